@@ -1,0 +1,16 @@
+/** @type {import('next').NextConfig} */
+const config = {
+  output: 'standalone',
+  outputFileTracingRoot: import.meta.dirname,
+  // No image is optimised, and sharp's binaries would tie the package to one platform.
+  images: { unoptimized: true },
+  outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
+  poweredByHeader: false,
+  agentRules: false,
+  // `npm test` runs tsc; a user waiting for `npm start` should not pay for it.
+  typescript: { ignoreBuildErrors: true },
+  // Next buffers bodies for proxy.ts and cuts them short at this size. The routes refuse far smaller ones.
+  experimental: { proxyClientMaxBodySize: '1mb' },
+};
+
+export default config;
