@@ -1,0 +1,50 @@
+// `npm test`: installs what the tests need, then runs every check, stopping at the first that fails.
+import { installLab, whyLabCannotRun } from '../../e2e/lab/lab';
+import { provideBrowser } from '../browser';
+import { runAttached } from '../run-attached';
+import { runScript } from '../run-script';
+import { planTests, type TestPlan } from '../test-plan';
+
+/** Resolves to why there is no lab, or to null once there is one. */
+async function provideLab(signal: AbortSignal): Promise<string | null> {
+  const obstacle = process.env.PROBEDECK_SKIP_LAB || (await whyLabCannotRun());
+  if (obstacle) return obstacle;
+  return installLab({ signal }).then(
+    () => null,
+    (error: Error) => error.message,
+  );
+}
+
+function announceSkips(skips: string[]): void {
+  if (skips.length === 0) return;
+  const rule = '!'.repeat(80);
+  console.warn(['', rule, 'SOME TESTS ARE SKIPPED', ...skips, rule].join('\n'));
+}
+
+async function runSteps({ steps, env }: TestPlan, signal: AbortSignal): Promise<boolean> {
+  const summary: string[] = [];
+  let passed = true;
+  for (const { name, command } of steps) {
+    console.log(`\n==> ${command.join(' ')}`);
+    const [program, ...args] = command;
+    const startedAt = performance.now();
+    passed = (await runAttached(program, args, { signal, env })) === 0;
+    const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
+    const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(20)}${seconds.padStart(6)} s`;
+    console.log(line);
+    summary.push(line);
+    if (!passed) break;
+  }
+  console.log(['', '==> Summary', ...summary].join('\n'));
+  return passed;
+}
+
+await runScript(async (signal) => {
+  const equipment = { browser: await provideBrowser(signal), whyNoLab: await provideLab(signal) };
+  signal.throwIfAborted();
+  const plan = planTests(equipment, process.env);
+  announceSkips(plan.skips);
+  const passed = await runSteps(plan, signal);
+  announceSkips(plan.skips);
+  return passed ? 0 : 1;
+});

@@ -1,0 +1,5 @@
+import { join, resolve } from 'node:path';
+
+export const ROOT = resolve(import.meta.dirname, '..');
+export const DIST = join(ROOT, 'dist');
+export const RECORDING = join(ROOT, 'demo', 'recording.json');

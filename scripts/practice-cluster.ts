@@ -1,0 +1,22 @@
+import { installLab, Lab, whyLabCannotRun } from '../e2e/lab/lab';
+import { freePort } from './free-port';
+
+/** Starts a new lab that holds every scenario. The caller takes it down; a start that fails leaves nothing behind. */
+export async function startPracticeCluster(signal: AbortSignal): Promise<Lab> {
+  const obstacle = await whyLabCannotRun();
+  if (obstacle) throw new Error(obstacle);
+  await installLab({ signal });
+
+  const lab = new Lab(await freePort());
+  console.log(`Starting a one-node Kubernetes cluster in ${lab.dir}. It is removed on exit.`);
+  try {
+    await lab.up({ backoff: '10s', signal });
+    await lab.applyScenarios();
+    return lab;
+  } catch (cause) {
+    await lab.down();
+    // The lines after the first point to logs that have just gone with the folder.
+    const [reason] = (cause as Error).message.split('\n');
+    throw new Error(`${reason} To keep its logs, run: npm run lab -- up`, { cause });
+  }
+}

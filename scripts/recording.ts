@@ -1,0 +1,37 @@
+interface ContainerStatus {
+  restartCount: number;
+}
+
+/** The parts of `kubectl get -o json` that recording looks at. */
+export interface Dump {
+  items: {
+    kind: string;
+    metadata: { labels?: Record<string, string> };
+    status?: { containerStatuses?: ContainerStatus[]; initContainerStatuses?: ContainerStatus[] };
+  }[];
+}
+
+/** `sessions` hangs only after 45 s, so it is the last to loop; the others show that nothing was left behind. */
+const LOOPING_APPS = ['sessions', 'checkout', 'catalog', 'thumbnails', 'orders', 'agent'];
+const RESTARTS_OF_A_LOOP = 2;
+const BOOKKEEPING = new Set(['managedFields', 'kubectl.kubernetes.io/last-applied-configuration']);
+
+function restartsOf(dump: Dump, app: string): number {
+  return dump.items
+    .filter((item) => item.kind === 'Pod' && item.metadata.labels?.app === app)
+    .flatMap(({ status }) => [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])])
+    .reduce((sum, container) => sum + container.restartCount, 0);
+}
+
+export function showsEveryLoop(dump: Dump): boolean {
+  return LOOPING_APPS.every((app) => restartsOf(dump, app) >= RESTARTS_OF_A_LOOP);
+}
+
+/** Compact JSON, without the API server's bookkeeping and without the folder the lab ran in. */
+export function serializeRecording(dump: Dump, labDir: string): string {
+  const json = JSON.stringify(dump, (key, value: unknown) => {
+    if (BOOKKEEPING.has(key)) return undefined;
+    return typeof value === 'string' ? value.replaceAll(labDir, '/lab') : value;
+  });
+  return `${json}\n`;
+}

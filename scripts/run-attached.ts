@@ -1,0 +1,27 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { ROOT } from './paths';
+import { statusOfSignal } from './run-script';
+
+interface AttachedOptions {
+  /** From `runScript`: the signal that interrupted the script is passed on, and the program is waited for. */
+  signal: AbortSignal;
+  cwd?: string;
+  env?: NodeJS.ProcessEnv;
+  timeout?: number;
+}
+
+/** Runs a program on this terminal and resolves to its exit status. */
+export async function runAttached(program: string, args: string[], options: AttachedOptions): Promise<number> {
+  const { signal, cwd = ROOT, env = process.env, timeout } = options;
+  signal.throwIfAborted();
+  const child = spawn(program, args, { cwd, env: { ...env, NEXT_TELEMETRY_DISABLED: '1' }, stdio: 'inherit', timeout });
+  const passOn = (): boolean => child.kill(signal.reason as NodeJS.Signals);
+  signal.addEventListener('abort', passOn);
+  try {
+    const [status, killedBy] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
+    return status ?? statusOfSignal(killedBy);
+  } finally {
+    signal.removeEventListener('abort', passOn);
+  }
+}

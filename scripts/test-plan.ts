@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { ROOT } from './paths';
+
+export interface Step {
+  name: string;
+  command: [program: string, ...args: string[]];
+}
+
+/** What could be had on this machine. */
+export interface Equipment {
+  browser: string | undefined;
+  whyNoLab: string | null;
+}
+
+export interface TestPlan {
+  steps: Step[];
+  env: NodeJS.ProcessEnv;
+  /** One line for each group of tests that will not run, with what to install. */
+  skips: string[];
+}
+
+const NO_BROWSER = 'No browser was found; install Chromium, or set CHROMIUM_PATH.';
+
+const STEPS_WITHOUT_BROWSER: Step[] = [
+  { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'] },
+  { name: 'Prettier', command: ['prettier', '--check', '.'] },
+  { name: 'Route types', command: ['next', 'typegen'] },
+  { name: 'TypeScript', command: ['tsc'] },
+  { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
+  { name: 'knip', command: ['knip'] },
+  { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
+  { name: 'Vitest', command: ['vitest', 'run'] },
+];
+const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
+
+/** Decides what `npm test` runs. In CI nothing may be skipped, so missing equipment throws. */
+export function planTests({ browser, whyNoLab }: Equipment, env: NodeJS.ProcessEnv): TestPlan {
+  const skips: string[] = [];
+  if (whyNoLab) skips.push(`Lab tests: ${whyNoLab}`);
+  if (!browser) skips.push(`Browser tests: ${NO_BROWSER}`);
+  if (env.CI && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
+
+  return {
+    steps: browser ? [...STEPS_WITHOUT_BROWSER, BROWSER_STEP] : STEPS_WITHOUT_BROWSER,
+    skips,
+    env: {
+      ...env,
+      CHROMIUM_PATH: browser,
+      PROBEDECK_SKIP_LAB: whyNoLab ?? undefined,
+      // The tests patch workloads, so they must find neither the user's cluster nor one they run inside.
+      KUBECONFIG: join(ROOT, 'test-results', 'no-such-kubeconfig'),
+      KUBERNETES_SERVICE_HOST: undefined,
+    },
+  };
+}
