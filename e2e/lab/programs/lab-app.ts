@@ -1,0 +1,84 @@
+// A workload that misbehaves on request, set through its environment. A container without a command runs it.
+import { readFileSync } from 'node:fs';
+import * as http from 'node:http';
+import * as http2 from 'node:http2';
+import * as https from 'node:https';
+import type { Server } from 'node:net';
+
+const {
+  PORT = '8080',
+  BIND = process.env.POD_IP,
+  PROTOCOL = 'http', // http, https, grpc, or grpc-bare (no health service)
+  HEALTH_PATH = '/healthz',
+  STATUS = '200', // for grpc, anything else means NOT_SERVING
+  START_MS = '0', // before it listens
+  DELAY_MS = '0', // before each answer; a list such as 20,20,1500 repeats
+  HANG_AFTER_MS, // then it accepts connections and never answers
+  CRASH_AFTER_MS, // then it exits with 1
+  LEAK_MB_PER_S,
+  TERM_EXIT = '143', // its exit code on SIGTERM, or "ignore"
+  LAB_TLS,
+} = process.env;
+
+/** So that a leak with no memory limit cannot take the machine with it. */
+const LONGEST_LEAK_SECONDS = 30;
+const GrpcStatus = { ok: '0', unimplemented: '12' };
+const GrpcHealth = { serving: 1, notServing: 2 };
+
+const delays = DELAY_MS.split(',').map(Number);
+let answers = 0;
+
+function answer(send: () => void): void {
+  if (HANG_AFTER_MS && performance.now() > Number(HANG_AFTER_MS)) return;
+  setTimeout(send, delays[answers++ % delays.length]);
+}
+
+function onHttp(request: http.IncomingMessage, response: http.ServerResponse): void {
+  answer(() => response.writeHead(request.url === HEALTH_PATH ? Number(STATUS) : 404).end());
+}
+
+/** One uncompressed gRPC frame of two bytes: field 1 of a HealthCheckResponse. */
+function healthFrame(): Buffer {
+  return Buffer.from([0, 0, 0, 0, 2, 8, STATUS === '200' ? GrpcHealth.serving : GrpcHealth.notServing]);
+}
+
+function onGrpc(request: http2.Http2ServerRequest, response: http2.Http2ServerResponse): void {
+  request.resume();
+  answer(() => {
+    const implemented = PROTOCOL === 'grpc';
+    response.writeHead(200, { 'content-type': 'application/grpc' });
+    response.addTrailers({ 'grpc-status': implemented ? GrpcStatus.ok : GrpcStatus.unimplemented });
+    response.end(implemented ? healthFrame() : '');
+  });
+}
+
+function createServer(): Server {
+  if (PROTOCOL.startsWith('grpc')) return http2.createServer(onGrpc);
+  if (PROTOCOL === 'http') return http.createServer(onHttp);
+  const tls = { key: readFileSync(`${LAB_TLS}/tls.key`), cert: readFileSync(`${LAB_TLS}/tls.crt`) };
+  return https.createServer(tls, onHttp);
+}
+
+function listen(): void {
+  createServer().listen(Number(PORT), BIND, () => console.log(`listening on ${BIND}:${PORT}`));
+}
+
+function crash(): void {
+  console.error('fatal: DATABASE_URL is not set');
+  process.exit(1);
+}
+
+function leak(megabytesPerSecond: number): void {
+  const leaked: Buffer[] = [];
+  setInterval(() => {
+    if (leaked.length < LONGEST_LEAK_SECONDS) leaked.push(Buffer.alloc(megabytesPerSecond * 2 ** 20, 1));
+  }, 1000);
+}
+
+process.on('SIGTERM', () => {
+  if (TERM_EXIT !== 'ignore') process.exit(Number(TERM_EXIT));
+});
+if (CRASH_AFTER_MS) setTimeout(crash, Number(CRASH_AFTER_MS));
+if (LEAK_MB_PER_S) leak(Number(LEAK_MB_PER_S));
+console.log('starting');
+setTimeout(listen, Number(START_MS));
