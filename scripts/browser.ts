@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { runAttached } from './run-attached';
+import { runAttached, type Environment } from './run-attached';
 
 const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 /** Short, because on a closed network the download hangs rather than fails. */
@@ -17,7 +17,7 @@ function isProgram(path: string): boolean {
 }
 
 /** The browser that CHROMIUM_PATH names, else the first on PATH, else Playwright's own. */
-export function findBrowser(env: Record<string, string | undefined>, playwrightsOwn: string): string | undefined {
+export function findBrowser(env: Environment, playwrightsOwn: string): string | undefined {
   if (env.CHROMIUM_PATH) {
     if (isProgram(env.CHROMIUM_PATH)) return env.CHROMIUM_PATH;
     throw new Error(`CHROMIUM_PATH is ${env.CHROMIUM_PATH}, which is not a program; correct it or unset it.`);
@@ -37,7 +37,7 @@ export async function provideBrowser(signal: AbortSignal): Promise<string | unde
   }
   if (!find() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     console.log("Installing Debian's chromium package.");
-    const options = { signal, env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' } };
+    const options = { signal, env: { DEBIAN_FRONTEND: 'noninteractive' } };
     await runAttached('apt-get', ['update', '-q'], options);
     await runAttached('apt-get', ['install', '-y', '-q', '--no-install-recommends', 'chromium'], options);
   }

@@ -3,19 +3,27 @@ import { once } from 'node:events';
 import { ROOT } from './paths';
 import { statusOfSignal } from './run-script';
 
+export type Environment = Record<string, string | undefined>;
+
 interface AttachedOptions {
   /** From `runScript`: the signal that interrupted the script is passed on, and the program is waited for. */
   signal: AbortSignal;
   cwd?: string;
-  env?: NodeJS.ProcessEnv;
+  /** Laid over this process's environment; `undefined` removes a variable. */
+  env?: Environment;
   timeout?: number;
 }
 
 /** Runs a program on this terminal and resolves to its exit status. */
 export async function runAttached(program: string, args: string[], options: AttachedOptions): Promise<number> {
-  const { signal, cwd = ROOT, env = process.env, timeout } = options;
+  const { signal, cwd = ROOT, env, timeout } = options;
   signal.throwIfAborted();
-  const child = spawn(program, args, { cwd, env: { ...env, NEXT_TELEMETRY_DISABLED: '1' }, stdio: 'inherit', timeout });
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env, NEXT_TELEMETRY_DISABLED: '1' },
+    stdio: 'inherit',
+    timeout,
+  });
   const passOn = (): boolean => child.kill(signal.reason as NodeJS.Signals);
   signal.addEventListener('abort', passOn);
   try {

@@ -17,7 +17,9 @@ export interface Surroundings {
 
 /** Whether `serve`'s flags already say what to show. The CLI judges their values. */
 export function namesSource(flags: string[]): boolean {
-  const { values } = parseArgs({ args: flags, options: SOURCE_FLAGS, strict: false });
+  // -n is declared so that -nfrontend is not read as -n -f.
+  const options = { ...SOURCE_FLAGS, namespace: { type: 'string', short: 'n' } } as const;
+  const { values } = parseArgs({ args: flags, options, strict: false });
   return Object.keys(SOURCE_FLAGS).some((name) => name in values);
 }
 

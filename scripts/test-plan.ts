@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { ROOT } from './paths';
+import type { Environment } from './run-attached';
 
 export interface Step {
   name: string;
@@ -14,7 +15,7 @@ export interface Equipment {
 
 export interface TestPlan {
   steps: Step[];
-  env: NodeJS.ProcessEnv;
+  env: Environment;
   /** One line for each group of tests that will not run, with what to install. */
   skips: string[];
 }
@@ -34,17 +35,16 @@ const STEPS_WITHOUT_BROWSER: Step[] = [
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
 
 /** Decides what `npm test` runs. In CI nothing may be skipped, so missing equipment throws. */
-export function planTests({ browser, whyNoLab }: Equipment, env: NodeJS.ProcessEnv): TestPlan {
+export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolean }): TestPlan {
   const skips: string[] = [];
   if (whyNoLab) skips.push(`Lab tests: ${whyNoLab}`);
   if (!browser) skips.push(`Browser tests: ${NO_BROWSER}`);
-  if (env.CI && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
+  if (ci && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
 
   return {
     steps: browser ? [...STEPS_WITHOUT_BROWSER, BROWSER_STEP] : STEPS_WITHOUT_BROWSER,
     skips,
     env: {
-      ...env,
       CHROMIUM_PATH: browser,
       PROBEDECK_SKIP_LAB: whyNoLab ?? undefined,
       // The tests patch workloads, so they must find neither the user's cluster nor one they run inside.

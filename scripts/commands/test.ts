@@ -42,7 +42,7 @@ async function runSteps({ steps, env }: TestPlan, signal: AbortSignal): Promise<
 await runScript(async (signal) => {
   const equipment = { browser: await provideBrowser(signal), whyNoLab: await provideLab(signal) };
   signal.throwIfAborted();
-  const plan = planTests(equipment, process.env);
+  const plan = planTests(equipment, { ci: Boolean(process.env.CI) });
   announceSkips(plan.skips);
   const passed = await runSteps(plan, signal);
   announceSkips(plan.skips);

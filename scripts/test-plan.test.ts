@@ -1,0 +1,44 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { planTests, type Equipment, type TestPlan } from './test-plan';
+
+const EQUIPPED: Equipment = { browser: '/bin/chromium', whyNoLab: null };
+const NO_LAB: Equipment = { ...EQUIPPED, whyNoLab: 'The lab needs Linux.' };
+const NO_BROWSER: Equipment = { ...EQUIPPED, browser: undefined };
+
+function namesOf({ steps }: TestPlan): string[] {
+  return steps.map(({ name }) => name);
+}
+
+describe('planTests', () => {
+  it('skips nothing on a machine that has everything, and builds before the tests that use the build', () => {
+    const plan = planTests(EQUIPPED, { ci: true });
+    expect(plan.skips).toEqual([]);
+    expect(namesOf(plan).slice(-3)).toEqual(['Build', 'Vitest', 'Playwright']);
+    expect(plan.env).toMatchObject({ CHROMIUM_PATH: '/bin/chromium', PROBEDECK_SKIP_LAB: undefined });
+  });
+
+  it("hides the user's cluster from the tests", () => {
+    const { env } = planTests(EQUIPPED, { ci: false });
+    expect(env.KUBECONFIG).toSatisfy((path: string) => path.length > 0 && !existsSync(path));
+    expect(env).toHaveProperty('KUBERNETES_SERVICE_HOST', undefined);
+  });
+
+  it('tells the tests and the user why there is no lab', () => {
+    const plan = planTests(NO_LAB, { ci: false });
+    expect(plan.env.PROBEDECK_SKIP_LAB).toBe('The lab needs Linux.');
+    expect(plan.skips).toEqual(['Lab tests: The lab needs Linux.']);
+    expect(namesOf(plan)).toContain('Playwright');
+  });
+
+  it('leaves Playwright out when there is no browser, and says what to install', () => {
+    const plan = planTests(NO_BROWSER, { ci: false });
+    expect(namesOf(plan)).not.toContain('Playwright');
+    expect(plan.skips).toEqual([expect.stringContaining('install Chromium')]);
+  });
+
+  it('fails in CI instead of skipping', () => {
+    expect(() => planTests(NO_LAB, { ci: true })).toThrow('The lab needs Linux.');
+    expect(() => planTests(NO_BROWSER, { ci: true })).toThrow('install Chromium');
+  });
+});
