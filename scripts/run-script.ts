@@ -1,10 +1,19 @@
 import { constants } from 'node:os';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const PARENT_POLL_MS = 250;
 
 /** The exit status a shell reports for a process that a signal ended. */
 export function statusOfSignal(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
+}
+
+/** npm passes SIGTERM to the shell it runs a script in, and some shells die of it without passing it on. */
+function whenOrphaned(callback: () => void): void {
+  const parent = process.ppid;
+  setInterval(() => {
+    if (process.ppid !== parent) callback();
+  }, PARENT_POLL_MS).unref();
 }
 
 /**
@@ -15,6 +24,7 @@ export async function runScript(work: (signal: AbortSignal) => Promise<number>):
   const controller = new AbortController();
   const { signal } = controller;
   for (const name of SIGNALS) process.on(name, () => controller.abort(name));
+  if (process.env.npm_lifecycle_event) whenOrphaned(() => controller.abort('SIGTERM'));
   // After a hang-up there is no terminal to write to, and cleaning up must go on.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 

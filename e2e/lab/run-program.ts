@@ -9,16 +9,24 @@ export interface ProgramOptions {
   echo?: boolean;
   /** Keeps the terminal's Ctrl-C from reaching the program. */
   detached?: boolean;
-  /** Ends the program. The promise settles only once it has gone, so that cleaning up cannot race it. */
+  /**
+   * Ends the program and its children, and implies `detached`: a second signal would cut their clean-up short.
+   * The promise settles only once they have gone.
+   */
   signal?: AbortSignal;
 }
 
 /** Resolves to a program's standard output, or rejects with its standard error as the message. */
 export function runProgram(path: string, args: string[], options: ProgramOptions = {}): Promise<string> {
-  const { env, input, echo, detached, signal } = options;
+  const { env, input, echo, signal, detached = signal !== undefined } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const child = spawn(path, args, { env: { ...process.env, ...env }, detached, signal });
+    const child = spawn(path, args, { env: { ...process.env, ...env }, detached });
+    const endGroup = (): void => {
+      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGTERM');
+    };
+    signal?.addEventListener('abort', endGroup);
+
     let stdout = '';
     let stderr = '';
     let cause: Error | undefined;
@@ -31,6 +39,7 @@ export function runProgram(path: string, args: string[], options: ProgramOptions
     child.stdin.on('error', () => {}).end(input);
     child.on('error', (error) => (cause = error));
     child.on('close', (status, killedBy) => {
+      signal?.removeEventListener('abort', endGroup);
       if (status === 0) return resolve(stdout);
       const ending = cause?.message ?? `${basename(path)} ${args[0]} ended with ${killedBy ?? `status ${status}`}.`;
       reject(new Error(stderr.trim() || ending, { cause }));
