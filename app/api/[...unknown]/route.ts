@@ -1,0 +1,8 @@
+import { ProbedeckError } from '@/lib/model/errors';
+import { route } from '@/lib/server/http/route';
+
+const notFound = route(() => {
+  throw new ProbedeckError('not-found', 'There is no such route. docs/api.md lists them.');
+});
+
+export { notFound as GET, notFound as POST };

@@ -1,0 +1,5 @@
+import { undoRequestSchema } from '@/lib/model/requests';
+import { readBody } from '@/lib/server/http/input';
+import { route } from '@/lib/server/http/route';
+
+export const POST = route(async ({ deck, person, id, request }) => deck.changes.undo(person, id, await readBody(request, undoRequestSchema)));

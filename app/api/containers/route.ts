@@ -1,0 +1,5 @@
+import { containerQuerySchema } from '@/lib/model/requests';
+import { readQuery } from '@/lib/server/http/input';
+import { route } from '@/lib/server/http/route';
+
+export const GET = route(({ deck, person, request }) => deck.containers(person, readQuery(request, containerQuerySchema)));

@@ -1,0 +1,62 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
+import open from 'open';
+import { openDatabase, openScratchDatabase } from '@/lib/history/database';
+import { defaultDataFolder } from '@/lib/server/data-folder';
+import { Deck } from '@/lib/server/deck';
+import { openSource } from '@/lib/server/open-source';
+import { installRuntime } from '@/lib/server/runtime';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+import { statusReporter } from './status-reporter';
+import { complain, say } from './terminal';
+import { claimPort, originOf, startWebServer } from './web-server';
+
+export interface ServeFlags extends SourceFlags {
+  port: number;
+  host: string;
+  readOnly?: boolean;
+  dataDir?: string;
+  label?: string;
+  open: boolean;
+}
+
+function stopOnSignals(deck: Deck, stopping: AbortController): void {
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+    process.once(signal, () => {
+      stopping.abort();
+      deck.stop();
+      process.exit(0);
+    });
+  }
+}
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const { host } = flags;
+  const source = await openSource(toSourceOptions(flags));
+  const port = await claimPort(host, flags.port);
+  const deck = new Deck({
+    source,
+    database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),
+    readOnly: flags.readOnly ?? false,
+    label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
+    onStatus: statusReporter(complain),
+    onError: complain,
+  });
+  const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
+  installRuntime({ deck, guard: { token, host, port }, stopping: stopping.signal });
+  stopOnSignals(deck, stopping);
+
+  deck.start();
+  await startWebServer(host, port);
+
+  const url = `${originOf(host, port)}/?token=${encodeURIComponent(token)}`;
+  say(`Probedeck is showing ${source.status().name} at ${url}`);
+  if (!/^(localhost|127\..*|::1)$/.test(host)) {
+    complain(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
+  }
+  // With no browser to open, the address above is all that is needed.
+  if (flags.open && process.stdout.isTTY) await open(url).catch(() => {});
+}

@@ -1,0 +1,38 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import type { SourceOptions } from '@/lib/server/open-source';
+
+export interface SourceFlags {
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string[];
+  filename?: string[];
+  demo?: boolean;
+}
+
+const RECORDING = new URL('../recording.json', import.meta.url);
+
+function addNamespaces(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').map((name) => name.trim());
+  if (names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name))) return [...new Set([...earlier, ...names])];
+  throw new InvalidArgumentError('A namespace is named with lower-case letters, digits and hyphens.');
+}
+
+export function addSourceFlags(command: Command): Command {
+  return command
+    .option('--kubeconfig <file>', 'the kubeconfig to use, as in kubectl')
+    .option('--context <name>', 'the context to use, as in kubectl')
+    .option('-n, --namespace <name>', 'read only this namespace (repeatable; default: all)', addNamespaces)
+    .option('-f, --filename <path>', 'read a file, a folder or - instead of a cluster (repeatable)', (path, earlier: string[] = []) => [...earlier, path])
+    .addOption(new Option('--demo', 'read a recording of the practice cluster').conflicts(['kubeconfig', 'context', 'filename']));
+}
+
+export function toSourceOptions({ kubeconfig, context, namespace = [], filename = [], demo }: SourceFlags): SourceOptions {
+  return {
+    kubeconfig: kubeconfig && resolve(kubeconfig),
+    context,
+    namespaces: namespace,
+    files: demo ? [fileURLToPath(RECORDING)] : filename,
+  };
+}

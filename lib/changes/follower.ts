@@ -1,0 +1,91 @@
+import type { ChangeStore } from '../history/change-store';
+import type { StoredChange, StoredStep } from '../history/stored-change';
+import { isProbedeckError } from '../model/errors';
+import { sameJson } from '../model/json';
+import { changedTypes } from '../model/probe-edit';
+import type { Source, Writer } from '../sources/source';
+import type { Lookup } from './lookup';
+import { outcomeOf } from './outcome';
+import { markFailed, recordApplied } from './transitions';
+import { readTarget } from './target';
+
+/** By now the API server has either stored a patch or given up on it. */
+const PATCH_SETTLES_MS = 75_000;
+const READ_BACK_EVERY_MS = 10_000;
+
+export interface FollowerOptions {
+  source: Source;
+  store: ChangeStore;
+  lookup: Lookup;
+  /** Whether this process is still waiting for the answer to the change's patch. */
+  isSending(changeId: string): boolean;
+  onChange(): void;
+}
+
+/** Takes every unfinished change to its outcome. All it knows is in the store, so it goes on after a restart. */
+export class Follower {
+  readonly #options: FollowerOptions;
+  #readBackAt = 0;
+
+  constructor(options: FollowerOptions) {
+    this.#options = options;
+  }
+
+  async follow(): Promise<void> {
+    const { source, store, isSending } = this.#options;
+    const cluster = source.writer?.identity();
+    // Quiet on a stale view is no evidence.
+    if (!source.writer || !cluster || source.status().state !== 'live') return;
+
+    const changes = store.unfinished(cluster).filter(({ id }) => !isSending(id));
+    const unclear = changes.filter((change) => !this.#advance(change));
+    if (unclear.length === 0 || Date.now() < this.#readBackAt) return;
+    this.#readBackAt = Date.now() + READ_BACK_EVERY_MS;
+    for (const change of unclear) await this.#readBack(source.writer, change);
+  }
+
+  /** False where the cache cannot tell. */
+  #advance(change: StoredChange): boolean {
+    const { source, store, lookup, onChange } = this.#options;
+    const [step] = change.steps;
+    const container = lookup.byName(step.target, step.container)?.container;
+    if (step.state === 'pending' || !container) return false;
+    const outcome = outcomeOf(step, { container, now: source.now(), seesEvents: source.seesEvents(step.target.namespace) });
+    if (!outcome) return true;
+    const { state, detail, watchingSince } = outcome;
+    const next: StoredChange = { ...change, state, detail, steps: [{ ...step, watchingSince }] };
+    if (!sameJson(next, change)) {
+      store.save(next);
+      onChange();
+    }
+    return true;
+  }
+
+  /** Settles a patch whose answer was lost, and a change whose target has left the cache. Nothing is sent twice. */
+  async #readBack(writer: Writer, change: StoredChange): Promise<void> {
+    const { source, store, onChange } = this.#options;
+    const [step] = change.steps;
+    const found = await this.#look(writer, step);
+    if (!sameJson(store.get(change.id), change)) return;
+    if (found === 'gone') {
+      store.save({ ...change, state: 'superseded', detail: `${step.target.kind} ${step.target.name}, or this container of it, is gone.` });
+    } else if (step.state === 'pending' && found === 'applied') {
+      recordApplied(store, change, [step]);
+    } else if (step.state === 'pending' && found === 'absent' && source.now() - change.createdAt > PATCH_SETTLES_MS) {
+      store.save(markFailed(change, 'The answer to the patch was lost, and the cluster does not have the change.'));
+    } else {
+      return;
+    }
+    onChange();
+  }
+
+  async #look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
+    try {
+      const { container } = await readTarget(writer, step.target, step.container);
+      return changedTypes(container.probes, step.after).length === 0 ? 'applied' : 'absent';
+    } catch (error) {
+      if (!isProbedeckError(error)) throw error;
+      return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';
+    }
+  }
+}

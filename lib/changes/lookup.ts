@@ -1,0 +1,10 @@
+import type { Viewer } from '../model/people';
+import type { ObjectRef } from '../model/records';
+import type { Known } from './plan';
+
+/** How the write path reads the cache. */
+export interface Lookup {
+  /** Throws "not-found", also for a container that the viewer may not see. */
+  byId(viewer: Viewer, id: string): Known;
+  byName(workload: ObjectRef, container: string): Known | undefined;
+}

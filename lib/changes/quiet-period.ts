@@ -1,0 +1,33 @@
+import { timingOf, type Probes } from '../model/probe';
+import { killWindow } from '../model/timing';
+import type { Assessment } from '../triage/assess';
+import { lifetimeOf } from '../triage/ending';
+import { countedFailuresOf, firstOf, lastOf, secondsBetween, totalOf } from '../triage/events';
+import type { Symptom } from '../triage/trouble';
+
+const SHORTEST_QUIET_SECONDS = 60;
+const CYCLES_TO_OUTLAST = 3;
+
+/** How long the trouble took to come round: a lifetime, a spell of readiness, or the mean gap between flaps. */
+function cycleSeconds({ replica, trouble, probe }: Symptom): number {
+  const { status, pod } = replica;
+  if (trouble === 'restarting') return (status?.termination && lifetimeOf(status.termination)) ?? 0;
+  const timing = probe && timingOf(replica.spec.probes[probe]);
+  if (!probe || !timing || !status?.startedAt || trouble === 'unchecked') return 0;
+  const failures = countedFailuresOf(replica, probe);
+  const spells = Math.floor(totalOf(failures) / timing.failureThreshold);
+  const gap = spells > 1 ? secondsBetween(firstOf(failures), lastOf(failures)) / (spells - 1) : 0;
+  const untilFirstFailure = secondsBetween(status.startedAt, Math.min(firstOf(failures), pod.readyChangedAt ?? Infinity));
+  return trouble === 'flapping' && spells > 1 ? gap : Math.max(gap, Number.isFinite(untilFirstFailure) ? untilFirstFailure : 0);
+}
+
+/** How long a container must stay well after a change for that to mean something. */
+export function quietSecondsFor(before: Assessment | null, probes: Probes): number {
+  const cycle = Math.max(0, ...(before?.evidence.symptoms ?? []).map(cycleSeconds));
+  // A very patient probe would keep quiet about the same old fault for a long time.
+  const patience = [probes.liveness, probes.readiness].map((probe) => {
+    const timing = timingOf(probe);
+    return timing && before ? killWindow(timing, 'hang').latest : 0;
+  });
+  return Math.ceil(Math.max(SHORTEST_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));
+}

@@ -1,0 +1,113 @@
+import type { ChangeState, Risk, StepState } from '../model/change';
+import type { SomeProbes } from '../model/probe';
+import type { StoredChange, StoredStep } from './stored-change';
+
+export interface ChangeRow {
+  id: string;
+  cluster_uid: string | null;
+  cluster_address: string;
+  actor: string;
+  created_at: number;
+  state: ChangeState;
+  detail: string | null;
+  risks: string;
+  warnings: string;
+  idempotency_key: string | null;
+  request_hash: string | null;
+  undoes: string | null;
+  undone_by: string | null;
+}
+
+export interface StepRow {
+  change_id: string;
+  position: number;
+  api_version: string;
+  kind: string;
+  namespace: string;
+  name: string;
+  uid: string;
+  container: string;
+  probes_before: string;
+  probes_after: string;
+  state: StepState;
+  reach: string;
+  command: string;
+  generation: number;
+  was_troubled: number;
+  quiet_seconds: number;
+  watching_since: number | null;
+}
+
+export function toChangeRow(change: StoredChange): ChangeRow {
+  return {
+    id: change.id,
+    cluster_uid: change.cluster.uid,
+    cluster_address: change.cluster.address,
+    actor: change.actor,
+    created_at: change.createdAt,
+    state: change.state,
+    detail: change.detail,
+    risks: JSON.stringify(change.risks),
+    warnings: JSON.stringify(change.warnings),
+    idempotency_key: change.idempotency?.key ?? null,
+    request_hash: change.idempotency?.requestHash ?? null,
+    undoes: change.undoes,
+    undone_by: change.undoneBy,
+  };
+}
+
+export function toStepRows({ id, steps }: StoredChange): StepRow[] {
+  return steps.map((step, position) => ({
+    change_id: id,
+    position,
+    api_version: step.target.apiVersion,
+    kind: step.target.kind,
+    namespace: step.target.namespace,
+    name: step.target.name,
+    uid: step.target.uid,
+    container: step.container,
+    probes_before: JSON.stringify(step.before),
+    probes_after: JSON.stringify(step.after),
+    state: step.state,
+    reach: step.reach,
+    command: step.command,
+    generation: step.generation,
+    was_troubled: Number(step.wasTroubled),
+    quiet_seconds: step.quietSeconds,
+    watching_since: step.watchingSince,
+  }));
+}
+
+function fromStepRow(row: StepRow): StoredStep {
+  return {
+    target: { apiVersion: row.api_version, kind: row.kind, namespace: row.namespace, name: row.name, uid: row.uid },
+    container: row.container,
+    before: JSON.parse(row.probes_before) as SomeProbes,
+    after: JSON.parse(row.probes_after) as SomeProbes,
+    state: row.state,
+    reach: row.reach,
+    command: row.command,
+    generation: row.generation,
+    wasTroubled: row.was_troubled === 1,
+    quietSeconds: row.quiet_seconds,
+    watchingSince: row.watching_since,
+  };
+}
+
+export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
+  const { idempotency_key: key, request_hash: requestHash } = row;
+  return {
+    id: row.id,
+    cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    actor: row.actor,
+    createdAt: row.created_at,
+    state: row.state,
+    detail: row.detail,
+    risks: JSON.parse(row.risks) as Risk[],
+    warnings: JSON.parse(row.warnings) as string[],
+    idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,
+    undoes: row.undoes,
+    undoneBy: row.undone_by,
+    steps: steps.map(fromStepRow) as StoredChange['steps'],
+  };
+}

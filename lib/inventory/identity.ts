@@ -1,0 +1,23 @@
+import { createHash } from 'node:crypto';
+import { canonicalJson } from '../model/json';
+import type { Probes } from '../model/probe';
+import { groupOf, type ObjectRef } from '../model/records';
+
+type WorkloadName = Omit<ObjectRef, 'uid'>;
+
+function digest(value: unknown): string {
+  return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, 20);
+}
+
+/** By name, not UID, so that a link to a container outlives a redeploy. */
+export function workloadKey(ref: WorkloadName): string {
+  return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
+}
+
+export function containerId(sourceKey: string, workload: WorkloadName, container: string): string {
+  return `${sourceKey}-${digest([workloadKey(workload), container])}`;
+}
+
+export function revisionOf(workloadUid: string, probes: Probes): string {
+  return digest([workloadUid, probes]);
+}

@@ -1,0 +1,70 @@
+import type { SomeProbes } from './probe';
+
+export type ChangeState =
+  | 'previewed'
+  | 'rolling-out'
+  | 'stalled'
+  | 'watching'
+  | 'cured'
+  | 'settled'
+  | 'worked-around'
+  | 'not-cured'
+  | 'reverted'
+  | 'superseded'
+  | 'undone'
+  | 'failed';
+
+/** "pending" is recorded before anything is sent, and stays until the cluster's answer is known. */
+export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
+
+/** A reason to ask before applying. */
+export interface Risk {
+  code: 'downtime' | 'pending-changes' | 'floating-tag';
+  message: string;
+}
+
+export interface ChangeTarget {
+  apiVersion: string;
+  kind: string;
+  namespace: string;
+  name: string;
+}
+
+export interface ChangeStep {
+  target: ChangeTarget;
+  container: string;
+  containerId: string;
+  /** Only the probes that the step touches. `after` is what the API server made of the edit. */
+  before: SomeProbes;
+  after: SomeProbes;
+  state: StepState;
+  /** Which pods the step replaces, and how. */
+  reach: string;
+  /** The same step for kubectl. */
+  command: string;
+}
+
+export interface Change {
+  id: string;
+  /** The first step's. */
+  target: ChangeTarget;
+  state: ChangeState;
+  /** What the state rests on, in a sentence. */
+  detail: string | null;
+  /** While it is "watching": when it will be judged, if it stays well. */
+  watchingUntil: string | null;
+  summary: string;
+  actor: string;
+  createdAt: string;
+  steps: ChangeStep[];
+  risks: Risk[];
+  /** The API server's own, from the dry run. */
+  warnings: string[];
+  undoes: string | null;
+  undoneBy: string | null;
+}
+
+export interface ChangePage {
+  changes: Change[];
+  next: string | null;
+}

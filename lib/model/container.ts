@@ -1,0 +1,91 @@
+import type { FailureKind } from './failure';
+import type { Probes, ProbeType } from './probe';
+import type { ContainerSpec, Port, Resources } from './records';
+import type { Ending, Trouble, Verdict } from './verdict';
+
+// Containers as the routes serve them: masked, with times in ISO 8601. Fields may be added, never removed.
+
+export interface FailureCount {
+  probe: ProbeType;
+  kind: FailureKind;
+  /** A lower bound. */
+  count: number;
+  lastAt: string;
+}
+
+export interface LastTermination {
+  at: string | null;
+  lifetimeSeconds: number | null;
+  exitCode: number;
+  reason: string;
+  ending: Ending;
+}
+
+export interface Container {
+  id: string;
+  /** Changes when a probe of this container does, or its workload is recreated, and at no other time. */
+  revision: string;
+  namespace: string;
+  workload: { kind: string; name: string };
+  name: string;
+  role: ContainerSpec['role'];
+  image: string;
+  probes: Probes;
+  pods: { total: number; ready: number; outdated: number };
+  restarts: number;
+  lastTermination: LastTermination | null;
+  failures: FailureCount[];
+  trouble: Trouble | null;
+  verdict: Verdict | null;
+  /** Why its probes cannot be patched from here, and where to change them instead. */
+  locked: string | null;
+}
+
+export interface ContainerPage {
+  containers: Container[];
+  total: number;
+  next: string | null;
+  synced: boolean;
+}
+
+export interface PodSummary {
+  uid: string;
+  name: string;
+  node: string | null;
+  createdAt: string;
+  state: string;
+  ready: boolean;
+  outdated: boolean;
+  restarts: number;
+  lastTermination: LastTermination | null;
+}
+
+export interface EventSummary {
+  uid: string;
+  pod: string;
+  warning: boolean;
+  reason: string;
+  message: string;
+  count: number;
+  firstAt: string;
+  lastAt: string;
+}
+
+export interface ContainerDetail extends Container {
+  ports: Port[];
+  resources: Resources;
+  /** From the pods' own owner up to the topmost one. */
+  owners: { apiVersion: string; kind: string; name: string }[];
+  /** The worst of them; `pods.total` counts all. */
+  podList: PodSummary[];
+  events: EventSummary[];
+}
+
+export type Access = { allowed: true } | { allowed: false; reason: string };
+
+export interface LogTail {
+  pod: string;
+  /** Null when there is none to read; `note` then says why. */
+  text: string | null;
+  note: string | null;
+}

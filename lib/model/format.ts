@@ -1,0 +1,48 @@
+import type { Window } from './timing';
+
+const LARGEST_IN_SECONDS = 120;
+
+/** Exact up to an hour, since these are settings that people compare: "45 s", "4 min 50 s". */
+export function formatSeconds(seconds: number): string {
+  const whole = Math.round(seconds);
+  if (whole <= LARGEST_IN_SECONDS) return `${whole} s`;
+  const [large, largeUnit, small, smallUnit] =
+    whole < 3600
+      ? [Math.floor(whole / 60), 'min', whole % 60, 's']
+      : [Math.floor(whole / 3600), 'h', Math.floor((whole % 3600) / 60), 'min'];
+  return small ? `${large} ${largeUnit} ${small} ${smallUnit}` : `${large} ${largeUnit}`;
+}
+
+export function formatWindow({ earliest, latest }: Window): string {
+  return latest <= LARGEST_IN_SECONDS
+    ? `${earliest} to ${latest} s`
+    : `${formatSeconds(earliest)} to ${formatSeconds(latest)}`;
+}
+
+export function formatAge(milliseconds: number): string {
+  const seconds = Math.max(0, Math.floor(milliseconds / 1000));
+  if (seconds < 60) return `${seconds} s`;
+  if (seconds < 3600) return `${Math.floor(seconds / 60)} min`;
+  if (seconds < 2 * 86400) return `${Math.floor(seconds / 3600)} h`;
+  return `${Math.floor(seconds / 86400)} d`;
+}
+
+export function countOf(count: number, noun: string): string {
+  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function listOf(items: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function truncate(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+export function isoTime(milliseconds: number): string {
+  return new Date(milliseconds).toISOString();
+}

@@ -1,0 +1,113 @@
+import { ProbedeckError } from './errors';
+import { mapStrings } from './json';
+import { PROBE_TYPES, typesIn, type Probe, type ProbeType, type SomeProbes } from './probe';
+import { findSecrets, isSecretHeader, type Span } from './secrets';
+
+/** Stands for one secret of one probe, so that an edit can hand it back without having seen it. */
+export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
+
+const STRUCK = '[masked]';
+/** Striking every "1" or "on" from a log would hide nothing and ruin the log. */
+const SHORTEST_KNOWN_SECRET = 4;
+
+type Hide = (secret: string) => string;
+
+function replaceSpans(text: string, spans: Span[], hide: Hide): string {
+  return spans.reduceRight(
+    (rest, [start, end]) => rest.slice(0, start) + hide(text.slice(start, end)) + rest.slice(end),
+    text,
+  );
+}
+
+/** The arguments are searched as one line, because a flag and its secret may be two of them. */
+function hideInCommand(command: string[], hide: Hide): string[] {
+  const spans = findSecrets(command.join(' '));
+  let offset = 0;
+  return command.map((argument) => {
+    const [from, to] = [offset, offset + argument.length];
+    offset = to + 1;
+    const inside = spans
+      .filter(([start]) => start >= from && start < to)
+      // An argument that begins as a secret is one to its end, spaces and all.
+      .map(([start, end]): Span => [start - from, start === from ? argument.length : Math.min(end, to) - from]);
+    return replaceSpans(argument, inside[0]?.[0] === 0 ? inside.slice(0, 1) : inside, hide);
+  });
+}
+
+function hideInProbe(probe: Probe, hide: Hide): Probe {
+  const { httpGet, exec } = probe;
+  const hidden = { ...probe };
+  if (exec?.command) hidden.exec = { ...exec, command: hideInCommand(exec.command, hide) };
+  if (httpGet) {
+    hidden.httpGet = { ...httpGet };
+    if (httpGet.path) hidden.httpGet.path = replaceSpans(httpGet.path, findSecrets(httpGet.path), hide);
+    if (httpGet.httpHeaders) {
+      hidden.httpGet.httpHeaders = httpGet.httpHeaders.map((header) =>
+        isSecretHeader(header) ? { ...header, value: hide(header.value) } : header,
+      );
+    }
+  }
+  return hidden;
+}
+
+export function secretsIn(probe: Probe | null | undefined): string[] {
+  const secrets: string[] = [];
+  if (probe) hideInProbe(probe, (secret) => (secrets.push(secret), secret));
+  return secrets;
+}
+
+function placeholder(type: ProbeType, index: number): string {
+  return `[masked:${type}-${index + 1}]`;
+}
+
+/** With `earlier` given, a secret that was already there keeps its placeholder and a new one gets a new number. */
+export function maskProbes<Some extends SomeProbes>(probes: Some, earlier: SomeProbes = {}): Some {
+  const masked = { ...probes };
+  for (const type of typesIn(probes)) {
+    const probe = probes[type];
+    const own = secretsIn(probe);
+    if (!probe || own.length === 0) continue;
+    const secrets = [...new Set([...secretsIn(earlier[type]), ...own])];
+    masked[type] = hideInProbe(probe, (secret) => placeholder(type, secrets.indexOf(secret)));
+  }
+  return masked;
+}
+
+/** Puts the real values back in place of the placeholders that `maskProbes(current)` handed out. */
+export function unmaskProbe(edited: Probe, current: SomeProbes): Probe {
+  const secrets = new Map(
+    PROBE_TYPES.flatMap((type) =>
+      [...new Set(secretsIn(current[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
+    ),
+  );
+  const restored: string[] = [];
+  const probe = mapStrings(edited, (text) => {
+    if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
+    return text.replaceAll(PLACEHOLDER, (name) => {
+      const secret = secrets.get(name);
+      if (secret === undefined) throw unusable(name, 'stands for no value of this container');
+      restored.push(secret);
+      return secret;
+    });
+  });
+  const stillHidden = secretsIn(probe);
+  const hiddenCount = (secret: string): number =>
+    stillHidden.reduce((count, hidden) => count + hidden.split(secret).length - 1, 0);
+  if (restored.some((secret) => hiddenCount(secret) < restored.filter((other) => other === secret).length)) {
+    throw unusable('A masked value', 'was moved to where it would be shown');
+  }
+  return probe;
+}
+
+function unusable(subject: string, why: string): ProbedeckError {
+  return new ProbedeckError('invalid-probe', `${subject} ${why}. Type the real value in its place.`);
+}
+
+/** Free text, such as an event or a log, with the known secrets and whatever looks like one struck out. */
+export function maskText(text: string, knownSecrets: readonly string[] = []): string {
+  const withoutKnown = knownSecrets
+    .filter((secret) => secret.length >= SHORTEST_KNOWN_SECRET)
+    .sort((a, b) => b.length - a.length)
+    .reduce((rest, secret) => rest.replaceAll(secret, STRUCK), text);
+  return replaceSpans(withoutKnown, findSecrets(withoutKnown), () => STRUCK);
+}

@@ -1,0 +1,9 @@
+/** Whoever reads. Every query, count and stream takes one. */
+export interface Viewer {
+  canSee(namespace: string): boolean;
+}
+
+/** Whoever writes. Every change takes one, and records its name. */
+export interface Actor extends Viewer {
+  name: string;
+}

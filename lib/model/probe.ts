@@ -1,0 +1,92 @@
+export const PROBE_TYPES = ['startup', 'liveness', 'readiness'] as const;
+export type ProbeType = (typeof PROBE_TYPES)[number];
+
+export const HANDLER_TYPES = ['httpGet', 'tcpSocket', 'grpc', 'exec'] as const;
+export type HandlerType = (typeof HANDLER_TYPES)[number];
+
+export const TIMING_FIELDS = [
+  'initialDelaySeconds',
+  'periodSeconds',
+  'timeoutSeconds',
+  'failureThreshold',
+  'successThreshold',
+] as const;
+export type TimingField = (typeof TIMING_FIELDS)[number];
+
+export const NUMBER_FIELDS = [...TIMING_FIELDS, 'terminationGracePeriodSeconds'] as const;
+export type NumberField = (typeof NUMBER_FIELDS)[number];
+
+export interface HttpHeader {
+  name: string;
+  value: string;
+}
+
+export interface Handlers {
+  httpGet?: { port?: number | string; path?: string; scheme?: string; host?: string; httpHeaders?: HttpHeader[] };
+  tcpSocket?: { port?: number | string; host?: string };
+  grpc?: { port?: number | string; service?: string };
+  exec?: { command?: string[] };
+}
+
+/**
+ * A probe as its source has it. It may hold fields of newer Kubernetes versions, which every edit keeps.
+ * A string in a number's place is an expression in a source file, whose value is unknown.
+ */
+export type Probe = Handlers & Partial<Record<NumberField, number | string>>;
+
+export type Probes = Record<ProbeType, Probe | null>;
+
+/** Some of a container's probes; null stands for a probe that is absent. */
+export type SomeProbes = Partial<Probes>;
+
+export type Timing = Record<TimingField, number>;
+
+export const DEFAULT_TIMING: Timing = {
+  initialDelaySeconds: 0,
+  periodSeconds: 10,
+  timeoutSeconds: 1,
+  failureThreshold: 3,
+  successThreshold: 1,
+};
+
+export type Setting = { state: 'set' | 'defaulted'; value: number } | { state: 'unknown'; written: string };
+
+export function readSetting(probe: Probe, field: TimingField): Setting {
+  const written = probe[field];
+  if (typeof written === 'string') return { state: 'unknown', written };
+  // Kubernetes cannot tell 0 from absent, so 0 means the default too.
+  return written ? { state: 'set', value: written } : { state: 'defaulted', value: DEFAULT_TIMING[field] };
+}
+
+/** The numbers the kubelet works with, or null when any of them is unknown. */
+export function timingOf(probe: Probe | null): Timing | null {
+  if (!probe) return null;
+  const timing = { ...DEFAULT_TIMING };
+  for (const field of TIMING_FIELDS) {
+    const setting = readSetting(probe, field);
+    if (setting.state === 'unknown') return null;
+    timing[field] = setting.value;
+  }
+  return timing;
+}
+
+export function handlerTypeOf(probe: Probe): HandlerType | undefined {
+  return HANDLER_TYPES.find((type) => probe[type]);
+}
+
+export function probeKey<Type extends ProbeType>(type: Type): `${Type}Probe` {
+  return `${type}Probe`;
+}
+
+export function mapProbeTypes<Value>(valueOf: (type: ProbeType) => Value): Record<ProbeType, Value> {
+  return { startup: valueOf('startup'), liveness: valueOf('liveness'), readiness: valueOf('readiness') };
+}
+
+/** The probe types that a partial record speaks of, in their usual order. */
+export function typesIn(probes: Partial<Record<ProbeType, unknown>>): ProbeType[] {
+  return PROBE_TYPES.filter((type) => probes[type] !== undefined);
+}
+
+export function pickProbes(probes: Probes, types: ProbeType[]): SomeProbes {
+  return Object.fromEntries(types.map((type) => [type, probes[type]]));
+}

@@ -1,0 +1,157 @@
+import type { Signal } from './failure';
+import type { Probes } from './probe';
+
+// What is kept of each Kubernetes object. Times are milliseconds since the epoch.
+// Records stay on the server: their probes and messages are not masked yet.
+
+export interface ObjectRef {
+  apiVersion: string;
+  kind: string;
+  /** Empty for an object outside every namespace. */
+  namespace: string;
+  name: string;
+  uid: string;
+}
+
+/** Which cluster this is, whatever a kubeconfig calls it. */
+export interface ClusterIdentity {
+  /** The UID of the kube-system namespace, where that may be read. */
+  uid: string | null;
+  /** A hash of the API server's address and certificate authority. */
+  address: string;
+}
+
+export interface Port {
+  name: string | null;
+  port: number;
+}
+
+export interface Resources {
+  cpuRequest: string | null;
+  cpuLimit: string | null;
+  memoryLimit: string | null;
+}
+
+export interface ContainerSpec {
+  name: string;
+  /** A sidecar is an init container that keeps running. Other init containers take no probes, and are not kept. */
+  role: 'app' | 'sidecar';
+  image: string;
+  ports: Port[];
+  resources: Resources;
+  probes: Probes;
+}
+
+export interface PodSpec {
+  containers: ContainerSpec[];
+  graceSeconds: number;
+}
+
+export interface Template extends PodSpec {
+  /** A hash of all but the probes, to tell templates apart without keeping their env. */
+  fingerprint: string;
+  /** Images whose tag may move, and that each new pod pulls again. */
+  floatingImages: string[];
+}
+
+export interface Rollout {
+  /** How a changed template reaches pods. */
+  mode: 'rolling' | 'ordered' | 'recreate' | 'on-delete' | 'paused' | 'new-pods-only';
+  /** Null where the owner keeps no set number of pods. */
+  replicas: number | null;
+  readyReplicas: number;
+  /** The settings let every pod be down at once. */
+  allAtOnce: boolean;
+  /** Pods with a lower ordinal keep their template. */
+  partition: number;
+  /** The value that the revision label has on a pod made from the present template, where the owner tells. */
+  revision: string | null;
+  observedGeneration: number;
+}
+
+interface BaseRecord {
+  ref: ObjectRef;
+  owner: ObjectRef | null;
+  createdAt: number;
+}
+
+/** Anything with a pod template. A Deployment's ReplicaSet and a ControllerRevision are past versions of one. */
+export interface WorkloadRecord extends BaseRecord {
+  type: 'workload';
+  generation: number;
+  template: Template;
+  rollout: Rollout;
+}
+
+export interface Termination {
+  exitCode: number;
+  reason: string;
+  startedAt: number | null;
+  finishedAt: number | null;
+}
+
+export interface ContainerStatus {
+  name: string;
+  state: 'running' | 'waiting' | 'terminated';
+  waitingReason: string | null;
+  /** When the running instance began. */
+  startedAt: number | null;
+  /** Whether the startup probe has passed. */
+  started: boolean;
+  ready: boolean;
+  restarts: number;
+  /** The newest one; Kubernetes keeps no more. */
+  termination: Termination | null;
+}
+
+export interface PodRecord extends BaseRecord {
+  type: 'pod';
+  node: string | null;
+  phase: string;
+  deleting: boolean;
+  isStatic: boolean;
+  /** The labels that tie a pod to one version of its owner's template. */
+  revision: { templateHash: string | null; controllerHash: string | null; templateGeneration: string | null };
+  ready: boolean;
+  readyChangedAt: number | null;
+  /** Why its containers cannot start, as a clause. */
+  blocked: string | null;
+  spec: PodSpec;
+  statuses: ContainerStatus[];
+  /** Values to strike from this pod's events and logs. */
+  secrets: string[];
+}
+
+export interface EventRecord {
+  type: 'event';
+  uid: string;
+  podUid: string;
+  container: string | null;
+  warning: boolean;
+  reason: string;
+  message: string;
+  /** A lower bound: the kubelet throttles events. */
+  count: number;
+  firstAt: number;
+  lastAt: number;
+  signal: Signal | null;
+}
+
+export type SourceRecord = WorkloadRecord | PodRecord | EventRecord;
+
+export function uidOf(record: SourceRecord): string {
+  return record.type === 'event' ? record.uid : record.ref.uid;
+}
+
+export function groupOf({ apiVersion }: Pick<ObjectRef, 'apiVersion'>): string {
+  return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
+
+/** Neither finished nor on its way out, so its troubles are today's. */
+export function isActive(pod: PodRecord): boolean {
+  return !pod.deleting && pod.phase !== 'Succeeded' && pod.phase !== 'Failed';
+}
+
+export function isSameCluster(a: ClusterIdentity, b: ClusterIdentity): boolean {
+  return a.uid !== null && b.uid !== null ? a.uid === b.uid : a.address === b.address;
+}

@@ -1,0 +1,73 @@
+import { z } from 'zod';
+import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
+import { HANDLER_TYPES, PROBE_TYPES } from './probe';
+
+// What the routes accept. These check shapes; `validateProbe` checks values, in the API server's words.
+
+const number = z.number().nullish();
+const text = z.string().nullish();
+const port = z.union([z.number(), z.string()]).nullish();
+
+const probeEdit = z
+  .strictObject({
+    httpGet: z
+      .strictObject({
+        port,
+        path: text,
+        scheme: text,
+        host: text,
+        httpHeaders: z.array(z.strictObject({ name: z.string(), value: z.string() })).nullish(),
+      })
+      .nullish(),
+    tcpSocket: z.strictObject({ port, host: text }).nullish(),
+    grpc: z.strictObject({ port, service: text }).nullish(),
+    exec: z.strictObject({ command: z.array(z.string()).nullish() }).nullish(),
+    initialDelaySeconds: number,
+    periodSeconds: number,
+    timeoutSeconds: number,
+    failureThreshold: number,
+    successThreshold: number,
+    terminationGracePeriodSeconds: number,
+  })
+  .nullish();
+
+export const undoRequestSchema = z.strictObject({ dryRun: z.boolean().optional(), confirm: z.boolean().optional() });
+
+export const changeRequestSchema = undoRequestSchema.extend({
+  containerId: z.string(),
+  probes: z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit }),
+  baseRevision: z.string().optional(),
+  idempotencyKey: z.string().min(1).max(200).optional(),
+});
+
+const page = {
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .default(100)
+    .transform((limit) => Math.min(limit, MAX_PAGE_SIZE)),
+  cursor: z.string().optional(),
+};
+
+export const containerQuerySchema = z.object({
+  ...page,
+  offset: z.coerce.number().int().min(0).default(0),
+  q: z.string().max(500).optional(),
+  namespace: z.string().optional(),
+  kind: z.string().optional(),
+  trouble: z.enum(TROUBLE_FILTERS).optional(),
+  missing: z.enum(PROBE_TYPES).optional(),
+  handler: z.enum(HANDLER_TYPES).optional(),
+  sort: z.enum(SORT_KEYS).default('name'),
+  order: z.enum(SORT_ORDERS).optional(),
+});
+
+export const changeQuerySchema = z.object({ ...page, containerId: z.string().optional() });
+
+export const logQuerySchema = z.object({ pod: z.string().optional() });
+
+export type UndoRequest = z.infer<typeof undoRequestSchema>;
+export type ChangeRequest = z.infer<typeof changeRequestSchema>;
+export type ContainerQuery = z.infer<typeof containerQuerySchema>;
+export type ChangeQuery = z.infer<typeof changeQuerySchema>;

@@ -1,0 +1,37 @@
+import type { Trouble } from './verdict';
+
+/** Something that the source holds, or may hold, and that is not shown. */
+export interface Gap {
+  code: 'forbidden' | 'not-watched' | 'unreadable';
+  message: string;
+}
+
+export interface SourceStatus {
+  kind: 'cluster' | 'files';
+  /** The context's name, or the files' paths. */
+  name: string;
+  user: string | null;
+  /** "stale" means that what is shown was true at `staleSince`; "snapshot" never changes. */
+  state: 'connecting' | 'live' | 'stale' | 'snapshot';
+  /** Whether everything that may be read has been read once. */
+  synced: boolean;
+  staleSince: string | null;
+  problem: string | null;
+  gaps: Gap[];
+}
+
+export interface Status {
+  source: SourceStatus;
+  label: string | null;
+  /** Why no change can be made, if none can. */
+  readOnly: string | null;
+  /** The time by which ages are told: for a snapshot, its newest timestamp. */
+  now: string;
+  containers: number;
+  troubles: Record<Trouble, number>;
+  namespaces: string[];
+  kinds: string[];
+}
+
+/** What the event stream tells a browser to fetch again. */
+export type Topic = 'containers' | 'changes' | 'status';

@@ -1,0 +1,51 @@
+import type {
+  ContainerSpec,
+  ContainerStatus,
+  EventRecord,
+  ObjectRef,
+  PodRecord,
+  Template,
+  WorkloadRecord,
+} from './records';
+
+// Records joined into workload → container → pods: what triage and changes reason about.
+
+export interface WorkloadPod {
+  record: PodRecord;
+  /** It was made from an older template than its workload's present one. */
+  outdated: boolean;
+  /** The template it was made from, where that can still be seen. */
+  template: Template | null;
+  events: EventRecord[];
+}
+
+export interface Workload {
+  ref: ObjectRef;
+  /** Null for a bare pod, and for an owner that is not watched or may not be read. */
+  record: WorkloadRecord | null;
+  /** The chain of owners, from the pods' own up to the topmost that is known. */
+  chain: ObjectRef[];
+  pods: WorkloadPod[];
+}
+
+/** One container in one pod. */
+export interface Replica {
+  pod: PodRecord;
+  outdated: boolean;
+  /** As this pod runs it, which may differ from the template. */
+  spec: ContainerSpec;
+  status: ContainerStatus | null;
+  /** This container's events, and those of the pod as a whole. */
+  events: EventRecord[];
+}
+
+/** One container of one workload: a row of the product. */
+export interface WorkloadContainer {
+  id: string;
+  revision: string;
+  workload: Workload;
+  spec: ContainerSpec;
+  /** It is in the pods but not in their template. */
+  injected: boolean;
+  replicas: Replica[];
+}

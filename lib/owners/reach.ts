@@ -1,0 +1,30 @@
+import { countOf } from '../model/format';
+import type { Rollout } from '../model/records';
+
+function thePods(count: number): string {
+  return count === 1 ? 'the 1 pod' : `all ${countOf(count, 'pod')}`;
+}
+
+/** How many pods a changed template replaces without anyone's help. */
+export function podsReplaced({ mode, replicas, partition }: Rollout): number {
+  const automatic = mode === 'rolling' || mode === 'ordered' || mode === 'recreate';
+  return automatic ? Math.max(0, (replicas ?? 0) - partition) : 0;
+}
+
+/** What a change to the template replaces, in a sentence or two. */
+export function describeReach(rollout: Rollout): string {
+  const { mode, replicas, readyReplicas, partition } = rollout;
+  if (mode === 'new-pods-only' || replicas === null) return 'Replaces no pod: only future Jobs get the new probe.';
+  if (replicas === 0) return 'Replaces no pod, as there are none.';
+  if (mode === 'paused') return 'Replaces no pod until the paused rollout is resumed.';
+  if (mode === 'on-delete') return 'Replaces no pod: each gets the new probe only when it is deleted.';
+  if (mode === 'recreate') return `Stops ${thePods(replicas)}, then starts anew.`;
+
+  const which = partition
+    ? `${podsReplaced(rollout)} of ${countOf(replicas, 'pod')} (ordinals from ${partition} up)`
+    : thePods(replicas);
+  if (mode === 'ordered' && readyReplicas < replicas) {
+    return `Replaces ${which}, but only once every pod is ready: an unready pod has to be deleted to get the new probe.`;
+  }
+  return `Replaces ${which} in a rolling update.`;
+}

@@ -1,0 +1,66 @@
+import type { ContainerDetail, EventSummary, PodSummary } from '../model/container';
+import { isoTime } from '../model/format';
+import { maskText } from '../model/masking';
+import { isActive } from '../model/records';
+import type { Replica } from '../model/workload';
+import type { Row } from './board';
+import { lastTerminationOf } from './container-view';
+
+const MOST_PODS = 100;
+const MOST_EVENTS = 100;
+
+function stateOf({ pod, status }: Replica): string {
+  if (pod.deleting) return 'Terminating';
+  if (!isActive(pod) || !status) return pod.phase;
+  if (status.state === 'running') return status.started ? 'Running' : 'Starting';
+  return (status.state === 'waiting' ? status.waitingReason : status.termination?.reason) || 'Waiting';
+}
+
+function viewPod(replica: Replica): PodSummary {
+  const { pod, status, outdated } = replica;
+  return {
+    uid: pod.ref.uid,
+    name: pod.ref.name,
+    node: pod.node,
+    createdAt: isoTime(pod.createdAt),
+    state: stateOf(replica),
+    ready: status?.ready ?? false,
+    outdated,
+    restarts: status?.restarts ?? 0,
+    lastTermination: lastTerminationOf(replica),
+  };
+}
+
+function worstFirst(a: Replica, b: Replica): number {
+  const rank = ({ pod, status, outdated }: Replica): number =>
+    isActive(pod) ? 1 + Number(outdated) + 2 * Number(Boolean(status?.restarts)) + 4 * Number(!status?.ready) : 0;
+  return rank(b) - rank(a);
+}
+
+function viewEvents(replicas: Replica[]): EventSummary[] {
+  return replicas
+    .flatMap(({ pod, events }) => events.map((event) => ({ pod, event })))
+    .sort((a, b) => b.event.lastAt - a.event.lastAt || (a.event.uid < b.event.uid ? -1 : 1))
+    .slice(0, MOST_EVENTS)
+    .map(({ pod, event: { uid, warning, reason, message, count, firstAt, lastAt } }) => ({
+      uid,
+      pod: pod.ref.name,
+      warning,
+      reason,
+      message: maskText(message, pod.secrets),
+      count,
+      firstAt: isoTime(firstAt),
+      lastAt: isoTime(lastAt),
+    }));
+}
+
+export function viewDetail({ view, container: { workload, spec, replicas } }: Row): ContainerDetail {
+  return {
+    ...view,
+    ports: spec.ports,
+    resources: spec.resources,
+    owners: workload.chain.map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name })),
+    podList: replicas.toSorted(worstFirst).slice(0, MOST_PODS).map(viewPod),
+    events: viewEvents(replicas),
+  };
+}

@@ -1,0 +1,72 @@
+import type { Known } from '../changes/plan';
+import type { Container, FailureCount, LastTermination } from '../model/container';
+import { isoTime } from '../model/format';
+import { maskProbes } from '../model/masking';
+import { isActive } from '../model/records';
+import type { Replica } from '../model/workload';
+import { lockOf } from '../owners/lock';
+import { endingOf, lifetimeOf } from '../triage/ending';
+import { failuresOf, lastOf, totalOf, type FailureEvent } from '../triage/events';
+
+export function lastTerminationOf(replica: Replica): LastTermination | null {
+  const termination = replica.status?.termination;
+  if (!termination) return null;
+  const { finishedAt, exitCode, reason } = termination;
+  return {
+    at: finishedAt === null ? null : isoTime(finishedAt),
+    lifetimeSeconds: lifetimeOf(termination),
+    exitCode,
+    reason,
+    ending: endingOf(replica, termination),
+  };
+}
+
+/** A pod that is being deleted ends too, but that is no restart. */
+export function lastEnded(replicas: Replica[]): Replica | undefined {
+  const endedAt = ({ status }: Replica): number => status?.termination?.finishedAt ?? 0;
+  return replicas.filter(({ pod, status }) => status?.termination && !pod.deleting).sort((a, b) => endedAt(b) - endedAt(a))[0];
+}
+
+function countFailures(replicas: Replica[]): FailureCount[] {
+  const groups = new Map<string, [FailureEvent, ...FailureEvent[]]>();
+  for (const event of replicas.flatMap((replica) => failuresOf(replica))) {
+    const key = `${event.signal.probe} ${event.signal.kind}`;
+    const group = groups.get(key);
+    if (group) group.push(event);
+    else groups.set(key, [event]);
+  }
+  return [...groups.values()]
+    .map((events) => {
+      const { probe, kind } = events[0].signal;
+      return { probe, kind, count: totalOf(events), lastAt: isoTime(lastOf(events)) };
+    })
+    .sort((a, b) => b.count - a.count);
+}
+
+/** A container as the routes serve it, masked. */
+export function viewContainer({ container, assessment }: Known): Container {
+  const { id, revision, workload, spec, replicas } = container;
+  const active = replicas.filter(({ pod }) => isActive(pod));
+  const ended = lastEnded(replicas);
+  return {
+    id,
+    revision,
+    namespace: workload.ref.namespace,
+    workload: { kind: workload.ref.kind, name: workload.ref.name },
+    name: spec.name,
+    role: spec.role,
+    image: spec.image,
+    probes: maskProbes(spec.probes),
+    pods: {
+      total: active.length,
+      ready: active.filter(({ status }) => status?.ready).length,
+      outdated: active.filter(({ outdated }) => outdated).length,
+    },
+    restarts: replicas.reduce((total, { status }) => total + (status?.restarts ?? 0), 0),
+    lastTermination: ended ? lastTerminationOf(ended) : null,
+    failures: countFailures(active),
+    trouble: assessment?.trouble ?? null,
+    verdict: assessment?.verdict ?? null,
+    locked: lockOf(container),
+  };
+}

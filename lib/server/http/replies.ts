@@ -1,0 +1,15 @@
+import { HTTP_STATUS, isProbedeckError, ProbedeckError, type ErrorBody } from '../../model/errors';
+
+export function jsonReply(body: unknown, status = 200): Response {
+  return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
+}
+
+function unforeseen(error: unknown): ProbedeckError {
+  console.error(error);
+  return new ProbedeckError('internal', "Probedeck failed on this request. Its terminal has the details: please report them.");
+}
+
+export function errorReply(error: unknown): Response {
+  const { code, message, details } = isProbedeckError(error) ? error : unforeseen(error);
+  return jsonReply({ error: { code, message, ...details } } satisfies ErrorBody, HTTP_STATUS[code]);
+}

@@ -1,0 +1,20 @@
+import { ProbedeckError } from '../model/errors';
+import type { Source } from '../sources/source';
+
+export interface SourceOptions {
+  kubeconfig?: string;
+  context?: string;
+  namespaces: string[];
+  files: string[];
+}
+
+/** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
+export async function openSource({ kubeconfig, context, namespaces, files }: SourceOptions): Promise<Source> {
+  if (files.length > 0) {
+    if (kubeconfig || context) throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
+    const { openFiles } = await import('../sources/files/files-source');
+    return openFiles(files, namespaces);
+  }
+  const { ClusterSource } = await import('../sources/cluster/cluster-source');
+  return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces);
+}

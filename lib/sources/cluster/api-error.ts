@@ -1,0 +1,66 @@
+import { ProbedeckError, type ErrorCode } from '../../model/errors';
+import { truncate } from '../../model/format';
+import { maskText } from '../../model/masking';
+
+/** The API server's Status object. */
+export interface ApiStatus {
+  code?: number;
+  message?: string;
+  reason?: string;
+  details?: { causes?: { field?: string; message?: string }[] };
+}
+
+/** The cluster answered, with a refusal or an error. */
+export class ApiError extends ProbedeckError {
+  readonly status: number;
+  readonly reply: ApiStatus;
+  readonly retryAfterMs: number | undefined;
+
+  constructor(status: number, reply: ApiStatus, context: string, retryAfterMs?: number) {
+    super(...describeReply(status, reply, context));
+    this.status = status;
+    this.reply = reply;
+    this.retryAfterMs = retryAfterMs;
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** A rejection may quote the whole object, env values and all, so quoted structures are cut out. */
+function safeText(message: string | undefined): string {
+  const withoutObjects = (message ?? '').replace(/"?(?:map\[|[\w.&]{0,80}\{).*[}\]]"?/s, '(…)');
+  return truncate(maskText(withoutObjects).replace(/\s+/g, ' ').trim().replace(/\.$/, ''), 500);
+}
+
+function describeReply(status: number, reply: ApiStatus, context: string): [ErrorCode, string] {
+  const said = safeText(reply.message) || `HTTP ${status}`;
+  if (status === 401) return ['login-expired', `The login for "${context}" has expired or is not valid: log in again.`];
+  if (status === 403) return ['forbidden', `The cluster refused: ${said}.`];
+  if (status === 404) return ['not-found', `The cluster has no such object: ${said}.`];
+  if (status === 409) return ['conflict', `The cluster reports a conflict: ${said}.`];
+  if (status === 429) return ['unreachable', `The cluster "${context}" is overloaded, and asks to be tried later.`];
+  if (status >= 500 || status < 400) return ['unreachable', `The cluster "${context}" answers with an error: ${said}.`];
+  return ['rejected', `The cluster rejected it: ${said}.`];
+}
+
+const NETWORK_ERRORS: [RegExp, string][] = [
+  [/ECONNREFUSED/, 'the connection is refused'],
+  [/ENOTFOUND|EAI_AGAIN/, 'its name does not resolve'],
+  [/EHOSTUNREACH|ENETUNREACH/, 'there is no route to it'],
+  [/ETIMEDOUT|ABORT_ERR/, 'it does not answer'],
+  [/ECONNRESET|EPIPE|PREMATURE_CLOSE/, 'the connection broke'],
+  [/CERT_HAS_EXPIRED/, 'its certificate has expired'],
+  [/ALTNAME/, 'its certificate is for another name'],
+  [/CERT|UNABLE_TO_VERIFY/, "its certificate is not signed by the kubeconfig's authority"],
+  [/EPROTO|WRONG_VERSION/, 'it does not speak TLS'],
+  [/ERR_OSSL|ERR_SSL/, "the kubeconfig's certificate or key is not valid"],
+];
+
+export function networkError(cause: unknown, context: string, server: URL): ProbedeckError {
+  const { code = '', message } = cause as NodeJS.ErrnoException;
+  const known = NETWORK_ERRORS.find(([pattern]) => pattern.test(String(code)))?.[1];
+  const why = known ?? (cause instanceof SyntaxError ? 'its answer is not Kubernetes JSON' : safeText(message));
+  return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, { cause });
+}

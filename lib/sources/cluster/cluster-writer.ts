@@ -1,0 +1,107 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import type { Access } from '../../model/container';
+import { ProbedeckError } from '../../model/errors';
+import { isoTime, truncate } from '../../model/format';
+import type { WorkloadManifest } from '../../model/manifest';
+import { maskText } from '../../model/masking';
+import { groupOf, type ClusterIdentity, type ObjectRef } from '../../model/records';
+import type { PatchOperation } from '../../owners/probe-patch';
+import { adapterFor } from '../../owners/registry';
+import { EVENTS } from '../kinds';
+import type { PatchResult, Writer } from '../source';
+import type { AccessReviews } from './access-reviews';
+import type { ApiClient } from './api-client';
+import { hasStatus } from './api-error';
+import { collectionPath, objectPath, type Resource } from './api-paths';
+import type { Connection } from './connection';
+
+/** Not one of kubectl's names: Flux removes the fields that those own. */
+const FIELD_MANAGER = 'probedeck';
+const LONGEST_EVENT_MESSAGE = 1000;
+/** Each admission webhook may take 30 s, and the API server gives up at 34. */
+const PATCH_TIMEOUT_MS = 40_000;
+
+function resourceOf(target: ObjectRef): Resource {
+  const adapter = adapterFor(target);
+  if (!adapter) throw new ProbedeckError('locked', `Probedeck cannot change a ${target.kind}.`);
+  return adapter;
+}
+
+function warningsIn({ warning = '' }: IncomingHttpHeaders): string[] {
+  return [...warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) => maskText(text.replace(/\\(.)/g, '$1')));
+}
+
+/** A failed JSON patch test is a 422 that, unlike a failed validation, names no cause. */
+function isFailedGuard(error: unknown): boolean {
+  return hasStatus(error, 422) && !error.reply.details?.causes?.length && /rejected our request|test(ing)? /.test(error.message);
+}
+
+export class ClusterWriter implements Writer {
+  readonly kubectlFlags: string[];
+  readonly #client: ApiClient;
+  readonly #connection: Connection;
+  readonly #reviews: AccessReviews;
+
+  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews, kubectlFlags: string[]) {
+    this.#client = client;
+    this.#connection = connection;
+    this.#reviews = reviews;
+    this.kubectlFlags = kubectlFlags;
+  }
+
+  identity(): ClusterIdentity | null {
+    return this.#connection.identity;
+  }
+
+  async access(target: ObjectRef): Promise<Access> {
+    const { namespace, name } = target;
+    const resource = resourceOf(target).plural;
+    for (const verb of ['patch', 'get']) {
+      if (await this.#reviews.may({ verb, group: groupOf(target), resource, namespace, name })) continue;
+      const user = this.#connection.user ?? 'This user';
+      return { allowed: false, reason: `${user} may not ${verb} ${resource} in ${namespace}.` };
+    }
+    return { allowed: true };
+  }
+
+  async read(target: ObjectRef): Promise<WorkloadManifest> {
+    return (await this.#client.json<WorkloadManifest>({ path: objectPath(resourceOf(target), target) })).body;
+  }
+
+  async patch(target: ObjectRef, operations: PatchOperation[], { dryRun }: { dryRun: boolean }): Promise<PatchResult> {
+    try {
+      const { body, headers } = await this.#client.json<WorkloadManifest>({
+        method: 'PATCH',
+        path: objectPath(resourceOf(target), target),
+        query: { fieldManager: FIELD_MANAGER, fieldValidation: 'Strict', dryRun: dryRun ? 'All' : undefined },
+        body: operations,
+        timeoutMs: PATCH_TIMEOUT_MS,
+      });
+      return { manifest: body, warnings: warningsIn(headers) };
+    } catch (cause) {
+      if (!isFailedGuard(cause)) throw cause;
+      const message = `Someone changed ${target.kind} ${target.name} at the same moment. Look at it again, then retry.`;
+      throw new ProbedeckError('conflict', message, { cause });
+    }
+  }
+
+  async announce(target: ObjectRef, reason: string, message: string): Promise<void> {
+    const now = isoTime(Date.now() + this.#connection.skewMs);
+    await this.#client.json({
+      method: 'POST',
+      path: collectionPath(EVENTS, target.namespace),
+      body: {
+        metadata: { generateName: `${target.name}.` },
+        involvedObject: target,
+        type: 'Normal',
+        reason,
+        message: truncate(message, LONGEST_EVENT_MESSAGE),
+        source: { component: FIELD_MANAGER },
+        reportingComponent: FIELD_MANAGER,
+        firstTimestamp: now,
+        lastTimestamp: now,
+        count: 1,
+      },
+    });
+  }
+}

@@ -1,0 +1,135 @@
+import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import type { RequestOptions } from 'node:https';
+import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
+import type { User } from '@kubernetes/client-node';
+import { messageOf, ProbedeckError } from '../../model/errors';
+import { maskText } from '../../model/masking';
+import { runExecPlugin } from './exec-plugin';
+import { readNamedFile, type ClusterConfig } from './kubeconfig';
+import { isLoopback, proxyFromEnvironment } from './proxy-url';
+
+/** Service account tokens are rotated in place. */
+const TOKEN_FILE_LIFE_MS = 60_000;
+/** Many requests fail together; one new login, which may open a browser, must do for them all. */
+const RETRY_LOGIN_AFTER_MS = 5000;
+const EXPIRY_MARGIN_MS = 10_000;
+
+function base64(text: string | null | undefined): string | undefined {
+  return text ? Buffer.from(text).toString('base64') : undefined;
+}
+
+function inline(data: string | undefined, path: string | undefined): string | undefined {
+  return data ?? base64(path && readNamedFile(path));
+}
+
+interface Login {
+  user: User;
+  expiresAt: number;
+}
+
+async function logIn(config: ClusterConfig, signal: AbortSignal): Promise<Login> {
+  const { user: entry, server } = config;
+  // As in kubectl, no credential crosses a network in the clear.
+  if (server.protocol === 'http:' && !isLoopback(server)) return { user: { name: 'user' }, expiresAt: Infinity };
+  const user: User = {
+    name: 'user',
+    token: entry.tokenFile ? readNamedFile(entry.tokenFile).trim() : entry.token,
+    certData: inline(entry['client-certificate-data'], entry['client-certificate']),
+    keyData: inline(entry['client-key-data'], entry['client-key']),
+    username: entry.username,
+    password: entry.password,
+    authProvider: entry['auth-provider'],
+  };
+  if (!entry.exec || user.token) return { user, expiresAt: entry.tokenFile ? Date.now() + TOKEN_FILE_LIFE_MS : Infinity };
+
+  const credential = await runExecPlugin(entry.exec, config, { signal });
+  return {
+    user: {
+      ...user,
+      token: credential.token ?? undefined,
+      certData: base64(credential.clientCertificateData) ?? user.certData,
+      keyData: base64(credential.clientKeyData) ?? user.keyData,
+    },
+    expiresAt: (Date.parse(credential.expirationTimestamp ?? '') || Infinity) - EXPIRY_MARGIN_MS,
+  };
+}
+
+/** One KubeConfig to a login: it keeps its first agent, and with it the first client certificate. */
+function toKubeConfig({ server, cluster, authority }: ClusterConfig, user: User): KubeConfig {
+  const kubeConfig = new KubeConfig();
+  kubeConfig.loadFromClusterAndUser(
+    {
+      name: 'cluster',
+      server: server.origin,
+      caData: base64(authority),
+      skipTLSVerify: server.protocol === 'http:' || Boolean(cluster['insecure-skip-tls-verify']),
+      tlsServerName: cluster['tls-server-name'],
+      proxyUrl: cluster['proxy-url'] ?? proxyFromEnvironment(server, process.env),
+    },
+    user,
+  );
+  return kubeConfig;
+}
+
+function impersonation({ user }: ClusterConfig): OutgoingHttpHeaders {
+  const headers = { 'Impersonate-User': user.as, 'Impersonate-Uid': user['as-uid'], 'Impersonate-Group': user['as-groups'] };
+  return Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (value?.length ? [[name, value]] : [])));
+}
+
+/** Keeps one login for all requests, and renews it when it expires or is rejected. */
+export class Credentials {
+  #config: ClusterConfig;
+  readonly #reload: () => ClusterConfig;
+  readonly #signal: AbortSignal;
+  #current: Promise<KubeConfig> | undefined;
+  #obtainedAt = 0;
+  #renewAt = 0;
+
+  constructor(config: ClusterConfig, reload: () => ClusterConfig, signal: AbortSignal) {
+    this.#config = config;
+    this.#reload = reload;
+    this.#signal = signal;
+  }
+
+  async requestOptions(): Promise<RequestOptions> {
+    if (!this.#current || Date.now() >= this.#renewAt) this.#current = this.#renew();
+    const kubeConfig = await this.#current;
+    const options: RequestOptions = { headers: impersonation(this.#config) };
+    await kubeConfig.applyToHTTPSOptions(options).catch((cause: unknown) => {
+      const message = `The login could not be renewed (${maskText(messageOf(cause))}): log in again.`;
+      throw new ProbedeckError('login-expired', message, { cause });
+    });
+    // The library's agent would shake hands anew for every request.
+    Object.assign(options.agent as Agent, { keepAlive: true });
+    return options;
+  }
+
+  /** The cluster answered 401. */
+  rejected(): void {
+    this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + RETRY_LOGIN_AFTER_MS);
+  }
+
+  async #renew(): Promise<KubeConfig> {
+    this.#renewAt = this.#obtainedAt = Infinity;
+    let expiresAt = 0;
+    try {
+      if (this.#current) this.#pickUpNewLogin();
+      const login = await logIn(this.#config, this.#signal);
+      expiresAt = login.expiresAt;
+      return toKubeConfig(this.#config, login.user);
+    } finally {
+      this.#obtainedAt = Date.now();
+      this.#renewAt = Math.max(expiresAt, this.#obtainedAt + RETRY_LOGIN_AFTER_MS);
+    }
+  }
+
+  /** Logging in again rewrites the kubeconfig. Its credentials are never sent to another server than the first. */
+  #pickUpNewLogin(): void {
+    try {
+      const config = this.#reload();
+      if (config.server.href === this.#config.server.href) this.#config = config;
+    } catch {
+      // The file may be half written, or gone; the login that was read before is still worth a try.
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import { listOf } from '../../model/format';
+import type { Gap } from '../../model/status';
+import { EVENTS, PODS } from '../kinds';
+import type { Coverage } from './kind-watcher';
+
+const MOST_NAMES = 5;
+
+function names(namespaces: string[]): string {
+  const sorted = namespaces.toSorted();
+  const rest = sorted.length - MOST_NAMES;
+  return listOf(rest > 1 ? [...sorted.slice(0, MOST_NAMES), `${rest} more`] : sorted);
+}
+
+function kinds(coverages: Coverage[]): string {
+  return listOf(coverages.map(({ kind }) => `${kind.kind}s`));
+}
+
+function consequence(coverages: Coverage[]): string {
+  if (coverages.some(({ kind }) => kind === PODS)) return ', so restarts and probe failures are missing';
+  return coverages.some(({ kind }) => kind === EVENTS) ? ', so probe failures are missing' : '';
+}
+
+/** What the user is not seeing, in as few sentences as will say it. */
+export function describeGaps(coverages: Coverage[], user: string): Gap[] {
+  const gaps: Gap[] = [];
+  const narrowed = coverages.filter((coverage) => coverage.narrowed);
+  const readable = [...new Set(coverages.flatMap(({ allowed }) => allowed))];
+  const podsNarrowed = narrowed.some(({ kind }) => kind === PODS);
+
+  if (podsNarrowed) {
+    const shown = readable.length > 0 ? `Only ${names(readable)} can be shown` : 'None that could be found may be read';
+    const message = `${user} may not read all namespaces. ${shown}; name others with -n when starting Probedeck.`;
+    gaps.push({ code: 'forbidden', message });
+  }
+
+  const byPlace = new Map<string, Coverage[]>();
+  for (const coverage of coverages) {
+    // A namespace that was only a guess, and in which nothing may be read, is covered by the sentence above.
+    const refused = coverage.forbidden.filter((namespace) => !podsNarrowed || readable.includes(namespace));
+    const nowhere = coverage.narrowed && !podsNarrowed && coverage.allowed.length === 0;
+    const partly = coverage.narrowed && !podsNarrowed;
+    if (!partly && refused.length === 0) continue;
+    const place = nowhere ? '' : partly ? ` outside ${names(coverage.allowed)}` : ` in ${names(refused)}`;
+    byPlace.set(place, [...(byPlace.get(place) ?? []), coverage]);
+  }
+  for (const [place, refused] of byPlace) {
+    const what = refused.length === coverages.length ? 'anything' : kinds(refused);
+    gaps.push({ code: 'forbidden', message: `${user} may not list ${what}${place}${consequence(refused)}.` });
+  }
+
+  const polled = coverages.filter(({ polling }) => polling);
+  if (polled.length > 0) {
+    gaps.push({ code: 'not-watched', message: `${user} may not watch ${kinds(polled)}, so they are a little behind.` });
+  }
+  const notServed = coverages.filter((coverage) => coverage.notServed);
+  if (notServed.length > 0) gaps.push({ code: 'not-watched', message: `This cluster serves no ${kinds(notServed)}.` });
+  return gaps;
+}

@@ -1,0 +1,121 @@
+import { setMaxListeners } from 'node:events';
+import type { Kind } from '../kinds';
+import type { RecordSink } from '../source';
+import type { ApiClient } from './api-client';
+import { collectionPath } from './api-paths';
+import { Backoff, pause } from './backoff';
+import { Reflector } from './reflector';
+
+export interface KindWatcherOptions {
+  client: ApiClient;
+  kind: Kind;
+  /** The namespaces that the user asked for; empty for all. */
+  namespaces: string[];
+  /** Where to look when all namespaces at once are forbidden. */
+  findNamespaces(): Promise<string[]>;
+  sink: RecordSink;
+  onChange(): void;
+}
+
+export interface Coverage {
+  kind: Kind;
+  synced: boolean;
+  problem: string | null;
+  polling: boolean;
+  /** The cluster has no such API. */
+  notServed: boolean;
+  /** All namespaces were wanted, and could not be had at once. */
+  narrowed: boolean;
+  /** The single namespaces that are read, and those that were refused. */
+  allowed: string[];
+  forbidden: string[];
+}
+
+/** Reads one kind as widely as the user may, and notices when that changes. */
+export class KindWatcher {
+  readonly #options: KindWatcherOptions;
+  /** By namespace; undefined is the one for all. */
+  readonly #reflectors = new Map<string | undefined, Reflector>();
+  readonly #forbidden = new Set<string>();
+  #planned = false;
+  #narrowed = false;
+  #notServed = false;
+
+  constructor(options: KindWatcherOptions) {
+    this.#options = options;
+  }
+
+  coverage(): Coverage {
+    // One that is only trying a refused namespace again says nothing until it succeeds.
+    const entries = [...this.#reflectors].filter(([name, { synced }]) => synced || !this.#forbidden.has(name ?? ''));
+    const reflectors = entries.map(([, reflector]) => reflector);
+    const allowed = entries.flatMap(([namespace]) => namespace ?? []);
+    return {
+      kind: this.#options.kind,
+      synced: this.#planned && reflectors.every(({ synced }) => synced),
+      problem: reflectors.find(({ problem }) => problem)?.problem ?? null,
+      polling: reflectors.some(({ polling }) => polling),
+      notServed: this.#notServed,
+      narrowed: this.#narrowed,
+      allowed,
+      forbidden: [...this.#forbidden].filter((namespace) => !allowed.includes(namespace)),
+    };
+  }
+
+  async run(signal: AbortSignal): Promise<void> {
+    if (this.#options.namespaces.length > 0) return this.#readNamespaces(signal);
+    while (!signal.aborted) {
+      this.#planned = true;
+      this.#narrowed = this.#notServed = false;
+      this.#forbidden.clear();
+      const end = await this.#reflect(undefined, signal);
+      this.#planned = false;
+      this.#notServed = end === 'not-served';
+      this.#narrowed = end === 'forbidden';
+      await this.#readNamespaces(signal);
+    }
+  }
+
+  /** Reads namespace by namespace, until it is aborted or may read all at once. */
+  async #readNamespaces(outer: AbortSignal): Promise<void> {
+    const { namespaces, findNamespaces, onChange } = this.#options;
+    const inner = new AbortController();
+    setMaxListeners(0, inner.signal);
+    const running = new Set<Promise<unknown>>();
+    const recheck = new Backoff(4000, 45_000);
+    while (!outer.aborted) {
+      for (const namespace of this.#narrowed ? await findNamespaces() : namespaces) {
+        if (this.#reflectors.has(namespace)) continue;
+        const run = this.#reflect(namespace, inner.signal).then((end) => {
+          if (end === 'forbidden') this.#forbidden.add(namespace);
+          this.#notServed ||= end === 'not-served';
+          running.delete(run);
+          onChange();
+        });
+        running.add(run);
+      }
+      this.#planned = true;
+      onChange();
+      await pause(recheck.next(), outer);
+      if (namespaces.length === 0 && (await this.#mayListAll(outer))) break;
+    }
+    inner.abort();
+    await Promise.all(running);
+  }
+
+  async #reflect(namespace: string | undefined, signal: AbortSignal): ReturnType<Reflector['run']> {
+    const reflector = new Reflector({ ...this.#options, namespace });
+    this.#reflectors.set(namespace, reflector);
+    const end = await reflector.run(signal);
+    this.#reflectors.delete(namespace);
+    return end;
+  }
+
+  #mayListAll(signal: AbortSignal): Promise<boolean> {
+    const { client, kind } = this.#options;
+    return client.json({ path: collectionPath(kind), query: { limit: 1 }, signal }).then(
+      () => true,
+      () => false,
+    );
+  }
+}

@@ -1,0 +1,91 @@
+import { readFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { z } from 'zod';
+import { messageOf, ProbedeckError } from '../../model/errors';
+import { parseDocuments } from '../documents';
+import { decodeText, describeFileError } from '../text';
+
+/** kubectl reads an empty string as unset. */
+const text = z.coerce
+  .string()
+  .nullish()
+  .transform((value) => value || undefined);
+
+const clusterSchema = z.object({
+  server: text,
+  'certificate-authority': text,
+  'certificate-authority-data': text,
+  'insecure-skip-tls-verify': z.boolean().nullish(),
+  'tls-server-name': text,
+  'proxy-url': text,
+  extensions: z.array(z.object({ name: z.string(), extension: z.unknown().optional() })).nullish(),
+});
+
+const execSchema = z.object({
+  apiVersion: z.string(),
+  command: z.string(),
+  args: z.array(z.coerce.string()).nullish(),
+  env: z.array(z.object({ name: z.string(), value: z.coerce.string() })).nullish(),
+  installHint: text,
+  provideClusterInfo: z.boolean().nullish(),
+});
+
+const userSchema = z.object({
+  token: text,
+  tokenFile: text,
+  'client-certificate': text,
+  'client-certificate-data': text,
+  'client-key': text,
+  'client-key-data': text,
+  username: text,
+  password: text,
+  as: text,
+  'as-uid': text,
+  'as-groups': z.array(z.string()).nullish(),
+  'auth-provider': z.looseObject({ name: z.string() }).nullish(),
+  exec: execSchema.nullish(),
+});
+
+const name = z.coerce.string();
+const fileSchema = z.object({
+  'current-context': text,
+  clusters: z.array(z.object({ name, cluster: clusterSchema })).nullish(),
+  users: z.array(z.object({ name, user: userSchema.nullish() })).nullish(),
+  contexts: z.array(z.object({ name, context: z.object({ cluster: text, user: text, namespace: text }) })).nullish(),
+});
+
+export type ClusterEntry = Partial<z.infer<typeof clusterSchema>>;
+export type UserEntry = Partial<z.infer<typeof userSchema>>;
+export type ExecEntry = z.infer<typeof execSchema>;
+export type KubeconfigFile = z.infer<typeof fileSchema>;
+
+/** Paths in a kubeconfig are relative to its own folder. */
+function resolvePaths(file: KubeconfigFile, folder: string): void {
+  const absolute = (path: string | undefined): string | undefined => path && resolve(folder, path);
+  for (const { cluster } of file.clusters ?? []) {
+    cluster['certificate-authority'] = absolute(cluster['certificate-authority']);
+  }
+  for (const { user } of file.users ?? []) {
+    if (!user) continue;
+    for (const key of ['client-certificate', 'client-key', 'tokenFile'] as const) user[key] = absolute(user[key]);
+    if (user.exec && /[/\\]/.test(user.exec.command)) user.exec.command = resolve(folder, user.exec.command);
+  }
+}
+
+export function readKubeconfigFile(path: string): KubeconfigFile {
+  const broken = (why: string, cause?: unknown): ProbedeckError =>
+    new ProbedeckError('bad-source', `Cannot read the kubeconfig ${path}: ${why}.`, { cause });
+  let document: unknown;
+  try {
+    [document = {}] = parseDocuments(decodeText(readFileSync(path)));
+  } catch (error) {
+    throw broken(error instanceof Error && 'code' in error ? describeFileError(error) : messageOf(error), error);
+  }
+  const result = fileSchema.safeParse(document);
+  if (!result.success) {
+    const field = result.error.issues[0]?.path.join('.');
+    throw broken(field ? `${field} is missing or of the wrong type` : 'it is not a kubeconfig');
+  }
+  resolvePaths(result.data, dirname(path));
+  return result.data;
+}

@@ -1,0 +1,46 @@
+import type { Manifest } from '../../model/manifest';
+import type { AccessReviews } from './access-reviews';
+import type { ApiClient } from './api-client';
+import { hasStatus } from './api-error';
+
+const REVIEWS_AT_ONCE = 8;
+const SHARED_FOR_MS = 30_000;
+
+/** Finds the namespaces worth trying for a user who may not read across all of them. */
+export class NamespaceFinder {
+  readonly #client: ApiClient;
+  readonly #reviews: AccessReviews;
+  readonly #fallback: string[];
+  #search: Promise<string[]> | undefined;
+
+  /** Kubernetes has no way to ask where one has rights, so the context's namespace may be the only lead. */
+  constructor(client: ApiClient, reviews: AccessReviews, contextNamespace: string | undefined) {
+    this.#client = client;
+    this.#reviews = reviews;
+    this.#fallback = [contextNamespace ?? 'default'];
+  }
+
+  find(): Promise<string[]> {
+    if (!this.#search) {
+      this.#search = this.#withReadablePods().catch((error: unknown) => {
+        if (!hasStatus(error, 403)) this.#search = undefined;
+        return this.#fallback;
+      });
+      setTimeout(() => (this.#search = undefined), SHARED_FOR_MS).unref();
+    }
+    return this.#search;
+  }
+
+  async #withReadablePods(): Promise<string[]> {
+    const { body } = await this.#client.json<{ items: Manifest[] }>({ path: '/api/v1/namespaces' });
+    const waiting = body.items.map(({ metadata }) => metadata.name);
+    const readable: string[] = [];
+    const reviewRest = async (): Promise<void> => {
+      for (let namespace = waiting.pop(); namespace; namespace = waiting.pop()) {
+        if (await this.#reviews.may({ verb: 'list', group: '', resource: 'pods', namespace })) readable.push(namespace);
+      }
+    };
+    await Promise.all(Array.from({ length: REVIEWS_AT_ONCE }, reviewRest));
+    return readable.length > 0 ? readable : this.#fallback;
+  }
+}

@@ -1,0 +1,37 @@
+import { BlockList, isIP } from 'node:net';
+
+function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, '');
+}
+
+export function isLoopback(url: URL): boolean {
+  const host = hostOf(url);
+  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
+}
+
+function inSubnet(host: string, cidr: string): boolean {
+  const [network = '', bits] = cidr.split('/');
+  const version = isIP(network);
+  if (!version || version !== isIP(host) || !(Number(bits) <= (version === 4 ? 32 : 128))) return false;
+  const family = version === 4 ? 'ipv4' : 'ipv6';
+  const subnet = new BlockList();
+  subnet.addSubnet(network, Number(bits), family);
+  return subnet.check(host, family);
+}
+
+function isExempt(server: URL, entry: string): boolean {
+  const host = hostOf(server);
+  if (entry === '*' || entry === server.host) return true;
+  if (entry.includes('/')) return inSubnet(host, entry);
+  const domain = entry.replace(/^\*?\./, '');
+  return host === entry || host.endsWith(`.${domain}`);
+}
+
+/** The proxy that kubectl would take from the environment. Its NO_PROXY, unlike most, may hold subnets. */
+export function proxyFromEnvironment(server: URL, env: NodeJS.Dict<string>): string | undefined {
+  const read = (name: string): string | undefined => env[name] || env[name.toLowerCase()];
+  const proxy = read(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
+  const exemptions = (read('NO_PROXY') ?? '').toLowerCase().split(/[\s,]+/).filter(Boolean);
+  if (!proxy || isLoopback(server) || exemptions.some((entry) => isExempt(server, entry))) return undefined;
+  return proxy.includes('://') ? proxy : `http://${proxy}`;
+}

@@ -1,0 +1,30 @@
+import { readSignal } from '../../model/failure';
+import { truncate } from '../../model/format';
+import type { EventManifest } from '../../model/manifest';
+import type { EventRecord } from '../../model/records';
+import { parseTime, readMetadata } from './metadata';
+
+const LONGEST_MESSAGE = 2000;
+
+/** Null for an event that is not about a pod. */
+export function slimEvent(event: EventManifest): EventRecord | null {
+  const subject = event.involvedObject ?? event.regarding;
+  if (subject?.kind !== 'Pod' || !subject.uid) return null;
+  const { ref, createdAt } = readMetadata({ apiVersion: 'v1', kind: 'Event' }, event);
+  const reason = event.reason ?? '';
+  const message = truncate(event.message ?? event.note ?? '', LONGEST_MESSAGE);
+  const firstAt = parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp ?? event.eventTime) ?? createdAt;
+  return {
+    type: 'event',
+    uid: ref.uid,
+    podUid: subject.uid,
+    container: /\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
+    warning: event.type === 'Warning',
+    reason,
+    message,
+    count: event.series?.count || event.count || event.deprecatedCount || 1,
+    firstAt,
+    lastAt: parseTime(event.series?.lastObservedTime ?? event.lastTimestamp ?? event.deprecatedLastTimestamp) ?? firstAt,
+    signal: readSignal(reason, message),
+  };
+}

@@ -1,0 +1,39 @@
+import type { ContainerManifest, PodSpecManifest } from '../../model/manifest';
+import { mapProbeTypes, probeKey, type Probe } from '../../model/probe';
+import type { ContainerSpec, PodSpec } from '../../model/records';
+
+const DEFAULT_GRACE_SECONDS = 30;
+
+function slimContainer(container: ContainerManifest, role: ContainerSpec['role']): ContainerSpec {
+  const { requests, limits } = container.resources ?? {};
+  return {
+    name: container.name,
+    role,
+    image: container.image ?? '',
+    ports: (container.ports ?? []).map(({ name, containerPort }) => ({ name: name ?? null, port: Number(containerPort) })),
+    resources: {
+      cpuRequest: requests?.cpu?.toString() ?? null,
+      cpuLimit: limits?.cpu?.toString() ?? null,
+      memoryLimit: limits?.memory?.toString() ?? null,
+    },
+    probes: mapProbeTypes((type) => (container[probeKey(type)] as Probe | undefined) ?? null),
+  };
+}
+
+export function isSidecar(initContainer: ContainerManifest): boolean {
+  return initContainer.restartPolicy === 'Always';
+}
+
+export function allContainers(spec: PodSpecManifest): ContainerManifest[] {
+  return [...spec.containers, ...(spec.initContainers ?? [])];
+}
+
+export function slimPodSpec(spec: PodSpecManifest): PodSpec {
+  return {
+    containers: [
+      ...spec.containers.map((container) => slimContainer(container, 'app')),
+      ...(spec.initContainers ?? []).filter(isSidecar).map((container) => slimContainer(container, 'sidecar')),
+    ],
+    graceSeconds: spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
+  };
+}
