@@ -12,7 +12,10 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
 
-const program = new Command('probedeck').description(packageJson.description).version(packageJson.version).exitOverride();
+const program = new Command('probedeck')
+  .description(packageJson.description)
+  .version(packageJson.version)
+  .exitOverride();
 
 // Each command is imported when it runs, so that --help and a mistyped flag answer at once.
 addSourceFlags(program.command('serve', { isDefault: true }))

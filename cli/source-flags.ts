@@ -15,7 +15,8 @@ const RECORDING = new URL('../recording.json', import.meta.url);
 
 function addNamespaces(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
-  if (names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name))) return [...new Set([...earlier, ...names])];
+  if (names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)))
+    return [...new Set([...earlier, ...names])];
   throw new InvalidArgumentError('A namespace is named with lower-case letters, digits and hyphens.');
 }
 
@@ -24,11 +25,23 @@ export function addSourceFlags(command: Command): Command {
     .option('--kubeconfig <file>', 'the kubeconfig to use, as in kubectl')
     .option('--context <name>', 'the context to use, as in kubectl')
     .option('-n, --namespace <name>', 'read only this namespace (repeatable; default: all)', addNamespaces)
-    .option('-f, --filename <path>', 'read a file, a folder or - instead of a cluster (repeatable)', (path, earlier: string[] = []) => [...earlier, path])
-    .addOption(new Option('--demo', 'read a recording of the practice cluster').conflicts(['kubeconfig', 'context', 'filename']));
+    .option(
+      '-f, --filename <path>',
+      'read a file, a folder or - instead of a cluster (repeatable)',
+      (path, earlier: string[] = []) => [...earlier, path],
+    )
+    .addOption(
+      new Option('--demo', 'read a recording of the practice cluster').conflicts(['kubeconfig', 'context', 'filename']),
+    );
 }
 
-export function toSourceOptions({ kubeconfig, context, namespace = [], filename = [], demo }: SourceFlags): SourceOptions {
+export function toSourceOptions({
+  kubeconfig,
+  context,
+  namespace = [],
+  filename = [],
+  demo,
+}: SourceFlags): SourceOptions {
   return {
     kubeconfig: kubeconfig && resolve(kubeconfig),
     context,

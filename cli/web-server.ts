@@ -18,7 +18,9 @@ export async function claimPort(host: string, port: number): Promise<number> {
   try {
     await once(server, 'listening');
   } catch (cause) {
-    throw new ProbedeckError('cannot-listen', whyNotListening((cause as NodeJS.ErrnoException).code, host, port), { cause });
+    throw new ProbedeckError('cannot-listen', whyNotListening((cause as NodeJS.ErrnoException).code, host, port), {
+      cause,
+    });
   }
   const address = server.address() as AddressInfo;
   await once(server.close(), 'close');
@@ -33,14 +35,20 @@ export function originOf(host: string, port: number): string {
 async function untilAnswering(origin: string): Promise<void> {
   const deadline = Date.now() + START_LIMIT_MS;
   while (!(await fetch(`${origin}/healthz`).catch(() => null))?.ok) {
-    if (Date.now() > deadline) throw new ProbedeckError('cannot-listen', `The web server did not come up at ${origin}.`);
+    if (Date.now() > deadline)
+      throw new ProbedeckError('cannot-listen', `The web server did not come up at ${origin}.`);
     await setTimeout(50);
   }
 }
 
 /** Runs Next's standalone server in this process, and resolves when it answers. */
 export async function startWebServer(host: string, port: number): Promise<void> {
-  Object.assign(process.env, { HOSTNAME: host, PORT: port, NEXT_MANUAL_SIG_HANDLE: 'true', NEXT_TELEMETRY_DISABLED: '1' });
+  Object.assign(process.env, {
+    HOSTNAME: host,
+    PORT: port,
+    NEXT_MANUAL_SIG_HANDLE: 'true',
+    NEXT_TELEMETRY_DISABLED: '1',
+  });
   const folder = process.cwd();
   // Next's banner gives an address without the token, which would only mislead.
   const { log } = console;

@@ -31,9 +31,19 @@ function isVisible(viewer: Viewer, { steps }: StoredChange): boolean {
   return steps.every(({ target }) => viewer.canSee(target.namespace));
 }
 
-function idempotencyOf({ idempotencyKey: key, containerId, probes, dryRun }: ChangeRequest): StoredChange['idempotency'] {
+function idempotencyOf({
+  idempotencyKey: key,
+  containerId,
+  probes,
+  dryRun,
+}: ChangeRequest): StoredChange['idempotency'] {
   if (key === undefined || dryRun) return null;
-  return { key, requestHash: createHash('sha256').update(canonicalJson([containerId, probes])).digest('hex') };
+  return {
+    key,
+    requestHash: createHash('sha256')
+      .update(canonicalJson([containerId, probes]))
+      .digest('hex'),
+  };
 }
 
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
@@ -81,7 +91,10 @@ export class ChangeService {
       const change = this.#stored(actor, id);
       const [step] = change.steps;
       if (!isSameCluster(change.cluster, cluster)) {
-        throw new ProbedeckError('other-cluster', 'This change was made on another cluster. Connect to that one to undo it.');
+        throw new ProbedeckError(
+          'other-cluster',
+          'This change was made on another cluster. Connect to that one to undo it.',
+        );
       }
       if (change.state === 'undone') return this.#view(change);
       if (step.state !== 'applied') {
@@ -160,7 +173,8 @@ export class ChangeService {
 
   #stored(viewer: Viewer, id: string): StoredChange {
     const change = this.#options.store.get(id);
-    if (!change || !isVisible(viewer, change)) throw new ProbedeckError('not-found', 'There is no change with this id.');
+    if (!change || !isVisible(viewer, change))
+      throw new ProbedeckError('not-found', 'There is no change with this id.');
     return change;
   }
 

@@ -5,7 +5,10 @@ import { describeChange } from '../model/describe-change';
 import { isoTime } from '../model/format';
 import { maskProbes } from '../model/masking';
 
-function viewStep(sourceKey: string, { target, container, before, after, state, reach, command }: StoredStep): ChangeStep {
+function viewStep(
+  sourceKey: string,
+  { target, container, before, after, state, reach, command }: StoredStep,
+): ChangeStep {
   const { apiVersion, kind, namespace, name } = target;
   return {
     target: { apiVersion, kind, namespace, name },

@@ -50,7 +50,11 @@ export class Follower {
     const [step] = change.steps;
     const container = lookup.byName(step.target, step.container)?.container;
     if (step.state === 'pending' || !container) return false;
-    const outcome = outcomeOf(step, { container, now: source.now(), seesEvents: source.seesEvents(step.target.namespace) });
+    const outcome = outcomeOf(step, {
+      container,
+      now: source.now(),
+      seesEvents: source.seesEvents(step.target.namespace),
+    });
     if (!outcome) return true;
     const { state, detail, watchingSince } = outcome;
     const next: StoredChange = { ...change, state, detail, steps: [{ ...step, watchingSince }] };
@@ -68,7 +72,11 @@ export class Follower {
     const found = await this.#look(writer, step);
     if (!sameJson(store.get(change.id), change)) return;
     if (found === 'gone') {
-      store.save({ ...change, state: 'superseded', detail: `${step.target.kind} ${step.target.name}, or this container of it, is gone.` });
+      store.save({
+        ...change,
+        state: 'superseded',
+        detail: `${step.target.kind} ${step.target.name}, or this container of it, is gone.`,
+      });
     } else if (step.state === 'pending' && found === 'applied') {
       recordApplied(store, change, [step]);
     } else if (step.state === 'pending' && found === 'absent' && source.now() - change.createdAt > PATCH_SETTLES_MS) {

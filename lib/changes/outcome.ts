@@ -53,7 +53,8 @@ function watch(step: StoredStep, replicas: Replica[], { now, seesEvents }: Obser
   }
   const seen = seesEvents ? 'no restart and no probe failure' : 'no restart (probe failures may not be read)';
   const proof = `${countOf(replicas.length, 'pod')} on the new probe stayed ready for ${period}, with ${seen}.`;
-  if (weakens(step)) return outcome('worked-around', `${proof} But the check is weaker now, and may hide a fault.`, since);
+  if (weakens(step))
+    return outcome('worked-around', `${proof} But the check is weaker now, and may hide a fault.`, since);
   return outcome(step.wasTroubled ? 'cured' : 'settled', proof, since);
 }
 
@@ -62,7 +63,8 @@ export function outcomeOf(step: StoredStep, observation: Observation): Outcome |
   const { container, now } = observation;
   const { record, ref } = container.workload;
   if (!record) return null;
-  if (ref.uid !== step.target.uid) return outcome('superseded', `${ref.kind} ${ref.name} was deleted and created again.`);
+  if (ref.uid !== step.target.uid)
+    return outcome('superseded', `${ref.kind} ${ref.name} was deleted and created again.`);
   if (record.generation < step.generation) return null;
   if (changedTypes(container.spec.probes, step.after).length > 0) {
     return changedTypes(container.spec.probes, step.before).length === 0

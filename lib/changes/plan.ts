@@ -38,7 +38,8 @@ export interface PlannedStep {
 
 function onlyChanged({ container }: Target, probes: SomeProbes): SomeProbes {
   const types = changedTypes(container.probes, probes);
-  if (types.length === 0) throw new ProbedeckError('no-change', 'The probes are set that way already: nothing to change.');
+  if (types.length === 0)
+    throw new ProbedeckError('no-change', 'The probes are set that way already: nothing to change.');
   return pickProbes({ ...container.probes, ...probes }, types);
 }
 
@@ -71,7 +72,10 @@ export async function planStep(writer: Writer, request: StepRequest): Promise<Pl
       watchingSince: null,
     },
     operations: guardedPatch(adapter, manifest, container, after),
-    risks: risksOf(record, request.known?.container.workload.pods ?? [], { container: container.name, types: typesIn(after) }),
+    risks: risksOf(record, request.known?.container.workload.pods ?? [], {
+      container: container.name,
+      types: typesIn(after),
+    }),
     warnings: dryRun.warnings,
   };
 }

@@ -17,8 +17,13 @@ function cycleSeconds({ replica, trouble, probe }: Symptom): number {
   const failures = countedFailuresOf(replica, probe);
   const spells = Math.floor(totalOf(failures) / timing.failureThreshold);
   const gap = spells > 1 ? secondsBetween(firstOf(failures), lastOf(failures)) / (spells - 1) : 0;
-  const untilFirstFailure = secondsBetween(status.startedAt, Math.min(firstOf(failures), pod.readyChangedAt ?? Infinity));
-  return trouble === 'flapping' && spells > 1 ? gap : Math.max(gap, Number.isFinite(untilFirstFailure) ? untilFirstFailure : 0);
+  const untilFirstFailure = secondsBetween(
+    status.startedAt,
+    Math.min(firstOf(failures), pod.readyChangedAt ?? Infinity),
+  );
+  return trouble === 'flapping' && spells > 1
+    ? gap
+    : Math.max(gap, Number.isFinite(untilFirstFailure) ? untilFirstFailure : 0);
 }
 
 /** How long a container must stay well after a change for that to mean something. */

@@ -20,7 +20,10 @@ function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   }
   if (!rollout.allAtOnce || rollout.readyReplicas === 0) return null;
   const pods = rollout.replicas === 1 ? 'its only pod stops' : 'all its pods may stop';
-  return { code: 'downtime', message: `${ref.name} is serving, and ${pods} before a new one is ready, so it will be down.` };
+  return {
+    code: 'downtime',
+    message: `${ref.name} is serving, and ${pods} before a new one is ready, so it will be down.`,
+  };
 }
 
 function differences(old: Template, next: Template, touched: Touched): string[] {

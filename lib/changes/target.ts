@@ -19,10 +19,14 @@ export function targetIn(manifest: WorkloadManifest, ref: ObjectRef, containerNa
   const record = adapter && slimWorkload(adapter, manifest);
   if (!adapter || !record) throw new ProbedeckError('locked', `Probedeck cannot change a ${ref.kind}.`);
   if (record.ref.uid !== ref.uid) {
-    throw new ProbedeckError('recreated', `${ref.kind} ${ref.name} was deleted and created again. Edit the new one instead.`);
+    throw new ProbedeckError(
+      'recreated',
+      `${ref.kind} ${ref.name} was deleted and created again. Edit the new one instead.`,
+    );
   }
   const container = record.template.containers.find(({ name }) => name === containerName);
-  if (!container) throw new ProbedeckError('conflict', `${ref.kind} ${ref.name} no longer has a container ${containerName}.`);
+  if (!container)
+    throw new ProbedeckError('conflict', `${ref.kind} ${ref.name} no longer has a container ${containerName}.`);
   return { adapter, manifest, record, container };
 }
 

@@ -21,7 +21,8 @@ export function markFailed(change: StoredChange, detail: string): StoredChange {
 export function recordApplied(store: ChangeStore, change: StoredChange, steps: StoredChange['steps']): StoredChange {
   const applied: StoredChange = { ...change, detail: steps[0].reach, steps: withStepState(steps, 'applied') };
   const undone = change.undoes === null ? undefined : store.get(change.undoes);
-  if (undone) store.save(applied, { ...undone, state: 'undone', detail: `Undone by ${change.actor}.`, undoneBy: change.id });
+  if (undone)
+    store.save(applied, { ...undone, state: 'undone', detail: `Undone by ${change.actor}.`, undoneBy: change.id });
   else store.save(applied);
   return applied;
 }

@@ -37,9 +37,13 @@ export class ChangeStore {
         }
       })();
     } catch (cause) {
-      throw new ProbedeckError('storage', `The change cannot be recorded (${messageOf(cause)}): check the data folder.`, {
-        cause,
-      });
+      throw new ProbedeckError(
+        'storage',
+        `The change cannot be recorded (${messageOf(cause)}): check the data folder.`,
+        {
+          cause,
+        },
+      );
     }
   }
 
@@ -70,7 +74,9 @@ export class ChangeStore {
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredChange[] {
-    const steps = this.#database.prepare<[string], StepRow>('SELECT * FROM steps WHERE change_id = ? ORDER BY position');
+    const steps = this.#database.prepare<[string], StepRow>(
+      'SELECT * FROM steps WHERE change_id = ? ORDER BY position',
+    );
     return this.#database
       .prepare<[object], ChangeRow>(`SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`)
       .all({ ...parameters, limit })

@@ -33,6 +33,7 @@ export function isOutdated(pod: PodRecord, madeFrom: Template | null, workload: 
   const label = pod.revision.templateGeneration ?? pod.revision.controllerHash;
   const labelTells = label !== null && rollout.revision !== null && rollout.observedGeneration >= generation;
   if (labelTells && label === rollout.revision) return false;
-  if (madeFrom) return madeFrom.fingerprint !== template.fingerprint || !sameJson(madeFrom.containers, template.containers);
+  if (madeFrom)
+    return madeFrom.fingerprint !== template.fingerprint || !sameJson(madeFrom.containers, template.containers);
   return labelTells || !runsProbesOf(pod, template);
 }

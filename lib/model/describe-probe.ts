@@ -1,7 +1,14 @@
 import { capitalise, countOf, formatSeconds, formatWindow } from './format';
-import { timingOf, type Probe, type ProbeType, type Timing } from './probe';
+import { timingOf, type HandlerType, type Probe, type ProbeType, type Timing } from './probe';
 import { shellQuote } from './shell';
 import { detectionWindow, killWindow, recoveryWindow } from './timing';
+
+export const HANDLER_LABELS: Record<HandlerType, string> = {
+  httpGet: 'HTTP',
+  tcpSocket: 'TCP',
+  grpc: 'gRPC',
+  exec: 'Exec',
+};
 
 /** What a probe calls, in one line: "GET :8080/healthz". */
 export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe): string {
@@ -41,7 +48,9 @@ function consequences(type: ProbeType, timing: Timing, hasStartupProbe: boolean)
     case 'startup':
       return [`The app is sure of ${budget} to start, and the other probes wait for it.`, effect];
     case 'liveness':
-      return hasStartupProbe ? [effect] : [effect, `With no startup probe, the app is sure of only ${budget} to start.`];
+      return hasStartupProbe
+        ? [effect]
+        : [effect, `With no startup probe, the app is sure of only ${budget} to start.`];
     case 'readiness':
       return [effect, `Traffic returns ${formatWindow(recoveryWindow(timing))} after it recovers.`];
   }

@@ -31,7 +31,8 @@ function portNameProblem(name: string): string | undefined {
 
 function portProblem(port: number | string | undefined, namesAllowed: boolean): string | undefined {
   if (port === undefined || port === '') return 'is required';
-  if (typeof port === 'string') return namesAllowed ? portNameProblem(port) : 'must be a number: gRPC takes no port name';
+  if (typeof port === 'string')
+    return namesAllowed ? portNameProblem(port) : 'must be a number: gRPC takes no port name';
   return Number.isInteger(port) && port >= 1 && port <= 65535 ? undefined : 'must be between 1 and 65535, inclusive';
 }
 
@@ -43,7 +44,10 @@ export function validateProbe(type: ProbeType, probe: Probe): Problem[] {
 
   const handlers = HANDLER_TYPES.filter((handler) => probe[handler]);
   check('', handlers.length === 0 && 'must specify a handler type');
-  check('', handlers.length > 1 && `may not specify more than 1 handler type (${handlers.join(', ')}): set one to null`);
+  check(
+    '',
+    handlers.length > 1 && `may not specify more than 1 handler type (${handlers.join(', ')}): set one to null`,
+  );
 
   const { httpGet, tcpSocket, grpc, exec } = probe;
   if (httpGet) {

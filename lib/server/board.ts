@@ -57,7 +57,9 @@ export class Board implements Lookup {
     this.refresh();
     const row = this.#rows.get(id);
     if (row && viewer.canSee(row.view.namespace)) return row;
-    const why = this.#source.status().synced ? 'Its workload may have been deleted.' : 'The cluster is still being read.';
+    const why = this.#source.status().synced
+      ? 'Its workload may have been deleted.'
+      : 'The cluster is still being read.';
     throw new ProbedeckError('not-found', `There is no container with this id. ${why}`);
   }
 

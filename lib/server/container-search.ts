@@ -32,14 +32,17 @@ function readCursor(cursor: string): Position {
   try {
     return positionSchema.parse(JSON.parse(Buffer.from(cursor, 'base64url').toString()));
   } catch (cause) {
-    throw new ProbedeckError('bad-request', 'The cursor is not one that `next` gave. Start again without it.', { cause });
+    throw new ProbedeckError('bad-request', 'The cursor is not one that `next` gave. Start again without it.', {
+      cause,
+    });
   }
 }
 
 function matcher({ q = '', namespace, kind, trouble, missing, handler }: ContainerQuery): (view: Container) => boolean {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (view: Container): boolean => {
-    const text = `${view.namespace}/${view.workload.name}/${view.name} ${view.workload.kind} ${view.image}`.toLowerCase();
+    const text =
+      `${view.namespace}/${view.workload.name}/${view.name} ${view.workload.kind} ${view.image}`.toLowerCase();
     return words.every((word) => text.includes(word));
   };
   return (view) =>
@@ -54,7 +57,8 @@ function matcher({ q = '', namespace, kind, trouble, missing, handler }: Contain
 export function searchContainers(rows: Row[], query: ContainerQuery): Omit<ContainerPage, 'synced'> {
   const { sort, order = naturalOrder(sort), cursor, offset, limit } = query;
   const direction = order === 'asc' ? 1 : -1;
-  const compare = (a: Position, b: Position): number => direction * compareValues(a[0], b[0]) || compareValues(a[1], b[1]);
+  const compare = (a: Position, b: Position): number =>
+    direction * compareValues(a[0], b[0]) || compareValues(a[1], b[1]);
   const matches = matcher(query);
 
   const found = rows

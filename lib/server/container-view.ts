@@ -24,7 +24,9 @@ export function lastTerminationOf(replica: Replica): LastTermination | null {
 /** A pod that is being deleted ends too, but that is no restart. */
 export function lastEnded(replicas: Replica[]): Replica | undefined {
   const endedAt = ({ status }: Replica): number => status?.termination?.finishedAt ?? 0;
-  return replicas.filter(({ pod, status }) => status?.termination && !pod.deleting).sort((a, b) => endedAt(b) - endedAt(a))[0];
+  return replicas
+    .filter(({ pod, status }) => status?.termination && !pod.deleting)
+    .sort((a, b) => endedAt(b) - endedAt(a))[0];
 }
 
 function countFailures(replicas: Replica[]): FailureCount[] {

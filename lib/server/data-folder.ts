@@ -5,5 +5,9 @@ import { join } from 'node:path';
 export function defaultDataFolder({ env, platform }: Pick<NodeJS.Process, 'env' | 'platform'> = process): string {
   if (env.XDG_DATA_HOME) return join(env.XDG_DATA_HOME, 'probedeck');
   if (platform === 'win32' && env.LOCALAPPDATA) return join(env.LOCALAPPDATA, 'probedeck');
-  return join(homedir(), ...(platform === 'darwin' ? ['Library', 'Application Support'] : ['.local', 'share']), 'probedeck');
+  return join(
+    homedir(),
+    ...(platform === 'darwin' ? ['Library', 'Application Support'] : ['.local', 'share']),
+    'probedeck',
+  );
 }

@@ -11,7 +11,8 @@ const LONGEST_TAIL = 64_000;
 /** The previous log of the named pod, or else of the one whose container ended last. */
 export async function readLogTail(source: Source, { replicas }: WorkloadContainer, podName?: string): Promise<LogTail> {
   const replica = podName ? replicas.find(({ pod }) => pod.ref.name === podName) : (lastEnded(replicas) ?? replicas[0]);
-  if (!replica) throw new ProbedeckError('not-found', podName ? 'This container has no such pod.' : 'This container has no pods.');
+  if (!replica)
+    throw new ProbedeckError('not-found', podName ? 'This container has no such pod.' : 'This container has no pods.');
   const { text, note } = await source.previousLog(replica);
   // Masked before it is cut, since half a secret would no longer be recognised.
   const masked = text && maskText(stripVTControlCharacters(text), replica.pod.secrets).slice(-LONGEST_TAIL);

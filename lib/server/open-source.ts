@@ -11,7 +11,8 @@ export interface SourceOptions {
 /** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
 export async function openSource({ kubeconfig, context, namespaces, files }: SourceOptions): Promise<Source> {
   if (files.length > 0) {
-    if (kubeconfig || context) throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
+    if (kubeconfig || context)
+      throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
     const { openFiles } = await import('../sources/files/files-source');
     return openFiles(files, namespaces);
   }

@@ -17,7 +17,13 @@ export function parseDocuments(text: string): unknown[] {
   const json = /^\s*[{[]/.test(text) && parseJson(text);
   if (json) return json;
   const lineCounter = new LineCounter();
-  const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, prettyErrors: false, logLevel: 'silent', lineCounter });
+  const documents = parseAllDocuments(text, {
+    merge: true,
+    uniqueKeys: false,
+    prettyErrors: false,
+    logLevel: 'silent',
+    lineCounter,
+  });
   return documents.flatMap((document) => {
     const [error] = document.errors;
     if (error) {

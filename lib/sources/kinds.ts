@@ -44,15 +44,13 @@ export const EVENTS: Kind = {
 };
 
 export const KINDS: readonly Kind[] = [
-  ...OWNER_ADAPTERS.map(
-    (adapter): Kind => ({
-      apiVersion: adapter.apiVersion,
-      kind: adapter.kind,
-      plural: adapter.plural,
-      schema: workloadSchema,
-      slim: (manifest) => slimWorkload(adapter, manifest as WorkloadManifest),
-    }),
-  ),
+  ...OWNER_ADAPTERS.map((adapter): Kind => ({
+    apiVersion: adapter.apiVersion,
+    kind: adapter.kind,
+    plural: adapter.plural,
+    schema: workloadSchema,
+    slim: (manifest) => slimWorkload(adapter, manifest as WorkloadManifest),
+  })),
   PODS,
   EVENTS,
 ];

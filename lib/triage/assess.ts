@@ -33,7 +33,11 @@ function harmOf({ container, symptoms }: Evidence): number {
   const recovered = symptoms.every(({ replica: { status } }) => status?.restarts === 1 && status.ready);
   const affected = new Set(symptoms.map(({ replica }) => replica)).size;
   const share = affected / container.replicas.filter(({ pod }) => isActive(pod)).length;
-  return HARM[trouble === 'restarting' && recovered ? 'restarted-once' : trouble] * 100 + Math.ceil(share * 4) * 10 + Math.min(9, Math.floor(Math.log2(affected)));
+  return (
+    HARM[trouble === 'restarting' && recovered ? 'restarted-once' : trouble] * 100 +
+    Math.ceil(share * 4) * 10 +
+    Math.min(9, Math.floor(Math.log2(affected)))
+  );
 }
 
 function diagnose(evidence: Evidence): Verdict {
@@ -45,5 +49,7 @@ function diagnose(evidence: Evidence): Verdict {
 /** Null for a container with nothing wrong. */
 export function assess(container: WorkloadContainer, now: number): Assessment | null {
   const evidence = gatherEvidence(container, now);
-  return evidence && { trouble: evidence.symptoms[0].trouble, harm: harmOf(evidence), verdict: diagnose(evidence), evidence };
+  return (
+    evidence && { trouble: evidence.symptoms[0].trouble, harm: harmOf(evidence), verdict: diagnose(evidence), evidence }
+  );
 }

@@ -23,7 +23,10 @@ export function graceOf({ spec, pod }: Replica, probe: KillingProbe): number {
 }
 
 /** A kill event dated inside this instance's life. One in its very first second belongs to the instance before. */
-export function killDuring(replica: Replica, { startedAt, finishedAt }: Termination): { event: KillEvent; at: number } | null {
+export function killDuring(
+  replica: Replica,
+  { startedAt, finishedAt }: Termination,
+): { event: KillEvent; at: number } | null {
   if (startedAt === null || finishedAt === null) return null;
   for (const event of killsOf(replica)) {
     const at = [event.lastAt, event.firstAt].find((time) => time > startedAt && time <= finishedAt + 1000);

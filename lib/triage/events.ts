@@ -50,7 +50,10 @@ export function secondsBetween(from: number, to: number): number {
 }
 
 /** The commonest kind among a probe's latest failures, with its events, newest first. */
-export function dominantFailures(replica: Replica, probe: ProbeType): { kind: FailureKind; events: FailureEvent[] } | null {
+export function dominantFailures(
+  replica: Replica,
+  probe: ProbeType,
+): { kind: FailureKind; events: FailureEvent[] } | null {
   const all = failuresOf(replica, probe).filter(({ signal }) => signal.result !== 'warning');
   const since = lastOf(all) - RECENT_MS;
   const latest = all.filter(({ lastAt }) => lastAt >= since).sort((a, b) => b.lastAt - a.lastAt);

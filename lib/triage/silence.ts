@@ -11,7 +11,8 @@ import { passedBetweenFailures, startupTook, wasReady, type Symptom } from './tr
  * A slow app and a hung one give the same timeout message. What differs is when the timeouts come: from the first
  * attempt ("constant"), now and then ("intermittent"), or for good after a spell of passing ("went-silent").
  */
-export type Silence = { pattern: 'constant' | 'intermittent' | 'unclear' } | { pattern: 'went-silent'; afterSeconds: number };
+export type Silence =
+  { pattern: 'constant' | 'intermittent' | 'unclear' } | { pattern: 'went-silent'; afterSeconds: number };
 
 /** Spells of slowness pass; a readiness probe that has had no answer for this long is looking at a hang. */
 const LONGEST_SPELL_SECONDS = 60;
@@ -47,8 +48,13 @@ function livenessSilence(replica: Replica, status: ContainerStatus, timing: Timi
 
   // A long grace period blurs the last kill, but events keep the exact time of their first occurrence.
   const firstStart = firstStartOf(replica);
-  const firstKill = Math.min(firstOf(killsOf(replica)), firstOf(timeouts) + (detection.earliest - timing.timeoutSeconds) * 1000);
-  return firstStart !== null && firstKill < Infinity ? judge(secondsBetween(firstStart, firstKill)) : { pattern: 'unclear' };
+  const firstKill = Math.min(
+    firstOf(killsOf(replica)),
+    firstOf(timeouts) + (detection.earliest - timing.timeoutSeconds) * 1000,
+  );
+  return firstStart !== null && firstKill < Infinity
+    ? judge(secondsBetween(firstStart, firstKill))
+    : { pattern: 'unclear' };
 }
 
 function readinessSilence(replica: Replica, status: ContainerStatus, timing: Timing, now: number): Silence {

@@ -4,7 +4,16 @@ import { attemptSpacing, killWindow } from '../model/timing';
 import type { Ending, Trouble } from '../model/verdict';
 import type { Replica } from '../model/workload';
 import { endingOf, lifetimeOf } from './ending';
-import { countedFailuresOf, failuresOf, firstOf, lastOf, RECENT_MS, secondsBetween, SLACK_SECONDS, totalOf } from './events';
+import {
+  countedFailuresOf,
+  failuresOf,
+  firstOf,
+  lastOf,
+  RECENT_MS,
+  secondsBetween,
+  SLACK_SECONDS,
+  totalOf,
+} from './events';
 
 /** What is wrong with one container in one pod. */
 export interface Symptom {
@@ -42,7 +51,9 @@ function restarting(replica: Replica, status: ContainerStatus, now: number): Sig
 }
 
 function cannotStart({ waitingReason }: ContainerStatus): boolean {
-  return waitingReason !== null && ![...STARTING_REASONS, 'CrashLoopBackOff', 'RunContainerError'].includes(waitingReason);
+  return (
+    waitingReason !== null && ![...STARTING_REASONS, 'CrashLoopBackOff', 'RunContainerError'].includes(waitingReason)
+  );
 }
 
 function unready(replica: Replica, status: ContainerStatus, now: number): Sign | null {
@@ -69,7 +80,9 @@ function unready(replica: Replica, status: ContainerStatus, now: number): Sign |
 
 /** Whether this instance has been ready: the pod's readiness changed well after the instance began. */
 export function wasReady({ pod }: Replica, { startedAt }: ContainerStatus): boolean {
-  return startedAt !== null && pod.readyChangedAt !== null && secondsBetween(startedAt, pod.readyChangedAt) > SLACK_SECONDS;
+  return (
+    startedAt !== null && pod.readyChangedAt !== null && secondsBetween(startedAt, pod.readyChangedAt) > SLACK_SECONDS
+  );
 }
 
 /** Whether a probe of the running instance passed at some point before or between its failures. */
@@ -105,7 +118,8 @@ function flapping(replica: Replica, status: ContainerStatus, now: number): Sign 
     const timing = timingOf(replica.spec.probes[type]);
     const failures = countedFailuresOf(replica, type).filter(({ lastAt }) => lastAt > startedAt);
     if (!timing || totalOf(failures) < timing.failureThreshold) return false;
-    if (type === 'liveness') return now - lastOf(failures) < RECENT_MS && passedBetweenFailures(replica, type, timing, startedAt);
+    if (type === 'liveness')
+      return now - lastOf(failures) < RECENT_MS && passedBetweenFailures(replica, type, timing, startedAt);
 
     const readyAt = replica.pod.readyChangedAt ?? 0;
     if (now - readyAt > RECENT_MS || firstOf(failures) > readyAt) return false;

@@ -2,4 +2,6 @@ import { containerQuerySchema } from '@/lib/model/requests';
 import { readQuery } from '@/lib/server/http/input';
 import { route } from '@/lib/server/http/route';
 
-export const GET = route(({ deck, person, request }) => deck.containers(person, readQuery(request, containerQuerySchema)));
+export const GET = route(({ deck, person, request }) =>
+  deck.containers(person, readQuery(request, containerQuerySchema)),
+);

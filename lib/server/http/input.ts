@@ -7,7 +7,9 @@ const LARGEST_BODY_KIB = 256;
 function parse<Value>(schema: z.ZodType<Value>, input: unknown, subject: string): Value {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const issues = result.error.issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+  const issues = result.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  );
   throw new ProbedeckError('bad-request', truncate(`The ${subject} is not valid. ${issues.join('; ')}.`, 1000));
 }
 
@@ -19,7 +21,8 @@ export function readQuery<Value>(request: Request, schema: z.ZodType<Value>): Va
 
 async function readBytes({ body, headers }: Request): Promise<Buffer> {
   const refuseAbove = (size: number): void => {
-    if (size > LARGEST_BODY_KIB * 1024) throw new ProbedeckError('too-large', `A request body may be ${LARGEST_BODY_KIB} KiB at most.`);
+    if (size > LARGEST_BODY_KIB * 1024)
+      throw new ProbedeckError('too-large', `A request body may be ${LARGEST_BODY_KIB} KiB at most.`);
   };
   refuseAbove(Number(headers.get('content-length')));
   const chunks: Uint8Array[] = [];

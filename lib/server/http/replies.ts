@@ -6,7 +6,10 @@ export function jsonReply(body: unknown, status = 200): Response {
 
 function unforeseen(error: unknown): ProbedeckError {
   console.error(error);
-  return new ProbedeckError('internal', "Probedeck failed on this request. Its terminal has the details: please report them.");
+  return new ProbedeckError(
+    'internal',
+    'Probedeck failed on this request. Its terminal has the details: please report them.',
+  );
 }
 
 export function errorReply(error: unknown): Response {

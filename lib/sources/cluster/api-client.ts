@@ -56,7 +56,10 @@ export class ApiClient {
   }
 
   json<Body>(request: ApiRequest): Promise<ApiReply<Body>> {
-    return this.#exchange(request, async (body, headers) => ({ body: JSON.parse(await readText(body)) as Body, headers }));
+    return this.#exchange(request, async (body, headers) => ({
+      body: JSON.parse(await readText(body)) as Body,
+      headers,
+    }));
   }
 
   text(request: ApiRequest): Promise<string> {
@@ -103,17 +106,23 @@ export class ApiClient {
     }
   }
 
-  #send({ method = 'GET', path, query = {}, body }: ApiRequest, options: https.RequestOptions): Promise<IncomingMessage> {
+  #send(
+    { method = 'GET', path, query = {}, body }: ApiRequest,
+    options: https.RequestOptions,
+  ): Promise<IncomingMessage> {
     const url = new URL(this.#server);
     // Rancher and other gateways serve a cluster under a path.
     url.pathname = url.pathname.replace(/\/$/, '') + path;
-    for (const [name, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(name, String(value));
+    for (const [name, value] of Object.entries(query))
+      if (value !== undefined) url.searchParams.set(name, String(value));
     const headers = {
       ...options.headers,
       'User-Agent': 'probedeck',
       Accept: 'application/json, */*',
       'Accept-Encoding': 'gzip',
-      ...(body !== undefined && { 'Content-Type': method === 'PATCH' ? 'application/json-patch+json' : 'application/json' }),
+      ...(body !== undefined && {
+        'Content-Type': method === 'PATCH' ? 'application/json-patch+json' : 'application/json',
+      }),
     };
     return new Promise((resolve, reject) => {
       (url.protocol === 'https:' ? https : http)

@@ -62,5 +62,7 @@ export function networkError(cause: unknown, context: string, server: URL): Prob
   const { code = '', message } = cause as NodeJS.ErrnoException;
   const known = NETWORK_ERRORS.find(([pattern]) => pattern.test(String(code)))?.[1];
   const why = known ?? (cause instanceof SyntaxError ? 'its answer is not Kubernetes JSON' : safeText(message));
-  return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, { cause });
+  return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, {
+    cause,
+  });
 }

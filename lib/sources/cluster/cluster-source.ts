@@ -35,7 +35,11 @@ export class ClusterSource implements Source {
     const config = loadClusterConfig(options);
     // By name: `kubectl config use-context` in another terminal must not move a running dashboard.
     const context = config.kubectlFlags.length > 0 ? config.context : undefined;
-    const credentials = new Credentials(config, () => loadClusterConfig({ ...options, context }), this.#stopping.signal);
+    const credentials = new Credentials(
+      config,
+      () => loadClusterConfig({ ...options, context }),
+      this.#stopping.signal,
+    );
     setMaxListeners(0, this.#stopping.signal);
     this.key = sourceKey('cluster', config.server.href, config.context);
     this.#namespaces = namespaces;
@@ -56,7 +60,9 @@ export class ClusterSource implements Source {
     };
     const onConnected = (): void => {
       const shared = { client: this.#client, namespaces: this.#namespaces, sink: listener, onChange };
-      this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind, findNamespaces: () => this.#finder.find() }));
+      this.#watchers = KINDS.map(
+        (kind) => new KindWatcher({ ...shared, kind, findNamespaces: () => this.#finder.find() }),
+      );
       for (const watcher of this.#watchers) void watcher.run(signal);
     };
     void this.#connection.run(signal, { onConnected, onChange });

@@ -28,12 +28,18 @@ function resourceOf(target: ObjectRef): Resource {
 }
 
 function warningsIn({ warning = '' }: IncomingHttpHeaders): string[] {
-  return [...warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) => maskText(text.replace(/\\(.)/g, '$1')));
+  return [...warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
+    maskText(text.replace(/\\(.)/g, '$1')),
+  );
 }
 
 /** A failed JSON patch test is a 422 that, unlike a failed validation, names no cause. */
 function isFailedGuard(error: unknown): boolean {
-  return hasStatus(error, 422) && !error.reply.details?.causes?.length && /rejected our request|test(ing)? /.test(error.message);
+  return (
+    hasStatus(error, 422) &&
+    !error.reply.details?.causes?.length &&
+    /rejected our request|test(ing)? /.test(error.message)
+  );
 }
 
 export class ClusterWriter implements Writer {

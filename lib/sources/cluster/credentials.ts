@@ -40,7 +40,8 @@ async function logIn(config: ClusterConfig, signal: AbortSignal): Promise<Login>
     password: entry.password,
     authProvider: entry['auth-provider'],
   };
-  if (!entry.exec || user.token) return { user, expiresAt: entry.tokenFile ? Date.now() + TOKEN_FILE_LIFE_MS : Infinity };
+  if (!entry.exec || user.token)
+    return { user, expiresAt: entry.tokenFile ? Date.now() + TOKEN_FILE_LIFE_MS : Infinity };
 
   const credential = await runExecPlugin(entry.exec, config, { signal });
   return {
@@ -72,7 +73,11 @@ function toKubeConfig({ server, cluster, authority }: ClusterConfig, user: User)
 }
 
 function impersonation({ user }: ClusterConfig): OutgoingHttpHeaders {
-  const headers = { 'Impersonate-User': user.as, 'Impersonate-Uid': user['as-uid'], 'Impersonate-Group': user['as-groups'] };
+  const headers = {
+    'Impersonate-User': user.as,
+    'Impersonate-Uid': user['as-uid'],
+    'Impersonate-Group': user['as-groups'],
+  };
   return Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (value?.length ? [[name, value]] : [])));
 }
 

@@ -80,7 +80,10 @@ export function runExecPlugin(
     child.on('close', (code) => {
       const credential = code === 0 ? parseCredential(stdout) : undefined;
       if (credential) return resolve(credential);
-      const said = truncate(maskText(stderr.trim().split('\n').at(-1) ?? '', Object.values(ownEnv)), 200).replace(/\.$/, '');
+      const said = truncate(maskText(stderr.trim().split('\n').at(-1) ?? '', Object.values(ownEnv)), 200).replace(
+        /\.$/,
+        '',
+      );
       fail(code === 0 ? 'printed no credential' : `failed${said && ` ("${said}")`}: log in again`);
     });
   }).finally(() => {

@@ -54,7 +54,10 @@ function parseServer(server: string | undefined, context: string): URL {
   throw broken(`The kubeconfig's context "${context}" has no valid server address.`);
 }
 
-function inCluster({ env, serviceAccountFolder: folder = SERVICE_ACCOUNT_FOLDER }: KubeconfigOptions): ClusterConfig | null {
+function inCluster({
+  env,
+  serviceAccountFolder: folder = SERVICE_ACCOUNT_FOLDER,
+}: KubeconfigOptions): ClusterConfig | null {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = env;
   const [tokenFile, namespaceFile] = [join(folder, 'token'), join(folder, 'namespace')];
   if (!host || !port || !existsSync(tokenFile)) return null;
@@ -84,7 +87,8 @@ function resolveContext(files: KubeconfigFile[], { context: asked, kubeconfig }:
   const context = contexts.find((entry) => entry.name === name)?.context;
   if (!name || !context) {
     const names = [...new Set(contexts.map((entry) => entry.name))];
-    const choice = names.length > 0 ? `choose one with --context (it has ${listOf(names.slice(0, 10))})` : 'it has none';
+    const choice =
+      names.length > 0 ? `choose one with --context (it has ${listOf(names.slice(0, 10))})` : 'it has none';
     throw broken(`The kubeconfig has no ${name ? `context "${name}"` : 'current context'}: ${choice}.`);
   }
   const cluster = files.flatMap((file) => file.clusters ?? []).find((entry) => entry.name === context.cluster)?.cluster;

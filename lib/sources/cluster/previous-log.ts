@@ -30,7 +30,9 @@ export async function readPreviousLog(client: ApiClient, replica: Replica): Prom
     const text =
       (status.state === 'terminated' ? null : await readLog(client, replica, true)) ??
       (status.state === 'running' ? null : await readLog(client, replica, false));
-    return text === null ? { text, note: 'The node no longer has the log of the instance that ended.' } : { text, note: null };
+    return text === null
+      ? { text, note: 'The node no longer has the log of the instance that ended.' }
+      : { text, note: null };
   } catch (error) {
     if (hasStatus(error, 403)) return { text: null, note: `You may not read logs (pods/log) in ${pod.ref.namespace}.` };
     throw error;

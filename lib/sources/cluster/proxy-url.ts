@@ -31,7 +31,10 @@ function isExempt(server: URL, entry: string): boolean {
 export function proxyFromEnvironment(server: URL, env: NodeJS.Dict<string>): string | undefined {
   const read = (name: string): string | undefined => env[name] || env[name.toLowerCase()];
   const proxy = read(server.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY');
-  const exemptions = (read('NO_PROXY') ?? '').toLowerCase().split(/[\s,]+/).filter(Boolean);
+  const exemptions = (read('NO_PROXY') ?? '')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean);
   if (!proxy || isLoopback(server) || exemptions.some((entry) => isExempt(server, entry))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }

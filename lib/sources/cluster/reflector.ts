@@ -23,7 +23,8 @@ interface ListPage {
   items: Manifest[] | null;
 }
 
-type WatchLine = { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: Manifest } | { type: 'ERROR'; object: ApiStatus };
+type WatchLine =
+  { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: Manifest } | { type: 'ERROR'; object: ApiStatus };
 
 export interface ReflectorOptions {
   client: ApiClient;
@@ -94,7 +95,11 @@ export class Reflector {
     const vanished = new Set(this.#uids);
     let page: ListPage | undefined;
     do {
-      const query: Record<string, string | number | undefined> = { limit: pageSize, fieldSelector: kind.fieldSelector, continue: page?.metadata.continue };
+      const query: Record<string, string | number | undefined> = {
+        limit: pageSize,
+        fieldSelector: kind.fieldSelector,
+        continue: page?.metadata.continue,
+      };
       const request = { path: collectionPath(kind, namespace), query, signal, timeoutMs: LIST_TIMEOUT_MS };
       page = (await client.json<ListPage>(request)).body;
       for (const item of page.items ?? []) vanished.delete(this.#upsert(item));

@@ -38,7 +38,11 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, path: readonly s
   throw new Error(`${[...path, ...(issue?.path ?? [])].join('.')}: ${issue?.message}`);
 }
 
-function withCheckedTemplate(object: JsonObject, [key, ...rest]: readonly string[], whole: readonly string[]): JsonObject {
+function withCheckedTemplate(
+  object: JsonObject,
+  [key, ...rest]: readonly string[],
+  whole: readonly string[],
+): JsonObject {
   if (key === undefined) return check(templateSchema, object, whole);
   return { ...object, [key]: withCheckedTemplate(object[key] as JsonObject, rest, whole) };
 }

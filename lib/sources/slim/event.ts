@@ -24,7 +24,8 @@ export function slimEvent(event: EventManifest): EventRecord | null {
     message,
     count: event.series?.count || event.count || event.deprecatedCount || 1,
     firstAt,
-    lastAt: parseTime(event.series?.lastObservedTime ?? event.lastTimestamp ?? event.deprecatedLastTimestamp) ?? firstAt,
+    lastAt:
+      parseTime(event.series?.lastObservedTime ?? event.lastTimestamp ?? event.deprecatedLastTimestamp) ?? firstAt,
     signal: readSignal(reason, message),
   };
 }

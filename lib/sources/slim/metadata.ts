@@ -19,8 +19,16 @@ export function readMetadata(
   const owner = owners.find(({ controller }) => controller) ?? (owners.length === 1 ? owners[0] : undefined);
   return {
     // A manifest that was never applied has no UID.
-    ref: { apiVersion, kind, namespace, name: metadata.name, uid: metadata.uid || `${namespace}/${kind}/${metadata.name}` },
-    owner: owner ? { apiVersion: owner.apiVersion, kind: owner.kind, namespace, name: owner.name, uid: owner.uid } : null,
+    ref: {
+      apiVersion,
+      kind,
+      namespace,
+      name: metadata.name,
+      uid: metadata.uid || `${namespace}/${kind}/${metadata.name}`,
+    },
+    owner: owner
+      ? { apiVersion: owner.apiVersion, kind: owner.kind, namespace, name: owner.name, uid: owner.uid }
+      : null,
     createdAt: parseTime(metadata.creationTimestamp) ?? 0,
   };
 }

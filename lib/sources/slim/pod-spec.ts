@@ -10,7 +10,10 @@ function slimContainer(container: ContainerManifest, role: ContainerSpec['role']
     name: container.name,
     role,
     image: container.image ?? '',
-    ports: (container.ports ?? []).map(({ name, containerPort }) => ({ name: name ?? null, port: Number(containerPort) })),
+    ports: (container.ports ?? []).map(({ name, containerPort }) => ({
+      name: name ?? null,
+      port: Number(containerPort),
+    })),
     resources: {
       cpuRequest: requests?.cpu?.toString() ?? null,
       cpuLimit: limits?.cpu?.toString() ?? null,

@@ -6,7 +6,14 @@ import { isSecretVariable } from '../../model/secrets';
 import { parseTime, readMetadata } from './metadata';
 import { allContainers, isSidecar, slimPodSpec } from './pod-spec';
 
-function slimStatus({ name, state, lastState, ready, started, restartCount }: ContainerStatusManifest): ContainerStatus {
+function slimStatus({
+  name,
+  state,
+  lastState,
+  ready,
+  started,
+  restartCount,
+}: ContainerStatusManifest): ContainerStatus {
   const ended = state?.terminated ?? lastState?.terminated;
   const idleState = state?.terminated ? 'terminated' : 'waiting';
   return {

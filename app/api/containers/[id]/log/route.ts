@@ -2,4 +2,6 @@ import { logQuerySchema } from '@/lib/model/requests';
 import { readQuery } from '@/lib/server/http/input';
 import { route } from '@/lib/server/http/route';
 
-export const GET = route(({ deck, person, id, request }) => deck.previousLog(person, id, readQuery(request, logQuerySchema).pod));
+export const GET = route(({ deck, person, id, request }) =>
+  deck.previousLog(person, id, readQuery(request, logQuerySchema).pod),
+);

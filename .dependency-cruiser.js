@@ -1,0 +1,56 @@
+// The table in docs/architecture.md, enforced.
+const LAYERS = {
+  model: [],
+  owners: ['model'],
+  inventory: ['model', 'owners'],
+  triage: ['model'],
+  sources: ['model', 'owners'],
+  history: ['model'],
+  changes: ['model', 'owners', 'inventory', 'triage', 'sources', 'history'],
+  server: ['model', 'owners', 'inventory', 'triage', 'sources', 'history', 'changes'],
+};
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+const config = {
+  forbidden: [
+    rule('no-cycles', {}, { circular: true }),
+    rule('resolvable', {}, { couldNotResolve: true }),
+    ...Object.entries(LAYERS).map(([layer, allowed]) =>
+      rule(
+        `lib-${layer}`,
+        { path: `^lib/${layer}/` },
+        { path: '^lib/', pathNot: `^lib/(${[layer, ...allowed].join('|')})/` },
+      ),
+    ),
+    rule('every-layer-is-listed', { path: '^lib/', pathNot: `^lib/(${Object.keys(LAYERS).join('|')})/` }, {}),
+    rule(
+      'lib-stands-alone',
+      { path: '^lib/' },
+      { path: '^(app|cli|components)/|node_modules/(react|react-dom|next)/' },
+    ),
+    rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
+    rule(
+      'the-middle-does-no-io',
+      { path: '^lib/(owners|inventory|triage)/' },
+      { dependencyTypes: ['core'], pathNot: 'crypto$' },
+    ),
+    rule('one-kubernetes-client', { pathNot: '^lib/sources/cluster/' }, { path: 'node_modules/@kubernetes/' }),
+    rule(
+      'one-database',
+      { pathNot: '^lib/history/' },
+      { path: 'node_modules/better-sqlite3/', dependencyTypesNot: ['type-only'] },
+    ),
+    rule('screens-know-only-the-model', { path: '^components/' }, { path: '^(app|cli|lib)/', pathNot: '^lib/model/' }),
+    rule('the-kit-knows-no-screen', { path: '^components/ui/' }, { path: '^components/', pathNot: '^components/ui/' }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    exclude: { path: '\\.test\\.ts$' },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'require', 'node', 'default'] },
+  },
+};
+
+export default config;

@@ -1,0 +1,1 @@
+export { TriageScreen as default } from '@/components/triage/triage-screen';

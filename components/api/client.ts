@@ -1,0 +1,34 @@
+import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
+
+type Query = Record<string, string | number | null | undefined>;
+
+async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
+  let response: Response;
+  let body: unknown;
+  try {
+    response = await fetch(`/api/${path}`, init);
+    body = await response.json();
+  } catch (cause) {
+    if (init.signal?.aborted) throw cause;
+    throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
+  }
+  if (response.ok) return body as Reply;
+  const { code, message, ...details } = (body as ErrorBody).error;
+  throw new ProbedeckError(code, message, details);
+}
+
+export function get<Reply>(path: string, signal: AbortSignal, query: Query = {}): Promise<Reply> {
+  const search = new URLSearchParams(
+    Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
+  );
+  return send(search.size > 0 ? `${path}?${search}` : path, { signal });
+}
+
+export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
+  return send(path, {
+    method: 'POST',
+    headers: { 'Content-Type': 'application/json' },
+    body: JSON.stringify(body),
+    signal,
+  });
+}

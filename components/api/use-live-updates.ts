@@ -1,0 +1,81 @@
+import { useQueryClient, type QueryClient } from '@tanstack/react-query';
+import { useEffect, useState } from 'react';
+import type { Topic } from '@/lib/model/status';
+
+const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status'];
+/** The counts in the status follow the containers, and the list of changes appears once the cluster is known. */
+const AFFECTED: Record<Topic, Topic[]> = {
+  containers: ['containers', 'status'],
+  changes: ['changes'],
+  status: ALL_TOPICS,
+};
+const REOPEN_MS = 3000;
+/** The server sends a heartbeat every 15 s. */
+const LONGEST_SILENCE_MS = 40_000;
+
+/** One round of refetching at a time. To cancel the round under way would starve a slow link in a busy cluster. */
+function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
+  const due = new Set<Topic>();
+  let running = false;
+  return async (topics) => {
+    for (const topic of topics.flatMap((changed) => AFFECTED[changed])) due.add(topic);
+    if (running) return;
+    running = true;
+    while (due.size > 0) {
+      const round = [...due];
+      due.clear();
+      await Promise.all(round.map((topic) => client.invalidateQueries({ queryKey: [topic] })));
+    }
+    running = false;
+  };
+}
+
+/** Keeps every query current, and returns whether the server can still be heard. */
+export function useLiveUpdates(): boolean {
+  const client = useQueryClient();
+  const [connected, setConnected] = useState(true);
+
+  useEffect(() => {
+    const refetch = refetcher(client);
+    let stream: EventSource | undefined;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const after = (milliseconds: number, then: () => void): void => {
+      clearTimeout(timer);
+      timer = setTimeout(then, milliseconds);
+    };
+    const close = (): void => {
+      clearTimeout(timer);
+      stream?.close();
+    };
+    const lost = (): void => {
+      close();
+      setConnected(false);
+      // The reply tells a server that is gone from one that was restarted with a new token.
+      void refetch(['status']);
+      after(REOPEN_MS, open);
+    };
+    // A browser allows six connections to a host, so a hidden tab gives its own up.
+    const open = (): void => {
+      close();
+      if (document.hidden) return;
+      stream = new EventSource('/api/stream');
+      stream.onerror = lost;
+      stream.onopen = (): void => {
+        setConnected(true);
+        void refetch(ALL_TOPICS);
+      };
+      stream.onmessage = ({ data }: MessageEvent<string>): void => {
+        after(LONGEST_SILENCE_MS, lost);
+        void refetch(JSON.parse(data) as Topic[]);
+      };
+    };
+    open();
+    document.addEventListener('visibilitychange', open);
+    return () => {
+      document.removeEventListener('visibilitychange', open);
+      close();
+    };
+  }, [client]);
+
+  return connected;
+}

@@ -1,0 +1,116 @@
+import { useQueryClient } from '@tanstack/react-query';
+import dynamic from 'next/dynamic';
+import { createContext, use, useMemo, useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import type { Change } from '@/lib/model/change';
+import type { Container } from '@/lib/model/container';
+import { isProbedeckError, messageOf } from '@/lib/model/errors';
+import type { ProbeEdits } from '@/lib/model/probe-edit';
+import { post } from '../api/client';
+import type { Question } from './confirm-dialog';
+
+const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
+
+/** Long enough to watch the first new pod start. Changes keeps the Undo for good. */
+const UNDO_TOAST_MS = 60_000;
+
+/** What a change is made to, at the revision that the screen showed. */
+export type Subject = Pick<Container, 'id' | 'revision' | 'namespace' | 'workload'>;
+
+interface ChangeActions {
+  /** Resolves to null if the user, asked, says no. Rejects with the server's error. */
+  apply(subject: Subject, probes: ProbeEdits): Promise<Change | null>;
+  /** Reports its own failure. */
+  undo(change: Change): Promise<void>;
+}
+
+const Context = createContext<ChangeActions | null>(null);
+
+export function useChangeActions(): ChangeActions {
+  const actions = use(Context);
+  if (!actions) throw new Error('ChangeActionsProvider is missing');
+  return actions;
+}
+
+/** Not randomUUID, which a page served over plain HTTP to another machine does not have. */
+function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
+}
+
+function createActions(
+  ask: (question: Omit<Question, 'answer'>) => Promise<boolean>,
+  refresh: () => void,
+): ChangeActions {
+  /** The server knows the risks, so the first try goes unconfirmed and only a refusal leads to a question. */
+  async function write(
+    path: string,
+    body: object,
+    question: Pick<Question, 'verb' | 'subject'>,
+  ): Promise<Change | null> {
+    try {
+      return await post<Change>(path, body);
+    } catch (error) {
+      if (!isProbedeckError(error, 'confirmation-required')) throw error;
+      const confirmed = await ask({ ...question, risks: error.details.risks ?? [] });
+      return confirmed ? await post<Change>(path, { ...body, confirm: true }) : null;
+    } finally {
+      refresh();
+    }
+  }
+
+  async function undo({ id, target, summary }: Change): Promise<void> {
+    try {
+      const subject = `${target.kind} ${target.name} in ${target.namespace}: ${summary}`;
+      if (!(await write(`changes/${id}/undo`, {}, { verb: 'Undo', subject }))) return;
+      toast.dismiss(id);
+      toast.success(`Undone on ${target.name}`, { description: 'The probe is back as it was.' });
+    } catch (error) {
+      toast.error(`Not undone on ${target.name}`, { description: messageOf(error), duration: Infinity });
+    }
+  }
+
+  async function apply({ id, revision, namespace, workload }: Subject, probes: ProbeEdits): Promise<Change | null> {
+    const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes };
+    const change = await write('changes', request, {
+      verb: 'Apply',
+      subject: `${workload.kind} ${workload.name} in ${namespace}`,
+    });
+    if (change) {
+      toast.success(`Applied to ${workload.name}`, {
+        id: change.id,
+        description: [`${change.summary}.`, change.steps[0]?.reach, ...change.warnings].join(' '),
+        duration: UNDO_TOAST_MS,
+        action: { label: 'Undo', onClick: () => void undo(change) },
+      });
+    }
+    return change;
+  }
+
+  return { apply, undo };
+}
+
+/** Above every screen, because a toast's Undo outlives the row that it came from. */
+export function ChangeActionsProvider({ children }: { children: ReactNode }): ReactNode {
+  const client = useQueryClient();
+  const [questions, setQuestions] = useState<Question[]>([]);
+  const actions = useMemo(() => {
+    const ask = (question: Omit<Question, 'answer'>): Promise<boolean> =>
+      new Promise((resolve) => {
+        const answer = (confirmed: boolean): void => {
+          setQuestions((open) => open.filter((other) => other.answer !== answer));
+          resolve(confirmed);
+        };
+        setQuestions((open) => [...open, { ...question, answer }]);
+      });
+    return createActions(ask, () => {
+      for (const topic of ['changes', 'containers']) void client.invalidateQueries({ queryKey: [topic] });
+    });
+  }, [client]);
+
+  return (
+    <Context value={actions}>
+      {children}
+      {questions[0] && <ConfirmDialog key={questions[0].subject} {...questions[0]} />}
+    </Context>
+  );
+}

@@ -1,0 +1,44 @@
+'use client';
+
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useChanges, useStatus } from '../api/queries';
+import { Button } from '../ui/button';
+import { EmptyState } from '../ui/empty-state';
+import { LoadError } from '../ui/load-error';
+import { Page } from '../ui/page';
+import { Skeleton } from '../ui/skeleton';
+import { ChangeList } from './change-list';
+
+function Changes(): ReactNode {
+  const status = useStatus().data;
+  const { data, error, refetch, hasNextPage, fetchNextPage, isFetchingNextPage } = useChanges({ limit: 50 });
+  const changes = data?.pages.flatMap((page) => page.changes) ?? [];
+  if (!data && error) return <LoadError error={error} onRetry={refetch} />;
+  if (!data || (changes.length === 0 && !status?.source.synced)) return <Skeleton rows={4} label="Loading changes" />;
+  if (changes.length === 0) {
+    return (
+      <EmptyState icon={History} title="No changes yet">
+        {status?.readOnly ?? 'Every probe that you change here is listed with its outcome, and can be undone.'}
+      </EmptyState>
+    );
+  }
+  return (
+    <>
+      <ChangeList changes={changes} />
+      {hasNextPage && (
+        <Button className="self-center" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>
+          Show older changes
+        </Button>
+      )}
+    </>
+  );
+}
+
+export function ChangesScreen(): ReactNode {
+  return (
+    <Page title="Changes" subtitle="Who changed what on this cluster, whether it worked, and the way back.">
+      <Changes />
+    </Page>
+  );
+}

@@ -1,0 +1,35 @@
+import { TriangleAlert } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { EventSummary } from '@/lib/model/container';
+import { Ago } from '../api/clock';
+import { Badge } from '../ui/badge';
+import { DataTable } from '../ui/data-table';
+import { Section } from '../ui/section';
+
+export function Events({ events }: { events: EventSummary[] }): ReactNode {
+  return (
+    <Section title="Events" aside="Counts are at least: the kubelet holds back a busy pod's events.">
+      {events.length === 0 ? (
+        <p className="card p-4 text-muted">No events to show. Kubernetes keeps them for about an hour.</p>
+      ) : (
+        <DataTable label="Event list" columns={['Last reported', 'Reason', 'Count', 'Message', 'Pod']}>
+          {events.map(({ uid, lastAt, warning, reason, count, message, pod }) => (
+            <tr key={uid}>
+              <td className="text-muted">
+                <Ago time={lastAt} />
+              </td>
+              <td>
+                <Badge tone={warning ? 'warn' : 'neutral'} icon={warning ? TriangleAlert : undefined}>
+                  {reason}
+                </Badge>
+              </td>
+              <td className="tabular-nums">{count}</td>
+              <td className="w-full min-w-80 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">{message}</td>
+              <td className="font-mono text-xs/5 whitespace-nowrap text-muted">{pod}</td>
+            </tr>
+          ))}
+        </DataTable>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,49 @@
+import { useQueryState } from 'nuqs';
+import type { ReactNode } from 'react';
+import type { ContainerDetail, PodSummary } from '@/lib/model/container';
+import { usePreviousLog } from '../api/queries';
+import { Select } from '../ui/fields';
+import { Section } from '../ui/section';
+
+function Log({ id, pod }: { id: string; pod: PodSummary }): ReactNode {
+  const { data, error } = usePreviousLog(id, pod.name, pod.lastTermination?.at ?? null);
+  if (!data?.text) {
+    const note = error?.message ?? (data ? (data.note ?? 'It logged nothing.') : 'Reading the log…');
+    return <p className="card p-4 text-muted">{note}</p>;
+  }
+  return (
+    // Reversed, so that it opens scrolled to its end, where the crash is.
+    <div
+      role="group"
+      aria-label={`Log of ${data.pod}`}
+      tabIndex={0}
+      className="flex max-h-80 flex-col-reverse overflow-y-auto card"
+    >
+      <pre className="p-3 text-xs/5 wrap-anywhere whitespace-pre-wrap">{data.text}</pre>
+    </div>
+  );
+}
+
+export function PreviousLog({ container: { id, podList } }: { container: ContainerDetail }): ReactNode {
+  const [chosen, setChosen] = useQueryState('pod');
+  const ended = podList.filter(({ lastTermination }) => lastTermination).sort((a, b) => a.name.localeCompare(b.name));
+  const pod = ended.find(({ name }) => name === chosen) ?? ended[0];
+  return (
+    <Section
+      title="Previous log"
+      aside={
+        pod && ended.length > 1 ? (
+          <Select label="Pod" value={pod.name} options={ended.map(({ name }) => [name, name])} onChange={setChosen} />
+        ) : (
+          pod?.name
+        )
+      }
+    >
+      {pod ? (
+        <Log id={id} pod={pod} />
+      ) : (
+        <p className="card p-4 text-muted">No instance has ended, so there is no previous log.</p>
+      )}
+    </Section>
+  );
+}

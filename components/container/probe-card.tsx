@@ -1,0 +1,96 @@
+import { Pencil, Plus } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import type { Container } from '@/lib/model/container';
+import { FIELD_LABELS } from '@/lib/model/describe-change';
+import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
+import { FAILURE_LABELS } from '@/lib/model/failure';
+import { capitalise } from '@/lib/model/format';
+import { readSetting, TIMING_FIELDS, type Probe, type ProbeType } from '@/lib/model/probe';
+import { Ago } from '../api/clock';
+import { Button } from '../ui/button';
+
+function Settings({ type, probe }: { type: ProbeType; probe: Probe }): ReactNode {
+  const settings = TIMING_FIELDS.filter((field) => field !== 'successThreshold' || type === 'readiness').map(
+    (field) => {
+      const setting = readSetting(probe, field);
+      const unit = field.endsWith('Seconds') ? ' s' : '';
+      return [FIELD_LABELS[field], setting.state === 'unknown' ? setting.written : `${setting.value}${unit}`];
+    },
+  );
+  const grace = probe.terminationGracePeriodSeconds;
+  if (grace !== undefined) settings.push([FIELD_LABELS.terminationGracePeriodSeconds, `${grace} s`]);
+  return (
+    <dl className="flex flex-wrap gap-x-4 gap-y-1 text-xs">
+      {settings.map(([label, value]) => (
+        <div key={label}>
+          <dt className="text-2xs text-muted">{label}</dt>
+          <dd className="font-medium tabular-nums">{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+interface ProbeCardProps {
+  container: Container;
+  type: ProbeType;
+  canEdit: boolean;
+  /** The element that says why it cannot be edited. */
+  reasonId: string | undefined;
+  onEdit(): void;
+}
+
+export function ProbeCard({
+  container: { probes, failures },
+  type,
+  canEdit,
+  reasonId,
+  onEdit,
+}: ProbeCardProps): ReactNode {
+  const titleId = useId();
+  const probe = probes[type];
+  const verb = probe ? 'Edit' : 'Add';
+  const [gist, ...rest] = describeProbe(type, probe, probes.startup !== null);
+  return (
+    <section aria-labelledby={titleId} className="flex min-w-0 flex-col gap-2.5 card p-4">
+      <div className="flex items-center justify-between">
+        <h3 id={titleId} className="font-medium">
+          {capitalise(type)} probe {!probe && <span className="font-normal text-muted">· none</span>}
+        </h3>
+        <Button
+          small
+          icon={probe ? Pencil : Plus}
+          disabled={!canEdit}
+          aria-label={`${verb} ${type} probe`}
+          aria-describedby={reasonId}
+          onClick={onEdit}
+        >
+          {verb}
+        </Button>
+      </div>
+      {probe && (
+        <>
+          <code className="line-clamp-6 rounded bg-sunken px-2 py-1 text-xs/5 wrap-anywhere whitespace-pre-wrap">
+            {[
+              describeHandler(probe),
+              ...(probe.httpGet?.httpHeaders ?? []).map(({ name, value }) => `${name}: ${value}`),
+            ].join('\n')}
+          </code>
+          <Settings type={type} probe={probe} />
+        </>
+      )}
+      <p className="text-muted">
+        <span className={probe ? 'text-ink' : undefined}>{gist}</span> {rest.join(' ')}
+      </p>
+      <ul className="mt-auto text-xs text-warn empty:hidden">
+        {failures
+          .filter((failure) => failure.probe === type)
+          .map(({ kind, count, lastAt }) => (
+            <li key={kind}>
+              At least {count} × {FAILURE_LABELS[kind]}, last reported <Ago time={lastAt} />
+            </li>
+          ))}
+      </ul>
+    </section>
+  );
+}

@@ -1,0 +1,150 @@
+import clsx from 'clsx';
+import Link from 'next/link';
+import { memo, type ReactNode } from 'react';
+import type { Container, FailureCount, LastTermination } from '@/lib/model/container';
+import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
+import { FAILURE_LABELS } from '@/lib/model/failure';
+import { capitalise } from '@/lib/model/format';
+import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField } from '@/lib/model/probe';
+import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/verdict';
+import { Ago } from '../api/clock';
+import { RemedyButton } from '../changes/remedy-button';
+import { TroubleBadge } from '../triage/trouble-badge';
+
+export const ROW_HEIGHT = 52;
+
+const SHORT_ENDINGS: Record<Ending['by'], string> = {
+  liveness: 'Liveness kill',
+  startup: 'Startup kill',
+  oom: 'Out of memory',
+  exit: 'Own exit',
+  'start-error': 'Start error',
+  node: 'Node restart',
+  unknown: 'Signal',
+};
+
+function Lines({ title, first, second }: { title?: string; first: ReactNode; second?: ReactNode }): ReactNode {
+  return (
+    <div title={title}>
+      <div className="truncate">{first}</div>
+      <div className="truncate text-2xs text-muted tabular-nums">{second}</div>
+    </div>
+  );
+}
+
+function None({ children }: { children: ReactNode }): ReactNode {
+  return <span className="text-muted">{children}</span>;
+}
+
+function ProbeCell({ type, probes }: { type: ProbeType; probes: Probes }): ReactNode {
+  const probe = probes[type];
+  if (!probe) return <None>none</None>;
+  const shown = (field: TimingField): string | number => {
+    const setting = readSetting(probe, field);
+    return setting.state === 'unknown' ? '?' : setting.value;
+  };
+  return (
+    <Lines
+      title={[describeHandler(probe), ...describeProbe(type, probe, probes.startup !== null)].join('\n')}
+      first={<code>{describeHandler(probe)}</code>}
+      second={`${shown('initialDelaySeconds')} s · ${shown('periodSeconds')} s · ${shown('timeoutSeconds')} s × ${shown('failureThreshold')}`}
+    />
+  );
+}
+
+function TerminationCell({ termination }: { termination: LastTermination | null }): ReactNode {
+  if (!termination) return <None>–</None>;
+  const { ending, exitCode, at } = termination;
+  return (
+    <Lines
+      title={capitalise(describeEnding(ending))}
+      first={`${SHORT_ENDINGS[ending.by]}${ending.certain ? '' : '?'}`}
+      second={
+        <>
+          exit {exitCode} {at && '· '}
+          {at && <Ago time={at} />}
+        </>
+      }
+    />
+  );
+}
+
+function FailuresCell({ failures }: { failures: FailureCount[] }): ReactNode {
+  const [most] = failures;
+  if (!most) return <None>–</None>;
+  return (
+    <Lines
+      title={failures
+        .map(({ count, probe, kind }) => `At least ${count} × ${probe}: ${FAILURE_LABELS[kind]}`)
+        .join('\n')}
+      first={`${most.count}+ ${most.probe}`}
+      second={`${FAILURE_LABELS[most.kind]}${failures.length > 1 ? `, +${failures.length - 1}` : ''}`}
+    />
+  );
+}
+
+function HealthCell({ container }: { container: Container }): ReactNode {
+  const { trouble, verdict, pods } = container;
+  if (verdict?.remedy) return <RemedyButton compact container={container} remedy={verdict.remedy} />;
+  if (!trouble || !verdict) return pods.outdated > 0 ? <None>{pods.outdated} on an older template</None> : null;
+  return (
+    <div className="flex items-center gap-2" title={verdict.summary}>
+      <TroubleBadge trouble={trouble} />
+      <span className="truncate text-muted">{CAUSE_LABELS[verdict.cause]}</span>
+    </div>
+  );
+}
+
+/** Memoised: react-query keeps the identity of a row that did not change. */
+export const ContainerRow = memo(function ContainerRow({
+  container,
+  index,
+}: {
+  container: Container;
+  index: number;
+}): ReactNode {
+  const { id, namespace, workload, name, role, probes, pods, restarts, trouble } = container;
+  return (
+    <tr
+      aria-rowindex={index + 2}
+      style={{ height: ROW_HEIGHT }}
+      className="bg-surface *:shadow-[inset_0_-1px_var(--color-line)] hover:bg-sunken"
+    >
+      <th scope="row" className="sticky left-0 bg-inherit font-normal">
+        <Lines
+          title={`${namespace}/${workload.name}/${name}`}
+          first={
+            <Link href={`/containers/${id}`} prefetch={false} className="text-sm font-medium link -outline-offset-2">
+              {workload.name} / {name}
+            </Link>
+          }
+          second={`${namespace} · ${workload.kind}${role === 'sidecar' ? ' · sidecar' : ''}`}
+        />
+      </th>
+      {PROBE_TYPES.map((type) => (
+        <td key={type}>
+          <ProbeCell type={type} probes={probes} />
+        </td>
+      ))}
+      <td className="text-right">
+        <Lines
+          first={
+            <span className={clsx('tabular-nums', trouble === 'restarting' && 'font-semibold text-bad')}>
+              {restarts}
+            </span>
+          }
+          second={pods.total > 0 ? `${pods.ready}/${pods.total} ready` : 'no pods'}
+        />
+      </td>
+      <td>
+        <TerminationCell termination={container.lastTermination} />
+      </td>
+      <td>
+        <FailuresCell failures={container.failures} />
+      </td>
+      <td>
+        <HealthCell container={container} />
+      </td>
+    </tr>
+  );
+});

@@ -1,0 +1,88 @@
+import { useQueries } from '@tanstack/react-query';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { useEffect, useRef, type ReactNode } from 'react';
+import type { Container, ContainerPage } from '@/lib/model/container';
+import { containersQuery, type ContainerFilter } from '../api/queries';
+import { ContainerRow, ROW_HEIGHT } from './container-row';
+import { COLUMNS, TableHead } from './table-head';
+
+export const PAGE_SIZE = 100;
+
+/** Fetches only the pages that are in view, so that an update costs the same at any depth. */
+function useRows(
+  filter: ContainerFilter,
+  firstPage: ContainerPage,
+  indexes: number[],
+): (index: number) => Container | undefined {
+  const pages = [...new Set(indexes.map((index) => Math.floor(index / PAGE_SIZE)))].filter((page) => page > 0);
+  const results = useQueries({
+    queries: pages.map((page) => containersQuery({ ...filter, limit: PAGE_SIZE, offset: page * PAGE_SIZE })),
+  });
+  return (index) => {
+    const page = Math.floor(index / PAGE_SIZE);
+    return (page === 0 ? firstPage : results[pages.indexOf(page)]?.data)?.containers[index % PAGE_SIZE];
+  };
+}
+
+function Spacer({ height }: { height: number }): ReactNode {
+  return (
+    <tr aria-hidden style={{ height }}>
+      <td colSpan={COLUMNS.length} />
+    </tr>
+  );
+}
+
+export function ContainerTable({
+  filter,
+  firstPage,
+}: {
+  filter: ContainerFilter;
+  firstPage: ContainerPage;
+}): ReactNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is memoised or passed on
+  const virtualizer = useVirtualizer({
+    count: firstPage.total,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+  });
+  const items = virtualizer.getVirtualItems();
+  const rowAt = useRows(
+    filter,
+    firstPage,
+    items.map(({ index }) => index),
+  );
+
+  const filterKey = JSON.stringify(filter);
+  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [filterKey]);
+
+  // Two pages fetched a moment apart can both hold a row that moved between them.
+  const seen = new Set<string>();
+  return (
+    <div
+      ref={scroller}
+      role="group"
+      aria-label="Containers"
+      tabIndex={0}
+      className="relative min-h-0 overflow-auto card [overflow-anchor:none]"
+    >
+      <table
+        aria-rowcount={firstPage.total + 1}
+        className="w-full min-w-318 table-fixed text-left text-xs [&_:is(th,td)]:px-2 [&_th:first-child]:pl-4"
+      >
+        <TableHead />
+        <tbody>
+          <Spacer height={items[0]?.start ?? 0} />
+          {items.map(({ index }) => {
+            const container = rowAt(index);
+            if (!container || seen.has(container.id)) return <Spacer key={index} height={ROW_HEIGHT} />;
+            seen.add(container.id);
+            return <ContainerRow key={container.id} container={container} index={index} />;
+          })}
+          <Spacer height={virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0)} />
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import { Boxes, EyeOff, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Status } from '@/lib/model/status';
+import { EmptyState } from '../ui/empty-state';
+import { Skeleton } from '../ui/skeleton';
+
+/** Why a list is empty when no filter is to blame. It never says "all is well" about what it could not read. */
+export function NothingToShow({ status: { source } }: { status: Status }): ReactNode {
+  if (!source.synced && !source.problem) return <Skeleton rows={5} label="Reading the cluster" />;
+  if (!source.synced) {
+    return (
+      <EmptyState icon={Unplug} title="The cluster has not been read yet">
+        This page fills in by itself once the cluster answers.
+      </EmptyState>
+    );
+  }
+  if (source.gaps.some(({ code }) => code === 'forbidden')) {
+    return (
+      <EmptyState icon={EyeOff} title="There is no container that you may see">
+        <p>
+          If you have rights in a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>.
+        </p>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={Boxes} title="There are no containers">
+      Workloads appear here as soon as they are created.
+    </EmptyState>
+  );
+}

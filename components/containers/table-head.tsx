@@ -1,0 +1,69 @@
+import clsx from 'clsx';
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { naturalOrder, type SortKey } from '@/lib/model/container-query';
+import { useFilters } from './use-filters';
+
+const TIMING_LEGEND = 'delay · period · timeout × n';
+
+interface Column {
+  title: string;
+  note?: string;
+  sort?: SortKey;
+  className: string;
+}
+
+export const COLUMNS: Column[] = [
+  { title: 'Container', sort: 'name', className: 'sticky left-0 bg-sunken w-40 sm:w-auto' },
+  { title: 'Startup', note: TIMING_LEGEND, className: 'w-40' },
+  { title: 'Liveness', note: TIMING_LEGEND, className: 'w-40' },
+  { title: 'Readiness', note: TIMING_LEGEND, className: 'w-40' },
+  { title: 'Restarts', sort: 'restarts', className: 'w-21 text-right' },
+  { title: 'Last termination', sort: 'termination', className: 'w-33' },
+  { title: 'Recent failures', note: 'at least', sort: 'failures', className: 'w-32' },
+  { title: 'Trouble and fix', sort: 'harm', className: 'w-71' },
+];
+
+export function TableHead(): ReactNode {
+  const [filters, setFilters] = useFilters();
+  const order = filters.order ?? naturalOrder(filters.sort);
+  const Arrow = order === 'asc' ? ArrowUp : ArrowDown;
+  const sortBy = (sort: SortKey): unknown => {
+    const turn = sort === filters.sort && order === naturalOrder(sort);
+    return setFilters({ sort, order: turn ? ({ asc: 'desc', desc: 'asc' } as const)[order] : null });
+  };
+  return (
+    <thead className="sticky top-0 z-10 bg-sunken text-muted">
+      <tr aria-rowindex={1}>
+        {COLUMNS.map(({ title, note, sort, className }) => (
+          <th
+            key={title}
+            scope="col"
+            aria-sort={sort === filters.sort ? `${order}ending` : undefined}
+            className={clsx(
+              'py-1.5 align-top font-medium whitespace-nowrap shadow-[inset_0_-1px_var(--color-line)]',
+              className,
+            )}
+          >
+            {sort ? (
+              <button
+                type="button"
+                className={clsx(
+                  'inline-flex cursor-pointer items-center gap-1 hover:text-ink',
+                  sort === filters.sort && 'text-ink',
+                )}
+                onClick={() => sortBy(sort)}
+              >
+                {title}
+                {sort === filters.sort && <Arrow aria-hidden className="size-3" />}
+              </button>
+            ) : (
+              title
+            )}
+            <div className="text-2xs font-normal">{note}</div>
+          </th>
+        ))}
+      </tr>
+    </thead>
+  );
+}

@@ -1,0 +1,85 @@
+import {
+  handlerTypeOf,
+  NUMBER_FIELDS,
+  type Handlers,
+  type HandlerType,
+  type HttpHeader,
+  type NumberField,
+  type Probe,
+} from '@/lib/model/probe';
+
+/** A probe as it is typed. It keeps every handler's fields, so that switching back and forth loses nothing. */
+export interface Draft extends Record<NumberField, string> {
+  handler: HandlerType;
+  port: string;
+  host: string;
+  path: string;
+  scheme: string;
+  headers: HttpHeader[];
+  service: string;
+  command: string[];
+}
+
+export function toDraft(probe: Probe): Draft {
+  const { httpGet, tcpSocket, grpc, exec } = probe;
+  const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(probe[field] ?? '')]));
+  return {
+    ...(numbers as Record<NumberField, string>),
+    handler: handlerTypeOf(probe) ?? 'httpGet',
+    port: String((httpGet ?? tcpSocket ?? grpc)?.port ?? ''),
+    host: (httpGet ?? tcpSocket)?.host ?? '',
+    path: httpGet?.path ?? '',
+    scheme: httpGet?.scheme ?? '',
+    headers: httpGet?.httpHeaders ?? [],
+    service: grpc?.service ?? '',
+    command: exec?.command ?? [],
+  };
+}
+
+/** What is not a number stays text, for validation to name. */
+function numberOrText(typed: string): number | string | undefined {
+  const text = typed.trim();
+  return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text || undefined;
+}
+
+/** An empty field is an absent one, unless it was empty to begin with. */
+function textField(typed: string, original: string | undefined): string | undefined {
+  return typed || (original === '' ? '' : undefined);
+}
+
+function handlerOf(draft: Draft, { httpGet, tcpSocket, grpc, exec }: Probe): Handlers {
+  const port = numberOrText(draft.port);
+  switch (draft.handler) {
+    case 'httpGet':
+      return {
+        httpGet: {
+          ...httpGet,
+          port,
+          host: textField(draft.host, httpGet?.host),
+          path: textField(draft.path, httpGet?.path),
+          scheme: textField(draft.scheme, httpGet?.scheme),
+          httpHeaders: draft.headers.length > 0 ? draft.headers : undefined,
+        },
+      };
+    case 'tcpSocket':
+      return { tcpSocket: { ...tcpSocket, port, host: textField(draft.host, tcpSocket?.host) } };
+    case 'grpc':
+      return { grpc: { ...grpc, port, service: textField(draft.service, grpc?.service) } };
+    case 'exec':
+      return { exec: { ...exec, command: draft.command.some(Boolean) ? draft.command : [] } };
+  }
+}
+
+/** Laid over the probe that it began as, so that fields the form does not know are kept. */
+export function fromDraft(draft: Draft, original: Probe | null): Probe {
+  const probe: Probe = {
+    ...original,
+    httpGet: undefined,
+    tcpSocket: undefined,
+    grpc: undefined,
+    exec: undefined,
+    ...handlerOf(draft, original ?? {}),
+  };
+  for (const field of NUMBER_FIELDS) probe[field] = numberOrText(draft[field]);
+  return JSON.parse(JSON.stringify(probe)) as Probe;
+}

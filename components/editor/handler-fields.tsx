@@ -1,0 +1,87 @@
+import { useId, type ReactNode } from 'react';
+import { HANDLER_LABELS } from '@/lib/model/describe-probe';
+import { HANDLER_TYPES, type HandlerType } from '@/lib/model/probe';
+import type { Port } from '@/lib/model/records';
+import { TextField } from '../ui/fields';
+import { Segmented } from '../ui/segmented';
+import type { FormProps } from './form-props';
+import { CommandFields, HeaderFields } from './list-fields';
+
+const SCHEMES = [
+  ['HTTP', 'HTTP'],
+  ['HTTPS', 'HTTPS'],
+] as const;
+
+/** The API server accepts both of these, and the probe then never works. */
+function portHint(typed: string, ports: Port[]): string | undefined {
+  if (ports.some(({ name, port }) => typed === name || typed === String(port))) return undefined;
+  if (!/^\d+$/.test(typed)) return 'No port has this name, so the probe cannot run.';
+  return ports.length > 0 ? 'The container does not declare this port.' : undefined;
+}
+
+export function HandlerFields({ ports, ...form }: FormProps & { ports: Port[] }): ReactNode {
+  const { draft, problemOf, onChange } = form;
+  const { handler } = draft;
+  const portListId = useId();
+  const switchTo = (next: HandlerType): void => {
+    // gRPC takes no port name.
+    const named = next === 'grpc' ? ports.find(({ name }) => name === draft.port) : undefined;
+    onChange({ handler: next, port: named ? String(named.port) : draft.port });
+  };
+  return (
+    <>
+      <Segmented
+        label="Handler"
+        value={handler}
+        options={HANDLER_TYPES.map((type) => [type, HANDLER_LABELS[type]])}
+        onChange={switchTo}
+      />
+      {handler === 'exec' ? (
+        <CommandFields {...form} />
+      ) : (
+        <div className="grid grid-cols-2 items-start gap-3">
+          {handler === 'httpGet' && (
+            <TextField label="Path" placeholder="/" value={draft.path} onChange={(path) => onChange({ path })} />
+          )}
+          <TextField
+            label="Port"
+            list={portListId}
+            value={draft.port}
+            problem={problemOf(`${handler}.port`)}
+            hint={portHint(draft.port.trim(), ports)}
+            onChange={(port) => onChange({ port })}
+          />
+          <datalist id={portListId}>
+            {ports.map(({ name, port }, index) => (
+              <option key={index} value={handler === 'grpc' ? port : (name ?? port)} />
+            ))}
+          </datalist>
+          {handler === 'httpGet' && (
+            <Segmented
+              label="Scheme"
+              value={draft.scheme || 'HTTP'}
+              options={SCHEMES}
+              onChange={(scheme) => onChange({ scheme })}
+            />
+          )}
+          {handler === 'grpc' ? (
+            <TextField
+              label="Service"
+              placeholder="the whole server"
+              value={draft.service}
+              onChange={(service) => onChange({ service })}
+            />
+          ) : (
+            <TextField
+              label="Host"
+              placeholder="the pod's IP"
+              value={draft.host}
+              onChange={(host) => onChange({ host })}
+            />
+          )}
+        </div>
+      )}
+      {handler === 'httpGet' && <HeaderFields {...form} />}
+    </>
+  );
+}

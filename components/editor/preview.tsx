@@ -1,0 +1,53 @@
+import clsx from 'clsx';
+import { LoaderCircle, RefreshCw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isProbedeckError } from '@/lib/model/errors';
+import { KubectlCommand } from '../changes/kubectl-command';
+import { ProbeDiff } from '../changes/probe-diff';
+import { Button } from '../ui/button';
+import { Notice } from '../ui/notice';
+import type { DryRun } from './use-dry-run';
+
+/** The change as the API server would make it. */
+export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun: DryRun }): ReactNode {
+  if (error) {
+    return (
+      <Notice role="status" tone={isProbedeckError(error, 'no-change') ? 'neutral' : 'bad'}>
+        <p>{error.message}</p>
+        {isProbedeckError(error, 'unreachable') && (
+          <Button small className="mt-2" onClick={retry}>
+            Try again
+          </Button>
+        )}
+      </Notice>
+    );
+  }
+  const step = change?.steps[0];
+  return (
+    <>
+      {pending || !change ? (
+        <Notice role="status" tone="neutral" icon={LoaderCircle}>
+          Asking the API server for a dry run…
+        </Notice>
+      ) : (
+        <Notice role="status" tone="good">
+          {change.detail}
+        </Notice>
+      )}
+      {change && step && (
+        <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
+          <ProbeDiff before={step.before} after={step.after} />
+          <Notice tone="neutral" icon={RefreshCw}>
+            {step.reach}
+          </Notice>
+          {[...change.risks.map(({ message }) => message), ...change.warnings].map((message) => (
+            <Notice key={message} tone="warn">
+              {message}
+            </Notice>
+          ))}
+          <KubectlCommand command={step.command} />
+        </div>
+      )}
+    </>
+  );
+}

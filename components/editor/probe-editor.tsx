@@ -1,0 +1,138 @@
+import { useMutation } from '@tanstack/react-query';
+import { Trash2, Undo2 } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
+import type { ContainerDetail } from '@/lib/model/container';
+import { describeProbe } from '@/lib/model/describe-probe';
+import { sameJson } from '@/lib/model/json';
+import type { ProbeType } from '@/lib/model/probe';
+import { editBetween } from '@/lib/model/probe-edit';
+import { validateProbe } from '@/lib/model/validation';
+import { useChangeActions } from '../changes/change-actions';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Notice } from '../ui/notice';
+import { Conflict } from './conflict';
+import { fromDraft, toDraft } from './draft';
+import type { FormProps } from './form-props';
+import { HandlerFields } from './handler-fields';
+import { Preview } from './preview';
+import { rebase } from './rebase';
+import { startingProbe } from './starting-probe';
+import { TimingFields } from './timing-fields';
+import { useDryRun } from './use-dry-run';
+
+interface ProbeEditorProps {
+  /** Live. The editor holds on to the version that it opened with, and compares. */
+  container: ContainerDetail;
+  type: ProbeType;
+  onClose(): void;
+}
+
+export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): ReactNode {
+  const formId = useId();
+  const [base, setBase] = useState(container);
+  const original = base.probes[type];
+  const [draft, setDraft] = useState(() => toDraft(original ?? startingProbe(container, type)));
+  const [removing, setRemoving] = useState(false);
+
+  const typed = fromDraft(draft, original);
+  const wanted = removing ? null : typed;
+  const problems = wanted ? validateProbe(type, wanted) : [];
+  const edits = problems.length > 0 || sameJson(original, wanted) ? null : { [type]: editBetween(original, wanted) };
+
+  const { apply } = useChangeActions();
+  const submit = useMutation({
+    mutationFn: () => apply(base, edits ?? {}),
+    onSuccess: (change) => change && onClose(),
+  });
+  // Our own change moves the revision too, a moment before the editor closes.
+  const conflict = container.revision !== base.revision && !submit.isPending && !submit.data;
+  const dryRun = useDryRun(base, conflict ? null : edits);
+  const ready = edits !== null && !conflict && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
+
+  const form: FormProps = {
+    draft,
+    problemOf: (field) => problems.find((problem) => problem.field === field)?.message,
+    onChange: (fields) => setDraft({ ...draft, ...fields }),
+  };
+  const takeTheirs = (): void => {
+    setDraft(toDraft(rebase(original, typed, container.probes[type])));
+    setBase(container);
+    submit.reset();
+  };
+  const outcome = (): ReactNode => {
+    if (conflict) return <Conflict mine={base.probes} theirs={container.probes} onRebase={takeTheirs} />;
+    if (edits) return <Preview dryRun={dryRun} />;
+    const hint = problems.length > 0 ? 'Correct the marked fields' : 'Change a setting';
+    return (
+      <p className="rounded-md border border-dashed px-4 py-10 text-center text-muted">
+        {hint} to see the diff and the API server&apos;s dry run.
+      </p>
+    );
+  };
+
+  return (
+    <Dialog
+      title={`${original ? 'Edit' : 'Add'} ${type} probe`}
+      description={`Container ${base.name} of ${base.workload.kind} ${base.workload.name} in ${base.namespace}`}
+      onClose={onClose}
+      footer={
+        <>
+          {submit.error && !conflict && (
+            <div className="w-full">
+              <Notice role="alert" tone="bad">
+                {submit.error.message}
+              </Notice>
+            </div>
+          )}
+          {(original || removing) && (
+            <Button
+              variant="quiet"
+              icon={removing ? Undo2 : Trash2}
+              className="mr-auto"
+              onClick={() => setRemoving(!removing)}
+            >
+              {removing ? 'Keep probe' : 'Remove probe'}
+            </Button>
+          )}
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            type="submit"
+            form={formId}
+            variant={removing ? 'danger' : 'primary'}
+            disabled={!ready}
+            busy={submit.isPending}
+          >
+            Apply
+          </Button>
+        </>
+      }
+    >
+      <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
+        <form
+          id={formId}
+          className="flex min-w-0 flex-col gap-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (ready) submit.mutate();
+          }}
+        >
+          {!removing && <HandlerFields {...form} ports={base.ports} />}
+          {!removing && <TimingFields {...form} type={type} />}
+          {JSON.stringify(wanted).includes('[masked:') && (
+            <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
+          )}
+          {problems.length === 0 && (
+            <Notice tone={removing ? 'warn' : 'accent'}>
+              {removing && `The ${type} probe will be removed. `}
+              {describeProbe(type, wanted, base.probes.startup !== null).join(' ')}
+            </Notice>
+          )}
+        </form>
+        <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
+          {outcome()}
+        </section>
+      </div>
+    </Dialog>
+  );
+}

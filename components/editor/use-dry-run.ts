@@ -1,0 +1,29 @@
+import { keepPreviousData, useQuery } from '@tanstack/react-query';
+import type { Change } from '@/lib/model/change';
+import type { ProbeEdits } from '@/lib/model/probe-edit';
+import { post } from '../api/client';
+import type { Subject } from '../changes/change-actions';
+import { useDebounced } from '../ui/use-debounced';
+
+export interface DryRun {
+  /** While `pending`, this is the result of an earlier edit. */
+  change: Change | undefined;
+  error: Error | null;
+  pending: boolean;
+  retry(): void;
+}
+
+/** Has the API server try the edit, once the typing pauses. Null stands for nothing worth trying. */
+export function useDryRun({ id, revision }: Subject, probes: ProbeEdits | null): DryRun {
+  const wanted = probes ? JSON.stringify({ containerId: id, baseRevision: revision, probes, dryRun: true }) : '';
+  const asked = useDebounced(wanted, 300);
+  const { data, error, isFetching, refetch } = useQuery({
+    queryKey: ['dry-run', asked],
+    queryFn: ({ signal }) => post<Change>('changes', JSON.parse(asked), signal),
+    enabled: asked !== '',
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const pending = wanted !== asked || isFetching;
+  return { change: data, error: pending ? null : error, pending, retry: () => void refetch() };
+}

@@ -1,0 +1,70 @@
+import { EyeOff, Unplug } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { isProbedeckError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import type { Gap } from '@/lib/model/status';
+import { Ago } from '../api/clock';
+import { useStatus } from '../api/queries';
+import { Notice } from '../ui/notice';
+
+const GAPS_IN_VIEW = 3;
+
+function Outage({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Notice banner role="alert" tone="bad" icon={Unplug}>
+      {children}
+    </Notice>
+  );
+}
+
+function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
+  const lines = gaps.map(({ message }, index) => <p key={index}>{message}</p>);
+  return (
+    <Notice banner role="status" tone="warn" icon={EyeOff}>
+      {lines.slice(0, GAPS_IN_VIEW)}
+      {gaps.length > GAPS_IN_VIEW && (
+        <details className="max-h-40 overflow-y-auto">
+          <summary className="cursor-pointer">{countOf(gaps.length - GAPS_IN_VIEW, 'more gap')}</summary>
+          {lines.slice(GAPS_IN_VIEW)}
+        </details>
+      )}
+    </Notice>
+  );
+}
+
+/** Every reason not to take the screen for the whole, present truth. */
+export function Banners({ connected }: { connected: boolean }): ReactNode {
+  const { data, error } = useStatus();
+  if (!connected) {
+    return (
+      <Outage>
+        <strong>This view is stale.</strong>{' '}
+        {isProbedeckError(error, 'unauthenticated')
+          ? 'Probedeck was restarted: open the new address that it printed.'
+          : 'Probedeck does not answer. Check that it is still running.'}
+      </Outage>
+    );
+  }
+  if (!data) return null;
+  const { problem, staleSince, synced, gaps } = data.source;
+  return (
+    <>
+      {problem && (
+        <Outage>
+          {staleSince && (
+            <strong>
+              This view is stale, as of <Ago time={staleSince} />.{' '}
+            </strong>
+          )}
+          {problem} Probedeck keeps trying.
+        </Outage>
+      )}
+      {!synced && !problem && (
+        <Notice banner role="status" tone="accent">
+          Still reading the cluster, so what is shown is partial.
+        </Notice>
+      )}
+      {gaps.length > 0 && <Gaps gaps={gaps} />}
+    </>
+  );
+}

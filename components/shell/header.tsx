@@ -1,0 +1,44 @@
+import { Activity } from 'lucide-react';
+import Link from 'next/link';
+import { usePathname } from 'next/navigation';
+import type { ReactNode } from 'react';
+import { useStatus } from '../api/queries';
+import { Badge } from '../ui/badge';
+import { SourceSummary } from './source-summary';
+import type { Theme } from './theme';
+import { ThemeToggle } from './theme-toggle';
+
+function Tab({ href, children }: { href: string; children: ReactNode }): ReactNode {
+  const path = usePathname();
+  const current = href === '/' ? path === href : path.startsWith(href);
+  return (
+    <Link
+      href={href}
+      aria-current={current ? 'page' : undefined}
+      className="flex h-12 items-center gap-1.5 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink aria-[current]:shadow-[inset_0_-2px_var(--color-accent)] sm:px-3"
+    >
+      {children}
+    </Link>
+  );
+}
+
+export function Header({ connected, theme }: { connected: boolean; theme: Theme }): ReactNode {
+  const troubled = Object.values(useStatus().data?.troubles ?? {}).reduce((total, count) => total + count, 0);
+  return (
+    <div className="flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
+      <span className="flex items-center gap-2 font-semibold tracking-tight">
+        <Activity aria-hidden className="size-6 rounded-md bg-accent p-1 text-on-accent" strokeWidth={2.5} />
+        <span className="max-sm:sr-only">Probedeck</span>
+      </span>
+      <nav aria-label="Screens" className="flex flex-1">
+        <Tab href="/">Triage {troubled > 0 && <Badge tone="bad">{troubled}</Badge>}</Tab>
+        <Tab href="/containers">Containers</Tab>
+        <Tab href="/changes">Changes</Tab>
+      </nav>
+      <div className="min-w-0 max-lg:order-last max-lg:w-full max-lg:py-2">
+        <SourceSummary connected={connected} />
+      </div>
+      <ThemeToggle initial={theme} />
+    </div>
+  );
+}

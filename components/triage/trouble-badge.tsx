@@ -1,0 +1,21 @@
+import { CircleOff, EyeOff, RotateCw, Waves, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Trouble } from '@/lib/model/verdict';
+import { Badge } from '../ui/badge';
+import type { Tone } from '../ui/tone';
+
+export const TROUBLE_LOOKS: Record<Trouble, { label: string; tone: Tone; icon: LucideIcon }> = {
+  restarting: { label: 'Restarting', tone: 'bad', icon: RotateCw },
+  unready: { label: 'Unready', tone: 'bad', icon: CircleOff },
+  flapping: { label: 'Flapping', tone: 'warn', icon: Waves },
+  unchecked: { label: 'Unchecked', tone: 'warn', icon: EyeOff },
+};
+
+export function TroubleBadge({ trouble }: { trouble: Trouble }): ReactNode {
+  const { label, tone, icon } = TROUBLE_LOOKS[trouble];
+  return (
+    <Badge tone={tone} icon={icon}>
+      {label}
+    </Badge>
+  );
+}

@@ -1,0 +1,40 @@
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Container } from '@/lib/model/container';
+import { countOf } from '@/lib/model/format';
+import { RemedyButton } from '../changes/remedy-button';
+import { Badge } from '../ui/badge';
+import { TroubleBadge } from './trouble-badge';
+import { VerdictText } from './verdict-text';
+
+export function TroubleItem({ container }: { container: Container }): ReactNode {
+  const { id, namespace, workload, name, role, trouble, verdict, restarts, pods } = container;
+  return (
+    <li
+      aria-label={`${workload.name} / ${name}`}
+      className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[15rem_minmax(0,1fr)] lg:grid-cols-[16rem_minmax(0,1fr)_18rem]"
+    >
+      <div className="flex min-w-0 flex-col gap-1">
+        <p className="wrap-anywhere">
+          <Link href={`/containers/${id}`} prefetch={false} className="font-medium link">
+            {workload.name} / {name}
+          </Link>{' '}
+          {role === 'sidecar' && <Badge>sidecar</Badge>}
+        </p>
+        <p className="text-xs wrap-anywhere text-muted">
+          {workload.kind} in {namespace}
+        </p>
+        <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">
+          {trouble && <TroubleBadge trouble={trouble} />}
+          {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready
+        </p>
+      </div>
+      {verdict && <VerdictText container={container} verdict={verdict} />}
+      {verdict?.remedy && (
+        <div className="md:max-lg:col-start-2">
+          <RemedyButton container={container} remedy={verdict.remedy} />
+        </div>
+      )}
+    </li>
+  );
+}
