@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, rename, rm, writeFile } from 'node:fs/promises';
+import { chmod, cp, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { buildIsFresh, stampBuild } from './build-freshness';
@@ -43,6 +43,7 @@ async function bundleCli(target: string): Promise<void> {
     // A native addon, which npm installs for the user's platform.
     external: ['better-sqlite3'],
   });
+  await chmod(join(target, 'main.js'), 0o755);
 }
 
 /** Makes `dist`: the web server, the CLI that starts it, and the recording. */
