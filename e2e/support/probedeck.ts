@@ -1,0 +1,101 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import type { Container, ContainerPage } from '../../lib/model/container';
+
+export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
+
+export interface StartOptions {
+  /** Another build than the checkout's. */
+  cli?: string;
+  env?: Record<string, string>;
+  /** Resolve once it listens, without waiting for the first sync. */
+  unsynced?: boolean;
+}
+
+/** The built product, in a process and a home folder of its own. */
+export class Probedeck {
+  /** With the token. */
+  url = '';
+  origin = '';
+  token = '';
+  /** All that it has printed. */
+  output = '';
+  readonly home = mkdtempSync(join(tmpdir(), 'probedeck-test-'));
+  #child: ChildProcess | undefined;
+
+  static async start(flags: string[], options: StartOptions = {}): Promise<Probedeck> {
+    const probedeck = new Probedeck();
+    await probedeck.launch(flags, options);
+    return probedeck;
+  }
+
+  /** After `halt`, this is a restart: the data folder is the same. */
+  async launch(flags: string[], { cli = BUILT_CLI, env, unsynced }: StartOptions = {}): Promise<void> {
+    const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--no-open', ...flags], {
+      cwd: this.home,
+      env: { PATH: process.env.PATH, HOME: this.home, NODE_ENV: 'production', ...env },
+    });
+    this.#child = child;
+    this.output = '';
+    this.url = await new Promise<string>((resolve, reject) => {
+      const take = (chunk: Buffer): void => {
+        const url = /(http:\S+token=\S+)\n/.exec((this.output += chunk))?.[1];
+        if (url) resolve(url);
+      };
+      child.stdout.on('data', take);
+      child.stderr.on('data', take);
+      child.on('close', (code) => reject(new Error(`probedeck exited with ${code}: ${this.output}`)));
+    });
+    const { origin, searchParams } = new URL(this.url);
+    this.origin = origin;
+    this.token = searchParams.get('token') ?? '';
+    while (!unsynced && !(await fetch(`${origin}/readyz`)).ok) await setTimeout(100);
+  }
+
+  async halt(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+    const child = this.#child;
+    if (!child || child.exitCode !== null || child.signalCode !== null) return;
+    child.kill(signal);
+    await once(child, 'exit');
+  }
+
+  async stop(): Promise<void> {
+    await this.halt();
+    rmSync(this.home, { recursive: true, force: true });
+  }
+
+  /** As a script would call it: a GET, or a POST when there is a body. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape
+  async api<Body = any>(path: string, body?: unknown): Promise<{ status: number; body: Body }> {
+    const response = await fetch(`${this.origin}/api/${path}`, {
+      method: body === undefined ? 'GET' : 'POST',
+      headers: { Authorization: `Bearer ${this.token}` },
+      body: JSON.stringify(body),
+    });
+    return { status: response.status, body: (await response.json()) as Body };
+  }
+
+  /** Waits until the container is listed, and fits the condition. */
+  async container(
+    namespace: string,
+    workload: string,
+    { name = 'app', until = () => true }: { name?: string; until?: (container: Container) => unknown } = {},
+  ): Promise<Container> {
+    const deadline = Date.now() + 150_000;
+    for (;;) {
+      const { body } = await this.api<ContainerPage>(`containers?namespace=${namespace}&q=${workload}`);
+      const found = body.containers.find(
+        (container) => container.workload.name === workload && container.name === name,
+      );
+      if (found && until(found)) return found;
+      if (Date.now() > deadline)
+        throw new Error(`${workload}/${name} never came to be ${until}: ${JSON.stringify(found)}`);
+      await setTimeout(200);
+    }
+  }
+}
