@@ -1,0 +1,9 @@
+import type { ReplicaMetrics } from '../../model/metrics';
+import type { PodRecord } from '../../model/records';
+
+export type MeasuredPod = Pick<PodRecord, 'ref' | 'node'>;
+
+export interface MetricsReader {
+  /** By `replicaKey`, for these pods alone. Rejects with a ProbedeckError. */
+  read(pods: MeasuredPod[]): Promise<Map<string, ReplicaMetrics>>;
+}
