@@ -1,0 +1,54 @@
+import { nextCpuReading, recentIncreases, type CpuReading } from './cpu-periods';
+import { parseExposition } from './exposition';
+import type { MetricsReader } from './metrics-reader';
+import { toReplicaMetrics } from './replica-metrics';
+import { CPU_SERIES, PROBE_SERIES, type Sample } from './series';
+
+const MOST_NODES = 20;
+const NODES_AT_ONCE = 4;
+
+/**
+ * `readNodePath` gets a path from a node's kubelet, and rejects with a ProbedeckError.
+ * Only the first `MOST_NODES` nodes are read, so the pods that matter most should come first.
+ */
+export function kubeletReader(readNodePath: (node: string, path: string) => Promise<string>): MetricsReader {
+  const cpuReadings = new Map<string, CpuReading>();
+
+  async function readCpu(node: string): Promise<Sample[]> {
+    // Some kubelets serve no cAdvisor metrics, which leaves only throttling unknown.
+    const text = await readNodePath(node, 'metrics/cadvisor').catch(() => null);
+    if (text === null) return [];
+    const reading = nextCpuReading(parseExposition(text, Object.values(CPU_SERIES)), cpuReadings.get(node));
+    cpuReadings.set(node, reading);
+    return recentIncreases(reading);
+  }
+
+  async function readNode(node: string): Promise<Sample[]> {
+    const probes = parseExposition(await readNodePath(node, 'metrics/probes'), Object.values(PROBE_SERIES));
+    return probes.concat(await readCpu(node));
+  }
+
+  return {
+    async read(pods) {
+      const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MOST_NODES);
+      for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);
+
+      const answers: Sample[][] = [];
+      const failures: unknown[] = [];
+      // The workers share one iterator, so a node that hangs holds up only one of them.
+      const waiting = nodes.values();
+      const work = async (): Promise<void> => {
+        for (const node of waiting) {
+          await readNode(node).then(
+            (samples) => answers.push(samples),
+            (error: unknown) => failures.push(error),
+          );
+        }
+      };
+      await Promise.all(Array.from({ length: NODES_AT_ONCE }, work));
+
+      if (answers.length === 0 && failures.length > 0) throw failures[0];
+      return toReplicaMetrics(pods, answers.flat());
+    },
+  };
+}

@@ -1,0 +1,133 @@
+import { unescape } from 'node:querystring';
+import { z } from 'zod';
+import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
+import { truncate } from '../../model/format';
+import { maskText } from '../../model/masking';
+import { parseNumber, type Sample } from './series';
+
+const TIME_LIMIT_SECONDS = 10;
+const SIZE_LIMIT_MB = 16;
+const LONGEST_QUOTE = 200;
+
+const replySchema = z.discriminatedUnion('status', [
+  z.object({ status: z.literal('error'), error: z.string() }),
+  z.object({
+    status: z.literal('success'),
+    data: z.object({
+      resultType: z.literal('vector'),
+      result: z.array(z.object({ metric: z.record(z.string(), z.string()), value: z.tuple([z.number(), z.string()]) })),
+    }),
+  }),
+]);
+
+const NETWORK_ERRORS: [RegExp, string][] = [
+  [/TimeoutError|TIMEOUT|ETIMEDOUT/, `it does not answer within ${TIME_LIMIT_SECONDS} s`],
+  [/ECONNREFUSED/, 'the connection is refused'],
+  [/ENOTFOUND|EAI_AGAIN/, 'its name does not resolve'],
+  [/CERT|UNABLE_TO_VERIFY/, 'its certificate is not trusted (NODE_EXTRA_CA_CERTS adds an authority)'],
+  [/WRONG_VERSION|PACKET_LENGTH/, 'it does not speak TLS'],
+];
+
+/** Neither message repeats the address, which may hold a password. */
+function parseAddress(address: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : null;
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw new ProbedeckError('bad-source', 'The address of Prometheus must be a URL such as http://localhost:9090.');
+  }
+  // A bare "/", "?" or "#" in a password ends the host early, and makes the user's name the host.
+  if (`${url.pathname}${url.search}${url.hash}`.includes('@')) {
+    throw new ProbedeckError(
+      'bad-source',
+      'The address of Prometheus has an "@" after its host. Percent-encode it, and any "/", "?" or "#" in the password.',
+    );
+  }
+  return url;
+}
+
+function parseReply(text: string): z.infer<typeof replySchema> | null {
+  try {
+    return replySchema.parse(JSON.parse(text));
+  } catch {
+    return null;
+  }
+}
+
+/** Instant queries to one server. Every failure is a ProbedeckError that holds no credential. */
+export class PrometheusClient {
+  readonly #endpoint: URL;
+  readonly #headers: Record<string, string> = { Accept: 'application/json' };
+  readonly #secrets: string[] = [];
+
+  constructor(address: string) {
+    const url = parseAddress(address);
+    if (url.username || url.password) {
+      const [user, password] = [unescape(url.username), unescape(url.password)];
+      const encoded = Buffer.from(`${user}:${password}`).toString('base64');
+      this.#headers.Authorization = `Basic ${encoded}`;
+      this.#secrets.push(encoded, user, password);
+    }
+    this.#endpoint = new URL(`${url.origin}${url.pathname.replace(/\/$/, '')}/api/v1/query${url.search}`);
+  }
+
+  async query(query: string): Promise<Sample[]> {
+    const { status, text } = await this.#post(query).catch((error: unknown) => {
+      throw isProbedeckError(error) ? error : this.#networkError(error);
+    });
+    const reply = parseReply(text);
+    if (reply?.status === 'error') {
+      const said = truncate(maskText(reply.error, this.#secrets).replace(/\s+/g, ' '), LONGEST_QUOTE);
+      throw this.#error('rejected', `rejected a query: ${said}`);
+    }
+    if (!reply) throw this.#unexpectedReply(status);
+    return reply.data.result.map(({ metric, value: [, value] }) => ({
+      name: metric.__name__ ?? '',
+      labels: new Map(Object.entries(metric)),
+      value: parseNumber(value),
+    }));
+  }
+
+  async #post(query: string): Promise<{ status: number; text: string }> {
+    const response = await fetch(this.#endpoint, {
+      method: 'POST',
+      headers: this.#headers,
+      body: new URLSearchParams({ query, timeout: `${TIME_LIMIT_SECONDS}s` }),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000),
+    });
+    const chunks: Uint8Array[] = [];
+    let size = 0;
+    await response.body?.pipeTo(
+      new WritableStream({
+        write: (chunk: Uint8Array) => {
+          size += chunk.length;
+          if (size > SIZE_LIMIT_MB * 2 ** 20) throw this.#error('too-large', `sends more than ${SIZE_LIMIT_MB} MB`);
+          chunks.push(chunk);
+        },
+      }),
+    );
+    return { status: response.status, text: Buffer.concat(chunks).toString() };
+  }
+
+  #unexpectedReply(status: number): ProbedeckError {
+    if (status === 401 || status === 403) {
+      return this.#error('forbidden', `refuses access (HTTP ${status}). Put a valid user and password in its URL`);
+    }
+    if (status >= 300 && status < 400) {
+      return this.#error('bad-source', 'answers with a redirect, which is not followed. Give its final URL');
+    }
+    if (status === 429 || status >= 500) return this.#error('unreachable', `answers with an error (HTTP ${status})`);
+    return this.#error('bad-source', `does not answer like Prometheus (HTTP ${status}). Check the URL and its path`);
+  }
+
+  #networkError(error: unknown): ProbedeckError {
+    const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
+    const why = NETWORK_ERRORS.find(([pattern]) => pattern.test(cause?.code ?? name))?.[1] ?? 'the connection failed';
+    return new ProbedeckError('unreachable', `Cannot reach Prometheus at ${this.#endpoint.origin}: ${why}.`, {
+      cause: error,
+    });
+  }
+
+  #error(code: ErrorCode, predicate: string): ProbedeckError {
+    return new ProbedeckError(code, `The metrics server at ${this.#endpoint.origin} ${predicate}.`);
+  }
+}

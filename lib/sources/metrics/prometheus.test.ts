@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { prometheusReader } from './prometheus';
+
+const PODS = [{ ref: { apiVersion: 'v1', kind: 'Pod', namespace: 'shop', name: 'a', uid: 'uid-a' }, node: 'n' }];
+const vector = (result: unknown[] = []) =>
+  JSON.stringify({ status: 'success', data: { resultType: 'vector', result } });
+
+async function serve(listener: RequestListener) {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return `127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+describe('prometheusReader', () => {
+  it.each(['localhost:9090', 'ftp://ann:hunter2@localhost', 'http://localhost:1/hunter2@localhost', ''])(
+    'refuses the address %j without repeating it',
+    (url) => {
+      const refusal = { code: 'bad-source', message: expect.not.stringContaining('hunter2') };
+      expect(() => prometheusReader(url)).toThrow(expect.objectContaining(refusal));
+    },
+  );
+
+  it('posts three queries under the path, with the login as Basic authentication, and none for no pods', async () => {
+    const seen: unknown[] = [];
+    const host = await serve(({ method, url, headers }, response) => {
+      seen.push([method, url, headers.authorization]);
+      response.end(vector());
+    });
+    const reader = prometheusReader(`http://ann:p%2Fw@${host}/prom/`);
+    await reader.read([]);
+    await reader.read(PODS);
+    expect(seen).toEqual(Array(3).fill(['POST', '/prom/api/v1/query', `Basic ${btoa('ann:p/w')}`]));
+  });
+
+  it('takes NaN for unknown', async () => {
+    const metric = { namespace: 'shop', pod: 'a', container: 'app' };
+    const host = await serve((_request, response) => response.end(vector([{ metric, value: [0, 'NaN'] }])));
+    expect(await prometheusReader(`http://${host}`).read(PODS)).toEqual(new Map());
+  });
+
+  it.each([
+    [401, '', 'forbidden', /user and password/],
+    [307, '', 'bad-source', /redirect/],
+    [502, 'Bad Gateway', 'unreachable', /HTTP 502/],
+    [200, '{"status":"success"}', 'bad-source', /does not answer like Prometheus/],
+    [422, '{"status":"error","error":"no hunter2 here"}', 'rejected', /no \[masked\] here/],
+  ])('explains HTTP %i', async (status, body, code, message) => {
+    const host = await serve((_request, response) => response.writeHead(status, { Location: '/login' }).end(body));
+    const error = await prometheusReader(`http://ann:hunter2@${host}`)
+      .read(PODS)
+      .catch((thrown) => thrown);
+    expect(error).toMatchObject({ code, message: expect.stringMatching(message) });
+    expect(error.message).not.toContain('hunter2');
+  });
+
+  it('stops reading an answer that is too large', async () => {
+    const host = await serve((_request, response) => response.write(Buffer.alloc(17 * 2 ** 20)));
+    await expect(prometheusReader(`http://${host}`).read(PODS)).rejects.toMatchObject({ code: 'too-large' });
+  });
+
+  it('gives up on an answer that never ends', async () => {
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    const hurried = vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => timeout(100));
+    onTestFinished(() => hurried.mockRestore());
+    const host = await serve((_request, response) => response.write('{'));
+    await expect(prometheusReader(`http://${host}`).read(PODS)).rejects.toThrow('does not answer within 10 s');
+  });
+});

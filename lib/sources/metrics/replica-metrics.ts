@@ -1,0 +1,88 @@
+import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/metrics';
+import { PROBE_TYPES } from '../../model/probe';
+import type { MeasuredPod } from './metrics-reader';
+import { CPU_SERIES, parseNumber, PROBE_SERIES, type Sample } from './series';
+
+/** Older cAdvisors list a pod's sandbox as a container of this name. */
+const SANDBOX = 'POD';
+
+/** Where a scrape target has a label of its own, Prometheus moves the kubelet's to `exported_`. */
+function ownLabel({ labels }: Sample, name: string): string {
+  return labels.get(`exported_${name}`) ?? labels.get(name) ?? '';
+}
+
+function groupByReplica(pods: MeasuredPod[], samples: Sample[]): Map<string, Sample[]> {
+  const uids = new Set(pods.map(({ ref }) => ref.uid));
+  const uidByName = new Map(pods.map(({ ref }) => [`${ref.namespace}/${ref.name}`, ref.uid]));
+  const groups = new Map<string, Sample[]>();
+  for (const sample of samples) {
+    // A StatefulSet's pod inherits its predecessor's name, so the name serves only for series that have no UID.
+    const uid =
+      sample.labels.get('pod_uid') || uidByName.get(`${ownLabel(sample, 'namespace')}/${ownLabel(sample, 'pod')}`);
+    const container = ownLabel(sample, 'container');
+    if (!uid || !uids.has(uid) || !container || container === SANDBOX) continue;
+    const key = replicaKey(uid, container);
+    const group = groups.get(key) ?? [];
+    group.push(sample);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+function named(samples: Sample[], name: string): Sample[] {
+  return samples.filter((sample) => sample.name === name);
+}
+
+/** Several copies of a counter are one kubelet scraped several times, and the highest is the freshest. */
+function freshest(copies: Sample[]): number | null {
+  return copies.length > 0 ? copies.reduce((highest, { value }) => Math.max(highest, value), 0) : null;
+}
+
+function total(samples: Sample[]): number {
+  return samples.reduce((sum, { value }) => sum + value, 0);
+}
+
+function latencyOf(samples: Sample[]): ProbeCounters['latency'] {
+  const count = freshest(named(samples, PROBE_SERIES.durationCount));
+  const seconds = freshest(named(samples, PROBE_SERIES.durationSum));
+  if (!count || seconds === null) return null;
+  const bounds = named(samples, PROBE_SERIES.durationBucket)
+    .filter(({ value }) => value * 100 >= count * 99)
+    .map(({ labels }) => parseNumber(labels.get('le')))
+    .filter(Number.isFinite);
+  return { meanSeconds: seconds / count, p99Seconds: bounds.sort((a, b) => a - b)[0] ?? null };
+}
+
+function countersOf(samples: Sample[]): ProbeCounters | null {
+  const attempts = (result: string): number | null =>
+    freshest(named(samples, PROBE_SERIES.attempts).filter(({ labels }) => labels.get('result') === result));
+  const [passed, failed] = [attempts('successful'), attempts('failed')];
+  if (passed === null && failed === null) return null;
+  // A series appears at its first increment, so beside its sibling an absent one is a true zero.
+  return { passed: passed ?? 0, failed: failed ?? 0, latency: passed ? latencyOf(samples) : null };
+}
+
+function throttledShareOf(samples: Sample[]): number | null {
+  const periods = total(named(samples, CPU_SERIES.periods));
+  const throttled = named(samples, CPU_SERIES.throttled);
+  return periods > 0 && throttled.length > 0 ? Math.min(1, total(throttled) / periods) : null;
+}
+
+function metricsOf(samples: Sample[]): ReplicaMetrics {
+  const probes: ReplicaMetrics['probes'] = {};
+  for (const type of PROBE_TYPES) {
+    const counters = countersOf(samples.filter(({ labels }) => labels.get('probe_type')?.toLowerCase() === type));
+    if (counters) probes[type] = counters;
+  }
+  return { probes, throttledShare: throttledShareOf(samples) };
+}
+
+/** By `replicaKey`. The probe series are the kubelet's totals; the CPU series are increases over a recent span. */
+export function toReplicaMetrics(pods: MeasuredPod[], samples: Sample[]): Map<string, ReplicaMetrics> {
+  const known = samples.filter(({ value }) => Number.isFinite(value) && value >= 0);
+  return new Map(
+    [...groupByReplica(pods, known)]
+      .map(([key, own]) => [key, metricsOf(own)] as const)
+      .filter(([, { probes, throttledShare }]) => Object.keys(probes).length > 0 || throttledShare !== null),
+  );
+}

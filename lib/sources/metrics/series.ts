@@ -1,0 +1,24 @@
+export interface Sample {
+  name: string;
+  labels: ReadonlyMap<string, string>;
+  value: number;
+}
+
+export const PROBE_SERIES = {
+  attempts: 'prober_probe_total',
+  durationSum: 'prober_probe_duration_seconds_sum',
+  durationCount: 'prober_probe_duration_seconds_count',
+  durationBucket: 'prober_probe_duration_seconds_bucket',
+} as const;
+
+export const CPU_SERIES = {
+  periods: 'container_cpu_cfs_periods_total',
+  throttled: 'container_cpu_cfs_throttled_periods_total',
+} as const;
+
+/** As Prometheus writes numbers. Anything else is NaN, which stands for unknown. */
+export function parseNumber(text: string | undefined): number {
+  if (text === '+Inf' || text === 'Inf') return Infinity;
+  if (text === '-Inf') return -Infinity;
+  return text?.trim() ? Number(text) : NaN;
+}
