@@ -28,10 +28,14 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
-/** A rejection may quote the whole object, env values and all, so quoted structures are cut out. */
+/** From the first structure, in Go's notation or JSON, to the end of the last, or of a message that was cut short. */
+const STRUCTURES = /"?(?:map\[|\[(?=\\?["{])|[\w.&]{0,80}\{)(?:.*[}\]]"?|.*)/s;
+const PRIVATE_VALUE = /(?<=(?:\.value|\.command\[\d+\]|\.args\[\d+\]): \w+ value: )"(?:[^"\\]|\\.)*"?/g;
+
+/** A rejection may quote the whole object, env values and all, so what it quotes is cut out. */
 function safeText(message: string | undefined): string {
-  const withoutObjects = (message ?? '').replace(/"?(?:map\[|[\w.&]{0,80}\{).*[}\]]"?/s, '(…)');
-  return truncate(maskText(withoutObjects).replace(/\s+/g, ' ').trim().replace(/\.$/, ''), 500);
+  const withoutQuotes = (message ?? '').replace(PRIVATE_VALUE, '(…)').replace(STRUCTURES, '(…)');
+  return truncate(maskText(withoutQuotes).replace(/\s+/g, ' ').trim().replace(/\.$/, ''), 500);
 }
 
 function describeReply(status: number, reply: ApiStatus, context: string): [ErrorCode, string] {

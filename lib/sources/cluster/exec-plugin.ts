@@ -54,7 +54,7 @@ export function runExecPlugin(
   config: ClusterConfig,
   { signal, timeoutMs = LOGIN_TIMEOUT_MS }: { signal: AbortSignal; timeoutMs?: number },
 ): Promise<PluginCredential> {
-  const ownEnv = Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value]));
+  const ownEnv = Object.fromEntries((exec.env ?? []).map(({ name, value = '' }) => [name, value]));
   const env = { ...process.env, ...ownEnv, KUBERNETES_EXEC_INFO: execInfo(exec, config) };
   const child = spawn(exec.command, exec.args ?? [], { env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
   let [stdout, stderr] = ['', ''];

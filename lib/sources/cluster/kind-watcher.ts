@@ -6,6 +6,9 @@ import { collectionPath } from './api-paths';
 import { Backoff, pause } from './backoff';
 import { Reflector } from './reflector';
 
+/** A user may be refused a kind in each of a thousand namespaces, so those are tried again a few at a time. */
+const RETRIES_AT_ONCE = 20;
+
 export interface KindWatcherOptions {
   client: ApiClient;
   kind: Kind;
@@ -36,6 +39,7 @@ export class KindWatcher {
   readonly #options: KindWatcherOptions;
   /** By namespace; undefined is the one for all. */
   readonly #reflectors = new Map<string | undefined, Reflector>();
+  /** The one that was refused longest ago comes first. */
   readonly #forbidden = new Set<string>();
   #planned = false;
   #narrowed = false;
@@ -55,7 +59,7 @@ export class KindWatcher {
       synced: this.#planned && reflectors.every(({ synced }) => synced),
       problem: reflectors.find(({ problem }) => problem)?.problem ?? null,
       polling: reflectors.some(({ polling }) => polling),
-      notServed: this.#notServed,
+      notServed: this.#notServed && !reflectors.some(({ synced }) => synced),
       narrowed: this.#narrowed,
       allowed,
       forbidden: [...this.#forbidden].filter((namespace) => !allowed.includes(namespace)),
@@ -84,9 +88,9 @@ export class KindWatcher {
     const running = new Set<Promise<unknown>>();
     const recheck = new Backoff(4000, 45_000);
     while (!outer.aborted) {
-      for (const namespace of this.#narrowed ? await findNamespaces() : namespaces) {
-        if (this.#reflectors.has(namespace)) continue;
+      for (const namespace of this.#dueAmong(this.#narrowed ? await findNamespaces() : namespaces)) {
         const run = this.#reflect(namespace, inner.signal).then((end) => {
+          this.#forbidden.delete(namespace);
           if (end === 'forbidden') this.#forbidden.add(namespace);
           this.#notServed ||= end === 'not-served';
           running.delete(run);
@@ -101,6 +105,13 @@ export class KindWatcher {
     }
     inner.abort();
     await Promise.all(running);
+  }
+
+  #dueAmong(wanted: string[]): string[] {
+    const unread = new Set(wanted.filter((namespace) => !this.#reflectors.has(namespace)));
+    const untried = [...unread].filter((namespace) => !this.#forbidden.has(namespace));
+    const refused = [...this.#forbidden].filter((namespace) => unread.has(namespace));
+    return [...untried, ...refused.slice(0, RETRIES_AT_ONCE)];
   }
 
   async #reflect(namespace: string | undefined, signal: AbortSignal): ReturnType<Reflector['run']> {

@@ -5,11 +5,10 @@ import { messageOf, ProbedeckError } from '../../model/errors';
 import { parseDocuments } from '../documents';
 import { decodeText, describeFileError } from '../text';
 
+/** YAML reads an unquoted name or argument as a number if it looks like one. */
+const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 /** kubectl reads an empty string as unset. */
-const text = z.coerce
-  .string()
-  .nullish()
-  .transform((value) => value || undefined);
+const text = scalar.nullish().transform((value) => value || undefined);
 
 const clusterSchema = z.object({
   server: text,
@@ -23,9 +22,9 @@ const clusterSchema = z.object({
 
 const execSchema = z.object({
   apiVersion: z.string(),
-  command: z.string(),
-  args: z.array(z.coerce.string()).nullish(),
-  env: z.array(z.object({ name: z.string(), value: z.coerce.string() })).nullish(),
+  command: z.string().min(1),
+  args: z.array(scalar).nullish(),
+  env: z.array(z.object({ name: z.string(), value: text })).nullish(),
   installHint: text,
   provideClusterInfo: z.boolean().nullish(),
 });
@@ -46,7 +45,7 @@ const userSchema = z.object({
   exec: execSchema.nullish(),
 });
 
-const name = z.coerce.string();
+const name = scalar;
 const fileSchema = z.object({
   'current-context': text,
   clusters: z.array(z.object({ name, cluster: clusterSchema })).nullish(),

@@ -54,6 +54,11 @@ function parseServer(server: string | undefined, context: string): URL {
   throw broken(`The kubeconfig's context "${context}" has no valid server address.`);
 }
 
+function checkProxy({ 'proxy-url': proxy }: ClusterEntry, context: string): void {
+  if (!proxy || /^(https?|socks5h?):$/.test(URL.parse(proxy)?.protocol ?? '')) return;
+  throw broken(`The kubeconfig's context "${context}" has a proxy-url that is no http, https or socks5 address.`);
+}
+
 function inCluster({
   env,
   serviceAccountFolder: folder = SERVICE_ACCOUNT_FOLDER,
@@ -97,6 +102,7 @@ function resolveContext(files: KubeconfigFile[], { context: asked, kubeconfig }:
     const missing = cluster ? `user "${context.user}"` : `cluster "${context.cluster ?? ''}"`;
     throw broken(`The kubeconfig's context "${name}" names the ${missing}, which it does not define.`);
   }
+  checkProxy(cluster, name);
   return {
     context: name,
     namespace: context.namespace,

@@ -10,9 +10,10 @@ export function isLoopback(url: URL): boolean {
 }
 
 function inSubnet(host: string, cidr: string): boolean {
-  const [network = '', bits] = cidr.split('/');
+  const [network = '', bits = ''] = cidr.split('/');
   const version = isIP(network);
-  if (!version || version !== isIP(host) || !(Number(bits) <= (version === 4 ? 32 : 128))) return false;
+  const isValid = version !== 0 && /^\d+$/.test(bits) && Number(bits) <= (version === 4 ? 32 : 128);
+  if (!isValid || version !== isIP(host)) return false;
   const family = version === 4 ? 'ipv4' : 'ipv6';
   const subnet = new BlockList();
   subnet.addSubnet(network, Number(bits), family);
@@ -21,10 +22,13 @@ function inSubnet(host: string, cidr: string): boolean {
 
 function isExempt(server: URL, entry: string): boolean {
   const host = hostOf(server);
-  if (entry === '*' || entry === server.host) return true;
+  if (entry === '*' || entry === host) return true;
   if (entry.includes('/')) return inSubnet(host, entry);
-  const domain = entry.replace(/^\*?\./, '');
-  return host === entry || host.endsWith(`.${domain}`);
+  const port = server.port || (server.protocol === 'https:' ? '443' : '80');
+  const suffix = `.${entry.replace(/^\*?\./, '')}`;
+  return [server.hostname, `${server.hostname}:${port}`].some(
+    (name) => name === entry || (!isIP(host) && name.endsWith(suffix)),
+  );
 }
 
 /** The proxy that kubectl would take from the environment. Its NO_PROXY, unlike most, may hold subnets. */

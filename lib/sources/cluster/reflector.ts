@@ -48,6 +48,8 @@ export class Reflector {
   readonly #options: ReflectorOptions;
   readonly #uids = new Set<string>();
   readonly #backoff = new Backoff(250, 8000);
+  /** Apart from the other, which an outage has made long just when a new list is most needed. */
+  readonly #relistBackoff = new Backoff(100, 8000);
   #version: string | undefined;
   #refusals = 0;
 
@@ -78,15 +80,19 @@ export class Reflector {
   }
 
   async #recover(error: unknown, signal: AbortSignal): Promise<void> {
-    // 410: the version or the page token was compacted away. 504: the version is ahead of a restored cluster.
-    const expired = hasStatus(error, 410);
+    // The version or the page token was compacted away.
+    if (hasStatus(error, 410)) {
+      this.#version = undefined;
+      return pause(this.#relistBackoff.next(), signal);
+    }
     const watchRefused = this.#version !== undefined && hasStatus(error, 403, 404, 405);
-    if (expired || watchRefused || hasStatus(error, 504)) this.#version = undefined;
+    // 504: the version is ahead of a restored cluster.
+    if (watchRefused || hasStatus(error, 504)) this.#version = undefined;
     if (watchRefused && ++this.#refusals >= REFUSALS_TO_BELIEVE) {
       this.#update({ polling: true });
       return pause(POLL_MS, signal);
     }
-    if (!expired && !watchRefused) this.#update({ problem: messageOf(error) });
+    if (!watchRefused) this.#update({ problem: messageOf(error) });
     await pause(this.#backoff.next(error instanceof ApiError ? error.retryAfterMs : 0), signal);
   }
 
@@ -137,8 +143,9 @@ export class Reflector {
       // Load balancers cut long connections as a matter of course. It is a problem only if resuming fails too.
       if (error instanceof ApiError || !lasted()) throw error;
     }
-    if (lasted()) this.#backoff.reset();
-    else await pause(this.#backoff.next(), signal);
+    if (!lasted()) return pause(this.#backoff.next(), signal);
+    this.#backoff.reset();
+    this.#relistBackoff.reset();
   }
 
   #apply({ type, object }: WatchLine): void {

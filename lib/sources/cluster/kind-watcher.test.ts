@@ -1,0 +1,126 @@
+import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { PODS } from '../kinds';
+import { ApiError } from './api-error';
+import { KindWatcher } from './kind-watcher';
+
+// Fake timers do not reach Node's promise-based ones.
+vi.mock('node:timers/promises', () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const pod = (uid) => ({ metadata: { name: uid, uid }, spec: { containers: [] } });
+const page = (uids, metadata = {}) => ({ metadata: { resourceVersion: '1', ...metadata }, items: uids.map(pod) });
+const forever = () => new Promise(() => {});
+const refuse = (status, retryAfterMs?) => Promise.reject(new ApiError(status, {}, 'test', retryAfterMs));
+const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
+
+/** A watcher of an API server that answers as told. Minutes of faults would take the lab minutes. */
+function watchPods({ namespaces = [], found = [] } = {}) {
+  const api = { list: vi.fn(async () => page(['a'])), watch: vi.fn(forever) };
+  const client = { json: async (request) => ({ body: await api.list(request) }), lines: api.watch };
+  const uids = new Set();
+  const sink = { upsert: ({ ref }) => uids.add(ref.uid), remove: (uid) => uids.delete(uid) };
+  const findNamespaces = async () => found;
+  const watcher = new KindWatcher({ client, kind: PODS, namespaces, findNamespaces, sink, onChange() {} });
+  const stopping = new AbortController();
+  onTestFinished(() => stopping.abort());
+  queueMicrotask(() => watcher.run(stopping.signal));
+  return { api, watcher, held: () => [...uids] };
+}
+
+async function expire(_, { onOpen, onLine }) {
+  onOpen();
+  onLine({ type: 'ERROR', object: { code: 410 } });
+}
+
+describe('KindWatcher', () => {
+  it.each([
+    ['fails', () => refuse(500)],
+    ['ends at once', async (_, { onOpen }) => onOpen()],
+    ['expires at once', expire],
+  ])('backs off from a watch that always %s', async (_, watch) => {
+    const { api } = watchPods();
+    api.watch.mockImplementation(watch);
+    await pass(120);
+    expect(api.watch.mock.calls.length).toBeGreaterThan(10);
+    expect(api.watch.mock.calls.length).toBeLessThan(25);
+  });
+
+  it('waits as long as a 429 asks', async () => {
+    const { api, watcher } = watchPods();
+    api.list.mockImplementationOnce(() => refuse(429, 30_000));
+    await pass(29);
+    expect(watcher.coverage()).toMatchObject({ synced: false, problem: expect.stringContaining('overloaded') });
+    await pass(10);
+    expect(watcher.coverage()).toMatchObject({ synced: true, problem: null });
+  });
+
+  it('starts a list again when its page token expires, and drops what has gone since', async () => {
+    const { api, held } = watchPods();
+    api.list.mockResolvedValueOnce(page(['gone'], { continue: 'next' })).mockImplementationOnce(() => refuse(410));
+    await pass(1);
+    expect(api.list.mock.calls.map(([{ query }]) => query.continue)).toEqual([undefined, 'next', undefined]);
+    expect(held()).toEqual(['a']);
+  });
+
+  it('lists again without delay when a long outage ends in a 410', async () => {
+    const { api, watcher, held } = watchPods();
+    api.watch.mockImplementation(() => refuse(503));
+    await pass(60);
+    api.list.mockResolvedValue(page(['b']));
+    api.watch.mockImplementation(forever).mockImplementationOnce(expire);
+    while (watcher.coverage().problem) await pass(0.1);
+    await pass(0.5);
+    expect(held()).toEqual(['b']);
+  });
+
+  it('keeps its records through the brief refusals of an API server that is starting', async () => {
+    const { api, watcher, held } = watchPods();
+    api.list.mockResolvedValueOnce(page(['a'])).mockImplementationOnce(() => refuse(403));
+    api.watch.mockImplementationOnce(() => refuse(403));
+    await pass(0.5);
+    expect(held()).toEqual(['a']);
+    await pass(2);
+    expect(watcher.coverage()).toMatchObject({ narrowed: false, polling: false, problem: null });
+  });
+
+  it('polls what it may list but not watch', async () => {
+    const { api, watcher, held } = watchPods();
+    api.watch.mockImplementation(() => refuse(403));
+    await pass(5);
+    api.list.mockResolvedValue(page(['b']));
+    await pass(15);
+    expect(held()).toEqual(['b']);
+    expect(watcher.coverage()).toMatchObject({ polling: true, problem: null });
+  });
+
+  it('takes its records back when the right to list them is withdrawn', async () => {
+    const { api, watcher, held } = watchPods({ namespaces: ['shop'] });
+    api.list.mockImplementation(() => refuse(403)).mockResolvedValueOnce(page(['a']));
+    api.watch.mockImplementation(() => refuse(403));
+    await pass(3);
+    expect(held()).toEqual([]);
+    expect(watcher.coverage()).toMatchObject({ allowed: [], forbidden: ['shop'] });
+  });
+
+  it('tries many refused namespaces again a few at a time, and each in its turn', async () => {
+    const { api, watcher } = watchPods({ found: Array.from({ length: 100 }, (_, n) => `team-${n}`) });
+    api.list.mockImplementation(() => refuse(403));
+    await pass(1);
+    api.list.mockClear().mockImplementation(async ({ path }) => (path.includes('team-99') ? page([]) : refuse(403)));
+    await pass(5);
+    expect(api.list.mock.calls.length).toBeLessThan(25);
+    await pass(300);
+    expect(watcher.coverage().allowed).toEqual(['team-99']);
+  });
+
+  it('stops calling a kind unserved once it is served', async () => {
+    const { api, watcher } = watchPods({ namespaces: ['shop'] });
+    api.list.mockImplementationOnce(() => refuse(404));
+    await pass(1);
+    expect(watcher.coverage().notServed).toBe(true);
+    await pass(5);
+    expect(watcher.coverage().notServed).toBe(false);
+  });
+});
