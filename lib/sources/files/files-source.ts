@@ -1,4 +1,5 @@
 import { basename, resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { ProbedeckError } from '../../model/errors';
 import { listOf } from '../../model/format';
 import type { SourceRecord } from '../../model/records';
@@ -19,14 +20,31 @@ function newestTime(records: SourceRecord[]): number {
   return records.flatMap(timesIn).reduce<number>((newest, time) => Math.max(newest, time ?? 0), 0);
 }
 
+/** A base and its overlay, or two environments in one folder, name the same object, and only one can be shown. */
+function repeatDetector(): (record: SourceRecord, file: string) => Gap | null {
+  const earlier = new Map<string, { record: SourceRecord; file: string }>();
+  return (record, file) => {
+    if (record.type === 'event') return null;
+    const { uid, kind, name } = record.ref;
+    const hidden = earlier.get(uid);
+    earlier.set(uid, { record, file });
+    if (!hidden || isDeepStrictEqual(hidden.record, record)) return null;
+    return { code: 'unreadable', message: `${kind} ${name} in ${hidden.file} is hidden by a later one in ${file}.` };
+  };
+}
+
 /** Manifests, or a dump of a cluster, which is judged as of its newest timestamp. Read once, and never written. */
 export async function openFiles(paths: string[], namespaces: string[]): Promise<Source> {
   const records: SourceRecord[] = [];
   const gaps: Gap[] = [];
+  const repeatOf = repeatDetector();
   for await (const file of readFiles(paths)) {
     const read = readRecords(file);
     for (const { namespace, record } of read.records) {
-      if (namespaces.length === 0 || namespaces.includes(namespace)) records.push(record);
+      if (namespaces.length > 0 && !namespaces.includes(namespace)) continue;
+      records.push(record);
+      const repeat = repeatOf(record, file.name);
+      if (repeat) gaps.push(repeat);
     }
     for (const message of read.problems) gaps.push({ code: 'unreadable', message });
   }

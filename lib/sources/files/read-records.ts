@@ -31,6 +31,14 @@ function kindOf({ apiVersion, kind }: JsonObject): Kind | undefined {
   return KINDS.find((candidate) => candidate.plural === adapter?.plural);
 }
 
+/** `kind: deployment`, or a Deployment of `v1`, was meant to be read, and must not be passed over in silence. */
+function kindMeant({ apiVersion, kind }: JsonObject): Kind | undefined {
+  const isCustom = typeof apiVersion === 'string' && /\..*\//.test(apiVersion);
+  if (typeof kind !== 'string' || isCustom) return undefined;
+  const letters = kind.normalize('NFKD').replace(/\W/g, '').toLowerCase();
+  return KINDS.find((candidate) => candidate.kind.toLowerCase() === letters);
+}
+
 function check<Value>(schema: z.ZodType<Value>, value: unknown, path: readonly string[] = []): Value {
   const result = schema.safeParse(value);
   if (result.success) return result.data;
@@ -63,6 +71,7 @@ function readObject(kind: Kind, written: JsonObject): FileRecords['records'] {
 }
 
 function reasonOf(error: unknown): string {
+  if (error instanceof TypeError && error.message.includes('circular')) return 'an alias makes it contain itself';
   return error instanceof RangeError ? 'it is nested too deeply' : messageOf(error).replace(/\.$/, '');
 }
 
@@ -76,12 +85,15 @@ export function readRecords({ name, text }: TextFile): FileRecords {
     return { records: [], problems: [`Cannot read ${name}: ${reasonOf(error)}.`] };
   }
   for (const object of objects) {
-    const kind = kindOf(object);
+    const exact = kindOf(object);
+    const kind = exact ?? kindMeant(object);
+    if (!kind) continue;
     try {
-      if (kind) read.records.push(...readObject(kind, object));
+      if (!exact) throw new Error(`it needs "apiVersion: ${kind.apiVersion}" and "kind: ${kind.kind}"`);
+      read.records.push(...readObject(kind, object));
     } catch (error) {
       const objectName = valueAt(object, ['metadata', 'name']);
-      const label = typeof objectName === 'string' ? `${kind?.kind} ${objectName}` : `a ${kind?.kind}`;
+      const label = typeof objectName === 'string' ? `${kind.kind} ${objectName}` : `a ${kind.kind}`;
       read.problems.push(`Cannot read ${label} in ${name}: ${reasonOf(error)}.`);
     }
   }
