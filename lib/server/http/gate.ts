@@ -1,4 +1,4 @@
-import { HTTP_STATUS, isProbedeckError } from '../../model/errors';
+import { HTTP_STATUS, isProbedeckError, ProbedeckError } from '../../model/errors';
 import { authenticate, checkHost, isToken, sessionCookie, type GuardSettings } from './guard';
 import { errorReply } from './replies';
 
@@ -23,6 +23,15 @@ function signIn(settings: GuardSettings, url: URL, host: string | null): Respons
   return new Response(null, { status: 303, headers: { ...headers, 'Cache-Control': 'no-store' } });
 }
 
+/** Next answers 500 to a path that it cannot decode. */
+function checkPath({ pathname }: URL): void {
+  try {
+    decodeURIComponent(pathname);
+  } catch (cause) {
+    throw new ProbedeckError('bad-request', 'The path has a stray %. Write it as %25.', { cause });
+  }
+}
+
 /** The answer to a request that goes no further, or null for one that may pass. */
 export function gate(settings: GuardSettings, request: Request): Response | null {
   const url = new URL(request.url);
@@ -34,6 +43,7 @@ export function gate(settings: GuardSettings, request: Request): Response | null
       return signIn(settings, url, request.headers.get('host'));
     }
     authenticate(settings, request);
+    checkPath(url);
     return null;
   } catch (error) {
     if (isApi || !isProbedeckError(error, 'unauthenticated')) return errorReply(error);

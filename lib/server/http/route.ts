@@ -13,7 +13,10 @@ export interface Call {
   id: string;
 }
 
-type Handler = (request: Request, context: { params: Promise<{ id?: string }> }) => Promise<Response>;
+type Handler = (
+  request: Request,
+  context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
+) => Promise<Response>;
 
 /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
 function tokenHolder(deck: Deck): Actor {
