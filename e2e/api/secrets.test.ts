@@ -1,0 +1,76 @@
+import { describe, expect, it } from 'vitest';
+import { app, workload } from '../support/manifests';
+import { useNamespace, useProbedeck } from './fixtures';
+import { tokenOf } from './shared-lab';
+
+const SECRETS = {
+  variable: 'tangerine-4711',
+  plainVariable: 'eu-west-marzipan',
+  header: 'walrus-0815',
+  argument: 'quince-2342',
+};
+
+const namespace = useNamespace('secrets', [
+  workload('Deployment', 'leaky', {
+    containers: [
+      app({
+        env: { DB_PASSWORD: SECRETS.variable, REGION: SECRETS.plainVariable },
+        command: ['sh', '-c', 'echo "connecting with $DB_PASSWORD"; sleep 3; exit 1'],
+        livenessProbe: {
+          httpGet: { port: 8080, httpHeaders: [{ name: 'X-Api-Key', value: SECRETS.header }] },
+          initialDelaySeconds: 60,
+        },
+        readinessProbe: {
+          exec: {
+            command: ['sh', '-c', 'echo "denied for $DB_PASSWORD and $1"; exit 1', '--password', SECRETS.argument],
+          },
+          periodSeconds: 1,
+        },
+      }),
+    ],
+  }),
+]);
+const probedeck = useProbedeck(['-n', namespace.name]);
+
+function leaksIn(shown) {
+  const text = JSON.stringify(shown);
+  return [...Object.values(SECRETS), tokenOf('admin')].filter((secret) => text.includes(secret));
+}
+
+describe('secrets', () => {
+  it.each([
+    ['probe output', '', 'denied for [masked] and [masked]'],
+    ['the previous log', '/log', 'connecting with [masked]'],
+  ])('are struck from %s', async (_, route, line) => {
+    const { id } = await probedeck.container(namespace.name, 'leaky');
+    const shown = async () => JSON.stringify(await probedeck.api(`containers/${id}${route}`));
+    await expect.poll(shown).toContain(line);
+    expect(leaksIn(await shown())).toEqual([]);
+  });
+
+  it('survive an edit of the probes as they were shown, and appear in no reply, Event or terminal line', async () => {
+    const { id, probes } = await probedeck.container(namespace.name, 'leaky');
+    const [before] = (await namespace.read('deployment/leaky')).spec.template.spec.containers;
+    const slower = (probe) => ({ ...probe, timeoutSeconds: 9 });
+    const request = {
+      containerId: id,
+      probes: { liveness: slower(probes.liveness), readiness: slower(probes.readiness) },
+    };
+
+    const preview = await probedeck.api('changes', { ...request, dryRun: true });
+    const invalid = await probedeck.api('changes', { ...request, probes: { liveness: { successThreshold: 2 } } });
+    const made = await probedeck.api('changes', request);
+    expect((await namespace.read('deployment/leaky')).spec.template.spec.containers).toEqual([
+      { ...before, livenessProbe: slower(before.livenessProbe), readinessProbe: slower(before.readinessProbe) },
+    ]);
+    const undone = await probedeck.api(`changes/${made.body.id}/undo`, {});
+    const removed = await probedeck.api('changes', { ...request, probes: { liveness: null, readiness: null } });
+
+    const paths = ['status', 'containers', `containers/${id}`, `containers/${id}/access`, 'changes'];
+    const reads = await Promise.all([...paths, `changes/${made.body.id}`].map((path) => probedeck.api(path)));
+    const replies = [preview, made, undone, removed, ...reads];
+    expect(replies.filter(({ status }) => status !== 200)).toEqual([]);
+    const events = await namespace.read('events', '--field-selector', 'source=probedeck');
+    expect(leaksIn([replies, invalid, events, probedeck.output])).toEqual([]);
+  });
+});
