@@ -1,11 +1,10 @@
 import type { ContainerDetail } from '@/lib/model/container';
-import { handlerTypeOf, type Probe, type ProbeType } from '@/lib/model/probe';
+import { handlerOf, type Probe, type ProbeType } from '@/lib/model/probe';
 
 /** Where the form for a new probe begins: with a handler that the container already uses, or else its first port. */
 export function startingProbe({ probes, ports }: ContainerDetail, type: ProbeType): Probe {
   const sibling = probes.liveness ?? probes.readiness ?? probes.startup;
-  const handler = sibling && handlerTypeOf(sibling);
   const timing = type === 'startup' ? { periodSeconds: 10, failureThreshold: 30 } : {};
-  if (sibling && handler) return { [handler]: sibling[handler], timeoutSeconds: sibling.timeoutSeconds, ...timing };
+  if (sibling) return { ...handlerOf(sibling), timeoutSeconds: sibling.timeoutSeconds, ...timing };
   return { httpGet: { port: ports[0]?.name ?? ports[0]?.port }, ...timing };
 }

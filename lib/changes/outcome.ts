@@ -82,7 +82,7 @@ export function outcomeOf(step: StoredStep, observation: Observation): Outcome |
   const stall = observed && whyStalled(rollout, container.replicas);
   if (stall) return outcome('stalled', stall);
 
-  const trouble = observed && assess({ ...container, replicas: updated }, now);
+  const trouble = observed && assess({ ...container, replicas: updated }, { now });
   if (trouble) {
     const lead = step.wasTroubled ? 'It is still' : 'It was well before, and now it is';
     return outcome('not-cured', `${lead} ${trouble.trouble}. ${trouble.verdict.summary}`);

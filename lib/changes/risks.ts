@@ -1,16 +1,9 @@
 import type { Risk } from '../model/change';
 import { countOf, listOf } from '../model/format';
-import { sameJson } from '../model/json';
-import { PROBE_TYPES, type ProbeType } from '../model/probe';
-import { isActive, type Template, type WorkloadRecord } from '../model/records';
+import { isActive, type WorkloadRecord } from '../model/records';
+import { templateDifferences, type ProbeSelection } from '../model/template-diff';
 import type { WorkloadPod } from '../model/workload';
 import { podsReplaced } from '../owners/reach';
-
-/** The probes that a change sets. What they were in older pods does not matter. */
-export interface Touched {
-  container: string;
-  types: ProbeType[];
-}
 
 function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   if (podsReplaced(rollout) === 0) return null;
@@ -26,25 +19,11 @@ function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   };
 }
 
-function differences(old: Template, next: Template, touched: Touched): string[] {
-  const found = next.containers.flatMap(({ name, image, resources, probes }) => {
-    const former = old.containers.find((container) => container.name === name);
-    if (!former) return [`the new container ${name}`];
-    const untouched = PROBE_TYPES.filter((type) => name !== touched.container || !touched.types.includes(type));
-    return [
-      former.image !== image && `image ${former.image} → ${image}`,
-      !sameJson(former.resources, resources) && `the resources of ${name}`,
-      ...untouched.map((type) => !sameJson(former.probes[type], probes[type]) && `the ${type} probe of ${name}`),
-    ].filter((difference) => difference !== false);
-  });
-  return found.length === 0 && old.fingerprint !== next.fingerprint ? ['other settings of the pod'] : found;
-}
-
-function pendingChanges({ template }: WorkloadRecord, pods: WorkloadPod[], touched: Touched): Risk | null {
+function pendingChanges({ template }: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk | null {
   const behind = pods
     .filter(({ record }) => isActive(record))
     .map(({ template: old, outdated }) => {
-      if (old) return differences(old, template, touched);
+      if (old) return templateDifferences(old, template, touched);
       return outdated ? ['changes that cannot be read from here'] : [];
     })
     .filter((found) => found.length > 0);
@@ -65,7 +44,7 @@ function floatingTag({ template, rollout }: WorkloadRecord): Risk | null {
 }
 
 /** The reasons to ask first. `workload` is fresh from the source; the pods come from the cache. */
-export function risksOf(workload: WorkloadRecord, pods: WorkloadPod[], touched: Touched): Risk[] {
+export function risksOf(workload: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk[] {
   // A CronJob's running Jobs keep their template whatever happens, so nothing is shipped to them.
   const reachable = workload.rollout.mode === 'new-pods-only' ? [] : pods;
   return [downtime(workload), pendingChanges(workload, reachable, touched), floatingTag(workload)].filter(

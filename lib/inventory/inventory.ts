@@ -1,4 +1,11 @@
-import { uidOf, type EventRecord, type PodRecord, type SourceRecord, type WorkloadRecord } from '../model/records';
+import {
+  uidOf,
+  type EventRecord,
+  type NodeRecord,
+  type PodRecord,
+  type SourceRecord,
+  type WorkloadRecord,
+} from '../model/records';
 import type { WorkloadContainer } from '../model/workload';
 import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
@@ -16,6 +23,7 @@ export class Inventory {
   readonly #members = new MultiMap<string, string>();
   readonly #podsByOwner = new MultiMap<string, PodRecord>();
   readonly #eventsByPod = new MultiMap<string, EventRecord>();
+  readonly #nodes = new Map<string, NodeRecord>();
   #changed = new Set<string>();
 
   constructor(sourceKey: string) {
@@ -26,6 +34,10 @@ export class Inventory {
     const uid = uidOf(record);
     this.#unlink(uid);
     this.#records.set(uid, record);
+    if (record.type === 'node') {
+      this.#nodes.set(record.name, record);
+      return;
+    }
     if (record.type === 'event') {
       this.#eventsByPod.add(record.podUid, record);
       this.#touch(record.podUid);
@@ -48,6 +60,10 @@ export class Inventory {
     return changed;
   }
 
+  node(name: string): NodeRecord | undefined {
+    return this.#nodes.get(name);
+  }
+
   containersOf(key: string): WorkloadContainer[] {
     const members: Members = { workloads: [], pods: [] };
     for (const uid of this.#members.get(key)) {
@@ -62,6 +78,10 @@ export class Inventory {
     const record = this.#records.get(uid);
     if (!record) return;
     this.#records.delete(uid);
+    if (record.type === 'node') {
+      if (this.#nodes.get(record.name) === record) this.#nodes.delete(record.name);
+      return;
+    }
     if (record.type === 'event') {
       this.#eventsByPod.delete(record.podUid, record);
       this.#touch(record.podUid);

@@ -50,6 +50,7 @@ export function joinWorkload(sourceKey: string, members: Members): WorkloadConta
   const workload: Workload = {
     ref,
     record: head,
+    versions,
     chain: [direct, ref, head?.owner].filter((link) => !!link),
     pods: pods.map(({ record, events }) => {
       const template = templateOfPod(record, versions);

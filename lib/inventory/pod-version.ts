@@ -1,5 +1,4 @@
 import { sameJson } from '../model/json';
-import { isMeshRewritten } from '../model/mesh';
 import { HANDLER_TYPES, PROBE_TYPES, timingOf, type Probe } from '../model/probe';
 import type { PodRecord, Template, WorkloadRecord } from '../model/records';
 
@@ -14,9 +13,9 @@ export function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Templ
   return version?.template ?? null;
 }
 
-function runsProbe(running: Probe | null, wanted: Probe | null): boolean {
+function runsProbe(running: Probe | null, wanted: Probe | null, meshed: boolean): boolean {
   if (!running || !wanted) return running === wanted;
-  const sameHandler = isMeshRewritten(running) || HANDLER_TYPES.every((type) => sameJson(running[type], wanted[type]));
+  const sameHandler = meshed || HANDLER_TYPES.every((type) => sameJson(running[type], wanted[type]));
   return sameHandler && sameJson(timingOf(running), timingOf(wanted));
 }
 
@@ -24,7 +23,7 @@ function runsProbe(running: Probe | null, wanted: Probe | null): boolean {
 function runsProbesOf(pod: PodRecord, template: Template): boolean {
   return template.containers.every(({ name, probes }) => {
     const running = pod.spec.containers.find((container) => container.name === name);
-    return running && PROBE_TYPES.every((type) => runsProbe(running.probes[type], probes[type]));
+    return running && PROBE_TYPES.every((type) => runsProbe(running.probes[type], probes[type], running.meshed));
   });
 }
 

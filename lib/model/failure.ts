@@ -22,6 +22,8 @@ export interface FailureSignal {
   /** Only "failed" counts towards the threshold. The kubelet discards an error, and a warning passes. */
   result: 'failed' | 'errored' | 'warning';
   status?: number;
+  /** The connection was never made, as opposed to made and left unanswered. */
+  whileConnecting?: true;
 }
 
 /** What a kubelet event says about a container. */
@@ -99,6 +101,9 @@ export function readSignal(reason: string, fullMessage: string): Signal | null {
     result,
   };
   if (signal.kind === 'http-status') signal.status = Number(/\d+/.exec(output)?.[0]);
+  if (signal.kind === 'timeout' && /dial tcp .*timeout|waiting for connection|failed to connect/.test(output)) {
+    signal.whileConnecting = true;
+  }
   return signal;
 }
 

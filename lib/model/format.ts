@@ -46,3 +46,7 @@ export function truncate(text: string, length: number): string {
 export function isoTime(milliseconds: number): string {
   return new Date(milliseconds).toISOString();
 }
+
+export function formatLatency(seconds: number): string {
+  return seconds < 0.995 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
+}

@@ -44,7 +44,7 @@ const containerSchema = z.looseObject({
   image: text,
   imagePullPolicy: text,
   restartPolicy: text,
-  ports: list(z.looseObject({ name: text, containerPort: numberOrText })),
+  ports: list(z.looseObject({ name: text, containerPort: numberOrText, protocol: text })),
   env: list(z.looseObject({ name: z.string(), value: z.unknown().optional() })),
   resources: optional({ requests: quantities, limits: quantities }),
   startupProbe: probeSchema,
@@ -86,6 +86,7 @@ const strategySchema = optional({
 
 export const workloadSchema = z.looseObject({
   metadata: metadataSchema,
+  revision: count,
   spec: optional({
     replicas: count,
     paused: flag,
@@ -117,12 +118,22 @@ const containerStatusSchema = z.looseObject({
   lastState: stateSchema,
 });
 
+const conditionsSchema = list(
+  z.looseObject({ type: z.string(), status: z.string(), reason: text, lastTransitionTime: text }),
+);
+
+export const nodeSchema = z.looseObject({
+  metadata: metadataSchema,
+  status: optional({ conditions: conditionsSchema }),
+});
+
 export const podSchema = z.looseObject({
   metadata: metadataSchema,
   spec: podSpecSchema,
   status: optional({
     phase: text,
-    conditions: list(z.looseObject({ type: z.string(), status: z.string(), reason: text, lastTransitionTime: text })),
+    podIP: text,
+    conditions: conditionsSchema,
     containerStatuses: list(containerStatusSchema),
     initContainerStatuses: list(containerStatusSchema),
   }),
@@ -156,4 +167,5 @@ export type PodSpecManifest = z.infer<typeof podSpecSchema>;
 export type TemplateManifest = z.infer<typeof templateSchema>;
 export type WorkloadManifest = z.infer<typeof workloadSchema>;
 export type PodManifest = z.infer<typeof podSchema>;
+export type NodeManifest = z.infer<typeof nodeSchema>;
 export type EventManifest = z.infer<typeof eventSchema>;

@@ -74,6 +74,21 @@ export function handlerTypeOf(probe: Probe): HandlerType | undefined {
   return HANDLER_TYPES.find((type) => probe[type]);
 }
 
+/** The handler alone, to give to another probe. */
+export function handlerOf(probe: Probe): Handlers {
+  const type = handlerTypeOf(probe);
+  return type ? { [type]: probe[type] } : {};
+}
+
+/** The number of the port that a probe calls, or null if it calls none or names one that is not declared. */
+export function portOf(
+  { httpGet, tcpSocket, grpc }: Handlers,
+  declared: readonly { name: string | null; port: number }[],
+): number | null {
+  const port = (httpGet ?? tcpSocket ?? grpc)?.port;
+  return typeof port === 'number' ? port : (declared.find(({ name }) => name === port)?.port ?? null);
+}
+
 export function probeKey<Type extends ProbeType>(type: Type): `${Type}Probe` {
   return `${type}Probe`;
 }

@@ -37,9 +37,12 @@ export interface ContainerSpec {
   /** A sidecar is an init container that keeps running. Other init containers take no probes, and are not kept. */
   role: 'app' | 'sidecar';
   image: string;
+  /** Its TCP ports, which are all that a probe can call. */
   ports: Port[];
   resources: Resources;
   probes: Probes;
+  /** A mesh's agent makes these probes on the kubelet's behalf. `probes` has them as they were written. */
+  meshed: boolean;
 }
 
 export interface PodSpec {
@@ -79,6 +82,8 @@ interface BaseRecord {
 export interface WorkloadRecord extends BaseRecord {
   type: 'workload';
   generation: number;
+  /** A version's place among its owner's versions, as `kubectl rollout history` numbers them. */
+  sequence: number | null;
   template: Template;
   rollout: Rollout;
 }
@@ -107,6 +112,7 @@ export interface ContainerStatus {
 export interface PodRecord extends BaseRecord {
   type: 'pod';
   node: string | null;
+  ip: string | null;
   phase: string;
   deleting: boolean;
   isStatic: boolean;
@@ -125,6 +131,8 @@ export interface PodRecord extends BaseRecord {
 export interface EventRecord {
   type: 'event';
   uid: string;
+  /** An event that expired and recurs comes back under its name, with its old count and a new UID. */
+  name: string;
   podUid: string;
   container: string | null;
   warning: boolean;
@@ -137,10 +145,18 @@ export interface EventRecord {
   signal: Signal | null;
 }
 
-export type SourceRecord = WorkloadRecord | PodRecord | EventRecord;
+export interface NodeRecord {
+  type: 'node';
+  uid: string;
+  name: string;
+  /** Its conditions that mean trouble for its pods, such as MemoryPressure. */
+  pressures: string[];
+}
+
+export type SourceRecord = WorkloadRecord | PodRecord | EventRecord | NodeRecord;
 
 export function uidOf(record: SourceRecord): string {
-  return record.type === 'event' ? record.uid : record.ref.uid;
+  return 'ref' in record ? record.ref.uid : record.uid;
 }
 
 export function groupOf({ apiVersion }: Pick<ObjectRef, 'apiVersion'>): string {

@@ -31,3 +31,17 @@ export function killWindow(timing: Timing, mode: FailureMode): Window {
 export function recoveryWindow({ successThreshold, periodSeconds }: Timing): Window {
   return { earliest: (successThreshold - 1) * periodSeconds, latest: successThreshold * periodSeconds };
 }
+
+/** When each failing attempt begins and ends, counted from the first, if they come as early as they can. */
+export function failingAttempts(timing: Timing, mode: FailureMode, most: number): [start: number, end: number][] {
+  const spacing = attemptSpacing(timing, mode);
+  return Array.from({ length: Math.min(timing.failureThreshold, most) }, (_, index) => [
+    index * spacing,
+    index * spacing + (mode === 'hang' ? timing.timeoutSeconds : 0),
+  ]);
+}
+
+/** The failure threshold at which an app is sure of this long to start. */
+export function thresholdForBudget({ initialDelaySeconds, periodSeconds }: Timing, seconds: number): number {
+  return Math.max(1, Math.ceil((seconds - initialDelaySeconds) / periodSeconds) + 1);
+}

@@ -29,6 +29,18 @@ export interface Remedy {
   probes: ProbeEdits;
   label: string;
   effect: string;
+  /** Where its values come from. */
+  reasoning: string;
+  /** It quiets the probe by checking less, and mends nothing. */
+  workaround: boolean;
+}
+
+/** The rollout that the trouble began with. */
+export interface SuspectRollout {
+  at: string;
+  changes: string[];
+  /** Goes back to the version before it. */
+  command: string;
 }
 
 export interface Verdict {
@@ -36,6 +48,11 @@ export interface Verdict {
   confidence: Confidence;
   alternatives: Cause[];
   summary: string;
+  /** What it rests on. It never quotes a log. */
+  evidence: string[];
+  /** What to look at, or the test that would tell the causes apart. */
+  advice: string | null;
+  rollout: SuspectRollout | null;
   remedy: Remedy | null;
 }
 

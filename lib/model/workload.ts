@@ -25,6 +25,8 @@ export interface Workload {
   record: WorkloadRecord | null;
   /** The chain of owners, from the pods' own up to the topmost that is known. */
   chain: ObjectRef[];
+  /** Its past and present templates, where they can be seen. */
+  versions: WorkloadRecord[];
   pods: WorkloadPod[];
 }
 

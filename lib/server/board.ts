@@ -76,7 +76,7 @@ export class Board implements Lookup {
     for (const key of keys) {
       const former = this.#rowsByWorkload.get(key) ?? [];
       const rows = this.inventory.containersOf(key).map((container): Row => {
-        const known = { container, assessment: assess(container, now) };
+        const known = { container, assessment: assess(container, { now }) };
         return { ...known, view: viewContainer(known) };
       });
       for (const { view } of former) this.#rows.delete(view.id);

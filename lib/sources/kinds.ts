@@ -1,16 +1,19 @@
 import type { z } from 'zod';
 import {
   eventSchema,
+  nodeSchema,
   podSchema,
   workloadSchema,
   type EventManifest,
   type Manifest,
+  type NodeManifest,
   type PodManifest,
   type WorkloadManifest,
 } from '../model/manifest';
 import type { SourceRecord } from '../model/records';
 import { OWNER_ADAPTERS } from '../owners/registry';
 import { slimEvent } from './slim/event';
+import { slimNode } from './slim/node';
 import { slimPod } from './slim/pod';
 import { slimWorkload } from './slim/workload';
 
@@ -41,6 +44,15 @@ export const EVENTS: Kind = {
   fieldSelector: 'involvedObject.kind=Pod',
   schema: eventSchema,
   slim: (manifest) => slimEvent(manifest as EventManifest),
+};
+
+/** Only a verdict's side evidence, and so not among KINDS, whose absence is a gap. */
+export const NODES: Kind = {
+  apiVersion: 'v1',
+  kind: 'Node',
+  plural: 'nodes',
+  schema: nodeSchema,
+  slim: (manifest) => slimNode(manifest as NodeManifest),
 };
 
 export const KINDS: readonly Kind[] = [

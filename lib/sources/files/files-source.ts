@@ -10,6 +10,7 @@ import { readFiles } from './read-files';
 import { readRecords } from './read-records';
 
 function timesIn(record: SourceRecord): (number | null | undefined)[] {
+  if (record.type === 'node') return [];
   if (record.type === 'event') return [record.lastAt];
   if (record.type === 'workload') return [record.createdAt];
   const statuses = record.statuses.flatMap(({ startedAt, termination }) => [startedAt, termination?.finishedAt]);
@@ -24,7 +25,7 @@ function newestTime(records: SourceRecord[]): number {
 function repeatDetector(): (record: SourceRecord, file: string) => Gap | null {
   const earlier = new Map<string, { record: SourceRecord; file: string }>();
   return (record, file) => {
-    if (record.type === 'event') return null;
+    if (!('ref' in record)) return null;
     const { uid, kind, name } = record.ref;
     const hidden = earlier.get(uid);
     earlier.set(uid, { record, file });
@@ -41,7 +42,7 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
   for await (const file of readFiles(paths)) {
     const read = readRecords(file);
     for (const { namespace, record } of read.records) {
-      if (namespaces.length > 0 && !namespaces.includes(namespace)) continue;
+      if (record.type !== 'node' && namespaces.length > 0 && !namespaces.includes(namespace)) continue;
       records.push(record);
       const repeat = repeatOf(record, file.name);
       if (repeat) gaps.push(repeat);
@@ -50,7 +51,7 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
   }
 
   const name = listOf(paths.map((path) => (path === '-' ? 'standard input' : basename(resolve(path)))));
-  if (records.every(({ type }) => type === 'event')) {
+  if (!records.some((record) => 'ref' in record)) {
     const where = namespaces.length > 0 ? `${name} for ${listOf(namespaces)}` : name;
     throw new ProbedeckError('bad-source', gaps[0]?.message ?? `There is no pod or workload in ${where}.`);
   }

@@ -5,7 +5,7 @@ import { templateSchema } from '../../model/manifest';
 import type { SourceRecord } from '../../model/records';
 import { adapterFor } from '../../owners/registry';
 import { parseDocuments } from '../documents';
-import { EVENTS, KINDS, PODS, type Kind } from '../kinds';
+import { EVENTS, KINDS, NODES, PODS, type Kind } from '../kinds';
 import type { TextFile } from './read-files';
 
 export interface FileRecords {
@@ -26,7 +26,7 @@ function objectsIn(document: unknown): JsonObject[] {
 function kindOf({ apiVersion, kind }: JsonObject): Kind | undefined {
   if (typeof apiVersion !== 'string' || typeof kind !== 'string') return undefined;
   if (kind === 'Event' && (apiVersion === 'v1' || apiVersion.startsWith('events.k8s.io/'))) return EVENTS;
-  if (kind === 'Pod' && apiVersion === 'v1') return PODS;
+  if (apiVersion === 'v1') return [PODS, NODES].find((candidate) => candidate.kind === kind);
   const adapter = adapterFor({ apiVersion, kind });
   return KINDS.find((candidate) => candidate.plural === adapter?.plural);
 }

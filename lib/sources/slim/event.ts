@@ -17,6 +17,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
   return {
     type: 'event',
     uid: ref.uid,
+    name: ref.name,
     podUid: subject.uid,
     container: /\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
     warning: event.type === 'Warning',

@@ -10,16 +10,19 @@ function slimContainer(container: ContainerManifest, role: ContainerSpec['role']
     name: container.name,
     role,
     image: container.image ?? '',
-    ports: (container.ports ?? []).map(({ name, containerPort }) => ({
-      name: name ?? null,
-      port: Number(containerPort),
-    })),
+    ports: (container.ports ?? [])
+      .filter(({ protocol }) => (protocol ?? 'TCP') === 'TCP')
+      .map(({ name, containerPort }) => ({
+        name: name ?? null,
+        port: Number(containerPort),
+      })),
     resources: {
       cpuRequest: requests?.cpu?.toString() ?? null,
       cpuLimit: limits?.cpu?.toString() ?? null,
       memoryLimit: limits?.memory?.toString() ?? null,
     },
     probes: mapProbeTypes((type) => (container[probeKey(type)] as Probe | undefined) ?? null),
+    meshed: false,
   };
 }
 

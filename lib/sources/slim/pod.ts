@@ -3,6 +3,7 @@ import { secretsIn } from '../../model/masking';
 import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
 import type { ContainerStatus, PodRecord } from '../../model/records';
 import { isSecretVariable } from '../../model/secrets';
+import { seeThroughMesh } from './mesh';
 import { parseTime, readMetadata } from './metadata';
 import { allContainers, isSidecar, slimPodSpec } from './pod-spec';
 
@@ -65,6 +66,7 @@ export function slimPod(pod: PodManifest): PodRecord {
     type: 'pod',
     ...readMetadata({ apiVersion: 'v1', kind: 'Pod' }, pod),
     node: spec.nodeName ?? null,
+    ip: status?.podIP ?? null,
     phase: status?.phase ?? 'Pending',
     deleting: Boolean(metadata.deletionTimestamp),
     isStatic: metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined,
@@ -76,7 +78,7 @@ export function slimPod(pod: PodManifest): PodRecord {
     ready: readiness?.status === 'True',
     readyChangedAt: parseTime(readiness?.lastTransitionTime),
     blocked: whyBlocked(pod),
-    spec: slimPodSpec(spec),
+    spec: seeThroughMesh(slimPodSpec(spec), spec),
     statuses: [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].map(slimStatus),
     secrets: knownSecrets(spec),
   };

@@ -22,6 +22,8 @@ export function slimWorkload(adapter: OwnerAdapter, manifest: WorkloadManifest):
     type: 'workload',
     ...readMetadata(adapter, manifest),
     generation,
+    sequence:
+      manifest.revision ?? (Number(manifest.metadata.annotations?.['deployment.kubernetes.io/revision']) || null),
     template: slimTemplate(valueAt(manifest, adapter.templatePath) as TemplateManifest),
     rollout: {
       ...NO_ROLLOUT,

@@ -1,28 +1,48 @@
-import { formatSeconds } from '../../model/format';
+import { formatLatency, formatSeconds } from '../../model/format';
 import { timingOf } from '../../model/probe';
-import type { CauseRule } from '../evidence';
+import type { Cause } from '../../model/verdict';
+import type { Course } from '../course';
+import type { CauseRule, Fault } from '../evidence';
+import { passingSamples } from '../findings';
 import { raiseTimeout } from '../remedies/raise-timeout';
-import { silenceOf, type Silence } from '../silence';
 
-const HOW_OFTEN: Record<Silence['pattern'], string> = {
-  constant: 'from the first attempt on',
-  intermittent: 'now and then, and passes in between',
-  'went-silent': 'after passing at first',
+const WHEN: Record<Course['pattern'], string> = {
+  'from-the-start': 'from the first attempt on',
+  'now-and-then': 'now and then, and passes in between',
+  'after-passing': 'after passing at first',
   unclear: 'and there is no telling whether it ever passed',
 };
 
+function alternatives({ course, latest, settings, trouble }: Fault): Cause[] {
+  if (course.pattern === 'now-and-then') return [];
+  if (latest.signal.whileConnecting)
+    return settings.grpc ? ['wrong-port', 'slow-start', 'network'] : ['network', 'hang'];
+  return trouble === 'restarting' ? ['hang', 'slow-start'] : ['hang'];
+}
+
 export const timeout: CauseRule = (evidence) => {
   const fault = evidence.faults.find(({ kind }) => kind === 'timeout');
-  const timing = fault && timingOf(fault.replica.spec.probes[fault.probe]);
+  const timing = fault && timingOf(fault.settings);
   if (!fault || !timing) return null;
-  const { pattern } = silenceOf(fault, evidence.now);
-  const remedy = raiseTimeout(evidence);
-  const stuck = !remedy && fault.replica.outdated ? ' This pod still runs an older template.' : '';
+  const { probe, course, settings, latest } = fault;
+  const limit = formatSeconds(timing.timeoutSeconds);
+  const remedy = raiseTimeout(evidence, fault);
+
+  const slowest = Math.max(...passingSamples(evidence, fault).map(({ seconds }) => seconds));
+  if (slowest > timing.timeoutSeconds) {
+    const summary = `The app takes up to ${formatLatency(slowest)} to answer, and the ${probe} probe waits ${limit}.`;
+    return { cause: 'timeout', confidence: 'confirmed', summary, remedy };
+  }
+  const doubtful =
+    course.pattern === 'unclear' ||
+    latest.signal.whileConnecting ||
+    (slowest > 0 && course.pattern === 'from-the-start');
   return {
     cause: 'timeout',
-    confidence: pattern === 'unclear' ? 'possible' : 'likely',
-    alternatives: pattern === 'intermittent' ? [] : ['hang'],
-    summary: `The ${fault.probe} probe gets no answer within ${formatSeconds(timing.timeoutSeconds)}, ${HOW_OFTEN[pattern]}.${stuck}`,
+    confidence: doubtful ? 'possible' : 'likely',
+    alternatives: alternatives(fault),
+    summary: `The ${probe} probe gets no answer within ${limit}, ${WHEN[course.pattern]}.`,
+    advice: settings.httpGet && slowest < 0 ? 'Test the probe to measure how long the answer takes.' : undefined,
     remedy,
   };
 };

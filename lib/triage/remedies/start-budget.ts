@@ -1,0 +1,74 @@
+import { formatSeconds } from '../../model/format';
+import { maskProbes } from '../../model/masking';
+import { DEFAULT_TIMING, handlerOf, timingOf, type Probes, type Timing } from '../../model/probe';
+import { killWindow, thresholdForBudget } from '../../model/timing';
+import type { Remedy } from '../../model/verdict';
+
+const FIRST_STEP_SECONDS = 300;
+/** An app that is still not up after this long is stuck, not slow. */
+const LONGEST_BUDGET_SECONDS = 1800;
+const NEW_PROBE_PERIOD_SECONDS = 5;
+const SHORTEST_TIGHT_BUDGET_SECONDS = 60;
+
+/** How long an app that refuses connections is sure to be left alone. */
+export function budgetOf(timing: Timing): number {
+  return killWindow(timing, 'refusal').earliest;
+}
+
+function size(present: number, measured: number | null): { seconds: number; reasoning: string } {
+  // A start that fitted the present budget says nothing of the ones that do not.
+  if (measured !== null && measured > present) {
+    return {
+      seconds: Math.max(2 * measured, measured + 30),
+      reasoning: `Twice the longest start seen, ${formatSeconds(measured)}, and at least 30 s more than it.`,
+    };
+  }
+  return {
+    seconds: Math.max(FIRST_STEP_SECONDS, 3 * present),
+    reasoning: 'A generous first step, as no start has been measured. It can be tightened once one has.',
+  };
+}
+
+function withBudget(timing: Timing, seconds: number): { failureThreshold: number; budget: string } {
+  const failureThreshold = thresholdForBudget(timing, seconds);
+  return { failureThreshold, budget: formatSeconds(budgetOf({ ...timing, failureThreshold })) };
+}
+
+/** A larger budget for the startup probe, or a new one that copies the liveness handler. */
+export function allowSlowStart(probes: Probes, measured: number | null): Remedy | null {
+  const timing = timingOf(probes.startup ?? probes.liveness);
+  if (!timing || budgetOf(timing) >= LONGEST_BUDGET_SECONDS) return null;
+  const present = formatSeconds(budgetOf(timing));
+  const { seconds, reasoning } = size(budgetOf(timing), measured);
+  const base = probes.startup ? timing : { ...DEFAULT_TIMING, periodSeconds: NEW_PROBE_PERIOD_SECONDS };
+  const { failureThreshold, budget } = withBudget(base, Math.min(seconds, LONGEST_BUDGET_SECONDS));
+  const effect = `The app gets ${budget} to start, not ${present}. Once it is up, a hang is caught as fast as now.`;
+  const common = { effect, reasoning, workaround: false };
+  if (probes.startup)
+    return { ...common, probes: { startup: { failureThreshold } }, label: `Allow ${budget} to start` };
+
+  const handler = handlerOf(maskProbes(probes).liveness ?? {});
+  const startup = {
+    ...handler,
+    periodSeconds: base.periodSeconds,
+    timeoutSeconds: timing.timeoutSeconds,
+    failureThreshold,
+  };
+  return { ...common, probes: { startup }, label: `Add a ${budget} startup probe` };
+}
+
+/** For a well app whose startup probe would wait far longer than it has ever needed. */
+export function tightenStart({ startup }: Probes, measured: number | null): Remedy | null {
+  const timing = timingOf(startup);
+  if (!timing || measured === null) return null;
+  const seconds = Math.max(SHORTEST_TIGHT_BUDGET_SECONDS, 3 * measured);
+  if (budgetOf(timing) < 2 * seconds || timing.initialDelaySeconds > seconds) return null;
+  const { failureThreshold, budget } = withBudget(timing, seconds);
+  return {
+    probes: { startup: { failureThreshold } },
+    label: `Tighten start budget to ${budget}`,
+    effect: `A start that is stuck is restarted after ${budget}, not ${formatSeconds(budgetOf(timing))}.`,
+    reasoning: `Three times the longest start seen, ${formatSeconds(measured)}, and at least a minute.`,
+    workaround: false,
+  };
+}

@@ -1,0 +1,55 @@
+import { isoTime } from '../model/format';
+import { isActive } from '../model/records';
+import { shellQuote } from '../model/shell';
+import { templateDifferences } from '../model/template-diff';
+import type { SuspectRollout } from '../model/verdict';
+import { lifetimeOf } from './ending';
+import type { Evidence } from './evidence';
+import { onsetOf } from './neighbourhood';
+import { symptomsOf } from './trouble';
+
+/** Time to schedule, pull, start and fail. */
+const SOON_AFTER_MS = 15 * 60_000;
+
+/** The rollout that the trouble began with: it came soon after, and the version before is not known to have had it. */
+export function suspectRollout(evidence: Evidence): SuspectRollout | null {
+  const { container, symptoms, now, past, kubectlFlags = [] } = evidence;
+  const { record, versions, ref } = container.workload;
+  if (!record || symptoms.some(({ replica }) => replica.outdated)) return null;
+  const [present, previous] = versions
+    .filter(({ sequence }) => sequence !== null)
+    .sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));
+  if (!present || !previous) return null;
+
+  const active = container.replicas.filter(({ pod }) => isActive(pod));
+  const old = active.filter(({ outdated }) => outdated);
+  if (old.some((replica) => symptomsOf(replica, now).length > 0)) return null;
+  // A version that is returned to keeps its first date, so while old pods remain the new pods' dates tell.
+  const firstPodAt = Math.min(...active.filter(({ outdated }) => !outdated).map(({ pod }) => pod.createdAt));
+  const at = old.length > 0 ? firstPodAt : present.createdAt;
+  // With no event to date it, a loop is taken to have run for as many lifetimes as it has restarts.
+  const onset = Math.min(
+    ...symptoms.map((symptom) => {
+      const { status } = symptom.replica;
+      const lifetime = (status?.termination && lifetimeOf(status.termination)) ?? 0;
+      return Math.min(
+        onsetOf(symptom),
+        (status?.termination?.finishedAt ?? Infinity) - ((status?.restarts ?? 1) - 1) * lifetime * 1000,
+      );
+    }),
+  );
+  if (onset - at > SOON_AFTER_MS || past?.().troubledBefore(at)) return null;
+
+  const changes = templateDifferences(previous.template, record.template);
+  const words = [
+    'kubectl',
+    ...kubectlFlags,
+    '-n',
+    ref.namespace,
+    'rollout',
+    'undo',
+    `${ref.kind.toLowerCase()}/${ref.name}`,
+  ];
+  const command = [...words, `--to-revision=${previous.sequence}`].map(shellQuote).join(' ');
+  return changes.length > 0 ? { at: isoTime(at), changes, command } : null;
+}
