@@ -62,7 +62,7 @@ export function readerRole(user: string, without: string[] = []): Fields[] {
       apiVersion,
       kind: 'RoleBinding',
       metadata,
-      roleRef: { kind: 'Role', ...metadata },
+      roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', ...metadata },
       subjects: [{ kind: 'User', name: user }],
     },
   ];

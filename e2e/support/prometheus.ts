@@ -1,0 +1,99 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createServer, type RequestListener } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse, stringify } from 'yaml';
+import type { Lab } from '../lab/lab';
+
+type Labels = Record<string, string>;
+
+export interface Server {
+  url: string;
+  stop(): Promise<void>;
+}
+
+/** Where it is missing, this warns; in CI it throws. */
+export function hasPrometheus(): boolean {
+  if (!spawnSync('prometheus', ['--version']).error) return true;
+  const advice = 'Prometheus is not on PATH. Install it: apt-get install --no-install-recommends prometheus';
+  if (process.env.CI) throw new Error(advice);
+  process.stderr.write(`\nSKIPPED: the tests that need Prometheus.\n${advice}\n\n`);
+  return false;
+}
+
+async function serve(listener: RequestListener): Promise<Server> {
+  const server = createServer(listener).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    async stop() {
+      server.close().closeAllConnections();
+      await once(server, 'close');
+    },
+  };
+}
+
+/** An address that refuses connections. */
+export async function deadUrl(): Promise<string> {
+  const server = await serve(() => {});
+  await server.stop();
+  return server.url;
+}
+
+/** cAdvisor's throttling series for one container. The lab enforces no CPU limits, so its kubelet has none. */
+export function startThrottlingExporter(container: Labels, share: number): Promise<Server> {
+  const labels = Object.entries(container).map(([name, value]) => `${name}="${value}"`);
+  // Far from zero, and at another share, so that a reader that divides the totals is found out.
+  let [periods, throttled] = [1_000_000, 1000];
+  return serve((_request, response) => {
+    periods += 10;
+    throttled += 10 * share;
+    response.writeHead(200, { 'Content-Type': 'text/plain; version=0.0.4' });
+    response.write(`container_cpu_cfs_periods_total{${labels}} ${periods}\n`);
+    response.end(`container_cpu_cfs_throttled_periods_total{${labels}} ${throttled}\n`);
+  });
+}
+
+function scrapeJobs(lab: Lab, exporter: Server, labels: Labels, index: number): object[] {
+  const { clusters, users } = parse(readFileSync(lab.kubeconfig(), 'utf8'));
+  return [
+    {
+      job_name: `probes-${index}`,
+      scheme: 'https',
+      metrics_path: '/api/v1/nodes/lab-node/proxy/metrics/probes',
+      authorization: { credentials: users[0].user.token },
+      tls_config: { ca_file: clusters[0].cluster['certificate-authority'] },
+      static_configs: [{ targets: [`127.0.0.1:${lab.port}`], labels }],
+    },
+    { job_name: `throttling-${index}`, static_configs: [{ targets: [new URL(exporter.url).host], labels }] },
+  ];
+}
+
+/** The real Prometheus, scraping the lab's kubelet and the exporter once for each set of target labels. */
+export async function startPrometheus(lab: Lab, exporter: Server, targetLabels: Labels[]): Promise<Server> {
+  const dir = mkdtempSync(join(tmpdir(), 'probedeck-prometheus-'));
+  const jobs = targetLabels.flatMap((labels, index) => scrapeJobs(lab, exporter, labels, index));
+  writeFileSync(join(dir, 'config.yml'), stringify({ global: { scrape_interval: '1s' }, scrape_configs: jobs }));
+  const flags = ['--config.file=config.yml', '--storage.tsdb.path=data', '--web.listen-address=127.0.0.1:0'];
+  const child = spawn('prometheus', flags, { cwd: dir, stdio: ['ignore', 'ignore', 'pipe'] });
+  const closed = once(child, 'close').finally(() => rmSync(dir, { recursive: true, force: true }));
+
+  let log = '';
+  const url = await new Promise<string>((resolve, reject) => {
+    child.stderr.on('data', (chunk: Buffer) => {
+      const address = /"Listening on".*address=(\S+)\s/.exec((log += chunk))?.[1];
+      if (address && log.includes('Server is ready')) resolve(`http://${address}`);
+    });
+    closed.then(() => reject(new Error(`Prometheus exited: ${log}`)), reject);
+  });
+  return {
+    url,
+    async stop() {
+      child.kill('SIGKILL');
+      await closed;
+    },
+  };
+}
