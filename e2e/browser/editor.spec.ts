@@ -1,0 +1,165 @@
+import { app, apply, HTTP_PROBE, workload } from '../support/manifests';
+import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
+
+const NAMESPACE = 'editor';
+const SECRET = 'Bearer s3cr3t-t0ken-value';
+const idle = (name: string, fields: object) =>
+  workload('Deployment', name, { containers: [app({ ...fields })], spec: { replicas: 0 } });
+const containerOf = async (name: string) => (await podSpecOf(NAMESPACE, name)).containers[0];
+
+test.beforeAll(() =>
+  apply(lab, NAMESPACE, [
+    idle('rpc', { readinessProbe: { grpc: { port: 8080, service: 'old' } } }),
+    idle('switcher', { livenessProbe: HTTP_PROBE }),
+    idle('contested', { livenessProbe: HTTP_PROBE }),
+    idle('guarded', {
+      livenessProbe: { httpGet: { port: 8080, httpHeaders: [{ name: 'Authorization', value: SECRET }] } },
+    }),
+    workload('Deployment', 'meshed', {
+      spec: { replicas: 0 },
+      podSpec: { initContainers: [app({ name: 'proxy', restartPolicy: 'Always', livenessProbe: HTTP_PROBE })] },
+    }),
+    workload('StatefulSet', 'database', { containers: [app({ readinessProbe: HTTP_PROBE })] }),
+  ]),
+);
+test.beforeEach(({ probedeck }) => probedeck.container(NAMESPACE, 'rpc'));
+
+test('edits a gRPC probe, with validation as one types and a preview', async ({ page }) => {
+  await openContainer(page, 'rpc / app');
+  const editor = await openEditor(page, 'Edit readiness probe');
+  const applyButton = editor.getByRole('button', { name: 'Apply' });
+  await editor.getByLabel('Port').fill('70000');
+  await editor.getByLabel('Period (s)').fill('1.5');
+  await expect(editor.getByLabel('Port')).toHaveAccessibleDescription('must be between 1 and 65535, inclusive');
+  await expect(editor.getByLabel('Period (s)')).toHaveAccessibleDescription('must be a whole number');
+  await expect(applyButton).toBeDisabled();
+  await expectAccessible(page);
+
+  await editor.getByLabel('Port').fill('8080');
+  await editor.getByLabel('Period (s)').fill('5');
+  await editor.getByLabel('Service').fill('payments.v1');
+  await expect(applyButton).toBeEnabled();
+  await expect(editor).toContainText('The API server accepted this in a dry run.');
+  const diff = editor.getByRole('group', { name: 'Diff' });
+  await expect(diff).toContainText('- service: old');
+  await expect(diff).toContainText('+ service: payments.v1');
+  await expect(editor).toContainText('Replaces no pod, as there are none.');
+  await expect(editor).toContainText(`-n ${NAMESPACE} patch deployment rpc`);
+  await expectAccessible(page);
+  expect((await containerOf('deployment/rpc')).readinessProbe.grpc.service).toBe('old');
+
+  await applyButton.click();
+  await expect(page.getByRole('region', { name: 'Readiness probe' })).toContainText('gRPC :8080 payments.v1');
+  expect((await containerOf('deployment/rpc')).readinessProbe).toMatchObject({
+    grpc: { service: 'payments.v1' },
+    periodSeconds: 5,
+  });
+});
+
+test("edits a sidecar's probe from the keyboard", async ({ page }) => {
+  await openContainer(page, 'meshed / proxy');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByLabel('Failure threshold').fill('6');
+  await expect(editor.getByRole('button', { name: 'Apply' })).toBeEnabled();
+  await page.keyboard.press('Enter');
+  await expect(editor).toBeHidden();
+  await expect(page.getByRole('button', { name: 'Edit liveness probe' })).toBeFocused();
+  const spec = await podSpecOf(NAMESPACE, 'deployment/meshed');
+  expect(spec.initContainers[0].livenessProbe.failureThreshold).toBe(6);
+  expect(spec.containers[0].livenessProbe).toBeUndefined();
+});
+
+test("asks before it takes down a StatefulSet's only serving pod", async ({ page, probedeck }) => {
+  await lab.kubectl([
+    'wait',
+    '-n',
+    NAMESPACE,
+    'statefulset/database',
+    '--for=jsonpath={.status.readyReplicas}=1',
+    '--timeout=120s',
+  ]);
+  await openContainer(page, 'database / app');
+  const editor = await openEditor(page, 'Edit readiness probe');
+  await editor.getByLabel('Timeout (s)').fill('4');
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  const question = page.getByRole('alertdialog');
+  await expect(question).toContainText('it will be down');
+  await expect(question.getByRole('button', { name: 'Cancel' })).toBeFocused();
+  await expectAccessible(page);
+  await question.getByRole('button', { name: 'Cancel' }).click();
+  expect((await probedeck.api('changes')).body.changes).toEqual([]);
+
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await question.getByRole('button', { name: 'Apply anyway' }).click();
+  await expect(page.getByRole('listitem', { name: 'Change on database' })).toContainText('Watching');
+  expect((await containerOf('statefulset/database')).readinessProbe.timeoutSeconds).toBe(4);
+});
+
+test('switches a handler, adds a probe and removes one', async ({ page }) => {
+  await openContainer(page, 'switcher / app');
+  let editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByRole('radio', { name: 'Exec' }).check();
+  await editor.getByLabel('Program', { exact: true }).fill('test');
+  await editor.getByRole('button', { name: 'Add argument' }).click();
+  await editor.getByLabel('Argument 1', { exact: true }).fill('<b>two words</b>');
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByRole('region', { name: 'Liveness probe' })).toContainText("exec test '<b>two words</b>'");
+
+  editor = await openEditor(page, 'Add startup probe');
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByRole('region', { name: 'Startup probe' })).toContainText('sure of 4 min 50 s to start');
+
+  editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByRole('button', { name: 'Remove probe' }).click();
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(page.getByRole('button', { name: 'Add liveness probe' })).toBeVisible();
+  const container = await containerOf('deployment/switcher');
+  expect(container.livenessProbe).toBeUndefined();
+  expect(container.startupProbe).toEqual({
+    exec: { command: ['test', '<b>two words</b>'] },
+    failureThreshold: 30,
+    periodSeconds: 10,
+    successThreshold: 1,
+    timeoutSeconds: 3,
+  });
+});
+
+test("shows someone else's edit as a conflict, but not their scaling", async ({ page }) => {
+  await openContainer(page, 'contested / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByLabel('Timeout (s)').fill('7');
+  await lab.kubectl(['scale', '-n', NAMESPACE, 'deployment/contested', '--replicas=1']);
+  await expect(page.getByText('of 1 ready')).toBeAttached();
+  await expect(editor.getByRole('button', { name: 'Apply' })).toBeEnabled();
+
+  const patch = [{ op: 'add', path: '/spec/template/spec/containers/0/livenessProbe/periodSeconds', value: 9 }];
+  await lab.kubectl(['patch', '-n', NAMESPACE, 'deployment/contested', '--type=json', '-p', JSON.stringify(patch)]);
+  await expect(editor.getByRole('alert')).toContainText('Conflict.');
+  await expect(editor.getByRole('group', { name: 'Their change' })).toContainText('+ periodSeconds: 9');
+  await expect(editor.getByRole('button', { name: 'Apply' })).toBeDisabled();
+
+  await editor.getByRole('button', { name: 'Put my edit on top of theirs' }).click();
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(toast(page, 'Applied to contested')).toBeVisible();
+  expect((await containerOf('deployment/contested')).livenessProbe).toMatchObject({
+    periodSeconds: 9,
+    timeoutSeconds: 7,
+  });
+});
+
+test('keeps a secret header out of the page, and in the probe', async ({ page }) => {
+  await openContainer(page, 'guarded / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await expect(editor.getByLabel('Header 1 value')).toHaveValue('[masked:liveness-1]');
+  await editor.getByRole('button', { name: 'Add header' }).click();
+  await editor.getByLabel('Header 2 name').fill('Accept');
+  await editor.getByLabel('Header 2 value').fill('text/plain');
+  await expect(editor).toContainText('${MASKED_LIVENESS_1:?}');
+  expect(await page.content()).not.toContain('s3cr3t');
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(toast(page, 'Applied to guarded')).toBeVisible();
+  expect((await containerOf('deployment/guarded')).livenessProbe.httpGet.httpHeaders).toEqual([
+    { name: 'Authorization', value: SECRET },
+    { name: 'Accept', value: 'text/plain' },
+  ]);
+});

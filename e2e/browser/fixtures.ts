@@ -1,0 +1,71 @@
+import AxeBuilder from '@axe-core/playwright';
+import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { read } from '../support/manifests';
+import { Probedeck } from '../support/probedeck';
+import { lab } from './lab-setup';
+
+export { expect, lab };
+
+export const test = base.extend<{ launch(flags: string[]): Promise<Probedeck>; probedeck: Probedeck }>({
+  /** Starts a server and opens the address that it prints. Any page error, or request to elsewhere, fails the test. */
+  launch: async ({ page }, use) => {
+    const started: Probedeck[] = [];
+    const faults: string[] = [];
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
+    page.on('request', (request) => request.url().startsWith('http://127.0.0.1:') || faults.push(request.url()));
+    await use(async (flags) => {
+      const probedeck = await Probedeck.start(flags);
+      started.push(probedeck);
+      await page.goto(probedeck.url);
+      return probedeck;
+    });
+    await Promise.all(started.map((probedeck) => probedeck.stop()));
+    expect(faults).toEqual([]);
+  },
+  probedeck: async ({ launch }, use) => use(await launch(['--kubeconfig', lab.kubeconfig()])),
+});
+
+export function troubleRow(page: Page, name: string): Locator {
+  return page.getByRole('list', { name: 'Containers in trouble' }).getByRole('listitem', { name, exact: true });
+}
+
+export function toast(page: Page, text: string): Locator {
+  return page
+    .getByRole('region', { name: /Notifications/ })
+    .getByRole('listitem')
+    .filter({ hasText: text });
+}
+
+export async function goTo(page: Page, screen: 'Triage' | 'Containers' | 'Changes'): Promise<void> {
+  await page.getByRole('navigation').getByRole('link', { name: screen }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(screen);
+}
+
+/** `name` is "workload / container". */
+export async function openContainer(page: Page, name: string): Promise<void> {
+  await goTo(page, 'Containers');
+  await page.getByRole('searchbox').fill(name.replace(' / ', '/'));
+  await page.getByRole('link', { name, exact: true }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+}
+
+export async function openEditor(page: Page, button: string): Promise<Locator> {
+  await page.getByRole('button', { name: button }).click();
+  return page.getByRole('dialog', { name: button });
+}
+
+/** As kubectl sees it. */
+export async function podSpecOf(namespace: string, workload: string) {
+  return (await read(lab, namespace, workload)).spec.template.spec;
+}
+
+/** In both themes, since contrast differs between them. */
+export async function expectAccessible(page: Page): Promise<void> {
+  for (const colorScheme of ['dark', 'light'] as const) {
+    await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
+    const { violations } = await new AxeBuilder({ page }).analyze();
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
+  }
+}
