@@ -7,29 +7,28 @@ import { findSecrets, isSecretHeader, type Span } from './secrets';
 export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
 
 const STRUCK = '[masked]';
-/** Striking every "1" or "on" from a log would hide nothing and ruin the log. */
-const SHORTEST_KNOWN_SECRET = 4;
+const BLANK = '\0';
 
 type Hide = (secret: string) => string;
 
 function replaceSpans(text: string, spans: Span[], hide: Hide): string {
-  return spans.reduceRight(
-    (rest, [start, end]) => rest.slice(0, start) + hide(text.slice(start, end)) + rest.slice(end),
-    text,
+  const pieces = spans.map(
+    ([start, end], index) => hide(text.slice(start, end)) + text.slice(end, spans[index + 1]?.[0]),
   );
+  return text.slice(0, spans[0]?.[0]) + pieces.join('');
 }
 
 /** The arguments are searched as one line, because a flag and its secret may be two of them. */
 function hideInCommand(command: string[], hide: Hide): string[] {
-  const spans = findSecrets(command.join(' '));
+  const spans = findSecrets(command.join('\t'));
   let offset = 0;
   return command.map((argument) => {
     const [from, to] = [offset, offset + argument.length];
     offset = to + 1;
     const inside = spans
-      .filter(([start]) => start >= from && start < to)
+      .filter(([start, end]) => Math.max(start, from) < Math.min(end, to))
       // An argument that begins as a secret is one to its end, spaces and all.
-      .map(([start, end]): Span => [start - from, start === from ? argument.length : Math.min(end, to) - from]);
+      .map(([start, end]): Span => (start <= from ? [0, argument.length] : [start - from, Math.min(end, to) - from]));
     return replaceSpans(argument, inside[0]?.[0] === 0 ? inside.slice(0, 1) : inside, hide);
   });
 }
@@ -80,23 +79,34 @@ export function unmaskProbe(edited: Probe, current: SomeProbes): Probe {
       [...new Set(secretsIn(current[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
     ),
   );
-  const restored: string[] = [];
-  const probe = mapStrings(edited, (text) => {
-    if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
-    return text.replaceAll(PLACEHOLDER, (name) => {
-      const secret = secrets.get(name);
-      if (secret === undefined) throw unusable(name, 'stands for no value of this container');
-      restored.push(secret);
-      return secret;
+  const restore = (write: Hide): Probe =>
+    mapStrings(edited, (text) => {
+      if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
+      return text.replaceAll(PLACEHOLDER, (name) => {
+        const secret = secrets.get(name);
+        if (secret === undefined) throw unusable(name, 'stands for no value of this container');
+        return write(secret);
+      });
     });
-  });
-  const stillHidden = secretsIn(probe);
-  const hiddenCount = (secret: string): number =>
-    stillHidden.reduce((count, hidden) => count + hidden.split(secret).length - 1, 0);
-  if (restored.some((secret) => hiddenCount(secret) < restored.filter((other) => other === secret).length)) {
+  const probe = restore((secret) => secret);
+  // Compared by position, since the same text may also be hidden somewhere else.
+  const restored = textOf(restore(blank));
+  const shown = textOf(hideInProbe(probe, blank));
+  if (restored.split('').some((character, index) => character === BLANK && shown[index] !== BLANK)) {
     throw unusable('A masked value', 'was moved to where it would be shown');
   }
   return probe;
+}
+
+function blank(secret: string): string {
+  return BLANK.repeat(secret.length);
+}
+
+/** Every string of a probe, end to end. */
+function textOf(probe: Probe): string {
+  let all = '';
+  mapStrings(probe, (text) => ((all += text), text));
+  return all;
 }
 
 function unusable(subject: string, why: string): ProbedeckError {
@@ -105,9 +115,5 @@ function unusable(subject: string, why: string): ProbedeckError {
 
 /** Free text, such as an event or a log, with the known secrets and whatever looks like one struck out. */
 export function maskText(text: string, knownSecrets: readonly string[] = []): string {
-  const withoutKnown = knownSecrets
-    .filter((secret) => secret.length >= SHORTEST_KNOWN_SECRET)
-    .sort((a, b) => b.length - a.length)
-    .reduce((rest, secret) => rest.replaceAll(secret, STRUCK), text);
-  return replaceSpans(withoutKnown, findSecrets(withoutKnown), () => STRUCK);
+  return replaceSpans(text, findSecrets(text, knownSecrets), () => STRUCK);
 }

@@ -1,6 +1,7 @@
 import type { HttpHeader } from './probe';
 
 // Finding secrets in free text is best effort. Every repeat is bounded, since the text can be anyone's.
+// A tab stands between a command's arguments: it may follow a flag, and it ends a header.
 
 const SENSITIVE = String.raw`pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|key|signature|sig|session(?:[-_]?id)?|dsn`;
 /** A name that ends in a sensitive word: DB_PASSWORD and apiKey do, TOKEN_FILE does not. */
@@ -14,19 +15,19 @@ function flagOf(programs: string, flag: string): string {
 
 const PATTERNS: RegExp[] = [
   ...[
-    String.raw`(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?<bare>[^"'\n\\]{1,4096})`,
-    String.raw`\bbearer (?<bare>[\w.~+/=-]{8,4096})`,
+    String.raw`(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?<bare>[^"'\t\n\\]{1,4096})`,
+    String.raw`\bbearer[ \t](?<bare>[\w.~+/=-]{8,4096})`,
     String.raw`${NAME}\\?["']?[ \t]{0,4}[=:][ \t]{0,4}${VALUE}`,
     String.raw`(?<![\w-])--?[\w-]{0,40}${NAME}[ \t]{1,4}(?!-)${VALUE}`,
     String.raw`://[^\s/:@]{0,256}:(?<bare>[^\s/]{1,256})@`,
   ].map((source) => new RegExp(source, 'dgi')),
   ...[
     flagOf(String.raw`mysql\w*|mariadb[\w-]*`, '-p'),
-    flagOf(String.raw`mongo\w*|cqlsh|sshpass`, '-p ?'),
-    flagOf('sqlcmd|mosquitto_[ps]ub', '-P ?'),
-    flagOf(String.raw`(?:redis|valkey|keydb)-cli`, '-a '),
-    flagOf('ldapsearch|ldapwhoami', '-w ?'),
-    String.raw`\s(?:-u|--user)[ =]?["']?[^\s:"']{1,256}:${VALUE}`,
+    flagOf(String.raw`mongo\w*|cqlsh|sshpass`, '-p[ \t]?'),
+    flagOf('sqlcmd|mosquitto_[ps]ub', '-P[ \t]?'),
+    flagOf(String.raw`(?:redis|valkey|keydb)-cli`, '-a[ \t]'),
+    flagOf('ldapsearch|ldapwhoami', '-w[ \t]?'),
+    String.raw`\s(?:-u|--user)[ \t=]?["']?[^\s:"']{1,256}:${VALUE}`,
     String.raw`\b(?<bare>eyJ[\w-]{8,4096}\.[\w-]{8,8192}\.[\w-]{0,4096}|AKIA[A-Z0-9]{16}|(?:gh[pousr]_|xox[abps]-|sk_live_)[\w-]{10,256})`,
   ].map((source) => new RegExp(source, 'dg')),
 ];
@@ -34,11 +35,19 @@ const PATTERNS: RegExp[] = [
 /** A variable's name, or a switch, gives nothing away, and hiding it would make a probe hard to read. */
 const HARMLESS_VALUE = /^((bearer |basic )?\$(\{?[A-Za-z_]\w*(:?-)?\}?|\(.*)|true|false|yes|no|none|null)$/i;
 
+/** Striking every "1" or "on" from a log would hide nothing and ruin the log. */
+const SHORTEST_KNOWN_SECRET = 4;
+
 export type Span = readonly [start: number, end: number];
 
-/** Where the secrets in a text are: in order, and not overlapping. */
-export function findSecrets(text: string): Span[] {
+/** Where the secrets in a text are, the known ones included: in order, and not overlapping. */
+export function findSecrets(text: string, known: readonly string[] = []): Span[] {
   const found: Span[] = [];
+  for (const secret of known.filter(({ length }) => length >= SHORTEST_KNOWN_SECRET)) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length)) {
+      found.push([at, at + secret.length]);
+    }
+  }
   for (const pattern of PATTERNS) {
     for (const match of text.matchAll(pattern)) {
       const groups = match.indices?.groups;
