@@ -14,6 +14,10 @@ function newestFirst(a: { createdAt: number; ref: { name: string } }, b: typeof 
   return b.createdAt - a.createdAt || (a.ref.name < b.ref.name ? -1 : 1);
 }
 
+function oldestFirst(a: EventRecord, b: EventRecord): number {
+  return a.lastAt - b.lastAt || (a.uid < b.uid ? -1 : 1);
+}
+
 function replicasOf(workload: Workload, name: string): Replica[] {
   return workload.pods.flatMap(({ record, outdated, events }) => {
     const spec = record.spec.containers.find((container) => container.name === name);
@@ -54,7 +58,12 @@ export function joinWorkload(sourceKey: string, members: Members): WorkloadConta
     chain: [direct, ref, head?.owner].filter((link) => !!link),
     pods: pods.map(({ record, events }) => {
       const template = templateOfPod(record, versions);
-      return { record, events, template, outdated: head !== null && isOutdated(record, template, head) };
+      return {
+        record,
+        events: events.toSorted(oldestFirst),
+        template,
+        outdated: head !== null && isOutdated(record, template, head),
+      };
     }),
   };
 

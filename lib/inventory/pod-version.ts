@@ -16,7 +16,8 @@ export function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Templ
 function runsProbe(running: Probe | null, wanted: Probe | null, meshed: boolean): boolean {
   if (!running || !wanted) return running === wanted;
   const sameHandler = meshed || HANDLER_TYPES.every((type) => sameJson(running[type], wanted[type]));
-  return sameHandler && sameJson(timingOf(running), timingOf(wanted));
+  const sameGrace = running.terminationGracePeriodSeconds === wanted.terminationGracePeriodSeconds;
+  return sameHandler && sameGrace && sameJson(timingOf(running), timingOf(wanted));
 }
 
 /** Webhooks change much else in a pod, so with no better sign only the probes are compared. */

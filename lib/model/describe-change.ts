@@ -22,7 +22,8 @@ export const FIELD_LABELS: Record<NumberField, string> = {
 };
 
 function shown(probe: Probe, field: NumberField): string {
-  const value = probe[field] ?? (field === 'terminationGracePeriodSeconds' ? null : DEFAULT_TIMING[field]);
+  // To Kubernetes, 0 means the default.
+  const value = probe[field] || (field === 'terminationGracePeriodSeconds' ? null : DEFAULT_TIMING[field]);
   if (value === null) return "the pod's";
   return field.endsWith('Seconds') ? `${value} s` : String(value);
 }
@@ -37,7 +38,7 @@ function describeOne(type: ProbeType, before: Probe | null, after: Probe | null)
     const [from, to] = [describeHandler(before), describeHandler(after)];
     parts.unshift(from === to ? 'handler settings' : `${from} → ${to}`);
   }
-  return `${type} ${parts.join(', ')}`;
+  return `${type} ${parts.join(', ') || 'settings'}`;
 }
 
 /** "Liveness timeout 1 s → 3 s" */

@@ -39,11 +39,13 @@ export function templateDifferences(old: Template, next: Template, ignored?: Pro
     const differences = containerDifferences(former, container, ignored?.container === name ? ignored.types : []);
     return next.containers.length > 1 ? differences.map((difference) => `${difference} in ${name}`) : differences;
   });
+  const removed = old.containers.filter(({ name }) => !next.containers.some((kept) => kept.name === name));
+  found.push(...removed.map(({ name }) => `the removal of container ${name}`));
   const explained = next.containers.some(({ name, image, resources }) => {
     const former = old.containers.find((candidate) => candidate.name === name);
     return former?.image !== image || JSON.stringify(former.resources) !== JSON.stringify(resources);
   });
-  return old.fingerprint === next.fingerprint || explained
+  return old.fingerprint === next.fingerprint || explained || removed.length > 0
     ? found
     : [...found, 'other settings, such as env or volumes'];
 }

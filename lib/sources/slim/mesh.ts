@@ -35,7 +35,9 @@ function isRewritten(probe: Probe | null): boolean {
 function readOriginals(manifest: PodSpecManifest): Record<string, Handlers> {
   const variables = allContainers(manifest).flatMap(({ env }) => env ?? []);
   try {
-    return originalsSchema.parse(JSON.parse(String(variables.find(({ name }) => name === ORIGINALS_VARIABLE)?.value)));
+    const json = String(variables.find(({ name }) => name === ORIGINALS_VARIABLE)?.value);
+    // Go writes an unset gRPC service as null.
+    return originalsSchema.parse(JSON.parse(json, (_key, value: unknown) => value ?? undefined));
   } catch {
     // The workload's template still has them.
     return {};

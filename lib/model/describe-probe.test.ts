@@ -1,0 +1,46 @@
+import { describe, expect, it } from 'vitest';
+import { HTTP_PROBE } from '@/fixtures/manifests';
+import { describeHandler, describeProbe } from './describe-probe';
+
+describe('describeHandler', () => {
+  it.each([
+    [HTTP_PROBE, 'GET :8080/healthz'],
+    [{ httpGet: { port: 'web', path: 'live', scheme: 'HTTPS', host: 'db' } }, 'HTTPS db:web/live'],
+    [{ httpGet: {} }, 'GET :?/'],
+    [{ tcpSocket: { port: 5432 } }, 'TCP :5432'],
+    [{ grpc: { port: 9000, service: 'cart' } }, 'gRPC :9000 cart'],
+    [{ exec: { command: ['sh', '-c', 'test -f ok'] } }, "exec sh -c 'test -f ok'"],
+    [{}, 'no handler'],
+  ])('puts %j as %s', (probe, text) => {
+    expect(describeHandler(probe)).toBe(text);
+  });
+});
+
+describe('describeProbe', () => {
+  it('uses the defaults for what is absent or 0', () => {
+    expect(describeProbe('liveness', { ...HTTP_PROBE, periodSeconds: 0 }, true)).toEqual([
+      'A hang is restarted after 21 to 31 s.',
+      'It asks every 10 s, waits 1 s for an answer, and acts on 3 failures in a row.',
+    ]);
+  });
+
+  it.each([
+    ['liveness', { initialDelaySeconds: 5 }, 'With no startup probe, the app is sure of only 25 s to start.'],
+    ['liveness', { failureThreshold: 1 }, 'acts on the first failure.'],
+    ['startup', { failureThreshold: 30 }, 'The app is sure of 4 min 50 s to start'],
+    ['startup', { initialDelaySeconds: 5 }, 'A start that hangs is restarted after 26 to 36 s.'],
+    ['readiness', { successThreshold: 2 }, 'Traffic returns 10 to 20 s after it recovers.'],
+  ])('says what follows from a %s probe with %j', (type, fields, sentence) => {
+    expect(describeProbe(type, { ...HTTP_PROBE, ...fields }, false).join(' ')).toContain(sentence);
+  });
+
+  it('predicts nothing from an expression', () => {
+    expect(describeProbe('liveness', { ...HTTP_PROBE, periodSeconds: '${PERIOD}' }, false)).toEqual([
+      expect.stringContaining('timing is unknown'),
+    ]);
+  });
+
+  it('says what the lack of a probe means', () => {
+    expect(describeProbe('liveness', null, false)).toEqual([expect.stringContaining('A hang is never restarted')]);
+  });
+});
