@@ -6,8 +6,9 @@ const LAYERS = {
   triage: ['model'],
   sources: ['model', 'owners'],
   history: ['model'],
+  measure: ['model', 'triage', 'sources'],
   changes: ['model', 'owners', 'inventory', 'triage', 'sources', 'history'],
-  server: ['model', 'owners', 'inventory', 'triage', 'sources', 'history', 'changes'],
+  server: ['model', 'owners', 'inventory', 'triage', 'sources', 'history', 'measure', 'changes'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -1,9 +1,11 @@
-import { Command, CommanderError, InvalidArgumentError } from 'commander';
+import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
+import { addMetricsFlags } from './metrics-flags';
 import type { ServeFlags } from './serve';
 import { addSourceFlags } from './source-flags';
 import { complain } from './terminal';
+import type { TriageFlags } from './triage';
 
 const COULD_NOT_DO_THE_JOB = 2;
 
@@ -12,21 +14,35 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
 
+function parseDays(text: string): number {
+  if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
+}
+
 const program = new Command('probedeck')
   .description(packageJson.description)
   .version(packageJson.version)
   .exitOverride();
 
 // Each command is imported when it runs, so that --help and a mistyped flag answer at once.
-addSourceFlags(program.command('serve', { isDefault: true }))
+addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .description('open the dashboard')
   .option('--port <number>', 'the port to listen on, or 0 for any free one', parsePort, 4466)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .option('--read-only', 'refuse every change')
-  .option('--data-dir <folder>', 'where changes are kept')
+  .option('--data-dir <folder>', 'where changes and history are kept')
+  .option('--history-days <number>', 'how long history is kept (default: 14)', parseDays)
   .option('--label <text>', 'a name to show in the header, such as "Production"')
   .option('--no-open', 'do not open a browser')
   .action(async (flags: ServeFlags) => (await import('./serve')).serve(flags));
+
+addMetricsFlags(addSourceFlags(program.command('triage')))
+  .description('print what is in trouble, and why')
+  .addOption(new Option('-o, --output <format>', 'how to print it').choices(['table', 'json']).default('table'))
+  .action(async (flags: TriageFlags) => (await import('./triage')).triage(flags));
+
+// A reader such as `head` may leave before all is printed.
+process.stdout.on('error', () => process.exit(0));
 
 try {
   await program.parseAsync();

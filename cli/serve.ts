@@ -5,18 +5,20 @@ import open from 'open';
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
-import { openSource } from '@/lib/server/open-source';
+import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
+import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { statusReporter } from './status-reporter';
 import { complain, say } from './terminal';
 import { claimPort, originOf, startWebServer } from './web-server';
 
-export interface ServeFlags extends SourceFlags {
+export interface ServeFlags extends SourceFlags, MetricsFlags {
   port: number;
   host: string;
   readOnly?: boolean;
   dataDir?: string;
+  historyDays?: number;
   label?: string;
   open: boolean;
 }
@@ -37,6 +39,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const port = await claimPort(host, flags.port);
   const deck = new Deck({
     source,
+    metrics: openMetrics(source, flags),
+    historyDays: flags.historyDays,
     database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),
     readOnly: flags.readOnly ?? false,
     label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),

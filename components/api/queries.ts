@@ -8,7 +8,9 @@ import {
   type UseQueryResult,
 } from '@tanstack/react-query';
 import type { ChangePage } from '@/lib/model/change';
-import type { Access, Container, ContainerDetail, ContainerPage, LogTail } from '@/lib/model/container';
+import type { Access, Container, ContainerDetail, ContainerPage, LogTail, SavedLog } from '@/lib/model/container';
+import type { ContainerHistory, HistoryRange } from '@/lib/model/history';
+import type { ProbeTests } from '@/lib/model/probe-test';
 import type { ContainerQuery } from '@/lib/model/requests';
 import type { Status } from '@/lib/model/status';
 import { get } from './client';
@@ -63,6 +65,37 @@ export function usePreviousLog(id: string, pod: string, endedAt: string | null):
     queryKey: ['log', id, pod, endedAt],
     queryFn: ({ signal }) => get<LogTail>(`containers/${id}/log`, signal, { pod }),
     placeholderData: keepPreviousData,
+  });
+}
+
+export function useHistory(id: string, range: HistoryRange): UseQueryResult<ContainerHistory> {
+  return useQuery({
+    queryKey: ['containers', id, 'history', range],
+    queryFn: ({ signal }) => get<ContainerHistory>(`containers/${id}/history`, signal, { range }),
+    placeholderData: keepPreviousData,
+    // Its axis moves on when nothing else does.
+    refetchInterval: 15_000,
+  });
+}
+
+export function useProbeTests(id: string): UseQueryResult<ProbeTests> {
+  return useQuery({
+    queryKey: ['tests', id],
+    queryFn: ({ signal }) => get<ProbeTests>(`containers/${id}/tests`, signal),
+  });
+}
+
+export function useUnblockAccess(changeId: string, key: string): UseQueryResult<Access> {
+  return useQuery({
+    queryKey: ['access', changeId, key],
+    queryFn: ({ signal }) => get<Access>(`changes/${changeId}/unblock`, signal),
+  });
+}
+
+export function useSavedLogs(changeId: string): UseQueryResult<{ logs: SavedLog[] }> {
+  return useQuery({
+    queryKey: ['log', changeId],
+    queryFn: ({ signal }) => get<{ logs: SavedLog[] }>(`changes/${changeId}/logs`, signal),
   });
 }
 

@@ -2,11 +2,12 @@ import { useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Topic } from '@/lib/model/status';
 
-const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status'];
+const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests'];
 /** The counts in the status follow the containers, and the list of changes appears once the cluster is known. */
 const AFFECTED: Record<Topic, Topic[]> = {
   containers: ['containers', 'status'],
   changes: ['changes'],
+  tests: ['tests'],
   status: ALL_TOPICS,
 };
 const REOPEN_MS = 3000;

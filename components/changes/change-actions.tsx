@@ -2,7 +2,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
 import { createContext, use, useMemo, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import type { Change } from '@/lib/model/change';
+import type { Change, Unblock } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import type { ProbeEdits } from '@/lib/model/probe-edit';
@@ -22,6 +22,8 @@ interface ChangeActions {
   apply(subject: Subject, probes: ProbeEdits): Promise<Change | null>;
   /** Reports its own failure. */
   undo(change: Change): Promise<void>;
+  /** Reports its own failure. */
+  unblock(change: Change, step: Unblock): Promise<void>;
 }
 
 const Context = createContext<ChangeActions | null>(null);
@@ -45,7 +47,7 @@ function createActions(
   async function write(
     path: string,
     body: object,
-    question: Pick<Question, 'verb' | 'subject'>,
+    question: Omit<Question, 'risks' | 'answer'>,
   ): Promise<Change | null> {
     try {
       return await post<Change>(path, body);
@@ -61,7 +63,7 @@ function createActions(
   async function undo({ id, target, summary }: Change): Promise<void> {
     try {
       const subject = `${target.kind} ${target.name} in ${target.namespace}: ${summary}`;
-      if (!(await write(`changes/${id}/undo`, {}, { verb: 'Undo', subject }))) return;
+      if (!(await write(`changes/${id}/undo`, {}, { title: 'Undo this change?', yes: 'Undo anyway', subject }))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, { description: 'The probe is back as it was.' });
     } catch (error) {
@@ -69,10 +71,24 @@ function createActions(
     }
   }
 
+  async function unblock({ id, target }: Change, { key, label, action }: Unblock): Promise<void> {
+    const subject = `${target.kind} ${target.name} in ${target.namespace}`;
+    try {
+      await write(
+        `changes/${id}/unblock`,
+        { key },
+        { title: `${label}?`, yes: action === 'delete-pod' ? 'Delete the pod' : label, subject },
+      );
+    } catch (error) {
+      toast.error(`${target.name} is still stalled`, { description: messageOf(error), duration: Infinity });
+    }
+  }
+
   async function apply({ id, revision, namespace, workload }: Subject, probes: ProbeEdits): Promise<Change | null> {
     const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes };
     const change = await write('changes', request, {
-      verb: 'Apply',
+      title: 'Apply this change?',
+      yes: 'Apply anyway',
       subject: `${workload.kind} ${workload.name} in ${namespace}`,
     });
     if (change) {
@@ -86,7 +102,7 @@ function createActions(
     return change;
   }
 
-  return { apply, undo };
+  return { apply, undo, unblock };
 }
 
 /** Above every screen, because a toast's Undo outlives the row that it came from. */

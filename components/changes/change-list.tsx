@@ -1,50 +1,30 @@
-import { useMutation } from '@tanstack/react-query';
-import { Undo2 } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import Link from 'next/link';
-import { useId, useState, type ReactNode } from 'react';
-import type { Change, ChangeStep } from '@/lib/model/change';
+import { useState, type ReactNode } from 'react';
+import type { Change } from '@/lib/model/change';
 import { formatSeconds } from '@/lib/model/format';
+import { CAUSE_LABELS } from '@/lib/model/verdict';
 import { Ago, useNow } from '../api/clock';
-import { useAccess } from '../api/queries';
-import { Button } from '../ui/button';
-import { useChangeActions } from './change-actions';
+import { UnblockButton, UndoButton } from './change-buttons';
 import { StateBadge } from './state-badge';
 
 // The diff needs a YAML writer, which the home screen should not wait for.
-const StepDetails = dynamic(() => import('./step-details'));
+const ChangeDetails = dynamic(() => import('./change-details'));
 
 function Countdown({ until }: { until: string }): ReactNode {
   const seconds = Math.max(0, (Date.parse(until) - useNow()) / 1000);
-  return <span className="font-medium text-ink tabular-nums"> {formatSeconds(seconds)} to go.</span>;
-}
-
-function UndoButton({ change, step }: { change: Change; step: ChangeStep }): ReactNode {
-  const reasonId = useId();
-  const access = useAccess({ id: step.containerId, locked: null });
-  const { undo } = useChangeActions();
-  const { mutate, isPending } = useMutation({ mutationFn: () => undo(change) });
   return (
-    <div className="flex flex-col items-start gap-1 sm:max-w-56 sm:items-end sm:text-right">
-      <Button
-        icon={Undo2}
-        busy={isPending}
-        disabled={!access?.allowed}
-        aria-describedby={reasonId}
-        onClick={({ detail }) => detail <= 1 && mutate()}
-      >
-        Undo
-      </Button>
-      <p id={reasonId} className="text-xs text-muted empty:hidden">
-        {access?.allowed === false && access.reason}
-      </p>
-    </div>
+    <span className="font-medium text-ink tabular-nums">
+      {' '}
+      {seconds > 0 ? `${formatSeconds(seconds)} to go.` : 'Checking…'}
+    </span>
   );
 }
 
 function ChangeItem({ change }: { change: Change }): ReactNode {
   const [open, setOpen] = useState(false);
   const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, warnings, steps } = change;
+  const { verdict, unblock, unblocked } = change;
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
@@ -70,6 +50,18 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
           {detail}
           {watchingUntil && <Countdown until={watchingUntil} />}
         </p>
+        {verdict && (
+          <p>
+            New verdict: <span className="font-medium">{CAUSE_LABELS[verdict.cause]}</span>{' '}
+            <span className="text-xs text-muted">· {verdict.confidence}</span>
+          </p>
+        )}
+        {unblock && <UnblockButton change={change} step={unblock} />}
+        {unblocked.map(({ at, actor: who, label }) => (
+          <p key={at} className="text-xs text-muted">
+            {label}: done by {who}, <Ago time={at} />
+          </p>
+        ))}
         {warnings.map((warning) => (
           <p key={warning} className="text-xs text-warn">
             {warning}
@@ -77,9 +69,9 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
         ))}
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="w-fit cursor-pointer py-1 text-xs text-muted hover:text-ink">
-            {target.kind} in {target.namespace} · by {actor} · <Ago time={createdAt} /> · diff
+            {target.kind} in {target.namespace} · by {actor} · <Ago time={createdAt} /> · diff and log
           </summary>
-          {open && steps.map((each, index) => <StepDetails key={index} step={each} />)}
+          {open && <ChangeDetails change={change} />}
         </details>
       </div>
       {undoable && <UndoButton change={change} step={step} />}

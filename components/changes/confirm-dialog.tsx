@@ -5,25 +5,27 @@ import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';
 
 export interface Question {
-  verb: 'Apply' | 'Undo';
+  title: string;
+  /** What the button that agrees says. */
+  yes: string;
   subject: string;
   risks: Risk[];
   answer(confirmed: boolean): void;
 }
 
 /** Cancel comes first, and so has the focus. */
-export default function ConfirmDialog({ verb, subject, risks, answer }: Question): ReactNode {
+export default function ConfirmDialog({ title, yes, subject, risks, answer }: Question): ReactNode {
   return (
     <Dialog
       alert
-      title={`${verb} this change?`}
+      title={title}
       description={subject}
       onClose={() => answer(false)}
       footer={
         <>
           <Button onClick={() => answer(false)}>Cancel</Button>
           <Button variant="danger" onClick={() => answer(true)}>
-            {verb} anyway
+            {yes}
           </Button>
         </>
       }

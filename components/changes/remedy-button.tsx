@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Lock, Wrench } from 'lucide-react';
+import { Bandage, Lock, Wrench } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Container } from '@/lib/model/container';
@@ -14,10 +14,12 @@ interface RemedyButtonProps {
   remedy: Remedy;
   /** For a table row. */
   compact?: boolean;
+  /** Nothing is broken without it. */
+  optional?: boolean;
 }
 
 /** One click, with its values on the button and its effect, or the reason why it is off, beside it. */
-export function RemedyButton({ container, remedy, compact }: RemedyButtonProps): ReactNode {
+export function RemedyButton({ container, remedy, compact, optional }: RemedyButtonProps): ReactNode {
   const noteId = useId();
   const access = useAccess(container);
   const { apply } = useChangeActions();
@@ -31,16 +33,17 @@ export function RemedyButton({ container, remedy, compact }: RemedyButtonProps):
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button
-        variant={refused ? 'plain' : 'primary'}
+        variant={refused || optional || remedy.workaround ? 'plain' : 'primary'}
         small={compact}
-        icon={refused ? Lock : Wrench}
+        icon={refused ? Lock : remedy.workaround ? Bandage : Wrench}
+        className="max-w-full"
         busy={isPending}
         disabled={!access?.allowed}
         aria-describedby={noteId}
         // The second click of a double click could land on the row that has taken this one's place.
         onClick={({ detail }) => detail <= 1 && mutate()}
       >
-        {remedy.label}
+        <span className="truncate">{remedy.label}</span>
       </Button>
       <p
         id={noteId}

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { ContainerDetail, PodSummary } from '@/lib/model/container';
 import { usePreviousLog } from '../api/queries';
 import { Select } from '../ui/fields';
+import { LogView } from '../ui/log-view';
 import { Section } from '../ui/section';
 
 function Log({ id, pod }: { id: string; pod: PodSummary }): ReactNode {
@@ -11,17 +12,7 @@ function Log({ id, pod }: { id: string; pod: PodSummary }): ReactNode {
     const note = error?.message ?? (data ? (data.note ?? 'It logged nothing.') : 'Reading the log…');
     return <p className="card p-4 text-muted">{note}</p>;
   }
-  return (
-    // Reversed, so that it opens scrolled to its end, where the crash is.
-    <div
-      role="group"
-      aria-label={`Log of ${data.pod}`}
-      tabIndex={0}
-      className="flex max-h-80 flex-col-reverse overflow-y-auto card"
-    >
-      <pre className="p-3 text-xs/5 wrap-anywhere whitespace-pre-wrap">{data.text}</pre>
-    </div>
-  );
+  return <LogView label={`Log of ${data.pod}`} text={data.text} />;
 }
 
 export function PreviousLog({ container: { id, podList } }: { container: ContainerDetail }): ReactNode {

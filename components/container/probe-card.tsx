@@ -1,10 +1,10 @@
 import { Pencil, Plus } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { Container } from '@/lib/model/container';
+import type { ContainerDetail, PodSummary } from '@/lib/model/container';
 import { FIELD_LABELS } from '@/lib/model/describe-change';
 import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
 import { FAILURE_LABELS } from '@/lib/model/failure';
-import { capitalise } from '@/lib/model/format';
+import { capitalise, countOf, formatLatency, sumOf } from '@/lib/model/format';
 import { readSetting, TIMING_FIELDS, type Probe, type ProbeType } from '@/lib/model/probe';
 import { Ago } from '../api/clock';
 import { Button } from '../ui/button';
@@ -31,8 +31,21 @@ function Settings({ type, probe }: { type: ProbeType; probe: Probe }): ReactNode
   );
 }
 
+function Counters({ type, pods }: { type: ProbeType; pods: PodSummary[] }): ReactNode {
+  const counters = pods.flatMap(({ metrics, outdated }) => (outdated ? [] : (metrics?.probes[type] ?? [])));
+  if (counters.length === 0) return null;
+  const slowest = Math.max(...counters.map(({ latency }) => latency?.meanSeconds ?? 0));
+  return (
+    <p className="text-xs text-muted tabular-nums">
+      The kubelet counts {sumOf(counters.map(({ passed }) => passed))} passed and{' '}
+      {sumOf(counters.map(({ failed }) => failed))} failed in {countOf(counters.length, 'pod')}.
+      {slowest > 0 && ` A pass takes ${formatLatency(slowest)} on average.`}
+    </p>
+  );
+}
+
 interface ProbeCardProps {
-  container: Container;
+  container: ContainerDetail;
   type: ProbeType;
   canEdit: boolean;
   /** The element that says why it cannot be edited. */
@@ -41,7 +54,7 @@ interface ProbeCardProps {
 }
 
 export function ProbeCard({
-  container: { probes, failures },
+  container: { probes, failures, podList },
   type,
   canEdit,
   reasonId,
@@ -82,6 +95,7 @@ export function ProbeCard({
       <p className="text-muted">
         <span className={probe ? 'text-ink' : undefined}>{gist}</span> {rest.join(' ')}
       </p>
+      <Counters type={type} pods={podList} />
       <ul className="mt-auto text-xs text-warn empty:hidden">
         {failures
           .filter((failure) => failure.probe === type)

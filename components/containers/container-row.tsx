@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
-import type { Container, FailureCount, LastTermination } from '@/lib/model/container';
+import type { Container, LastTermination, ListedContainer } from '@/lib/model/container';
 import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
 import { FAILURE_LABELS } from '@/lib/model/failure';
 import { capitalise } from '@/lib/model/format';
@@ -9,6 +9,7 @@ import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField
 import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/verdict';
 import { Ago } from '../api/clock';
 import { RemedyButton } from '../changes/remedy-button';
+import { Sparkline } from '../history/sparkline';
 import { TroubleBadge } from '../triage/trouble-badge';
 
 export const ROW_HEIGHT = 52;
@@ -69,16 +70,16 @@ function TerminationCell({ termination }: { termination: LastTermination | null 
   );
 }
 
-function FailuresCell({ failures }: { failures: FailureCount[] }): ReactNode {
+function FailuresCell({ container: { failures, activity } }: { container: ListedContainer }): ReactNode {
   const [most] = failures;
-  if (!most) return <None>–</None>;
+  if (!most && !activity) return <None>–</None>;
   return (
     <Lines
       title={failures
         .map(({ count, probe, kind }) => `At least ${count} × ${probe}: ${FAILURE_LABELS[kind]}`)
         .join('\n')}
-      first={`${most.count}+ ${most.probe}`}
-      second={`${FAILURE_LABELS[most.kind]}${failures.length > 1 ? `, +${failures.length - 1}` : ''}`}
+      first={most && `${most.count}+ ${FAILURE_LABELS[most.kind]}`}
+      second={activity && <Sparkline activity={activity} />}
     />
   );
 }
@@ -100,7 +101,7 @@ export const ContainerRow = memo(function ContainerRow({
   container,
   index,
 }: {
-  container: Container;
+  container: ListedContainer;
   index: number;
 }): ReactNode {
   const { id, namespace, workload, name, role, probes, pods, restarts, trouble } = container;
@@ -140,7 +141,7 @@ export const ContainerRow = memo(function ContainerRow({
         <TerminationCell termination={container.lastTermination} />
       </td>
       <td>
-        <FailuresCell failures={container.failures} />
+        <FailuresCell container={container} />
       </td>
       <td>
         <HealthCell container={container} />

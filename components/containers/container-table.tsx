@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useEffect, useRef, type ReactNode } from 'react';
-import type { Container, ContainerPage } from '@/lib/model/container';
+import type { ContainerPage, ListedContainer } from '@/lib/model/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
 import { COLUMNS, TableHead } from './table-head';
@@ -13,7 +13,7 @@ function useRows(
   filter: ContainerFilter,
   firstPage: ContainerPage,
   indexes: number[],
-): (index: number) => Container | undefined {
+): (index: number) => ListedContainer | undefined {
   const pages = [...new Set(indexes.map((index) => Math.floor(index / PAGE_SIZE)))].filter((page) => page > 0);
   const results = useQueries({
     queries: pages.map((page) => containersQuery({ ...filter, limit: PAGE_SIZE, offset: page * PAGE_SIZE })),

@@ -1,16 +1,11 @@
 import { useId, type ReactNode } from 'react';
 import { HANDLER_LABELS } from '@/lib/model/describe-probe';
-import { HANDLER_TYPES, type HandlerType } from '@/lib/model/probe';
+import { HANDLER_TYPES, SCHEMES, type HandlerType } from '@/lib/model/probe';
 import type { Port } from '@/lib/model/records';
 import { TextField } from '../ui/fields';
 import { Segmented } from '../ui/segmented';
 import type { FormProps } from './form-props';
 import { CommandFields, HeaderFields } from './list-fields';
-
-const SCHEMES = [
-  ['HTTP', 'HTTP'],
-  ['HTTPS', 'HTTPS'],
-] as const;
 
 /** The API server accepts both of these, and the probe then never works. */
 function portHint(typed: string, ports: Port[]): string | undefined {
@@ -60,7 +55,7 @@ export function HandlerFields({ ports, ...form }: FormProps & { ports: Port[] })
             <Segmented
               label="Scheme"
               value={draft.scheme || 'HTTP'}
-              options={SCHEMES}
+              options={SCHEMES.map((each): [string, string] => [each, each])}
               onChange={(scheme) => onChange({ scheme })}
             />
           )}

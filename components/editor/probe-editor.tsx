@@ -20,6 +20,7 @@ import { rebase } from './rebase';
 import { startingProbe } from './starting-probe';
 import { TimingFields } from './timing-fields';
 import { useDryRun } from './use-dry-run';
+import { WhatIf } from './what-if';
 
 interface ProbeEditorProps {
   /** Live. The editor holds on to the version that it opened with, and compares. */
@@ -122,12 +123,16 @@ export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): Rea
           {JSON.stringify(wanted).includes('[masked:') && (
             <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
           )}
-          {problems.length === 0 && (
-            <Notice tone={removing ? 'warn' : 'accent'}>
-              {removing && `The ${type} probe will be removed. `}
-              {describeProbe(type, wanted, base.probes.startup !== null).join(' ')}
+          {removing && (
+            <Notice tone="warn">
+              The {type} probe will be removed. {describeProbe(type, null, false)}
             </Notice>
           )}
+          <WhatIf
+            container={base}
+            type={type}
+            after={problems.length > 0 ? base.probes : { ...base.probes, [type]: wanted }}
+          />
         </form>
         <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
           {outcome()}

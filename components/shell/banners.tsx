@@ -65,6 +65,11 @@ export function Banners({ connected }: { connected: boolean }): ReactNode {
         </Notice>
       )}
       {gaps.length > 0 && <Gaps gaps={gaps} />}
+      {data.metrics?.problem && !problem && (
+        <Notice banner role="status" tone="warn">
+          {data.metrics.problem} Verdicts do without metrics meanwhile.
+        </Notice>
+      )}
     </>
   );
 }

@@ -1,14 +1,17 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
-import type { Container } from '@/lib/model/container';
-import { countOf } from '@/lib/model/format';
+import type { ListedContainer } from '@/lib/model/container';
+import { countOf, listOf, truncate } from '@/lib/model/format';
 import { RemedyButton } from '../changes/remedy-button';
+import { Sparkline } from '../history/sparkline';
 import { Badge } from '../ui/badge';
+import { EndingText } from './ending-text';
 import { TroubleBadge } from './trouble-badge';
 import { VerdictText } from './verdict-text';
 
-export function TroubleItem({ container }: { container: Container }): ReactNode {
-  const { id, namespace, workload, name, role, trouble, verdict, restarts, pods } = container;
+export function TroubleItem({ container }: { container: ListedContainer }): ReactNode {
+  const { id, namespace, workload, name, role, trouble, verdict, restarts, pods, lastTermination, activity } =
+    container;
   return (
     <li
       aria-label={`${workload.name} / ${name}`}
@@ -28,13 +31,29 @@ export function TroubleItem({ container }: { container: Container }): ReactNode 
           {trouble && <TroubleBadge trouble={trouble} />}
           {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready
         </p>
+        {activity && <Sparkline activity={activity} />}
       </div>
-      {verdict && <VerdictText container={container} verdict={verdict} />}
-      {verdict?.remedy && (
-        <div className="md:max-lg:col-start-2">
-          <RemedyButton container={container} remedy={verdict.remedy} />
-        </div>
+      {verdict && (
+        <VerdictText verdict={verdict}>
+          {verdict.rollout && (
+            <p className="text-warn">
+              It began with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}): consider going back first.
+            </p>
+          )}
+          {trouble === 'restarting' && lastTermination && (
+            <p className="text-xs text-muted">
+              <EndingText termination={lastTermination} />
+            </p>
+          )}
+        </VerdictText>
       )}
+      <div className="min-w-0 md:max-lg:col-start-2">
+        {verdict?.remedy ? (
+          <RemedyButton container={container} remedy={verdict.remedy} />
+        ) : (
+          <p className="text-xs/5 text-muted">{verdict?.advice}</p>
+        )}
+      </div>
     </li>
   );
 }

@@ -1,11 +1,12 @@
 import { useState, type ReactNode } from 'react';
-import type { Container } from '@/lib/model/container';
+import type { ListedContainer } from '@/lib/model/container';
 import { TroubleItem } from './trouble-item';
 
 /** While the pointer is over the list, rows keep their order and new ones go last, so that a button stays put. */
-export function TroubleList({ containers }: { containers: Container[] }): ReactNode {
+export function TroubleList({ containers }: { containers: ListedContainer[] }): ReactNode {
   const [heldOrder, setHeldOrder] = useState<string[]>([]);
-  const place = ({ id }: Container): number => (heldOrder.includes(id) ? heldOrder.indexOf(id) : heldOrder.length);
+  const place = ({ id }: ListedContainer): number =>
+    heldOrder.includes(id) ? heldOrder.indexOf(id) : heldOrder.length;
   return (
     <ul
       aria-label="Containers in trouble"

@@ -1,20 +1,19 @@
 import type { ReactNode } from 'react';
-import type { Container } from '@/lib/model/container';
 import { CAUSE_LABELS, type Verdict } from '@/lib/model/verdict';
-import { EndingText } from './ending-text';
 
-export function VerdictText({ container, verdict }: { container: Container; verdict: Verdict }): ReactNode {
-  const { trouble, lastTermination } = container;
+export function VerdictText({ verdict, children }: { verdict: Verdict; children?: ReactNode }): ReactNode {
+  const { cause, confidence, summary, alternatives } = verdict;
   return (
     <div className="flex min-w-0 flex-col gap-0.5 wrap-anywhere">
       <p>
-        <span className="font-medium">{CAUSE_LABELS[verdict.cause]}</span>
-        {verdict.cause !== 'unknown' && <span className="text-xs text-muted"> · {verdict.confidence}</span>}
+        <span className="font-medium">{CAUSE_LABELS[cause]}</span>
+        {cause !== 'unknown' && <span className="text-xs text-muted"> · {confidence}</span>}
       </p>
-      <p>{verdict.summary}</p>
-      {trouble === 'restarting' && lastTermination && (
+      <p>{summary}</p>
+      {children}
+      {alternatives.length > 0 && (
         <p className="text-xs text-muted">
-          <EndingText termination={lastTermination} />
+          Also possible: {alternatives.map((other) => CAUSE_LABELS[other]).join(' · ')}
         </p>
       )}
     </div>

@@ -69,3 +69,18 @@ export function Select<Value extends string>({ label, value, options, none, onCh
     </select>
   );
 }
+
+/** For a form, where the label is on show and there is always a choice. */
+export function LabelledSelect<Value extends string>({
+  onChange,
+  ...select
+}: Omit<SelectProps<Value>, 'none' | 'onChange'> & { onChange(value: Value): void }): ReactNode {
+  return (
+    <div className="flex flex-col gap-1">
+      <span aria-hidden className="text-xs font-medium text-muted">
+        {select.label}
+      </span>
+      <Select {...select} onChange={(value) => value && onChange(value)} />
+    </div>
+  );
+}

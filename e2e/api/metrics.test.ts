@@ -67,7 +67,7 @@ describe('the kubelet', () => {
   });
 
   it('fails only when no node answers', async () => {
-    const stranded = { ...timesOut, node: 'no-such-node' };
+    const stranded = { ref: { ...timesOut.ref, name: 'stranded', uid: 'stranded' }, node: 'no-such-node' };
     await expect.poll(async () => (await kubelet.read([stranded, passes])).size).toBe(1);
     await expect(kubelet.read([stranded])).rejects.toThrow('not found');
   });

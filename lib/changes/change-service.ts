@@ -2,12 +2,12 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import type { Change, ChangePage } from '../model/change';
-import type { Access } from '../model/container';
+import type { Access, SavedLog } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import { canonicalJson } from '../model/json';
 import type { Actor, Viewer } from '../model/people';
 import { isSameCluster, type ClusterIdentity } from '../model/records';
-import type { ChangeQuery, ChangeRequest, UndoRequest } from '../model/requests';
+import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { lockOf } from '../owners/lock';
 import type { Source, Writer } from '../sources/source';
 import { viewChange } from './change-view';
@@ -15,8 +15,10 @@ import { Follower } from './follower';
 import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
+import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planStep, type StepRequest } from './plan';
 import { sendChange } from './sender';
+import { unblockAccess, unblockChange } from './unblock';
 
 export interface ChangeServiceOptions {
   source: Source;
@@ -109,13 +111,34 @@ export class ChangeService {
     });
   }
 
+  async mayUnblock(viewer: Viewer, id: string): Promise<Access> {
+    const change = this.#stored(viewer, id);
+    const { readOnly } = this.#options;
+    return readOnly
+      ? { allowed: false, reason: readOnly }
+      : unblockAccess({ ...this.#options, ...this.#connected() }, change);
+  }
+
+  async unblock(actor: Actor, id: string, request: UnblockRequest): Promise<Change> {
+    const tools = { ...this.#options, ...this.#connected() };
+    await this.#queue.run(this.#stored(actor, id).steps[0].target.uid, () =>
+      unblockChange(tools, actor, this.#stored(actor, id), request),
+    );
+    this.#options.onChange();
+    return this.get(actor, id);
+  }
+
+  savedLogs(viewer: Viewer, id: string): { logs: SavedLog[] } {
+    return { logs: this.#options.store.logsOf(this.#stored(viewer, id).id) };
+  }
+
   get(viewer: Viewer, id: string): Change {
     return this.#view(this.#stored(viewer, id));
   }
 
   list(viewer: Viewer, { limit, cursor, containerId }: ChangeQuery): ChangePage {
     const { source, store, lookup } = this.#options;
-    const cluster = source.writer?.identity();
+    const cluster = source.identity();
     if (!cluster) return { changes: [], next: null };
     const of = containerId === undefined ? undefined : lookup.byId(viewer, containerId).container;
     const container = of && { workload: of.workload.ref, name: of.spec.name };
@@ -129,13 +152,21 @@ export class ChangeService {
 
   async #carryOut(
     actor: Actor,
-    stepRequest: StepRequest,
+    request: Omit<StepRequest, 'unproved' | 'kubectlFlags'>,
     { dryRun, confirm }: UndoRequest,
     links: Pick<StoredChange, 'idempotency' | 'undoes'>,
   ): Promise<StoredChange> {
     const { source, store, onChange } = this.#options;
     const { writer, cluster } = this.#connected();
-    const { step, operations, risks, warnings } = await planStep(writer, stepRequest);
+    const unproved = this.follower
+      .followed()
+      .flatMap(({ steps }) => steps)
+      .find(({ target, container }) => target.uid === request.target.uid && container === request.container);
+    const { step, operations, risks, warnings } = await planStep(writer, {
+      ...request,
+      unproved,
+      kubectlFlags: source.kubectlFlags,
+    });
     const change: StoredChange = {
       ...links,
       id: randomUUID(),
@@ -144,6 +175,9 @@ export class ChangeService {
       createdAt: source.now(),
       state: 'previewed',
       detail: 'The API server accepted this in a dry run.',
+      verdict: null,
+      unblock: null,
+      unblocked: [],
       risks,
       warnings,
       undoneBy: null,
@@ -156,7 +190,8 @@ export class ChangeService {
     }
     this.#sending.add(change.id);
     try {
-      return await sendChange(writer, store, change, operations);
+      const replicas = request.known ? replicasWorthALog(request.known) : [];
+      return await sendChange(writer, store, change, operations, () => saveOldLogs(source, store, change.id, replicas));
     } finally {
       this.#sending.delete(change.id);
       onChange();
@@ -166,7 +201,7 @@ export class ChangeService {
   #connected(): { writer: Writer; cluster: ClusterIdentity } {
     const { source, readOnly } = this.#options;
     if (readOnly || !source.writer) throw new ProbedeckError('read-only', readOnly ?? 'This source cannot be changed.');
-    const cluster = source.writer.identity();
+    const cluster = source.identity();
     if (!cluster) throw new ProbedeckError('unreachable', source.status().problem ?? 'Still connecting. Try again.');
     return { writer: source.writer, cluster };
   }

@@ -28,15 +28,18 @@ export function summaryOf({ before, after }: StoredStep): string {
 
 /** A change as the routes serve it, masked. */
 export function viewChange(sourceKey: string, change: StoredChange): Change {
-  const { id, state, detail, actor, risks, warnings, undoes, undoneBy } = change;
+  const { id, state, detail, verdict, unblock, unblocked, actor, risks, warnings, undoes, undoneBy } = change;
   const [first] = change.steps;
-  const { watchingSince, quietSeconds } = first;
+  const { watch, quietSeconds } = first;
   return {
     id,
     target: viewStep(sourceKey, first).target,
     state,
     detail,
-    watchingUntil: state === 'watching' && watchingSince !== null ? isoTime(watchingSince + quietSeconds * 1000) : null,
+    watchingUntil: state === 'watching' && watch ? isoTime(watch.since + quietSeconds * 1000) : null,
+    verdict,
+    unblock,
+    unblocked,
     summary: summaryOf(first),
     actor,
     createdAt: isoTime(change.createdAt),

@@ -12,6 +12,8 @@ import { readTarget } from './target';
 /** By now the API server has either stored a patch or given up on it. */
 const PATCH_SETTLES_MS = 75_000;
 const READ_BACK_EVERY_MS = 10_000;
+/** A change that was not cured may yet come right, once a dependency is back or a slow start ends. */
+const SECOND_CHANCE_MS = 60 * 60_000;
 
 export interface FollowerOptions {
   source: Source;
@@ -31,14 +33,19 @@ export class Follower {
     this.#options = options;
   }
 
-  async follow(): Promise<void> {
-    const { source, store, isSending } = this.#options;
-    const cluster = source.writer?.identity();
-    // Quiet on a stale view is no evidence.
-    if (!source.writer || !cluster || source.status().state !== 'live') return;
+  followed(): StoredChange[] {
+    const { source, store } = this.#options;
+    const cluster = source.identity();
+    return cluster ? store.followed(cluster, source.now() - SECOND_CHANCE_MS) : [];
+  }
 
-    const changes = store.unfinished(cluster).filter(({ id }) => !isSending(id));
-    const unclear = changes.filter((change) => !this.#advance(change));
+  async follow(): Promise<void> {
+    const { source, isSending } = this.#options;
+    // Quiet on a stale view is no evidence.
+    if (!source.writer || source.status().state !== 'live') return;
+
+    const changes = this.followed().filter(({ id }) => !isSending(id));
+    const unclear = changes.filter((change) => !this.#advance(change) && change.state !== 'not-cured');
     if (unclear.length === 0 || Date.now() < this.#readBackAt) return;
     this.#readBackAt = Date.now() + READ_BACK_EVERY_MS;
     for (const change of unclear) await this.#readBack(source.writer, change);
@@ -52,13 +59,15 @@ export class Follower {
     if (step.state === 'pending' || !container) return false;
     const outcome = outcomeOf(step, {
       container,
-      now: source.now(),
+      context: lookup.contextOf(container),
       seesEvents: source.seesEvents(step.target.namespace),
     });
-    if (!outcome) return true;
-    const { state, detail, watchingSince } = outcome;
-    const next: StoredChange = { ...change, state, detail, steps: [{ ...step, watchingSince }] };
-    if (!sameJson(next, change)) {
+    // "Not cured" is what there is to say of a change, whatever came after it.
+    if (!outcome || (change.state === 'not-cured' && outcome.state === 'superseded')) return true;
+    const { watch, ...standing } = outcome;
+    const next: StoredChange = { ...change, ...standing, steps: [{ ...step, watch }] };
+    // A verdict's counts move all the time, and are not worth a write each.
+    if (!sameJson({ ...next, verdict: next.verdict?.remedy }, { ...change, verdict: change.verdict?.remedy })) {
       store.save(next);
       onChange();
     }
@@ -75,6 +84,7 @@ export class Follower {
       store.save({
         ...change,
         state: 'superseded',
+        unblock: null,
         detail: `${step.target.kind} ${step.target.name}, or this container of it, is gone.`,
       });
     } else if (step.state === 'pending' && found === 'applied') {

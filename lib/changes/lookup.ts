@@ -1,5 +1,7 @@
 import type { Viewer } from '../model/people';
 import type { ObjectRef } from '../model/records';
+import type { WorkloadContainer } from '../model/workload';
+import type { Context } from '../triage/context';
 import type { Known } from './plan';
 
 /** How the write path reads the cache. */
@@ -7,4 +9,5 @@ export interface Lookup {
   /** Throws "not-found", also for a container that the viewer may not see. */
   byId(viewer: Viewer, id: string): Known;
   byName(workload: ObjectRef, container: string): Known | undefined;
+  contextOf(container: WorkloadContainer): Context;
 }

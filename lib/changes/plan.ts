@@ -27,6 +27,9 @@ export interface StepRequest {
   intent: Intent;
   /** What the cache knows of the container. An undo may reach outside the namespaces that are watched. */
   known: Known | undefined;
+  /** An earlier change to the container that is not proved yet. Its fresh pods only look well. */
+  unproved: StoredStep | undefined;
+  kubectlFlags: string[];
 }
 
 export interface PlannedStep {
@@ -65,11 +68,11 @@ export async function planStep(writer: Writer, request: StepRequest): Promise<Pl
       after,
       state: 'previewed',
       reach: describeReach(record.rollout),
-      command: kubectlCommand(writer.kubectlFlags, record.ref, patch),
+      command: kubectlCommand(request.kubectlFlags, record.ref, patch),
       generation: tried.record.generation,
-      wasTroubled: assessment !== null,
-      quietSeconds: quietSecondsFor(assessment, tried.container.probes),
-      watchingSince: null,
+      causeBefore: assessment?.verdict.cause ?? request.unproved?.causeBefore ?? null,
+      quietSeconds: quietSecondsFor(assessment, tried.container.probes, request.unproved),
+      watch: null,
     },
     operations: guardedPatch(adapter, manifest, container, after),
     risks: risksOf(record, request.known?.container.workload.pods ?? [], {

@@ -1,3 +1,4 @@
+import type { StoredStep } from '../history/stored-change';
 import { timingOf, type Probes } from '../model/probe';
 import { killWindow } from '../model/timing';
 import type { Assessment } from '../triage/assess';
@@ -27,12 +28,13 @@ function cycleSeconds({ replica, trouble, probe }: Symptom): number {
 }
 
 /** How long a container must stay well after a change for that to mean something. */
-export function quietSecondsFor(before: Assessment | null, probes: Probes): number {
-  const cycle = Math.max(0, ...(before?.evidence.symptoms ?? []).map(cycleSeconds));
+export function quietSecondsFor(before: Assessment | null, probes: Probes, unproved?: StoredStep): number {
+  const inherited = !before && unproved?.causeBefore ? unproved.quietSeconds / CYCLES_TO_OUTLAST : 0;
+  const cycle = Math.max(inherited, ...(before?.evidence.symptoms ?? []).map(cycleSeconds));
   // A very patient probe would keep quiet about the same old fault for a long time.
   const patience = [probes.liveness, probes.readiness].map((probe) => {
     const timing = timingOf(probe);
-    return timing && before ? killWindow(timing, 'hang').latest : 0;
+    return timing && (before || inherited) ? killWindow(timing, 'hang').latest : 0;
   });
   return Math.ceil(Math.max(SHORTEST_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));
 }

@@ -43,9 +43,11 @@ export async function sendChange(
   store: ChangeStore,
   planned: StoredChange,
   operations: PatchOperation[],
+  beforeSending: () => Promise<void>,
 ): Promise<StoredChange> {
   const pending = markPending(planned);
   store.save(pending);
+  await beforeSending();
   const { manifest } = await patchOrRecordFailure(writer, store, pending, operations);
 
   const [step] = pending.steps;

@@ -1,27 +1,87 @@
+import type { Unblock } from '../model/change';
 import { countOf } from '../model/format';
-import { isActive, type Rollout } from '../model/records';
+import { isActive, type PodRecord, type Rollout } from '../model/records';
 import type { Replica } from '../model/workload';
+
+export interface Stall {
+  why: string;
+  unblock: Unblock | null;
+  /** The pod that the step deletes, if it deletes one. */
+  replica?: Replica;
+}
 
 function ordinalOf({ pod }: Replica): number {
   return Number(/\d+$/.exec(pod.ref.name)?.[0]);
 }
 
+function deletion({ ref, ready }: PodRecord, then: string): Unblock {
+  const cost = ready
+    ? 'It is serving, and stops before its replacement starts.'
+    : 'It is not ready, so it serves no traffic.';
+  return {
+    key: `delete-${ready ? 'serving-' : ''}${ref.uid}`,
+    action: 'delete-pod',
+    label: `Delete pod ${ref.name}`,
+    consequence: `${cost} Its memory and temporary files are lost. ${then}`,
+  };
+}
+
+function byDeleting(why: string, replica: Replica | undefined, then = 'It comes back with the new probe.'): Stall {
+  return { why, replica, unblock: replica ? deletion(replica.pod, then) : null };
+}
+
 /** Why a changed template is not reaching its pods, and will not without help. Null while it is on its way. */
-export function whyStalled(rollout: Rollout, replicas: Replica[]): string | null {
+export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   const active = replicas.filter(({ pod }) => isActive(pod));
-  const behind = active.filter(({ outdated }) => outdated);
+  // The unready go first, as they cost least; and a StatefulSet brings no pod back while a lower one is unready.
+  const behind = active
+    .filter(({ outdated }) => outdated)
+    .sort((a, b) => Number(a.pod.ready) - Number(b.pod.ready) || ordinalOf(a) - ordinalOf(b));
+  const unready = behind.find(({ pod }) => !pod.ready);
+
   const blocked = active.find(({ outdated, pod }) => !outdated && pod.blocked)?.pod;
-  if (blocked) return `The new pod ${blocked.ref.name} cannot start: ${blocked.blocked}.`;
+  if (blocked) {
+    const why = `The new pod ${blocked.ref.name} cannot start: ${blocked.blocked}.`;
+    return byDeleting(
+      why,
+      blocked.node ? undefined : unready,
+      'That helps only if it holds the room that the new pod needs.',
+    );
+  }
   if (behind.length === 0 || replicas.some(({ pod }) => pod.deleting)) return null;
 
   const pods = countOf(behind.length, 'pod');
-  if (rollout.mode === 'paused') return `The rollout is paused, with ${pods} on the old probe. Resume it to go on.`;
-  if (rollout.mode === 'on-delete') return `Pods get the new probe only when they are deleted: ${pods} to go.`;
-  if (behind.every((replica) => ordinalOf(replica) < rollout.partition)) {
-    return `The partition of ${rollout.partition} keeps ${pods} on the old probe. Lower it to go on.`;
+  if (rollout.mode === 'paused') {
+    const consequence = `Someone paused this rollout. Resuming replaces ${pods}, with every change made since.`;
+    return {
+      why: `The rollout is paused, with ${pods} on the old probe.`,
+      unblock: { key: 'resume', action: 'resume', label: 'Resume the rollout', consequence },
+    };
   }
-  const stuck = rollout.mode === 'ordered' ? behind.find(({ pod }) => !pod.ready)?.pod : undefined;
+
+  // One pod at a time: the next step waits for the last one's replacement.
+  if (active.some(({ outdated, pod }) => !outdated && !pod.ready)) return null;
+  if (rollout.mode === 'on-delete') {
+    const whole = active.length >= (rollout.replicas ?? 0);
+    return byDeleting(`Pods get the new probe only when they are deleted: ${pods} to go.`, whole ? behind[0] : unready);
+  }
+  const stuck = rollout.mode === 'ordered' ? unready : undefined;
+  if ((stuck ? [stuck] : behind).every((replica) => ordinalOf(replica) < rollout.partition)) {
+    const consequence = `Someone held these pods back. This replaces ${pods}, with every change made since.`;
+    return {
+      why: `The partition of ${rollout.partition} keeps ${pods} on the old probe.`,
+      unblock: {
+        key: `partition-${rollout.partition}`,
+        action: 'lower-partition',
+        label: 'Lower the partition to 0',
+        consequence,
+      },
+    };
+  }
   return stuck
-    ? `A StatefulSet replaces no pod while one is unready. Delete ${stuck.ref.name}, and it comes back with the new probe.`
+    ? byDeleting(
+        `A StatefulSet replaces no pod while one is unready, so ${stuck.pod.ref.name} keeps the old probe.`,
+        stuck,
+      )
     : null;
 }

@@ -22,7 +22,14 @@ export function recordApplied(store: ChangeStore, change: StoredChange, steps: S
   const applied: StoredChange = { ...change, detail: steps[0].reach, steps: withStepState(steps, 'applied') };
   const undone = change.undoes === null ? undefined : store.get(change.undoes);
   if (undone)
-    store.save(applied, { ...undone, state: 'undone', detail: `Undone by ${change.actor}.`, undoneBy: change.id });
+    store.save(applied, {
+      ...undone,
+      state: 'undone',
+      detail: `Undone by ${change.actor}.`,
+      verdict: null,
+      unblock: null,
+      undoneBy: change.id,
+    });
   else store.save(applied);
   return applied;
 }

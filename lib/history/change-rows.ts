@@ -1,5 +1,6 @@
 import type { ChangeState, Risk, StepState } from '../model/change';
 import type { SomeProbes } from '../model/probe';
+import type { Cause } from '../model/verdict';
 import type { StoredChange, StoredStep } from './stored-change';
 
 export interface ChangeRow {
@@ -10,6 +11,9 @@ export interface ChangeRow {
   created_at: number;
   state: ChangeState;
   detail: string | null;
+  verdict: string;
+  unblock: string;
+  unblocked: string;
   risks: string;
   warnings: string;
   idempotency_key: string | null;
@@ -33,9 +37,9 @@ export interface StepRow {
   reach: string;
   command: string;
   generation: number;
-  was_troubled: number;
+  cause_before: Cause | null;
   quiet_seconds: number;
-  watching_since: number | null;
+  watch: string;
 }
 
 export function toChangeRow(change: StoredChange): ChangeRow {
@@ -47,6 +51,9 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     created_at: change.createdAt,
     state: change.state,
     detail: change.detail,
+    verdict: JSON.stringify(change.verdict),
+    unblock: JSON.stringify(change.unblock),
+    unblocked: JSON.stringify(change.unblocked),
     risks: JSON.stringify(change.risks),
     warnings: JSON.stringify(change.warnings),
     idempotency_key: change.idempotency?.key ?? null,
@@ -72,9 +79,9 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
     reach: step.reach,
     command: step.command,
     generation: step.generation,
-    was_troubled: Number(step.wasTroubled),
+    cause_before: step.causeBefore,
     quiet_seconds: step.quietSeconds,
-    watching_since: step.watchingSince,
+    watch: JSON.stringify(step.watch),
   }));
 }
 
@@ -88,9 +95,9 @@ function fromStepRow(row: StepRow): StoredStep {
     reach: row.reach,
     command: row.command,
     generation: row.generation,
-    wasTroubled: row.was_troubled === 1,
+    causeBefore: row.cause_before,
     quietSeconds: row.quiet_seconds,
-    watchingSince: row.watching_since,
+    watch: JSON.parse(row.watch) as StoredStep['watch'],
   };
 }
 
@@ -103,6 +110,9 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     createdAt: row.created_at,
     state: row.state,
     detail: row.detail,
+    verdict: JSON.parse(row.verdict) as StoredChange['verdict'],
+    unblock: JSON.parse(row.unblock) as StoredChange['unblock'],
+    unblocked: JSON.parse(row.unblocked) as StoredChange['unblocked'],
     risks: JSON.parse(row.risks) as Risk[],
     warnings: JSON.parse(row.warnings) as string[],
     idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,

@@ -1,11 +1,11 @@
 import type { Database } from 'better-sqlite3';
+import type { SavedLog } from '../model/container';
 import { messageOf, ProbedeckError } from '../model/errors';
+import { isoTime } from '../model/format';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
+import { OF_CLUSTER } from './database';
 import type { StoredChange } from './stored-change';
-
-/** The same rule as `isSameCluster`. */
-const OF_CLUSTER = 'coalesce(cluster_uid = @uid, cluster_address = @address)';
 
 export interface ChangeFilter {
   cluster: ClusterIdentity;
@@ -55,9 +55,23 @@ export class ChangeStore {
     return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
   }
 
-  /** Those whose outcome is not known yet. */
-  unfinished(cluster: ClusterIdentity): StoredChange[] {
-    return this.#select(`state IN ('rolling-out', 'stalled', 'watching') AND ${OF_CLUSTER}`, { ...cluster });
+  /** Those whose outcome is not known yet, and those not cured since the given time, which may yet come right. */
+  followed(cluster: ClusterIdentity, since: number): StoredChange[] {
+    const open = `state IN ('rolling-out', 'stalled', 'watching') OR (state = 'not-cured' AND created_at > @since)`;
+    return this.#select(`(${open}) AND ${OF_CLUSTER}`, { ...cluster, since });
+  }
+
+  saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
+    this.#upsert('logs', 'change_id, pod_uid', { change_id: changeId, pod_uid: pod.uid, pod: pod.name, at, text });
+  }
+
+  logsOf(changeId: string): SavedLog[] {
+    return this.#database
+      .prepare<[string], { pod: string; at: number; text: string }>(
+        'SELECT * FROM logs WHERE change_id = ? ORDER BY at',
+      )
+      .all(changeId)
+      .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text }));
   }
 
   /** Newest first. */
@@ -83,7 +97,7 @@ export class ChangeStore {
       .map((row) => fromRows(row, steps.all(row.id)));
   }
 
-  #upsert(table: string, key: string, row: ChangeRow | StepRow): void {
+  #upsert(table: string, key: string, row: object): void {
     this.#database.prepare(upsertSql(table, key, row)).run(row);
   }
 }

@@ -43,3 +43,6 @@ export function openScratchDatabase(): Database {
   migrate(database, MIGRATIONS);
   return database;
 }
+
+/** For a table with `cluster_uid` and `cluster_address`, given a ClusterIdentity. The same rule as `isSameCluster`. */
+export const OF_CLUSTER = 'coalesce(cluster_uid = @uid, cluster_address = @address)';

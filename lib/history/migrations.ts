@@ -12,6 +12,9 @@ export const MIGRATIONS: readonly string[] = [
      created_at      INTEGER NOT NULL,
      state           TEXT NOT NULL,
      detail          TEXT,
+     verdict         TEXT NOT NULL,
+     unblock         TEXT NOT NULL,
+     unblocked       TEXT NOT NULL,
      risks           TEXT NOT NULL,
      warnings        TEXT NOT NULL,
      idempotency_key TEXT,
@@ -37,10 +40,70 @@ export const MIGRATIONS: readonly string[] = [
      reach          TEXT NOT NULL,
      command        TEXT NOT NULL,
      generation     INTEGER NOT NULL,
-     was_troubled   INTEGER NOT NULL,
+     cause_before   TEXT,
      quiet_seconds  INTEGER NOT NULL,
-     watching_since INTEGER,
+     watch          TEXT NOT NULL,
      PRIMARY KEY (change_id, position)
    ) STRICT;
-   CREATE INDEX steps_by_container ON steps (namespace, name, container);`,
+   CREATE INDEX steps_by_container ON steps (namespace, name, container);
+
+   CREATE TABLE logs (
+     change_id TEXT NOT NULL REFERENCES changes (id),
+     pod_uid   TEXT NOT NULL,
+     pod       TEXT NOT NULL,
+     at        INTEGER NOT NULL,
+     text      TEXT NOT NULL,
+     PRIMARY KEY (change_id, pod_uid)
+   ) STRICT;`,
+
+  `CREATE TABLE series (
+     id              INTEGER PRIMARY KEY AUTOINCREMENT,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     container       TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX series_by_container ON series (container);
+
+   CREATE TABLE failures (
+     series  INTEGER NOT NULL REFERENCES series (id),
+     pod_uid TEXT NOT NULL,
+     event   TEXT NOT NULL,
+     total   INTEGER NOT NULL,
+     added   INTEGER NOT NULL,
+     probe   TEXT NOT NULL,
+     kind    TEXT NOT NULL,
+     since   INTEGER NOT NULL,
+     at      INTEGER NOT NULL,
+     PRIMARY KEY (pod_uid, event, total)
+   ) STRICT;
+   CREATE INDEX failures_by_series ON failures (series, at);
+
+   CREATE TABLE terminations (
+     series    INTEGER NOT NULL REFERENCES series (id),
+     at        INTEGER NOT NULL,
+     pod_uid   TEXT NOT NULL,
+     pod       TEXT NOT NULL,
+     lifetime  REAL,
+     exit_code INTEGER NOT NULL,
+     ended_by  TEXT NOT NULL,
+     certain   INTEGER NOT NULL,
+     PRIMARY KEY (series, at, pod_uid)
+   ) STRICT;
+
+   CREATE TABLE starts (
+     series  INTEGER NOT NULL REFERENCES series (id),
+     at      INTEGER NOT NULL,
+     pod_uid TEXT NOT NULL,
+     seconds REAL NOT NULL,
+     PRIMARY KEY (series, at, pod_uid)
+   ) STRICT;
+
+   CREATE TABLE rollouts (
+     series      INTEGER NOT NULL REFERENCES series (id),
+     version_uid TEXT NOT NULL,
+     sequence    INTEGER NOT NULL,
+     at          INTEGER NOT NULL,
+     label       TEXT NOT NULL,
+     PRIMARY KEY (series, version_uid, sequence)
+   ) STRICT;`,
 ];

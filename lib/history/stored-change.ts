@@ -1,6 +1,14 @@
-import type { ChangeState, Risk, StepState } from '../model/change';
+import type { Change, ChangeState, Risk, StepState, Unblock } from '../model/change';
 import type { SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
+import type { Cause, Verdict } from '../model/verdict';
+
+/** A spell in which every pod has been well. */
+export interface Watch {
+  since: number;
+  /** The kubelet's counts of attempts when it began, where they can be read. */
+  counted: { passed: number; failed: number } | null;
+}
 
 /** A step with its real probes. It is masked before it leaves the server. */
 export interface StoredStep {
@@ -13,10 +21,11 @@ export interface StoredStep {
   command: string;
   /** The target's generation once patched. A cache that has seen less says nothing about this step. */
   generation: number;
-  wasTroubled: boolean;
+  /** What was wrong with the container, if anything was. */
+  causeBefore: Cause | null;
   /** How long the container must stay well before the step is called a success. */
   quietSeconds: number;
-  watchingSince: number | null;
+  watch: Watch | null;
 }
 
 export interface StoredChange {
@@ -26,6 +35,9 @@ export interface StoredChange {
   createdAt: number;
   state: ChangeState;
   detail: string | null;
+  verdict: Verdict | null;
+  unblock: Unblock | null;
+  unblocked: Change['unblocked'];
   risks: Risk[];
   warnings: string[];
   idempotency: { key: string; requestHash: string } | null;

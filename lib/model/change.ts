@@ -1,4 +1,5 @@
 import type { SomeProbes } from './probe';
+import type { Verdict } from './verdict';
 
 export type ChangeState =
   | 'previewed'
@@ -19,7 +20,7 @@ export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 
 /** A reason to ask before applying. */
 export interface Risk {
-  code: 'downtime' | 'pending-changes' | 'floating-tag';
+  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'unblock';
   message: string;
 }
 
@@ -44,6 +45,15 @@ export interface ChangeStep {
   command: string;
 }
 
+/** The step that frees a stalled change. It is never taken unconfirmed. */
+export interface Unblock {
+  /** Names this very step, so that a confirmation cannot be spent on another. */
+  key: string;
+  action: 'resume' | 'lower-partition' | 'delete-pod';
+  label: string;
+  consequence: string;
+}
+
 export interface Change {
   id: string;
   /** The first step's. */
@@ -53,6 +63,12 @@ export interface Change {
   detail: string | null;
   /** While it is "watching": when it will be judged, if it stays well. */
   watchingUntil: string | null;
+  /** While it is "not-cured": what is wrong now. */
+  verdict: Verdict | null;
+  /** While it is "stalled", if a step can free it. */
+  unblock: Unblock | null;
+  /** The steps that were taken to free it. */
+  unblocked: { at: string; actor: string; label: string }[];
   summary: string;
   actor: string;
   createdAt: string;

@@ -1,7 +1,9 @@
 import type { FailureKind } from './failure';
+import type { Activity } from './history';
+import type { ReplicaMetrics } from './metrics';
 import type { Probes, ProbeType } from './probe';
 import type { ContainerSpec, Port, Resources } from './records';
-import type { Ending, Trouble, Verdict } from './verdict';
+import type { Ending, Remedy, Trouble, Verdict } from './verdict';
 
 // Containers as the routes serve them: masked, with times in ISO 8601. Fields may be added, never removed.
 
@@ -41,8 +43,13 @@ export interface Container {
   locked: string | null;
 }
 
+export interface ListedContainer extends Container {
+  /** Of the last hour; null where nothing happened in it. */
+  activity: Activity | null;
+}
+
 export interface ContainerPage {
-  containers: Container[];
+  containers: ListedContainer[];
   total: number;
   next: string | null;
   synced: boolean;
@@ -58,6 +65,7 @@ export interface PodSummary {
   outdated: boolean;
   restarts: number;
   lastTermination: LastTermination | null;
+  metrics: ReplicaMetrics | null;
 }
 
 export interface EventSummary {
@@ -79,6 +87,10 @@ export interface ContainerDetail extends Container {
   /** The worst of them; `pods.total` counts all. */
   podList: PodSummary[];
   events: EventSummary[];
+  /** At most how long its slowest good start took, where one was seen. */
+  startSeconds: number | null;
+  /** For a well container whose probes are far more patient than it needs. */
+  tightening: Remedy | null;
 }
 
 export type Access = { allowed: true } | { allowed: false; reason: string };
@@ -88,4 +100,10 @@ export interface LogTail {
   /** Null when there is none to read; `note` then says why. */
   text: string | null;
   note: string | null;
+}
+
+export interface SavedLog {
+  pod: string;
+  savedAt: string;
+  text: string;
 }

@@ -50,3 +50,12 @@ export function isoTime(milliseconds: number): string {
 export function formatLatency(seconds: number): string {
   return seconds < 0.995 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
 }
+
+export function sumOf(counts: readonly number[]): number {
+  return counts.reduce((total, count) => total + count, 0);
+}
+
+/** The least and the most of some durations: "12 s to 14 s". */
+export function formatSpread(seconds: readonly number[], format = formatSeconds): string {
+  return [...new Set([Math.min(...seconds), Math.max(...seconds)].map(format))].join(' to ');
+}

@@ -1,7 +1,15 @@
 import type { Ending } from './verdict';
 
-export const HISTORY_RANGES = { '15m': 15 * 60, '1h': 3600, '6h': 6 * 3600, '24h': 86400, '14d': 14 * 86400 } as const;
-export type HistoryRange = keyof typeof HISTORY_RANGES;
+export const HISTORY_RANGES = ['15m', '1h', '6h', '24h', '14d'] as const;
+export type HistoryRange = (typeof HISTORY_RANGES)[number];
+
+export const RANGE_SECONDS: Record<HistoryRange, number> = {
+  '15m': 900,
+  '1h': 3600,
+  '6h': 6 * 3600,
+  '24h': 86400,
+  '14d': 14 * 86400,
+};
 
 /** Counts in equal spans of time, oldest first. Failures are lower bounds, spread evenly over the time they fell in. */
 export interface Activity {

@@ -25,3 +25,8 @@ export function mapStrings<Value>(value: Value, replace: (text: string) => strin
     typeof inner === 'string' ? replace(inner) : inner,
   ) as Value;
 }
+
+/** The same JSON, with the matching characters written as \u escapes. They must occur only inside strings. */
+export function escapeInJson(json: string, characters: RegExp): string {
+  return json.replace(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}

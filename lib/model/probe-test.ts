@@ -1,5 +1,8 @@
-import { formatLatency } from './format';
-import type { ProbeType } from './probe';
+import type { Access } from './container';
+import { formatLatency, formatSpread } from './format';
+import { maskText } from './masking';
+import { portOf, type HttpHeader, type Probe, type ProbeType } from './probe';
+import type { Port } from './records';
 
 /** Where a test's requests go, inside one pod. */
 export interface Endpoint {
@@ -39,6 +42,32 @@ export interface ProbeTest {
   samples: Sample[];
 }
 
+export interface ProbeTests {
+  access: Access;
+  /** Newest first. */
+  tests: ProbeTest[];
+}
+
+/** The API server would act on these itself, or they belong to one hop alone. */
+const NOT_RELAYED =
+  /^(authorization|host|impersonate-.*|x-remote-.*|proxy-.*|connection|upgrade|te|expect|transfer-encoding|content-length)$/i;
+
+export function isRelayed({ name, value }: HttpHeader): boolean {
+  return !NOT_RELAYED.test(name) && /^[\t -~]*$/.test(value);
+}
+
+/** Where an HTTP probe goes. Null for any other, and for one whose port has no number. */
+export function endpointOf(probe: Probe, ports: Port[]): Endpoint | null {
+  const { httpGet } = probe;
+  const port = portOf(probe, ports);
+  if (!httpGet || port === null) return null;
+  return {
+    scheme: httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP',
+    port,
+    path: (httpGet.path ?? '').replace(/^\/?/, '/'),
+  };
+}
+
 export function passes({ status }: Sample): boolean {
   return status !== null && status >= 200 && status < 400;
 }
@@ -50,7 +79,7 @@ export function provesEndpoint({ samples }: ProbeTest): boolean {
 }
 
 export function describeEndpoint({ scheme, port, path }: Endpoint): string {
-  return `${scheme === 'HTTPS' ? 'HTTPS' : 'GET'} :${port}${path}`;
+  return `${scheme === 'HTTPS' ? 'HTTPS' : 'GET'} :${port}${maskText(path)}`;
 }
 
 const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {
@@ -71,8 +100,10 @@ export function describeSamples(samples: Sample[]): string {
   return [...new Set(samples.map(describeSample))]
     .map((label) => {
       const alike = samples.filter((sample) => describeSample(sample) === label);
-      const times = alike.map(({ seconds }) => seconds);
-      const span = [...new Set([Math.min(...times), Math.max(...times)].map(formatLatency))].join(' to ');
+      const span = formatSpread(
+        alike.map(({ seconds }) => seconds),
+        formatLatency,
+      );
       const timed = { answered: ` in ${span}`, silent: ` in ${span}`, interrupted: `, after ${span}` };
       return `${alike.length} × ${label}${timed[alike[0]?.result as keyof typeof timed] ?? ''}`;
     })

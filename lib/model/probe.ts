@@ -4,6 +4,8 @@ export type ProbeType = (typeof PROBE_TYPES)[number];
 export const HANDLER_TYPES = ['httpGet', 'tcpSocket', 'grpc', 'exec'] as const;
 export type HandlerType = (typeof HANDLER_TYPES)[number];
 
+export const SCHEMES = ['HTTP', 'HTTPS'] as const;
+
 export const TIMING_FIELDS = [
   'initialDelaySeconds',
   'periodSeconds',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
-import { HANDLER_TYPES, PROBE_TYPES } from './probe';
+import { HISTORY_RANGES } from './history';
+import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from './probe';
 
 // What the routes accept. These check shapes; `validateProbe` checks values, in the API server's words.
 
@@ -40,6 +41,16 @@ export const changeRequestSchema = undoRequestSchema.extend({
   idempotencyKey: z.string().min(1).max(200).optional(),
 });
 
+export const unblockRequestSchema = z.strictObject({ key: z.string().optional(), confirm: z.boolean().optional() });
+
+export const testRequestSchema = z.strictObject({
+  probe: z.enum(PROBE_TYPES),
+  pod: z.string().optional(),
+  scheme: z.enum(SCHEMES).optional(),
+  port: z.union([z.number(), z.string()]).optional(),
+  path: z.string().max(2000).optional(),
+});
+
 const page = {
   limit: z.coerce
     .number()
@@ -67,6 +78,10 @@ export const changeQuerySchema = z.object({ ...page, containerId: z.string().opt
 
 export const logQuerySchema = z.object({ pod: z.string().optional() });
 
+export const historyQuerySchema = z.object({ range: z.enum(HISTORY_RANGES).default('1h') });
+
+export type UnblockRequest = z.infer<typeof unblockRequestSchema>;
+export type TestRequest = z.infer<typeof testRequestSchema>;
 export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
 export type ContainerQuery = z.infer<typeof containerQuerySchema>;

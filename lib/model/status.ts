@@ -27,6 +27,8 @@ export interface Status {
   readOnly: string | null;
   /** The time by which ages are told: for a snapshot, its newest timestamp. */
   now: string;
+  /** Null unless a source of metrics was given. */
+  metrics: { problem: string | null } | null;
   containers: number;
   troubles: Record<Trouble, number>;
   namespaces: string[];
@@ -34,4 +36,4 @@ export interface Status {
 }
 
 /** What the event stream tells a browser to fetch again. */
-export type Topic = 'containers' | 'changes' | 'status';
+export type Topic = 'containers' | 'changes' | 'status' | 'tests';

@@ -6,8 +6,12 @@ import type { Container } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import type { Viewer } from '../model/people';
 import { isActive, type ObjectRef } from '../model/records';
+import type { WorkloadContainer } from '../model/workload';
 import type { Source } from '../sources/source';
 import { assess } from '../triage/assess';
+import type { Context, Neighbour } from '../triage/context';
+import type { Evidence } from '../triage/evidence';
+import { neighboursByNode } from '../triage/neighbourhood';
 import { viewContainer } from './container-view';
 
 export interface Row extends Known {
@@ -23,29 +27,48 @@ function sameRows(a: Row[], b: Row[]): boolean {
   return JSON.stringify(a.map(({ view }) => view)) === JSON.stringify(b.map(({ view }) => view));
 }
 
+export interface BoardOptions {
+  source: Source;
+  /** What is known of a container from beyond the cache. */
+  inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log'>;
+  /** Hears of each container whose records changed. */
+  onRecords(container: WorkloadContainer): void;
+  onChange(namespace: string): void;
+}
+
 /** Every container with its assessment, worked out again only for the workloads that changed. */
 export class Board implements Lookup {
   readonly inventory: Inventory;
-  readonly #source: Source;
-  readonly #onChange: (namespace: string) => void;
+  readonly #options: BoardOptions;
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
   readonly #timeDependent = new Set<string>();
+  #neighbours = new Map<string, Neighbour[]>();
 
-  constructor(source: Source, onChange: (namespace: string) => void) {
-    this.inventory = new Inventory(source.key);
-    this.#source = source;
-    this.#onChange = onChange;
+  constructor(options: BoardOptions) {
+    this.inventory = new Inventory(options.source.key);
+    this.#options = options;
   }
 
   /** Takes in what the source has delivered. */
   refresh(): void {
-    this.#rebuild(this.inventory.takeChanged(), 'always');
+    this.#rebuild(this.inventory.takeChanged(), 'records');
   }
 
-  /** Takes in the passing of time. */
+  /** Takes in the passing of time, and whatever has been learnt of the containers in trouble. */
   age(): void {
-    this.#rebuild(new Set(this.#timeDependent), 'if-different');
+    this.#neighbours = neighboursByNode(this.troubled());
+    this.#rebuild(new Set(this.#timeDependent), 'time');
+  }
+
+  /** Worst first. */
+  troubled(): Evidence[] {
+    this.refresh();
+    return [...this.#timeDependent]
+      .flatMap((key) => this.#rowsByWorkload.get(key) ?? [])
+      .flatMap(({ assessment }) => assessment ?? [])
+      .sort((a, b) => b.harm - a.harm)
+      .map(({ evidence }) => evidence);
   }
 
   rows(viewer: Viewer): Row[] {
@@ -54,29 +77,49 @@ export class Board implements Lookup {
   }
 
   byId(viewer: Viewer, id: string): Row {
-    this.refresh();
-    const row = this.#rows.get(id);
+    const row = this.find(id);
     if (row && viewer.canSee(row.view.namespace)) return row;
-    const why = this.#source.status().synced
+    const why = this.#options.source.status().synced
       ? 'Its workload may have been deleted.'
       : 'The cluster is still being read.';
     throw new ProbedeckError('not-found', `There is no container with this id. ${why}`);
   }
 
-  byName(workload: ObjectRef, container: string): Row | undefined {
+  /** For the server's own work, which no viewer sees. */
+  find(id: string): Row | undefined {
     this.refresh();
-    return this.#rows.get(containerId(this.#source.key, workload, container));
+    return this.#rows.get(id);
   }
 
-  #rebuild(keys: Set<string>, announce: 'always' | 'if-different'): void {
+  byName(workload: ObjectRef, container: string): Row | undefined {
+    return this.find(containerId(this.#options.source.key, workload, container));
+  }
+
+  contextOf(container: WorkloadContainer, now = this.#now()): Context {
+    return {
+      now,
+      kubectlFlags: this.#options.source.kubectlFlags,
+      node: (name) => this.inventory.node(name),
+      neighbours: (node) => this.#neighbours.get(node) ?? [],
+      ...this.#options.inquire(container),
+    };
+  }
+
+  /** While the view is stale its clock stands still, or an outage would cure every loop. */
+  #now(): number {
+    const { source } = this.#options;
+    const { staleSince } = source.status();
+    return staleSince ? Date.parse(staleSince) : source.now();
+  }
+
+  #rebuild(keys: Set<string>, reason: 'records' | 'time'): void {
     if (keys.size === 0) return;
-    // While the view is stale its clock stands still, or an outage would cure every loop.
-    const { staleSince } = this.#source.status();
-    const now = staleSince ? Date.parse(staleSince) : this.#source.now();
+    const now = this.#now();
     for (const key of keys) {
       const former = this.#rowsByWorkload.get(key) ?? [];
       const rows = this.inventory.containersOf(key).map((container): Row => {
-        const known = { container, assessment: assess(container, { now }) };
+        const known = { container, assessment: assess(container, this.contextOf(container, now)) };
+        if (reason === 'records') this.#options.onRecords(container);
         return { ...known, view: viewContainer(known) };
       });
       for (const { view } of former) this.#rows.delete(view.id);
@@ -87,7 +130,7 @@ export class Board implements Lookup {
       else this.#timeDependent.delete(key);
 
       const namespace = (rows[0] ?? former[0])?.view.namespace;
-      if (namespace && (announce === 'always' || !sameRows(former, rows))) this.#onChange(namespace);
+      if (namespace && (reason === 'records' || !sameRows(former, rows))) this.#options.onChange(namespace);
     }
   }
 }

@@ -3,6 +3,9 @@ import { isoTime } from '../model/format';
 import { maskText } from '../model/masking';
 import { isActive } from '../model/records';
 import type { Replica } from '../model/workload';
+import type { Context } from '../triage/context';
+import { tightenStart } from '../triage/remedies/start-budget';
+import { longestStart } from '../triage/start-time';
 import type { Row } from './board';
 import { lastTerminationOf } from './container-view';
 
@@ -16,7 +19,7 @@ function stateOf({ pod, status }: Replica): string {
   return (status.state === 'waiting' ? status.waitingReason : status.termination?.reason) || 'Waiting';
 }
 
-function viewPod(replica: Replica): PodSummary {
+function viewPod(replica: Replica, { metrics }: Context): PodSummary {
   const { pod, status, outdated } = replica;
   return {
     uid: pod.ref.uid,
@@ -28,6 +31,7 @@ function viewPod(replica: Replica): PodSummary {
     outdated,
     restarts: status?.restarts ?? 0,
     lastTermination: lastTerminationOf(replica),
+    metrics: metrics?.(pod.ref.uid) ?? null,
   };
 }
 
@@ -54,13 +58,20 @@ function viewEvents(replicas: Replica[]): EventSummary[] {
     }));
 }
 
-export function viewDetail({ view, container: { workload, spec, replicas } }: Row): ContainerDetail {
+export function viewDetail({ view, container: { workload, spec, replicas } }: Row, context: Context): ContainerDetail {
+  const startSeconds = longestStart(replicas, context.past?.().longestStart ?? null);
+  const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;
   return {
     ...view,
     ports: spec.ports,
     resources: spec.resources,
     owners: workload.chain.map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name })),
-    podList: replicas.toSorted(worstFirst).slice(0, MOST_PODS).map(viewPod),
+    podList: replicas
+      .toSorted(worstFirst)
+      .slice(0, MOST_PODS)
+      .map((replica) => viewPod(replica, context)),
     events: viewEvents(replicas),
+    startSeconds,
+    tightening: well ? tightenStart(spec.probes, startSeconds) : null,
   };
 }

@@ -54,7 +54,10 @@ function matcher({ q = '', namespace, kind, trouble, missing, handler }: Contain
     (words.length === 0 || hasWords(view));
 }
 
-export function searchContainers(rows: Row[], query: ContainerQuery): Omit<ContainerPage, 'synced'> {
+export function searchContainers(
+  rows: Row[],
+  query: ContainerQuery,
+): Pick<ContainerPage, 'total' | 'next'> & { rows: Row[] } {
   const { sort, order = naturalOrder(sort), cursor, offset, limit } = query;
   const direction = order === 'asc' ? 1 : -1;
   const compare = (a: Position, b: Position): number =>
@@ -63,7 +66,7 @@ export function searchContainers(rows: Row[], query: ContainerQuery): Omit<Conta
 
   const found = rows
     .filter(({ view }) => matches(view))
-    .map((row) => ({ view: row.view, position: positionOf(row, sort) }))
+    .map((row) => ({ row, position: positionOf(row, sort) }))
     .sort((a, b) => compare(a.position, b.position));
   // By position and not by count, so that rows that come and go between two pages make none repeat.
   const after = cursor && readCursor(cursor);
@@ -71,7 +74,7 @@ export function searchContainers(rows: Row[], query: ContainerQuery): Omit<Conta
   const page = rest.slice(offset, offset + limit);
   const more = rest.length > offset + limit;
   return {
-    containers: page.map(({ view }) => view),
+    rows: page.map(({ row }) => row),
     total: found.length,
     next: more ? Buffer.from(JSON.stringify(page.at(-1)?.position)).toString('base64url') : null,
   };

@@ -1,26 +1,28 @@
 import type { Database } from 'better-sqlite3';
 import { ChangeService } from '../changes/change-service';
 import { ChangeStore } from '../history/change-store';
-import type { ContainerDetail, ContainerPage, LogTail } from '../model/container';
-import { messageOf } from '../model/errors';
+import { DEFAULT_LIMITS } from '../history/history-writer';
 import { isoTime } from '../model/format';
 import type { Viewer } from '../model/people';
-import type { ContainerQuery } from '../model/requests';
 import type { SourceStatus, Status, Topic } from '../model/status';
+import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
-import { Board } from './board';
-import { viewDetail } from './container-detail';
-import { searchContainers } from './container-search';
-import { readLogTail } from './log-tail';
+import { Chores } from './chores';
+import { ContainerService } from './container-service';
+import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
 const AGE_MS = 2000;
+const METRICS_MS = 10_000;
+const PRUNE_MS = 10 * 60_000;
 
 export interface DeckOptions {
   source: Source;
   database: Database;
+  metrics: MetricsReader | null;
+  historyDays?: number;
   readOnly: boolean;
   label: string | null;
   /** Hears of every change in the source's status. */
@@ -36,43 +38,68 @@ function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
 
 /** One source, wired to everything that reads or changes it. */
 export class Deck {
+  readonly containers: ContainerService;
   readonly changes: ChangeService;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
-  readonly #board: Board;
-  #timers: NodeJS.Timeout[] = [];
+  readonly #inquiry: Inquiry;
+  readonly #chores: Chores;
   #statusMayDiffer = false;
   #lastStatus = '';
 
   constructor(options: DeckOptions) {
-    const { source, database } = options;
+    const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
+    const readOnly = whyReadOnly(options);
     this.#options = options;
-    this.#board = new Board(source, (namespace) => this.#notifier.noteContainersIn(namespace));
+    this.#chores = new Chores(options.onError);
+    this.#inquiry = new Inquiry({
+      source,
+      database,
+      metrics,
+      readOnly,
+      limits: { ...DEFAULT_LIMITS, days },
+      notifier: this.#notifier,
+    });
     this.changes = new ChangeService({
       source,
       store: new ChangeStore(database),
-      lookup: this.#board,
-      readOnly: whyReadOnly(options),
+      lookup: this.#inquiry.board,
+      readOnly,
       onChange: () => this.#notifier.note('changes'),
     });
+    this.containers = new ContainerService(source, this.#inquiry, this.changes);
   }
 
   start(): void {
-    const { inventory } = this.#board;
+    const { board, chronicle, tester } = this.#inquiry;
     this.#options.source.start({
-      upsert: (record) => inventory.upsert(record),
-      remove: (uid) => inventory.remove(uid),
+      upsert: (record) => board.inventory.upsert(record),
+      remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
-    this.#timers = [
-      this.#every(FLUSH_MS, () => this.#flush()),
-      this.#every(AGE_MS, () => this.#board.age()),
-      this.#every(AGE_MS, () => this.changes.follower.follow()),
-    ];
+    chronicle.prune();
+    this.#chores.every(FLUSH_MS, () => {
+      board.refresh();
+      chronicle.record();
+    });
+    this.#chores.every(FLUSH_MS, () => this.#flush());
+    this.#chores.every(AGE_MS, () => board.age());
+    this.#chores.every(AGE_MS, () => this.changes.follower.follow());
+    this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
+    this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
+    this.#chores.every(PRUNE_MS, () => chronicle.prune());
+    this.#chores.every(PRUNE_MS, () => tester.forgetOld());
+  }
+
+  /** Gathers at once what a running server gathers over time, for a caller that looks only once. */
+  async gatherEvidence(mostLogs: number): Promise<void> {
+    for (let read = 0, more = 1; more > 0 && read < mostLogs; read += more) more = await this.#inquiry.readSomeLogs();
+    await this.#readMetrics();
+    this.#inquiry.board.age();
   }
 
   stop(): void {
-    this.#timers.forEach(clearInterval);
+    this.#chores.stop();
     this.#options.source.stop();
     this.#options.database.close();
   }
@@ -83,7 +110,8 @@ export class Deck {
 
   status(viewer: Viewer): Status {
     const { source, label } = this.#options;
-    const views = this.#board.rows(viewer).map(({ view }) => view);
+    const { board, metrics } = this.#inquiry;
+    const views = board.rows(viewer).map(({ view }) => view);
     const troubles: Status['troubles'] = { restarting: 0, unready: 0, flapping: 0, unchecked: 0 };
     for (const { trouble } of views) if (trouble) troubles[trouble]++;
     return {
@@ -91,6 +119,7 @@ export class Deck {
       label,
       readOnly: whyReadOnly(this.#options),
       now: isoTime(source.now()),
+      metrics: metrics && { problem: metrics.problem },
       containers: views.length,
       troubles,
       namespaces: [...new Set(views.map(({ namespace }) => namespace))].sort(),
@@ -98,24 +127,22 @@ export class Deck {
     };
   }
 
-  containers(viewer: Viewer, query: ContainerQuery): ContainerPage {
-    return { ...searchContainers(this.#board.rows(viewer), query), synced: this.sourceStatus().synced };
-  }
-
-  container(viewer: Viewer, id: string): ContainerDetail {
-    return viewDetail(this.#board.byId(viewer, id));
-  }
-
-  async previousLog(viewer: Viewer, id: string, pod?: string): Promise<LogTail> {
-    return readLogTail(this.#options.source, this.#board.byId(viewer, id).container, pod);
-  }
-
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
     return this.#notifier.subscribe(viewer, send);
   }
 
+  #isLive(): boolean {
+    return this.sourceStatus().state === 'live';
+  }
+
+  #readMetrics(): Promise<void> {
+    const steps = this.changes.follower.followed().flatMap((change) => change.steps);
+    return this.#inquiry.readMetrics(
+      steps.flatMap(({ target, container }) => this.#inquiry.board.byName(target, container)?.container ?? []),
+    );
+  }
+
   #flush(): void {
-    this.#board.refresh();
     if (this.#statusMayDiffer) {
       this.#statusMayDiffer = false;
       const status = this.sourceStatus();
@@ -126,19 +153,5 @@ export class Deck {
       }
     }
     this.#notifier.flush();
-  }
-
-  /** A failure is reported once, however often it repeats, and stops nothing. */
-  #every(milliseconds: number, work: () => void | Promise<void>): NodeJS.Timeout {
-    let lastFailure: string | undefined;
-    const attempt = async (): Promise<void> => {
-      try {
-        await work();
-        lastFailure = undefined;
-      } catch (error) {
-        if (messageOf(error) !== lastFailure) this.#options.onError((lastFailure = messageOf(error)));
-      }
-    };
-    return setInterval(() => void attempt(), milliseconds);
   }
 }

@@ -10,7 +10,7 @@ interface Subscriber {
 export class Notifier {
   readonly #subscribers = new Set<Subscriber>();
   readonly #topics = new Set<Topic>();
-  readonly #namespaces = new Set<string>();
+  readonly #namespaces = new Map<Topic, Set<string>>();
 
   subscribe(viewer: Viewer, send: Subscriber['send']): () => void {
     const subscriber = { viewer, send };
@@ -18,19 +18,20 @@ export class Notifier {
     return () => this.#subscribers.delete(subscriber);
   }
 
-  note(topic: Exclude<Topic, 'containers'>): void {
+  /** For every subscriber. */
+  note(topic: Topic): void {
     this.#topics.add(topic);
   }
 
-  noteContainersIn(namespace: string): void {
-    this.#namespaces.add(namespace);
+  noteIn(namespace: string, topic: Topic): void {
+    this.#namespaces.set(topic, (this.#namespaces.get(topic) ?? new Set<string>()).add(namespace));
   }
 
   flush(): void {
-    const namespaces = [...this.#namespaces];
+    const scoped = [...this.#namespaces].map(([topic, namespaces]) => ({ topic, namespaces: [...namespaces] }));
     for (const { viewer, send } of this.#subscribers) {
-      const topics = [...this.#topics];
-      if (namespaces.some((namespace) => viewer.canSee(namespace))) topics.push('containers');
+      const visible = scoped.filter(({ namespaces }) => namespaces.some((namespace) => viewer.canSee(namespace)));
+      const topics = [...this.#topics, ...visible.map(({ topic }) => topic)];
       if (topics.length > 0) send(topics);
     }
     this.#topics.clear();

@@ -1,4 +1,6 @@
 import { ProbedeckError } from '../model/errors';
+import type { MetricsReader } from '../sources/metrics/metrics-reader';
+import { prometheusReader } from '../sources/metrics/prometheus';
 import type { Source } from '../sources/source';
 
 export interface SourceOptions {
@@ -18,4 +20,12 @@ export async function openSource({ kubeconfig, context, namespaces, files }: Sou
   }
   const { ClusterSource } = await import('../sources/cluster/cluster-source');
   return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces);
+}
+
+export function openMetrics(
+  source: Source,
+  { prometheus, kubeletMetrics }: { prometheus?: string; kubeletMetrics?: boolean },
+): MetricsReader | null {
+  if (prometheus !== undefined) return prometheusReader(prometheus);
+  return kubeletMetrics ? source.kubeletMetrics : null;
 }

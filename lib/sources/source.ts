@@ -1,9 +1,12 @@
 import type { Access } from '../model/container';
 import type { WorkloadManifest } from '../model/manifest';
-import type { ClusterIdentity, ObjectRef, SourceRecord } from '../model/records';
+import type { HttpHeader } from '../model/probe';
+import type { Endpoint, Sample } from '../model/probe-test';
+import type { ClusterIdentity, ObjectRef, PodRecord, SourceRecord } from '../model/records';
 import type { SourceStatus } from '../model/status';
 import type { Replica } from '../model/workload';
 import type { PatchOperation } from '../owners/probe-patch';
+import type { MetricsReader } from './metrics/metrics-reader';
 
 export interface RecordSink {
   upsert(record: SourceRecord): void;
@@ -21,18 +24,34 @@ export interface PatchResult {
 
 /** Every method rejects with a ProbedeckError. */
 export interface Writer {
-  /** Null until the cluster has answered once. */
-  identity(): ClusterIdentity | null;
-  /** The flags that point kubectl at this cluster. */
-  kubectlFlags: string[];
   access(target: ObjectRef): Promise<Access>;
   /** Fresh from the source, never from the cache. */
   read(target: ObjectRef): Promise<WorkloadManifest>;
   /** A failed guard is a "conflict"; "unreachable" leaves it unknown whether the patch was applied. */
   patch(target: ObjectRef, operations: PatchOperation[], options: { dryRun: boolean }): Promise<PatchResult>;
+  mayRemove(pod: PodRecord): Promise<Access>;
+  /** Removes this very pod, never a later one of its name. One that is serving is evicted, to honour its budget. */
+  remove(pod: PodRecord): Promise<void>;
   /** Records a Kubernetes Event on the target. */
   announce(target: ObjectRef, reason: string, message: string): Promise<void>;
 }
+
+export interface PodCall {
+  pod: ObjectRef;
+  endpoint: Endpoint;
+  headers: HttpHeader[];
+  deadlineSeconds: number;
+  signal: AbortSignal;
+}
+
+/** Sends a request to a pod. A failure on the way there, which says nothing about the app, is a ProbedeckError. */
+export interface PodCaller {
+  access(pod: ObjectRef): Promise<Access>;
+  call(call: PodCall): Promise<Omit<Sample, 'ageSeconds'>>;
+}
+
+/** The instance that ended last, or the one that runs now. */
+export type LogOf = 'previous' | 'current';
 
 /** Not masked yet. */
 export type RawLog = { text: string; note: string | null } | { text: null; note: string };
@@ -43,6 +62,14 @@ export interface Source {
   readonly key: string;
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
+  /** Null for a source with no pods to call. */
+  readonly caller: PodCaller | null;
+  /** Null for a source with no kubelets to ask. */
+  readonly kubeletMetrics: MetricsReader | null;
+  /** The flags that point kubectl at this source. */
+  readonly kubectlFlags: string[];
+  /** Null until the cluster has answered once. */
+  identity(): ClusterIdentity | null;
   start(listener: SourceListener): void;
   stop(): void;
   status(): SourceStatus;
@@ -50,6 +77,5 @@ export interface Source {
   now(): number;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
-  /** The end of the log of the instance that ended last. */
-  previousLog(replica: Replica): Promise<RawLog>;
+  logTail(replica: Replica, of: LogOf): Promise<RawLog>;
 }

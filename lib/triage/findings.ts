@@ -3,6 +3,7 @@ import { PROBE_TYPES, type Probe, type ProbeType } from '../model/probe';
 import {
   describeEndpoint,
   describeSamples,
+  endpointOf,
   passes,
   provesEndpoint,
   type ProbeTest,
@@ -26,8 +27,8 @@ export function nobodyListens({ kind, opaque, latest, settings }: Fault): boolea
 }
 
 /** The newest test that went where this probe goes. */
-export function testOf({ tests = [] }: Evidence, { settings: { httpGet }, port }: Fault): ProbeTest | undefined {
-  const own = httpGet && { scheme: httpGet.scheme || 'HTTP', port, path: (httpGet.path ?? '').replace(/^\/?/, '/') };
+export function testOf({ tests = [] }: Evidence, { settings, replica }: Fault): ProbeTest | undefined {
+  const own = endpointOf(settings, replica.spec.ports);
   return tests.find(({ endpoint, samples }) => samples.length > 0 && sameJson(endpoint, own));
 }
 

@@ -1,4 +1,5 @@
 import type { FailureKind } from '../model/failure';
+import type { Neighbour } from './context';
 import { failuresOf, firstOf, lastOf, RECENT_MS } from './events';
 import type { Evidence } from './evidence';
 import { healthyReplicas } from './findings';
@@ -33,4 +34,20 @@ export function confinedTo(evidence: Evidence): { node: string; since: number } 
   if (!node || !isAmbient(evidence) || symptoms.some(({ replica }) => replica.pod.node !== node)) return null;
   const fineElsewhere = healthyReplicas(evidence).some(({ pod }) => pod.node !== node);
   return fineElsewhere ? { node, since: Math.min(...symptoms.map(onsetOf)) } : null;
+}
+
+export function neighboursByNode(troubled: Evidence[]): Map<string, Neighbour[]> {
+  const byNode = new Map<string, Neighbour[]>();
+  for (const evidence of troubled) {
+    const confined = confinedTo(evidence);
+    if (!confined) continue;
+    const neighbours = byNode.get(confined.node) ?? [];
+    neighbours.push({ workload: workloadNameOf(evidence), since: confined.since });
+    byNode.set(confined.node, neighbours);
+  }
+  return byNode;
+}
+
+export function workloadNameOf({ container: { workload } }: Evidence): string {
+  return `${workload.ref.namespace}/${workload.ref.kind}/${workload.ref.name}`;
 }

@@ -3,5 +3,5 @@ import { readQuery } from '@/lib/server/http/input';
 import { route } from '@/lib/server/http/route';
 
 export const GET = route(({ deck, person, request }) =>
-  deck.containers(person, readQuery(request, containerQuerySchema)),
+  deck.containers.list(person, readQuery(request, containerQuerySchema)),
 );

@@ -1,10 +1,10 @@
-import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { isProbedeckError } from '../../model/errors';
-import { isJsonObject } from '../../model/json';
+import { escapeInJson, isJsonObject } from '../../model/json';
 import { ApiError, networkError, type ApiStatus } from './api-error';
 import type { Credentials } from './credentials';
 import type { ClusterConfig } from './kubeconfig';
@@ -15,7 +15,7 @@ import type { ClusterConfig } from './kubeconfig';
 const DEFAULT_TIMEOUT_MS = 15_000;
 
 export interface ApiRequest {
-  method?: 'GET' | 'POST' | 'PATCH';
+  method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
   path: string;
   query?: Record<string, string | number | boolean | undefined>;
   body?: unknown;
@@ -34,7 +34,7 @@ function decoded(response: IncomingMessage): Readable {
   return response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
 }
 
-function parseStatus(body: string): ApiStatus {
+export function parseStatus(body: string): ApiStatus {
   try {
     const status: unknown = JSON.parse(body);
     return isJsonObject(status) && typeof status.message === 'string' ? status : {};
@@ -42,6 +42,21 @@ function parseStatus(body: string): ApiStatus {
     // A proxy's error page.
     return {};
   }
+}
+
+/** A JSON patch's test compares strings as they are spelt, and the API server spells these characters as escapes. */
+function goJson(value: unknown): string {
+  return escapeInJson(JSON.stringify(value), /[<>&\u2028\u2029]/g);
+}
+
+function send(url: URL, options: https.RequestOptions, body?: string): Promise<IncomingMessage> {
+  return new Promise((resolve, reject) => {
+    (url.protocol === 'https:' ? https : http)
+      .request(url, options, resolve)
+      .on('socket', (socket) => socket.setKeepAlive(true, 30_000))
+      .on('error', reject)
+      .end(body);
+  });
 }
 
 export class ApiClient {
@@ -79,6 +94,23 @@ export class ApiClient {
     });
   }
 
+  /**
+   * A GET for something behind the API server, with the path as it is given and no status taken for an error.
+   * Rejects as a failure of the network when the signal aborts.
+   */
+  async relay(path: string, headers: OutgoingHttpHeaders, signal: AbortSignal): Promise<IncomingMessage> {
+    const options = await this.#credentials.requestOptions();
+    const request = { ...options, signal, path: this.#pathTo(path), headers: { ...headers, ...options.headers } };
+    return send(this.#server, request).catch((error: unknown) => {
+      throw networkError(error, this.context, this.#server);
+    });
+  }
+
+  /** Rancher and other gateways serve a cluster under a path. */
+  #pathTo(path: string): string {
+    return this.#server.pathname.replace(/\/$/, '') + path;
+  }
+
   async #exchange<Result>(
     request: ApiRequest,
     read: (body: Readable, headers: IncomingHttpHeaders) => Promise<Result>,
@@ -111,25 +143,21 @@ export class ApiClient {
     options: https.RequestOptions,
   ): Promise<IncomingMessage> {
     const url = new URL(this.#server);
-    // Rancher and other gateways serve a cluster under a path.
-    url.pathname = url.pathname.replace(/\/$/, '') + path;
+    url.pathname = this.#pathTo(path);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
+    const text = body === undefined ? undefined : goJson(body);
     const headers = {
       ...options.headers,
       'User-Agent': 'probedeck',
       Accept: 'application/json, */*',
       'Accept-Encoding': 'gzip',
-      ...(body !== undefined && {
+      ...(text !== undefined && {
         'Content-Type': method === 'PATCH' ? 'application/json-patch+json' : 'application/json',
+        // Node works it out by itself for every method but DELETE.
+        'Content-Length': Buffer.byteLength(text),
       }),
     };
-    return new Promise((resolve, reject) => {
-      (url.protocol === 'https:' ? https : http)
-        .request(url, { ...options, method, headers }, resolve)
-        .on('socket', (socket) => socket.setKeepAlive(true, 30_000))
-        .on('error', reject)
-        .end(body === undefined ? undefined : JSON.stringify(body));
-    });
+    return send(url, { ...options, method, headers }, text);
   }
 }

@@ -4,6 +4,7 @@ import { maskText } from '../../model/masking';
 
 /** The API server's Status object. */
 export interface ApiStatus {
+  kind?: string;
   code?: number;
   message?: string;
   reason?: string;

@@ -1,25 +1,33 @@
 import { setMaxListeners } from 'node:events';
 import { isoTime } from '../../model/format';
+import type { ClusterIdentity } from '../../model/records';
 import type { SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
-import { EVENTS, KINDS } from '../kinds';
-import type { RawLog, Source, SourceListener, Writer } from '../source';
+import { EVENTS, KINDS, NODES } from '../kinds';
+import { kubeletReader } from '../metrics/kubelet';
+import type { MetricsReader } from '../metrics/metrics-reader';
+import type { LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import { AccessReviews } from './access-reviews';
 import { ApiClient } from './api-client';
+import { objectPath } from './api-paths';
 import { ClusterWriter } from './cluster-writer';
 import { Connection } from './connection';
 import { Credentials } from './credentials';
 import { describeGaps } from './gaps';
 import { KindWatcher } from './kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
+import { readLogTail } from './logs';
 import { NamespaceFinder } from './namespace-finder';
-import { readPreviousLog } from './previous-log';
+import { PodProxy } from './pod-proxy';
 
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
 export class ClusterSource implements Source {
   readonly key: string;
   readonly writer: Writer;
+  readonly caller: PodCaller;
+  readonly kubeletMetrics: MetricsReader;
+  readonly kubectlFlags: string[];
 
   readonly #stopping = new AbortController();
   readonly #client: ApiClient;
@@ -27,6 +35,8 @@ export class ClusterSource implements Source {
   readonly #finder: NamespaceFinder;
   readonly #namespaces: string[];
   #watchers: KindWatcher[] = [];
+  /** Apart from the others: most users may not read nodes, and nothing is missing from their view for it. */
+  #nodes: KindWatcher | undefined;
   #synced = false;
   #staleSince: number | null = null;
 
@@ -47,14 +57,25 @@ export class ClusterSource implements Source {
     this.#connection = new Connection(this.#client, config);
     const reviews = new AccessReviews(this.#client);
     this.#finder = new NamespaceFinder(this.#client, reviews, config.namespace);
-    this.writer = new ClusterWriter(this.#client, this.#connection, reviews, config.kubectlFlags);
+    this.writer = new ClusterWriter(this.#client, this.#connection, reviews);
+    this.caller = new PodProxy(this.#client, reviews);
+    this.kubeletMetrics = kubeletReader((name, path) =>
+      this.#client.text({ path: `${objectPath(NODES, { namespace: '', name })}/proxy/${path}` }),
+    );
+    this.kubectlFlags = config.kubectlFlags;
+  }
+
+  identity(): ClusterIdentity | null {
+    return this.#connection.identity;
   }
 
   start(listener: SourceListener): void {
     const { signal } = this.#stopping;
     const onChange = (): void => {
       if (signal.aborted) return;
-      this.#synced ||= this.#watchers.length > 0 && this.#watchers.every((watcher) => watcher.coverage().synced);
+      const nodes = this.#nodes?.coverage();
+      this.#synced ||=
+        Boolean(nodes?.synced || nodes?.problem) && this.#watchers.every((watcher) => watcher.coverage().synced);
       this.#staleSince = this.#problem() ? (this.#staleSince ?? this.now()) : null;
       listener.statusChanged();
     };
@@ -63,7 +84,8 @@ export class ClusterSource implements Source {
       this.#watchers = KINDS.map(
         (kind) => new KindWatcher({ ...shared, kind, findNamespaces: () => this.#finder.find() }),
       );
-      for (const watcher of this.#watchers) void watcher.run(signal);
+      this.#nodes = new KindWatcher({ ...shared, kind: NODES, namespaces: [], findNamespaces: async () => [] });
+      for (const watcher of [...this.#watchers, this.#nodes]) void watcher.run(signal);
     };
     void this.#connection.run(signal, { onConnected, onChange });
   }
@@ -99,8 +121,8 @@ export class ClusterSource implements Source {
     return events.narrowed || this.#namespaces.length > 0 ? events.allowed.includes(namespace) : true;
   }
 
-  previousLog(replica: Replica): Promise<RawLog> {
-    return readPreviousLog(this.#client, replica);
+  logTail(replica: Replica, of: LogOf): Promise<RawLog> {
+    return readLogTail(this.#client, replica, of);
   }
 
   #problem(): string | null {

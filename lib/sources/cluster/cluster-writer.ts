@@ -4,10 +4,10 @@ import { ProbedeckError } from '../../model/errors';
 import { isoTime, truncate } from '../../model/format';
 import type { WorkloadManifest } from '../../model/manifest';
 import { maskText } from '../../model/masking';
-import { groupOf, type ClusterIdentity, type ObjectRef } from '../../model/records';
+import { groupOf, type ObjectRef, type PodRecord } from '../../model/records';
 import type { PatchOperation } from '../../owners/probe-patch';
 import { adapterFor } from '../../owners/registry';
-import { EVENTS } from '../kinds';
+import { EVENTS, PODS } from '../kinds';
 import type { PatchResult, Writer } from '../source';
 import type { AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';
@@ -43,20 +43,14 @@ function isFailedGuard(error: unknown): boolean {
 }
 
 export class ClusterWriter implements Writer {
-  readonly kubectlFlags: string[];
   readonly #client: ApiClient;
   readonly #connection: Connection;
   readonly #reviews: AccessReviews;
 
-  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews, kubectlFlags: string[]) {
+  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews) {
     this.#client = client;
     this.#connection = connection;
     this.#reviews = reviews;
-    this.kubectlFlags = kubectlFlags;
-  }
-
-  identity(): ClusterIdentity | null {
-    return this.#connection.identity;
   }
 
   async access(target: ObjectRef): Promise<Access> {
@@ -88,6 +82,30 @@ export class ClusterWriter implements Writer {
       if (!isFailedGuard(cause)) throw cause;
       const message = `Someone changed ${target.kind} ${target.name} at the same moment. Look at it again, then retry.`;
       throw new ProbedeckError('conflict', message, { cause });
+    }
+  }
+
+  async mayRemove({ ref: { namespace, name }, ready }: PodRecord): Promise<Access> {
+    const action = ready ? { verb: 'create', subresource: 'eviction' } : { verb: 'delete' };
+    if (await this.#reviews.may({ ...action, group: '', resource: 'pods', namespace, name })) return { allowed: true };
+    const user = this.#connection.user ?? 'This user';
+    return { allowed: false, reason: `${user} may not ${ready ? 'evict' : 'delete'} pods in ${namespace}.` };
+  }
+
+  async remove({ ref, ready }: PodRecord): Promise<void> {
+    const { namespace, name, uid } = ref;
+    const path = objectPath(PODS, ref);
+    const deleteOptions = { preconditions: { uid } };
+    const eviction = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { namespace, name }, deleteOptions };
+    try {
+      await this.#client.json(
+        ready
+          ? { method: 'POST', path: `${path}/eviction`, body: eviction }
+          : { method: 'DELETE', path, body: deleteOptions },
+      );
+    } catch (cause) {
+      if (!hasStatus(cause, 429) || !cause.reply.message?.includes('disruption budget')) throw cause;
+      throw new ProbedeckError('rejected', `A PodDisruptionBudget does not let ${name} go now.`, { cause });
     }
   }
 

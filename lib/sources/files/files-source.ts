@@ -71,9 +71,14 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
     problem: null,
     gaps,
   };
+  const key = sourceKey('files', ...paths.map((path) => resolve(path)));
   return {
-    key: sourceKey('files', ...paths.map((path) => resolve(path))),
+    key,
     writer: null,
+    caller: null,
+    kubeletMetrics: null,
+    kubectlFlags: [],
+    identity: () => ({ uid: null, address: key }),
     start(listener) {
       for (const record of records.splice(0)) listener.upsert(record);
       listener.statusChanged();
@@ -82,6 +87,6 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
     status: () => status,
     now: () => asOf,
     seesEvents: () => hasEvents,
-    previousLog: async () => ({ text: null, note: 'Files hold no logs.' }),
+    logTail: async () => ({ text: null, note: 'Files hold no logs.' }),
   };
 }

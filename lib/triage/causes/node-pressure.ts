@@ -1,7 +1,7 @@
 import { countOf, listOf } from '../../model/format';
 import type { Cause } from '../../model/verdict';
 import type { CauseRule, Evidence } from '../evidence';
-import { confinedTo, isAmbient, TOGETHER_MS } from '../neighbourhood';
+import { confinedTo, isAmbient, TOGETHER_MS, workloadNameOf } from '../neighbourhood';
 
 const ADVICE = 'No probe change will help: look at the node, or move the pod off it.';
 
@@ -11,7 +11,7 @@ function otherwise({ faults: [fault] }: Evidence): Cause[] {
 }
 
 export const nodePressure: CauseRule = (evidence) => {
-  const { symptoms, node, neighbours, container } = evidence;
+  const { symptoms, node, neighbours } = evidence;
   if (!isAmbient(evidence)) return null;
 
   const nodes = [...new Set(symptoms.map(({ replica }) => replica.pod.node))].map((name) =>
@@ -32,7 +32,7 @@ export const nodePressure: CauseRule = (evidence) => {
   const confined = confinedTo(evidence);
   if (!confined) return null;
   const alike = (neighbours?.(confined.node) ?? []).filter(
-    ({ workload, since }) => workload !== container.workload.ref.uid && Math.abs(since - confined.since) <= TOGETHER_MS,
+    ({ workload, since }) => workload !== workloadNameOf(evidence) && Math.abs(since - confined.since) <= TOGETHER_MS,
   );
   const others = new Set(alike.map(({ workload }) => workload)).size;
   if (others === 0) return null;

@@ -1,3 +1,3 @@
 import { route } from '@/lib/server/http/route';
 
-export const GET = route(({ deck, person, id }) => deck.container(person, id));
+export const GET = route(({ deck, person, id }) => deck.containers.get(person, id));

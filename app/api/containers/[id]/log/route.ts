@@ -3,5 +3,5 @@ import { readQuery } from '@/lib/server/http/input';
 import { route } from '@/lib/server/http/route';
 
 export const GET = route(({ deck, person, id, request }) =>
-  deck.previousLog(person, id, readQuery(request, logQuerySchema).pod),
+  deck.containers.previousLog(person, id, readQuery(request, logQuerySchema).pod),
 );

@@ -1,0 +1,20 @@
+import { Option, type Command } from 'commander';
+
+export interface MetricsFlags {
+  prometheus?: string;
+  kubeletMetrics?: boolean;
+}
+
+export function addMetricsFlags(command: Command): Command {
+  const files = ['filename', 'demo'];
+  return command
+    .addOption(
+      new Option('--prometheus <url>', 'read probe counters and CPU throttling from Prometheus').conflicts(files),
+    )
+    .addOption(
+      new Option('--kubelet-metrics', 'read them from the kubelets, which needs nodes/proxy').conflicts([
+        ...files,
+        'prometheus',
+      ]),
+    );
+}

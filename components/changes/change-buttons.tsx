@@ -1,0 +1,61 @@
+import { useMutation } from '@tanstack/react-query';
+import { Play, Trash2, Undo2 } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import type { Change, ChangeStep, Unblock } from '@/lib/model/change';
+import type { Access } from '@/lib/model/container';
+import { useAccess, useUnblockAccess } from '../api/queries';
+import { Button, type ButtonProps } from '../ui/button';
+import { useChangeActions } from './change-actions';
+
+function GuardedButton({
+  access,
+  act,
+  ...button
+}: ButtonProps & { access: Access | undefined; act(): Promise<void> }): ReactNode {
+  const reasonId = useId();
+  const { mutate, isPending } = useMutation({ mutationFn: act });
+  return (
+    <>
+      <Button
+        {...button}
+        busy={isPending}
+        disabled={!access?.allowed}
+        aria-describedby={reasonId}
+        onClick={({ detail }) => detail <= 1 && mutate()}
+      />
+      <p id={reasonId} className="text-xs text-muted empty:hidden">
+        {access?.allowed === false && access.reason}
+      </p>
+    </>
+  );
+}
+
+export function UndoButton({ change, step }: { change: Change; step: ChangeStep }): ReactNode {
+  const access = useAccess({ id: step.containerId, locked: null });
+  const { undo } = useChangeActions();
+  return (
+    <div className="flex flex-col items-start gap-1 sm:max-w-56 sm:items-end sm:text-right">
+      <GuardedButton icon={Undo2} access={access} act={() => undo(change)}>
+        Undo
+      </GuardedButton>
+    </div>
+  );
+}
+
+export function UnblockButton({ change, step }: { change: Change; step: Unblock }): ReactNode {
+  const { data, error } = useUnblockAccess(change.id, step.key);
+  const { unblock } = useChangeActions();
+  return (
+    <div className="my-1 flex flex-wrap items-center gap-x-3 gap-y-1">
+      <GuardedButton
+        variant="primary"
+        icon={step.action === 'delete-pod' ? Trash2 : Play}
+        className="max-w-full"
+        access={error ? { allowed: true } : data}
+        act={() => unblock(change, step)}
+      >
+        <span className="truncate">{step.label}…</span>
+      </GuardedButton>
+    </div>
+  );
+}

@@ -1,0 +1,26 @@
+import type { ReactNode } from 'react';
+import type { Change } from '@/lib/model/change';
+import { useSavedLogs } from '../api/queries';
+import { LogView } from '../ui/log-view';
+import { KubectlCommand } from './kubectl-command';
+import { ProbeDiff } from './probe-diff';
+
+export default function ChangeDetails({ change: { id, steps } }: { change: Change }): ReactNode {
+  const logs = useSavedLogs(id).data?.logs ?? [];
+  return (
+    <div className="mt-2 flex flex-col gap-3">
+      {steps.map(({ before, after, command }, index) => (
+        <div key={index} className="grid items-start gap-3 md:grid-cols-2">
+          <ProbeDiff before={before} after={after} />
+          <KubectlCommand command={command} />
+        </div>
+      ))}
+      {logs.map(({ pod, savedAt, text }) => (
+        <div key={pod + savedAt} className="flex flex-col gap-1">
+          <span className="text-xs font-medium text-muted">The log of {pod}, saved before it was replaced</span>
+          <LogView label={`Saved log of ${pod}`} text={text} />
+        </div>
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,82 @@
+import { Rocket } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ContainerDetail } from '@/lib/model/container';
+import { listOf } from '@/lib/model/format';
+import type { Remedy, SuspectRollout } from '@/lib/model/verdict';
+import { Ago } from '../api/clock';
+import { KubectlCommand } from '../changes/kubectl-command';
+import { RemedyButton } from '../changes/remedy-button';
+import { TroubleBadge } from '../triage/trouble-badge';
+import { VerdictText } from '../triage/verdict-text';
+import { Notice } from '../ui/notice';
+
+function RolloutNotice({ rollout: { at, changes, command } }: { rollout: SuspectRollout }): ReactNode {
+  return (
+    <div className="flex flex-col gap-2">
+      <Notice tone="warn" icon={Rocket}>
+        <strong>
+          It began with a rollout, <Ago time={at} />.
+        </strong>{' '}
+        Consider going back first. What changed: {listOf(changes)}.
+      </Notice>
+      <KubectlCommand title="Go back with kubectl" command={command} />
+    </div>
+  );
+}
+
+function Offer({ container, remedy }: { container: ContainerDetail; remedy: Remedy }): ReactNode {
+  return (
+    <>
+      <RemedyButton container={container} remedy={remedy} optional={!container.verdict} />
+      <p className="text-xs text-muted">
+        <span className="font-medium text-ink">Why this:</span> {remedy.reasoning}
+      </p>
+    </>
+  );
+}
+
+const LAYOUT = 'grid items-start gap-x-8 gap-y-3 card p-4 md:grid-cols-[minmax(0,1fr)_19rem]';
+
+export function Diagnosis({ container }: { container: ContainerDetail }): ReactNode {
+  const { trouble, verdict, tightening } = container;
+  if (tightening) {
+    return (
+      <section aria-label="Suggestion" className={LAYOUT}>
+        <div>
+          <p className="font-medium">The start budget is far more than it needs</p>
+          <p className="text-muted">
+            It has been seen to start and answer, so a start that is stuck could be ended much sooner.
+          </p>
+        </div>
+        <div className="flex min-w-0 flex-col gap-2">
+          <Offer container={container} remedy={tightening} />
+        </div>
+      </section>
+    );
+  }
+  if (!trouble || !verdict) return null;
+  const { evidence, advice, rollout, remedy } = verdict;
+  return (
+    <section aria-label="Verdict" className={LAYOUT}>
+      <div className="flex min-w-0 flex-col gap-3">
+        <div className="flex items-start gap-x-3 gap-y-2 max-sm:flex-col">
+          <TroubleBadge trouble={trouble} />
+          <VerdictText verdict={verdict} />
+        </div>
+        {rollout && <RolloutNotice rollout={rollout} />}
+        <ul
+          aria-label="Evidence"
+          className="flex list-disc flex-col gap-1 border-t pt-3 pl-5 wrap-anywhere text-muted empty:hidden"
+        >
+          {evidence.map((sentence) => (
+            <li key={sentence}>{sentence}</li>
+          ))}
+        </ul>
+      </div>
+      <div className="flex min-w-0 flex-col gap-2">
+        {remedy && <Offer container={container} remedy={remedy} />}
+        {advice && <Notice tone="neutral">{advice}</Notice>}
+      </div>
+    </section>
+  );
+}

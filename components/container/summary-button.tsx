@@ -1,0 +1,26 @@
+import { ClipboardCopy } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Change } from '@/lib/model/change';
+import type { ContainerDetail } from '@/lib/model/container';
+import { incidentSummary } from '@/lib/model/incident-summary';
+import { useHistory, useStatus } from '../api/queries';
+import { useRange } from '../history/use-range';
+import { Button } from '../ui/button';
+import { copy } from '../ui/copy-button';
+
+export function SummaryButton({ container, changes }: { container: ContainerDetail; changes: Change[] }): ReactNode {
+  const status = useStatus().data;
+  const history = useHistory(container.id, useRange()[0]).data;
+  return (
+    <Button
+      icon={ClipboardCopy}
+      disabled={!status}
+      onClick={() =>
+        status &&
+        void copy(incidentSummary({ cluster: status.source.name, now: status.now, container, history, changes }))
+      }
+    >
+      Copy incident summary
+    </Button>
+  );
+}

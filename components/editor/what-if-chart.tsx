@@ -1,0 +1,114 @@
+import clsx from 'clsx';
+import { scaleLinear } from 'd3-scale';
+import type { CSSProperties, ReactNode } from 'react';
+import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/format';
+import type { Timeline } from '@/lib/model/what-if';
+
+/** What was seen far beyond the probes' reach would squeeze them into a corner, so it is only told. */
+const FARTHEST_SEEN = 5;
+
+interface WhatIfChartProps {
+  before: Timeline | null;
+  after: Timeline | null;
+  startSeconds: number | null;
+  lifetimes: number[];
+}
+
+function Lane({ name, text, children }: { name: string; text: string; children: ReactNode }): ReactNode {
+  return (
+    <div>
+      <p className="text-xs text-muted">
+        <span className="font-medium text-ink">{name}:</span> {text}
+      </p>
+      <div aria-hidden className="relative mt-0.5 h-5 rounded-sm bg-sunken">
+        {children}
+      </div>
+    </div>
+  );
+}
+
+function describe(timeline: Timeline | null): string {
+  if (!timeline) return 'no probe acts';
+  const { probe, window } = timeline;
+  return probe === 'readiness'
+    ? `unready after ${formatWindow(window)}`
+    : `killed by the ${probe} probe after ${formatWindow(window)}`;
+}
+
+function describeSeen(startSeconds: number | null, lifetimes: number[]): string {
+  const parts = [
+    startSeconds !== null && `● up within ${formatSeconds(startSeconds)}`,
+    lifetimes.length > 0 && `✕ ended after ${formatSpread(lifetimes)}`,
+  ];
+  return parts.filter(Boolean).join(', ') || 'no start or termination yet';
+}
+
+export function WhatIfChart({ before, after, startSeconds, lifetimes }: WhatIfChartProps): ReactNode {
+  const reach = Math.max(10, before?.window.latest ?? 0, after?.window.latest ?? 0);
+  const inView = (seconds: number | null): seconds is number => seconds !== null && seconds <= FARTHEST_SEEN * reach;
+  const end = Math.max(reach, ...[startSeconds, ...lifetimes].filter(inView));
+  const scale = scaleLinear([0, end * 1.04], [0, 100]);
+  const span = (from: number, to = from): CSSProperties => ({
+    left: `${scale(from)}%`,
+    width: `${scale(to) - scale(from)}%`,
+  });
+  const at = (seconds: number): CSSProperties => ({ left: `${scale(seconds)}%` });
+
+  return (
+    <div className="flex flex-col gap-2">
+      {(
+        [
+          ['Now', before],
+          ['After', after],
+        ] as const
+      ).map(([name, timeline]) => (
+        <Lane key={name} name={name} text={describe(timeline)}>
+          {timeline && (
+            <>
+              <div
+                className="absolute inset-y-0 min-w-1 border-x-2 border-bad bg-bad/25"
+                style={span(timeline.window.earliest, timeline.window.latest)}
+              />
+              {timeline.attempts.map(([from, to]) => (
+                <div
+                  key={from}
+                  className={clsx(
+                    'absolute inset-y-1.5 min-w-[3px] border-r border-sunken',
+                    name === 'Now' ? 'bg-muted' : 'bg-accent',
+                  )}
+                  style={span(from, to)}
+                />
+              ))}
+            </>
+          )}
+        </Lane>
+      ))}
+      <Lane name="Seen" text={describeSeen(startSeconds, lifetimes)}>
+        {inView(startSeconds) && (
+          <span className="absolute -translate-x-1/2 text-xs/5 text-good" style={at(startSeconds)}>
+            ●
+          </span>
+        )}
+        {[...new Set(lifetimes)].filter(inView).map((seconds) => (
+          <span key={seconds} className="absolute -translate-x-1/2 text-xs/5 text-bad" style={at(seconds)}>
+            ✕
+          </span>
+        ))}
+      </Lane>
+      <div aria-hidden className="relative -mt-1 h-4 text-2xs text-muted tabular-nums">
+        {scale
+          .ticks(5)
+          .filter((tick) => scale(tick) < 96)
+          .map((tick) => (
+            <span
+              key={tick}
+              className={clsx('absolute whitespace-nowrap', tick > 0 && '-translate-x-1/2')}
+              style={at(tick)}
+            >
+              {tick} s
+            </span>
+          ))}
+      </div>
+    </div>
+  );
+}

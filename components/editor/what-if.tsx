@@ -1,0 +1,56 @@
+import { useState, type ReactNode } from 'react';
+import type { ContainerDetail } from '@/lib/model/container';
+import type { Probes, ProbeType } from '@/lib/model/probe';
+import type { FailureMode } from '@/lib/model/timing';
+import { describeHangShift, describeStartAtRisk, timelineOf } from '@/lib/model/what-if';
+import { useHistory } from '../api/queries';
+import { Select } from '../ui/fields';
+import { Notice } from '../ui/notice';
+import { WhatIfChart } from './what-if-chart';
+
+const LIFETIMES_DRAWN = 10;
+const MODES = [
+  ['hang', 'never answers'],
+  ['refusal', 'never listens'],
+] as const;
+
+export function WhatIf({
+  container,
+  type,
+  after,
+}: {
+  container: ContainerDetail;
+  type: ProbeType;
+  after: Probes;
+}): ReactNode {
+  const { id, probes: before, startSeconds, failures } = container;
+  const [mode, setMode] = useState<FailureMode>(
+    type === 'startup' || failures[0]?.kind === 'refused' ? 'refusal' : 'hang',
+  );
+  const terminations = useHistory(id, '24h').data?.terminationList ?? [];
+  const atRisk = type !== 'readiness' && describeStartAtRisk(after, startSeconds);
+  return (
+    <section aria-label="What if" className="flex flex-col gap-2 border-t pt-3">
+      <h3 className="flex flex-wrap items-center gap-2 font-medium">
+        What if, from its start, the app
+        <Select
+          label="How the app fails"
+          value={mode}
+          options={MODES}
+          onChange={(chosen) => chosen && setMode(chosen)}
+        />
+      </h3>
+      <WhatIfChart
+        before={timelineOf(type, before, mode, startSeconds)}
+        after={timelineOf(type, after, mode, startSeconds)}
+        startSeconds={startSeconds}
+        lifetimes={terminations.flatMap(({ lifetimeSeconds }) => lifetimeSeconds ?? []).slice(0, LIFETIMES_DRAWN)}
+      />
+      <p className="text-2xs text-muted">
+        Bars are failing attempts, as early as they can come. The red span is when the probe acts.
+      </p>
+      <Notice tone="accent">{describeHangShift(type, before, after)}</Notice>
+      {atRisk && <Notice tone="warn">{atRisk}</Notice>}
+    </section>
+  );
+}

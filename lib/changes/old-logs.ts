@@ -1,0 +1,34 @@
+import { setTimeout } from 'node:timers/promises';
+import type { ChangeStore } from '../history/change-store';
+import { isActive } from '../model/records';
+import type { Replica } from '../model/workload';
+import { readMaskedLog } from '../sources/masked-log';
+import type { Source } from '../sources/source';
+import type { Known } from './plan';
+
+const MOST_PODS = 3;
+/** A sick node may never hand over a log, and the fix must not wait for it. */
+const PATIENCE_MS = 3000;
+
+export function replicasWorthALog({ container, assessment }: Known): Replica[] {
+  const troubled = assessment?.evidence.symptoms.map(({ replica }) => replica);
+  return [...new Set(troubled ?? container.replicas.filter(({ pod }) => isActive(pod)).slice(0, 1))].slice(
+    0,
+    MOST_PODS,
+  );
+}
+
+/** Keeps the end of each log with a stored change, since it goes with its pod. One that cannot be had is passed over. */
+export async function saveOldLogs(
+  source: Source,
+  store: ChangeStore,
+  changeId: string,
+  replicas: Replica[],
+): Promise<void> {
+  const saving = replicas.map(async (replica) => {
+    const { text } = await readMaskedLog(source, replica, 'previous');
+    const tail = text ?? (await readMaskedLog(source, replica, 'current')).text;
+    if (tail) store.saveLog(changeId, replica.pod.ref, source.now(), tail);
+  });
+  await Promise.race([Promise.allSettled(saving), setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+}

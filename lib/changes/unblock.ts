@@ -1,0 +1,93 @@
+import type { ChangeStore } from '../history/change-store';
+import type { StoredChange } from '../history/stored-change';
+import type { Unblock } from '../model/change';
+import type { Access } from '../model/container';
+import { ProbedeckError } from '../model/errors';
+import { isoTime } from '../model/format';
+import type { Actor } from '../model/people';
+import type { Rollout } from '../model/records';
+import type { UnblockRequest } from '../model/requests';
+import type { Replica } from '../model/workload';
+import type { PatchOperation } from '../owners/probe-patch';
+import type { Source, Writer } from '../sources/source';
+import type { Lookup } from './lookup';
+import { saveOldLogs } from './old-logs';
+import { stallOf } from './stall';
+
+interface Tools {
+  source: Source;
+  writer: Writer;
+  store: ChangeStore;
+  lookup: Lookup;
+}
+
+/** Worked out afresh, since the stored one may be a moment old. */
+function presentStep(
+  { source, lookup }: Tools,
+  change: StoredChange,
+): { unblock: Unblock; rollout: Rollout; replica?: Replica } {
+  const [{ target, container: name }] = change.steps;
+  const { state, problem } = source.status();
+  if (state !== 'live') throw new ProbedeckError('unreachable', problem ?? 'Still connecting. Try again.');
+  const container = lookup.byName(target, name)?.container;
+  const rollout = container?.workload.ref.uid === target.uid ? container.workload.record?.rollout : undefined;
+  const stall = change.state === 'stalled' && container && rollout && stallOf(rollout, container.replicas);
+  if (!stall || !stall.unblock) throw new ProbedeckError('conflict', 'This change is not waiting for any step now.');
+  return { unblock: stall.unblock, replica: stall.replica, rollout };
+}
+
+function release({ action }: Unblock, { partition }: Rollout): PatchOperation[] {
+  const [path, from, to] =
+    action === 'resume'
+      ? ['/spec/paused', true, false]
+      : ['/spec/updateStrategy/rollingUpdate/partition', partition, 0];
+  return [
+    { op: 'test', path, value: from },
+    { op: 'add', path, value: to },
+  ];
+}
+
+export async function unblockAccess(tools: Tools, change: StoredChange): Promise<Access> {
+  const { replica } = presentStep(tools, change);
+  return replica ? tools.writer.mayRemove(replica.pod) : tools.writer.access(change.steps[0].target);
+}
+
+/** Takes the step that frees a stalled change, and records who took it. */
+export async function unblockChange(
+  tools: Tools,
+  actor: Actor,
+  change: StoredChange,
+  request: UnblockRequest,
+): Promise<void> {
+  const { source, writer, store } = tools;
+  const { unblock, rollout, replica } = presentStep(tools, change);
+  const { key, label, consequence } = unblock;
+  if (request.key !== undefined && request.key !== key) {
+    throw new ProbedeckError('conflict', `The step that frees this change is another one now: ${label}.`);
+  }
+  if (!request.confirm) {
+    const risks = [{ code: 'unblock', message: consequence } as const];
+    throw new ProbedeckError('confirmation-required', `${label}? ${consequence} Send confirm: true to go ahead.`, {
+      risks,
+    });
+  }
+
+  const [{ target }] = change.steps;
+  if (replica) {
+    await saveOldLogs(source, store, change.id, [replica]);
+    await writer.remove(replica.pod);
+  } else {
+    const guard: PatchOperation = { op: 'test', path: '/metadata/uid', value: target.uid };
+    await writer.patch(target, [guard, ...release(unblock, rollout)], { dryRun: false });
+  }
+  const latest = store.get(change.id) ?? change;
+  store.save({
+    ...latest,
+    unblock: null,
+    unblocked: [...latest.unblocked, { at: isoTime(source.now()), actor: actor.name, label }],
+  });
+  // The step is taken and recorded whether or not its Event may be written.
+  await writer
+    .announce(target, 'ProbeChangeUnblocked', `${label}, by ${actor.name} with Probedeck (change ${change.id})`)
+    .catch(() => {});
+}

@@ -1,0 +1,62 @@
+import type { StoredStep, Watch } from '../history/stored-change';
+import { countOf, formatSeconds, listOf } from '../model/format';
+import type { Replica } from '../model/workload';
+import type { Context } from '../triage/context';
+import { failuresOf, lastOf, secondsBetween } from '../triage/events';
+
+// The last stage of a change: every pod has the new probe and is ready, and has to stay so.
+
+export interface Watched {
+  watch: Watch;
+  /** The evidence, once there is enough. */
+  proof: string | null;
+}
+
+function lastUpsetAt(replica: Replica, since: number): number {
+  const { pod, status } = replica;
+  const readyAt = pod.readyChangedAt ?? 0;
+  const failures = failuresOf(replica).filter(({ signal, lastAt }) => {
+    // Every new pod fails its startup and readiness probes until it has started.
+    const whileStarting = signal.probe !== 'liveness' && lastAt <= readyAt;
+    return signal.result !== 'warning' && !whileStarting;
+  });
+  // Events may be held back, and a flap shows all the same. A pod that an autoscaler adds upsets nothing.
+  const flappedAt = pod.createdAt < since && pod.ready ? readyAt : 0;
+  return Math.max(lastOf(failures), status?.termination?.finishedAt ?? 0, flappedAt);
+}
+
+function countAttempts(replicas: Replica[], { metrics }: Context): Watch['counted'] {
+  const counters = replicas.flatMap(({ pod }) => {
+    const { liveness, readiness } = metrics?.(pod.ref.uid)?.probes ?? {};
+    return [liveness, readiness].filter((probe) => probe !== undefined);
+  });
+  if (counters.length === 0) return null;
+  return counters.reduce((sum, { passed, failed }) => ({ passed: sum.passed + passed, failed: sum.failed + failed }), {
+    passed: 0,
+    failed: 0,
+  });
+}
+
+function nextWatch(former: Watch | null, replicas: Replica[], counted: Watch['counted'], now: number): Watch {
+  const base = former?.counted;
+  if (!former || (base && counted && counted.failed > base.failed)) return { since: now, counted };
+  const since = Math.max(former.since, ...replicas.map((replica) => lastUpsetAt(replica, former.since)));
+  // Counts fall when a pod leaves or a kubelet restarts.
+  const comparable = base && (!counted || (counted.passed >= base.passed && counted.failed === base.failed));
+  return { since, counted: comparable && since === former.since ? base : counted };
+}
+
+export function watchStep(step: StoredStep, replicas: Replica[], context: Context, seesEvents: boolean): Watched {
+  const counted = countAttempts(replicas, context);
+  const watch = nextWatch(step.watch, replicas, counted, context.now);
+  const passes = counted && watch.counted && counted.passed - watch.counted.passed;
+  if (secondsBetween(watch.since, context.now) < step.quietSeconds || passes === 0) return { watch, proof: null };
+
+  const stayed = `${countOf(replicas.length, 'pod')} on the new probe stayed ready for ${formatSeconds(step.quietSeconds)}`;
+  const absent = listOf(['no restart', ...(seesEvents ? ['no probe failure'] : [])]);
+  const tally = passes ? ` The kubelet counted ${countOf(passes, 'more attempt')}, and all passed.` : '';
+  return {
+    watch,
+    proof: `${stayed}, with ${absent}.${tally || (seesEvents ? '' : ' Probe failures may not be read.')}`,
+  };
+}

@@ -1,0 +1,97 @@
+import type { Database, Statement } from 'better-sqlite3';
+import { isoTime } from '../model/format';
+import type { Activity, ContainerHistory } from '../model/history';
+import type { Ending } from '../model/verdict';
+import { countInto, type Buckets, type Occurrences } from './buckets';
+import { SeriesIndex, type SeriesName } from './series';
+
+const MOST_LISTED = 50;
+/** A loop leaves more than one termination behind, and a readiness fault more than a start's worth of failures. */
+const TROUBLE = { terminations: 2, failures: 10, withinMs: 30 * 60_000 };
+
+interface TerminationRow {
+  at: number;
+  pod: string;
+  lifetime: number | null;
+  exit_code: number;
+  ended_by: Ending['by'];
+  certain: number;
+}
+
+export class HistoryReader {
+  readonly #database: Database;
+  readonly #series: SeriesIndex;
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(database: Database) {
+    this.#database = database;
+    this.#series = new SeriesIndex(database);
+  }
+
+  activity(name: SeriesName, buckets: Buckets): Activity {
+    const where = { series: this.#series.find(name) ?? null, from: buckets.from };
+    const count = (select: string): number[] =>
+      countInto(buckets, this.#all<Occurrences>(`${select} WHERE series = @series AND at >= @from`, where));
+    return {
+      failures: count('SELECT since, at, added FROM failures'),
+      terminations: count('SELECT at AS since, at, 1 AS added FROM terminations'),
+    };
+  }
+
+  history(name: SeriesName, buckets: Buckets): ContainerHistory {
+    const where = { series: this.#series.find(name) ?? null, from: buckets.from };
+    const latest = <Row>(table: string): Row[] =>
+      this.#all<Row>(
+        `SELECT * FROM ${table} WHERE series = @series AND at >= @from ORDER BY at DESC LIMIT ${MOST_LISTED}`,
+        where,
+      );
+    return {
+      from: isoTime(buckets.from),
+      to: isoTime(buckets.from + buckets.count * buckets.width),
+      ...this.activity(name, buckets),
+      terminationList: latest<TerminationRow>('terminations').map((row) => ({
+        at: isoTime(row.at),
+        pod: row.pod,
+        lifetimeSeconds: row.lifetime,
+        exitCode: row.exit_code,
+        ending: { by: row.ended_by, certain: row.certain === 1 },
+      })),
+      starts: latest<{ at: number; seconds: number }>('starts').map(({ at, seconds }) => ({
+        at: isoTime(at),
+        seconds,
+      })),
+      marks: latest<{ at: number; label: string }>('rollouts').map(({ at, label }) => ({
+        at: isoTime(at),
+        type: 'rollout',
+        label,
+      })),
+    };
+  }
+
+  /** Of its latest starts, in seconds. */
+  longestStart(name: SeriesName): number | null {
+    const latest = `SELECT seconds FROM starts WHERE series = @series ORDER BY at DESC LIMIT ${MOST_LISTED}`;
+    return this.#number(`SELECT max(seconds) AS value FROM (${latest})`, { series: this.#series.find(name) ?? null });
+  }
+
+  troubledBefore(name: SeriesName, time: number): boolean {
+    const where = { series: this.#series.find(name) ?? null, from: time - TROUBLE.withinMs, time };
+    const within = 'WHERE series = @series AND at BETWEEN @from AND @time';
+    const terminations = this.#number(`SELECT count(*) AS value FROM terminations ${within}`, where);
+    const failures = this.#number(
+      `SELECT sum(added) AS value FROM failures ${within} AND probe != 'startup' AND kind != 'refused'`,
+      where,
+    );
+    return (terminations ?? 0) >= TROUBLE.terminations || (failures ?? 0) >= TROUBLE.failures;
+  }
+
+  #number(sql: string, parameters: object): number | null {
+    return this.#all<{ value: number | null }>(sql, parameters)[0]?.value ?? null;
+  }
+
+  #all<Row>(sql: string, parameters: object): Row[] {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    return statement.all(parameters) as Row[];
+  }
+}

@@ -1,0 +1,97 @@
+import type { Database, Statement } from 'better-sqlite3';
+import type { Facts } from './facts';
+import { SeriesIndex, type SeriesName } from './series';
+
+/** Each of these is safe to repeat, which is what keeps a relist or a restart from counting anything twice. */
+const STATEMENTS = {
+  // Only what the count has grown by since the last row of the same event is added.
+  failures: `INSERT INTO failures (series, pod_uid, event, total, added, probe, kind, since, at)
+             SELECT @series, @podUid, @event, @total, @total - known, @probe, @kind, coalesce(last, @since), @at
+             FROM (SELECT coalesce(max(total), 0) AS known, max(at) AS last
+                   FROM failures WHERE pod_uid = @podUid AND event = @event)
+             WHERE @total > known`,
+  // The event that names the killer may come after the status, and expires before it.
+  terminations: `INSERT INTO terminations (series, at, pod_uid, pod, lifetime, exit_code, ended_by, certain)
+                 VALUES (@series, @at, @podUid, @pod, @lifetime, @exitCode, @by, @certain)
+                 ON CONFLICT DO UPDATE SET ended_by = @by, certain = @certain
+                 WHERE @certain OR (ended_by = 'unknown' AND NOT certain)`,
+  starts: 'INSERT OR IGNORE INTO starts (series, at, pod_uid, seconds) VALUES (@series, @at, @podUid, @seconds)',
+  // A version that is returned to keeps its first date, and gets a new number.
+  rollouts: `INSERT OR IGNORE INTO rollouts (series, version_uid, sequence, at, label)
+             SELECT @series, @versionUid, @sequence, iif(count(*) > 0, @now, @at), @label
+             FROM rollouts WHERE series = @series AND version_uid = @versionUid`,
+};
+
+type Table = keyof typeof STATEMENTS;
+const TABLES = Object.keys(STATEMENTS) as Table[];
+
+export interface HistoryLimits {
+  days: number;
+  /** Of each kind of fact. */
+  rows: number;
+  logs: number;
+}
+
+export const DEFAULT_LIMITS: HistoryLimits = { days: 14, rows: 200_000, logs: 500 };
+
+export class HistoryWriter {
+  readonly #database: Database;
+  readonly #limits: HistoryLimits;
+  readonly #series: SeriesIndex;
+  readonly #insert: Record<Table, Statement<[object]>>;
+
+  constructor(database: Database, limits: HistoryLimits) {
+    this.#database = database;
+    this.#limits = limits;
+    this.#series = new SeriesIndex(database);
+    this.#insert = {
+      failures: database.prepare(STATEMENTS.failures),
+      terminations: database.prepare(STATEMENTS.terminations),
+      starts: database.prepare(STATEMENTS.starts),
+      rollouts: database.prepare(STATEMENTS.rollouts),
+    };
+  }
+
+  record(looks: [SeriesName, Facts][], now: number): void {
+    const horizon = this.#horizon(now);
+    this.#database
+      .transaction(() => {
+        for (const [name, facts] of looks) {
+          const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
+            ...rest,
+            by,
+            certain: Number(certain),
+          }));
+          const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
+          let series: number | undefined;
+          for (const table of TABLES) {
+            for (const row of rows[table].filter(({ at }) => at >= horizon)) {
+              this.#insert[table].run({ ...row, now, series: (series ??= this.#series.findOrAdd(name)) });
+            }
+          }
+        }
+      })
+      .immediate();
+  }
+
+  /** Drops what is too old, and then the oldest of what is too much. Changes are kept for good. */
+  prune(now: number): void {
+    const { rows, logs } = this.#limits;
+    const unused = TABLES.map((table) => `id NOT IN (SELECT series FROM ${table})`).join(' AND ');
+    this.#database
+      .transaction(() => {
+        for (const table of [...TABLES, 'logs']) {
+          const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET ?`;
+          this.#database
+            .prepare(`DELETE FROM ${table} WHERE at < ? OR rowid IN (${excess})`)
+            .run(this.#horizon(now), table === 'logs' ? logs : rows);
+        }
+        this.#database.exec(`DELETE FROM series WHERE ${unused}`);
+      })
+      .immediate();
+  }
+
+  #horizon(now: number): number {
+    return now - this.#limits.days * 86_400_000;
+  }
+}

@@ -1,0 +1,73 @@
+import { setTimeout } from 'node:timers/promises';
+import { ProbedeckError } from '../model/errors';
+import { passes, type Sample } from '../model/probe-test';
+import { isActive } from '../model/records';
+import type { Replica } from '../model/workload';
+import type { PodCaller } from '../sources/source';
+import type { TestPlan } from './test-plan';
+
+const FEWEST_SAMPLES = 3;
+/** Enough to meet a spike that hits one request in three. */
+const MOST_SAMPLES = 10;
+const ENOUGH_SECONDS = 15;
+const GAP_MS = 200;
+/** How long the cache may take to hear that a container has ended. */
+const STATUS_LAG_MS = 2500;
+/** The kubelet's longest back-off, and some. */
+const LONGEST_TEST_MS = 7 * 60_000;
+
+export interface Sampling {
+  plan: TestPlan;
+  caller: PodCaller;
+  signal: AbortSignal;
+  now(): number;
+  /** The planned replica as it is now. */
+  look(): Replica | undefined;
+  /** `waitingFor` is null while requests are under way. */
+  report(samples: Sample[], waitingFor: string | null): void;
+}
+
+function isEnough(samples: Sample[]): boolean {
+  const spent = samples.reduce((total, { seconds }) => total + seconds, 0);
+  if (samples.length >= MOST_SAMPLES || samples.some(({ result }) => result === 'silent')) return true;
+  return samples.length >= FEWEST_SAMPLES && (spent >= ENOUGH_SECONDS || !samples.some(passes));
+}
+
+/** When the running instance began, or null between two instances. */
+function instanceOf({ look, plan }: Sampling): number | null {
+  const replica = look();
+  if (replica && isActive(replica.pod)) return replica.status?.startedAt ?? null;
+  throw new ProbedeckError('not-found', `${plan.replica.pod.ref.name} went away. Test again, and another pod is used.`);
+}
+
+/** Null for a request that only met the container starting or stopping. */
+async function takeSample(sampling: Sampling, instance: number): Promise<Sample | null> {
+  const { plan, caller, signal, now } = sampling;
+  const ageSeconds = Math.max(0, Math.round((now() - instance) / 1000));
+  const sample = { ...(await caller.call({ ...plan, pod: plan.replica.pod.ref, signal })), ageSeconds };
+  if (sample.result === 'answered' || sample.result === 'silent' || sample.result === 'tls') return sample;
+
+  const early = ageSeconds < plan.initialDelaySeconds;
+  await setTimeout(early ? STATUS_LAG_MS / 5 : STATUS_LAG_MS, undefined, { signal });
+  if (instanceOf(sampling) === instance) return early ? null : sample;
+  return sample.result === 'reset' && sample.seconds > STATUS_LAG_MS / 1000
+    ? { ...sample, result: 'interrupted' }
+    : null;
+}
+
+/** Sends requests one after another until they tell enough, waiting out back-offs. */
+export async function takeSamples(sampling: Sampling): Promise<void> {
+  const { signal, now, report } = sampling;
+  let samples: Sample[] = [];
+  const giveUpAt = now() + LONGEST_TEST_MS;
+  while (!isEnough(samples)) {
+    const instance = instanceOf(sampling);
+    if (samples.length >= FEWEST_SAMPLES && (instance === null || now() > giveUpAt)) return;
+    if (now() > giveUpAt)
+      throw new ProbedeckError('cannot-test', 'The container did not run for long enough to be tested.');
+    report(samples, instance === null ? 'Waiting for the container to be started again.' : null);
+    const sample = instance === null ? null : await takeSample(sampling, instance);
+    if (sample) report((samples = [...samples, sample]), null);
+    await setTimeout(GAP_MS, undefined, { signal });
+  }
+}

@@ -1,0 +1,83 @@
+import type { Database } from 'better-sqlite3';
+import { bucketsUpTo } from '../history/buckets';
+import type { Facts } from '../history/facts';
+import { HistoryReader } from '../history/history-reader';
+import { HistoryWriter, type HistoryLimits } from '../history/history-writer';
+import type { SeriesName } from '../history/series';
+import { workloadKey } from '../inventory/identity';
+import { RANGE_SECONDS, type Activity, type ContainerHistory, type HistoryRange } from '../model/history';
+import type { WorkloadContainer } from '../model/workload';
+import type { Source } from '../sources/source';
+import type { Past } from '../triage/context';
+import { factsOf } from './facts-of';
+
+const CHART_BUCKETS = 60;
+const SPARKLINE_BUCKETS = 30;
+/** So that the first look at a large cluster does not hold up everything else. */
+const MOST_AT_ONCE = 1000;
+
+/** Remembers what Kubernetes forgets. */
+export class Chronicle {
+  readonly #source: Source;
+  readonly #reader: HistoryReader;
+  readonly #writer: HistoryWriter;
+  readonly #unrecorded = new Map<string, WorkloadContainer>();
+
+  constructor(source: Source, database: Database, limits: HistoryLimits) {
+    this.#source = source;
+    this.#reader = new HistoryReader(database);
+    this.#writer = new HistoryWriter(database, limits);
+  }
+
+  note(container: WorkloadContainer): void {
+    this.#unrecorded.set(container.id, container);
+  }
+
+  /** Writes down some of what was noted. */
+  record(): void {
+    // Until all kinds are in, a pod may be filed under the wrong workload, or lack the events that explain it.
+    if (this.#unrecorded.size === 0 || !this.#source.status().synced) return;
+    const batch: WorkloadContainer[] = [];
+    for (const [id, container] of this.#unrecorded) {
+      this.#unrecorded.delete(id);
+      if (batch.push(container) === MOST_AT_ONCE) break;
+    }
+    this.#writer.record(
+      batch.map((container): [SeriesName, Facts] => [this.#nameOf(container), factsOf(container)]),
+      this.#source.now(),
+    );
+  }
+
+  prune(): void {
+    this.#writer.prune(this.#source.now());
+  }
+
+  pastOf(container: WorkloadContainer): Past {
+    const name = this.#nameOf(container);
+    return {
+      longestStart: this.#reader.longestStart(name),
+      troubledBefore: (time) => this.#reader.troubledBefore(name, time),
+    };
+  }
+
+  lastHourOf(container: WorkloadContainer): Activity | null {
+    const activity = this.#reader.activity(
+      this.#nameOf(container),
+      bucketsUpTo(this.#source.now(), RANGE_SECONDS['1h'], SPARKLINE_BUCKETS),
+    );
+    return activity.failures.some(Boolean) || activity.terminations.some(Boolean) ? activity : null;
+  }
+
+  historyOf(container: WorkloadContainer, range: HistoryRange): ContainerHistory {
+    return this.#reader.history(
+      this.#nameOf(container),
+      bucketsUpTo(this.#source.now(), RANGE_SECONDS[range], CHART_BUCKETS),
+    );
+  }
+
+  #nameOf({ workload, spec }: WorkloadContainer): SeriesName {
+    const cluster = this.#source.identity();
+    if (!cluster) throw new Error('A source gave records before it knew its cluster');
+    return { cluster, container: `${workloadKey(workload.ref)}/${spec.name}` };
+  }
+}

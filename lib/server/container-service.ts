@@ -1,0 +1,88 @@
+import type { ChangeService } from '../changes/change-service';
+import { viewTest } from '../measure/probe-tester';
+import type { ContainerDetail, ContainerPage, LogTail } from '../model/container';
+import { ProbedeckError } from '../model/errors';
+import type { ContainerHistory, HistoryRange, Mark } from '../model/history';
+import type { Actor, Viewer } from '../model/people';
+import type { ProbeTest, ProbeTests } from '../model/probe-test';
+import type { ContainerQuery, TestRequest } from '../model/requests';
+import { readMaskedLog } from '../sources/masked-log';
+import type { Source } from '../sources/source';
+import { viewDetail } from './container-detail';
+import { searchContainers } from './container-search';
+import { lastEnded } from './container-view';
+import type { Inquiry } from './inquiry';
+
+const MOST_CHANGES_MARKED = 50;
+/** A rollout this soon after a change is that change's own. */
+const SAME_MOMENT_MS = 10_000;
+
+/** All that a viewer may ask about containers. */
+export class ContainerService {
+  readonly #source: Source;
+  readonly #inquiry: Inquiry;
+  readonly #changes: ChangeService;
+
+  constructor(source: Source, inquiry: Inquiry, changes: ChangeService) {
+    this.#source = source;
+    this.#inquiry = inquiry;
+    this.#changes = changes;
+  }
+
+  list(viewer: Viewer, query: ContainerQuery): ContainerPage {
+    const { board, chronicle } = this.#inquiry;
+    const { rows, total, next } = searchContainers(board.rows(viewer), query);
+    const containers = rows.map(({ view, container }) => ({ ...view, activity: chronicle.lastHourOf(container) }));
+    return { containers, total, next, synced: this.#source.status().synced };
+  }
+
+  get(viewer: Viewer, id: string): ContainerDetail {
+    const { board } = this.#inquiry;
+    const row = board.byId(viewer, id);
+    this.#inquiry.noteInterest(id);
+    return viewDetail(row, board.contextOf(row.container));
+  }
+
+  /** Of the named pod, or else of the one whose container ended last. */
+  async previousLog(viewer: Viewer, id: string, podName?: string): Promise<LogTail> {
+    const { replicas } = this.#inquiry.board.byId(viewer, id).container;
+    const replica = podName
+      ? replicas.find(({ pod }) => pod.ref.name === podName)
+      : (lastEnded(replicas) ?? replicas[0]);
+    if (!replica)
+      throw new ProbedeckError(
+        'not-found',
+        podName ? 'This container has no such pod.' : 'This container has no pods.',
+      );
+    return readMaskedLog(this.#source, replica, 'previous');
+  }
+
+  history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
+    const history = this.#inquiry.chronicle.historyOf(this.#inquiry.board.byId(viewer, id).container, range);
+    const changes = this.#changes
+      .list(viewer, { containerId: id, limit: MOST_CHANGES_MARKED })
+      .changes.filter(({ createdAt, state }) => createdAt >= history.from && state !== 'failed')
+      .map(({ createdAt, summary, undoes }): Mark => ({
+        at: createdAt,
+        type: 'change',
+        label: undoes ? `Undo: ${summary}` : summary,
+      }));
+    const rollouts = history.marks.filter(
+      (rollout) => !changes.some(({ at }) => Math.abs(Date.parse(at) - Date.parse(rollout.at)) < SAME_MOMENT_MS),
+    );
+    return { ...history, marks: [...changes, ...rollouts].sort((a, b) => b.at.localeCompare(a.at)) };
+  }
+
+  async tests(viewer: Viewer, id: string): Promise<ProbeTests> {
+    const { board, tester } = this.#inquiry;
+    const { container } = board.byId(viewer, id);
+    return { access: await tester.access(container), tests: tester.testsOf(container).map(viewTest) };
+  }
+
+  async startTest(actor: Actor, id: string, request: TestRequest): Promise<ProbeTest> {
+    const { board, tester } = this.#inquiry;
+    const { container, assessment } = board.byId(actor, id);
+    const troubled = assessment?.evidence.symptoms.map(({ replica }) => replica) ?? [];
+    return viewTest(await tester.start(container, troubled, request));
+  }
+}

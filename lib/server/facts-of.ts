@@ -1,0 +1,72 @@
+import type { Facts } from '../history/facts';
+import { capitalise, truncate } from '../model/format';
+import { templateDifferences } from '../model/template-diff';
+import type { Replica, Workload, WorkloadContainer } from '../model/workload';
+import { endingOf, lifetimeOf } from '../triage/ending';
+import { failuresOf } from '../triage/events';
+import { startSecondsOf } from '../triage/start-time';
+
+function failures(replica: Replica): Facts['failures'] {
+  return failuresOf(replica)
+    .filter(({ signal }) => signal.result !== 'warning')
+    .map(({ podUid, name, count, signal: { probe, kind }, firstAt, lastAt }) => ({
+      podUid,
+      event: name,
+      total: count,
+      probe,
+      kind,
+      since: firstAt,
+      at: lastAt,
+    }));
+}
+
+function terminations(replica: Replica): Facts['terminations'] {
+  const { pod, status } = replica;
+  const termination = status?.termination;
+  if (!termination?.finishedAt || pod.phase === 'Succeeded') return [];
+  const { finishedAt: at, exitCode } = termination;
+  return [
+    {
+      podUid: pod.ref.uid,
+      pod: pod.ref.name,
+      at,
+      lifetime: lifetimeOf(termination),
+      exitCode,
+      ending: endingOf(replica, termination),
+    },
+  ];
+}
+
+function starts(replica: Replica): Facts['starts'] {
+  const seconds = startSecondsOf(replica);
+  const at = replica.status?.startedAt;
+  return seconds === null || !at ? [] : [{ podUid: replica.pod.ref.uid, at, seconds }];
+}
+
+function rollouts({ versions }: Workload): Facts['rollouts'] {
+  const numbered = versions
+    .flatMap(({ sequence, ...version }) => (sequence === null ? [] : { ...version, sequence }))
+    .sort((a, b) => a.sequence - b.sequence);
+  return numbered.map(({ ref, sequence, createdAt, template }, index) => {
+    const previous = numbered[index - 1];
+    const changes = previous ? templateDifferences(previous.template, template).join('; ') : '';
+    return {
+      versionUid: ref.uid,
+      sequence,
+      at: createdAt,
+      label: truncate(capitalise(changes) || `Revision ${sequence}`, 300),
+    };
+  });
+}
+
+/** What is worth remembering of a container as it is now. */
+export function factsOf({ replicas, workload }: WorkloadContainer): Facts {
+  // A pod that is shut down fails its readiness probe and ends, and neither is trouble.
+  const staying = replicas.filter(({ pod }) => !pod.deleting);
+  return {
+    failures: staying.flatMap(failures),
+    terminations: staying.flatMap(terminations),
+    starts: staying.flatMap(starts),
+    rollouts: rollouts(workload),
+  };
+}

@@ -1,0 +1,106 @@
+import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
+import type { Access } from '../../model/container';
+import { ProbedeckError } from '../../model/errors';
+import type { HttpHeader } from '../../model/probe';
+import { isRelayed, testPathProblem, type Sample, type SampleResult } from '../../model/probe-test';
+import type { ObjectRef } from '../../model/records';
+import { PODS } from '../kinds';
+import type { PodCall, PodCaller } from '../source';
+import type { AccessReviews } from './access-reviews';
+import { parseStatus, type ApiClient } from './api-client';
+import { ApiError, type ApiStatus } from './api-error';
+import { objectPath } from './api-paths';
+
+const LONGEST_STATUS = 8192;
+/** How the API server begins to say that it got no answer from the pod. */
+const NOT_REACHED = /^error trying to reach service: /;
+const WAYS_NOT_REACHED: [RegExp, SampleResult][] = [
+  [/connection refused/, 'refused'],
+  [/tls: |HTTP response to HTTPS|malformed HTTP response/, 'tls'],
+  [/EOF|connection reset|broken pipe|server closed/, 'reset'],
+];
+
+function requestHeaders(headers: HttpHeader[]): OutgoingHttpHeaders {
+  const sent: Record<string, string[]> = {};
+  for (const { name, value } of headers.filter(isRelayed)) (sent[name.toLowerCase()] ??= []).push(value);
+  // Some apps let the kubelet in where they turn others away, and know it by this name.
+  return { 'user-agent': 'kube-probe/probedeck', accept: '*/*', ...sent };
+}
+
+/** The body is read only far enough to tell whose answer this is, and goes no further. */
+async function statusIn(response: IncomingMessage): Promise<ApiStatus | null> {
+  let text = '';
+  if ((response.statusCode ?? 0) >= 400 && response.headers['content-type']?.includes('json')) {
+    for await (const chunk of response) if ((text += chunk).length > LONGEST_STATUS) break;
+  }
+  // A short body is drained, so that the next sample does not pay for a new connection.
+  if (Number(response.headers['content-length']) <= LONGEST_STATUS || response.complete) response.resume();
+  else response.destroy();
+  const status = parseStatus(text);
+  return status.kind === 'Status' ? status : null;
+}
+
+/** Calls a pod through the API server's `pods/proxy`. No redirect is followed. */
+export class PodProxy implements PodCaller {
+  readonly #client: ApiClient;
+  readonly #reviews: AccessReviews;
+
+  constructor(client: ApiClient, reviews: AccessReviews) {
+    this.#client = client;
+    this.#reviews = reviews;
+  }
+
+  async access({ namespace }: ObjectRef): Promise<Access> {
+    const allowed = await this.#reviews.may({
+      verb: 'get',
+      group: '',
+      resource: 'pods',
+      subresource: 'proxy',
+      namespace,
+    });
+    return allowed ? { allowed } : { allowed, reason: `A test needs the right to get pods/proxy in ${namespace}.` };
+  }
+
+  async call({ pod, endpoint, headers, deadlineSeconds, signal }: PodCall): Promise<Omit<Sample, 'ageSeconds'>> {
+    const { scheme, port, path } = endpoint;
+    const problem = testPathProblem(path);
+    if (problem) throw new ProbedeckError('bad-request', `The path ${problem}.`);
+    const name = `${scheme.toLowerCase()}:${pod.name}:${port}`;
+    const deadline = AbortSignal.timeout(deadlineSeconds * 1000);
+    const sentAt = performance.now();
+    const elapsed = (): number => Math.round(performance.now() - sentAt) / 1000;
+    try {
+      const url = `${objectPath(PODS, { ...pod, name })}/proxy${path}`;
+      const response = await this.#client.relay(url, requestHeaders(headers), AbortSignal.any([signal, deadline]));
+      const seconds = elapsed();
+      return { ...(await this.#interpret(response)), seconds };
+    } catch (error) {
+      if (!deadline.aborted) throw error;
+      const seconds = elapsed();
+      await this.#checkApiServer();
+      return { result: 'silent', status: null, seconds };
+    }
+  }
+
+  async #interpret(response: IncomingMessage): Promise<Pick<Sample, 'result' | 'status'>> {
+    const status = response.statusCode ?? 0;
+    const reply = await statusIn(response);
+    const message = reply?.message ?? '';
+    if (NOT_REACHED.test(message)) {
+      return {
+        result: WAYS_NOT_REACHED.find(([pattern]) => pattern.test(message))?.[1] ?? 'unreachable',
+        status: null,
+      };
+    }
+    // An app that is built on Kubernetes' libraries turns a stranger away in the API server's own words.
+    const refusedByApp = status === 401 || (status === 403 && !message.includes('pods/proxy'));
+    if (reply && !refusedByApp) throw new ApiError(status, reply, this.#client.context);
+    if (status === 401) await this.#checkApiServer();
+    return { result: 'answered', status };
+  }
+
+  /** A silence or a 401 is the app's only if the API server itself still answers, and still knows us. */
+  async #checkApiServer(): Promise<void> {
+    await this.#client.json({ path: '/api' });
+  }
+}
