@@ -1,5 +1,6 @@
 import type { Timing } from '../lib/model/probe';
 import { killWindow, type Window } from '../lib/model/timing';
+import { markdownTable } from './markdown-table';
 import { GRID, type Cell } from './timing-grid';
 import type { Observations, Run } from './timing-kills';
 
@@ -52,10 +53,6 @@ function formatScore({ agreeing, judged }: Score): string {
   return `${((100 * agreeing) / judged).toFixed(1)}% (${agreeing} of ${judged})`;
 }
 
-function table(head: string[], rows: (string | number)[][]): string {
-  return [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-}
-
 function cellRow(cell: Cell, observed: Observations): (string | number)[] {
   const { initialDelaySeconds, periodSeconds, timeoutSeconds, failureThreshold } = cell.timing;
   const { earliest, latest } = model(cell);
@@ -79,12 +76,12 @@ export function modelAgreement(observed: Observations): number {
 }
 
 export function markdownReport(observed: Observations): string {
-  const cells = table(
+  const cells = markdownTable(
     ['Probe', 'Failure', 'Delay, period, timeout, threshold', 'Formula (s)', 'Model (s)', 'Measured (s)', 'Agree'],
     GRID.map((cell) => cellRow(cell, observed)),
   );
   const [refusals, hangs] = [GRID.filter(({ mode }) => mode === 'refusal'), GRID.filter(({ mode }) => mode === 'hang')];
-  const totals = table(
+  const totals = markdownTable(
     ['Prediction', `All, within ${TOLERANCE_SECONDS} s`, 'Refusals', 'Hangs', 'All, with no tolerance'],
     PREDICTIONS.map(([name, predict]) => [
       name,

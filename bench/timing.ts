@@ -1,13 +1,12 @@
-// Holds the timing model against the kills of a real kubelet: tsx bench/timing.ts [--seconds 220]
+// Holds the timing model against the kills of a real kubelet: npm run bench:timing [-- --seconds 220]
 import { availableParallelism, loadavg } from 'node:os';
 import { parseArgs } from 'node:util';
-import { installLab, Lab } from '../e2e/lab/lab';
-import { messageOf } from '../lib/model/errors';
+import { runScript } from '../scripts/run-script';
 import { GRID } from './timing-grid';
-import { observeKills, type Observations } from './timing-kills';
+import { observeKills } from './timing-kills';
 import { markdownReport, modelAgreement } from './timing-report';
+import { withLab } from './with-lab';
 
-const LAB_PORT = 20443;
 const REQUIRED_AGREEMENT = 0.95;
 
 function secondsToRun(): number {
@@ -16,30 +15,12 @@ function secondsToRun(): number {
   return seconds;
 }
 
-async function observeInOwnLab(seconds: number): Promise<Observations> {
-  const interruption = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => interruption.abort());
-  const { signal } = interruption;
-  const lab = new Lab(LAB_PORT);
-  try {
-    await installLab({ signal });
-    await lab.up({ backoff: '10s', signal });
-    console.error(`Watching ${GRID.length} cells for ${seconds} s.`);
-    return await observeKills(lab, seconds, signal);
-  } finally {
-    await lab.down();
-  }
-}
-
-try {
+await runScript(async (signal) => {
   const seconds = secondsToRun();
-  const observed = await observeInOwnLab(seconds);
+  console.error(`Watching ${GRID.length} cells for ${seconds} s.`);
+  const observed = await withLab(signal, (lab) => observeKills(lab, seconds, signal));
   const machine = `${availableParallelism()} cores, at a load average of ${loadavg()[0]?.toFixed(1)}`;
   console.log(`${observed.kills.length} kills in ${seconds} s on ${machine}.\n\n${markdownReport(observed)}`);
-  if (!(modelAgreement(observed) >= REQUIRED_AGREEMENT)) {
-    throw new Error(`The model agrees with fewer than ${REQUIRED_AGREEMENT * 100}% of the kills.`);
-  }
-} catch (error) {
-  console.error(messageOf(error));
-  process.exitCode = 1;
-}
+  if (modelAgreement(observed) >= REQUIRED_AGREEMENT) return 0;
+  throw new Error(`The model agrees with fewer than ${REQUIRED_AGREEMENT * 100}% of the kills.`);
+});

@@ -56,7 +56,7 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
   ] as const;
   return (
     <div role="img" aria-label={`${totals.join(', and ')}, over time`} className="relative flex flex-col gap-2 pt-4">
-      <Bars title={totals[0]} counts={failures} colour="bg-warn" timeOf={timeOf} />
+      <Bars title={totals[0]} counts={failures} colour="bg-amber" timeOf={timeOf} />
       <Bars title={totals[1]} counts={terminations} colour="bg-bad" timeOf={timeOf} />
       <div className="border-b border-edge">
         <p className="text-2xs text-muted">{countOf(starts.length, 'timed start')}</p>

@@ -24,7 +24,7 @@ export function Sparkline({ activity: { failures, terminations } }: { activity: 
     >
       <title>{label}</title>
       <path d={`M0 ${base + 0.5}H${failures.length * STEP}`} strokeWidth={1} className="stroke-edge" />
-      <path d={bars(failures, (count) => (base - 2) * (1 - count / most), base)} className="stroke-warn" />
+      <path d={bars(failures, (count) => (base - 2) * (1 - count / most), base)} className="stroke-amber" />
       <path d={bars(terminations, () => base + 1, HEIGHT)} className="stroke-bad" />
     </svg>
   );

@@ -60,7 +60,7 @@ export function TestResult({ test, timeoutSeconds }: { test: ProbeTest; timeoutS
               title={`${describeSample(sample)}, ${formatLatency(sample.seconds)}`}
               className={clsx(
                 'min-h-0.5 w-2 rounded-t-xs',
-                !passes(sample) ? 'bg-bad' : isLate(sample) ? 'bg-warn' : 'bg-good',
+                !passes(sample) ? 'bg-bad' : isLate(sample) ? 'bg-amber' : 'bg-good',
               )}
               style={{ height: `${(100 * sample.seconds) / longest}%` }}
             />

@@ -2,10 +2,10 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ListedContainer } from '@/lib/model/container';
 import { countOf, listOf, truncate } from '@/lib/model/format';
-import { RemedyButton } from '../changes/remedy-button';
 import { Sparkline } from '../history/sparkline';
 import { Badge } from '../ui/badge';
 import { EndingText } from './ending-text';
+import { NextStep } from './next-step';
 import { TroubleBadge } from './trouble-badge';
 import { VerdictText } from './verdict-text';
 
@@ -47,13 +47,7 @@ export function TroubleItem({ container }: { container: ListedContainer }): Reac
           )}
         </VerdictText>
       )}
-      <div className="min-w-0 md:max-lg:col-start-2">
-        {verdict?.remedy ? (
-          <RemedyButton container={container} remedy={verdict.remedy} />
-        ) : (
-          <p className="text-xs/5 text-muted">{verdict?.advice}</p>
-        )}
-      </div>
+      <NextStep container={container} />
     </li>
   );
 }

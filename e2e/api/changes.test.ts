@@ -41,6 +41,13 @@ function editByHand(name, fields) {
 }
 
 describe('a change', () => {
+  it('reaches a probe whose text the API server spells with escapes', async () => {
+    const command = ['sh', '-c', 'a <in && b >out # é \u2028 \t "\\'];
+    const container = await create(idle('escapes', { containers: [app({ livenessProbe: { exec: { command } } })] }));
+    expect((await undo(await change(container))).body.state).toBe('undone');
+    expect((await livenessOf(container)).exec.command).toEqual(command);
+  });
+
   it.each([
     ['sets', RAISE_TIMEOUT, { livenessProbe: { ...LIVENESS, timeoutSeconds: 5 } }],
     [

@@ -120,6 +120,7 @@ export function testPathProblem(path: string): string | null {
   for (let round = 0; round <= MOST_DECODINGS; round++) {
     if (/(^|[/\\])\.\.?([/\\;?#]|$)/.test(decoded)) return 'must not hold a . or .. segment, encoded or not';
     if (/[\\\p{Cc}]/u.test(decoded)) return 'must not hold a backslash or a control character';
+    if (decoded.includes('//')) return 'must not hold //, which the API server would not pass on as it is';
     const next = decoded.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
     if (next === decoded)
       return /%(?![0-9a-f]{2})/i.test(path.split('?')[0] ?? '') ? 'has a % that encodes nothing' : null;

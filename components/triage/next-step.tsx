@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+import type { Container } from '@/lib/model/container';
+import { UnblockButton } from '../changes/change-buttons';
+import { RemedyButton } from '../changes/remedy-button';
+import { StateBadge } from '../changes/state-badge';
+import { isUnderWay, useRecentChanges } from './use-recent-changes';
+
+/** What to press, or else what to look at. While a fix is on its way, that is the thing to know. */
+export function NextStep({ container }: { container: Container }): ReactNode {
+  const change = useRecentChanges().find(({ steps }) => steps.some(({ containerId }) => containerId === container.id));
+  const { remedy, advice } = container.verdict ?? {};
+  const waiting = change && isUnderWay(change) && !remedy;
+  return (
+    <div className="flex min-w-0 flex-col items-start gap-1.5 text-xs text-muted md:max-lg:col-start-2">
+      {change && (waiting || change.state === 'not-cured') && (
+        <p>
+          <StateBadge state={change.state} /> {change.summary}
+        </p>
+      )}
+      <div className="max-w-full text-sm text-ink empty:hidden">
+        {remedy && <RemedyButton container={container} remedy={remedy} />}
+        {waiting && change.unblock && <UnblockButton change={change} step={change.unblock} />}
+      </div>
+      {!remedy && <p>{waiting ? change.detail : advice}</p>}
+    </div>
+  );
+}

@@ -1,0 +1,16 @@
+import type { Change } from '@/lib/model/change';
+import { useChanges, useStatus } from '../api/queries';
+
+const RECENT_MS = 30 * 60_000;
+
+export function isUnderWay({ state }: Change): boolean {
+  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
+}
+
+/** Newest first. */
+export function useRecentChanges(): Change[] {
+  const now = Date.parse(useStatus().data?.now ?? '');
+  return (useChanges({ limit: 20 }).data?.pages[0]?.changes ?? []).filter(
+    (change) => isUnderWay(change) || (change.state !== 'undone' && now - Date.parse(change.createdAt) < RECENT_MS),
+  );
+}
