@@ -28,7 +28,7 @@ const single = (name: string, fields: object) => workload('Deployment', name, { 
 const namespace = useNamespace('probe-tests', [
   ...readerRole('viewer'),
   single('varied', {
-    command: ['node', '-e', SERVER],
+    command: [process.execPath, '-e', SERVER],
     ports,
     readinessProbe,
     livenessProbe: { tcpSocket: { port: 8080 }, failureThreshold: 30 },

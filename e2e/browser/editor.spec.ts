@@ -1,7 +1,8 @@
 import { app, apply, HTTP_PROBE, workload } from '../support/manifests';
 import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
 
-const NAMESPACE = 'editor';
+// After a failure, a new worker sets up afresh.
+const NAMESPACE = `editor-${process.env.TEST_WORKER_INDEX}`;
 const SECRET = 'Bearer s3cr3t-t0ken-value';
 const idle = (name: string, fields: object) =>
   workload('Deployment', name, { containers: [app({ ...fields })], spec: { replicas: 0 } });

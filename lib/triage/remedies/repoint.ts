@@ -53,11 +53,11 @@ function repoint({ container: { spec } }: Evidence, fault: Fault, how: Repointin
   const main = changed.find(([type]) => type === fault.probe);
   if (!main || sameHandler(main[1], main[2])) return null;
 
-  const who = `The ${listOf(changed.map(([type]) => type))} ${changed.length > 1 ? 'probes call' : 'probe calls'}`;
+  const who = `The ${listOf(changed.map(([type]) => type))} ${changed.length > 1 ? 'probes' : 'probe'} will call`;
   const slower =
     main[2].timeoutSeconds === main[1].timeoutSeconds
       ? ''
-      : `, and waits ${main[2].timeoutSeconds} s as it took ${formatLatency(seconds)}`;
+      : `, and wait ${main[2].timeoutSeconds} s as it took ${formatLatency(seconds)}`;
   return {
     probes: Object.fromEntries(changed.map(([type, before, after]) => [type, editBetween(before, after)])),
     label: truncate(label, 40),
