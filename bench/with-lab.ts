@@ -2,13 +2,13 @@ import { installLab, Lab } from '../e2e/lab/lab';
 
 const LAB_PORT = 20443;
 
-/** A lab of the benchmark's own, for as long as `use` takes. */
-export async function withLab<Result>(signal: AbortSignal, use: (lab: Lab) => Promise<Result>): Promise<Result> {
+/** A lab of the benchmark's own, for as long as `work` takes. */
+export async function withLab<Result>(signal: AbortSignal, work: (lab: Lab) => Promise<Result>): Promise<Result> {
   const lab = new Lab(LAB_PORT);
   try {
     await installLab({ signal });
     await lab.up({ backoff: '10s', signal });
-    return await use(lab);
+    return await work(lab);
   } finally {
     await lab.down();
   }

@@ -10,10 +10,10 @@ import { complain } from './terminal';
 
 export const WHOLE_VIEW: Viewer = { canSee: () => true };
 
-/** Reads the source whole, says what is missing from it, and lets `use` look. Nothing is kept or changed. */
+/** Reads the source whole, says what is missing from it, and lets `work` look. Nothing is kept or changed. */
 export async function lookOnce<Result>(
   flags: SourceFlags & MetricsFlags,
-  use: (deck: Deck) => Promise<Result>,
+  work: (deck: Deck) => Promise<Result>,
 ): Promise<Result> {
   const source = await openSource(toSourceOptions(flags));
   let onStatus: (status: SourceStatus) => void;
@@ -38,7 +38,7 @@ export async function lookOnce<Result>(
     if (gaps.some(({ code }) => code === 'forbidden') && deck.status(WHOLE_VIEW).containers === 0) {
       throw new ProbedeckError('forbidden', 'No container could be read.');
     }
-    return await use(deck);
+    return await work(deck);
   } finally {
     deck.stop();
   }

@@ -1,7 +1,7 @@
 import { escapeInJson } from '@/lib/model/json';
 
 /** Text from a cluster must not be able to move the cursor, or reorder what is shown. */
-export function printable(text: string): string {
+function printable(text: string): string {
   return text.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ');
 }
 

@@ -7,7 +7,6 @@ export const SORT_ORDERS = ['asc', 'desc'] as const;
 export type SortOrder = (typeof SORT_ORDERS)[number];
 
 export const TROUBLE_FILTERS = ['any', ...TROUBLES, 'none'] as const;
-export type TroubleFilter = (typeof TROUBLE_FILTERS)[number];
 
 export const MAX_PAGE_SIZE = 1000;
 
