@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
 import { tempTree } from '../../scripts/temp-tree';
 import { app, apply, HTTP_PROBE, read, workload, type WorkloadOptions } from '../support/manifests';
 import { Probedeck, type StartOptions } from '../support/probedeck';
@@ -93,4 +93,9 @@ export function cronJob(name: string): Fields {
 
 export function refusal(status: number, code: string) {
   return { status, body: { error: { code } } };
+}
+
+/** Waits until the assertions hold. `expect.poll` loses track of its test when tests run side by side. */
+export function eventually<Result>(check: () => Promise<Result>): Promise<Result> {
+  return vi.waitFor(check, { timeout: 90_000, interval: 200 });
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { app, HTTP_PROBE, readerRole, workload } from '../support/manifests';
-import { refusal, startProbedeck, useNamespace, useProbedeck } from './fixtures';
+import { eventually, refusal, startProbedeck, useNamespace, useProbedeck } from './fixtures';
 import { lab } from './shared-lab';
 
 /** Answers each path in its own way, and logs what it was sent. */
@@ -49,7 +49,7 @@ async function run(name: string, request: object = {}) {
   const { id, body } = await begin(name, request);
   const latest = async () =>
     (await probedeck.api(`containers/${id}/tests`)).body.tests.find((test: { id: string }) => test.id === body.id);
-  await expect.poll(async () => (await latest()).state).toMatch(/done|failed/);
+  await eventually(async () => expect((await latest()).state).toMatch(/done|failed/));
   return latest();
 }
 
@@ -72,7 +72,7 @@ describe.concurrent('a probe test', () => {
   it('waits out a back-off', async () => {
     const { id } = await probedeck.container(namespace.name, 'backing-off');
     const state = async () => (await probedeck.api(`containers/${id}`)).body.podList[0]?.state;
-    await expect.poll(state).toBe('CrashLoopBackOff');
+    await eventually(async () => expect(await state()).toBe('CrashLoopBackOff'));
     const test = await run('backing-off');
     expect(test.state).toBe('done');
     expect(resultsOf(test)).toContain(200);

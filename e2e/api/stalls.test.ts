@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { probed, RAISE_TIMEOUT, refusal, useNamespace, useProbedeck } from './fixtures';
+import { eventually, probed, RAISE_TIMEOUT, refusal, useNamespace, useProbedeck } from './fixtures';
 
 const ON_DELETE = { spec: { updateStrategy: { type: 'OnDelete' } } };
 const namespace = useNamespace('stalls', [
@@ -35,7 +35,7 @@ async function stall(name: string, first?: () => Promise<unknown>) {
   });
   await first?.();
   const { body } = await probedeck.api('changes', { containerId, probes: RAISE_TIMEOUT, confirm: true });
-  await expect.poll(async () => (await read(body.id)).state).toBe('stalled');
+  await eventually(async () => expect((await read(body.id)).state).toBe('stalled'));
   return read(body.id);
 }
 
@@ -54,7 +54,7 @@ describe.concurrent('a stalled change', () => {
 
     const { body } = await probedeck.api(path, { key: unblock.key, confirm: true });
     expect(body.unblocked).toMatchObject([{ actor: 'admin', label: unblock.label }]);
-    await expect.poll(async () => (await read(id)).state).toBe('watching');
+    await eventually(async () => expect((await read(id)).state).toBe('watching'));
     expect(await probedeck.api(path, { confirm: true })).toMatchObject(refusal(409, 'conflict'));
   });
 
