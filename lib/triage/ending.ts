@@ -65,7 +65,12 @@ export function endingOf(replica: Replica, termination: Termination): Ending {
 
   if (exitCode === SIGKILL_EXIT || exitCode === SIGTERM_EXIT) return { by: 'unknown', certain: false };
   const killable = KILLING_PROBES.some((type) => replica.spec.probes[type]);
-  return { by: 'exit', certain: !killable || (exitCode !== 0 && replica.events.length > 0) };
+  // A probe that has killed before may have done so again while its events were held back.
+  const suspect = killsOf(replica).some(({ signal }) => {
+    const timing = timingOf(replica.spec.probes[signal.probe]);
+    return timing && (lifetime ?? Infinity) >= killWindow(timing, 'refusal').earliest - 1;
+  });
+  return { by: 'exit', certain: !killable || (exitCode !== 0 && replica.events.length > 0 && !suspect) };
 }
 
 /**

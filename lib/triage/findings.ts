@@ -1,5 +1,5 @@
 import { sameJson } from '../model/json';
-import { PROBE_TYPES, type Probe, type ProbeType } from '../model/probe';
+import { PROBE_TYPES, timingOf, type Probe, type ProbeType } from '../model/probe';
 import {
   describeEndpoint,
   describeSamples,
@@ -30,6 +30,14 @@ export function nobodyListens({ kind, opaque, latest, settings }: Fault): boolea
 export function testOf({ tests = [] }: Evidence, { settings, replica }: Fault): ProbeTest | undefined {
   const own = endpointOf(settings, replica.spec.ports);
   return tests.find(({ endpoint, samples }) => samples.length > 0 && sameJson(endpoint, own));
+}
+
+/** Behind a mesh a timeout reads as a 500, and only a test tells it from the app's own. */
+export function timesOut(evidence: Evidence, fault: Fault): boolean {
+  if (!fault.opaque) return fault.kind === 'timeout';
+  const limit = timingOf(fault.settings)?.timeoutSeconds ?? Infinity;
+  const samples = testOf(evidence, fault)?.samples ?? [];
+  return samples.some((sample) => sample.result === 'silent' || (passes(sample) && sample.seconds > limit));
 }
 
 export function passingSamples(evidence: Evidence, fault: Fault): Sample[] {

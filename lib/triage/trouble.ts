@@ -8,6 +8,7 @@ import {
   countedFailuresOf,
   failuresOf,
   firstOf,
+  killsOf,
   lastOf,
   RECENT_MS,
   secondsBetween,
@@ -21,7 +22,7 @@ export interface Symptom {
   trouble: Trouble;
   /** The probe that acts, or fails to. */
   probe: ProbeType | null;
-  /** Set while it is restarting. */
+  /** Set while it is restarting, if its last termination is known. */
   ending: Ending | null;
 }
 
@@ -33,9 +34,20 @@ const LONGEST_LOOP_MS = 60 * 60_000;
 /** An app with no startup probe declares no start-up time, so it is given this much to become ready. */
 const START_ALLOWANCE_SECONDS = 60;
 
+/** The last state goes when the runtime's dead container is collected. Then only events tell which probe acts. */
+function backingOff(replica: Replica, { waitingReason }: ContainerStatus): Sign | null {
+  if (waitingReason !== 'CrashLoopBackOff') return null;
+  const probe = (['liveness', 'startup'] as const).find((type) => {
+    const killed = killsOf(replica).some(({ signal }) => signal.probe === type);
+    // An app that dies by itself refuses connections too.
+    return killed || countedFailuresOf(replica, type).some(({ signal }) => signal.kind !== 'refused');
+  });
+  return { trouble: 'restarting', probe: probe ?? null, ending: null };
+}
+
 function restarting(replica: Replica, status: ContainerStatus, now: number): Sign | null {
   const { termination, restarts, state } = status;
-  if (!termination) return null;
+  if (!termination) return backingOff(replica, status);
   const ending = endingOf(replica, termination);
   // One container of a Job's pod may finish while the others run on.
   if (state === 'terminated' && restarts === 0 && ending.by === 'exit' && termination.exitCode === 0) return null;

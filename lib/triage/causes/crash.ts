@@ -22,7 +22,9 @@ export const crash: CauseRule = ({ symptoms, log }) => {
         alternatives: ending.certain ? [] : ['hang', 'timeout'],
         summary: `It exits by itself with code ${termination.exitCode}${when}.`,
         because: [
-          ending.certain ? 'No probe killed it.' : 'No event shows a probe kill, but one may have been lost.',
+          ending.certain
+            ? 'No probe killed it.'
+            : 'No event shows a probe kill at that time, but one may have been lost.',
           ...because,
         ],
         advice: ADVICE,

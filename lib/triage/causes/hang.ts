@@ -1,12 +1,12 @@
 import { formatSeconds } from '../../model/format';
 import { timingOf } from '../../model/probe';
 import type { CauseRule } from '../evidence';
-import { passingSamples, testOf } from '../findings';
+import { passingSamples, testOf, timesOut } from '../findings';
 
 const ADVICE = 'A longer timeout would only hide it: look for a deadlock or an exhausted pool.';
 
 export const hang: CauseRule = (evidence) => {
-  for (const fault of evidence.faults.filter(({ kind }) => kind === 'timeout')) {
+  for (const fault of evidence.faults.filter((candidate) => timesOut(evidence, candidate))) {
     const { course, probe, settings } = fault;
     const timeoutSeconds = timingOf(settings)?.timeoutSeconds ?? 0;
     // An answer that is late is still an answer.

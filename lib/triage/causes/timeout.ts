@@ -3,7 +3,7 @@ import { timingOf } from '../../model/probe';
 import type { Cause } from '../../model/verdict';
 import type { Course } from '../course';
 import type { CauseRule, Fault } from '../evidence';
-import { passingSamples } from '../findings';
+import { passingSamples, timesOut } from '../findings';
 import { raiseTimeout } from '../remedies/raise-timeout';
 
 const WHEN: Record<Course['pattern'], string> = {
@@ -21,7 +21,7 @@ function alternatives({ course, latest, settings, trouble }: Fault): Cause[] {
 }
 
 export const timeout: CauseRule = (evidence) => {
-  const fault = evidence.faults.find(({ kind }) => kind === 'timeout');
+  const fault = evidence.faults.find((candidate) => timesOut(evidence, candidate));
   const timing = fault && timingOf(fault.settings);
   if (!fault || !timing) return null;
   const { probe, course, settings, latest } = fault;

@@ -24,7 +24,7 @@ function afterKill({ replica, probe }: Symptom): Cause[] {
 }
 
 function guess({ symptoms: [symptom], faults: [fault] }: Evidence): Guess {
-  const { replica, ending, probe } = symptom;
+  const { replica, ending, probe, trouble } = symptom;
   if (fault) {
     const verb = fault.latest.signal.result === 'errored' ? 'cannot run, and so never acts' : 'fails';
     const alternatives: Cause[] =
@@ -41,6 +41,14 @@ function guess({ symptoms: [symptom], faults: [fault] }: Evidence): Guess {
       summary,
       alternatives: afterKill(symptom),
       advice: probe ? NO_EVENTS : 'Read the previous log, and look at the node.',
+    };
+  }
+  if (trouble === 'restarting') {
+    const summary = 'It keeps restarting, and its status no longer says how it ended.';
+    return {
+      summary,
+      alternatives: ['crash', 'oom', 'slow-start'],
+      advice: 'Wait for the next restart, and read its log.',
     };
   }
   if (probe) {

@@ -59,7 +59,7 @@ export function raiseTimeout(evidence: Evidence, fault: Fault): Remedy | null {
     probes: Object.fromEntries([fault.probe, ...others].map((type) => [type, { timeoutSeconds }])),
     label: `Raise timeout ${formatSeconds(before.timeoutSeconds)} → ${formatSeconds(timeoutSeconds)}`,
     effect: [effect, ...others.map((type) => `Raises the ${type} probe's too.`)].join(' '),
-    reasoning,
+    reasoning: seconds > timeoutSeconds ? `${reasoning} It is capped at ${formatSeconds(timeoutSeconds)}.` : reasoning,
     workaround: false,
   };
 }

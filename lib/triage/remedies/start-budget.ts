@@ -43,7 +43,8 @@ export function allowSlowStart(probes: Probes, measured: number | null): Remedy 
   const base = probes.startup ? timing : { ...DEFAULT_TIMING, periodSeconds: NEW_PROBE_PERIOD_SECONDS };
   const { failureThreshold, budget } = withBudget(base, Math.min(seconds, LONGEST_BUDGET_SECONDS));
   const effect = `The app gets ${budget} to start, not ${present}. Once it is up, a hang is caught as fast as now.`;
-  const common = { effect, reasoning, workaround: false };
+  const cap = seconds > LONGEST_BUDGET_SECONDS ? ` It is capped at ${formatSeconds(LONGEST_BUDGET_SECONDS)}.` : '';
+  const common = { effect, reasoning: reasoning + cap, workaround: false };
   if (probes.startup)
     return { ...common, probes: { startup: { failureThreshold } }, label: `Allow ${budget} to start` };
 
