@@ -1,0 +1,90 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { CLUSTER, storedChange } from '@/fixtures/changes';
+import { HTTP_PROBE } from '@/fixtures/manifests';
+import { ago, containerOf, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { sumOf } from '../model/format';
+import { factsOf } from '../server/facts-of';
+import { bucketsUpTo } from './buckets';
+import { ChangeStore } from './change-store';
+import { openScratchDatabase } from './database';
+import { HistoryReader } from './history-reader';
+import { DEFAULT_LIMITS, HistoryWriter } from './history-writer';
+
+const WEB = { cluster: CLUSTER, container: 'web' };
+
+function open(limits) {
+  const database = openScratchDatabase();
+  const writer = new HistoryWriter(database, { ...DEFAULT_LIMITS, ...limits });
+  const see = (pod) =>
+    writer.record([[WEB, factsOf(containerOf({ app: { readinessProbe: HTTP_PROBE }, pods: [pod] }))]], NOW);
+  const read = (name = WEB) => new HistoryReader(database).history(name, bucketsUpTo(NOW, 30 * DAY, 60));
+  return { database, writer, see, read };
+}
+
+/** A pod after its nth restart, a minute after the one before, and three failures later. */
+function after(restarts) {
+  const at = 1000 - 60 * restarts;
+  const events = [{ message: `Liveness probe failed: ${TIMEOUT}`, count: 3 * restarts, first: 1000, last: at }];
+  return { started: at, readyChanged: at - 5, restarts, ended: { at, lived: 60, exitCode: 143 }, events };
+}
+
+describe('history', () => {
+  it('counts nothing twice, however often and in whatever order it is seen', () => {
+    fc.assert(
+      fc.property(fc.array(fc.integer({ min: 1, max: 10 }), { minLength: 1, maxLength: 15 }), (looks) => {
+        const { database, see, read } = open();
+        for (const restarts of looks) see(after(restarts));
+        const { failures, terminations, starts, marks } = read();
+        database.close();
+        expect(sumOf(failures)).toBe(3 * Math.max(...looks));
+        expect([sumOf(terminations), starts.length, marks.length]).toEqual([
+          new Set(looks).size,
+          new Set(looks).size,
+          1,
+        ]);
+      }),
+      { seed: 1, numRuns: 40 },
+    );
+  });
+
+  it('learns the killer from a late event, and keeps it when the event expires', () => {
+    const { see, read } = open();
+    const pod = looping(TIMEOUT);
+    for (const events of [[], pod.events, []]) see({ ...pod, events });
+    expect(read().terminationList.map(({ ending }) => ending)).toEqual([{ by: 'liveness', certain: true }]);
+  });
+
+  it('follows a cluster to a new address, and keeps another at the same address apart', () => {
+    const { see, read } = open();
+    see(after(1));
+    expect(sumOf(read({ ...WEB, cluster: { ...CLUSTER, address: 'moved' } }).failures)).toBe(3);
+    expect(sumOf(read({ ...WEB, cluster: { ...CLUSTER, uid: 'other' } }).failures)).toBe(0);
+  });
+
+  it('drops what is older than 14 days, but no change', () => {
+    const { database, writer, see, read } = open();
+    const changes = new ChangeStore(database);
+    changes.save(storedChange());
+    changes.saveLog('change-1', { uid: 'uid-web-0', name: 'web-0' }, NOW, 'last words');
+    [1, 2, 3].map(after).forEach(see);
+
+    writer.prune(NOW + (14 * DAY - 850) * 1000);
+    expect(read().terminationList.map(({ at }) => at)).toEqual([ago(820)]);
+    expect(changes.logsOf('change-1')).toHaveLength(1);
+
+    writer.prune(NOW + 15 * DAY * 1000);
+    expect(database.prepare('SELECT * FROM series').all()).toEqual([]);
+    expect(changes.logsOf('change-1')).toEqual([]);
+    expect(changes.get('change-1')).toEqual(storedChange());
+  });
+
+  it('keeps the newest of too many, and a relist does not bring back the rest', () => {
+    const { writer, see, read } = open({ rows: 2 });
+    [1, 2, 3, 4].map(after).forEach(see);
+    writer.prune(NOW);
+    see(after(4));
+    expect(read().terminationList.map(({ at }) => at)).toEqual([ago(760), ago(820)]);
+    expect(sumOf(read().failures)).toBe(6);
+  });
+});
