@@ -32,6 +32,7 @@ describe('outcomeOf', () => {
     ['a pod lost and regained readiness', 'watching', { pods: [fresh, { ...fresh, readyChanged: 30 }] }],
     ['an old pod remains', 'rolling-out', { pods: [fresh, fresh, { old: true }], spec: { replicas: 2 } }],
     ['a new pod is not ready', 'rolling-out', { pods: [fresh, { created: 2, ready: false }] }],
+    ['every pod was replaced meanwhile', 'watching', { pods: [{ created: 3 }] }],
     ['a pod is missing', 'rolling-out', { spec: { replicas: 3 } }],
     ['the controller has not seen it', 'rolling-out', { status: { observedGeneration: 1 } }],
     ['the cache has not seen it', undefined, {}, { generation: 3 }],

@@ -40,7 +40,9 @@ function countAttempts(replicas: Replica[], { metrics }: Context): Watch['counte
 function nextWatch(former: Watch | null, replicas: Replica[], counted: Watch['counted'], now: number): Watch {
   const base = former?.counted;
   if (!former || (base && counted && counted.failed > base.failed)) return { since: now, counted };
-  const since = Math.max(former.since, ...replicas.map((replica) => lastUpsetAt(replica, former.since)));
+  // Pods that have all been replaced prove nothing for those that came after them.
+  const oldestPodAt = Math.min(...replicas.map(({ pod }) => pod.createdAt));
+  const since = Math.max(former.since, oldestPodAt, ...replicas.map((replica) => lastUpsetAt(replica, former.since)));
   // Counts fall when a pod leaves or a kubelet restarts.
   const comparable = base && (!counted || (counted.passed >= base.passed && counted.failed === base.failed));
   return { since, counted: comparable && since === former.since ? base : counted };
