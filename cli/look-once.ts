@@ -2,6 +2,7 @@ import { openScratchDatabase } from '@/lib/history/database';
 import { ProbedeckError } from '@/lib/model/errors';
 import type { Viewer } from '@/lib/model/people';
 import type { SourceStatus } from '@/lib/model/status';
+import { loadConfig } from '@/lib/server/config/config';
 import { Deck } from '@/lib/server/deck';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import type { MetricsFlags } from './metrics-flags';
@@ -15,13 +16,15 @@ export async function lookOnce<Result>(
   flags: SourceFlags & MetricsFlags,
   work: (deck: Deck) => Promise<Result>,
 ): Promise<Result> {
-  const source = await openSource(toSourceOptions(flags));
+  const config = loadConfig(flags.config);
+  const source = await openSource(toSourceOptions(flags), config);
   let onStatus: (status: SourceStatus) => void;
   const settled = new Promise<SourceStatus>((resolve) => {
     onStatus = (status): unknown => (status.synced || status.problem) && resolve(status);
   });
   const deck = new Deck({
     source,
+    config,
     database: openScratchDatabase(),
     metrics: openMetrics(source, flags),
     readOnly: true,

@@ -3,6 +3,7 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import open from 'open';
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
+import { loadConfig } from '@/lib/server/config/config';
 import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
 import { openMetrics, openSource } from '@/lib/server/open-source';
@@ -35,10 +36,12 @@ function stopOnSignals(deck: Deck, stopping: AbortController): void {
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const { host } = flags;
-  const source = await openSource(toSourceOptions(flags));
+  const config = loadConfig(flags.config);
+  const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
   const deck = new Deck({
     source,
+    config,
     metrics: openMetrics(source, flags),
     historyDays: flags.historyDays,
     database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),

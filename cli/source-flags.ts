@@ -9,6 +9,7 @@ export interface SourceFlags {
   namespace?: string[];
   filename?: string[];
   demo?: boolean;
+  config?: string;
 }
 
 const RECORDING = new URL('../recording.json', import.meta.url);
@@ -22,6 +23,7 @@ function addNamespaces(text: string, earlier: string[] = []): string[] {
 
 export function addSourceFlags(command: Command): Command {
   return command
+    .option('--config <file>', 'the config file (default: ~/.config/probedeck/config.yaml)')
     .option('--kubeconfig <file>', 'the kubeconfig to use, as in kubectl')
     .option('--context <name>', 'the context to use, as in kubectl')
     .option('-n, --namespace <name>', 'read only this namespace (repeatable; default: all)', addNamespaces)

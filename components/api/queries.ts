@@ -7,8 +7,16 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { ChangePage } from '@/lib/model/change';
-import type { Access, Container, ContainerDetail, ContainerPage, LogTail, SavedLog } from '@/lib/model/container';
+import type { Change, ChangePage } from '@/lib/model/change';
+import type {
+  Access,
+  ChangeAccess,
+  Container,
+  ContainerDetail,
+  ContainerPage,
+  LogTail,
+  SavedLog,
+} from '@/lib/model/container';
 import type { ContainerHistory, HistoryRange } from '@/lib/model/history';
 import type { ProbeTests } from '@/lib/model/probe-test';
 import type { ContainerQuery } from '@/lib/model/requests';
@@ -43,13 +51,13 @@ export function useContainer(id: string): UseQueryResult<ContainerDetail> {
   });
 }
 
-/** Whether this container's probes may be changed; undefined until that is known. */
-export function useAccess({ id, locked }: Pick<Container, 'id' | 'locked'>): Access | undefined {
+/** `refusal` is a reason that is known without asking. Undefined until the answer is there. */
+function useAccessAt(path: string, query: { direct?: 'true' }, refusal: string | null): ChangeAccess | undefined {
   const status = useStatus().data;
-  const reason = status?.readOnly ?? locked;
+  const reason = status?.readOnly ?? refusal;
   const { data, error } = useQuery({
-    queryKey: ['access', id, status?.source.state],
-    queryFn: ({ signal }) => get<Access>(`containers/${id}/access`, signal),
+    queryKey: ['access', path, query, status?.source.state],
+    queryFn: ({ signal }) => get<ChangeAccess>(path, signal, query),
     enabled: status !== undefined && !reason && status.source.state !== 'stale',
     placeholderData: keepPreviousData,
     staleTime: 30_000,
@@ -58,6 +66,28 @@ export function useAccess({ id, locked }: Pick<Container, 'id' | 'locked'>): Acc
   if (reason) return { allowed: false, reason };
   // The server checks every write itself. During an outage, or if the question fails, trying is the better answer.
   return data ?? (error || status?.source.state === 'stale' ? { allowed: true } : undefined);
+}
+
+/** Whether this container's probes may be changed, and who would take a change back. */
+export function useAccess({ id, locked }: Pick<Container, 'id' | 'locked'>): ChangeAccess | undefined {
+  return useAccessAt(`containers/${id}/access`, {}, locked);
+}
+
+/** Whether its workload may be patched in place of the operator's resource. */
+export function useDirectAccess({ id, canPatchDirectly }: ContainerDetail): boolean {
+  const refusal = canPatchDirectly ? null : 'It has no other place to be changed in.';
+  return useAccessAt(`containers/${id}/access`, { direct: 'true' }, refusal)?.allowed === true;
+}
+
+export function useUndoAccess(changeId: string): Access | undefined {
+  return useAccessAt(`changes/${changeId}/undo`, {}, null);
+}
+
+export function useReverts(): UseQueryResult<{ changes: Change[] }> {
+  return useQuery({
+    queryKey: ['changes', 'reverts'],
+    queryFn: ({ signal }) => get<{ changes: Change[] }>('reverts', signal),
+  });
 }
 
 export function usePreviousLog(id: string, pod: string, endedAt: string | null): UseQueryResult<LogTail> {

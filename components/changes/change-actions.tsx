@@ -15,7 +15,10 @@ const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
 const UNDO_TOAST_MS = 60_000;
 
 /** What a change is made to, at the revision that the screen showed. */
-export type Subject = Pick<Container, 'id' | 'revision' | 'namespace' | 'workload'>;
+export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
+  /** Patch the workload, although another object holds its probes. */
+  direct?: boolean;
+}
 
 interface ChangeActions {
   /** Resolves to null if the user, asked, says no. Rejects with the server's error. */
@@ -84,17 +87,22 @@ function createActions(
     }
   }
 
-  async function apply({ id, revision, namespace, workload }: Subject, probes: ProbeEdits): Promise<Change | null> {
-    const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes };
+  async function apply(subject: Subject, probes: ProbeEdits): Promise<Change | null> {
+    const { id, revision, namespace, workload, probeOwner, direct } = subject;
+    const target = (!direct && probeOwner) || workload;
+    const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes, direct };
     const change = await write('changes', request, {
       title: 'Apply this change?',
       yes: 'Apply anyway',
-      subject: `${workload.kind} ${workload.name} in ${namespace}`,
+      subject: `${target.kind} ${target.name} in ${namespace}`,
     });
     if (change) {
-      toast.success(`Applied to ${workload.name}`, {
+      const [step] = change.steps;
+      toast.success(`Applied to ${target === workload ? '' : `${target.kind} `}${target.name}`, {
         id: change.id,
-        description: [`${change.summary}.`, change.steps[0]?.reach, ...change.warnings].join(' '),
+        description: [`${change.summary}.`, step?.reach, step?.takeBack?.sentence, ...change.warnings]
+          .filter(Boolean)
+          .join(' '),
         duration: UNDO_TOAST_MS,
         action: { label: 'Undo', onClick: () => void undo(change) },
       });

@@ -1,9 +1,9 @@
 import { useMutation } from '@tanstack/react-query';
 import { Play, Trash2, Undo2 } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { Change, ChangeStep, Unblock } from '@/lib/model/change';
+import type { Change, Unblock } from '@/lib/model/change';
 import type { Access } from '@/lib/model/container';
-import { useAccess, useUnblockAccess } from '../api/queries';
+import { useUnblockAccess, useUndoAccess } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
 import { useChangeActions } from './change-actions';
 
@@ -30,8 +30,8 @@ function GuardedButton({
   );
 }
 
-export function UndoButton({ change, step }: { change: Change; step: ChangeStep }): ReactNode {
-  const access = useAccess({ id: step.containerId, locked: null });
+export function UndoButton({ change }: { change: Change }): ReactNode {
+  const access = useUndoAccess(change.id);
   const { undo } = useChangeActions();
   return (
     <div className="flex flex-col items-start gap-1 sm:max-w-56 sm:items-end sm:text-right">

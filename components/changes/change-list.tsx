@@ -24,13 +24,17 @@ function Countdown({ until }: { until: string }): ReactNode {
 function ChangeItem({ change }: { change: Change }): ReactNode {
   const [open, setOpen] = useState(false);
   const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, warnings, steps } = change;
-  const { verdict, unblock, unblocked } = change;
+  const { verdict, unblock, unblocked, reverted } = change;
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
+  const cautions =
+    state === 'undone' || state === 'reverted'
+      ? []
+      : [...(undoable && step.takeBack ? [step.takeBack.sentence] : []), ...warnings];
   return (
     <li
-      aria-label={`${undoes ? 'Undo' : 'Change'} on ${target.name}`}
+      aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}
       className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
     >
       <div>
@@ -39,7 +43,7 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
       <div className="flex flex-col gap-0.5 wrap-anywhere">
         <p>
           <Link href={`/containers/${step.containerId}`} prefetch={false} className="font-medium link">
-            {target.name} / {step.container}
+            {step.workload.name} / {step.container}
           </Link>{' '}
           <span className="ml-1 font-medium">
             {undoes && 'Undo: '}
@@ -49,6 +53,12 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
         <p className="text-muted">
           {detail}
           {watchingUntil && <Countdown until={watchingUntil} />}
+          {reverted && (
+            <>
+              {' '}
+              Noticed <Ago time={reverted.at} />.
+            </>
+          )}
         </p>
         {verdict && (
           <p>
@@ -62,19 +72,19 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
             {label}: done by {who}, <Ago time={at} />
           </p>
         ))}
-        {warnings.map((warning) => (
+        {cautions.map((warning) => (
           <p key={warning} className="text-xs text-warn">
             {warning}
           </p>
         ))}
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="w-fit cursor-pointer py-1 text-xs text-muted hover:text-ink">
-            {target.kind} in {target.namespace} · by {actor} · <Ago time={createdAt} /> · diff and log
+            {target.kind} {target.name} in {target.namespace} · by {actor} · <Ago time={createdAt} /> · diff and log
           </summary>
           {open && <ChangeDetails change={change} />}
         </details>
       </div>
-      {undoable && <UndoButton change={change} step={step} />}
+      {undoable && <UndoButton change={change} />}
     </li>
   );
 }

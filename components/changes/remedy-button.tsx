@@ -29,7 +29,10 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
       toast.error(`Not applied to ${container.workload.name}`, { description: message, duration: Infinity }),
   });
   const refused = access?.allowed === false;
-  const note = refused ? access.reason : remedy.effect;
+  const { probeOwner } = container;
+  const where = probeOwner ? ` It is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
+  const takeBack = refused ? undefined : access?.takeBack;
+  const note = refused ? access.reason : remedy.effect + where;
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button
@@ -45,13 +48,14 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
       >
         <span className="truncate">{remedy.label}</span>
       </Button>
-      <p
+      <div
         id={noteId}
-        title={compact ? note : undefined}
-        className={clsx('max-w-full text-muted', compact ? 'truncate text-2xs' : 'text-xs')}
+        title={compact ? [takeBack?.sentence, note].filter(Boolean).join(' ') : undefined}
+        className={clsx('max-w-full text-muted', compact ? 'text-2xs *:truncate' : 'space-y-1 text-xs')}
       >
-        {note}
-      </p>
+        {!(compact && takeBack) && <p>{note}</p>}
+        {takeBack && <p className="text-warn">{takeBack.sentence}</p>}
+      </div>
     </div>
   );
 }

@@ -8,6 +8,7 @@ import { capitalise, countOf, formatLatency, sumOf } from '@/lib/model/format';
 import { readSetting, TIMING_FIELDS, type Probe, type ProbeType } from '@/lib/model/probe';
 import { Ago } from '../api/clock';
 import { Button } from '../ui/button';
+import { LockNote } from '../ui/lock-note';
 
 function Settings({ type, probe }: { type: ProbeType; probe: Probe }): ReactNode {
   const settings = TIMING_FIELDS.filter((field) => field !== 'successThreshold' || type === 'readiness').map(
@@ -54,13 +55,15 @@ interface ProbeCardProps {
 }
 
 export function ProbeCard({
-  container: { probes, failures, podList },
+  container: { probes, failures, podList, limits },
   type,
   canEdit,
   reasonId,
   onEdit,
 }: ProbeCardProps): ReactNode {
   const titleId = useId();
+  const limitId = useId();
+  const limit = limits[type]?.all;
   const probe = probes[type];
   const verb = probe ? 'Edit' : 'Add';
   const [gist, ...rest] = describeProbe(type, probe, probes.startup !== null);
@@ -75,7 +78,7 @@ export function ProbeCard({
           icon={probe ? Pencil : Plus}
           disabled={!canEdit}
           aria-label={`${verb} ${type} probe`}
-          aria-describedby={reasonId}
+          aria-describedby={limit ? limitId : reasonId}
           onClick={onEdit}
         >
           {verb}
@@ -95,6 +98,7 @@ export function ProbeCard({
       <p className="text-muted">
         <span className={probe ? 'text-ink' : undefined}>{gist}</span> {rest.join(' ')}
       </p>
+      {limit && <LockNote id={limitId}>{limit}</LockNote>}
       <Counters type={type} pods={podList} />
       <ul className="mt-auto text-xs text-warn empty:hidden">
         {failures

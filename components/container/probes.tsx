@@ -1,40 +1,52 @@
-import { Lock } from 'lucide-react';
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { useId, type ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
-import { PROBE_TYPES } from '@/lib/model/probe';
-import { useAccess } from '../api/queries';
+import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe';
+import { useAccess, useDirectAccess, useStatus } from '../api/queries';
+import type { EditMode } from '../editor/edit-mode';
 import { ProbeEditor } from '../editor/probe-editor';
-import { Notice } from '../ui/notice';
 import { Section } from '../ui/section';
 import { ProbeCard } from './probe-card';
+import { ProbeOrigin } from './probe-origin';
 
 export function Probes({ container }: { container: ContainerDetail }): ReactNode {
   const reasonId = useId();
   const [editing, setEditing] = useQueryState('edit', parseAsStringLiteral(PROBE_TYPES));
   const access = useAccess(container);
-  const reason = access?.allowed === false ? access.reason : null;
+  const direct = useDirectAccess(container);
+  const snippet = useStatus().data?.readOnly === null && container.locked !== null && container.probeOwner !== null;
+
+  const modesFor = (type: ProbeType): EditMode[] => {
+    const offered = { owner: access?.allowed === true, snippet, direct };
+    // Which comes first is not known until the owner's access is.
+    if (!access || container.limits[type]?.all) return [];
+    return (['owner', 'snippet', 'direct'] as const).filter((mode) => offered[mode]);
+  };
+  const [firstMode, ...otherModes] = editing ? modesFor(editing) : [];
+
   return (
     <Section title="Probes">
-      {reason && (
-        <Notice tone="neutral" icon={Lock}>
-          <span id={reasonId}>{reason}</span>
-        </Notice>
-      )}
+      <ProbeOrigin container={container} access={access} reasonId={reasonId} />
       <div className="grid gap-3 lg:grid-cols-3">
         {PROBE_TYPES.map((type) => (
           <ProbeCard
             key={type}
             container={container}
             type={type}
-            canEdit={access?.allowed === true}
-            reasonId={reason ? reasonId : undefined}
+            canEdit={modesFor(type).length > 0}
+            reasonId={access?.allowed === false ? reasonId : undefined}
             onEdit={() => setEditing(type)}
           />
         ))}
       </div>
-      {editing && access?.allowed && (
-        <ProbeEditor key={editing} container={container} type={editing} onClose={() => setEditing(null)} />
+      {editing && firstMode && (
+        <ProbeEditor
+          key={editing}
+          container={container}
+          type={editing}
+          modes={[firstMode, ...otherModes]}
+          onClose={() => setEditing(null)}
+        />
       )}
     </Section>
   );

@@ -1,15 +1,28 @@
 import clsx from 'clsx';
 import { LoaderCircle, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
+import type { Change } from '@/lib/model/change';
 import { isProbedeckError } from '@/lib/model/errors';
 import { KubectlCommand } from '../changes/kubectl-command';
 import { ProbeDiff } from '../changes/probe-diff';
+import { TakeBackNotice } from '../changes/take-back-notice';
 import { Button } from '../ui/button';
+import { CodeBlock } from '../ui/code-block';
 import { Notice } from '../ui/notice';
 import type { DryRun } from './use-dry-run';
 
+/** Less what the reach and the take-back say already. */
+function cautionsOf({ risks, warnings, steps: [step] }: Change): string[] {
+  const messages = risks
+    .filter(({ code }) => code !== 'overruled')
+    .map(({ message }) => message.replace(` ${step?.reach}`, ''));
+  return [...messages, ...warnings];
+}
+
 /** The change as the API server would make it. */
 export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun: DryRun }): ReactNode {
+  const snippet = isProbedeckError(error) && error.details.snippet;
+  if (snippet) return <CodeBlock title="Apply this yourself" text={snippet} copyLabel="Copy the snippet" />;
   if (error) {
     return (
       <Notice role="status" tone={isProbedeckError(error, 'no-change') ? 'neutral' : 'bad'}>
@@ -40,7 +53,8 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}
           </Notice>
-          {[...change.risks.map(({ message }) => message), ...change.warnings].map((message) => (
+          {step.takeBack && <TakeBackNotice takeBack={step.takeBack} />}
+          {cautionsOf(change).map((message) => (
             <Notice key={message} tone="warn">
               {message}
             </Notice>

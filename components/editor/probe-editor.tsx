@@ -4,17 +4,21 @@ import { useId, useState, type ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
 import { describeProbe } from '@/lib/model/describe-probe';
 import { sameJson } from '@/lib/model/json';
+import { breaches, validateWithin } from '@/lib/model/limits';
 import type { ProbeType } from '@/lib/model/probe';
 import { editBetween } from '@/lib/model/probe-edit';
-import { validateProbe } from '@/lib/model/validation';
+
 import { useChangeActions } from '../changes/change-actions';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
+import { LockNote } from '../ui/lock-note';
 import { Notice } from '../ui/notice';
 import { Conflict } from './conflict';
 import { fromDraft, toDraft } from './draft';
+import { ModeChoice, type EditMode } from './edit-mode';
 import type { FormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
+import { LockedHandler } from './locked-handler';
 import { Preview } from './preview';
 import { rebase } from './rebase';
 import { startingProbe } from './starting-probe';
@@ -26,29 +30,34 @@ interface ProbeEditorProps {
   /** Live. The editor holds on to the version that it opened with, and compares. */
   container: ContainerDetail;
   type: ProbeType;
+  /** The first is chosen to begin with. */
+  modes: [EditMode, ...EditMode[]];
   onClose(): void;
 }
 
-export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): ReactNode {
+export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProps): ReactNode {
   const formId = useId();
   const [base, setBase] = useState(container);
   const original = base.probes[type];
   const [draft, setDraft] = useState(() => toDraft(original ?? startingProbe(container, type)));
   const [removing, setRemoving] = useState(false);
+  const [mode, setMode] = useState(modes[0]);
+  const limits = (mode !== 'direct' && base.limits[type]) || {};
+  const subject = { ...base, direct: mode === 'direct' || undefined };
 
-  const typed = fromDraft(draft, original);
+  const typed = fromDraft(draft, original, { keepHandler: limits.handler !== undefined });
   const wanted = removing ? null : typed;
-  const problems = wanted ? validateProbe(type, wanted) : [];
+  const problems = [...breaches(limits, original, wanted), ...(wanted ? validateWithin(limits, type, wanted) : [])];
   const edits = problems.length > 0 || sameJson(original, wanted) ? null : { [type]: editBetween(original, wanted) };
 
   const { apply } = useChangeActions();
   const submit = useMutation({
-    mutationFn: () => apply(base, edits ?? {}),
+    mutationFn: () => apply(subject, edits ?? {}),
     onSuccess: (change) => change && onClose(),
   });
   // Our own change moves the revision too, a moment before the editor closes.
   const conflict = container.revision !== base.revision && !submit.isPending && !submit.data;
-  const dryRun = useDryRun(base, conflict ? null : edits);
+  const dryRun = useDryRun(subject, conflict ? null : edits);
   const ready = edits !== null && !conflict && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
 
   const form: FormProps = {
@@ -64,10 +73,12 @@ export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): Rea
   const outcome = (): ReactNode => {
     if (conflict) return <Conflict mine={base.probes} theirs={container.probes} onRebase={takeTheirs} />;
     if (edits) return <Preview dryRun={dryRun} />;
+    const refusal = problems.find(({ field }) => field === '');
+    if (refusal) return <Notice tone="warn">{refusal.message}</Notice>;
     const hint = problems.length > 0 ? 'Correct the marked fields' : 'Change a setting';
     return (
       <p className="rounded-md border border-dashed px-4 py-10 text-center text-muted">
-        {hint} to see the diff and the API server&apos;s dry run.
+        {hint} to see {mode === 'snippet' ? 'the snippet' : "the diff and the API server's dry run"}.
       </p>
     );
   };
@@ -86,7 +97,12 @@ export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): Rea
               </Notice>
             </div>
           )}
-          {(original || removing) && (
+          {limits.removal && !removing && (
+            <div className="mr-auto">
+              <LockNote>{limits.removal}</LockNote>
+            </div>
+          )}
+          {((original && !limits.removal) || removing) && (
             <Button
               variant="quiet"
               icon={removing ? Undo2 : Trash2}
@@ -96,16 +112,18 @@ export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): Rea
               {removing ? 'Keep probe' : 'Remove probe'}
             </Button>
           )}
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            type="submit"
-            form={formId}
-            variant={removing ? 'danger' : 'primary'}
-            disabled={!ready}
-            busy={submit.isPending}
-          >
-            Apply
-          </Button>
+          <Button onClick={onClose}>{mode === 'snippet' ? 'Close' : 'Cancel'}</Button>
+          {mode !== 'snippet' && (
+            <Button
+              type="submit"
+              form={formId}
+              variant={removing ? 'danger' : 'primary'}
+              disabled={!ready}
+              busy={submit.isPending}
+            >
+              Apply
+            </Button>
+          )}
         </>
       }
     >
@@ -118,8 +136,10 @@ export function ProbeEditor({ container, type, onClose }: ProbeEditorProps): Rea
             if (ready) submit.mutate();
           }}
         >
-          {!removing && <HandlerFields {...form} ports={base.ports} />}
-          {!removing && <TimingFields {...form} type={type} />}
+          <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
+          {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
+          {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}
+          {!removing && <TimingFields {...form} type={type} noGracePeriod={limits.gracePeriod} />}
           {JSON.stringify(wanted).includes('[masked:') && (
             <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
           )}

@@ -5,13 +5,22 @@ import { DEFAULT_TIMING, NUMBER_FIELDS, type ProbeType } from '@/lib/model/probe
 import { TextField } from '../ui/fields';
 import type { FormProps } from './form-props';
 
-export function TimingFields({ type, draft, problemOf, onChange }: FormProps & { type: ProbeType }): ReactNode {
+interface TimingFieldsProps extends FormProps {
+  type: ProbeType;
+  /** Why the grace period cannot be set, if it cannot. */
+  noGracePeriod: string | undefined;
+}
+
+export function TimingFields({ type, noGracePeriod, draft, problemOf, onChange }: TimingFieldsProps): ReactNode {
   // Each type has one field that Kubernetes does not let it set.
   const fixed = type === 'readiness' ? 'terminationGracePeriodSeconds' : 'successThreshold';
   return (
     <div className="grid grid-cols-2 items-start gap-3 border-t pt-3 sm:grid-cols-3">
       {NUMBER_FIELDS.filter((field) => field !== fixed).map((field) => {
         const fallback = field === 'terminationGracePeriodSeconds' ? null : DEFAULT_TIMING[field];
+        const lock = field === 'terminationGracePeriodSeconds' ? noGracePeriod : undefined;
+        const zero =
+          fallback && /^0+$/.test(draft[field]) ? `Kubernetes reads 0 as its default, ${fallback}.` : undefined;
         return (
           <TextField
             key={field}
@@ -20,7 +29,8 @@ export function TimingFields({ type, draft, problemOf, onChange }: FormProps & {
             placeholder={String(fallback ?? "the pod's")}
             value={draft[field]}
             problem={problemOf(field)}
-            hint={fallback && /^0+$/.test(draft[field]) ? `Kubernetes reads 0 as its default, ${fallback}.` : undefined}
+            disabled={lock !== undefined}
+            hint={lock ?? zero}
             onChange={(value) => onChange({ [field]: value })}
           />
         );

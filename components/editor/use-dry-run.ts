@@ -14,8 +14,10 @@ export interface DryRun {
 }
 
 /** Has the API server try the edit, once the typing pauses. Null stands for nothing worth trying. */
-export function useDryRun({ id, revision }: Subject, probes: ProbeEdits | null): DryRun {
-  const wanted = probes ? JSON.stringify({ containerId: id, baseRevision: revision, probes, dryRun: true }) : '';
+export function useDryRun({ id, revision, direct }: Subject, probes: ProbeEdits | null): DryRun {
+  const wanted = probes
+    ? JSON.stringify({ containerId: id, baseRevision: revision, probes, direct, dryRun: true })
+    : '';
   const asked = useDebounced(wanted, 300);
   const { data, error, isFetching, refetch } = useQuery({
     queryKey: ['dry-run', asked],

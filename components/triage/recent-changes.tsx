@@ -1,5 +1,6 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { useReverts } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { Section } from '../ui/section';
 import { isUnderWay, useRecentChanges } from './use-recent-changes';
@@ -8,7 +9,10 @@ const FINISHED_SHOWN = 5;
 
 /** A fixed container leaves the list above long before the fix is proved, so its change is shown in its place. */
 export function RecentChanges(): ReactNode {
-  const changes = useRecentChanges().filter((change, index) => isUnderWay(change) || index < FINISHED_SHOWN);
+  const raised = useReverts().data?.changes ?? [];
+  const changes = useRecentChanges()
+    .filter(({ id }) => !raised.some((change) => change.id === id))
+    .filter((change, index) => isUnderWay(change) || index < FINISHED_SHOWN);
   if (changes.length === 0) return null;
   return (
     <Section

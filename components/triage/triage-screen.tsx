@@ -17,6 +17,7 @@ import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
 import { Skeleton } from '../ui/skeleton';
 import { RecentChanges } from './recent-changes';
+import { Reverts } from './reverts';
 import { TroubleList } from './trouble-list';
 
 const PAGE_SIZE = 50;
@@ -91,6 +92,7 @@ export function TriageScreen(): ReactNode {
         )
       }
     >
+      <Reverts namespace={namespace} />
       <Troubles namespace={namespace} />
       <RecentChanges />
     </Page>

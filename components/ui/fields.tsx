@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { useId, type ComponentProps, type ReactNode } from 'react';
 
 export const CONTROL_CLASSES =
-  'min-h-8 min-w-0 rounded-md border border-edge bg-surface px-2 placeholder:text-muted aria-invalid:border-bad';
+  'min-h-8 min-w-0 rounded-md border border-edge bg-surface px-2 placeholder:text-muted disabled:bg-sunken aria-invalid:border-bad';
 
 interface TextFieldProps extends Omit<ComponentProps<'input'>, 'onChange'> {
   label: string;

@@ -143,7 +143,6 @@ describe('a probe that a patch cannot change for good', () => {
     ['once', /Job/],
     ['bare', /no owner/],
     ['static-lab-node', /static pod.*lab-node/],
-    ['operated', /Database orders/],
   ])('is locked in %s, with the reason', async (name, reason) => {
     const { id, locked } = await probedeck.container(namespace.name, name);
     expect(locked).toMatch(reason);

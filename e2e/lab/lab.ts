@@ -77,6 +77,14 @@ export class Lab {
     return runProgram(join(this.dir, 'bin', 'kubectl'), args, { env, input: options.input });
   }
 
+  /** Runs a real Helm as admin, first fetching it unless it is cached. */
+  async helm(major: 3 | 4, args: string[]): Promise<string> {
+    const program = (await runProgram(CLUSTER_SCRIPT, ['helm', String(major)])).trim();
+    return runProgram(program, args, {
+      env: { KUBECONFIG: this.kubeconfig(), HOME: this.dir, KUBECACHEDIR: join(this.dir, 'kubectl-cache') },
+    });
+  }
+
   /** Applies every scenario, or the `shop` namespace and only the named workloads. */
   async applyScenarios(names?: string[]): Promise<void> {
     await this.kubectl(['apply', '-f', '-'], { input: await readScenarios(names) });

@@ -1,16 +1,18 @@
 import { createHash, randomUUID } from 'node:crypto';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
+import { workloadKey } from '../inventory/identity';
 import type { Change, ChangePage } from '../model/change';
-import type { Access, SavedLog } from '../model/container';
+import type { Access, ChangeAccess, SavedLog } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import { canonicalJson } from '../model/json';
 import type { Actor, Viewer } from '../model/people';
 import { isSameCluster, type ClusterIdentity } from '../model/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
-import { lockOf } from '../owners/lock';
+
 import type { Source, Writer } from '../sources/source';
 import { viewChange } from './change-view';
+import { destinationFor } from './destination-for';
 import { Follower } from './follower';
 import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
@@ -18,7 +20,11 @@ import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planStep, type StepRequest } from './plan';
 import { sendChange } from './sender';
+import { Sentry } from './sentry';
+import { takeBackOf } from './take-back';
 import { unblockAccess, unblockChange } from './unblock';
+
+const REVERTS_RAISED_FOR_MS = 24 * 60 * 60_000;
 
 export interface ChangeServiceOptions {
   source: Source;
@@ -37,13 +43,14 @@ function idempotencyOf({
   idempotencyKey: key,
   containerId,
   probes,
+  direct,
   dryRun,
 }: ChangeRequest): StoredChange['idempotency'] {
   if (key === undefined || dryRun) return null;
   return {
     key,
     requestHash: createHash('sha256')
-      .update(canonicalJson([containerId, probes]))
+      .update(canonicalJson([containerId, probes, direct === true]))
       .digest('hex'),
   };
 }
@@ -51,6 +58,7 @@ function idempotencyOf({
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
 export class ChangeService {
   readonly follower: Follower;
+  readonly sentry: Sentry;
   readonly #options: ChangeServiceOptions;
   /** One write to a target at a time, so that the second click of two finds the first one's result. */
   readonly #queue = new KeyedQueue();
@@ -58,29 +66,37 @@ export class ChangeService {
 
   constructor(options: ChangeServiceOptions) {
     this.#options = options;
-    this.follower = new Follower({ ...options, isSending: (id) => this.#sending.has(id) });
+    const following = { ...options, isSending: (id: string): boolean => this.#sending.has(id) };
+    this.follower = new Follower(following);
+    this.sentry = new Sentry(following);
   }
 
-  async access(viewer: Viewer, containerId: string): Promise<Access> {
-    const { container } = this.#options.lookup.byId(viewer, containerId);
-    const reason = this.#options.readOnly ?? lockOf(container);
-    return reason ? { allowed: false, reason } : this.#connected().writer.access(container.workload.ref);
+  async access(viewer: Viewer, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
+    const { source, lookup, readOnly } = this.#options;
+    const { control } = lookup.byId(viewer, containerId).container;
+    if (readOnly) return { allowed: false, reason: readOnly };
+    if (control.locked !== null) return { allowed: false, reason: control.locked };
+    const destination = (direct && control.direct) || control.destination;
+    const access = await this.#connected().writer.access(destination.target);
+    const takeBack = await takeBackOf(source.finder, destination, { fresh: false });
+    return takeBack ? { ...access, takeBack } : access;
   }
 
   async submit(actor: Actor, request: ChangeRequest): Promise<Change> {
     this.#connected();
     const known = this.#options.lookup.byId(actor, request.containerId);
     const { workload, spec } = known.container;
-    const lock = lockOf(known.container);
-    if (lock) throw new ProbedeckError('locked', lock);
+    const destination = destinationFor(known.container, request);
+    const { target, site, operator } = destination;
 
-    const change = await this.#queue.run(workload.ref.uid, async () => {
+    const change = await this.#queue.run(workloadKey(target), async () => {
       const idempotency = idempotencyOf(request);
       const earlier = idempotency && this.#options.store.byIdempotencyKey(actor.name, idempotency.key);
       if (earlier && earlier.idempotency?.requestHash !== idempotency?.requestHash) {
         throw new ProbedeckError('key-reused', 'This idempotencyKey was used for another change. Send a new one.');
       }
-      const step = { target: workload.ref, container: spec.name, intent: editIntent(request), known };
+      const place = { target, site, workload: workload.ref, container: spec.name, operator: operator?.name ?? null };
+      const step = { ...place, known, destination, intent: editIntent(known.container, destination, request) };
       return earlier ?? this.#carryOut(actor, step, request, { idempotency, undoes: null });
     });
     return this.#view(change);
@@ -89,7 +105,7 @@ export class ChangeService {
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
   async undo(actor: Actor, id: string, request: UndoRequest): Promise<Change> {
     const { cluster } = this.#connected();
-    return this.#queue.run(this.#stored(actor, id).steps[0].target.uid, async () => {
+    return this.#queue.run(workloadKey(this.#stored(actor, id).steps[0].target), async () => {
       const change = this.#stored(actor, id);
       const [step] = change.steps;
       if (!isSameCluster(change.cluster, cluster)) {
@@ -103,12 +119,26 @@ export class ChangeService {
         const why = step.state === 'failed' ? 'was never applied' : 'is not known to have been applied yet';
         throw new ProbedeckError('not-undoable', `This change ${why}, so there is nothing to undo.`);
       }
-      const { target, container } = step;
-      const known = this.#options.lookup.byName(target, container);
+      const known = this.#options.lookup.byName(step.workload, step.container);
+      const { destination: usual, direct } = known?.container.control ?? {};
+      // That an operator would have undone it anyway is no reason to ask.
+      const found = [usual, direct].find((candidate) => candidate?.site === step.site);
+      const destination = found ? { ...found, overruledBy: null } : undefined;
       const links = { idempotency: null, undoes: id };
-      const undo = await this.#carryOut(actor, { target, container, intent: undoIntent(step), known }, request, links);
+      const undo = await this.#carryOut(
+        actor,
+        { ...step, known, destination, intent: undoIntent(step) },
+        request,
+        links,
+      );
       return this.#view(request.dryRun ? undo : this.#stored(actor, id));
     });
+  }
+
+  async mayUndo(viewer: Viewer, id: string): Promise<Access> {
+    const [{ target }] = this.#stored(viewer, id).steps;
+    const { readOnly } = this.#options;
+    return readOnly ? { allowed: false, reason: readOnly } : this.#connected().writer.access(target);
   }
 
   async mayUnblock(viewer: Viewer, id: string): Promise<Access> {
@@ -121,7 +151,7 @@ export class ChangeService {
 
   async unblock(actor: Actor, id: string, request: UnblockRequest): Promise<Change> {
     const tools = { ...this.#options, ...this.#connected() };
-    await this.#queue.run(this.#stored(actor, id).steps[0].target.uid, () =>
+    await this.#queue.run(workloadKey(this.#stored(actor, id).steps[0].target), () =>
       unblockChange(tools, actor, this.#stored(actor, id), request),
     );
     this.#options.onChange();
@@ -141,7 +171,11 @@ export class ChangeService {
     const cluster = source.identity();
     if (!cluster) return { changes: [], next: null };
     const of = containerId === undefined ? undefined : lookup.byId(viewer, containerId).container;
-    const container = of && { workload: of.workload.ref, name: of.spec.name };
+    const container = of && {
+      workload: of.workload.ref,
+      name: of.spec.name,
+      site: of.control.destination?.site ?? null,
+    };
     const found = store.list({ cluster, before: cursor, container }, limit + 1);
     const page = found.slice(0, limit);
     return {
@@ -150,23 +184,28 @@ export class ChangeService {
     };
   }
 
+  /** Those that were taken back lately, and that nobody has answered with another change. */
+  reverts(viewer: Viewer): { changes: Change[] } {
+    const { source, store } = this.#options;
+    const cluster = source.identity();
+    const found = cluster ? store.revertedSince(cluster, source.now() - REVERTS_RAISED_FOR_MS) : [];
+    return { changes: found.filter((change) => isVisible(viewer, change)).map((change) => this.#view(change)) };
+  }
+
   async #carryOut(
     actor: Actor,
-    request: Omit<StepRequest, 'unproved' | 'kubectlFlags'>,
+    request: Omit<StepRequest, 'unproved' | 'reached'>,
     { dryRun, confirm }: UndoRequest,
     links: Pick<StoredChange, 'idempotency' | 'undoes'>,
   ): Promise<StoredChange> {
-    const { source, store, onChange } = this.#options;
+    const { source, store, lookup, onChange } = this.#options;
     const { writer, cluster } = this.#connected();
     const unproved = this.follower
       .followed()
       .flatMap(({ steps }) => steps)
-      .find(({ target, container }) => target.uid === request.target.uid && container === request.container);
-    const { step, operations, risks, warnings } = await planStep(writer, {
-      ...request,
-      unproved,
-      kubectlFlags: source.kubectlFlags,
-    });
+      .find(({ site }) => site === request.site);
+    const reached = lookup.atSite(request.site);
+    const { step, operations, risks, warnings } = await planStep(source, writer, { ...request, reached, unproved });
     const change: StoredChange = {
       ...links,
       id: randomUUID(),
@@ -178,6 +217,7 @@ export class ChangeService {
       verdict: null,
       unblock: null,
       unblocked: [],
+      reverted: null,
       risks,
       warnings,
       undoneBy: null,

@@ -1,24 +1,28 @@
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { containerId } from '../inventory/identity';
-import type { Change, ChangeStep } from '../model/change';
+import type { Change, ChangeStep, ChangeTarget } from '../model/change';
 import { describeChange } from '../model/describe-change';
 import { isoTime } from '../model/format';
 import { maskProbes } from '../model/masking';
+import type { ObjectRef } from '../model/records';
 
-function viewStep(
-  sourceKey: string,
-  { target, container, before, after, state, reach, command }: StoredStep,
-): ChangeStep {
-  const { apiVersion, kind, namespace, name } = target;
+function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
+  return { apiVersion, kind, namespace, name };
+}
+
+function viewStep(sourceKey: string, step: StoredStep): ChangeStep {
+  const { target, workload, container, before, after, state, reach, command, takeBack } = step;
   return {
-    target: { apiVersion, kind, namespace, name },
+    target: viewRef(target),
+    workload: viewRef(workload),
     container,
-    containerId: containerId(sourceKey, target, container),
+    containerId: containerId(sourceKey, workload, container),
     before: maskProbes(before),
     after: maskProbes(after, before),
     state,
     reach,
     command,
+    takeBack,
   };
 }
 
@@ -33,7 +37,7 @@ export function viewChange(sourceKey: string, change: StoredChange): Change {
   const { watch, quietSeconds } = first;
   return {
     id,
-    target: viewStep(sourceKey, first).target,
+    target: viewRef(first.target),
     state,
     detail,
     watchingUntil: state === 'watching' && watch ? isoTime(watch.since + quietSeconds * 1000) : null,
@@ -44,6 +48,7 @@ export function viewChange(sourceKey: string, change: StoredChange): Change {
     actor,
     createdAt: isoTime(change.createdAt),
     steps: change.steps.map((step) => viewStep(sourceKey, step)),
+    reverted: change.reverted,
     risks,
     warnings,
     undoes,

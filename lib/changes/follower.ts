@@ -2,7 +2,7 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { isProbedeckError } from '../model/errors';
 import { sameJson } from '../model/json';
-import { changedTypes } from '../model/probe-edit';
+import { heldAt } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { outcomeOf } from './outcome';
@@ -55,12 +55,15 @@ export class Follower {
   #advance(change: StoredChange): boolean {
     const { source, store, lookup, onChange } = this.#options;
     const [step] = change.steps;
-    const container = lookup.byName(step.target, step.container)?.container;
-    if (step.state === 'pending' || !container) return false;
+    const own = lookup.byName(step.workload, step.container)?.container;
+    const others = step.operator ? lookup.atSite(step.site).filter(({ id }) => id !== own?.id) : [];
+    const [first, ...rest] = own ? [own, ...others] : others;
+    if (step.state === 'pending' || !first) return false;
     const outcome = outcomeOf(step, {
-      container,
-      context: lookup.contextOf(container),
+      containers: [first, ...rest],
+      contextOf: (container) => lookup.contextOf(container),
       seesEvents: source.seesEvents(step.target.namespace),
+      appliedAt: change.createdAt,
     });
     // "Not cured" is what there is to say of a change, whatever came after it.
     if (!outcome || (change.state === 'not-cured' && outcome.state === 'superseded')) return true;
@@ -99,8 +102,10 @@ export class Follower {
 
   async #look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
     try {
-      const { container } = await readTarget(writer, step.target, step.container);
-      return changedTypes(container.probes, step.after).length === 0 ? 'applied' : 'absent';
+      const { manifest, record } = await readTarget(writer, step.target);
+      if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === step.container))
+        return 'gone';
+      return step.edits.every(({ path, after }) => sameJson(heldAt(manifest, path), after)) ? 'applied' : 'absent';
     } catch (error) {
       if (!isProbedeckError(error)) throw error;
       return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';

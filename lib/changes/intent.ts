@@ -1,43 +1,88 @@
 import type { StoredStep } from '../history/stored-change';
 import { revisionOf } from '../inventory/identity';
+import type { Risk } from '../model/change';
+import type { Destination } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
+import { sameJson } from '../model/json';
+import { breaches, validateWithin } from '../model/limits';
+import type { Manifest } from '../model/manifest';
 import { unmaskProbe } from '../model/masking';
-import { typesIn, type SomeProbes } from '../model/probe';
-import { applyEdits, changedTypes } from '../model/probe-edit';
+import { pickProbes, typesIn, type Probes, type SomeProbes } from '../model/probe';
+import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
 import type { ChangeRequest } from '../model/requests';
-import { validateProbe } from '../model/validation';
+import type { WorkloadContainer } from '../model/workload';
+import { heldAt, undoWrites, type Write } from '../owners/field-patch';
+import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
 import type { Target } from './target';
 
-/** Given the target as it is now, says what its probes should become, or refuses. */
-export type Intent = (target: Target) => SomeProbes;
+export interface Draft {
+  writes: Write[];
+  /** The probes that it touches. */
+  before: SomeProbes;
+  /** What those become, going by the patched object. */
+  afterIn(patched: Manifest): SomeProbes;
+  risks: Risk[];
+}
 
-export function editIntent({ probes: edits, baseRevision }: ChangeRequest): Intent {
-  return ({ record, container }) => {
-    if (baseRevision !== undefined && baseRevision !== revisionOf(record.ref.uid, container.probes)) {
+/** Given the target as it is now, says what to write, or refuses. */
+export type Intent = (target: Target) => Draft;
+
+/** The edited probes, still masked. Throws for one that is not valid, or that its owner would not honour. */
+export function checkedEdits({ limits }: Destination, probes: Probes, edits: ProbeEdits): SomeProbes {
+  const wanted = applyEdits(probes, edits);
+  for (const type of typesIn(wanted)) {
+    const probe = wanted[type] ?? null;
+    const [breach] = breaches(limits[type], probes[type], probe);
+    if (breach) throw new ProbedeckError('locked', breach.message, { problems: [breach] });
+    const problems = probe ? validateWithin(limits[type], type, probe) : [];
+    if (problems.length === 0) continue;
+    const list = problems.map(({ field, message }) => `${field || 'it'} ${message}`).join('; ');
+    throw new ProbedeckError('invalid-probe', `The ${type} probe is not valid: ${list}.`, { problems });
+  }
+  return wanted;
+}
+
+export function editIntent(container: WorkloadContainer, destination: Destination, request: ChangeRequest): Intent {
+  const { probes: edits, baseRevision } = request;
+  const live = container.spec.probes;
+  return ({ ref, manifest }) => {
+    const present = probesAt(destination, manifest, live);
+    // What an operator's resource holds is shown only once the operator has passed it on.
+    const shown = destination.operator ? live : present;
+    if (baseRevision !== undefined && baseRevision !== revisionOf(container.workload.ref.uid, shown)) {
       const message = `Someone changed this container's probes since you looked. Review their change, then try again.`;
       throw new ProbedeckError('conflict', message);
     }
-    const wanted = applyEdits(container.probes, edits);
-    for (const type of typesIn(wanted)) {
-      const probe = wanted[type];
-      if (!probe) continue;
-      const problems = validateProbe(type, probe);
-      if (problems.length > 0) {
-        const list = problems.map(({ field, message }) => `${field || 'it'} ${message}`).join('; ');
-        throw new ProbedeckError('invalid-probe', `The ${type} probe is not valid: ${list}.`, { problems });
-      }
-      wanted[type] = unmaskProbe(probe, container.probes);
-    }
-    return wanted;
+    const base = probesWhenOn(destination, manifest, live);
+    const wanted = checkedEdits(destination, base, edits);
+    for (const type of typesIn(wanted)) wanted[type] &&= unmaskProbe(wanted[type], base);
+    const types = changedTypes(present, wanted);
+
+    const before = pickProbes(present, types);
+    const unseen = baseRevision !== undefined && !hasTaken(shown, { before: wanted, after: before });
+    const message = `${ref.kind} ${ref.name} already has other values for this, which have not reached the workload yet. This overwrites them.`;
+    return {
+      before,
+      writes: types.flatMap((type) =>
+        writesFor(destination, manifest, type, { before: base[type], after: wanted[type] ?? null }),
+      ),
+      afterIn(patched) {
+        const probes = probesAt(destination, patched, live);
+        return Object.fromEntries(types.map((type) => [type, wanted[type] && probes[type]]));
+      },
+      risks: unseen && destination.operator ? [{ code: 'pending-changes', message }] : [],
+    };
   };
 }
 
-export function undoIntent({ before, after }: StoredStep): Intent {
-  return ({ container }) => {
-    const edited = changedTypes(container.probes, after);
-    if (edited.length === 0) return before;
-    const message = `The ${listOf(edited)} probe was edited after this change, and an undo would overwrite that. Edit the probe instead.`;
-    throw new ProbedeckError('conflict', message);
+export function undoIntent({ before, after, edits }: StoredStep): Intent {
+  return ({ manifest }) => {
+    const edited = edits.filter((edit) => !sameJson(heldAt(manifest, edit.path), edit.after)).map(({ probe }) => probe);
+    if (edited.length > 0) {
+      const message = `The ${listOf([...new Set(edited)])} probe was edited after this change, and an undo would overwrite that. Edit the probe instead.`;
+      throw new ProbedeckError('conflict', message);
+    }
+    return { writes: undoWrites(manifest, edits), before: after, afterIn: () => before, risks: [] };
   };
 }

@@ -1,6 +1,6 @@
 import type { Viewer } from '../model/people';
 import type { ObjectRef } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import type { Link, WorkloadContainer } from '../model/workload';
 import type { Context } from '../triage/context';
 import type { Known } from './plan';
 
@@ -9,5 +9,9 @@ export interface Lookup {
   /** Throws "not-found", also for a container that the viewer may not see. */
   byId(viewer: Viewer, id: string): Known;
   byName(workload: ObjectRef, container: string): Known | undefined;
+  /** The containers whose probes are held at a site. */
+  atSite(site: string): WorkloadContainer[];
+  /** The workload or owner that has this name now. */
+  recordOf(ref: ObjectRef): Link['record'];
   contextOf(container: WorkloadContainer): Context;
 }

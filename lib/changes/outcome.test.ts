@@ -13,7 +13,12 @@ function outcome(scene, step, context) {
   const app = { livenessProbe: step?.after?.liveness ?? RAISED };
   const container = containerOf({ app, previous: { livenessProbe: HTTP_PROBE }, pods: [fresh, fresh], ...scene });
   const [stored] = storedChange({ ...watchedFor(60), ...step }).steps;
-  return outcomeOf(stored, { container, context: { now: NOW, ...context }, seesEvents: true });
+  return outcomeOf(stored, {
+    containers: [container],
+    contextOf: () => ({ now: NOW, ...context }),
+    seesEvents: true,
+    appliedAt: NOW,
+  });
 }
 
 describe('outcomeOf', () => {
@@ -38,8 +43,7 @@ describe('outcomeOf', () => {
     ['the cache has not seen it', undefined, {}, { generation: 3 }],
     ['there is no pod to try it on', 'settled', { pods: [] }],
     ['the rollout is paused', 'stalled', { pods: [{ old: true }], spec: { paused: true } }],
-    ['the old probe is back', 'reverted', { app: {} }],
-    ['it was edited again', 'superseded', { app: { livenessProbe: { ...RAISED, periodSeconds: 3 } } }],
+    ['the target no longer has it', undefined, { app: { livenessProbe: { ...RAISED, periodSeconds: 3 } } }],
     ['nothing was wrong', 'settled', {}, { causeBefore: null }],
     ['only the port is checked now', 'worked-around', {}, { after: { liveness: { tcpSocket: { port: 8080 } } } }],
     ['the probe was removed', 'worked-around', { app: { livenessProbe: undefined } }, { after: { liveness: null } }],

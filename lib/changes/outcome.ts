@@ -1,15 +1,16 @@
 import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
 import type { ChangeState } from '../model/change';
-import { countOf, formatSeconds } from '../model/format';
+import { countOf, formatSeconds, sumOf } from '../model/format';
 import { handlerTypeOf, typesIn } from '../model/probe';
-import { changedTypes } from '../model/probe-edit';
+import { changedTypes, hasTaken } from '../model/probe-edit';
 import { isActive } from '../model/records';
 import type { Cause } from '../model/verdict';
 import type { Replica, WorkloadContainer } from '../model/workload';
 import { assess } from '../triage/assess';
 import type { Context } from '../triage/context';
+import { secondsBetween } from '../triage/events';
 import { sameHandler } from '../triage/findings';
-import { stallOf } from './stall';
+import { stallOf, type Stall } from './stall';
 import { watchStep } from './watch';
 
 export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblock'> {
@@ -18,10 +19,15 @@ export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblo
 }
 
 export interface Observation {
-  container: WorkloadContainer;
-  context: Context;
+  /** Those that the step reaches, with the one that it was made from first. */
+  containers: [WorkloadContainer, ...WorkloadContainer[]];
+  contextOf(container: WorkloadContainer): Context;
   seesEvents: boolean;
+  appliedAt: number;
 }
+
+/** An operator that watches its resource has begun by now. */
+const OPERATOR_PATIENCE_SECONDS = 120;
 
 /** With these the probe was right, so one that asks something else has only stopped looking. */
 const FAULTS_OF_THE_APP: (Cause | null)[] = ['hang', 'app-unhealthy', 'bound-to-localhost', 'network'];
@@ -40,8 +46,8 @@ function weakens({ before, after, causeBefore }: StoredStep): boolean {
   });
 }
 
-function judge(step: StoredStep, replicas: Replica[], { context, seesEvents }: Observation): Outcome {
-  const { watch, proof } = watchStep(step, replicas, context, seesEvents);
+function judge(step: StoredStep, replicas: Replica[], { containers, contextOf, seesEvents }: Observation): Outcome {
+  const { watch, proof } = watchStep(step, replicas, contextOf(containers[0]), seesEvents);
   if (!proof) {
     const period = formatSeconds(step.quietSeconds);
     return outcome('watching', `Every pod has the new probe and is ready. It has to stay well for ${period}.`, {
@@ -53,44 +59,103 @@ function judge(step: StoredStep, replicas: Replica[], { context, seesEvents }: O
   return outcome(step.causeBefore ? 'cured' : 'settled', proof, { watch });
 }
 
-/** Where an applied step stands. Null while the cache has not caught up with it. */
-export function outcomeOf(step: StoredStep, observation: Observation): Outcome | null {
-  const { container, context } = observation;
-  const { record, ref } = container.workload;
-  if (!record) return null;
-  if (ref.uid !== step.target.uid)
-    return outcome('superseded', `${ref.kind} ${ref.name} was deleted and created again.`);
-  if (record.generation < step.generation) return null;
-  if (changedTypes(container.spec.probes, step.after).length > 0) {
-    return changedTypes(container.spec.probes, step.before).length === 0
-      ? outcome('reverted', 'Something put the old probe back.')
-      : outcome('superseded', 'The probe was changed again.');
-  }
+/** How far a step has come in one container's pods. */
+interface Progress {
+  container: WorkloadContainer;
+  active: Replica[];
+  updated: Replica[];
+  /** Its controller has seen the change. */
+  observed: boolean;
+}
 
-  const { rollout } = record;
-  if (rollout.mode === 'new-pods-only' || rollout.replicas === 0) {
-    return outcome('settled', 'The template has the new probe. There is no pod to try it on yet.');
-  }
-
+function progressOf(step: StoredStep, container: WorkloadContainer): Progress {
+  const { record } = container.workload;
   const active = container.replicas.filter(({ pod }) => isActive(pod));
-  const updated = active.filter(({ outdated }) => !outdated);
-  const observed = rollout.observedGeneration >= step.generation;
-  // Before any stall: a fix that fails in its first pods must not be helped on to the rest.
-  const trouble = observed && assess({ ...container, replicas: updated.filter(({ pod }) => !pod.blocked) }, context);
-  if (trouble) {
-    const { verdict } = trouble;
-    const lead = step.causeBefore ? 'It is still' : 'It was well before, and now it is';
-    return outcome('not-cured', `${lead} ${trouble.trouble}. ${verdict.summary}`, { verdict });
+  const updated = active.filter(({ outdated, spec }) => !outdated && (!step.operator || hasTaken(spec.probes, step)));
+  const generation = record?.ref.uid === step.target.uid ? step.generation : (record?.generation ?? 0);
+  return { container, active, updated, observed: (record?.rollout.observedGeneration ?? 0) >= generation };
+}
+
+function failureIn(
+  step: StoredStep,
+  { container, updated, observed }: Progress,
+  { contextOf }: Observation,
+): Outcome | null {
+  const trouble =
+    observed && assess({ ...container, replicas: updated.filter(({ pod }) => !pod.blocked) }, contextOf(container));
+  if (!trouble) return null;
+  const { verdict } = trouble;
+  const lead = step.causeBefore ? 'It is still' : 'It was well before, and now it is';
+  return outcome('not-cured', `${lead} ${trouble.trouble}. ${verdict.summary}`, { verdict });
+}
+
+function workloadStall(step: StoredStep, { container, observed }: Progress): Stall | null {
+  const rollout = container.workload.record?.rollout;
+  if (!rollout || !observed) return null;
+  // An operator that holds pods back means to release them itself, in an order that matters.
+  const paced = rollout.mode === 'on-delete' || rollout.mode === 'paused' || rollout.partition > 0;
+  return step.operator && (paced || !hasTaken(container.spec.probes, step))
+    ? null
+    : stallOf(rollout, container.replicas);
+}
+
+function operatorStall(step: StoredStep, { containers, contextOf, appliedAt }: Observation): Stall | null {
+  const { operator, target } = step;
+  if (!operator || containers.some(({ spec }) => hasTaken(spec.probes, step))) return null;
+  const owner = containers[0].workload.chain.find(({ ref }) => ref.uid === target.uid)?.record;
+  if (owner?.type === 'owner' && owner.pausedBy) {
+    return { why: `${target.kind} ${target.name} is paused by ${owner.pausedBy}.`, unblock: null };
   }
-  const stall = observed && stallOf(rollout, container.replicas);
+  if (secondsBetween(appliedAt, contextOf(containers[0]).now) < OPERATOR_PATIENCE_SECONDS) return null;
+  const why = `${target.kind} ${target.name} has the change, but ${operator} has not passed it on. Look at its status, and at the operator's log.`;
+  return { why, unblock: null };
+}
+
+function acrossPods(step: StoredStep, observation: Observation): Outcome {
+  const own = progressOf(step, observation.containers[0]);
+  const all = [own, ...observation.containers.slice(1).map((container) => progressOf(step, container))];
+  // Before any stall: a fix that fails in its first pods must not be helped on to the rest.
+  for (const progress of all) {
+    const failure = failureIn(step, progress, observation);
+    if (failure) return failure;
+  }
+  const stall = operatorStall(step, observation) ?? workloadStall(step, own);
   if (stall) return outcome('stalled', stall.why, { unblock: stall.unblock });
 
-  const ready = updated.filter(({ status }) => status?.ready);
-  const wanted = Math.max(rollout.replicas ?? 0, updated.length);
-  if (!observed || updated.length < active.length || ready.length < wanted) {
-    // A pod that an autoscaler adds does not undo what the others have shown.
-    const watch = updated.length === active.length ? step.watch : null;
-    return outcome('rolling-out', `${ready.length} of ${countOf(wanted, 'pod')} ready on the new probe.`, { watch });
+  const ready = all.flatMap(({ updated }) => updated.filter(({ status }) => status?.ready));
+  const wanted = sumOf(
+    all.map(({ container, active, updated }) =>
+      Math.max(container.workload.record?.rollout.replicas ?? active.length, updated.length),
+    ),
+  );
+  const everywhere = all.every(({ active, updated }) => updated.length === active.length);
+  if (everywhere && all.every(({ observed }) => observed) && ready.length >= Math.max(1, wanted))
+    return judge(step, ready, observation);
+  // A pod that an autoscaler adds does not undo what the others have shown.
+  const watch = everywhere ? step.watch : null;
+  return outcome('rolling-out', `${ready.length} of ${countOf(wanted, 'pod')} ready on the new probe.`, { watch });
+}
+
+function hasNoPods({ workload: { record } }: WorkloadContainer): boolean {
+  return record !== null && (record.rollout.mode === 'new-pods-only' || record.rollout.replicas === 0);
+}
+
+/** Where an applied step stands. Null while the cache shows its target without it, be that before or after. */
+export function outcomeOf(step: StoredStep, observation: Observation): Outcome | null {
+  const { containers } = observation;
+  if (!step.operator) {
+    const [{ workload, spec }] = containers;
+    const [{ ref, record }] = workload.templateChain;
+    if (!record) return null;
+    if (ref.uid !== step.target.uid)
+      return outcome('superseded', `${ref.kind} ${ref.name} was deleted and created again.`);
+    if (record.generation < step.generation || changedTypes(spec.probes, step.after).length > 0) return null;
   }
-  return judge(step, ready, observation);
+  if (containers.every(hasNoPods)) {
+    return outcome(
+      'settled',
+      `The ${step.operator ? step.target.kind : 'template'} has the new probe. There is no pod to try it on yet.`,
+    );
+  }
+  return acrossPods(step, observation);
 }

@@ -1,9 +1,10 @@
 import type { Risk } from '../model/change';
+import type { OperatorRole } from '../model/destination';
 import { countOf, listOf } from '../model/format';
-import { isActive, type WorkloadRecord } from '../model/records';
+import { isActive, type ObjectRef, type WorkloadRecord } from '../model/records';
 import { templateDifferences, type ProbeSelection } from '../model/template-diff';
-import type { WorkloadPod } from '../model/workload';
-import { podsReplaced } from '../owners/reach';
+import type { WorkloadContainer, WorkloadPod } from '../model/workload';
+import { podCountOf, podsReplaced } from '../owners/reach';
 
 function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   if (podsReplaced(rollout) === 0) return null;
@@ -44,10 +45,42 @@ function floatingTag({ template, rollout }: WorkloadRecord): Risk | null {
 }
 
 /** The reasons to ask first. `workload` is fresh from the source; the pods come from the cache. */
-export function risksOf(workload: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk[] {
+export function templateRisks(workload: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk[] {
   // A CronJob's running Jobs keep their template whatever happens, so nothing is shipped to them.
   const reachable = workload.rollout.mode === 'new-pods-only' ? [] : pods;
   return [downtime(workload), pendingChanges(workload, reachable, touched), floatingTag(workload)].filter(
     (risk) => risk !== null,
   );
+}
+
+function operatorDowntime(operator: OperatorRole, reached: WorkloadContainer[]): Risk | null {
+  const serving = reached.some(({ replicas }) => replicas.some(({ pod }) => pod.ready));
+  const workload = reached[0]?.workload;
+  if (!serving || !workload) return null;
+  if (operator.downtime) return { code: 'downtime', message: operator.downtime };
+  // With several pods, the operator sets the pace. With one, only a Deployment can start another first.
+  if (podCountOf(reached) > 1) return null;
+  if (workload.ref.kind === 'Deployment') return workload.record && downtime(workload.record);
+  return {
+    code: 'downtime',
+    message: `${workload.ref.name} is serving, and its only pod stops before a new one is ready, so it will be down.`,
+  };
+}
+
+/** `reached` are all the containers that take their probes from the fields that are written. */
+export function operatorRisks(operator: OperatorRole, reached: WorkloadContainer[]): Risk[] {
+  const record = reached[0]?.workload.record;
+  return [operatorDowntime(operator, reached), record ? floatingTag(record) : null].filter((risk) => risk !== null);
+}
+
+const MOST_NAMED = 3;
+
+export function widerReach(target: ObjectRef, others: WorkloadContainer[], reach: string): Risk[] {
+  if (others.length === 0) return [];
+  const names = others.map(({ workload }) => workload.ref.name).sort();
+  const rest = names.length - MOST_NAMED;
+  const list = listOf(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names);
+  return [
+    { code: 'wider-reach', message: `This setting of ${target.kind} ${target.name} also covers ${list}. ${reach}` },
+  ];
 }

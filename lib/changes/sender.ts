@@ -1,8 +1,8 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
-import { pickProbes, typesIn } from '../model/probe';
-import type { PatchOperation } from '../owners/probe-patch';
+
+import { asStored, type PatchOperation } from '../owners/field-patch';
 import type { PatchResult, Writer } from '../sources/source';
 import { summaryOf } from './change-view';
 import { targetIn } from './target';
@@ -30,7 +30,7 @@ async function patchOrRecordFailure(
 /** The change is made whether or not its Event may be written, so a failure here is only a warning. */
 async function announce(writer: Writer, { steps: [step], undoes, actor, id }: StoredChange): Promise<string | null> {
   const reason = undoes ? 'ProbeChangeUndone' : 'ProbeChanged';
-  const message = `Container ${step.container}: ${summaryOf(step)}, by ${actor} with Probedeck (change ${id})`;
+  const message = `Container ${step.container}${step.operator ? ` of ${step.workload.name}` : ''}: ${summaryOf(step)}, by ${actor} with Probedeck (change ${id})`;
   return writer.announce(step.target, reason, message).then(
     () => null,
     (error: unknown) => `No Kubernetes Event was recorded. ${messageOf(error)}`,
@@ -51,10 +51,8 @@ export async function sendChange(
   const { manifest } = await patchOrRecordFailure(writer, store, pending, operations);
 
   const [step] = pending.steps;
-  const { record, container } = targetIn(manifest, step.target, step.container);
-  const after = pickProbes(container.probes, typesIn(step.after));
-  const applied = recordApplied(store, pending, [{ ...step, after, generation: record.generation }]);
-
+  const { generation } = targetIn(manifest, step.target).record;
+  const applied = recordApplied(store, pending, [{ ...step, edits: asStored(step.edits, manifest), generation }]);
   const warning = await announce(writer, applied);
   if (!warning) return applied;
   const warned = { ...applied, warnings: [...applied.warnings, warning] };

@@ -50,6 +50,7 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   }
   if (behind.length === 0 || replicas.some(({ pod }) => pod.deleting)) return null;
 
+  if (rollout.hold) return { why: rollout.hold, unblock: null };
   const pods = countOf(behind.length, 'pod');
   if (rollout.mode === 'paused') {
     const consequence = `Someone paused this rollout. Resuming replaces ${pods}, with every change made since.`;

@@ -1,38 +1,34 @@
 import { isProbedeckError, ProbedeckError } from '../model/errors';
 import type { WorkloadManifest } from '../model/manifest';
-import type { ContainerSpec, ObjectRef, WorkloadRecord } from '../model/records';
-import type { OwnerAdapter } from '../owners/adapter';
-import { adapterFor } from '../owners/registry';
-import { slimWorkload } from '../sources/slim/workload';
+import type { ObjectRef, OwnerRecord, WorkloadRecord } from '../model/records';
+import { readerOf } from '../sources/kinds';
 import type { Writer } from '../sources/source';
 
-/** One container of the object that a step patches, as the source has it at this moment. */
+/** The object that a step patches, as the source has it at this moment. */
 export interface Target {
-  adapter: OwnerAdapter;
+  ref: ObjectRef;
   manifest: WorkloadManifest;
-  record: WorkloadRecord;
-  container: ContainerSpec;
+  record: WorkloadRecord | OwnerRecord;
 }
 
-export function targetIn(manifest: WorkloadManifest, ref: ObjectRef, containerName: string): Target {
-  const adapter = adapterFor(ref);
-  const record = adapter && slimWorkload(adapter, manifest);
-  if (!adapter || !record) throw new ProbedeckError('locked', `Probedeck cannot change a ${ref.kind}.`);
-  if (record.ref.uid !== ref.uid) {
+export function targetIn(manifest: WorkloadManifest, ref: ObjectRef): Target {
+  const record = readerOf(ref).slim(manifest);
+  if (record?.type !== 'workload' && record?.type !== 'owner') {
+    throw new ProbedeckError('conflict', `${ref.kind} ${ref.name} no longer has a pod template.`);
+  }
+  // A reference that came from a label has no UID.
+  if (ref.uid && record.ref.uid !== ref.uid) {
     throw new ProbedeckError(
       'recreated',
       `${ref.kind} ${ref.name} was deleted and created again. Edit the new one instead.`,
     );
   }
-  const container = record.template.containers.find(({ name }) => name === containerName);
-  if (!container)
-    throw new ProbedeckError('conflict', `${ref.kind} ${ref.name} no longer has a container ${containerName}.`);
-  return { adapter, manifest, record, container };
+  return { ref: { ...ref, uid: record.ref.uid }, manifest, record };
 }
 
-export async function readTarget(writer: Writer, ref: ObjectRef, containerName: string): Promise<Target> {
+export async function readTarget(writer: Writer, ref: ObjectRef): Promise<Target> {
   try {
-    return targetIn(await writer.read(ref), ref, containerName);
+    return targetIn(await writer.read(ref), ref);
   } catch (cause) {
     if (!isProbedeckError(cause, 'not-found')) throw cause;
     throw new ProbedeckError('not-found', `${ref.kind} ${ref.name} no longer exists in ${ref.namespace}.`, { cause });

@@ -8,7 +8,7 @@ import type { Actor } from '../model/people';
 import type { Rollout } from '../model/records';
 import type { UnblockRequest } from '../model/requests';
 import type { Replica } from '../model/workload';
-import type { PatchOperation } from '../owners/probe-patch';
+import type { PatchOperation } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { saveOldLogs } from './old-logs';
@@ -26,11 +26,11 @@ function presentStep(
   { source, lookup }: Tools,
   change: StoredChange,
 ): { unblock: Unblock; rollout: Rollout; replica?: Replica } {
-  const [{ target, container: name }] = change.steps;
+  const [{ workload, container: name }] = change.steps;
   const { state, problem } = source.status();
   if (state !== 'live') throw new ProbedeckError('unreachable', problem ?? 'Still connecting. Try again.');
-  const container = lookup.byName(target, name)?.container;
-  const rollout = container?.workload.ref.uid === target.uid ? container.workload.record?.rollout : undefined;
+  const container = lookup.byName(workload, name)?.container;
+  const rollout = container?.workload.ref.uid === workload.uid ? container.workload.record?.rollout : undefined;
   const stall = change.state === 'stalled' && container && rollout && stallOf(rollout, container.replicas);
   if (!stall || !stall.unblock) throw new ProbedeckError('conflict', 'This change is not waiting for any step now.');
   return { unblock: stall.unblock, replica: stall.replica, rollout };

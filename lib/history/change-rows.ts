@@ -14,6 +14,8 @@ export interface ChangeRow {
   verdict: string;
   unblock: string;
   unblocked: string;
+  reverted_at: string | null;
+  reverted_by: string | null;
   risks: string;
   warnings: string;
   idempotency_key: string | null;
@@ -31,6 +33,11 @@ export interface StepRow {
   name: string;
   uid: string;
   container: string;
+  workload: string;
+  site: string;
+  operator: string | null;
+  edits: string;
+  take_back: string;
   probes_before: string;
   probes_after: string;
   state: StepState;
@@ -54,6 +61,8 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     verdict: JSON.stringify(change.verdict),
     unblock: JSON.stringify(change.unblock),
     unblocked: JSON.stringify(change.unblocked),
+    reverted_at: change.reverted?.at ?? null,
+    reverted_by: change.reverted?.by ?? null,
     risks: JSON.stringify(change.risks),
     warnings: JSON.stringify(change.warnings),
     idempotency_key: change.idempotency?.key ?? null,
@@ -73,6 +82,11 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
     name: step.target.name,
     uid: step.target.uid,
     container: step.container,
+    workload: JSON.stringify(step.workload),
+    site: step.site,
+    operator: step.operator,
+    edits: JSON.stringify(step.edits),
+    take_back: JSON.stringify(step.takeBack),
     probes_before: JSON.stringify(step.before),
     probes_after: JSON.stringify(step.after),
     state: step.state,
@@ -88,7 +102,12 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
 function fromStepRow(row: StepRow): StoredStep {
   return {
     target: { apiVersion: row.api_version, kind: row.kind, namespace: row.namespace, name: row.name, uid: row.uid },
+    workload: JSON.parse(row.workload) as StoredStep['workload'],
     container: row.container,
+    site: row.site,
+    operator: row.operator,
+    edits: JSON.parse(row.edits) as StoredStep['edits'],
+    takeBack: JSON.parse(row.take_back) as StoredStep['takeBack'],
     before: JSON.parse(row.probes_before) as SomeProbes,
     after: JSON.parse(row.probes_after) as SomeProbes,
     state: row.state,
@@ -113,6 +132,7 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     verdict: JSON.parse(row.verdict) as StoredChange['verdict'],
     unblock: JSON.parse(row.unblock) as StoredChange['unblock'],
     unblocked: JSON.parse(row.unblocked) as StoredChange['unblocked'],
+    reverted: row.reverted_at === null ? null : { at: row.reverted_at, by: row.reverted_by },
     risks: JSON.parse(row.risks) as Risk[],
     warnings: JSON.parse(row.warnings) as string[],
     idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,

@@ -5,14 +5,17 @@ import { isoTime } from '../model/format';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
 import { OF_CLUSTER } from './database';
-import type { StoredChange } from './stored-change';
+import type { StoredChange, StoredStep } from './stored-change';
 
 export interface ChangeFilter {
   cluster: ClusterIdentity;
   /** Only those older than the change with this id. */
   before?: string;
-  container?: { workload: ObjectRef; name: string };
+  /** Those made from this container, and those made from another that reach it too. */
+  container?: { workload: ObjectRef; name: string; site: string | null };
 }
+
+export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
 
 function upsertSql(table: string, key: string, row: object): string {
   const columns = Object.keys(row);
@@ -61,6 +64,43 @@ export class ChangeStore {
     return this.#select(`(${open}) AND ${OF_CLUSTER}`, { ...cluster, since });
   }
 
+  /** For each site that holds a change which could still be taken back, the newest such step's target. */
+  standing(cluster: ClusterIdentity): Standing[] {
+    return this.#database
+      .prepare<[object], ObjectRef & { site: string; generation: number; seq: number }>(
+        `SELECT max(seq) AS seq, site, generation, api_version AS apiVersion, kind, namespace, name, steps.uid
+         FROM changes JOIN steps ON change_id = id
+         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`,
+      )
+      .all(cluster)
+      .map(({ site, generation, apiVersion, kind, namespace, name, uid }) => ({
+        site,
+        generation,
+        target: { apiVersion, kind, namespace, name, uid },
+      }));
+  }
+
+  /** Newest first. */
+  appliedAt(cluster: ClusterIdentity, site: string): StoredChange[] {
+    const atSite = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'applied')`;
+    return this.#select(`${atSite} AND ${OF_CLUSTER}`, { ...cluster, site });
+  }
+
+  isPendingAt(cluster: ClusterIdentity, site: string): boolean {
+    const pending = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'pending')`;
+    return this.#select(`${pending} AND state = 'rolling-out' AND ${OF_CLUSTER}`, { ...cluster, site }).length > 0;
+  }
+
+  /** Those reverted since then whose container has had no change after them, newest first. */
+  revertedSince(cluster: ClusterIdentity, since: number): StoredChange[] {
+    const overtaken = `EXISTS (SELECT 1 FROM steps own JOIN steps other USING (namespace, container)
+      JOIN changes later ON later.id = other.change_id
+      WHERE own.change_id = changes.id AND later.seq > changes.seq AND other.state = 'applied'
+        AND (other.site = own.site OR other.workload = own.workload))`;
+    const condition = `state = 'reverted' AND reverted_at > @since AND ${OF_CLUSTER} AND NOT ${overtaken}`;
+    return this.#select(condition, { ...cluster, since: isoTime(since) });
+  }
+
   saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
     this.#upsert('logs', 'change_id, pod_uid', { change_id: changeId, pod_uid: pod.uid, pod: pod.name, at, text });
   }
@@ -80,10 +120,16 @@ export class ChangeStore {
       OF_CLUSTER,
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
       container &&
-        `id IN (SELECT change_id FROM steps
-                WHERE namespace = @namespace AND name = @name AND kind = @kind AND container = @container)`,
+        `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
+          AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind))`,
     ];
-    const parameters = { ...container?.workload, container: container?.name, before, ...cluster };
+    const parameters = {
+      ...container?.workload,
+      container: container?.name,
+      site: container?.site,
+      before,
+      ...cluster,
+    };
     return this.#select(conditions.filter(Boolean).join(' AND '), parameters, limit);
   }
 

@@ -15,6 +15,8 @@ export const MIGRATIONS: readonly string[] = [
      verdict         TEXT NOT NULL,
      unblock         TEXT NOT NULL,
      unblocked       TEXT NOT NULL,
+     reverted_at     TEXT,
+     reverted_by     TEXT,
      risks           TEXT NOT NULL,
      warnings        TEXT NOT NULL,
      idempotency_key TEXT,
@@ -34,6 +36,11 @@ export const MIGRATIONS: readonly string[] = [
      name           TEXT NOT NULL,
      uid            TEXT NOT NULL,
      container      TEXT NOT NULL,
+     workload       TEXT NOT NULL,
+     site           TEXT NOT NULL,
+     operator       TEXT,
+     edits          TEXT NOT NULL,
+     take_back      TEXT NOT NULL,
      probes_before  TEXT NOT NULL,
      probes_after   TEXT NOT NULL,
      state          TEXT NOT NULL,
@@ -45,7 +52,8 @@ export const MIGRATIONS: readonly string[] = [
      watch          TEXT NOT NULL,
      PRIMARY KEY (change_id, position)
    ) STRICT;
-   CREATE INDEX steps_by_container ON steps (namespace, name, container);
+   CREATE INDEX steps_by_container ON steps (namespace, container);
+   CREATE INDEX steps_by_site ON steps (site);
 
    CREATE TABLE logs (
      change_id TEXT NOT NULL REFERENCES changes (id),

@@ -1,4 +1,5 @@
-import type { Change, ChangeState, Risk, StepState, Unblock } from '../model/change';
+import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/change';
+import type { FieldEdit } from '../model/destination';
 import type { SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Cause, Verdict } from '../model/verdict';
@@ -13,7 +14,14 @@ export interface Watch {
 /** A step with its real probes. It is masked before it leaves the server. */
 export interface StoredStep {
   target: ObjectRef;
+  workload: ObjectRef;
   container: string;
+  /** As the destination's: the same for all steps that write the same container's probes in the same object. */
+  site: string;
+  /** The operator that has to pass the change on to the pods, if one has to. */
+  operator: string | null;
+  edits: FieldEdit[];
+  takeBack: TakeBack | null;
   before: SomeProbes;
   after: SomeProbes;
   state: StepState;
@@ -38,6 +46,7 @@ export interface StoredChange {
   verdict: Verdict | null;
   unblock: Unblock | null;
   unblocked: Change['unblocked'];
+  reverted: Change['reverted'];
   risks: Risk[];
   warnings: string[];
   idempotency: { key: string; requestHash: string } | null;

@@ -33,7 +33,7 @@ describe('Inventory', () => {
   it('makes one row for each container of each topmost workload', () => {
     expect(
       rows(...CLUSTER).map(({ workload, spec, injected, replicas }) => [
-        workload.chain.map(({ kind }) => kind).join(' → '),
+        workload.chain.map(({ ref }) => ref.kind).join(' → '),
         spec.name,
         injected,
         replicas.length,

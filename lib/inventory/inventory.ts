@@ -1,12 +1,18 @@
+import { sameJson } from '../model/json';
 import {
   uidOf,
   type EventRecord,
   type NodeRecord,
+  type ObjectRef,
+  type OwnerRecord,
   type PodRecord,
   type SourceRecord,
   type WorkloadRecord,
 } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import type { Link, WorkloadContainer } from '../model/workload';
+import type { Operator } from '../owners/operator';
+import { OPERATORS } from '../owners/operator-registry';
+import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
 import { MultiMap } from './multimap';
@@ -24,14 +30,22 @@ export class Inventory {
   readonly #podsByOwner = new MultiMap<string, PodRecord>();
   readonly #eventsByPod = new MultiMap<string, EventRecord>();
   readonly #nodes = new Map<string, NodeRecord>();
+  readonly #byName = new Map<string, WorkloadRecord | OwnerRecord>();
+  /** By the key of the object whose template they use. */
+  readonly #borrowers = new MultiMap<string, WorkloadRecord>();
+  readonly #dependencies = new Dependencies();
+  readonly #operators: readonly Operator[];
   #changed = new Set<string>();
 
-  constructor(sourceKey: string) {
+  constructor(sourceKey: string, operators: readonly Operator[] = OPERATORS) {
     this.#sourceKey = sourceKey;
+    this.#operators = operators;
   }
 
   upsert(record: SourceRecord): void {
     const uid = uidOf(record);
+    // Operators write their status all the time, and each write would have all their workloads joined again.
+    if (record.type === 'owner' && sameJson(record, this.#records.get(uid))) return;
     this.#unlink(uid);
     this.#records.set(uid, record);
     if (record.type === 'node') {
@@ -43,6 +57,8 @@ export class Inventory {
       this.#touch(record.podUid);
       return;
     }
+    if (record.type !== 'pod') this.#index(record, 'add');
+    if (record.type === 'owner') return;
     if (record.type === 'pod' && record.owner) this.#podsByOwner.add(record.owner.uid, record);
     this.#file(record);
     this.#refilePodsOf(uid);
@@ -71,7 +87,32 @@ export class Inventory {
       if (record?.type === 'workload') members.workloads.push(record);
       if (record?.type === 'pod') members.pods.push({ record, events: this.#eventsByPod.get(uid) });
     }
-    return joinWorkload(this.#sourceKey, members);
+    this.#dependencies.forget(key);
+    // One that only lends its template to a Rollout is shown as that Rollout.
+    if (members.pods.length === 0 && this.#borrowers.get(key).length > 0) return [];
+    const find = (ref: ObjectRef): Link['record'] => {
+      this.#dependencies.add(key, ref.uid || workloadKey(ref));
+      return this.find(ref);
+    };
+    return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find });
+  }
+
+  /** By UID, or by name for a reference that has none. */
+  find(ref: ObjectRef): Link['record'] {
+    const record = ref.uid ? this.#records.get(ref.uid) : this.#byName.get(workloadKey(ref));
+    return record?.type === 'workload' || record?.type === 'owner' ? record : null;
+  }
+
+  #index(record: WorkloadRecord | OwnerRecord, action: 'add' | 'delete'): void {
+    const key = workloadKey(record.ref);
+    if (action === 'add') this.#byName.set(key, record);
+    else if (this.#byName.get(key) === record) this.#byName.delete(key);
+    for (const dependent of [key, record.ref.uid].flatMap((id) => this.#dependencies.dependentsOf(id))) {
+      this.#changed.add(dependent);
+    }
+    if (record.type === 'owner' || !record.templateRef) return;
+    this.#borrowers[action](workloadKey(record.templateRef), record);
+    this.#changed.add(workloadKey(record.templateRef));
   }
 
   #unlink(uid: string): void {
@@ -87,7 +128,8 @@ export class Inventory {
       this.#touch(record.podUid);
       return;
     }
-    if (record.type === 'pod' && record.owner) this.#podsByOwner.delete(record.owner.uid, record);
+    if (record.type !== 'pod') this.#index(record, 'delete');
+    else if (record.owner) this.#podsByOwner.delete(record.owner.uid, record);
     this.#unfile(uid);
   }
 

@@ -1,8 +1,10 @@
 import { isActive, type ContainerSpec, type EventRecord, type PodRecord, type WorkloadRecord } from '../model/records';
-import type { Replica, Workload, WorkloadContainer } from '../model/workload';
+import type { Link, Replica, Workload, WorkloadContainer } from '../model/workload';
+import { controlOf } from '../owners/control';
+import { chainFrom, linkTo, type Surroundings } from './chain';
 import { containerId, revisionOf } from './identity';
-import { homeOfPod, homeOfWorkload, isVersion } from './ownership';
-import { isOutdated, templateOfPod } from './pod-version';
+import { homeOfPod, homeOfWorkload, isReplicaSet, isVersion } from './ownership';
+import { versionOf } from './pod-version';
 
 /** Every record that belongs to one workload. */
 export interface Members {
@@ -38,41 +40,53 @@ function injectedContainers(workload: Workload, declared: ContainerSpec[]): Cont
   return (current?.record.spec.containers ?? []).filter(({ name }) => !declared.some((spec) => spec.name === name));
 }
 
-export function joinWorkload(sourceKey: string, members: Members): WorkloadContainer[] {
+/** With the template of the object that it refers to, if it refers to one. */
+function withTemplate(head: WorkloadRecord | undefined, around: Surroundings): WorkloadRecord | null {
+  const holder = head?.templateRef && around.find(head.templateRef);
+  return head && holder?.type === 'workload' ? { ...head, template: holder.template } : (head ?? null);
+}
+
+export function joinWorkload(sourceKey: string, members: Members, around: Surroundings): WorkloadContainer[] {
   const records = members.workloads.toSorted(newestFirst);
   const pods = members.pods.toSorted((a, b) => newestFirst(a.record, b.record));
-  const head = records.find((record) => !isVersion(record)) ?? null;
+  const head = withTemplate(
+    records.find((record) => !isVersion(record)),
+    around,
+  );
   const versions = records.filter(isVersion);
   const newestPod = pods[0]?.record;
-  const newestSet = versions.find(({ ref }) => ref.kind === 'ReplicaSet');
+  const newestSet = versions.find(({ ref }) => isReplicaSet(ref));
 
-  const declared = (head ?? newestSet)?.template.containers ?? newestPod?.spec.containers;
+  const declared = [head?.template, newestSet?.template, newestPod?.spec].find(
+    (spec) => spec?.containers.length,
+  )?.containers;
   const ref = records[0] ? homeOfWorkload(head ?? records[0]) : newestPod && homeOfPod(newestPod, undefined);
   if (!declared || !ref) return [];
 
+  const own: Link = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, around);
+  const chain = chainFrom(own, newestPod?.hints ?? {}, around);
   const direct = newestPod?.owner?.kind === ref.kind || newestPod?.isStatic ? null : newestPod?.owner;
   const workload: Workload = {
     ref,
     record: head,
     versions,
-    chain: [direct, ref, head?.owner].filter((link) => !!link),
-    pods: pods.map(({ record, events }) => {
-      const template = templateOfPod(record, versions);
-      return {
-        record,
-        events: events.toSorted(oldestFirst),
-        template,
-        outdated: head !== null && isOutdated(record, template, head),
-      };
-    }),
+    chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
+    templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, around), {}, around) : chain,
+    pods: pods.map(({ record, events }) => ({
+      record,
+      events: events.toSorted(oldestFirst),
+      ...versionOf(record, versions, head),
+    })),
   };
-
-  return [...declared, ...injectedContainers(workload, declared)].map((spec) => ({
-    id: containerId(sourceKey, ref, spec.name),
-    revision: revisionOf(ref.uid, spec.probes),
-    workload,
-    spec,
-    injected: !declared.includes(spec),
-    replicas: replicasOf(workload, spec.name),
-  }));
+  return [...declared, ...injectedContainers(workload, declared)].map((spec) => {
+    const container = {
+      id: containerId(sourceKey, ref, spec.name),
+      revision: revisionOf(ref.uid, spec.probes),
+      workload,
+      spec,
+      injected: !declared.includes(spec),
+      replicas: replicasOf(workload, spec.name),
+    };
+    return { ...container, control: controlOf(container, around.operators) };
+  });
 }

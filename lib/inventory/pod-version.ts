@@ -1,21 +1,25 @@
 import { sameJson } from '../model/json';
-import { HANDLER_TYPES, PROBE_TYPES, timingOf, type Probe } from '../model/probe';
+import { HANDLER_TYPES, mapProbeTypes, PROBE_TYPES, timingOf, withDefaults, type Probe } from '../model/probe';
 import type { PodRecord, Template, WorkloadRecord } from '../model/records';
+import type { WorkloadPod } from '../model/workload';
+import { adapterFor } from '../owners/registry';
+import { isReplicaSet } from './ownership';
 
 /** The template that a pod was made from. A Job's is no use for comparing: its controller adds labels to it. */
-export function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Template | null {
+function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Template | null {
   const { controllerHash } = pod.revision;
   const version = versions.find(({ ref, owner }) =>
     ref.kind === 'ControllerRevision'
       ? ref.name === controllerHash || ref.name === `${owner?.name}-${controllerHash}`
-      : ref.kind === 'ReplicaSet' && ref.uid === pod.owner?.uid,
+      : isReplicaSet(ref) && ref.uid === pod.owner?.uid,
   );
   return version?.template ?? null;
 }
 
 function runsProbe(running: Probe | null, wanted: Probe | null, meshed: boolean): boolean {
   if (!running || !wanted) return running === wanted;
-  const sameHandler = meshed || HANDLER_TYPES.every((type) => sameJson(running[type], wanted[type]));
+  const sameHandler =
+    meshed || HANDLER_TYPES.every((type) => sameJson(withDefaults(running)[type], withDefaults(wanted)[type]));
   const sameGrace = running.terminationGracePeriodSeconds === wanted.terminationGracePeriodSeconds;
   return sameHandler && sameGrace && sameJson(timingOf(running), timingOf(wanted));
 }
@@ -28,7 +32,7 @@ function runsProbesOf(pod: PodRecord, template: Template): boolean {
   });
 }
 
-export function isOutdated(pod: PodRecord, madeFrom: Template | null, workload: WorkloadRecord): boolean {
+function isOutdated(pod: PodRecord, madeFrom: Template | null, workload: WorkloadRecord): boolean {
   const { template, rollout, generation } = workload;
   const label = pod.revision.templateGeneration ?? pod.revision.controllerHash;
   const labelTells = label !== null && rollout.revision !== null && rollout.observedGeneration >= generation;
@@ -36,4 +40,36 @@ export function isOutdated(pod: PodRecord, madeFrom: Template | null, workload: 
   if (madeFrom)
     return madeFrom.fingerprint !== template.fingerprint || !sameJson(madeFrom.containers, template.containers);
   return labelTells || !runsProbesOf(pod, template);
+}
+
+/**
+ * A custom resource's template has no defaults filled in, and its controller adds labels of its own. So a pod's
+ * template is taken for the present one, with the images and probes in which the pod is known to differ.
+ */
+function templateAsRun(pod: PodRecord, madeFrom: Template | null, present: Template): Template {
+  const containers = present.containers.map((wanted) => {
+    const [running, former] = [pod.spec, madeFrom].map((spec) =>
+      spec?.containers.find(({ name }) => name === wanted.name),
+    );
+    const probes = mapProbeTypes((type) =>
+      running && !runsProbe(running.probes[type], wanted.probes[type], running.meshed)
+        ? running.probes[type]
+        : wanted.probes[type],
+    );
+    return { ...wanted, image: former?.image ?? wanted.image, probes };
+  });
+  return { ...present, containers };
+}
+
+export function versionOf(
+  pod: PodRecord,
+  versions: WorkloadRecord[],
+  workload: WorkloadRecord | null,
+): Pick<WorkloadPod, 'template' | 'outdated'> {
+  const madeFrom = templateOfPod(pod, versions);
+  if (!workload || !adapterFor(workload.ref)?.custom) {
+    return { template: madeFrom, outdated: workload !== null && isOutdated(pod, madeFrom, workload) };
+  }
+  const template = templateAsRun(pod, madeFrom, workload.template);
+  return { template, outdated: !sameJson(template.containers, workload.template.containers) };
 }

@@ -20,7 +20,7 @@ export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 
 /** A reason to ask before applying. */
 export interface Risk {
-  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'unblock';
+  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'wider-reach' | 'overruled' | 'unblock';
   message: string;
 }
 
@@ -31,8 +31,19 @@ export interface ChangeTarget {
   name: string;
 }
 
+/** Who else writes to a change's target, and whether and when that takes the change back. */
+export interface TakeBack {
+  by: string;
+  /** It happens by itself, with nobody deploying anything. */
+  automatic: boolean;
+  sentence: string;
+}
+
 export interface ChangeStep {
+  /** The object that is patched. */
   target: ChangeTarget;
+  /** The one that the container belongs to, which differs where an operator's resource holds the probe. */
+  workload: ChangeTarget;
   container: string;
   containerId: string;
   /** Only the probes that the step touches. `after` is what the API server made of the edit. */
@@ -43,6 +54,7 @@ export interface ChangeStep {
   reach: string;
   /** The same step for kubectl. */
   command: string;
+  takeBack: TakeBack | null;
 }
 
 /** The step that frees a stalled change. It is never taken unconfirmed. */
@@ -74,7 +86,9 @@ export interface Change {
   createdAt: string;
   steps: ChangeStep[];
   risks: Risk[];
-  /** The API server's own, from the dry run. */
+  /** When it was found to be "reverted", and the field manager that did it, where that can be told. */
+  reverted: { at: string; by: string | null } | null;
+  /** The API server's own, and what the change would do to the next deploy. */
   warnings: string[];
   undoes: string | null;
   undoneBy: string | null;

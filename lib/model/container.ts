@@ -1,5 +1,7 @@
+import type { TakeBack } from './change';
 import type { FailureKind } from './failure';
 import type { Activity } from './history';
+import type { Limits } from './limits';
 import type { ReplicaMetrics } from './metrics';
 import type { Probes, ProbeType } from './probe';
 import type { ContainerSpec, Port, Resources } from './records';
@@ -41,6 +43,8 @@ export interface Container {
   verdict: Verdict | null;
   /** Why its probes cannot be patched from here, and where to change them instead. */
   locked: string | null;
+  /** The object that holds its probes, where that is not its workload. */
+  probeOwner: { apiVersion: string; kind: string; name: string } | null;
 }
 
 export interface ListedContainer extends Container {
@@ -91,9 +95,18 @@ export interface ContainerDetail extends Container {
   startSeconds: number | null;
   /** For a well container whose probes are far more patient than it needs. */
   tightening: Remedy | null;
+  /** The field of the owner that holds its probes, with "{probe}" for the type. */
+  probePath: string | null;
+  /** What that owner does not honour. */
+  limits: Limits;
+  /** Whether `direct: true` can send a change to the workload instead. */
+  canPatchDirectly: boolean;
 }
 
 export type Access = { allowed: true } | { allowed: false; reason: string };
+
+/** Whether a container's probes may be changed, and who would take a change back. */
+export type ChangeAccess = Access & { takeBack?: TakeBack };
 
 export interface LogTail {
   pod: string;

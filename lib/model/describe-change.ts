@@ -4,6 +4,7 @@ import { sameJson } from './json';
 import {
   DEFAULT_TIMING,
   HANDLER_TYPES,
+  handlerTypeOf,
   NUMBER_FIELDS,
   type NumberField,
   type Probe,
@@ -30,6 +31,7 @@ function shown(probe: Probe, field: NumberField): string {
 
 function describeOne(type: ProbeType, before: Probe | null, after: Probe | null): string {
   if (!after) return `remove the ${type} probe`;
+  if (!before && !handlerTypeOf(after)) return `turn the ${type} probe on`;
   if (!before) return `add a ${type} probe (${describeHandler(after)})`;
   const parts = NUMBER_FIELDS.filter((field) => shown(before, field) !== shown(after, field)).map(
     (field) => `${FIELD_LABELS[field]} ${shown(before, field)} → ${shown(after, field)}`,

@@ -24,6 +24,7 @@ export const HTTP_STATUS = {
   'too-many': 429,
   internal: 500,
   'bad-source': 500,
+  'bad-config': 500,
   'cannot-listen': 500,
   storage: 500,
   'login-expired': 502,
@@ -35,6 +36,8 @@ export type ErrorCode = keyof typeof HTTP_STATUS;
 export interface ErrorDetails {
   risks?: Risk[];
   problems?: Problem[];
+  /** The edit as YAML, for an owner that Probedeck does not patch. */
+  snippet?: string;
 }
 
 export interface ErrorBody {

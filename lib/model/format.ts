@@ -31,8 +31,8 @@ export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
-export function listOf(items: readonly string[]): string {
-  return new Intl.ListFormat('en-GB').format(items);
+export function listOf(items: readonly string[], word: 'and' | 'or' = 'and'): string {
+  return new Intl.ListFormat('en-GB', { type: word === 'or' ? 'disjunction' : 'conjunction' }).format(items);
 }
 
 export function capitalise(text: string): string {

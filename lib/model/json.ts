@@ -15,8 +15,25 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || canonicalJson(a) === canonicalJson(b);
 }
 
-export function valueAt(root: unknown, path: readonly string[]): unknown {
-  return path.reduce((value, key) => (isJsonObject(value) ? value[key] : undefined), root);
+/** A key of an object, or the entry of a list that has this name. */
+export type PathStep = string | { name: string };
+export type FieldPath = readonly PathStep[];
+
+export function indexOfName(list: unknown, name: string): number {
+  return Array.isArray(list) ? list.findIndex((entry) => isJsonObject(entry) && entry.name === name) : -1;
+}
+
+export function valueAt(root: unknown, path: FieldPath): unknown {
+  return path.reduce<unknown>((value, step) => {
+    if (typeof step !== 'string') return Array.isArray(value) ? value[indexOfName(value, step.name)] : undefined;
+    return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
+  }, root);
+}
+
+/** "spec.containers[name=app].livenessProbe" */
+export function formatPath(path: FieldPath): string {
+  const steps = path.map((step) => (typeof step === 'string' ? `.${step}` : `[name=${step.name}]`));
+  return steps.join('').replace(/^\./, '');
 }
 
 /** A copy with every string in it passed through `replace`. */

@@ -72,7 +72,12 @@ const metadataSchema = z.looseObject({
   ownerReferences: list(
     z.looseObject({ apiVersion: z.string(), kind: z.string(), name: z.string(), uid: z.string(), controller: flag }),
   ),
+  managedFields: list(
+    z.looseObject({ manager: text, operation: text, subresource: text, time: text, fieldsV1: z.unknown().optional() }),
+  ),
 });
+
+export const ownerSchema = z.looseObject({ metadata: metadataSchema });
 
 export const templateSchema = z.looseObject({
   metadata: optional({ labels: texts, annotations: texts }),
@@ -82,6 +87,8 @@ export const templateSchema = z.looseObject({
 const strategySchema = optional({
   type: text,
   rollingUpdate: optional({ maxUnavailable: numberOrText.nullish(), partition: count }),
+  paused: flag,
+  partition: numberOrText.nullish(),
 });
 
 export const workloadSchema = z.looseObject({
@@ -93,9 +100,13 @@ export const workloadSchema = z.looseObject({
     podManagementPolicy: text,
     strategy: strategySchema,
     updateStrategy: strategySchema,
+    triggers: list(z.looseObject({ type: text })),
+    workloadRef: optional({ apiVersion: z.string(), kind: z.string(), name: z.string() }),
   }),
   status: optional({
-    observedGeneration: count,
+    observedGeneration: numberOrText.nullish(),
+    phase: text,
+    abort: flag,
     readyReplicas: count,
     updateRevision: text,
     desiredNumberScheduled: count,

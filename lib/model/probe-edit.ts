@@ -1,5 +1,5 @@
 import { isJsonObject, sameJson, type JsonObject } from './json';
-import { typesIn, type Probe, type Probes, type ProbeType, type SomeProbes } from './probe';
+import { typesIn, withDefaults, type Probe, type Probes, type ProbeType, type SomeProbes } from './probe';
 
 type Patch<Value> = Value extends unknown[]
   ? Value
@@ -47,4 +47,14 @@ export function editBetween(before: Probe | null, after: Probe | null): ProbeEdi
 /** The probes that `after` speaks of and that differ from `before`. */
 export function changedTypes(before: SomeProbes, after: SomeProbes): ProbeType[] {
   return typesIn(after).filter((type) => !sameJson(before[type], after[type]));
+}
+
+/** Whether the probes have all that differs between `before` and `after`, whatever else they have. */
+export function hasTaken(probes: Probes, { before, after }: { before: SomeProbes; after: SomeProbes }): boolean {
+  return typesIn(after).every((type) => {
+    const [present, wanted] = [probes[type], after[type]];
+    if (!present || !wanted) return !present && !wanted;
+    const fields = Object.keys(editBetween(before[type] ?? {}, wanted) ?? {}) as (keyof Probe)[];
+    return fields.every((field) => sameJson(withDefaults(present)[field], withDefaults(wanted)[field]));
+  });
 }

@@ -107,3 +107,14 @@ export function typesIn(probes: Partial<Record<ProbeType, unknown>>): ProbeType[
 export function pickProbes(probes: Probes, types: ProbeType[]): SomeProbes {
   return Object.fromEntries(types.map((type) => [type, probes[type]]));
 }
+
+/** As the kubelet sees it. The API server fills these defaults in for pods, but not for custom resources. */
+export function withDefaults(probe: Probe): Probe {
+  const { httpGet, grpc } = probe;
+  return {
+    ...probe,
+    ...timingOf(probe),
+    ...(httpGet && { httpGet: { ...httpGet, path: httpGet.path || '/', scheme: httpGet.scheme || 'HTTP' } }),
+    ...(grpc && { grpc: { ...grpc, service: grpc.service ?? '' } }),
+  };
+}

@@ -70,12 +70,39 @@ export interface Rollout {
   /** The value that the revision label has on a pod made from the present template, where the owner tells. */
   revision: string | null;
   observedGeneration: number;
+  /** How it goes about it, where that is not a plain rolling update: "in a canary update". */
+  manner: string | null;
+  /** Why it waits for a step that Probedeck does not offer, and what that step is. */
+  hold: string | null;
+}
+
+/** The tool that deploys an object, and so may write to it again. */
+export interface Deployer {
+  tool: 'argo-cd' | 'flux-kustomization' | 'flux-helm' | 'helm' | 'waypoint' | 'terraform';
+  /** Of its Application, Kustomization or release, where the markers tell. */
+  name: string | null;
+  namespace: string | null;
+  /** Its field manager, where it applies on the server and gives up on a conflict. */
+  strictManager: string | null;
+  /** The object is marked to be left alone. */
+  exempt: boolean;
 }
 
 interface BaseRecord {
   ref: ObjectRef;
   owner: ObjectRef | null;
   createdAt: number;
+  /** The few labels and annotations that say whose it is. */
+  hints: Readonly<Record<string, string>>;
+}
+
+/** A custom resource that owns workloads or pods. */
+export interface OwnerRecord extends BaseRecord {
+  type: 'owner';
+  generation: number;
+  deployer: Deployer | null;
+  /** The setting that has stopped its operator from reconciling it, if one has. */
+  pausedBy: string | null;
 }
 
 /** Anything with a pod template. A Deployment's ReplicaSet and a ControllerRevision are past versions of one. */
@@ -85,7 +112,12 @@ export interface WorkloadRecord extends BaseRecord {
   /** A version's place among its owner's versions, as `kubectl rollout history` numbers them. */
   sequence: number | null;
   template: Template;
+  /** Another object that holds its template. `template` is empty until the two are joined. */
+  templateRef: ObjectRef | null;
   rollout: Rollout;
+  deployer: Deployer | null;
+  /** Why its template cannot be patched, and what to do instead. */
+  locked: string | null;
 }
 
 export interface Termination {
@@ -153,7 +185,7 @@ export interface NodeRecord {
   pressures: string[];
 }
 
-export type SourceRecord = WorkloadRecord | PodRecord | EventRecord | NodeRecord;
+export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord;
 
 export function uidOf(record: SourceRecord): string {
   return 'ref' in record ? record.ref.uid : record.uid;
@@ -161,6 +193,20 @@ export function uidOf(record: SourceRecord): string {
 
 export function groupOf({ apiVersion }: Pick<ObjectRef, 'apiVersion'>): string {
   return apiVersion.includes('/') ? apiVersion.slice(0, apiVersion.indexOf('/')) : '';
+}
+
+/** What tells kinds apart, whatever their version: many groups have a `Cluster` or a `Service`. */
+export interface GroupKind {
+  group: string;
+  kind: string;
+}
+
+export function isOfKind(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>, { group, kind }: GroupKind): boolean {
+  return ref.kind === kind && groupOf(ref) === group;
+}
+
+export function groupKindOf(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): GroupKind {
+  return { group: groupOf(ref), kind: ref.kind };
 }
 
 /** Neither finished nor on its way out, so its troubles are today's. */

@@ -37,6 +37,7 @@ export const undoRequestSchema = z.strictObject({ dryRun: z.boolean().optional()
 export const changeRequestSchema = undoRequestSchema.extend({
   containerId: z.string(),
   probes: z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit }),
+  direct: z.boolean().optional(),
   baseRevision: z.string().optional(),
   idempotencyKey: z.string().min(1).max(200).optional(),
 });
@@ -76,6 +77,7 @@ export const containerQuerySchema = z.object({
 
 export const changeQuerySchema = z.object({ ...page, containerId: z.string().optional() });
 
+export const accessQuerySchema = z.object({ direct: z.stringbool().optional() });
 export const logQuerySchema = z.object({ pod: z.string().optional() });
 
 export const historyQuerySchema = z.object({ range: z.enum(HISTORY_RANGES).default('1h') });

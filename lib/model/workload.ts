@@ -1,8 +1,10 @@
+import type { Control } from './destination';
 import type {
   ContainerSpec,
   ContainerStatus,
   EventRecord,
   ObjectRef,
+  OwnerRecord,
   PodRecord,
   Template,
   WorkloadRecord,
@@ -19,12 +21,21 @@ export interface WorkloadPod {
   events: EventRecord[];
 }
 
+/** An object in a chain of owners. */
+export interface Link {
+  ref: ObjectRef;
+  /** Null for one that is not watched or may not be read. */
+  record: WorkloadRecord | OwnerRecord | null;
+}
+
 export interface Workload {
   ref: ObjectRef;
   /** Null for a bare pod, and for an owner that is not watched or may not be read. */
   record: WorkloadRecord | null;
   /** The chain of owners, from the pods' own up to the topmost that is known. */
-  chain: ObjectRef[];
+  chain: Link[];
+  /** The object that holds its pod template, followed by that object's own owners. */
+  templateChain: [Link, ...Link[]];
   /** Its past and present templates, where they can be seen. */
   versions: WorkloadRecord[];
   pods: WorkloadPod[];
@@ -50,4 +61,5 @@ export interface WorkloadContainer {
   /** It is in the pods but not in their template. */
   injected: boolean;
   replicas: Replica[];
+  control: Control;
 }

@@ -1,14 +1,17 @@
 import type { WorkloadManifest } from '../model/manifest';
-import type { ObjectRef, Rollout } from '../model/records';
+import type { Rollout } from '../model/records';
 
 /** What is known about one kind of object that holds a pod template. */
 export interface OwnerAdapter {
   apiVersion: string;
   kind: string;
-  plural: string;
+  /** Absent for a kind that is found by discovery, and that nobody misses where it is absent or forbidden. */
+  plural?: string;
+  /** A custom resource: it takes no strategic merge patch, and the API server fills in no defaults. */
+  custom?: boolean;
   templatePath: readonly string[];
   /** How a change to the template reaches pods. What is left out is as for an owner that replaces none. */
   readRollout(manifest: WorkloadManifest): Partial<Rollout>;
-  /** Why no object of this kind can be patched, and what to do instead. */
-  lock?(ref: ObjectRef): string;
+  /** Why this object cannot be patched, and what to do instead. */
+  lock?(manifest: WorkloadManifest): string | null;
 }

@@ -1,5 +1,7 @@
-import { countOf } from '../model/format';
-import type { Rollout } from '../model/records';
+import type { OperatorRole } from '../model/destination';
+import { countOf, sumOf } from '../model/format';
+import { isActive, type Rollout } from '../model/records';
+import type { WorkloadContainer } from '../model/workload';
 
 function thePods(count: number): string {
   return count === 1 ? 'the 1 pod' : `all ${countOf(count, 'pod')}`;
@@ -11,9 +13,8 @@ export function podsReplaced({ mode, replicas, partition }: Rollout): number {
   return automatic ? Math.max(0, (replicas ?? 0) - partition) : 0;
 }
 
-/** What a change to the template replaces, in a sentence or two. */
-export function describeReach(rollout: Rollout): string {
-  const { mode, replicas, readyReplicas, partition } = rollout;
+function describeReplacement(rollout: Rollout): string {
+  const { mode, replicas, readyReplicas, partition, manner } = rollout;
   if (mode === 'new-pods-only' || replicas === null) return 'Replaces no pod: only future Jobs get the new probe.';
   if (replicas === 0) return 'Replaces no pod, as there are none.';
   if (mode === 'paused') return 'Replaces no pod until the paused rollout is resumed.';
@@ -26,5 +27,29 @@ export function describeReach(rollout: Rollout): string {
   if (mode === 'ordered' && readyReplicas < replicas) {
     return `Replaces ${which}, but only once every pod is ready: an unready pod has to be deleted to get the new probe.`;
   }
-  return `Replaces ${which} in a rolling update.`;
+  return `Replaces ${which} ${manner ?? 'in a rolling update'}.`;
+}
+
+/** What a change to the template replaces, in a sentence or two. */
+export function describeReach(rollout: Rollout): string {
+  return [describeReplacement(rollout), rollout.hold].filter(Boolean).join(' ');
+}
+
+/** How many pods these containers have, or are meant to have. */
+export function podCountOf(containers: WorkloadContainer[]): number {
+  return sumOf(
+    containers.map(
+      ({ workload, replicas }) =>
+        workload.record?.rollout.replicas ?? replicas.filter(({ pod }) => isActive(pod)).length,
+    ),
+  );
+}
+
+/** What a change to an operator's resource restarts, given every container that it reaches. */
+export function describeOperatorReach({ name, noun, caveat }: OperatorRole, reached: WorkloadContainer[]): string {
+  const count = podCountOf(reached);
+  const restarts = count === 1 ? `the 1 ${noun}` : `all ${countOf(count, noun)}`;
+  const sentence =
+    count === 0 ? `Restarts no ${noun}, as there are none.` : `Restarts ${restarts}, once ${name} reconciles.`;
+  return [sentence, caveat].filter(Boolean).join(' ');
 }

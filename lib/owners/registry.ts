@@ -1,11 +1,16 @@
 import { groupOf, type ObjectRef } from '../model/records';
 import type { OwnerAdapter } from './adapter';
+import { argoRollout } from './kinds/argo-rollout';
+import { cloneSet } from './kinds/clone-set';
 import { controllerRevision } from './kinds/controller-revision';
 import { cronJob } from './kinds/cron-job';
 import { daemonSet } from './kinds/daemon-set';
 import { deployment } from './kinds/deployment';
+import { deploymentConfig } from './kinds/deployment-config';
 import { job } from './kinds/job';
+import { podTemplate } from './kinds/pod-template';
 import { replicaSet } from './kinds/replica-set';
+import { replicationController } from './kinds/replication-controller';
 import { statefulSet } from './kinds/stateful-set';
 
 export const OWNER_ADAPTERS: readonly OwnerAdapter[] = [
@@ -16,6 +21,11 @@ export const OWNER_ADAPTERS: readonly OwnerAdapter[] = [
   cronJob,
   job,
   controllerRevision,
+  replicationController,
+  podTemplate,
+  argoRollout,
+  cloneSet,
+  deploymentConfig,
 ];
 
 /** By group and kind together: OpenKruise, for one, has a StatefulSet of its own. */

@@ -2,11 +2,13 @@ import type { Lookup } from '../changes/lookup';
 import type { Known } from '../changes/plan';
 import { containerId } from '../inventory/identity';
 import { Inventory } from '../inventory/inventory';
+import { MultiMap } from '../inventory/multimap';
 import type { Container } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import type { Viewer } from '../model/people';
 import { isActive, type ObjectRef } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import type { Link, WorkloadContainer } from '../model/workload';
+import type { Operator } from '../owners/operator';
 import type { Source } from '../sources/source';
 import { assess } from '../triage/assess';
 import type { Context, Neighbour } from '../triage/context';
@@ -29,6 +31,7 @@ function sameRows(a: Row[], b: Row[]): boolean {
 
 export interface BoardOptions {
   source: Source;
+  operators: readonly Operator[];
   /** What is known of a container from beyond the cache. */
   inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log'>;
   /** Hears of each container whose records changed. */
@@ -42,11 +45,12 @@ export class Board implements Lookup {
   readonly #options: BoardOptions;
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
+  readonly #bySite = new MultiMap<string, WorkloadContainer>();
   readonly #timeDependent = new Set<string>();
   #neighbours = new Map<string, Neighbour[]>();
 
   constructor(options: BoardOptions) {
-    this.inventory = new Inventory(options.source.key);
+    this.inventory = new Inventory(options.source.key, options.operators);
     this.#options = options;
   }
 
@@ -95,6 +99,15 @@ export class Board implements Lookup {
     return this.find(containerId(this.#options.source.key, workload, container));
   }
 
+  atSite(site: string): WorkloadContainer[] {
+    this.refresh();
+    return this.#bySite.get(site);
+  }
+
+  recordOf(ref: ObjectRef): Link['record'] {
+    return this.inventory.find(ref) ?? this.inventory.find({ ...ref, uid: '' });
+  }
+
   contextOf(container: WorkloadContainer, now = this.#now()): Context {
     return {
       now,
@@ -122,8 +135,15 @@ export class Board implements Lookup {
         if (reason === 'records') this.#options.onRecords(container);
         return { ...known, view: viewContainer(known) };
       });
-      for (const { view } of former) this.#rows.delete(view.id);
-      for (const row of rows) this.#rows.set(row.view.id, row);
+      for (const { container } of former) {
+        this.#rows.delete(container.id);
+        if (container.control.locked === null) this.#bySite.delete(container.control.destination.site, container);
+      }
+      for (const row of rows) {
+        const { container } = row;
+        this.#rows.set(container.id, row);
+        if (container.control.locked === null) this.#bySite.add(container.control.destination.site, container);
+      }
       if (rows.length > 0) this.#rowsByWorkload.set(key, rows);
       else this.#rowsByWorkload.delete(key);
       if (rows.some(dependsOnTime)) this.#timeDependent.add(key);

@@ -1,5 +1,6 @@
 import type { ContainerDetail, EventSummary, PodSummary } from '../model/container';
 import { isoTime } from '../model/format';
+import { formatPath } from '../model/json';
 import { maskText } from '../model/masking';
 import { isActive } from '../model/records';
 import type { Replica } from '../model/workload';
@@ -7,7 +8,7 @@ import type { Context } from '../triage/context';
 import { tightenStart } from '../triage/remedies/start-budget';
 import { longestStart } from '../triage/start-time';
 import type { Row } from './board';
-import { lastTerminationOf } from './container-view';
+import { lastTerminationOf, viewOwner } from './container-view';
 
 const MOST_PODS = 100;
 const MOST_EVENTS = 100;
@@ -58,20 +59,27 @@ function viewEvents(replicas: Replica[]): EventSummary[] {
     }));
 }
 
-export function viewDetail({ view, container: { workload, spec, replicas } }: Row, context: Context): ContainerDetail {
+export function viewDetail(
+  { view, container: { workload, spec, replicas, control } }: Row,
+  context: Context,
+): ContainerDetail {
   const startSeconds = longestStart(replicas, context.past?.().longestStart ?? null);
+  const limits = control.destination?.limits ?? {};
   const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;
   return {
     ...view,
     ports: spec.ports,
     resources: spec.resources,
-    owners: workload.chain.map(({ apiVersion, kind, name }) => ({ apiVersion, kind, name })),
+    owners: workload.chain.map(({ ref }) => viewOwner(ref)),
     podList: replicas
       .toSorted(worstFirst)
       .slice(0, MOST_PODS)
       .map((replica) => viewPod(replica, context)),
     events: viewEvents(replicas),
     startSeconds,
-    tightening: well ? tightenStart(spec.probes, startSeconds) : null,
+    tightening: well && !limits.startup?.all ? tightenStart(spec.probes, startSeconds) : null,
+    probePath: control.destination && formatPath(control.destination.slot.path),
+    limits,
+    canPatchDirectly: control.direct !== null,
   };
 }

@@ -1,10 +1,10 @@
 import type { Known } from '../changes/plan';
-import type { Container, FailureCount, LastTermination } from '../model/container';
+import type { Container, ContainerDetail, FailureCount, LastTermination } from '../model/container';
 import { isoTime } from '../model/format';
 import { maskProbes } from '../model/masking';
-import { isActive } from '../model/records';
+import { isActive, type ObjectRef } from '../model/records';
 import type { Replica } from '../model/workload';
-import { lockOf } from '../owners/lock';
+
 import { endingOf, lifetimeOf } from '../triage/ending';
 import { failuresOf, lastOf, totalOf, type FailureEvent } from '../triage/events';
 
@@ -45,9 +45,14 @@ function countFailures(replicas: Replica[]): FailureCount[] {
     .sort((a, b) => b.count - a.count);
 }
 
+export function viewOwner({ apiVersion, kind, name }: ObjectRef): ContainerDetail['owners'][number] {
+  return { apiVersion, kind, name };
+}
+
 /** A container as the routes serve it, masked. */
 export function viewContainer({ container, assessment }: Known): Container {
-  const { id, revision, workload, spec, replicas } = container;
+  const { id, revision, workload, spec, replicas, control } = container;
+  const target = control.destination?.target;
   const active = replicas.filter(({ pod }) => isActive(pod));
   const ended = lastEnded(replicas);
   return {
@@ -69,6 +74,7 @@ export function viewContainer({ container, assessment }: Known): Container {
     failures: countFailures(active),
     trouble: assessment?.trouble ?? null,
     verdict: assessment?.verdict ?? null,
-    locked: lockOf(container),
+    locked: control.locked,
+    probeOwner: target && (control.destination?.operator || workload.record?.templateRef) ? viewOwner(target) : null,
   };
 }

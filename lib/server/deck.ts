@@ -8,6 +8,7 @@ import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
 import { Chores } from './chores';
+import type { Config } from './config/config';
 import { ContainerService } from './container-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
@@ -20,6 +21,7 @@ const PRUNE_MS = 10 * 60_000;
 
 export interface DeckOptions {
   source: Source;
+  config: Config;
   database: Database;
   metrics: MetricsReader | null;
   historyDays?: number;
@@ -54,6 +56,7 @@ export class Deck {
     this.#chores = new Chores(options.onError);
     this.#inquiry = new Inquiry({
       source,
+      operators: options.config.operators,
       database,
       metrics,
       readOnly,
@@ -85,6 +88,7 @@ export class Deck {
     this.#chores.every(FLUSH_MS, () => this.#flush());
     this.#chores.every(AGE_MS, () => board.age());
     this.#chores.every(AGE_MS, () => this.changes.follower.follow());
+    this.#chores.every(AGE_MS, () => this.changes.sentry.patrol());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
     this.#chores.every(PRUNE_MS, () => chronicle.prune());
@@ -138,7 +142,7 @@ export class Deck {
   #readMetrics(): Promise<void> {
     const steps = this.changes.follower.followed().flatMap((change) => change.steps);
     return this.#inquiry.readMetrics(
-      steps.flatMap(({ target, container }) => this.#inquiry.board.byName(target, container)?.container ?? []),
+      steps.flatMap(({ workload, container }) => this.#inquiry.board.byName(workload, container)?.container ?? []),
     );
   }
 

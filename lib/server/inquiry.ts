@@ -4,6 +4,7 @@ import { LogReader } from '../measure/log-reader';
 import { MetricsCache } from '../measure/metrics-cache';
 import { ProbeTester } from '../measure/probe-tester';
 import type { Replica, WorkloadContainer } from '../model/workload';
+import type { Operator } from '../owners/operator';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
 import { Board } from './board';
@@ -17,6 +18,7 @@ const INTEREST_MS = 5 * 60_000;
 
 export interface InquiryOptions {
   source: Source;
+  operators: readonly Operator[];
   database: Database;
   limits: HistoryLimits;
   metrics: MetricsReader | null;
@@ -34,7 +36,7 @@ export class Inquiry {
   readonly #notifier: Notifier;
   readonly #lookedAt = new Map<string, number>();
 
-  constructor({ source, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
+  constructor({ source, operators, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
     this.#notifier = notifier;
     this.#logs = new LogReader(source);
     this.metrics = metrics && new MetricsCache(metrics);
@@ -47,6 +49,7 @@ export class Inquiry {
     });
     this.board = new Board({
       source,
+      operators,
       inquire: (container) => ({
         metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
         past: () => this.chronicle.pastOf(container),

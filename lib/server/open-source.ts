@@ -2,6 +2,7 @@ import { ProbedeckError } from '../model/errors';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import { prometheusReader } from '../sources/metrics/prometheus';
 import type { Source } from '../sources/source';
+import type { Config } from './config/config';
 
 export interface SourceOptions {
   kubeconfig?: string;
@@ -11,7 +12,10 @@ export interface SourceOptions {
 }
 
 /** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
-export async function openSource({ kubeconfig, context, namespaces, files }: SourceOptions): Promise<Source> {
+export async function openSource(
+  { kubeconfig, context, namespaces, files }: SourceOptions,
+  { operators }: Config,
+): Promise<Source> {
   if (files.length > 0) {
     if (kubeconfig || context)
       throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
@@ -19,7 +23,7 @@ export async function openSource({ kubeconfig, context, namespaces, files }: Sou
     return openFiles(files, namespaces);
   }
   const { ClusterSource } = await import('../sources/cluster/cluster-source');
-  return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces);
+  return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces, operators);
 }
 
 export function openMetrics(

@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import {
   eventSchema,
   nodeSchema,
+  ownerSchema,
   podSchema,
   workloadSchema,
   type EventManifest,
@@ -10,30 +11,39 @@ import {
   type PodManifest,
   type WorkloadManifest,
 } from '../model/manifest';
-import type { SourceRecord } from '../model/records';
-import { OWNER_ADAPTERS } from '../owners/registry';
+import { groupKindOf, type GroupKind, type SourceRecord } from '../model/records';
+import type { Operator } from '../owners/operator';
+import { ownerKindsOf } from '../owners/operator-registry';
+import { adapterFor, OWNER_ADAPTERS } from '../owners/registry';
 import { slimEvent } from './slim/event';
+import type { KindRef } from './slim/metadata';
 import { slimNode } from './slim/node';
+import { slimOwner } from './slim/owner';
 import { slimPod } from './slim/pod';
 import { slimWorkload } from './slim/workload';
 
-/** A kind of object that sources read. */
-export interface Kind {
-  apiVersion: string;
-  kind: string;
-  plural: string;
-  fieldSelector?: string;
+/** How objects of one kind become records. */
+export interface KindReader extends KindRef {
   schema: z.ZodType<Manifest>;
   /** Takes an object that fits the schema, and returns null for one of no interest. */
   slim(manifest: Manifest): SourceRecord | null;
 }
+
+/** A kind of object that sources read, with its place in the API. */
+export interface Kind extends KindReader {
+  plural: string;
+  fieldSelector?: string;
+}
+
+/** OpenShift runs each rollout from a pod of its own, which the rollout's ReplicationController owns. */
+const DEPLOYER_POD_LABEL = 'openshift.io/deployer-pod-for.name';
 
 export const PODS: Kind = {
   apiVersion: 'v1',
   kind: 'Pod',
   plural: 'pods',
   schema: podSchema,
-  slim: (manifest) => slimPod(manifest as PodManifest),
+  slim: (manifest) => (manifest.metadata.labels?.[DEPLOYER_POD_LABEL] ? null : slimPod(manifest as PodManifest)),
 };
 
 export const EVENTS: Kind = {
@@ -55,14 +65,29 @@ export const NODES: Kind = {
   slim: (manifest) => slimNode(manifest as NodeManifest),
 };
 
-export const KINDS: readonly Kind[] = [
-  ...OWNER_ADAPTERS.map((adapter): Kind => ({
-    apiVersion: adapter.apiVersion,
-    kind: adapter.kind,
-    plural: adapter.plural,
+/** As a workload if its kind holds a pod template, and otherwise as an owner of workloads. */
+export function readerOf({ apiVersion, kind }: KindRef): KindReader {
+  const adapter = adapterFor({ apiVersion, kind });
+  if (!adapter)
+    return { apiVersion, kind, schema: ownerSchema, slim: (manifest) => slimOwner({ apiVersion, kind }, manifest) };
+  const served = adapter.custom ? { ...adapter, apiVersion } : adapter;
+  return {
+    apiVersion,
+    kind,
     schema: workloadSchema,
-    slim: (manifest) => slimWorkload(adapter, manifest as WorkloadManifest),
-  })),
+    slim: (manifest) => slimWorkload(served, manifest as WorkloadManifest),
+  };
+}
+
+/** Those that every cluster serves. */
+export const KINDS: readonly Kind[] = [
+  ...OWNER_ADAPTERS.flatMap(({ plural, ...adapter }) => (plural ? { ...readerOf(adapter), plural } : [])),
   PODS,
   EVENTS,
 ];
+
+/** Those that are read where discovery finds them. */
+export function optionalKinds(operators: readonly Operator[]): GroupKind[] {
+  const owners = ownerKindsOf(operators).filter(({ group, kind }) => !adapterFor({ apiVersion: `${group}/`, kind }));
+  return [...OWNER_ADAPTERS.filter(({ plural }) => !plural).map(groupKindOf), ...owners];
+}

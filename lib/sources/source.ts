@@ -1,11 +1,11 @@
 import type { Access } from '../model/container';
-import type { WorkloadManifest } from '../model/manifest';
+import type { Manifest, WorkloadManifest } from '../model/manifest';
 import type { HttpHeader } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
-import type { ClusterIdentity, ObjectRef, PodRecord, SourceRecord } from '../model/records';
+import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
 import type { SourceStatus } from '../model/status';
 import type { Replica } from '../model/workload';
-import type { PatchOperation } from '../owners/probe-patch';
+import type { PatchOperation } from '../owners/field-patch';
 import type { MetricsReader } from './metrics/metrics-reader';
 
 export interface RecordSink {
@@ -36,6 +36,19 @@ export interface Writer {
   announce(target: ObjectRef, reason: string, message: string): Promise<void>;
 }
 
+/** An object whose namespace may not be known. */
+export interface Search extends GroupKind {
+  name: string;
+  namespace: string | null;
+  usualNamespaces?: readonly string[];
+}
+
+/** Reads single objects of kinds that are not watched. */
+export interface Finder {
+  /** Null for one that cannot be had, for whatever reason. Unless `fresh`, the answer may be half a minute old. */
+  find(search: Search, options: { fresh: boolean }): Promise<Manifest | null>;
+}
+
 export interface PodCall {
   pod: ObjectRef;
   endpoint: Endpoint;
@@ -62,6 +75,8 @@ export interface Source {
   readonly key: string;
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
+  /** Null for a source that holds nothing but its records. */
+  readonly finder: Finder | null;
   /** Null for a source with no pods to call. */
   readonly caller: PodCaller | null;
   /** Null for a source with no kubelets to ask. */

@@ -1,3 +1,4 @@
+import { firstBreach } from '../model/limits';
 import { isActive } from '../model/records';
 import type { Trouble, Verdict } from '../model/verdict';
 import type { WorkloadContainer } from '../model/workload';
@@ -88,8 +89,11 @@ function toVerdict(evidence: Evidence): Verdict {
     because = [],
     alternatives = [],
     advice = null,
-    remedy = null,
+    remedy: wanted = null,
   } = diagnose(evidence);
+  const { spec, control } = evidence.container;
+  const breach = wanted && firstBreach(control.destination?.limits ?? {}, spec.probes, wanted.probes);
+  const remedy = breach ? null : wanted;
   const leftBehind = !remedy && evidence.symptoms.every(({ replica }) => replica.outdated);
   return {
     cause,
@@ -97,7 +101,11 @@ function toVerdict(evidence: Evidence): Verdict {
     alternatives: alternatives.slice(0, MOST_ALTERNATIVES),
     summary,
     evidence: observations(evidence, cause, because),
-    advice: leftBehind ? 'Only pods on an older template have this: see that the rollout reaches them.' : advice,
+    advice: leftBehind
+      ? 'Only pods on an older template have this: see that the rollout reaches them.'
+      : breach
+        ? `"${wanted.label}" would fit, but its owner cannot take that. ${breach}`
+        : advice,
     rollout: cause === 'node-pressure' ? null : suspectRollout(evidence),
     remedy,
   };

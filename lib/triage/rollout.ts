@@ -1,5 +1,5 @@
 import { isoTime } from '../model/format';
-import { isActive } from '../model/records';
+import { groupOf, isActive } from '../model/records';
 import { shellQuote } from '../model/shell';
 import { templateDifferences } from '../model/template-diff';
 import type { SuspectRollout } from '../model/verdict';
@@ -15,7 +15,8 @@ const SOON_AFTER_MS = 15 * 60_000;
 export function suspectRollout(evidence: Evidence): SuspectRollout | null {
   const { container, symptoms, now, past, kubectlFlags = [] } = evidence;
   const { record, versions, ref } = container.workload;
-  if (!record || symptoms.some(({ replica }) => replica.outdated)) return null;
+  // kubectl can take back only the rollouts of Kubernetes' own kinds.
+  if (!record || groupOf(ref) !== 'apps' || symptoms.some(({ replica }) => replica.outdated)) return null;
   const [present, previous] = versions
     .filter(({ sequence }) => sequence !== null)
     .sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));

@@ -105,7 +105,7 @@ export function passedBetweenFailures(replica: Replica, probe: ProbeType, timing
 }
 
 /** The latest that a probe's first attempt can have ended, in seconds from the instance's start. */
-export function firstAttemptBy(replica: Replica, timing: Timing, startedAt: number): number {
+function firstAttemptBy(replica: Replica, timing: Timing, startedAt: number): number {
   const begins = Math.max(timing.initialDelaySeconds, startupTook(replica, startedAt));
   return begins + timing.periodSeconds + timing.timeoutSeconds + SLACK_SECONDS;
 }

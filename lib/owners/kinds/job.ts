@@ -6,6 +6,6 @@ export const job: OwnerAdapter = {
   plural: 'jobs',
   templatePath: ['spec', 'template'],
   readRollout: () => ({ mode: 'new-pods-only' }),
-  lock: ({ name }) =>
+  lock: ({ metadata: { name } }) =>
     `A Job's pod template cannot be changed. Change the probe in the manifest that made ${name}, and create the Job again.`,
 };

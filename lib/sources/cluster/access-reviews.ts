@@ -1,4 +1,5 @@
 import type { ApiClient } from './api-client';
+import { SharedAnswers } from './shared-answers';
 
 /** How long a right that was withdrawn can still look granted. The API server has the last word on every write. */
 const TRUSTED_FOR_MS = 30_000;
@@ -15,7 +16,7 @@ export interface Permission {
 /** What the user may do. Answers are shared, so that viewers add no requests to the cluster. */
 export class AccessReviews {
   readonly #client: ApiClient;
-  readonly #answers = new Map<string, Promise<boolean>>();
+  readonly #answers = new SharedAnswers<boolean>(TRUSTED_FOR_MS);
 
   constructor(client: ApiClient) {
     this.#client = client;
@@ -29,19 +30,13 @@ export class AccessReviews {
   }
 
   #review(resourceAttributes: Permission): Promise<boolean> {
-    const key = JSON.stringify(resourceAttributes);
-    const known = this.#answers.get(key);
-    if (known) return known;
-    const answer = this.#client
-      .json<{ status: { allowed: boolean } }>({
+    return this.#answers.get(JSON.stringify(resourceAttributes), async () => {
+      const { body } = await this.#client.json<{ status: { allowed: boolean } }>({
         method: 'POST',
         path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
         body: { apiVersion: 'authorization.k8s.io/v1', kind: 'SelfSubjectAccessReview', spec: { resourceAttributes } },
-      })
-      .then(({ body }) => body.status.allowed);
-    const forget = (): void => void this.#answers.delete(key);
-    this.#answers.set(key, answer);
-    answer.then(() => setTimeout(forget, TRUSTED_FOR_MS).unref(), forget);
-    return answer;
+      });
+      return body.status.allowed;
+    });
   }
 }

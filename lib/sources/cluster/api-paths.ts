@@ -1,12 +1,20 @@
 export interface Resource {
   apiVersion: string;
   plural: string;
+  /** Its objects are outside every namespace. */
+  clusterScoped?: boolean;
+}
+
+export function versionPath(apiVersion: string): string {
+  return apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
 }
 
 /** A collection's path, in one namespace or across all. */
-export function collectionPath({ apiVersion, plural }: Resource, namespace?: string): string {
-  const root = apiVersion.includes('/') ? `/apis/${apiVersion}` : `/api/${apiVersion}`;
-  return namespace ? `${root}/namespaces/${encodeURIComponent(namespace)}/${plural}` : `${root}/${plural}`;
+export function collectionPath({ apiVersion, plural, clusterScoped }: Resource, namespace?: string): string {
+  const root = versionPath(apiVersion);
+  return namespace && !clusterScoped
+    ? `${root}/namespaces/${encodeURIComponent(namespace)}/${plural}`
+    : `${root}/${plural}`;
 }
 
 export function objectPath(resource: Resource, { namespace, name }: { namespace: string; name: string }): string {

@@ -3,10 +3,11 @@ import { isoTime } from '../../model/format';
 import type { ClusterIdentity } from '../../model/records';
 import type { SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
-import { EVENTS, KINDS, NODES } from '../kinds';
+import type { Operator } from '../../owners/operator';
+import { EVENTS, KINDS, NODES, optionalKinds } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
-import type { LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
+import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import { AccessReviews } from './access-reviews';
 import { ApiClient } from './api-client';
@@ -14,17 +15,21 @@ import { objectPath } from './api-paths';
 import { ClusterWriter } from './cluster-writer';
 import { Connection } from './connection';
 import { Credentials } from './credentials';
-import { describeGaps } from './gaps';
-import { KindWatcher } from './kind-watcher';
+import { Discovery } from './discovery';
+import { describeGaps, describeOptionalGaps } from './gaps';
+import { KindWatcher, OUTSIDE_NAMESPACES } from './kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
 import { readLogTail } from './logs';
 import { NamespaceFinder } from './namespace-finder';
+import { ObjectFinder } from './object-finder';
+import { OptionalWatchers } from './optional-watchers';
 import { PodProxy } from './pod-proxy';
 
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
 export class ClusterSource implements Source {
   readonly key: string;
   readonly writer: Writer;
+  readonly finder: Finder;
   readonly caller: PodCaller;
   readonly kubeletMetrics: MetricsReader;
   readonly kubectlFlags: string[];
@@ -32,16 +37,19 @@ export class ClusterSource implements Source {
   readonly #stopping = new AbortController();
   readonly #client: ApiClient;
   readonly #connection: Connection;
-  readonly #finder: NamespaceFinder;
+  readonly #namespaceFinder: NamespaceFinder;
   readonly #namespaces: string[];
+  readonly #operators: readonly Operator[];
+  readonly #discovery: Discovery;
   #watchers: KindWatcher[] = [];
+  #optional: OptionalWatchers | undefined;
   /** Apart from the others: most users may not read nodes, and nothing is missing from their view for it. */
   #nodes: KindWatcher | undefined;
   #synced = false;
   #staleSince: number | null = null;
 
   /** Throws if the kubeconfig is broken. Nothing is sent before `start`. */
-  constructor(options: KubeconfigOptions, namespaces: string[]) {
+  constructor(options: KubeconfigOptions, namespaces: string[], operators: readonly Operator[]) {
     const config = loadClusterConfig(options);
     // By name: `kubectl config use-context` in another terminal must not move a running dashboard.
     const context = config.kubectlFlags.length > 0 ? config.context : undefined;
@@ -53,11 +61,14 @@ export class ClusterSource implements Source {
     setMaxListeners(0, this.#stopping.signal);
     this.key = sourceKey('cluster', config.server.href, config.context);
     this.#namespaces = namespaces;
+    this.#operators = operators;
     this.#client = new ApiClient(config, credentials);
     this.#connection = new Connection(this.#client, config);
     const reviews = new AccessReviews(this.#client);
-    this.#finder = new NamespaceFinder(this.#client, reviews, config.namespace);
-    this.writer = new ClusterWriter(this.#client, this.#connection, reviews);
+    this.#namespaceFinder = new NamespaceFinder(this.#client, reviews, config.namespace);
+    this.#discovery = new Discovery(this.#client);
+    this.writer = new ClusterWriter(this.#client, this.#connection, reviews, this.#discovery);
+    this.finder = new ObjectFinder(this.#client, this.#discovery);
     this.caller = new PodProxy(this.#client, reviews);
     this.kubeletMetrics = kubeletReader((name, path) =>
       this.#client.text({ path: `${objectPath(NODES, { namespace: '', name })}/proxy/${path}` }),
@@ -75,16 +86,19 @@ export class ClusterSource implements Source {
       if (signal.aborted) return;
       const nodes = this.#nodes?.coverage();
       this.#synced ||=
-        Boolean(nodes?.synced || nodes?.problem) && this.#watchers.every((watcher) => watcher.coverage().synced);
+        Boolean(nodes?.synced || nodes?.problem) &&
+        Boolean(this.#optional?.isSettled()) &&
+        this.#watchers.every((watcher) => watcher.coverage().synced);
       this.#staleSince = this.#problem() ? (this.#staleSince ?? this.now()) : null;
       listener.statusChanged();
     };
     const onConnected = (): void => {
-      const shared = { client: this.#client, namespaces: this.#namespaces, sink: listener, onChange };
-      this.#watchers = KINDS.map(
-        (kind) => new KindWatcher({ ...shared, kind, findNamespaces: () => this.#finder.find() }),
-      );
-      this.#nodes = new KindWatcher({ ...shared, kind: NODES, namespaces: [], findNamespaces: async () => [] });
+      const findNamespaces = (): Promise<string[]> => this.#namespaceFinder.find();
+      const shared = { client: this.#client, namespaces: this.#namespaces, findNamespaces, sink: listener, onChange };
+      this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind }));
+      this.#nodes = new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES });
+      this.#optional = new OptionalWatchers(this.#discovery, shared);
+      void this.#optional.run(optionalKinds(this.#operators), signal);
       for (const watcher of [...this.#watchers, this.#nodes]) void watcher.run(signal);
     };
     void this.#connection.run(signal, { onConnected, onChange });
@@ -99,6 +113,10 @@ export class ClusterSource implements Source {
     const problem = this.#problem();
     const state = problem ? 'stale' : 'live';
     const coverages = this.#watchers.map((watcher) => watcher.coverage());
+    const gaps = [
+      ...describeGaps(coverages, user ? `User ${user}` : 'This user'),
+      ...describeOptionalGaps(problem ? [] : (this.#optional?.coverages() ?? [])),
+    ];
     return {
       kind: 'cluster',
       name: this.#client.context,
@@ -107,7 +125,7 @@ export class ClusterSource implements Source {
       synced: this.#synced,
       staleSince: this.#synced && this.#staleSince !== null ? isoTime(this.#staleSince) : null,
       problem,
-      gaps: this.#synced ? describeGaps(coverages, user ? `User ${user}` : 'This user') : [],
+      gaps: this.#synced ? gaps : [],
     };
   }
 

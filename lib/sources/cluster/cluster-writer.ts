@@ -4,8 +4,9 @@ import { ProbedeckError } from '../../model/errors';
 import { isoTime, truncate } from '../../model/format';
 import type { WorkloadManifest } from '../../model/manifest';
 import { maskText } from '../../model/masking';
-import { groupOf, type ObjectRef, type PodRecord } from '../../model/records';
-import type { PatchOperation } from '../../owners/probe-patch';
+import { groupKindOf, groupOf, type ObjectRef, type PodRecord } from '../../model/records';
+import { FIELD_MANAGER } from '../../owners/managed-fields';
+import type { PatchOperation } from '../../owners/field-patch';
 import { adapterFor } from '../../owners/registry';
 import { EVENTS, PODS } from '../kinds';
 import type { PatchResult, Writer } from '../source';
@@ -14,18 +15,11 @@ import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
 import { collectionPath, objectPath, type Resource } from './api-paths';
 import type { Connection } from './connection';
+import type { Discovery } from './discovery';
 
-/** Not one of kubectl's names: Flux removes the fields that those own. */
-const FIELD_MANAGER = 'probedeck';
 const LONGEST_EVENT_MESSAGE = 1000;
 /** Each admission webhook may take 30 s, and the API server gives up at 34. */
 const PATCH_TIMEOUT_MS = 40_000;
-
-function resourceOf(target: ObjectRef): Resource {
-  const adapter = adapterFor(target);
-  if (!adapter) throw new ProbedeckError('locked', `Probedeck cannot change a ${target.kind}.`);
-  return adapter;
-}
 
 function warningsIn({ warning = '' }: IncomingHttpHeaders): string[] {
   return [...warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
@@ -46,33 +40,37 @@ export class ClusterWriter implements Writer {
   readonly #client: ApiClient;
   readonly #connection: Connection;
   readonly #reviews: AccessReviews;
+  readonly #discovery: Discovery;
 
-  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews) {
+  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews, discovery: Discovery) {
+    this.#discovery = discovery;
     this.#client = client;
     this.#connection = connection;
     this.#reviews = reviews;
   }
 
   async access(target: ObjectRef): Promise<Access> {
-    const { namespace, name } = target;
-    const resource = resourceOf(target).plural;
+    const { plural: resource, clusterScoped } = await this.#resourceOf(target);
+    const { name } = target;
+    const namespace = clusterScoped ? undefined : target.namespace;
     for (const verb of ['patch', 'get']) {
       if (await this.#reviews.may({ verb, group: groupOf(target), resource, namespace, name })) continue;
       const user = this.#connection.user ?? 'This user';
-      return { allowed: false, reason: `${user} may not ${verb} ${resource} in ${namespace}.` };
+      return { allowed: false, reason: `${user} may not ${verb} ${resource} in ${namespace ?? 'this cluster'}.` };
     }
     return { allowed: true };
   }
 
   async read(target: ObjectRef): Promise<WorkloadManifest> {
-    return (await this.#client.json<WorkloadManifest>({ path: objectPath(resourceOf(target), target) })).body;
+    return (await this.#client.json<WorkloadManifest>({ path: objectPath(await this.#resourceOf(target), target) }))
+      .body;
   }
 
   async patch(target: ObjectRef, operations: PatchOperation[], { dryRun }: { dryRun: boolean }): Promise<PatchResult> {
     try {
       const { body, headers } = await this.#client.json<WorkloadManifest>({
         method: 'PATCH',
-        path: objectPath(resourceOf(target), target),
+        path: objectPath(await this.#resourceOf(target), target),
         query: { fieldManager: FIELD_MANAGER, fieldValidation: 'Strict', dryRun: dryRun ? 'All' : undefined },
         body: operations,
         timeoutMs: PATCH_TIMEOUT_MS,
@@ -127,5 +125,14 @@ export class ClusterWriter implements Writer {
         count: 1,
       },
     });
+  }
+
+  async #resourceOf(target: ObjectRef): Promise<Resource> {
+    const { apiVersion = '', plural } = adapterFor(target) ?? {};
+    if (plural) return { apiVersion, plural };
+    const kind = groupKindOf(target);
+    const found = (await this.#discovery.resolve(kind)) ?? (await this.#discovery.resolve(kind, { fresh: true }));
+    if (!found) throw new ProbedeckError('not-found', `The cluster serves no ${kind.kind} of ${kind.group}.`);
+    return found;
   }
 }

@@ -56,3 +56,12 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
   if (notServed.length > 0) gaps.push({ code: 'not-watched', message: `This cluster serves no ${kinds(notServed)}.` });
   return gaps;
 }
+
+/** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
+export function describeOptionalGaps(coverages: Coverage[]): Gap[] {
+  return coverages.flatMap(({ kind, problem }): Gap[] =>
+    problem
+      ? [{ code: 'unreadable', message: `${kind.kind} resources may be missing or out of date. ${problem}` }]
+      : [],
+  );
+}

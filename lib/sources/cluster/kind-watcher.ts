@@ -20,6 +20,12 @@ export interface KindWatcherOptions {
   onChange(): void;
 }
 
+/** For a kind whose objects belong to no namespace. */
+export const OUTSIDE_NAMESPACES: Pick<KindWatcherOptions, 'namespaces' | 'findNamespaces'> = {
+  namespaces: [],
+  findNamespaces: async () => [],
+};
+
 export interface Coverage {
   kind: Kind;
   synced: boolean;

@@ -12,7 +12,7 @@ import { readRecords } from './read-records';
 function timesIn(record: SourceRecord): (number | null | undefined)[] {
   if (record.type === 'node') return [];
   if (record.type === 'event') return [record.lastAt];
-  if (record.type === 'workload') return [record.createdAt];
+  if (record.type !== 'pod') return [record.createdAt];
   const statuses = record.statuses.flatMap(({ startedAt, termination }) => [startedAt, termination?.finishedAt]);
   return [record.createdAt, record.readyChangedAt, ...statuses];
 }
@@ -51,7 +51,7 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
   }
 
   const name = listOf(paths.map((path) => (path === '-' ? 'standard input' : basename(resolve(path)))));
-  if (!records.some((record) => 'ref' in record)) {
+  if (!records.some(({ type }) => type === 'pod' || type === 'workload')) {
     const where = namespaces.length > 0 ? `${name} for ${listOf(namespaces)}` : name;
     throw new ProbedeckError('bad-source', gaps[0]?.message ?? `There is no pod or workload in ${where}.`);
   }
@@ -75,6 +75,7 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
   return {
     key,
     writer: null,
+    finder: null,
     caller: null,
     kubeletMetrics: null,
     kubectlFlags: [],

@@ -5,7 +5,7 @@ import { templateSchema } from '../../model/manifest';
 import type { SourceRecord } from '../../model/records';
 import { adapterFor } from '../../owners/registry';
 import { parseDocuments } from '../documents';
-import { EVENTS, KINDS, NODES, PODS, type Kind } from '../kinds';
+import { EVENTS, KINDS, NODES, PODS, readerOf, type KindReader } from '../kinds';
 import type { TextFile } from './read-files';
 
 export interface FileRecords {
@@ -23,18 +23,23 @@ function objectsIn(document: unknown): JsonObject[] {
   return items.filter(isJsonObject).flatMap((item) => objectsIn({ apiVersion, kind: kind.slice(0, -4), ...item }));
 }
 
-function kindOf({ apiVersion, kind }: JsonObject): Kind | undefined {
+function isCustom(apiVersion: unknown): boolean {
+  return typeof apiVersion === 'string' && /\..*\//.test(apiVersion);
+}
+
+function kindOf({ apiVersion, kind, metadata }: JsonObject): KindReader | undefined {
   if (typeof apiVersion !== 'string' || typeof kind !== 'string') return undefined;
   if (kind === 'Event' && (apiVersion === 'v1' || apiVersion.startsWith('events.k8s.io/'))) return EVENTS;
-  if (apiVersion === 'v1') return [PODS, NODES].find((candidate) => candidate.kind === kind);
-  const adapter = adapterFor({ apiVersion, kind });
-  return KINDS.find((candidate) => candidate.plural === adapter?.plural);
+  const core = apiVersion === 'v1' && [PODS, NODES].find((candidate) => candidate.kind === kind);
+  if (core) return core;
+  // Only a resource from a cluster can be what an owner reference names.
+  const mayOwn = isCustom(apiVersion) && valueAt(metadata, ['uid']) !== undefined;
+  return mayOwn || adapterFor({ apiVersion, kind }) ? readerOf({ apiVersion, kind }) : undefined;
 }
 
 /** `kind: deployment`, or a Deployment of `v1`, was meant to be read, and must not be passed over in silence. */
-function kindMeant({ apiVersion, kind }: JsonObject): Kind | undefined {
-  const isCustom = typeof apiVersion === 'string' && /\..*\//.test(apiVersion);
-  if (typeof kind !== 'string' || isCustom) return undefined;
+function kindMeant({ apiVersion, kind }: JsonObject): KindReader | undefined {
+  if (typeof kind !== 'string' || isCustom(apiVersion)) return undefined;
   const letters = kind.normalize('NFKD').replace(/\W/g, '').toLowerCase();
   return KINDS.find((candidate) => candidate.kind.toLowerCase() === letters);
 }
@@ -60,9 +65,9 @@ function withoutNulls(object: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(object, (_key, value: unknown) => value ?? undefined)) as JsonObject;
 }
 
-function readObject(kind: Kind, written: JsonObject): FileRecords['records'] {
+function readObject(kind: KindReader, written: JsonObject): FileRecords['records'] {
   const object = withoutNulls(written);
-  const path = adapterFor(kind)?.templatePath;
+  const path = valueAt(object, ['spec', 'workloadRef']) ? undefined : adapterFor(kind)?.templatePath;
   // A patch in a Kustomize folder, or a ControllerRevision of an operator's, has no containers to show.
   if (path && valueAt(object, [...path, 'spec', 'containers']) === undefined) return [];
   const manifest = check(kind.schema, path ? withCheckedTemplate(object, path, path) : object);

@@ -1,5 +1,6 @@
 import type { Manifest } from '../../model/manifest';
-import type { ObjectRef } from '../../model/records';
+import type { ObjectRef, OwnerRecord } from '../../model/records';
+import { hintsOf } from '../../owners/hints';
 
 export type KindRef = Pick<ObjectRef, 'apiVersion' | 'kind'>;
 
@@ -11,8 +12,9 @@ export function parseTime(timestamp: string | null | undefined): number | null {
 
 export function readMetadata(
   { apiVersion, kind }: KindRef,
-  { metadata }: Manifest,
-): { ref: ObjectRef; owner: ObjectRef | null; createdAt: number } {
+  manifest: Manifest,
+): Pick<OwnerRecord, 'ref' | 'owner' | 'createdAt' | 'hints'> {
+  const { metadata } = manifest;
   const namespace = metadata.namespace || 'default';
   const owners = metadata.ownerReferences ?? [];
   // Some operators, Strimzi among them, do not mark their one reference as the controller.
@@ -30,5 +32,6 @@ export function readMetadata(
       ? { apiVersion: owner.apiVersion, kind: owner.kind, namespace, name: owner.name, uid: owner.uid }
       : null,
     createdAt: parseTime(metadata.creationTimestamp) ?? 0,
+    hints: hintsOf(manifest),
   };
 }

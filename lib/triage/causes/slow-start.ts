@@ -46,6 +46,9 @@ export const slowStart: CauseRule = (evidence) => {
     advice: helps
       ? 'Only more time can tell a slow start from one that is stuck.'
       : 'Point the startup probe at what the liveness probe calls, so that it waits for the same thing.',
-    remedy: helps && !fault.replica.outdated ? allowSlowStart(container.spec.probes, measured) : null,
+    remedy:
+      helps && !fault.replica.outdated
+        ? allowSlowStart(container.spec.probes, measured, container.control.destination?.limits.startup)
+        : null,
   };
 };

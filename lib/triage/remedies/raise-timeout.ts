@@ -51,7 +51,8 @@ export function raiseTimeout(evidence: Evidence, fault: Fault): Remedy | null {
 
   const others = PROBE_TYPES.filter((type) => {
     const present = timingOf(probes[type])?.timeoutSeconds ?? Infinity;
-    return type !== fault.probe && present < timeoutSeconds && sharesFault(evidence, fault, type, present);
+    const settable = !evidence.container.control.destination?.limits[type]?.all;
+    return type !== fault.probe && settable && present < timeoutSeconds && sharesFault(evidence, fault, type, present);
   });
   const former = (fault.probe === 'startup' ? killWindow : detectionWindow)(before, 'hang');
   const effect = `${capitalise(describeEffect(fault.probe, { ...before, timeoutSeconds }))}, not ${formatWindow(former)}.`;

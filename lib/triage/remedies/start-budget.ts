@@ -1,4 +1,5 @@
 import { formatSeconds } from '../../model/format';
+import type { ProbeLimits } from '../../model/limits';
 import { maskProbes } from '../../model/masking';
 import { DEFAULT_TIMING, handlerOf, timingOf, type Probes, type Timing } from '../../model/probe';
 import { killWindow, thresholdForBudget } from '../../model/timing';
@@ -35,7 +36,7 @@ function withBudget(timing: Timing, seconds: number): { failureThreshold: number
 }
 
 /** A larger budget for the startup probe, or a new one that copies the liveness handler. */
-export function allowSlowStart(probes: Probes, measured: number | null): Remedy | null {
+export function allowSlowStart(probes: Probes, measured: number | null, limits?: ProbeLimits): Remedy | null {
   const timing = timingOf(probes.startup ?? probes.liveness);
   if (!timing || budgetOf(timing) >= LONGEST_BUDGET_SECONDS) return null;
   const present = formatSeconds(budgetOf(timing));
@@ -47,6 +48,17 @@ export function allowSlowStart(probes: Probes, measured: number | null): Remedy 
   const common = { effect, reasoning: reasoning + cap, workaround: false };
   if (probes.startup)
     return { ...common, probes: { startup: { failureThreshold } }, label: `Allow ${budget} to start` };
+
+  if (limits?.all || limits?.handler) {
+    const allowed = Math.ceil(Math.min(seconds, LONGEST_BUDGET_SECONDS));
+    const initialDelaySeconds = timing.initialDelaySeconds + allowed - budgetOf(timing);
+    return {
+      ...common,
+      probes: { liveness: { initialDelaySeconds } },
+      label: `Delay liveness by ${formatSeconds(initialDelaySeconds)}`,
+      effect: `The app gets ${formatSeconds(allowed)} to start, not ${present}. Its owner takes no startup probe, so a hang in that time goes unnoticed.`,
+    };
+  }
 
   const handler = handlerOf(maskProbes(probes).liveness ?? {});
   const startup = {

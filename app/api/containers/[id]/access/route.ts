@@ -1,3 +1,7 @@
+import { accessQuerySchema } from '@/lib/model/requests';
+import { readQuery } from '@/lib/server/http/input';
 import { route } from '@/lib/server/http/route';
 
-export const GET = route(({ deck, person, id }) => deck.changes.access(person, id));
+export const GET = route(({ deck, person, id, request }) =>
+  deck.changes.access(person, id, readQuery(request, accessQuerySchema)),
+);

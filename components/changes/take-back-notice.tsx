@@ -1,0 +1,12 @@
+import { History } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { TakeBack } from '@/lib/model/change';
+import { Notice } from '../ui/notice';
+
+export function TakeBackNotice({ takeBack: { automatic, sentence } }: { takeBack: TakeBack }): ReactNode {
+  return (
+    <Notice tone={automatic ? 'warn' : 'neutral'} icon={History}>
+      {sentence}
+    </Notice>
+  );
+}

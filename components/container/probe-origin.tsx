@@ -1,0 +1,41 @@
+import { Lock, Route } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { ChangeAccess, ContainerDetail } from '@/lib/model/container';
+import { ANY_PROBE } from '@/lib/model/destination';
+import { TakeBackNotice } from '../changes/take-back-notice';
+import { Notice } from '../ui/notice';
+
+interface ProbeOriginProps {
+  container: ContainerDetail;
+  access: ChangeAccess | undefined;
+  /** For the element that says why the probes cannot be changed. */
+  reasonId: string;
+}
+
+/** Where the probes come from, where a change goes, and who else writes there. */
+export function ProbeOrigin({
+  container: { probeOwner, probePath, locked },
+  access,
+  reasonId,
+}: ProbeOriginProps): ReactNode {
+  return (
+    <>
+      {probeOwner && !locked && (
+        <Notice tone="accent" icon={Route}>
+          <strong>
+            {probeOwner.kind} {probeOwner.name}
+          </strong>{' '}
+          holds these probes, so a change is written there, at{' '}
+          <code className="text-xs">{probePath?.replaceAll(ANY_PROBE, '*')}</code>.
+        </Notice>
+      )}
+      {access?.allowed === false && (
+        <Notice tone="neutral" icon={Lock}>
+          <span id={reasonId}>{access.reason}</span>
+          {probeOwner && locked && ' An edit here gives you a snippet to apply.'}
+        </Notice>
+      )}
+      {access?.takeBack && <TakeBackNotice takeBack={access.takeBack} />}
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import type { ContainerDetail } from '@/lib/model/container';
+import { Segmented } from '../ui/segmented';
+
+/** Where an edit goes: to what holds the probe, to the workload in spite of its operator, or to the clipboard. */
+export type EditMode = 'owner' | 'direct' | 'snippet';
+
+interface ModeChoiceProps {
+  container: ContainerDetail;
+  modes: EditMode[];
+  value: EditMode;
+  onChange(mode: EditMode): void;
+}
+
+export function ModeChoice({
+  container: { probeOwner, workload },
+  modes,
+  value,
+  onChange,
+}: ModeChoiceProps): ReactNode {
+  if (!probeOwner || (modes.length === 1 && value !== 'direct')) return null;
+  const labelOf = (mode: EditMode): string => (mode === 'direct' ? `${workload.kind}, for now` : probeOwner.kind);
+  return (
+    <Segmented
+      label="Write to"
+      value={value}
+      options={modes.map((mode) => [mode, labelOf(mode)])}
+      onChange={onChange}
+    />
+  );
+}

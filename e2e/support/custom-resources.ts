@@ -1,0 +1,69 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
+import type { Lab } from '../lab/lab';
+import { apply, read } from './manifests';
+
+type Fields = Record<string, unknown>;
+
+const REAL_CRDS = new URL('../../../shared/data/crds/', import.meta.url);
+
+export interface CustomKind {
+  apiVersion: string;
+  kind: string;
+}
+
+function namesOf({ apiVersion, kind }: CustomKind): { group: string; version: string; plural: string } {
+  const [group = '', version = ''] = apiVersion.split('/');
+  return { group, version, plural: kind.toLowerCase().replace(/(?<=s|ch)$/, 'e') + 's' };
+}
+
+/** What kubectl calls the kind. */
+export function resourceName(kind: CustomKind): string {
+  const { group, plural } = namesOf(kind);
+  return `${plural}.${group}`;
+}
+
+function realCrd(kind: CustomKind): string | undefined {
+  const files = ['.yaml', '.yaml.gz', '.STANDIN.yaml'].map((ending) => new URL(resourceName(kind) + ending, REAL_CRDS));
+  const file = files.find(existsSync);
+  return file && (file.pathname.endsWith('.gz') ? gunzipSync(readFileSync(file)) : readFileSync(file)).toString();
+}
+
+function schemalessCrd(kind: CustomKind, scope: string): string {
+  const { group, version, plural } = namesOf(kind);
+  const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
+  return JSON.stringify({
+    apiVersion: 'apiextensions.k8s.io/v1',
+    kind: 'CustomResourceDefinition',
+    metadata: { name: resourceName(kind) },
+    spec: {
+      group,
+      scope,
+      names: { kind: kind.kind, plural },
+      versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
+    },
+  });
+}
+
+/** Each kind's real CRD where ../shared/data has it, and otherwise one with no schema. */
+export async function installCrds(lab: Lab, kinds: CustomKind[], scope = 'Namespaced'): Promise<void> {
+  if (!existsSync(REAL_CRDS)) {
+    process.stderr.write('NOT CHECKED against the real CRDs: ../shared/data/crds is not beside this repository.\n');
+  }
+  const crds = new Map(kinds.map((kind) => [`crd/${resourceName(kind)}`, realCrd(kind) ?? schemalessCrd(kind, scope)]));
+  await lab.kubectl(['apply', '--server-side', '-f', '-'], { input: `---\n${[...crds.values()].join('\n---\n')}` });
+  await lab.kubectl(['wait', '--for=condition=Established', '--timeout=60s', ...crds.keys()]);
+}
+
+/** Creates the object, and gives the metadata for what it is to own. */
+export async function createOwner(
+  lab: Lab,
+  namespace: string,
+  object: CustomKind & { metadata: { name: string } },
+  controller = true,
+): Promise<{ ownerReferences: Fields[] }> {
+  const { apiVersion, kind, metadata } = object;
+  await apply(lab, namespace, [{ ...object }]);
+  const { uid } = (await read(lab, namespace, `${resourceName(object)}/${metadata.name}`)).metadata;
+  return { ownerReferences: [{ apiVersion, kind, name: metadata.name, uid, controller }] };
+}

@@ -1,0 +1,62 @@
+import type { StoredChange } from '../history/stored-change';
+import { isoTime, listOf } from '../model/format';
+import { sameJson } from '../model/json';
+import type { Manifest } from '../model/manifest';
+import { heldAt } from '../owners/field-patch';
+import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '../owners/managed-fields';
+
+function overlap({ path: a }: Leaf, { path: b }: Leaf): boolean {
+  return sameJson(a.slice(0, b.length), b.slice(0, a.length));
+}
+
+function leavesIn({ steps: [step] }: StoredChange): Leaf[] {
+  return step.edits.flatMap(leavesOf);
+}
+
+/** Nobody owns a field that was removed, so then only the time of a write can tell. */
+function culprit(manifest: Manifest, lost: Leaf[], since: number): { by: string | null; subject: string } {
+  const owner = lost.flatMap(({ path }) => managersOf(manifest, path)).find((manager) => manager !== FIELD_MANAGER);
+  if (owner) return { by: owner, subject: `The field manager ${owner}` };
+  const writers = managersSince(manifest, since);
+  if (writers.length === 0) return { by: null, subject: 'Something that left no name' };
+  return {
+    by: writers.length === 1 ? (writers[0] ?? null) : null,
+    subject: `Probably the field manager ${listOf(writers, 'or')}`,
+  };
+}
+
+function isUnfinished({ state }: StoredChange): boolean {
+  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
+}
+
+/**
+ * Holds the changes that were applied at one site, newest first, against their target as it is now.
+ * Returns those whose state has to change.
+ */
+export function reviewSite(changes: StoredChange[], manifest: Manifest, now: number): StoredChange[] {
+  const holds = (leaf: Leaf, value: unknown): boolean => sameJson(heldAt(manifest, leaf.path), value);
+  const newestFirst = changes.flatMap(leavesIn);
+  // An old value that a later change of ours wrote is no revert.
+  const isLost = (leaf: Leaf): boolean => {
+    const latest = newestFirst.find((other) => overlap(leaf, other)) ?? leaf;
+    return holds(leaf, leaf.before) && !holds(latest, latest.after);
+  };
+
+  const lostSoFar: Leaf[] = [];
+  const closed = { verdict: null, unblock: null };
+  return changes.toReversed().flatMap((change): StoredChange[] => {
+    if (change.state === 'undone' || change.state === 'reverted') return [];
+    const leaves = leavesIn(change);
+    lostSoFar.push(...leaves.filter(isLost));
+    // Going back to before an earlier change takes the later ones with it.
+    const lost = lostSoFar.filter((leaf) => leaves.some((own) => overlap(own, leaf)));
+    const [{ target, edits }] = change.steps;
+    if (lost.length > 0) {
+      const { by, subject } = culprit(manifest, lost, change.createdAt);
+      const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
+      return [{ ...change, ...closed, state: 'reverted', detail, reverted: { at: isoTime(now), by } }];
+    }
+    if (!isUnfinished(change) || edits.every((edit) => holds(edit, edit.after))) return [];
+    return [{ ...change, ...closed, state: 'superseded', detail: 'The probe was changed again.' }];
+  });
+}

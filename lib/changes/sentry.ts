@@ -1,0 +1,76 @@
+import type { Standing } from '../history/change-store';
+import { isProbedeckError } from '../model/errors';
+
+import type { ClusterIdentity } from '../model/records';
+import type { Writer } from '../sources/source';
+import type { FollowerOptions } from './follower';
+import { reviewSite } from './reverts';
+
+const READS_AT_ONCE = 10;
+const READ_AGAIN_MS = { failed: 10_000, unwatched: 60_000, gone: 60 * 60_000 };
+
+interface Look {
+  /** The target's UID and generation in the cache, if it was there. */
+  version: string | undefined;
+  dueAt: number;
+}
+
+/**
+ * Notices when a change is taken back, however long after. A target is read when the cache shows that its spec has
+ * moved on, or by the clock where it is not watched.
+ */
+export class Sentry {
+  readonly #options: FollowerOptions;
+  #looks = new Map<string, Look>();
+
+  constructor(options: FollowerOptions) {
+    this.#options = options;
+  }
+
+  async patrol(): Promise<void> {
+    const { source, store } = this.#options;
+    const cluster = source.identity();
+    if (!cluster || !source.writer || source.status().state !== 'live') return;
+    const standing = store.standing(cluster);
+    const sites = new Set(standing.map(({ site }) => site));
+    this.#looks = new Map([...this.#looks].filter(([site]) => sites.has(site)));
+    for (const each of standing.filter((site) => this.#isDue(site)).slice(0, READS_AT_ONCE)) {
+      const version = this.#versionOf(each);
+      const waitMs = await this.#review(source.writer, cluster, each);
+      const dueAt = Date.now() + (waitMs ?? (version ? Infinity : READ_AGAIN_MS.unwatched));
+      this.#looks.set(each.site, { version, dueAt });
+    }
+  }
+
+  #versionOf({ target }: Standing): string | undefined {
+    const record = this.#options.lookup.recordOf(target);
+    return record ? `${record.ref.uid} ${record.generation}` : undefined;
+  }
+
+  #isDue(standing: Standing): boolean {
+    const version = this.#versionOf(standing);
+    if (version === `${standing.target.uid} ${standing.generation}`) return false;
+    const look = this.#looks.get(standing.site);
+    return !look || look.version !== version || Date.now() >= look.dueAt;
+  }
+
+  /** Resolves to how long to wait before another try, if this one told nothing. */
+  async #review(writer: Writer, cluster: ClusterIdentity, { site, target }: Standing): Promise<number | undefined> {
+    const { source, store, onChange } = this.#options;
+    const applied = store.appliedAt(cluster, site).length;
+    try {
+      const manifest = await writer.read(target);
+      // A change of our own that was under way meanwhile could pass for a revert.
+
+      const latest = store.appliedAt(cluster, site);
+      if (store.isPendingAt(cluster, site) || latest.length !== applied) return READ_AGAIN_MS.failed;
+      const altered = reviewSite(latest, manifest, source.now());
+      store.save(...altered);
+      if (altered.length > 0) onChange();
+      return undefined;
+    } catch (error) {
+      if (!isProbedeckError(error)) throw error;
+      return READ_AGAIN_MS[error.code === 'not-found' || error.code === 'forbidden' ? 'gone' : 'failed'];
+    }
+  }
+}

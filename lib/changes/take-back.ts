@@ -1,0 +1,23 @@
+import type { TakeBack } from '../model/change';
+import type { Destination } from '../model/destination';
+import { DEPLOY_TOOLS } from '../owners/tool-registry';
+import type { Finder } from '../sources/source';
+
+/** Whether and when someone else will take back a change to the target. Null where nobody is known to write there. */
+export async function takeBackOf(
+  finder: Finder | null,
+  { target, overruledBy, deployer }: Pick<Destination, 'target' | 'overruledBy' | 'deployer'>,
+  options: { fresh: boolean },
+): Promise<TakeBack | null> {
+  if (overruledBy) {
+    const by = `${overruledBy.kind} ${overruledBy.name}`;
+    const sentence = `${by} owns this ${target.kind}, so this will probably be reverted when its operator next reconciles.`;
+    return { by, automatic: true, sentence };
+  }
+  if (!deployer) return null;
+  const tool = DEPLOY_TOOLS[deployer.tool];
+  const { name, namespace } = deployer;
+  const settings =
+    tool.settings && name && finder ? await finder.find({ ...tool.settings, name, namespace }, options) : null;
+  return { by: tool.name, ...tool.forecast(deployer, settings, target) };
+}

@@ -1,0 +1,100 @@
+import { ANY_PROBE, type Control, type Destination } from '../model/destination';
+import { formatPath } from '../model/json';
+import { groupOf, isOfKind, type ObjectRef } from '../model/records';
+import type { Link, WorkloadContainer } from '../model/workload';
+import { originOf } from './injectors';
+import type { Operator } from './operator';
+import { listNameOf, placeIn } from './operator-destination';
+import { adapterFor } from './registry';
+
+type Subject = Omit<WorkloadContainer, 'control'>;
+type Place = Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'>;
+
+const NO_LIMITS = Object.freeze({});
+
+function named(ref: ObjectRef): string {
+  const group = groupOf(ref);
+  return `${ref.kind} ${ref.name}${group ? ` (${group})` : ''}`;
+}
+
+function locked(reason: string, destination: Destination | null = null): Control {
+  return { locked: reason, destination, direct: null };
+}
+
+/** `chain` begins with the target. */
+function destinationAt(chain: [Link, ...Link[]], place: Place): Destination {
+  const [{ ref: target }, ...above] = chain;
+  return {
+    ...place,
+    target,
+    site: `${target.uid || `${target.namespace}/${target.kind}/${target.name}`} ${formatPath(place.slot.path)}`,
+    // An owner in the core group, such as a ConfigMap, is there for garbage collection and reconciles nothing.
+    overruledBy: above.find(({ ref }) => groupOf(ref) !== '')?.ref ?? null,
+    deployer: chain.map(({ record }) => record?.deployer).find(Boolean) ?? null,
+  };
+}
+
+function ofPod({ workload, spec, injected, replicas }: Subject): Control | null {
+  const { ref, record, pods } = workload;
+  const pod = pods[0]?.record;
+  if (ref.kind === 'Pod' && pod?.isStatic) {
+    return locked(
+      `This is a static pod. Change the probe in its manifest on node ${pod.node}, usually in /etc/kubernetes/manifests.`,
+    );
+  }
+  const origin = (injected || !record) && originOf(spec.name, replicas[0]?.pod.hints ?? {}, injected);
+  if (origin) return locked(origin);
+  if (ref.kind === 'Pod') {
+    return locked(
+      "A pod's probes cannot be changed, and this pod has no owner. Change its manifest, and create it again.",
+    );
+  }
+  if (!injected) return null;
+  return locked(
+    `This container is not in the template of ${ref.kind} ${ref.name}: something adds it to each pod, usually an admission webhook. Change the probe in that injector's settings.`,
+  );
+}
+
+function ofTemplate({ workload, spec }: Subject): Control {
+  const { templateChain } = workload;
+  const [{ ref, record }] = templateChain;
+  const adapter = adapterFor(ref);
+  if (!adapter) return locked(`${named(ref)} makes these pods. Change the probe in that ${ref.kind}.`);
+  if (record?.type !== 'workload') {
+    return locked(`${ref.kind} ${ref.name} holds the template of these pods, and it is gone or may not be read.`);
+  }
+  if (record.locked) return locked(record.locked);
+  const container = [...adapter.templatePath, 'spec', listNameOf(spec), { name: spec.name }];
+  const slot = { path: [...container, `${ANY_PROBE}Probe`], given: container.length };
+  const destination = destinationAt(templateChain, { slot, strategy: 'template', limits: NO_LIMITS, operator: null });
+  return { locked: null, destination, direct: null };
+}
+
+function ofOperator(subject: Subject, operators: readonly Operator[], direct: Destination | null): Control | null {
+  const { workload, spec, replicas } = subject;
+  const { chain } = workload;
+  const hints = { ...replicas[0]?.pod.hints, ...workload.record?.hints };
+  // From the top down: Knative's Configuration holds the probes only where no Service owns it.
+  for (const link of chain.toReversed()) {
+    const owner = link.ref;
+    for (const operator of operators.filter((candidate) => isOfKind(owner, candidate))) {
+      const skipped = operator.skipLabel !== undefined && operator.skipLabel in hints;
+      const place = skipped ? null : placeIn(operator, { owner, workload: workload.ref, spec });
+      const destination = place && destinationAt([link, ...chain.slice(chain.indexOf(link) + 1)], place);
+      if (operator.manual) {
+        const where = destination ? 'holds these probes' : "has no field for this container's probes";
+        return locked(`${operator.name} ${owner.kind} ${owner.name} ${where}. ${operator.manual}`, destination);
+      }
+      if (destination) return { locked: null, destination, direct };
+    }
+  }
+  return null;
+}
+
+/** Walks from a container to the object that really holds its probes. */
+export function controlOf(subject: Subject, operators: readonly Operator[]): Control {
+  const own = ofPod(subject);
+  if (own) return own;
+  const template = ofTemplate(subject);
+  return ofOperator(subject, operators, template.destination) ?? template;
+}

@@ -1,0 +1,23 @@
+import type { TakeBack } from '../model/change';
+import type { Manifest } from '../model/manifest';
+import type { Deployer, GroupKind, ObjectRef } from '../model/records';
+
+/** What is known about one tool that deploys objects. */
+export interface DeployTool {
+  name: string;
+  /** Null for an object that does not carry its markers. */
+  recognise(manifest: Manifest, ref: ObjectRef): Partial<Deployer> | null;
+  /** The kind of object that `Deployer.name` names, where its settings decide. */
+  settings?: GroupKind & { usualNamespaces?: readonly string[] };
+  /** `settings` is null where that object cannot be found or may not be read. */
+  forecast(deployer: Deployer, settings: Manifest | null, target: ObjectRef): Omit<TakeBack, 'by'>;
+  /** It lays its manifest over the live object, so that a handler which it does not know stays. */
+  overlays: boolean;
+  /** For a strict manager: what runs next, and how that is told to win a conflict. */
+  conflict?: { deploy: string; force: string };
+}
+
+export function hasManager({ metadata }: Manifest, name: string, operation?: 'Apply'): boolean {
+  const entries = metadata.managedFields ?? [];
+  return entries.some((entry) => entry.manager === name && (!operation || entry.operation === operation));
+}

@@ -1,0 +1,24 @@
+import { truncate } from '../model/format';
+import type { Manifest } from '../model/manifest';
+import { INJECTORS } from './injectors';
+import { OPERATORS } from './operator-registry';
+
+const KEYS = new Set([
+  ...OPERATORS.flatMap(({ link, skipLabel }) => [link?.nameLabel, link?.kindLabel, skipLabel]).filter(
+    (key) => key !== undefined,
+  ),
+  ...INJECTORS.map(({ marker }) => marker),
+]);
+const LONGEST_VALUE = 253;
+/** Shared, since most objects have none. */
+const NONE = Object.freeze({});
+
+/** The labels and annotations that an adapter asks about. */
+export function hintsOf({ metadata: { labels, annotations } }: Manifest): Readonly<Record<string, string>> {
+  let hints: Record<string, string> = NONE;
+  for (const key of KEYS) {
+    const value = labels?.[key] ?? annotations?.[key];
+    if (value !== undefined) hints = { ...hints, [key]: truncate(value, LONGEST_VALUE) };
+  }
+  return hints;
+}

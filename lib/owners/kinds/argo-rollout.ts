@@ -1,0 +1,22 @@
+import type { WorkloadManifest } from '../../model/manifest';
+import type { OwnerAdapter } from '../adapter';
+
+function holdOf({ metadata: { name }, spec, status }: WorkloadManifest): string | null {
+  if (status?.abort) return `The Rollout was aborted: "kubectl argo rollouts retry rollout ${name}" starts it again.`;
+  if (!spec?.paused && status?.phase !== 'Paused') return null;
+  return `The Rollout is paused: "kubectl argo rollouts promote ${name}" moves it on.`;
+}
+
+export const argoRollout: OwnerAdapter = {
+  apiVersion: 'argoproj.io/v1alpha1',
+  kind: 'Rollout',
+  custom: true,
+  templatePath: ['spec', 'template'],
+  readRollout: (manifest) => ({
+    mode: 'rolling',
+    replicas: manifest.spec?.replicas ?? 1,
+    readyReplicas: manifest.status?.readyReplicas ?? 0,
+    manner: `in a ${manifest.spec?.strategy?.blueGreen ? 'blue-green' : 'canary'} update, which may wait to be promoted`,
+    hold: holdOf(manifest),
+  }),
+};

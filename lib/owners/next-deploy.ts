@@ -1,0 +1,39 @@
+import type { FieldEdit } from '../model/destination';
+import { listOf } from '../model/format';
+import { formatPath, isJsonObject } from '../model/json';
+import type { Manifest } from '../model/manifest';
+import { handlerTypeOf } from '../model/probe';
+import type { Deployer } from '../model/records';
+import { leavesOf, managersOf } from './managed-fields';
+import { DEPLOY_TOOLS } from './tool-registry';
+
+function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: FieldEdit[]): string[] {
+  const { name, conflict: words } = DEPLOY_TOOLS[tool];
+  if (!strictManager || !words) return [];
+  // A field that is removed is simply put back.
+  const taken = edits
+    .flatMap(leavesOf)
+    .filter(({ path, after }) => after !== null && managersOf(manifest, path).includes(strictManager));
+  if (taken.length === 0) return [];
+  const fields = listOf([...new Set(taken.map(({ path }) => formatPath(path.slice(-2))))]);
+  return [
+    `The next ${words.deploy} will fail with a conflict, as ${name} manages ${fields}. Make the same change in its source first, or override this one with ${words.force}.`,
+  ];
+}
+
+function secondHandler({ tool, strictManager }: Deployer, edits: FieldEdit[]): string[] {
+  const { name, overlays } = DEPLOY_TOOLS[tool];
+  const switched = edits.filter(
+    ({ before, after }) =>
+      isJsonObject(before) && isJsonObject(after) && handlerTypeOf(before) !== handlerTypeOf(after),
+  );
+  if (switched.length === 0 || !(overlays || strictManager)) return [];
+  return [
+    `The next deploy by ${name} will fail, even when forced: it puts the old ${listOf(switched.map(({ probe }) => probe))} handler back beside this one, and a probe may have only one. Change the handler in its source first.`,
+  ];
+}
+
+/** How these edits to the live object would break its next deploy. */
+export function nextDeployWarnings(deployer: Deployer | null, manifest: Manifest, edits: FieldEdit[]): string[] {
+  return deployer ? [...conflict(deployer, manifest, edits), ...secondHandler(deployer, edits)] : [];
+}

@@ -1,0 +1,70 @@
+import type { Destination, Slot } from '../model/destination';
+import { capitalise } from '../model/format';
+import type { ProbeLimits } from '../model/limits';
+import { mapProbeTypes, PROBE_TYPES, type ProbeType } from '../model/probe';
+import type { ContainerSpec, ObjectRef } from '../model/records';
+import type { Component, Operator } from './operator';
+import { fill, toPath, type PatternValues } from './path-pattern';
+
+interface Subject {
+  owner: ObjectRef;
+  workload: ObjectRef;
+  spec: ContainerSpec;
+}
+
+export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' | 'initContainers' {
+  return role === 'sidecar' ? 'initContainers' : 'containers';
+}
+
+/** Null where the component is another container's, or another workload's. */
+function slotOf(component: Component, { owner, workload, spec }: Subject): Slot | null {
+  const { container, workloadPrefix = '', path, within, offSwitch, derivesThreshold } = component;
+  const names: PatternValues = { name: owner.name, container: spec.name, containers: listNameOf(spec), part: '' };
+  const prefix = fill(workloadPrefix, names);
+  if ((container !== undefined && fill(container, names) !== spec.name) || !workload.name.startsWith(prefix))
+    return null;
+  const values = { ...names, part: workload.name.slice(prefix.length) };
+  return { path: toPath(path, values), given: within ? toPath(within, values).length : 1, offSwitch, derivesThreshold };
+}
+
+function limitsOf(operator: Operator, component: Component, { owner, spec }: Subject, type: ProbeType): ProbeLimits {
+  const { strategy, mergesHandlers, keepsZero, whyNoProbe } = operator;
+  const { probes = PROBE_TYPES, generated = [], offSwitch, whyNot } = component;
+  const name = capitalise(operator.name);
+  const timingOnly = strategy === 'numbers' || (strategy === 'merge' && !mergesHandlers);
+  if (!probes.includes(type)) {
+    return { all: whyNot?.[type] ?? `${owner.kind} ${owner.name} has no field for this container's ${type} probe.` };
+  }
+  if (timingOnly && !offSwitch && !spec.probes[type]) {
+    return { all: whyNoProbe ?? `${name} makes no ${type} probe here, and takes no handler for one.` };
+  }
+  const permanent = !offSwitch && (timingOnly || generated.includes(type));
+  return {
+    ...(timingOnly && {
+      handler: `${name} sets the handler itself, and takes only the timing from the ${owner.kind}.`,
+    }),
+    ...(permanent && { removal: `${name} always makes this probe, so it cannot be removed.` }),
+    ...(strategy === 'numbers' && { gracePeriod: `${name} has no field for it.` }),
+    ...(strategy === 'merge' && !keepsZero && { zeroDelay: `${name} takes 0 for unset. Use 1.` }),
+  };
+}
+
+/** Where an operator's resource holds a container's probes, and what it honours. Null if it has no place for them. */
+export function placeIn(
+  operator: Operator,
+  subject: Subject,
+): Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'> | null {
+  const { name, strategy, caveat, downtime } = operator;
+  for (const component of operator.components) {
+    const slot = slotOf(component, subject);
+    if (!slot) continue;
+    if (component.probes?.length === 0) return null;
+    return {
+      slot,
+      strategy,
+      limits: mapProbeTypes((type) => limitsOf(operator, component, subject, type)),
+      operator: { name, noun: component.noun ?? 'pod', caveat, downtime },
+    };
+  }
+  return null;
+}

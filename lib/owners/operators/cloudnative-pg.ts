@@ -1,0 +1,10 @@
+import type { Operator } from '../operator';
+
+export const cloudNativePg: Operator = {
+  name: 'CloudNativePG',
+  group: 'postgresql.cnpg.io',
+  kind: 'Cluster',
+  strategy: 'merge',
+  components: [{ container: 'postgres', noun: 'instance', path: 'spec.probes.{probe}', derivesThreshold: true }],
+  downtime: 'The update ends with a restart or a switchover of the primary, which interrupts writes.',
+};

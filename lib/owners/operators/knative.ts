@@ -1,0 +1,19 @@
+import type { Operator } from '../operator';
+
+const group = 'serving.knative.dev';
+const path = 'spec.template.spec.containers[name={container}].{probe}Probe';
+const KNATIVE = {
+  name: 'Knative',
+  group,
+  strategy: 'replace',
+  components: [{ container: 'queue-proxy', path, probes: [] }, { path }],
+  manual:
+    'A change there makes a new Revision, and its name and traffic are for you to choose. Knative runs a readiness probe from queue-proxy, unless it is a command.',
+} as const;
+const revision = { group, kind: 'Revision' };
+const configuration = { group, kind: 'Configuration' };
+
+export const knative: Operator[] = [
+  { ...KNATIVE, kind: 'Service', link: { from: [revision, configuration], nameLabel: `${group}/service` } },
+  { ...KNATIVE, kind: 'Configuration', link: { from: [revision], nameLabel: `${group}/configuration` } },
+];

@@ -1,0 +1,12 @@
+import type { Operator } from '../operator';
+
+const path = 'spec.override.statefulSet.spec.template.spec.{containers}[name={container}].{probe}Probe';
+
+export const rabbitMq: Operator = {
+  name: 'the RabbitMQ operator',
+  group: 'rabbitmq.com',
+  kind: 'RabbitmqCluster',
+  strategy: 'replace',
+  components: [{ container: 'rabbitmq', path, generated: ['readiness'] }, { path }],
+  pauses: [[['metadata', 'labels', 'rabbitmq.com/pauseReconciliation'], 'true']],
+};

@@ -1,0 +1,20 @@
+import { stringify } from 'yaml';
+import { pathOf, type Destination } from '../model/destination';
+import { probeKey, typesIn, type SomeProbes } from '../model/probe';
+import { nest } from './field-patch';
+
+/** The probes where their owner would hold them, as YAML to merge in by hand. They must be masked already. */
+export function snippetOf({ target, slot }: Destination, probes: SomeProbes): string {
+  const types = typesIn(probes);
+  const fields = types.flatMap((type) => {
+    const probe = probes[type];
+    // Knative refuses a timeout or a threshold unless the period is set too.
+    return probe ? [[probeKey(type), { periodSeconds: 10, ...probe }]] : [];
+  });
+  const removed = types.filter((type) => !probes[type]).map((type) => `# Remove its ${probeKey(type)}.\n`);
+  return [
+    `# Merge into ${target.kind} ${target.name}. The container may have no name there.\n`,
+    ...removed,
+    stringify(nest(pathOf(slot, 'liveness').slice(0, -1), Object.fromEntries(fields)), { lineWidth: 0 }),
+  ].join('');
+}

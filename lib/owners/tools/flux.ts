@@ -1,0 +1,66 @@
+import { valueAt } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import type { Deployer } from '../../model/records';
+import type { DeployTool } from '../deploy-tool';
+
+const KUSTOMIZE = 'kustomize.toolkit.fluxcd.io';
+const HELM = 'helm.toolkit.fluxcd.io';
+
+function recogniser(group: string, exemptions: Record<string, string>): DeployTool['recognise'] {
+  return ({ metadata: { labels, annotations } }): Partial<Deployer> | null => {
+    const name = labels?.[`${group}/name`];
+    if (!name) return null;
+    const marked = ([key, value]: [string, string]): boolean =>
+      (annotations?.[`${group}/${key}`] ?? labels?.[`${group}/${key}`])?.toLowerCase() === value;
+    return { name, namespace: labels[`${group}/namespace`] ?? null, exempt: Object.entries(exemptions).some(marked) };
+  };
+}
+
+function isSuspended(settings: Manifest | null): boolean {
+  return valueAt(settings, ['spec', 'suspend']) === true;
+}
+
+function within(settings: Manifest): string {
+  const interval = valueAt(settings, ['spec', 'interval']);
+  return typeof interval === 'string' ? `within ${interval.replace(/(?<=[hm])(0m)?0s$/, '')}` : 'soon';
+}
+
+export const fluxKustomization: DeployTool = {
+  name: 'Flux',
+  overlays: true,
+  settings: { group: KUSTOMIZE, kind: 'Kustomization' },
+  recognise: recogniser(KUSTOMIZE, { reconcile: 'disabled', ssa: 'ifnotpresent' }),
+  forecast({ name, exempt }, settings) {
+    const subject = `Kustomization ${name}`;
+    if (exempt)
+      return { automatic: false, sentence: 'Flux leaves this alone, as the object is marked not to be reconciled.' };
+    if (isSuspended(settings))
+      return { automatic: false, sentence: `Flux takes this back once the suspended ${subject} is resumed.` };
+    const sentence = settings
+      ? `Flux takes this back ${within(settings)}, when ${subject} next reconciles.`
+      : `Flux takes this back when ${subject} next reconciles; its interval cannot be read from here.`;
+    return { automatic: true, sentence };
+  },
+};
+
+export const fluxHelm: DeployTool = {
+  name: 'Flux',
+  overlays: true,
+  settings: { group: HELM, kind: 'HelmRelease' },
+  recognise: recogniser(HELM, { driftDetection: 'disabled' }),
+  forecast({ name, exempt }, settings) {
+    const subject = `HelmRelease ${name}`;
+    if (!settings && !exempt) {
+      const sentence = `Flux takes this back soon if ${subject} corrects drift, and otherwise at its next upgrade; the HelmRelease cannot be read from here.`;
+      return { automatic: true, sentence };
+    }
+    const corrects = !exempt && valueAt(settings, ['spec', 'driftDetection', 'mode']) === 'enabled';
+    if (isSuspended(settings)) {
+      const when = corrects ? '' : ' and upgraded';
+      return { automatic: false, sentence: `Flux takes this back once the suspended ${subject} is resumed${when}.` };
+    }
+    return settings && corrects
+      ? { automatic: true, sentence: `Flux takes this back ${within(settings)}, as ${subject} corrects drift.` }
+      : { automatic: false, sentence: `Flux takes this back at the next upgrade of ${subject}.` };
+  },
+};

@@ -1,0 +1,14 @@
+import { valueAt } from '../../model/json';
+import type { DeployTool } from '../deploy-tool';
+
+export const waypoint: DeployTool = {
+  name: 'Waypoint',
+  overlays: false,
+  // It marks the pod template, and leaves the Deployment itself bare.
+  recognise: (manifest) =>
+    valueAt(manifest, ['spec', 'template', 'metadata', 'labels', 'waypoint.hashicorp.com/id']) ? {} : null,
+  forecast: () => ({
+    automatic: false,
+    sentence: 'Waypoint makes a new Deployment at each deploy, so this is lost at the next one.',
+  }),
+};

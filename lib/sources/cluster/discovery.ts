@@ -1,0 +1,50 @@
+import type { GroupKind } from '../../model/records';
+import type { ApiClient } from './api-client';
+import { hasStatus } from './api-error';
+import { versionPath, type Resource } from './api-paths';
+import { SharedAnswers } from './shared-answers';
+
+const TRUSTED_FOR_MS = 10_000;
+
+interface Listing {
+  groups?: { name: string; versions: { groupVersion: string }[] }[];
+  resources?: { name: string; kind: string; namespaced: boolean }[];
+}
+
+/** Which kinds the cluster serves, and at which version. */
+export class Discovery {
+  readonly #client: ApiClient;
+  readonly #listings = new SharedAnswers<Listing>(TRUSTED_FOR_MS);
+
+  constructor(client: ApiClient) {
+    this.#client = client;
+  }
+
+  /** At the best version that has the kind. Null where none has. */
+  async resolve({ group, kind }: GroupKind, options: { fresh?: boolean } = {}): Promise<Resource | null> {
+    for (const apiVersion of group ? await this.#versionsOf(group, options) : ['v1']) {
+      const { resources } = await this.#list(versionPath(apiVersion), options);
+      const found = resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));
+      if (found) return { apiVersion, plural: found.name, clusterScoped: !found.namespaced };
+    }
+    return null;
+  }
+
+  /** The API server lists them best first. */
+  async #versionsOf(group: string, options: { fresh?: boolean }): Promise<string[]> {
+    const { groups } = await this.#list('/apis', options);
+    return groups?.find(({ name }) => name === group)?.versions.map(({ groupVersion }) => groupVersion) ?? [];
+  }
+
+  #list(path: string, options: { fresh?: boolean }): Promise<Listing> {
+    const ask = async (): Promise<Listing> => {
+      try {
+        return (await this.#client.json<Listing>({ path })).body;
+      } catch (error) {
+        if (hasStatus(error, 403, 404)) return {};
+        throw error;
+      }
+    };
+    return this.#listings.get(path, ask, options);
+  }
+}
