@@ -38,3 +38,12 @@ describe('the reach of a patch', () => {
     expect(rolloutOf(kind, spec).allAtOnce).toBe(allAtOnce);
   });
 });
+
+it.each([
+  ['argoproj.io/v1alpha1', 'Rollout', { paused: true }, 'promote web'],
+  ['apps.kruise.io/v1alpha1', 'CloneSet', { updateStrategy: { partition: '50%' } }, 'partition of 50%'],
+  ['apps.openshift.io/v1', 'DeploymentConfig', { triggers: [] }, 'oc rollout latest dc/web'],
+  ['apps.openshift.io/v1', 'DeploymentConfig', {}, /rolling update\.$/],
+])('says what holds up a %s %s with %j', (apiVersion, kind, spec, words) => {
+  expect(describeReach(recordOf({ ...workload(kind, 'web', { spec }), apiVersion }).rollout)).toMatch(words);
+});

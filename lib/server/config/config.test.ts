@@ -1,0 +1,62 @@
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { object, recordOf, workload } from '@/fixtures/manifests';
+import { tempTree } from '@/scripts/temp-tree';
+import { Inventory } from '../../inventory/inventory';
+import { formatPath } from '../../model/json';
+import { OPERATORS } from '../../owners/operator-registry';
+import { loadConfig } from './config';
+
+const ENTRY = { group: 'example.com', kind: 'Database', path: 'spec.{probe}Probe', strategy: 'merge' };
+const load = (text) => loadConfig(join(tempTree({ file: text }), 'file'), {});
+const teach = (fields) => load(JSON.stringify({ operators: [{ ...ENTRY, ...fields }] }));
+
+describe('loadConfig', () => {
+  it.each([
+    [{}, 'spec.{probe}Probe', 'spec'],
+    [
+      { strategy: 'template', path: 'spec.pod' },
+      'spec.pod.spec.containers[name=app].{probe}Probe',
+      'spec.pod.spec.containers[name=app]',
+    ],
+    [
+      { path: 'spec.tiers[name={part}].checks[name={container}].{probe}', workloadPrefix: '{name}-' },
+      'spec.tiers[name=hot].checks[name=app].{probe}',
+      'spec.tiers[name=hot]',
+    ],
+  ])('teaches %j as %s, within %s', (fields, path, within) => {
+    const inventory = new Inventory('test', teach(fields).operators);
+    inventory.upsert(recordOf(workload('Deployment', 'db-hot', { owner: object('example.com/v2', 'Database', 'db') })));
+    const { slot } = inventory.containersOf([...inventory.takeChanged()][0])[0].control.destination;
+    expect([slot.path, slot.path.slice(0, slot.given)].map(formatPath)).toEqual([path, within]);
+  });
+
+  it.each([
+    [{ group: 'example.com/v1' }, 'operators[0].group: it must be an API group'],
+    [{ kind: undefined }, 'operators[0].kind: it is missing'],
+    [{ strategy: 'patch' }, '"template"|"replace"|"merge"|"numbers"'],
+    [{ path: 'spec.containers[0].{probe}' }, 'has the step "containers[0]"'],
+    [{ path: 'spec.{type}' }, 'has {type}, and only'],
+    [{ path: 'spec.liveness' }, 'it needs {probe}'],
+    [{ path: 'status.{probe}' }, 'must lead into the spec'],
+    [{ within: 'spec.other' }, 'the start of the path'],
+    [{ stratgy: 'merge' }, '"stratgy"'],
+  ])('refuses %j', (fields, words) => {
+    expect(() => teach(fields)).toThrow(words);
+  });
+
+  it('reads a file as Windows saves it, and an empty one', () => {
+    const text =
+      '\ufeff---\r\noperators:\r\n- group: example.com\r\n  kind: Database\r\n  path: spec.{probe}Probe\r\n  strategy: merge\r\n---\r\n';
+    expect(load(text)).toEqual(teach({}));
+    expect(load('# nothing yet\n').operators).toEqual(OPERATORS);
+  });
+
+  it('needs a file that is named, and not the usual one', () => {
+    const folder = tempTree({ 'probedeck/config.yaml': JSON.stringify({ operators: [ENTRY] }) });
+    expect(loadConfig(undefined, { XDG_CONFIG_HOME: folder }).operators[0].kind).toBe('Database');
+    expect(loadConfig(undefined, { XDG_CONFIG_HOME: join(folder, 'none') }).operators).toEqual(OPERATORS);
+    expect(() => loadConfig(join(folder, 'none'), {})).toThrow(/Cannot read the config file .*: there is no such file/);
+    expect(() => load('operators: [\n')).toThrow(/line \d/);
+  });
+});
