@@ -51,7 +51,7 @@ export const KAFKA = { listeners };
 function templated(apiVersion: string, kind: string, spec: Fields): OwnerCase {
   const name = kind.toLowerCase();
   const of = (livenessProbe: Fields): Fields =>
-    workload(kind, name, { containers: [sidecar, app({ livenessProbe })] }).spec as Fields;
+    workload(kind, name, { containers: [sidecar, app({ livenessProbe, ports: [] })] }).spec as Fields;
   const probe = { httpGet: { port: 8080 } };
   const expected = { template: of({ ...probe, ...slower }).template };
   return { name, apiVersion, kind, spec: { ...of(probe), ...spec }, container: 'app', edit: liveness, expected };
