@@ -6,15 +6,15 @@ const EQUIPPED: Equipment = { browser: '/bin/chromium', whyNoLab: null };
 const NO_LAB: Equipment = { ...EQUIPPED, whyNoLab: 'The lab needs Linux.' };
 const NO_BROWSER: Equipment = { ...EQUIPPED, browser: undefined };
 
-function namesOf({ steps }: TestPlan): string[] {
-  return steps.map(({ name }) => name);
+function namesOf({ stages }: TestPlan): string[] {
+  return stages.flat().map(({ name }) => name);
 }
 
 describe('planTests', () => {
   it('skips nothing on a machine that has everything, and builds before the tests that use the build', () => {
     const plan = planTests(EQUIPPED, { ci: true });
     expect(plan.skips).toEqual([]);
-    expect(namesOf(plan).slice(-3)).toEqual(['Build', 'Vitest', 'Playwright']);
+    expect(namesOf(plan).slice(-4)).toEqual(['Build', 'Unit tests', 'Lab tests', 'Playwright']);
     expect(plan.env).toMatchObject({ CHROMIUM_PATH: '/bin/chromium', PROBEDECK_SKIP_LAB: undefined });
   });
 

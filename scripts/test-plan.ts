@@ -14,7 +14,8 @@ export interface Equipment {
 }
 
 export interface TestPlan {
-  steps: Step[];
+  /** One after another. The steps of a stage run side by side. */
+  stages: Step[][];
   env: Environment;
   /** One line for each group of tests that will not run, with what to install. */
   skips: string[];
@@ -22,7 +23,7 @@ export interface TestPlan {
 
 const NO_BROWSER = 'No browser was found; install Chromium, or set CHROMIUM_PATH.';
 
-const STEPS_WITHOUT_BROWSER: Step[] = [
+const BUSY_STEPS: Step[] = [
   { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'] },
   { name: 'Prettier', command: ['prettier', '--check', '.'] },
   { name: 'Route types', command: ['next', 'typegen'] },
@@ -30,8 +31,10 @@ const STEPS_WITHOUT_BROWSER: Step[] = [
   { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
   { name: 'knip', command: ['knip'] },
   { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
-  { name: 'Vitest', command: ['vitest', 'run'] },
+  { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit'] },
 ];
+// These two mostly wait for a kubelet, each on a lab of its own.
+const LAB_STEP: Step = { name: 'Lab tests', command: ['vitest', 'run', '--project', 'lab'] };
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
 
 /** Decides what `npm test` runs. In CI nothing may be skipped, so missing equipment throws. */
@@ -42,7 +45,10 @@ export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolea
   if (ci && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
 
   return {
-    steps: browser ? [...STEPS_WITHOUT_BROWSER, BROWSER_STEP] : STEPS_WITHOUT_BROWSER,
+    stages: [
+      ...BUSY_STEPS.map((step) => [step]),
+      [...(whyNoLab ? [] : [LAB_STEP]), ...(browser ? [BROWSER_STEP] : [])],
+    ],
     skips,
     env: {
       CHROMIUM_PATH: browser,

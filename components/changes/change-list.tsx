@@ -45,7 +45,7 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
           <Link href={`/containers/${step.containerId}`} prefetch={false} className="font-medium link">
             {step.workload.name} / {step.container}
           </Link>{' '}
-          <span className="ml-1 font-medium">
+          <span className="font-medium max-sm:block sm:ml-1">
             {undoes && 'Undo: '}
             {summary}
           </span>

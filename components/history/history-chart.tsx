@@ -51,7 +51,7 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
   );
   const timeOf = (index: number): string => scale.invert((100 * index) / failures.length).toLocaleString();
   const totals = [
-    `At least ${countOf(sumOf(failures), 'probe failure')}`,
+    failures.some(Boolean) ? `At least ${countOf(sumOf(failures), 'probe failure')}` : 'No probe failure seen',
     countOf(sumOf(terminations), 'termination'),
   ] as const;
   return (

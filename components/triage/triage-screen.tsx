@@ -22,12 +22,12 @@ import { TroubleList } from './trouble-list';
 
 const PAGE_SIZE = 50;
 
-function tally({ troubles, containers }: Status): string {
+function tally({ troubles, containers }: Status, filtered: boolean): string {
   const counts = TROUBLES.filter((trouble) => troubles[trouble] > 0).map(
     (trouble) => `${troubles[trouble]} ${trouble}`,
   );
   return counts.length > 0
-    ? `Of ${countOf(containers, 'container')}: ${counts.join(', ')}. Worst first.`
+    ? `Of ${countOf(containers, 'container')}${filtered ? ' in all namespaces' : ''}:  ${counts.join(', ')}. Worst first.`
     : 'What is broken now, and why.';
 }
 
@@ -79,7 +79,7 @@ export function TriageScreen(): ReactNode {
   return (
     <Page
       title="Triage"
-      subtitle={status ? tally(status) : '\u00a0'}
+      subtitle={status ? tally(status, namespace !== null) : '\u00a0'}
       actions={
         (namespaces.length > 1 || namespace) && (
           <Select

@@ -9,7 +9,7 @@ export function CodeBlock({ title, text, copyLabel }: { title: string; text: str
         <span className="text-xs font-medium text-muted">{title}</span>
         <CopyButton text={text} label={copyLabel} />
       </div>
-      <code className="rounded-md bg-sunken px-3 py-2 text-xs/5 break-all whitespace-pre-wrap">{text}</code>
+      <code className="rounded-md bg-sunken px-3 py-2 text-xs/5 wrap-anywhere whitespace-pre-wrap">{text}</code>
     </div>
   );
 }

@@ -13,7 +13,7 @@ export function snippetOf({ target, slot }: Destination, probes: SomeProbes): st
   });
   const removed = types.filter((type) => !probes[type]).map((type) => `# Remove its ${probeKey(type)}.\n`);
   return [
-    `# Merge into ${target.kind} ${target.name}. The container may have no name there.\n`,
+    `# Copy the probe into ${target.kind} ${target.name} by hand.\n# Its container may have no name there.\n`,
     ...removed,
     stringify(nest(pathOf(slot, 'liveness').slice(0, -1), Object.fromEntries(fields)), { lineWidth: 0 }),
   ].join('');

@@ -3,7 +3,7 @@ import { installLab, whyLabCannotRun } from '../../e2e/lab/lab';
 import { provideBrowser } from '../browser';
 import { runAttached } from '../run-attached';
 import { runScript } from '../run-script';
-import { planTests, type TestPlan } from '../test-plan';
+import { planTests, type Step, type TestPlan } from '../test-plan';
 
 /** Resolves to why there is no lab, or to null once there is one. */
 async function provideLab(signal: AbortSignal): Promise<string | null> {
@@ -21,20 +21,21 @@ function announceSkips(skips: string[]): void {
   console.warn(['', rule, 'SOME TESTS ARE SKIPPED', ...skips, rule].join('\n'));
 }
 
-async function runSteps({ steps, env }: TestPlan, signal: AbortSignal): Promise<boolean> {
+async function runStages({ stages, env }: TestPlan, signal: AbortSignal): Promise<boolean> {
   const summary: string[] = [];
-  let passed = true;
-  for (const { name, command } of steps) {
+  const runStep = async ({ name, command }: Step): Promise<boolean> => {
     console.log(`\n==> ${command.join(' ')}`);
     const [program, ...args] = command;
     const startedAt = performance.now();
-    passed = (await runAttached(program, args, { signal, env })) === 0;
+    const passed = (await runAttached(program, args, { signal, env })) === 0;
     const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
     const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(20)}${seconds.padStart(6)} s`;
     console.log(line);
     summary.push(line);
-    if (!passed) break;
-  }
+    return passed;
+  };
+  let passed = true;
+  for (const stage of stages) passed &&= (await Promise.all(stage.map(runStep))).every(Boolean);
   console.log(['', '==> Summary', ...summary].join('\n'));
   return passed;
 }
@@ -44,7 +45,7 @@ await runScript(async (signal) => {
   signal.throwIfAborted();
   const plan = planTests(equipment, { ci: Boolean(process.env.CI) });
   announceSkips(plan.skips);
-  const passed = await runSteps(plan, signal);
+  const passed = await runStages(plan, signal);
   announceSkips(plan.skips);
   return passed ? 0 : 1;
 });
