@@ -5,7 +5,7 @@ import type { ContainerDetail } from '@/lib/model/container';
 import { describeProbe } from '@/lib/model/describe-probe';
 import { sameJson } from '@/lib/model/json';
 import { breaches, validateWithin } from '@/lib/model/limits';
-import type { ProbeType } from '@/lib/model/probe';
+import { numbersOf, type ProbeType } from '@/lib/model/probe';
 import { editBetween } from '@/lib/model/probe-edit';
 
 import { useChangeActions } from '../changes/change-actions';
@@ -41,6 +41,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const original = base.probes[type];
   const [draft, setDraft] = useState(() => toDraft(original ?? startingProbe(container, type)));
   const [removing, setRemoving] = useState(false);
+  const [keeping, setKeeping] = useState(false);
   const [mode, setMode] = useState(modes[0]);
   const limits = (mode !== 'direct' && base.limits[type]) || {};
   const subject = { ...base, direct: mode === 'direct' || undefined };
@@ -48,7 +49,9 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const typed = fromDraft(draft, original, { keepHandler: limits.handler !== undefined });
   const wanted = removing ? null : typed;
   const problems = [...breaches(limits, original, wanted), ...(wanted ? validateWithin(limits, type, wanted) : [])];
-  const edits = problems.length > 0 || sameJson(original, wanted) ? null : { [type]: editBetween(original, wanted) };
+  const unchanged = sameJson(original, wanted);
+  const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);
+  const edits = problems.length > 0 || edit === false ? null : { [type]: edit };
 
   const { apply } = useChangeActions();
   const submit = useMutation({
@@ -76,10 +79,18 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     const refusal = problems.find(({ field }) => field === '');
     if (refusal) return <Notice tone="warn">{refusal.message}</Notice>;
     const hint = problems.length > 0 ? 'Correct the marked fields' : 'Change a setting';
+    const keepable = unchanged && original && mode === 'owner' && base.canPatchDirectly;
     return (
-      <p className="rounded-md border border-dashed px-4 py-10 text-center text-muted">
-        {hint} to see {mode === 'snippet' ? 'the snippet' : "the diff and the API server's dry run"}.
-      </p>
+      <div className="flex flex-col items-center gap-3 rounded-md border border-dashed px-4 py-10 text-center text-muted">
+        <p>
+          {hint} to see {mode === 'snippet' ? 'the snippet' : "the diff and the API server's dry run"}.
+        </p>
+        {keepable && (
+          <Button small onClick={() => setKeeping(true)}>
+            Make these values last in the {base.probeOwner?.kind}
+          </Button>
+        )}
+      </div>
     );
   };
 

@@ -26,10 +26,10 @@ const untilIt = (id: string, fields: object) =>
 const raised = async () => (await probedeck.api('reverts')).body.changes.map(({ id }) => id);
 
 describe('a real Helm', () => {
-  async function install(major: 3 | 4, name: string) {
+  async function install(major: 3 | 4, name: string, object: object = idle(name)) {
     const chart = tempTree({
       'Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
-      'templates/deployment.yaml': JSON.stringify(idle(name), null, 2),
+      'templates/object.yaml': JSON.stringify(object, null, 2),
     });
     const upgrade = (...flags: string[]) =>
       lab.helm(major, ['upgrade', '--install', '-n', namespace.name, name, chart, ...flags]);
@@ -52,6 +52,20 @@ describe('a real Helm', () => {
     await probedeck.container(namespace.name, 'three', { until: ({ probes }) => probes.liveness.timeoutSeconds === 3 });
     await change('three', RAISE_TIMEOUT);
     expect(await raised()).not.toContain(id);
+  });
+
+  it("3 leaves a change to an operator's resource", async () => {
+    const spec = { healthCheck: { livenessProbe: { mgr: { probe: { timeoutSeconds: 3 } } } } };
+    const upgrade = await install(3, 'ceph', { ...CEPH, metadata: { name: 'charted' }, spec });
+    const { uid } = (await namespace.read('cephcluster/charted')).metadata;
+    const metadata = { ownerReferences: [{ ...CEPH, name: 'charted', uid }] };
+    await namespace.apply(idle('mgr', { metadata, containers: [app({ name: 'mgr', livenessProbe: HTTP_PROBE })] }));
+
+    expect((await change('mgr', RAISE_TIMEOUT, 'mgr')).steps[0].takeBack.sentence).toContain('Helm leaves this');
+    await upgrade();
+    expect((await namespace.read('cephcluster/charted')).spec.healthCheck.livenessProbe.mgr.probe.timeoutSeconds).toBe(
+      5,
+    );
   });
 
   it('4 fails on a field of the chart, until it is forced', async () => {
@@ -100,7 +114,7 @@ it("reads an Application's self-heal, wherever Argo CD is installed", async () =
   expect(takeBack).toEqual({
     by: 'Argo CD',
     automatic: true,
-    sentence: 'Argo CD takes this back within seconds, as Application shop self-heals.',
+    sentence: 'Argo CD takes back the fields that its source sets within seconds, as Application shop self-heals.',
   });
   expect((await probedeck.api(`containers/${containerId}/access`)).body).toEqual({ allowed: true, takeBack });
   await namespace.apply(application(false));
@@ -120,7 +134,7 @@ it("sees Flux on an operator's resource, and notices its revert there after a re
 
   const { id, steps } = await change('mon', RAISE_TIMEOUT, 'mon');
   expect(steps[0].takeBack.sentence).toBe(
-    'Flux takes this back within 10m, when Kustomization storage next reconciles.',
+    'Flux takes back the fields that its source sets within 10m, when Kustomization storage next reconciles.',
   );
   await untilIt(id, { state: 'settled' });
   await probedeck.halt();

@@ -55,6 +55,8 @@ export class Follower {
   #advance(change: StoredChange): boolean {
     const { source, store, lookup, onChange } = this.#options;
     const [step] = change.steps;
+    // If it comes right after a later change, the credit is that one's.
+    if (change.state === 'not-cured' && store.appliedAt(change.cluster, step.site)[0]?.id !== change.id) return true;
     const own = lookup.byName(step.workload, step.container)?.container;
     const others = step.operator ? lookup.atSite(step.site).filter(({ id }) => id !== own?.id) : [];
     const [first, ...rest] = own ? [own, ...others] : others;
@@ -88,7 +90,7 @@ export class Follower {
         ...change,
         state: 'superseded',
         unblock: null,
-        detail: `${step.target.kind} ${step.target.name}, or this container of it, is gone.`,
+        detail: `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`,
       });
     } else if (step.state === 'pending' && found === 'applied') {
       recordApplied(store, change, [step]);
@@ -102,6 +104,7 @@ export class Follower {
 
   async #look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
     try {
+      if (step.state === 'applied' && step.workload.uid !== step.target.uid) await writer.read(step.workload);
       const { manifest, record } = await readTarget(writer, step.target);
       if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === step.container))
         return 'gone';

@@ -1,18 +1,18 @@
 import type { StoredStep } from '../history/stored-change';
 import { revisionOf } from '../inventory/identity';
 import type { Risk } from '../model/change';
-import type { Destination } from '../model/destination';
+import type { Destination, FieldEdit } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
 import { sameJson } from '../model/json';
 import { breaches, validateWithin } from '../model/limits';
 import type { Manifest } from '../model/manifest';
 import { unmaskProbe } from '../model/masking';
-import { pickProbes, typesIn, type Probes, type SomeProbes } from '../model/probe';
+import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe';
 import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
 import type { ChangeRequest } from '../model/requests';
 import type { WorkloadContainer } from '../model/workload';
-import { heldAt, undoWrites, type Write } from '../owners/field-patch';
+import { heldAt, patchFields, undoWrites, type Write } from '../owners/field-patch';
 import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
 import type { Target } from './target';
 
@@ -57,7 +57,12 @@ export function editIntent(container: WorkloadContainer, destination: Destinatio
     const base = probesWhenOn(destination, manifest, live);
     const wanted = checkedEdits(destination, base, edits);
     for (const type of typesIn(wanted)) wanted[type] &&= unmaskProbe(wanted[type], base);
-    const types = changedTypes(present, wanted);
+    const named = (type: ProbeType): string[] => Object.keys(edits[type] ?? {});
+    const changed = changedTypes(present, wanted);
+    // To ask an operator's resource for the values that are live is to make them last.
+    const types = typesIn(wanted).filter(
+      (type) => changed.includes(type) || (destination.operator && named(type).length > 0),
+    );
 
     const before = pickProbes(present, types);
     const unseen = baseRevision !== undefined && !hasTaken(shown, { before: wanted, after: before });
@@ -65,11 +70,11 @@ export function editIntent(container: WorkloadContainer, destination: Destinatio
     return {
       before,
       writes: types.flatMap((type) =>
-        writesFor(destination, manifest, type, { before: base[type], after: wanted[type] ?? null }),
+        writesFor(destination, manifest, type, { before: base[type], after: wanted[type] ?? null, named: named(type) }),
       ),
       afterIn(patched) {
         const probes = probesAt(destination, patched, live);
-        return Object.fromEntries(types.map((type) => [type, wanted[type] && probes[type]]));
+        return Object.fromEntries(types.map((type) => [type, wanted[type] && (probes[type] ?? {})]));
       },
       risks: unseen && destination.operator ? [{ code: 'pending-changes', message }] : [],
     };
@@ -78,11 +83,20 @@ export function editIntent(container: WorkloadContainer, destination: Destinatio
 
 export function undoIntent({ before, after, edits }: StoredStep): Intent {
   return ({ manifest }) => {
-    const edited = edits.filter((edit) => !sameJson(heldAt(manifest, edit.path), edit.after)).map(({ probe }) => probe);
+    const writes = undoWrites(manifest, edits);
+    const { result } = patchFields(manifest, writes);
+    // To take away only the handler of a probe that was added to since would leave the workload invalid.
+    const strands = ({ probe, path }: FieldEdit): boolean =>
+      !before[probe] &&
+      HANDLER_TYPES.some((handler) => handler === path.at(-1)) &&
+      heldAt(result, path.slice(0, -1)) !== null;
+    const edited = edits
+      .filter((edit) => !sameJson(heldAt(manifest, edit.path), edit.after) || strands(edit))
+      .map(({ probe }) => probe);
     if (edited.length > 0) {
       const message = `The ${listOf([...new Set(edited)])} probe was edited after this change, and an undo would overwrite that. Edit the probe instead.`;
       throw new ProbedeckError('conflict', message);
     }
-    return { writes: undoWrites(manifest, edits), before: after, afterIn: () => before, risks: [] };
+    return { writes, before: after, afterIn: () => before, risks: [] };
   };
 }

@@ -7,7 +7,7 @@ import { editBetween } from '../model/probe-edit';
 import { groupOf } from '../model/records';
 import { shellQuote } from '../model/shell';
 import { nest, type PatchOperation } from '../owners/field-patch';
-import { adapterFor } from '../owners/registry';
+import { isCustomResource } from '../owners/registry';
 
 /** A masked value becomes a variable that the shell refuses to leave unset, so that no placeholder is ever applied. */
 function quotePatch(json: string): string {
@@ -52,8 +52,7 @@ export function kubectlCommand(
   { target, edits, before, after }: Pick<StoredStep, 'target' | 'edits' | 'before' | 'after'>,
   operations: PatchOperation[],
 ): string {
-  const adapter = adapterFor(target);
-  const builtIn = adapter && !adapter.custom;
+  const builtIn = !isCustomResource(target);
   const kind = builtIn ? target.kind.toLowerCase() : `${target.kind.toLowerCase()}.${groupOf(target)}`;
   const patch = builtIn ? strategicPatch(edits, before, after) : jsonPatch(operations);
   const words = ['kubectl', ...flags, '-n', target.namespace, 'patch', kind, target.name];

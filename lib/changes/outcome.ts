@@ -2,14 +2,15 @@ import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
 import type { ChangeState } from '../model/change';
 import { countOf, formatSeconds, sumOf } from '../model/format';
 import { handlerTypeOf, typesIn } from '../model/probe';
-import { changedTypes, hasTaken } from '../model/probe-edit';
+import { changedTypes } from '../model/probe-edit';
 import { isActive } from '../model/records';
 import type { Cause } from '../model/verdict';
 import type { Replica, WorkloadContainer } from '../model/workload';
 import { assess } from '../triage/assess';
 import type { Context } from '../triage/context';
-import { secondsBetween } from '../triage/events';
+
 import { sameHandler } from '../triage/findings';
+import { isPassedOn, operatorStall } from './operator-stall';
 import { stallOf, type Stall } from './stall';
 import { watchStep } from './watch';
 
@@ -25,9 +26,6 @@ export interface Observation {
   seesEvents: boolean;
   appliedAt: number;
 }
-
-/** An operator that watches its resource has begun by now. */
-const OPERATOR_PATIENCE_SECONDS = 120;
 
 /** With these the probe was right, so one that asks something else has only stopped looking. */
 const FAULTS_OF_THE_APP: (Cause | null)[] = ['hang', 'app-unhealthy', 'bound-to-localhost', 'network'];
@@ -71,7 +69,7 @@ interface Progress {
 function progressOf(step: StoredStep, container: WorkloadContainer): Progress {
   const { record } = container.workload;
   const active = container.replicas.filter(({ pod }) => isActive(pod));
-  const updated = active.filter(({ outdated, spec }) => !outdated && (!step.operator || hasTaken(spec.probes, step)));
+  const updated = active.filter(({ outdated, spec }) => !outdated && (!step.operator || isPassedOn(step, spec)));
   const generation = record?.ref.uid === step.target.uid ? step.generation : (record?.generation ?? 0);
   return { container, active, updated, observed: (record?.rollout.observedGeneration ?? 0) >= generation };
 }
@@ -94,32 +92,20 @@ function workloadStall(step: StoredStep, { container, observed }: Progress): Sta
   if (!rollout || !observed) return null;
   // An operator that holds pods back means to release them itself, in an order that matters.
   const paced = rollout.mode === 'on-delete' || rollout.mode === 'paused' || rollout.partition > 0;
-  return step.operator && (paced || !hasTaken(container.spec.probes, step))
-    ? null
-    : stallOf(rollout, container.replicas);
-}
-
-function operatorStall(step: StoredStep, { containers, contextOf, appliedAt }: Observation): Stall | null {
-  const { operator, target } = step;
-  if (!operator || containers.some(({ spec }) => hasTaken(spec.probes, step))) return null;
-  const owner = containers[0].workload.chain.find(({ ref }) => ref.uid === target.uid)?.record;
-  if (owner?.type === 'owner' && owner.pausedBy) {
-    return { why: `${target.kind} ${target.name} is paused by ${owner.pausedBy}.`, unblock: null };
-  }
-  if (secondsBetween(appliedAt, contextOf(containers[0]).now) < OPERATOR_PATIENCE_SECONDS) return null;
-  const why = `${target.kind} ${target.name} has the change, but ${operator} has not passed it on. Look at its status, and at the operator's log.`;
-  return { why, unblock: null };
+  return step.operator && (paced || !isPassedOn(step, container.spec)) ? null : stallOf(rollout, container.replicas);
 }
 
 function acrossPods(step: StoredStep, observation: Observation): Outcome {
-  const own = progressOf(step, observation.containers[0]);
-  const all = [own, ...observation.containers.slice(1).map((container) => progressOf(step, container))];
+  const { containers, contextOf, appliedAt } = observation;
+  const own = progressOf(step, containers[0]);
+  const all = [own, ...containers.slice(1).map((container) => progressOf(step, container))];
   // Before any stall: a fix that fails in its first pods must not be helped on to the rest.
   for (const progress of all) {
     const failure = failureIn(step, progress, observation);
     if (failure) return failure;
   }
-  const stall = operatorStall(step, observation) ?? workloadStall(step, own);
+  const stall =
+    workloadStall(step, own) ?? operatorStall(step, containers, { appliedAt, now: contextOf(containers[0]).now });
   if (stall) return outcome('stalled', stall.why, { unblock: stall.unblock });
 
   const ready = all.flatMap(({ updated }) => updated.filter(({ status }) => status?.ready));

@@ -64,7 +64,7 @@ export async function planStep(source: Source, writer: Writer, request: StepRequ
     throw new ProbedeckError('rejected', `The cluster drops ${formatPath(dropped.path)} from this ${target.ref.kind}.`);
   // The server fills in defaults, so an edit that reads as a change may turn out to be none.
   const [before, after] = [draft.before, draft.afterIn(dryRun.manifest)];
-  if (changedTypes(before, after).length === 0) throw noChange(request);
+  if (!operator && changedTypes(before, after).length === 0) throw noChange(request);
   const edits = asStored(planned, dryRun.manifest);
 
   const deployer = target.record.deployer ?? destination?.deployer ?? null;
@@ -105,7 +105,7 @@ export async function planStep(source: Source, writer: Writer, request: StepRequ
     warnings: [
       ...dryRun.warnings,
       ...pauseWarnings(target),
-      ...(overruledBy ? [] : nextDeployWarnings(target.record.deployer, target.manifest, edits)),
+      ...(overruledBy ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
     ],
   };
 }

@@ -22,6 +22,18 @@ describe('reviewSite', () => {
     ['we went back ourselves', [edit(three, one), edit(one, three)], one, []],
     ['two changes were lost at once', [edit(three, five), edit(one, three)], one, ['reverted', 'reverted']],
     ['only the later one was', [edit(three, five), edit(one, three)], three, ['reverted']],
+    [
+      'an undone value is then deployed',
+      [{ ...edit(three, one), undoes: 'it' }, edit(one, three, 'undone')],
+      three,
+      [],
+    ],
+    [
+      'a probe was removed, added back without a field, and edited',
+      [edit(one, five), edit(null, one), edit({ ...one, delay: 2 }, null), edit(one, { ...one, delay: 2 })],
+      five,
+      [],
+    ],
     ['it was undone', [edit(three, one), edit(one, three, 'undone')], one, []],
   ])('when %s', (_, newestFirst, probe, states) => {
     expect(reviewSite(newestFirst, target(probe), NOW).map(({ state }) => state)).toEqual(states);

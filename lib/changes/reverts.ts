@@ -35,11 +35,15 @@ function isUnfinished({ state }: StoredChange): boolean {
  */
 export function reviewSite(changes: StoredChange[], manifest: Manifest, now: number): StoredChange[] {
   const holds = (leaf: Leaf, value: unknown): boolean => sameJson(heldAt(manifest, leaf.path), value);
-  const newestFirst = changes.flatMap(leavesIn);
+  const newestFirst = changes.flatMap(({ steps: [step] }) => step.edits);
   // An old value that a later change of ours wrote is no revert.
   const isLost = (leaf: Leaf): boolean => {
     const latest = newestFirst.find((other) => overlap(leaf, other)) ?? leaf;
-    return holds(leaf, leaf.before) && !holds(latest, latest.after);
+    const ours =
+      latest.path.length > leaf.path.length
+        ? holds(latest, latest.after)
+        : holds(leaf, heldAt(latest.after, leaf.path.slice(latest.path.length)));
+    return holds(leaf, leaf.before) && !ours;
   };
 
   const lostSoFar: Leaf[] = [];
@@ -47,11 +51,12 @@ export function reviewSite(changes: StoredChange[], manifest: Manifest, now: num
   return changes.toReversed().flatMap((change): StoredChange[] => {
     if (change.state === 'undone' || change.state === 'reverted') return [];
     const leaves = leavesIn(change);
-    lostSoFar.push(...leaves.filter(isLost));
+    // What was undone here and is then deployed properly has not been taken back.
+    if (!change.undoes) lostSoFar.push(...leaves.filter(isLost));
     // Going back to before an earlier change takes the later ones with it.
     const lost = lostSoFar.filter((leaf) => leaves.some((own) => overlap(own, leaf)));
     const [{ target, edits }] = change.steps;
-    if (lost.length > 0) {
+    if (lost.length > 0 && !change.undoes) {
       const { by, subject } = culprit(manifest, lost, change.createdAt);
       const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
       return [{ ...change, ...closed, state: 'reverted', detail, reverted: { at: isoTime(now), by } }];

@@ -11,7 +11,7 @@ describe('describeChange', () => {
     [{ periodSeconds: 0, timeoutSeconds: 2 }, 'Liveness timeout 1 s → 2 s'],
     [{ periodSeconds: 10 }, 'Liveness settings'],
     [{ future: 1 }, 'Liveness settings'],
-    [{}, ''],
+    [{}, 'Keep the liveness probe as it is'],
   ])('puts %j as %j', (fields, text) => {
     expect(describeChange({ liveness: HTTP_PROBE }, { liveness: { ...HTTP_PROBE, ...fields } })).toBe(text);
   });

@@ -1,11 +1,12 @@
 import { describeHandler } from './describe-probe';
-import { capitalise } from './format';
+import { capitalise, listOf } from './format';
 import { sameJson } from './json';
 import {
   DEFAULT_TIMING,
   HANDLER_TYPES,
   handlerTypeOf,
   NUMBER_FIELDS,
+  typesIn,
   type NumberField,
   type Probe,
   type ProbeType,
@@ -46,5 +47,5 @@ function describeOne(type: ProbeType, before: Probe | null, after: Probe | null)
 /** "Liveness timeout 1 s → 3 s" */
 export function describeChange(before: SomeProbes, after: SomeProbes): string {
   const parts = changedTypes(before, after).map((type) => describeOne(type, before[type] ?? null, after[type] ?? null));
-  return capitalise(parts.join('; '));
+  return capitalise(parts.join('; ')) || `Keep the ${listOf(typesIn(after))} probe as it is`;
 }

@@ -1,5 +1,13 @@
 import { isJsonObject, sameJson, type JsonObject } from './json';
-import { typesIn, withDefaults, type Probe, type Probes, type ProbeType, type SomeProbes } from './probe';
+import {
+  NUMBER_FIELDS,
+  typesIn,
+  withDefaults,
+  type Probe,
+  type Probes,
+  type ProbeType,
+  type SomeProbes,
+} from './probe';
 
 type Patch<Value> = Value extends unknown[]
   ? Value
@@ -49,12 +57,23 @@ export function changedTypes(before: SomeProbes, after: SomeProbes): ProbeType[]
   return typesIn(after).filter((type) => !sameJson(before[type], after[type]));
 }
 
-/** Whether the probes have all that differs between `before` and `after`, whatever else they have. */
-export function hasTaken(probes: Probes, { before, after }: { before: SomeProbes; after: SomeProbes }): boolean {
+/**
+ * Whether the probes have all that differs between `before` and `after`, whatever else they have. With `toDefaults`,
+ * `after` is only a guess at an operator's own values, so any move away from `before` will do.
+ */
+export function hasTaken(
+  probes: Probes,
+  { before, after }: { before: SomeProbes; after: SomeProbes },
+  { toDefaults = false } = {},
+): boolean {
   return typesIn(after).every((type) => {
-    const [present, wanted] = [probes[type], after[type]];
-    if (!present || !wanted) return !present && !wanted;
-    const fields = Object.keys(editBetween(before[type] ?? {}, wanted) ?? {}) as (keyof Probe)[];
-    return fields.every((field) => sameJson(withDefaults(present)[field], withDefaults(wanted)[field]));
+    const [present, from, to] = [probes[type], before[type], after[type]];
+    if (!present || !to) return !present && !to;
+    const has = (probe: Probe, field: keyof Probe): boolean =>
+      sameJson(withDefaults(present)[field], withDefaults(probe)[field]);
+    // An operator may give each pod a handler of its own.
+    if (!from) return toDefaults || NUMBER_FIELDS.every((field) => !to[field] || has(to, field));
+    const fields = Object.keys(editBetween(from, to) ?? {}) as (keyof Probe)[];
+    return fields.every((field) => has(to, field) || (toDefaults && !has(from, field)));
   });
 }

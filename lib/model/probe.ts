@@ -118,3 +118,8 @@ export function withDefaults(probe: Probe): Probe {
     ...(grpc && { grpc: { ...grpc, service: grpc.service ?? '' } }),
   };
 }
+
+/** The numbers that it sets. */
+export function numbersOf(probe: Probe | null): Probe {
+  return Object.fromEntries(NUMBER_FIELDS.flatMap((field) => (probe?.[field] ? [[field, probe[field]]] : [])));
+}

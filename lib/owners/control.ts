@@ -72,23 +72,29 @@ function ofTemplate({ workload, spec }: Subject): Control {
 
 function ofOperator(subject: Subject, operators: readonly Operator[], direct: Destination | null): Control | null {
   const { workload, spec, replicas } = subject;
-  const { chain } = workload;
-  const hints = { ...replicas[0]?.pod.hints, ...workload.record?.hints };
+  const { chain, record, pods } = workload;
+  const main = (record?.template ?? pods[0]?.record.spec)?.containers[0]?.name === spec.name;
+  let placeless: ObjectRef | undefined;
+  const hints = { ...replicas[0]?.pod.hints, ...record?.hints };
   // From the top down: Knative's Configuration holds the probes only where no Service owns it.
   for (const link of chain.toReversed()) {
     const owner = link.ref;
     for (const operator of operators.filter((candidate) => isOfKind(owner, candidate))) {
       const skipped = operator.skipLabel !== undefined && operator.skipLabel in hints;
-      const place = skipped ? null : placeIn(operator, { owner, workload: workload.ref, spec });
+      const place = skipped ? null : placeIn(operator, { owner, workload: workload.ref, spec, main });
       const destination = place && destinationAt([link, ...chain.slice(chain.indexOf(link) + 1)], place);
       if (operator.manual) {
         const where = destination ? 'holds these probes' : "has no field for this container's probes";
         return locked(`${operator.name} ${owner.kind} ${owner.name} ${where}. ${operator.manual}`, destination);
       }
       if (destination) return { locked: null, destination, direct };
+      placeless = owner;
     }
   }
-  return null;
+  if (!placeless || direct) return null;
+  return locked(
+    `${named(placeless)} has no field for this container's probes. An admission webhook or a plugin may have added it.`,
+  );
 }
 
 /** Walks from a container to the object that really holds its probes. */

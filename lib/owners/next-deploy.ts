@@ -3,8 +3,9 @@ import { listOf } from '../model/format';
 import { formatPath, isJsonObject } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { handlerTypeOf } from '../model/probe';
-import type { Deployer } from '../model/records';
+import type { Deployer, OwnerRecord } from '../model/records';
 import { leavesOf, managersOf } from './managed-fields';
+import { isCustomResource } from './registry';
 import { DEPLOY_TOOLS } from './tool-registry';
 
 function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: FieldEdit[]): string[] {
@@ -21,19 +22,25 @@ function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: 
   ];
 }
 
-function secondHandler({ tool, strictManager }: Deployer, edits: FieldEdit[]): string[] {
-  const { name, overlays } = DEPLOY_TOOLS[tool];
+function secondHandler({ tool }: Deployer, edits: FieldEdit[]): string[] {
+  const { name } = DEPLOY_TOOLS[tool];
   const switched = edits.filter(
     ({ before, after }) =>
       isJsonObject(before) && isJsonObject(after) && handlerTypeOf(before) !== handlerTypeOf(after),
   );
-  if (switched.length === 0 || !(overlays || strictManager)) return [];
+  if (switched.length === 0) return [];
   return [
     `The next deploy by ${name} will fail, even when forced: it puts the old ${listOf(switched.map(({ probe }) => probe))} handler back beside this one, and a probe may have only one. Change the handler in its source first.`,
   ];
 }
 
 /** How these edits to the live object would break its next deploy. */
-export function nextDeployWarnings(deployer: Deployer | null, manifest: Manifest, edits: FieldEdit[]): string[] {
-  return deployer ? [...conflict(deployer, manifest, edits), ...secondHandler(deployer, edits)] : [];
+export function nextDeployWarnings(
+  { ref, deployer }: Pick<OwnerRecord, 'ref' | 'deployer'>,
+  manifest: Manifest,
+  edits: FieldEdit[],
+): string[] {
+  if (!deployer) return [];
+  const merges = deployer.strictManager !== null || (DEPLOY_TOOLS[deployer.tool].overlays && !isCustomResource(ref));
+  return [...conflict(deployer, manifest, edits), ...(merges ? secondHandler(deployer, edits) : [])];
 }

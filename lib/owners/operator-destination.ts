@@ -10,6 +10,8 @@ interface Subject {
   owner: ObjectRef;
   workload: ObjectRef;
   spec: ContainerSpec;
+  /** Whether it is its pod's first container. */
+  main: boolean;
 }
 
 export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' | 'initContainers' {
@@ -17,12 +19,12 @@ export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' 
 }
 
 /** Null where the component is another container's, or another workload's. */
-function slotOf(component: Component, { owner, workload, spec }: Subject): Slot | null {
+function slotOf(component: Component, { owner, workload, spec, main }: Subject): Slot | null {
   const { container, workloadPrefix = '', path, within, offSwitch, derivesThreshold } = component;
   const names: PatternValues = { name: owner.name, container: spec.name, containers: listNameOf(spec), part: '' };
   const prefix = fill(workloadPrefix, names);
-  if ((container !== undefined && fill(container, names) !== spec.name) || !workload.name.startsWith(prefix))
-    return null;
+  const fits = container === undefined ? main || path.includes('{container}') : fill(container, names) === spec.name;
+  if (!fits || !workload.name.startsWith(prefix)) return null;
   const values = { ...names, part: workload.name.slice(prefix.length) };
   return { path: toPath(path, values), given: within ? toPath(within, values).length : 1, offSwitch, derivesThreshold };
 }

@@ -5,7 +5,7 @@ import type { GroupKind } from '../model/records';
 
 /** Where a custom resource holds the probes of one sort of container. `path-pattern.ts` has the syntax of paths. */
 export interface Component extends Pick<Slot, 'offSwitch' | 'derivesThreshold'> {
-  /** The container's name, in which {name} is the resource's. Absent for any container. */
+  /** The container's name, in which {name} is the resource's. Absent for any that the path names, or else the first. */
   container?: string;
   /** What one such pod is called. */
   noun?: string;

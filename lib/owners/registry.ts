@@ -32,3 +32,9 @@ export const OWNER_ADAPTERS: readonly OwnerAdapter[] = [
 export function adapterFor(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): OwnerAdapter | undefined {
   return OWNER_ADAPTERS.find((adapter) => adapter.kind === ref.kind && groupOf(adapter) === groupOf(ref));
 }
+
+/** No tool can merge a custom resource's lists by name, unless it applies on the server. */
+export function isCustomResource(ref: ObjectRef): boolean {
+  const adapter = adapterFor(ref);
+  return !adapter || adapter.custom === true;
+}

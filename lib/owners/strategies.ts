@@ -8,6 +8,7 @@ import {
   handlerOf,
   handlerTypeOf,
   mapProbeTypes,
+  NUMBER_FIELDS,
   TIMING_FIELDS,
   withDefaults,
   type Probe,
@@ -63,14 +64,32 @@ export function probesAt(destination: Destination, manifest: Manifest, live: Pro
   return mapProbeTypes((type) => (isOff(destination, manifest, type) ? null : probes[type]));
 }
 
+export interface ProbeChange {
+  /** As `probesWhenOn` gives it. */
+  before: Probe | null;
+  after: Probe | null;
+  /** The fields that were asked for by name. */
+  named: string[];
+}
+
 /** A number that is cleared is written as Kubernetes' default, since the operator's own is not known. */
-function fieldsToSet({ strategy, slot }: Destination, before: Probe | null, after: Probe): (keyof Probe)[] {
+function fieldsToSet(
+  { strategy, slot, limits }: Destination,
+  type: ProbeType,
+  held: Probe | null,
+  { before, after, named }: ProbeChange,
+): (keyof Probe)[] {
+  if (!after) return [];
   if (strategy === 'numbers') return [...TIMING_FIELDS];
   const differs = (field: keyof Probe): boolean =>
     before ? !sameJson(withDefaults(before)[field], withDefaults(after)[field]) : Boolean(after[field]);
-  const pinned = (field: keyof Probe): boolean =>
-    field === 'failureThreshold' && slot.derivesThreshold === true && differs('periodSeconds');
-  return [...HANDLER_TYPES, ...TIMING_FIELDS, GRACE as typeof GRACE].filter((field) => differs(field) || pinned(field));
+  // Where the operator may have no probe of its own, timing without a handler would make the workload invalid.
+  const needsHandler = !limits[type]?.handler && !limits[type]?.removal && !handlerTypeOf(held ?? {});
+  const handlers = HANDLER_TYPES.filter((handler) => differs(handler) || (needsHandler && after[handler]));
+  // A live value may be someone's edit of the workload, which lasts only once the resource has it too.
+  const numbers = NUMBER_FIELDS.filter((field) => differs(field) || (named.includes(field) && after[field]));
+  const pinned = slot.derivesThreshold && differs('periodSeconds') ? (['failureThreshold'] as const) : [];
+  return [...new Set([...handlers, ...numbers, ...pinned])];
 }
 
 function removal(destination: Destination, manifest: Manifest, type: ProbeType): Write[] {
@@ -84,13 +103,9 @@ function removal(destination: Destination, manifest: Manifest, type: ProbeType):
   return [{ probe: type, path: pathOf(slot, type), value: null }];
 }
 
-/** The fields that turn one probe into another. `before` is as `probesWhenOn` gives it. */
-export function writesFor(
-  destination: Destination,
-  manifest: Manifest,
-  type: ProbeType,
-  { before, after }: { before: Probe | null; after: Probe | null },
-): Write[] {
+/** The fields that turn one probe into another. */
+export function writesFor(destination: Destination, manifest: Manifest, type: ProbeType, change: ProbeChange): Write[] {
+  const { after } = change;
   const { slot, strategy, target } = destination;
   const path = pathOf(slot, type);
   const parent = path.slice(0, slot.given);
@@ -106,6 +121,6 @@ export function writesFor(
   const turnOn = offPath ? [{ probe: type, path: offPath, value: null }] : [];
   if (strategy === 'template' || strategy === 'replace') return [{ probe: type, path, value: after }, ...turnOn];
   const values = { ...withDefaults(after), ...handlerOf(after) };
-  const fields = fieldsToSet(destination, before, after);
+  const fields = fieldsToSet(destination, type, heldProbe(destination, manifest, type), change);
   return [...fields.map((field) => ({ probe: type, path: [...path, field], value: values[field] ?? null })), ...turnOn];
 }

@@ -29,7 +29,7 @@ export const argoCd: DeployTool = {
   forecast({ name }, application, target) {
     const subject = name ? `Application ${name}` : 'its Application';
     if (!application) {
-      const sentence = `Argo CD takes this back within seconds if ${subject} self-heals, and otherwise at its next sync; the Application cannot be read from here.`;
+      const sentence = `Argo CD takes back the fields that its source sets within seconds if ${subject} self-heals, and otherwise at its next sync; the Application cannot be read from here.`;
       return { automatic: true, sentence };
     }
     const automated = valueAt(application, ['spec', 'syncPolicy', 'automated']);
@@ -38,10 +38,13 @@ export const argoCd: DeployTool = {
       const unless = ignoresDifferences(application, target) ? ', unless its ignoreDifferences cover the probe' : '';
       return {
         automatic: true,
-        sentence: `Argo CD takes this back within seconds, as ${subject} self-heals${unless}.`,
+        sentence: `Argo CD takes back the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,
       };
     }
     const when = syncs ? 'its source next changes' : 'someone next syncs it';
-    return { automatic: false, sentence: `Argo CD shows ${subject} as OutOfSync, and takes this back when ${when}.` };
+    return {
+      automatic: false,
+      sentence: `Argo CD shows ${subject} as OutOfSync, and takes back the fields that its source sets when ${when}.`,
+    };
   },
 };

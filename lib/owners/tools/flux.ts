@@ -35,10 +35,13 @@ export const fluxKustomization: DeployTool = {
     if (exempt)
       return { automatic: false, sentence: 'Flux leaves this alone, as the object is marked not to be reconciled.' };
     if (isSuspended(settings))
-      return { automatic: false, sentence: `Flux takes this back once the suspended ${subject} is resumed.` };
+      return {
+        automatic: false,
+        sentence: `Flux takes back the fields that its source sets once the suspended ${subject} is resumed.`,
+      };
     const sentence = settings
-      ? `Flux takes this back ${within(settings)}, when ${subject} next reconciles.`
-      : `Flux takes this back when ${subject} next reconciles; its interval cannot be read from here.`;
+      ? `Flux takes back the fields that its source sets ${within(settings)}, when ${subject} next reconciles.`
+      : `Flux takes back the fields that its source sets when ${subject} next reconciles; its interval cannot be read from here.`;
     return { automatic: true, sentence };
   },
 };
@@ -51,16 +54,25 @@ export const fluxHelm: DeployTool = {
   forecast({ name, exempt }, settings) {
     const subject = `HelmRelease ${name}`;
     if (!settings && !exempt) {
-      const sentence = `Flux takes this back soon if ${subject} corrects drift, and otherwise at its next upgrade; the HelmRelease cannot be read from here.`;
+      const sentence = `Flux takes back the fields that its source sets soon if ${subject} corrects drift, and otherwise at its next upgrade; the HelmRelease cannot be read from here.`;
       return { automatic: true, sentence };
     }
     const corrects = !exempt && valueAt(settings, ['spec', 'driftDetection', 'mode']) === 'enabled';
     if (isSuspended(settings)) {
       const when = corrects ? '' : ' and upgraded';
-      return { automatic: false, sentence: `Flux takes this back once the suspended ${subject} is resumed${when}.` };
+      return {
+        automatic: false,
+        sentence: `Flux takes back the fields that its source sets once the suspended ${subject} is resumed${when}.`,
+      };
     }
     return settings && corrects
-      ? { automatic: true, sentence: `Flux takes this back ${within(settings)}, as ${subject} corrects drift.` }
-      : { automatic: false, sentence: `Flux takes this back at the next upgrade of ${subject}.` };
+      ? {
+          automatic: true,
+          sentence: `Flux takes back the fields that its source sets ${within(settings)}, as ${subject} corrects drift.`,
+        }
+      : {
+          automatic: false,
+          sentence: `Flux takes back the fields that its source sets at the next upgrade of ${subject}.`,
+        };
   },
 };

@@ -1,4 +1,5 @@
 import { hasManager, type DeployTool } from '../deploy-tool';
+import { isCustomResource } from '../registry';
 
 export const helm: DeployTool = {
   name: 'Helm',
@@ -13,10 +14,15 @@ export const helm: DeployTool = {
     const strictManager = hasManager(manifest, 'helm', 'Apply') ? 'helm' : null;
     return { name, namespace: annotations['meta.helm.sh/release-namespace'] ?? null, strictManager };
   },
-  forecast: ({ name, strictManager }) => ({
-    automatic: false,
-    sentence: strictManager
-      ? `Helm 4 leaves this until the next upgrade of release ${name}, which fails if the chart sets a changed field otherwise.`
-      : `Helm takes this back at the next upgrade or rollback of release ${name}, if the chart sets the changed fields.`,
-  }),
+  forecast({ name, strictManager }, _settings, target) {
+    if (strictManager) {
+      const sentence = `Helm 4 leaves this until the next upgrade of release ${name}, which fails if the chart sets a changed field otherwise.`;
+      return { automatic: false, sentence };
+    }
+    // For a custom resource it compares only its old manifest with its new one.
+    const sentence = isCustomResource(target)
+      ? `Helm leaves this until an upgrade of release ${name} changes the same field, or a list that holds it.`
+      : `Helm takes this back at the next upgrade or rollback of release ${name}, if the chart sets the changed fields.`;
+    return { automatic: false, sentence };
+  },
 };

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { object, recordOf, workload } from '@/fixtures/manifests';
+import { container, object, recordOf, workload } from '@/fixtures/manifests';
 import { tempTree } from '@/scripts/temp-tree';
 import { Inventory } from '../../inventory/inventory';
 import { formatPath } from '../../model/json';
@@ -29,6 +29,16 @@ describe('loadConfig', () => {
     inventory.upsert(recordOf(workload('Deployment', 'db-hot', { owner: object('example.com/v2', 'Database', 'db') })));
     const { slot } = inventory.containersOf([...inventory.takeChanged()][0])[0].control.destination;
     expect([slot.path, slot.path.slice(0, slot.given)].map(formatPath)).toEqual([path, within]);
+  });
+
+  it("does not take a path that names no container for a sidecar's", () => {
+    const inventory = new Inventory('test', teach({}).operators);
+    const containers = [container(), container({ name: 'exporter' })];
+    inventory.upsert(
+      recordOf(workload('Deployment', 'db-main', { containers, owner: object('example.com/v1', 'Database', 'db') })),
+    );
+    const rows = inventory.containersOf([...inventory.takeChanged()][0]);
+    expect(rows.map(({ control }) => control.destination.target.kind)).toEqual(['Database', 'Deployment']);
   });
 
   it.each([

@@ -34,7 +34,7 @@ const STRUCTURES = /"?(?:map\[|\[(?=\\?["{])|[\w.&]{0,80}\{)(?:.*[}\]]"?|.*)/s;
 const PRIVATE_VALUE = /(?<=(?:\.value|\.command\[\d+\]|\.args\[\d+\]): \w+ value: )"(?:[^"\\]|\\.)*"?/g;
 
 /** A rejection may quote the whole object, env values and all, so what it quotes is cut out. */
-function safeText(message: string | undefined): string {
+export function safeText(message: string | undefined): string {
   const withoutQuotes = (message ?? '').replace(PRIVATE_VALUE, '(…)').replace(STRUCTURES, '(…)');
   return truncate(maskText(withoutQuotes).replace(/\s+/g, ' ').trim().replace(/\.$/, ''), 500);
 }

@@ -3,7 +3,7 @@ import type { Access } from '../../model/container';
 import { ProbedeckError } from '../../model/errors';
 import { isoTime, truncate } from '../../model/format';
 import type { WorkloadManifest } from '../../model/manifest';
-import { maskText } from '../../model/masking';
+
 import { groupKindOf, groupOf, type ObjectRef, type PodRecord } from '../../model/records';
 import { FIELD_MANAGER } from '../../owners/managed-fields';
 import type { PatchOperation } from '../../owners/field-patch';
@@ -12,7 +12,7 @@ import { EVENTS, PODS } from '../kinds';
 import type { PatchResult, Writer } from '../source';
 import type { AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';
-import { hasStatus } from './api-error';
+import { hasStatus, safeText } from './api-error';
 import { collectionPath, objectPath, type Resource } from './api-paths';
 import type { Connection } from './connection';
 import type { Discovery } from './discovery';
@@ -23,7 +23,7 @@ const PATCH_TIMEOUT_MS = 40_000;
 
 function warningsIn({ warning = '' }: IncomingHttpHeaders): string[] {
   return [...warning.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(([, text = '']) =>
-    maskText(text.replace(/\\(.)/g, '$1')),
+    safeText(text.replace(/\\(.)/g, '$1')),
   );
 }
 

@@ -1,0 +1,44 @@
+import type { StoredStep } from '../history/stored-change';
+import { countOf } from '../model/format';
+import { hasTaken } from '../model/probe-edit';
+import { isActive, type ContainerSpec } from '../model/records';
+import type { WorkloadContainer } from '../model/workload';
+import { secondsBetween } from '../triage/events';
+import type { Stall } from './stall';
+
+/** An operator begins at once, but between two pods it may wait for data to be replicated. */
+const PATIENCE_SECONDS = { toBegin: 120, toGoOn: 15 * 60 };
+
+/** Whether the operator has given this container what the step asked of it. */
+export function isPassedOn(step: StoredStep, { probes }: ContainerSpec): boolean {
+  return hasTaken(probes, step, { toDefaults: step.edits.every(({ after }) => after === null) });
+}
+
+/** Why a change to an operator's resource is not reaching its pods. Null while it may be on its way. */
+export function operatorStall(
+  step: StoredStep,
+  containers: WorkloadContainer[],
+  { appliedAt, now }: { appliedAt: number; now: number },
+): Stall | null {
+  const { operator, target } = step;
+  const active = containers.flatMap(({ replicas }) => replicas).filter(({ pod }) => isActive(pod));
+  const updated = active.filter(({ spec }) => isPassedOn(step, spec));
+  const passedOn = containers.filter(({ spec }) => isPassedOn(step, spec));
+  if (!operator || (updated.length === active.length && passedOn.length === containers.length)) return null;
+
+  const subject = `${target.kind} ${target.name}`;
+  const owner = containers[0]?.workload.chain.find(({ ref }) => ref.uid === target.uid)?.record;
+  if (owner?.type === 'owner' && owner.pausedBy)
+    return { why: `${subject} is paused by ${owner.pausedBy}.`, unblock: null };
+
+  const lastMoveAt = updated.reduce((latest, { pod }) => Math.max(latest, pod.createdAt), appliedAt);
+  const begun = passedOn.length > 0;
+  if (secondsBetween(lastMoveAt, now) < PATIENCE_SECONDS[begun ? 'toGoOn' : 'toBegin']) return null;
+  const progress = begun
+    ? `has stopped after ${updated.length} of ${countOf(active.length, 'pod')}`
+    : 'has not passed it on';
+  return {
+    why: `${subject} has the change, but ${operator} ${progress}. Look at its status, and at the operator's log.`,
+    unblock: null,
+  };
+}
