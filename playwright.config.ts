@@ -16,9 +16,11 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 90_000,
     screenshot: 'only-on-failure',
+    // Spinners that are drawn in software take much of a small machine.
+    contextOptions: { reducedMotion: 'reduce' },
     launchOptions: {
       executablePath: process.env.CHROMIUM_PATH,
-      args: ['--disable-quic', '--disable-background-networking', '--disable-component-update'],
+      args: ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'],
     },
   },
 });

@@ -13,6 +13,8 @@ export default defineConfig({
           name: 'unit',
           include: ['{cli,components,lib,scripts}/**/*.test.ts', 'e2e/{lab,cli}/**/*.test.ts'],
           testTimeout: 60_000,
+          // Most of their time would go on loading the same modules again.
+          isolate: false,
         },
       },
       {

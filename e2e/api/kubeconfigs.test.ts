@@ -104,7 +104,7 @@ describe('kubeconfigs', () => {
       namespace: namespace.name,
     });
     const env = { HOME: tempTree(), KUBERNETES_SERVICE_HOST: '127.0.0.1', KUBERNETES_SERVICE_PORT: String(lab.port) };
-    const source = new ClusterSource({ env, serviceAccountFolder }, [namespace.name]);
+    const source = new ClusterSource({ env, serviceAccountFolder }, [namespace.name], []);
     onTestFinished(() => source.stop());
     const records = [];
     source.start({ upsert: (record) => records.push(record), remove() {}, statusChanged() {} });

@@ -5,7 +5,17 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { tempTree } from '../../scripts/temp-tree';
 import { createOwner, installCrds, resourceName } from '../support/custom-resources';
 import { app, readerRole, workload } from '../support/manifests';
-import { eventually, idle, RAISE_TIMEOUT, refusal, startProbedeck, useNamespace, useProbedeck } from './fixtures';
+import { startApiProxy } from './api-proxy';
+import {
+  eventually,
+  idle,
+  kubeconfigFlags,
+  RAISE_TIMEOUT,
+  refusal,
+  startProbedeck,
+  useNamespace,
+  useProbedeck,
+} from './fixtures';
 import { KAFKA, LIVE, OWNER_CASES } from './owner-cases';
 import { lab } from './shared-lab';
 
@@ -225,4 +235,18 @@ it('misses nothing for a user who may not read custom resources, and says what a
   expect((await viewer.api(`containers/${id}/access`)).body.reason).toBe(
     'viewer may not patch cephclusters in owners.',
   );
+});
+
+it('goes on without a kind that cannot be listed, and says so', async () => {
+  const proxy = await startApiProxy(({ path }, response) => {
+    if (path.endsWith('/rollouts'))
+      response.writeHead(500).end(JSON.stringify({ message: 'conversion webhook failed' }));
+  });
+  const server = await startProbedeck([...kubeconfigFlags({ cluster: proxy.cluster }), '-n', namespace.name]);
+  await expect
+    .poll(async () => (await server.api('status')).body.source)
+    .toMatchObject({
+      state: 'live',
+      gaps: [{ message: expect.stringMatching(/^Rollout resources .*conversion webhook/) }],
+    });
 });

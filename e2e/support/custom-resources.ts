@@ -29,7 +29,7 @@ function realCrd(kind: CustomKind): string | undefined {
   return file && (file.pathname.endsWith('.gz') ? gunzipSync(readFileSync(file)) : readFileSync(file)).toString();
 }
 
-function schemalessCrd(kind: CustomKind, scope: string): string {
+function schemalessCrd(kind: CustomKind): string {
   const { group, version, plural } = namesOf(kind);
   const schema = { openAPIV3Schema: { type: 'object', 'x-kubernetes-preserve-unknown-fields': true } };
   return JSON.stringify({
@@ -38,21 +38,24 @@ function schemalessCrd(kind: CustomKind, scope: string): string {
     metadata: { name: resourceName(kind) },
     spec: {
       group,
-      scope,
+      scope: 'Namespaced',
       names: { kind: kind.kind, plural },
       versions: [{ name: version, served: true, storage: true, schema, subresources: { status: {} } }],
     },
   });
 }
 
-/** Each kind's real CRD where ../shared/data has it, and otherwise one with no schema. */
-export async function installCrds(lab: Lab, kinds: CustomKind[], scope = 'Namespaced'): Promise<void> {
+/** Each kind's real CRD where ../shared/data has it, and otherwise one with no schema. Resolves to their removal. */
+export async function installCrds(lab: Lab, kinds: CustomKind[]): Promise<() => Promise<unknown>> {
   if (!existsSync(REAL_CRDS)) {
     process.stderr.write('NOT CHECKED against the real CRDs: ../shared/data/crds is not beside this repository.\n');
   }
-  const crds = new Map(kinds.map((kind) => [`crd/${resourceName(kind)}`, realCrd(kind) ?? schemalessCrd(kind, scope)]));
-  await lab.kubectl(['apply', '--server-side', '-f', '-'], { input: `---\n${[...crds.values()].join('\n---\n')}` });
+  const crds = new Map(kinds.map((kind) => [`crd/${resourceName(kind)}`, realCrd(kind) ?? schemalessCrd(kind)]));
+  await lab.kubectl(['apply', '--server-side', '--validate=false', '-f', '-'], {
+    input: `---\n${[...crds.values()].join('\n---\n')}`,
+  });
   await lab.kubectl(['wait', '--for=condition=Established', '--timeout=60s', ...crds.keys()]);
+  return () => lab.kubectl(['delete', ...crds.keys()]);
 }
 
 /** Creates the object, and gives the metadata for what it is to own. */

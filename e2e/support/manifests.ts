@@ -71,7 +71,8 @@ export function readerRole(user: string, without: string[] = []): Fields[] {
 /** Creates the namespace too. */
 export async function apply(lab: Lab, namespace: string, objects: Fields[]): Promise<void> {
   const items = [{ apiVersion: 'v1', kind: 'Namespace', metadata: { name: namespace } }, ...objects];
-  await lab.kubectl(['apply', '-n', namespace, '-f', '-'], {
+  // Without these flags, kubectl spends most of its time on the cluster's OpenAPI schemas.
+  await lab.kubectl(['apply', '--validate=false', '--openapi-patch=false', '-n', namespace, '-f', '-'], {
     input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
   });
 }

@@ -115,7 +115,7 @@ export class ClusterSource implements Source {
     const coverages = this.#watchers.map((watcher) => watcher.coverage());
     const gaps = [
       ...describeGaps(coverages, user ? `User ${user}` : 'This user'),
-      ...describeOptionalGaps(problem ? [] : (this.#optional?.coverages() ?? [])),
+      ...describeOptionalGaps(problem ? [] : (this.#optional?.failing() ?? [])),
     ];
     return {
       kind: 'cluster',

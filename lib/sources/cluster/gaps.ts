@@ -58,10 +58,9 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
 }
 
 /** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
-export function describeOptionalGaps(coverages: Coverage[]): Gap[] {
-  return coverages.flatMap(({ kind, problem }): Gap[] =>
-    problem
-      ? [{ code: 'unreadable', message: `${kind.kind} resources may be missing or out of date. ${problem}` }]
-      : [],
-  );
+export function describeOptionalGaps(failing: Coverage[]): Gap[] {
+  return failing.map(({ kind, problem }) => ({
+    code: 'unreadable',
+    message: `${kind.kind} resources may be missing or out of date. ${problem}`,
+  }));
 }
