@@ -2,6 +2,9 @@ import { defineConfig } from 'vitest/config';
 
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
+/** They mock a module, which would leak into any test that shared their worker. */
+const MOCKING = ['lib/sources/cluster/kind-watcher.test.ts', 'scripts/serve-practice.test.ts'];
+
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
@@ -12,11 +15,13 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{cli,components,lib,scripts}/**/*.test.ts', 'e2e/{lab,cli}/**/*.test.ts'],
+          exclude: MOCKING,
           testTimeout: 60_000,
           // Most of their time would go on loading the same modules again.
           isolate: false,
         },
       },
+      { extends: true, test: { name: 'unit-isolated', include: MOCKING, testTimeout: 60_000 } },
       {
         extends: true,
         test: {

@@ -31,7 +31,7 @@ const BUSY_STEPS: Step[] = [
   { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
   { name: 'knip', command: ['knip'] },
   { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
-  { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit'] },
+  { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] },
 ];
 // These two mostly wait for a kubelet, each on a lab of its own.
 const LAB_STEP: Step = { name: 'Lab tests', command: ['vitest', 'run', '--project', 'lab'] };
