@@ -100,6 +100,8 @@ describe('the cache', () => {
     await lab.online();
 
     await expect.poll(() => namesIn(probedeck)).toContain('gained-in-restart');
+    // A ReplicaSet is enough to make a row. Only the loss of one shows that Deployments have been listed again.
+    await expect.poll(() => namesIn(probedeck)).not.toContain('lost-in-restart');
     expect(proxy.listsOf('deployments')).toHaveLength(2);
     await expectSameAsFreshList(probedeck, proxy);
     expect(await namesIn(probedeck)).not.toContain('lost-in-restart');
