@@ -1,6 +1,7 @@
 import {
   handlerTypeOf,
   NUMBER_FIELDS,
+  withHandler,
   type Handlers,
   type HandlerType,
   type HttpHeader,
@@ -72,8 +73,7 @@ function handlerOf(draft: Draft, { httpGet, tcpSocket, grpc, exec }: Probe): Han
 
 /** Laid over the probe that it began as, so that fields the form does not know are kept. */
 export function fromDraft(draft: Draft, original: Probe | null, { keepHandler = false } = {}): Probe {
-  const handlers = { httpGet: undefined, tcpSocket: undefined, grpc: undefined, exec: undefined };
-  const probe: Probe = { ...original, ...(!keepHandler && { ...handlers, ...handlerOf(draft, original ?? {}) }) };
+  const probe: Probe = keepHandler ? { ...original } : withHandler(original, handlerOf(draft, original ?? {}));
   for (const field of NUMBER_FIELDS) probe[field] = numberOrText(draft[field]);
   return JSON.parse(JSON.stringify(probe)) as Probe;
 }

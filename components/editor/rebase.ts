@@ -1,4 +1,4 @@
-import { HANDLER_TYPES, handlerTypeOf, type Probe } from '@/lib/model/probe';
+import { handlerOf, handlerTypeOf, withHandler, type Probe } from '@/lib/model/probe';
 import { applyEdit, editBetween } from '@/lib/model/probe-edit';
 
 /** My edit of `base`, made to their version instead. Where we changed the same thing, mine stands. */
@@ -9,6 +9,5 @@ export function rebase(base: Probe | null, mine: Probe, theirs: Probe | null): P
   const handler = handlerTypeOf(mine);
   // Field by field, two different handlers would merge into a probe that has both.
   if (!handler || !edit[handler] || handler === handlerTypeOf(theirs)) return merged;
-  for (const type of HANDLER_TYPES) delete merged[type];
-  return { ...merged, [handler]: mine[handler] };
+  return withHandler(merged, handlerOf(mine));
 }

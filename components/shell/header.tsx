@@ -2,6 +2,7 @@ import { Activity } from 'lucide-react';
 import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { sumOf } from '@/lib/model/format';
 import { useStatus } from '../api/queries';
 import { Badge } from '../ui/badge';
 import { SourceSummary } from './source-summary';
@@ -23,7 +24,7 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
 }
 
 export function Header({ connected, theme }: { connected: boolean; theme: Theme }): ReactNode {
-  const troubled = Object.values(useStatus().data?.troubles ?? {}).reduce((total, count) => total + count, 0);
+  const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
     <div className="flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
       <span className="flex items-center gap-2 font-semibold tracking-tight">

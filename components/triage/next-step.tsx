@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
+import { isUnderWay } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
 import { UnblockButton } from '../changes/change-buttons';
 import { RemedyButton } from '../changes/remedy-button';
 import { StateBadge } from '../changes/state-badge';
-import { isUnderWay, useRecentChanges } from './use-recent-changes';
+import { useRecentChanges } from './use-recent-changes';
 
 /** What to press, or else what to look at. While a fix is on its way, that is the thing to know. */
 export function NextStep({ container }: { container: Container }): ReactNode {

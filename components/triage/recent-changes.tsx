@@ -1,9 +1,10 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { isUnderWay } from '@/lib/model/change';
 import { useReverts } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { Section } from '../ui/section';
-import { isUnderWay, useRecentChanges } from './use-recent-changes';
+import { useRecentChanges } from './use-recent-changes';
 
 const FINISHED_SHOWN = 5;
 

@@ -27,7 +27,7 @@ function tally({ troubles, containers }: Status, filtered: boolean): string {
     (trouble) => `${troubles[trouble]} ${trouble}`,
   );
   return counts.length > 0
-    ? `Of ${countOf(containers, 'container')}${filtered ? ' in all namespaces' : ''}:  ${counts.join(', ')}. Worst first.`
+    ? `Of ${countOf(containers, 'container')}${filtered ? ' in all namespaces' : ''}: ${counts.join(', ')}. Worst first.`
     : 'What is broken now, and why.';
 }
 

@@ -1,11 +1,7 @@
-import type { Change } from '@/lib/model/change';
+import { isUnderWay, type Change } from '@/lib/model/change';
 import { useChanges, useStatus } from '../api/queries';
 
 const RECENT_MS = 30 * 60_000;
-
-export function isUnderWay({ state }: Change): boolean {
-  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
-}
 
 /** Newest first. */
 export function useRecentChanges(): Change[] {

@@ -2,14 +2,13 @@ import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
 import { sumOf } from '../../lib/model/format';
-import { app, HTTP_PROBE, workload } from '../support/manifests';
+import { HTTP_PROBE } from '../support/manifests';
 import { BUILT_CLI } from '../support/probedeck';
 import { deadUrl } from '../support/prometheus';
-import { startProbedeck, useNamespace, useProbedeck } from './fixtures';
+import { single, startProbedeck, useNamespace, useProbedeck } from './fixtures';
 import { lab } from './shared-lab';
 
 const QUICK = { ...HTTP_PROBE, initialDelaySeconds: 4, periodSeconds: 1, timeoutSeconds: 1, failureThreshold: 2 };
-const single = (name: string, fields: object) => workload('Deployment', name, { containers: [app({ ...fields })] });
 
 const namespace = useNamespace('evidence', [
   single('hidden', { env: { BIND: '127.0.0.1', PORT: '8123' }, livenessProbe: QUICK }),

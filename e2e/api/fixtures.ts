@@ -68,6 +68,11 @@ export function probed(kind: string, name: string, options: WorkloadOptions = {}
   return workload(kind, name, { containers: [app({ livenessProbe: HTTP_PROBE })], ...options });
 }
 
+/** A Deployment of one container with these fields. */
+export function single(name: string, fields: object): Fields {
+  return workload('Deployment', name, { containers: [app({ ...fields })] });
+}
+
 /** A Deployment with no pods, for the tests that need none. */
 export function idle(name: string, options: WorkloadOptions = {}): Fields {
   return probed('Deployment', name, { ...options, spec: { replicas: 0, ...options.spec } });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { app, HTTP_PROBE, readerRole, workload } from '../support/manifests';
-import { eventually, refusal, startProbedeck, useNamespace, useProbedeck } from './fixtures';
+import { HTTP_PROBE, readerRole } from '../support/manifests';
+import { eventually, refusal, single, startProbedeck, useNamespace, useProbedeck } from './fixtures';
 import { lab } from './shared-lab';
 
 /** Answers each path in its own way, and logs what it was sent. */
@@ -23,7 +23,6 @@ const readinessProbe = {
   httpGet: { port: 8080, path: '/ready?token=hunter2hunter2', httpHeaders: HEADERS },
   periodSeconds: 1,
 };
-const single = (name: string, fields: object) => workload('Deployment', name, { containers: [app({ ...fields })] });
 
 const namespace = useNamespace('probe-tests', [
   ...readerRole('viewer'),

@@ -2,7 +2,7 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { isProbedeckError } from '../model/errors';
 import { sameJson } from '../model/json';
-import { heldAt } from '../owners/field-patch';
+import { holds } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { outcomeOf } from './outcome';
@@ -108,7 +108,7 @@ export class Follower {
       const { manifest, record } = await readTarget(writer, step.target);
       if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === step.container))
         return 'gone';
-      return step.edits.every(({ path, after }) => sameJson(heldAt(manifest, path), after)) ? 'applied' : 'absent';
+      return step.edits.every(({ path, after }) => holds(manifest, path, after)) ? 'applied' : 'absent';
     } catch (error) {
       if (!isProbedeckError(error)) throw error;
       return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';

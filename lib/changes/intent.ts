@@ -4,7 +4,6 @@ import type { Risk } from '../model/change';
 import type { Destination, FieldEdit } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
-import { sameJson } from '../model/json';
 import { breaches, validateWithin } from '../model/limits';
 import type { Manifest } from '../model/manifest';
 import { unmaskProbe } from '../model/masking';
@@ -12,7 +11,7 @@ import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type S
 import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
 import type { ChangeRequest } from '../model/requests';
 import type { WorkloadContainer } from '../model/workload';
-import { heldAt, patchFields, undoWrites, type Write } from '../owners/field-patch';
+import { heldAt, holds, patchFields, undoWrites, type Write } from '../owners/field-patch';
 import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
 import type { Target } from './target';
 
@@ -91,7 +90,7 @@ export function undoIntent({ before, after, edits }: StoredStep): Intent {
       HANDLER_TYPES.some((handler) => handler === path.at(-1)) &&
       heldAt(result, path.slice(0, -1)) !== null;
     const edited = edits
-      .filter((edit) => !sameJson(heldAt(manifest, edit.path), edit.after) || strands(edit))
+      .filter((edit) => !holds(manifest, edit.path, edit.after) || strands(edit))
       .map(({ probe }) => probe);
     if (edited.length > 0) {
       const message = `The ${listOf([...new Set(edited)])} probe was edited after this change, and an undo would overwrite that. Edit the probe instead.`;

@@ -21,10 +21,11 @@ export function operatorStall(
   { appliedAt, now }: { appliedAt: number; now: number },
 ): Stall | null {
   const { operator, target } = step;
+  if (!operator) return null;
   const active = containers.flatMap(({ replicas }) => replicas).filter(({ pod }) => isActive(pod));
   const updated = active.filter(({ spec }) => isPassedOn(step, spec));
   const passedOn = containers.filter(({ spec }) => isPassedOn(step, spec));
-  if (!operator || (updated.length === active.length && passedOn.length === containers.length)) return null;
+  if (updated.length === active.length && passedOn.length === containers.length) return null;
 
   const subject = `${target.kind} ${target.name}`;
   const owner = containers[0]?.workload.chain.find(({ ref }) => ref.uid === target.uid)?.record;

@@ -1,7 +1,7 @@
 import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
 import type { ChangeState } from '../model/change';
 import { countOf, formatSeconds, sumOf } from '../model/format';
-import { handlerTypeOf, typesIn } from '../model/probe';
+import { handlerTypeOf, sameHandler, typesIn } from '../model/probe';
 import { changedTypes } from '../model/probe-edit';
 import { isActive } from '../model/records';
 import type { Cause } from '../model/verdict';
@@ -9,7 +9,6 @@ import type { Replica, WorkloadContainer } from '../model/workload';
 import { assess } from '../triage/assess';
 import type { Context } from '../triage/context';
 
-import { sameHandler } from '../triage/findings';
 import { isPassedOn, operatorStall } from './operator-stall';
 import { stallOf, type Stall } from './stall';
 import { watchStep } from './watch';

@@ -1,8 +1,9 @@
 import type { StoredChange } from '../history/stored-change';
+import { isUnderWay } from '../model/change';
 import { isoTime, listOf } from '../model/format';
 import { sameJson } from '../model/json';
 import type { Manifest } from '../model/manifest';
-import { heldAt } from '../owners/field-patch';
+import { heldAt, holds } from '../owners/field-patch';
 import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '../owners/managed-fields';
 
 function overlap({ path: a }: Leaf, { path: b }: Leaf): boolean {
@@ -25,25 +26,20 @@ function culprit(manifest: Manifest, lost: Leaf[], since: number): { by: string 
   };
 }
 
-function isUnfinished({ state }: StoredChange): boolean {
-  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
-}
-
 /**
  * Holds the changes that were applied at one site, newest first, against their target as it is now.
  * Returns those whose state has to change.
  */
 export function reviewSite(changes: StoredChange[], manifest: Manifest, now: number): StoredChange[] {
-  const holds = (leaf: Leaf, value: unknown): boolean => sameJson(heldAt(manifest, leaf.path), value);
   const newestFirst = changes.flatMap(({ steps: [step] }) => step.edits);
   // An old value that a later change of ours wrote is no revert.
   const isLost = (leaf: Leaf): boolean => {
     const latest = newestFirst.find((other) => overlap(leaf, other)) ?? leaf;
     const ours =
       latest.path.length > leaf.path.length
-        ? holds(latest, latest.after)
-        : holds(leaf, heldAt(latest.after, leaf.path.slice(latest.path.length)));
-    return holds(leaf, leaf.before) && !ours;
+        ? holds(manifest, latest.path, latest.after)
+        : holds(manifest, leaf.path, heldAt(latest.after, leaf.path.slice(latest.path.length)));
+    return holds(manifest, leaf.path, leaf.before) && !ours;
   };
 
   const lostSoFar: Leaf[] = [];
@@ -61,7 +57,7 @@ export function reviewSite(changes: StoredChange[], manifest: Manifest, now: num
       const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
       return [{ ...change, ...closed, state: 'reverted', detail, reverted: { at: isoTime(now), by } }];
     }
-    if (!isUnfinished(change) || edits.every((edit) => holds(edit, edit.after))) return [];
+    if (!isUnderWay(change) || edits.every((edit) => holds(manifest, edit.path, edit.after))) return [];
     return [{ ...change, ...closed, state: 'superseded', detail: 'The probe was changed again.' }];
   });
 }

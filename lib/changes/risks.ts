@@ -1,10 +1,18 @@
 import type { Risk } from '../model/change';
 import type { OperatorRole } from '../model/destination';
-import { countOf, listOf } from '../model/format';
+import { countOf, listOf, listSome } from '../model/format';
 import { isActive, type ObjectRef, type WorkloadRecord } from '../model/records';
 import { templateDifferences, type ProbeSelection } from '../model/template-diff';
 import type { WorkloadContainer, WorkloadPod } from '../model/workload';
 import { podCountOf, podsReplaced } from '../owners/reach';
+
+function servingDowntime({ name }: ObjectRef, single: boolean): Risk {
+  const pods = single ? 'its only pod stops' : 'all its pods may stop';
+  return {
+    code: 'downtime',
+    message: `${name} is serving, and ${pods} before a new one is ready, so it will be down.`,
+  };
+}
 
 function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   if (podsReplaced(rollout) === 0) return null;
@@ -13,11 +21,7 @@ function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
     return { code: 'downtime', message };
   }
   if (!rollout.allAtOnce || rollout.readyReplicas === 0) return null;
-  const pods = rollout.replicas === 1 ? 'its only pod stops' : 'all its pods may stop';
-  return {
-    code: 'downtime',
-    message: `${ref.name} is serving, and ${pods} before a new one is ready, so it will be down.`,
-  };
+  return servingDowntime(ref, rollout.replicas === 1);
 }
 
 function pendingChanges({ template }: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk | null {
@@ -61,10 +65,7 @@ function operatorDowntime(operator: OperatorRole, reached: WorkloadContainer[]):
   // With several pods, the operator sets the pace. With one, only a Deployment can start another first.
   if (podCountOf(reached) > 1) return null;
   if (workload.ref.kind === 'Deployment') return workload.record && downtime(workload.record);
-  return {
-    code: 'downtime',
-    message: `${workload.ref.name} is serving, and its only pod stops before a new one is ready, so it will be down.`,
-  };
+  return servingDowntime(workload.ref, true);
 }
 
 /** `reached` are all the containers that take their probes from the fields that are written. */
@@ -77,9 +78,10 @@ const MOST_NAMED = 3;
 
 export function widerReach(target: ObjectRef, others: WorkloadContainer[], reach: string): Risk[] {
   if (others.length === 0) return [];
-  const names = others.map(({ workload }) => workload.ref.name).sort();
-  const rest = names.length - MOST_NAMED;
-  const list = listOf(rest > 1 ? [...names.slice(0, MOST_NAMED), `${rest} more`] : names);
+  const list = listSome(
+    others.map(({ workload }) => workload.ref.name),
+    MOST_NAMED,
+  );
   return [
     { code: 'wider-reach', message: `This setting of ${target.kind} ${target.name} also covers ${list}. ${reach}` },
   ];

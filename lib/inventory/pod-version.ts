@@ -1,5 +1,5 @@
 import { sameJson } from '../model/json';
-import { HANDLER_TYPES, mapProbeTypes, PROBE_TYPES, timingOf, withDefaults, type Probe } from '../model/probe';
+import { mapProbeTypes, PROBE_TYPES, sameHandler, timingOf, withDefaults, type Probe } from '../model/probe';
 import type { PodRecord, Template, WorkloadRecord } from '../model/records';
 import type { WorkloadPod } from '../model/workload';
 import { adapterFor } from '../owners/registry';
@@ -18,10 +18,9 @@ function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Template | n
 
 function runsProbe(running: Probe | null, wanted: Probe | null, meshed: boolean): boolean {
   if (!running || !wanted) return running === wanted;
-  const sameHandler =
-    meshed || HANDLER_TYPES.every((type) => sameJson(withDefaults(running)[type], withDefaults(wanted)[type]));
+  const sameCall = meshed || sameHandler(withDefaults(running), withDefaults(wanted));
   const sameGrace = running.terminationGracePeriodSeconds === wanted.terminationGracePeriodSeconds;
-  return sameHandler && sameGrace && sameJson(timingOf(running), timingOf(wanted));
+  return sameCall && sameGrace && sameJson(timingOf(running), timingOf(wanted));
 }
 
 /** Webhooks change much else in a pod, so with no better sign only the probes are compared. */

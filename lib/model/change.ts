@@ -98,3 +98,7 @@ export interface ChangePage {
   changes: Change[];
   next: string | null;
 }
+
+export function isUnderWay({ state }: Pick<Change, 'state'>): boolean {
+  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
+}

@@ -1,11 +1,10 @@
 import { describeHandler } from './describe-probe';
 import { capitalise, listOf } from './format';
-import { sameJson } from './json';
 import {
   DEFAULT_TIMING,
-  HANDLER_TYPES,
   handlerTypeOf,
   NUMBER_FIELDS,
+  sameHandler,
   typesIn,
   type NumberField,
   type Probe,
@@ -37,7 +36,7 @@ function describeOne(type: ProbeType, before: Probe | null, after: Probe | null)
   const parts = NUMBER_FIELDS.filter((field) => shown(before, field) !== shown(after, field)).map(
     (field) => `${FIELD_LABELS[field]} ${shown(before, field)} → ${shown(after, field)}`,
   );
-  if (HANDLER_TYPES.some((handler) => !sameJson(before[handler], after[handler]))) {
+  if (!sameHandler(before, after)) {
     const [from, to] = [describeHandler(before), describeHandler(after)];
     parts.unshift(from === to ? 'handler settings' : `${from} → ${to}`);
   }

@@ -35,6 +35,13 @@ export function listOf(items: readonly string[], word: 'and' | 'or' = 'and'): st
   return new Intl.ListFormat('en-GB', { type: word === 'or' ? 'disjunction' : 'conjunction' }).format(items);
 }
 
+/** Sorted, and cut to `most` where that leaves out more than one: "a, b, c and 9 more". */
+export function listSome(names: readonly string[], most: number): string {
+  const sorted = names.toSorted();
+  const rest = sorted.length - most;
+  return listOf(rest > 1 ? [...sorted.slice(0, most), `${rest} more`] : sorted);
+}
+
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }

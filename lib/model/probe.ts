@@ -1,3 +1,5 @@
+import { sameJson } from './json';
+
 export const PROBE_TYPES = ['startup', 'liveness', 'readiness'] as const;
 export type ProbeType = (typeof PROBE_TYPES)[number];
 
@@ -80,6 +82,17 @@ export function handlerTypeOf(probe: Probe): HandlerType | undefined {
 export function handlerOf(probe: Probe): Handlers {
   const type = handlerTypeOf(probe);
   return type ? { [type]: probe[type] } : {};
+}
+
+/** The probe with another handler in place of its own. */
+export function withHandler(probe: Probe | null, handler: Handlers): Probe {
+  const rest = { ...probe };
+  for (const type of HANDLER_TYPES) delete rest[type];
+  return { ...rest, ...handler };
+}
+
+export function sameHandler(a: Probe, b: Probe): boolean {
+  return HANDLER_TYPES.every((type) => sameJson(a[type], b[type]));
 }
 
 /** The number of the port that a probe calls, or null if it calls none or names one that is not declared. */

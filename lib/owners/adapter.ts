@@ -15,3 +15,8 @@ export interface OwnerAdapter {
   /** Why this object cannot be patched, and what to do instead. */
   lock?(manifest: WorkloadManifest): string | null;
 }
+
+/** For a kind with `spec.replicas`. */
+export function replicaCounts({ spec, status }: WorkloadManifest): { replicas: number; readyReplicas: number } {
+  return { replicas: spec?.replicas ?? 1, readyReplicas: status?.readyReplicas ?? 0 };
+}

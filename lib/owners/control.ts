@@ -4,11 +4,10 @@ import { groupOf, isOfKind, type ObjectRef } from '../model/records';
 import type { Link, WorkloadContainer } from '../model/workload';
 import { originOf } from './injectors';
 import type { Operator } from './operator';
-import { listNameOf, placeIn } from './operator-destination';
+import { listNameOf, placeIn, type Place } from './operator-destination';
 import { adapterFor } from './registry';
 
 type Subject = Omit<WorkloadContainer, 'control'>;
-type Place = Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'>;
 
 const NO_LIMITS = Object.freeze({});
 

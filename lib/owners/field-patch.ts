@@ -22,6 +22,10 @@ export function heldAt(root: unknown, path: FieldPath): unknown {
   return valueAt(root, path) ?? null;
 }
 
+export function holds(root: unknown, path: FieldPath, value: unknown): boolean {
+  return sameJson(heldAt(root, path), value);
+}
+
 /** The value inside the parents that the path names. */
 export function nest(path: FieldPath, value: unknown): unknown {
   return path.reduceRight(
@@ -126,7 +130,7 @@ export function undoWrites(manifest: Manifest, edits: FieldEdit[]): Write[] {
       const root = roots.find((each) => sameJson(each.path, parent.slice(0, each.depth)));
       if (!root) break;
       // What the API server put there by default goes too, as long as nothing else was added.
-      const untouched = sameJson(heldAt(manifest, root.path), root.value);
+      const untouched = holds(manifest, root.path, root.value);
       if (untouched || isVacant(patchFields(manifest, writes).result, parent)) {
         writes.push({ probe, path: parent, value: null });
       }

@@ -6,6 +6,8 @@ import type { ContainerSpec, ObjectRef } from '../model/records';
 import type { Component, Operator } from './operator';
 import { fill, toPath, type PatternValues } from './path-pattern';
 
+export type Place = Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'>;
+
 interface Subject {
   owner: ObjectRef;
   workload: ObjectRef;
@@ -52,10 +54,7 @@ function limitsOf(operator: Operator, component: Component, { owner, spec }: Sub
 }
 
 /** Where an operator's resource holds a container's probes, and what it honours. Null if it has no place for them. */
-export function placeIn(
-  operator: Operator,
-  subject: Subject,
-): Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'> | null {
+export function placeIn(operator: Operator, subject: Subject): Place | null {
   const { name, strategy, caveat, downtime } = operator;
   for (const component of operator.components) {
     const slot = slotOf(component, subject);

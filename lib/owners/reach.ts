@@ -3,8 +3,8 @@ import { countOf, sumOf } from '../model/format';
 import { isActive, type Rollout } from '../model/records';
 import type { WorkloadContainer } from '../model/workload';
 
-function thePods(count: number): string {
-  return count === 1 ? 'the 1 pod' : `all ${countOf(count, 'pod')}`;
+function thePods(count: number, noun = 'pod'): string {
+  return count === 1 ? `the 1 ${noun}` : `all ${countOf(count, noun)}`;
 }
 
 /** How many pods a changed template replaces without anyone's help. */
@@ -48,8 +48,9 @@ export function podCountOf(containers: WorkloadContainer[]): number {
 /** What a change to an operator's resource restarts, given every container that it reaches. */
 export function describeOperatorReach({ name, noun, caveat }: OperatorRole, reached: WorkloadContainer[]): string {
   const count = podCountOf(reached);
-  const restarts = count === 1 ? `the 1 ${noun}` : `all ${countOf(count, noun)}`;
   const sentence =
-    count === 0 ? `Restarts no ${noun}, as there are none.` : `Restarts ${restarts}, once ${name} reconciles.`;
+    count === 0
+      ? `Restarts no ${noun}, as there are none.`
+      : `Restarts ${thePods(count, noun)}, once ${name} reconciles.`;
   return [sentence, caveat].filter(Boolean).join(' ');
 }

@@ -11,6 +11,7 @@ import {
   NUMBER_FIELDS,
   TIMING_FIELDS,
   withDefaults,
+  withHandler,
   type Probe,
   type Probes,
   type ProbeType,
@@ -37,11 +38,7 @@ function isOff(destination: Destination, manifest: Manifest, type: ProbeType): b
 function overlay({ limits }: Destination, type: ProbeType, live: Probe | null, held: Probe | null): Probe | null {
   if (!held) return live;
   const { handler: ownHandler, zeroDelay } = limits[type] ?? {};
-  const probe: Probe = { ...live };
-  if (!ownHandler && handlerTypeOf(held)) {
-    for (const handler of HANDLER_TYPES) delete probe[handler];
-    Object.assign(probe, handlerOf(held));
-  }
+  const probe: Probe = !ownHandler && handlerTypeOf(held) ? withHandler(live, handlerOf(held)) : { ...live };
   for (const field of TIMING_FIELDS) if (held[field]) probe[field] = held[field];
   if (held.initialDelaySeconds === 0 && !zeroDelay) delete probe.initialDelaySeconds;
   delete probe[GRACE];
@@ -77,9 +74,8 @@ function fieldsToSet(
   { strategy, slot, limits }: Destination,
   type: ProbeType,
   held: Probe | null,
-  { before, after, named }: ProbeChange,
+  { before, after, named }: ProbeChange & { after: Probe },
 ): (keyof Probe)[] {
-  if (!after) return [];
   if (strategy === 'numbers') return [...TIMING_FIELDS];
   const differs = (field: keyof Probe): boolean =>
     before ? !sameJson(withDefaults(before)[field], withDefaults(after)[field]) : Boolean(after[field]);
@@ -121,6 +117,6 @@ export function writesFor(destination: Destination, manifest: Manifest, type: Pr
   const turnOn = offPath ? [{ probe: type, path: offPath, value: null }] : [];
   if (strategy === 'template' || strategy === 'replace') return [{ probe: type, path, value: after }, ...turnOn];
   const values = { ...withDefaults(after), ...handlerOf(after) };
-  const fields = fieldsToSet(destination, type, heldProbe(destination, manifest, type), change);
+  const fields = fieldsToSet(destination, type, heldProbe(destination, manifest, type), { ...change, after });
   return [...fields.map((field) => ({ probe: type, path: [...path, field], value: values[field] ?? null })), ...turnOn];
 }

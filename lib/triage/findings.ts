@@ -1,5 +1,5 @@
 import { sameJson } from '../model/json';
-import { PROBE_TYPES, timingOf, type Probe, type ProbeType } from '../model/probe';
+import { PROBE_TYPES, sameHandler, timingOf, type Probe, type ProbeType } from '../model/probe';
 import {
   describeEndpoint,
   describeSamples,
@@ -65,10 +65,6 @@ export function soundSiblings({ container }: Evidence, fault: Fault): { type: Pr
     );
     return fails ? [] : { type, probe };
   });
-}
-
-export function sameHandler(a: Probe, b: Probe): boolean {
-  return sameJson([a.httpGet, a.tcpSocket, a.grpc, a.exec], [b.httpGet, b.tcpSocket, b.grpc, b.exec]);
 }
 
 /** Long enough that a loop would have shown itself. */

@@ -1,5 +1,5 @@
 import type { WorkloadManifest } from '../../model/manifest';
-import type { OwnerAdapter } from '../adapter';
+import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function holdOf({ metadata: { name }, spec, status }: WorkloadManifest): string | null {
   if (status?.abort) return `The Rollout was aborted: "kubectl argo rollouts retry rollout ${name}" starts it again.`;
@@ -14,8 +14,7 @@ export const argoRollout: OwnerAdapter = {
   templatePath: ['spec', 'template'],
   readRollout: (manifest) => ({
     mode: 'rolling',
-    replicas: manifest.spec?.replicas ?? 1,
-    readyReplicas: manifest.status?.readyReplicas ?? 0,
+    ...replicaCounts(manifest),
     manner: `in a ${manifest.spec?.strategy?.blueGreen ? 'blue-green' : 'canary'} update, which may wait to be promoted`,
     hold: holdOf(manifest),
   }),

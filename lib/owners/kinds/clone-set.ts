@@ -1,5 +1,5 @@
 import type { WorkloadManifest } from '../../model/manifest';
-import type { OwnerAdapter } from '../adapter';
+import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function holdOf({ spec }: WorkloadManifest): string | null {
   const { paused, partition } = spec?.updateStrategy ?? {};
@@ -15,8 +15,7 @@ export const cloneSet: OwnerAdapter = {
   templatePath: ['spec', 'template'],
   readRollout: (manifest) => ({
     mode: 'rolling',
-    replicas: manifest.spec?.replicas ?? 1,
-    readyReplicas: manifest.status?.readyReplicas ?? 0,
+    ...replicaCounts(manifest),
     hold: holdOf(manifest),
   }),
   lock: ({ metadata, spec }) =>

@@ -1,5 +1,5 @@
 import type { WorkloadManifest } from '../../model/manifest';
-import type { OwnerAdapter } from '../adapter';
+import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function holdOf({ metadata: { name }, spec }: WorkloadManifest): string | null {
   if (spec?.paused) return `The DeploymentConfig is paused: "oc rollout resume dc/${name}" moves it on.`;
@@ -15,8 +15,7 @@ export const deploymentConfig: OwnerAdapter = {
   templatePath: ['spec', 'template'],
   readRollout: (manifest) => ({
     mode: manifest.spec?.strategy?.type === 'Recreate' ? 'recreate' : 'rolling',
-    replicas: manifest.spec?.replicas ?? 1,
-    readyReplicas: manifest.status?.readyReplicas ?? 0,
+    ...replicaCounts(manifest),
     hold: holdOf(manifest),
   }),
 };

@@ -1,4 +1,4 @@
-import type { OwnerAdapter } from '../adapter';
+import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 /** A percentage rounds down, as the Deployment controller's does. */
 function podsAllowedDown(maxUnavailable: number | string, replicas: number): number {
@@ -10,13 +10,14 @@ export const deployment: OwnerAdapter = {
   kind: 'Deployment',
   plural: 'deployments',
   templatePath: ['spec', 'template'],
-  readRollout({ spec, status }) {
-    const replicas = spec?.replicas ?? 1;
+  readRollout(manifest) {
+    const { spec } = manifest;
+    const { replicas, readyReplicas } = replicaCounts(manifest);
     const strategy = spec?.strategy?.type === 'Recreate' ? 'recreate' : 'rolling';
     return {
       mode: spec?.paused ? 'paused' : strategy,
       replicas,
-      readyReplicas: status?.readyReplicas ?? 0,
+      readyReplicas,
       allAtOnce: podsAllowedDown(spec?.strategy?.rollingUpdate?.maxUnavailable ?? '25%', replicas) >= replicas,
     };
   },

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { messageOf, ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
@@ -39,8 +39,9 @@ function readConfigFile(path: string): z.infer<typeof fileSchema> {
   try {
     document = readDocument(path);
   } catch (cause) {
-    const why = cause instanceof Error && 'code' in cause ? describeFileError(cause) : messageOf(cause);
-    throw new ProbedeckError('bad-config', `Cannot read the config file ${path}: ${why}.`, { cause });
+    throw new ProbedeckError('bad-config', `Cannot read the config file ${path}: ${describeFileError(cause)}.`, {
+      cause,
+    });
   }
   const result = fileSchema.safeParse(document, {
     error: ({ input }) => (input === undefined ? 'it is missing' : undefined),

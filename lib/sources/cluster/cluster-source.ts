@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { isoTime } from '../../model/format';
 import type { ClusterIdentity } from '../../model/records';
-import type { SourceStatus } from '../../model/status';
+import type { Gap, SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
 import type { Operator } from '../../owners/operator';
 import { EVENTS, KINDS, NODES, optionalKinds } from '../kinds';
@@ -112,11 +112,6 @@ export class ClusterSource implements Source {
     const { user } = this.#connection;
     const problem = this.#problem();
     const state = problem ? 'stale' : 'live';
-    const coverages = this.#watchers.map((watcher) => watcher.coverage());
-    const gaps = [
-      ...describeGaps(coverages, user ? `User ${user}` : 'This user'),
-      ...describeOptionalGaps(problem ? [] : (this.#optional?.failing() ?? [])),
-    ];
     return {
       kind: 'cluster',
       name: this.#client.context,
@@ -125,7 +120,7 @@ export class ClusterSource implements Source {
       synced: this.#synced,
       staleSince: this.#synced && this.#staleSince !== null ? isoTime(this.#staleSince) : null,
       problem,
-      gaps: this.#synced ? gaps : [],
+      gaps: this.#synced ? this.#gaps(problem) : [],
     };
   }
 
@@ -141,6 +136,15 @@ export class ClusterSource implements Source {
 
   logTail(replica: Replica, of: LogOf): Promise<RawLog> {
     return readLogTail(this.#client, replica, of);
+  }
+
+  #gaps(problem: string | null): Gap[] {
+    const { user } = this.#connection;
+    const coverages = this.#watchers.map((watcher) => watcher.coverage());
+    return [
+      ...describeGaps(coverages, user ? `User ${user}` : 'This user'),
+      ...describeOptionalGaps(problem ? [] : (this.#optional?.failing() ?? [])),
+    ];
   }
 
   #problem(): string | null {

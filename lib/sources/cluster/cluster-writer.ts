@@ -131,7 +131,7 @@ export class ClusterWriter implements Writer {
     const { apiVersion = '', plural } = adapterFor(target) ?? {};
     if (plural) return { apiVersion, plural };
     const kind = groupKindOf(target);
-    const found = (await this.#discovery.resolve(kind)) ?? (await this.#discovery.resolve(kind, { fresh: true }));
+    const found = await this.#discovery.resolve(kind, { recheck: true });
     if (!found) throw new ProbedeckError('not-found', `The cluster serves no ${kind.kind} of ${kind.group}.`);
     return found;
   }

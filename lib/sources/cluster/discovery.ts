@@ -20,8 +20,13 @@ export class Discovery {
     this.#client = client;
   }
 
-  /** At the best version that has the kind. Null where none has. */
-  async resolve({ group, kind }: GroupKind, options: { fresh?: boolean } = {}): Promise<Resource | null> {
+  /** At the best version that has the kind. Null where none has; with `recheck`, only if the cluster says so just now. */
+  async resolve(kind: GroupKind, { recheck = false } = {}): Promise<Resource | null> {
+    const known = await this.#find(kind, { fresh: false });
+    return known ?? (recheck ? this.#find(kind, { fresh: true }) : null);
+  }
+
+  async #find({ group, kind }: GroupKind, options: { fresh?: boolean }): Promise<Resource | null> {
     for (const apiVersion of group ? await this.#versionsOf(group, options) : ['v1']) {
       const { resources } = await this.#list(versionPath(apiVersion), options);
       const found = resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));

@@ -1,4 +1,4 @@
-import { listOf } from '../../model/format';
+import { listOf, listSome } from '../../model/format';
 import type { Gap } from '../../model/status';
 import { EVENTS, PODS } from '../kinds';
 import type { Coverage } from './kind-watcher';
@@ -6,9 +6,7 @@ import type { Coverage } from './kind-watcher';
 const MOST_NAMES = 5;
 
 function names(namespaces: string[]): string {
-  const sorted = namespaces.toSorted();
-  const rest = sorted.length - MOST_NAMES;
-  return listOf(rest > 1 ? [...sorted.slice(0, MOST_NAMES), `${rest} more`] : sorted);
+  return listSome(namespaces, MOST_NAMES);
 }
 
 function kinds(coverages: Coverage[]): string {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { messageOf, ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/errors';
 import { parseDocuments } from '../documents';
 import { decodeText, describeFileError } from '../text';
 
@@ -78,7 +78,7 @@ export function readKubeconfigFile(path: string): KubeconfigFile {
   try {
     [document = {}] = parseDocuments(decodeText(readFileSync(path)));
   } catch (error) {
-    throw broken(error instanceof Error && 'code' in error ? describeFileError(error) : messageOf(error), error);
+    throw broken(describeFileError(error), error);
   }
   const result = fileSchema.safeParse(document);
   if (!result.success) {

@@ -33,7 +33,7 @@ export class ObjectFinder implements Finder {
 
   async #search(search: Search, options: { fresh: boolean }): Promise<Manifest | null> {
     const { name, namespace: known, usualNamespaces = [] } = search;
-    const resource = (await this.#discovery.resolve(search)) ?? (await this.#discovery.resolve(search, options));
+    const resource = await this.#discovery.resolve(search, { recheck: options.fresh });
     if (!resource) return null;
     for (const namespace of known ? [known] : usualNamespaces) {
       const reply = await orNull(this.#client.json<Manifest>({ path: objectPath(resource, { namespace, name }) }));

@@ -1,11 +1,11 @@
 import { describeEffect } from '../../model/describe-probe';
 import { capitalise, formatLatency, formatSeconds, formatWindow } from '../../model/format';
-import { PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe';
+import { PROBE_TYPES, sameHandler, timingOf, type ProbeType } from '../../model/probe';
 import { detectionWindow, killWindow } from '../../model/timing';
 import type { Remedy } from '../../model/verdict';
 import { dominantFailures } from '../events';
 import type { Evidence, Fault } from '../evidence';
-import { passingSamples, sameHandler } from '../findings';
+import { passingSamples } from '../findings';
 
 /** An app that needs longer than this to answer a health check is not merely slow. */
 const LONGEST_TIMEOUT_SECONDS = 60;

@@ -4,9 +4,11 @@ import { maskProbes } from '../../model/masking';
 import {
   handlerOf,
   handlerTypeOf,
-  PROBE_TYPES,
   portOf,
+  PROBE_TYPES,
+  sameHandler,
   timingOf,
+  withHandler,
   type Handlers,
   type Probe,
   type ProbeType,
@@ -16,7 +18,7 @@ import { passes, type ProbeTest } from '../../model/probe-test';
 import type { Port } from '../../model/records';
 import type { Remedy } from '../../model/verdict';
 import type { Evidence, Fault } from '../evidence';
-import { provenElsewhere, sameHandler, soundSiblings } from '../findings';
+import { provenElsewhere, soundSiblings } from '../findings';
 
 // Remedies that change what a probe calls. Each changes every probe of the container that has the same mistake.
 
@@ -38,14 +40,7 @@ function repoint({ container: { spec } }: Evidence, fault: Fault, how: Repointin
   const changed = PROBE_TYPES.flatMap((type): [ProbeType, Probe, Probe][] => {
     const [probe, shown] = [spec.probes[type], masked[type]];
     if (!probe || !shown || !shares(probe)) return [];
-    const next = {
-      ...shown,
-      httpGet: undefined,
-      tcpSocket: undefined,
-      grpc: undefined,
-      exec: undefined,
-      ...how.handler(shown),
-    };
+    const next = withHandler(shown, how.handler(shown));
     if (2 * seconds > (timingOf(probe)?.timeoutSeconds ?? Infinity)) next.timeoutSeconds = Math.ceil(2 * seconds);
     return [[type, shown, next]];
   });
