@@ -2,13 +2,15 @@
 const LAYERS = {
   model: [],
   owners: ['model'],
+  formats: ['model', 'owners'],
   inventory: ['model', 'owners'],
+  audit: ['model'],
   triage: ['model'],
-  sources: ['model', 'owners'],
+  sources: ['model', 'owners', 'formats'],
   history: ['model'],
   measure: ['model', 'triage', 'sources'],
-  changes: ['model', 'owners', 'inventory', 'triage', 'sources', 'history'],
-  server: ['model', 'owners', 'inventory', 'triage', 'sources', 'history', 'measure', 'changes'],
+  changes: ['model', 'owners', 'inventory', 'audit', 'triage', 'sources', 'history'],
+  server: ['model', 'owners', 'formats', 'inventory', 'audit', 'triage', 'sources', 'history', 'measure', 'changes'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -33,7 +35,7 @@ const config = {
     rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
     rule(
       'the-middle-does-no-io',
-      { path: '^lib/(owners|inventory|triage)/' },
+      { path: '^lib/(owners|formats|inventory|audit|triage)/' },
       { dependencyTypes: ['core'], pathNot: 'crypto$' },
     ),
     rule('one-kubernetes-client', { pathNot: '^lib/sources/cluster/' }, { path: 'node_modules/@kubernetes/' }),

@@ -11,7 +11,7 @@ function digest(value: unknown): string {
 
 /** By name, not UID, so that a link to a container outlives a redeploy. */
 export function workloadKey(ref: WorkloadName): string {
-  return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
+  return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}${ref.copy ? `#${ref.copy}` : ''}`;
 }
 
 export function containerId(sourceKey: string, workload: WorkloadName, container: string): string {

@@ -11,6 +11,8 @@ export interface ObjectRef {
   namespace: string;
   name: string;
   uid: string;
+  /** Files may hold several objects of one name, such as one for each environment. This tells a later one apart. */
+  copy?: string;
 }
 
 /** Which cluster this is, whatever a kubeconfig calls it. */

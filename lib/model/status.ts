@@ -4,6 +4,9 @@ import type { Trouble } from './verdict';
 export interface Gap {
   code: 'forbidden' | 'not-watched' | 'unreadable';
   message: string;
+  /** The file that could not be read, or not all of it. */
+  file?: string;
+  line?: number;
 }
 
 export interface SourceStatus {

@@ -9,6 +9,8 @@ export interface OwnerAdapter {
   plural?: string;
   /** A custom resource: it takes no strategic merge patch, and the API server fills in no defaults. */
   custom?: boolean;
+  /** In a cluster, no object of this kind holds a template. */
+  onlyInFiles?: boolean;
   templatePath: readonly string[];
   /** How a change to the template reaches pods. What is left out is as for an owner that replaces none. */
   readRollout(manifest: WorkloadManifest): Partial<Rollout>;

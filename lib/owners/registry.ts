@@ -1,6 +1,7 @@
 import { groupOf, type ObjectRef } from '../model/records';
 import type { OwnerAdapter } from './adapter';
 import { argoRollout } from './kinds/argo-rollout';
+import { barePod } from './kinds/bare-pod';
 import { cloneSet } from './kinds/clone-set';
 import { controllerRevision } from './kinds/controller-revision';
 import { cronJob } from './kinds/cron-job';
@@ -26,6 +27,7 @@ export const OWNER_ADAPTERS: readonly OwnerAdapter[] = [
   argoRollout,
   cloneSet,
   deploymentConfig,
+  barePod,
 ];
 
 /** By group and kind together: OpenKruise, for one, has a StatefulSet of its own. */

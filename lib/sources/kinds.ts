@@ -86,8 +86,11 @@ export const KINDS: readonly Kind[] = [
   EVENTS,
 ];
 
+/** What stands around a workload, and bears on its audit. Nobody misses them where they are forbidden. */
+export const CONTEXT_KINDS: readonly Kind[] = [];
+
 /** Those that are read where discovery finds them. */
 export function optionalKinds(operators: readonly Operator[]): GroupKind[] {
   const owners = ownerKindsOf(operators).filter(({ group, kind }) => !adapterFor({ apiVersion: `${group}/`, kind }));
-  return [...OWNER_ADAPTERS.filter(({ plural }) => !plural).map(groupKindOf), ...owners];
+  return [...OWNER_ADAPTERS.filter(({ plural, onlyInFiles }) => !plural && !onlyInFiles).map(groupKindOf), ...owners];
 }

@@ -1,6 +1,7 @@
 import type { Access } from '../model/container';
+import type { Location } from '../model/location';
 import type { Manifest, WorkloadManifest } from '../model/manifest';
-import type { HttpHeader } from '../model/probe';
+import type { HttpHeader, ProbeType } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
 import type { SourceStatus } from '../model/status';
@@ -90,6 +91,8 @@ export interface Source {
   status(): SourceStatus;
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
+  /** Where a file has the container, or that probe of it. Null in a cluster. */
+  locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
   logTail(replica: Replica, of: LogOf): Promise<RawLog>;

@@ -128,6 +128,10 @@ export class ClusterSource implements Source {
     return Date.now() + this.#connection.skewMs;
   }
 
+  locate(): null {
+    return null;
+  }
+
   seesEvents(namespace: string): boolean {
     const events = this.#watchers.map((watcher) => watcher.coverage()).find(({ kind }) => kind === EVENTS);
     if (!events) return false;

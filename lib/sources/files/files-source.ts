@@ -87,6 +87,7 @@ export async function openFiles(paths: string[], namespaces: string[]): Promise<
     stop() {},
     status: () => status,
     now: () => asOf,
+    locate: () => null,
     seesEvents: () => hasEvents,
     logTail: async () => ({ text: null, note: 'Files hold no logs.' }),
   };

@@ -1,0 +1,47 @@
+import type { FieldPath, JsonObject } from '../model/json';
+
+/** Puts `text` in place of the characters from `start` up to `end`. */
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** The splices must not overlap. Insertions at one place keep their order. */
+export function applySplices(text: string, splices: readonly Splice[]): string {
+  const ordered = splices.toSorted((a, b) => a.start - b.start || a.end - b.end);
+  const pieces = ordered.map((splice, index) => splice.text + text.slice(splice.end, ordered[index + 1]?.start));
+  return text.slice(0, ordered[0]?.start) + pieces.join('');
+}
+
+/** One object of a file. */
+export interface Entry {
+  /** In the shape that Kubernetes has for it, whatever the file's own. */
+  manifest: JsonObject;
+  /** Of the field, or else of its nearest parent that is written. */
+  lineOf(path: FieldPath): number;
+  /**
+   * The least that turns the file's text into one that reads as `after` here, and the same everywhere else.
+   * Throws a "locked" ProbedeckError, with the reason, where there is no such edit.
+   */
+  edit(after: JsonObject): Splice[];
+}
+
+export interface FileProblem {
+  line: number | null;
+  /** A clause that never quotes the file: "it is nested too deeply". */
+  reason: string;
+}
+
+export interface Reading {
+  entries: Entry[];
+  problems: FileProblem[];
+}
+
+/** One way of writing objects down. Text goes in, and text comes out. */
+export interface Format {
+  /** Whether a file of this name is one of its own. */
+  matches(fileName: string): boolean;
+  /** Whatever the text holds, it is answered with problems and never with a rejection. */
+  read(text: string): Promise<Reading>;
+}
