@@ -1,5 +1,5 @@
-import { isOfKind, type ObjectRef } from '../model/records';
-import type { Link } from '../model/workload';
+import { isOfKind, type Labels, type ObjectRef } from '../model/records';
+import type { Link, WorkloadContext } from '../model/workload';
 import type { Operator } from '../owners/operator';
 
 /** Owner references can be made to go round in a circle. */
@@ -10,6 +10,8 @@ export interface Surroundings {
   operators: readonly Operator[];
   /** By UID, or by name for a reference that has none. */
   find(ref: ObjectRef): Link['record'];
+  /** `labels` are those of its pods, or null where they are unknown. */
+  contextOf(ref: ObjectRef, labels: Labels | null): WorkloadContext;
 }
 
 /** The resource that a label names, where owner references stop short of it. */

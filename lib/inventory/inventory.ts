@@ -1,6 +1,8 @@
 import { sameJson } from '../model/json';
 import {
+  isContext,
   uidOf,
+  type ContextRecord,
   type EventRecord,
   type NodeRecord,
   type ObjectRef,
@@ -12,15 +14,22 @@ import {
 import type { Link, WorkloadContainer } from '../model/workload';
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
+import type { Surroundings } from './chain';
+import { ContextIndex, EVERY_NAMESPACE } from './context-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
 import { MultiMap } from './multimap';
 import { homeOfPod, homeOfWorkload } from './ownership';
 
+function contextKey(namespace: string): string {
+  return `context of ${namespace}`;
+}
+
 /**
  * Files records under their workload as they arrive, in any order, and remembers which workloads they touched.
- * The work for one record follows the size of its workload, never that of the cluster.
+ * The work for one record follows the size of its workload, never that of the cluster. For a Service or the like, it
+ * follows the size of its namespace.
  */
 export class Inventory {
   readonly #sourceKey: string;
@@ -34,8 +43,11 @@ export class Inventory {
   /** By the key of the object whose template they use. */
   readonly #borrowers = new MultiMap<string, WorkloadRecord>();
   readonly #dependencies = new Dependencies();
+  readonly #context = new ContextIndex();
   readonly #operators: readonly Operator[];
   #changed = new Set<string>();
+  /** Turned into workloads only when asked, so that a list of many Services costs no more than one. */
+  readonly #changedNamespaces = new Set<string>();
 
   constructor(sourceKey: string, operators: readonly Operator[] = OPERATORS) {
     this.#sourceKey = sourceKey;
@@ -44,10 +56,11 @@ export class Inventory {
 
   upsert(record: SourceRecord): void {
     const uid = uidOf(record);
-    // Operators write their status all the time, and each write would have all their workloads joined again.
-    if (record.type === 'owner' && sameJson(record, this.#records.get(uid))) return;
+    // Operators and autoscalers write their status all the time, and each write would have workloads joined again.
+    if ((record.type === 'owner' || isContext(record)) && sameJson(record, this.#records.get(uid))) return;
     this.#unlink(uid);
     this.#records.set(uid, record);
+    if (isContext(record)) return this.#indexContext(record, 'add');
     if (record.type === 'node') {
       this.#nodes.set(record.name, record);
       return;
@@ -72,6 +85,10 @@ export class Inventory {
   /** The keys of the workloads that changed since the last call. */
   takeChanged(): Set<string> {
     const changed = this.#changed;
+    for (const namespace of this.#changedNamespaces) {
+      for (const key of this.#dependencies.dependentsOf(contextKey(namespace))) changed.add(key);
+    }
+    this.#changedNamespaces.clear();
     this.#changed = new Set();
     return changed;
   }
@@ -94,7 +111,11 @@ export class Inventory {
       this.#dependencies.add(key, ref.uid || workloadKey(ref));
       return this.find(ref);
     };
-    return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find });
+    const contextOf: Surroundings['contextOf'] = (ref, labels) => {
+      for (const namespace of [ref.namespace, EVERY_NAMESPACE]) this.#dependencies.add(key, contextKey(namespace));
+      return this.#context.of(ref, labels);
+    };
+    return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find, contextOf });
   }
 
   /** By UID, or by name for a reference that has none. */
@@ -115,10 +136,16 @@ export class Inventory {
     this.#changed.add(workloadKey(record.templateRef));
   }
 
+  #indexContext(record: ContextRecord, action: 'add' | 'delete'): void {
+    this.#context.index(record, action);
+    this.#changedNamespaces.add(record.ref.namespace);
+  }
+
   #unlink(uid: string): void {
     const record = this.#records.get(uid);
     if (!record) return;
     this.#records.delete(uid);
+    if (isContext(record)) return this.#indexContext(record, 'delete');
     if (record.type === 'node') {
       if (this.#nodes.get(record.name) === record) this.#nodes.delete(record.name);
       return;

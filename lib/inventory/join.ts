@@ -57,11 +57,10 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
   const newestPod = pods[0]?.record;
   const newestSet = versions.find(({ ref }) => isReplicaSet(ref));
 
-  const declared = [head?.template, newestSet?.template, newestPod?.spec].find(
-    (spec) => spec?.containers.length,
-  )?.containers;
+  const podSpec = [head?.template, newestSet?.template, newestPod?.spec].find((spec) => spec?.containers.length);
   const ref = records[0] ? homeOfWorkload(head ?? records[0]) : newestPod && homeOfPod(newestPod, undefined);
-  if (!declared || !ref) return [];
+  if (!podSpec || !ref) return [];
+  const declared = podSpec.containers;
 
   const own: Link = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, around);
   const chain = chainFrom(own, newestPod?.hints ?? {}, around);
@@ -70,6 +69,8 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
     ref,
     record: head,
     versions,
+    podSpec,
+    ...around.contextOf(ref, podSpec.traits?.labels ?? null),
     chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
     templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, around), {}, around) : chain,
     pods: pods.map(({ record, events }) => ({

@@ -13,6 +13,10 @@ export class MultiMap<Key, Value> {
     if (set?.delete(value) && set.size === 0) this.#sets.delete(key);
   }
 
+  has(key: Key): boolean {
+    return this.#sets.has(key);
+  }
+
   get(key: Key): Value[] {
     return [...(this.#sets.get(key) ?? [])];
   }

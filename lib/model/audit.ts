@@ -21,6 +21,11 @@ export interface RuleInfo {
   advice: string;
 }
 
+export interface AuditSettings {
+  /** By rule id. A severity holds whatever is observed, and "off" silences. */
+  rules: Partial<Record<string, Severity | 'off'>>;
+}
+
 export interface Fix {
   /** Masked, and can be posted to /api/changes as it is. */
   probes: ProbeEdits;

@@ -47,6 +47,12 @@ const containerSchema = z.looseObject({
   ports: list(z.looseObject({ name: text, containerPort: numberOrText, protocol: text })),
   env: list(z.looseObject({ name: z.string(), value: z.unknown().optional() })),
   resources: optional({ requests: quantities, limits: quantities }),
+  lifecycle: optional({
+    preStop: optional({
+      exec: optional({ command: list(z.coerce.string()) }),
+      sleep: optional({ seconds: numberOrText.nullish() }),
+    }),
+  }),
   startupProbe: probeSchema,
   livenessProbe: probeSchema,
   readinessProbe: probeSchema,
@@ -56,6 +62,7 @@ const podSpecSchema = z.looseObject({
   containers: z.array(containerSchema),
   initContainers: list(containerSchema),
   nodeName: text,
+  restartPolicy: text,
   terminationGracePeriodSeconds: count,
 });
 
@@ -97,6 +104,8 @@ export const workloadSchema = z.looseObject({
   spec: optional({
     replicas: count,
     paused: flag,
+    minReadySeconds: numberOrText.nullish(),
+    progressDeadlineSeconds: numberOrText.nullish(),
     podManagementPolicy: text,
     strategy: strategySchema,
     updateStrategy: strategySchema,
@@ -171,6 +180,47 @@ export const eventSchema = z.looseObject({
   series: optional({ count, lastObservedTime: text }),
 });
 
+export const serviceSchema = z.looseObject({
+  metadata: metadataSchema,
+  spec: optional({
+    type: text,
+    selector: texts,
+    ports: list(z.looseObject({ name: text, port: numberOrText, targetPort: numberOrText.nullish(), protocol: text })),
+  }),
+});
+
+/** `serviceName`, and `spec.backend`, are those of the beta versions. */
+const backendSchema = optional({ service: optional({ name: text }), serviceName: text });
+
+export const ingressSchema = z.looseObject({
+  metadata: metadataSchema,
+  spec: optional({
+    defaultBackend: backendSchema,
+    backend: backendSchema,
+    rules: list(z.looseObject({ http: optional({ paths: list(z.looseObject({ backend: backendSchema })) }) })),
+  }),
+});
+
+export const budgetSchema = z.looseObject({
+  apiVersion: text,
+  metadata: metadataSchema,
+  spec: optional({
+    selector: optional({
+      matchLabels: texts,
+      matchExpressions: list(z.looseObject({ key: z.string(), operator: z.string(), values: list(z.coerce.string()) })),
+    }),
+    unhealthyPodEvictionPolicy: text,
+  }),
+});
+
+export const autoscalerSchema = z.looseObject({
+  metadata: metadataSchema,
+  spec: optional({
+    scaleTargetRef: optional({ kind: text, name: text }),
+    metrics: list(z.looseObject({ resource: optional({ name: text }), containerResource: optional({ name: text }) })),
+  }),
+});
+
 export type Manifest = { metadata: z.infer<typeof metadataSchema> };
 export type ContainerManifest = z.infer<typeof containerSchema>;
 export type ContainerStatusManifest = z.infer<typeof containerStatusSchema>;
@@ -180,3 +230,7 @@ export type WorkloadManifest = z.infer<typeof workloadSchema>;
 export type PodManifest = z.infer<typeof podSchema>;
 export type NodeManifest = z.infer<typeof nodeSchema>;
 export type EventManifest = z.infer<typeof eventSchema>;
+export type ServiceManifest = z.infer<typeof serviceSchema>;
+export type IngressManifest = z.infer<typeof ingressSchema>;
+export type BudgetManifest = z.infer<typeof budgetSchema>;
+export type AutoscalerManifest = z.infer<typeof autoscalerSchema>;

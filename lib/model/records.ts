@@ -47,9 +47,36 @@ export interface ContainerSpec {
   meshed: boolean;
 }
 
+export type Labels = Readonly<Record<string, string>>;
+
+/** Reasons, by "<rule>" or "<rule>.<container>". */
+export type Silences = Readonly<Record<string, string>>;
+
+export interface ContainerTraits {
+  name: string;
+  udpPortNames: readonly string[];
+  /** The names of the variables that have a literal value. The values are never kept. */
+  literalEnv: readonly string[];
+  /** Null without the hook. `sleepSeconds` is 0 for one that is not seen to sleep. */
+  preStop: { sleepSeconds: number } | null;
+}
+
+/** What only the audit asks of a pod. Apart from the containers, which are compared between versions. */
+export interface PodTraits {
+  labels: Labels;
+  silences: Silences;
+  restartPolicy: string;
+  hostNetwork: boolean;
+  /** A mesh that is asked for, and whose proxy accepts the kubelet's connections in the app's place. */
+  interceptedBy: 'Istio' | 'Linkerd' | null;
+  containers: ContainerTraits[];
+}
+
 export interface PodSpec {
   containers: ContainerSpec[];
   graceSeconds: number;
+  /** To save memory, null for a past version, and for a pod whose owner has a template. */
+  traits: PodTraits | null;
 }
 
 export interface Template extends PodSpec {
@@ -120,6 +147,9 @@ export interface WorkloadRecord extends BaseRecord {
   deployer: Deployer | null;
   /** Why its template cannot be patched, and what to do instead. */
   locked: string | null;
+  silences: Silences;
+  /** Null for a kind whose rollouts have no deadline, and where either is an expression. */
+  progress: { deadlineSeconds: number; minReadySeconds: number } | null;
 }
 
 export interface Termination {
@@ -187,7 +217,66 @@ export interface NodeRecord {
   pressures: string[];
 }
 
-export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord;
+type ContextBase = Pick<BaseRecord, 'ref' | 'createdAt'>;
+
+export interface ServicePort {
+  name: string | null;
+  /** A string is an expression in a source file. */
+  port: number | string;
+  /** The number, or the name, of a port of the pod. */
+  target: number | string;
+}
+
+export interface ServiceRecord extends ContextBase {
+  type: 'service';
+  serviceType: string;
+  /** Empty for one that selects no pods. */
+  selector: Labels;
+  /** Its TCP ports. */
+  ports: ServicePort[];
+  publishesUnready: boolean;
+}
+
+/** Says that every Service of its namespace has been delivered; with no namespace, those of the whole cluster. */
+export interface ServiceListRecord extends ContextBase {
+  type: 'service-list';
+}
+
+export interface IngressRecord extends ContextBase {
+  type: 'ingress';
+  /** The names of those that it sends requests to. */
+  services: string[];
+}
+
+export interface LabelRequirement {
+  key: string;
+  operator: string;
+  values: string[];
+}
+
+/** A PodDisruptionBudget. */
+export interface BudgetRecord extends ContextBase {
+  type: 'budget';
+  /** Null selects no pod, and an empty one every pod. */
+  selector: { labels: Labels; requirements: LabelRequirement[] } | null;
+  unhealthyPodEvictionPolicy: string | null;
+}
+
+/** A HorizontalPodAutoscaler. */
+export interface AutoscalerRecord extends ContextBase {
+  type: 'autoscaler';
+  target: { kind: string; name: string };
+  scalesOnCpu: boolean;
+}
+
+/** What stands around workloads. Nothing of a status is kept. */
+export type ContextRecord = ServiceRecord | ServiceListRecord | IngressRecord | BudgetRecord | AutoscalerRecord;
+
+export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord | ContextRecord;
+
+export function isContext(record: SourceRecord): record is ContextRecord {
+  return ['service', 'service-list', 'ingress', 'budget', 'autoscaler'].includes(record.type);
+}
 
 export function uidOf(record: SourceRecord): string {
   return 'ref' in record ? record.ref.uid : record.uid;

@@ -1,11 +1,15 @@
 import type { Control } from './destination';
 import type {
+  AutoscalerRecord,
+  BudgetRecord,
   ContainerSpec,
   ContainerStatus,
   EventRecord,
   ObjectRef,
   OwnerRecord,
   PodRecord,
+  PodSpec,
+  ServicePort,
   Template,
   WorkloadRecord,
 } from './records';
@@ -28,7 +32,26 @@ export interface Link {
   record: WorkloadRecord | OwnerRecord | null;
 }
 
-export interface Workload {
+export interface Service {
+  name: string;
+  /** ClusterIP, NodePort or LoadBalancer. */
+  type: string;
+  ports: ServicePort[];
+  /** It sends traffic to pods whether they are ready or not. */
+  publishesUnready: boolean;
+  /** The names of the Ingresses that lead to it. */
+  ingresses: string[];
+}
+
+/** The objects that select a workload's pods, or scale it. */
+export interface WorkloadContext {
+  /** Null where that is unknown, as for a user who may not list Services. */
+  services: Service[] | null;
+  budgets: BudgetRecord[];
+  autoscalers: AutoscalerRecord[];
+}
+
+export interface Workload extends WorkloadContext {
   ref: ObjectRef;
   /** Null for a bare pod, and for an owner that is not watched or may not be read. */
   record: WorkloadRecord | null;
@@ -38,6 +61,8 @@ export interface Workload {
   templateChain: [Link, ...Link[]];
   /** Its past and present templates, where they can be seen. */
   versions: WorkloadRecord[];
+  /** Its present template or, where none can be seen, its newest pod's spec. */
+  podSpec: PodSpec;
   pods: WorkloadPod[];
 }
 

@@ -1,20 +1,29 @@
 import type { z } from 'zod';
 import {
+  autoscalerSchema,
+  budgetSchema,
   eventSchema,
+  ingressSchema,
   nodeSchema,
   ownerSchema,
   podSchema,
+  serviceSchema,
   workloadSchema,
+  type AutoscalerManifest,
+  type BudgetManifest,
   type EventManifest,
+  type IngressManifest,
   type Manifest,
   type NodeManifest,
   type PodManifest,
+  type ServiceManifest,
   type WorkloadManifest,
 } from '../model/manifest';
 import { groupKindOf, type GroupKind, type SourceRecord } from '../model/records';
 import type { Operator } from '../owners/operator';
 import { ownerKindsOf } from '../owners/operator-registry';
 import { adapterFor, OWNER_ADAPTERS } from '../owners/registry';
+import { serviceList, slimAutoscaler, slimBudget, slimIngress, slimService } from './slim/context';
 import { slimEvent } from './slim/event';
 import type { KindRef } from './slim/metadata';
 import { slimNode } from './slim/node';
@@ -33,6 +42,8 @@ export interface KindReader extends KindRef {
 export interface Kind extends KindReader {
   plural: string;
   fieldSelector?: string;
+  /** A record that stands for as long as the kind is listed whole, to tell "there is none" from "none is seen". */
+  listed?(namespace: string | undefined): SourceRecord;
 }
 
 /** OpenShift runs each rollout from a pod of its own, which the rollout's ReplicationController owns. */
@@ -87,7 +98,37 @@ export const KINDS: readonly Kind[] = [
 ];
 
 /** What stands around a workload, and bears on its audit. Nobody misses them where they are forbidden. */
-export const CONTEXT_KINDS: readonly Kind[] = [];
+export const CONTEXT_KINDS: readonly Kind[] = [
+  {
+    apiVersion: 'v1',
+    kind: 'Service',
+    plural: 'services',
+    schema: serviceSchema,
+    slim: (manifest) => slimService(manifest as ServiceManifest),
+    listed: serviceList,
+  },
+  {
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    plural: 'ingresses',
+    schema: ingressSchema,
+    slim: (manifest) => slimIngress(manifest as IngressManifest),
+  },
+  {
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    plural: 'poddisruptionbudgets',
+    schema: budgetSchema,
+    slim: (manifest) => slimBudget(manifest as BudgetManifest),
+  },
+  {
+    apiVersion: 'autoscaling/v2',
+    kind: 'HorizontalPodAutoscaler',
+    plural: 'horizontalpodautoscalers',
+    schema: autoscalerSchema,
+    slim: (manifest) => slimAutoscaler(manifest as AutoscalerManifest),
+  },
+];
 
 /** Those that are read where discovery finds them. */
 export function optionalKinds(operators: readonly Operator[]): GroupKind[] {

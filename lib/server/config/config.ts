@@ -2,21 +2,31 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { DEFAULT_POLICY } from '../../audit/ensure';
+import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
 import { parseDocuments } from '../../sources/documents';
 import { decodeText, describeFileError } from '../../sources/text';
+import { ensurePolicySchema } from './ensure-policy';
+import { ruleSettingsSchema } from './rule-settings';
 import { taughtOperatorsSchema } from './taught-operators';
 
 const LARGEST_FILE_MIB = 1;
 
-const fileSchema = z.strictObject({ operators: taughtOperatorsSchema.nullish() });
+const fileSchema = z.strictObject({
+  operators: taughtOperatorsSchema.nullish(),
+  rules: ruleSettingsSchema.nullish(),
+  ensure: ensurePolicySchema.nullish(),
+});
 
 export interface Config {
   /** The user's own come first, and so can correct one that is built in. */
   operators: readonly Operator[];
+  audit: AuditSettings;
+  ensure: EnsurePolicy;
 }
 
 function usualPath({ XDG_CONFIG_HOME }: NodeJS.Dict<string>): string {
@@ -55,5 +65,9 @@ function readConfigFile(path: string): z.infer<typeof fileSchema> {
 export function loadConfig(named: string | undefined, env: NodeJS.Dict<string> = process.env): Config {
   const path = named || env.PROBEDECK_CONFIG || [usualPath(env)].find(existsSync);
   const file = path ? readConfigFile(path) : undefined;
-  return { operators: [...(file?.operators ?? []), ...OPERATORS] };
+  return {
+    operators: [...(file?.operators ?? []), ...OPERATORS],
+    audit: { rules: file?.rules ?? {} },
+    ensure: file?.ensure ?? DEFAULT_POLICY,
+  };
 }

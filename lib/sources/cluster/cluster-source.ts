@@ -4,7 +4,7 @@ import type { ClusterIdentity } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
 import type { Operator } from '../../owners/operator';
-import { EVENTS, KINDS, NODES, optionalKinds } from '../kinds';
+import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
 import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
@@ -43,8 +43,8 @@ export class ClusterSource implements Source {
   readonly #discovery: Discovery;
   #watchers: KindWatcher[] = [];
   #optional: OptionalWatchers | undefined;
-  /** Apart from the others: most users may not read nodes, and nothing is missing from their view for it. */
-  #nodes: KindWatcher | undefined;
+  /** Apart from the others: many users may not read nodes or Services, and no container is missing for it. */
+  #extras: KindWatcher[] = [];
   #synced = false;
   #staleSince: number | null = null;
 
@@ -84,10 +84,9 @@ export class ClusterSource implements Source {
     const { signal } = this.#stopping;
     const onChange = (): void => {
       if (signal.aborted) return;
-      const nodes = this.#nodes?.coverage();
       this.#synced ||=
-        Boolean(nodes?.synced || nodes?.problem) &&
         Boolean(this.#optional?.isSettled()) &&
+        this.#extras.map((watcher) => watcher.coverage()).every(({ synced, problem }) => synced || problem) &&
         this.#watchers.every((watcher) => watcher.coverage().synced);
       this.#staleSince = this.#problem() ? (this.#staleSince ?? this.now()) : null;
       listener.statusChanged();
@@ -96,10 +95,13 @@ export class ClusterSource implements Source {
       const findNamespaces = (): Promise<string[]> => this.#namespaceFinder.find();
       const shared = { client: this.#client, namespaces: this.#namespaces, findNamespaces, sink: listener, onChange };
       this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind }));
-      this.#nodes = new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES });
+      this.#extras = [
+        new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES }),
+        ...CONTEXT_KINDS.map((kind) => new KindWatcher({ ...shared, kind })),
+      ];
       this.#optional = new OptionalWatchers(this.#discovery, shared);
       void this.#optional.run(optionalKinds(this.#operators), signal);
-      for (const watcher of [...this.#watchers, this.#nodes]) void watcher.run(signal);
+      for (const watcher of [...this.#watchers, ...this.#extras]) void watcher.run(signal);
     };
     void this.#connection.run(signal, { onConnected, onChange });
   }

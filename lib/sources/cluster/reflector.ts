@@ -1,5 +1,6 @@
 import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
+import { uidOf, type SourceRecord } from '../../model/records';
 import type { Kind } from '../kinds';
 import type { RecordSink } from '../source';
 import type { ApiClient } from './api-client';
@@ -110,6 +111,8 @@ export class Reflector {
       page = (await client.json<ListPage>(request)).body;
       for (const item of page.items ?? []) vanished.delete(this.#upsert(item));
     } while (page.metadata.continue);
+    const listed = kind.listed?.(namespace);
+    if (listed) vanished.delete(this.#deliver(uidOf(listed), listed));
     for (const uid of vanished) this.#remove(uid);
     this.#version = page.metadata.resourceVersion;
     this.#update({ synced: true, problem: null });
@@ -156,8 +159,10 @@ export class Reflector {
   }
 
   #upsert(manifest: Manifest): string {
-    const uid = manifest.metadata.uid ?? '';
-    const record = this.#options.kind.slim(manifest);
+    return this.#deliver(manifest.metadata.uid ?? '', this.#options.kind.slim(manifest));
+  }
+
+  #deliver(uid: string, record: SourceRecord | null): string {
     if (record) {
       this.#uids.add(uid);
       this.#options.sink.upsert(record);

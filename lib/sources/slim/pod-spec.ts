@@ -1,6 +1,6 @@
 import type { ContainerManifest, PodSpecManifest } from '../../model/manifest';
 import { mapProbeTypes, probeKey, type Probe } from '../../model/probe';
-import type { ContainerSpec, PodSpec } from '../../model/records';
+import type { ContainerSpec, PodSpec, PodTraits } from '../../model/records';
 
 const DEFAULT_GRACE_SECONDS = 30;
 
@@ -34,12 +34,13 @@ export function allContainers(spec: PodSpecManifest): ContainerManifest[] {
   return [...spec.containers, ...(spec.initContainers ?? [])];
 }
 
-export function slimPodSpec(spec: PodSpecManifest): PodSpec {
+export function slimPodSpec(spec: PodSpecManifest, traits: PodTraits | null): PodSpec {
   return {
     containers: [
       ...spec.containers.map((container) => slimContainer(container, 'app')),
       ...(spec.initContainers ?? []).filter(isSidecar).map((container) => slimContainer(container, 'sidecar')),
     ],
     graceSeconds: spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
+    traits,
   };
 }

@@ -3,9 +3,11 @@ import { secretsIn } from '../../model/masking';
 import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
 import type { ContainerStatus, PodRecord } from '../../model/records';
 import { isSecretVariable } from '../../model/secrets';
+import { adapterFor } from '../../owners/registry';
 import { seeThroughMesh } from './mesh';
 import { parseTime, readMetadata } from './metadata';
 import { allContainers, isSidecar, slimPodSpec } from './pod-spec';
+import { slimTraits } from './traits';
 
 function slimStatus({
   name,
@@ -62,9 +64,11 @@ function knownSecrets(spec: PodSpecManifest): string[] {
 export function slimPod(pod: PodManifest): PodRecord {
   const { metadata, spec, status } = pod;
   const readiness = status?.conditions?.find(({ type }) => type === 'Ready');
+  const base = readMetadata({ apiVersion: 'v1', kind: 'Pod' }, pod);
+  const hasTemplate = base.owner !== null && adapterFor(base.owner) !== undefined;
   return {
     type: 'pod',
-    ...readMetadata({ apiVersion: 'v1', kind: 'Pod' }, pod),
+    ...base,
     node: spec.nodeName ?? null,
     ip: status?.podIP ?? null,
     phase: status?.phase ?? 'Pending',
@@ -78,7 +82,7 @@ export function slimPod(pod: PodManifest): PodRecord {
     ready: readiness?.status === 'True',
     readyChangedAt: parseTime(readiness?.lastTransitionTime),
     blocked: whyBlocked(pod),
-    spec: seeThroughMesh(slimPodSpec(spec), spec),
+    spec: seeThroughMesh(slimPodSpec(spec, hasTemplate ? null : slimTraits(pod)), spec),
     statuses: [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].map(slimStatus),
     secrets: knownSecrets(spec),
   };

@@ -3,6 +3,7 @@ import { canonicalJson } from '../../model/json';
 import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
 import type { Template } from '../../model/records';
 import { allContainers, slimPodSpec } from './pod-spec';
+import { slimTraits } from './traits';
 
 /** A full version (1.4.2), a commit or a date. By convention these name one build for good; "1.4" and "stable" move. */
 const FIXED_TAG = /\d+\.\d+\.\d+|(?<![a-z])[0-9a-f]{7,}(?![a-z])|\d{4}-\d\d-\d\d/;
@@ -35,7 +36,7 @@ function fingerprint({ metadata, spec }: TemplateManifest): string {
 export function slimTemplate(template: TemplateManifest): Template {
   const floating = allContainers(template.spec).filter(floats);
   return {
-    ...slimPodSpec(template.spec),
+    ...slimPodSpec(template.spec, slimTraits(template)),
     fingerprint: fingerprint(template),
     floatingImages: [...new Set(floating.map(({ image }) => image ?? ''))],
   };

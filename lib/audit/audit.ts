@@ -1,0 +1,61 @@
+import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../model/audit';
+import { maskText } from '../model/masking';
+import { mapProbeTypes, timingOf } from '../model/probe';
+import type { WorkloadContainer } from '../model/workload';
+import type { Observed } from './observed';
+import { obstacleTo } from './obstacle';
+import { isMeshProxy } from './pod';
+import { RULES } from './registry';
+import type { Hit, Rule, Subject } from './rule';
+import { routesTo } from './traffic';
+
+/** The reason that is nearest to the container. */
+function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer, settings: AuditSettings): string | null {
+  const places = [workload.podSpec.traits?.silences, workload.record?.silences];
+  const reason = [`${id}.${spec.name}`, id].flatMap((key) => places.map((silences) => silences?.[key])).find(Boolean);
+  if (reason) return maskText(reason);
+  return settings.rules[id] === 'off' ? 'Turned off in the config file.' : null;
+}
+
+function findingOf(rule: Rule, hit: Hit, container: WorkloadContainer, settings: AuditSettings): Finding {
+  const setting = settings.rules[rule.id];
+  return {
+    rule: rule.id,
+    severity: setting && setting !== 'off' ? setting : (hit.severity ?? rule.severity),
+    probe: hit.probe,
+    message: hit.message,
+    evidence: hit.evidence ?? null,
+    fix: hit.fix && !obstacleTo(container, hit.fix.probes) ? hit.fix : null,
+    silenced: silenceOf(rule, container, settings),
+  };
+}
+
+function isCovered(rule: Rule, finding: Finding, earlier: Finding[]): boolean {
+  return earlier.some(
+    ({ rule: id, severity, evidence }) =>
+      isAtLeast(severity, finding.severity) &&
+      (rule.lastResort ? evidence !== null : rule.yieldsTo?.some((other) => other.id === id)),
+  );
+}
+
+function worstFirst(a: Finding, b: Finding): number {
+  return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || Number(!a.evidence) - Number(!b.evidence);
+}
+
+/** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
+export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+  const { probes } = container.spec;
+  const timings = mapProbeTypes((type) => timingOf(probes[type]));
+  const subject: Subject = { container, probes, timings, routes: routesTo(container), observed };
+  // An injector's choices would be reported once for each workload, to people who did not make them.
+  const foreign = container.injected || isMeshProxy(container.spec);
+
+  const findings: Finding[] = [];
+  for (const rule of RULES) {
+    const hit = rule.check(subject);
+    if (!hit || (foreign && !hit.evidence && (hit.severity ?? rule.severity) !== 'critical')) continue;
+    const finding = findingOf(rule, hit, container, settings);
+    if (!isCovered(rule, finding, findings)) findings.push(finding);
+  }
+  return findings.sort(worstFirst);
+}

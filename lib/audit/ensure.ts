@@ -1,0 +1,56 @@
+import type { Ensured, EnsurePolicy } from '../model/audit';
+import { portOf, typesIn, type Probe, type ProbeType, type SomeProbes } from '../model/probe';
+import type { WorkloadContainer } from '../model/workload';
+import { neverRuns, writtenPort } from './calls';
+import { deriveReadiness, deriveStartup, USUAL_STARTUP, type Derived } from './derive';
+import { obstacleTo } from './obstacle';
+import { isMeshProxy, runsToCompletion } from './pod';
+
+/** It has no liveness probe: a guessed one can take a fleet down. */
+export const DEFAULT_POLICY: EnsurePolicy = { liveness: null, startup: USUAL_STARTUP, readiness: {} };
+
+/** Liveness comes first, since the others are derived from it. */
+const STEPS: [ProbeType, (container: WorkloadContainer, wanted: Probe) => Derived][] = [
+  ['liveness', (_container, wanted) => wanted],
+  ['startup', deriveStartup],
+  ['readiness', deriveReadiness],
+];
+
+function whyLeftAlone(container: WorkloadContainer): string | null {
+  const { kind } = container.workload.ref;
+  if (runsToCompletion(container)) return `This ${kind} runs to completion, and a probe could cut its work short.`;
+  if (isMeshProxy(container.spec)) return "This is a mesh's proxy, whose probes are the mesh's to set.";
+  return container.injected ? container.control.locked : null;
+}
+
+function misfit(container: WorkloadContainer, type: ProbeType, probe: Probe, spelledOut: boolean): string | null {
+  const { spec } = container;
+  if (neverRuns(probe, spec)) return 'it names a port or a program that the container does not have';
+  const port = portOf(probe, spec.ports);
+  // The app's containers wait for a sidecar to start, so a check of one of their ports would wait for ever.
+  if (spelledOut && spec.role === 'sidecar' && port !== null && !spec.ports.some((own) => own.port === port)) {
+    return `this sidecar does not declare port ${port}`;
+  }
+  return obstacleTo(container, { [type]: probe });
+}
+
+/** The probes that a container lacks. It never speaks of one that is there. */
+export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy): Ensured {
+  const leftAlone = whyLeftAlone(container);
+  if (leftAlone) return { probes: null, skipped: leftAlone };
+
+  const added: SomeProbes = {};
+  const reasons: string[] = [];
+  for (const [type, derive] of STEPS) {
+    const wanted = policy[type];
+    if (!wanted || container.spec.probes[type]) continue;
+    const soFar = { ...container, spec: { ...container.spec, probes: { ...container.spec.probes, ...added } } };
+    const derived = derive(soFar, wanted);
+    const reason =
+      typeof derived === 'string' ? derived : misfit(soFar, type, derived, writtenPort(wanted) !== undefined);
+    if (reason) reasons.push(`No ${type} probe is added: ${reason}.`);
+    else added[type] = derived as Probe;
+  }
+  if (typesIn(added).length > 0) return { probes: added, skipped: null };
+  return { probes: null, skipped: reasons.join(' ') || 'It has every probe that the policy asks for.' };
+}

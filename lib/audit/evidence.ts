@@ -1,0 +1,49 @@
+import type { FailureKind } from '../model/failure';
+import { countOf, formatAge, listOf, sumOf } from '../model/format';
+import type { ProbeType } from '../model/probe';
+import type { Cause } from '../model/verdict';
+import type { Observed } from './observed';
+import type { Hit } from './rule';
+
+export const HOUR_MS = 3_600_000;
+/** Anything older has more likely been dealt with than not. */
+export const DAY_MS = 24 * HOUR_MS;
+
+/** A more patient probe would have helped with these, or may have. */
+const PASSING_CAUSES: (Cause | null)[] = [null, 'timeout', 'network', 'node-pressure', 'unknown'];
+
+/** With no kinds, failures of any kind. */
+export function failuresSeen({ failures, now }: Observed, types: ProbeType[], kinds?: FailureKind[]): string | null {
+  const seen = failures.filter(
+    ({ probe, kind, lastAt }) =>
+      types.includes(probe) && (kinds?.includes(kind) ?? kind !== 'redirect') && now - Date.parse(lastAt) <= DAY_MS,
+  );
+  if (seen.length === 0) return null;
+  const count = countOf(sumOf(seen.map((failure) => failure.count)), 'failure');
+  const age = formatAge(now - Math.max(...seen.map(({ lastAt }) => Date.parse(lastAt))));
+  const [probes, how] = [seen.map(({ probe }) => probe), seen.map(({ kind }) => kind)].map((all) => [...new Set(all)]);
+  return `At least ${count} of ${listOf(probes ?? [])} (${how?.join(', ')}), the last ${age} ago.`;
+}
+
+export function recentKills({ livenessKills, now }: Observed): Observed['livenessKills'] {
+  return livenessKills.filter(({ at }) => now - at <= DAY_MS);
+}
+
+/** Liveness kills, unless triage puts them down to something that no patience would outlast. */
+export function hastyKillsSeen(observed: Observed): string | null {
+  const kills = recentKills(observed);
+  if (kills.length === 0 || !PASSING_CAUSES.includes(observed.cause)) return null;
+  const age = formatAge(observed.now - kills.reduce((last, { at }) => Math.max(last, at), 0));
+  return `The liveness probe has killed it ${countOf(kills.length, 'time')} in a day, the last ${age} ago.`;
+}
+
+/** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`. */
+export function backedBy(
+  { trouble, cause }: Observed,
+  evidence: string | null,
+  causes = PASSING_CAUSES,
+): Pick<Hit, 'evidence' | 'severity'> {
+  if (!evidence) return {};
+  const down = (trouble === 'restarting' || trouble === 'unready') && (cause === null || causes.includes(cause));
+  return { evidence, severity: down ? 'critical' : 'warning' };
+}

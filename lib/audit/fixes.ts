@@ -1,0 +1,63 @@
+import type { Fix } from '../model/audit';
+import { describeHandler } from '../model/describe-probe';
+import { formatSeconds } from '../model/format';
+import { DEFAULT_TIMING, timingOf, type ProbeType, type Timing } from '../model/probe';
+import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/timing';
+import { deriveReadiness, deriveStartup, formatBudget, USUAL_STARTUP } from './derive';
+import type { Subject } from './rule';
+
+// The fixes that several rules share. Each only adds time or patience.
+
+/** How long a stall must last before the probe can act on it. */
+export function patienceOf(timing: Timing): number {
+  return detectionWindow(timing, 'hang').earliest;
+}
+
+/** As patient as Kubernetes' defaults, and twice as patient as readiness: one edit for every rule about haste. */
+export function calmLiveness({ timings: { liveness, readiness } }: Subject): Fix | null {
+  if (!liveness) return null;
+  const seconds = Math.max(patienceOf(DEFAULT_TIMING), readiness ? 2 * patienceOf(readiness) : 0);
+  const needed = Math.ceil((seconds - liveness.timeoutSeconds) / attemptSpacing(liveness, 'hang')) + 1;
+  const failureThreshold = Math.max(needed, DEFAULT_TIMING.failureThreshold);
+  return {
+    probes: { liveness: { failureThreshold } },
+    label: `Raise liveness failure threshold ${liveness.failureThreshold} → ${failureThreshold}`,
+  };
+}
+
+/** From 1 s to `seconds`, or to the period where that is shorter. */
+export function raiseTimeouts({ timings }: Subject, types: ProbeType[], seconds: number): Fix | null {
+  const timeoutSeconds = Math.min(seconds, ...types.map((type) => timings[type]?.periodSeconds ?? seconds));
+  if (timeoutSeconds <= DEFAULT_TIMING.timeoutSeconds) return null;
+  return {
+    probes: Object.fromEntries(types.map((type) => [type, { timeoutSeconds }])),
+    label: `Raise timeout 1 s → ${formatSeconds(timeoutSeconds)}`,
+  };
+}
+
+/** At least `seconds` to start, from the startup probe that is there or from a new one. */
+export function allowStart({ container, probes, timings }: Subject, seconds: number): Fix | null {
+  const usual = { ...DEFAULT_TIMING, ...USUAL_STARTUP };
+  const usualSeconds = (usual.failureThreshold - 1) * usual.periodSeconds;
+  const timing = probes.startup ? timings.startup : usual;
+  if (!timing) return null;
+  const failureThreshold = Math.max(
+    timing.failureThreshold,
+    thresholdForBudget(timing, Math.max(seconds, usualSeconds)),
+  );
+  if (probes.startup) {
+    return {
+      probes: { startup: { failureThreshold } },
+      label: `Allow ${formatBudget({ ...timing, failureThreshold })} to start`,
+    };
+  }
+  const startup = deriveStartup(container, { ...USUAL_STARTUP, failureThreshold });
+  if (typeof startup === 'string') return null;
+  return { probes: { startup }, label: `Add a ${formatBudget(timingOf(startup) ?? usual)} startup probe` };
+}
+
+export function addReadiness({ container }: Subject): Fix | null {
+  const readiness = deriveReadiness(container, {});
+  if (typeof readiness === 'string') return null;
+  return { probes: { readiness }, label: `Add a readiness probe (${describeHandler(readiness)})` };
+}

@@ -1,0 +1,20 @@
+import { firstBreach, validateWithin } from '../model/limits';
+import { typesIn } from '../model/probe';
+import { applyEdit, type ProbeEdits } from '../model/probe-edit';
+import { changeRequestSchema } from '../model/requests';
+import type { WorkloadContainer } from '../model/workload';
+
+/** Why a change with these edits would be refused for what it holds, as a clause. Null if it would not. */
+export function obstacleTo({ spec, control }: WorkloadContainer, edits: ProbeEdits): string | null {
+  const limits = control.destination?.limits ?? {};
+  const breach = firstBreach(limits, spec.probes, edits);
+  if (breach) return `its owner would not honour it (${breach.replace(/\.$/, '')})`;
+  const [problem] = typesIn(edits).flatMap((type) => {
+    const probe = applyEdit(spec.probes[type], edits[type] ?? null);
+    return probe ? validateWithin(limits[type], type, probe) : [];
+  });
+  if (problem) return `it would not be valid (${problem.field || 'it'} ${problem.message})`;
+  return changeRequestSchema.shape.probes.safeParse(edits).success
+    ? null
+    : 'its handler has a field that Probedeck does not know';
+}

@@ -1,0 +1,42 @@
+import type { ContainerSpec, ContainerTraits, PodTraits } from '../model/records';
+import type { WorkloadContainer } from '../model/workload';
+
+// What the rest of its pod says about a container.
+
+const PROXIES = ['istio-proxy', 'linkerd-proxy'];
+
+export function isMeshProxy({ name }: ContainerSpec): boolean {
+  return PROXIES.includes(name);
+}
+
+/** The other containers of its pod, but for a mesh's proxy. */
+export function siblingsOf({ workload, spec }: WorkloadContainer): ContainerSpec[] {
+  return workload.podSpec.containers.filter((other) => other.name !== spec.name && !isMeshProxy(other));
+}
+
+/** The one that carries the findings about its pod as a whole. */
+export function isMain({ workload, spec }: WorkloadContainer): boolean {
+  return workload.podSpec.containers.find((candidate) => !isMeshProxy(candidate))?.name === spec.name;
+}
+
+export function traitsOf({ workload, spec }: WorkloadContainer): ContainerTraits | undefined {
+  return workload.podSpec.traits?.containers.find(({ name }) => name === spec.name);
+}
+
+/** It is meant to finish, as a Job's pod is. */
+export function runsToCompletion({ workload: { ref, podSpec } }: WorkloadContainer): boolean {
+  return ['Job', 'CronJob'].includes(ref.kind) || ['Never', 'OnFailure'].includes(podSpec.traits?.restartPolicy ?? '');
+}
+
+/** The mesh whose proxy accepts a TCP probe's connection, whether or not the app would. */
+export function tcpInterceptor({ workload, replicas }: WorkloadContainer): PodTraits['interceptedBy'] {
+  const replica = replicas.find(({ outdated }) => !outdated);
+  const runs = (proxy: string): boolean =>
+    (replica?.pod.spec ?? workload.podSpec).containers.some(({ name }) => name === proxy);
+  if (runs('linkerd-proxy')) return 'Linkerd';
+  const asked = workload.podSpec.traits?.interceptedBy ?? null;
+  if (!replica) return asked;
+  if (!runs('istio-proxy') || replica.spec.meshed) return null;
+  // Rewriting can be off for a whole mesh, and then only a TCP probe that was left as it is shows it.
+  return Object.values(replica.spec.probes).some((probe) => probe?.tcpSocket) ? 'Istio' : asked;
+}

@@ -1,0 +1,42 @@
+import type { Fix, RuleInfo, Severity } from '../model/audit';
+import type { Probes, ProbeType, Timing } from '../model/probe';
+import type { WorkloadContainer } from '../model/workload';
+import type { Observed } from './observed';
+import type { Route } from './traffic';
+
+/** One container, with what many rules ask of it worked out once. */
+export interface Subject {
+  container: WorkloadContainer;
+  /** Not masked: a message quotes a handler through `quoteCall`. */
+  probes: Probes;
+  /** Null for a probe that is absent, or that has an expression among its numbers. */
+  timings: Record<ProbeType, Timing | null>;
+  /** The ways in which Services reach this container. */
+  routes: Route[];
+  observed: Observed;
+}
+
+/** A rule reports a container once, however many of its probes share the fault. */
+export interface Hit {
+  probe: ProbeType | null;
+  message: string;
+  /** Where it is not the rule's usual one. */
+  severity?: Severity;
+  evidence?: string | null;
+  /** It is dropped if it is not valid, or if the owner would not honour it. */
+  fix?: Fix | null;
+}
+
+export interface Rule extends RuleInfo {
+  /** The hazards that it decides, by their numbers in `HAZARDS`. */
+  hazards?: readonly number[];
+  /** The checks of other tools that it stands for. */
+  peers?: readonly string[];
+  /** Where it disagrees with those on purpose, and why. */
+  differs?: string;
+  /** Earlier rules that report the same fault. It is left out beside one of them that is at least as severe. */
+  yieldsTo?: readonly Rule[];
+  /** It is left out beside any finding that has evidence and is at least as severe. */
+  lastResort?: true;
+  check(subject: Subject): Hit | null;
+}

@@ -1,0 +1,24 @@
+import { formatSeconds } from '../../model/format';
+import { backedBy, hastyKillsSeen } from '../evidence';
+import { calmLiveness } from '../fixes';
+import type { Rule } from '../rule';
+
+export const oneFailureKills: Rule = {
+  id: 'one-failure-kills',
+  title: 'One failed check restarts it',
+  severity: 'warning',
+  description:
+    'The liveness probe has a failure threshold of 1, so one lost packet or one pause restarts the container.',
+  advice: 'Raise the failure threshold to 3 or more.',
+  hazards: [1],
+  check(subject) {
+    const { timings, observed } = subject;
+    if (timings.liveness?.failureThreshold !== 1) return null;
+    return {
+      probe: 'liveness',
+      message: `A single liveness answer that takes over ${formatSeconds(timings.liveness.timeoutSeconds)} restarts the container.`,
+      fix: calmLiveness(subject),
+      ...backedBy(observed, hastyKillsSeen(observed)),
+    };
+  },
+};

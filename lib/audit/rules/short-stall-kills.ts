@@ -1,0 +1,30 @@
+import { formatSeconds } from '../../model/format';
+import { backedBy, hastyKillsSeen } from '../evidence';
+import { calmLiveness, patienceOf } from '../fixes';
+import type { Rule } from '../rule';
+import { oneFailureKills } from './one-failure-kills';
+
+const SHORTEST_PATIENCE_SECONDS = 15;
+
+export const shortStallKills: Rule = {
+  id: 'short-stall-kills',
+  title: 'A short stall restarts it',
+  severity: 'warning',
+  description: `The liveness probe can restart the container after a stall of under ${SHORTEST_PATIENCE_SECONDS} s, which a garbage collection or a busy node can cause.`,
+  advice: 'Raise the failure threshold or the period.',
+  hazards: [2],
+  yieldsTo: [oneFailureKills],
+  check(subject) {
+    const {
+      timings: { liveness },
+      observed,
+    } = subject;
+    if (!liveness || patienceOf(liveness) >= SHORTEST_PATIENCE_SECONDS) return null;
+    return {
+      probe: 'liveness',
+      message: `A stall of ${formatSeconds(patienceOf(liveness))} can restart the container: liveness asks every ${formatSeconds(liveness.periodSeconds)} and acts on failure ${liveness.failureThreshold}.`,
+      fix: calmLiveness(subject),
+      ...backedBy(observed, hastyKillsSeen(observed)),
+    };
+  },
+};

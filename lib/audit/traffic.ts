@@ -1,0 +1,43 @@
+import { portOf } from '../model/probe';
+import type { ServicePort } from '../model/records';
+import type { Service, WorkloadContainer } from '../model/workload';
+import { isMeshProxy, siblingsOf } from './pod';
+
+/** One port of a Service that leads to a container. */
+export interface Route {
+  service: Service;
+  /** As the Service writes it. */
+  target: ServicePort['target'];
+  port: number;
+  /** Going by its name, only a scraper calls it. */
+  metrics: boolean;
+}
+
+const METRICS = /metrics|prom|telemetry|exporter|monitoring/;
+
+/** Those that select its pods, and that heed readiness. Unknown Services count as none here. */
+export function gatedServices({ workload }: WorkloadContainer): Service[] {
+  return (workload.services ?? []).filter(({ publishesUnready }) => !publishesUnready);
+}
+
+/** A port need not be declared. It is then taken for a lone container's, unless that lists others and not this one. */
+function ownsUndeclared(container: WorkloadContainer, port: number): boolean {
+  const { spec } = container;
+  const rivals = siblingsOf(container).filter(
+    ({ role, ports }) => role === 'app' || ports.some((own) => own.port === port),
+  );
+  if (spec.role !== 'app' || container.injected || isMeshProxy(spec) || rivals.length > 0) return false;
+  return spec.ports.length === 0 || Object.values(spec.probes).some((probe) => probe && portOf(probe, []) === port);
+}
+
+/** Those that carry requests come before those for metrics. */
+export function routesTo(container: WorkloadContainer): Route[] {
+  const routes = gatedServices(container).flatMap((service) =>
+    service.ports.flatMap(({ name, target }): Route[] => {
+      const declared = container.spec.ports.find((own) => own.name === target || own.port === target);
+      const port = declared?.port ?? (typeof target === 'number' && ownsUndeclared(container, target) ? target : null);
+      return port === null ? [] : [{ service, target, port, metrics: METRICS.test(`${name} ${declared?.name}`) }];
+    }),
+  );
+  return routes.sort((a, b) => Number(a.metrics) - Number(b.metrics));
+}

@@ -1,0 +1,103 @@
+import type {
+  AutoscalerRecord,
+  BudgetRecord,
+  ContextRecord,
+  IngressRecord,
+  LabelRequirement,
+  Labels,
+  ObjectRef,
+  ServiceRecord,
+} from '../model/records';
+import type { Service, WorkloadContext } from '../model/workload';
+import { MultiMap } from './multimap';
+import { SelectorIndex } from './selector-index';
+
+export const EVERY_NAMESPACE = '';
+
+// Controllers add labels that no template has, and Services select by them to reach some of a workload's pods.
+const POD_NAME = 'statefulset.kubernetes.io/pod-name';
+const SUBSET_LABELS = [
+  'pod-template-hash',
+  'rollouts-pod-template-hash',
+  'controller-revision-hash',
+  'apps.kubernetes.io/pod-index',
+];
+
+/** With what tells one pod of a workload from another taken out. */
+function ofWholeWorkload(labels: Labels): Labels {
+  return Object.fromEntries(
+    Object.entries(labels)
+      .filter(([key]) => !SUBSET_LABELS.includes(key))
+      .map(([key, value]) => [key, key === POD_NAME ? value.replace(/-\d{1,9}$/, '') : value]),
+  );
+}
+
+function addedByController({ kind, name }: ObjectRef): Labels {
+  if (kind === 'StatefulSet') return { [POD_NAME]: name };
+  return kind === 'DeploymentConfig' ? { deploymentconfig: name } : {};
+}
+
+function meets(labels: Labels, { key, operator, values }: LabelRequirement): boolean {
+  const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+  if (operator === 'Exists' || operator === 'DoesNotExist') return (value !== undefined) === (operator === 'Exists');
+  return (value !== undefined && values.includes(value)) === (operator === 'In');
+}
+
+function byName<Record extends ContextRecord>(records: Record[]): Record[] {
+  return records.sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
+}
+
+/** Services, Ingresses, disruption budgets and autoscalers, by the workloads that they concern. */
+export class ContextIndex {
+  readonly #services = new SelectorIndex<ServiceRecord>();
+  readonly #budgets = new SelectorIndex<BudgetRecord>();
+  readonly #ingresses = new MultiMap<string, IngressRecord>();
+  readonly #autoscalers = new MultiMap<string, AutoscalerRecord>();
+  /** By namespace: the signs that its Services can be seen. Files that hold none may just have left them out. */
+  readonly #sightings = new MultiMap<string, ContextRecord>();
+
+  index(record: ContextRecord, action: 'add' | 'delete'): void {
+    const { namespace } = record.ref;
+    switch (record.type) {
+      case 'service-list':
+        return this.#sightings[action](namespace, record);
+      case 'service': {
+        const selector = ofWholeWorkload(record.selector);
+        if (Object.keys(selector).length > 0) this.#services.index(namespace, selector, record, action);
+        return this.#sightings[action](namespace, record);
+      }
+      case 'ingress':
+        for (const service of record.services) this.#ingresses[action](`${namespace}/${service}`, record);
+        return;
+      case 'budget':
+        if (record.selector) this.#budgets.index(namespace, record.selector.labels, record, action);
+        return;
+      case 'autoscaler':
+        return this.#autoscalers[action](`${namespace}/${record.target.kind}/${record.target.name}`, record);
+    }
+  }
+
+  of(workload: ObjectRef, labels: Labels | null): WorkloadContext {
+    const { namespace, kind, name } = workload;
+    const autoscalers = byName(this.#autoscalers.get(`${namespace}/${kind}/${name}`));
+    if (!labels) return { services: null, budgets: [], autoscalers };
+    const budgets = byName(this.#budgets.selecting(namespace, labels)).filter(({ selector }) =>
+      selector?.requirements.every((requirement) => meets(labels, requirement)),
+    );
+    const seen = this.#sightings.has(namespace) || this.#sightings.has(EVERY_NAMESPACE);
+    return { services: seen ? this.#servicesOf(workload, labels) : null, budgets, autoscalers };
+  }
+
+  #servicesOf(workload: ObjectRef, labels: Labels): Service[] {
+    const all = { ...ofWholeWorkload(labels), ...addedByController(workload) };
+    return byName(this.#services.selecting(workload.namespace, all)).map(
+      ({ ref, serviceType, ports, publishesUnready }) => ({
+        name: ref.name,
+        type: serviceType,
+        ports,
+        publishesUnready,
+        ingresses: byName(this.#ingresses.get(`${ref.namespace}/${ref.name}`)).map((ingress) => ingress.ref.name),
+      }),
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import { truncate } from '../../model/format';
+import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
+import type { ContainerTraits, Labels, PodTraits, Silences } from '../../model/records';
+import { isSidecar } from './pod-spec';
+
+const SILENCE_PREFIX = 'probedeck.io/silence.';
+const LONGEST_REASON = 500;
+
+// Shared, since most objects have none.
+const NO_ENTRIES = Object.freeze({});
+const NO_NAMES = Object.freeze([]);
+
+function orNone(names: string[]): readonly string[] {
+  return names.length > 0 ? names : NO_NAMES;
+}
+
+/** An annotation with no reason silences nothing. */
+export function silencesIn(annotations: Labels | null | undefined): Silences {
+  const entries = Object.entries(annotations ?? {})
+    .filter(([key, reason]) => key.startsWith(SILENCE_PREFIX) && reason.trim() !== '')
+    .map(([key, reason]) => [key.slice(SILENCE_PREFIX.length), truncate(reason.trim(), LONGEST_REASON)]);
+  return entries.length > 0 ? (Object.fromEntries(entries) as Silences) : NO_ENTRIES;
+}
+
+function preStopOf({ lifecycle }: ContainerManifest): ContainerTraits['preStop'] {
+  if (!lifecycle?.preStop) return null;
+  const { sleep, exec } = lifecycle.preStop;
+  const slept = /\bsleep (\d{1,9})s?(?![\w.])/.exec(exec?.command?.join(' ') ?? '')?.[1];
+  return { sleepSeconds: Number(sleep?.seconds ?? slept) || 0 };
+}
+
+function containerTraits(container: ContainerManifest): ContainerTraits {
+  const { name, ports, env } = container;
+  return {
+    name,
+    udpPortNames: orNone((ports ?? []).flatMap((port) => (port.protocol === 'UDP' && port.name ? port.name : []))),
+    literalEnv: orNone((env ?? []).flatMap((variable) => (variable.valueFrom ? [] : variable.name))),
+    preStop: preStopOf(container),
+  };
+}
+
+function interceptorOf({ metadata }: TemplateManifest): PodTraits['interceptedBy'] {
+  const marker = (key: string): string | undefined => metadata?.labels?.[key] ?? metadata?.annotations?.[key];
+  if (marker('linkerd.io/inject') === 'enabled') return 'Linkerd';
+  const unrewritten = marker('sidecar.istio.io/rewriteAppHTTPProbers') === 'false';
+  return unrewritten && marker('sidecar.istio.io/inject') !== 'false' ? 'Istio' : null;
+}
+
+export function slimTraits(template: TemplateManifest): PodTraits {
+  const { metadata, spec } = template;
+  return {
+    labels: metadata?.labels ?? NO_ENTRIES,
+    silences: silencesIn(metadata?.annotations),
+    restartPolicy: spec.restartPolicy ?? 'Always',
+    hostNetwork: spec.hostNetwork === true,
+    interceptedBy: interceptorOf(template),
+    containers: [...spec.containers, ...(spec.initContainers ?? []).filter(isSidecar)].map(containerTraits),
+  };
+}
