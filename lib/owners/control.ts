@@ -43,7 +43,8 @@ function ofPod({ workload, spec, injected, replicas }: Subject): Control | null 
   }
   const origin = (injected || !record) && originOf(spec.name, replicas[0]?.pod.hints ?? {}, injected);
   if (origin) return locked(origin);
-  if (ref.kind === 'Pod') {
+  // A pod has a record of its own only as a manifest in a file.
+  if (ref.kind === 'Pod' && !record) {
     return locked(
       "A pod's probes cannot be changed, and this pod has no owner. Change its manifest, and create it again.",
     );

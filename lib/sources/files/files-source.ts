@@ -1,94 +1,151 @@
-import { basename, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { ProbedeckError } from '../../model/errors';
-import { listOf } from '../../model/format';
-import type { SourceRecord } from '../../model/records';
+import type { Location } from '../../model/location';
+import { probeKey, type ProbeType } from '../../model/probe';
+import type { ClusterIdentity, ObjectRef, SourceRecord } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
-import type { Source } from '../source';
+import { messageOf } from '../../model/errors';
+import type { RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
-import { readFiles } from './read-files';
-import { readRecords } from './read-records';
+import type { Catalog } from './catalog';
+import { containerPathIn } from './container-path';
+import { FileSet } from './file-set';
+import { FilesWriter } from './files-writer';
+
+const POLL_MS = 1000;
+/** However many files there are, looking at them takes no more than this share of the time. */
+const POLL_SHARE = 0.1;
+const NO_EVENTS: Gap = {
+  code: 'not-watched',
+  message: 'This dump holds no events, so probe failures cannot be shown.',
+};
 
 function timesIn(record: SourceRecord): (number | null | undefined)[] {
-  if (record.type === 'node') return [];
   if (record.type === 'event') return [record.lastAt];
-  if (record.type !== 'pod') return [record.createdAt];
+  if (record.type !== 'pod') return 'createdAt' in record ? [record.createdAt] : [];
   const statuses = record.statuses.flatMap(({ startedAt, termination }) => [startedAt, termination?.finishedAt]);
   return [record.createdAt, record.readyChangedAt, ...statuses];
 }
 
-function newestTime(records: SourceRecord[]): number {
-  return records.flatMap(timesIn).reduce<number>((newest, time) => Math.max(newest, time ?? 0), 0);
+interface Overview {
+  hasEvents: boolean;
+  hasRunningPods: boolean;
+  newestTime: number;
 }
 
-/** A base and its overlay, or two environments in one folder, name the same object, and only one can be shown. */
-function repeatDetector(): (record: SourceRecord, file: string) => Gap | null {
-  const earlier = new Map<string, { record: SourceRecord; file: string }>();
-  return (record, file) => {
-    if (!('ref' in record)) return null;
-    const { uid, kind, name } = record.ref;
-    const hidden = earlier.get(uid);
-    earlier.set(uid, { record, file });
-    if (!hidden || isDeepStrictEqual(hidden.record, record)) return null;
-    return { code: 'unreadable', message: `${kind} ${name} in ${hidden.file} is hidden by a later one in ${file}.` };
-  };
-}
-
-/** Manifests, or a dump of a cluster, which is judged as of its newest timestamp. Read once, and never written. */
-export async function openFiles(paths: string[], namespaces: string[]): Promise<Source> {
-  const records: SourceRecord[] = [];
-  const gaps: Gap[] = [];
-  const repeatOf = repeatDetector();
-  for await (const file of readFiles(paths)) {
-    const read = readRecords(file);
-    for (const { namespace, record } of read.records) {
-      if (record.type !== 'node' && namespaces.length > 0 && !namespaces.includes(namespace)) continue;
-      records.push(record);
-      const repeat = repeatOf(record, file.name);
-      if (repeat) gaps.push(repeat);
-    }
-    for (const message of read.problems) gaps.push({ code: 'unreadable', message });
-  }
-
-  const name = listOf(paths.map((path) => (path === '-' ? 'standard input' : basename(resolve(path)))));
-  if (!records.some(({ type }) => type === 'pod' || type === 'workload')) {
-    const where = namespaces.length > 0 ? `${name} for ${listOf(namespaces)}` : name;
-    throw new ProbedeckError('bad-source', gaps[0]?.message ?? `There is no pod or workload in ${where}.`);
-  }
-  const hasEvents = records.some(({ type }) => type === 'event');
-  if (!hasEvents && records.some((record) => record.type === 'pod' && record.statuses.length > 0)) {
-    gaps.push({ code: 'not-watched', message: 'This dump holds no events, so probe failures cannot be shown.' });
-  }
-
-  const asOf = newestTime(records) || Date.now();
-  const status: SourceStatus = {
-    kind: 'files',
-    name,
-    user: null,
-    state: 'snapshot',
-    synced: true,
-    staleSince: null,
-    problem: null,
-    gaps,
-  };
-  const key = sourceKey('files', ...paths.map((path) => resolve(path)));
+function overviewOf({ objects }: Catalog): Overview {
+  const records = [...objects.values()].map(({ record }) => record);
   return {
-    key,
-    writer: null,
-    finder: null,
-    caller: null,
-    kubeletMetrics: null,
-    kubectlFlags: [],
-    identity: () => ({ uid: null, address: key }),
-    start(listener) {
-      for (const record of records.splice(0)) listener.upsert(record);
-      listener.statusChanged();
-    },
-    stop() {},
-    status: () => status,
-    now: () => asOf,
-    locate: () => null,
-    seesEvents: () => hasEvents,
-    logTail: async () => ({ text: null, note: 'Files hold no logs.' }),
+    hasEvents: records.some(({ type }) => type === 'event'),
+    hasRunningPods: records.some((record) => record.type === 'pod' && record.statuses.length > 0),
+    newestTime: records.flatMap(timesIn).reduce<number>((newest, time) => Math.max(newest, time ?? 0), 0) || Date.now(),
   };
+}
+
+/** Manifests, which are watched and edited, or a dump of a cluster, which is judged as of its newest timestamp. */
+class FilesSource implements Source {
+  readonly key: string;
+  readonly writer: Writer | null;
+  readonly finder = null;
+  readonly caller = null;
+  readonly kubeletMetrics = null;
+  readonly kubectlFlags = [];
+  readonly #files: FileSet;
+  #overview: Overview;
+  #problem: string | null = null;
+  #timer: NodeJS.Timeout | undefined;
+
+  constructor(key: string, files: FileSet) {
+    this.key = key;
+    this.#files = files;
+    this.#overview = overviewOf(files.catalog);
+    const isEditable = [...files.catalog.objects.values()].some(
+      ({ record, locked }) => record.type === 'workload' && !locked,
+    );
+    this.writer = isEditable ? new FilesWriter(files) : null;
+  }
+
+  identity(): ClusterIdentity {
+    return { uid: null, address: this.key };
+  }
+
+  start(listener: SourceListener): void {
+    const deliver = (before: Catalog['objects']): void => {
+      const { catalog } = this.#files;
+      this.#overview = overviewOf(catalog);
+      for (const uid of before.keys()) if (!catalog.objects.has(uid)) listener.remove(uid);
+      for (const [uid, { record, file }] of catalog.objects) {
+        const old = before.get(uid);
+        // In a changed file, even a record that is the same may be on another line.
+        if (old?.file.text !== file.text || !isDeepStrictEqual(old.record, record)) listener.upsert(record);
+      }
+      listener.statusChanged();
+    };
+    this.#files.onChange = ({ objects }) => deliver(objects);
+    deliver(new Map());
+    if (this.writer) this.#pollAfter(POLL_MS, listener);
+  }
+
+  stop(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    this.#files.onChange = () => {};
+  }
+
+  status(): SourceStatus {
+    const { hasEvents, hasRunningPods } = this.#overview;
+    return {
+      kind: 'files',
+      name: this.#files.name,
+      user: null,
+      state: this.writer ? 'live' : 'snapshot',
+      synced: true,
+      staleSince: null,
+      problem: this.#problem,
+      gaps: [...this.#files.catalog.gaps, ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : [])],
+    };
+  }
+
+  /** A dump's pods keep their own time even beside manifests, or all their troubles would seem long past. */
+  now(): number {
+    return this.writer && !this.#overview.hasRunningPods ? Date.now() : this.#overview.newestTime;
+  }
+
+  locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null {
+    const held = this.#files.catalog.objects.get(workload.uid);
+    if (!held) return null;
+    const path = containerPathIn(held.manifest, workload, container) ?? [];
+    return {
+      file: held.file.name,
+      line: held.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
+    };
+  }
+
+  seesEvents(): boolean {
+    return this.#overview.hasEvents;
+  }
+
+  async logTail(): Promise<RawLog> {
+    return { text: null, note: 'Files hold no logs.' };
+  }
+
+  #pollAfter(delay: number, listener: SourceListener): void {
+    const poll = async (): Promise<void> => {
+      const began = performance.now();
+      const problem = await this.#files.inTurn(() => this.#files.refresh()).then(() => null, messageOf);
+      if (!this.#timer) return;
+      if (problem !== this.#problem) {
+        this.#problem = problem;
+        listener.statusChanged();
+      }
+      this.#pollAfter(Math.max(POLL_MS, (performance.now() - began) / POLL_SHARE), listener);
+    };
+    this.#timer = setTimeout(() => void poll(), delay).unref();
+  }
+}
+
+/** Each path is a file, a folder, or `-` for standard input. */
+export async function openFiles(paths: string[], namespaces: string[]): Promise<Source> {
+  const key = sourceKey('files', ...paths.map((path) => resolve(path)));
+  return new FilesSource(key, await FileSet.open(paths, namespaces));
 }

@@ -1,0 +1,92 @@
+import { Flaw } from './flaw';
+import { lineEnd, lineStart, type Span } from './lines';
+import { isCollection, nodesIn, type Node } from './nodes';
+
+export const UNRENDERED = 'it is an unrendered template';
+const TEMPLATE = `${UNRENDERED} (Helm or Jinja), so render it first, as with "helm template"`;
+const YTT = `${UNRENDERED} (ytt), so render it first with "ytt -f"`;
+const NO_BREAK_SPACE = 'it has a no-break or other invisible space where a plain one belongs';
+const JSON_COMMENT = 'it has a // comment, which neither JSON nor YAML allows';
+
+/** Where a key, an item or a whole value would begin. */
+const TEMPLATE_MARK = /(?:^[ \t]*|: +|- +)(?:\{\{|\{%|\{#)/m;
+const YTT_MARK = /(?:^|[ \t])#@(?: |overlay\/|yaml\/)/gm;
+const ODD_SPACE = /[\u00a0\u2000-\u200b\u202f\u3000\ufeff]/;
+
+/** These are why a document fails to parse, wherever the parser happens to give up. */
+const CAUSES: [RegExp, string][] = [
+  [/^(?:<{7}|>{7})(?: |$)|^={7}$/m, 'it has a merge-conflict marker'],
+  [/^(?:```|~~~)/m, 'it has a Markdown fence (```) around the YAML'],
+];
+
+/** A better account than the parser's of why a document is broken, where there is one. */
+export function explain(text: string, { start, end }: Span, flaw: Flaw): Flaw {
+  const source = text.slice(start, end);
+  for (const [pattern, reason] of CAUSES) {
+    const at = source.search(pattern);
+    if (at >= 0) return new Flaw(start + at, reason);
+  }
+  const line = text.slice(lineStart(text, flaw.offset), lineEnd(text, flaw.offset));
+  if (/\{\{|\{%/.test(line)) return new Flaw(flaw.offset, TEMPLATE);
+  // Only up to the flaw: further on, the braces may be inside a string that was never reached.
+  const mark = TEMPLATE_MARK.exec(source.slice(0, flaw.offset - start));
+  if (mark && !/[|>][-+\d]{0,2}[ \t]*$/m.test(source.slice(0, mark.index)))
+    return new Flaw(start + mark.index, TEMPLATE);
+  const odd = source
+    .slice(1, lineEnd(text, flaw.offset) - start)
+    .search(new RegExp(`(?:^ *|:|-)${ODD_SPACE.source}`, 'm'));
+  if (odd >= 0) return new Flaw(start + 1 + odd, NO_BREAK_SPACE);
+  return /^\s*\/[/*]/.test(line) ? new Flaw(flaw.offset, JSON_COMMENT) : flaw;
+}
+
+function yttMark(text: string, { start, end }: Span, roots: Node[]): Flaw | null {
+  const marks = Array.from(text.slice(start, end).matchAll(YTT_MARK), ({ index }) => start + index + 1);
+  if (marks.length === 0) return null;
+  const scalars = roots.flatMap((root) => [...nodesIn(root)]).filter(({ kind }) => kind === 'scalar');
+  let index = 0;
+  for (const at of marks) {
+    while ((scalars[index]?.end ?? Infinity) < at) index++;
+    if ((scalars[index]?.start ?? Infinity) > at) return new Flaw(at, YTT);
+  }
+  return null;
+}
+
+function misread(node: Node, inFlow: boolean): Flaw | null {
+  if (node.kind === 'scalar') {
+    if (node.quote !== '' || typeof node.value !== 'string') return null;
+    return inFlow && /^\/\/ |^\/\*|\s\/\/ /.test(node.value) ? new Flaw(node.start, JSON_COMMENT) : null;
+  }
+  if (!isCollection(node)) return null;
+  for (const member of node.members) {
+    const key = 'key' in member ? (member.key as Node) : null;
+    if (key?.kind === 'scalar' && key.quote === '') {
+      if (ODD_SPACE.test(String(key.value))) return new Flaw(key.start, NO_BREAK_SPACE);
+      if (String(key.value).startsWith('//')) return new Flaw(key.start, JSON_COMMENT);
+    }
+    const flaw = misread(member.node, node.flow);
+    if (flaw) return flaw;
+  }
+  return null;
+}
+
+/** Two objects with no `---` between them read as the second alone. */
+function runTogether(root: Node): Flaw | null {
+  if (root.kind !== 'mapping' || root.members.filter(({ name }) => name === 'kind').length < 2) return null;
+  const again = root.members.find(({ name }, index, all) => all.findIndex((pair) => pair.name === name) < index);
+  return new Flaw(again?.start ?? root.start, 'a second object begins with no "---" before it');
+}
+
+/** What makes documents that do parse mean something else than their author did. */
+export function hiddenFlaw(text: string, span: Span, roots: Node[]): Flaw | null {
+  const ytt = yttMark(text, span, roots);
+  if (ytt) return ytt;
+  for (const root of roots) {
+    if (root.kind === 'scalar' && /\bapiVersion\b/.test(String(root.value)))
+      return explain(text, span, new Flaw(root.start, 'it reads as plain text, not as keys and values'));
+    // Other tools' files may be as odd as they like.
+    if (!text.slice(root.start, root.end).includes('apiVersion')) continue;
+    const flaw = runTogether(root) ?? misread(root, false);
+    if (flaw) return flaw;
+  }
+  return null;
+}

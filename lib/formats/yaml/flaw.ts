@@ -1,0 +1,9 @@
+/** What is wrong at one place in a text. The message is a clause that never quotes the text. */
+export class Flaw extends Error {
+  readonly offset: number;
+
+  constructor(offset: number, reason: string) {
+    super(reason);
+    this.offset = offset;
+  }
+}

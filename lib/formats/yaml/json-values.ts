@@ -1,0 +1,49 @@
+import { Flaw } from './flaw';
+import { DEEPEST_NESTING, TOO_DEEP } from './limits';
+import type { Span } from './lines';
+
+// A dump can be hundreds of megabytes. JSON.parse reads it many times faster than a YAML parser, and gives no positions.
+
+function endOfString(text: string, start: number): number {
+  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
+    let escapes = 0;
+    while (text[at - 1 - escapes] === '\\') escapes++;
+    if (escapes % 2 === 0) return at;
+  }
+  return text.length;
+}
+
+/** The outermost objects and arrays in a span of JSON. */
+export function collectionsIn(text: string, { start, end }: Span): Span[] {
+  const spans: Span[] = [];
+  let [depth, opened] = [0, 0];
+  for (let at = start; at < end; at++) {
+    const character = text[at];
+    if (character === '"') at = endOfString(text, at);
+    else if (character === '{' || character === '[') {
+      if (depth++ === 0) opened = at;
+      if (depth > DEEPEST_NESTING) throw new Flaw(at, TOO_DEEP);
+    } else if ((character === '}' || character === ']') && --depth === 0) spans.push({ start: opened, end: at + 1 });
+  }
+  return spans;
+}
+
+export interface JsonValue extends Span {
+  value: unknown;
+}
+
+/** One value, or several as `jq '.items[]'` leaves them. Null if the span is not JSON, though it may be YAML. */
+export function jsonValuesIn(text: string, span: Span): JsonValue[] | null {
+  if (!/^\s*[{[]/.test(text.slice(span.start, span.end))) return null;
+  const spans = collectionsIn(text, span);
+  const gaps = [...spans, { start: span.end }].map(({ start }, index) =>
+    text.slice(spans[index - 1]?.end ?? span.start, start),
+  );
+  if (gaps.some((gap) => gap.trim() !== '')) return null;
+  try {
+    return spans.map(({ start, end }) => ({ start, end, value: JSON.parse(text.slice(start, end)) as unknown }));
+  } catch {
+    // The YAML parser names the line of the mistake.
+    return null;
+  }
+}

@@ -1,0 +1,103 @@
+import { isJsonObject } from '../../model/json';
+import { isCollection, pairOf, type Node } from './nodes';
+import { mayBePlain, quoted } from './scalars';
+import { isSpread, type Style } from './style';
+
+/** Something to write into a mapping, or with no name into a list. */
+export interface Field {
+  name: string | null;
+  value: unknown;
+  /** A neighbour whose layout it takes. */
+  like?: Node;
+}
+
+/** A collection in flow style is either on one line, or spread with a line for each member. */
+export type Layout = 'block' | 'inline' | 'spread';
+
+function fieldsOf(value: unknown, like: Node | undefined): Field[] {
+  if (Array.isArray(value)) {
+    const members = like?.kind === 'sequence' ? like.members : [];
+    return value.map((item: unknown, index) => ({
+      name: null,
+      value: item,
+      like: (members[index] ?? members[0])?.node,
+    }));
+  }
+  return Object.entries(isJsonObject(value) ? value : {})
+    .filter(([, inner]) => inner !== undefined)
+    .map(([name, inner]) => ({
+      name,
+      value: inner,
+      like: like?.kind === 'mapping' ? pairOf(like, name)?.node : undefined,
+    }));
+}
+
+function indented(lines: string[], indent: string): string[] {
+  return lines.map((line) => indent + line);
+}
+
+function prefixed(prefix: string, [first, ...rest]: string[]): string[] {
+  return [prefix + (first ?? ''), ...rest];
+}
+
+/** Writes new values in a file's own style, as lines that are indented from the first. */
+export class Printer {
+  readonly #text: string;
+  readonly #style: Style;
+
+  constructor(text: string, style: Style) {
+    this.#text = text;
+    this.#style = style;
+  }
+
+  get comma(): string {
+    return this.#style.flowComma;
+  }
+
+  /** A member of a collection that has this layout. */
+  member({ name, value, like }: Field, layout: Layout): string[] {
+    const { keyQuote, neededQuote, indent, listIndent, dash, flowColon } = this.#style;
+    const own = this.#layoutOf(value, like, layout);
+    const lines = this.#lines(value, like, own, layout !== 'block');
+    if (name === null) {
+      if (layout !== 'block') return lines;
+      return lines.map((line, index) => (index === 0 ? dash : ' '.repeat(dash.length)) + line);
+    }
+    const key = keyQuote === '' && mayBePlain(name, true) ? name : quoted(name, keyQuote || neededQuote);
+    if (own === 'block') return [`${key}:`, ...indented(lines, Array.isArray(value) ? listIndent : indent)];
+    return prefixed(key + (layout === 'block' || key === name ? ': ' : flowColon), lines);
+  }
+
+  scalar(value: unknown, like: Node | undefined, inFlow: boolean): string {
+    if (typeof value !== 'string') return JSON.stringify(value);
+    let { quote } = this.#style;
+    if (like?.kind === 'scalar' && typeof like.value === 'string' && like.quote !== null) {
+      // Quotes that the neighbour could not do without say nothing of taste.
+      if (mayBePlain(like.value, inFlow) || like.value === value || !mayBePlain(value, inFlow)) quote = like.quote;
+      if (like.value === value && like.quote === '' && !inFlow && !value.includes('\n')) return value;
+    }
+    return quote === '' && mayBePlain(value, inFlow) ? value : quoted(value, quote || this.#style.neededQuote);
+  }
+
+  #layoutOf(value: unknown, like: Node | undefined, outer: Layout): Layout {
+    if (outer === 'inline' || fieldsOf(value, undefined).length === 0) return 'inline';
+    if (!isCollection(like) || !like.flow || like.members.length === 0) return outer;
+    return isSpread(this.#text, like) ? 'spread' : 'inline';
+  }
+
+  #lines(value: unknown, like: Node | undefined, layout: Layout, inFlow: boolean): string[] {
+    if (typeof value !== 'object' || value === null) return [this.scalar(value, like, inFlow)];
+    const { flowComma, flowIndent, flowPadding } = this.#style;
+    const members = fieldsOf(value, like).map((field) => this.member(field, layout));
+    if (layout === 'block') return members.flat();
+    const [open, close] = Array.isArray(value) ? ['[', ']'] : ['{', '}'];
+    if (layout === 'inline') {
+      const padding = Array.isArray(value) || members.length === 0 ? '' : flowPadding;
+      return [open + padding + members.flat().join(flowComma) + padding + close];
+    }
+    const lines = members.flatMap((member, index) =>
+      index === members.length - 1 ? member : member.with(-1, `${member.at(-1)},`),
+    );
+    return [open, ...indented(lines, flowIndent), close];
+  }
+}

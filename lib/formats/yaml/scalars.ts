@@ -1,0 +1,43 @@
+import { escapeInJson } from '../../model/json';
+
+// kubectl reads YAML 1.1, less its base-60 numbers, and leaves a date as text.
+
+const NULL = /^(?:|~|null|Null|NULL)$/;
+const TRUE = /^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
+const FALSE = /^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+const OTHER_BASE = /^([-+]?)0(x[\da-f]+|b[01]+|o?[0-7]+)$/i;
+const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
+
+function numberIn(text: string): number | null {
+  const digits = text.replaceAll('_', '');
+  const [, sign, rest] = OTHER_BASE.exec(digits) ?? [];
+  if (rest) return (sign === '-' ? -1 : 1) * Number(/^\d/.test(rest) ? `0o${rest}` : `0${rest}`);
+  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? Number(digits) : null;
+}
+
+/** What an unquoted scalar means. */
+export function resolvePlain(text: string): unknown {
+  if (/^[-+.\d]/.test(text)) return numberIn(text) ?? text;
+  if (text.length > 5) return text;
+  if (NULL.test(text)) return null;
+  return TRUE.test(text) || (FALSE.test(text) ? false : text);
+}
+
+export type Quote = '' | "'" | '"';
+
+const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufeff\ufffe\uffff]/gu;
+/** To one reader or another: a date, a base-60 number, infinity, a merge key or a default value. */
+const MISTAKABLE = /^(?:\d{4}-\d\d?-\d|[-+]?\d[\d_]*:[\d:._]*$|[-+]?\.(?:inf|nan)$|[-+]?\.[\d_.]*$|<<$|=$)/i;
+const SYNTAX = /^[\s?:,[\]{}#&*!|>'"%@`]|^-(?:\s|$|--)|^\.\.\.|[\s:]$|:\s|\s#/;
+const FLOW_SYNTAX = /[,[\]{}:?]/;
+
+export function mayBePlain(text: string, inFlow: boolean): boolean {
+  if (text.search(INVISIBLE) >= 0 || SYNTAX.test(text) || MISTAKABLE.test(text)) return false;
+  return resolvePlain(text) === text && !DECIMAL.test(text) && !(inFlow && FLOW_SYNTAX.test(text));
+}
+
+/** Double quotes hold any text, and are JSON as well. */
+export function quoted(text: string, quote: Exclude<Quote, ''>): string {
+  if (quote === "'" && text.search(INVISIBLE) < 0) return `'${text.replaceAll("'", "''")}'`;
+  return escapeInJson(JSON.stringify(text), INVISIBLE);
+}

@@ -1,0 +1,108 @@
+import { dirname } from 'node:path';
+import { groupOf, uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
+import type { Gap } from '../../model/status';
+import type { ManifestFile } from './manifest-file';
+import type { FileObject } from './read-objects';
+
+/** An object as it is shown: one of a kind, whatever the other files hold. */
+export interface Held extends FileObject {
+  file: ManifestFile;
+  /** Why it cannot be edited. */
+  locked: string | null;
+}
+
+export interface Catalog {
+  /** By UID. */
+  objects: Map<string, Held>;
+  gaps: Gap[];
+}
+
+export interface CatalogOptions {
+  namespaces: readonly string[];
+  /** The paths that a kustomization lists as patches. */
+  patches: ReadonlySet<string>;
+  /** A short name for a file, which does not depend on the working folder. */
+  shortName(file: ManifestFile): string;
+}
+
+function nameKey(ref: ObjectRef): string {
+  return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
+}
+
+function refOf({ record }: FileObject): ObjectRef | null {
+  return 'ref' in record ? record.ref : null;
+}
+
+function hold(object: FileObject, file: ManifestFile): Held {
+  const dump = `${file.name} holds this as a dump from a cluster, which is read-only. Change it in the cluster, or in its manifest.`;
+  return { ...object, file, locked: object.dumped ? dump : file.locked };
+}
+
+/** A repeat of one dumped object is that object again. Another that claims its UID was pasted from it. */
+function withOwnUid(held: Held, earlier: Held | undefined): Held {
+  const [ref, taken] = [refOf(held), earlier && refOf(earlier)];
+  if (!ref || !taken || nameKey(ref) === nameKey(taken)) return held;
+  return { ...held, record: { ...held.record, ref: { ...ref, uid: held.placeUid } } as SourceRecord };
+}
+
+function copiesOf(
+  objects: Map<string, Held>,
+  { shortName }: CatalogOptions,
+): Map<string, ObjectRef & { folder: string }> {
+  const refs = new Map<string, ObjectRef & { folder: string }>();
+  const counts = new Map<string, number>();
+  const count = (key: string): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 1;
+  for (const [uid, held] of objects) {
+    const ref = refOf(held);
+    if (!ref) continue;
+    const key = nameKey(ref);
+    const [overall, inFile] = [count(key), count(`${key}\0${held.file.path}`)];
+    const copy = overall > 1 && { copy: shortName(held.file) + (inFile > 1 ? ` (${inFile})` : '') };
+    refs.set(uid, { ...ref, ...copy, folder: dirname(held.file.path) });
+  }
+  return refs;
+}
+
+/** Tells the copies of one name apart, and points each reference at the right one. */
+function link(objects: Map<string, Held>, options: CatalogOptions): void {
+  const refs = copiesOf(objects, options);
+  const byFolder = new Map([...refs.values()].reverse().map((ref) => [`${ref.folder}\0${nameKey(ref)}`, ref]));
+  const like = (ref: ObjectRef, found: ObjectRef | undefined): ObjectRef =>
+    found?.copy ? { ...ref, copy: found.copy } : ref;
+  for (const [uid, held] of objects) {
+    if (!('ref' in held.record)) continue;
+    const record = { ...held.record, ref: like(held.record.ref, refs.get(uid)) };
+    if ('owner' in record && record.owner) record.owner = like(record.owner, refs.get(record.owner.uid));
+    if (record.type === 'workload') {
+      // What a cluster would not patch, such as a Job, is text like any other here.
+      record.locked = held.locked;
+      const lender = record.templateRef;
+      record.templateRef = lender && like(lender, byFolder.get(`${dirname(held.file.path)}\0${nameKey(lender)}`));
+    }
+    held.record = record;
+  }
+}
+
+/** What the files hold between them, less the patches. */
+export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions): Catalog {
+  const { namespaces, patches } = options;
+  const files = all.filter(({ path }) => !patches.has(path));
+  const wholest = new Map<string, number>();
+  for (const { label, wholeness } of files.flatMap(({ candidates }) => candidates))
+    wholest.set(label, Math.max(wholeness, wholest.get(label) ?? 0));
+
+  const objects = new Map<string, Held>();
+  const gaps = all.flatMap((file) => file.gaps);
+  for (const file of files) {
+    for (const { label, namespace, wholeness, object, gap } of file.candidates) {
+      const wanted = namespaces.length === 0 || namespaces.includes(namespace) || object?.record.type === 'node';
+      if (!wanted || wholeness < (wholest.get(label) ?? 0)) continue;
+      if (gap) gaps.push(gap);
+      if (!object) continue;
+      const held = withOwnUid(hold(object, file), objects.get(uidOf(object.record)));
+      objects.set(uidOf(held.record), held);
+    }
+  }
+  link(objects, options);
+  return { objects, gaps };
+}

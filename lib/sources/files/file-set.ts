@@ -1,0 +1,108 @@
+import { stat } from 'node:fs/promises';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { ProbedeckError } from '../../model/errors';
+import { listOf } from '../../model/format';
+import { sameJson } from '../../model/json';
+import type { Gap } from '../../model/status';
+import { catalogOf, type Catalog } from './catalog';
+import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
+import { findPatches } from './kustomize-patches';
+import { loadFile, type ManifestFile } from './manifest-file';
+
+const MOST_REASONS = 5;
+
+function commonFolder(paths: readonly string[]): string {
+  let [folder = ''] = paths;
+  const isOutside = (path: string): boolean => relative(folder, path).split(sep)[0] === '..';
+  while (paths.some(isOutside) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}
+
+/** The files that some paths lead to, and what they hold. */
+export class FileSet {
+  catalog: Catalog = { objects: new Map(), gaps: [] };
+  onChange: (before: Catalog) => void = () => {};
+  readonly #paths: readonly string[];
+  readonly #namespaces: readonly string[];
+  readonly #root: string;
+  #files = new Map<string, ManifestFile>();
+  #listingGaps: Gap[] = [];
+  #patches: ReadonlySet<string> = new Set();
+  #turn: Promise<unknown> = Promise.resolve();
+
+  private constructor(paths: readonly string[], namespaces: readonly string[]) {
+    this.#paths = paths;
+    this.#namespaces = namespaces;
+    this.#root = commonFolder(paths.map((path) => resolve(path)));
+  }
+
+  /** Throws "bad-source" for a path that is not there, and when there is nothing at all to show. */
+  static async open(paths: readonly string[], namespaces: readonly string[]): Promise<FileSet> {
+    const files = new FileSet(paths, namespaces);
+    const listing = await findFiles(paths);
+    const missing = listing.gaps.find(({ file }) => paths.some((path) => resolve(path) === resolve(file ?? '')));
+    if (missing) throw new ProbedeckError('bad-source', missing.message);
+    await files.#take(listing);
+
+    const { objects, gaps } = files.catalog;
+    if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
+    const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
+    const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
+    throw new ProbedeckError('bad-source', reasons.join(' ') || `There is no pod or workload in ${where}.`);
+  }
+
+  get name(): string {
+    return listOf(this.#paths.map((path) => (path === STANDARD_INPUT ? 'standard input' : basename(resolve(path)))));
+  }
+
+  /** Runs tasks one at a time, so that no write overtakes another, or a look at the disk. */
+  inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#turn.then(task);
+    this.#turn = result.catch(() => {});
+    return result;
+  }
+
+  /** Reads whatever is new or changed. */
+  async refresh(): Promise<void> {
+    await this.#take(await findFiles(this.#paths));
+  }
+
+  /** Reads one file again, if it has changed. */
+  async refreshFile(file: ManifestFile): Promise<void> {
+    if (file.stamp === null) return;
+    const state = await stat(file.path).then(stateOf, () => null);
+    if (!state) await this.refresh();
+    else if (state.stamp !== file.stamp) this.put(await loadFile({ name: file.name, path: file.path, ...state }));
+  }
+
+  put(file: ManifestFile): void {
+    this.#files.set(file.path, file);
+    this.#publish();
+  }
+
+  async #take({ files: found, gaps }: Listing): Promise<void> {
+    const files = new Map<string, ManifestFile>();
+    for (const file of found) {
+      const known = this.#files.get(file.path);
+      files.set(file.path, known?.stamp === file.stamp && known.name === file.name ? known : await loadFile(file));
+    }
+    const isSame =
+      files.size === this.#files.size && [...files].every(([path, file]) => this.#files.get(path) === file);
+    if (isSame && sameJson(gaps, this.#listingGaps)) return;
+    this.#patches = await findPatches(found.flatMap(({ path, stamp }) => (stamp === null ? [] : path)));
+    this.#files = files;
+    this.#listingGaps = gaps;
+    this.#publish();
+  }
+
+  #publish(): void {
+    const before = this.catalog;
+    const { objects, gaps } = catalogOf([...this.#files.values()], {
+      namespaces: this.#namespaces,
+      patches: this.#patches,
+      shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
+    });
+    this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps] };
+    this.onChange(before);
+  }
+}
