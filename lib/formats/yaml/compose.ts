@@ -159,7 +159,9 @@ class Composer {
       if (typeof key.value === 'object' && key.value) throw new Flaw(key.start, 'a key is itself a list or a mapping');
       this.#pass(':');
       const node = this.#node(depth);
-      members.push({ name: String(key.value), key, node, start: this.#base + at, end: node.end });
+      // Joining files with `cat` leaves their byte order marks before the first key.
+      const name = String(key.value).replace(/^\ufeff/, '');
+      members.push({ name, key, node, start: this.#base + at, end: node.end });
     }
     if (braced) for (const punctuation of ',}') this.#pass(punctuation);
     return { kind: 'mapping', flow, members, ...merged(members), ...this.#spanFrom(start) };

@@ -57,12 +57,12 @@ function misread(node: Node, inFlow: boolean): Flaw | null {
     return inFlow && /^\/\/ |^\/\*|\s\/\/ /.test(node.value) ? new Flaw(node.start, JSON_COMMENT) : null;
   }
   if (!isCollection(node)) return null;
+  for (const { name, key } of node.kind === 'mapping' ? node.members : []) {
+    if (key.kind !== 'scalar' || key.quote !== '') continue;
+    if (ODD_SPACE.test(name)) return new Flaw(key.start, NO_BREAK_SPACE);
+    if (name.startsWith('//')) return new Flaw(key.start, JSON_COMMENT);
+  }
   for (const member of node.members) {
-    const key = 'key' in member ? (member.key as Node) : null;
-    if (key?.kind === 'scalar' && key.quote === '') {
-      if (ODD_SPACE.test(String(key.value))) return new Flaw(key.start, NO_BREAK_SPACE);
-      if (String(key.value).startsWith('//')) return new Flaw(key.start, JSON_COMMENT);
-    }
     const flaw = misread(member.node, node.flow);
     if (flaw) return flaw;
   }

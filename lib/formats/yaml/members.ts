@@ -4,6 +4,7 @@ import { nodesIn, type Collection, type Member } from './nodes';
 import type { Field, Layout, Printer } from './printer';
 import { isSpread } from './style';
 
+const SPACE = /\s*/y;
 const COMMA_NEXT = /[ \t]*,/y;
 const COMMENT_NEXT = /[ \t]*(,?)[ \t]*#/y;
 const COMMENT_LINE = /(?:\r\n?|\n)( *)#[^\r\n]*/y;
@@ -65,17 +66,23 @@ export class Members {
       if (!removed.has(first) || (previous && removed.has(previous))) return [];
       const next = members.slice(index).find((member) => !removed.has(member));
       const run = members.slice(index, next && members.indexOf(next));
-      return this.#layout === 'block' ? this.#removeLines(run, next) : this.#removeRun(run, previous, next);
+      return this.#layout === 'block' ? this.#removeLines(run) : this.#removeRun(run, previous, next);
     });
   }
 
-  #removeLines(run: Member[], next: Member | undefined): Splice[] {
+  #removeLines(run: Member[]): Splice[] {
     const text = this.#text;
-    const [first] = run;
-    // The first key of a list's item shares its line with the dash.
-    if (first && next && indentAt(text, first.start) === null)
-      return [{ start: first.start, end: next.start, text: '' }];
-    return run.map(({ start, end }) => ({ start: this.#endOfLineBefore(start), end: lineEnd(text, end), text: '' }));
+    const endsFile = lineEnd(text, run.at(-1)?.end ?? 0) === text.length;
+    const lines = run.map(({ start, end }) => {
+      const last = lineEnd(text, end);
+      if (endsFile) return { start: this.#endOfLineBefore(start), end: last, text: '' };
+      return { start: lineStart(text, start), end: last + breakNear(text, last).length, text: '' };
+    });
+    const start = run[0]?.start ?? 0;
+    if (indentAt(text, start) !== null) return lines;
+    // The first key of a list's item shares its line with the dash, so what follows moves up there.
+    const end = lines.at(-1)?.end ?? start;
+    return [{ start, end: end + (matchAt(SPACE, text, end)?.[0].length ?? 0), text: '' }];
   }
 
   #removeRun(run: Member[], previous: Member | undefined, next: Member | undefined): Splice[] {

@@ -73,7 +73,8 @@ export class Printer {
     let { quote } = this.#style;
     if (like?.kind === 'scalar' && typeof like.value === 'string' && like.quote !== null) {
       // Quotes that the neighbour could not do without say nothing of taste.
-      if (mayBePlain(like.value, inFlow) || like.value === value || !mayBePlain(value, inFlow)) quote = like.quote;
+      if (quote !== '' || mayBePlain(like.value, inFlow) || like.value === value || !mayBePlain(value, inFlow))
+        quote = like.quote;
       if (like.value === value && like.quote === '' && !inFlow && !value.includes('\n')) return value;
     }
     return quote === '' && mayBePlain(value, inFlow) ? value : quoted(value, quote || this.#style.neededQuote);

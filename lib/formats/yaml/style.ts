@@ -48,11 +48,10 @@ export function styleOf(text: string, root: Node): Style {
       ),
     );
   const quotes = (plain: boolean): Quote[] =>
-    nodes.flatMap((node) =>
-      node.kind === 'scalar' && node.quote !== null && typeof node.value === 'string'
-        ? (mayBePlain(node.value, false) === plain && [node.quote]) || []
-        : [],
-    );
+    nodes.flatMap((node) => {
+      if (node.kind !== 'scalar' || node.quote === null || typeof node.value !== 'string') return [];
+      return mayBePlain(node.value, false) === plain ? [node.quote] : [];
+    });
   const matching = (pattern: RegExp, gaps: string[]): string | undefined =>
     commonest(gaps.filter((gap) => pattern.test(gap)));
 
@@ -65,9 +64,11 @@ export function styleOf(text: string, root: Node): Style {
     return inner && outer !== null ? inner.slice(outer.length) : [];
   });
   const indent = stepTo('mapping') || '  ';
+  const keyQuote = commonest(pairs.map(({ key }) => (key.kind === 'scalar' && key.quote) || '')) ?? '';
+  const flowColon = matching(/^ ?: ?$/, colons) ?? ': ';
   return {
-    keyQuote: commonest(pairs.map(({ key }) => (key.kind === 'scalar' && key.quote) || '')) ?? '',
-    quote: commonest(quotes(true)) ?? '',
+    keyQuote,
+    quote: keyQuote || (commonest(quotes(true)) ?? ''),
     neededQuote: commonest(quotes(false).filter((quote) => quote !== '')) ?? '"',
     indent,
     listIndent: stepTo('sequence') ?? '',
@@ -77,8 +78,8 @@ export function styleOf(text: string, root: Node): Style {
         items.map(({ start, node }) => text.slice(start, node.start)),
       ) ?? '- ',
     flowIndent: commonest(flowIndents) ?? indent,
-    flowColon: matching(/^ ?: ?$/, colons) ?? ': ',
-    flowComma: matching(/^, ?$/, commas) ?? ', ',
+    flowColon,
+    flowComma: matching(/^, ?$/, commas) ?? (flowColon === ':' ? ',' : ', '),
     flowPadding: matching(/^\{ ?$/, paddings)?.slice(1) ?? '',
   };
 }
