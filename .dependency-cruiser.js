@@ -6,6 +6,7 @@ const LAYERS = {
   inventory: ['model', 'owners'],
   audit: ['model'],
   triage: ['model'],
+  reports: ['model'],
   sources: ['model', 'owners', 'formats'],
   history: ['model'],
   measure: ['model', 'triage', 'sources'],
@@ -35,7 +36,7 @@ const config = {
     rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
     rule(
       'the-middle-does-no-io',
-      { path: '^lib/(owners|formats|inventory|audit|triage)/' },
+      { path: '^lib/(owners|formats|inventory|audit|triage|reports)/' },
       { dependencyTypes: ['core'], pathNot: 'crypto$' },
     ),
     rule('one-kubernetes-client', { pathNot: '^lib/sources/cluster/' }, { path: 'node_modules/@kubernetes/' }),

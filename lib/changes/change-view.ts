@@ -5,8 +5,9 @@ import { describeChange } from '../model/describe-change';
 import { isoTime } from '../model/format';
 import { maskProbes } from '../model/masking';
 import type { ObjectRef } from '../model/records';
+import type { Some } from '../model/some';
 
-function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
+export function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
   return { apiVersion, kind, namespace, name };
 }
 
@@ -26,25 +27,34 @@ function viewStep(sourceKey: string, step: StoredStep): ChangeStep {
   };
 }
 
-export function summaryOf({ before, after }: StoredStep): string {
+function describeStep({ before, after }: StoredStep): string {
   return describeChange(maskProbes(before), maskProbes(after, before));
+}
+
+/** With several steps, each is named by what tells them apart. */
+export function summaryOf(steps: Some<StoredStep>): string {
+  if (steps.length === 1) return describeStep(steps[0]);
+  const oneWorkload = steps.every(({ workload }) => workload.name === steps[0].workload.name);
+  return steps.map((step) => `${oneWorkload ? step.container : step.workload.name}: ${describeStep(step)}`).join('. ');
 }
 
 /** A change as the routes serve it, masked. */
 export function viewChange(sourceKey: string, change: StoredChange): Change {
   const { id, state, detail, verdict, unblock, unblocked, actor, risks, warnings, undoes, undoneBy } = change;
   const [first] = change.steps;
-  const { watch, quietSeconds } = first;
+  const proofAt = Math.max(
+    ...change.steps.map(({ watch, quietSeconds }) => (watch ? watch.since + quietSeconds * 1000 : 0)),
+  );
   return {
     id,
     target: viewRef(first.target),
     state,
     detail,
-    watchingUntil: state === 'watching' && watch ? isoTime(watch.since + quietSeconds * 1000) : null,
+    watchingUntil: state === 'watching' && proofAt > 0 ? isoTime(proofAt) : null,
     verdict,
     unblock,
     unblocked,
-    summary: summaryOf(first),
+    summary: summaryOf(change.steps),
     actor,
     createdAt: isoTime(change.createdAt),
     steps: change.steps.map((step) => viewStep(sourceKey, step)),
@@ -53,5 +63,6 @@ export function viewChange(sourceKey: string, change: StoredChange): Change {
     warnings,
     undoes,
     undoneBy,
+    batch: change.batch?.id ?? null,
   };
 }

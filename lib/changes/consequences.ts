@@ -22,7 +22,7 @@ function ofOwnWorkload(
   target: Target,
   operator: OperatorRole | null,
   { own, others }: Reached,
-  touched: ProbeSelection,
+  touched: ProbeSelection[],
 ): Consequences {
   if (operator) {
     const all = own ? [own, ...others] : others;
@@ -40,7 +40,7 @@ export function consequencesOf(
   target: Target,
   operator: OperatorRole | null,
   reached: Reached,
-  touched: ProbeSelection,
+  touched: ProbeSelection[],
 ): Consequences {
   const { reach, risks } = ofOwnWorkload(target, operator, reached, touched);
   return { reach, risks: [...widerReach(target.ref, reached.others, reach), ...risks] };

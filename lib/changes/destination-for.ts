@@ -1,13 +1,13 @@
 import type { Destination } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { maskProbes } from '../model/masking';
-import type { ChangeRequest } from '../model/requests';
+import type { ContainerEdit } from '../model/requests';
 import type { WorkloadContainer } from '../model/workload';
 import { snippetOf } from '../owners/snippet';
 import { checkedEdits } from './intent';
 
 /** Where a request's change goes. Throws why it goes nowhere, with a snippet where the user can apply one. */
-export function destinationFor({ control, spec }: WorkloadContainer, { direct, probes }: ChangeRequest): Destination {
+export function destinationFor({ control, spec }: WorkloadContainer, { direct, probes }: ContainerEdit): Destination {
   if (control.locked !== null) {
     const { locked, destination } = control;
     const snippet = destination

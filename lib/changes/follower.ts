@@ -2,10 +2,11 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { isProbedeckError } from '../model/errors';
 import { sameJson } from '../model/json';
+import { isSome, mapSome } from '../model/some';
 import { holds } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
-import { outcomeOf } from './outcome';
+import { outcomeOf, overallOutcome, type Observation } from './outcome';
 import { markFailed, recordApplied } from './transitions';
 import { readTarget } from './target';
 
@@ -53,24 +54,22 @@ export class Follower {
 
   /** False where the cache cannot tell. */
   #advance(change: StoredChange): boolean {
-    const { source, store, lookup, onChange } = this.#options;
-    const [step] = change.steps;
+    const { store, onChange } = this.#options;
     // If it comes right after a later change, the credit is that one's.
-    if (change.state === 'not-cured' && store.appliedAt(change.cluster, step.site)[0]?.id !== change.id) return true;
-    const own = lookup.byName(step.workload, step.container)?.container;
-    const others = step.operator ? lookup.atSite(step.site).filter(({ id }) => id !== own?.id) : [];
-    const [first, ...rest] = own ? [own, ...others] : others;
-    if (step.state === 'pending' || !first) return false;
-    const outcome = outcomeOf(step, {
-      containers: [first, ...rest],
-      contextOf: (container) => lookup.contextOf(container),
-      seesEvents: source.seesEvents(step.target.namespace),
-      appliedAt: change.createdAt,
-    });
+    const isOvertaken = ({ site }: StoredStep): boolean => store.appliedAt(change.cluster, site)[0]?.id !== change.id;
+    if (change.state === 'not-cured' && change.steps.some(isOvertaken)) return true;
+
+    const observed = change.steps.map((step) => ({ step, observation: this.#observe(change, step) }));
+    if (change.steps[0].state === 'pending' || !observed.some(({ observation }) => observation)) return false;
+    const outcomes = observed.map(({ step, observation }) => observation && outcomeOf(step, observation));
+    // One container of several may have been taken out since.
+    const outcome = overallOutcome(outcomes.filter((_, index) => observed[index]?.observation));
     // "Not cured" is what there is to say of a change, whatever came after it.
     if (!outcome || (change.state === 'not-cured' && outcome.state === 'superseded')) return true;
-    const { watch, ...standing } = outcome;
-    const next: StoredChange = { ...change, ...standing, steps: [{ ...step, watch }] };
+
+    const { state, detail, verdict, unblock } = outcome;
+    const steps = mapSome(change.steps, (step, index) => ({ ...step, watch: outcomes[index]?.watch ?? null }));
+    const next: StoredChange = { ...change, state, detail, verdict, unblock, steps };
     // A verdict's counts move all the time, and are not worth a write each.
     if (!sameJson({ ...next, verdict: next.verdict?.remedy }, { ...change, verdict: change.verdict?.remedy })) {
       store.save(next);
@@ -79,10 +78,26 @@ export class Follower {
     return true;
   }
 
+  /** Null where the cache has none of the containers that the step reaches. */
+  #observe(change: StoredChange, step: StoredStep): Observation | null {
+    const { source, lookup } = this.#options;
+    const own = lookup.byName(step.workload, step.container)?.container;
+    const others = step.operator ? lookup.atSite(step.site).filter(({ id }) => id !== own?.id) : [];
+    const containers = own ? [own, ...others] : others;
+    if (!isSome(containers)) return null;
+    return {
+      containers,
+      contextOf: (container) => lookup.contextOf(container),
+      seesEvents: source.seesEvents(step.target.namespace),
+      appliedAt: change.createdAt,
+    };
+  }
+
   /** Settles a patch whose answer was lost, and a change whose target has left the cache. Nothing is sent twice. */
   async #readBack(writer: Writer, change: StoredChange): Promise<void> {
     const { source, store, onChange } = this.#options;
     const [step] = change.steps;
+    // A patch is applied whole or not at all, so one step tells of them all.
     const found = await this.#look(writer, step);
     if (!sameJson(store.get(change.id), change)) return;
     if (found === 'gone') {
@@ -93,7 +108,7 @@ export class Follower {
         detail: `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`,
       });
     } else if (step.state === 'pending' && found === 'applied') {
-      recordApplied(store, change, [step]);
+      recordApplied(this.#options, change);
     } else if (step.state === 'pending' && found === 'absent' && source.now() - change.createdAt > PATCH_SETTLES_MS) {
       store.save(markFailed(change, 'The answer to the patch was lost, and the cluster does not have the change.'));
     } else {

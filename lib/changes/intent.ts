@@ -9,7 +9,7 @@ import type { Manifest } from '../model/manifest';
 import { unmaskProbe } from '../model/masking';
 import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe';
 import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
-import type { ChangeRequest } from '../model/requests';
+import type { ContainerEdit } from '../model/requests';
 import type { WorkloadContainer } from '../model/workload';
 import { heldAt, holds, patchFields, undoWrites, type Write } from '../owners/field-patch';
 import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
@@ -42,7 +42,7 @@ export function checkedEdits({ limits }: Destination, probes: Probes, edits: Pro
   return wanted;
 }
 
-export function editIntent(container: WorkloadContainer, destination: Destination, request: ChangeRequest): Intent {
+export function editIntent(container: WorkloadContainer, destination: Destination, request: ContainerEdit): Intent {
   const { probes: edits, baseRevision } = request;
   const live = container.spec.probes;
   return ({ ref, manifest }) => {

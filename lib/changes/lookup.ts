@@ -1,4 +1,7 @@
+import type { Finding } from '../model/audit';
+import type { FindingShift } from '../model/change';
 import type { Viewer } from '../model/people';
+import type { SomeProbes } from '../model/probe';
 import type { ObjectRef } from '../model/records';
 import type { Link, WorkloadContainer } from '../model/workload';
 import type { Context } from '../triage/context';
@@ -14,4 +17,9 @@ export interface Lookup {
   /** The workload or owner that has this name now. */
   recordOf(ref: ObjectRef): Link['record'];
   contextOf(container: WorkloadContainer): Context;
+  readonly auditor: {
+    findingsOf(known: Known): Finding[];
+    /** What its audit would gain and lose if it had these probes. */
+    shift(known: Known, probes: SomeProbes): FindingShift;
+  };
 }

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ChangeStore } from '../history/change-store';
 import { isActive } from '../model/records';
+import { uniqueBy } from '../model/some';
 import type { Replica } from '../model/workload';
 import { readMaskedLog } from '../sources/masked-log';
 import type { Source } from '../sources/source';
@@ -10,12 +11,13 @@ const MOST_PODS = 3;
 /** A sick node may never hand over a log, and the fix must not wait for it. */
 const PATIENCE_MS = 3000;
 
-export function replicasWorthALog({ container, assessment }: Known): Replica[] {
-  const troubled = assessment?.evidence.symptoms.map(({ replica }) => replica);
-  return [...new Set(troubled ?? container.replicas.filter(({ pod }) => isActive(pod)).slice(0, 1))].slice(
-    0,
-    MOST_PODS,
+/** One container of each pod: a troubled one, if there is any. */
+export function replicasWorthALog(containers: Known[]): Replica[] {
+  const troubled = containers.flatMap(
+    ({ assessment }) => assessment?.evidence.symptoms.map(({ replica }) => replica) ?? [],
   );
+  const any = containers.flatMap(({ container }) => container.replicas).filter(({ pod }) => isActive(pod));
+  return uniqueBy(troubled.length > 0 ? troubled : any.slice(0, 1), ({ pod }) => pod.ref.uid).slice(0, MOST_PODS);
 }
 
 /** Keeps the end of each log with a stored change, since it goes with its pod. One that cannot be had is passed over. */

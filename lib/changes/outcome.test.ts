@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
-import { outcomeOf } from './outcome';
+import { outcomeOf, overallOutcome } from './outcome';
 
 const RAISED = { ...HTTP_PROBE, timeoutSeconds: 5 };
 const watchedFor = (seconds, counted = null) => ({ watch: { since: NOW - seconds * 1000, counted } });
@@ -76,5 +76,18 @@ describe('outcomeOf', () => {
 
   it('is not set back by a pod that an autoscaler adds', () => {
     expect(outcome({ pods: [fresh, { created: 5 }] }).state).toBe('cured');
+  });
+});
+
+describe('overallOutcome', () => {
+  it.each([
+    [['settled', 'watching'], 'watching'],
+    [['settled', 'cured'], 'cured'],
+    [['cured', 'worked-around'], 'worked-around'],
+    [['rolling-out', 'not-cured'], 'not-cured'],
+    [[null, 'not-cured'], 'not-cured'],
+    [[null, 'settled'], undefined],
+  ])('of %j is %s', (states, expected) => {
+    expect(overallOutcome(states.map((state) => state && { state }))?.state).toBe(expected);
   });
 });

@@ -10,7 +10,7 @@ import { assess } from '../triage/assess';
 import type { Context } from '../triage/context';
 
 import { isPassedOn, operatorStall } from './operator-stall';
-import { stallOf, type Stall } from './stall';
+import { isPacedByHand, stallOf, type Stall } from './stall';
 import { watchStep } from './watch';
 
 export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblock'> {
@@ -90,8 +90,10 @@ function workloadStall(step: StoredStep, { container, observed }: Progress): Sta
   const rollout = container.workload.record?.rollout;
   if (!rollout || !observed) return null;
   // An operator that holds pods back means to release them itself, in an order that matters.
-  const paced = rollout.mode === 'on-delete' || rollout.mode === 'paused' || rollout.partition > 0;
-  return step.operator && (paced || !isPassedOn(step, container.spec)) ? null : stallOf(rollout, container.replicas);
+
+  return step.operator && (isPacedByHand(rollout) || !isPassedOn(step, container.spec))
+    ? null
+    : stallOf(rollout, container.replicas);
 }
 
 function acrossPods(step: StoredStep, observation: Observation): Outcome {
@@ -143,4 +145,23 @@ export function outcomeOf(step: StoredStep, observation: Observation): Outcome |
     );
   }
   return acrossPods(step, observation);
+}
+
+/** A change has come only as far as the least of its steps. */
+const LEAST_FIRST: ChangeState[] = [
+  'not-cured',
+  'superseded',
+  'stalled',
+  'rolling-out',
+  'watching',
+  'worked-around',
+  'cured',
+  'settled',
+];
+
+/** Where a change stands, given where each of its steps does. */
+export function overallOutcome(outcomes: (Outcome | null)[]): Outcome | null {
+  const known = outcomes.filter((each) => each !== null);
+  const [least = null] = known.sort((a, b) => LEAST_FIRST.indexOf(a.state) - LEAST_FIRST.indexOf(b.state));
+  return known.length === outcomes.length || least?.state === 'not-cured' ? least : null;
 }

@@ -1,20 +1,19 @@
 import type { StoredStep } from '../history/stored-change';
 import type { Risk } from '../model/change';
-import type { Destination } from '../model/destination';
+import type { Destination, FieldEdit } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { formatPath } from '../model/json';
-import { mapProbeTypes, typesIn } from '../model/probe';
+import type { Manifest } from '../model/manifest';
+import { mapProbeTypes, typesIn, type SomeProbes } from '../model/probe';
 import { changedTypes } from '../model/probe-edit';
+import { isSome, mapSome, uniqueBy, type Some } from '../model/some';
 import type { WorkloadContainer } from '../model/workload';
 import { asStored, heldAt, patchFields, type PatchOperation } from '../owners/field-patch';
-import { nextDeployWarnings } from '../owners/next-deploy';
 import type { Source, Writer } from '../sources/source';
 import type { Assessment } from '../triage/assess';
-import { consequencesOf } from './consequences';
-import type { Intent } from './intent';
-import { kubectlCommand } from './kubectl-command';
+import { forecastOf, type Forecast } from './forecast';
+import type { Draft, Intent } from './intent';
 import { quietSecondsFor } from './quiet-period';
-import { takeBackOf } from './take-back';
 import { readTarget, targetIn, type Target } from './target';
 
 export interface Known {
@@ -33,11 +32,24 @@ export interface StepRequest extends Pick<StoredStep, 'target' | 'workload' | 'c
   unproved: StoredStep | undefined;
 }
 
-export interface PlannedStep {
-  step: StoredStep;
+export interface Plan {
+  steps: Some<StoredStep>;
+  /** One patch for all the steps, so that their pods are replaced once. */
   operations: PatchOperation[];
   risks: Risk[];
   warnings: string[];
+}
+
+interface Drafted {
+  request: StepRequest;
+  draft: Draft;
+  edits: FieldEdit[];
+  operations: PatchOperation[];
+}
+
+interface Tried extends Drafted {
+  before: SomeProbes;
+  after: SomeProbes;
 }
 
 function noChange({ operator, target }: StepRequest): ProbedeckError {
@@ -45,67 +57,79 @@ function noChange({ operator, target }: StepRequest): ProbedeckError {
   return new ProbedeckError('no-change', `${subject} that way already: nothing to change.`);
 }
 
-function pauseWarnings({ ref, record }: Target): string[] {
-  if (record.type !== 'owner' || !record.pausedBy) return [];
-  return [`${ref.kind} ${ref.name} is paused by ${record.pausedBy}, so no pod gets this until that is cleared.`];
+/** Each step starts from what the one before it left, since they may create the same parent. */
+function draftInTurn(target: Target, requests: StepRequest[]): Drafted[] {
+  let manifest: Manifest = target.manifest;
+  return requests.flatMap((request) => {
+    const draft = request.intent({ ...target, manifest });
+    const { edits, operations, result } = patchFields(manifest, draft.writes);
+    manifest = result;
+    return edits.length > 0 ? { request, draft, edits, operations } : [];
+  });
 }
 
-/** Works a step out against the live object, and has the API server try it. Changes nothing. */
-export async function planStep(source: Source, writer: Writer, request: StepRequest): Promise<PlannedStep> {
-  const { workload, container, site, operator, known, destination, reached, unproved } = request;
-  const target = await readTarget(writer, request.target);
-  const draft = request.intent(target);
-  const { edits: planned, operations } = patchFields(target.manifest, draft.writes);
-  if (planned.length === 0) throw noChange(request);
-
-  const dryRun = await writer.patch(target.ref, operations, { dryRun: true });
-  const dropped = planned.find(({ path, after }) => after && heldAt(dryRun.manifest, path) === null);
-  if (dropped)
+/** The step as the dry run stored it. Defaults are filled in there, so what read as a change may turn out to be none. */
+function asTried(drafted: Drafted, target: Target, stored: Manifest): Tried | [] {
+  const { request, draft, edits } = drafted;
+  const dropped = edits.find(({ path, after }) => after && heldAt(stored, path) === null);
+  if (dropped) {
     throw new ProbedeckError('rejected', `The cluster drops ${formatPath(dropped.path)} from this ${target.ref.kind}.`);
-  // The server fills in defaults, so an edit that reads as a change may turn out to be none.
-  const [before, after] = [draft.before, draft.afterIn(dryRun.manifest)];
-  if (!operator && changedTypes(before, after).length === 0) throw noChange(request);
-  const edits = asStored(planned, dryRun.manifest);
+  }
+  const [before, after] = [draft.before, draft.afterIn(stored)];
+  if (!request.operator && changedTypes(before, after).length === 0) return [];
+  return { ...drafted, before, after, edits: asStored(edits, stored) };
+}
 
-  const deployer = target.record.deployer ?? destination?.deployer ?? null;
-  const overruledBy = destination?.overruledBy ?? null;
-  const takeBack = await takeBackOf(source.finder, { target: target.ref, overruledBy, deployer }, { fresh: true });
-  const own = known?.container;
-  const { reach, risks } = consequencesOf(
-    target,
-    destination?.operator ?? null,
-    { own, others: reached.filter(({ id }) => id !== own?.id) },
-    { container, types: typesIn(after) },
-  );
+function toStep({ request, edits, before, after }: Tried, forecast: Forecast, patched: Target): StoredStep {
+  const { workload, container, site, operator, known, unproved } = request;
   const assessment = known?.assessment ?? null;
-  const probes = { ...(own?.spec.probes ?? mapProbeTypes(() => null)), ...after };
-  const written = { target: target.ref, edits, before, after };
+  const probes = { ...(known?.container.spec.probes ?? mapProbeTypes(() => null)), ...after };
   return {
-    step: {
-      ...written,
-      workload,
-      container,
-      site,
-      operator,
-      state: 'previewed',
-      reach,
-      takeBack,
-      command: kubectlCommand(source.kubectlFlags, written, operations),
-      generation: targetIn(dryRun.manifest, target.ref).record.generation,
-      causeBefore: assessment?.verdict.cause ?? unproved?.causeBefore ?? null,
-      quietSeconds: quietSecondsFor(assessment, probes, unproved),
-      watch: null,
-    },
+    target: patched.ref,
+    workload,
+    container,
+    site,
+    operator,
+    edits,
+    before,
+    after,
+    state: 'previewed',
+    reach: forecast.reach,
+    takeBack: forecast.takeBack,
+    command: forecast.command,
+    generation: patched.record.generation,
+    causeBefore: assessment?.verdict.cause ?? unproved?.causeBefore ?? null,
+    quietSeconds: quietSecondsFor(assessment, probes, unproved),
+    watch: null,
+  };
+}
+
+/** Works out steps with one target against the live object, and has the source try them. Changes nothing. */
+export async function planChange(source: Source, writer: Writer, requests: Some<StepRequest>): Promise<Plan> {
+  const target = await readTarget(writer, requests[0].target);
+  const drafts = draftInTurn(target, requests);
+  if (drafts.length === 0) throw noChange(requests[0]);
+
+  const operations = drafts.flatMap((drafted) => drafted.operations);
+  const dryRun = await writer.patch(target.ref, operations, { dryRun: true });
+  const tried = drafts.flatMap((drafted) => asTried(drafted, target, dryRun.manifest));
+  if (!isSome(tried)) throw noChange(requests[0]);
+
+  const touched = tried.map(({ request, after }) => ({ container: request.container, types: typesIn(after) }));
+  const foreseen = await Promise.all(
+    mapSome(tried, async (step) => ({
+      step,
+      ...(await forecastOf(source, target, { ...step.request, ...step }, touched)),
+    })),
+  );
+  const patched = targetIn(dryRun.manifest, target.ref);
+  return {
+    steps: mapSome(foreseen, ({ step, ...forecast }) => toStep(step, forecast, patched)),
     operations,
-    risks: [
-      ...(overruledBy && takeBack ? [{ code: 'overruled', message: takeBack.sentence } as const] : []),
-      ...draft.risks,
-      ...risks,
-    ],
-    warnings: [
-      ...dryRun.warnings,
-      ...pauseWarnings(target),
-      ...(overruledBy ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
-    ],
+    risks: uniqueBy(
+      foreseen.flatMap(({ step, risks }) => [...step.draft.risks, ...risks]),
+      ({ message }) => message,
+    ),
+    warnings: [...new Set([...dryRun.warnings, ...foreseen.flatMap(({ warnings }) => warnings)])],
   };
 }

@@ -11,6 +11,8 @@ const edit = (before, after, state = 'cured') =>
 const target = (probe, managedFields = []) => ({ metadata: { name: 'web', managedFields }, spec: { probe } });
 const [one, three, five] = [1, 3, 5].map((timeout) => ({ timeout }));
 
+const SITE = storedChange().steps[0].site;
+
 describe('reviewSite', () => {
   it.each([
     ['it still holds', [edit(one, three)], three, []],
@@ -36,7 +38,7 @@ describe('reviewSite', () => {
     ],
     ['it was undone', [edit(three, one), edit(one, three, 'undone')], one, []],
   ])('when %s', (_, newestFirst, probe, states) => {
-    expect(reviewSite(newestFirst, target(probe), NOW).map(({ state }) => state)).toEqual(states);
+    expect(reviewSite(SITE, newestFirst, target(probe), NOW).map(({ state }) => state)).toEqual(states);
   });
 
   const owns = { 'f:spec': { 'f:probe': { 'f:timeout': {} } } };
@@ -69,7 +71,7 @@ describe('reviewSite', () => {
       'left no name',
     ],
   ])('names who put back %j, given %j', (before, managedFields, by, words) => {
-    expect(reviewSite([edit(before, three)], target(before, managedFields), NOW)).toMatchObject([
+    expect(reviewSite(SITE, [edit(before, three)], target(before, managedFields), NOW)).toMatchObject([
       { reverted: { by }, detail: expect.stringContaining(words) },
     ]);
   });

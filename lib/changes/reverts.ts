@@ -1,5 +1,6 @@
 import type { StoredChange } from '../history/stored-change';
 import { isUnderWay } from '../model/change';
+import type { FieldEdit } from '../model/destination';
 import { isoTime, listOf } from '../model/format';
 import { sameJson } from '../model/json';
 import type { Manifest } from '../model/manifest';
@@ -8,10 +9,6 @@ import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '.
 
 function overlap({ path: a }: Leaf, { path: b }: Leaf): boolean {
   return sameJson(a.slice(0, b.length), b.slice(0, a.length));
-}
-
-function leavesIn({ steps: [step] }: StoredChange): Leaf[] {
-  return step.edits.flatMap(leavesOf);
 }
 
 /** Nobody owns a field that was removed, so then only the time of a write can tell. */
@@ -30,8 +27,10 @@ function culprit(manifest: Manifest, lost: Leaf[], since: number): { by: string 
  * Holds the changes that were applied at one site, newest first, against their target as it is now.
  * Returns those whose state has to change.
  */
-export function reviewSite(changes: StoredChange[], manifest: Manifest, now: number): StoredChange[] {
-  const newestFirst = changes.flatMap(({ steps: [step] }) => step.edits);
+export function reviewSite(site: string, changes: StoredChange[], manifest: Manifest, now: number): StoredChange[] {
+  const editsOf = ({ steps }: StoredChange): FieldEdit[] =>
+    steps.flatMap((step) => (step.site === site ? step.edits : []));
+  const newestFirst = changes.flatMap(editsOf);
   // An old value that a later change of ours wrote is no revert.
   const isLost = (leaf: Leaf): boolean => {
     const latest = newestFirst.find((other) => overlap(leaf, other)) ?? leaf;
@@ -46,12 +45,13 @@ export function reviewSite(changes: StoredChange[], manifest: Manifest, now: num
   const closed = { verdict: null, unblock: null };
   return changes.toReversed().flatMap((change): StoredChange[] => {
     if (change.state === 'undone' || change.state === 'reverted') return [];
-    const leaves = leavesIn(change);
+    const edits = editsOf(change);
+    const leaves = edits.flatMap(leavesOf);
     // What was undone here and is then deployed properly has not been taken back.
     if (!change.undoes) lostSoFar.push(...leaves.filter(isLost));
     // Going back to before an earlier change takes the later ones with it.
     const lost = lostSoFar.filter((leaf) => leaves.some((own) => overlap(own, leaf)));
-    const [{ target, edits }] = change.steps;
+    const [{ target }] = change.steps;
     if (lost.length > 0 && !change.undoes) {
       const { by, subject } = culprit(manifest, lost, change.createdAt);
       const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;

@@ -24,11 +24,11 @@ function downtime({ ref, rollout }: WorkloadRecord): Risk | null {
   return servingDowntime(ref, rollout.replicas === 1);
 }
 
-function pendingChanges({ template }: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk | null {
+function pendingChanges({ template }: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection[]): Risk | null {
   const behind = pods
     .filter(({ record }) => isActive(record))
     .map(({ template: old, outdated }) => {
-      if (old) return templateDifferences(old, template, touched);
+      if (old) return templateDifferences(old, template, ...touched);
       return outdated ? ['changes that cannot be read from here'] : [];
     })
     .filter((found) => found.length > 0);
@@ -49,7 +49,7 @@ function floatingTag({ template, rollout }: WorkloadRecord): Risk | null {
 }
 
 /** The reasons to ask first. `workload` is fresh from the source; the pods come from the cache. */
-export function templateRisks(workload: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection): Risk[] {
+export function templateRisks(workload: WorkloadRecord, pods: WorkloadPod[], touched: ProbeSelection[]): Risk[] {
   // A CronJob's running Jobs keep their template whatever happens, so nothing is shipped to them.
   const reachable = workload.rollout.mode === 'new-pods-only' ? [] : pods;
   return [downtime(workload), pendingChanges(workload, reachable, touched), floatingTag(workload)].filter(

@@ -2,8 +2,9 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
 
+import { mapSome } from '../model/some';
 import { asStored, type PatchOperation } from '../owners/field-patch';
-import type { PatchResult, Writer } from '../sources/source';
+import type { PatchResult, Source, Writer } from '../sources/source';
 import { summaryOf } from './change-view';
 import { targetIn } from './target';
 import { markFailed, markPending, recordApplied } from './transitions';
@@ -28,9 +29,12 @@ async function patchOrRecordFailure(
 }
 
 /** The change is made whether or not its Event may be written, so a failure here is only a warning. */
-async function announce(writer: Writer, { steps: [step], undoes, actor, id }: StoredChange): Promise<string | null> {
+async function announce(writer: Writer, { steps, undoes, actor, id }: StoredChange): Promise<string | null> {
+  const [step] = steps;
   const reason = undoes ? 'ProbeChangeUndone' : 'ProbeChanged';
-  const message = `Container ${step.container}${step.operator ? ` of ${step.workload.name}` : ''}: ${summaryOf(step)}, by ${actor} with Probedeck (change ${id})`;
+  const subject =
+    steps.length > 1 ? '' : `Container ${step.container}${step.operator ? ` of ${step.workload.name}` : ''}: `;
+  const message = `${subject}${summaryOf(steps)}, by ${actor} with Probedeck (change ${id})`;
   return writer.announce(step.target, reason, message).then(
     () => null,
     (error: unknown) => `No Kubernetes Event was recorded. ${messageOf(error)}`,
@@ -39,8 +43,7 @@ async function announce(writer: Writer, { steps: [step], undoes, actor, id }: St
 
 /** Records a planned change, sends it, and records what came of it. What cannot be recorded is not sent. */
 export async function sendChange(
-  writer: Writer,
-  store: ChangeStore,
+  { source, writer, store }: { source: Source; writer: Writer; store: ChangeStore },
   planned: StoredChange,
   operations: PatchOperation[],
   beforeSending: () => Promise<void>,
@@ -50,9 +53,9 @@ export async function sendChange(
   await beforeSending();
   const { manifest } = await patchOrRecordFailure(writer, store, pending, operations);
 
-  const [step] = pending.steps;
-  const { generation } = targetIn(manifest, step.target).record;
-  const applied = recordApplied(store, pending, [{ ...step, edits: asStored(step.edits, manifest), generation }]);
+  const { generation } = targetIn(manifest, pending.steps[0].target).record;
+  const steps = mapSome(pending.steps, (step) => ({ ...step, edits: asStored(step.edits, manifest), generation }));
+  const applied = recordApplied({ source, store }, { ...pending, steps });
   const warning = await announce(writer, applied);
   if (!warning) return applied;
   const warned = { ...applied, warnings: [...applied.warnings, warning] };

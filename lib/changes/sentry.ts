@@ -30,7 +30,9 @@ export class Sentry {
   async patrol(): Promise<void> {
     const { source, store } = this.#options;
     const cluster = source.identity();
-    if (!cluster || !source.writer || source.status().state !== 'live') return;
+    const { kind, state } = source.status();
+    // What becomes of an edit to a file is for its version control to say.
+    if (!cluster || !source.writer || state !== 'live' || kind === 'files') return;
     const standing = store.standing(cluster);
     const sites = new Set(standing.map(({ site }) => site));
     this.#looks = new Map([...this.#looks].filter(([site]) => sites.has(site)));
@@ -64,7 +66,7 @@ export class Sentry {
 
       const latest = store.appliedAt(cluster, site);
       if (store.isPendingAt(cluster, site) || latest.length !== applied) return READ_AGAIN_MS.failed;
-      const altered = reviewSite(latest, manifest, source.now());
+      const altered = reviewSite(site, latest, manifest, source.now());
       store.save(...altered);
       if (altered.length > 0) onChange();
       return undefined;

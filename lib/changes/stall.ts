@@ -30,6 +30,11 @@ function byDeleting(why: string, replica: Replica | undefined, then = 'It comes 
   return { why, replica, unblock: replica ? deletion(replica.pod, then) : null };
 }
 
+/** Its settings hold pods back until someone lets them go. */
+export function isPacedByHand({ mode, partition }: Rollout): boolean {
+  return mode === 'on-delete' || mode === 'paused' || partition > 0;
+}
+
 /** Why a changed template is not reaching its pods, and will not without help. Null while it is on its way. */
 export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   const active = replicas.filter(({ pod }) => isActive(pod));

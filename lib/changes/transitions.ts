@@ -1,10 +1,11 @@
 import type { ChangeStore } from '../history/change-store';
-import type { StoredChange, StoredStep } from '../history/stored-change';
+import type { StoredChange } from '../history/stored-change';
 import type { StepState } from '../model/change';
+import { mapSome } from '../model/some';
+import type { Source } from '../sources/source';
 
-function withStepState([first, ...rest]: StoredChange['steps'], state: StepState): StoredChange['steps'] {
-  const set = (step: StoredStep): StoredStep => ({ ...step, state });
-  return [set(first), ...rest.map(set)];
+function withStepState(steps: StoredChange['steps'], state: StepState): StoredChange['steps'] {
+  return mapSome(steps, (step) => ({ ...step, state }));
 }
 
 export function markPending(change: StoredChange): StoredChange {
@@ -18,8 +19,17 @@ export function markFailed(change: StoredChange, detail: string): StoredChange {
 }
 
 /** An undo that was applied closes the change that it undoes, in the same transaction. */
-export function recordApplied(store: ChangeStore, change: StoredChange, steps: StoredChange['steps']): StoredChange {
-  const applied: StoredChange = { ...change, detail: steps[0].reach, steps: withStepState(steps, 'applied') };
+export function recordApplied(
+  { source, store }: { source: Source; store: ChangeStore },
+  change: StoredChange,
+): StoredChange {
+  const applied: StoredChange = {
+    ...change,
+    // A file has no pods to follow.
+    state: source.status().kind === 'files' ? 'settled' : change.state,
+    detail: change.steps[0].reach,
+    steps: withStepState(change.steps, 'applied'),
+  };
   const undone = change.undoes === null ? undefined : store.get(change.undoes);
   if (undone)
     store.save(applied, {

@@ -26,14 +26,15 @@ function presentStep(
   { source, lookup }: Tools,
   change: StoredChange,
 ): { unblock: Unblock; rollout: Rollout; replica?: Replica } {
-  const [{ workload, container: name }] = change.steps;
   const { state, problem } = source.status();
   if (state !== 'live') throw new ProbedeckError('unreachable', problem ?? 'Still connecting. Try again.');
-  const container = lookup.byName(workload, name)?.container;
-  const rollout = container?.workload.ref.uid === workload.uid ? container.workload.record?.rollout : undefined;
-  const stall = change.state === 'stalled' && container && rollout && stallOf(rollout, container.replicas);
-  if (!stall || !stall.unblock) throw new ProbedeckError('conflict', 'This change is not waiting for any step now.');
-  return { unblock: stall.unblock, replica: stall.replica, rollout };
+  for (const { workload, container: name } of change.state === 'stalled' ? change.steps : []) {
+    const container = lookup.byName(workload, name)?.container;
+    const rollout = container?.workload.ref.uid === workload.uid ? container.workload.record?.rollout : undefined;
+    const stall = container && rollout && stallOf(rollout, container.replicas);
+    if (stall?.unblock && rollout) return { unblock: stall.unblock, replica: stall.replica, rollout };
+  }
+  throw new ProbedeckError('conflict', 'This change is not waiting for any step now.');
 }
 
 function release({ action }: Unblock, { partition }: Rollout): PatchOperation[] {

@@ -22,6 +22,8 @@ export interface ChangeRow {
   request_hash: string | null;
   undoes: string | null;
   undone_by: string | null;
+  batch_id: string | null;
+  batch_item: number | null;
 }
 
 export interface StepRow {
@@ -69,6 +71,8 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     request_hash: change.idempotency?.requestHash ?? null,
     undoes: change.undoes,
     undone_by: change.undoneBy,
+    batch_id: change.batch?.id ?? null,
+    batch_item: change.batch?.item ?? null,
   };
 }
 
@@ -138,6 +142,7 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,
     undoes: row.undoes,
     undoneBy: row.undone_by,
+    batch: row.batch_id === null ? null : { id: row.batch_id, item: row.batch_item ?? 0 },
     steps: steps.map(fromStepRow) as StoredChange['steps'],
   };
 }

@@ -1,11 +1,12 @@
 import type { Database } from 'better-sqlite3';
 import type { SavedLog } from '../model/container';
-import { messageOf, ProbedeckError } from '../model/errors';
+
 import { isoTime } from '../model/format';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
 import { OF_CLUSTER } from './database';
 import type { StoredChange, StoredStep } from './stored-change';
+import { record, upsert } from './writing';
 
 export interface ChangeFilter {
   cluster: ClusterIdentity;
@@ -17,12 +18,6 @@ export interface ChangeFilter {
 
 export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
 
-function upsertSql(table: string, key: string, row: object): string {
-  const columns = Object.keys(row);
-  return `INSERT INTO ${table} (${columns.join()}) VALUES (${columns.map((column) => `@${column}`).join()})
-          ON CONFLICT (${key}) DO UPDATE SET ${columns.map((column) => `${column} = @${column}`).join()}`;
-}
-
 export class ChangeStore {
   readonly #database: Database;
 
@@ -32,22 +27,12 @@ export class ChangeStore {
 
   /** Adds or updates them all, or none. */
   save(...changes: StoredChange[]): void {
-    try {
-      this.#database.transaction(() => {
-        for (const change of changes) {
-          this.#upsert('changes', 'id', toChangeRow(change));
-          for (const step of toStepRows(change)) this.#upsert('steps', 'change_id, position', step);
-        }
-      })();
-    } catch (cause) {
-      throw new ProbedeckError(
-        'storage',
-        `The change cannot be recorded (${messageOf(cause)}): check the data folder.`,
-        {
-          cause,
-        },
-      );
-    }
+    record(this.#database, () => {
+      for (const change of changes) {
+        upsert(this.#database, 'changes', 'id', toChangeRow(change));
+        for (const step of toStepRows(change)) upsert(this.#database, 'steps', 'change_id, position', step);
+      }
+    });
   }
 
   get(id: string): StoredChange | undefined {
@@ -56,6 +41,11 @@ export class ChangeStore {
 
   byIdempotencyKey(actor: string, key: string): StoredChange | undefined {
     return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
+  }
+
+  /** Undos too, newest first. */
+  ofBatch(id: string): StoredChange[] {
+    return this.#select('batch_id = @id', { id });
   }
 
   /** Those whose outcome is not known yet, and those not cured since the given time, which may yet come right. */
@@ -102,7 +92,13 @@ export class ChangeStore {
   }
 
   saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
-    this.#upsert('logs', 'change_id, pod_uid', { change_id: changeId, pod_uid: pod.uid, pod: pod.name, at, text });
+    upsert(this.#database, 'logs', 'change_id, pod_uid', {
+      change_id: changeId,
+      pod_uid: pod.uid,
+      pod: pod.name,
+      at,
+      text,
+    });
   }
 
   logsOf(changeId: string): SavedLog[] {
@@ -121,10 +117,12 @@ export class ChangeStore {
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
       container &&
         `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
-          AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind))`,
+          AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind
+           AND workload ->> 'copy' IS @copy))`,
     ];
     const parameters = {
       ...container?.workload,
+      copy: container?.workload.copy ?? null,
       container: container?.name,
       site: container?.site,
       before,
@@ -141,9 +139,5 @@ export class ChangeStore {
       .prepare<[object], ChangeRow>(`SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`)
       .all({ ...parameters, limit })
       .map((row) => fromRows(row, steps.all(row.id)));
-  }
-
-  #upsert(table: string, key: string, row: object): void {
-    this.#database.prepare(upsertSql(table, key, row)).run(row);
   }
 }

@@ -22,7 +22,7 @@ function using(database, work) {
 
 const schemaOf = (database) => database.prepare('SELECT sql FROM sqlite_schema ORDER BY name').all();
 
-/** Written with the first schema's own columns, as an old release would have. */
+/** Written with the old schema's own columns, as an old release would have. */
 function copyInto(old, current) {
   for (const table of ['changes', 'steps', 'logs']) {
     const columns = old.pragma(`table_info(${table})`).map(({ name }) => name);
@@ -32,7 +32,7 @@ function copyInto(old, current) {
 }
 
 describe('openDatabase', () => {
-  it('brings a file of the first schema up to date, with all that it holds', () => {
+  it.each([1, 2])('brings a file of schema %i up to date, with all that it holds', (version) => {
     const change = storedChange(
       { watch: { since: NOW, counted: null } },
       { idempotency: { key: 'k', requestHash: 'h' } },
@@ -40,7 +40,7 @@ describe('openDatabase', () => {
     const current = openScratchDatabase();
     new ChangeStore(current).save(change);
     new ChangeStore(current).saveLog(change.id, { uid: 'uid-web-0', name: 'web-0' }, NOW, 'last words');
-    using(openDatabase(folder, MIGRATIONS.slice(0, 1)), (old) => copyInto(old, current));
+    using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));
 
     using(openDatabase(folder), (database) => {
       expect(schemaOf(database)).toEqual(schemaOf(current));

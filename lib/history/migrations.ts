@@ -114,4 +114,27 @@ export const MIGRATIONS: readonly string[] = [
      label       TEXT NOT NULL,
      PRIMARY KEY (series, version_uid, sequence)
    ) STRICT;`,
+
+  `CREATE TABLE batches (
+     seq             INTEGER PRIMARY KEY AUTOINCREMENT,
+     id              TEXT NOT NULL UNIQUE,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     actor           TEXT NOT NULL,
+     created_at      INTEGER NOT NULL,
+     title           TEXT NOT NULL,
+     state           TEXT NOT NULL,
+     detail          TEXT,
+     at_once         INTEGER NOT NULL,
+     items           TEXT NOT NULL,
+     skipped         TEXT NOT NULL,
+     undo_actor      TEXT,
+     idempotency_key TEXT,
+     request_hash    TEXT,
+     UNIQUE (actor, idempotency_key)
+   ) STRICT;
+
+   ALTER TABLE changes ADD COLUMN batch_id TEXT REFERENCES batches (id);
+   ALTER TABLE changes ADD COLUMN batch_item INTEGER;
+   CREATE INDEX changes_by_batch ON changes (batch_id);`,
 ];

@@ -2,6 +2,7 @@ import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '..
 import type { FieldEdit } from '../model/destination';
 import type { SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
+import type { Some } from '../model/some';
 import type { Cause, Verdict } from '../model/verdict';
 
 /** A spell in which every pod has been well. */
@@ -52,5 +53,8 @@ export interface StoredChange {
   idempotency: { key: string; requestHash: string } | null;
   undoes: string | null;
   undoneBy: string | null;
-  steps: [StoredStep, ...StoredStep[]];
+  /** The item of a batch that it applies, or undoes. */
+  batch: { id: string; item: number } | null;
+  /** They have one target, and go out in one patch. */
+  steps: Some<StoredStep>;
 }

@@ -1,3 +1,4 @@
+import type { Finding } from './audit';
 import type { SomeProbes } from './probe';
 import type { Verdict } from './verdict';
 
@@ -20,7 +21,7 @@ export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 
 /** A reason to ask before applying. */
 export interface Risk {
-  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'wider-reach' | 'overruled' | 'unblock';
+  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'wider-reach' | 'overruled' | 'unblock' | 'got-worse';
   message: string;
 }
 
@@ -52,7 +53,7 @@ export interface ChangeStep {
   state: StepState;
   /** Which pods the step replaces, and how. */
   reach: string;
-  /** The same step for kubectl. */
+  /** The same step for kubectl. Empty for an edit of a file. */
   command: string;
   takeBack: TakeBack | null;
 }
@@ -66,9 +67,14 @@ export interface Unblock {
   consequence: string;
 }
 
+export interface FindingShift {
+  added: Finding[];
+  cleared: Finding[];
+}
+
 export interface Change {
   id: string;
-  /** The first step's. */
+  /** All its steps have the same one. */
   target: ChangeTarget;
   state: ChangeState;
   /** What the state rests on, in a sentence. */
@@ -92,6 +98,10 @@ export interface Change {
   warnings: string[];
   undoes: string | null;
   undoneBy: string | null;
+  /** The batch that it is part of. */
+  batch: string | null;
+  /** In the preview of an edit. */
+  findings?: FindingShift;
 }
 
 export interface ChangePage {

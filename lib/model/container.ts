@@ -1,7 +1,9 @@
+import type { Finding } from './audit';
 import type { TakeBack } from './change';
 import type { FailureKind } from './failure';
 import type { Activity } from './history';
 import type { Limits } from './limits';
+import type { Location } from './location';
 import type { ReplicaMetrics } from './metrics';
 import type { Probes, ProbeType } from './probe';
 import type { ContainerSpec, Port, Resources } from './records';
@@ -101,6 +103,10 @@ export interface ContainerDetail extends Container {
   limits: Limits;
   /** Whether `direct: true` can send a change to the workload instead. */
   canPatchDirectly: boolean;
+  /** Silenced ones too. */
+  findings: Finding[];
+  /** Null in a cluster. */
+  location: Location | null;
 }
 
 export type Access = { allowed: true } | { allowed: false; reason: string };

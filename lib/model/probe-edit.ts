@@ -47,6 +47,15 @@ export function applyEdits(probes: Probes, edits: ProbeEdits): SomeProbes {
   return Object.fromEntries(typesIn(edits).map((type) => [type, applyEdit(probes[type], edits[type] ?? null)]));
 }
 
+/** One edit that makes them all. Where two set the same field of a probe, the later wins. */
+export function combineEdits(all: ProbeEdits[]): ProbeEdits {
+  const combined: ProbeEdits = {};
+  for (const edits of all) {
+    for (const type of typesIn(edits)) combined[type] = edits[type] && { ...combined[type], ...edits[type] };
+  }
+  return combined;
+}
+
 /** The smallest edit that turns one probe into another. */
 export function editBetween(before: Probe | null, after: Probe | null): ProbeEdit | null {
   return difference(before, after) as ProbeEdit | null;

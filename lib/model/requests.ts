@@ -1,7 +1,11 @@
 import { z } from 'zod';
+import { SEVERITIES } from './audit';
+import { GROUPINGS } from './audit-report';
+import { DEFAULT_AT_ONCE, MOST_AT_ONCE, MOST_CONTAINERS_IN_A_BATCH } from './batch';
 import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
 import { HISTORY_RANGES } from './history';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from './probe';
+import type { ProbeEdits } from './probe-edit';
 
 // What the routes accept. These check shapes; `validateProbe` checks values, in the API server's words.
 
@@ -34,13 +38,30 @@ const probeEdit = z
 
 export const undoRequestSchema = z.strictObject({ dryRun: z.boolean().optional(), confirm: z.boolean().optional() });
 
+const probeEdits = z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit });
+const idempotencyKey = z.string().min(1).max(200).optional();
+
 export const changeRequestSchema = undoRequestSchema.extend({
   containerId: z.string(),
-  probes: z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit }),
+  probes: probeEdits,
   direct: z.boolean().optional(),
   baseRevision: z.string().optional(),
-  idempotencyKey: z.string().min(1).max(200).optional(),
+  idempotencyKey,
 });
+
+export const batchRequestSchema = undoRequestSchema.extend({
+  containerIds: z.array(z.string()).min(1).max(MOST_CONTAINERS_IN_A_BATCH),
+  action: z.discriminatedUnion('type', [
+    z.strictObject({ type: z.literal('ensure') }),
+    z.strictObject({ type: z.literal('fix'), rule: z.string() }),
+    z.strictObject({ type: z.literal('set'), probes: probeEdits }),
+  ]),
+  atOnce: z.number().int().min(1).max(MOST_AT_ONCE).default(DEFAULT_AT_ONCE),
+  baseRevision: z.string().optional(),
+  idempotencyKey,
+});
+
+export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
 
 export const unblockRequestSchema = z.strictObject({ key: z.string().optional(), confirm: z.boolean().optional() });
 
@@ -77,6 +98,22 @@ export const containerQuerySchema = z.object({
 
 export const changeQuerySchema = z.object({ ...page, containerId: z.string().optional() });
 
+export const batchQuerySchema = z.object(page);
+
+const findingFilter = {
+  q: z.string().max(500).optional(),
+  namespace: z.string().optional(),
+  severity: z.enum(SEVERITIES).optional(),
+  rule: z.string().optional(),
+  workload: z.string().optional(),
+  silenced: z.stringbool().default(false),
+  fixable: z.stringbool().optional(),
+  limit: page.limit,
+  offset: z.coerce.number().int().min(0).default(0),
+};
+export const findingQuerySchema = z.object(findingFilter);
+export const auditQuerySchema = z.object({ ...findingFilter, by: z.enum(GROUPINGS).default('rule') });
+
 export const accessQuerySchema = z.object({ direct: z.stringbool().optional() });
 export const logQuerySchema = z.object({ pod: z.string().optional() });
 
@@ -88,3 +125,10 @@ export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
 export type ContainerQuery = z.infer<typeof containerQuerySchema>;
 export type ChangeQuery = z.infer<typeof changeQuerySchema>;
+
+export type ContainerEdit = Pick<ChangeRequest, 'direct' | 'baseRevision'> & { probes: ProbeEdits };
+export type BatchRequest = z.infer<typeof batchRequestSchema>;
+export type BatchAction = BatchRequest['action'];
+export type BatchQuery = z.infer<typeof batchQuerySchema>;
+export type FindingQuery = z.infer<typeof findingQuerySchema>;
+export type AuditQuery = z.infer<typeof auditQuerySchema>;

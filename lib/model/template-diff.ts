@@ -31,12 +31,13 @@ function containerDifferences(old: ContainerSpec, next: ContainerSpec, ignored: 
 }
 
 /** What differs between two templates, as masked clauses. Env and the like are only known to differ. */
-export function templateDifferences(old: Template, next: Template, ignored?: ProbeSelection): string[] {
+export function templateDifferences(old: Template, next: Template, ...ignored: ProbeSelection[]): string[] {
   const found = next.containers.flatMap((container) => {
     const { name } = container;
     const former = old.containers.find((candidate) => candidate.name === name);
     if (!former) return [`a new container, ${name}`];
-    const differences = containerDifferences(former, container, ignored?.container === name ? ignored.types : []);
+    const types = ignored.flatMap((selection) => (selection.container === name ? selection.types : []));
+    const differences = containerDifferences(former, container, types);
     return next.containers.length > 1 ? differences.map((difference) => `${difference} in ${name}`) : differences;
   });
   const removed = old.containers.filter(({ name }) => !next.containers.some((kept) => kept.name === name));

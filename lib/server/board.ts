@@ -8,12 +8,14 @@ import { ProbedeckError } from '../model/errors';
 import type { Viewer } from '../model/people';
 import { isActive, type ObjectRef } from '../model/records';
 import type { Link, WorkloadContainer } from '../model/workload';
-import type { Operator } from '../owners/operator';
+
 import type { Source } from '../sources/source';
 import { assess } from '../triage/assess';
 import type { Context, Neighbour } from '../triage/context';
 import type { Evidence } from '../triage/evidence';
 import { neighboursByNode } from '../triage/neighbourhood';
+import { Auditor } from './auditor';
+import type { Config } from './config/config';
 import { viewContainer } from './container-view';
 
 export interface Row extends Known {
@@ -31,7 +33,7 @@ function sameRows(a: Row[], b: Row[]): boolean {
 
 export interface BoardOptions {
   source: Source;
-  operators: readonly Operator[];
+  config: Config;
   /** What is known of a container from beyond the cache. */
   inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log'>;
   /** Hears of each container whose records changed. */
@@ -42,6 +44,7 @@ export interface BoardOptions {
 /** Every container with its assessment, worked out again only for the workloads that changed. */
 export class Board implements Lookup {
   readonly inventory: Inventory;
+  readonly auditor: Auditor;
   readonly #options: BoardOptions;
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
@@ -50,7 +53,8 @@ export class Board implements Lookup {
   #neighbours = new Map<string, Neighbour[]>();
 
   constructor(options: BoardOptions) {
-    this.inventory = new Inventory(options.source.key, options.operators);
+    this.inventory = new Inventory(options.source.key, options.config.operators);
+    this.auditor = new Auditor(options.config.audit, (container) => this.contextOf(container));
     this.#options = options;
   }
 

@@ -62,7 +62,7 @@ function viewEvents(replicas: Replica[]): EventSummary[] {
 export function viewDetail(
   { view, container: { workload, spec, replicas, control } }: Row,
   context: Context,
-): ContainerDetail {
+): Omit<ContainerDetail, 'findings' | 'location'> {
   const startSeconds = longestStart(replicas, context.past?.().longestStart ?? null);
   const limits = control.destination?.limits ?? {};
   const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;

@@ -24,7 +24,7 @@ function positionOf(row: Row, sort: SortKey): Position {
   return [SORT_VALUES[sort](row), `${workload.name} ${namespace} ${workload.kind} ${name} ${id}`];
 }
 
-function compareValues(a: string | number, b: string | number): number {
+export function compareValues(a: string | number, b: string | number): number {
   return Number(a > b) - Number(a < b);
 }
 
@@ -38,7 +38,14 @@ function readCursor(cursor: string): Position {
   }
 }
 
-function matcher({ q = '', namespace, kind, trouble, missing, handler }: ContainerQuery): (view: Container) => boolean {
+export function matcher({
+  q = '',
+  namespace,
+  kind,
+  trouble,
+  missing,
+  handler,
+}: Partial<ContainerQuery>): (view: Container) => boolean {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   const hasWords = (view: Container): boolean => {
     const text =

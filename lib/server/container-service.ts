@@ -40,7 +40,12 @@ export class ContainerService {
     const { board } = this.#inquiry;
     const row = board.byId(viewer, id);
     this.#inquiry.noteInterest(id);
-    return viewDetail(row, board.contextOf(row.container));
+    const { workload, spec } = row.container;
+    return {
+      ...viewDetail(row, board.contextOf(row.container)),
+      findings: board.auditor.findingsOf(row),
+      location: this.#source.locate(workload.ref, spec.name, null),
+    };
   }
 
   /** Of the named pod, or else of the one whose container ended last. */

@@ -3,10 +3,11 @@ import type { Container, ContainerDetail, FailureCount, LastTermination } from '
 import { isoTime } from '../model/format';
 import { maskProbes } from '../model/masking';
 import { isActive, type ObjectRef } from '../model/records';
+import { groupBy } from '../model/some';
 import type { Replica } from '../model/workload';
 
 import { endingOf, lifetimeOf } from '../triage/ending';
-import { failuresOf, lastOf, totalOf, type FailureEvent } from '../triage/events';
+import { failuresOf, lastOf, totalOf } from '../triage/events';
 
 export function lastTerminationOf(replica: Replica): LastTermination | null {
   const termination = replica.status?.termination;
@@ -29,15 +30,9 @@ export function lastEnded(replicas: Replica[]): Replica | undefined {
     .sort((a, b) => endedAt(b) - endedAt(a))[0];
 }
 
-function countFailures(replicas: Replica[]): FailureCount[] {
-  const groups = new Map<string, [FailureEvent, ...FailureEvent[]]>();
-  for (const event of replicas.flatMap((replica) => failuresOf(replica))) {
-    const key = `${event.signal.probe} ${event.signal.kind}`;
-    const group = groups.get(key);
-    if (group) group.push(event);
-    else groups.set(key, [event]);
-  }
-  return [...groups.values()]
+export function countFailures(replicas: Replica[]): FailureCount[] {
+  const failures = replicas.flatMap((replica) => failuresOf(replica));
+  return groupBy(failures, ({ signal }) => `${signal.probe} ${signal.kind}`)
     .map((events) => {
       const { probe, kind } = events[0].signal;
       return { probe, kind, count: totalOf(events), lastAt: isoTime(lastOf(events)) };

@@ -1,5 +1,8 @@
 import type { Database } from 'better-sqlite3';
+import { BatchService } from '../changes/batch/batch-service';
 import { ChangeService } from '../changes/change-service';
+import { WritePath } from '../changes/write-path';
+import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import { isoTime } from '../model/format';
@@ -7,6 +10,7 @@ import type { Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
+import { AuditService } from './audit-service';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
@@ -15,6 +19,7 @@ import { Notifier } from './notifier';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
+const BATCH_MS = 1000;
 const AGE_MS = 2000;
 const METRICS_MS = 10_000;
 const PRUNE_MS = 10 * 60_000;
@@ -34,14 +39,17 @@ export interface DeckOptions {
 }
 
 function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
-  if (!source.writer) return 'These are files, not a cluster, so nothing can be changed.';
+  if (!source.writer) return 'This is a dump or a stream, so nothing can be changed.';
   return readOnly ? 'Probedeck was started with --read-only.' : null;
 }
 
 /** One source, wired to everything that reads or changes it. */
 export class Deck {
   readonly containers: ContainerService;
+  readonly audit: AuditService;
   readonly changes: ChangeService;
+  readonly batches: BatchService;
+  readonly #path: WritePath;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
   readonly #inquiry: Inquiry;
@@ -56,20 +64,27 @@ export class Deck {
     this.#chores = new Chores(options.onError);
     this.#inquiry = new Inquiry({
       source,
-      operators: options.config.operators,
+      config: options.config,
       database,
       metrics,
       readOnly,
       limits: { ...DEFAULT_LIMITS, days },
       notifier: this.#notifier,
     });
-    this.changes = new ChangeService({
+    const writing = {
       source,
       store: new ChangeStore(database),
       lookup: this.#inquiry.board,
       readOnly,
-      onChange: () => this.#notifier.note('changes'),
-    });
+      onChange: (): void => this.#notifier.note('changes'),
+    };
+    this.#path = new WritePath(writing);
+    this.changes = new ChangeService(this.#path, writing);
+    this.batches = new BatchService(
+      { ...writing, path: this.#path, batches: new BatchStore(database) },
+      options.config.ensure,
+    );
+    this.audit = new AuditService(source, this.#inquiry.board);
     this.containers = new ContainerService(source, this.#inquiry, this.changes);
   }
 
@@ -87,8 +102,9 @@ export class Deck {
     });
     this.#chores.every(FLUSH_MS, () => this.#flush());
     this.#chores.every(AGE_MS, () => board.age());
-    this.#chores.every(AGE_MS, () => this.changes.follower.follow());
-    this.#chores.every(AGE_MS, () => this.changes.sentry.patrol());
+    this.#chores.every(AGE_MS, () => this.#path.follower.follow());
+    this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
+    this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
     this.#chores.every(PRUNE_MS, () => chronicle.prune());
@@ -140,7 +156,7 @@ export class Deck {
   }
 
   #readMetrics(): Promise<void> {
-    const steps = this.changes.follower.followed().flatMap((change) => change.steps);
+    const steps = this.#path.follower.followed().flatMap((change) => change.steps);
     return this.#inquiry.readMetrics(
       steps.flatMap(({ workload, container }) => this.#inquiry.board.byName(workload, container)?.container ?? []),
     );

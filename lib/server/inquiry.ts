@@ -4,11 +4,12 @@ import { LogReader } from '../measure/log-reader';
 import { MetricsCache } from '../measure/metrics-cache';
 import { ProbeTester } from '../measure/probe-tester';
 import type { Replica, WorkloadContainer } from '../model/workload';
-import type { Operator } from '../owners/operator';
+
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
 import { Board } from './board';
 import { Chronicle } from './chronicle';
+import type { Config } from './config/config';
 import type { Notifier } from './notifier';
 
 const LOGS_AT_ONCE = 5;
@@ -18,7 +19,7 @@ const INTEREST_MS = 5 * 60_000;
 
 export interface InquiryOptions {
   source: Source;
-  operators: readonly Operator[];
+  config: Config;
   database: Database;
   limits: HistoryLimits;
   metrics: MetricsReader | null;
@@ -36,7 +37,7 @@ export class Inquiry {
   readonly #notifier: Notifier;
   readonly #lookedAt = new Map<string, number>();
 
-  constructor({ source, operators, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
+  constructor({ source, config, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
     this.#notifier = notifier;
     this.#logs = new LogReader(source);
     this.metrics = metrics && new MetricsCache(metrics);
@@ -49,7 +50,7 @@ export class Inquiry {
     });
     this.board = new Board({
       source,
-      operators,
+      config,
       inquire: (container) => ({
         metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
         past: () => this.chronicle.pastOf(container),

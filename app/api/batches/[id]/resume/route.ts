@@ -1,0 +1,7 @@
+import { confirmationSchema } from '@/lib/model/requests';
+import { readBody } from '@/lib/server/http/input';
+import { route } from '@/lib/server/http/route';
+
+export const POST = route(async ({ deck, person, id, request }) =>
+  deck.batches.resume(person, id, await readBody(request, confirmationSchema)),
+);

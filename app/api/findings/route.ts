@@ -1,0 +1,7 @@
+import { findingQuerySchema } from '@/lib/model/requests';
+import { readQuery } from '@/lib/server/http/input';
+import { route } from '@/lib/server/http/route';
+
+export const GET = route(({ deck, person, request }) =>
+  deck.audit.findings(person, readQuery(request, findingQuerySchema)),
+);

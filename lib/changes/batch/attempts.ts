@@ -1,0 +1,22 @@
+import { isProbedeckError, type ErrorCode } from '../../model/errors';
+
+const DRY_RUNS_AT_ONCE = 4;
+
+/** These say nothing about the one target, and would meet every other as well. */
+const GENERAL_FAILURES: ErrorCode[] = ['unreachable', 'login-expired', 'too-many', 'storage', 'read-only'];
+
+/** Why one target was refused. Any other failure is thrown on. */
+export function refusalIn(error: unknown): string {
+  if (!isProbedeckError(error) || GENERAL_FAILURES.includes(error.code)) throw error;
+  const risks = error.details.risks?.map(({ message }) => message).join(' ');
+  return risks ? `It has a risk that the preview did not show. ${risks}` : error.message;
+}
+
+/** Maps a few items at a time, and begins no more once one has failed. */
+export async function mapFew<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  const results: Result[] = [];
+  for (let start = 0; start < items.length; start += DRY_RUNS_AT_ONCE) {
+    results.push(...(await Promise.all(items.slice(start, start + DRY_RUNS_AT_ONCE).map(work))));
+  }
+  return results;
+}

@@ -1,0 +1,187 @@
+import { randomUUID } from 'node:crypto';
+import type { StoredBatch } from '../../history/batch-store';
+import type { EnsurePolicy } from '../../model/audit';
+import type { Batch, BatchPage, BatchState } from '../../model/batch';
+import type { Risk } from '../../model/change';
+import { ProbedeckError } from '../../model/errors';
+import type { Actor, Viewer } from '../../model/people';
+import { isSameCluster } from '../../model/records';
+import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
+import { uniqueBy } from '../../model/some';
+import { hashOf } from '../request-hash';
+import { confirmationRequired, keyReused } from '../write-path';
+import { actionOf } from './actions';
+import { mapFew, refusalIn } from './attempts';
+import { revisionOfBatch, viewBatch, viewSummary } from './batch-view';
+import { progressOf, undoable, worseningOf, type Progress } from './pacing';
+import { previewBatch } from './preview';
+import { BatchRunner, type BatchTools } from './runner';
+
+function isVisible(viewer: Viewer, { items }: StoredBatch): boolean {
+  return items.every(({ target }) => viewer.canSee(target.namespace));
+}
+
+function askAbout(risks: Risk[]): void {
+  if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
+}
+
+function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
+  if (!allowed.includes(state))
+    throw new ProbedeckError('conflict', `This batch is ${state.replace('-', ' ')}, so it cannot be ${verb}.`);
+}
+
+/** All that a person may ask or do about batches. */
+export class BatchService {
+  readonly runner: BatchRunner;
+  readonly #tools: BatchTools;
+  readonly #policy: EnsurePolicy;
+
+  constructor(tools: BatchTools, policy: EnsurePolicy) {
+    this.#tools = tools;
+    this.#policy = policy;
+    this.runner = new BatchRunner(tools);
+  }
+
+  async submit(actor: Actor, request: BatchRequest): Promise<Batch> {
+    const { idempotencyKey: key, containerIds, action, dryRun } = request;
+    if (key === undefined || dryRun) return this.#create(actor, request, null);
+    const requestHash = hashOf([containerIds, action]);
+    return this.runner.alone(`${actor.name} ${key}`, async () => {
+      const earlier = this.#tools.batches.byIdempotencyKey(actor.name, key);
+      if (earlier && earlier.idempotency?.requestHash !== requestHash) throw keyReused();
+      return earlier ? this.#view(earlier) : this.#create(actor, request, { key, requestHash });
+    });
+  }
+
+  get(viewer: Viewer, id: string): Batch {
+    return this.#view(this.#stored(viewer, id));
+  }
+
+  list(viewer: Viewer, { limit, cursor }: BatchQuery): BatchPage {
+    const cluster = this.#tools.source.identity();
+    const found = cluster ? this.#tools.batches.list(cluster, cursor, limit + 1) : [];
+    const page = found.slice(0, limit);
+    return {
+      batches: page
+        .filter((batch) => isVisible(viewer, batch))
+        .map((batch) => viewSummary(batch, this.#progress(batch))),
+      next: found.length > limit ? (page.at(-1)?.id ?? null) : null,
+    };
+  }
+
+  /** What was sent stays, and is still followed. */
+  stop(actor: Actor, id: string): Promise<Batch> {
+    return this.#update(actor, id, async (batch) => {
+      requireState(batch, ['running', 'stopped'], 'stopped');
+      return { state: 'stopped', detail: `Stopped by ${actor.name}.` };
+    });
+  }
+
+  /** What has got worse so far does not halt it again. */
+  resume(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
+    return this.#update(actor, id, async (batch) => {
+      requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
+      const worse = this.#progress(batch).map(
+        (progress) => !progress.item.excused && worseningOf(progress, this.#tools.lookup),
+      );
+      if (!confirm) askAbout(worse.flatMap((message) => (message ? { code: 'got-worse', message } : [])));
+      const items = batch.items.map((item, position) => ({
+        ...item,
+        excused: item.excused || Boolean(worse[position]),
+      }));
+      return { state: 'running', detail: null, items };
+    });
+  }
+
+  /** Sends no more, and takes back all that was sent. */
+  undo(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
+    return this.#update(actor, id, async (batch) => {
+      if (batch.state === 'undoing' || batch.state === 'undone') return {};
+      if (!confirm)
+        askAbout((await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat());
+      const items = batch.items.map((item) => ({ ...item, kept: null }));
+      return { state: 'undoing', detail: null, undoActor: actor.name, items };
+    });
+  }
+
+  async #risksOfUndo(actor: Actor, { change }: Progress): Promise<Risk[]> {
+    try {
+      return (change && (await this.#tools.path.undo(actor, change, { dryRun: true }))?.risks) ?? [];
+    } catch (error) {
+      // It is refused again in its turn, and the reason is recorded then.
+      refusalIn(error);
+      return [];
+    }
+  }
+
+  async #create(actor: Actor, request: BatchRequest, idempotency: StoredBatch['idempotency']): Promise<Batch> {
+    const { source, path, batches, onChange } = this.#tools;
+    const { cluster } = path.connected();
+    if (!source.status().synced) throw new ProbedeckError('unreachable', 'The cluster is still being read. Try again.');
+    const action = actionOf(request.action, this.#policy);
+    const { items, skipped } = await previewBatch(this.#tools, actor, request.containerIds, action);
+    const batch: StoredBatch = {
+      id: randomUUID(),
+      cluster,
+      actor: actor.name,
+      createdAt: source.now(),
+      title: action.title,
+      state: request.dryRun ? 'previewed' : 'running',
+      detail: null,
+      atOnce: request.atOnce,
+      items: items.map(({ item }) => item),
+      skipped,
+      undoActor: null,
+      idempotency,
+    };
+    if (request.dryRun) {
+      const dryRuns = items.map(({ dryRun }, item) => ({ ...dryRun, batch: { id: batch.id, item } }));
+      return viewBatch(source.key, batch, progressOf(batch, dryRuns));
+    }
+
+    if (request.baseRevision !== undefined && request.baseRevision !== revisionOfBatch(batch)) {
+      throw new ProbedeckError('conflict', 'Some of these workloads changed since the preview. Look at it again.');
+    }
+    if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
+    if (!request.confirm) askAbout(batch.items.flatMap(({ risks }) => risks));
+    batches.save(batch);
+    onChange();
+    return this.#view(batch);
+  }
+
+  async #update(
+    actor: Actor,
+    id: string,
+    decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
+  ): Promise<Batch> {
+    const { path, batches, onChange } = this.#tools;
+    const { cluster } = path.connected();
+    return this.runner.alone(id, async () => {
+      const batch = this.#stored(actor, id);
+      if (!isSameCluster(batch.cluster, cluster)) {
+        throw new ProbedeckError(
+          'other-cluster',
+          'This batch was made on another cluster, or to other files. Open that source.',
+        );
+      }
+      const updated = { ...batch, ...(await decide(batch)) };
+      batches.save(updated);
+      onChange();
+      return this.#view(updated);
+    });
+  }
+
+  #stored(viewer: Viewer, id: string): StoredBatch {
+    const batch = this.#tools.batches.get(id);
+    if (!batch || !isVisible(viewer, batch)) throw new ProbedeckError('not-found', 'There is no batch with this id.');
+    return batch;
+  }
+
+  #progress(batch: StoredBatch): Progress[] {
+    return progressOf(batch, this.#tools.store.ofBatch(batch.id));
+  }
+
+  #view(batch: StoredBatch): Batch {
+    return viewBatch(this.#tools.source.key, batch, this.#progress(batch));
+  }
+}

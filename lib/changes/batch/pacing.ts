@@ -1,0 +1,109 @@
+import type { StoredBatch, StoredItem } from '../../history/batch-store';
+import type { StoredChange, StoredStep } from '../../history/stored-change';
+import { isInPlace, type ItemState } from '../../model/batch';
+import { isUnderWay } from '../../model/change';
+import { TROUBLES } from '../../model/verdict';
+import type { Lookup } from '../lookup';
+import { isPacedByHand } from '../stall';
+
+// Decides what a batch does next, from what is stored and what the cache shows.
+
+/** An undo that takes longer to roll out no longer holds up the others. */
+const UNDO_PATIENCE_MS = 2 * 60_000;
+
+type Cache = Pick<Lookup, 'byName'>;
+
+export interface Progress {
+  position: number;
+  item: StoredItem;
+  state: ItemState;
+  change: StoredChange | undefined;
+  undo: StoredChange | undefined;
+}
+
+export type Move = { type: 'send'; items: Progress[] } | { type: 'halt'; why: string } | { type: 'finish' };
+
+/** `changes` are the batch's own, newest first. */
+export function progressOf({ items }: StoredBatch, changes: StoredChange[]): Progress[] {
+  const latest = (undos: boolean): Map<number | undefined, StoredChange> =>
+    new Map(
+      changes
+        .flatMap((change) => (Boolean(change.undoes) === undos ? [[change.batch?.item, change] as const] : []))
+        .reverse(),
+    );
+  const [applied, undos] = [latest(false), latest(true)];
+  return items.map((item, position) => {
+    const change = applied.get(position);
+    const state = change?.state ?? (item.skipped === null ? 'waiting' : 'skipped');
+    return { position, item, state, change, undo: undos.get(position) };
+  });
+}
+
+function isSickAsBefore(step: StoredStep, { item, change }: Progress, cache: Cache): boolean {
+  const before = item.edits.find(
+    ({ workload, container }) => workload.name === step.workload.name && container === step.container,
+  )?.trouble;
+  const now = cache.byName(step.workload, step.container)?.assessment?.trouble;
+  const graver = before && now && TROUBLES.indexOf(now) < TROUBLES.indexOf(before);
+  return step.causeBefore === change?.verdict?.cause && !graver;
+}
+
+/** How an item's workload got worse, if it did. One that has the trouble it had before did not. */
+export function worseningOf(progress: Progress, cache: Cache): string | null {
+  const { item, change } = progress;
+  const lead = `${item.target.kind} ${item.target.name} in ${item.target.namespace} got worse.`;
+  if (change?.state === 'not-cured') {
+    return change.steps.some((step) => isSickAsBefore(step, progress, cache)) ? null : `${lead} ${change.detail}`;
+  }
+  // A fault may take longer to show than the change took to settle.
+  const steps = change?.state === 'settled' ? change.steps : [];
+  const [late] = steps.flatMap(({ workload, container }) => cache.byName(workload, container)?.assessment ?? []);
+  return late ? `${lead} It had settled, and now it is ${late.trouble}. ${late.verdict.summary}` : null;
+}
+
+/** A rollout that its own settings hold back may wait for days, and harms nothing meanwhile. */
+function isBusy({ change }: Progress, cache: Cache): boolean {
+  if (!change || !isUnderWay(change)) return false;
+  const [{ workload, container }] = change.steps;
+  const rollout = cache.byName(workload, container)?.container.workload.record?.rollout;
+  return !(change.state === 'stalled' && rollout && (isPacedByHand(rollout) || rollout.hold));
+}
+
+/** Pods have run with it, and stayed well. */
+function isProof({ change, state }: Progress): boolean {
+  return ['settled', 'cured', 'worked-around'].includes(state) && Boolean(change?.steps.some(({ watch }) => watch));
+}
+
+/** One at a time until one has proved sound, and then a few at a time, for as long as none gets worse. */
+export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
+  for (const progress of all) {
+    const why = !progress.item.excused && worseningOf(progress, cache);
+    if (why) return { type: 'halt', why };
+  }
+  const waiting = all.filter(({ state }) => state === 'waiting');
+  const busy = all.filter((progress) => isBusy(progress, cache)).length;
+  if (waiting.length === 0 && busy === 0) return { type: 'finish' };
+  const proved = all.some(isProof) || (busy === 0 && !waiting.some(({ item }) => item.hasPods));
+  return { type: 'send', items: waiting.slice(0, Math.max(0, (proved ? atOnce : 1) - busy)) };
+}
+
+function isPending(change: StoredChange | undefined): boolean {
+  return change?.steps[0].state === 'pending' && isUnderWay(change);
+}
+
+/** Those whose change an undo of the batch would take back: the sick first, and then the latest. */
+export function undoable(all: Progress[]): Progress[] {
+  const isSick = ({ state }: Progress): number => Number(state === 'not-cured');
+  return all
+    .filter(({ state, change, undo }) => isInPlace(state) && !isPending(change) && !isPending(undo))
+    .sort((a, b) => isSick(b) - isSick(a) || b.position - a.position);
+}
+
+/** A few at a time. It waits for pods to be ready but not for proof, and never halts: it goes back to what was. */
+export function nextUndoMove(all: Progress[], atOnce: number, now: number): Move {
+  const due = undoable(all).filter(({ item }) => item.kept === null);
+  if (due.length === 0 && !all.some(({ change, undo }) => isPending(change) || isPending(undo)))
+    return { type: 'finish' };
+  const rolling = all.filter(({ undo }) => undo?.state === 'rolling-out' && now - undo.createdAt < UNDO_PATIENCE_MS);
+  return { type: 'send', items: due.slice(0, Math.max(0, atOnce - rolling.length)) };
+}

@@ -1,0 +1,117 @@
+import type { BatchStore, StoredBatch, StoredItem } from '../../history/batch-store';
+import { isInPlace } from '../../model/batch';
+import { ProbedeckError } from '../../model/errors';
+import { countOf } from '../../model/format';
+import type { Actor } from '../../model/people';
+import { isSome } from '../../model/some';
+import { KeyedQueue } from '../keyed-queue';
+import type { WritePath, WritePathOptions } from '../write-path';
+import { refusalIn } from './attempts';
+import { nextMove, nextUndoMove, progressOf, type Progress } from './pacing';
+
+/** Files have no pods to wait for, so this only bounds how long a request to stop may have to wait. */
+const FILES_AT_ONCE = 50;
+
+export interface BatchTools extends WritePathOptions {
+  path: WritePath;
+  batches: BatchStore;
+}
+
+/** Its containers were checked against the actor's view when the batch was made. */
+function actorNamed(name: string): Actor {
+  return { name, canSee: () => true };
+}
+
+function endOf({ state, undoActor }: StoredBatch, all: Progress[]): Pick<StoredBatch, 'state' | 'detail'> {
+  if (state === 'running') return { state: 'done', detail: null };
+  const kept = all.filter((progress) => isInPlace(progress.state)).length;
+  if (kept === 0) return { state: 'undone', detail: `Undone by ${undoActor}.` };
+  return {
+    state: 'partly-undone',
+    detail: `Undone by ${undoActor}, but for ${countOf(kept, 'change')} that could not be.`,
+  };
+}
+
+/** Sends the items of every batch as their turns come. All it knows is in the store, so it goes on after a restart. */
+export class BatchRunner {
+  readonly #tools: BatchTools;
+  readonly #queue = new KeyedQueue();
+
+  constructor(tools: BatchTools) {
+    this.#tools = tools;
+  }
+
+  /** Nothing of the batch is sent while the task runs. */
+  alone<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
+    return this.#queue.run(id, task);
+  }
+
+  async run(): Promise<void> {
+    const { source, batches } = this.#tools;
+    const cluster = source.identity();
+    for (const id of cluster ? batches.moving(cluster) : []) {
+      while (this.#maySend() && (await this.alone(id, () => this.#advance(id))));
+    }
+  }
+
+  /** On a stale view, a workload that got worse would look well. */
+  #maySend(): boolean {
+    const { source, readOnly } = this.#tools;
+    const { state, kind } = source.status();
+    return !readOnly && (state === 'live' || kind === 'files');
+  }
+
+  /** Resolves to whether it sent or skipped anything. */
+  async #advance(id: string): Promise<boolean> {
+    const { source, store, batches, lookup } = this.#tools;
+    const batch = batches.get(id);
+    if (batch?.state !== 'running' && batch?.state !== 'undoing') return false;
+    const all = progressOf(batch, store.ofBatch(id));
+    const atOnce = source.status().kind === 'files' ? FILES_AT_ONCE : batch.atOnce;
+    const undoing = batch.state === 'undoing';
+    const move = undoing ? nextUndoMove(all, atOnce, source.now()) : nextMove(all, atOnce, lookup);
+    if (move.type !== 'send') {
+      this.#save({ ...batch, ...(move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all)) });
+      return false;
+    }
+
+    let { items } = batch;
+    for (const progress of move.items) {
+      try {
+        await (undoing ? this.#undo(batch, progress) : this.#apply(batch, progress));
+      } catch (error) {
+        const refusal: Partial<StoredItem> = { [undoing ? 'kept' : 'skipped']: refusalIn(error) };
+        items = items.with(progress.position, { ...progress.item, ...refusal });
+        this.#save({ ...batch, items });
+      }
+    }
+    return move.items.length > 0;
+  }
+
+  async #apply({ id, actor }: StoredBatch, { item, position }: Progress): Promise<void> {
+    const { path, lookup } = this.#tools;
+    const edits = item.edits.flatMap(({ workload, container, probes, revision }) => {
+      const known = lookup.byName(workload, container);
+      return known ? { known, probes, baseRevision: revision } : [];
+    });
+    if (!isSome(edits) || edits.length < item.edits.length) {
+      throw new ProbedeckError('not-found', 'A container of it is gone, or is no longer watched.');
+    }
+    await path.edit(actorNamed(actor), edits, {
+      confirm: item.risks.map(({ code }) => code),
+      batch: { id, item: position },
+      // So that two servers on one data folder cannot both send it.
+      idempotency: { key: `${id}/${position}`, requestHash: id },
+    });
+  }
+
+  async #undo({ id, actor, undoActor }: StoredBatch, { change, position }: Progress): Promise<void> {
+    const options = { confirm: true, batch: { id, item: position } };
+    if (change) await this.#tools.path.undo(actorNamed(undoActor ?? actor), change, options);
+  }
+
+  #save(batch: StoredBatch): void {
+    this.#tools.batches.save(batch);
+    this.#tools.onChange();
+  }
+}

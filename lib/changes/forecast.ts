@@ -1,0 +1,66 @@
+import type { StoredStep } from '../history/stored-change';
+import type { Risk } from '../model/change';
+import type { Destination } from '../model/destination';
+import { formatLocation } from '../model/location';
+import { typesIn } from '../model/probe';
+import type { ProbeSelection } from '../model/template-diff';
+import type { WorkloadContainer } from '../model/workload';
+import type { PatchOperation } from '../owners/field-patch';
+import { nextDeployWarnings } from '../owners/next-deploy';
+import type { Source } from '../sources/source';
+import { consequencesOf } from './consequences';
+import { kubectlCommand } from './kubectl-command';
+import { takeBackOf } from './take-back';
+import type { Target } from './target';
+
+/** What a user should know of a step before it is taken. */
+export interface Forecast extends Pick<StoredStep, 'reach' | 'takeBack' | 'command'> {
+  risks: Risk[];
+  warnings: string[];
+}
+
+interface Subject extends Pick<StoredStep, 'workload' | 'container' | 'edits' | 'before' | 'after'> {
+  known: { container: WorkloadContainer } | undefined;
+  destination: Destination | undefined;
+  reached: WorkloadContainer[];
+  operations: PatchOperation[];
+}
+
+function pauseWarnings({ ref, record }: Target): string[] {
+  if (record.type !== 'owner' || !record.pausedBy) return [];
+  return [`${ref.kind} ${ref.name} is paused by ${record.pausedBy}, so no pod gets this until that is cleared.`];
+}
+
+function inFile(source: Source, { workload, container, after }: Subject): Forecast {
+  const location = source.locate(workload, container, typesIn(after)[0] ?? null);
+  const reach = `Edits ${location ? formatLocation(location) : 'the file'}, and deploys nothing.`;
+  return { reach, takeBack: null, command: '', risks: [], warnings: [] };
+}
+
+/** `touched` are the probes of all the steps that go with this one. */
+export async function forecastOf(
+  source: Source,
+  target: Target,
+  step: Subject,
+  touched: ProbeSelection[],
+): Promise<Forecast> {
+  if (source.status().kind === 'files') return inFile(source, step);
+
+  const { known, destination, reached, edits, operations } = step;
+  const deployer = target.record.deployer ?? destination?.deployer ?? null;
+  const overruledBy = destination?.overruledBy ?? null;
+  const takeBack = await takeBackOf(source.finder, { target: target.ref, overruledBy, deployer }, { fresh: true });
+  const own = known?.container;
+  const others = reached.filter(({ id }) => id !== own?.id);
+  const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, touched);
+  return {
+    reach,
+    takeBack,
+    command: kubectlCommand(source.kubectlFlags, { ...step, target: target.ref }, operations),
+    risks: [...(overruledBy && takeBack ? [{ code: 'overruled', message: takeBack.sentence } as const] : []), ...risks],
+    warnings: [
+      ...pauseWarnings(target),
+      ...(overruledBy ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
+    ],
+  };
+}

@@ -1,0 +1,7 @@
+import { createHash } from 'node:crypto';
+import { canonicalJson } from '../model/json';
+
+/** Tells one request from another. Hashes are stored, so the way they are made must stay as it is. */
+export function hashOf(request: unknown): string {
+  return createHash('sha256').update(canonicalJson(request)).digest('hex');
+}

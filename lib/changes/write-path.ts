@@ -1,0 +1,181 @@
+import { randomUUID } from 'node:crypto';
+import type { ChangeStore } from '../history/change-store';
+import type { StoredChange } from '../history/stored-change';
+import { workloadKey } from '../inventory/identity';
+import type { Risk } from '../model/change';
+import { ProbedeckError } from '../model/errors';
+import type { Actor } from '../model/people';
+import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
+import type { ContainerEdit } from '../model/requests';
+import { mapSome, type Some } from '../model/some';
+import type { Source, Writer } from '../sources/source';
+import { destinationFor } from './destination-for';
+import { Follower } from './follower';
+import { editIntent, undoIntent } from './intent';
+import { KeyedQueue } from './keyed-queue';
+import type { Lookup } from './lookup';
+import { replicasWorthALog, saveOldLogs } from './old-logs';
+import { planChange, type Known, type StepRequest } from './plan';
+import { sendChange } from './sender';
+import { Sentry } from './sentry';
+
+export interface WritePathOptions {
+  source: Source;
+  store: ChangeStore;
+  lookup: Lookup;
+  /** Why no change may be made, if none may. */
+  readOnly: string | null;
+  onChange(): void;
+}
+
+export interface WriteOptions extends Partial<Pick<StoredChange, 'idempotency' | 'batch'>> {
+  dryRun?: boolean;
+  /** All its risks are accepted, or those with these codes. */
+  confirm?: boolean | Risk['code'][];
+}
+
+export interface Edit extends ContainerEdit {
+  known: Known;
+}
+
+type Step = Omit<StepRequest, 'unproved' | 'reached'>;
+
+export function confirmationRequired(risks: Risk[]): ProbedeckError {
+  const reasons = risks.map(({ message }) => message).join(' ');
+  return new ProbedeckError('confirmation-required', `${reasons} Send confirm: true to go ahead.`, { risks });
+}
+
+export function keyReused(): ProbedeckError {
+  return new ProbedeckError('key-reused', 'This idempotencyKey was used for another change. Send a new one.');
+}
+
+function editStep({ known, ...edit }: Edit): Step {
+  const { workload, spec } = known.container;
+  const destination = destinationFor(known.container, edit);
+  const { target, site, operator } = destination;
+  const place = { target, site, workload: workload.ref, container: spec.name, operator: operator?.name ?? null };
+  return { ...place, known, destination, intent: editIntent(known.container, destination, edit) };
+}
+
+/** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
+export class WritePath {
+  readonly follower: Follower;
+  readonly sentry: Sentry;
+  readonly #options: WritePathOptions;
+  readonly #queue = new KeyedQueue();
+  readonly #sending = new Set<string>();
+
+  constructor(options: WritePathOptions) {
+    this.#options = options;
+    const following = { ...options, isSending: (id: string): boolean => this.#sending.has(id) };
+    this.follower = new Follower(following);
+    this.sentry = new Sentry(following);
+  }
+
+  /** Throws why nothing can be written just now. */
+  connected(): { writer: Writer; cluster: ClusterIdentity } {
+    const { source, readOnly } = this.#options;
+    if (readOnly || !source.writer) throw new ProbedeckError('read-only', readOnly ?? 'This source cannot be changed.');
+    const cluster = source.identity();
+    if (!cluster) throw new ProbedeckError('unreachable', source.status().problem ?? 'Still connecting. Try again.');
+    return { writer: source.writer, cluster };
+  }
+
+  /** One write to a target at a time, so that the second click of two finds the first one's result. */
+  alone<Result>(target: ObjectRef, task: () => Promise<Result>): Promise<Result> {
+    return this.#queue.run(workloadKey(target), task);
+  }
+
+  /** The edits must all go to one target. */
+  async edit(actor: Actor, edits: Some<Edit>, options: WriteOptions): Promise<StoredChange> {
+    const steps = mapSome(edits, editStep);
+    return this.alone(steps[0].target, async () => {
+      const { idempotency } = options;
+      const earlier = idempotency && this.#options.store.byIdempotencyKey(actor.name, idempotency.key);
+      if (earlier && earlier.idempotency?.requestHash !== idempotency?.requestHash) throw keyReused();
+      return earlier ?? this.#carryOut(actor, steps, options, null);
+    });
+  }
+
+  /** Resolves to the undo, which is a change of its own, or to null for a change that was undone already. */
+  async undo(actor: Actor, { id, steps }: StoredChange, options: WriteOptions): Promise<StoredChange | null> {
+    const { cluster } = this.connected();
+    return this.alone(steps[0].target, async () => {
+      const change = this.#options.store.get(id);
+      if (!change || !isSameCluster(change.cluster, cluster)) {
+        const message = 'This change was made on another cluster, or to other files. Open that source to undo it.';
+        throw new ProbedeckError('other-cluster', message);
+      }
+      if (change.state === 'undone') return null;
+      const [{ state }] = change.steps;
+      if (state !== 'applied') {
+        const why = state === 'failed' ? 'was never applied' : 'is not known to have been applied yet';
+        throw new ProbedeckError('not-undoable', `This change ${why}, so there is nothing to undo.`);
+      }
+      const backwards = mapSome(change.steps, (step) => this.#undoStep(step));
+      backwards.reverse();
+      return this.#carryOut(actor, backwards, options, id);
+    });
+  }
+
+  #undoStep(step: StoredChange['steps'][0]): Step {
+    const known = this.#options.lookup.byName(step.workload, step.container);
+    const { destination: usual, direct } = known?.container.control ?? {};
+    const found = [usual, direct].find((candidate) => candidate?.site === step.site);
+    // That an operator would have undone it anyway is no reason to ask.
+    const destination = found ? { ...found, overruledBy: null } : undefined;
+    return { ...step, known, destination, intent: undoIntent(step) };
+  }
+
+  async #carryOut(
+    actor: Actor,
+    steps: Some<Step>,
+    options: WriteOptions,
+    undoes: string | null,
+  ): Promise<StoredChange> {
+    const { source, store, lookup, onChange } = this.#options;
+    const { dryRun, confirm, idempotency = null, batch = null } = options;
+    const { writer, cluster } = this.connected();
+    const followed = this.follower.followed().flatMap((change) => change.steps);
+    const requests = mapSome(steps, (step) => ({
+      ...step,
+      reached: lookup.atSite(step.site),
+      unproved: followed.find(({ site }) => site === step.site),
+    }));
+    const { operations, ...plan } = await planChange(source, writer, requests);
+    const change: StoredChange = {
+      ...plan,
+      id: randomUUID(),
+      cluster,
+      actor: actor.name,
+      createdAt: source.now(),
+      state: 'previewed',
+      detail:
+        source.status().kind === 'files'
+          ? 'The file can take this edit.'
+          : 'The API server accepted this in a dry run.',
+      verdict: null,
+      unblock: null,
+      unblocked: [],
+      reverted: null,
+      idempotency,
+      batch,
+      undoes,
+      undoneBy: null,
+    };
+    if (dryRun) return change;
+    const risks = plan.risks.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
+    if (risks.length > 0) throw confirmationRequired(risks);
+
+    this.#sending.add(change.id);
+    try {
+      const replicas = replicasWorthALog(steps.flatMap(({ known }) => known ?? []));
+      return await sendChange({ source, writer, store }, change, operations, () =>
+        saveOldLogs(source, store, change.id, replicas),
+      );
+    } finally {
+      this.#sending.delete(change.id);
+      onChange();
+    }
+  }
+}

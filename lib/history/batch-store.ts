@@ -1,0 +1,141 @@
+import type { Database } from 'better-sqlite3';
+import type { BatchState, SkippedContainer } from '../model/batch';
+import type { Risk } from '../model/change';
+import type { ProbeEdits } from '../model/probe-edit';
+import type { ClusterIdentity, ObjectRef } from '../model/records';
+import type { Some } from '../model/some';
+import type { Trouble } from '../model/verdict';
+import { OF_CLUSTER } from './database';
+import type { StoredChange } from './stored-change';
+import { record, upsert } from './writing';
+
+/** What a batch means to do to one container, as of its preview. */
+export interface StoredEdit {
+  workload: ObjectRef;
+  container: string;
+  revision: string;
+  probes: ProbeEdits;
+  trouble: Trouble | null;
+}
+
+/** Its change is not named here. That names the item instead, so that one write records both. */
+export interface StoredItem {
+  target: ObjectRef;
+  edits: Some<StoredEdit>;
+  summary: string;
+  /** Those that were accepted. With any other, it is skipped. */
+  risks: Risk[];
+  /** Only a workload with pods can show that a change is sound. */
+  hasPods: boolean;
+  /** Why it was not sent when its turn came. */
+  skipped: string | null;
+  /** It got worse, and someone chose to go on. */
+  excused: boolean;
+  /** Why its undo was refused. */
+  kept: string | null;
+}
+
+export interface StoredBatch extends Pick<StoredChange, 'id' | 'cluster' | 'actor' | 'createdAt' | 'idempotency'> {
+  title: string;
+  state: BatchState;
+  detail: string | null;
+  atOnce: number;
+  items: StoredItem[];
+  skipped: SkippedContainer[];
+  undoActor: string | null;
+}
+
+interface BatchRow {
+  id: string;
+  cluster_uid: string | null;
+  cluster_address: string;
+  actor: string;
+  created_at: number;
+  title: string;
+  state: BatchState;
+  detail: string | null;
+  at_once: number;
+  items: string;
+  skipped: string;
+  undo_actor: string | null;
+  idempotency_key: string | null;
+  request_hash: string | null;
+}
+
+function toRow(batch: StoredBatch): BatchRow {
+  return {
+    id: batch.id,
+    cluster_uid: batch.cluster.uid,
+    cluster_address: batch.cluster.address,
+    actor: batch.actor,
+    created_at: batch.createdAt,
+    title: batch.title,
+    state: batch.state,
+    detail: batch.detail,
+    at_once: batch.atOnce,
+    items: JSON.stringify(batch.items),
+    skipped: JSON.stringify(batch.skipped),
+    undo_actor: batch.undoActor,
+    idempotency_key: batch.idempotency?.key ?? null,
+    request_hash: batch.idempotency?.requestHash ?? null,
+  };
+}
+
+function fromRow(row: BatchRow): StoredBatch {
+  const { idempotency_key: key, request_hash: requestHash } = row;
+  return {
+    id: row.id,
+    cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    actor: row.actor,
+    createdAt: row.created_at,
+    title: row.title,
+    state: row.state,
+    detail: row.detail,
+    atOnce: row.at_once,
+    items: JSON.parse(row.items) as StoredItem[],
+    skipped: JSON.parse(row.skipped) as SkippedContainer[],
+    undoActor: row.undo_actor,
+    idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,
+  };
+}
+
+export class BatchStore {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  save(batch: StoredBatch): void {
+    record(this.#database, () => upsert(this.#database, 'batches', 'id', toRow(batch)));
+  }
+
+  get(id: string): StoredBatch | undefined {
+    return this.#select('id = @id', { id })[0];
+  }
+
+  byIdempotencyKey(actor: string, key: string): StoredBatch | undefined {
+    return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
+  }
+
+  /** The ids of those that have more to send. */
+  moving(cluster: ClusterIdentity): string[] {
+    return this.#database
+      .prepare<[object], string>(`SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`)
+      .pluck()
+      .all(cluster);
+  }
+
+  /** Newest first, from after the batch with the id `before`. */
+  list(cluster: ClusterIdentity, before: string | undefined, limit: number): StoredBatch[] {
+    const older = before ? 'AND seq < (SELECT seq FROM batches WHERE id = @before)' : '';
+    return this.#select(`${OF_CLUSTER} ${older}`, { ...cluster, before }, limit);
+  }
+
+  #select(condition: string, parameters: object, limit = -1): StoredBatch[] {
+    return this.#database
+      .prepare<[object], BatchRow>(`SELECT * FROM batches WHERE ${condition} ORDER BY seq DESC LIMIT @limit`)
+      .all({ ...parameters, limit })
+      .map(fromRow);
+  }
+}

@@ -1,0 +1,68 @@
+import { auditContainer } from '../audit/audit';
+import type { Observed } from '../audit/observed';
+import type { Known } from '../changes/plan';
+import type { Finding } from '../model/audit';
+import { isOpen } from '../model/audit-report';
+import type { FindingShift } from '../model/change';
+import type { SomeProbes } from '../model/probe';
+import { isActive } from '../model/records';
+import type { Replica, WorkloadContainer } from '../model/workload';
+import type { Context } from '../triage/context';
+import { endingOf } from '../triage/ending';
+import { longestStart } from '../triage/start-time';
+import type { Config } from './config/config';
+import { countFailures } from './container-view';
+
+function livenessKillOf(replica: Replica): Observed['livenessKills'] {
+  const termination = replica.status?.termination;
+  const killed = termination?.finishedAt && endingOf(replica, termination).by === 'liveness';
+  return killed && termination.finishedAt ? [{ podUid: replica.pod.ref.uid, at: termination.finishedAt }] : [];
+}
+
+/** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
+function observe({ container: { replicas }, assessment }: Known, { now, past }: Context): Observed {
+  const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
+  const trouble = assessment?.evidence.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
+  return {
+    now,
+    startSeconds: longestStart(replicas, past?.().longestStart ?? null),
+    failures: countFailures(current),
+    livenessKills: current.flatMap(livenessKillOf),
+    trouble: trouble?.trouble ?? null,
+    cause: trouble?.verdict.cause ?? null,
+  };
+}
+
+function absentFrom(others: Finding[]): (finding: Finding) => boolean {
+  return (finding) =>
+    isOpen(finding) && !others.some(({ rule, probe }) => rule === finding.rule && probe === finding.probe);
+}
+
+/** Audits a container when it is first asked about, and again only once its records have changed. */
+export class Auditor {
+  readonly #settings: Config['audit'];
+  readonly #contextOf: (container: WorkloadContainer) => Context;
+  readonly #findings = new WeakMap<Known, Finding[]>();
+
+  constructor(settings: Config['audit'], contextOf: (container: WorkloadContainer) => Context) {
+    this.#settings = settings;
+    this.#contextOf = contextOf;
+  }
+
+  findingsOf(known: Known): Finding[] {
+    const findings = this.#findings.get(known) ?? this.#audit(known, {});
+    this.#findings.set(known, findings);
+    return findings;
+  }
+
+  shift(known: Known, probes: SomeProbes): FindingShift {
+    const [before, after] = [this.findingsOf(known), this.#audit(known, probes)];
+    return { added: after.filter(absentFrom(before)), cleared: before.filter(absentFrom(after)) };
+  }
+
+  #audit(known: Known, edited: SomeProbes): Finding[] {
+    const { container } = known;
+    const spec = { ...container.spec, probes: { ...container.spec.probes, ...edited } };
+    return auditContainer({ ...container, spec }, observe(known, this.#contextOf(container)), this.#settings);
+  }
+}
