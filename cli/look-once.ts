@@ -34,7 +34,8 @@ export async function lookOnce<Result>(
   });
   deck.start();
   try {
-    const { problem, gaps } = await settled;
+    // Files are whole at once, and need not wait for the first news of the status.
+    const { problem, gaps } = source.status().synced ? source.status() : await settled;
     if (problem) throw new ProbedeckError('unreachable', problem);
     for (const { message } of gaps) complain(message);
     // An empty answer would read as "all is well".

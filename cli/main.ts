@@ -1,13 +1,14 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
+import { SEVERITIES } from '@/lib/model/audit';
 import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
+import type { AuditFlags } from './audit';
+import { EXIT_STATUS } from './exit-status';
 import { addMetricsFlags } from './metrics-flags';
 import type { ServeFlags } from './serve';
 import { addSourceFlags } from './source-flags';
 import { complain } from './terminal';
 import type { TriageFlags } from './triage';
-
-const COULD_NOT_DO_THE_JOB = 2;
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
@@ -41,14 +42,29 @@ addMetricsFlags(addSourceFlags(program.command('triage')))
   .addOption(new Option('-o, --output <format>', 'how to print it').choices(['table', 'json']).default('table'))
   .action(async (flags: TriageFlags) => (await import('./triage')).triage(flags));
 
+addSourceFlags(program.command('audit'))
+  .description('print what will hurt next, and fail on the worst of it')
+  .addOption(
+    new Option('-o, --output <format>', 'how to print it')
+      .choices(['table', 'json', 'sarif', 'junit'])
+      .default('table'),
+  )
+  .addOption(
+    new Option('--fail-on <severity>', 'exit with 1 on a finding of this severity or worse')
+      .choices([...SEVERITIES, 'none'])
+      .default('critical'),
+  )
+  .option('--skip-unreadable', 'name a file that cannot be read, but do not exit with 2 for it')
+  .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
+
 // A reader such as `head` may leave before all is printed.
-process.stdout.on('error', () => process.exit(0));
+process.stdout.on('error', () => process.exit());
 
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exit(error.exitCode && COULD_NOT_DO_THE_JOB);
+  if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_STATUS.couldNotDoTheJob);
   if (isProbedeckError(error)) complain(error.message);
   else console.error(error);
-  process.exit(COULD_NOT_DO_THE_JOB);
+  process.exit(EXIT_STATUS.couldNotDoTheJob);
 }

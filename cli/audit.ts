@@ -1,0 +1,77 @@
+import packageJson from '../package.json';
+import { RULES } from '@/lib/audit/registry';
+import type { Severity } from '@/lib/model/audit';
+import { countSeverities, describeCounts, isOpen, type ListedFinding } from '@/lib/model/audit-report';
+import { countOf } from '@/lib/model/format';
+import { formatLocation } from '@/lib/model/location';
+import { toJunit } from '@/lib/reports/junit';
+import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
+import { toSarif } from '@/lib/reports/sarif';
+import { EXIT_STATUS } from './exit-status';
+import { lookOnce, WHOLE_VIEW } from './look-once';
+import type { SourceFlags } from './source-flags';
+import { printJson, printTable, say } from './terminal';
+
+const EVERYTHING = { offset: 0, limit: Infinity };
+
+export interface AuditFlags extends SourceFlags {
+  output: 'table' | 'json' | 'sarif' | 'junit';
+  failOn: Severity | 'none';
+  skipUnreadable?: boolean;
+}
+
+function subjectOf({
+  containerId,
+  namespace,
+  workload,
+  container,
+}: Pick<ListedFinding, 'containerId' | 'namespace' | 'workload' | 'container'>): Subject {
+  return { id: containerId, group: namespace, name: `${workload.kind}/${workload.name}/${container}` };
+}
+
+function printFindings({ subjects, findings }: Report): void {
+  const open = findings.filter(isOpen);
+  const located = open.some(({ location }) => location);
+  const rows = open.map((finding) => [
+    finding.severity,
+    finding.rule,
+    fullName(finding.subject),
+    ...(located ? [finding.location ? formatLocation(finding.location) : ''] : []),
+    fullMessage(finding),
+  ]);
+  if (rows.length > 0) {
+    printTable(['SEVERITY', 'RULE', 'SUBJECT', ...(located ? ['LOCATION'] : []), 'FINDING'], rows);
+    say('');
+  }
+  const silenced = findings.length - open.length;
+  const tally = describeCounts(countSeverities(open));
+  say(`${countOf(subjects.length, 'container')} audited: ${tally}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
+}
+
+/** A gate that could not read all that it was given must not pass. */
+function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }: AuditFlags): number {
+  if (problems.length > 0 && !skipUnreadable) return EXIT_STATUS.couldNotDoTheJob;
+  return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.fine;
+}
+
+export function audit(flags: AuditFlags): Promise<void> {
+  return lookOnce(flags, async (deck) => {
+    const { containers } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
+    const { findings } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: false });
+    const { findings: silenced } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: true });
+    const report: Report = {
+      version: packageJson.version,
+      rules: RULES,
+      subjects: containers.map(({ id, name, ...rest }) => subjectOf({ ...rest, containerId: id, container: name })),
+      findings: [...findings, ...silenced].map((finding) => ({ ...finding, subject: subjectOf(finding) })),
+      problems: deck.sourceStatus().gaps.filter(({ code }) => code === 'unreadable'),
+      failOn: flags.failOn === 'none' ? null : flags.failOn,
+    };
+    // Before anything is printed, since a reader that leaves early ends the process.
+    process.exitCode = exitStatusOf(report, flags);
+    if (flags.output === 'json') printJson({ containers, findings, silenced, problems: report.problems });
+    else if (flags.output === 'sarif') printJson(toSarif(report));
+    else if (flags.output === 'junit') process.stdout.write(toJunit(report));
+    else printFindings(report);
+  });
+}

@@ -1,0 +1,42 @@
+import { isAtLeast, type Finding, type RuleInfo, type Severity } from '../model/audit';
+import type { Location } from '../model/location';
+import type { Gap } from '../model/status';
+
+/** Something that was audited. */
+export interface Subject {
+  id: string;
+  /** What it is listed under, such as its namespace. */
+  group: string;
+  /** Within its group: "Deployment/web/app". */
+  name: string;
+}
+
+export interface ReportedFinding extends Finding {
+  subject: Subject;
+  location: Location | null;
+}
+
+/** One run of the audit, for any format to print. */
+export interface Report {
+  version: string;
+  rules: readonly RuleInfo[];
+  subjects: Subject[];
+  /** Worst first, and the silenced ones last. */
+  findings: ReportedFinding[];
+  /** What could not be read, and so was not audited. */
+  problems: Gap[];
+  /** Null where no finding fails the run. */
+  failOn: Severity | null;
+}
+
+export function fails({ severity, silenced }: Finding, failOn: Report['failOn']): boolean {
+  return silenced === null && failOn !== null && isAtLeast(severity, failOn);
+}
+
+export function fullName({ group, name }: Subject): string {
+  return `${group}/${name}`;
+}
+
+export function fullMessage({ message, evidence }: Finding): string {
+  return evidence ? `${message} ${evidence}` : message;
+}
