@@ -1,6 +1,6 @@
 import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
 
-type Query = Record<string, string | number | null | undefined>;
+type Query = Record<string, string | number | boolean | null | undefined>;
 
 async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
   let response: Response;
@@ -31,4 +31,9 @@ export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): 
     body: JSON.stringify(body),
     signal,
   });
+}
+
+/** For idempotency. Not randomUUID, which a page served over plain HTTP to another machine does not have. */
+export function newKey(): string {
+  return crypto.getRandomValues(new Uint32Array(4)).join('-');
 }

@@ -25,7 +25,8 @@ import { get } from './client';
 
 // A key begins with the topic that the event stream refreshes it by.
 
-export type ContainerFilter = { [Key in keyof ContainerQuery]?: ContainerQuery[Key] | null };
+export type Filter<Query> = { [Key in keyof Query]?: Query[Key] | null };
+export type ContainerFilter = Filter<ContainerQuery>;
 
 export function useStatus(): UseQueryResult<Status> {
   return useQuery({ queryKey: ['status'], queryFn: ({ signal }) => get<Status>('status', signal) });

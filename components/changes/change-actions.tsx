@@ -2,17 +2,25 @@ import { useQueryClient } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
 import { createContext, use, useMemo, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
+import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
 import type { Change, Unblock } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
 import type { ProbeEdits } from '@/lib/model/probe-edit';
-import { post } from '../api/client';
+import { newKey, post } from '../api/client';
 import type { Question } from './confirm-dialog';
 
 const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
 
 /** Long enough to watch the first new pod start. Changes keeps the Undo for good. */
 const UNDO_TOAST_MS = 60_000;
+
+const STEERING = {
+  stop: { title: 'Stop this batch?', yes: 'Stop', failure: 'Not stopped' },
+  resume: { title: 'Go on with this batch?', yes: 'Go on anyway', failure: 'Not resumed' },
+  undo: { title: 'Undo this batch?', yes: 'Undo the batch', failure: 'Not undone' },
+};
 
 /** What a change is made to, at the revision that the screen showed. */
 export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
@@ -27,6 +35,8 @@ interface ChangeActions {
   undo(change: Change): Promise<void>;
   /** Reports its own failure. */
   unblock(change: Change, step: Unblock): Promise<void>;
+  /** Reports its own failure. */
+  steer(batch: BatchSummary, verb: keyof typeof STEERING): Promise<void>;
 }
 
 const Context = createContext<ChangeActions | null>(null);
@@ -37,27 +47,22 @@ export function useChangeActions(): ChangeActions {
   return actions;
 }
 
-/** Not randomUUID, which a page served over plain HTTP to another machine does not have. */
-function newKey(): string {
-  return crypto.getRandomValues(new Uint32Array(4)).join('-');
-}
-
 function createActions(
   ask: (question: Omit<Question, 'answer'>) => Promise<boolean>,
   refresh: () => void,
 ): ChangeActions {
   /** The server knows the risks, so the first try goes unconfirmed and only a refusal leads to a question. */
-  async function write(
+  async function write<Reply = Change>(
     path: string,
     body: object,
     question: Omit<Question, 'risks' | 'answer'>,
-  ): Promise<Change | null> {
+  ): Promise<Reply | null> {
     try {
-      return await post<Change>(path, body);
+      return await post<Reply>(path, body);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
       const confirmed = await ask({ ...question, risks: error.details.risks ?? [] });
-      return confirmed ? await post<Change>(path, { ...body, confirm: true }) : null;
+      return confirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
     } finally {
       refresh();
     }
@@ -110,7 +115,21 @@ function createActions(
     return change;
   }
 
-  return { apply, undo, unblock };
+  async function steer({ id, title: subject, counts }: BatchSummary, verb: keyof typeof STEERING): Promise<void> {
+    const { failure, ...words } = STEERING[verb];
+    const inPlace = countOf(countWhere(counts, isInPlace), 'workload');
+    const risks = [
+      { message: `This puts the old probes back in ${inPlace}, a few at a time. No more of the batch is sent.` },
+    ];
+    if (verb === 'undo' && !(await ask({ ...words, subject, risks }))) return;
+    try {
+      await write(`batches/${id}/${verb}`, {}, { ...words, subject });
+    } catch (error) {
+      toast.error(failure, { description: messageOf(error), duration: Infinity });
+    }
+  }
+
+  return { apply, undo, unblock, steer };
 }
 
 /** Above every screen, because a toast's Undo outlives the row that it came from. */

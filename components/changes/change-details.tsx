@@ -9,8 +9,13 @@ export default function ChangeDetails({ change: { id, steps } }: { change: Chang
   const logs = useSavedLogs(id).data?.logs ?? [];
   return (
     <div className="mt-2 flex flex-col gap-3">
-      {steps.map(({ before, after, command }, index) => (
+      {steps.map(({ workload, container, before, after, command }, index) => (
         <div key={index} className="grid items-start gap-3 md:grid-cols-2">
+          {steps.length > 1 && (
+            <p className="-mb-2 text-xs font-medium md:col-span-2">
+              {workload.name} / {container}
+            </p>
+          )}
           <ProbeDiff before={before} after={after} />
           <KubectlCommand command={command} />
         </div>

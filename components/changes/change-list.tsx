@@ -21,7 +21,16 @@ function Countdown({ until }: { until: string }): ReactNode {
   );
 }
 
-function ChangeItem({ change }: { change: Change }): ReactNode {
+/** `note` is what a batch has to say of it. */
+export function ChangeItem({
+  change,
+  inBatch,
+  note,
+}: {
+  change: Change;
+  inBatch?: boolean;
+  note?: string | null;
+}): ReactNode {
   const [open, setOpen] = useState(false);
   const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, warnings, steps } = change;
   const { verdict, unblock, unblocked, reverted } = change;
@@ -43,7 +52,7 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
       <div className="flex flex-col gap-0.5 wrap-anywhere">
         <p>
           <Link href={`/containers/${step.containerId}`} prefetch={false} className="font-medium link">
-            {step.workload.name} / {step.container}
+            {steps.length > 1 ? target.name : `${step.workload.name} / ${step.container}`}
           </Link>{' '}
           <span className="font-medium max-sm:block sm:ml-1">
             {undoes && 'Undo: '}
@@ -60,8 +69,15 @@ function ChangeItem({ change }: { change: Change }): ReactNode {
             </>
           )}
         </p>
+        {note && <p className="text-warn">{note}</p>}
+        {change.batch && !inBatch && (
+          <Link href={`/batches/${change.batch}`} prefetch={false} className="w-fit text-xs link">
+            Part of a batch
+          </Link>
+        )}
         {verdict && (
           <p>
+            {' '}
             New verdict: <span className="font-medium">{CAUSE_LABELS[verdict.cause]}</span>{' '}
             <span className="text-xs text-muted">· {verdict.confidence}</span>
           </p>

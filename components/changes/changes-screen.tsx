@@ -3,6 +3,7 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useChanges, useStatus } from '../api/queries';
+import { BatchList } from '../bulk/batch-list';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
@@ -37,7 +38,8 @@ function Changes(): ReactNode {
 
 export function ChangesScreen(): ReactNode {
   return (
-    <Page title="Changes" subtitle="Who changed what on this cluster, whether it worked, and the way back.">
+    <Page title="Changes" subtitle="Who changed what, whether it worked, and the way back.">
+      <BatchList />
       <Changes />
     </Page>
   );

@@ -9,7 +9,7 @@ export interface Question {
   /** What the button that agrees says. */
   yes: string;
   subject: string;
-  risks: Risk[];
+  risks: Pick<Risk, 'message'>[];
   answer(confirmed: boolean): void;
 }
 
@@ -30,8 +30,8 @@ export default function ConfirmDialog({ title, yes, subject, risks, answer }: Qu
         </>
       }
     >
-      {risks.map(({ code, message }) => (
-        <Notice key={code} tone="warn">
+      {risks.map(({ message }) => (
+        <Notice key={message} tone="warn">
           {message}
         </Notice>
       ))}

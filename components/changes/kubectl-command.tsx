@@ -8,6 +8,7 @@ export function KubectlCommand({
   command: string;
   title?: string;
 }): ReactNode {
+  if (!command) return null;
   return (
     <div className="flex min-w-0 flex-col gap-1">
       <CodeBlock title={title} text={command} copyLabel="Copy the kubectl command" />

@@ -2,19 +2,24 @@ import {
   CircleCheck,
   CirclePause,
   CircleX,
+  Clock,
   Eye,
+  OctagonX,
   RefreshCw,
   Replace,
+  SkipForward,
   TriangleAlert,
   Undo2,
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ChangeState } from '@/lib/model/change';
+import type { BatchState, ItemState } from '@/lib/model/batch';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
-const STATES: Record<ChangeState, [string, Tone, LucideIcon]> = {
+type State = ItemState | BatchState;
+
+export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
   previewed: ['Previewed', 'neutral', Eye],
   'rolling-out': ['Rolling out', 'accent', RefreshCw],
   stalled: ['Stalled', 'warn', CirclePause],
@@ -27,10 +32,18 @@ const STATES: Record<ChangeState, [string, Tone, LucideIcon]> = {
   superseded: ['Superseded', 'neutral', Replace],
   undone: ['Undone', 'neutral', Undo2],
   failed: ['Failed', 'bad', CircleX],
+  waiting: ['Waiting', 'neutral', Clock],
+  skipped: ['Skipped', 'warn', SkipForward],
+  running: ['Running', 'accent', RefreshCw],
+  halted: ['Halted', 'bad', OctagonX],
+  stopped: ['Stopped', 'warn', CirclePause],
+  done: ['Done', 'good', CircleCheck],
+  undoing: ['Undoing', 'accent', Undo2],
+  'partly-undone': ['Partly undone', 'warn', Undo2],
 };
 
-export function StateBadge({ state }: { state: ChangeState }): ReactNode {
-  const [text, tone, icon] = STATES[state];
+export function StateBadge({ state }: { state: State }): ReactNode {
+  const [text, tone, icon] = STATE_LOOKS[state];
   return (
     <Badge tone={tone} icon={icon}>
       {text}

@@ -5,6 +5,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
+import { formatLocation } from '@/lib/model/location';
 import { useChanges, useContainer, useStatus } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { HistorySection } from '../history/history-section';
@@ -17,6 +18,7 @@ import { Skeleton } from '../ui/skeleton';
 import { Diagnosis } from './diagnosis';
 import { Events } from './events';
 import { Facts } from './facts';
+import { Findings } from './findings';
 import { Pods } from './pods';
 import { PreviousLog } from './previous-log';
 import { Probes } from './probes';
@@ -49,11 +51,11 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
       </Page>
     );
   }
-  const { workload, name, namespace, role, restarts } = container;
+  const { workload, name, namespace, role, restarts, location } = container;
   return (
     <Page
       title={`${workload.name} / ${name}`}
-      subtitle={`${role === 'sidecar' ? 'Native sidecar' : 'Container'} of a ${workload.kind} in ${namespace} · ${countOf(restarts, 'restart')}`}
+      subtitle={`${role === 'sidecar' ? 'Native sidecar' : 'Container'} of a ${workload.kind} in ${namespace} · ${location && container.pods.total === 0 ? formatLocation(location) : countOf(restarts, 'restart')}`}
       actions={<SummaryButton container={container} changes={changes} />}
     >
       <Diagnosis container={container} />
@@ -63,6 +65,7 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
         </Section>
       )}
       <Probes container={container} />
+      <Findings container={container} />
       <TestSection container={container} />
       <HistorySection id={id} />
       <Facts container={container} />

@@ -11,6 +11,7 @@ import { Ago } from '../api/clock';
 import { RemedyButton } from '../changes/remedy-button';
 import { Sparkline } from '../history/sparkline';
 import { TroubleBadge } from '../triage/trouble-badge';
+import { Checkbox } from '../ui/checkbox';
 
 export const ROW_HEIGHT = 52;
 
@@ -26,7 +27,7 @@ const SHORT_ENDINGS: Record<Ending['by'], string> = {
 
 function Lines({ title, first, second }: { title?: string; first: ReactNode; second?: ReactNode }): ReactNode {
   return (
-    <div title={title}>
+    <div title={title} className="min-w-0">
       <div className="truncate">{first}</div>
       <div className="truncate text-2xs text-muted tabular-nums">{second}</div>
     </div>
@@ -100,9 +101,13 @@ function HealthCell({ container }: { container: Container }): ReactNode {
 export const ContainerRow = memo(function ContainerRow({
   container,
   index,
+  selected,
+  onSelect,
 }: {
   container: ListedContainer;
   index: number;
+  selected: boolean;
+  onSelect?(id: string, selected: boolean): void;
 }): ReactNode {
   const { id, namespace, workload, name, role, probes, pods, restarts, trouble } = container;
   return (
@@ -112,15 +117,24 @@ export const ContainerRow = memo(function ContainerRow({
       className="bg-surface *:shadow-[inset_0_-1px_var(--color-line)] hover:bg-sunken"
     >
       <th scope="row" className="sticky left-0 bg-inherit font-normal">
-        <Lines
-          title={`${namespace}/${workload.name}/${name}`}
-          first={
-            <Link href={`/containers/${id}`} prefetch={false} className="text-sm font-medium link -outline-offset-2">
-              {workload.name} / {name}
-            </Link>
-          }
-          second={`${namespace} · ${workload.kind}${role === 'sidecar' ? ' · sidecar' : ''}`}
-        />
+        <div className="flex items-center gap-3">
+          {onSelect && (
+            <Checkbox
+              label={`Select ${workload.name} / ${name}`}
+              checked={selected}
+              onChange={(checked) => onSelect(id, checked)}
+            />
+          )}
+          <Lines
+            title={`${namespace}/${workload.name}/${name}`}
+            first={
+              <Link href={`/containers/${id}`} prefetch={false} className="text-sm font-medium link -outline-offset-2">
+                {workload.name} / {name}
+              </Link>
+            }
+            second={`${namespace} · ${workload.kind}${role === 'sidecar' ? ' · sidecar' : ''}`}
+          />
+        </div>
       </th>
       {PROBE_TYPES.map((type) => (
         <td key={type}>

@@ -5,6 +5,7 @@ import type { ContainerPage, ListedContainer } from '@/lib/model/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
 import { COLUMNS, TableHead } from './table-head';
+import type { Selection } from './use-selection';
 
 export const PAGE_SIZE = 100;
 
@@ -35,9 +36,12 @@ function Spacer({ height }: { height: number }): ReactNode {
 export function ContainerTable({
   filter,
   firstPage,
+  selection,
 }: {
   filter: ContainerFilter;
   firstPage: ContainerPage;
+  /** Null where nothing can be changed. */
+  selection: Selection | null;
 }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is memoised or passed on
@@ -71,14 +75,22 @@ export function ContainerTable({
         aria-rowcount={firstPage.total + 1}
         className="w-full min-w-318 table-fixed text-left text-xs [&_:is(th,td)]:px-2 [&_th:first-child]:pl-4"
       >
-        <TableHead />
+        <TableHead selection={selection} total={firstPage.total} />
         <tbody>
           <Spacer height={items[0]?.start ?? 0} />
           {items.map(({ index }) => {
             const container = rowAt(index);
             if (!container || seen.has(container.id)) return <Spacer key={index} height={ROW_HEIGHT} />;
             seen.add(container.id);
-            return <ContainerRow key={container.id} container={container} index={index} />;
+            return (
+              <ContainerRow
+                key={container.id}
+                container={container}
+                index={index}
+                selected={selection?.ids.has(container.id) ?? false}
+                onSelect={selection?.set}
+              />
+            );
           })}
           <Spacer height={virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0)} />
         </tbody>

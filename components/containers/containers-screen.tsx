@@ -13,20 +13,24 @@ import { useDebounced } from '../ui/use-debounced';
 import { ContainerTable, PAGE_SIZE } from './container-table';
 import { FilterBar } from './filter-bar';
 import { NothingToShow } from './nothing-to-show';
+import { SelectionBar } from './selection-bar';
 import { NO_FILTERS, useFilters } from './use-filters';
+import { useSelection } from './use-selection';
 
 export function ContainersScreen(): ReactNode {
   const [filters, setFilters] = useFilters();
   const filter = { ...filters, q: useDebounced(filters.q, 150) };
   const status = useStatus().data;
   const { data, error, refetch } = useContainers({ ...filter, limit: PAGE_SIZE });
+  const selection = useSelection(filter);
   const filtered = (Object.keys(NO_FILTERS) as (keyof typeof NO_FILTERS)[]).some((name) => filter[name]);
   const clear = (): unknown => setFilters(NO_FILTERS);
 
   const body = (): ReactNode => {
     if (!data && error) return <LoadError error={error} onRetry={refetch} />;
     if (!data || !status) return <Skeleton rows={8} label="Loading containers" />;
-    if (data.total > 0) return <ContainerTable filter={filter} firstPage={data} />;
+    if (data.total > 0)
+      return <ContainerTable filter={filter} firstPage={data} selection={status.readOnly ? null : selection} />;
     if (status.containers === 0) return <NothingToShow status={status} />;
     return (
       <EmptyState icon={SearchX} title="No container matches">
@@ -53,6 +57,7 @@ export function ContainersScreen(): ReactNode {
     >
       <FilterBar />
       {body()}
+      <SelectionBar selection={selection} />
     </Page>
   );
 }

@@ -1,12 +1,11 @@
-import clsx from 'clsx';
-import { Search } from 'lucide-react';
-import { useEffect, useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { HANDLER_LABELS } from '@/lib/model/describe-probe';
 import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe';
 import { TROUBLES } from '@/lib/model/verdict';
 import { useStatus } from '../api/queries';
 import { TROUBLE_LOOKS } from '../triage/trouble-badge';
-import { CONTROL_CLASSES, Select } from '../ui/fields';
+import { Select } from '../ui/fields';
+import { SearchBox } from '../ui/search-box';
 import { useFilters } from './use-filters';
 
 const TROUBLE_OPTIONS = [
@@ -14,35 +13,6 @@ const TROUBLE_OPTIONS = [
   ...TROUBLES.map((trouble) => [trouble, TROUBLE_LOOKS[trouble].label] as const),
   ['none', 'Not in trouble'],
 ] as const;
-
-function SearchBox({ value, onChange }: { value: string; onChange(value: string): void }): ReactNode {
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => {
-    const focusOnSlash = (event: KeyboardEvent): void => {
-      if (event.key !== '/' || event.target instanceof HTMLInputElement) return;
-      event.preventDefault();
-      input.current?.focus();
-    };
-    document.addEventListener('keydown', focusOnSlash);
-    return () => document.removeEventListener('keydown', focusOnSlash);
-  }, []);
-  return (
-    <div className="relative w-full sm:w-72">
-      <Search aria-hidden className="absolute top-2 left-2 size-4 text-muted" />
-      <input
-        ref={input}
-        type="search"
-        aria-label="Search"
-        aria-keyshortcuts="/"
-        placeholder="Name, namespace or image  ( / )"
-        maxLength={200}
-        value={value}
-        className={clsx(CONTROL_CLASSES, 'w-full pl-8')}
-        onChange={(event) => onChange(event.target.value)}
-      />
-    </div>
-  );
-}
 
 export function FilterBar(): ReactNode {
   const [filters, setFilters] = useFilters();

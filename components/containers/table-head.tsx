@@ -2,7 +2,9 @@ import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { naturalOrder, type SortKey } from '@/lib/model/container-query';
+import { Checkbox } from '../ui/checkbox';
 import { useFilters } from './use-filters';
+import type { Selection } from './use-selection';
 
 const TIMING_LEGEND = 'delay · period · timeout × n';
 
@@ -14,7 +16,7 @@ interface Column {
 }
 
 export const COLUMNS: Column[] = [
-  { title: 'Container', sort: 'name', className: 'sticky left-0 bg-sunken w-40 sm:w-auto' },
+  { title: 'Container', sort: 'name', className: 'sticky left-0 bg-sunken w-46 sm:w-auto' },
   { title: 'Startup', note: TIMING_LEGEND, className: 'w-40' },
   { title: 'Liveness', note: TIMING_LEGEND, className: 'w-40' },
   { title: 'Readiness', note: TIMING_LEGEND, className: 'w-40' },
@@ -24,7 +26,25 @@ export const COLUMNS: Column[] = [
   { title: 'Trouble and fix', sort: 'harm', className: 'w-71' },
 ];
 
-export function TableHead(): ReactNode {
+function SelectAll({
+  selection: { ids, selectAll, clear },
+  total,
+}: {
+  selection: Selection;
+  total: number;
+}): ReactNode {
+  return (
+    <div className="float-left mr-3">
+      <Checkbox
+        label="Select all that match"
+        checked={ids.size > 0 && (ids.size === total || 'mixed')}
+        onChange={(checked) => (checked ? selectAll() : clear())}
+      />
+    </div>
+  );
+}
+
+export function TableHead({ selection, total }: { selection: Selection | null; total: number }): ReactNode {
   const [filters, setFilters] = useFilters();
   const order = filters.order ?? naturalOrder(filters.sort);
   const Arrow = order === 'asc' ? ArrowUp : ArrowDown;
@@ -45,6 +65,7 @@ export function TableHead(): ReactNode {
               className,
             )}
           >
+            {selection && sort === 'name' && <SelectAll selection={selection} total={total} />}
             {sort ? (
               <button
                 type="button"

@@ -9,6 +9,7 @@ import { TakeBackNotice } from '../changes/take-back-notice';
 import { Button } from '../ui/button';
 import { CodeBlock } from '../ui/code-block';
 import { Notice } from '../ui/notice';
+import { FindingShift } from './finding-shift';
 import type { DryRun } from './use-dry-run';
 
 /** Less what the reach and the take-back say already. */
@@ -40,7 +41,7 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
     <>
       {pending || !change ? (
         <Notice role="status" tone="neutral" icon={LoaderCircle}>
-          Asking the API server for a dry run…
+          Trying it in a dry run…
         </Notice>
       ) : (
         <Notice role="status" tone="good">
@@ -50,6 +51,7 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
       {change && step && (
         <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
           <ProbeDiff before={step.before} after={step.after} />
+          {change.findings && <FindingShift shift={change.findings} />}
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}
           </Notice>

@@ -83,7 +83,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     return (
       <div className="flex flex-col items-center gap-3 rounded-md border border-dashed px-4 py-10 text-center text-muted">
         <p>
-          {hint} to see {mode === 'snippet' ? 'the snippet' : "the diff and the API server's dry run"}.
+          {hint} to see {mode === 'snippet' ? 'the snippet' : 'the diff and a dry run'}.
         </p>
         {keepable && (
           <Button small onClick={() => setKeeping(true)}>

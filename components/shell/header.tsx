@@ -11,12 +11,12 @@ import { ThemeToggle } from './theme-toggle';
 
 function Tab({ href, children }: { href: string; children: ReactNode }): ReactNode {
   const path = usePathname();
-  const current = href === '/' ? path === href : path.startsWith(href);
+  const current = href === '/' ? path === href : path.replace(/^\/batches/, '/changes').startsWith(href);
   return (
     <Link
       href={href}
       aria-current={current ? 'page' : undefined}
-      className="flex h-12 items-center gap-1.5 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink aria-[current]:shadow-[inset_0_-2px_var(--color-accent)] sm:px-3"
+      className="flex h-12 items-center gap-1.5 px-1.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink aria-[current]:shadow-[inset_0_-2px_var(--color-accent)] sm:px-3"
     >
       {children}
     </Link>
@@ -26,7 +26,7 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
 export function Header({ connected, theme }: { connected: boolean; theme: Theme }): ReactNode {
   const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
-    <div className="flex flex-wrap items-center gap-x-2 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
+    <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
       <span className="flex items-center gap-2 font-semibold tracking-tight">
         <Activity aria-hidden className="size-6 rounded-md bg-accent p-1 text-on-accent" strokeWidth={2.5} />
         <span className="max-sm:sr-only">Probedeck</span>
@@ -34,6 +34,7 @@ export function Header({ connected, theme }: { connected: boolean; theme: Theme 
       <nav aria-label="Screens" className="flex flex-1">
         <Tab href="/">Triage {troubled > 0 && <Badge tone="bad">{troubled}</Badge>}</Tab>
         <Tab href="/containers">Containers</Tab>
+        <Tab href="/audit">Audit</Tab>
         <Tab href="/changes">Changes</Tab>
       </nav>
       <div className="min-w-0 max-lg:order-last max-lg:w-full max-lg:py-2">

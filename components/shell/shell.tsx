@@ -5,6 +5,7 @@ import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
 import { useLiveUpdates } from '../api/use-live-updates';
+import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeActionsProvider } from '../changes/change-actions';
 import { Banners } from './banners';
 import { Header } from './header';
@@ -51,7 +52,9 @@ export function Shell({ theme, children }: { theme: Theme; children: ReactNode }
     <QueryClientProvider client={client}>
       <NuqsAdapter>
         <ChangeActionsProvider>
-          <Frame theme={theme}>{children}</Frame>
+          <BulkProvider>
+            <Frame theme={theme}>{children}</Frame>
+          </BulkProvider>
         </ChangeActionsProvider>
       </NuqsAdapter>
       <Toaster

@@ -1,0 +1,47 @@
+import type { ReactNode } from 'react';
+import { SEVERITIES } from '@/lib/model/audit';
+import { useStatus } from '../api/queries';
+import { Select } from '../ui/fields';
+import { SearchBox } from '../ui/search-box';
+import { SEVERITY_LOOKS } from './severity-badge';
+import { useAuditFilters } from './use-audit-filters';
+
+export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
+  const [filters, setFilters] = useAuditFilters();
+  const namespaces = useStatus().data?.namespaces ?? [];
+  return (
+    <search className="flex flex-wrap gap-2">
+      <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
+      <Select
+        label="Namespace"
+        none="All namespaces"
+        value={filters.namespace}
+        options={namespaces.map((name) => [name, name])}
+        onChange={(namespace) => setFilters({ namespace })}
+      />
+      <Select
+        label="Severity"
+        none="Any severity"
+        value={filters.severity}
+        options={SEVERITIES.map((severity) => [severity, SEVERITY_LOOKS[severity].label])}
+        onChange={(severity) => setFilters({ severity })}
+      />
+      <Select
+        label="Show"
+        none="Open findings"
+        value={filters.silenced ? 'silenced' : null}
+        options={[['silenced', `Silenced (${silenced})`]]}
+        onChange={(shown) => setFilters({ silenced: shown !== null })}
+      />
+      <Select
+        label="Group"
+        value={filters.by}
+        options={[
+          ['rule', 'By rule'],
+          ['workload', 'By workload'],
+        ]}
+        onChange={(by) => setFilters({ by, open: null })}
+      />
+    </search>
+  );
+}

@@ -1,0 +1,96 @@
+'use client';
+
+import { CircleCheck, SearchX } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import { describeCounts, type AuditOverview } from '@/lib/model/audit-report';
+import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
+import { capitalise, countOf, sumOf } from '@/lib/model/format';
+import { useAudit } from '../api/audit-queries';
+import { useStatus } from '../api/queries';
+import { NothingToShow } from '../containers/nothing-to-show';
+import { Button } from '../ui/button';
+import { EmptyState } from '../ui/empty-state';
+import { LoadError } from '../ui/load-error';
+import { ShowMore } from '../ui/long-list';
+import { Page } from '../ui/page';
+import { Section } from '../ui/section';
+import { Skeleton } from '../ui/skeleton';
+import { useDebounced } from '../ui/use-debounced';
+import { AuditFilters } from './audit-filters';
+import { CoverageTable } from './coverage-table';
+import { GroupItem } from './group-item';
+import { NO_FILTERS, useAuditFilters } from './use-audit-filters';
+
+const PAGE_SIZE = 50;
+
+function tally({ counts, coverage, silenced }: AuditOverview): string {
+  const containers = countOf(sumOf(coverage.map((row) => row.containers)), 'container');
+  return `${capitalise(describeCounts(counts))} in ${containers}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`;
+}
+
+function NoFindings({ filtered, onClear }: { filtered: boolean; onClear(): void }): ReactNode {
+  const partial = useStatus().data?.source.gaps.length;
+  if (filtered) {
+    return (
+      <EmptyState icon={SearchX} title="No finding matches">
+        <Button onClick={onClear}>Clear the filters</Button>
+      </EmptyState>
+    );
+  }
+  return (
+    <EmptyState icon={CircleCheck} title="No rule finds anything">
+      {Boolean(partial) && 'That goes only for what can be read: see the note above.'}
+    </EmptyState>
+  );
+}
+
+export function AuditScreen(): ReactNode {
+  const [{ by, open, ...filters }, setFilters] = useAuditFilters();
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const filter = { ...filters, q: useDebounced(filters.q, 150) };
+  const status = useStatus().data;
+  const { data, error, refetch } = useAudit({ ...filter, by, limit });
+
+  const body = (): ReactNode => {
+    if (!data && error) return <LoadError error={error} onRetry={refetch} />;
+    if (!data || !status) return <Skeleton rows={6} label="Loading the audit" />;
+    if (status.containers === 0 || (!data.synced && data.total === 0)) return <NothingToShow status={status} />;
+    return (
+      <>
+        <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Worst first">
+          {data.total === 0 ? (
+            <NoFindings filtered={Object.values(filter).some(Boolean)} onClear={() => setFilters(NO_FILTERS)} />
+          ) : (
+            <ul aria-label={`Findings by ${data.by}`} className="divide-y overflow-hidden card">
+              {data.groups.map((group) => (
+                <GroupItem
+                  key={group.key}
+                  group={group}
+                  by={data.by}
+                  filter={filter}
+                  open={open === group.key}
+                  onToggle={() => setFilters({ open: open === group.key ? null : group.key })}
+                />
+              ))}
+            </ul>
+          )}
+          {limit < MAX_PAGE_SIZE && (
+            <ShowMore left={data.total - data.groups.length} onClick={() => setLimit(4 * limit)} />
+          )}
+        </Section>
+        {data.coverage.length > 0 && (
+          <Section title="Coverage" aside="Not every container needs every probe">
+            <CoverageTable coverage={data.coverage} q={filter.q} onPick={(namespace) => setFilters({ namespace })} />
+          </Section>
+        )}
+      </>
+    );
+  };
+
+  return (
+    <Page title="Audit" subtitle={data ? tally(data) : 'What will hurt next.'}>
+      <AuditFilters silenced={data?.silenced ?? 0} />
+      {body()}
+    </Page>
+  );
+}

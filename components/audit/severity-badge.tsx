@@ -1,0 +1,32 @@
+import { Info, OctagonAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { SEVERITIES, type Severity } from '@/lib/model/audit';
+import { describeCount, type SeverityCounts } from '@/lib/model/audit-report';
+import { Badge } from '../ui/badge';
+import type { Tone } from '../ui/tone';
+
+export const SEVERITY_LOOKS: Record<Severity, { label: string; tone: Tone; icon: LucideIcon }> = {
+  critical: { label: 'Critical', tone: 'bad', icon: OctagonAlert },
+  warning: { label: 'Warning', tone: 'warn', icon: TriangleAlert },
+  info: { label: 'Info', tone: 'neutral', icon: Info },
+};
+
+export function SeverityBadge({ severity }: { severity: Severity }): ReactNode {
+  const { label, ...look } = SEVERITY_LOOKS[severity];
+  return <Badge {...look}>{label}</Badge>;
+}
+
+export function SeverityTally({ counts }: { counts: SeverityCounts }): ReactNode {
+  return (
+    <span className="inline-flex gap-1 tabular-nums">
+      {SEVERITIES.filter((severity) => counts[severity] > 0).map((severity) => {
+        const { tone, icon } = SEVERITY_LOOKS[severity];
+        return (
+          <Badge key={severity} tone={tone} icon={icon}>
+            {describeCount(severity, counts[severity])}
+          </Badge>
+        );
+      })}
+    </span>
+  );
+}

@@ -1,0 +1,20 @@
+import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
+import { SEVERITIES } from '@/lib/model/audit';
+import { GROUPINGS } from '@/lib/model/audit-report';
+
+const PARSERS = {
+  q: parseAsString.withDefault(''),
+  namespace: parseAsString,
+  severity: parseAsStringLiteral(SEVERITIES),
+  silenced: parseAsBoolean.withDefault(false),
+  by: parseAsStringLiteral(GROUPINGS).withDefault('rule'),
+  /** The key of the group whose findings are shown. */
+  open: parseAsString,
+};
+
+export const NO_FILTERS = { q: null, namespace: null, severity: null, silenced: null };
+
+/** They live in the URL, under the names that /api/audit takes. */
+export function useAuditFilters(): UseQueryStatesReturn<typeof PARSERS> {
+  return useQueryStates(PARSERS);
+}

@@ -1,0 +1,53 @@
+import { Wrench } from 'lucide-react';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Finding } from '@/lib/model/audit';
+import { useStatus } from '../api/queries';
+import { BulkButton } from '../bulk/bulk-button';
+import { LockNote } from '../ui/lock-note';
+
+interface WayToFixProps {
+  finding: Finding;
+  containerId: string;
+  /** Why the container cannot be changed from here. */
+  locked: string | null;
+}
+
+/** A preview of the fix where there is a safe one, and otherwise the editor. */
+export function WayToFix({ finding: { rule, probe, fix, silenced }, containerId, locked }: WayToFixProps): ReactNode {
+  const readOnly = useStatus().data?.readOnly;
+  if (silenced !== null) return null;
+  if (locked || readOnly) {
+    return (
+      <>
+        {fix && <p className="text-xs">Fix: {fix.label}</p>}
+        {!readOnly && (
+          <div className="text-left">
+            <LockNote>{locked}</LockNote>
+          </div>
+        )}
+      </>
+    );
+  }
+  if (fix) {
+    return (
+      <BulkButton
+        small
+        icon={Wrench}
+        title={fix.label}
+        className="max-w-full"
+        action={{ type: 'fix', rule }}
+        select={async () => [containerId]}
+      >
+        <span className="truncate">{fix.label}…</span>
+      </BulkButton>
+    );
+  }
+  return (
+    probe && (
+      <Link href={`/containers/${containerId}?edit=${probe}`} prefetch={false} className="py-1 text-xs link">
+        Open the {probe} probe in the editor
+      </Link>
+    )
+  );
+}

@@ -1,0 +1,103 @@
+'use client';
+
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import type { Batch, BatchItem, ItemState } from '@/lib/model/batch';
+import { countOf } from '@/lib/model/format';
+import { useBatch } from '../api/batch-queries';
+import { Ago } from '../api/clock';
+import { useStatus } from '../api/queries';
+import { ChangeItem } from '../changes/change-list';
+import { StateBadge } from '../changes/state-badge';
+import { LoadError } from '../ui/load-error';
+import { LongList } from '../ui/long-list';
+import { Page } from '../ui/page';
+import { Section } from '../ui/section';
+import { Skeleton } from '../ui/skeleton';
+import { BatchButtons } from './batch-buttons';
+import { BatchProgress } from './batch-progress';
+import { SkippedList } from './skipped-list';
+
+const SECTIONS: [title: string, states: ItemState[]][] = [
+  ['Needs a look', ['not-cured', 'failed', 'stalled', 'skipped', 'reverted']],
+  ['Under way', ['rolling-out', 'watching']],
+  ['Not sent', ['waiting']],
+  ['Finished', ['settled', 'cured', 'worked-around', 'superseded', 'undone']],
+];
+
+function Item({ item: { target, containerIds, summary, state, detail, change } }: { item: BatchItem }): ReactNode {
+  if (change) return <ChangeItem inBatch change={change} note={detail === change.detail ? null : detail} />;
+  return (
+    <li aria-label={target.name} className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
+      <div>
+        <StateBadge state={state} />
+      </div>
+      <div className="wrap-anywhere">
+        <Link href={`/containers/${containerIds[0]}`} prefetch={false} className="font-medium link">
+          {target.name}
+        </Link>{' '}
+        <span className="max-sm:block sm:ml-1">{summary}</span>
+        <p className="text-muted">{detail}</p>
+        <p className="text-xs text-muted">
+          {target.kind} in {target.namespace}
+        </p>
+      </div>
+    </li>
+  );
+}
+
+function standingOf({ state, detail, atOnce }: Batch, paced: boolean): string {
+  if (state === 'halted') return `${detail} Nothing more is sent.`;
+  if (state === 'stopped') return `${detail} What was sent stays in place.`;
+  if (detail) return detail;
+  if (state === 'done') return 'Every workload has had its turn.';
+  if (state === 'undoing') return 'The old probes are being put back.';
+  return paced
+    ? `One workload has to settle, and then ${atOnce} go at a time. It goes on without this page, and after a restart of Probedeck.`
+    : 'The files are being edited.';
+}
+
+export function BatchScreen({ id }: { id: string }): ReactNode {
+  const { data: batch, error, refetch } = useBatch(id);
+  const paced = useStatus().data?.source.kind === 'cluster';
+  if (!batch) {
+    return (
+      <Page title="Batch">
+        {error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={4} label="Loading the batch" />}
+      </Page>
+    );
+  }
+  const { title, state, actor, createdAt, items, skipped } = batch;
+  return (
+    <Page
+      title={title}
+      subtitle={
+        <>
+          A batch of {countOf(items.length, 'workload')} · by {actor} · <Ago time={createdAt} />
+        </>
+      }
+      actions={<BatchButtons batch={batch} />}
+    >
+      <section aria-label="Progress" className="flex flex-col gap-3 card p-4">
+        <div role="status" className="flex items-start gap-x-3 gap-y-2 wrap-anywhere max-sm:flex-col">
+          <StateBadge state={state} />
+          <p>{standingOf(batch, paced)}</p>
+        </div>
+        <BatchProgress batch={batch} />
+      </section>
+      {SECTIONS.map(([name, states]) => {
+        const own = items.filter((item) => states.includes(item.state));
+        return (
+          own.length > 0 && (
+            <Section key={name} title={name}>
+              <LongList label={name} items={own}>
+                {(item) => <Item key={item.containerIds[0]} item={item} />}
+              </LongList>
+            </Section>
+          )
+        );
+      })}
+      <SkippedList skipped={skipped} />
+    </Page>
+  );
+}

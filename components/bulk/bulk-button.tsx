@@ -1,0 +1,51 @@
+import { useMutation } from '@tanstack/react-query';
+import dynamic from 'next/dynamic';
+import { createContext, use, useState, type ReactNode } from 'react';
+import { toast } from 'sonner';
+import type { BatchAction } from '@/lib/model/requests';
+import { useStatus } from '../api/queries';
+import { Button, type ButtonProps } from '../ui/button';
+import type { Proposal } from './bulk-dialog';
+
+const BulkDialog = dynamic(() => import('./bulk-dialog'));
+
+const Propose = createContext<(proposal: Proposal) => void>(() => {
+  throw new Error('BulkProvider is missing');
+});
+
+/** Above every screen, because the row that a preview came from may leave while it is being read. */
+export function BulkProvider({ children }: { children: ReactNode }): ReactNode {
+  const [proposal, setProposal] = useState<Proposal | null>(null);
+  return (
+    <Propose value={setProposal}>
+      {children}
+      {proposal && <BulkDialog {...proposal} onClose={() => setProposal(null)} />}
+    </Propose>
+  );
+}
+
+interface BulkButtonProps extends ButtonProps {
+  /** A type alone leaves the rest for the user to choose. */
+  action: BatchAction | 'fix' | 'set';
+  select(): Promise<string[]>;
+}
+
+/** Opens the preview of a batch. */
+export function BulkButton({ action, select, title, ...button }: BulkButtonProps): ReactNode {
+  const propose = use(Propose);
+  const readOnly = useStatus().data?.readOnly;
+  const { mutate, isPending } = useMutation({
+    mutationFn: select,
+    onSuccess: (containerIds) => propose({ containerIds: [...new Set(containerIds)], action }),
+    onError: ({ message }) => toast.error('The containers could not be listed', { description: message }),
+  });
+  return (
+    <Button
+      {...button}
+      title={readOnly ?? title}
+      disabled={readOnly !== null}
+      aria-busy={isPending}
+      onClick={() => mutate()}
+    />
+  );
+}

@@ -1,0 +1,147 @@
+import { useMutation } from '@tanstack/react-query';
+import { LoaderCircle } from 'lucide-react';
+import { useRouter } from 'next/navigation';
+import { useState, type ReactNode } from 'react';
+import { DEFAULT_AT_ONCE, MOST_AT_ONCE, type Batch } from '@/lib/model/batch';
+import { isProbedeckError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import type { BatchAction } from '@/lib/model/requests';
+import { useBatchPreview } from '../api/batch-queries';
+import { newKey, post } from '../api/client';
+import { useStatus } from '../api/queries';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Select } from '../ui/fields';
+import { Notice } from '../ui/notice';
+import { useDebounced } from '../ui/use-debounced';
+import { FieldChoice, RuleChoice } from './action-fields';
+import { BatchPreview } from './batch-preview';
+
+export interface Proposal {
+  containerIds: string[];
+  action: BatchAction | 'fix' | 'set';
+}
+
+const TITLES = { ensure: 'Ensure probes', fix: "Apply a rule's fix", set: 'Set a field' };
+const PACES = [1, DEFAULT_AT_ONCE, 5, 10, MOST_AT_ONCE].map(
+  (count) => [String(count), `Then ${count} at a time`] as const,
+);
+
+export default function BulkDialog({
+  containerIds: all,
+  action: given,
+  onClose,
+}: Proposal & { onClose(): void }): ReactNode {
+  const router = useRouter();
+  const paced = useStatus().data?.source.kind === 'cluster';
+  const [session] = useState(newKey);
+  const [containerIds, setContainerIds] = useState(all);
+  const [atOnce, setAtOnce] = useState(DEFAULT_AT_ONCE);
+  const [chosen, setChosen] = useState(typeof given === 'string' ? null : given);
+  const wanted = JSON.stringify(chosen);
+  const asked = useDebounced(wanted, 400);
+  const action = JSON.parse(asked) as BatchAction | null;
+  const preview = useBatchPreview(containerIds, action);
+  const batch = wanted === asked && !preview.isFetching && !preview.error ? preview.data : undefined;
+
+  const start = useMutation({
+    // Every risk is on the screen, and the revision holds the batch to those.
+    mutationFn: ({ revision }: Batch) =>
+      post<Batch>('batches', {
+        containerIds,
+        action,
+        atOnce,
+        confirm: true,
+        baseRevision: revision,
+        idempotencyKey: `${session} ${revision}`,
+      }),
+    onError: (error) => isProbedeckError(error, 'conflict') && void preview.refetch(),
+    onSuccess: ({ id }) => {
+      router.push(`/batches/${id}`);
+      onClose();
+    },
+  });
+
+  const outcome = (): ReactNode => {
+    if (!chosen) return null;
+    if (containerIds.length === 0) return <Notice tone="neutral">No container is left to change.</Notice>;
+    if (batch) {
+      const without = (ids: string[]): string[] => containerIds.filter((id) => !ids.includes(id));
+      return (
+        <BatchPreview
+          batch={batch}
+          paced={paced}
+          onLeaveOut={(items) => setContainerIds(without(items.flatMap((item) => item.containerIds)))}
+        />
+      );
+    }
+    if (!preview.error || preview.isFetching)
+      return (
+        <Notice role="status" tone="neutral" icon={LoaderCircle}>
+          Trying each workload in a dry run…
+        </Notice>
+      );
+    return (
+      <Notice role="alert" tone="bad">
+        <p>{preview.error.message}</p>
+        <Button small className="mt-2" onClick={() => void preview.refetch()}>
+          Try again
+        </Button>
+      </Notice>
+    );
+  };
+
+  const count = batch?.items.length ?? 0;
+  const risky = batch?.items.some(({ risks }) => risks.length > 0);
+  const leftOut = all.length - containerIds.length;
+  return (
+    <Dialog
+      title={typeof given === 'string' ? TITLES[given] : (batch?.title ?? TITLES[given.type])}
+      description={
+        <>
+          {countOf(containerIds.length, 'container')} selected.{' '}
+          {leftOut > 0 && (
+            <button type="button" className="cursor-pointer link" onClick={() => setContainerIds(all)}>
+              Bring back the {leftOut} left out
+            </button>
+          )}
+        </>
+      }
+      onClose={onClose}
+      footer={
+        <>
+          {start.error && (
+            <div className="w-full">
+              <Notice role="alert" tone="bad">
+                {start.error.message}
+              </Notice>
+            </div>
+          )}
+          {paced && count > 2 && (
+            <div className="mr-auto">
+              <Select
+                label="Pace"
+                value={String(atOnce)}
+                options={PACES}
+                onChange={(pace) => setAtOnce(Number(pace))}
+              />
+            </div>
+          )}
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            variant={risky ? 'danger' : 'primary'}
+            disabled={count === 0}
+            busy={start.isPending}
+            onClick={() => batch && start.mutate(batch)}
+          >
+            {risky ? 'Accept the risks and apply' : `Apply${count > 1 ? ` to ${countOf(count, 'workload')}` : ''}`}
+          </Button>
+        </>
+      }
+    >
+      {given === 'fix' && <RuleChoice onChange={setChosen} />}
+      {given === 'set' && <FieldChoice onChange={setChosen} />}
+      {outcome()}
+    </Dialog>
+  );
+}

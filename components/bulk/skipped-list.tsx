@@ -1,0 +1,34 @@
+import type { ReactNode } from 'react';
+import type { SkippedContainer } from '@/lib/model/batch';
+import { countOf, listSome } from '@/lib/model/format';
+import { groupBy } from '@/lib/model/some';
+import { LongList } from '../ui/long-list';
+
+const MOST_NAMED = 12;
+
+/** Folded, unless it is all that there is to show. */
+export function SkippedList({ skipped, open }: { skipped: SkippedContainer[]; open?: boolean }): ReactNode {
+  if (skipped.length === 0) return null;
+  return (
+    <details open={open}>
+      <summary className="w-fit cursor-pointer py-1 font-medium">
+        {countOf(skipped.length, 'container')} left as {skipped.length === 1 ? 'it is' : 'they are'}
+      </summary>
+      <div className="mt-1 flex flex-col gap-2">
+        <LongList label="Left as they are" items={groupBy(skipped, ({ reason }) => reason)}>
+          {(alike) => (
+            <li key={alike[0].reason} className="px-4 py-2 wrap-anywhere">
+              <p>{alike[0].reason}</p>
+              <p className="text-xs text-muted">
+                {listSome(
+                  alike.map(({ name }) => name),
+                  MOST_NAMED,
+                )}
+              </p>
+            </li>
+          )}
+        </LongList>
+      </div>
+    </details>
+  );
+}

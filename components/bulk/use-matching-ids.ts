@@ -1,0 +1,21 @@
+import { useQueryClient } from '@tanstack/react-query';
+import { toast } from 'sonner';
+import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/batch';
+import { countOf } from '@/lib/model/format';
+import { containersQuery, type ContainerFilter } from '../api/queries';
+
+/** Fetches the ids of the containers that match a filter, and says so if a batch cannot take them all. */
+export function useMatchingIds(): (filter: ContainerFilter) => Promise<string[]> {
+  const client = useQueryClient();
+  return async (filter) => {
+    const { containers, total } = await client.fetchQuery(
+      containersQuery({ ...filter, limit: MOST_CONTAINERS_IN_A_BATCH }),
+    );
+    if (total > containers.length) {
+      toast.warning(`Only the first ${countOf(containers.length, 'container')} of ${total.toLocaleString('en')}`, {
+        description: 'A batch takes no more. Narrow the filter to reach the rest.',
+      });
+    }
+    return containers.map(({ id }) => id);
+  };
+}

@@ -1,0 +1,20 @@
+import type { ReactNode } from 'react';
+import type { ContainerDetail } from '@/lib/model/container';
+import { FindingItem } from '../audit/finding-item';
+import { WayToFix } from '../audit/way-to-fix';
+import { Section } from '../ui/section';
+
+export function Findings({ container: { id, findings, locked } }: { container: ContainerDetail }): ReactNode {
+  if (findings.length === 0) return null;
+  return (
+    <Section title="Audit">
+      <ul className="divide-y card">
+        {findings.map((finding) => (
+          <FindingItem key={`${finding.rule} ${finding.probe}`} finding={finding}>
+            <WayToFix finding={finding} containerId={id} locked={locked} />
+          </FindingItem>
+        ))}
+      </ul>
+    </Section>
+  );
+}

@@ -1,0 +1,32 @@
+import { useCallback, useState } from 'react';
+import { toast } from 'sonner';
+import { messageOf } from '@/lib/model/errors';
+import type { ContainerFilter } from '../api/queries';
+import { useMatchingIds } from '../bulk/use-matching-ids';
+
+export interface Selection {
+  ids: ReadonlySet<string>;
+  set(id: string, selected: boolean): void;
+  /** Also the rows that are not in view. */
+  selectAll(): void;
+  clear(): void;
+}
+
+/** It outlasts a change of filter, so that several searches can add up to one batch. */
+export function useSelection(filter: ContainerFilter): Selection {
+  const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
+  const matchingIds = useMatchingIds();
+  const set = useCallback((id: string, selected: boolean): void => {
+    setIds((present) => new Set(selected ? [...present, id] : [...present].filter((other) => other !== id)));
+  }, []);
+  return {
+    ids,
+    set,
+    selectAll: () =>
+      void matchingIds(filter).then(
+        (matching) => setIds(new Set(matching)),
+        (error: unknown) => toast.error('The containers could not be listed', { description: messageOf(error) }),
+      ),
+    clear: () => setIds(new Set()),
+  };
+}

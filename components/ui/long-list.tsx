@@ -1,0 +1,34 @@
+import { useState, type ReactNode } from 'react';
+import { Button } from './button';
+
+const STEP = 20;
+
+export function ShowMore({ left, onClick }: { left: number; onClick(): void }): ReactNode {
+  if (left <= 0) return null;
+  return (
+    <Button small className="self-center" onClick={onClick}>
+      Show more ({left.toLocaleString('en')} left)
+    </Button>
+  );
+}
+
+/** A list that is all there, and is drawn a part at a time. `children` gives each item's `li`. */
+export function LongList<Item>({
+  label,
+  items,
+  children,
+}: {
+  label: string;
+  items: Item[];
+  children(item: Item): ReactNode;
+}): ReactNode {
+  const [shown, setShown] = useState(STEP);
+  return (
+    <>
+      <ul aria-label={label} className="divide-y card">
+        {items.slice(0, shown).map((item) => children(item))}
+      </ul>
+      <ShowMore left={items.length - shown} onClick={() => setShown(shown + 5 * STEP)} />
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import clsx from 'clsx';
+import { Search } from 'lucide-react';
+import { useEffect, useRef, type ReactNode } from 'react';
+import { CONTROL_CLASSES } from './fields';
+
+export function SearchBox({ value, onChange }: { value: string; onChange(value: string): void }): ReactNode {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    const focusOnSlash = (event: KeyboardEvent): void => {
+      if (event.key !== '/' || (event.target instanceof HTMLInputElement && event.target.type !== 'checkbox')) return;
+      event.preventDefault();
+      input.current?.focus();
+    };
+    document.addEventListener('keydown', focusOnSlash);
+    return () => document.removeEventListener('keydown', focusOnSlash);
+  }, []);
+  return (
+    <div className="relative w-full sm:w-72">
+      <Search aria-hidden className="absolute top-2 left-2 size-4 text-muted" />
+      <input
+        ref={input}
+        type="search"
+        aria-label="Search"
+        aria-keyshortcuts="/"
+        placeholder="Name, namespace or image  ( / )"
+        maxLength={200}
+        value={value}
+        className={clsx(CONTROL_CLASSES, 'w-full pl-8')}
+        onChange={(event) => onChange(event.target.value)}
+      />
+    </div>
+  );
+}
