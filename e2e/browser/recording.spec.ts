@@ -66,6 +66,10 @@ test('no screen is wider than a phone', async ({ page, launch }) => {
   await goTo(page, 'Containers');
   await expect(page.getByRole('link', { name: 'checkout / app' })).toBeVisible();
   expect(await overflow()).toBeLessThanOrEqual(0);
+  await goTo(page, 'Audit');
+  await expect(page.getByRole('group', { name: 'Coverage by namespace' })).toBeVisible();
+  expect(await overflow()).toBeLessThanOrEqual(0);
+  await page.goBack();
   await page.getByRole('link', { name: 'checkout / app' }).click();
   await expect(page.getByRole('region', { name: 'Events' })).toBeVisible();
   expect(await overflow()).toBeLessThanOrEqual(0);

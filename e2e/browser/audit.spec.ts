@@ -1,0 +1,84 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, expectAccessible, goTo, openContainer, openEditor, test } from './fixtures';
+
+// These work on files, and need no lab.
+
+const manifest = (name, probe = '') => `# The ${name} service.
+apiVersion: apps/v1
+kind: Deployment
+metadata: { name: ${name}, namespace: shop }
+spec:
+  template:
+    spec:
+      containers:
+        - name: app
+          image: ${name}:1.0.0
+          resources: { requests: { cpu: 1 } }
+          livenessProbe:
+            httpGet: { path: /healthz, port: 8080 }
+            timeoutSeconds: 3 # It is slow.
+${probe}`;
+const TOUCHY = '            failureThreshold: 1\n';
+const FILES = {
+  'cart.yaml': manifest('cart', TOUCHY),
+  'web.yaml': manifest('web', TOUCHY),
+  'api.yaml': manifest('api'),
+};
+
+function writeFolder() {
+  const folder = test.info().outputPath('k8s');
+  mkdirSync(folder);
+  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(folder, name), text);
+  return { folder, textOf: (name) => readFileSync(join(folder, name), 'utf8') };
+}
+
+test("a rule's findings are fixed in one batch, which is undone whole", async ({ page, launch }) => {
+  const { folder, textOf } = writeFolder();
+  await launch(['-f', folder]);
+  await goTo(page, 'Audit');
+  await expect(page.getByRole('row', { name: /^shop/ })).toContainText('3 of 3');
+  const rule = page.getByRole('listitem').filter({ hasText: 'one-failure-kills' }).first();
+  await rule.getByRole('heading').getByRole('button').click();
+  await expect(page).toHaveURL(/open=one-failure-kills/);
+  await expect(rule.getByRole('listitem').first()).toContainText('cart.yaml:12');
+  await expectAccessible(page);
+
+  await rule.getByRole('button', { name: 'Fix 2…' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Apply to 2 workloads' }).click();
+  const progress = page.getByRole('region', { name: 'Progress' });
+  await expect(progress).toContainText('Done');
+  expect(textOf('cart.yaml')).toBe(FILES['cart.yaml'].replace('failureThreshold: 1', 'failureThreshold: 3'));
+  await expectAccessible(page);
+
+  await page.getByRole('button', { name: 'Undo batch…' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Undo the batch' }).click();
+  await expect(progress).toContainText('2 undone');
+  expect(Object.keys(FILES).map(textOf)).toEqual(Object.values(FILES));
+});
+
+test('a field is set in the selected containers, and the editor shows what an edit does to the audit', async ({
+  page,
+  launch,
+}) => {
+  const { folder, textOf } = writeFolder();
+  await launch(['-f', folder]);
+  await goTo(page, 'Containers');
+  await page.getByRole('checkbox', { name: 'Select all that match' }).click();
+  await expect(page.getByRole('group', { name: 'Selection' })).toContainText('3 containers selected');
+  await page.getByRole('button', { name: 'Set a field…' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByLabel('Value (s)').fill('5');
+  await dialog.getByRole('button', { name: 'Leave out web' }).click();
+  await dialog.getByRole('button', { name: 'Apply to 2 workloads' }).click();
+  await expect(page.getByRole('region', { name: 'Progress' })).toContainText('2 settled');
+  expect(textOf('api.yaml')).toBe(FILES['api.yaml'].replace('3 # It', '5 # It'));
+  expect(textOf('web.yaml')).toBe(FILES['web.yaml']);
+
+  await openContainer(page, 'web / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByLabel('Failure threshold').fill('3');
+  await expect(editor.getByRole('list', { name: 'Audit findings' })).toContainText('Clears one-failure-kills');
+  await editor.getByLabel('Timeout').fill('20');
+  await expect(editor.getByRole('list', { name: 'Audit findings' })).toContainText('Adds');
+});
