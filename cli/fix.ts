@@ -1,0 +1,42 @@
+import { ProbedeckError } from '@/lib/model/errors';
+import { countOf } from '@/lib/model/format';
+import { loadConfig } from '@/lib/server/config/config';
+import { fixFiles, type FixReport } from '@/lib/server/fix-files';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+import { complain, say } from './terminal';
+
+const COULD_NOT_DO_THE_JOB = 2;
+
+export interface FixFlags extends SourceFlags {
+  write?: boolean;
+}
+
+/** Each reason once, since a fleet has few of them and many containers. */
+function printSkipped(skipped: FixReport['skipped']): void {
+  for (const reason of new Set(skipped.map((each) => each.reason))) {
+    const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
+    complain(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
+    for (const subject of subjects) complain(`  ${subject}`);
+  }
+}
+
+export async function fix(flags: FixFlags): Promise<void> {
+  const { files: paths, namespaces, kubeconfig, context } = toSourceOptions(flags);
+  if (paths.length === 0 || kubeconfig || context)
+    throw new ProbedeckError('bad-request', 'fix edits files, which -f names. For a cluster, use the dashboard.');
+  const { fixed, skipped, problems } = await fixFiles(
+    { paths, namespaces, write: flags.write ?? false },
+    loadConfig(flags.config),
+  );
+  // Before anything is printed, since a reader that leaves early ends the process.
+  if (problems.length > 0) process.exitCode = COULD_NOT_DO_THE_JOB;
+  for (const { file, probes, diff } of fixed) {
+    if (diff) process.stdout.write(diff.text);
+    else say(`Added ${countOf(probes, 'probe')} to ${file}.`);
+  }
+  printSkipped(skipped);
+  for (const { file, diff } of fixed)
+    if (diff?.flaw) complain(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
+  for (const problem of problems) complain(problem);
+  if (fixed.length === 0 && problems.length === 0) complain('There is no probe to add.');
+}

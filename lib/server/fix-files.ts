@@ -1,0 +1,144 @@
+import { ensureProbes } from '../audit/ensure';
+import { Inventory } from '../inventory/inventory';
+import { isProbedeckError, ProbedeckError } from '../model/errors';
+import { sumOf } from '../model/format';
+import { formatLocation } from '../model/location';
+import { unmaskProbe } from '../model/masking';
+import { probeKey, typesIn } from '../model/probe';
+import { applyEdit, type ProbeEdits } from '../model/probe-edit';
+import type { WorkloadContainer } from '../model/workload';
+import { patchFields, type Write } from '../owners/field-patch';
+import type { Held } from '../sources/files/catalog';
+import { containerPathIn } from '../sources/files/container-path';
+import { editFile, editObject, type ObjectEdit } from '../sources/files/edit-file';
+import { diffOf, type FileDiff } from '../sources/files/file-diff';
+import { FileSet } from '../sources/files/file-set';
+import type { ManifestFile } from '../sources/files/manifest-file';
+import { replaceFile } from '../sources/files/write-file';
+import type { Config } from './config/config';
+
+const NO_IMAGE = 'It has no image, so it may be a patch of a container that has probes.';
+
+export interface FixReport {
+  /** A file that was written has no diff. */
+  fixed: { file: string; probes: number; diff: FileDiff | null }[];
+  /** Containers that lack a probe and get none. */
+  skipped: { subject: string; reason: string }[];
+  /** What could not be read or edited. */
+  problems: string[];
+}
+
+interface Addition {
+  subject: string;
+  writes: Write[];
+}
+
+function containersIn({ catalog }: FileSet, { operators }: Config): WorkloadContainer[] {
+  const inventory = new Inventory('files', operators);
+  for (const { record } of catalog.objects.values()) inventory.upsert(record);
+  return [...inventory.takeChanged()].flatMap((key) => inventory.containersOf(key));
+}
+
+function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  if (!lists.get(key)?.push(value)) lists.set(key, [value]);
+}
+
+function refusal(error: unknown): string {
+  if (isProbedeckError(error)) return error.message;
+  throw error;
+}
+
+/** By the object that holds the template. */
+function plan(files: FileSet, config: Config, report: FixReport): Map<Held, Addition[]> {
+  const additions = new Map<Held, Addition[]>();
+  for (const container of containersIn(files, config)) {
+    const { workload, spec } = container;
+    const [{ ref }] = workload.templateChain;
+    const held = files.catalog.objects.get(ref.uid);
+    const path = held && containerPathIn(held.manifest, ref, spec.name);
+    const place = path && ` at ${formatLocation({ file: held.file.name, line: held.entry.lineOf(path) })}`;
+    const subject = `${workload.ref.kind}/${workload.ref.name}/${spec.name}${place ?? ''}`;
+    const { probes, skipped } = spec.image
+      ? ensureProbes(container, config.ensure)
+      : { probes: null, skipped: NO_IMAGE };
+    if (!probes) {
+      if (typesIn(spec.probes).some((type) => config.ensure[type] && !spec.probes[type]))
+        report.skipped.push({ subject, reason: skipped });
+    } else if (path) append(additions, held, { subject, writes: writesOf(container, probes, path) });
+    else report.problems.push(`Cannot fix ${subject}. These files do not hold its template.`);
+  }
+  return additions;
+}
+
+function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: Write['path']): Write[] {
+  return typesIn(probes).map((type) => ({
+    probe: type,
+    path: [...container, probeKey(type)],
+    value: unmaskProbe(applyEdit(null, probes[type] ?? null) ?? {}, spec.probes),
+  }));
+}
+
+/** Containers that share an anchor may be fixable only together, and one that is not must not hold up the others. */
+function editAsMany(held: Held, additions: Addition[], report: FixReport): { edit: ObjectEdit; probes: number } {
+  const attempt = (some: Addition[]): { edit: ObjectEdit; probes: number } => {
+    const writes = some.flatMap((addition) => addition.writes);
+    return { edit: editObject(held, patchFields(held.manifest, writes).result), probes: writes.length };
+  };
+  try {
+    return attempt(additions);
+  } catch (error) {
+    if (!isProbedeckError(error, 'locked')) throw error;
+  }
+  const possible: Addition[] = [];
+  for (const addition of additions) {
+    try {
+      attempt([...possible, addition]);
+      possible.push(addition);
+    } catch (error) {
+      report.problems.push(`Cannot fix ${addition.subject}. ${refusal(error)}`);
+    }
+  }
+  return attempt(possible);
+}
+
+async function fixFile(
+  file: ManifestFile,
+  objects: [Held, Addition[]][],
+  write: boolean,
+  report: FixReport,
+): Promise<void> {
+  // What was piped in cannot be written, and still has a diff.
+  const locked = objects.map(([held]) => held).filter((held) => held.locked && (held.dumped || file.stamp !== null));
+  if (locked[0]?.locked) report.problems.push(locked[0].locked);
+  const open = objects.filter(([held]) => !locked.includes(held));
+  const results = open
+    .map(([held, additions]) => editAsMany(held, additions, report))
+    .filter(({ probes }) => probes > 0);
+  if (results.length === 0) return;
+  const edits = results.map(({ edit }) => edit);
+  const edited = await editFile(file, edits);
+  if (write && file.locked) throw new ProbedeckError('locked', file.locked);
+  if (write) await replaceFile(file, edited.bytes);
+  const diff = write
+    ? null
+    : diffOf(
+        file,
+        edited,
+        edits.flatMap(({ splices }) => splices),
+      );
+  report.fixed.push({ file: file.name, probes: sumOf(results.map(({ probes }) => probes)), diff });
+}
+
+/** Gives each container in the files the probes that it lacks. A file that fails costs only itself. */
+export async function fixFiles(
+  { paths, namespaces, write }: { paths: string[]; namespaces: string[]; write: boolean },
+  config: Config,
+): Promise<FixReport> {
+  const files = await FileSet.open(paths, namespaces);
+  const report: FixReport = { fixed: [], skipped: [], problems: files.catalog.gaps.map(({ message }) => message) };
+  const byFile = new Map<ManifestFile, [Held, Addition[]][]>();
+  for (const object of plan(files, config, report)) append(byFile, object[0].file, object);
+  for (const [file, objects] of byFile)
+    await fixFile(file, objects, write, report).catch((error: unknown) => report.problems.push(refusal(error)));
+  return report;
+}
