@@ -2,10 +2,9 @@ import { ProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { loadConfig } from '@/lib/server/config/config';
 import { fixFiles, type FixReport } from '@/lib/server/fix-files';
+import { EXIT_STATUS } from './exit-status';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { complain, say } from './terminal';
-
-const COULD_NOT_DO_THE_JOB = 2;
 
 export interface FixFlags extends SourceFlags {
   write?: boolean;
@@ -29,7 +28,7 @@ export async function fix(flags: FixFlags): Promise<void> {
     loadConfig(flags.config),
   );
   // Before anything is printed, since a reader that leaves early ends the process.
-  if (problems.length > 0) process.exitCode = COULD_NOT_DO_THE_JOB;
+  if (problems.length > 0) process.exitCode = EXIT_STATUS.couldNotDoTheJob;
   for (const { file, probes, diff } of fixed) {
     if (diff) process.stdout.write(diff.text);
     else say(`Added ${countOf(probes, 'probe')} to ${file}.`);
