@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../model/json';
+import { isJsonObject, valueAt } from '../../model/json';
 import { isCollection, pairOf, type Node } from './nodes';
 import { mayBePlain, quoted } from './scalars';
 import { isSpread, type Style } from './style';
@@ -7,7 +7,7 @@ import { isSpread, type Style } from './style';
 export interface Field {
   name: string | null;
   value: unknown;
-  /** A neighbour whose layout it takes. */
+  /** A neighbour whose layout, and order of keys, it takes. */
   like?: Node;
 }
 
@@ -23,13 +23,12 @@ function fieldsOf(value: unknown, like: Node | undefined): Field[] {
       like: (members[index] ?? members[0])?.node,
     }));
   }
-  return Object.entries(isJsonObject(value) ? value : {})
-    .filter(([, inner]) => inner !== undefined)
-    .map(([name, inner]) => ({
-      name,
-      value: inner,
-      like: like?.kind === 'mapping' ? pairOf(like, name)?.node : undefined,
-    }));
+  if (!isJsonObject(value)) return [];
+  const model = like?.kind === 'mapping' ? like : null;
+  const names = new Set([...Object.keys(model?.value ?? {}), ...Object.keys(value)]);
+  return [...names]
+    .map((name) => ({ name, value: valueAt(value, [name]), like: model ? pairOf(model, name)?.node : undefined }))
+    .filter((field) => field.value !== undefined);
 }
 
 function indented(lines: string[], indent: string): string[] {
