@@ -4,7 +4,7 @@ import { mapProbeTypes, timingOf } from '../model/probe';
 import type { WorkloadContainer } from '../model/workload';
 import type { Observed } from './observed';
 import { obstacleTo } from './obstacle';
-import { isMeshProxy } from './pod';
+import { declaredSpec, isMeshProxy } from './pod';
 import { RULES } from './registry';
 import type { Hit, Rule, Subject } from './rule';
 import { routesTo } from './traffic';
@@ -42,8 +42,7 @@ function worstFirst(a: Finding, b: Finding): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || Number(!a.evidence) - Number(!b.evidence);
 }
 
-/** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
-export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+function findingsOf(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
   const { probes } = container.spec;
   const timings = mapProbeTypes((type) => timingOf(probes[type]));
   const subject: Subject = { container, probes, timings, routes: routesTo(container), observed };
@@ -57,5 +56,16 @@ export function auditContainer(container: WorkloadContainer, observed: Observed,
     const finding = findingOf(rule, hit, container, settings);
     if (!isCovered(rule, finding, findings)) findings.push(finding);
   }
-  return findings.sort(worstFirst);
+  return findings;
+}
+
+/** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
+export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+  const findings = findingsOf(container, observed, settings);
+  const spec = declaredSpec(container);
+  if (spec.probes === container.spec.probes) return findings.sort(worstFirst);
+  // An edit neither adds nor clears what has only been observed.
+  const isObservation = ({ rule }: Finding): boolean => RULES.some(({ id, lastResort }) => lastResort && id === rule);
+  const observations = findingsOf({ ...container, spec }, observed, settings).filter(isObservation);
+  return [...findings.filter((finding) => !isObservation(finding)), ...observations].sort(worstFirst);
 }

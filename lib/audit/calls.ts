@@ -2,7 +2,7 @@ import { describeHandler } from '../model/describe-probe';
 import { listOf, truncate } from '../model/format';
 import { sameJson } from '../model/json';
 import { maskProbes, PLACEHOLDER } from '../model/masking';
-import { portOf, PROBE_TYPES, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe';
+import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe';
 import type { ContainerSpec, Port } from '../model/records';
 import { isCommandLine } from './commands';
 
@@ -73,13 +73,15 @@ export function findFaulty<Found>(
   probes: Probes,
   find: (probe: Probe, type: ProbeType) => Found | null | undefined | false,
 ): Faulty<Found> | null {
-  const faulty = BY_HARM.flatMap((type) => {
+  let faulty: Faulty<Found> | null = null;
+  for (const type of BY_HARM) {
     const probe = probes[type];
     const found = probe && find(probe, type);
-    return probe && found ? [{ type, probe, found }] : [];
-  });
-  const types = PROBE_TYPES.filter((type) => faulty.some((each) => each.type === type));
-  return faulty[0] ? { ...faulty[0], types } : null;
+    if (!probe || !found) continue;
+    faulty ??= { type, probe, found, types: [] };
+    faulty.types.push(type);
+  }
+  return faulty;
 }
 
 /** "The liveness probe", or "The liveness probe, like the readiness probe,": a singular subject either way. */
@@ -87,4 +89,13 @@ export function nameFaulty({ type, types }: Faulty<unknown>): string {
   const others = types.filter((other) => other !== type);
   const like = `, like the ${listOf(others)} probe${others.length > 1 ? 's' : ''},`;
   return `The ${type} probe${others.length > 0 ? like : ''}`;
+}
+
+/** The kubelet discards an attempt that errors. So liveness never acts, and the others never pass. */
+export function consequenceOfErrors(types: ProbeType[]): string {
+  return types.some((type) => type !== 'liveness') ? 'the container never becomes ready' : 'a hang is never restarted';
+}
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[?::1\]?)$/i.test(host);
 }

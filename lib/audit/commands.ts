@@ -3,6 +3,7 @@ import type { Probe } from '../model/probe';
 // Exec commands are read by their look, not parsed: every test here errs towards saying nothing.
 
 const SHELL = /^((ba|da|a|z|k)?sh|pwsh|powershell|cmd)(\.exe)?$/;
+const TRIVIAL_PROGRAMS = ['cat', 'test', '[', 'ls', 'stat', 'true', 'echo'];
 /** A longer script is cut, so that nobody's text can make the audit slow. */
 const LONGEST_SCRIPT = 4000;
 
@@ -35,6 +36,11 @@ export function programsIn(probe: Probe): string[] {
           .map(programOf)
           .find((word) => !isPrefix(word)) ?? [],
     );
+}
+
+/** It takes no time, and asks nothing of the app. */
+export function isTrivial(probe: Probe): boolean {
+  return programsIn(probe).every((program) => TRIVIAL_PROGRAMS.includes(program));
 }
 
 /** A whole command line stands where the program's name belongs. A Windows path may really hold a space. */

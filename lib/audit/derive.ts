@@ -13,6 +13,7 @@ import { gatedServices, routesTo } from './traffic';
 export type Derived = Probe | string;
 
 export const USUAL_STARTUP = { periodSeconds: 10, failureThreshold: 30 } satisfies Probe;
+export const USUAL_START_SECONDS = startBudget({ ...DEFAULT_TIMING, ...USUAL_STARTUP });
 
 /** How long an app that refuses connections is sure to be left alone. */
 export function startBudget(timing: Timing): number {

@@ -3,7 +3,7 @@ import { describeHandler } from '../model/describe-probe';
 import { formatSeconds } from '../model/format';
 import { DEFAULT_TIMING, timingOf, type ProbeType, type Timing } from '../model/probe';
 import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/timing';
-import { deriveReadiness, deriveStartup, formatBudget, USUAL_STARTUP } from './derive';
+import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS, USUAL_STARTUP } from './derive';
 import type { Subject } from './rule';
 
 // The fixes that several rules share. Each only adds time or patience.
@@ -38,12 +38,11 @@ export function raiseTimeouts({ timings }: Subject, types: ProbeType[], seconds:
 /** At least `seconds` to start, from the startup probe that is there or from a new one. */
 export function allowStart({ container, probes, timings }: Subject, seconds: number): Fix | null {
   const usual = { ...DEFAULT_TIMING, ...USUAL_STARTUP };
-  const usualSeconds = (usual.failureThreshold - 1) * usual.periodSeconds;
   const timing = probes.startup ? timings.startup : usual;
   if (!timing) return null;
   const failureThreshold = Math.max(
     timing.failureThreshold,
-    thresholdForBudget(timing, Math.max(seconds, usualSeconds)),
+    thresholdForBudget(timing, Math.max(seconds, USUAL_START_SECONDS)),
   );
   if (probes.startup) {
     return {

@@ -19,6 +19,19 @@ export function isMain({ workload, spec }: WorkloadContainer): boolean {
   return workload.podSpec.containers.find((candidate) => !isMeshProxy(candidate))?.name === spec.name;
 }
 
+/** As its workload has it, which differs from `spec` while an edit is being audited. */
+export function declaredSpec({ workload, spec }: WorkloadContainer): ContainerSpec {
+  return workload.podSpec.containers.find(({ name }) => name === spec.name) ?? spec;
+}
+
+/** What the present observations were made of. */
+export function specsAsRun(container: WorkloadContainer): ContainerSpec[] {
+  const { replicas } = container;
+  return replicas.length > 0
+    ? replicas.flatMap(({ outdated, spec }) => (outdated ? [] : spec))
+    : [declaredSpec(container)];
+}
+
 export function traitsOf({ workload, spec }: WorkloadContainer): ContainerTraits | undefined {
   return workload.podSpec.traits?.containers.find(({ name }) => name === spec.name);
 }

@@ -28,7 +28,7 @@ export interface Hit {
 }
 
 export interface Rule extends RuleInfo {
-  /** The hazards that it decides, by their numbers in `HAZARDS`. */
+  /** The hazards that it decides, by their numbers in docs/rules.md. */
   hazards?: readonly number[];
   /** The checks of other tools that it stands for. */
   peers?: readonly string[];
@@ -36,7 +36,7 @@ export interface Rule extends RuleInfo {
   differs?: string;
   /** Earlier rules that report the same fault. It is left out beside one of them that is at least as severe. */
   yieldsTo?: readonly Rule[];
-  /** It is left out beside any finding that has evidence and is at least as severe. */
+  /** It reports only what was observed, and is left out beside any finding with evidence that is at least as severe. */
   lastResort?: true;
   check(subject: Subject): Hit | null;
 }

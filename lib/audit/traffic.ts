@@ -13,7 +13,8 @@ export interface Route {
   metrics: boolean;
 }
 
-const METRICS = /metrics|prom|telemetry|exporter|monitoring/;
+const METRICS_PORT = /\b(metrics|prom|prometheus|telemetry|exporter|monitoring)\b/;
+const METRICS_SERVICE = /\b(metrics|exporter)$/;
 
 /** Those that select its pods, and that heed readiness. Unknown Services count as none here. */
 export function gatedServices({ workload }: WorkloadContainer): Service[] {
@@ -36,7 +37,8 @@ export function routesTo(container: WorkloadContainer): Route[] {
     service.ports.flatMap(({ name, target }): Route[] => {
       const declared = container.spec.ports.find((own) => own.name === target || own.port === target);
       const port = declared?.port ?? (typeof target === 'number' && ownsUndeclared(container, target) ? target : null);
-      return port === null ? [] : [{ service, target, port, metrics: METRICS.test(`${name} ${declared?.name}`) }];
+      const metrics = METRICS_PORT.test(`${name} ${declared?.name}`) || METRICS_SERVICE.test(service.name);
+      return port === null ? [] : [{ service, target, port, metrics }];
     }),
   );
   return routes.sort((a, b) => Number(a.metrics) - Number(b.metrics));

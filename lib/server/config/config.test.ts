@@ -55,6 +55,31 @@ describe('loadConfig', () => {
     expect(() => teach(fields)).toThrow(words);
   });
 
+  it('sets rules, and lays a policy over the default one', () => {
+    const { audit, ensure } = load('rules: {no-probes: off}\nensure: {startup: {timeoutSeconds: 2}, readiness: false}');
+    expect(audit).toEqual({ rules: { 'no-probes': 'off' } });
+    expect(ensure).toEqual({
+      liveness: null,
+      startup: { failureThreshold: 30, periodSeconds: 10, timeoutSeconds: 2 },
+      readiness: null,
+    });
+    expect(load('rules:\nensure:\n  startup:\n')).toEqual(load(''));
+  });
+
+  it.each([
+    ['rules: {no-probe: off}', 'rules: there is no rule no-probe'],
+    ['rules: {no-probes: high}', '"critical"|"warning"|"info"|"off"'],
+    ['ensure: {liveness: {periodSeconds: 3}}', 'ensure.liveness: it must specify a handler'],
+    ['ensure: {liveness: {httpGet: {port: "80"}}}', 'ensure.liveness.httpGet.port: it must contain'],
+    ['ensure: {startup: {successThreshold: 2}}', 'ensure.startup.successThreshold: it must be 1'],
+    ['ensure: {startup: {period: 2}}', '"period"'],
+    ['ensure: {readiness: true}', 'ensure.readiness'],
+    ['ensure: {livenes: false}', '"livenes"'],
+    ['ensure: {liveness: {exec: {command: [check, --token=abcdef]}}}', 'looks like a credential'],
+  ])('refuses %s', (text, words) => {
+    expect(() => load(text)).toThrow(words);
+  });
+
   it('reads a file as Windows saves it, and an empty one', () => {
     const text =
       '\ufeff---\r\noperators:\r\n- group: example.com\r\n  kind: Database\r\n  path: spec.{probe}Probe\r\n  strategy: merge\r\n---\r\n';

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { PODS } from '../kinds';
+import { CONTEXT_KINDS, PODS } from '../kinds';
 import { ApiError } from './api-error';
 import { KindWatcher } from './kind-watcher';
 
@@ -16,13 +16,13 @@ const refuse = (status, retryAfterMs?) => Promise.reject(new ApiError(status, {}
 const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 
 /** A watcher of an API server that answers as told. Minutes of faults would take the lab minutes. */
-function watchPods({ namespaces = [], found = [] } = {}) {
+function watchPods({ namespaces = [], found = [], kind = PODS } = {}) {
   const api = { list: vi.fn(async () => page(['a'])), watch: vi.fn(forever) };
   const client = { json: async (request) => ({ body: await api.list(request) }), lines: api.watch };
   const uids = new Set();
   const sink = { upsert: ({ ref }) => uids.add(ref.uid), remove: (uid) => uids.delete(uid) };
   const findNamespaces = async () => found;
-  const watcher = new KindWatcher({ client, kind: PODS, namespaces, findNamespaces, sink, onChange() {} });
+  const watcher = new KindWatcher({ client, kind, namespaces, findNamespaces, sink, onChange() {} });
   const stopping = new AbortController();
   onTestFinished(() => stopping.abort());
   queueMicrotask(() => watcher.run(stopping.signal));
@@ -45,6 +45,17 @@ describe('KindWatcher', () => {
     await pass(120);
     expect(api.watch.mock.calls.length).toBeGreaterThan(10);
     expect(api.watch.mock.calls.length).toBeLessThan(25);
+  });
+
+  it('says that Services are listed only where, and for as long as, they are', async () => {
+    const { api, watcher, held } = watchPods({ kind: CONTEXT_KINDS[0], found: ['shop', 'bank'] });
+    api.list.mockImplementation(async ({ path }) => (path.includes('/shop/') ? page([]) : refuse(403)));
+    api.watch.mockImplementation(() => refuse(410));
+    await pass(1);
+    expect([watcher.coverage().synced, held()]).toEqual([true, ['shop/ServiceList']]);
+    api.list.mockImplementation(() => refuse(403));
+    await pass(60);
+    expect(held()).toEqual([]);
   });
 
   it('waits as long as a 429 asks', async () => {

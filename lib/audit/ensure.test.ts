@@ -1,0 +1,104 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { anyContainer, containersWith, service, timeToStart, withEdits } from '@/fixtures/audits';
+import { checkedEdits } from '../changes/intent';
+import { changeRequestSchema } from '../model/requests';
+import { ensurePolicySchema } from '../server/config/ensure-policy';
+import { DEFAULT_POLICY, ensureProbes } from './ensure';
+
+const HEALTH = { httpGet: { path: '/health', port: 8080 } };
+const USUAL = { failureThreshold: 30, periodSeconds: 10 };
+const GUESSING = ensurePolicySchema.parse({
+  liveness: { ...HEALTH, initialDelaySeconds: 3, periodSeconds: 3 },
+  startup: USUAL,
+});
+const ensure = (app, setting, policy = DEFAULT_POLICY) =>
+  containersWith(app, setting).map((container) => ensureProbes(container, policy));
+
+describe('ensureProbes', () => {
+  it("gives the policy's liveness probe to an app, and lets a sidecar keep its own", () => {
+    const check = { httpGet: { path: '/check', port: 8081 } };
+    const others = [{ name: 'sidecar', livenessProbe: { ...check, initialDelaySeconds: 2, periodSeconds: 10 } }];
+    expect(ensure({}, { others }, GUESSING)).toStrictEqual([
+      {
+        probes: { liveness: { ...HEALTH, initialDelaySeconds: 3, periodSeconds: 3 }, startup: { ...HEALTH, ...USUAL } },
+        skipped: null,
+      },
+      { probes: { startup: { ...check, ...USUAL } }, skipped: null },
+    ]);
+  });
+
+  it.each([
+    [
+      { grpc: { port: 9000 }, timeoutSeconds: 4 },
+      { grpc: { port: 9000 }, ...USUAL, timeoutSeconds: 4 },
+    ],
+    [
+      { tcpSocket: { port: 1 }, initialDelaySeconds: 600 },
+      { tcpSocket: { port: 1 }, ...USUAL, failureThreshold: 63 },
+    ],
+    [
+      { exec: { command: ['check', '--token=abcdef'] } },
+      { exec: { command: ['check', '--token=[masked:liveness-1]'] }, ...USUAL },
+    ],
+  ])('copies %j', (livenessProbe, startup) => {
+    expect(ensure({ livenessProbe })[0].probes).toStrictEqual({ startup });
+  });
+
+  it('checks the port that a Service targets, in the container that has it', () => {
+    const ports = [
+      { name: 'metrics', containerPort: 9090 },
+      { name: 'web', containerPort: 80 },
+    ];
+    const around = [service('metrics', {}, 'a'), service('web', {}, 'b')];
+    expect(ensure({}, { around, others: [{ name: 'server', ports }] }).map(({ probes }) => probes)).toEqual([
+      null,
+      { readiness: { tcpSocket: { port: 'web' } } },
+    ]);
+    expect(ensure({}, { around: [service()] })[0].probes).toEqual({ readiness: { tcpSocket: { port: 8080 } } });
+  });
+
+  it.each([
+    ['runs to completion', { livenessProbe: HEALTH }, { kind: 'CronJob' }, GUESSING],
+    ['no liveness probe to copy', {}, {}],
+    ['unknown whether a Service', {}, {}],
+    ['no Service targets a port of its own', { ports: [{ containerPort: 80 }] }, { around: [service()] }],
+    ["Linkerd's proxy", {}, { around: [service()], podAnnotations: { 'linkerd.io/inject': 'enabled' } }],
+    ['can never run', { livenessProbe: { httpGet: { port: 'gone' } } }, {}],
+    ['is unknown, as a setting', { livenessProbe: { ...HEALTH, initialDelaySeconds: 'var.delay' } }, {}],
+    ['does not have', {}, {}, { ...GUESSING, liveness: { httpGet: { port: 'gone' } } }],
+    [
+      'sidecar does not declare port 8080',
+      {},
+      { pod: { initContainers: [{ name: 'logs', restartPolicy: 'Always' }] } },
+      GUESSING,
+    ],
+    ['every probe', { startupProbe: HEALTH, readinessProbe: HEALTH }, {}],
+  ])('skips with "%s"', (words, app, setting, policy) => {
+    expect(ensure(app, setting, policy).at(-1)).toEqual({ probes: null, skipped: expect.stringContaining(words) });
+  });
+
+  it('adds only what is lacking and can be posted, takes no time from a start, and then has no more to do', () => {
+    const hasty = { liveness: null, startup: { periodSeconds: 1, timeoutSeconds: 1 }, readiness: HEALTH };
+    const property = fc.property(
+      anyContainer,
+      fc.constantFrom(DEFAULT_POLICY, GUESSING, hasty),
+      (container, policy) => {
+        const { probes: added } = ensureProbes(container, policy);
+        if (!added) return;
+        const { probes } = container.spec;
+        for (const type of Object.keys(added)) expect(probes[type]).toBeNull();
+        expect(JSON.stringify(added)).not.toContain('hunter22');
+        changeRequestSchema.parse({ containerId: container.id, probes: added });
+        checkedEdits(container.control.destination, probes, added);
+        const ensured = withEdits(container, added);
+        expect(ensureProbes(ensured, policy).probes).toBeNull();
+        if (added.liveness) expect(added.liveness).toEqual(policy.liveness);
+        else
+          for (const mode of ['refusal', 'hang'])
+            expect(timeToStart(ensured, mode)).toBeGreaterThanOrEqual(timeToStart(container, mode));
+      },
+    );
+    fc.assert(property, { seed: 1, numRuns: 200 });
+  });
+});

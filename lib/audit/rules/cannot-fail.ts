@@ -1,0 +1,46 @@
+import type { Probe } from '../../model/probe';
+import { findFaulty, nameFaulty } from '../calls';
+import { programsIn, scriptOf, usesShell } from '../commands';
+import type { Rule } from '../rule';
+
+const ALWAYS_PASSING = ['true', ':', 'echo'];
+const FORCED_ENDING = /(\|\||[;\n])\s{0,40}(true|:|exit 0);?$/;
+/** Another way out than through the last command. */
+const EARLY_EXIT = /\b(exit|return) [^0]|\bexit\s{0,4}(;|\n|\})|\bset -\w{0,8}e|errexit|\bexec /;
+const CURL_FAILS = /\s(-[a-zA-Z]{0,12}f|--fail)/;
+
+function exitsOnError({ exec }: Probe): boolean {
+  return exec?.command?.some((word) => /^-[a-z]{0,4}e[a-z]{0,4}$/.test(word)) ?? false;
+}
+
+function faultOf(probe: Probe): string | null {
+  if (!probe.exec) return null;
+  const script = scriptOf(probe);
+  const programs = programsIn(probe);
+  const [only] = programs.length === 1 ? programs : [];
+  // A redirection can fail, and may be the whole test.
+  if (script === 'exit 0' || (only && ALWAYS_PASSING.includes(only) && !/[<>$]/.test(script))) {
+    return 'runs a command that always succeeds, so it passes whatever state the app is in';
+  }
+  const ending = usesShell(probe) && !EARLY_EXIT.test(script) ? FORCED_ENDING.exec(script) : null;
+  if (ending && (!exitsOnError(probe) || (ending[1] === '||' && !/[;\n]/.test(script)))) {
+    return `ends in "${ending[2]}", so it passes whatever its check found`;
+  }
+  const lenientCurl = only === 'curl' && /\bhttps?:|localhost|127\.0\.0\.1/.test(script) && !CURL_FAILS.test(script);
+  return lenientCurl ? 'runs curl without --fail, so it passes on an answer of 500 or 503' : null;
+}
+
+export const cannotFail: Rule = {
+  id: 'cannot-fail',
+  title: 'It passes when the app is broken',
+  severity: 'warning',
+  description:
+    'The command is `true` or the like, forces its exit status to 0, or is a `curl` that takes any HTTP status for success.',
+  advice:
+    'Make the command fail when the app does, or remove the probe. Test it first: it has never been able to fail.',
+  hazards: [18],
+  check({ probes }) {
+    const faulty = findFaulty(probes, faultOf);
+    return faulty && { probe: faulty.type, message: `${nameFaulty(faulty)} ${faulty.found}.` };
+  },
+};

@@ -1,0 +1,59 @@
+import { countOf, formatAge } from '../../model/format';
+import { PROBE_TYPES } from '../../model/probe';
+import { isActive } from '../../model/records';
+import { CAUSE_LABELS, type Trouble } from '../../model/verdict';
+import { DAY_MS, failuresSeen } from '../evidence';
+import type { Hit, Rule, Subject } from '../rule';
+
+const MOST_RESTARTS = 5;
+
+const CONSEQUENCES: Record<Trouble, string> = {
+  restarting: 'It keeps restarting',
+  unready: 'It is not ready, and gets no traffic',
+  flapping: 'It drops in and out of service',
+  unchecked: 'A probe errors, and so never acts',
+};
+
+function inTrouble({ probes, observed }: Subject): Hit | null {
+  const { trouble, cause } = observed;
+  const types = PROBE_TYPES.filter((type) => probes[type] && failuresSeen(observed, [type]));
+  if (!trouble || types.length === 0) return null;
+  // Probes fail around a crash too, and are not to blame for it.
+  const blameless = cause === 'oom' || cause === 'crash';
+  return {
+    probe: blameless ? null : (types[0] ?? null),
+    severity: (trouble === 'restarting' || trouble === 'unready') && !blameless ? 'critical' : 'warning',
+    message: `${CONSEQUENCES[trouble]}${cause ? ` (triage says: ${CAUSE_LABELS[cause]})` : ''}.`,
+    evidence: failuresSeen(observed, types),
+  };
+}
+
+function oftenRestarted({ container, observed: { now } }: Subject): Hit | null {
+  const [worst] = container.replicas
+    .flatMap(({ pod, status }) => {
+      const age = now - (status?.termination?.finishedAt ?? -Infinity);
+      return status && isActive(pod) && status.restarts > MOST_RESTARTS && age >= 0 && age <= DAY_MS
+        ? { pod, age, ...status }
+        : [];
+    })
+    .sort((a, b) => b.restarts - a.restarts);
+  if (!worst) return null;
+  return {
+    probe: null,
+    message: `It has restarted ${countOf(worst.restarts, 'time')} in pod ${worst.pod.ref.name}, and each restart drops its work.`,
+    evidence: `The last restart was ${formatAge(worst.age)} ago.`,
+  };
+}
+
+export const keepsFailing: Rule = {
+  id: 'keeps-failing',
+  title: 'It is failing, or restarts often',
+  severity: 'warning',
+  description: `Its probes are failing now, or a pod has over ${MOST_RESTARTS} restarts with one in the last day, and no other finding explains it. It is critical while its probes keep it down.`,
+  advice: 'See its verdict in triage, which names the cause and the change that fits.',
+  peers: ['Popeye 205', 'kubectl-probes probe-failures-recent'],
+  differs:
+    'Failures that did no harm, such as those of every start, and restarts that ended over a day ago, are not reported.',
+  lastResort: true,
+  check: (subject) => inTrouble(subject) ?? oftenRestarted(subject),
+};

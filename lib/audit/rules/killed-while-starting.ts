@@ -1,0 +1,72 @@
+import { formatSeconds } from '../../model/format';
+import { sameJson } from '../../model/json';
+import { timingOf, type ProbeType, type Timing } from '../../model/probe';
+import { killWindow } from '../../model/timing';
+import { formatBudget, startBudget } from '../derive';
+import { allowStart } from '../fixes';
+import { specsAsRun } from '../pod';
+import type { Hit, Rule, Subject } from '../rule';
+
+/** A start that takes more than this share of its time is too close. */
+const SAFE_SHARE = 0.8;
+
+type Sign = Pick<Hit, 'severity' | 'evidence'> & { seconds: number; clause: string };
+
+function observedSign({ container, timings, observed }: Subject, type: ProbeType, timing: Timing): Sign | null {
+  const { startSeconds, cause } = observed;
+  // An edit that gives more time than the pods have had is yet to be tried.
+  const tried = specsAsRun(container).some(({ probes }) => {
+    const own = timingOf(probes.startup ?? probes.liveness);
+    return own && startBudget(own) >= startBudget(timing);
+  });
+  if (cause === 'slow-start' && tried) {
+    const evidence = 'It is being killed before it has started.';
+    return {
+      seconds: Math.max(startSeconds ?? 0, 1.5 * startBudget(timing)),
+      clause: 'it needs longer',
+      severity: 'critical',
+      evidence,
+    };
+  }
+  if (startSeconds === null || startSeconds <= SAFE_SHARE * startBudget(timing)) return null;
+  // A start is timed until the pod is ready. So it may show only how late readiness first asks...
+  const { readiness } = timings;
+  if (readiness && startSeconds <= readiness.initialDelaySeconds + readiness.periodSeconds) return null;
+  // ...or, where pods outlived this very probe, that it passes long before readiness does.
+  const outlasts = startSeconds > killWindow(timing, 'hang').latest;
+  if (outlasts && container.replicas.some(({ spec }) => sameJson(timingOf(spec.probes[type]), timing))) return null;
+  return {
+    seconds: startSeconds,
+    clause: `a start has taken ${formatSeconds(startSeconds)}`,
+    severity: outlasts ? 'critical' : 'warning',
+    evidence: `The longest start seen took ${formatSeconds(startSeconds)}.`,
+  };
+}
+
+function writtenSign({ probes, timings: { readiness } }: Subject, timing: Timing): Sign | null {
+  if (probes.startup || !readiness || readiness.initialDelaySeconds <= startBudget(timing)) return null;
+  const seconds = readiness.initialDelaySeconds;
+  return { seconds, clause: `the readiness delay expects it to take ${formatSeconds(seconds)}` };
+}
+
+export const killedWhileStarting: Rule = {
+  id: 'killed-while-starting',
+  title: 'Too little time to start',
+  severity: 'warning',
+  description: `A start has used over ${SAFE_SHARE * 100}% of the time that the startup probe, or else the liveness probe, is sure to allow; or readiness waits longer than liveness would. It is critical once starts do not fit.`,
+  advice: 'Add a startup probe, or raise its failure threshold. That costs a fast start nothing.',
+  hazards: [5],
+  check(subject) {
+    const type = subject.probes.startup ? 'startup' : 'liveness';
+    const timing = subject.timings[type];
+    const sign = timing && (observedSign(subject, type, timing) ?? writtenSign(subject, timing));
+    if (!timing || !sign) return null;
+    const { seconds, clause, ...rank } = sign;
+    return {
+      probe: type,
+      message: `The ${type} probe can kill the app ${formatBudget(timing)} into its start, and ${clause}.`,
+      fix: allowStart(subject, 2 * seconds),
+      ...rank,
+    };
+  },
+};

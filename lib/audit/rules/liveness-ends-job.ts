@@ -1,0 +1,25 @@
+import { formatSeconds } from '../../model/format';
+import { backedBy, hastyKillsSeen } from '../evidence';
+import { patienceOf } from '../fixes';
+import type { Rule } from '../rule';
+
+export const livenessEndsJob: Rule = {
+  id: 'liveness-ends-job',
+  title: 'Liveness ends it for good',
+  severity: 'info',
+  description:
+    'The pod has a `restartPolicy` of Never or OnFailure. A liveness failure then ends the work, and an app that exits with 0 on SIGTERM counts as having finished it.',
+  advice: 'Limit a Job with `activeDeadlineSeconds`, or make the app exit with an error when it is stopped.',
+  hazards: [24],
+  check({ container, probes, timings, observed }) {
+    const policy = container.workload.podSpec.traits?.restartPolicy;
+    if (!probes.liveness || container.spec.role !== 'app' || (policy !== 'Never' && policy !== 'OnFailure'))
+      return null;
+    const stall = timings.liveness ? `a stall of ${formatSeconds(patienceOf(timings.liveness))}` : 'a stall';
+    return {
+      probe: 'liveness',
+      message: `With restartPolicy ${policy}, ${stall} stops the work, and it counts as done if the app then exits with 0.`,
+      ...backedBy(observed, hastyKillsSeen(observed)),
+    };
+  },
+};

@@ -1,0 +1,26 @@
+import { formatSeconds } from '../../model/format';
+import { pathOf } from '../calls';
+import { backedBy, failuresSeen } from '../evidence';
+import type { Rule } from '../rule';
+
+const METRICS_PATHS = ['/metrics', '/actuator/prometheus', '/q/metrics'];
+
+export const livenessOnMetrics: Rule = {
+  id: 'liveness-on-metrics',
+  title: 'Liveness calls the metrics page',
+  severity: 'info',
+  description:
+    'A metrics page grows with the app, and an exporter builds it by calling what it watches. Each check is then a full scrape.',
+  advice: 'Call a health endpoint, or check the port with TCP.',
+  hazards: [13],
+  check({ probes, timings, observed }) {
+    const path = pathOf(probes.liveness);
+    if (!path || !METRICS_PATHS.includes(path)) return null;
+    const limit = timings.liveness ? `over ${formatSeconds(timings.liveness.timeoutSeconds)}` : 'too long';
+    return {
+      probe: 'liveness',
+      message: `Liveness scrapes ${path}, so the container is restarted when gathering metrics takes ${limit}.`,
+      ...backedBy(observed, failuresSeen(observed, ['liveness'], ['timeout'])),
+    };
+  },
+};

@@ -1,0 +1,26 @@
+import { traitsOf } from '../pod';
+import type { Rule } from '../rule';
+
+export const noDrain: Rule = {
+  id: 'no-drain',
+  title: 'May lose requests when it stops',
+  severity: 'info',
+  description:
+    'The container is behind a LoadBalancer or an Ingress, and has no preStop hook. Those learn that a pod is going some seconds after it gets SIGTERM.',
+  advice: 'Add a preStop hook that sleeps for 5 to 15 s, unless the app itself goes on serving for that long.',
+  hazards: [28],
+  check({ container, routes }) {
+    const route = routes.find(
+      ({ service, metrics }) => !metrics && (service.type === 'LoadBalancer' || service.ingresses.length > 0),
+    );
+    if (!route || traitsOf(container)?.preStop !== null) return null;
+    const {
+      name,
+      ingresses: [ingress],
+    } = route.service;
+    return {
+      probe: null,
+      message: `${ingress ? `Ingress ${ingress}` : `The load balancer of Service ${name}`} still sends requests to port ${route.target} after SIGTERM, and they fail if the app stops at once.`,
+    };
+  },
+};

@@ -1,0 +1,53 @@
+import { listSome } from '../../model/format';
+import type { Probe } from '../../model/probe';
+import { findFaulty, nameFaulty, pathOf, portsAreKnown, writtenPort } from '../calls';
+import { backedBy, failuresSeen } from '../evidence';
+import type { Rule, Subject } from '../rule';
+import { invalidProbe } from './invalid-probe';
+import { probeHost } from './probe-host';
+
+function strayPort({ container: { workload, spec } }: Subject, probe: Probe): number | null {
+  const port = writtenPort(probe);
+  // Istio's agent listens there, for the probes that it has rewritten.
+  if (typeof port !== 'number' || pathOf(probe)?.startsWith('/app-health/')) return null;
+  const declared = spec.ports.some((own) => own.port === port);
+  const targeted = workload.services?.some(({ ports }) => ports.some(({ target }) => target === port));
+  return declared || targeted ? null : port;
+}
+
+export const portUndeclared: Rule = {
+  id: 'port-undeclared',
+  title: 'Calls a port that is not declared',
+  severity: 'info',
+  description:
+    'The container lists its ports, and the probe calls a number that is not among them and that no Service targets. That works if the app listens there, so it is only a note until connections are refused.',
+  advice: 'Correct the number, or declare the port.',
+  peers: ['kube-linter liveness-port', 'kube-linter readiness-port', 'kube-linter startup-port'],
+  differs:
+    'It says nothing of a container that declares no ports at all, or whose running pods show that the port answers.',
+  yieldsTo: [invalidProbe, probeHost],
+  check(subject) {
+    const {
+      container: { spec, replicas },
+      probes,
+      observed,
+    } = subject;
+    if (spec.ports.length === 0 || !portsAreKnown(spec.ports)) return null;
+    const faulty = findFaulty(probes, (probe) => strayPort(subject, probe));
+    if (!faulty) return null;
+    const { type, found: port, types } = faulty;
+    const answers = replicas.some(
+      (replica) => replica.status?.ready && writtenPort(replica.spec.probes[type] ?? {}) === port,
+    );
+    if (answers && !observed.trouble) return null;
+    const declared = listSome(
+      spec.ports.map((own) => String(own.port)),
+      4,
+    );
+    return {
+      probe: type,
+      message: `${nameFaulty(faulty)} calls port ${port} while the container declares ${declared}, and can never pass unless the app listens there too.`,
+      ...backedBy(observed, observed.trouble && failuresSeen(observed, types, ['refused']), ['wrong-port']),
+    };
+  },
+};

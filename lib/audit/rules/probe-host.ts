@@ -1,0 +1,37 @@
+import { truncate } from '../../model/format';
+import { findFaulty, isExpression, isLoopback, nameFaulty } from '../calls';
+import { failuresSeen } from '../evidence';
+import type { Rule } from '../rule';
+
+export const probeHost: Rule = {
+  id: 'probe-host',
+  title: 'Calls another host',
+  severity: 'warning',
+  description:
+    "The `host` field changes the address that the kubelet dials, from the node. It is critical for localhost, which is then the node and not the pod. From Kubernetes 1.34, Pod Security's baseline forbids the field.",
+  advice: "Remove `host`, and have the app listen on the pod's address. For a virtual host, set a `Host` header.",
+  hazards: [12],
+  peers: ['Gatekeeper K8sPSPHostProbesLifecycle'],
+  differs:
+    "A pod on the host's network may call localhost, as control-plane pods do. Lifecycle hooks are not looked at.",
+  check({ container, probes, observed }) {
+    // Unknown where only a pod of some template can be seen.
+    const hostNetwork = container.workload.podSpec.traits?.hostNetwork ?? true;
+    const faulty = findFaulty(probes, ({ httpGet, tcpSocket }) => {
+      const host = (httpGet ?? tcpSocket)?.host;
+      const ownNode = hostNetwork && (isLoopback(host ?? '') || container.replicas.some(({ pod }) => pod.ip === host));
+      return !isExpression(host) && !ownNode && host;
+    });
+    if (!faulty) return null;
+    const loopback = isLoopback(faulty.found);
+    const consequence = loopback
+      ? 'which to the kubelet is the node, so it never reaches the app'
+      : "so the container's fate hangs on another host";
+    return {
+      probe: faulty.type,
+      severity: loopback ? 'critical' : 'warning',
+      message: `${nameFaulty(faulty)} dials ${truncate(faulty.found, 80)}, ${consequence}.`,
+      evidence: failuresSeen(observed, faulty.types),
+    };
+  },
+};

@@ -1,0 +1,32 @@
+import { formatSeconds } from '../../model/format';
+import { backedBy, DAY_MS } from '../evidence';
+import type { Rule } from '../rule';
+
+const LONG_GRACE_SECONDS = 120;
+const SIGKILL_EXIT_CODE = 137;
+
+export const slowRestart: Rule = {
+  id: 'slow-restart',
+  title: 'A restart waits out a long grace period',
+  severity: 'info',
+  description: `The pod's grace period is over ${LONG_GRACE_SECONDS} s, and the liveness probe sets none of its own. An app that hangs may not act on SIGTERM, and then stays down for all of it.`,
+  advice:
+    'Set `terminationGracePeriodSeconds` on the liveness probe, to as long as the app needs to save its state. Only you know that, so there is no fix to press.',
+  hazards: [15],
+  check({ container, probes: { liveness }, observed }) {
+    const { graceSeconds } = container.workload.podSpec;
+    if (!liveness || liveness.terminationGracePeriodSeconds !== undefined || graceSeconds <= LONG_GRACE_SECONDS)
+      return null;
+    const waitedOut = container.replicas.some(({ pod, status }) => {
+      const { exitCode, reason, finishedAt } = status?.termination ?? {};
+      const forced =
+        exitCode === SIGKILL_EXIT_CODE && reason !== 'OOMKilled' && observed.now - (finishedAt ?? 0) <= DAY_MS;
+      return forced && observed.livenessKills.some(({ podUid }) => podUid === pod.ref.uid);
+    });
+    return {
+      probe: 'liveness',
+      message: `A hung container that ignores SIGTERM stays down for ${formatSeconds(graceSeconds)} more after liveness has failed.`,
+      ...backedBy(observed, waitedOut ? 'After a liveness failure, it had to be ended with SIGKILL.' : null, ['hang']),
+    };
+  },
+};

@@ -1,0 +1,27 @@
+import { formatSeconds } from '../../model/format';
+import { formatBudget, startBudget } from '../derive';
+import type { Rule } from '../rule';
+
+export const startOutlastsRollout: Rule = {
+  id: 'start-outlasts-rollout',
+  title: 'A start may outlast the rollout deadline',
+  severity: 'info',
+  description:
+    "The time allowed to start, plus `minReadySeconds`, reaches the Deployment's `progressDeadlineSeconds`. It is a warning once a start has really taken that long.",
+  advice: 'Raise `progressDeadlineSeconds` above the longest start.',
+  hazards: [25],
+  check({ container, probes, timings, observed: { startSeconds } }) {
+    const type = probes.startup ? 'startup' : 'liveness';
+    const [timing, progress] = [timings[type], container.workload.record?.progress];
+    if (!timing || !progress) return null;
+    const { deadlineSeconds, minReadySeconds } = progress;
+    if (startBudget(timing) + minReadySeconds < deadlineSeconds) return null;
+    const settling = minReadySeconds > 0 ? ` and then ${formatSeconds(minReadySeconds)} to count as available` : '';
+    const seen = startSeconds !== null && startSeconds + minReadySeconds >= deadlineSeconds;
+    return {
+      probe: type,
+      message: `A pod may take ${formatBudget(timing)} to start${settling}, but its rollout is marked failed after ${formatSeconds(deadlineSeconds)}.`,
+      ...(seen && { severity: 'warning', evidence: `The longest start seen took ${formatSeconds(startSeconds)}.` }),
+    };
+  },
+};

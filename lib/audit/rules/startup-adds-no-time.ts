@@ -1,0 +1,24 @@
+import { formatBudget, startBudget, USUAL_START_SECONDS } from '../derive';
+import { allowStart } from '../fixes';
+import type { Rule } from '../rule';
+import { killedWhileStarting } from './killed-while-starting';
+
+export const startupAddsNoTime: Rule = {
+  id: 'startup-adds-no-time',
+  title: 'Its startup probe adds no time',
+  severity: 'info',
+  description: `The startup probe allows no more time to start than the liveness probe would by itself, and less than the usual ${USUAL_START_SECONDS} s.`,
+  advice: "Raise the startup probe's failure threshold. That costs a fast start nothing.",
+  hazards: [7],
+  yieldsTo: [killedWhileStarting],
+  check(subject) {
+    const { startup, liveness } = subject.timings;
+    if (!startup || !liveness || startBudget(startup) > startBudget(liveness)) return null;
+    if (startBudget(startup) >= USUAL_START_SECONDS) return null;
+    return {
+      probe: 'startup',
+      message: `The startup probe can kill a start after ${formatBudget(startup)}, where liveness alone would allow ${formatBudget(liveness)}.`,
+      fix: allowStart(subject, startBudget(liveness)),
+    };
+  },
+};

@@ -1,0 +1,32 @@
+import { formatSeconds } from '../../model/format';
+import { findFaulty, nameFaulty } from '../calls';
+import type { Rule } from '../rule';
+
+export const timeoutOverPeriod: Rule = {
+  id: 'timeout-over-period',
+  title: 'Its timeout is longer than its period',
+  severity: 'info',
+  description:
+    'Attempts never overlap, so during a hang they come a timeout apart, and the probe acts later than its period suggests. GKE also refuses to make a load balancer check from such a readiness probe. A startup probe is left alone, as a short period there only speeds up a start.',
+  advice: 'Raise the period to the timeout, or lower the timeout.',
+  hazards: [8],
+  peers: ['kubectl-probes timeout-exceeds-period'],
+  check({ probes, timings }) {
+    const faulty = findFaulty(probes, (_probe, type) => {
+      const timing = timings[type];
+      return type !== 'startup' && timing && timing.timeoutSeconds > timing.periodSeconds && timing;
+    });
+    if (!faulty) return null;
+    const [timeout, period] = [formatSeconds(faulty.found.timeoutSeconds), formatSeconds(faulty.found.periodSeconds)];
+    return {
+      probe: faulty.type,
+      message: `${nameFaulty(faulty)} waits longer than its period, so during a hang it asks every ${timeout}, not every ${period}.`,
+      fix: {
+        probes: Object.fromEntries(
+          faulty.types.map((type) => [type, { periodSeconds: timings[type]?.timeoutSeconds }]),
+        ),
+        label: `Raise period ${period} → ${timeout}`,
+      },
+    };
+  },
+};

@@ -1,0 +1,48 @@
+import type { Probe } from '../../model/probe';
+import { findFaulty, nameFaulty } from '../calls';
+import { usesShell } from '../commands';
+import { backedBy, failuresSeen } from '../evidence';
+import { traitsOf } from '../pod';
+import type { Rule } from '../rule';
+
+/** `$$(X)` is how Kubernetes writes that text itself. */
+const REFERENCE = /(?<!\$)\$\(([A-Za-z_][\w.-]{0,100})\)/g;
+
+function namesIn(texts: (string | undefined)[]): string[] {
+  return [...texts.join(' ').matchAll(REFERENCE)].map(([, name = '']) => name);
+}
+
+function faultOf(probe: Probe, literalEnv: readonly string[] | undefined): string | null {
+  const { httpGet, exec } = probe;
+  if (namesIn([httpGet?.path]).length > 0)
+    return 'sends a $(…) in its path as it is written, since HTTP probes expand no variables';
+  if (namesIn(httpGet?.httpHeaders?.map(({ value }) => value) ?? []).length > 0) {
+    return 'sends a $(…) in a header as it is written, since HTTP probes expand no variables';
+  }
+  // To a shell, $(name) runs a command.
+  if (!exec || !literalEnv || usesShell(probe)) return null;
+  const name = namesIn(exec.command ?? []).find((candidate) => !literalEnv.includes(candidate));
+  return name
+    ? `never gets the value of $(${name}), since a command expands only variables with a literal value`
+    : null;
+}
+
+export const unexpandedVariable: Rule = {
+  id: 'unexpanded-variable',
+  title: 'A variable is never expanded',
+  severity: 'warning',
+  description:
+    "Kubernetes expands `$(NAME)` in no HTTP probe. In a command it expands only the container's literal `env` values, not those from a Secret, a ConfigMap or a field.",
+  advice: 'Run the check through `sh -c` and write `$NAME`, or use an endpoint that needs no variable.',
+  hazards: [17],
+  check({ container, probes, observed }) {
+    const faulty = findFaulty(probes, (probe) => faultOf(probe, traitsOf(container)?.literalEnv));
+    if (!faulty) return null;
+    const evidence = failuresSeen(observed, faulty.types, ['http-status', 'exec-failed']);
+    return {
+      probe: faulty.type,
+      message: `${nameFaulty(faulty)} ${faulty.found}.`,
+      ...backedBy(observed, evidence, ['auth-required', 'wrong-path', 'exec-broken', 'app-unhealthy']),
+    };
+  },
+};
