@@ -1,15 +1,12 @@
 import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
 import { uidOf, type SourceRecord } from '../../model/records';
-import type { Kind } from '../kinds';
 import type { RecordSink } from '../source';
-import type { ApiClient } from './api-client';
 import { ApiError, hasStatus, type ApiStatus } from './api-error';
 import { collectionPath } from './api-paths';
 import { Backoff, pause } from './backoff';
+import { listPages, type ListOptions } from './list-pages';
 
-const PAGE_SIZE = 500;
-const LIST_TIMEOUT_MS = 70_000;
 /** A watch has no heartbeat. Asking the server to end it this soon bounds how long a dead one goes unnoticed. */
 const WATCH_SECONDS = 60;
 const WATCH_OVERDUE_MS = 15_000;
@@ -19,22 +16,12 @@ const POLL_MS = 15_000;
 /** An API server that is starting refuses everyone until it has read its roles. */
 const REFUSALS_TO_BELIEVE = 3;
 
-interface ListPage {
-  metadata: { resourceVersion: string; continue?: string };
-  items: Manifest[] | null;
-}
-
 type WatchLine =
   { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: Manifest } | { type: 'ERROR'; object: ApiStatus };
 
-export interface ReflectorOptions {
-  client: ApiClient;
-  kind: Kind;
-  /** Undefined for all. */
-  namespace: string | undefined;
+export interface ReflectorOptions extends ListOptions {
   sink: RecordSink;
   onChange(): void;
-  pageSize?: number;
 }
 
 /** Keeps a sink equal to one collection: lists it page by page, then watches, resumes, and relists when it must. */
@@ -98,23 +85,13 @@ export class Reflector {
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { client, kind, namespace, pageSize = PAGE_SIZE } = this.#options;
+    const { kind, namespace } = this.#options;
     const vanished = new Set(this.#uids);
-    let page: ListPage | undefined;
-    do {
-      const query: Record<string, string | number | undefined> = {
-        limit: pageSize,
-        fieldSelector: kind.fieldSelector,
-        continue: page?.metadata.continue,
-      };
-      const request = { path: collectionPath(kind, namespace), query, signal, timeoutMs: LIST_TIMEOUT_MS };
-      page = (await client.json<ListPage>(request)).body;
-      for (const item of page.items ?? []) vanished.delete(this.#upsert(item));
-    } while (page.metadata.continue);
+    const version = await listPages(this.#options, signal, (item) => vanished.delete(this.#upsert(item)));
     const listed = kind.listed?.(namespace);
     if (listed) vanished.delete(this.#deliver(uidOf(listed), listed));
     for (const uid of vanished) this.#remove(uid);
-    this.#version = page.metadata.resourceVersion;
+    this.#version = version;
     this.#update({ synced: true, problem: null });
   }
 
