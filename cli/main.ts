@@ -4,6 +4,7 @@ import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
 import type { AuditFlags } from './audit';
 import { EXIT_STATUS } from './exit-status';
+import type { FixFlags } from './fix';
 import { addMetricsFlags } from './metrics-flags';
 import type { ServeFlags } from './serve';
 import { addSourceFlags } from './source-flags';
@@ -56,6 +57,12 @@ addSourceFlags(program.command('audit'))
   )
   .option('--skip-unreadable', 'name a file that cannot be read, but do not exit with 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
+
+addSourceFlags(program.command('fix'))
+  .description('print the diff that mends the probes in files')
+  .requiredOption('--ensure', 'add the probes that each container lacks')
+  .option('--write', 'edit the files, and print no diff')
+  .action(async (flags: FixFlags) => (await import('./fix')).fix(flags));
 
 // A reader such as `head` may leave before all is printed.
 process.stdout.on('error', () => process.exit());

@@ -86,7 +86,7 @@ export function CoverageTable({
               action={{ type: 'ensure' }}
               select={() => matchingIds({ namespace: row.namespace, q })}
             >
-              Ensure probes…
+              Ensure probes
             </BulkButton>
           </td>
         </tr>

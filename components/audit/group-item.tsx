@@ -40,7 +40,9 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
             <ChevronRight aria-hidden className={clsx('mt-0.5 size-4 shrink-0 text-muted', open && 'rotate-90')} />
             <span className="min-w-0 wrap-anywhere">
               <span className="mr-2 font-medium">{title}</span>{' '}
-              <span className="text-xs text-muted">{by === 'rule' ? <code>{key}</code> : about}</span>
+              <span className="text-xs text-muted">
+                {by === 'rule' ? <code className="whitespace-nowrap">{key}</code> : about}
+              </span>
             </span>
           </button>
         </h3>
@@ -48,10 +50,10 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
           {observed > 0 && <span className="text-xs text-warn">{observed} seen to do harm</span>}
           <SeverityTally counts={counts} />
           {by === 'rule' && (
-            <div className="flex justify-end sm:w-24">
+            <div className="flex justify-end sm:w-32">
               {fixable > 0 && (
                 <BulkButton small icon={Wrench} action={{ type: 'fix', rule: key }} select={selectFixable}>
-                  Fix {Math.min(fixable, MOST_CONTAINERS_IN_A_BATCH)}…
+                  {fixable === 1 ? 'Preview the fix' : `Preview ${Math.min(fixable, MOST_CONTAINERS_IN_A_BATCH)} fixes`}
                 </BulkButton>
               )}
             </div>

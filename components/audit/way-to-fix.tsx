@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import Link from 'next/link';
-import type { ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import type { Finding } from '@/lib/model/audit';
 import { useStatus } from '../api/queries';
 import { BulkButton } from '../bulk/bulk-button';
@@ -15,6 +15,7 @@ interface WayToFixProps {
 
 /** A preview of the fix where there is a safe one, and otherwise the editor. */
 export function WayToFix({ finding: { rule, probe, fix, silenced }, containerId, locked }: WayToFixProps): ReactNode {
+  const labelId = useId();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;
   if (locked || readOnly) {
@@ -31,16 +32,20 @@ export function WayToFix({ finding: { rule, probe, fix, silenced }, containerId,
   }
   if (fix) {
     return (
-      <BulkButton
-        small
-        icon={Wrench}
-        title={fix.label}
-        className="max-w-full"
-        action={{ type: 'fix', rule }}
-        select={async () => [containerId]}
-      >
-        <span className="truncate">{fix.label}…</span>
-      </BulkButton>
+      <>
+        <BulkButton
+          small
+          icon={Wrench}
+          aria-describedby={labelId}
+          action={{ type: 'fix', rule }}
+          select={async () => [containerId]}
+        >
+          Preview the fix
+        </BulkButton>
+        <p id={labelId} className="text-xs wrap-anywhere text-muted">
+          {fix.label}
+        </p>
+      </>
     );
   }
   return (

@@ -31,7 +31,7 @@ interface BulkButtonProps extends ButtonProps {
 }
 
 /** Opens the preview of a batch. */
-export function BulkButton({ action, select, title, ...button }: BulkButtonProps): ReactNode {
+export function BulkButton({ action, select, ...button }: BulkButtonProps): ReactNode {
   const propose = use(Propose);
   const readOnly = useStatus().data?.readOnly;
   const { mutate, isPending } = useMutation({
@@ -42,7 +42,7 @@ export function BulkButton({ action, select, title, ...button }: BulkButtonProps
   return (
     <Button
       {...button}
-      title={readOnly ?? title}
+      title={readOnly ?? undefined}
       disabled={readOnly !== null}
       aria-busy={isPending}
       onClick={() => mutate()}

@@ -8,6 +8,7 @@ import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
+import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
 import { ChangeList } from './change-list';
 
@@ -25,14 +26,14 @@ function Changes(): ReactNode {
     );
   }
   return (
-    <>
+    <Section title="All changes">
       <ChangeList changes={changes} />
       {hasNextPage && (
         <Button className="self-center" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>
           Show older changes
         </Button>
-      )}
-    </>
+      )}{' '}
+    </Section>
   );
 }
 

@@ -18,13 +18,13 @@ export function SelectionBar({ selection: { ids, clear } }: { selection: Selecti
         {countOf(ids.size, 'container')} selected
       </span>
       <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={select}>
-        Ensure probes…
+        Ensure probes
       </BulkButton>
       <BulkButton icon={Wrench} action="fix" select={select}>
-        Apply a rule&apos;s fix…
+        Apply a rule&apos;s fix
       </BulkButton>
       <BulkButton icon={SlidersHorizontal} action="set" select={select}>
-        Set a field…
+        Set a field
       </BulkButton>
       <Button variant="quiet" icon={X} className="ml-auto" onClick={clear}>
         Clear

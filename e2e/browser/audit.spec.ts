@@ -44,7 +44,7 @@ test("a rule's findings are fixed in one batch, which is undone whole", async ({
   await expect(rule.getByRole('listitem').first()).toContainText('cart.yaml:12');
   await expectAccessible(page);
 
-  await rule.getByRole('button', { name: 'Fix 2…' }).click();
+  await rule.getByRole('button', { name: 'Preview 2 fixes' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Apply to 2 workloads' }).click();
   const progress = page.getByRole('region', { name: 'Progress' });
   await expect(progress).toContainText('Done');
@@ -66,7 +66,7 @@ test('a field is set in the selected containers, and the editor shows what an ed
   await goTo(page, 'Containers');
   await page.getByRole('checkbox', { name: 'Select all that match' }).click();
   await expect(page.getByRole('group', { name: 'Selection' })).toContainText('3 containers selected');
-  await page.getByRole('button', { name: 'Set a field…' }).click();
+  await page.getByRole('button', { name: 'Set a field' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Value (s)').fill('5');
   await dialog.getByRole('button', { name: 'Leave out web' }).click();

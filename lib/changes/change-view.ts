@@ -2,10 +2,10 @@ import type { StoredChange, StoredStep } from '../history/stored-change';
 import { containerId } from '../inventory/identity';
 import type { Change, ChangeStep, ChangeTarget } from '../model/change';
 import { describeChange } from '../model/describe-change';
-import { isoTime } from '../model/format';
+import { isoTime, listOf } from '../model/format';
 import { maskProbes } from '../model/masking';
 import type { ObjectRef } from '../model/records';
-import type { Some } from '../model/some';
+import { groupBy, type Some } from '../model/some';
 
 export function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
   return { apiVersion, kind, namespace, name };
@@ -35,7 +35,12 @@ function describeStep({ before, after }: StoredStep): string {
 export function summaryOf(steps: Some<StoredStep>): string {
   if (steps.length === 1) return describeStep(steps[0]);
   const oneWorkload = steps.every(({ workload }) => workload.name === steps[0].workload.name);
-  return steps.map((step) => `${oneWorkload ? step.container : step.workload.name}: ${describeStep(step)}`).join('. ');
+  return groupBy(steps, describeStep)
+    .map((alike) => {
+      const names = alike.map(({ workload, container }) => (oneWorkload ? container : workload.name));
+      return `${describeStep(alike[0])}, in ${listOf(names)}`;
+    })
+    .join('. ');
 }
 
 /** A change as the routes serve it, masked. */
