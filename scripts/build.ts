@@ -8,6 +8,7 @@ import { runAttached } from './run-attached';
 
 const NEXT = join(ROOT, 'node_modules', 'next', 'dist', 'bin', 'next');
 const NEXT_OUTPUT = join(ROOT, '.next');
+const HCL_GRAMMAR = join('node_modules', '@tree-sitter-grammars', 'tree-sitter-hcl');
 
 // Bundled CommonJS packages call require() for Node's own modules, and an ES module has none.
 const CLI_BANNER = `#!/usr/bin/env node
@@ -27,6 +28,14 @@ async function copyWeb(target: string): Promise<void> {
   if (existsSync(join(ROOT, 'public'))) await cp(join(ROOT, 'public'), join(target, 'public'), { recursive: true });
   // Next's copy of our package.json has a `files` list, which `npm pack` would apply to this folder.
   await writeFile(join(target, 'package.json'), '{ "private": true, "type": "module" }\n');
+}
+
+/** tree-sitter looks for its WebAssembly beside its own code, and the grammar is resolved as a package's file. */
+async function copyHclParser(target: string): Promise<void> {
+  await cp(join(ROOT, 'node_modules', 'web-tree-sitter', 'web-tree-sitter.wasm'), join(target, 'web-tree-sitter.wasm'));
+  for (const name of ['tree-sitter-hcl.wasm', 'LICENSE']) {
+    await cp(join(ROOT, HCL_GRAMMAR, name), join(target, HCL_GRAMMAR, name));
+  }
 }
 
 async function bundleCli(target: string): Promise<void> {
@@ -57,6 +66,7 @@ export async function build(signal: AbortSignal): Promise<void> {
   await rm(staging, { recursive: true, force: true });
   await copyWeb(join(staging, 'web'));
   await bundleCli(join(staging, 'cli'));
+  await copyHclParser(join(staging, 'cli'));
   await cp(RECORDING, join(staging, 'recording.json'));
   await rm(DIST, { recursive: true, force: true });
   await rename(staging, DIST);

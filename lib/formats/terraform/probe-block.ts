@@ -1,0 +1,37 @@
+import { isJsonObject, type JsonObject } from '../../model/json';
+import { probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
+import type { NewBlock } from '../hcl/print';
+import { block, blocks, newBlock, NUMBER, snakeCase, TEXT, TEXTS, type Shape } from './shape';
+
+/** All of a probe that the provider has words for. */
+export const PROBE: Shape = {
+  ...Object.fromEntries(TIMING_FIELDS.map((field) => [field, NUMBER])),
+  httpGet: block({
+    host: TEXT,
+    path: TEXT,
+    port: NUMBER,
+    scheme: TEXT,
+    httpHeaders: blocks('http_header', { name: TEXT, value: TEXT }),
+  }),
+  tcpSocket: block({ port: NUMBER }),
+  grpc: block({ port: NUMBER, service: TEXT }),
+  exec: block({ command: TEXTS }),
+};
+
+/** A probe as the `liveness_probe` block, or its kin, of a `kubernetes_*` resource. See `unexpressed` for the rest. */
+export function probeBlock(type: ProbeType, probe: Probe): NewBlock {
+  return newBlock(snakeCase(probeKey(type)), PROBE, probe as JsonObject);
+}
+
+function outside(shape: Shape, object: JsonObject): string[] {
+  return Object.entries(object).flatMap(([key, value]) => {
+    const field = Object.hasOwn(shape, key) ? shape[key] : undefined;
+    if (!field) return value === undefined || value === null || value === '' ? [] : [key];
+    return 'shape' in field && isJsonObject(value) ? outside(field.shape, value).map((path) => `${key}.${path}`) : [];
+  });
+}
+
+/** The fields of a probe that the provider lacks, such as `terminationGracePeriodSeconds` and `tcpSocket.host`. */
+export function unexpressed(probe: Probe): string[] {
+  return outside(PROBE, probe as JsonObject);
+}

@@ -1,0 +1,46 @@
+import { isJsonObject, type JsonObject } from '../../model/json';
+import type { NewBlock } from '../hcl/print';
+
+/** How the provider writes one field of Kubernetes. A `number` may also be a port's name, or a percentage. */
+export type Field =
+  | { kind: 'text' | 'number' | 'flag' | 'texts' | 'map'; name?: string }
+  | { kind: 'block' | 'blocks'; name?: string; shape: Shape };
+
+/** By Kubernetes' names. The provider's are the same in snake case, unless a field gives another. */
+export type Shape = Record<string, Field>;
+
+export const TEXT: Field = { kind: 'text' };
+export const NUMBER: Field = { kind: 'number' };
+export const TEXTS: Field = { kind: 'texts' };
+
+export function block(shape: Shape, name?: string): Field {
+  return { kind: 'block', name, shape };
+}
+
+/** A list, written as one block for each of its items. */
+export function blocks(name: string, shape: Shape): Field {
+  return { kind: 'blocks', name, shape };
+}
+
+export function snakeCase(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}
+
+export function nameOf(key: string, field: Field): string {
+  return field.name ?? snakeCase(key);
+}
+
+export function newBlock(type: string, shape: Shape, object: JsonObject): NewBlock {
+  const attributes: JsonObject = {};
+  const inner: NewBlock[] = [];
+  for (const [key, field] of Object.entries(shape)) {
+    const name = nameOf(key, field);
+    if (!('shape' in field)) {
+      attributes[name] = object[key] ?? undefined;
+      continue;
+    }
+    const items = [object[key]].flat().filter(isJsonObject);
+    inner.push(...items.map((item) => newBlock(name, field.shape, item)));
+  }
+  return { type, attributes, blocks: inner };
+}
