@@ -31,6 +31,11 @@ export async function installLab(options: { signal?: AbortSignal } = {}): Promis
   await runProgram(CLUSTER_SCRIPT, ['install'], { echo: true, signal: options.signal });
 }
 
+/** The path of a real deploy tool, which is first fetched unless it is cached. It needs no lab to run. */
+export async function fetchTool(tool: 'helm 3' | 'helm 4' | 'kustomize' | 'tofu'): Promise<string> {
+  return (await runProgram(CLUSTER_SCRIPT, tool.split(' '))).trim();
+}
+
 /** The lab on one port. It keeps no state of its own, so any process can make one to reach a running lab. */
 export class Lab {
   readonly port: number;
@@ -79,8 +84,7 @@ export class Lab {
 
   /** Runs a real Helm as admin, first fetching it unless it is cached. */
   async helm(major: 3 | 4, args: string[]): Promise<string> {
-    const program = (await runProgram(CLUSTER_SCRIPT, ['helm', String(major)])).trim();
-    return runProgram(program, args, {
+    return runProgram(await fetchTool(`helm ${major}`), args, {
       env: { KUBECONFIG: this.kubeconfig(), HOME: this.dir, KUBECACHEDIR: join(this.dir, 'kubectl-cache') },
     });
   }

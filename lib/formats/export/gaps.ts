@@ -1,0 +1,43 @@
+import type { ExportFile } from '../../model/export';
+import { isJsonObject } from '../../model/json';
+import { maskProbes } from '../../model/masking';
+
+// A secret is never exported. Its place is taken by a reference to something that is not defined, which every tool
+// refuses: a placeholder would be applied as if it were the value.
+
+export const GAP = 'FILL_IN_SECRET';
+
+/** Also what only looks like a placeholder, since that must not be applied either. */
+const MASKED = /\[masked\b(?::[a-z]+-\d+)?\]?/g;
+
+/** A copy with the secrets masked in every probe, at whatever depth. */
+export function masked<Value>(value: Value): Value {
+  return JSON.parse(JSON.stringify(value), (_key, inner: unknown) =>
+    isJsonObject(inner) ? maskProbes({ liveness: inner }).liveness : inner,
+  ) as Value;
+}
+
+export function hasGap(text: string): boolean {
+  return text.search(MASKED) >= 0;
+}
+
+/** What to write in a gap: "-p<secret>". */
+export function outlineOf(text: string): string {
+  return text.replace(MASKED, '<secret>');
+}
+
+/** In printed HCL, each masked value becomes a variable that is not declared. */
+export function withHclGaps(code: string): string {
+  // A dollar just before the reference would escape it.
+  const guarded = code.replace(new RegExp(`\\$(?=${MASKED.source})`, 'g'), '\\u0024');
+  return guarded.replace(MASKED, () => `\${var.${GAP}}`);
+}
+
+export function gapsIn(files: readonly ExportFile[]): string[] {
+  return files
+    .filter(({ text }) => text.includes(GAP))
+    .map(
+      ({ name }) =>
+        `${name} lacks a secret, as none is ever exported. Put the real value in place of each ${GAP}: the file is refused until you do.`,
+    );
+}

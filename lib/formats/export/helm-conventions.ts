@@ -1,0 +1,50 @@
+import { capitalise } from '../../model/format';
+import { mapStrings, type JsonObject } from '../../model/json';
+import { DEFAULT_TIMING, probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
+import { differencesOf, treeOf, withoutDefaults } from './fields';
+import { masked } from './gaps';
+
+/** One way in which charts name their probes' values. */
+interface Convention {
+  suffix: string;
+  /** As it follows "a chart that". */
+  description: string;
+  valuesOf(type: ProbeType, before: Probe | null, after: Probe | null): JsonObject;
+}
+
+/** A number that is cleared is written, since a chart would have its own in its place. */
+function changesOf(before: Probe, after: Probe): JsonObject {
+  const changes: JsonObject = { ...treeOf(differencesOf({ path: [], before, after, given: 0 }, true)) };
+  for (const field of TIMING_FIELDS) if (changes[field] === null) changes[field] = DEFAULT_TIMING[field];
+  return changes;
+}
+
+const scaffold: Convention = {
+  suffix: '',
+  description: 'takes whole probes, as those from "helm create" do',
+  valuesOf(type, before, after) {
+    if (before && after) return { [probeKey(type)]: changesOf(before, after) };
+    // Values are merged with the chart's own, where these two probes are HTTP checks.
+    const otherHandler = type !== 'startup' && !after?.httpGet && { httpGet: null };
+    return { [probeKey(type)]: after && { ...withoutDefaults(after), ...otherHandler } };
+  },
+};
+
+/** These charts pass a custom probe through `tpl`. It is masked first, as escapes could hide a secret's outline. */
+function untemplated(probe: Probe): Probe {
+  return mapStrings(masked(probe), (text) => text.replaceAll('{{', '{{`{{`}}'));
+}
+
+const bitnami: Convention = {
+  suffix: '.bitnami',
+  description: 'has "enabled" and custom probes, as Bitnami\'s do',
+  valuesOf(type, before, after) {
+    const [key, customKey] = [probeKey(type), `custom${capitalise(probeKey(type))}`];
+    if (!after) return { [key]: { enabled: false }, [customKey]: null };
+    const changes = before && changesOf(before, after);
+    const timingOnly = changes && Object.keys(changes).every((field) => field in DEFAULT_TIMING);
+    return timingOnly ? { [key]: { enabled: true, ...changes } } : { [customKey]: untemplated(withoutDefaults(after)) };
+  },
+};
+
+export const CONVENTIONS = [scaffold, bitnami] as const;

@@ -1,0 +1,50 @@
+import type { Export, ExportFormat } from '../../model/export';
+import type { Deployer } from '../../model/records';
+import { backendConfig } from './backend-config';
+import { gapsIn } from './gaps';
+import { groupBy } from './group-by';
+import { healthCheckPolicy } from './health-check-policy';
+import { helm } from './helm';
+import { kustomize } from './kustomize';
+import { plainYaml } from './plain-yaml';
+import type { ExportStep } from './step';
+import { targetsOf, type Exporter } from './targets';
+import { terraform } from './terraform';
+import { waypoint } from './waypoint';
+import { ytt } from './ytt';
+
+const EXPORTERS: Record<ExportFormat, Exporter> = {
+  yaml: plainYaml,
+  kustomize,
+  helm,
+  ytt,
+  terraform,
+  waypoint,
+  'backend-config': backendConfig,
+  'health-check-policy': healthCheckPolicy,
+};
+
+const FORMAT_OF_TOOL: Record<Deployer['tool'], ExportFormat> = {
+  'argo-cd': 'kustomize',
+  'flux-kustomization': 'kustomize',
+  'flux-helm': 'helm',
+  helm: 'helm',
+  terraform: 'terraform',
+  waypoint: 'waypoint',
+};
+
+/** The steps of one change or of many, in the order in which they were taken. */
+export function exportSteps(format: ExportFormat, steps: readonly ExportStep[]): Export {
+  const targets = targetsOf(steps);
+  if (targets.length === 0)
+    return { format, files: [], notes: ['No probe changes: nothing to export.'], unsupported: [] };
+  const { files, notes, unsupported } = EXPORTERS[format](targets);
+  return { format, files, notes: [...new Set(notes)], unsupported: [...new Set([...gapsIn(files), ...unsupported])] };
+}
+
+/** The format of the tool that deploys most of the steps. */
+export function suggestedFormat(steps: readonly Pick<ExportStep, 'deployer'>[]): ExportFormat {
+  const formats = steps.flatMap(({ deployer }) => (deployer ? FORMAT_OF_TOOL[deployer.tool] : []));
+  const [commonest] = groupBy(formats, (format) => format).sort((a, b) => b.length - a.length);
+  return commonest?.[0] ?? 'yaml';
+}

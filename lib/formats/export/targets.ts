@@ -1,0 +1,97 @@
+import type { Export } from '../../model/export';
+import { formatPath, indexOfName, valueAt, type FieldPath } from '../../model/json';
+import type { Manifest } from '../../model/manifest';
+import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/records';
+import { OPERATORS } from '../../owners/operator-registry';
+import { differencesOf, entriesOn, fieldsOf, leanField, type Field } from './fields';
+import { groupBy, type Group } from './group-by';
+import { namer } from './safe-text';
+import type { ExportStep } from './step';
+
+/** All that a change does to one object. */
+export interface Target {
+  ref: ObjectRef;
+  /** "Deployment web in shop" */
+  label: string;
+  /** For its files' names. No other target of the export has the same. */
+  stem: string;
+  /** Another target has its kind and name, so only the namespace tells them apart. */
+  hasNamesake: boolean;
+  operator: string | null;
+  deployer: Deployer | null;
+  manifest: Manifest | null;
+  /** As they were written, which in a pod template is whole probes. For a format that is merged by hand. */
+  wholes: Field[];
+  /** The least that differs. For a format that merges. */
+  differences: Field[];
+  /** One for each container. */
+  steps: ExportStep[];
+}
+
+export type Exporter = (targets: Target[]) => Omit<Export, 'format'>;
+
+/** An operator that merges has defaults of its own, so that a number which Kubernetes would fill in still counts. */
+function takesKubernetesDefaults({ operator, target }: ExportStep): boolean {
+  return operator === null || OPERATORS.some((known) => isOfKind(target, known) && known.strategy === 'replace');
+}
+
+function combined(steps: Group<ExportStep>): ExportStep {
+  return steps.reduce((earlier, later) => ({
+    ...later,
+    edits: [...earlier.edits, ...later.edits],
+    before: { ...later.before, ...earlier.before },
+    after: { ...earlier.after, ...later.after },
+  }));
+}
+
+export function targetsOf(steps: readonly ExportStep[]): Target[] {
+  const nameFor = namer();
+  const groups = groupBy(steps, ({ target }) => [groupKindOf(target), target.namespace, target.name, target.copy]);
+  const namespaces = groupBy(steps, ({ target }) => [target.kind, target.name]);
+  const namesakes = new Set(
+    namespaces.filter((same) => same.some(({ target }) => target.namespace !== same[0].target.namespace)).flat(),
+  );
+  return groups.flatMap((group) => {
+    const [first] = group;
+    const { target: ref, operator, deployer, manifest } = first;
+    const fields = fieldsOf(group.flatMap(({ edits }) => edits));
+    const defaulted = takesKubernetesDefaults(first);
+    const differences = fields.flatMap((field) => differencesOf(field, defaulted));
+    if (differences.length === 0) return [];
+    const hasNamesake = namesakes.has(first);
+    return {
+      ref,
+      label: `${ref.kind} ${ref.name}${ref.namespace && ` in ${ref.namespace}`}`,
+      stem: nameFor(hasNamesake ? ref.namespace : '', ref.name, ref.kind),
+      hasNamesake,
+      operator,
+      deployer,
+      manifest,
+      wholes: defaulted ? fields.map(leanField) : fields,
+      differences,
+      steps: groupBy(group, ({ workload, container }) => [workload.name, container]).map(combined),
+    };
+  });
+}
+
+/** Where the entry stands in the live list. Null where that is not known. */
+export function positionIn(manifest: Manifest | null, list: FieldPath, name: string): number | null {
+  const index = indexOfName(valueAt(manifest, list), name);
+  return index < 0 ? null : index;
+}
+
+/** A native sidecar, or a container that is known not to be its pod's first. */
+export function roleOf({ edits, manifest }: ExportStep): 'main' | 'other' | 'native-sidecar' {
+  const entry = entriesOn(edits[0]?.path ?? []).at(-1);
+  if (entry?.list.at(-1) === 'initContainers') return 'native-sidecar';
+  return entry && positionIn(manifest, entry.list, entry.name) ? 'other' : 'main';
+}
+
+/** What a format that is merged by hand can only say in words. */
+export function removalsOf({ wholes }: Target): string[] {
+  return wholes.filter(({ after }) => after === null).map(({ path }) => `Remove ${formatPath(path)}.`);
+}
+
+export function settingsOf({ wholes }: Target): Field[] {
+  return wholes.filter(({ after }) => after !== null);
+}
