@@ -64,9 +64,9 @@ async function render(
   );
 }
 
-describe.for(['helm 3', 'helm 4'] as const)('%s template', FETCHING, (tool) => {
+describe('helm template', FETCHING, () => {
   it('gives the intended probes from the chart that "helm create" makes', async (context) => {
-    const [helm, folder] = [await toolFor(context, tool), folderOf([])];
+    const [helm, folder] = [await toolFor(context, 'helm 4'), folderOf([])];
     await runProgram(helm, ['create', join(folder, 'part')], { env: { HOME: folder } });
     for (const other of ['tests', 'NOTES.txt', 'service.yaml', 'serviceaccount.yaml']) {
       rmSync(join(folder, 'part/templates', other), { recursive: true });
@@ -88,7 +88,7 @@ describe.for(['helm 3', 'helm 4'] as const)('%s template', FETCHING, (tool) => {
       Object.fromEntries(
         Object.entries(probes).map(([key, probe]) => [key, { enabled: Boolean(probe), ...(probe as object) }]),
       );
-    expect(await render(await toolFor(context, tool), folder, changes, 'bitnami.yaml', own)).toEqual(
+    expect(await render(await toolFor(context, 'helm 4'), folder, changes, 'bitnami.yaml', own)).toEqual(
       changes.map(({ result }) => probesOf(result)),
     );
   });

@@ -48,7 +48,7 @@ function beneathLists(field: Field): Field[] {
   );
 }
 
-export function startsWith(path: FieldPath, start: FieldPath): boolean {
+function startsWith(path: FieldPath, start: FieldPath): boolean {
   return sameJson(path.slice(0, start.length), start);
 }
 

@@ -1,14 +1,22 @@
 import { formatPath } from '../../model/json';
 import type { Target } from './targets';
 
-/** JSON leaves these as they are, and YAML forbids them or takes them for a line end. */
-const UNSAFE = /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/;
+/** These tools read their own JSON as YAML, which forbids such characters or takes them for a line end. */
+const CONTROL = {
+  what: 'a control character',
+  isIn: (text: string) => /[\u007f-\u009f\u2028\u2029\ufffe\uffff]/.test(text),
+};
+/** HCL normalises every string. */
+const DECOMPOSED = { what: 'text that is not in Unicode form NFC', isIn: (text: string) => text !== text.normalize() };
 
-/** For a tool that reads its own JSON as YAML, so that no quoting in the export can help. */
-export function garbledBy(tool: string, targets: Target[]): string[] {
+const WEAKNESSES = { Kustomize: CONTROL, Helm: CONTROL, Terraform: DECOMPOSED, Waypoint: DECOMPOSED };
+
+/** The text that a tool itself does not keep, so that no quoting in the export can help. */
+export function garbledBy(tool: keyof typeof WEAKNESSES, targets: Target[]): string[] {
+  const { what, isIn } = WEAKNESSES[tool];
   return targets.flatMap(({ label, differences }) =>
     differences
-      .filter(({ after }) => UNSAFE.test(JSON.stringify(after)))
-      .map(({ path }) => `${label}: ${formatPath(path)} has a control character, which ${tool} may garble or refuse.`),
+      .filter(({ after }) => isIn(JSON.stringify(after)))
+      .map(({ path }) => `${label}: ${formatPath(path)} has ${what}, which ${tool} may change or refuse.`),
   );
 }

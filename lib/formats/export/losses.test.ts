@@ -36,6 +36,8 @@ describe('what a format cannot express is listed', () => {
     ['helm', 'no common key for spec.kafka.livenessProbe', KAFKA],
     ['terraform', 'no terminationGracePeriodSeconds', web({ liveness: { terminationGracePeriodSeconds: 5 } })],
     ['terraform', 'no tcpSocket.host', ready({ httpGet: null, tcpSocket: { port: 1, host: 'db' } })],
+    ['terraform', 'form NFC', ready({ httpGet: { path: '/e\u0301' } })],
+    ['yaml', 'timeoutSeconds of the readiness probe is an expression', ready({ timeoutSeconds: 'var.timeout' })],
     ['waypoint', 'has no startup probe', STARTUP],
     ['waypoint', 'cannot go without a liveness probe', web({ liveness: null })],
     ['waypoint', 'liveness becomes the same as readiness', ready({ timeoutSeconds: 2 })],

@@ -93,12 +93,14 @@ describe('plain YAML', () => {
     const { text } = exportSteps('yaml', steps).files[0]!;
     const livenessProbe = { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 5 };
     expect(parse(text)).toEqual({ spec: { template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } });
+    expect(text).toContain('# Each probe takes the place of the old one');
     expect(text).toContain('# Remove spec.template.spec.containers[name=app].readinessProbe.');
   });
 
   it("keeps a number of Kubernetes' default where an operator has its own", () => {
     const [file] = exportSteps('yaml', CUSTOM.find(({ source }) => source.kind === 'Kafka')!.steps).files;
     expect(parse(file!.text).spec.kafka.livenessProbe).toMatchObject({ initialDelaySeconds: 0, failureThreshold: 3 });
+    expect(file!.text).toContain('# Set the fields that are shown and keep the others');
   });
 });
 

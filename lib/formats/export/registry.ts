@@ -7,7 +7,7 @@ import { healthCheckPolicy } from './health-check-policy';
 import { helm } from './helm';
 import { kustomize } from './kustomize';
 import { plainYaml } from './plain-yaml';
-import type { ExportStep } from './step';
+import { expressionsIn, type ExportStep } from './step';
 import { targetsOf, type Exporter } from './targets';
 import { terraform } from './terraform';
 import { waypoint } from './waypoint';
@@ -39,7 +39,13 @@ export function exportSteps(format: ExportFormat, steps: readonly ExportStep[]):
   if (targets.length === 0)
     return { format, files: [], notes: ['No probe changes: nothing to export.'], unsupported: [] };
   const { files, notes, unsupported } = EXPORTERS[format](targets);
-  return { format, files, notes: [...new Set(notes)], unsupported: [...new Set([...gapsIn(files), ...unsupported])] };
+  const expressions = targets.flatMap((target) => target.steps.flatMap(expressionsIn));
+  return {
+    format,
+    files,
+    notes: [...new Set(notes)],
+    unsupported: [...new Set([...gapsIn(files), ...expressions, ...unsupported])],
+  };
 }
 
 /** The format of the tool that deploys most of the steps. */

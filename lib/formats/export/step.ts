@@ -1,6 +1,6 @@
 import type { FieldEdit } from '../../model/destination';
 import type { Manifest } from '../../model/manifest';
-import { mapProbeTypes, type Probes, type SomeProbes } from '../../model/probe';
+import { mapProbeTypes, NUMBER_FIELDS, typesIn, type Probes, type SomeProbes } from '../../model/probe';
 import type { ContainerSpec, Deployer, ObjectRef } from '../../model/records';
 
 export interface ExportService {
@@ -19,7 +19,7 @@ export interface ExportStep {
   before: SomeProbes;
   after: SomeProbes;
   /** The container as it is now. Null where it is gone. */
-  spec: Pick<ContainerSpec, 'role' | 'image' | 'ports' | 'probes'> | null;
+  spec: Pick<ContainerSpec, 'image' | 'ports' | 'probes'> | null;
   deployer: Deployer | null;
   /** Those that select its pods. Null where that is not known. */
   services: ExportService[] | null;
@@ -35,4 +35,13 @@ export function probesAfter({ spec, after }: ExportStep): Probes {
 /** "Deployment web, container app" */
 export function subjectOf({ workload, container }: ExportStep): string {
   return `${workload.kind} ${workload.name}, container ${container}`;
+}
+
+/** A number that is an expression means something only in the file that it came from. */
+export function expressionsIn(step: ExportStep): string[] {
+  return typesIn(step.after).flatMap((type) =>
+    NUMBER_FIELDS.filter((field) => typeof step.after[type]?.[field] === 'string').map(
+      (field) => `${subjectOf(step)}: ${field} of the ${type} probe is an expression, so write its value yourself.`,
+    ),
+  );
 }

@@ -1,5 +1,5 @@
 import type { Export } from '../../model/export';
-import { formatPath, indexOfName, valueAt, type FieldPath } from '../../model/json';
+import { indexOfName, valueAt, type FieldPath } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/records';
 import { OPERATORS } from '../../owners/operator-registry';
@@ -85,13 +85,4 @@ export function roleOf({ edits, manifest }: ExportStep): 'main' | 'other' | 'nat
   const entry = entriesOn(edits[0]?.path ?? []).at(-1);
   if (entry?.list.at(-1) === 'initContainers') return 'native-sidecar';
   return entry && positionIn(manifest, entry.list, entry.name) ? 'other' : 'main';
-}
-
-/** What a format that is merged by hand can only say in words. */
-export function removalsOf({ wholes }: Target): string[] {
-  return wholes.filter(({ after }) => after === null).map(({ path }) => `Remove ${formatPath(path)}.`);
-}
-
-export function settingsOf({ wholes }: Target): Field[] {
-  return wholes.filter(({ after }) => after !== null);
 }

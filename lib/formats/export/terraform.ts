@@ -6,11 +6,13 @@ import { isCustomResource } from '../../owners/registry';
 import { printBlocks, type NewBlock } from '../hcl/print';
 import { probeBlock, unexpressed } from '../terraform/probe-block';
 import { snakeCase } from '../terraform/shape';
+import { instructionsFor, settingsOf } from './by-hand';
 import { entriesOn, treeOf, withoutDefaults } from './fields';
+import { garbledBy } from './garbled';
 import { masked, withHclGaps } from './gaps';
 import { comment } from './safe-text';
 import { probesAfter, subjectOf, type ExportStep } from './step';
-import { removalsOf, roleOf, settingsOf, type Exporter, type Target } from './targets';
+import { roleOf, type Exporter, type Target } from './targets';
 
 const TYPED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob', 'ReplicationController', 'Pod'];
 
@@ -63,7 +65,7 @@ function manifestResource(target: Target): string {
   const { apiVersion, kind } = target.ref;
   const manifest = { apiVersion, kind, metadata: metadataOf(target), ...masked(treeOf(settingsOf(target))) };
   const labels = ['kubernetes_manifest', resourceName(target)];
-  return comment(removalsOf(target)) + printBlocks({ type: 'resource', labels, attributes: { manifest } });
+  return comment(instructionsFor(target)) + printBlocks({ type: 'resource', labels, attributes: { manifest } });
 }
 
 function fileOf(target: Target): ExportFile {
@@ -86,17 +88,15 @@ export const terraform: Exporter = (targets) => {
   const typedSteps = targets.filter(isTyped).flatMap(({ steps }) => steps);
   const probes = typedSteps.flatMap(changedProbes);
   const notes = [
-    'Each file is part of a resource, to copy into yours by hand. Do not apply it by itself.',
+    'Each file is part of a resource, to copy into yours by hand, as its comment says. Do not apply it by itself.',
     typedSteps.length > 0 &&
       'Each probe block takes the place of the old one, whole. The older resources, without "_v1", take the same blocks.',
-    !targets.every(isTyped) &&
-      'In a kubernetes_manifest, set the fields that are shown and keep the others. A handler that is shown takes the place of the old one.',
     probes.some(({ probe }) => probe?.grpc) && 'A grpc block needs version 2.17.0 or later of the kubernetes provider.',
     'To check it, run: terraform plan',
   ];
   return {
     files: targets.map(fileOf),
     notes: notes.flatMap((note) => note || []),
-    unsupported: typedSteps.flatMap(lossesOf),
+    unsupported: [...typedSteps.flatMap(lossesOf), ...garbledBy('Terraform', targets)],
   };
 };

@@ -3,6 +3,7 @@ import { sameJson } from '../../model/json';
 import { DEFAULT_TIMING, portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe';
 import { changedTypes } from '../../model/probe-edit';
 import { printBlocks, type NewBlock } from '../hcl/print';
+import { garbledBy } from './garbled';
 import { masked, withHclGaps } from './gaps';
 import { comment } from './safe-text';
 import { probesAfter, subjectOf, type ExportStep } from './step';
@@ -116,5 +117,9 @@ const NOTES = [
 export const waypoint: Exporter = (targets) => {
   const parts = targets.map(ofTarget);
   const files = parts.flatMap((part) => part.files);
-  return { files, notes: files.length > 0 ? NOTES : [], unsupported: parts.flatMap((part) => part.unsupported) };
+  return {
+    files,
+    notes: files.length > 0 ? NOTES : [],
+    unsupported: [...parts.flatMap((part) => part.unsupported), ...garbledBy('Waypoint', targets)],
+  };
 };
