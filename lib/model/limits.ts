@@ -1,5 +1,14 @@
 import { sameJson } from './json';
-import { handlerOf, handlerTypeOf, timingOf, typesIn, type Probe, type Probes, type ProbeType } from './probe';
+import {
+  handlerOf,
+  handlerTypeOf,
+  sameHandler,
+  timingOf,
+  typesIn,
+  type Probe,
+  type Probes,
+  type ProbeType,
+} from './probe';
 import { applyEdit, type ProbeEdits } from './probe-edit';
 import { validateProbe, type Problem } from './validation';
 
@@ -10,9 +19,20 @@ export interface ProbeLimits {
   removal?: string;
   gracePeriod?: string;
   zeroDelay?: string;
+  period?: string;
+  successThreshold?: string;
+  /** Of the handler, only the path can be set, or taken away to leave a TCP probe. */
+  allButPath?: string;
+  /** The other probe that the same settings make, and that so takes every edit too. */
+  twin?: { type: ProbeType; reason: string };
 }
 
 export type Limits = Partial<Record<ProbeType, ProbeLimits>>;
+
+function keepsAllButPath(before: Probe | null, after: Probe): boolean {
+  const [port, path] = [(before?.httpGet ?? before?.tcpSocket)?.port, after.httpGet?.path];
+  return sameHandler(after, path ? { httpGet: { path, port } } : { tcpSocket: { port } });
+}
 
 /** What the owner would ignore of an edit. */
 export function breaches(limits: ProbeLimits = {}, before: Probe | null, after: Probe | null): Problem[] {
@@ -24,6 +44,9 @@ export function breaches(limits: ProbeLimits = {}, before: Probe | null, after: 
   const zeroed = timingOf(after)?.initialDelaySeconds === 0 && Boolean(timingOf(before)?.initialDelaySeconds);
   return [
     ...problem('', !sameJson(handlerOf(before ?? {}), handlerOf(after)) && limits.handler),
+    ...problem('', !keepsAllButPath(before, after) && limits.allButPath),
+    ...problem('periodSeconds', before?.periodSeconds !== after.periodSeconds && limits.period),
+    ...problem('successThreshold', before?.successThreshold !== after.successThreshold && limits.successThreshold),
     ...problem(grace, before?.[grace] !== after[grace] && limits.gracePeriod),
     ...problem('initialDelaySeconds', zeroed && limits.zeroDelay),
   ];

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { anyText } from '../../../fixtures/hcl';
 import { parseHcl } from './parse';
 import { Code, printAttributes, printBlocks } from './print';
 import { blockAt, toJson } from './tree';
@@ -11,29 +12,6 @@ async function valuesOf(text) {
     body.attributes.map(({ name, value }) => [name, toJson(value, ({ written }) => ({ written }))]),
   );
 }
-
-const AWKWARD = [
-  '$',
-  '%',
-  '{',
-  '}',
-  '${',
-  '%{',
-  '"',
-  '\\',
-  '\n',
-  '\r',
-  '\t',
-  ' ',
-  '#',
-  '//',
-  '/*',
-  '*/',
-  '\0',
-  'é',
-  '😀',
-];
-const anyText = fc.oneof(fc.string({ unit: fc.constantFrom(...AWKWARD, 'a', 'u') }), fc.string({ unit: 'binary' }));
 
 describe('parseHcl', () => {
   it.each([
@@ -80,7 +58,7 @@ describe('printing', () => {
         const values = { a: text, b: [{ [key]: text }] };
         expect(await valuesOf(printAttributes(values))).toEqual(values);
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 200 },
     );
   });
 

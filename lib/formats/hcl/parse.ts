@@ -1,15 +1,16 @@
 import type { Node } from 'web-tree-sitter';
+import { expressionAsText } from '../../model/expression';
 import type { FileProblem } from '../format';
 import { loadParser } from './grammar';
 import { heredocText, unquote } from './strings';
-import { asTemplate, type Attribute, type Block, type Body, type Span, type Value } from './tree';
+import { type Attribute, type Block, type Body, type Span, type Value } from './tree';
 
 const MAX_CHARACTERS = 2_000_000;
 const MAX_DEPTH = 64;
 
 export type Parsed = { body: Body; problem?: never } | { body?: never; problem: FileProblem };
 
-class Refusal extends Error {
+class Fault extends Error {
   readonly line: number;
 
   constructor(node: Node, reason: string) {
@@ -27,7 +28,7 @@ function partsOf(node: Node): Node[] {
 }
 
 function checkDepth(node: Node, depth: number): void {
-  if (depth > MAX_DEPTH) throw new Refusal(node, `it is nested more than ${MAX_DEPTH} levels deep`);
+  if (depth > MAX_DEPTH) throw new Fault(node, `it is nested more than ${MAX_DEPTH} levels deep`);
 }
 
 /** The grammar wraps a value in a chain of nodes that each have one child. */
@@ -62,7 +63,7 @@ function readValue(wrapped: Node, depth: number): Value {
 function readName(wrapped: Node): string {
   const { type, text } = unwrap(wrapped);
   if (type === 'string_lit') return unquote(text);
-  return /^(identifier|variable_expr|(numeric|bool|null)_lit)$/.test(type) ? text : asTemplate(text);
+  return /^(identifier|variable_expr|(numeric|bool|null)_lit)$/.test(type) ? text : expressionAsText(text);
 }
 
 function readAttribute(node: Node, depth: number): Attribute {
@@ -86,14 +87,14 @@ function readBody(parent: Node, depth: number): Body {
   const names = new Set<string>();
   let lastRow = -1;
   for (const node of parent.children.filter(({ type }) => type === 'body').flatMap(partsOf)) {
-    if (node.startPosition.row === lastRow) throw new Refusal(node, 'each attribute and block needs a line of its own');
+    if (node.startPosition.row === lastRow) throw new Fault(node, 'each attribute and block needs a line of its own');
     lastRow = node.endPosition.row;
     if (node.type === 'block') {
       body.blocks.push(readBlock(node, depth));
       continue;
     }
     const attribute = readAttribute(node, depth);
-    if (names.has(attribute.name)) throw new Refusal(node, 'an attribute is set twice in one block');
+    if (names.has(attribute.name)) throw new Fault(node, 'an attribute is set twice in one block');
     names.add(attribute.name);
     body.attributes.push(attribute);
   }
@@ -107,9 +108,9 @@ function firstError(root: Node): Node {
 }
 
 function readFile(root: Node): Body {
-  if (root.hasError) throw new Refusal(firstError(root), 'it is not valid HCL');
+  if (root.hasError) throw new Fault(firstError(root), 'it is not valid HCL');
   const json = root.children.find(({ type }) => type === 'object');
-  if (json) throw new Refusal(json, 'it is not valid HCL');
+  if (json) throw new Fault(json, 'it is not valid HCL');
   return readBody(root, 0);
 }
 
@@ -125,7 +126,7 @@ export async function parseHcl(text: string): Promise<Parsed> {
   try {
     return { body: readFile(tree.rootNode) };
   } catch (error) {
-    if (error instanceof Refusal) return { problem: { line: error.line, reason: error.message } };
+    if (error instanceof Fault) return { problem: { line: error.line, reason: error.message } };
     throw error;
   } finally {
     tree.delete();

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../../model/json';
 import type { Splice } from '../format';
 import { endOfLineAfter, indentAt, indentUnit, lineStart, newlineAt, skip, skipBack, startsItsLine } from './layout';
 import { attributeLines, blockLines, Code, printKey, valueLines, type NewBlock } from './print';
-import { attributeOf, type Attribute, type Block, type ObjectValue, type Span, type Value } from './tree';
+import { attributeOf, type Attribute, type Block, type ObjectValue, type Span, type Tuple, type Value } from './tree';
 
 export type Holder = Block | ObjectValue;
 
@@ -63,6 +63,30 @@ function removals(text: string, members: Span[]): Splice[] {
     if (!above.trim() && (isLast || pastBlank > splice.end)) return { ...splice, start: splice.start - above.length };
     return above.trimEnd().endsWith('{') ? { ...splice, end: pastBlank } : splice;
   });
+}
+
+/** Takes items out of a tuple, or adds some at its end. */
+export function changeItems(
+  text: string,
+  tuple: Tuple,
+  { remove, add }: { remove: Value[]; add: unknown[] },
+): Splice[] {
+  const last = tuple.items.at(-1);
+  if (add.length === 0) {
+    const kept = tuple.items.findLast((item) => !remove.includes(item));
+    const onOneLine = kept && last && !text.slice(kept.end, last.end).includes('\n');
+    if (!onOneLine) return removals(text, remove);
+    const earlier = remove.filter((item) => item.start < kept.start);
+    return [...removals(text, earlier), { start: kept.end, end: last.end, text: '' }];
+  }
+  if (!last) return [replaceValue(text, tuple, add)];
+  const end = endOfLineAfter(text, last.end);
+  if (end === null || !startsItsLine(text, last.start)) return [insert(last.end, `, ${add.map(oneLine).join(', ')}`)];
+  const newLine = newlineAt(text, end) + indentAt(text, last.start);
+  const items = add.map((item) => `${newLine}${valueLines(item, indentUnit(text, tuple, last)).join(newLine)},`);
+  const next = skip(text, last.end, /(?:\s|\/\*[^]*?\*\/|(?:#|\/\/).*)*/y);
+  if (text[next] === ',' && next > end) return [insert(next + 1, items.join(''))];
+  return [insert(last.end, text[next] === ',' ? '' : ','), insert(end, items.join(''))];
 }
 
 /** How wide a key must be for its `=` to stand under that of the attribute above. */

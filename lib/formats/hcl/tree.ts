@@ -76,11 +76,6 @@ export function blockAt(body: Body | undefined, ...types: [string, ...string[]])
   return next === undefined ? block : blockAt(block, next, ...rest);
 }
 
-/** An expression as it would be written inside a string: `var.a` is `${var.a}`, and `"${var.a}-b"` is `${var.a}-b`. */
-export function asTemplate(written: string): string {
-  return /^"[^"]*"$/.test(written) ? written.slice(1, -1) : `\${${written}}`;
-}
-
 /** A value as JSON, with `unknown` standing in for each expression. */
 export function toJson(value: Value, unknown: (expression: Expression) => unknown): unknown {
   switch (value.kind) {

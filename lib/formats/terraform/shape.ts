@@ -2,16 +2,22 @@ import { isJsonObject, type JsonObject } from '../../model/json';
 import type { NewBlock } from '../hcl/print';
 
 /** How the provider writes one field of Kubernetes. A `number` may also be a port's name, or a percentage. */
-export type Field =
-  | { kind: 'text' | 'number' | 'flag' | 'texts' | 'map'; name?: string }
-  | { kind: 'block' | 'blocks'; name?: string; shape: Shape };
+export type Field = { name?: string; fallback?: string } & (
+  { kind: 'text' | 'number' | 'flag' | 'texts' | 'map' } | { kind: 'block' | 'blocks' | 'probe'; shape: Shape }
+);
 
 /** By Kubernetes' names. The provider's are the same in snake case, unless a field gives another. */
 export type Shape = Record<string, Field>;
 
 export const TEXT: Field = { kind: 'text' };
 export const NUMBER: Field = { kind: 'number' };
+export const FLAG: Field = { kind: 'flag' };
 export const TEXTS: Field = { kind: 'texts' };
+export const MAP: Field = { kind: 'map' };
+
+export function textOr(fallback: string): Field {
+  return { kind: 'text', fallback };
+}
 
 export function block(shape: Shape, name?: string): Field {
   return { kind: 'block', name, shape };
@@ -28,6 +34,14 @@ export function snakeCase(key: string): string {
 
 export function nameOf(key: string, field: Field): string {
   return field.name ?? snakeCase(key);
+}
+
+/** The field that a key of an object, or an item of a list, is. What no shape names is read as it stands. */
+export function fieldIn(parent: Field | undefined, key?: string): Field | undefined {
+  if (parent?.kind === 'map' || parent?.kind === 'texts') return TEXT;
+  if (!parent || !('shape' in parent)) return undefined;
+  if (key === undefined) return block(parent.shape);
+  return Object.hasOwn(parent.shape, key) ? parent.shape[key] : undefined;
 }
 
 export function newBlock(type: string, shape: Shape, object: JsonObject): NewBlock {

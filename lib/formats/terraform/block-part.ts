@@ -1,0 +1,105 @@
+import { isJsonObject, type JsonObject } from '../../model/json';
+import type { Splice } from '../format';
+import type { NewBlock } from '../hcl/print';
+import { Refusal } from '../hcl/refusal';
+import { changeMembers } from '../hcl/splices';
+import { blockAt, valueOf, type Block } from '../hcl/tree';
+import { changedKeys, editList, jsonOf, probeJson, unknownAs, type Part } from './part';
+import { toWrite, type Scope } from './scope';
+import { fieldIn, nameOf, newBlock, type Field, type Shape } from './shape';
+import { checkRemovals, valuePart } from './value-part';
+
+type BlockField = Extract<Field, { shape: Shape }>;
+
+function blocksNamed({ blocks }: Block, name: string): Block[] {
+  return blocks.filter(({ type, labels }) => (type === 'dynamic' ? labels[0] : type) === name);
+}
+
+function refuse(reason: string): () => never {
+  return () => {
+    throw new Refusal(reason);
+  };
+}
+
+function dynamicPart(scope: Scope, dynamic: Block, field: BlockField): Part {
+  const each = valueOf(dynamic, 'for_each');
+  const decidedBy = each ? scope.text.slice(each.start, each.end) : 'for_each';
+  const content = blockAt(dynamic, 'content');
+  return {
+    ...(content ? blockPart({ ...scope, inDynamic: true }, content, field) : { json: unknownAs(field, decidedBy) }),
+    line: dynamic.line,
+    decidedBy,
+    edit: refuse(`The block on line ${dynamic.line} is dynamic, so Probedeck does not edit it. Edit the file by hand.`),
+  };
+}
+
+function nestedPart(scope: Scope, blocks: [Block, ...Block[]], field: BlockField): Part {
+  const itemField = field.kind === 'blocks' ? { ...field, kind: 'block' as const } : field;
+  const items = blocks.map((one) => (one.type === 'dynamic' ? dynamicPart : blockPart)(scope, one, itemField));
+  const { line } = blocks[0];
+  // Its holder edits a list, since that may add and remove blocks.
+  if (field.kind === 'blocks') return { json: items.map(({ json }) => json), line, inner: items, edit: () => [] };
+  const dynamic = items.find(({ decidedBy }) => decidedBy);
+  if (items.length === 1 || !dynamic?.decidedBy) return items[0] as Part;
+  return { ...dynamic, inner: undefined, json: unknownAs(field, dynamic.decidedBy) };
+}
+
+function fieldPart(scope: Scope, holder: Block, name: string, field: Field): Part | undefined {
+  const value = valueOf(holder, name);
+  if (value) return valuePart(scope, value, field);
+  const [first, ...rest] = blocksNamed(holder, name);
+  if (first && 'shape' in field) return nestedPart(scope, [first, ...rest], field);
+  const edit = refuse(`Probedeck does not edit ${name}.`);
+  // Before version 2 of the provider, `limits` and `requests` were blocks.
+  if (first && field.kind === 'map') return { ...valuePart(scope, { ...first, kind: 'object' }, field), edit };
+  return field.fallback === undefined ? undefined : { json: field.fallback, line: holder.line, edit };
+}
+
+function editBlock(
+  scope: Scope,
+  holder: Block,
+  own: BlockField,
+  part: Omit<Part, 'edit'>,
+  after: JsonObject,
+): Splice[] {
+  const inner = part.inner as Map<string, Part>;
+  const keys = changedKeys(part.json as JsonObject, after);
+  checkRemovals(inner, keys, after);
+  const splices: Splice[] = [];
+  const changes = { set: {} as JsonObject, addBlocks: [] as NewBlock[], removeBlocks: [] as Block[] };
+  for (const key of keys) {
+    const [field, present, wanted] = [fieldIn(own, key), inner.get(key), after[key] ?? undefined];
+    if (!field) throw new Refusal(`Probedeck does not edit ${key}.`);
+    const name = nameOf(key, field);
+    const add = (shape: Shape, items: unknown[]): void => {
+      const written = items.map((item) => toWrite(scope, item, fieldIn(field)) as JsonObject);
+      changes.addBlocks.push(...written.map((item) => newBlock(name, shape, item)));
+    };
+    if (field.kind === 'blocks' && !valueOf(holder, name)) {
+      const items = (present?.inner ?? []) as Part[];
+      const { removed, added, ...edited } = editList(items, (wanted ?? []) as unknown[]);
+      removed
+        .map((index) => items[index])
+        .find((item) => item?.decidedBy)
+        ?.edit(undefined);
+      splices.push(...edited.splices);
+      changes.removeBlocks.push(...blocksNamed(holder, name).filter((_, index) => removed.includes(index)));
+      add(field.shape, added);
+    } else if (present && wanted !== undefined) splices.push(...present.edit(wanted));
+    else if (!('shape' in field) || valueOf(holder, name)) changes.set[name] = toWrite(scope, wanted, field);
+    else if (wanted === undefined) changes.removeBlocks.push(...blocksNamed(holder, name));
+    else add(field.shape, [wanted]);
+  }
+  return [...splices, ...changeMembers(scope.text, holder, changes)];
+}
+
+/** A block of a typed resource, in Kubernetes' shape. */
+export function blockPart(scope: Scope, holder: Block, own: BlockField): Part {
+  const inner = new Map<string, Part>();
+  for (const [key, field] of Object.entries(own.shape)) {
+    const part = fieldPart(scope, holder, nameOf(key, field), field);
+    if (part) inner.set(key, part);
+  }
+  const part = { json: own.kind === 'probe' ? probeJson(inner) : jsonOf(inner), line: holder.line, inner };
+  return { ...part, edit: (after) => editBlock(scope, holder, own, part, isJsonObject(after) ? after : {}) };
+}

@@ -1,0 +1,118 @@
+import { PROBE_TYPES, probeKey } from '../../model/probe';
+import { PROBE } from './probe-block';
+import { block, blocks, FLAG, MAP, NUMBER, TEXT, textOr, TEXTS, type Field, type Shape } from './shape';
+
+// As much of each resource as the inventory and the audit read.
+
+const CONTAINER: Shape = {
+  name: textOr(''),
+  image: TEXT,
+  imagePullPolicy: TEXT,
+  restartPolicy: TEXT,
+  command: TEXTS,
+  args: TEXTS,
+  env: blocks('env', { name: textOr(''), value: TEXT }),
+  ports: blocks('port', { name: TEXT, containerPort: NUMBER, protocol: TEXT }),
+  resources: block({ requests: MAP, limits: MAP }),
+  ...Object.fromEntries(PROBE_TYPES.map((type): [string, Field] => [probeKey(type), { kind: 'probe', shape: PROBE }])),
+};
+
+const POD: Shape = {
+  containers: blocks('container', CONTAINER),
+  initContainers: blocks('init_container', CONTAINER),
+  restartPolicy: TEXT,
+  hostNetwork: FLAG,
+  terminationGracePeriodSeconds: NUMBER,
+};
+
+export const LABELS: Shape = { labels: MAP, annotations: MAP };
+
+const template = (pod: Shape): Field => block({ metadata: block(LABELS), spec: block(pod) });
+
+const SELECTOR = block({
+  matchLabels: MAP,
+  matchExpressions: blocks('match_expressions', { key: TEXT, operator: TEXT, values: TEXTS }),
+});
+
+const STRATEGY: Shape = {
+  type: TEXT,
+  rollingUpdate: block({ maxSurge: NUMBER, maxUnavailable: NUMBER, partition: NUMBER }),
+};
+
+const REPLICATED: Shape = { replicas: NUMBER, minReadySeconds: NUMBER, selector: SELECTOR, template: template(POD) };
+
+export const DEPLOYMENT: Shape = {
+  ...REPLICATED,
+  paused: FLAG,
+  progressDeadlineSeconds: NUMBER,
+  strategy: block(STRATEGY),
+};
+
+// Kubernetes has no default that a Job may use, so the provider supplies one.
+const JOB: Shape = { template: template({ ...POD, restartPolicy: textOr('Never') }) };
+
+export interface Resource {
+  /** Of its Terraform type, without `kubernetes_` and the version. */
+  names: string[];
+  apiVersion: string;
+  kind: string;
+  spec: Shape;
+}
+
+export const RESOURCES: Resource[] = [
+  { names: ['deployment'], apiVersion: 'apps/v1', kind: 'Deployment', spec: DEPLOYMENT },
+  {
+    names: ['stateful_set'],
+    apiVersion: 'apps/v1',
+    kind: 'StatefulSet',
+    spec: { ...REPLICATED, serviceName: TEXT, podManagementPolicy: TEXT, updateStrategy: block(STRATEGY) },
+  },
+  {
+    names: ['daemonset', 'daemon_set'],
+    apiVersion: 'apps/v1',
+    kind: 'DaemonSet',
+    spec: { selector: SELECTOR, template: template(POD), updateStrategy: block(STRATEGY, 'strategy') },
+  },
+  {
+    names: ['replication_controller'],
+    apiVersion: 'v1',
+    kind: 'ReplicationController',
+    spec: { ...REPLICATED, selector: MAP },
+  },
+  { names: ['job'], apiVersion: 'batch/v1', kind: 'Job', spec: JOB },
+  { names: ['cron_job'], apiVersion: 'batch/v1', kind: 'CronJob', spec: { jobTemplate: block({ spec: block(JOB) }) } },
+  { names: ['pod'], apiVersion: 'v1', kind: 'Pod', spec: POD },
+  {
+    names: ['service'],
+    apiVersion: 'v1',
+    kind: 'Service',
+    spec: {
+      type: TEXT,
+      clusterIP: { kind: 'text', name: 'cluster_ip' },
+      publishNotReadyAddresses: FLAG,
+      selector: MAP,
+      ports: blocks('port', { name: TEXT, port: NUMBER, targetPort: NUMBER, protocol: TEXT }),
+    },
+  },
+  {
+    names: ['pod_disruption_budget'],
+    apiVersion: 'policy/v1',
+    kind: 'PodDisruptionBudget',
+    spec: { minAvailable: NUMBER, maxUnavailable: NUMBER, selector: SELECTOR },
+  },
+  {
+    names: ['horizontal_pod_autoscaler'],
+    apiVersion: 'autoscaling/v2',
+    kind: 'HorizontalPodAutoscaler',
+    spec: {
+      minReplicas: NUMBER,
+      maxReplicas: NUMBER,
+      scaleTargetRef: block({ apiVersion: TEXT, kind: TEXT, name: TEXT }),
+    },
+  },
+];
+
+export function resourceOfType(type: string): Resource | undefined {
+  const name = /^kubernetes_([a-z_]+?)(_v\d(beta\d)?)?$/.exec(type)?.[1];
+  return RESOURCES.find(({ names }) => name !== undefined && names.includes(name));
+}

@@ -1,0 +1,11 @@
+import type { Format } from '../format';
+import { parseHcl } from '../hcl/parse';
+import { kubernetesEntries } from './workloads';
+
+export const terraform: Format = {
+  matches: (fileName) => /\.(tf|tfvars)$/i.test(fileName),
+  async read(text) {
+    const { body, problem } = await parseHcl(text);
+    return body ? { entries: kubernetesEntries(text, body), problems: [] } : { entries: [], problems: [problem] };
+  },
+};

@@ -1,0 +1,90 @@
+import { isJsonObject, type JsonObject } from '../../model/json';
+import { HANDLER_TYPES } from '../../model/probe';
+import type { Splice } from '../format';
+import { expressionRefusal } from '../hcl/refusal';
+import { changeItems, changeMembers, replaceValue } from '../hcl/splices';
+import type { Literal, ObjectValue, Tuple, Value } from '../hcl/tree';
+import { changedKeys, editList, jsonOf, probeJson, unknownAs, type Part } from './part';
+import { toWrite, type Scope } from './scope';
+import { fieldIn, type Field } from './shape';
+
+/** Terraform turns a literal into the type that its place wants. */
+function converted({ value }: Literal, field: Field | undefined): unknown {
+  if (value === null) return undefined;
+  if (field?.kind === 'text') return String(value);
+  if (field?.kind === 'flag') return String(value) === 'true';
+  return field?.kind === 'number' && /^-?\d+$/.test(String(value)) ? Number(value) : value;
+}
+
+/** Refuses to take away what an expression decides, or to put a handler beside one. */
+export function checkRemovals(inner: Map<string, Part>, keys: string[], after: JsonObject): void {
+  const touched = keys.includes('unknownHandler') || HANDLER_TYPES.some((type) => keys.includes(type));
+  const gone = [...keys, ...(touched ? HANDLER_TYPES : [])].filter((key) => (after[key] ?? null) === null);
+  const decided = gone.map((key) => inner.get(key)).find((part) => part?.decidedBy);
+  decided?.edit(undefined);
+}
+
+function objectPart(scope: Scope, object: ObjectValue, field: Field | undefined): Omit<Part, 'line'> {
+  const inner = new Map<string, Part>();
+  for (const { name, value, line } of object.attributes) {
+    const part = valuePart(scope, value, fieldIn(field, name));
+    if (part.json !== undefined) inner.set(name, { ...part, line });
+  }
+  const json = field?.kind === 'probe' ? probeJson(inner) : jsonOf(inner);
+  const edit = (after: unknown): Splice[] => {
+    if (!isJsonObject(after)) return [replaceValue(scope.text, object, toWrite(scope, after, field))];
+    const keys = changedKeys(json, after);
+    checkRemovals(inner, keys, after);
+    const isEdited = (key: string): boolean => inner.has(key) && (after[key] ?? null) !== null;
+    const set = keys
+      .filter((key) => !isEdited(key))
+      .map((key) => [key, toWrite(scope, after[key] ?? undefined, fieldIn(field, key))]);
+    return [
+      ...keys.filter(isEdited).flatMap((key) => inner.get(key)?.edit(after[key]) ?? []),
+      ...changeMembers(scope.text, object, { set: Object.fromEntries(set) as JsonObject }),
+    ];
+  };
+  return { json, inner, edit };
+}
+
+function tuplePart(scope: Scope, tuple: Tuple, field: Field | undefined): Omit<Part, 'line'> {
+  const inner = tuple.items.map((item) => valuePart(scope, item, fieldIn(field)));
+  const edit = (after: unknown): Splice[] => {
+    // A heredoc cannot share its last line with a comma.
+    if (!Array.isArray(after) || (after.length !== inner.length && tuple.items.some(isHeredoc))) {
+      return [replaceValue(scope.text, tuple, toWrite(scope, after, field))];
+    }
+    const { splices, removed, added } = editList(inner, after);
+    const remove = tuple.items.filter((_, index) => removed.includes(index));
+    return [...splices, ...changeItems(scope.text, tuple, { remove, add: toWrite(scope, added, field) as unknown[] })];
+  };
+  const isHeredoc = ({ start }: Value): boolean => scope.text.startsWith('<<', start);
+  return { json: inner.map(({ json }) => json ?? null), inner, edit };
+}
+
+/** The value of an attribute, or anything inside a `kubernetes_manifest`. */
+export function valuePart(scope: Scope, value: Value, field: Field | undefined): Part {
+  const { line } = value;
+  switch (value.kind) {
+    case 'object':
+      return { ...objectPart(scope, value, field), line };
+    case 'tuple':
+      return { ...tuplePart(scope, value, field), line };
+    case 'literal':
+      return {
+        json: converted(value, field),
+        line,
+        edit: (after) => [replaceValue(scope.text, value, toWrite(scope, after, field))],
+      };
+    case 'expression':
+      scope.expressions.push({ ...value, inDynamic: scope.inDynamic });
+      return {
+        json: unknownAs(field, value.written),
+        line,
+        decidedBy: value.written,
+        edit() {
+          throw expressionRefusal(value);
+        },
+      };
+  }
+}

@@ -1,0 +1,106 @@
+import { listOf } from '../../model/format';
+import { sameJson, type JsonObject } from '../../model/json';
+import { maskProbes } from '../../model/masking';
+import { mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
+import type { SourceNotes } from '../../model/source-notes';
+import type { Entry } from '../format';
+import { printAttributes, printBlocks } from '../hcl/print';
+import { orSnippet, Refusal } from '../hcl/refusal';
+import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
+import { blockPart } from './block-part';
+import { changedProbes, type ChangedProbe } from './changed-probes';
+import { lineOf, type Part } from './part';
+import { PROBE, probeBlock, unexpressed } from './probe-block';
+import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
+import { checkNoneLost, withExpressions, type Scope } from './scope';
+import { block, snakeCase, TEXT, textOr, type Shape } from './shape';
+import { valuePart } from './value-part';
+
+const lacks = (fields: string[]): string =>
+  `Terraform's kubernetes_* resources have no ${listOf(fields, 'or')} in a probe. Only a kubernetes_manifest can set it.`;
+
+const TYPED_NOTES: SourceNotes = {
+  limits: mapProbeTypes(() => ({ gracePeriod: lacks(['grace period']) })),
+  flaws: [],
+};
+
+function checkExpressible({ before, after }: ChangedProbe): void {
+  if (!after || after.unknownHandler) return;
+  const missing = unexpressed(after);
+  if (missing.length > 0) throw new Refusal(lacks(missing));
+  const zero = TIMING_FIELDS.find(
+    (field) => field !== 'initialDelaySeconds' && after[field] === 0 && before?.[field] !== 0,
+  );
+  if (zero) throw new Refusal(`The provider refuses 0 for ${snakeCase(zero)}. Leave it empty to get the default.`);
+}
+
+function snippetOf(scope: Scope, { type, after }: ChangedProbe, typed: boolean): string {
+  const name = typed ? snakeCase(probeKey(type)) : probeKey(type);
+  if (!after) return `# Remove its ${name}.\n`;
+  const { unknownHandler, ...masked } = maskProbes({ [type]: after })[type] as Probe;
+  // Where one expression stands for a whole probe, its numbers are not known.
+  const known = Object.entries(masked).filter(([, value]) => value !== unknownHandler);
+  const probe = withExpressions(scope, Object.fromEntries(known), block(PROBE)) as Probe;
+  const note = unknownHandler ? '# Keep its handler, and its other settings, as they are.\n' : '';
+  const asBlock = typed && unexpressed(masked).length === 0;
+  return note + (asBlock ? printBlocks(probeBlock(type, probe)) : printAttributes({ [probeKey(type)]: probe }));
+}
+
+function entryOf(scope: Scope, root: Part, typed: boolean): Entry {
+  const manifest = root.json as JsonObject;
+  return {
+    manifest,
+    lineOf: (path) => lineOf(root, path),
+    notesOn: typed ? () => TYPED_NOTES : undefined,
+    edit(after) {
+      if (sameJson(manifest, after)) return [];
+      const changed = changedProbes(manifest, after);
+      return orSnippet(
+        () => {
+          if (typed) changed.forEach(checkExpressible);
+          const splices = root.edit(after);
+          checkNoneLost(scope, manifest, after);
+          return splices;
+        },
+        () => changed.map((probe) => snippetOf(scope, probe, typed)).join('\n'),
+      );
+    },
+  };
+}
+
+function metadataOf(name: string): Shape {
+  return { name: textOr(name), namespace: TEXT, ...LABELS };
+}
+
+function typedEntry(scope: Scope, resource: Block): Entry[] {
+  const [type = '', label = ''] = resource.labels;
+  const known = resourceOfType(type);
+  if (!known) return [];
+  const { apiVersion, kind, spec } = known;
+  // With `generate_name`, the object has no name until it is made.
+  const shape = {
+    apiVersion: textOr(apiVersion),
+    kind: textOr(kind),
+    metadata: block(metadataOf(label)),
+    spec: block(spec),
+  };
+  return [entryOf(scope, blockPart(scope, resource, { kind: 'block', shape }), true)];
+}
+
+function manifestEntry(scope: Scope, resource: Block): Entry[] {
+  const manifest = valueOf(resource, 'manifest');
+  const kind = valueOf(manifest, 'kind');
+  if (!manifest || kind?.kind !== 'literal') return [];
+  // Custom workloads, such as a Rollout, are laid out as a Deployment is.
+  const spec = RESOURCES.find((known) => known.kind === kind.value)?.spec ?? DEPLOYMENT;
+  const root = valuePart(scope, manifest, block({ metadata: block(metadataOf('')), spec: block(spec) }));
+  return [entryOf(scope, { ...root, line: resource.line }, false)];
+}
+
+/** The Kubernetes objects among a file's resources. */
+export function kubernetesEntries(text: string, body: Body): Entry[] {
+  return blocksOf(body, 'resource').flatMap((resource) => {
+    const scope: Scope = { text, expressions: [], inDynamic: false };
+    return (resource.labels[0] === 'kubernetes_manifest' ? manifestEntry : typedEntry)(scope, resource);
+  });
+}

@@ -1,0 +1,84 @@
+import type { JsonObject } from '../../model/json';
+import type { Probe } from '../../model/probe';
+import { blockAt, blocksOf, valueOf, type Block } from '../hcl/tree';
+import { mapOf, numberOf, numbersIn, SETTINGS, textOf } from './settings';
+
+const DEFAULT_PORT = 3000;
+
+/** Where a file writes one container. */
+export interface Site {
+  name: string;
+  image: string | undefined;
+  /** `use "kubernetes"` for the app's own container, and `sidecar` for another. */
+  outer: Block;
+  /** The app's own container needs no block. */
+  container: Block | undefined;
+  isApp: boolean;
+}
+
+export function sitesOf(app: Block, use: Block): Site[] {
+  const registry = blockAt(app, 'build', 'registry', 'use');
+  const image = ['image', 'tag'].flatMap((key) => textOf(registry, key) ?? []).join(':');
+  const sidecars = blocksOf(blockAt(use, 'pod'), 'sidecar').map((outer, index) => {
+    const container = blockAt(outer, 'container');
+    const name = textOf(container, 'name') ?? `sidecar-${index + 1}`;
+    return { name, image: textOf(outer, 'image'), outer, container, isApp: false };
+  });
+  const container = blockAt(use, 'pod', 'container');
+  return [{ name: app.labels[0] ?? '', image, outer: use, container, isApp: true }, ...sidecars];
+}
+
+/** The block that takes the app's container's settings at the top level. */
+export function topOf({ outer, isApp }: Site): Block | undefined {
+  return isApp ? outer : undefined;
+}
+
+/** The block whose `probe_path` counts. A top-level `probe` block blanks that of the container. */
+export function pathHolderOf(site: Site): Block | undefined {
+  const top = topOf(site);
+  if (textOf(top, 'probe_path') || blockAt(top, 'probe')) return top;
+  return !top || valueOf(site.container, 'probe_path') ? site.container : top;
+}
+
+function portsOf(site: Site): { name?: string; containerPort?: number | string; protocol?: string }[] {
+  const declared = blocksOf(site.container, 'port').map((port) => ({
+    name: textOf(port, 'name'),
+    containerPort: numberOf(port, 'port'),
+    protocol: textOf(port, 'protocol')?.trim().toUpperCase(),
+  }));
+  const servicePort = numberOf(topOf(site), 'service_port');
+  if (!site.isApp || (declared.length > 0 && !servicePort)) return declared;
+  return [{ name: 'http', containerPort: servicePort ?? DEFAULT_PORT }];
+}
+
+/** The one probe that Waypoint makes both the liveness and the readiness probe of. */
+export function probeOf(site: Site): Probe | null {
+  const port = portsOf(site)[0]?.containerPort;
+  if (port === undefined) return null;
+  const path = textOf(pathHolderOf(site), 'probe_path');
+  return {
+    ...(path ? { httpGet: { path, port } } : { tcpSocket: { port } }),
+    ...Object.fromEntries(SETTINGS.map(({ field, fallback }) => [field, fallback])),
+    ...numbersIn(blockAt(site.container, 'probe')),
+  };
+}
+
+function quantities(site: Site, side: 'limit' | 'request'): JsonObject {
+  const holders = [topOf(site), site.container];
+  const listed = { ...mapOf(site.container, 'resources'), ...mapOf(topOf(site), 'resources') };
+  const quantityOf = (resource: string): unknown =>
+    listed[`${side}s_${resource}`] ?? holders.map((holder) => textOf(blockAt(holder, resource), side)).find(Boolean);
+  return { cpu: quantityOf('cpu'), memory: quantityOf('memory') };
+}
+
+export function containerOf(site: Site): JsonObject {
+  const probe = probeOf(site) ?? undefined;
+  return {
+    name: site.name,
+    image: site.image,
+    ports: portsOf(site),
+    resources: { limits: quantities(site, 'limit'), requests: quantities(site, 'request') },
+    livenessProbe: probe,
+    readinessProbe: probe,
+  };
+}

@@ -1,0 +1,19 @@
+import type { Limits } from './limits';
+import type { Probe } from './probe';
+
+/** A mistake in how a file writes a container's probes, which the probes themselves do not show. */
+export type Flaw = { line: number } & (
+  | {
+      kind: 'ignored-block';
+      /** The numbers that it sets. */ numbers: Probe;
+      /** It also undoes `probe_path`. */ blanksPath: boolean;
+    }
+  | { kind: 'set-twice'; key: string }
+  | { kind: 'unknown-key'; key: string; /** What to write, or where, if that can be told. */ meant: string | null }
+);
+
+/** What a source format has to say of one container, beyond what Kubernetes has fields for. */
+export interface SourceNotes {
+  limits: Limits;
+  flaws: Flaw[];
+}
