@@ -7,6 +7,7 @@ import { type Attribute, type Block, type Body, type Span, type Value } from './
 
 const MAX_CHARACTERS = 2_000_000;
 const MAX_DEPTH = 64;
+const WRAPPERS = new Set(['expression', 'literal_value', 'collection_value', 'template_expr']);
 
 export type Parsed = { body: Body; problem?: never } | { body?: never; problem: FileProblem };
 
@@ -33,9 +34,7 @@ function checkDepth(node: Node, depth: number): void {
 
 /** The grammar wraps a value in a chain of nodes that each have one child. */
 function unwrap(node: Node): Node {
-  const wrappers = ['expression', 'literal_value', 'collection_value', 'template_expr'];
-  const [only, more] = wrappers.includes(node.type) ? partsOf(node) : [];
-  return only && !more ? unwrap(only) : node;
+  return WRAPPERS.has(node.type) && node.childCount === 1 ? unwrap(node.firstChild as Node) : node;
 }
 
 function readValue(wrapped: Node, depth: number): Value {
@@ -108,7 +107,13 @@ function firstError(root: Node): Node {
 }
 
 function readFile(root: Node): Body {
-  if (root.hasError) throw new Fault(firstError(root), 'it is not valid HCL');
+  const error = root.hasError ? firstError(root) : undefined;
+  // The grammar lets a string run on to the next quote, and so sees the fault far below, if at all.
+  const unclosed = root.descendantsOfType('string_lit').find((node) => node.endPosition.row > node.startPosition.row);
+  if (unclosed && unclosed.startIndex <= (error?.startIndex ?? Infinity)) {
+    throw new Fault(unclosed, 'a string is not closed on its line');
+  }
+  if (error) throw new Fault(error, 'it is not valid HCL');
   const json = root.children.find(({ type }) => type === 'object');
   if (json) throw new Fault(json, 'it is not valid HCL');
   return readBody(root, 0);
