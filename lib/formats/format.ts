@@ -1,5 +1,4 @@
 import type { FieldPath, JsonObject } from '../model/json';
-import type { SourceNotes } from '../model/source-notes';
 
 /** Puts `text` in place of the characters from `start` up to `end`. */
 export interface Splice {
@@ -21,8 +20,6 @@ export interface Entry {
   manifest: JsonObject;
   /** Of the field, or else of its nearest parent that is written. */
   lineOf(path: FieldPath): number;
-  /** What the format has to say of the container of this name, if anything. */
-  notesOn?(container: string): SourceNotes | undefined;
   /**
    * The least that turns the file's text into one that reads as `after` here, and the same everywhere else.
    * Throws a "locked" ProbedeckError, with the reason, where there is no such edit.

@@ -1,16 +1,11 @@
-const REFERENCE = /^(var|local|module|data|each|count)\.[\w.-]+$/;
-
-/** An expression of a source file, in a text's place: `var.a` is `${var.a}`, and `"${var.a}-b"` is `${var.a}-b`. */
+/**
+ * An expression of a source file in the place of a text or a port, where it must not be taken for one:
+ * `var.a` is `${var.a}`, and `"${var.a}-b"` is `${var.a}-b`. In a number's place it stays just as it is written.
+ */
 export function expressionAsText(written: string): string {
-  return /^"[^"]*\$\{[^"]*"$/.test(written) ? written.slice(1, -1) : `\${${written}}`;
+  return /^"[^"]*"$/.test(written) && holdsExpression(written) ? written.slice(1, -1) : `\${${written}}`;
 }
 
-/** The same in the place of a number or a port, where a plain reference cannot be taken for anything else. */
-export function expressionAsNumber(written: string): string {
-  return REFERENCE.test(written) ? written : expressionAsText(written);
-}
-
-/** Whether a name, a label, a port or a number is left to an expression, and so is unknown. */
-export function isExpression(value: unknown): value is string {
-  return typeof value === 'string' && (value.includes('${') || REFERENCE.test(value));
+export function holdsExpression(value: unknown): boolean {
+  return typeof value === 'string' && value.includes('${');
 }

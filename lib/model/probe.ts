@@ -36,11 +36,7 @@ export interface Handlers {
  * A probe as its source has it. It may hold fields of newer Kubernetes versions, which every edit keeps.
  * A string in a number's place is an expression in a source file, whose value is unknown.
  */
-export type Probe = Handlers &
-  Partial<Record<NumberField, number | string>> & {
-    /** In place of a handler, the expression in a source file that decides which it is. */
-    unknownHandler?: string;
-  };
+export type Probe = Handlers & Partial<Record<NumberField, number | string>>;
 
 export type Probes = Record<ProbeType, Probe | null>;
 

@@ -43,6 +43,7 @@ describe('parseHcl', () => {
   it.each([
     ['a = 1\nb = = "secret"\n', 2, 'it is not valid HCL'],
     ['a {\n  b = "x\n  c = "y"\n}\n', 2, 'a string is not closed on its line'],
+    ['a {\n  b = 1\n\nc {\n}', 5, 'it is not valid HCL'],
     ['a {\n  b = 1\n  b = 2\n}\n', 3, 'an attribute is set twice in one block'],
     ['\na { b = 1 c = 2 }\n', 2, 'each attribute and block needs a line of its own'],
     [`a = ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 1, 'it is nested more than 64 levels deep'],

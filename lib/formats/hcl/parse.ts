@@ -103,13 +103,20 @@ function readBody(parent: Node, depth: number): Body {
 function firstError(root: Node): Node {
   let node = root;
   for (let inner: Node | undefined = root; inner; inner = node.children.find((child) => child.hasError)) node = inner;
-  return node;
+  // An error that is the whole file lists what was read, and ends with what could not be.
+  return node === root ? (root.lastChild ?? root) : node;
+}
+
+/** The grammar lets a string run on to the next quote, and so sees the fault far below, if at all. */
+function firstUnclosedString(root: Node): Node | undefined {
+  return root.descendantsOfType('quoted_template_start').find(({ nextSibling: next, startPosition }) => {
+    return next?.type === 'template_literal' && next.endPosition.row > startPosition.row;
+  });
 }
 
 function readFile(root: Node): Body {
   const error = root.hasError ? firstError(root) : undefined;
-  // The grammar lets a string run on to the next quote, and so sees the fault far below, if at all.
-  const unclosed = root.descendantsOfType('string_lit').find((node) => node.endPosition.row > node.startPosition.row);
+  const unclosed = firstUnclosedString(root);
   if (unclosed && unclosed.startIndex <= (error?.startIndex ?? Infinity)) {
     throw new Fault(unclosed, 'a string is not closed on its line');
   }

@@ -21,14 +21,20 @@ function refuse(reason: string): () => never {
   };
 }
 
-function dynamicPart(scope: Scope, dynamic: Block, field: BlockField): Part {
+/** What a field is where only the `for_each` of a dynamic block is left to go by. */
+function unknownBy({ text }: Scope, dynamic: Block, field: Field): unknown {
   const each = valueOf(dynamic, 'for_each');
-  const decidedBy = each ? scope.text.slice(each.start, each.end) : 'for_each';
+  return unknownAs(field, each ? text.slice(each.start, each.end) : 'for_each');
+}
+
+function dynamicPart(scope: Scope, dynamic: Block, field: BlockField): Part {
   const content = blockAt(dynamic, 'content');
   return {
-    ...(content ? blockPart({ ...scope, inDynamic: true }, content, field) : { json: unknownAs(field, decidedBy) }),
+    ...(content
+      ? blockPart({ ...scope, inDynamic: true }, content, field)
+      : { json: unknownBy(scope, dynamic, field) }),
     line: dynamic.line,
-    decidedBy,
+    isComputed: true,
     edit: refuse(`The block on line ${dynamic.line} is dynamic, so Probedeck does not edit it. Edit the file by hand.`),
   };
 }
@@ -39,9 +45,9 @@ function nestedPart(scope: Scope, blocks: [Block, ...Block[]], field: BlockField
   const { line } = blocks[0];
   // Its holder edits a list, since that may add and remove blocks.
   if (field.kind === 'blocks') return { json: items.map(({ json }) => json), line, inner: items, edit: () => [] };
-  const dynamic = items.find(({ decidedBy }) => decidedBy);
-  if (items.length === 1 || !dynamic?.decidedBy) return items[0] as Part;
-  return { ...dynamic, inner: undefined, json: unknownAs(field, dynamic.decidedBy) };
+  const dynamic = blocks.find(({ type }) => type === 'dynamic');
+  if (items.length === 1 || !dynamic) return items[0] as Part;
+  return { ...dynamicPart(scope, dynamic, field), inner: undefined, json: unknownBy(scope, dynamic, field) };
 }
 
 function fieldPart(scope: Scope, holder: Block, name: string, field: Field): Part | undefined {
@@ -80,7 +86,7 @@ function editBlock(
       const { removed, added, ...edited } = editList(items, (wanted ?? []) as unknown[]);
       removed
         .map((index) => items[index])
-        .find((item) => item?.decidedBy)
+        .find((item) => item?.isComputed)
         ?.edit(undefined);
       splices.push(...edited.splices);
       changes.removeBlocks.push(...blocksNamed(holder, name).filter((_, index) => removed.includes(index)));

@@ -1,6 +1,6 @@
-import { expressionAsNumber, expressionAsText } from '../../model/expression';
-import { indexOfName, sameJson, type FieldPath, type JsonObject } from '../../model/json';
-import { HANDLER_TYPES, TIMING_FIELDS } from '../../model/probe';
+import { expressionAsText } from '../../model/expression';
+import { indexOfName, sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
+import { HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { Splice } from '../format';
 import { fieldIn, type Field } from './shape';
 
@@ -9,8 +9,8 @@ export interface Part {
   json: unknown;
   line: number;
   inner?: Map<string, Part> | Part[];
-  /** The expression that decides whether it is there at all, or what all of it is. */
-  decidedBy?: string;
+  /** An expression decides whether it is there at all, or what all of it is. Its `edit` always refuses. */
+  isComputed?: true;
   /** Called only with something other than `json`. Throws a Refusal where there is no such edit. */
   edit(after: unknown): Splice[];
 }
@@ -23,12 +23,13 @@ export function changedKeys(before: JsonObject, after: JsonObject): string[] {
   return Object.keys({ ...before, ...after }).filter((key) => !sameJson(before[key], after[key]));
 }
 
-export function lineOf(part: Part, [step, ...rest]: FieldPath): number {
-  const { inner, json, line } = part;
-  if (step === undefined || !inner) return line;
+/** The parts along a path, as far as it is written. */
+export function partsAlong(part: Part, [step, ...rest]: FieldPath): [Part, ...Part[]] {
+  const { inner, json } = part;
+  if (step === undefined || !inner) return [part];
   const isList = Array.isArray(inner);
   const next = typeof step === 'string' ? !isList && inner.get(step) : isList && inner[indexOfName(json, step.name)];
-  return next ? lineOf(next, rest) : line;
+  return next ? [part, ...partsAlong(next, rest)] : [part];
 }
 
 /** What a field is when an expression stands for all of it: unknown throughout, and nowhere a default. */
@@ -37,9 +38,11 @@ export function unknownAs(field: Field | undefined, written: string): unknown {
   switch (field?.kind) {
     case undefined:
     case 'text':
+    case 'port':
       return text;
     case 'number':
-      return expressionAsNumber(written);
+      return written;
+    case 'hint':
     case 'flag':
       return undefined;
     case 'map':
@@ -48,20 +51,24 @@ export function unknownAs(field: Field | undefined, written: string): unknown {
     case 'blocks':
       return [unknownAs(fieldIn(field), written)];
     case 'probe':
-      return Object.fromEntries([...TIMING_FIELDS, 'unknownHandler'].map((key) => [key, expressionAsNumber(written)]));
+      return Object.fromEntries(TIMING_FIELDS.map((key) => [key, written]));
     case 'block':
       return Object.fromEntries(Object.entries(field.shape).map(([key, inner]) => [key, unknownAs(inner, written)]));
   }
 }
 
-/** A probe's JSON, in which handlers that expressions choose between give way to one that is unknown. */
+/** Where expressions choose between handlers, a probe has none that is known. */
 export function probeJson(inner: Map<string, Part>): JsonObject {
-  const json = jsonOf(inner);
   const handlers = HANDLER_TYPES.flatMap((type) => inner.get(type) ?? []);
-  const undecided = handlers.find((part) => part.decidedBy && (handlers.length > 1 || !part.inner));
-  if (!undecided?.decidedBy) return json;
-  for (const type of HANDLER_TYPES) delete json[type];
-  return { ...json, unknownHandler: expressionAsNumber(undecided.decidedBy) };
+  const isUndecided = handlers.some((part) => part.isComputed && (handlers.length > 1 || !part.inner));
+  return jsonOf(new Map([...inner].filter(([, part]) => !isUndecided || !handlers.includes(part))));
+}
+
+/** Whether an expression stands for, or chooses, the handler of the probe at this path. */
+export function hidesHandler(root: Part, probePath: FieldPath): boolean {
+  const probe = valueAt(root.json, probePath) as Probe | undefined;
+  if (!probe || handlerTypeOf(probe)) return false;
+  return HANDLER_TYPES.some((type) => partsAlong(root, [...probePath, type]).at(-1)?.isComputed);
 }
 
 export interface ListEdit {

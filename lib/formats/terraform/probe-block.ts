@@ -1,7 +1,7 @@
 import { isJsonObject, type JsonObject } from '../../model/json';
 import { probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
 import type { NewBlock } from '../hcl/print';
-import { block, blocks, newBlock, NUMBER, snakeCase, TEXT, TEXTS, type Shape } from './shape';
+import { block, blocks, newBlock, NUMBER, PORT, snakeCase, TEXT, TEXTS, type Shape } from './shape';
 
 /** All of a probe that the provider has words for. */
 export const PROBE: Shape = {
@@ -9,12 +9,12 @@ export const PROBE: Shape = {
   httpGet: block({
     host: TEXT,
     path: TEXT,
-    port: NUMBER,
+    port: PORT,
     scheme: TEXT,
     httpHeaders: blocks('http_header', { name: TEXT, value: TEXT }),
   }),
-  tcpSocket: block({ port: NUMBER }),
-  grpc: block({ port: NUMBER, service: TEXT }),
+  tcpSocket: block({ port: PORT }),
+  grpc: block({ port: PORT, service: TEXT }),
   exec: block({ command: TEXTS }),
 };
 

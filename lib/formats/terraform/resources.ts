@@ -1,8 +1,11 @@
 import { PROBE_TYPES, probeKey } from '../../model/probe';
 import { PROBE } from './probe-block';
-import { block, blocks, FLAG, MAP, NUMBER, TEXT, textOr, TEXTS, type Field, type Shape } from './shape';
+import { block, blocks, FLAG, MAP, NUMBER, PORT, TEXT, textOr, TEXTS, type Field, type Shape } from './shape';
 
 // As much of each resource as the inventory and the audit read.
+
+// A port whose protocol is unknown may be one that a probe can call.
+const PROTOCOL: Field = { kind: 'hint' };
 
 const CONTAINER: Shape = {
   name: textOr(''),
@@ -11,8 +14,9 @@ const CONTAINER: Shape = {
   restartPolicy: TEXT,
   command: TEXTS,
   args: TEXTS,
-  env: blocks('env', { name: textOr(''), value: TEXT }),
-  ports: blocks('port', { name: TEXT, containerPort: NUMBER, protocol: TEXT }),
+  env: blocks('env', { name: textOr(''), value: TEXT, valueFrom: block({}) }),
+  lifecycle: block({ preStop: block({ exec: block({ command: TEXTS }) }) }),
+  ports: blocks('port', { name: TEXT, containerPort: PORT, protocol: PROTOCOL }),
   resources: block({ requests: MAP, limits: MAP }),
   ...Object.fromEntries(PROBE_TYPES.map((type): [string, Field] => [probeKey(type), { kind: 'probe', shape: PROBE }])),
 };
@@ -50,6 +54,8 @@ export const DEPLOYMENT: Shape = {
 
 // Kubernetes has no default that a Job may use, so the provider supplies one.
 const JOB: Shape = { template: template({ ...POD, restartPolicy: textOr('Never') }) };
+
+const BACKEND = block({ service: block({ name: TEXT }), serviceName: TEXT });
 
 export interface Resource {
   /** Of its Terraform type, without `kubernetes_` and the version. */
@@ -91,14 +97,14 @@ export const RESOURCES: Resource[] = [
       clusterIP: { kind: 'text', name: 'cluster_ip' },
       publishNotReadyAddresses: FLAG,
       selector: MAP,
-      ports: blocks('port', { name: TEXT, port: NUMBER, targetPort: NUMBER, protocol: TEXT }),
+      ports: blocks('port', { name: TEXT, port: PORT, targetPort: PORT, protocol: PROTOCOL }),
     },
   },
   {
     names: ['pod_disruption_budget'],
     apiVersion: 'policy/v1',
     kind: 'PodDisruptionBudget',
-    spec: { minAvailable: NUMBER, maxUnavailable: NUMBER, selector: SELECTOR },
+    spec: { minAvailable: NUMBER, maxUnavailable: NUMBER, selector: SELECTOR, unhealthyPodEvictionPolicy: TEXT },
   },
   {
     names: ['horizontal_pod_autoscaler'],
@@ -108,6 +114,17 @@ export const RESOURCES: Resource[] = [
       minReplicas: NUMBER,
       maxReplicas: NUMBER,
       scaleTargetRef: block({ apiVersion: TEXT, kind: TEXT, name: TEXT }),
+      metrics: blocks('metric', { resource: block({ name: TEXT }), containerResource: block({ name: TEXT }) }),
+    },
+  },
+  {
+    names: ['ingress'],
+    apiVersion: 'networking.k8s.io/v1',
+    kind: 'Ingress',
+    spec: {
+      defaultBackend: BACKEND,
+      backend: BACKEND,
+      rules: blocks('rule', { http: block({ paths: blocks('path', { backend: BACKEND }) }) }),
     },
   },
 ];

@@ -1,4 +1,4 @@
-import { isExpression } from '../../model/expression';
+import { holdsExpression } from '../../model/expression';
 import { isJsonObject, mapStrings } from '../../model/json';
 import { Code } from '../hcl/print';
 import { expressionRefusal, Refusal } from '../hcl/refusal';
@@ -42,7 +42,8 @@ export function toWrite(scope: Scope, value: unknown, field: Field | undefined):
     if (usable) return new Code(usable.written);
     if (found[0])
       throw new Refusal(`The expression on line ${found[0].line} cannot be copied out of its dynamic block.`);
-    if (place?.kind === 'number' && isExpression(text)) throw new Refusal('Probedeck writes no new expression.');
+    if (place?.kind === 'number' || (place?.kind === 'port' && holdsExpression(text)))
+      throw new Refusal('Probedeck writes no new expression.');
     return text;
   });
 }

@@ -1,9 +1,10 @@
 import { isJsonObject, type JsonObject } from '../../model/json';
 import type { NewBlock } from '../hcl/print';
 
-/** How the provider writes one field of Kubernetes. A `number` may also be a port's name, or a percentage. */
+/** How the provider writes one field of Kubernetes. A `hint` is a text that is better left out than unknown. */
 export type Field = { name?: string; fallback?: string } & (
-  { kind: 'text' | 'number' | 'flag' | 'texts' | 'map' } | { kind: 'block' | 'blocks' | 'probe'; shape: Shape }
+  | { kind: 'text' | 'hint' | 'number' | 'port' | 'flag' | 'texts' | 'map' }
+  | { kind: 'block' | 'blocks' | 'probe'; shape: Shape }
 );
 
 /** By Kubernetes' names. The provider's are the same in snake case, unless a field gives another. */
@@ -11,6 +12,7 @@ export type Shape = Record<string, Field>;
 
 export const TEXT: Field = { kind: 'text' };
 export const NUMBER: Field = { kind: 'number' };
+export const PORT: Field = { kind: 'port' };
 export const FLAG: Field = { kind: 'flag' };
 export const TEXTS: Field = { kind: 'texts' };
 export const MAP: Field = { kind: 'map' };

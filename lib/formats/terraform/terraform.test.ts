@@ -1,23 +1,28 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anySaving, anyText, containersOf, entriesIn, hclFixture, realFiles, withProbes } from '../../../fixtures/hcl';
-import { expressionAsNumber } from '../../model/expression';
+import { expressionAsText } from '../../model/expression';
 import { timingOf } from '../../model/probe';
 import { terraform } from './terraform';
 
 const ORDERS = hclFixture('main.tf');
-const LIVENESS = { grpc: { port: 'var.port' }, timeoutSeconds: 1, periodSeconds: 'var.period' };
+const LIVENESS = { grpc: { port: '${var.port}' }, timeoutSeconds: 1, periodSeconds: 'var.period' };
 
 const typed = (inside) =>
   `resource "kubernetes_pod_v1" "a" {\n  spec {\n    container {\n      name = "a" # é\n${inside}    }\n  }\n}\n`;
 const untyped = (inside) =>
   `resource "kubernetes_manifest" "a" {\n  manifest = {\n    apiVersion = "v1"\n    "kind" = "Pod"\n    spec = {\n      containers = [{\n        name = "a" # é\n${inside}      }]\n    }\n  }\n}\n`;
 const containerIn = async (text) => containersOf((await entriesIn(terraform, text))[0].manifest)[0];
+async function handlerLimitIn(text) {
+  const [entry] = await entriesIn(terraform, text);
+  const { name } = containersOf(entry.manifest)[0];
+  return entry.notesOn(['spec', 'containers', { name }]).limits.liveness.handler;
+}
 const refusalOf = (text, probes) => withProbes(terraform, text, probes).catch((error) => error);
 
 describe('reading Terraform', () => {
   it('reads the real files as expected.json has them', async ({ skip }) => {
-    const shown = (_, value) => (value?.expr ? expressionAsNumber(value.expr) : value);
+    const shown = (_, value) => (value?.expr ? expressionAsText(value.expr) : value);
     for (const { text, expected } of realFiles('terraform-kubernetes', skip)) {
       const read = (await entriesIn(terraform, text)).flatMap((entry) =>
         (containersOf(entry.manifest) ?? []).map(({ name, ports, livenessProbe, readinessProbe, startupProbe }) => {
@@ -84,8 +89,9 @@ describe('reading Terraform', () => {
 
   it('leaves the handler unknown where expressions choose it, and edits the numbers beside it', async () => {
     const text = typed(`liveness_probe {\n${dynamic('grpc', 'port = 1\n')}${dynamic('tcp_socket', 'port = 1\n')}}\n`);
-    expect((await containerIn(text)).livenessProbe).toEqual({ unknownHandler: 'var.each' });
-    await withProbes(terraform, text, { liveness: { unknownHandler: 'var.each', timeoutSeconds: 4 } });
+    expect((await containerIn(text)).livenessProbe).toEqual({});
+    expect(await handlerLimitIn(text)).toContain('An expression');
+    await withProbes(terraform, text, { liveness: { timeoutSeconds: 4 } });
     expect(await refusalOf(text, { liveness: { grpc: { port: 2 } } })).toMatchObject({ code: 'locked' });
   });
 
@@ -93,7 +99,7 @@ describe('reading Terraform', () => {
     'takes no default for a probe that an expression hides: %#',
     async (text) => {
       const { livenessProbe } = await containerIn(text);
-      expect([timingOf(livenessProbe), livenessProbe.unknownHandler]).toEqual([null, expect.any(String)]);
+      expect([timingOf(livenessProbe), await handlerLimitIn(text)]).toEqual([null, expect.any(String)]);
     },
   );
 

@@ -13,15 +13,15 @@ function converted({ value }: Literal, field: Field | undefined): unknown {
   if (value === null) return undefined;
   if (field?.kind === 'text') return String(value);
   if (field?.kind === 'flag') return String(value) === 'true';
-  return field?.kind === 'number' && /^-?\d+$/.test(String(value)) ? Number(value) : value;
+  return (field?.kind === 'number' || field?.kind === 'port') && /^-?\d+$/.test(String(value)) ? Number(value) : value;
 }
 
 /** Refuses to take away what an expression decides, or to put a handler beside one. */
 export function checkRemovals(inner: Map<string, Part>, keys: string[], after: JsonObject): void {
-  const touched = keys.includes('unknownHandler') || HANDLER_TYPES.some((type) => keys.includes(type));
+  const touched = HANDLER_TYPES.some((type) => keys.includes(type));
   const gone = [...keys, ...(touched ? HANDLER_TYPES : [])].filter((key) => (after[key] ?? null) === null);
-  const decided = gone.map((key) => inner.get(key)).find((part) => part?.decidedBy);
-  decided?.edit(undefined);
+  const computed = gone.map((key) => inner.get(key)).find((part) => part?.isComputed);
+  computed?.edit(undefined);
 }
 
 function objectPart(scope: Scope, object: ObjectValue, field: Field | undefined): Omit<Part, 'line'> {
@@ -81,7 +81,7 @@ export function valuePart(scope: Scope, value: Value, field: Field | undefined):
       return {
         json: unknownAs(field, value.written),
         line,
-        decidedBy: value.written,
+        isComputed: true,
         edit() {
           throw expressionRefusal(value);
         },

@@ -1,15 +1,16 @@
 import { listOf } from '../../model/format';
-import { sameJson, type JsonObject } from '../../model/json';
+import { sameJson, type FieldPath, type JsonObject } from '../../model/json';
 import { maskProbes } from '../../model/masking';
-import { mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
+import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { SourceNotes } from '../../model/source-notes';
 import type { Entry } from '../format';
+import type { NotedEntry } from '../hcl/noted-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
 import { orSnippet, Refusal } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
 import { blockPart } from './block-part';
 import { changedProbes, type ChangedProbe } from './changed-probes';
-import { lineOf, type Part } from './part';
+import { hidesHandler, partsAlong, type Part } from './part';
 import { PROBE, probeBlock, unexpressed } from './probe-block';
 import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
 import { checkNoneLost, withExpressions, type Scope } from './scope';
@@ -19,13 +20,19 @@ import { valuePart } from './value-part';
 const lacks = (fields: string[]): string =>
   `Terraform's kubernetes_* resources have no ${listOf(fields, 'or')} in a probe. Only a kubernetes_manifest can set it.`;
 
-const TYPED_NOTES: SourceNotes = {
-  limits: mapProbeTypes(() => ({ gracePeriod: lacks(['grace period']) })),
-  flaws: [],
-};
+const HIDDEN_HANDLER =
+  'An expression in the file decides what this probe calls, so that is neither known nor edited here.';
+
+function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes {
+  const limits = mapProbeTypes((type) => ({
+    ...(typed && { gracePeriod: lacks(['grace period']) }),
+    ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
+  }));
+  return { limits, flaws: [] };
+}
 
 function checkExpressible({ before, after }: ChangedProbe): void {
-  if (!after || after.unknownHandler) return;
+  if (!after) return;
   const missing = unexpressed(after);
   if (missing.length > 0) throw new Refusal(lacks(missing));
   const zero = TIMING_FIELDS.find(
@@ -37,21 +44,22 @@ function checkExpressible({ before, after }: ChangedProbe): void {
 function snippetOf(scope: Scope, { type, after }: ChangedProbe, typed: boolean): string {
   const name = typed ? snakeCase(probeKey(type)) : probeKey(type);
   if (!after) return `# Remove its ${name}.\n`;
-  const { unknownHandler, ...masked } = maskProbes({ [type]: after })[type] as Probe;
-  // Where one expression stands for a whole probe, its numbers are not known.
-  const known = Object.entries(masked).filter(([, value]) => value !== unknownHandler);
+  const masked = maskProbes({ [type]: after })[type] as Probe;
+  const hasHandler = handlerTypeOf(after) !== undefined;
+  // One expression may stand for the whole probe, and is then no value for any one of its numbers.
+  const known = Object.entries(masked).filter(([, value]) => hasHandler || typeof value !== 'string');
   const probe = withExpressions(scope, Object.fromEntries(known), block(PROBE)) as Probe;
-  const note = unknownHandler ? '# Keep its handler, and its other settings, as they are.\n' : '';
+  const note = hasHandler ? '' : '# Keep its handler, and its other settings, as they are.\n';
   const asBlock = typed && unexpressed(masked).length === 0;
   return note + (asBlock ? printBlocks(probeBlock(type, probe)) : printAttributes({ [probeKey(type)]: probe }));
 }
 
-function entryOf(scope: Scope, root: Part, typed: boolean): Entry {
+function entryOf(scope: Scope, root: Part, typed: boolean): NotedEntry {
   const manifest = root.json as JsonObject;
   return {
     manifest,
-    lineOf: (path) => lineOf(root, path),
-    notesOn: typed ? () => TYPED_NOTES : undefined,
+    lineOf: (path) => (partsAlong(root, path).at(-1) ?? root).line,
+    notesOn: (container) => notesOn(root, container, typed),
     edit(after) {
       if (sameJson(manifest, after)) return [];
       const changed = changedProbes(manifest, after);

@@ -1,9 +1,11 @@
 import type { JsonObject } from '../../model/json';
 import type { Probe } from '../../model/probe';
 import { blockAt, blocksOf, valueOf, type Block } from '../hcl/tree';
-import { mapOf, numberOf, numbersIn, SETTINGS, textOf } from './settings';
+import { mapOf, numbersIn, portOf, SETTINGS, textOf } from './settings';
 
 const DEFAULT_PORT = 3000;
+/** Waypoint's own name for whatever its build makes. */
+const BUILT_IMAGE = '${artifact.image}';
 
 /** Where a file writes one container. */
 export interface Site {
@@ -18,7 +20,7 @@ export interface Site {
 
 export function sitesOf(app: Block, use: Block): Site[] {
   const registry = blockAt(app, 'build', 'registry', 'use');
-  const image = ['image', 'tag'].flatMap((key) => textOf(registry, key) ?? []).join(':');
+  const image = ['image', 'tag'].flatMap((key) => textOf(registry, key) ?? []).join(':') || BUILT_IMAGE;
   const sidecars = blocksOf(blockAt(use, 'pod'), 'sidecar').map((outer, index) => {
     const container = blockAt(outer, 'container');
     const name = textOf(container, 'name') ?? `sidecar-${index + 1}`;
@@ -43,10 +45,10 @@ export function pathHolderOf(site: Site): Block | undefined {
 function portsOf(site: Site): { name?: string; containerPort?: number | string; protocol?: string }[] {
   const declared = blocksOf(site.container, 'port').map((port) => ({
     name: textOf(port, 'name'),
-    containerPort: numberOf(port, 'port'),
-    protocol: textOf(port, 'protocol')?.trim().toUpperCase(),
+    containerPort: portOf(port, 'port'),
+    protocol: /^(UDP|SCTP)$/.exec(textOf(port, 'protocol')?.trim().toUpperCase() ?? '')?.[0],
   }));
-  const servicePort = numberOf(topOf(site), 'service_port');
+  const servicePort = portOf(topOf(site), 'service_port');
   if (!site.isApp || (declared.length > 0 && !servicePort)) return declared;
   return [{ name: 'http', containerPort: servicePort ?? DEFAULT_PORT }];
 }

@@ -1,4 +1,3 @@
-import { isExpression } from '../../model/expression';
 import { sameJson, type JsonObject } from '../../model/json';
 import { breaches } from '../../model/limits';
 import { maskProbes } from '../../model/masking';
@@ -107,7 +106,7 @@ export function snippetOf(site: Site, probes: Probes): string {
     return [key, value?.kind === 'expression' ? new Code(value.written) : numbersIn(written)[field]];
   });
   const [path, oldPath] = [after.httpGet?.path, valueOf(pathHolderOf(site), 'probe_path')];
-  const keepsExpression = oldPath?.kind === 'expression' && isExpression(path) && path === before?.httpGet?.path;
+  const keepsExpression = oldPath?.kind === 'expression' && path === before?.httpGet?.path;
   const container: NewBlock = {
     type: 'container',
     attributes: { probe_path: keepsExpression ? new Code(oldPath.written) : path },

@@ -1,4 +1,4 @@
-import { expressionAsNumber, expressionAsText } from '../../model/expression';
+import { expressionAsText } from '../../model/expression';
 import type { JsonObject } from '../../model/json';
 import type { Probe } from '../../model/probe';
 import { toJson, valueOf, type Block, type Value } from '../hcl/tree';
@@ -20,9 +20,16 @@ export function textOf(block: Block | undefined, key: string): string | undefine
 }
 
 /** Waypoint cannot tell 0 from absent. */
-export function numberOf(block: Block | undefined, key: string): number | string | undefined {
-  const text = shown(valueOf(block, key), expressionAsNumber);
+function asNumber(text: string | undefined): number | string | undefined {
   return (text !== undefined && /^-?[\d.]+$/.test(text) ? Number(text) : text) || undefined;
+}
+
+export function numberOf(block: Block | undefined, key: string): number | string | undefined {
+  return asNumber(shown(valueOf(block, key), (written) => written));
+}
+
+export function portOf(block: Block | undefined, key: string): number | string | undefined {
+  return asNumber(textOf(block, key));
 }
 
 export function mapOf(block: Block | undefined, key: string): JsonObject {

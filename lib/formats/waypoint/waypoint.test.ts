@@ -26,7 +26,7 @@ describe('reading Waypoint', () => {
 
   it.each([
     ['', TCP],
-    ['service_port = var.port\n', { ...TCP, tcpSocket: { port: 'var.port' } }],
+    ['service_port = var.port\n', { ...TCP, tcpSocket: { port: '${var.port}' } }],
     [inContainer('port {\nname = "a"\nport = 81\n}\nprobe { timeout = 0 }\n'), { ...TCP, tcpSocket: { port: 81 } }],
     [inContainer('probe { timeout = var.t }\n'), { ...TCP, timeoutSeconds: 'var.t' }],
     [`probe { timeout = 9 }\n${inContainer('probe_path = "/a"\n')}`, TCP],
@@ -52,7 +52,7 @@ describe('reading Waypoint', () => {
     ['pod { probe_path = "/" }\n', { meant: 'probe_path in the container block' }],
   ])('flags %j', async (inside, flaw) => {
     const [entry] = await entriesIn(waypoint, app(inside));
-    expect(entry.notesOn('a').flaws).toMatchObject([flaw]);
+    expect(entry.notesOn(['spec', 'template', 'spec', 'containers', { name: 'a' }]).flaws).toMatchObject([flaw]);
   });
 
   it('passes over other platforms', async () => {
@@ -100,12 +100,10 @@ describe('editing Waypoint', () => {
   it('reads any edit back, whatever its path, with every byte outside the use block the same', async () => {
     const number = fc.integer({ min: 1, max: 6 });
     const numbers = fc.record({ initialDelaySeconds: number, timeoutSeconds: number, failureThreshold: number });
-    const anyProbe = fc
-      .tuple(anyText, numbers)
-      .map(([path, timing]) => ({
-        ...(path ? { httpGet: { path, port: 3000 } } : { tcpSocket: { port: 3000 } }),
-        ...timing,
-      }));
+    const anyProbe = fc.tuple(anyText, numbers).map(([path, timing]) => ({
+      ...(path ? { httpGet: { path, port: 3000 } } : { tcpSocket: { port: 3000 } }),
+      ...timing,
+    }));
     const starts = [
       BASKET,
       app(''),

@@ -1,6 +1,7 @@
 import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe';
 import type { Entry, Format } from '../format';
+import type { NotedEntry } from '../hcl/noted-entry';
 import { parseHcl } from '../hcl/parse';
 import { orSnippet } from '../hcl/refusal';
 import { attributeOf, blockAt, blocksOf, type Block } from '../hcl/tree';
@@ -31,25 +32,25 @@ function lineIn(site: Site, [probeName, field]: FieldPath): number {
   return (exact ?? probe ?? blockAt(topOf(site), 'probe') ?? path)?.line ?? own;
 }
 
-function deploymentOf(text: string, app: Block, use: Block, metadata: JsonObject): Entry {
+function deploymentOf(text: string, app: Block, use: Block, metadata: JsonObject): NotedEntry {
   const sites = sitesOf(app, use);
   const labels = { ...mapOf(use, 'labels'), name: metadata.name };
   const template = {
     metadata: { labels, annotations: mapOf(use, 'annotations') },
     spec: { containers: sites.map(containerOf) },
   };
-  const spec = { replicas: numberOf(use, 'replicas'), template };
+  const spec = { replicas: numberOf(use, 'replicas'), selector: { matchLabels: { name: metadata.name } }, template };
   const manifest = withoutUndefined({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
-  const siteNamed = (name: string): Site | undefined => sites.find((site) => site.name === name);
+  const siteAt = (path: FieldPath): Site | undefined =>
+    sites.find(({ name }) => sameJson(path[CONTAINERS.length], { name }));
   return {
     manifest,
     lineOf(path) {
-      const step = path[CONTAINERS.length];
-      const site = typeof step === 'object' && siteNamed(step.name);
+      const site = siteAt(path);
       return site ? lineIn(site, path.slice(CONTAINERS.length + 1)) : use.line;
     },
-    notesOn(name) {
-      const site = siteNamed(name);
+    notesOn(container) {
+      const site = siteAt(container);
       return site && { limits: probeOf(site) ? WITH_A_PORT : WITHOUT_A_PORT, flaws: flawsOf(site) };
     },
     edit: (after) =>
