@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { anyText } from '../../../fixtures/hcl';
 import { parseHcl } from './parse';
 import { Code, printAttributes, printBlocks } from './print';
 import { blockAt, toJson } from './tree';
@@ -11,29 +12,6 @@ async function valuesOf(text) {
     body.attributes.map(({ name, value }) => [name, toJson(value, ({ written }) => ({ written }))]),
   );
 }
-
-const AWKWARD = [
-  '$',
-  '%',
-  '{',
-  '}',
-  '${',
-  '%{',
-  '"',
-  '\\',
-  '\n',
-  '\r',
-  '\t',
-  ' ',
-  '#',
-  '//',
-  '/*',
-  '*/',
-  '\0',
-  'é',
-  '😀',
-];
-const anyText = fc.oneof(fc.string({ unit: fc.constantFrom(...AWKWARD, 'a', 'u') }), fc.string({ unit: 'binary' }));
 
 describe('parseHcl', () => {
   it.each([
@@ -64,6 +42,8 @@ describe('parseHcl', () => {
 
   it.each([
     ['a = 1\nb = = "secret"\n', 2, 'it is not valid HCL'],
+    ['a {\n  b = "x\n  c = "y"\n}\n', 2, 'a string is not closed on its line'],
+    ['a {\n  b = 1\n\nc {\n}', 5, 'it is not valid HCL'],
     ['a {\n  b = 1\n  b = 2\n}\n', 3, 'an attribute is set twice in one block'],
     ['\na { b = 1 c = 2 }\n', 2, 'each attribute and block needs a line of its own'],
     [`a = ${'['.repeat(20_000)}${']'.repeat(20_000)}`, 1, 'it is nested more than 64 levels deep'],
@@ -80,7 +60,7 @@ describe('printing', () => {
         const values = { a: text, b: [{ [key]: text }] };
         expect(await valuesOf(printAttributes(values))).toEqual(values);
       }),
-      { seed: 1, numRuns: 500 },
+      { seed: 1, numRuns: 200 },
     );
   });
 

@@ -1,0 +1,114 @@
+import { listOf } from '../../model/format';
+import { sameJson, type FieldPath, type JsonObject } from '../../model/json';
+import { maskProbes } from '../../model/masking';
+import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
+import type { SourceNotes } from '../../model/source-notes';
+import type { Entry } from '../format';
+import type { NotedEntry } from '../hcl/noted-entry';
+import { printAttributes, printBlocks } from '../hcl/print';
+import { orSnippet, Refusal } from '../hcl/refusal';
+import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
+import { blockPart } from './block-part';
+import { changedProbes, type ChangedProbe } from './changed-probes';
+import { hidesHandler, partsAlong, type Part } from './part';
+import { PROBE, probeBlock, unexpressed } from './probe-block';
+import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
+import { checkNoneLost, withExpressions, type Scope } from './scope';
+import { block, snakeCase, TEXT, textOr, type Shape } from './shape';
+import { valuePart } from './value-part';
+
+const lacks = (fields: string[]): string =>
+  `Terraform's kubernetes_* resources have no ${listOf(fields, 'or')} in a probe. Only a kubernetes_manifest can set it.`;
+
+const HIDDEN_HANDLER =
+  'An expression in the file decides what this probe calls, so that is neither known nor edited here.';
+
+function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes {
+  const limits = mapProbeTypes((type) => ({
+    ...(typed && { gracePeriod: lacks(['grace period']) }),
+    ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
+  }));
+  return { limits, flaws: [] };
+}
+
+function checkExpressible({ before, after }: ChangedProbe): void {
+  if (!after) return;
+  const missing = unexpressed(after);
+  if (missing.length > 0) throw new Refusal(lacks(missing));
+  const zero = TIMING_FIELDS.find(
+    (field) => field !== 'initialDelaySeconds' && after[field] === 0 && before?.[field] !== 0,
+  );
+  if (zero) throw new Refusal(`The provider refuses 0 for ${snakeCase(zero)}. Leave it empty to get the default.`);
+}
+
+function snippetOf(scope: Scope, { type, after }: ChangedProbe, typed: boolean): string {
+  const name = typed ? snakeCase(probeKey(type)) : probeKey(type);
+  if (!after) return `# Remove its ${name}.\n`;
+  const masked = maskProbes({ [type]: after })[type] as Probe;
+  const hasHandler = handlerTypeOf(after) !== undefined;
+  // One expression may stand for the whole probe, and is then no value for any one of its numbers.
+  const known = Object.entries(masked).filter(([, value]) => hasHandler || typeof value !== 'string');
+  const probe = withExpressions(scope, Object.fromEntries(known), block(PROBE)) as Probe;
+  const note = hasHandler ? '' : '# Keep its handler, and its other settings, as they are.\n';
+  const asBlock = typed && unexpressed(masked).length === 0;
+  return note + (asBlock ? printBlocks(probeBlock(type, probe)) : printAttributes({ [probeKey(type)]: probe }));
+}
+
+function entryOf(scope: Scope, root: Part, typed: boolean): NotedEntry {
+  const manifest = root.json as JsonObject;
+  return {
+    manifest,
+    lineOf: (path) => (partsAlong(root, path).at(-1) ?? root).line,
+    notesOn: (container) => notesOn(root, container, typed),
+    edit(after) {
+      if (sameJson(manifest, after)) return [];
+      const changed = changedProbes(manifest, after);
+      return orSnippet(
+        () => {
+          if (typed) changed.forEach(checkExpressible);
+          const splices = root.edit(after);
+          checkNoneLost(scope, manifest, after);
+          return splices;
+        },
+        () => changed.map((probe) => snippetOf(scope, probe, typed)).join('\n'),
+      );
+    },
+  };
+}
+
+function metadataOf(name: string): Shape {
+  return { name: textOr(name), namespace: TEXT, ...LABELS };
+}
+
+function typedEntry(scope: Scope, resource: Block): Entry[] {
+  const [type = '', label = ''] = resource.labels;
+  const known = resourceOfType(type);
+  if (!known) return [];
+  const { apiVersion, kind, spec } = known;
+  // With `generate_name`, the object has no name until it is made.
+  const shape = {
+    apiVersion: textOr(apiVersion),
+    kind: textOr(kind),
+    metadata: block(metadataOf(label)),
+    spec: block(spec),
+  };
+  return [entryOf(scope, blockPart(scope, resource, { kind: 'block', shape }), true)];
+}
+
+function manifestEntry(scope: Scope, resource: Block): Entry[] {
+  const manifest = valueOf(resource, 'manifest');
+  const kind = valueOf(manifest, 'kind');
+  if (!manifest || kind?.kind !== 'literal') return [];
+  // Custom workloads, such as a Rollout, are laid out as a Deployment is.
+  const spec = RESOURCES.find((known) => known.kind === kind.value)?.spec ?? DEPLOYMENT;
+  const root = valuePart(scope, manifest, block({ metadata: block(metadataOf('')), spec: block(spec) }));
+  return [entryOf(scope, { ...root, line: resource.line }, false)];
+}
+
+/** The Kubernetes objects among a file's resources. */
+export function kubernetesEntries(text: string, body: Body): Entry[] {
+  return blocksOf(body, 'resource').flatMap((resource) => {
+    const scope: Scope = { text, expressions: [], inDynamic: false };
+    return (resource.labels[0] === 'kubernetes_manifest' ? manifestEntry : typedEntry)(scope, resource);
+  });
+}
