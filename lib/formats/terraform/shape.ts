@@ -1,0 +1,62 @@
+import { isJsonObject, type JsonObject } from '../../model/json';
+import type { NewBlock } from '../hcl/print';
+
+/** How the provider writes one field of Kubernetes. A `hint` is a text that is better left out than unknown. */
+export type Field = { name?: string; fallback?: string } & (
+  | { kind: 'text' | 'hint' | 'number' | 'port' | 'flag' | 'texts' | 'map' }
+  | { kind: 'block' | 'blocks' | 'probe'; shape: Shape }
+);
+
+/** By Kubernetes' names. The provider's are the same in snake case, unless a field gives another. */
+export type Shape = Record<string, Field>;
+
+export const TEXT: Field = { kind: 'text' };
+export const NUMBER: Field = { kind: 'number' };
+export const PORT: Field = { kind: 'port' };
+export const FLAG: Field = { kind: 'flag' };
+export const TEXTS: Field = { kind: 'texts' };
+export const MAP: Field = { kind: 'map' };
+
+export function textOr(fallback: string): Field {
+  return { kind: 'text', fallback };
+}
+
+export function block(shape: Shape, name?: string): Field {
+  return { kind: 'block', name, shape };
+}
+
+/** A list, written as one block for each of its items. */
+export function blocks(name: string, shape: Shape): Field {
+  return { kind: 'blocks', name, shape };
+}
+
+export function snakeCase(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+}
+
+export function nameOf(key: string, field: Field): string {
+  return field.name ?? snakeCase(key);
+}
+
+/** The field that a key of an object, or an item of a list, is. What no shape names is read as it stands. */
+export function fieldIn(parent: Field | undefined, key?: string): Field | undefined {
+  if (parent?.kind === 'map' || parent?.kind === 'texts') return TEXT;
+  if (!parent || !('shape' in parent)) return undefined;
+  if (key === undefined) return block(parent.shape);
+  return Object.hasOwn(parent.shape, key) ? parent.shape[key] : undefined;
+}
+
+export function newBlock(type: string, shape: Shape, object: JsonObject): NewBlock {
+  const attributes: JsonObject = {};
+  const inner: NewBlock[] = [];
+  for (const [key, field] of Object.entries(shape)) {
+    const name = nameOf(key, field);
+    if (!('shape' in field)) {
+      attributes[name] = object[key] ?? undefined;
+      continue;
+    }
+    const items = [object[key]].flat().filter(isJsonObject);
+    inner.push(...items.map((item) => newBlock(name, field.shape, item)));
+  }
+  return { type, attributes, blocks: inner };
+}
