@@ -8,6 +8,7 @@ import { capitalise, countOf, sumOf } from '@/lib/model/format';
 import { useAudit } from '../api/audit-queries';
 import { useStatus } from '../api/queries';
 import { NothingToShow } from '../containers/nothing-to-show';
+import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
@@ -22,6 +23,7 @@ import { GroupItem } from './group-item';
 import { NO_FILTERS, useAuditFilters } from './use-audit-filters';
 
 const PAGE_SIZE = 50;
+const POLICY = { path: 'policy', description: 'The ensure-probes policy, as a ytt overlay', fixedFormat: true };
 
 function tally({ counts, coverage, silenced }: AuditOverview): string {
   const containers = countOf(sumOf(coverage.map((row) => row.containers)), 'container');
@@ -79,7 +81,14 @@ export function AuditScreen(): ReactNode {
           )}
         </Section>
         {data.coverage.length > 0 && (
-          <Section title="Coverage" aside="Not every container needs every probe">
+          <Section
+            title="Coverage"
+            aside={
+              <ExportButton small variant="quiet" subject={POLICY}>
+                Export the ensure-probes policy
+              </ExportButton>
+            }
+          >
             <CoverageTable coverage={data.coverage} q={filter.q} onPick={(namespace) => setFilters({ namespace })} />
           </Section>
         )}

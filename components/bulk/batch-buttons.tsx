@@ -4,12 +4,14 @@ import type { ReactNode } from 'react';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
 import { useStatus } from '../api/queries';
 import { useChangeActions } from '../changes/change-actions';
+import { ExportButton } from '../export/export-button';
 import { Button, type ButtonProps } from '../ui/button';
 
 type Verb = 'stop' | 'resume' | 'undo';
 
 export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   const { state, counts } = batch;
+  const inPlace = countWhere(counts, isInPlace) > 0;
   const readOnly = useStatus().data?.readOnly;
   const { steer } = useChangeActions();
   const { mutate, isPending, variables } = useMutation({ mutationFn: (verb: Verb) => steer(batch, verb) });
@@ -22,6 +24,9 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   });
   return (
     <div className="flex flex-wrap gap-2">
+      {(inPlace || counts.reverted) && (
+        <ExportButton subject={{ path: `batches/${batch.id}`, description: batch.title }} />
+      )}
       {state === 'running' && (
         <Button icon={Pause} {...propsFor('stop')}>
           Stop
@@ -32,9 +37,9 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
           Go on
         </Button>
       )}
-      {state !== 'undoing' && countWhere(counts, isInPlace) > 0 && (
+      {state !== 'undoing' && inPlace && (
         <Button variant={state === 'halted' ? 'primary' : 'plain'} icon={Undo2} {...propsFor('undo')}>
-          Undo batch…
+          Undo the batch
         </Button>
       )}
     </div>

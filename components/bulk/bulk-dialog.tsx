@@ -9,6 +9,7 @@ import type { BatchAction } from '@/lib/model/requests';
 import { useBatchPreview } from '../api/batch-queries';
 import { newKey, post } from '../api/client';
 import { useStatus } from '../api/queries';
+import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Select } from '../ui/fields';
@@ -127,6 +128,14 @@ export default function BulkDialog({
               />
             </div>
           )}
+          <ExportButton
+            disabled={count === 0}
+            subject={{
+              path: 'batches',
+              body: { containerIds: batch?.items.flatMap((item) => item.containerIds), action },
+              description: `${batch?.title}, in ${countOf(count, 'workload')}`,
+            }}
+          />
           <Button onClick={onClose}>Cancel</Button>
           <Button
             variant={risky ? 'danger' : 'primary'}

@@ -34,7 +34,7 @@ export function UndoButton({ change }: { change: Change }): ReactNode {
   const access = useUndoAccess(change.id);
   const { undo } = useChangeActions();
   return (
-    <div className="flex flex-col items-start gap-1 sm:max-w-56 sm:items-end sm:text-right">
+    <div className="flex flex-col items-start gap-1 lg:max-w-56 lg:items-end lg:text-right">
       <GuardedButton icon={Undo2} access={access} act={() => undo(change)}>
         Undo
       </GuardedButton>

@@ -5,6 +5,7 @@ import type { Change } from '@/lib/model/change';
 import { formatSeconds } from '@/lib/model/format';
 import { CAUSE_LABELS } from '@/lib/model/verdict';
 import { Ago, useNow } from '../api/clock';
+import { ExportButton } from '../export/export-button';
 import { UnblockButton, UndoButton } from './change-buttons';
 import { StateBadge } from './state-badge';
 
@@ -37,6 +38,7 @@ export function ChangeItem({
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
+  const exportable = undoable || state === 'reverted';
   const cautions =
     state === 'undone' || state === 'reverted'
       ? []
@@ -44,7 +46,7 @@ export function ChangeItem({
   return (
     <li
       aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}
-      className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
+      className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)] lg:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
     >
       <div>
         <StateBadge state={state} />
@@ -100,7 +102,18 @@ export function ChangeItem({
           {open && <ChangeDetails change={change} />}
         </details>
       </div>
-      {undoable && <UndoButton change={change} />}
+      <div className="flex flex-wrap items-start gap-2 empty:hidden sm:max-lg:col-start-2 lg:justify-end">
+        {exportable && (
+          <ExportButton
+            variant={state === 'reverted' ? 'primary' : 'plain'}
+            subject={{
+              path: `changes/${change.id}`,
+              description: `${target.kind} ${target.name} in ${target.namespace}: ${summary}`,
+            }}
+          />
+        )}
+        {undoable && <UndoButton change={change} />}
+      </div>
     </li>
   );
 }

@@ -9,6 +9,7 @@ import { numbersOf, type ProbeType } from '@/lib/model/probe';
 import { editBetween } from '@/lib/model/probe-edit';
 
 import { useChangeActions } from '../changes/change-actions';
+import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { LockNote } from '../ui/lock-note';
@@ -122,6 +123,16 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
             >
               {removing ? 'Keep probe' : 'Remove probe'}
             </Button>
+          )}
+          {mode !== 'snippet' && (
+            <ExportButton
+              disabled={!ready}
+              subject={{
+                path: 'changes',
+                body: { containerId: base.id, probes: edits, direct: subject.direct },
+                description: `${base.workload.kind} ${base.workload.name} in ${base.namespace}: ${dryRun.change?.summary}`,
+              }}
+            />
           )}
           <Button onClick={onClose}>{mode === 'snippet' ? 'Close' : 'Cancel'}</Button>
           {mode !== 'snippet' && (

@@ -1,12 +1,12 @@
 import type { ContainerDetail } from '@/lib/model/container';
-import { handlerOf, type Probe, type ProbeType } from '@/lib/model/probe';
+import { handlerOf, USUAL_STARTUP, type Probe, type ProbeType } from '@/lib/model/probe';
 
 /** Where the form for a new probe begins: with a handler that the container already uses, or else its first port. */
 export function startingProbe({ probes, ports, limits }: ContainerDetail, type: ProbeType): Probe {
   // Its operator has timings of its own for it.
   if (limits[type]?.handler) return {};
   const sibling = probes.liveness ?? probes.readiness ?? probes.startup;
-  const timing = type === 'startup' ? { periodSeconds: 10, failureThreshold: 30 } : {};
+  const timing = type === 'startup' ? USUAL_STARTUP : {};
   if (sibling) return { ...handlerOf(sibling), timeoutSeconds: sibling.timeoutSeconds, ...timing };
   return { httpGet: { port: ports[0]?.name ?? ports[0]?.port }, ...timing };
 }

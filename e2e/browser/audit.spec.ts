@@ -51,7 +51,7 @@ test("a rule's findings are fixed in one batch, which is undone whole", async ({
   expect(textOf('cart.yaml')).toBe(FILES['cart.yaml'].replace('failureThreshold: 1', 'failureThreshold: 3'));
   await expectAccessible(page);
 
-  await page.getByRole('button', { name: 'Undo batch…' }).click();
+  await page.getByRole('button', { name: 'Undo the batch' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Undo the batch' }).click();
   await expect(progress).toContainText('2 undone');
   expect(Object.keys(FILES).map(textOf)).toEqual(Object.values(FILES));

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { app, apply, HTTP_PROBE, workload } from '../support/manifests';
 import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
 
@@ -47,6 +48,18 @@ test('edits a gRPC probe, with validation as one types and a preview', async ({ 
   await expect(editor).toContainText('Replaces no pod, as there are none.');
   await expect(editor).toContainText(`-n ${NAMESPACE} patch deployment rpc`);
   await expectAccessible(page);
+
+  await editor.getByRole('button', { name: 'Make it permanent' }).click();
+  const exporter = page.getByRole('dialog', { name: 'Make it permanent' });
+  await exporter.getByLabel('Format').selectOption('Terraform');
+  await expect(exporter).toContainText(/readiness_probe \{[^]*service = "payments.v1"/);
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    exporter.getByRole('button', { name: /^Download/ }).click(),
+  ]);
+  expect(readFileSync(await download.path(), 'utf8')).toContain('service = "payments.v1"');
+  await expectAccessible(page);
+  await exporter.getByRole('button', { name: 'Close' }).click();
   expect((await containerOf('deployment/rpc')).readinessProbe.grpc.service).toBe('old');
 
   await applyButton.click();

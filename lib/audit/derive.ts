@@ -1,6 +1,15 @@
 import { formatSeconds } from '../model/format';
 import { maskProbes } from '../model/masking';
-import { DEFAULT_TIMING, handlerOf, handlerTypeOf, portOf, timingOf, type Probe, type Timing } from '../model/probe';
+import {
+  DEFAULT_TIMING,
+  handlerOf,
+  handlerTypeOf,
+  portOf,
+  timingOf,
+  USUAL_STARTUP,
+  type Probe,
+  type Timing,
+} from '../model/probe';
 import { attemptSpacing, killWindow, thresholdForBudget } from '../model/timing';
 import type { WorkloadContainer } from '../model/workload';
 import { neverRuns } from './calls';
@@ -12,7 +21,6 @@ import { gatedServices, routesTo } from './traffic';
 /** A masked probe, or the reason why there is none, as a clause. */
 export type Derived = Probe | string;
 
-export const USUAL_STARTUP = { periodSeconds: 10, failureThreshold: 30 } satisfies Probe;
 export const USUAL_START_SECONDS = startBudget({ ...DEFAULT_TIMING, ...USUAL_STARTUP });
 
 /** How long an app that refuses connections is sure to be left alone. */

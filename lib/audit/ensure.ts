@@ -1,8 +1,8 @@
 import type { Ensured, EnsurePolicy } from '../model/audit';
-import { portOf, typesIn, type Probe, type ProbeType, type SomeProbes } from '../model/probe';
+import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe';
 import type { WorkloadContainer } from '../model/workload';
 import { neverRuns, writtenPort } from './calls';
-import { deriveReadiness, deriveStartup, USUAL_STARTUP, type Derived } from './derive';
+import { deriveReadiness, deriveStartup, type Derived } from './derive';
 import { obstacleTo } from './obstacle';
 import { isMeshProxy, runsToCompletion } from './pod';
 

@@ -1,9 +1,9 @@
 import type { Fix } from '../model/audit';
 import { describeHandler } from '../model/describe-probe';
 import { formatSeconds } from '../model/format';
-import { DEFAULT_TIMING, timingOf, type ProbeType, type Timing } from '../model/probe';
+import { DEFAULT_TIMING, timingOf, USUAL_STARTUP, type ProbeType, type Timing } from '../model/probe';
 import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/timing';
-import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS, USUAL_STARTUP } from './derive';
+import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS } from './derive';
 import type { Subject } from './rule';
 
 // The fixes that several rules share. Each only adds time or patience.

@@ -40,8 +40,8 @@ export interface Plan {
   warnings: string[];
 }
 
-interface Drafted {
-  request: StepRequest;
+interface Drafted<Request = StepRequest> {
+  request: Request;
   draft: Draft;
   edits: FieldEdit[];
   operations: PatchOperation[];
@@ -58,14 +58,18 @@ function noChange({ operator, target }: StepRequest): ProbedeckError {
 }
 
 /** Each step starts from what the one before it left, since they may create the same parent. */
-function draftInTurn(target: Target, requests: StepRequest[]): Drafted[] {
+export function draftInTurn<Request extends { intent: Intent }>(
+  target: Target,
+  requests: Request[],
+): { drafts: Drafted<Request>[]; result: Manifest } {
   let manifest: Manifest = target.manifest;
-  return requests.flatMap((request) => {
+  const drafts = requests.flatMap((request) => {
     const draft = request.intent({ ...target, manifest });
     const { edits, operations, result } = patchFields(manifest, draft.writes);
     manifest = result;
     return edits.length > 0 ? { request, draft, edits, operations } : [];
   });
+  return { drafts, result: manifest };
 }
 
 /** The step as the dry run stored it. Defaults are filled in there, so what read as a change may turn out to be none. */
@@ -107,7 +111,7 @@ function toStep({ request, edits, before, after }: Tried, forecast: Forecast, pa
 /** Works out steps with one target against the live object, and has the source try them. Changes nothing. */
 export async function planChange(source: Source, writer: Writer, requests: Some<StepRequest>): Promise<Plan> {
   const target = await readTarget(writer, requests[0].target);
-  const drafts = draftInTurn(target, requests);
+  const { drafts } = draftInTurn(target, requests);
   if (drafts.length === 0) throw noChange(requests[0]);
 
   const operations = drafts.flatMap((drafted) => drafted.operations);

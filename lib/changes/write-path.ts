@@ -49,7 +49,7 @@ export function keyReused(): ProbedeckError {
   return new ProbedeckError('key-reused', 'This idempotencyKey was used for another change. Send a new one.');
 }
 
-function editStep({ known, ...edit }: Edit): Step {
+export function editStep({ known, ...edit }: Edit): Step {
   const { workload, spec } = known.container;
   const destination = destinationFor(known.container, edit);
   const { target, site, operator } = destination;

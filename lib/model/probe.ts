@@ -53,6 +53,9 @@ export const DEFAULT_TIMING: Timing = {
   successThreshold: 1,
 };
 
+/** The timing of a startup probe that is added with no start measured. */
+export const USUAL_STARTUP = { periodSeconds: 10, failureThreshold: 30 } satisfies Probe;
+
 export type Setting = { state: 'set' | 'defaulted'; value: number } | { state: 'unknown'; written: string };
 
 export function readSetting(probe: Probe, field: TimingField): Setting {

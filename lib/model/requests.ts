@@ -3,6 +3,7 @@ import { SEVERITIES } from './audit';
 import { GROUPINGS } from './audit-report';
 import { DEFAULT_AT_ONCE, MOST_AT_ONCE, MOST_CONTAINERS_IN_A_BATCH } from './batch';
 import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
+import { EXPORT_FORMATS } from './export';
 import { HISTORY_RANGES } from './history';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from './probe';
 import type { ProbeEdits } from './probe-edit';
@@ -60,6 +61,11 @@ export const batchRequestSchema = undoRequestSchema.extend({
   baseRevision: z.string().optional(),
   idempotencyKey,
 });
+
+export const exportQuerySchema = z.object({ format: z.enum(EXPORT_FORMATS.map(({ id }) => id)).optional() });
+
+export const changeExportSchema = changeRequestSchema.pick({ containerId: true, probes: true, direct: true });
+export const batchExportSchema = batchRequestSchema.pick({ containerIds: true, action: true });
 
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
 
@@ -132,3 +138,6 @@ export type BatchAction = BatchRequest['action'];
 export type BatchQuery = z.infer<typeof batchQuerySchema>;
 export type FindingQuery = z.infer<typeof findingQuerySchema>;
 export type AuditQuery = z.infer<typeof auditQuerySchema>;
+export type ExportQuery = z.infer<typeof exportQuerySchema>;
+export type ChangeExportRequest = z.infer<typeof changeExportSchema>;
+export type BatchExportRequest = z.infer<typeof batchExportSchema>;

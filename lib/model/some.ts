@@ -9,11 +9,11 @@ export function isSome<Item>(items: Item[]): items is Some<Item> {
   return items.length > 0;
 }
 
-/** In the order in which their keys first occur. */
-export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Some<Item>[] {
+/** Keys are compared as JSON. The groups are in the order in which their keys first occur. */
+export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Some<Item>[] {
   const groups = new Map<string, Some<Item>>();
   for (const item of items) {
-    const key = keyOf(item);
+    const key = JSON.stringify(keyOf(item));
     const group = groups.get(key);
     if (group) group.push(item);
     else groups.set(key, [item]);
@@ -22,6 +22,6 @@ export function groupBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => stri
 }
 
 /** The first of each key. */
-export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => string): Item[] {
+export function uniqueBy<Item>(items: Iterable<Item>, keyOf: (item: Item) => unknown): Item[] {
   return groupBy(items, keyOf).map(([first]) => first);
 }

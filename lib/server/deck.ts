@@ -14,6 +14,7 @@ import { AuditService } from './audit-service';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
+import { ExportService } from './export-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 
@@ -49,6 +50,7 @@ export class Deck {
   readonly audit: AuditService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
+  readonly exports: ExportService;
   readonly #path: WritePath;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
@@ -84,6 +86,12 @@ export class Deck {
       { ...writing, path: this.#path, batches: new BatchStore(database) },
       options.config.ensure,
     );
+    this.exports = new ExportService({
+      ...writing,
+      changes: this.changes,
+      batches: this.batches,
+      policy: options.config.ensure,
+    });
     this.audit = new AuditService(source, this.#inquiry.board);
     this.containers = new ContainerService(source, this.#inquiry, this.changes);
   }

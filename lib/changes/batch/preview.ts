@@ -5,7 +5,7 @@ import type { SkippedContainer } from '../../model/batch';
 import type { Destination } from '../../model/destination';
 import { isProbedeckError } from '../../model/errors';
 import { sameJson } from '../../model/json';
-import type { Actor } from '../../model/people';
+import type { Actor, Viewer } from '../../model/people';
 import type { ProbeEdits } from '../../model/probe-edit';
 import { groupBy, isSome, mapSome, type Some } from '../../model/some';
 import { podCountOf } from '../../owners/reach';
@@ -89,16 +89,16 @@ function safestFirst(a: Previewed, b: Previewed): number {
   return rank(a) - rank(b) || a.pods - b.pods || Number(keyA > keyB) - Number(keyA < keyB);
 }
 
-/** Works out one change for each owner, and dry-runs them all. */
-export async function previewBatch(
-  { path, lookup }: { path: WritePath; lookup: Lookup },
-  actor: Actor,
+/** What the action would do to these containers, owner by owner, going by the cache alone. */
+export function selectEdits(
+  lookup: Lookup,
+  viewer: Viewer,
   containerIds: string[],
   action: Action,
-): Promise<BatchPreview> {
+): { owners: Some<Candidate>[]; skipped: SkippedContainer[] } {
   const all = [...new Set(containerIds)].map((containerId) => {
     try {
-      return candidateOf(lookup.byId(actor, containerId), action, lookup);
+      return candidateOf(lookup.byId(viewer, containerId), action, lookup);
     } catch (error) {
       if (!isProbedeckError(error, 'not-found')) throw error;
       return { containerId, namespace: '', name: containerId, reason: error.message };
@@ -110,7 +110,17 @@ export async function previewBatch(
     skipped,
   );
 
-  const owners = groupBy(candidates, ({ destination }) => workloadKey(destination.target));
+  return { owners: groupBy(candidates, ({ destination }) => workloadKey(destination.target)), skipped };
+}
+
+/** Works out one change for each owner, and dry-runs them all. */
+export async function previewBatch(
+  { path, lookup }: { path: WritePath; lookup: Lookup },
+  actor: Actor,
+  containerIds: string[],
+  action: Action,
+): Promise<BatchPreview> {
+  const { owners, skipped } = selectEdits(lookup, actor, containerIds, action);
   const items = await mapFew(owners, async (group) => {
     try {
       const dryRun = await path.edit(actor, group, { dryRun: true });

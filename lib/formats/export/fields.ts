@@ -1,9 +1,9 @@
 import type { FieldEdit } from '../../model/destination';
 import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath, type PathStep } from '../../model/json';
 import { DEFAULT_TIMING, HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
+import { groupBy } from '../../model/some';
 import { nest } from '../../owners/field-patch';
 import { leavesOf } from '../../owners/managed-fields';
-import { groupBy } from './group-by';
 
 /** One field of an object, to be changed in its source. Null stands for absent. */
 export interface Field {

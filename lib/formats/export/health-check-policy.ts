@@ -1,8 +1,8 @@
 import type { ExportFile } from '../../model/export';
 import { listOf } from '../../model/format';
 import { sameJson } from '../../model/json';
+import { groupBy } from '../../model/some';
 import { googleCheckOf, STATUS_NOTE, type GoogleCheck } from './google-check';
-import { groupBy } from './group-by';
 import { comment, namer } from './safe-text';
 import { subjectOf, type ExportStep } from './step';
 import type { Exporter } from './targets';

@@ -1,8 +1,8 @@
 import { valueAt, type FieldPath } from '../../model/json';
+import { groupBy, uniqueBy } from '../../model/some';
 import type { PatchOperation } from '../../owners/field-patch';
 import { entriesOn, treeOf, type Field } from './fields';
 import { masked } from './gaps';
-import { groupBy } from './group-by';
 import { positionIn, type Target } from './targets';
 
 /** A JSON patch adds nothing whose parent is missing, so a write begins at the first step that is. */
@@ -43,5 +43,5 @@ export function jsonPatchOf({ differences, manifest }: Target): PatchOperation[]
     return [...guards, value === null ? { op: 'remove', path } : { op: 'add', path, value }];
   });
   // Two new entries of one list have the same path, and differ in their value.
-  return groupBy(operations, (operation) => operation).map(([first]) => first);
+  return uniqueBy(operations, (operation) => operation);
 }

@@ -1,8 +1,8 @@
 import type { Export, ExportFormat } from '../../model/export';
 import type { Deployer } from '../../model/records';
+import { groupBy } from '../../model/some';
 import { backendConfig } from './backend-config';
 import { gapsIn } from './gaps';
-import { groupBy } from './group-by';
 import { healthCheckPolicy } from './health-check-policy';
 import { helm } from './helm';
 import { kustomize } from './kustomize';

@@ -2,9 +2,9 @@ import type { Export } from '../../model/export';
 import { indexOfName, valueAt, type FieldPath } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/records';
+import { groupBy, type Some } from '../../model/some';
 import { OPERATORS } from '../../owners/operator-registry';
 import { differencesOf, entriesOn, fieldsOf, leanField, type Field } from './fields';
-import { groupBy, type Group } from './group-by';
 import { namer } from './safe-text';
 import type { ExportStep } from './step';
 
@@ -35,7 +35,7 @@ function takesKubernetesDefaults({ operator, target }: ExportStep): boolean {
   return operator === null || OPERATORS.some((known) => isOfKind(target, known) && known.strategy === 'replace');
 }
 
-function combined(steps: Group<ExportStep>): ExportStep {
+function combined(steps: Some<ExportStep>): ExportStep {
   return steps.reduce((earlier, later) => ({
     ...later,
     edits: [...earlier.edits, ...later.edits],

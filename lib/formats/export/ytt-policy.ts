@@ -1,12 +1,10 @@
 import type { EnsurePolicy } from '../../model/audit';
 import type { Export, ExportFile } from '../../model/export';
-import { handlerTypeOf } from '../../model/probe';
+import { handlerTypeOf, USUAL_STARTUP } from '../../model/probe';
 import { gapsIn } from './gaps';
 import { comment } from './safe-text';
 import { yamlText } from './yaml-text';
 import { POLICY_PROGRAM } from './ytt-policy-program';
-
-const USUAL_STARTUP = { periodSeconds: 10, failureThreshold: 30 };
 
 /** The ensure-probes policy as a ytt overlay. */
 export function exportPolicy({ liveness, startup, readiness }: EnsurePolicy): Export {

@@ -1,0 +1,94 @@
+import { useQuery } from '@tanstack/react-query';
+import { useState, type ReactNode } from 'react';
+import { EXPORT_FORMATS, type Export, type ExportFormat } from '@/lib/model/export';
+import { get, post } from '../api/client';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { LabelledSelect } from '../ui/fields';
+import { LoadError } from '../ui/load-error';
+import { LongList } from '../ui/long-list';
+import { Notice } from '../ui/notice';
+import { Skeleton } from '../ui/skeleton';
+import { ExportFile } from './export-file';
+
+export interface ExportSubject {
+  /** The route, less its "/export". */
+  path: string;
+  /** What a preview would do. */
+  body?: object;
+  description: string;
+  /** It has only one. */
+  fixedFormat?: boolean;
+}
+
+const FORMAT_OPTIONS = EXPORT_FORMATS.map(({ id, label }) => [id, label] as const);
+
+function Sentences({ label, sentences }: { label: string; sentences: string[] }): ReactNode {
+  return (
+    <ul aria-label={label} className="flex list-disc flex-col gap-1 pl-4 wrap-anywhere">
+      {sentences.map((sentence) => (
+        <li key={sentence}>{sentence}</li>
+      ))}
+    </ul>
+  );
+}
+
+function Result({ result: { files, notes, unsupported } }: { result: Export }): ReactNode {
+  return (
+    <>
+      {unsupported.length > 0 && (
+        <Notice tone="warn">
+          <p className="mb-1 font-medium">
+            {files.length > 0 ? 'Not in this export' : 'This format cannot express the change'}
+          </p>
+          <Sentences label="Not in this export" sentences={unsupported} />
+        </Notice>
+      )}
+      {notes.length > 0 && (
+        <div className="text-muted">
+          <Sentences label="Notes" sentences={notes} />
+        </div>
+      )}
+      {files.length > 0 && (
+        <LongList label="Files" items={files}>
+          {(file) => <ExportFile key={file.name} file={file} />}
+        </LongList>
+      )}
+    </>
+  );
+}
+
+/** It opens on the format that the server takes for the source's own. */
+export default function ExportDialog({
+  path,
+  body,
+  description,
+  fixedFormat,
+  onClose,
+}: ExportSubject & { onClose(): void }): ReactNode {
+  const [chosen, setChosen] = useState<ExportFormat | null>(null);
+  const { data, error, refetch } = useQuery({
+    queryKey: ['export', path, body, chosen],
+    queryFn: ({ signal }) => {
+      const address = `${path}/export${chosen ? `?format=${chosen}` : ''}`;
+      return body ? post<Export>(address, body, signal) : get<Export>(address, signal);
+    },
+    gcTime: 0,
+  });
+  const format = chosen ?? data?.format;
+  return (
+    <Dialog
+      title="Make it permanent"
+      description={description}
+      onClose={onClose}
+      footer={<Button onClick={onClose}>Close</Button>}
+    >
+      {format && !fixedFormat && (
+        <LabelledSelect<ExportFormat> label="Format" value={format} options={FORMAT_OPTIONS} onChange={setChosen} />
+      )}
+      {data && <Result result={data} />}
+      {!data &&
+        (error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={3} label="Writing the export" />)}
+    </Dialog>
+  );
+}
