@@ -1,5 +1,6 @@
 import next from 'eslint-config-next/core-web-vitals';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import regexp from 'eslint-plugin-regexp';
 import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', 'e2e/**', 'fixtures/**'];
@@ -19,7 +20,11 @@ export default defineConfig(
     files: ['**/*.{ts,tsx}'],
     ignores: [...TESTS, '*.config.ts'],
     languageOptions: { parserOptions: { projectService: true } },
+    plugins: { regexp },
     rules: {
+      // The text that a pattern meets can be anyone's.
+      'regexp/no-super-linear-backtracking': 'error',
+      'regexp/no-super-linear-move': 'error',
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/switch-exhaustiveness-check': 'error',

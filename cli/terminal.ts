@@ -1,8 +1,15 @@
+import { truncate } from '@/lib/model/format';
 import { escapeInJson } from '@/lib/model/json';
+import { visible } from '@/lib/model/visible';
+
+const LONGEST_LINE = 4000;
+const LONGEST_CELL = 600;
+/** A longer cell pushes the rest of its own row along, and no other row. */
+const WIDEST_COLUMN = 120;
 
 /** Text from a cluster must not be able to move the cursor, or reorder what is shown. */
-function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' ');
+function printable(text: string, longest = LONGEST_LINE): string {
+  return visible(truncate(text, longest).replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' '));
 }
 
 export function say(line: string): void {
@@ -14,14 +21,14 @@ export function complain(line: string): void {
 }
 
 export function printJson(value: unknown): void {
-  // JSON.stringify leaves the upper control characters as they are.
-  process.stdout.write(`${escapeInJson(JSON.stringify(value, null, 2), /[\x7f-\x9f\p{Bidi_Control}]/gu)}\n`);
+  // JSON.stringify leaves the upper control characters, and the invisible ones, as they are.
+  process.stdout.write(`${escapeInJson(JSON.stringify(value, null, 2), /[\x7f-\x9f\p{Cf}\p{Zl}\p{Zp}]/gu)}\n`);
 }
 
 export function printTable(head: string[], rows: string[][]): void {
-  const lines = [head, ...rows].map((cells) => cells.map(printable));
+  const lines = [head, ...rows].map((cells) => cells.map((cell) => printable(cell, LONGEST_CELL)));
   const widths = head.map((_, column) =>
-    lines.reduce((widest, cells) => Math.max(widest, cells[column]?.length ?? 0), 0),
+    lines.map((cells) => cells[column]?.length ?? 0).reduce((widest, width) => (width > WIDEST_COLUMN ? widest : Math.max(widest, width)), 0),
   );
   for (const cells of lines)
     say(

@@ -1,6 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EventSummary } from '@/lib/model/container';
+import { truncate } from '@/lib/model/format';
+import { visible } from '@/lib/model/visible';
 import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 import { DataTable } from '../ui/data-table';
@@ -20,12 +22,12 @@ export function Events({ events }: { events: EventSummary[] }): ReactNode {
               </td>
               <td>
                 <Badge tone={warning ? 'warn' : 'neutral'} icon={warning ? TriangleAlert : undefined}>
-                  {reason}
+                  {truncate(visible(reason), 40)}
                 </Badge>
               </td>
               <td className="tabular-nums">{count}</td>
-              <td className="w-full min-w-80 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">{message}</td>
-              <td className="font-mono text-xs/5 whitespace-nowrap text-muted">{pod}</td>
+              <td className="w-full min-w-80 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">{visible(message)}</td>
+              <td className="font-mono text-xs/5 whitespace-nowrap text-muted">{truncate(visible(pod), 64)}</td>
             </tr>
           ))}
         </DataTable>

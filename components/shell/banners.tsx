@@ -1,4 +1,4 @@
-import { EyeOff, Unplug } from 'lucide-react';
+import { DatabaseZap, EyeOff, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
@@ -62,6 +62,11 @@ export function Banners({ connected }: { connected: boolean }): ReactNode {
       {!synced && !problem && (
         <Notice banner role="status" tone="accent">
           Still reading the cluster, so what is shown is partial.
+        </Notice>
+      )}
+      {data.storage.problem && (
+        <Notice banner role="alert" tone="bad" icon={DatabaseZap}>
+          {data.storage.problem}
         </Notice>
       )}
       {gaps.length > 0 && <Gaps gaps={gaps} />}

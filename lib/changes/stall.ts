@@ -11,7 +11,7 @@ export interface Stall {
 }
 
 function ordinalOf({ pod }: Replica): number {
-  return Number(/\d+$/.exec(pod.ref.name)?.[0]);
+  return Number(/(?<!\d)\d+$/.exec(pod.ref.name)?.[0]);
 }
 
 function deletion({ ref, ready }: PodRecord, then: string): Unblock {

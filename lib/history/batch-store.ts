@@ -1,13 +1,12 @@
-import type { Database } from 'better-sqlite3';
 import type { BatchState, SkippedContainer } from '../model/batch';
 import type { Risk } from '../model/change';
+import { sameJson } from '../model/json';
 import type { ProbeEdits } from '../model/probe-edit';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
 import type { Trouble } from '../model/verdict';
-import { OF_CLUSTER } from './database';
+import { OF_CLUSTER, type Database } from './database';
 import type { StoredChange } from './stored-change';
-import { record, upsert } from './writing';
 
 /** What a batch means to do to one container, as of its preview. */
 export interface StoredEdit {
@@ -106,8 +105,22 @@ export class BatchStore {
     this.#database = database;
   }
 
-  save(batch: StoredBatch): void {
-    record(this.#database, () => upsert(this.#database, 'batches', 'id', toRow(batch)));
+  /** Adds it, unless another has its idempotency key. Returns the one that is stored. */
+  add(batch: StoredBatch): StoredBatch {
+    return this.#database.write(() => {
+      const earlier = batch.idempotency && this.byIdempotencyKey(batch.actor, batch.idempotency.key);
+      if (!earlier) this.#save(batch);
+      return earlier ?? batch;
+    });
+  }
+
+  /** Does nothing, and returns false, if what is stored is no longer what was read. */
+  replace(read: StoredBatch, next: StoredBatch): boolean {
+    return this.#database.write(() => {
+      const unchanged = sameJson(this.get(read.id), read);
+      if (unchanged) this.#save(next);
+      return unchanged;
+    });
   }
 
   get(id: string): StoredBatch | undefined {
@@ -120,10 +133,8 @@ export class BatchStore {
 
   /** The ids of those that have more to send. */
   moving(cluster: ClusterIdentity): string[] {
-    return this.#database
-      .prepare<[object], string>(`SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`)
-      .pluck()
-      .all(cluster);
+const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`;
+return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
   }
 
   /** Newest first, from after the batch with the id `before`. */
@@ -133,9 +144,11 @@ export class BatchStore {
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredBatch[] {
-    return this.#database
-      .prepare<[object], BatchRow>(`SELECT * FROM batches WHERE ${condition} ORDER BY seq DESC LIMIT @limit`)
-      .all({ ...parameters, limit })
-      .map(fromRow);
+const sql = `SELECT * FROM batches WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
+return this.#database.read(() => this.#database.all<BatchRow>(sql, { ...parameters, limit }).map(fromRow));
+  }
+
+  #save(batch: StoredBatch): void {
+    this.#database.upsert('batches', 'id', toRow(batch));
   }
 }

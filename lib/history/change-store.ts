@@ -1,12 +1,11 @@
-import type { Database } from 'better-sqlite3';
 import type { SavedLog } from '../model/container';
 
 import { isoTime } from '../model/format';
+import { sameJson } from '../model/json';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
-import { OF_CLUSTER } from './database';
+import { OF_CLUSTER, type Database } from './database';
 import type { StoredChange, StoredStep } from './stored-change';
-import { record, upsert } from './writing';
 
 export interface ChangeFilter {
   cluster: ClusterIdentity;
@@ -25,12 +24,41 @@ export class ChangeStore {
     this.#database = database;
   }
 
-  /** Adds or updates them all, or none. */
+  /** Why nothing can be recorded just now, if nothing can. */
+  get problem(): string | null {
+    return this.#database.problem;
+  }
+
+  /** For what can be recorded only once it is done. Throws if it could not be. */
+  requireRoom(): void {
+    this.#database.requireRoom();
+  }
+
+  /** What the work reads is still so when it saves, whatever another server does. */
+  atomically<Result>(work: () => Result): Result {
+    return this.#database.write(work);
+  }
+
+  /** Does nothing, and returns false, if what is stored is no longer what was read. */
+  replace(read: StoredChange, next: StoredChange): boolean {
+    return this.atomically(() => {
+      const unchanged = sameJson(this.get(read.id), read);
+      if (unchanged) this.save(next);
+      return unchanged;
+    });
+  }
+
+  /** Saves what `alter` makes of the change as it is stored now. */
+  update(id: string, alter: (latest: StoredChange) => StoredChange): void {
+    this.atomically(() => this.save(...this.#select('id = @id', { id }).map(alter)));
+  }
+
+  /** Adds or overwrites them all, or none. What was read earlier goes through `replace` or `update`. */
   save(...changes: StoredChange[]): void {
-    record(this.#database, () => {
+    this.atomically(() => {
       for (const change of changes) {
-        upsert(this.#database, 'changes', 'id', toChangeRow(change));
-        for (const step of toStepRows(change)) upsert(this.#database, 'steps', 'change_id, position', step);
+        this.#database.upsert('changes', 'id', toChangeRow(change));
+        for (const step of toStepRows(change)) this.#database.upsert('steps', 'change_id, position', step);
       }
     });
   }
@@ -57,12 +85,10 @@ export class ChangeStore {
   /** For each site that holds a change which could still be taken back, the newest such step's target. */
   standing(cluster: ClusterIdentity): Standing[] {
     return this.#database
-      .prepare<[object], ObjectRef & { site: string; generation: number; seq: number }>(
+      .all<ObjectRef & { site: string; generation: number; seq: number }>(
         `SELECT max(seq) AS seq, site, generation, api_version AS apiVersion, kind, namespace, name, steps.uid
          FROM changes JOIN steps ON change_id = id
-         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`,
-      )
-      .all(cluster)
+         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`, cluster)
       .map(({ site, generation, apiVersion, kind, namespace, name, uid }) => ({
         site,
         generation,
@@ -76,9 +102,16 @@ export class ChangeStore {
     return this.#select(`${atSite} AND ${OF_CLUSTER}`, { ...cluster, site });
   }
 
-  isPendingAt(cluster: ClusterIdentity, site: string): boolean {
+  /** Those that were sent, or about to be, and whose answer is not known. */
+  pendingAt(cluster: ClusterIdentity, site: string): StoredChange[] {
     const pending = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'pending')`;
-    return this.#select(`${pending} AND state = 'rolling-out' AND ${OF_CLUSTER}`, { ...cluster, site }).length > 0;
+    return this.#select(`${pending} AND state = 'rolling-out' AND ${OF_CLUSTER}`, { ...cluster, site });
+  }
+
+  /** How many were ever recorded there, whatever came of them. */
+  countAt(cluster: ClusterIdentity, site: string): number {
+    const sql = `SELECT count(*) AS count FROM changes JOIN steps ON change_id = id WHERE site = @site AND ${OF_CLUSTER}`;
+    return this.#database.all<{ count: number }>(sql, { ...cluster, site })[0]?.count ?? 0;
   }
 
   /** Those reverted since then whose container has had no change after them, newest first. */
@@ -92,7 +125,7 @@ export class ChangeStore {
   }
 
   saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
-    upsert(this.#database, 'logs', 'change_id, pod_uid', {
+    this.#database.upsert('logs', 'change_id, pod_uid', {
       change_id: changeId,
       pod_uid: pod.uid,
       pod: pod.name,
@@ -103,10 +136,7 @@ export class ChangeStore {
 
   logsOf(changeId: string): SavedLog[] {
     return this.#database
-      .prepare<[string], { pod: string; at: number; text: string }>(
-        'SELECT * FROM logs WHERE change_id = ? ORDER BY at',
-      )
-      .all(changeId)
+      .all<{ pod: string; at: number; text: string }>('SELECT * FROM logs WHERE change_id = @changeId ORDER BY at', { changeId })
       .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text }));
   }
 
@@ -132,12 +162,8 @@ export class ChangeStore {
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredChange[] {
-    const steps = this.#database.prepare<[string], StepRow>(
-      'SELECT * FROM steps WHERE change_id = ? ORDER BY position',
-    );
-    return this.#database
-      .prepare<[object], ChangeRow>(`SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`)
-      .all({ ...parameters, limit })
-      .map((row) => fromRows(row, steps.all(row.id)));
+const changes = `SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
+const stepsOf = ({ id }: ChangeRow): StepRow[] => this.#database.all('SELECT * FROM steps WHERE change_id = @id ORDER BY position', { id });
+return this.#database.read(() => this.#database.all<ChangeRow>(changes, { ...parameters, limit }).map((row) => fromRows(row, stepsOf(row))));
   }
 }

@@ -1,8 +1,11 @@
-import { mkdtempSync, rmSync, statSync } from 'node:fs';
+import { once } from 'node:events';
+import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync, writeSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import Sqlite from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
-import { storedChange } from '@/fixtures/changes';
+import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { NOW } from '@/fixtures/scenes';
 import { ChangeStore } from './change-store';
 import { openDatabase, openScratchDatabase } from './database';
@@ -20,14 +23,29 @@ function using(database, work) {
   }
 }
 
-const schemaOf = (database) => database.prepare('SELECT sql FROM sqlite_schema ORDER BY name').all();
+const schemaOf = (database) => database.all('SELECT sql FROM sqlite_schema ORDER BY name');
+const file = () => join(folder, 'probedeck.sqlite');
+const bytes = () => readFileSync(file()).toString('base64');
+const idsIn = (database) => new ChangeStore(database).list({ cluster: CLUSTER }, 100).map(({ id }) => id);
+const save = (database, id, rest = {}) => new ChangeStore(database).save(storedChange({}, { id, ...rest }));
+
+function scribble(position) {
+  const descriptor = openSync(file(), 'r+');
+  writeSync(descriptor, 'junk'.repeat(100), position);
+  closeSync(descriptor);
+}
+
+function startOf(database, table) {
+  const [{ rootpage }] = database.all('SELECT rootpage FROM sqlite_schema WHERE name = @table', { table });
+  return (rootpage - 1) * database.all('PRAGMA page_size')[0].page_size;
+}
 
 /** Written with the old schema's own columns, as an old release would have. */
 function copyInto(old, current) {
   for (const table of ['changes', 'steps', 'logs']) {
-    const columns = old.pragma(`table_info(${table})`).map(({ name }) => name);
-    const insert = old.prepare(`INSERT INTO ${table} VALUES (${columns.map((name) => `@${name}`)})`);
-    for (const row of current.prepare(`SELECT ${columns} FROM ${table}`).all()) insert.run(row);
+    const columns = old.all(`PRAGMA table_info(${table})`).map(({ name }) => name);
+    const insert = `INSERT INTO ${table} VALUES (${columns.map((name) => `@${name}`)})`;
+    for (const row of current.all(`SELECT ${columns} FROM ${table}`)) old.run(insert, row);
   }
 }
 
@@ -49,22 +67,148 @@ describe('openDatabase', () => {
     });
   });
 
-  it('refuses a newer schema, and leaves it usable', () => {
-    const newer = [...MIGRATIONS, 'CREATE TABLE future (id INTEGER)'];
-    openDatabase(folder, newer).close();
-    expect(() => openDatabase(folder)).toThrow(/a newer Probedeck wrote it.*--data-dir/);
-    expect(() => openDatabase(folder, newer).close()).not.toThrow();
-  });
-
   it('keeps nothing of an upgrade that fails', () => {
     const before = using(openDatabase(folder), schemaOf);
-    expect(() => openDatabase(folder, [...MIGRATIONS, 'DROP TABLE logs', 'NONSENSE'])).toThrow(/Cannot use/);
+    const failed = openDatabase(folder, [...MIGRATIONS, 'DROP TABLE logs', 'NONSENSE']);
+    expect(using(failed, ({ problem }) => problem)).toMatch(/cannot be used/);
     expect(using(openDatabase(folder), schemaOf)).toEqual(before);
   });
 
   it.skipIf(process.platform === 'win32')('lets only its owner read the files', () => {
-    using(openDatabase(folder), ({ name }) => {
-      expect([name, `${name}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+    using(openDatabase(folder), () => {
+      expect([file(), `${file()}-wal`].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
+    });
+  });
+});
+
+describe('a file that cannot be used', () => {
+  const NEWER = [...MIGRATIONS, 'CREATE TABLE future (id INTEGER)'];
+
+  function expectSetAside(database, problem) {
+    expect(idsIn(database)).toEqual([]);
+    expect(database.problem).toMatch(problem);
+    expect(() => save(database, 'refused')).toThrow(problem);
+    database.close();
+  }
+
+  it.each([
+    ['has a garbage header', () => scribble(0), /is damaged.*--data-dir/],
+    ['was cut short', () => truncateSync(file(), statSync(file()).size / 2), /is damaged/],
+    ['has a corrupt page', () => scribble(using(openDatabase(folder), (old) => startOf(old, 'starts'))), /is damaged/],
+    ['is newer', () => openDatabase(folder, NEWER).close(), /a newer Probedeck wrote.*Upgrade/],
+  ])('is left byte for byte, and takes no change, when it %s', (_, spoil, problem) => {
+    using(openDatabase(folder), (database) => save(database, 'old'));
+    spoil();
+    const before = bytes();
+    expectSetAside(openDatabase(folder), problem);
+    expect(bytes()).toBe(before);
+  });
+
+  it.each([
+    ['read', idsIn],
+    ['write', (database) => expect(() => save(database, 'new')).toThrow(/is damaged/)],
+  ])('is left as it is, with its log, when a %s meets damage later', (_, meet) => {
+    const position = using(openDatabase(folder), (old) => (save(old, 'old'), startOf(old, 'steps')));
+    const database = openDatabase(folder);
+    database.run(`INSERT INTO series (cluster_address, container) VALUES ('only in', 'the log')`);
+    scribble(position);
+    const before = bytes();
+    meet(database);
+    expectSetAside(database, /is damaged/);
+    expect(bytes()).toBe(before);
+    expect(readFileSync(`${file()}-wal`, 'latin1')).toContain('only in');
+  });
+
+  it('is called damaged for a value that is no longer JSON', () => {
+    const database = openDatabase(folder);
+    save(database, 'old');
+    database.run(`UPDATE steps SET edits = '[{'`);
+    expectSetAside(database, /is damaged/);
+  });
+
+  it('is not written to once a newer server has migrated it', () => {
+    const database = openDatabase(folder);
+    using(openDatabase(folder, NEWER), (newer) => {
+      expect(() => save(database, 'old')).toThrow(/a newer Probedeck/);
+      expectSetAside(database, /a newer Probedeck/);
+      save(newer, 'new');
+      expect(idsIn(newer)).toEqual(['new']);
+    });
+  });
+
+  it('is opened once its folder can be made', () => {
+    const obstacle = join(folder, 'obstacle');
+    writeFileSync(obstacle, '');
+    using(openDatabase(join(obstacle, 'data')), (database) => {
+      expect(() => save(database, 'refused')).toThrow(/Make .*data and its files writable/);
+      rmSync(obstacle);
+      save(database, 'kept');
+    });
+    expect(using(openDatabase(join(obstacle, 'data')), idsIn)).toEqual(['kept']);
+  });
+
+  it('is still read while the disk is full, and written again when there is room', () => {
+    using(openDatabase(folder), (database) => {
+      save(database, 'old');
+      database.all('PRAGMA max_page_count = 1');
+      expect(() => save(database, 'large', { detail: 'x'.repeat(20_000) })).toThrow(/no room.*Free some space/);
+      expect(() => save(database, 'small')).toThrow(/no room/);
+      expect(idsIn(database)).toEqual(['old']);
+
+      database.all('PRAGMA max_page_count = 100000');
+      database.recover();
+      expect(database.problem).toBeNull();
+      save(database, 'new');
+      expect(idsIn(database)).toEqual(['new', 'old']);
+    });
+  });
+});
+
+describe('two servers on one file', () => {
+  it('wait for each other, and lose no update', async () => {
+    const database = openDatabase(folder);
+    save(database, 'shared', { detail: 'made' });
+    const writing = new Int32Array(new SharedArrayBuffer(4));
+    const other = new Worker(
+      `const { parentPort, workerData: { path, writing } } = require('node:worker_threads');
+       const connection = require('better-sqlite3')(path);
+       connection.exec("BEGIN IMMEDIATE; UPDATE changes SET detail = detail || ', theirs'");
+       parentPort.postMessage('locked');
+       Atomics.wait(writing, 0, 0);
+       Atomics.wait(writing, 0, 1, 50);
+       connection.exec('COMMIT').close();`,
+      { eval: true, workerData: { path: file(), writing } },
+    );
+    await once(other, 'message');
+    Atomics.store(writing, 0, 1);
+    Atomics.notify(writing, 0);
+    const store = new ChangeStore(database);
+    store.update('shared', (change) => ({ ...change, detail: `${change.detail}, ours` }));
+    expect(store.get('shared').detail).toBe('made, theirs, ours');
+    await once(other, 'exit');
+    database.close();
+  });
+
+  it('go on reading while something keeps it locked, and write again once that lets go', () => {
+    using(openDatabase(folder), (database) => {
+      save(database, 'old');
+      database.all('PRAGMA busy_timeout = 0');
+      using(new Sqlite(file()).exec('BEGIN IMMEDIATE'), () => {
+        expect(() => save(database, 'refused')).toThrow(/another program keeps .* locked/);
+        expect(idsIn(database)).toEqual(['old']);
+      });
+      save(database, 'new');
+      expect(idsIn(database)).toEqual(['new', 'old']);
+    });
+  });
+
+  it('notice what the other wrote', () => {
+    using(openDatabase(folder), (database) => {
+      database.wasWrittenElsewhere();
+      save(database, 'ours');
+      expect(database.wasWrittenElsewhere()).toBe(false);
+      using(openDatabase(folder), (other) => save(other, 'theirs'));
+      expect(database.wasWrittenElsewhere()).toBe(true);
     });
   });
 });

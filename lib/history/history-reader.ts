@@ -1,9 +1,9 @@
-import type { Database, Statement } from 'better-sqlite3';
 import { isoTime } from '../model/format';
 import type { Activity, ContainerHistory } from '../model/history';
 import type { Ending } from '../model/verdict';
 import { countInto, type Buckets, type Occurrences } from './buckets';
-import { SeriesIndex, type SeriesName } from './series';
+import type { Database } from './database';
+import { findSeries, type SeriesName } from './series';
 
 const MOST_LISTED = 50;
 /** A loop leaves more than one termination behind, and a readiness fault more than a start's worth of failures. */
@@ -20,18 +20,15 @@ interface TerminationRow {
 
 export class HistoryReader {
   readonly #database: Database;
-  readonly #series: SeriesIndex;
-  readonly #statements = new Map<string, Statement>();
 
   constructor(database: Database) {
     this.#database = database;
-    this.#series = new SeriesIndex(database);
   }
 
   activity(name: SeriesName, buckets: Buckets): Activity {
-    const where = { series: this.#series.find(name) ?? null, from: buckets.from };
+    const where = { series: findSeries(this.#database, name), from: buckets.from };
     const count = (select: string): number[] =>
-      countInto(buckets, this.#all<Occurrences>(`${select} WHERE series = @series AND at >= @from`, where));
+      countInto(buckets, this.#database.all<Occurrences>(`${select} WHERE series = @series AND at >= @from`, where));
     return {
       failures: count('SELECT since, at, added FROM failures'),
       terminations: count('SELECT at AS since, at, 1 AS added FROM terminations'),
@@ -39,9 +36,9 @@ export class HistoryReader {
   }
 
   history(name: SeriesName, buckets: Buckets): ContainerHistory {
-    const where = { series: this.#series.find(name) ?? null, from: buckets.from };
+    const where = { series: findSeries(this.#database, name), from: buckets.from };
     const latest = <Row>(table: string): Row[] =>
-      this.#all<Row>(
+      this.#database.all<Row>(
         `SELECT * FROM ${table} WHERE series = @series AND at >= @from ORDER BY at DESC LIMIT ${MOST_LISTED}`,
         where,
       );
@@ -71,11 +68,11 @@ export class HistoryReader {
   /** Of its latest starts, in seconds. */
   longestStart(name: SeriesName): number | null {
     const latest = `SELECT seconds FROM starts WHERE series = @series ORDER BY at DESC LIMIT ${MOST_LISTED}`;
-    return this.#number(`SELECT max(seconds) AS value FROM (${latest})`, { series: this.#series.find(name) ?? null });
+    return this.#number(`SELECT max(seconds) AS value FROM (${latest})`, { series: findSeries(this.#database, name) });
   }
 
   troubledBefore(name: SeriesName, time: number): boolean {
-    const where = { series: this.#series.find(name) ?? null, from: time - TROUBLE.withinMs, time };
+    const where = { series: findSeries(this.#database, name), from: time - TROUBLE.withinMs, time };
     const within = 'WHERE series = @series AND at BETWEEN @from AND @time';
     const terminations = this.#number(`SELECT count(*) AS value FROM terminations ${within}`, where);
     const failures = this.#number(
@@ -86,12 +83,6 @@ export class HistoryReader {
   }
 
   #number(sql: string, parameters: object): number | null {
-    return this.#all<{ value: number | null }>(sql, parameters)[0]?.value ?? null;
-  }
-
-  #all<Row>(sql: string, parameters: object): Row[] {
-    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
-    this.#statements.set(sql, statement);
-    return statement.all(parameters) as Row[];
+    return this.#database.all<{ value: number | null }>(sql, parameters)[0]?.value ?? null;
   }
 }

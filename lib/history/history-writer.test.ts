@@ -74,7 +74,7 @@ describe('history', () => {
     expect(changes.logsOf('change-1')).toHaveLength(1);
 
     writer.prune(NOW + 15 * DAY * 1000);
-    expect(database.prepare('SELECT * FROM series').all()).toEqual([]);
+    expect(database.all('SELECT * FROM series')).toEqual([]);
     expect(changes.logsOf('change-1')).toEqual([]);
     expect(changes.get('change-1')).toEqual(storedChange());
   });

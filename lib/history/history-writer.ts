@@ -1,6 +1,6 @@
-import type { Database, Statement } from 'better-sqlite3';
+import type { Database } from './database';
 import type { Facts } from './facts';
-import { SeriesIndex, type SeriesName } from './series';
+import { findOrAddSeries, type SeriesName } from './series';
 
 /** Each of these is safe to repeat, which is what keeps a relist or a restart from counting anything twice. */
 const STATEMENTS = {
@@ -37,25 +37,15 @@ export const DEFAULT_LIMITS: HistoryLimits = { days: 14, rows: 200_000, logs: 50
 export class HistoryWriter {
   readonly #database: Database;
   readonly #limits: HistoryLimits;
-  readonly #series: SeriesIndex;
-  readonly #insert: Record<Table, Statement<[object]>>;
 
   constructor(database: Database, limits: HistoryLimits) {
     this.#database = database;
     this.#limits = limits;
-    this.#series = new SeriesIndex(database);
-    this.#insert = {
-      failures: database.prepare(STATEMENTS.failures),
-      terminations: database.prepare(STATEMENTS.terminations),
-      starts: database.prepare(STATEMENTS.starts),
-      rollouts: database.prepare(STATEMENTS.rollouts),
-    };
   }
 
   record(looks: [SeriesName, Facts][], now: number): void {
     const horizon = this.#horizon(now);
-    this.#database
-      .transaction(() => {
+this.#database.write(() => {
         for (const [name, facts] of looks) {
           const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
             ...rest,
@@ -63,32 +53,28 @@ export class HistoryWriter {
             certain: Number(certain),
           }));
           const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
-          let series: number | undefined;
+          let series: number | null = null;
           for (const table of TABLES) {
             for (const row of rows[table].filter(({ at }) => at >= horizon)) {
-              this.#insert[table].run({ ...row, now, series: (series ??= this.#series.findOrAdd(name)) });
+              series ??= findOrAddSeries(this.#database, name);
+this.#database.run(STATEMENTS[table], { ...row, now, series });
             }
           }
         }
-      })
-      .immediate();
+});
   }
 
   /** Drops what is too old, and then the oldest of what is too much. Changes are kept for good. */
   prune(now: number): void {
     const { rows, logs } = this.#limits;
     const unused = TABLES.map((table) => `id NOT IN (SELECT series FROM ${table})`).join(' AND ');
-    this.#database
-      .transaction(() => {
+this.#database.write(() => {
         for (const table of [...TABLES, 'logs']) {
-          const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET ?`;
-          this.#database
-            .prepare(`DELETE FROM ${table} WHERE at < ? OR rowid IN (${excess})`)
-            .run(this.#horizon(now), table === 'logs' ? logs : rows);
+          const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET @most`;
+this.#database.run(`DELETE FROM ${table} WHERE at < @horizon OR rowid IN (${excess})`, { horizon: this.#horizon(now), most: table === 'logs' ? logs : rows });
         }
-        this.#database.exec(`DELETE FROM series WHERE ${unused}`);
-      })
-      .immediate();
+        this.#database.run(`DELETE FROM series WHERE ${unused}`);
+});
   }
 
   #horizon(now: number): number {

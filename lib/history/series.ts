@@ -1,6 +1,5 @@
-import type { Database, Statement } from 'better-sqlite3';
 import type { ClusterIdentity } from '../model/records';
-import { OF_CLUSTER } from './database';
+import { OF_CLUSTER, type Database } from './database';
 
 /** One container of one cluster. It goes by name, so that its history outlives a redeploy. */
 export interface SeriesName {
@@ -8,24 +7,15 @@ export interface SeriesName {
   container: string;
 }
 
-export class SeriesIndex {
-  readonly #find: Statement<[object], number>;
-  readonly #add: Statement<[object]>;
+export function findSeries(database: Database, { cluster, container }: SeriesName): number | null {
+  const sql = `SELECT id FROM series WHERE container = @container AND ${OF_CLUSTER}`;
+  return database.all<{ id: number }>(sql, { ...cluster, container })[0]?.id ?? null;
+}
 
-  constructor(database: Database) {
-    this.#find = database
-      .prepare<[object], number>(`SELECT id FROM series WHERE container = @container AND ${OF_CLUSTER}`)
-      .pluck();
-    this.#add = database.prepare(
-      'INSERT INTO series (cluster_uid, cluster_address, container) VALUES (@uid, @address, @container)',
-    );
-  }
-
-  find({ cluster, container }: SeriesName): number | undefined {
-    return this.#find.get({ ...cluster, container });
-  }
-
-  findOrAdd(name: SeriesName): number {
-    return this.find(name) ?? Number(this.#add.run({ ...name.cluster, container: name.container }).lastInsertRowid);
-  }
+export function findOrAddSeries(database: Database, name: SeriesName): number | null {
+  const found = findSeries(database, name);
+  if (found !== null) return found;
+  const sql = 'INSERT INTO series (cluster_uid, cluster_address, container) VALUES (@uid, @address, @container)';
+  database.run(sql, { ...name.cluster, container: name.container });
+  return findSeries(database, name);
 }

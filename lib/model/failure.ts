@@ -35,7 +35,7 @@ const RUNTIME = /^(rpc error|OCI runtime|oci runtime|failed to (run|exec) in con
 
 /** Wording that is the kubelet's or the runtime's own from its first word on. */
 const PROBER_PATTERNS: Pattern[] = [
-  [/^HTTP probe failed with statuscode/, 'http-status'],
+  [/^HTTP probe failed with statuscode: \d{3}\b/, 'http-status'],
   [/^(command timed out|command ".*" timed out|timeout: (failed to connect|health rpc))/s, 'timeout'],
   [/^service unhealthy \(responded with/, 'grpc-status'],
   [/^error: this server does not implement the grpc health protocol/, 'grpc-unimplemented'],
@@ -100,7 +100,7 @@ export function readSignal(reason: string, fullMessage: string): Signal | null {
     kind: classifyOutput(output, result),
     result,
   };
-  if (signal.kind === 'http-status') signal.status = Number(/\d+/.exec(output)?.[0]);
+  if (signal.kind === 'http-status') signal.status = Number(/\d{3}/.exec(output)?.[0]);
   if (signal.kind === 'timeout' && /dial tcp .*timeout|waiting for connection|failed to connect/.test(output)) {
     signal.whileConnecting = true;
   }

@@ -47,7 +47,8 @@ export function capitalise(text: string): string {
 }
 
 export function truncate(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+  // A cut may fall between the halves of one character.
+  return text.length > length ? `${text.slice(0, length - 1).replace(/\p{Cs}$/u, '')}…` : text;
 }
 
 export function isoTime(milliseconds: number): string {

@@ -45,5 +45,6 @@ export function mapStrings<Value>(value: Value, replace: (text: string) => strin
 
 /** The same JSON, with the matching characters written as \u escapes. They must occur only inside strings. */
 export function escapeInJson(json: string, characters: RegExp): string {
-  return json.replace(characters, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return json.replace(characters, (character) => character.split('').map(escape).join(''));
 }

@@ -32,6 +32,8 @@ export interface Status {
   now: string;
   /** Null unless a source of metrics was given. */
   metrics: { problem: string | null } | null;
+  /** What keeps changes and history from being recorded, if anything does. */
+  storage: { problem: string | null };
   containers: number;
   troubles: Record<Trouble, number>;
   namespaces: string[];

@@ -1,5 +1,5 @@
-import type { Database } from 'better-sqlite3';
 import { bucketsUpTo } from '../history/buckets';
+import type { Database } from '../history/database';
 import type { Facts } from '../history/facts';
 import { HistoryReader } from '../history/history-reader';
 import { HistoryWriter, type HistoryLimits } from '../history/history-writer';
@@ -15,41 +15,53 @@ const CHART_BUCKETS = 60;
 const SPARKLINE_BUCKETS = 30;
 /** So that the first look at a large cluster does not hold up everything else. */
 const MOST_AT_ONCE = 1000;
+const MOST_WAITING = 20_000;
 
 /** Remembers what Kubernetes forgets. */
 export class Chronicle {
   readonly #source: Source;
+  readonly #database: Database;
   readonly #reader: HistoryReader;
   readonly #writer: HistoryWriter;
   readonly #unrecorded = new Map<string, WorkloadContainer>();
 
   constructor(source: Source, database: Database, limits: HistoryLimits) {
     this.#source = source;
+    this.#database = database;
     this.#reader = new HistoryReader(database);
     this.#writer = new HistoryWriter(database, limits);
   }
 
   note(container: WorkloadContainer): void {
+    // Containers come and go, and a damaged file never takes them.
+    if (this.#database.problem && this.#unrecorded.size >= MOST_WAITING) return;
     this.#unrecorded.set(container.id, container);
   }
 
-  /** Writes down some of what was noted. */
+  /** Writes down some of what was noted. While the file has a problem, the notes wait. */
   record(): void {
     // Until all kinds are in, a pod may be filed under the wrong workload, or lack the events that explain it.
     if (this.#unrecorded.size === 0 || !this.#source.status().synced) return;
+    if (this.#database.problem) return;
     const batch: WorkloadContainer[] = [];
-    for (const [id, container] of this.#unrecorded) {
-      this.#unrecorded.delete(id);
-      if (batch.push(container) === MOST_AT_ONCE) break;
+    for (const container of this.#unrecorded.values()) if (batch.push(container) === MOST_AT_ONCE) break;
+    try {
+      this.#writer.record(
+        batch.map((container): [SeriesName, Facts] => [this.#nameOf(container), factsOf(container)]),
+        this.#source.now(),
+      );
+    } finally {
+      if (!this.#database.problem) for (const { id } of batch) this.#unrecorded.delete(id);
     }
-    this.#writer.record(
-      batch.map((container): [SeriesName, Facts] => [this.#nameOf(container), factsOf(container)]),
-      this.#source.now(),
-    );
   }
 
   prune(): void {
-    this.#writer.prune(this.#source.now());
+    try {
+      this.#writer.prune(this.#source.now());
+    } catch (error) {
+      // The status tells of that, and it must not keep a server from starting.
+      if (!this.#database.problem) throw error;
+    }
   }
 
   pastOf(container: WorkloadContainer): Past {

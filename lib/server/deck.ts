@@ -1,9 +1,9 @@
-import type { Database } from 'better-sqlite3';
 import { BatchService } from '../changes/batch/batch-service';
 import { ChangeService } from '../changes/change-service';
 import { WritePath } from '../changes/write-path';
 import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
+import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import { isoTime } from '../model/format';
 import type { Viewer } from '../model/people';
@@ -58,12 +58,14 @@ export class Deck {
   readonly #chores: Chores;
   #statusMayDiffer = false;
   #lastStatus = '';
+  #storageProblem: string | null = null;
 
   constructor(options: DeckOptions) {
     const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
     const readOnly = whyReadOnly(options);
     this.#options = options;
-    this.#chores = new Chores(options.onError);
+    // The database's problem is told once, not by each chore that meets it.
+    this.#chores = new Chores((message) => message === database.problem || options.onError(message));
     this.#inquiry = new Inquiry({
       source,
       config: options.config,
@@ -110,6 +112,7 @@ export class Deck {
     });
     this.#chores.every(FLUSH_MS, () => this.#flush());
     this.#chores.every(AGE_MS, () => board.age());
+    this.#chores.every(AGE_MS, () => this.#tendDatabase());
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
@@ -137,7 +140,7 @@ export class Deck {
   }
 
   status(viewer: Viewer): Status {
-    const { source, label } = this.#options;
+    const { source, label, database } = this.#options;
     const { board, metrics } = this.#inquiry;
     const views = board.rows(viewer).map(({ view }) => view);
     const troubles: Status['troubles'] = { restarting: 0, unready: 0, flapping: 0, unchecked: 0 };
@@ -145,7 +148,8 @@ export class Deck {
     return {
       source: source.status(),
       label,
-      readOnly: whyReadOnly(this.#options),
+      readOnly: whyReadOnly(this.#options) ?? database.problem,
+      storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
       containers: views.length,
@@ -168,6 +172,17 @@ export class Deck {
     return this.#inquiry.readMetrics(
       steps.flatMap(({ workload, container }) => this.#inquiry.board.byName(workload, container)?.container ?? []),
     );
+  }
+
+  #tendDatabase(): void {
+    const { database, onError } = this.#options;
+    database.recover();
+    if (database.wasWrittenElsewhere()) this.#notifier.note('changes');
+    if (database.problem === this.#storageProblem) return;
+    this.#storageProblem = database.problem;
+    this.#notifier.note('status');
+    this.#notifier.note('changes');
+    onError(database.problem ?? 'Changes can be recorded again.');
   }
 
   #flush(): void {

@@ -1,4 +1,4 @@
-import type { Database } from 'better-sqlite3';
+import type { Database } from '../history/database';
 import type { HistoryLimits } from '../history/history-writer';
 import { LogReader } from '../measure/log-reader';
 import { MetricsCache } from '../measure/metrics-cache';

@@ -35,7 +35,7 @@ function listenersIn(line: string): Listener[] {
   if (!ANNOUNCES.test(line) || NOT_A_LISTENER.test(line)) return [];
   return [...line.matchAll(ADDRESS), ...line.matchAll(WORDED_PORT)]
     .map(([, host, port]) => ({ port: Number(port), on: placeOf(host) }))
-    .filter(({ port }) => port <= 65535);
+    .filter(({ port }) => port >= 1 && port <= 65535);
 }
 
 export function readLogClues(log: string): LogClues {

@@ -6,7 +6,7 @@ import { isSpread } from './style';
 
 const SPACE = /\s*/y;
 const COMMA_NEXT = /[ \t]*,/y;
-const COMMENT_NEXT = /[ \t]*(,?)[ \t]*#/y;
+const COMMENT_NEXT = /[ \t]*(?![ \t])(,?)[ \t]*#/y;
 const COMMENT_LINE = /(?:\r\n?|\n)( *)#[^\r\n]*/y;
 
 function matchAt(pattern: RegExp, text: string, offset: number): RegExpExecArray | null {

@@ -11,7 +11,7 @@ import { objectsIn, placeOfJson, placeOfNode, type Place } from './objects';
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
 const OWN_KIND = /^kind:.*/gm;
-const ENDS_IN_OVERLAY = /^#@overlay\/.*\s*$(?![^])/m;
+const ENDS_IN_OVERLAY = /^#@overlay\/.*(?:[\r\n]\s*)?(?![^])/m;
 
 /** Cut apart by lines, as kubectl does it, so that a broken document costs only itself. */
 function documentsIn(text: string): Span[] {

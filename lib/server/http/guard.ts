@@ -47,7 +47,7 @@ export function checkHost({ host }: GuardSettings, headers: Headers): void {
 
 /** A script that sends the token needs no Origin. A cookie does, since any page can make a browser send it. */
 export function authenticate(settings: GuardSettings, { headers, method }: Pick<Request, 'headers' | 'method'>): void {
-  const bearer = isToken(settings, /^Bearer +(.+)$/i.exec(headers.get('authorization') ?? '')?.[1]);
+  const bearer = isToken(settings, /^Bearer +(\S.*)$/i.exec(headers.get('authorization') ?? '')?.[1]);
   if (!bearer && !hasSession(settings, headers)) {
     const message = 'Open the address that Probedeck printed, or send its token as Authorization: Bearer.';
     throw new ProbedeckError('unauthenticated', message);

@@ -4,7 +4,7 @@ import { adapterFor } from '../../owners/registry';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, PODS, readerOf, type KindReader } from '../kinds';
 
 function isCustom(apiVersion: unknown): boolean {
-  return typeof apiVersion === 'string' && /\..*\//.test(apiVersion);
+  return typeof apiVersion === 'string' && /^[^./]*\.[^/]*\//.test(apiVersion);
 }
 
 function saysAnything(value: unknown): boolean {

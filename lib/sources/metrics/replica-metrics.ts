@@ -45,11 +45,11 @@ function total(samples: Sample[]): number {
 function latencyOf(samples: Sample[]): ProbeCounters['latency'] {
   const count = freshest(named(samples, PROBE_SERIES.durationCount));
   const seconds = freshest(named(samples, PROBE_SERIES.durationSum));
-  if (!count || seconds === null) return null;
+  if (count === null || count < 1 || seconds === null) return null;
   const bounds = named(samples, PROBE_SERIES.durationBucket)
     .filter(({ value }) => value * 100 >= count * 99)
     .map(({ labels }) => parseNumber(labels.get('le')))
-    .filter(Number.isFinite);
+    .filter((bound) => Number.isFinite(bound) && bound >= 0);
   return { meanSeconds: seconds / count, p99Seconds: bounds.sort((a, b) => a - b)[0] ?? null };
 }
 
@@ -79,7 +79,8 @@ function metricsOf(samples: Sample[]): ReplicaMetrics {
 
 /** By `replicaKey`. The probe series are the kubelet's totals; the CPU series are increases over a recent span. */
 export function toReplicaMetrics(pods: MeasuredPod[], samples: Sample[]): Map<string, ReplicaMetrics> {
-  const known = samples.filter(({ value }) => Number.isFinite(value) && value >= 0);
+  // No counter gets beyond that, and sums of what is larger could overflow.
+  const known = samples.filter(({ value }) => value >= 0 && value <= Number.MAX_SAFE_INTEGER);
   return new Map(
     [...groupByReplica(pods, known)]
       .map(([key, own]) => [key, metricsOf(own)] as const)

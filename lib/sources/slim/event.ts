@@ -5,13 +5,14 @@ import type { EventRecord } from '../../model/records';
 import { parseTime, readMetadata } from './metadata';
 
 const LONGEST_MESSAGE = 2000;
+const LONGEST_REASON = 128;
 
 /** Null for an event that is not about a pod. */
 export function slimEvent(event: EventManifest): EventRecord | null {
   const subject = event.involvedObject ?? event.regarding;
   if (subject?.kind !== 'Pod' || !subject.uid) return null;
   const { ref, createdAt } = readMetadata({ apiVersion: 'v1', kind: 'Event' }, event);
-  const reason = event.reason ?? '';
+  const reason = truncate(event.reason ?? '', LONGEST_REASON);
   const message = truncate(event.message ?? event.note ?? '', LONGEST_MESSAGE);
   const firstAt = parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp ?? event.eventTime) ?? createdAt;
   return {
@@ -19,7 +20,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
     uid: ref.uid,
     name: ref.name,
     podUid: subject.uid,
-    container: /\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
+    container: /^[^{]*\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
     warning: event.type === 'Warning',
     reason,
     message,

@@ -6,7 +6,7 @@ import { allContainers, slimPodSpec } from './pod-spec';
 import { slimTraits } from './traits';
 
 /** A full version (1.4.2), a commit or a date. By convention these name one build for good; "1.4" and "stable" move. */
-const FIXED_TAG = /\d+\.\d+\.\d+|(?<![a-z])[0-9a-f]{7,}(?![a-z])|\d{4}-\d\d-\d\d/;
+const FIXED_TAG = /\d\.\d+\.\d|(?<![a-z])[0-9a-f]{7,}(?![a-z])|\d{4}-\d\d-\d\d/;
 
 function floats({ image, imagePullPolicy }: ContainerManifest): boolean {
   if (!image || image.includes('@')) return false;
