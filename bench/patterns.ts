@@ -57,7 +57,14 @@ async function measure([name, words, read]: (typeof READERS)[number]): Promise<s
     suspects.push({ shape, small, large: await millisecondsFor(read, textOf(shape, SMALL * GROWTH), RUNS) });
   }
   const { shape, small, large } = suspects.reduce((worst, each) => (each.large > worst.large ? each : worst));
-  return [name, String(tried.length), JSON.stringify(shape), small.toFixed(2), large.toFixed(2), (large / small).toFixed(1)];
+  return [
+    name,
+    String(tried.length),
+    JSON.stringify(shape),
+    small.toFixed(2),
+    large.toFixed(2),
+    (large / small).toFixed(1),
+  ];
 }
 
 const rows: string[][] = [];

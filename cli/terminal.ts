@@ -28,7 +28,9 @@ export function printJson(value: unknown): void {
 export function printTable(head: string[], rows: string[][]): void {
   const lines = [head, ...rows].map((cells) => cells.map((cell) => printable(cell, LONGEST_CELL)));
   const widths = head.map((_, column) =>
-    lines.map((cells) => cells[column]?.length ?? 0).reduce((widest, width) => (width > WIDEST_COLUMN ? widest : Math.max(widest, width)), 0),
+    lines
+      .map((cells) => cells[column]?.length ?? 0)
+      .reduce((widest, width) => (width > WIDEST_COLUMN ? widest : Math.max(widest, width)), 0),
   );
   for (const cells of lines)
     say(

@@ -45,21 +45,31 @@ describe('whatever the text', () => {
   });
 
   it('a log names only ports that there can be, and hides no line after it', () => {
-    holds(anyTextOf(WORDS.log), (text) => {
-      const { listeners } = readLogClues(`listening on port ${text}\nlistening on 127.0.0.1:4321`);
-      expect(listeners).toContainEqual({ port: 4321, on: 'loopback' });
-      expect(listeners.filter(({ port }) => !(port >= 1 && port <= 65535))).toEqual([]);
-    }, { examples: [['00']] });
+    holds(
+      anyTextOf(WORDS.log),
+      (text) => {
+        const { listeners } = readLogClues(`listening on port ${text}\nlistening on 127.0.0.1:4321`);
+        expect(listeners).toContainEqual({ port: 4321, on: 'loopback' });
+        expect(listeners.filter(({ port }) => !(port >= 1 && port <= 65535))).toEqual([]);
+      },
+      { examples: [['00']] },
+    );
   });
 
   it("the audit's findings on a command are short, and hold no number that is none", () => {
-    const examples = [`timeout ${'9'.repeat(400)} check`, `sleep ${'9'.repeat(400)}`, 'a '.repeat(5000)].map((text) => [`sh\t-c\t${text}`]);
-    holds(anyTextOf(WORDS.command), (text) => {
-      for (const { message, fix } of auditCommand(text)) {
-        expect(message.length).toBeLessThan(600);
-        expect(`${message} ${fix?.label}`).not.toMatch(/NaN|Infinity|∞/);
-      }
-    }, { examples, numRuns: 150 });
+    const examples = [`timeout ${'9'.repeat(400)} check`, `sleep ${'9'.repeat(400)}`, 'a '.repeat(5000)].map((text) => [
+      `sh\t-c\t${text}`,
+    ]);
+    holds(
+      anyTextOf(WORDS.command),
+      (text) => {
+        for (const { message, fix } of auditCommand(text)) {
+          expect(message.length).toBeLessThan(600);
+          expect(`${message} ${fix?.label}`).not.toMatch(/NaN|Infinity|∞/);
+        }
+      },
+      { examples, numRuns: 150 },
+    );
   });
 
   it('metrics are finite, and never negative', async () => {
@@ -68,7 +78,11 @@ describe('whatever the text', () => {
     const labels = 'namespace="shop",pod="web",container="app",probe_type="Liveness",result="successful"';
     const run = (id) =>
       fc
-        .tuple(...series.map((name) => fc.tuple(number, number).map(([le, value]) => `${name}{${labels},id="${id}",le="${le}"} ${value}`)))
+        .tuple(
+          ...series.map((name) =>
+            fc.tuple(number, number).map(([le, value]) => `${name}{${labels},id="${id}",le="${le}"} ${value}`),
+          ),
+        )
         .map((lines) => lines.join('\n'));
     await fc.assert(
       fc.asyncProperty(run('a'), anyTextOf(WORDS.metrics), run('b'), async (...parts) => {
@@ -78,7 +92,18 @@ describe('whatever the text', () => {
             expect(value ?? 0).toSatisfy((known) => Number.isFinite(known) && known >= 0);
         }
       }),
-      { ...FUZZ, examples: [[0, 1].map((id) => Object.values(CPU_SERIES).map((name) => `${name}{${labels},id="${id}"} 1e308`).join('\n')).concat('')] },
+      {
+        ...FUZZ,
+        examples: [
+          [0, 1]
+            .map((id) =>
+              Object.values(CPU_SERIES)
+                .map((name) => `${name}{${labels},id="${id}"} 1e308`)
+                .join('\n'),
+            )
+            .concat(''),
+        ],
+      },
     );
   });
 });

@@ -26,7 +26,9 @@ export function Events({ events }: { events: EventSummary[] }): ReactNode {
                 </Badge>
               </td>
               <td className="tabular-nums">{count}</td>
-              <td className="w-full min-w-80 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">{visible(message)}</td>
+              <td className="w-full min-w-80 font-mono text-xs/5 wrap-anywhere whitespace-pre-wrap">
+                {visible(message)}
+              </td>
               <td className="font-mono text-xs/5 whitespace-nowrap text-muted">{truncate(visible(pod), 64)}</td>
             </tr>
           ))}

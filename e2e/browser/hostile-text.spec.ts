@@ -16,9 +16,9 @@ test('hostile names and events stay text, and no screen grows wider for them', a
     const overflow = (each) => Math.max(each.scrollWidth, document.documentElement.scrollWidth) - window.innerWidth;
     expect(await main.evaluate(overflow)).toBeLessThanOrEqual(0);
     expect((await main.textContent())!.length).toBeLessThan(200_000);
-await page.screenshot({path: `/tmp/h/durable-shot${n++}.png`});
+    await page.screenshot({ path: `/tmp/h/durable-shot${n++}.png` });
   };
-let n=0;
+  let n = 0;
 
   await expectIntact();
   await goTo(page, 'Audit');
@@ -31,5 +31,6 @@ let n=0;
   expect(await events.textContent()).not.toMatch(UNPRINTABLE);
   expect(await events.evaluate((table) => table.scrollWidth - table.clientWidth)).toBe(0);
   await expectIntact();
-await events.scrollIntoViewIfNeeded();await page.screenshot({path: `/tmp/h/durable-shot${n++}.png`});
+  await events.scrollIntoViewIfNeeded();
+  await page.screenshot({ path: `/tmp/h/durable-shot${n++}.png` });
 });

@@ -7,7 +7,9 @@ import type { Actor, Viewer } from '../model/people';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { viewChange } from './change-view';
 import { hashOf } from './request-hash';
+import { UNRECORDED } from './sender';
 import { takeBackOf } from './take-back';
+import { markUndone } from './transitions';
 import { unblockAccess, unblockChange } from './unblock';
 import type { WritePath, WritePathOptions } from './write-path';
 
@@ -34,7 +36,8 @@ export class ChangeService {
   }
 
   async access(viewer: Viewer, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
-    const { source, lookup, readOnly } = this.#options;
+    const { source, lookup } = this.#options;
+    const readOnly = this.#path.refusal();
     const { control } = lookup.byId(viewer, containerId).container;
     if (readOnly) return { allowed: false, reason: readOnly };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
@@ -58,19 +61,24 @@ export class ChangeService {
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
   async undo(actor: Actor, id: string, request: UndoRequest): Promise<Change> {
     this.#path.connected();
-    const undo = await this.#path.undo(actor, this.#stored(actor, id), request);
-    return this.#view((request.dryRun && undo) || this.#stored(actor, id));
+    const change = this.#stored(actor, id);
+    const undo = await this.#path.undo(actor, change, request);
+    if (!undo) return this.get(actor, id);
+    if (request.dryRun) return this.#view(undo);
+    // Not read again: the undo is made even if that could not be recorded.
+    const warnings = undo.warnings.includes(UNRECORDED) ? [...change.warnings, UNRECORDED] : change.warnings;
+    return this.#view({ ...markUndone(change, undo), warnings });
   }
 
   async mayUndo(viewer: Viewer, id: string): Promise<Access> {
     const [{ target }] = this.#stored(viewer, id).steps;
-    const { readOnly } = this.#options;
+    const readOnly = this.#path.refusal();
     return readOnly ? { allowed: false, reason: readOnly } : this.#path.connected().writer.access(target);
   }
 
   async mayUnblock(viewer: Viewer, id: string): Promise<Access> {
     const change = this.#stored(viewer, id);
-    const { readOnly } = this.#options;
+    const readOnly = this.#path.refusal();
     if (readOnly) return { allowed: false, reason: readOnly };
     return unblockAccess({ ...this.#options, ...this.#path.connected() }, change);
   }

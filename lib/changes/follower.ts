@@ -1,17 +1,12 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
-import { isProbedeckError } from '../model/errors';
 import { sameJson } from '../model/json';
 import { isSome, mapSome } from '../model/some';
-import { holds } from '../owners/field-patch';
-import type { Source, Writer } from '../sources/source';
+import type { Source } from '../sources/source';
 import type { Lookup } from './lookup';
 import { outcomeOf, overallOutcome, type Observation } from './outcome';
-import { markFailed, recordApplied } from './transitions';
-import { readTarget } from './target';
+import type { ReadBack } from './read-back';
 
-/** By now the API server has either stored a patch or given up on it. */
-const PATCH_SETTLES_MS = 75_000;
 const READ_BACK_EVERY_MS = 10_000;
 /** A change that was not cured may yet come right, once a dependency is back or a slow start ends. */
 const SECOND_CHANCE_MS = 60 * 60_000;
@@ -20,6 +15,7 @@ export interface FollowerOptions {
   source: Source;
   store: ChangeStore;
   lookup: Lookup;
+  readBack: ReadBack;
   /** Whether this process is still waiting for the answer to the change's patch. */
   isSending(changeId: string): boolean;
   onChange(): void;
@@ -41,7 +37,7 @@ export class Follower {
   }
 
   async follow(): Promise<void> {
-    const { source, isSending } = this.#options;
+    const { source, readBack, isSending } = this.#options;
     // Quiet on a stale view is no evidence.
     if (!source.writer || source.status().state !== 'live') return;
 
@@ -49,7 +45,7 @@ export class Follower {
     const unclear = changes.filter((change) => !this.#advance(change) && change.state !== 'not-cured');
     if (unclear.length === 0 || Date.now() < this.#readBackAt) return;
     this.#readBackAt = Date.now() + READ_BACK_EVERY_MS;
-    for (const change of unclear) await this.#readBack(source.writer, change);
+    for (const change of unclear) await readBack.settle(source.writer, change);
   }
 
   /** False where the cache cannot tell. */
@@ -71,10 +67,11 @@ export class Follower {
     const steps = mapSome(change.steps, (step, index) => ({ ...step, watch: outcomes[index]?.watch ?? null }));
     const next: StoredChange = { ...change, state, detail, verdict, unblock, steps };
     // A verdict's counts move all the time, and are not worth a write each.
-    if (!sameJson({ ...next, verdict: next.verdict?.remedy }, { ...change, verdict: change.verdict?.remedy })) {
-      store.save(next);
-      onChange();
-    }
+    const differs = !sameJson(
+      { ...next, verdict: next.verdict?.remedy },
+      { ...change, verdict: change.verdict?.remedy },
+    );
+    if (differs && store.replace(change, next)) onChange();
     return true;
   }
 
@@ -91,42 +88,5 @@ export class Follower {
       seesEvents: source.seesEvents(step.target.namespace),
       appliedAt: change.createdAt,
     };
-  }
-
-  /** Settles a patch whose answer was lost, and a change whose target has left the cache. Nothing is sent twice. */
-  async #readBack(writer: Writer, change: StoredChange): Promise<void> {
-    const { source, store, onChange } = this.#options;
-    const [step] = change.steps;
-    // A patch is applied whole or not at all, so one step tells of them all.
-    const found = await this.#look(writer, step);
-    if (!sameJson(store.get(change.id), change)) return;
-    if (found === 'gone') {
-      store.save({
-        ...change,
-        state: 'superseded',
-        unblock: null,
-        detail: `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`,
-      });
-    } else if (step.state === 'pending' && found === 'applied') {
-      recordApplied(this.#options, change);
-    } else if (step.state === 'pending' && found === 'absent' && source.now() - change.createdAt > PATCH_SETTLES_MS) {
-      store.save(markFailed(change, 'The answer to the patch was lost, and the cluster does not have the change.'));
-    } else {
-      return;
-    }
-    onChange();
-  }
-
-  async #look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
-    try {
-      if (step.state === 'applied' && step.workload.uid !== step.target.uid) await writer.read(step.workload);
-      const { manifest, record } = await readTarget(writer, step.target);
-      if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === step.container))
-        return 'gone';
-      return step.edits.every(({ path, after }) => holds(manifest, path, after)) ? 'applied' : 'absent';
-    } catch (error) {
-      if (!isProbedeckError(error)) throw error;
-      return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';
-    }
   }
 }

@@ -62,12 +62,15 @@ export class Sentry {
     const applied = store.appliedAt(cluster, site).length;
     try {
       const manifest = await writer.read(target);
-      // A change of our own that was under way meanwhile could pass for a revert.
-
-      const latest = store.appliedAt(cluster, site);
-      if (store.isPendingAt(cluster, site) || latest.length !== applied) return READ_AGAIN_MS.failed;
-      const altered = reviewSite(site, latest, manifest, source.now());
-      store.save(...altered);
+      const altered = store.atomically(() => {
+        const latest = store.appliedAt(cluster, site);
+        // A change of our own that was under way meanwhile could pass for a revert.
+        if (store.pendingAt(cluster, site).length > 0 || latest.length !== applied) return null;
+        const reviewed = reviewSite(site, latest, manifest, source.now());
+        store.save(...reviewed);
+        return reviewed;
+      });
+      if (!altered) return READ_AGAIN_MS.failed;
       if (altered.length > 0) onChange();
       return undefined;
     } catch (error) {

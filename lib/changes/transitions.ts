@@ -1,11 +1,19 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import type { StepState } from '../model/change';
+import { isUnderWay, type StepState } from '../model/change';
 import { mapSome } from '../model/some';
 import type { Source } from '../sources/source';
 
 function withStepState(steps: StoredChange['steps'], state: StepState): StoredChange['steps'] {
   return mapSome(steps, (step) => ({ ...step, state }));
+}
+
+export function isPending(change: StoredChange | undefined): boolean {
+  return change?.steps[0].state === 'pending' && isUnderWay(change);
+}
+
+export function withWarning(change: StoredChange, warning: string | null): StoredChange {
+  return warning ? { ...change, warnings: [...change.warnings, warning] } : change;
 }
 
 export function markPending(change: StoredChange): StoredChange {
@@ -18,28 +26,29 @@ export function markFailed(change: StoredChange, detail: string): StoredChange {
   return { ...change, state: 'failed', detail, idempotency: null, steps: withStepState(change.steps, 'failed') };
 }
 
-/** An undo that was applied closes the change that it undoes, in the same transaction. */
-export function recordApplied(
-  { source, store }: { source: Source; store: ChangeStore },
-  change: StoredChange,
-): StoredChange {
-  const applied: StoredChange = {
+export function markApplied(source: Source, change: StoredChange): StoredChange {
+  return {
     ...change,
     // A file has no pods to follow.
     state: source.status().kind === 'files' ? 'settled' : change.state,
     detail: change.steps[0].reach,
     steps: withStepState(change.steps, 'applied'),
   };
-  const undone = change.undoes === null ? undefined : store.get(change.undoes);
-  if (undone)
-    store.save(applied, {
-      ...undone,
-      state: 'undone',
-      detail: `Undone by ${change.actor}.`,
-      verdict: null,
-      unblock: null,
-      undoneBy: change.id,
-    });
-  else store.save(applied);
-  return applied;
+}
+
+export function markUndone(change: StoredChange, { id, actor }: StoredChange): StoredChange {
+  return { ...change, state: 'undone', detail: `Undone by ${actor}.`, verdict: null, unblock: null, undoneBy: id };
+}
+
+/**
+ * An undo that was applied closes the change that it undoes, in the same transaction.
+ * False where it was recorded as applied already, and may have moved on since.
+ */
+export function recordApplied(store: ChangeStore, applied: StoredChange): boolean {
+  return store.atomically(() => {
+    if (store.get(applied.id)?.steps[0].state === 'applied') return false;
+    store.save(applied);
+    if (applied.undoes !== null) store.update(applied.undoes, (change) => markUndone(change, applied));
+    return true;
+  });
 }

@@ -2,7 +2,7 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import type { Unblock } from '../model/change';
 import type { Access } from '../model/container';
-import { ProbedeckError } from '../model/errors';
+import { messageOf, ProbedeckError } from '../model/errors';
 import { isoTime } from '../model/format';
 import type { Actor } from '../model/people';
 import type { Rollout } from '../model/records';
@@ -74,6 +74,7 @@ export async function unblockChange(
   }
 
   const [{ target }] = change.steps;
+  store.requireRoom();
   if (replica) {
     await saveOldLogs(source, store, change.id, [replica]);
     await writer.remove(replica.pod);
@@ -81,12 +82,14 @@ export async function unblockChange(
     const guard: PatchOperation = { op: 'test', path: '/metadata/uid', value: target.uid };
     await writer.patch(target, [guard, ...release(unblock, rollout)], { dryRun: false });
   }
-  const latest = store.get(change.id) ?? change;
-  store.save({
-    ...latest,
-    unblock: null,
-    unblocked: [...latest.unblocked, { at: isoTime(source.now()), actor: actor.name, label }],
-  });
+  const taken = { at: isoTime(source.now()), actor: actor.name, label };
+  try {
+    store.update(change.id, (latest) => ({ ...latest, unblock: null, unblocked: [...latest.unblocked, taken] }));
+  } catch (cause) {
+    throw new ProbedeckError('storage', `The step was taken, but that could not be recorded. ${messageOf(cause)}`, {
+      cause,
+    });
+  }
   // The step is taken and recorded whether or not its Event may be written.
   await writer
     .announce(target, 'ProbeChangeUnblocked', `${label}, by ${actor.name} with Probedeck (change ${change.id})`)

@@ -16,8 +16,11 @@ import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planChange, type Known, type StepRequest } from './plan';
+import { ReadBack } from './read-back';
 import { sendChange } from './sender';
 import { Sentry } from './sentry';
+import { markPending } from './transitions';
+import { Turn } from './turn';
 
 export interface WritePathOptions {
   source: Source;
@@ -32,6 +35,8 @@ export interface WriteOptions extends Partial<Pick<StoredChange, 'idempotency' |
   dryRun?: boolean;
   /** All its risks are accepted, or those with these codes. */
   confirm?: boolean | Risk['code'][];
+  /** Throws to call the change off. Nothing is written to the database between this and the change's record. */
+  lastCheck?(): void;
 }
 
 export interface Edit extends ContainerEdit {
@@ -62,14 +67,25 @@ export class WritePath {
   readonly follower: Follower;
   readonly sentry: Sentry;
   readonly #options: WritePathOptions;
+  readonly #readBack: ReadBack;
   readonly #queue = new KeyedQueue();
   readonly #sending = new Set<string>();
 
   constructor(options: WritePathOptions) {
     this.#options = options;
-    const following = { ...options, isSending: (id: string): boolean => this.#sending.has(id) };
+    this.#readBack = new ReadBack(options);
+    const following = {
+      ...options,
+      readBack: this.#readBack,
+      isSending: (id: string): boolean => this.#sending.has(id),
+    };
     this.follower = new Follower(following);
     this.sentry = new Sentry(following);
+  }
+
+  /** Why no change can be made, whatever its target. */
+  refusal(): string | null {
+    return this.#options.readOnly ?? this.#options.store.problem;
   }
 
   /** Throws why nothing can be written just now. */
@@ -89,18 +105,18 @@ export class WritePath {
   /** The edits must all go to one target. */
   async edit(actor: Actor, edits: Some<Edit>, options: WriteOptions): Promise<StoredChange> {
     const steps = mapSome(edits, editStep);
-    return this.alone(steps[0].target, async () => {
+    return this.#inTurn(steps, options, async (turn) => {
       const { idempotency } = options;
       const earlier = idempotency && this.#options.store.byIdempotencyKey(actor.name, idempotency.key);
       if (earlier && earlier.idempotency?.requestHash !== idempotency?.requestHash) throw keyReused();
-      return earlier ?? this.#carryOut(actor, steps, options, null);
+      return earlier ?? this.#carryOut(actor, steps, { ...options, turn, undoes: null });
     });
   }
 
   /** Resolves to the undo, which is a change of its own, or to null for a change that was undone already. */
   async undo(actor: Actor, { id, steps }: StoredChange, options: WriteOptions): Promise<StoredChange | null> {
     const { cluster } = this.connected();
-    return this.alone(steps[0].target, async () => {
+    return this.#inTurn(steps, options, async (turn) => {
       const change = this.#options.store.get(id);
       if (!change || !isSameCluster(change.cluster, cluster)) {
         const message = 'This change was made on another cluster, or to other files. Open that source to undo it.';
@@ -114,7 +130,28 @@ export class WritePath {
       }
       const backwards = mapSome(change.steps, (step) => this.#undoStep(step));
       backwards.reverse();
-      return this.#carryOut(actor, backwards, options, id);
+      return this.#carryOut(actor, backwards, { ...options, turn, undoes: id });
+    });
+  }
+
+  /** Begins again where another server came first, and so finds that one's result, as a second click does. */
+  #inTurn<Result>(
+    steps: Some<Pick<Step, 'target' | 'site'>>,
+    { dryRun }: WriteOptions,
+    attempt: (turn: Turn) => Promise<Result>,
+  ): Promise<Result> {
+    const sites = steps.map(({ site }) => site);
+    return this.alone(steps[0].target, async () => {
+      const { writer, cluster } = this.connected();
+      for (;;) {
+        const turn = new Turn(this.#options.store, cluster, sites);
+        try {
+          if (!dryRun) await this.#readBack.clear(writer, cluster, sites);
+          return await attempt(turn);
+        } catch (error) {
+          if (!turn.isLost()) throw error;
+        }
+      }
     });
   }
 
@@ -130,11 +167,10 @@ export class WritePath {
   async #carryOut(
     actor: Actor,
     steps: Some<Step>,
-    options: WriteOptions,
-    undoes: string | null,
+    options: WriteOptions & { turn: Turn; undoes: string | null },
   ): Promise<StoredChange> {
     const { source, store, lookup, onChange } = this.#options;
-    const { dryRun, confirm, idempotency = null, batch = null } = options;
+    const { dryRun, confirm, lastCheck, turn, undoes, idempotency = null, batch = null } = options;
     const { writer, cluster } = this.connected();
     const followed = this.follower.followed().flatMap((change) => change.steps);
     const requests = mapSome(steps, (step) => ({
@@ -167,12 +203,13 @@ export class WritePath {
     const risks = plan.risks.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
     if (risks.length > 0) throw confirmationRequired(risks);
 
+    // What cannot be recorded is not sent.
+    const pending = markPending(change);
+    turn.take(pending, lastCheck);
     this.#sending.add(change.id);
     try {
-      const replicas = replicasWorthALog(steps.flatMap(({ known }) => known ?? []));
-      return await sendChange({ source, writer, store }, change, operations, () =>
-        saveOldLogs(source, store, change.id, replicas),
-      );
+      await saveOldLogs(source, store, change.id, replicasWorthALog(steps.flatMap(({ known }) => known ?? [])));
+      return await sendChange({ source, writer, store }, pending, operations);
     } finally {
       this.#sending.delete(change.id);
       onChange();

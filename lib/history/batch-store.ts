@@ -105,19 +105,20 @@ export class BatchStore {
     this.#database = database;
   }
 
-  /** Adds it, unless another has its idempotency key. Returns the one that is stored. */
-  add(batch: StoredBatch): StoredBatch {
-    return this.#database.write(() => {
-      const earlier = batch.idempotency && this.byIdempotencyKey(batch.actor, batch.idempotency.key);
-      if (!earlier) this.#save(batch);
-      return earlier ?? batch;
-    });
+  /** Throws if another has its idempotency key. */
+  add(batch: StoredBatch): void {
+    this.#save(batch);
+  }
+
+  /** Whether what is stored is still what was read. */
+  isCurrent(read: StoredBatch): boolean {
+    return sameJson(this.get(read.id), read);
   }
 
   /** Does nothing, and returns false, if what is stored is no longer what was read. */
   replace(read: StoredBatch, next: StoredBatch): boolean {
     return this.#database.write(() => {
-      const unchanged = sameJson(this.get(read.id), read);
+      const unchanged = this.isCurrent(read);
       if (unchanged) this.#save(next);
       return unchanged;
     });
@@ -133,8 +134,8 @@ export class BatchStore {
 
   /** The ids of those that have more to send. */
   moving(cluster: ClusterIdentity): string[] {
-const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`;
-return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
+    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`;
+    return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
   }
 
   /** Newest first, from after the batch with the id `before`. */
@@ -144,8 +145,8 @@ return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredBatch[] {
-const sql = `SELECT * FROM batches WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
-return this.#database.read(() => this.#database.all<BatchRow>(sql, { ...parameters, limit }).map(fromRow));
+    const sql = `SELECT * FROM batches WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
+    return this.#database.read(() => this.#database.all<BatchRow>(sql, { ...parameters, limit }).map(fromRow));
   }
 
   #save(batch: StoredBatch): void {

@@ -88,7 +88,9 @@ export class ChangeStore {
       .all<ObjectRef & { site: string; generation: number; seq: number }>(
         `SELECT max(seq) AS seq, site, generation, api_version AS apiVersion, kind, namespace, name, steps.uid
          FROM changes JOIN steps ON change_id = id
-         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`, cluster)
+         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`,
+        cluster,
+      )
       .map(({ site, generation, apiVersion, kind, namespace, name, uid }) => ({
         site,
         generation,
@@ -136,7 +138,9 @@ export class ChangeStore {
 
   logsOf(changeId: string): SavedLog[] {
     return this.#database
-      .all<{ pod: string; at: number; text: string }>('SELECT * FROM logs WHERE change_id = @changeId ORDER BY at', { changeId })
+      .all<{ pod: string; at: number; text: string }>('SELECT * FROM logs WHERE change_id = @changeId ORDER BY at', {
+        changeId,
+      })
       .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text }));
   }
 
@@ -162,8 +166,11 @@ export class ChangeStore {
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredChange[] {
-const changes = `SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
-const stepsOf = ({ id }: ChangeRow): StepRow[] => this.#database.all('SELECT * FROM steps WHERE change_id = @id ORDER BY position', { id });
-return this.#database.read(() => this.#database.all<ChangeRow>(changes, { ...parameters, limit }).map((row) => fromRows(row, stepsOf(row))));
+    const changes = `SELECT * FROM changes WHERE ${condition} ORDER BY seq DESC LIMIT @limit`;
+    const stepsOf = ({ id }: ChangeRow): StepRow[] =>
+      this.#database.all('SELECT * FROM steps WHERE change_id = @id ORDER BY position', { id });
+    return this.#database.read(() =>
+      this.#database.all<ChangeRow>(changes, { ...parameters, limit }).map((row) => fromRows(row, stepsOf(row))),
+    );
   }
 }

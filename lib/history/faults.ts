@@ -35,7 +35,7 @@ export function isLasting(fault: Fault): boolean {
 }
 
 export function describeFault(fault: Fault, path: string, cause: unknown): string {
-  const lead = 'No change can be recorded, so none is made';
+  const lead = 'Nothing can be recorded, so no new change is made';
   const elsewhere = 'restart with another --data-dir';
   switch (fault) {
     case 'damaged':

@@ -45,36 +45,39 @@ export class HistoryWriter {
 
   record(looks: [SeriesName, Facts][], now: number): void {
     const horizon = this.#horizon(now);
-this.#database.write(() => {
-        for (const [name, facts] of looks) {
-          const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
-            ...rest,
-            by,
-            certain: Number(certain),
-          }));
-          const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
-          let series: number | null = null;
-          for (const table of TABLES) {
-            for (const row of rows[table].filter(({ at }) => at >= horizon)) {
-              series ??= findOrAddSeries(this.#database, name);
-this.#database.run(STATEMENTS[table], { ...row, now, series });
-            }
+    this.#database.write(() => {
+      for (const [name, facts] of looks) {
+        const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
+          ...rest,
+          by,
+          certain: Number(certain),
+        }));
+        const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
+        let series: number | null = null;
+        for (const table of TABLES) {
+          for (const row of rows[table].filter(({ at }) => at >= horizon)) {
+            series ??= findOrAddSeries(this.#database, name);
+            this.#database.run(STATEMENTS[table], { ...row, now, series });
           }
         }
-});
+      }
+    });
   }
 
   /** Drops what is too old, and then the oldest of what is too much. Changes are kept for good. */
   prune(now: number): void {
     const { rows, logs } = this.#limits;
     const unused = TABLES.map((table) => `id NOT IN (SELECT series FROM ${table})`).join(' AND ');
-this.#database.write(() => {
-        for (const table of [...TABLES, 'logs']) {
-          const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET @most`;
-this.#database.run(`DELETE FROM ${table} WHERE at < @horizon OR rowid IN (${excess})`, { horizon: this.#horizon(now), most: table === 'logs' ? logs : rows });
-        }
-        this.#database.run(`DELETE FROM series WHERE ${unused}`);
-});
+    this.#database.write(() => {
+      for (const table of [...TABLES, 'logs']) {
+        const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET @most`;
+        this.#database.run(`DELETE FROM ${table} WHERE at < @horizon OR rowid IN (${excess})`, {
+          horizon: this.#horizon(now),
+          most: table === 'logs' ? logs : rows,
+        });
+      }
+      this.#database.run(`DELETE FROM series WHERE ${unused}`);
+    });
   }
 
   #horizon(now: number): number {

@@ -2,9 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { visible } from './visible';
 
 describe('visible', () => {
-  it.each(['a\tb\nc', 'می\u200cخواهم', '👩\u200d💻', 'Tiếng Việt'.normalize('NFD'), 'שלום 日本語'])('keeps %j', (text) => {
-    expect(visible(text)).toBe(text);
-  });
+  it.each(['a\tb\nc', 'می\u200cخواهم', '👩\u200d💻', 'Tiếng Việt'.normalize('NFD'), 'שלום 日本語'])(
+    'keeps %j',
+    (text) => {
+      expect(visible(text)).toBe(text);
+    },
+  );
 
   it.each([
     ['\u001b[2Jok\rno\r\n', '\ufffd[2Jok\ufffdno\n'],

@@ -93,6 +93,8 @@ export interface Source {
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */
   locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null;
+  /** Whether the namespace is among those that it was asked to read. */
+  watches(namespace: string): boolean;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
   logTail(replica: Replica, of: LogOf): Promise<RawLog>;

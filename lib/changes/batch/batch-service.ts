@@ -46,10 +46,20 @@ export class BatchService {
     const { idempotencyKey: key, containerIds, action, dryRun } = request;
     if (key === undefined || dryRun) return this.#create(actor, request, null);
     const requestHash = hashOf([containerIds, action]);
+    const earlier = (): Batch | undefined => {
+      const found = this.#tools.batches.byIdempotencyKey(actor.name, key);
+      if (found && found.idempotency?.requestHash !== requestHash) throw keyReused();
+      return found && this.#view(found);
+    };
     return this.runner.alone(`${actor.name} ${key}`, async () => {
-      const earlier = this.#tools.batches.byIdempotencyKey(actor.name, key);
-      if (earlier && earlier.idempotency?.requestHash !== requestHash) throw keyReused();
-      return earlier ? this.#view(earlier) : this.#create(actor, request, { key, requestHash });
+      try {
+        return earlier() ?? (await this.#create(actor, request, { key, requestHash }));
+      } catch (error) {
+        // Another server may have taken the key meanwhile.
+        const theirs = earlier();
+        if (theirs) return theirs;
+        throw error;
+      }
     });
   }
 
@@ -144,7 +154,7 @@ export class BatchService {
     }
     if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
     if (!request.confirm) askAbout(batch.items.flatMap(({ risks }) => risks));
-    batches.save(batch);
+    batches.add(batch);
     onChange();
     return this.#view(batch);
   }
@@ -157,17 +167,20 @@ export class BatchService {
     const { path, batches, onChange } = this.#tools;
     const { cluster } = path.connected();
     return this.runner.alone(id, async () => {
-      const batch = this.#stored(actor, id);
-      if (!isSameCluster(batch.cluster, cluster)) {
-        throw new ProbedeckError(
-          'other-cluster',
-          'This batch was made on another cluster, or to other files. Open that source.',
-        );
+      // Decided afresh if another server has moved it on meanwhile.
+      for (;;) {
+        const batch = this.#stored(actor, id);
+        if (!isSameCluster(batch.cluster, cluster)) {
+          throw new ProbedeckError(
+            'other-cluster',
+            'This batch was made on another cluster, or to other files. Open that source.',
+          );
+        }
+        const updated = { ...batch, ...(await decide(batch)) };
+        if (!batches.replace(batch, updated)) continue;
+        onChange();
+        return this.#view(updated);
       }
-      const updated = { ...batch, ...(await decide(batch)) };
-      batches.save(updated);
-      onChange();
-      return this.#view(updated);
     });
   }
 

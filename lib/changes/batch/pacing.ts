@@ -5,6 +5,7 @@ import { isUnderWay } from '../../model/change';
 import { TROUBLES } from '../../model/verdict';
 import type { Lookup } from '../lookup';
 import { isPacedByHand } from '../stall';
+import { isPending } from '../transitions';
 
 // Decides what a batch does next, from what is stored and what the cache shows.
 
@@ -85,10 +86,6 @@ export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
   if (waiting.length === 0 && busy === 0) return { type: 'finish' };
   const proved = all.some(isProof) || (busy === 0 && !waiting.some(({ item }) => item.hasPods));
   return { type: 'send', items: waiting.slice(0, Math.max(0, (proved ? atOnce : 1) - busy)) };
-}
-
-function isPending(change: StoredChange | undefined): boolean {
-  return change?.steps[0].state === 'pending' && isUnderWay(change);
 }
 
 /** Those whose change an undo of the batch would take back: the sick first, and then the latest. */

@@ -5,7 +5,7 @@ import { countOf } from '../../model/format';
 import type { Actor } from '../../model/people';
 import { isSome } from '../../model/some';
 import { KeyedQueue } from '../keyed-queue';
-import type { WritePath, WritePathOptions } from '../write-path';
+import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';
 import { refusalIn } from './attempts';
 import { nextMove, nextUndoMove, progressOf, type Progress } from './pacing';
 
@@ -56,9 +56,9 @@ export class BatchRunner {
 
   /** On a stale view, a workload that got worse would look well. */
   #maySend(): boolean {
-    const { source, readOnly } = this.#tools;
+    const { source, path } = this.#tools;
     const { state, kind } = source.status();
-    return !readOnly && (state === 'live' || kind === 'files');
+    return !path.refusal() && (state === 'live' || kind === 'files');
   }
 
   /** Resolves to whether it sent or skipped anything. */
@@ -66,29 +66,32 @@ export class BatchRunner {
     const { source, store, batches, lookup } = this.#tools;
     const batch = batches.get(id);
     if (batch?.state !== 'running' && batch?.state !== 'undoing') return false;
+    // It is left to a server that can see what its changes do.
+    if (batch.state === 'running' && !batch.items.every(({ edits }) => source.watches(edits[0].workload.namespace)))
+      return false;
     const all = progressOf(batch, store.ofBatch(id));
     const atOnce = source.status().kind === 'files' ? FILES_AT_ONCE : batch.atOnce;
     const undoing = batch.state === 'undoing';
     const move = undoing ? nextUndoMove(all, atOnce, source.now()) : nextMove(all, atOnce, lookup);
     if (move.type !== 'send') {
-      this.#save({ ...batch, ...(move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all)) });
+      this.#amend(batch, move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all));
       return false;
     }
 
-    let { items } = batch;
     for (const progress of move.items) {
       try {
         await (undoing ? this.#undo(batch, progress) : this.#apply(batch, progress));
       } catch (error) {
         const refusal: Partial<StoredItem> = { [undoing ? 'kept' : 'skipped']: refusalIn(error) };
-        items = items.with(progress.position, { ...progress.item, ...refusal });
-        this.#save({ ...batch, items });
+        this.#amend(batch, { items: batch.items.with(progress.position, { ...progress.item, ...refusal }) });
+        break;
       }
     }
     return move.items.length > 0;
   }
 
-  async #apply({ id, actor }: StoredBatch, { item, position }: Progress): Promise<void> {
+  async #apply(batch: StoredBatch, { item, position }: Progress): Promise<void> {
+    const { id, actor } = batch;
     const { path, lookup } = this.#tools;
     const edits = item.edits.flatMap(({ workload, container, probes, revision }) => {
       const known = lookup.byName(workload, container);
@@ -99,19 +102,27 @@ export class BatchRunner {
     }
     await path.edit(actorNamed(actor), edits, {
       confirm: item.risks.map(({ code }) => code),
-      batch: { id, item: position },
+      ...this.#asItem(batch, position),
       // So that two servers on one data folder cannot both send it.
       idempotency: { key: `${id}/${position}`, requestHash: id },
     });
   }
 
-  async #undo({ id, actor, undoActor }: StoredBatch, { change, position }: Progress): Promise<void> {
-    const options = { confirm: true, batch: { id, item: position } };
-    if (change) await this.#tools.path.undo(actorNamed(undoActor ?? actor), change, options);
+  async #undo(batch: StoredBatch, { change, position }: Progress): Promise<void> {
+    const options = { confirm: true, ...this.#asItem(batch, position) };
+    if (change) await this.#tools.path.undo(actorNamed(batch.undoActor ?? batch.actor), change, options);
   }
 
-  #save(batch: StoredBatch): void {
-    this.#tools.batches.save(batch);
-    this.#tools.onChange();
+  /** Nothing is sent for a batch that another server has stopped, or otherwise changed, since it was read. */
+  #asItem(batch: StoredBatch, position: number): WriteOptions {
+    const lastCheck = (): void => {
+      if (!this.#tools.batches.isCurrent(batch)) throw new ProbedeckError('conflict', 'The batch has moved on.');
+    };
+    return { batch: { id: batch.id, item: position }, lastCheck };
+  }
+
+  /** Dropped if the batch has moved on. The next round decides afresh. */
+  #amend(batch: StoredBatch, fields: Partial<StoredBatch>): void {
+    if (this.#tools.batches.replace(batch, { ...batch, ...fields })) this.#tools.onChange();
   }
 }

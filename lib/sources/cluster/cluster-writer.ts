@@ -77,6 +77,8 @@ export class ClusterWriter implements Writer {
       });
       return { manifest: body, warnings: warningsIn(headers) };
     } catch (cause) {
+      // It was turned away unread, so it is not in doubt, as it would be after any other such error.
+      if (!dryRun && hasStatus(cause, 429)) throw new ProbedeckError('too-many', cause.message, { cause });
       if (!isFailedGuard(cause)) throw cause;
       const message = `Someone changed ${target.kind} ${target.name} at the same moment. Look at it again, then retry.`;
       throw new ProbedeckError('conflict', message, { cause });

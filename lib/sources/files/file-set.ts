@@ -23,7 +23,7 @@ export class FileSet {
   catalog: Catalog = { objects: new Map(), gaps: [] };
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
-  readonly #namespaces: readonly string[];
+  readonly namespaces: readonly string[];
   readonly #root: string;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
@@ -32,7 +32,7 @@ export class FileSet {
 
   private constructor(paths: readonly string[], namespaces: readonly string[]) {
     this.#paths = paths;
-    this.#namespaces = namespaces;
+    this.namespaces = namespaces;
     this.#root = commonFolder(paths.map((path) => resolve(path)));
   }
 
@@ -98,7 +98,7 @@ export class FileSet {
   #publish(): void {
     const before = this.catalog;
     const { objects, gaps } = catalogOf([...this.#files.values()], {
-      namespaces: this.#namespaces,
+      namespaces: this.namespaces,
       patches: this.#patches,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });

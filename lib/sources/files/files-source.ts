@@ -121,6 +121,10 @@ class FilesSource implements Source {
     };
   }
 
+  watches(namespace: string): boolean {
+    return this.#files.namespaces.length === 0 || this.#files.namespaces.includes(namespace);
+  }
+
   seesEvents(): boolean {
     return this.#overview.hasEvents;
   }

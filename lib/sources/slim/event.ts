@@ -2,10 +2,9 @@ import { readSignal } from '../../model/failure';
 import { truncate } from '../../model/format';
 import type { EventManifest } from '../../model/manifest';
 import type { EventRecord } from '../../model/records';
-import { parseTime, readMetadata } from './metadata';
+import { LONGEST_REASON, parseTime, readMetadata } from './metadata';
 
 const LONGEST_MESSAGE = 2000;
-const LONGEST_REASON = 128;
 
 /** Null for an event that is not about a pod. */
 export function slimEvent(event: EventManifest): EventRecord | null {

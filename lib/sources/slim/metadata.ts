@@ -2,6 +2,9 @@ import type { Manifest } from '../../model/manifest';
 import type { ObjectRef, OwnerRecord } from '../../model/records';
 import { hintsOf } from '../../owners/hints';
 
+/** Kubernetes' own limit for an event's reason. It sets none for a container's. */
+export const LONGEST_REASON = 128;
+
 export type KindRef = Pick<ObjectRef, 'apiVersion' | 'kind'>;
 
 export function parseTime(timestamp: string | null | undefined): number | null {

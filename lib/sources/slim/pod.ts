@@ -1,3 +1,4 @@
+import { truncate } from '../../model/format';
 import type { ContainerStatusManifest, PodManifest, PodSpecManifest } from '../../model/manifest';
 import { secretsIn } from '../../model/masking';
 import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
@@ -5,7 +6,7 @@ import type { ContainerStatus, PodRecord } from '../../model/records';
 import { isSecretVariable } from '../../model/secrets';
 import { adapterFor } from '../../owners/registry';
 import { seeThroughMesh } from './mesh';
-import { parseTime, readMetadata } from './metadata';
+import { LONGEST_REASON, parseTime, readMetadata } from './metadata';
 import { allContainers, isSidecar, slimPodSpec } from './pod-spec';
 import { slimTraits } from './traits';
 
@@ -22,7 +23,7 @@ function slimStatus({
   return {
     name,
     state: state?.running ? 'running' : idleState,
-    waitingReason: state?.waiting?.reason ?? null,
+    waitingReason: state?.waiting?.reason ? truncate(state.waiting.reason, LONGEST_REASON) : null,
     startedAt: parseTime(state?.running?.startedAt),
     started: started ?? Boolean(state?.running),
     ready: ready ?? false,
@@ -30,7 +31,7 @@ function slimStatus({
     termination: ended
       ? {
           exitCode: ended.exitCode,
-          reason: ended.reason ?? '',
+          reason: truncate(ended.reason ?? '', LONGEST_REASON),
           startedAt: parseTime(ended.startedAt),
           finishedAt: parseTime(ended.finishedAt),
         }

@@ -1,0 +1,108 @@
+import { setTimeout } from 'node:timers/promises';
+import type { ChangeStore } from '../history/change-store';
+import type { StoredChange, StoredStep } from '../history/stored-change';
+import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
+import { formatSeconds } from '../model/format';
+import type { ClusterIdentity } from '../model/records';
+import { holds } from '../owners/field-patch';
+import type { Source, Writer } from '../sources/source';
+import { announce } from './announce';
+import { readTarget } from './target';
+import { isPending, markApplied, markFailed, recordApplied, withWarning } from './transitions';
+
+/** By now the API server has either stored a patch or given up on it, and a file has long been written. */
+const SETTLES_MS = { cluster: 75_000, files: 10_000 };
+/** A change this young may be on its way from another server, which saves logs first. */
+const ON_ITS_WAY_MS = 5000;
+const LOOK_EVERY_MS = 50;
+
+interface ReadBackOptions {
+  source: Source;
+  store: ChangeStore;
+  readOnly: string | null;
+  onChange(): void;
+}
+
+async function look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
+  try {
+    if (step.state === 'applied' && step.workload.uid !== step.target.uid) await writer.read(step.workload);
+    const { manifest, record } = await readTarget(writer, step.target);
+    if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === step.container))
+      return 'gone';
+    return step.edits.every(({ path, after }) => holds(manifest, path, after)) ? 'applied' : 'absent';
+  } catch (error) {
+    if (!isProbedeckError(error)) throw error;
+    return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';
+  }
+}
+
+/** Asks the source itself what became of a change. Nothing is sent twice. */
+export class ReadBack {
+  readonly #options: ReadBackOptions;
+  readonly #firstMetAt = new Map<string, number>();
+
+  constructor(options: ReadBackOptions) {
+    this.#options = options;
+  }
+
+  /** Settles a patch whose answer was lost, and a change whose target has left the cache. */
+  async settle(writer: Writer, change: StoredChange): Promise<void> {
+    const { source, store, onChange } = this.#options;
+    const [step] = change.steps;
+    // Before the read: the patch may still land while a slow answer is on its way here.
+    const overdue = isPending(change) && this.#ageOf(change) > SETTLES_MS[source.status().kind];
+    // A patch is applied whole or not at all, so one step tells of them all.
+    const found = await look(writer, step);
+    if (found === 'gone') {
+      const detail = `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`;
+      store.replace(change, { ...change, state: 'superseded', unblock: null, detail });
+    } else if (found === 'applied' && isPending(change)) {
+      await this.#adopt(writer, markApplied(source, change));
+    } else if (found === 'absent' && overdue) {
+      const detail = 'The answer to the patch was lost, and the cluster does not have the change.';
+      store.replace(change, markFailed(change, detail));
+    } else {
+      return;
+    }
+    this.#firstMetAt.delete(change.id);
+    onChange();
+  }
+
+  /** Throws while a change at these sites is in doubt. With a second one, a read could not tell whose patch landed. */
+  async clear(writer: Writer, cluster: ClusterIdentity, sites: string[]): Promise<void> {
+    const { source, store } = this.#options;
+    const inDoubt = (id: string): boolean => isPending(store.get(id));
+    for (const change of sites.flatMap((site) => store.pendingAt(cluster, site))) {
+      if (inDoubt(change.id)) await this.settle(writer, change);
+      while (inDoubt(change.id) && this.#ageOf(change) < ON_ITS_WAY_MS) await setTimeout(LOOK_EVERY_MS);
+      if (!inDoubt(change.id)) continue;
+      const { kind, name } = change.steps[0].target;
+      const seconds = (SETTLES_MS[source.status().kind] - this.#ageOf(change)) / 1000;
+      const when = seconds >= 1 ? `in ${formatSeconds(seconds)}` : 'once it can be read';
+      throw new ProbedeckError(
+        'unreachable',
+        `A change to ${kind} ${name} has had no answer, and may still be applied. Nothing more was sent: try again ${when}.`,
+      );
+    }
+  }
+
+  async #adopt(writer: Writer, applied: StoredChange): Promise<void> {
+    const { store, readOnly } = this.#options;
+    try {
+      if (!recordApplied(store, applied) || readOnly) return;
+    } catch (cause) {
+      const { kind, name } = applied.steps[0].target;
+      const message = `The last change to ${kind} ${name} was applied, but that is not recorded yet. ${messageOf(cause)}`;
+      throw new ProbedeckError('storage', message, { cause });
+    }
+    const warning = await announce(writer, applied);
+    if (warning) store.update(applied.id, (latest) => withWarning(latest, warning));
+  }
+
+  /** By the source's clock, or by this process's where that stands still or was set back. */
+  #ageOf({ id, createdAt }: StoredChange): number {
+    const metAt = this.#firstMetAt.get(id) ?? performance.now();
+    this.#firstMetAt.set(id, metAt);
+    return Math.max(this.#options.source.now() - createdAt, performance.now() - metAt);
+  }
+}
