@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { tempTree } from '../../scripts/temp-tree';
@@ -29,17 +30,23 @@ describe('-f', () => {
     });
   });
 
-  it('reads a folder and a file together, and refuses to change them', async () => {
+  it('edits a manifest, undoes that, and refuses to change the dump beside it', async () => {
     const folder = tempTree({ 'web.yaml': manifest('web'), 'deep/api.yml': manifest('api') });
+    const text = () => readFileSync(join(folder, 'deep/api.yml'), 'utf8');
     const probedeck = await serve('-f', folder, '-f', RECORDING);
     expect((await probedeck.api('status')).body.namespaces).toEqual(['default', 'shop']);
     const { id, probes } = await probedeck.container('default', 'api');
     expect(probes.liveness).toEqual(HTTP_PROBE);
 
-    expect((await probedeck.api(`containers/${id}/access`)).body).toMatchObject({ allowed: false });
-    expect(await probedeck.api('changes', { containerId: id, probes: { liveness: null } })).toMatchObject({
-      status: 403,
-      body: { error: { code: 'read-only' } },
+    const edit = { probes: { liveness: { timeoutSeconds: 7 } }, confirm: true };
+    const { body: change } = await probedeck.api('changes', { containerId: id, ...edit });
+    expect(text()).toContain('timeoutSeconds: 7');
+    await probedeck.api(`changes/${change.id}/undo`, { confirm: true });
+    expect(text()).toBe(manifest('api'));
+
+    const dumped = await probedeck.container('shop', 'checkout');
+    expect(await probedeck.api('changes', { containerId: dumped.id, ...edit })).toMatchObject({
+      body: { error: { code: 'locked', message: expect.stringContaining('dump') } },
     });
   });
 

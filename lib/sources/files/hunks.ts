@@ -19,7 +19,7 @@ interface Replacement {
 
 /** As patch and Git count them, for whom a carriage return is part of the line. */
 function linesOf(text: string): string[] {
-  return text.split(/(?<=\n)/);
+  return text === '' ? [] : text.split(/(?<=\n)/);
 }
 
 function trimmed(old: string[], from: number, to: number, lines: string[]): Replacement {
