@@ -49,7 +49,7 @@ class Composer {
   roots(): Node[] {
     const roots: Node[] = [];
     while (this.#events[this.#next++]) while (!this.#closes()) roots.push(this.#node(0));
-    return roots;
+    return roots.filter(({ start, end }) => start < end);
   }
 
   #closes(): boolean {
@@ -190,7 +190,7 @@ function merged(members: Pair[]): Pick<Mapping, 'value' | 'merge'> {
   return { value: Object.fromEntries(entries), merge };
 }
 
-/** The documents in one part of a text. Throws a Flaw. */
+/** The documents in one part of a text, less the empty ones. Throws a Flaw. */
 export function compose(text: string, span: Span): Node[] {
   return new Composer(text, span).roots();
 }

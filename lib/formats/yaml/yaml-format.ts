@@ -7,6 +7,7 @@ import { jsonValuesIn } from './json-values';
 import { LARGEST_DOCUMENT, TOO_LARGE } from './limits';
 import { lineFinder, type Span } from './lines';
 import { objectsIn, placeOfJson, placeOfNode, type Place } from './objects';
+import { readPlainBlocks } from './plain-blocks';
 
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
@@ -32,7 +33,7 @@ function placesIn(text: string, span: Span): Place[] {
   if (span.end - span.start > LARGEST_DOCUMENT) throw new Flaw(span.start, TOO_LARGE);
   let roots;
   try {
-    roots = compose(text, span);
+    roots = readPlainBlocks(text, span) ?? compose(text, span);
   } catch (error) {
     throw error instanceof Flaw ? explain(text, span, error) : error;
   }
