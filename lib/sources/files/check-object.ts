@@ -23,7 +23,8 @@ function fieldPathOf(value: unknown, [key, ...rest]: readonly PropertyKey[]): Pa
 }
 
 function check<Value>(schema: z.ZodType<Value>, value: unknown, above: readonly string[] = []): Value {
-  const result = schema.safeParse(value);
+  // Compiling each schema takes longer than checking a whole release without.
+  const result = schema.safeParse(value, { jitless: true });
   if (result.success) return result.data;
   const [{ path, message } = { path: [], message: '' }] = result.error.issues;
   throw new BadField([...above, ...fieldPathOf(value, path)], `${[...above, ...path].join('.')}: ${message}`);
