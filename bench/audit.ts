@@ -46,8 +46,9 @@ function checkov(folder: string): Contender {
 }
 
 function time({ command: [program, ...flags], count }: Contender, signal: AbortSignal): Promise<[number, number]> {
-  // Checkov would otherwise ask PyPI for its newest version.
-  const env = { ...process.env, CKV_SKIP_PACKAGE_UPDATE_CHECK: 'true' };
+  // A bare environment, since a shell's own can slow either down. Checkov must not ask PyPI for its newest version.
+  const { PATH, HOME, NODE_ENV } = process.env;
+  const env = { PATH, HOME, NODE_ENV, CKV_SKIP_PACKAGE_UPDATE_CHECK: 'true' };
   const began = performance.now();
   return new Promise((resolve, reject) => {
     execFile(program, flags, { env, signal, timeout: LONGEST_RUN_MS, maxBuffer: 2 ** 30 }, (error, output) => {

@@ -36,7 +36,9 @@ export function explain(text: string, { start, end }: Span, flaw: Flaw): Flaw {
     .slice(1, lineEnd(text, flaw.offset) - start)
     .search(new RegExp(`(?:^ *|:|-)${ODD_SPACE.source}`, 'm'));
   if (odd >= 0) return new Flaw(start + 1 + odd, NO_BREAK_SPACE);
-  return /^\s*\/[/*]/.test(line) ? new Flaw(flaw.offset, JSON_COMMENT) : flaw;
+  const comment = /^[ \t]*\/[/*]/m.exec(source.slice(0, lineEnd(text, flaw.offset) - start));
+  const isJson = /^\s*[{[/]/.test(source);
+  return comment && isJson ? new Flaw(start + comment.index, JSON_COMMENT) : flaw;
 }
 
 function yttMark(text: string, { start, end }: Span, roots: Node[]): Flaw | null {
@@ -72,7 +74,8 @@ function misread(node: Node, inFlow: boolean): Flaw | null {
 /** Two objects with no `---` between them read as the second alone. */
 function runTogether(root: Node): Flaw | null {
   if (root.kind !== 'mapping' || root.members.filter(({ name }) => name === 'kind').length < 2) return null;
-  const again = root.members.find(({ name }, index, all) => all.findIndex((pair) => pair.name === name) < index);
+  const seen = new Set<string>();
+  const again = root.members.find(({ name }) => seen.has(name) || !seen.add(name));
   return new Flaw(again?.start ?? root.start, 'a second object begins with no "---" before it');
 }
 

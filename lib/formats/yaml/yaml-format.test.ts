@@ -79,6 +79,7 @@ describe('reading YAML and JSON', () => {
     ['['.repeat(20_000) + ']'.repeat(20_000), 1, 'nested too deeply'],
     ['{\n"a": 1\n"b": 2\n}', 3, 'comma'],
     ['{\n"a": {\n"b": 2\n', 3, 'not closed'],
+    ['// Ours.\n{\n"a": 1\n}', 1, '// comment'],
     ['a: {{ x }}\n---\nb: {{ y }}', 1, 'template'],
     ['#@overlay/match by=overlay.all\n---\nkind: Deployment', 1, 'ytt'],
   ])('reads nothing of text %#, and says why once', async (text, line, reason) => {

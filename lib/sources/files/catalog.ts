@@ -1,6 +1,7 @@
 import { dirname } from 'node:path';
 import { groupOf, uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
 import type { Gap } from '../../model/status';
+import { patchDetector } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
 import type { FileObject } from './read-objects';
 
@@ -87,16 +88,15 @@ function link(objects: Map<string, Held>, options: CatalogOptions): void {
 export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions): Catalog {
   const { namespaces, patches } = options;
   const files = all.filter(({ path }) => !patches.has(path));
-  const wholest = new Map<string, number>();
-  for (const { label, wholeness } of files.flatMap(({ candidates }) => candidates))
-    wholest.set(label, Math.max(wholeness, wholest.get(label) ?? 0));
+  const isPatch = patchDetector(files.flatMap(({ candidates }) => candidates));
 
   const objects = new Map<string, Held>();
   const gaps = all.flatMap((file) => file.gaps);
   for (const file of files) {
-    for (const { label, namespace, wholeness, object, gap } of file.candidates) {
+    for (const candidate of file.candidates) {
+      const { namespace, object, gap } = candidate;
       const wanted = namespaces.length === 0 || namespaces.includes(namespace) || object?.record.type === 'node';
-      if (!wanted || wholeness < (wholest.get(label) ?? 0)) continue;
+      if (!wanted || isPatch(candidate)) continue;
       if (gap) gaps.push(gap);
       if (!object) continue;
       const held = withOwnUid(hold(object, file), objects.get(uidOf(object.record)));

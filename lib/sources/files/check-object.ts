@@ -32,8 +32,8 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, above: readonly 
 
 function checkTemplate(template: unknown, path: readonly string[]): JsonObject {
   const checked = check(templateSchema, template, path);
-  const names = allContainers(checked.spec).map(({ name }) => name);
-  const repeated = names.find((name, index) => names.indexOf(name) < index);
+  const seen = new Set<string>();
+  const repeated = allContainers(checked.spec).find(({ name }) => seen.has(name) || !seen.add(name))?.name;
   if (repeated === undefined) return checked;
   const containers = [...path, 'spec', 'containers'];
   throw new BadField(containers, `${formatPath(containers)} has two containers named ${repeated}`);

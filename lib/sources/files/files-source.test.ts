@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { deploymentText, openSource } from '@/fixtures/files';
 import { tempTree } from '../../../scripts/temp-tree';
+import { Inventory } from '../../inventory/inventory';
 import { handlerTypeOf, PROBE_TYPES } from '../../model/probe';
 import { openFiles } from './files-source';
 
@@ -69,6 +70,28 @@ describe('openFiles', () => {
     const { names, source } = await openSource(root);
     expect([names(), source.status().gaps]).toEqual([['web'], []]);
     await expect(openSource(join(root, 'prod/patches/api.yaml'))).rejects.toThrow('no pod or workload');
+  });
+
+  it('takes neither a broken copy nor a namesake in another namespace for a patch', async () => {
+    const { names, source } = await open({
+      'a.yaml': deploymentText('web, namespace: a'),
+      'b.yaml': deploymentText('web, namespace: b').replace(/selector: .*/, ''),
+      'c.yaml': deploymentText('web, namespace: a').replace('    spec:', '    sepc:'),
+    });
+    expect([names(), source.status().gaps]).toMatchObject([['web', 'web'], [{ line: 7 }]]);
+  });
+
+  it('lets a Pod and a Job be edited, unless they were dumped', async () => {
+    const job = deploymentText('job').replace('apps/', 'batch/').replace('Deployment', 'Job');
+    const { records } = await open({
+      'a.json': pod('a'),
+      'b.yaml': job,
+      'c.yaml': job.replace('job}', 'old, uid: x}'),
+    });
+    const inventory = new Inventory('key');
+    for (const record of records.values()) inventory.upsert(record);
+    const containers = [...inventory.takeChanged()].flatMap((key) => inventory.containersOf(key));
+    expect(containers.map(({ control }) => control.locked)).toEqual([null, null, expect.stringContaining('a dump')]);
   });
 
   it('keeps a dump as a snapshot, and says that it has no events', async () => {

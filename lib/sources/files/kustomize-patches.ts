@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { DEFAULT_FORMAT } from '../../formats/registry';
 import { valueAt } from '../../model/json';
 import { decodeText } from '../text';
+import type { Candidate } from './read-objects';
 
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
@@ -30,4 +31,16 @@ export async function findPatches(paths: readonly string[]): Promise<Set<string>
     for (const patch of listed.flat()) patches.add(patch);
   }
   return patches;
+}
+
+/** Tells an object that repeats the name of a more complete one. Either of the two may leave its namespace out. */
+export function patchDetector(candidates: readonly Candidate[]): (candidate: Candidate) => boolean {
+  const wholest = new Map<string, number>();
+  for (const { label, namespace, wholeness } of candidates) {
+    for (const key of [label, `${namespace}/${label}`]) wholest.set(key, Math.max(wholeness, wholest.get(key) ?? 0));
+  }
+  return ({ label, namespace, wholeness }) => {
+    const keys = namespace === 'default' ? [label] : [`${namespace}/${label}`, `default/${label}`];
+    return keys.some((key) => (wholest.get(key) ?? 0) > wholeness);
+  };
 }

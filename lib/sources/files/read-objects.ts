@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import type { Entry } from '../../formats/format';
+import { messageOf } from '../../model/errors';
 import { formatPath, isJsonObject, valueAt, type JsonObject } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import type { SourceRecord } from '../../model/records';
@@ -24,7 +25,7 @@ export interface FileObject {
 
 /** An object that is shown, or reported, unless the other files show it to be a patch. */
 export interface Candidate {
-  /** Its kind and name. A patch often leaves the namespace out. */
+  /** Its kind and name. */
   label: string;
   namespace: string;
   /** 0 if it lacks containers or an image, 1 if it lacks the selector that its kind requires, and otherwise 2. */
@@ -46,9 +47,15 @@ function templatePathOf(kind: KindReader, object: JsonObject): readonly string[]
   return kind === PODS || valueAt(object, ['spec', 'workloadRef']) ? undefined : adapterFor(kind)?.templatePath;
 }
 
+/** For an object that has no containers where they belong. */
+function misplacesContainers(object: JsonObject): boolean {
+  return !isDumped(object) && /"containers?":/i.test(JSON.stringify(object));
+}
+
 function wholenessOf(object: JsonObject, templatePath: readonly string[] | undefined): number {
   if (!templatePath) return 2;
   const containers = valueAt(object, [...templatePath, 'spec', 'containers']);
+  if (!containers && misplacesContainers(object)) return 2;
   if (!Array.isArray(containers) || !containers.every((container) => valueAt(container, ['image']))) return 0;
   return object.apiVersion === 'apps/v1' && !valueAt(object, ['spec', 'selector']) ? 1 : 2;
 }
@@ -58,9 +65,9 @@ function readObject(kind: KindReader, entry: Entry, name: string, placeUid: stri
   const templatePath = templatePathOf(kind, written);
   const containers = templatePath && [...templatePath, 'spec', 'containers'];
   if (containers && !valueAt(written, containers)) {
-    // A patch has none to show, nor has an operator's ControllerRevision. Here they are in the wrong place.
-    const misplaced = !isDumped(written) && /"(?:containers?|image)":/i.test(JSON.stringify(written.spec ?? written));
-    if (misplaced) throw new BadField(containers, `it has no ${formatPath(containers)}, so check the indentation`);
+    if (misplacesContainers(written))
+      throw new BadField(containers, `it has no ${formatPath(containers)}, so check the indentation`);
+    // A patch has none to show, nor has an operator's ControllerRevision.
     return null;
   }
   if (/\{\{|\{%/.test(name))
@@ -95,8 +102,7 @@ export function readObjects(file: FoundFile, entries: Entry[]): Candidate[] {
         .digest('hex');
       return { ...candidate, object: readObject(kind, entry, name, placeUid.slice(0, 32)), gap: null };
     } catch (error) {
-      if (!(error instanceof BadField)) throw error;
-      const problem = { line: entry.lineOf(error.path), reason: error.message };
+      const problem = { line: entry.lineOf(error instanceof BadField ? error.path : []), reason: messageOf(error) };
       return { ...candidate, object: null, gap: gapIn(file.name, problem, label) };
     }
   });
