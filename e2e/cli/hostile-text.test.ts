@@ -33,7 +33,7 @@ describe('hostile text', () => {
       'k8s/a\u001b[2J\u202e.json': JSON.stringify(first),
       'k8s/b.json': JSON.stringify({ ...second, metadata: { name: 'portless' } }),
     };
-    const { stdout, stderr } = await runCli(['fix', '-f', 'k8s'], { files: manifests }).ended;
+    const { stdout, stderr } = await runCli(['fix', '--ensure', '-f', 'k8s'], { files: manifests }).ended;
     expect(stdout).toContain('Probe');
     expect(stderr).toContain(HOSTILE.markup);
     expect(stdout + stderr).not.toMatch(UNPRINTABLE);

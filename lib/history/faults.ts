@@ -47,6 +47,6 @@ export function describeFault(fault: Fault, path: string, cause: unknown): strin
     case 'busy':
       return `${lead}: another program keeps ${path} locked. Close that program, and changes work again.`;
     case 'unwritable':
-      return `${lead}: ${path} cannot be used (${messageOf(cause)}). Make ${dirname(path)} and its files writable, or ${elsewhere}.`;
+      return `${lead}: ${path} cannot be used (${messageOf(cause)}). Make ${dirname(path)} and its files writable and restart, or name another folder with --data-dir.`;
   }
 }
