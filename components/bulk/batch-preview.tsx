@@ -49,7 +49,7 @@ export function BatchPreview({ batch: { items, skipped }, paced, onLeaveOut }: B
           </div>
         </Notice>
       )}
-      <LongList label="Workloads to change" items={listed}>
+      <LongList label="Workloads to change" items={listed} atLeast={risky.length + 1}>
         {(item) => (
           <PreviewItem
             key={item.containerIds[0]}

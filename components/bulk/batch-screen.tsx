@@ -25,7 +25,17 @@ const SECTIONS: [title: string, states: ItemState[]][] = [
   ['Finished', ['settled', 'cured', 'worked-around', 'superseded', 'undone']],
 ];
 
-function Item({ item: { target, containerIds, summary, state, detail, change } }: { item: BatchItem }): ReactNode {
+/** An undo is not over when it is sent: it may stall, or leave its workload sick. */
+function shownState({ state, undo }: BatchItem): ItemState {
+  return state === 'undone' && undo ? undo.state : state;
+}
+
+function Item({
+  item: { target, containerIds, summary, state, detail, change, undo },
+}: {
+  item: BatchItem;
+}): ReactNode {
+  if (undo && state === 'undone') return <ChangeItem inBatch change={undo} />;
   if (change) return <ChangeItem inBatch change={change} note={detail === change.detail ? null : detail} />;
   return (
     <li aria-label={target.name} className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
@@ -86,7 +96,7 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
         <BatchProgress batch={batch} />
       </section>
       {SECTIONS.map(([name, states]) => {
-        const own = items.filter((item) => states.includes(item.state));
+        const own = items.filter((item) => states.includes(shownState(item)));
         return (
           own.length > 0 && (
             <Section key={name} title={name}>

@@ -1,7 +1,7 @@
 import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
-import type { Change } from '@/lib/model/change';
+import { mayBePartlyReverted, type Change } from '@/lib/model/change';
 import { formatSeconds } from '@/lib/model/format';
 import { CAUSE_LABELS } from '@/lib/model/verdict';
 import { Ago, useNow } from '../api/clock';
@@ -112,7 +112,7 @@ export function ChangeItem({
             }}
           />
         )}
-        {undoable && <UndoButton change={change} />}
+        {(undoable || mayBePartlyReverted(change)) && <UndoButton change={change} />}
       </div>
     </li>
   );

@@ -1,5 +1,6 @@
 import { ShieldPlus, SlidersHorizontal, Wrench, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/batch';
 import { countOf } from '@/lib/model/format';
 import { BulkButton } from '../bulk/bulk-button';
 import { Button } from '../ui/button';
@@ -7,7 +8,7 @@ import type { Selection } from './use-selection';
 
 export function SelectionBar({ selection: { ids, clear } }: { selection: Selection }): ReactNode {
   if (ids.size === 0) return null;
-  const select = async (): Promise<string[]> => [...ids];
+  const select = async (): Promise<string[]> => [...ids].slice(0, MOST_CONTAINERS_IN_A_BATCH);
   return (
     <div
       role="group"
@@ -16,6 +17,7 @@ export function SelectionBar({ selection: { ids, clear } }: { selection: Selecti
     >
       <span role="status" className="mr-2 font-medium">
         {countOf(ids.size, 'container')} selected
+        {ids.size > MOST_CONTAINERS_IN_A_BATCH && `, of which a batch takes the first ${MOST_CONTAINERS_IN_A_BATCH}`}
       </span>
       <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={select}>
         Ensure probes

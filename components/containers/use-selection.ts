@@ -24,7 +24,7 @@ export function useSelection(filter: ContainerFilter): Selection {
     set,
     selectAll: () =>
       void matchingIds(filter).then(
-        (matching) => setIds(new Set(matching)),
+        (matching) => setIds((present) => new Set([...present, ...matching])),
         (error: unknown) => toast.error('The containers could not be listed', { description: messageOf(error) }),
       ),
     clear: () => setIds(new Set()),

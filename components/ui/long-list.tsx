@@ -16,13 +16,17 @@ export function ShowMore({ left, onClick }: { left: number; onClick(): void }): 
 export function LongList<Item>({
   label,
   items,
+  atLeast = 0,
   children,
 }: {
   label: string;
   items: Item[];
+  /** So many are drawn from the start. */
+  atLeast?: number;
   children(item: Item): ReactNode;
 }): ReactNode {
-  const [shown, setShown] = useState(STEP);
+  const [asked, setShown] = useState(STEP);
+  const shown = Math.max(asked, atLeast);
   return (
     <>
       <ul aria-label={label} className="divide-y card">

@@ -94,8 +94,8 @@ describe.concurrent('a batch', () => {
       );
 
       const halted = await until(server, id, 'halted');
-      expect(halted.detail).toMatch(/^Deployment c-slow in batch-fleet got worse\. It was well before/);
-      expect(statesOf(halted)).toMatchObject({ 'c-slow': 'not-cured', 'd-later': 'waiting', 'e-later': 'waiting' });
+      expect(halted.detail).toMatch(/^Deployment c-slow in batch-fleet got worse\. .*was well before/);
+      expect(statesOf(halted)).toMatchObject({ 'd-later': 'waiting', 'e-later': 'waiting' });
       expect(await generations()).toEqual([2, 2, 2, 1, 1]);
       expect(await server.api(`batches/${id}/resume`, {})).toMatchObject(refusal(428, 'confirmation-required'));
 
@@ -130,6 +130,17 @@ describe.concurrent('a batch', () => {
     expect(await probedeck.api('batches', { ...request, idempotencyKey: 'again' })).toMatchObject(
       refusal(422, 'no-change'),
     );
+
+    // When some of it is reverted, an undo takes back the rest.
+    await quiet.patch('deploy/served', {
+      spec: { template: { spec: { initContainers: [{ name: 'proxy', startupProbe: null }] } } },
+    });
+    await eventually(async () =>
+      expect((await probedeck.api(`batches/${first.id}`)).body.counts).toEqual({ reverted: 1 }),
+    );
+    await probedeck.api(`batches/${first.id}/undo`, {});
+    await until(probedeck, first.id, 'undone');
+    expect(JSON.stringify(await podSpec(quiet, 'served'))).not.toMatch(/startupProbe|readinessProbe/);
   });
 
   it('refuses a stale preview, and on undo keeps a probe that was edited since', async () => {

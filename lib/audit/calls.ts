@@ -4,7 +4,7 @@ import { sameJson } from '../model/json';
 import { maskProbes, PLACEHOLDER } from '../model/masking';
 import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe';
 import type { ContainerSpec, Port } from '../model/records';
-import { isCommandLine } from './commands';
+import { isCommandLine, scriptOf } from './commands';
 
 // What probes call.
 
@@ -53,10 +53,16 @@ export function sameCall(a: Probe, b: Probe, ports: Port[]): boolean {
   return sameJson(call(a), call(b));
 }
 
+export function masked(probe: Probe): Probe {
+  return maskProbes({ liveness: probe }).liveness;
+}
+
 /** Masked, and short. */
 export function quoteCall(probe: Probe): string {
-  const { liveness: masked } = maskProbes({ liveness: probe });
-  return truncate(describeHandler(masked).replaceAll(PLACEHOLDER, '[masked]').replace(/\s+/g, ' '), LONGEST_QUOTE);
+  return truncate(
+    describeHandler(masked(probe)).replaceAll(PLACEHOLDER, '[masked]').replace(/\s+/g, ' '),
+    LONGEST_QUOTE,
+  );
 }
 
 /** The probes that have a fault, and what was found in the first. Liveness comes first, as it does the most harm. */
@@ -98,4 +104,20 @@ export function consequenceOfErrors(types: ProbeType[]): string {
 
 export function isLoopback(host: string): boolean {
   return /^(localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[?::1\]?)$/i.test(host);
+}
+
+/** A variable is not matched: it is most often the pod's own address. */
+const HOST = String.raw`([A-Za-z\d][A-Za-z\d.-]{0,252})(?=[\s:/"']|$)(?![^\s/]{0,300}@)`;
+const IN_URL = String.raw`://(?:[^\s/@]{0,300}@)?`;
+/** To many other programs, such as `df`, -h means something else. */
+const CLIENTS = String.raw`\b(?:pg_isready|psql|mysql\w{0,9}|mariadb[\w-]{0,9}|(?:redis|valkey|keydb)-cli|mongo\w{0,9}|ldap\w{1,9}|mosquitto_[ps]ub)\b`;
+const AFTER_FLAG = String.raw`(?:${CLIENTS}[^\n;|&]{0,300}?\s-h\s{1,4}|\s--host[\s=])["']?`;
+const NAMED_HOST = new RegExp(`(?:${IN_URL}|${AFTER_FLAG})${HOST}`, 'g');
+
+/** A host other than its own that a command calls. It is read from the masked command, since it gets quoted. */
+export function otherHostIn(probe: Probe): string | undefined {
+  const script = scriptOf(masked(probe));
+  // Over a socket, the host of a URL is only a word.
+  if (script.includes('--unix-socket')) return undefined;
+  return [...script.matchAll(NAMED_HOST)].map(([, host = '']) => host).find((host) => !isLoopback(host));
 }

@@ -1,5 +1,5 @@
 import { formatSeconds } from '../model/format';
-import { maskProbes } from '../model/masking';
+
 import {
   DEFAULT_TIMING,
   handlerOf,
@@ -10,11 +10,12 @@ import {
   type Probe,
   type Timing,
 } from '../model/probe';
+import type { ContainerSpec } from '../model/records';
 import { attemptSpacing, killWindow, thresholdForBudget } from '../model/timing';
 import type { WorkloadContainer } from '../model/workload';
-import { neverRuns } from './calls';
-import { tcpInterceptor } from './pod';
-import { gatedServices, routesTo } from './traffic';
+import { isLoopback, masked, neverRuns, otherHostIn } from './calls';
+import { siblingsOf, tcpInterceptor } from './pod';
+import { gatedServices, routesTo, type Route } from './traffic';
 
 // Probes that are worked out from what a container already has, for the policy and for the rules' fixes.
 
@@ -41,17 +42,40 @@ function thresholdToMatch(timing: Timing, other: Timing): number {
   );
 }
 
-export function deriveStartup({ spec }: WorkloadContainer, wanted: Probe): Derived {
-  const { liveness } = spec.probes;
+/** Why a liveness handler would never let a start finish, though it passes once everything is up. */
+function whyNoCopy(container: WorkloadContainer, liveness: Probe): string | null {
+  const { spec } = container;
+  // A liveness probe that errors does no harm, but a startup probe that errors holds the container back for good.
+  if (neverRuns(liveness, spec)) return 'the liveness probe can never run, and neither could a copy';
+  const { host } = liveness.httpGet ?? liveness.tcpSocket ?? {};
+  if (otherHostIn(liveness) || (host && !isLoopback(host))) {
+    return 'the liveness probe calls another host, which may be waiting for this pod';
+  }
+  const port = portOf(liveness, spec.ports);
+  const uses = (app: ContainerSpec): boolean =>
+    app.ports.some((own) => own.port === port) ||
+    Object.values(app.probes).some((probe) => probe && portOf(probe, app.ports) === port);
+  const app =
+    port !== null &&
+    spec.role === 'sidecar' &&
+    siblingsOf(container).find((other) => other.role === 'app' && uses(other));
+  const ownsPort = spec.ports.some((own) => own.port === port);
+  return app && !ownsPort
+    ? `the liveness probe calls a port of ${app.name}, which starts only after this sidecar`
+    : null;
+}
+
+export function deriveStartup(container: WorkloadContainer, wanted: Probe): Derived {
+  const { liveness } = container.spec.probes;
   const copies = !handlerTypeOf(wanted);
   if (!liveness) return copies ? 'there is no liveness probe to copy' : wanted;
   const former = timingOf(liveness);
   if (!former) return 'the time that the liveness probe allows is unknown, as a setting is not a plain number';
-  // A liveness probe that errors does no harm, but a startup probe that errors holds the container back for good.
-  if (copies && neverRuns(liveness, spec)) return 'the liveness probe can never run, and neither could a copy';
+  const obstacle = copies && whyNoCopy(container, liveness);
+  if (obstacle) return obstacle;
   const { timeoutSeconds } = former;
   const startup = {
-    ...(copies && handlerOf(maskProbes({ liveness }).liveness)),
+    ...(copies && handlerOf(masked(liveness))),
     ...wanted,
     ...(!wanted.timeoutSeconds && timeoutSeconds > DEFAULT_TIMING.timeoutSeconds && { timeoutSeconds }),
   };
@@ -60,20 +84,34 @@ export function deriveStartup({ spec }: WorkloadContainer, wanted: Probe): Deriv
   return failureThreshold > timing.failureThreshold ? { ...startup, failureThreshold } : startup;
 }
 
+/** The one port that is sure to be open in every pod that is well, or the reason why there is none. */
+function servingRoute(container: WorkloadContainer, routes: Route[]): Route | string {
+  const { spec, workload } = container;
+  const forRequests = routes.filter(({ metrics }) => !metrics);
+  if (forRequests.length === 0 && siblingsOf(container).length > 0) {
+    return 'it serves only metrics, and would take the whole pod out of service when it fails';
+  }
+  const wanted = forRequests.length > 0 ? forRequests : routes;
+  // Members find each other through a headless Service, on ports that only their leader may open.
+  const forClients = wanted.filter(({ service }) => !service.headless || workload.ref.kind !== 'StatefulSet');
+  const [first] = forClients;
+  if (!first) return 'only a headless Service targets it, and its peers may need its name before it is ready';
+  const proven = forClients.find(({ port }) => port === portOf(spec.probes.liveness ?? {}, spec.ports));
+  const several = forClients.some(({ port }) => port !== first.port);
+  return proven ?? (several ? 'Services target several of its ports, and nothing shows which is always open' : first);
+}
+
 export function deriveReadiness(container: WorkloadContainer, wanted: Probe): Derived {
   if (handlerTypeOf(wanted)) return wanted;
-  const { workload, spec } = container;
-  if (!workload.services) return 'it is unknown whether a Service targets it';
+  if (!container.workload.services) return 'it is unknown whether a Service targets it';
   const routes = routesTo(container);
-  const [first] = routes;
-  if (!first)
+  if (routes.length === 0) {
     return gatedServices(container).length > 0
       ? 'no Service targets a port of its own'
       : 'no Service waits for it to be ready';
+  }
   const mesh = tcpInterceptor(container);
   if (mesh) return `${mesh}'s proxy would pass any TCP check`;
-  // The port that liveness calls is known to be open.
-  const proven = portOf(spec.probes.liveness ?? {}, spec.ports);
-  const route = routes.find(({ port, metrics }) => port === proven && metrics === first.metrics) ?? first;
-  return { tcpSocket: { port: route.target }, ...wanted };
+  const route = servingRoute(container, routes);
+  return typeof route === 'string' ? route : { tcpSocket: { port: route.target }, ...wanted };
 }

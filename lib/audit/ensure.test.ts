@@ -8,6 +8,7 @@ import { DEFAULT_POLICY, ensureProbes } from './ensure';
 
 const HEALTH = { httpGet: { path: '/health', port: 8080 } };
 const USUAL = { failureThreshold: 30, periodSeconds: 10 };
+const PEERS = service(2888, { clusterIP: 'None' }, 'peers');
 const GUESSING = ensurePolicySchema.parse({
   liveness: { ...HEALTH, initialDelaySeconds: 3, periodSeconds: 3 },
   startup: USUAL,
@@ -58,6 +59,17 @@ describe('ensureProbes', () => {
     expect(ensure({}, { around: [service()] })[0].probes).toEqual({ readiness: { tcpSocket: { port: 8080 } } });
   });
 
+  it("checks a StatefulSet's client port, not the one for its peers", () => {
+    const [{ probes }] = ensure({}, { kind: 'StatefulSet', around: [PEERS, service(2181, {}, 'zk')] });
+    expect(probes).toEqual({ readiness: { tcpSocket: { port: 2181 } } });
+  });
+
+  it('gives a native sidecar that declares no port a copy of its own check', () => {
+    const check = { httpGet: { path: '/check', port: 8081 } };
+    const pod = { initContainers: [{ name: 'sidecar', restartPolicy: 'Always', livenessProbe: check }] };
+    expect(ensure({}, { pod }, GUESSING)[1].probes).toEqual({ startup: { ...check, ...USUAL } });
+  });
+
   it.each([
     ['runs to completion', { livenessProbe: HEALTH }, { kind: 'CronJob' }, GUESSING],
     ['no liveness probe to copy', {}, {}],
@@ -72,6 +84,22 @@ describe('ensureProbes', () => {
       {},
       { pod: { initContainers: [{ name: 'logs', restartPolicy: 'Always' }] } },
       GUESSING,
+    ],
+    ['calls another host', { livenessProbe: { exec: { command: ['curl', '-f', 'http://front/health'] } } }, {}],
+    [
+      'calls a port of app',
+      { livenessProbe: HEALTH },
+      { pod: { initContainers: [{ name: 'logs', restartPolicy: 'Always', livenessProbe: HEALTH }] } },
+    ],
+    ['several of its ports', {}, { around: [service(80, {}, 'a'), service(443, {}, 'b')] }],
+    ['only a headless Service', {}, { kind: 'StatefulSet', around: [PEERS] }],
+    [
+      'serves only metrics',
+      {},
+      {
+        others: [{ name: 'exporter', ports: [{ name: 'metrics', containerPort: 9113 }] }],
+        around: [service('metrics')],
+      },
     ],
     ['every probe', { startupProbe: HEALTH, readinessProbe: HEALTH }, {}],
   ])('skips with "%s"', (words, app, setting, policy) => {

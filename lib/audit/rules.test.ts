@@ -299,3 +299,26 @@ describe('the rules', () => {
     expect(rulesAfter(200_000)).not.toContain('keeps-failing');
   });
 });
+
+describe('a finding', () => {
+  it.each([
+    run('check', '--password', 'ab://SeCrEt'),
+    run('check', '--password', 'x$(SeCrEt)y'),
+    get('/live', { httpHeaders: [{ name: 'Authorization: Bearer SeCrEt', value: 'x' }] }),
+    get('/live', { host: 'user:SeCrEt@db' }),
+  ])('quotes no secret of %j', (probe) => {
+    const findings = audit(build(live(probe)));
+    expect(findings).not.toEqual([]);
+    expect(findings.map(({ message }) => message).join()).not.toContain('SeCrEt');
+  });
+
+  it.each([
+    ['a flag that only looks like a host', live(sh('df -h data && curl -f localhost:8080'))],
+    [
+      'probes that differ only in their timeouts',
+      { ...tuned({ timeoutSeconds: 3 }), ...ready(get('/ready'), { timeoutSeconds: 5 }) },
+    ],
+  ])('is not made of %s', (_, app) => {
+    expect(audit(build(app, SERVED)).filter(({ severity }) => severity !== 'info')).toEqual([]);
+  });
+});

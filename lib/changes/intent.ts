@@ -80,8 +80,10 @@ export function editIntent(container: WorkloadContainer, destination: Destinatio
   };
 }
 
-export function undoIntent({ before, after, edits }: StoredStep): Intent {
+/** Where a change was `partlyReverted`, the fields that are back as they were need no undoing. */
+export function undoIntent({ before, after, edits: all }: StoredStep, { partlyReverted = false } = {}): Intent {
   return ({ manifest }) => {
+    const edits = all.filter((edit) => !partlyReverted || !holds(manifest, edit.path, edit.before));
     const writes = undoWrites(manifest, edits);
     const { result } = patchFields(manifest, writes);
     // To take away only the handler of a probe that was added to since would leave the workload invalid.

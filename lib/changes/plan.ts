@@ -103,7 +103,7 @@ function toStep({ request, edits, before, after }: Tried, forecast: Forecast, pa
     command: forecast.command,
     generation: patched.record.generation,
     causeBefore: assessment?.verdict.cause ?? unproved?.causeBefore ?? null,
-    quietSeconds: quietSecondsFor(assessment, probes, unproved),
+    quietSeconds: quietSecondsFor(assessment, probes, typesIn(after), unproved),
     watch: null,
   };
 }

@@ -1,5 +1,5 @@
 import type { StoredStep } from '../history/stored-change';
-import { timingOf, type Probes } from '../model/probe';
+import { timingOf, type Probes, type ProbeType } from '../model/probe';
 import { killWindow } from '../model/timing';
 import type { Assessment } from '../triage/assess';
 import { lifetimeOf } from '../triage/ending';
@@ -28,13 +28,21 @@ function cycleSeconds({ replica, trouble, probe }: Symptom): number {
 }
 
 /** How long a container must stay well after a change for that to mean something. */
-export function quietSecondsFor(before: Assessment | null, probes: Probes, unproved?: StoredStep): number {
+export function quietSecondsFor(
+  before: Assessment | null,
+  probes: Probes,
+  changed: ProbeType[],
+  unproved?: StoredStep,
+): number {
   const inherited = !before && unproved?.causeBefore ? unproved.quietSeconds / CYCLES_TO_OUTLAST : 0;
   const cycle = Math.max(inherited, ...(before?.evidence.symptoms ?? []).map(cycleSeconds));
-  // A very patient probe would keep quiet about the same old fault for a long time.
-  const patience = [probes.liveness, probes.readiness].map((probe) => {
+  // A very patient probe would keep quiet about an old fault for a long time. So would a liveness probe that is
+  // itself at fault, which unlike the others need not pass for a pod to be ready.
+  const watched =
+    before || inherited ? [probes.liveness, probes.readiness] : [changed.includes('liveness') ? probes.liveness : null];
+  const patience = watched.map((probe) => {
     const timing = timingOf(probe);
-    return timing && (before || inherited) ? killWindow(timing, 'hang').latest : 0;
+    return timing ? killWindow(timing, 'hang').latest : 0;
   });
   return Math.ceil(Math.max(SHORTEST_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));
 }

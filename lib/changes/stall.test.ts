@@ -21,6 +21,19 @@ function stall(kind, spec, pods) {
 }
 
 describe('stallOf', () => {
+  it('says why a Deployment can make no pod', () => {
+    const conditions = [{ type: 'ReplicaFailure', status: 'True', message: 'exceeded quota: pods' }];
+    const { workload, replicas } = containerOf({
+      status: { conditions },
+      pods: [old],
+      previous: { image: 'web:0.9.0' },
+    });
+    expect(stallOf(workload.record.rollout, replicas)).toEqual({
+      why: expect.stringContaining('exceeded quota'),
+      unblock: null,
+    });
+  });
+
   it.each([
     ['Deployment', /paused/, 'Resume the rollout', { paused: true }, [old]],
     ['Deployment', /no node can take/, undefined, {}, [old, unschedulable]],

@@ -53,6 +53,7 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
       'That helps only if it holds the room that the new pod needs.',
     );
   }
+  if (rollout.refusal) return { why: `The cluster refuses to make its new pods: ${rollout.refusal}`, unblock: null };
   if (behind.length === 0 || replicas.some(({ pod }) => pod.deleting)) return null;
 
   if (rollout.hold) return { why: rollout.hold, unblock: null };

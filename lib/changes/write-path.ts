@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { workloadKey } from '../inventory/identity';
-import type { Risk } from '../model/change';
+import { mayBePartlyReverted, type Risk } from '../model/change';
 import { ProbedeckError } from '../model/errors';
 import type { Actor } from '../model/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
@@ -112,19 +112,19 @@ export class WritePath {
         const why = state === 'failed' ? 'was never applied' : 'is not known to have been applied yet';
         throw new ProbedeckError('not-undoable', `This change ${why}, so there is nothing to undo.`);
       }
-      const backwards = mapSome(change.steps, (step) => this.#undoStep(step));
+      const backwards = mapSome(change.steps, (step) => this.#undoStep(step, mayBePartlyReverted(change)));
       backwards.reverse();
       return this.#carryOut(actor, backwards, options, id);
     });
   }
 
-  #undoStep(step: StoredChange['steps'][0]): Step {
+  #undoStep(step: StoredChange['steps'][0], partlyReverted: boolean): Step {
     const known = this.#options.lookup.byName(step.workload, step.container);
     const { destination: usual, direct } = known?.container.control ?? {};
     const found = [usual, direct].find((candidate) => candidate?.site === step.site);
     // That an operator would have undone it anyway is no reason to ask.
     const destination = found ? { ...found, overruledBy: null } : undefined;
-    return { ...step, known, destination, intent: undoIntent(step) };
+    return { ...step, known, destination, intent: undoIntent(step, { partlyReverted }) };
   }
 
   async #carryOut(

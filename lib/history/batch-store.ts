@@ -4,7 +4,7 @@ import type { Risk } from '../model/change';
 import type { ProbeEdits } from '../model/probe-edit';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
-import type { Trouble } from '../model/verdict';
+import type { Cause } from '../model/verdict';
 import { OF_CLUSTER } from './database';
 import type { StoredChange } from './stored-change';
 import { record, upsert } from './writing';
@@ -15,7 +15,15 @@ export interface StoredEdit {
   container: string;
   revision: string;
   probes: ProbeEdits;
-  trouble: Trouble | null;
+}
+
+/** The trouble of one container. */
+export interface Ailment {
+  /** "workload / container" */
+  name: string;
+  cause: Cause;
+  /** The higher, the worse. */
+  gravity: number;
 }
 
 /** Its change is not named here. That names the item instead, so that one write records both. */
@@ -27,9 +35,11 @@ export interface StoredItem {
   risks: Risk[];
   /** Only a workload with pods can show that a change is sound. */
   hasPods: boolean;
+  /** What was wrong in its pods at the preview. */
+  ailments: Ailment[];
   /** Why it was not sent when its turn came. */
   skipped: string | null;
-  /** It got worse, and someone chose to go on. */
+  /** It got worse or stalled, and someone chose to go on. */
   excused: boolean;
   /** Why its undo was refused. */
   kept: string | null;

@@ -27,6 +27,7 @@ describe("a workload's context", () => {
         type: 'ClusterIP',
         ports: [{ name: null, port: 80, target: 'http' }],
         publishesUnready: false,
+        headless: false,
         ingresses: ['door'],
       },
     ]);

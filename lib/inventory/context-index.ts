@@ -91,11 +91,12 @@ export class ContextIndex {
   #servicesOf(workload: ObjectRef, labels: Labels): Service[] {
     const all = { ...ofWholeWorkload(labels), ...addedByController(workload) };
     return byName(this.#services.selecting(workload.namespace, all)).map(
-      ({ ref, serviceType, ports, publishesUnready }) => ({
+      ({ ref, serviceType, ports, publishesUnready, headless }) => ({
         name: ref.name,
         type: serviceType,
         ports,
         publishesUnready,
+        headless,
         ingresses: byName(this.#ingresses.get(`${ref.namespace}/${ref.name}`)).map((ingress) => ingress.ref.name),
       }),
     );

@@ -22,6 +22,8 @@ export interface BatchItem {
   risks: Risk[];
   /** Its dry run in a preview, and its change once that is sent. */
   change: Change | null;
+  /** The change that undid it as part of the batch, which is followed like any other. */
+  undo: Change | null;
 }
 
 /** A container that was selected, and gets no change. */

@@ -112,3 +112,8 @@ export interface ChangePage {
 export function isUnderWay({ state }: Pick<Change, 'state'>): boolean {
   return state === 'rolling-out' || state === 'stalled' || state === 'watching';
 }
+
+/** A change is "reverted" once any of it is, so one of several probes may have others still in place. */
+export function mayBePartlyReverted({ state, steps }: { state: ChangeState; steps: { after: SomeProbes }[] }): boolean {
+  return state === 'reverted' && steps.flatMap(({ after }) => Object.keys(after)).length > 1;
+}

@@ -120,6 +120,7 @@ export const workloadSchema = z.looseObject({
     updateRevision: text,
     desiredNumberScheduled: count,
     numberReady: count,
+    conditions: list(z.looseObject({ type: text, status: text, message: text })),
   }),
 });
 

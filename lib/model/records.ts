@@ -103,6 +103,8 @@ export interface Rollout {
   manner: string | null;
   /** Why it waits for a step that Probedeck does not offer, and what that step is. */
   hold: string | null;
+  /** Its controller's word that it cannot make pods, as with a quota or an admission policy. */
+  refusal?: string;
 }
 
 /** The tool that deploys an object, and so may write to it again. */
@@ -235,6 +237,7 @@ export interface ServiceRecord extends ContextBase {
   /** Its TCP ports. */
   ports: ServicePort[];
   publishesUnready: boolean;
+  headless: boolean;
 }
 
 /** Says that every Service of its namespace has been delivered; with no namespace, those of the whole cluster. */

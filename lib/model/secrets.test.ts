@@ -26,6 +26,7 @@ describe('findSecrets', () => {
 
   it.each([
     'pg_isready -p 5432',
+    'aux="${MYSQL_ROOT_PASSWORD:-}" && test "${DB_TOKEN:-$OTHER}"',
     'TOKEN_FILE=/run/token',
     'redis-cli -a $REDIS_PASSWORD ping',
     'mysql -p"${ROOT_PASSWORD}"',

@@ -6,6 +6,8 @@ import type { HttpHeader } from './probe';
 const SENSITIVE = String.raw`pass(?:word|wd|phrase)?|pwd|secret|token|credentials?|auth|key|signature|sig|session(?:[-_]?id)?|dsn`;
 /** A name that ends in a sensitive word: DB_PASSWORD and apiKey do, TOKEN_FILE does not. */
 const NAME = String.raw`(?:${SENSITIVE})`;
+/** The rest of a shell's `${NAME:-}`, `${NAME:?}` or `${NAME:-$OTHER}`, which holds no value. */
+const EXPANSION = String.raw`:[-=?+][}$]`;
 const VALUE = String.raw`(?:"(?<double>[^"\n]{1,4096})"|'(?<single>[^'\n]{1,4096})'|\\?["']?(?<bare>[^\s"'&;\\]{1,4096}))`;
 
 /** A flag that carries a password for these programs alone. */
@@ -17,7 +19,7 @@ const PATTERNS: RegExp[] = [
   ...[
     String.raw`(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?<bare>[^"'\t\n\\]{1,4096})`,
     String.raw`\bbearer[ \t](?<bare>[\w.~+/=-]{8,4096})`,
-    String.raw`${NAME}\\?["']?[ \t]{0,4}[=:][ \t]{0,4}${VALUE}`,
+    String.raw`${NAME}(?!${EXPANSION})\\?["']?[ \t]{0,4}[=:][ \t]{0,4}${VALUE}`,
     String.raw`(?<![\w-])--?[\w-]{0,40}${NAME}[ \t]{1,4}(?!-)${VALUE}`,
     String.raw`://[^\s/:@]{0,256}:(?<bare>[^\s/]{1,256})@`,
   ].map((source) => new RegExp(source, 'dgi')),

@@ -39,6 +39,7 @@ export interface Service {
   ports: ServicePort[];
   /** It sends traffic to pods whether they are ready or not. */
   publishesUnready: boolean;
+  headless: boolean;
   /** The names of the Ingresses that lead to it. */
   ingresses: string[];
 }

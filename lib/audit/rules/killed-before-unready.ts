@@ -22,7 +22,8 @@ export const killedBeforeUnready: Rule = {
     if (!timings.liveness || !timings.readiness) return null;
     const [kill, drain] = [patienceOf(timings.liveness), patienceOf(timings.readiness)];
     const served = gatedServices(container).length > 0;
-    if (kill >= drain || (!served && container.workload.services)) return null;
+    // Within one period, which of them acts first is a matter of chance.
+    if (drain - kill < timings.liveness.periodSeconds || (!served && container.workload.services)) return null;
     return {
       probe: 'liveness',
       severity: served ? 'warning' : 'info',

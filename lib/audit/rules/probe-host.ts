@@ -30,7 +30,7 @@ export const probeHost: Rule = {
     return {
       probe: faulty.type,
       severity: loopback ? 'critical' : 'warning',
-      message: `${nameFaulty(faulty)} dials ${truncate(faulty.found, 80)}, ${consequence}.`,
+      message: `${nameFaulty(faulty)} dials ${truncate(faulty.found.slice(faulty.found.lastIndexOf('@') + 1), 80)}, ${consequence}.`,
       evidence: failuresSeen(observed, faulty.types),
     };
   },

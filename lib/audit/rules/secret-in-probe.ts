@@ -12,7 +12,7 @@ function placeOf({ httpGet, exec }: Probe): string | null {
   const header = httpGet?.httpHeaders?.find(
     ({ name, value }) => CREDENTIAL_HEADER.test(name) && value !== '' && !VARIABLE_OR_FILE.test(value),
   );
-  if (header) return `${header.name} header`;
+  if (header) return /^[\w-]{1,60}$/.test(header.name) ? `${header.name} header` : 'headers';
   if (httpGet?.path?.includes('?') && holdsOne({ httpGet: { path: httpGet.path } })) return 'path';
   return exec && holdsOne({ exec }) ? 'command' : null;
 }

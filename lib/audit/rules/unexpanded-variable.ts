@@ -1,5 +1,5 @@
 import type { Probe } from '../../model/probe';
-import { findFaulty, nameFaulty } from '../calls';
+import { findFaulty, masked, nameFaulty } from '../calls';
 import { usesShell } from '../commands';
 import { backedBy, failuresSeen } from '../evidence';
 import { traitsOf } from '../pod';
@@ -22,9 +22,9 @@ function faultOf(probe: Probe, literalEnv: readonly string[] | undefined): strin
   // To a shell, $(name) runs a command.
   if (!exec || !literalEnv || usesShell(probe)) return null;
   const name = namesIn(exec.command ?? []).find((candidate) => !literalEnv.includes(candidate));
-  return name
-    ? `never gets the value of $(${name}), since a command expands only variables with a literal value`
-    : null;
+  if (!name) return null;
+  const shown = namesIn(masked(probe).exec?.command ?? []).includes(name) ? `$(${name})` : 'a $(…)';
+  return `never gets the value of ${shown}, since a command expands only variables with a literal value`;
 }
 
 export const unexpandedVariable: Rule = {

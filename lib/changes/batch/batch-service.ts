@@ -13,7 +13,7 @@ import { confirmationRequired, keyReused } from '../write-path';
 import { actionOf } from './actions';
 import { mapFew, refusalIn } from './attempts';
 import { revisionOfBatch, viewBatch, viewSummary } from './batch-view';
-import { progressOf, undoable, worseningOf, type Progress } from './pacing';
+import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
 import { BatchRunner, type BatchTools } from './runner';
 
@@ -77,13 +77,11 @@ export class BatchService {
     });
   }
 
-  /** What has got worse so far does not halt it again. */
+  /** What has got worse or stalled so far does not hold it up again. */
   resume(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
     return this.#update(actor, id, async (batch) => {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
-      const worse = this.#progress(batch).map(
-        (progress) => !progress.item.excused && worseningOf(progress, this.#tools.lookup),
-      );
+      const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
       if (!confirm) askAbout(worse.flatMap((message) => (message ? { code: 'got-worse', message } : [])));
       const items = batch.items.map((item, position) => ({
         ...item,

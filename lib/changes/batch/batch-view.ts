@@ -17,7 +17,7 @@ export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   return hashOf(parts.sort()).slice(0, 20);
 }
 
-function viewItem(sourceKey: string, { item, state, change }: Progress): BatchItem {
+function viewItem(sourceKey: string, { item, state, change, undo }: Progress): BatchItem {
   const kept = item.kept !== null && isInPlace(state) ? `Not undone. ${item.kept}` : null;
   return {
     target: viewRef(item.target),
@@ -27,6 +27,7 @@ function viewItem(sourceKey: string, { item, state, change }: Progress): BatchIt
     detail: kept ?? change?.detail ?? item.skipped,
     risks: item.risks,
     change: change ? viewChange(sourceKey, change) : null,
+    undo: undo ? viewChange(sourceKey, undo) : null,
   };
 }
 

@@ -4,13 +4,13 @@ import { containerOf, NOW } from '@/fixtures/scenes';
 import { nextMove, nextUndoMove, progressOf } from './pacing';
 
 const WATCHED = { watch: { since: NOW, counted: null } };
-const [{ target, workload }] = storedChange().steps;
+const [{ target }] = storedChange().steps;
 
 /** Each entry is a state, or a state with more about its step, its change or its item. */
 function progress(entries) {
   const full = entries.map((entry) => (typeof entry === 'string' ? { state: entry } : entry));
-  const items = full.map(({ state, item, trouble = null }) => ({
-    ...{ target, edits: [{ workload, container: 'app', trouble }], hasPods: true, excused: false, kept: null },
+  const items = full.map(({ state, item }) => ({
+    ...{ target, ailments: [], hasPods: true, excused: false, kept: null },
     ...{ skipped: state === 'skipped' ? 'No.' : null, ...item },
   }));
   const changes = full.flatMap(({ state, step, change, undo }, item) => {
@@ -22,18 +22,17 @@ function progress(entries) {
   return progressOf({ items }, changes);
 }
 
-const cacheWith = (assessment = null, spec = {}) => ({
-  byName: () => ({ container: containerOf({ pods: [], spec }), assessment }),
-});
+/** The cache of a workload whose pods have `app` and `proxy`, with the assessments that are given. */
+function cacheWith(sick = {}, scene = {}) {
+  const own = containerOf({ pods: [], ...scene });
+  const workload = { ...own.workload, podSpec: { containers: [{ name: 'app' }, { name: 'proxy' }] } };
+  const byName = (_, name) => ({ container: { ...own, workload, spec: { name } }, assessment: sick[name] ?? null });
+  return { byName, atSite: () => [] };
+}
+const ill = (cause, harm) => ({ trouble: 'restarting', harm, verdict: { cause, summary: '' } });
 const brief = (move) => (move.type === 'send' ? move.items.map(({ position }) => position) : move.type);
 const move = (entries, cache = cacheWith()) => brief(nextMove(progress(entries), 2, cache));
 const THREE = ['waiting', 'waiting', 'waiting'];
-const SICK = {
-  state: 'not-cured',
-  step: { causeBefore: 'timeout' },
-  change: { verdict: { cause: 'timeout' } },
-  trouble: 'flapping',
-};
 
 describe('nextMove', () => {
   it.each([
@@ -48,27 +47,40 @@ describe('nextMove', () => {
     ['halts at one that got worse', ['settled', 'not-cured', ...THREE], 'halt'],
     ['halts even if that was the last', ['settled', 'not-cured'], 'halt'],
     ['goes past one that was excused', ['settled', { state: 'not-cured', item: { excused: true } }, ...THREE], [2, 3]],
-    ['goes past one that is as sick as it was', [SICK, ...THREE], [1]],
-    [
-      'halts at one that is sick in a new way',
-      [{ ...SICK, change: { verdict: { cause: 'slow-start' } } }, ...THREE],
-      'halt',
-    ],
     ['follows the last to its outcome', ['settled', 'watching'], []],
     ['finishes when all have had their turn', ['settled', 'skipped'], 'finish'],
   ])('%s', (_, entries, expected) => {
     expect(move(entries)).toEqual(expected);
   });
 
-  const restarting = cacheWith({ trouble: 'restarting', verdict: { summary: '' } });
+  const ailments = [{ name: 'web / app', cause: 'timeout', gravity: 31 }];
+  it.each([
+    ['goes past one that is as sick as it was', 'not-cured', { app: ill('timeout', 312) }, [1]],
+    ['waits while its sick pods are replaced', 'rolling-out', { app: ill('hang', 540) }, []],
+    ['halts at a new cause', 'not-cured', { app: ill('slow-start', 310) }, 'halt'],
+    ['halts when more of the pods have it', 'not-cured', { app: ill('timeout', 340) }, 'halt'],
+    [
+      'halts when it hides the breaking of another container',
+      'not-cured',
+      { app: ill('timeout', 310), proxy: ill('crash', 540) },
+      'halt',
+    ],
+    ['halts at a container that was not edited', 'watching', { proxy: ill('crash', 540) }, 'halt'],
+    ['halts at trouble that comes late', 'cured', { app: ill('hang', 540) }, 'halt'],
+  ])('with a workload that was sick, %s', (_, state, sick, expected) => {
+    expect(move([{ state, item: { ailments } }, ...THREE], cacheWith(sick))).toEqual(expected);
+  });
 
-  it('halts when the same fault has become graver, or a settled workload falls ill', () => {
-    expect(move([SICK, ...THREE], restarting)).toBe('halt');
-    expect(move(['settled', ...THREE], restarting)).toBe('halt');
+  it('takes no proof from a pod that is not ready as a whole', () => {
+    expect(move(['settled', ...THREE], cacheWith({}, { pods: [{ ready: false }] }))).toEqual([1]);
+  });
+
+  it('goes past a stall that was excused', () => {
+    expect(move([{ state: 'stalled', item: { excused: true } }, ...THREE])).toEqual([1]);
   });
 
   it('does not wait for a rollout that someone has paused', () => {
-    expect(move(['stalled', ...THREE], cacheWith(null, { paused: true }))).toEqual([1]);
+    expect(move(['stalled', ...THREE], cacheWith({}, { spec: { paused: true } }))).toEqual([1]);
   });
 });
 

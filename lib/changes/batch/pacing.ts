@@ -1,17 +1,16 @@
 import type { StoredBatch, StoredItem } from '../../history/batch-store';
-import type { StoredChange, StoredStep } from '../../history/stored-change';
+import type { StoredChange } from '../../history/stored-change';
 import { isInPlace, type ItemState } from '../../model/batch';
-import { isUnderWay } from '../../model/change';
-import { TROUBLES } from '../../model/verdict';
-import type { Lookup } from '../lookup';
+import { isUnderWay, mayBePartlyReverted } from '../../model/change';
+
+import { isActive } from '../../model/records';
 import { isPacedByHand } from '../stall';
+import { containersRestartedBy, worseningOf, type Cache } from './worsening';
 
 // Decides what a batch does next, from what is stored and what the cache shows.
 
 /** An undo that takes longer to roll out no longer holds up the others. */
 const UNDO_PATIENCE_MS = 2 * 60_000;
-
-type Cache = Pick<Lookup, 'byName'>;
 
 export interface Progress {
   position: number;
@@ -39,51 +38,43 @@ export function progressOf({ items }: StoredBatch, changes: StoredChange[]): Pro
   });
 }
 
-function isSickAsBefore(step: StoredStep, { item, change }: Progress, cache: Cache): boolean {
-  const before = item.edits.find(
-    ({ workload, container }) => workload.name === step.workload.name && container === step.container,
-  )?.trouble;
-  const now = cache.byName(step.workload, step.container)?.assessment?.trouble;
-  const graver = before && now && TROUBLES.indexOf(now) < TROUBLES.indexOf(before);
-  return step.causeBefore === change?.verdict?.cause && !graver;
-}
-
-/** How an item's workload got worse, if it did. One that has the trouble it had before did not. */
-export function worseningOf(progress: Progress, cache: Cache): string | null {
-  const { item, change } = progress;
-  const lead = `${item.target.kind} ${item.target.name} in ${item.target.namespace} got worse.`;
-  if (change?.state === 'not-cured') {
-    return change.steps.some((step) => isSickAsBefore(step, progress, cache)) ? null : `${lead} ${change.detail}`;
-  }
-  // A fault may take longer to show than the change took to settle.
-  const steps = change?.state === 'settled' ? change.steps : [];
-  const [late] = steps.flatMap(({ workload, container }) => cache.byName(workload, container)?.assessment ?? []);
-  return late ? `${lead} It had settled, and now it is ${late.trouble}. ${late.verdict.summary}` : null;
-}
-
 /** A rollout that its own settings hold back may wait for days, and harms nothing meanwhile. */
-function isBusy({ change }: Progress, cache: Cache): boolean {
-  if (!change || !isUnderWay(change)) return false;
+function isBusy({ item, change }: Progress, cache: Cache): boolean {
+  if (!change || !isUnderWay(change) || item.excused) return false;
   const [{ workload, container }] = change.steps;
   const rollout = cache.byName(workload, container)?.container.workload.record?.rollout;
   return !(change.state === 'stalled' && rollout && (isPacedByHand(rollout) || rollout.hold));
 }
 
-/** Pods have run with it, and stayed well. */
-function isProof({ change, state }: Progress): boolean {
-  return ['settled', 'cured', 'worked-around'].includes(state) && Boolean(change?.steps.some(({ watch }) => watch));
+/** Pods have run with it and stayed well, and none of their other containers is still on its way up. */
+function isProof({ change, state }: Progress, cache: Cache): boolean {
+  if (!['settled', 'cured', 'worked-around'].includes(state) || !change?.steps.some(({ watch }) => watch)) return false;
+  const pods = containersRestartedBy(change.steps, cache).flatMap(({ container }) => container.workload.pods);
+  return pods.every(({ record }) => record.ready || !isActive(record));
+}
+
+/** What someone accepts by going on with a batch, for each item that holds it up. */
+export function obstacleIn(progress: Progress, cache: Cache): string | null {
+  const { item, change, state } = progress;
+  if (item.excused) return null;
+  const stuck = state === 'stalled' && isBusy(progress, cache);
+  return (
+    worseningOf(item, change, cache) ??
+    (stuck ? `${item.target.kind} ${item.target.name} is stalled. ${change?.detail}` : null)
+  );
 }
 
 /** One at a time until one has proved sound, and then a few at a time, for as long as none gets worse. */
 export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
-  for (const progress of all) {
-    const why = !progress.item.excused && worseningOf(progress, cache);
+  for (const { item, change } of all) {
+    const why = !item.excused && worseningOf(item, change, cache);
     if (why) return { type: 'halt', why };
   }
   const waiting = all.filter(({ state }) => state === 'waiting');
   const busy = all.filter((progress) => isBusy(progress, cache)).length;
   if (waiting.length === 0 && busy === 0) return { type: 'finish' };
-  const proved = all.some(isProof) || (busy === 0 && !waiting.some(({ item }) => item.hasPods));
+  const proved =
+    all.some((progress) => isProof(progress, cache)) || (busy === 0 && !waiting.some(({ item }) => item.hasPods));
   return { type: 'send', items: waiting.slice(0, Math.max(0, (proved ? atOnce : 1) - busy)) };
 }
 
@@ -95,7 +86,10 @@ function isPending(change: StoredChange | undefined): boolean {
 export function undoable(all: Progress[]): Progress[] {
   const isSick = ({ state }: Progress): number => Number(state === 'not-cured');
   return all
-    .filter(({ state, change, undo }) => isInPlace(state) && !isPending(change) && !isPending(undo))
+    .filter(
+      ({ state, change, undo }) =>
+        (isInPlace(state) || (change && mayBePartlyReverted(change))) && !isPending(change) && !isPending(undo),
+    )
     .sort((a, b) => isSick(b) - isSick(a) || b.position - a.position);
 }
 

@@ -17,6 +17,7 @@ import type { Known } from '../plan';
 import type { WritePath } from '../write-path';
 import type { Action } from './actions';
 import { mapFew, refusalIn } from './attempts';
+import { ailmentOf, containersRestartedBy } from './worsening';
 
 interface Candidate {
   known: Known;
@@ -66,25 +67,25 @@ function oncePerSite(candidates: Candidate[], skipped: SkippedContainer[]): Cand
   });
 }
 
-function toItem(candidates: Some<Candidate>, dryRun: StoredChange): Previewed {
+function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Lookup): Previewed {
   const pods = podCountOf([candidates[0].known.container]);
-  const edits = mapSome(candidates, ({ known: { container, assessment }, probes }) => ({
+  const edits = mapSome(candidates, ({ known: { container }, probes }) => ({
     workload: container.workload.ref,
     container: container.spec.name,
     revision: container.revision,
     probes,
-    trouble: assessment?.trouble ?? null,
   }));
   const { steps, risks } = dryRun;
-  const standing = { skipped: null, excused: false, kept: null };
+  const ailments = containersRestartedBy(steps, lookup).flatMap((known) => ailmentOf(known) ?? []);
+  const standing = { ailments, skipped: null, excused: false, kept: null };
   const item = { ...standing, target: steps[0].target, edits, summary: summaryOf(steps), risks, hasPods: pods > 0 };
   return { item, dryRun, pods };
 }
 
 /** The first should prove the most and risk the least: well, running, with nothing to confirm, and small. */
 function safestFirst(a: Previewed, b: Previewed): number {
-  const rank = ({ item: { hasPods, edits, risks } }: Previewed): number =>
-    4 * Number(!hasPods) + 2 * Number(edits.some(({ trouble }) => trouble)) + Number(risks.length > 0);
+  const rank = ({ item: { hasPods, ailments, risks } }: Previewed): number =>
+    4 * Number(!hasPods) + 2 * Number(ailments.length > 0) + Number(risks.length > 0);
   const [keyA, keyB] = [workloadKey(a.item.target), workloadKey(b.item.target)];
   return rank(a) - rank(b) || a.pods - b.pods || Number(keyA > keyB) - Number(keyA < keyB);
 }
@@ -130,7 +131,7 @@ export async function previewBatch(
       skipped.push(
         ...same.map(({ known }) => skipping(known, 'The probes are set that way already: nothing to change.')),
       );
-      return isSome(changed) ? [toItem(changed, dryRun)] : [];
+      return isSome(changed) ? [toItem(changed, dryRun, lookup)] : [];
     } catch (error) {
       skipped.push(...group.map(({ known }) => skipping(known, refusalIn(error))));
       return [];

@@ -28,7 +28,9 @@ export function exportPolicy({ liveness, startup, readiness }: EnsurePolicy): Ex
       'It sees only the Services that are in the same run of ytt. Where there is none, it adds no readiness probe.',
     readiness &&
       !handlerTypeOf(readiness) &&
-      "It cannot tell whether a mesh's proxy would pass any TCP check, and it does not pass over a port for metrics.",
+      "It takes the first port that a Service targets, unless liveness calls another. Unlike Probedeck, it does not pass over a port for metrics or for a StatefulSet's peers, nor a TCP check that a mesh would always pass.",
+    startup &&
+      'Unlike Probedeck, it also copies a liveness probe that calls another host or container, and that could hold a start back for good.',
   ];
   return {
     format: 'ytt',

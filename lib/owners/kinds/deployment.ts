@@ -1,3 +1,5 @@
+import { truncate } from '../../model/format';
+import { maskText } from '../../model/masking';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 /** A percentage rounds down, as the Deployment controller's does. */
@@ -11,7 +13,10 @@ export const deployment: OwnerAdapter = {
   plural: 'deployments',
   templatePath: ['spec', 'template'],
   readRollout(manifest) {
-    const { spec } = manifest;
+    const { spec, status } = manifest;
+    const failure = status?.conditions?.find(
+      (condition) => condition.type === 'ReplicaFailure' && condition.status === 'True',
+    );
     const { replicas, readyReplicas } = replicaCounts(manifest);
     const strategy = spec?.strategy?.type === 'Recreate' ? 'recreate' : 'rolling';
     return {
@@ -19,6 +24,7 @@ export const deployment: OwnerAdapter = {
       replicas,
       readyReplicas,
       allAtOnce: podsAllowedDown(spec?.strategy?.rollingUpdate?.maxUnavailable ?? '25%', replicas) >= replicas,
+      ...(failure && { refusal: truncate(maskText(failure.message ?? 'no reason is given'), 300) }),
     };
   },
 };

@@ -31,6 +31,7 @@ export function slimService(manifest: ServiceManifest): ServiceRecord {
       .filter(({ protocol }) => (protocol ?? 'TCP') === 'TCP')
       .map(({ name, port, targetPort }) => ({ name: name ?? null, port, target: targetPort || port })),
     publishesUnready: spec?.publishNotReadyAddresses === true,
+    headless: spec?.clusterIP === 'None',
   };
 }
 

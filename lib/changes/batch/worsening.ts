@@ -1,0 +1,49 @@
+import type { Ailment, StoredItem } from '../../history/batch-store';
+import type { StoredChange, StoredStep } from '../../history/stored-change';
+import { isInPlace } from '../../model/batch';
+import { isUnderWay } from '../../model/change';
+import { uniqueBy } from '../../model/some';
+import type { Lookup } from '../lookup';
+import type { Known } from '../plan';
+
+export type Cache = Pick<Lookup, 'byName' | 'atSite'>;
+
+/** Every container of the pods that the steps replace, since a new pod starts them all afresh. */
+export function containersRestartedBy(steps: StoredStep[], cache: Cache): Known[] {
+  const reached = steps.flatMap(({ workload, container, site }) => [
+    ...cache.atSite(site),
+    ...[cache.byName(workload, container)?.container ?? []].flat(),
+  ]);
+  return uniqueBy(reached, ({ workload }) => workload.ref).flatMap(({ workload }) =>
+    workload.podSpec.containers.flatMap(({ name }) => cache.byName(workload.ref, name) ?? []),
+  );
+}
+
+export function ailmentOf({ container: { workload, spec }, assessment }: Known): Ailment | null {
+  if (!assessment) return null;
+  // Its last digit is the number of sick pods, which a rollout moves up and down.
+  const gravity = Math.floor(assessment.harm / 10);
+  return { name: `${workload.ref.name} / ${spec.name}`, cause: assessment.verdict.cause, gravity };
+}
+
+/** How the pods of an item got worse, if they did: a container is in trouble that it did not have, or in graver. */
+export function worseningOf(
+  { target, ailments }: StoredItem,
+  change: StoredChange | undefined,
+  cache: Cache,
+): string | null {
+  if (!change || !isInPlace(change.state) || change.state === 'superseded') return null;
+  const lead = `${target.kind} ${target.name} in ${target.namespace} got worse.`;
+  if (change.state === 'not-cured' && ailments.length === 0) return `${lead} ${change.detail}`;
+
+  for (const known of containersRestartedBy(change.steps, cache)) {
+    const now = ailmentOf(known);
+    if (!now || !known.assessment) continue;
+    const before = ailments.find(({ name }) => name === now.name);
+    // While sick pods are being replaced, their trouble says nothing of the change.
+    if (before && (isUnderWay(change) || (before.cause === now.cause && now.gravity <= before.gravity))) continue;
+    const { trouble, verdict } = known.assessment;
+    return `${lead} ${now.name} ${before ? 'had other or milder trouble' : 'was well'} before, and now it is ${trouble}. ${verdict.summary}`;
+  }
+  return null;
+}
