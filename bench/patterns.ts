@@ -22,7 +22,7 @@ const READERS: [name: string, words: string[], read: Read][] = [
   ['Event messages', WORDS.event, (text) => readEvent(`Liveness probe failed: ${text}`)],
   ['Masking of text', WORDS.secret, maskText],
   ['Masking of commands', WORDS.secret, (text) => maskProbes({ liveness: { exec: { command: text.split('\t') } } })],
-  ['Masking of logs', [...WORDS.log, '\u001b]', ';'], maskLog],
+  ['Masking of logs', [...WORDS.log, '\u001b]', ';#'], maskLog],
   ['Log clues', WORDS.log, readLogClues],
   ['Audit of commands', WORDS.command, auditCommand],
   ['Kubelet metrics', WORDS.metrics, readMetrics],

@@ -27,14 +27,17 @@ describe('hostile text', () => {
 
   it("stays text in fix's diff and in its complaints", async () => {
     const odd = `${HOSTILE.markup}${HOSTILE.bidi}\u009b2J${HOSTILE.invisible}`;
-    const containers = [app({ args: [odd], livenessProbe: HTTP_PROBE }), app({ name: odd + HOSTILE.escapes + 'W'.repeat(2 ** 20), ports: [] })];
+    const containers = [
+      app({ args: [odd], livenessProbe: HTTP_PROBE }),
+      app({ name: odd + HOSTILE.escapes + 'W'.repeat(2 ** 20), ports: [] }),
+    ];
     const [first, second] = containers.map((each) => workload('Deployment', 'web', { containers: [each] }));
     const manifests = {
       'k8s/a\u001b[2J\u202e.json': JSON.stringify(first),
       'k8s/b.json': JSON.stringify({ ...second, metadata: { name: 'portless' } }),
     };
     const { stdout, stderr } = await runCli(['fix', '--ensure', '-f', 'k8s'], { files: manifests }).ended;
-    expect(stdout).toContain("startupProbe");
+    expect(stdout).toContain('startupProbe');
     expect(stderr).toContain(HOSTILE.markup);
     // What is merely invisible stays in a diff, which would not apply without it.
     expect(stdout).not.toMatch(/(?!\n)[\p{Cc}\p{Bidi_Control}]/u);

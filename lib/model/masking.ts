@@ -21,11 +21,16 @@ function replaceSpans(text: string, spans: Span[], hide: Hide): string {
 /** The arguments are searched as one line, because a flag and its secret may be two of them. */
 function hideInCommand(command: string[], hide: Hide): string[] {
   const spans = findSecrets(command.join('\t'));
-  let offset = 0;
+  let [offset, first] = [0, 0];
   return command.map((argument) => {
     const [from, to] = [offset, offset + argument.length];
     offset = to + 1;
+    // Both are in order, so no argument has to look through all the spans.
+    while ((spans[first]?.[1] ?? Infinity) <= from) first++;
+    let last = first;
+    while ((spans[last]?.[0] ?? Infinity) < to) last++;
     const inside = spans
+      .slice(first, last)
       .filter(([start, end]) => Math.max(start, from) < Math.min(end, to))
       // An argument that begins as a secret is one to its end, spaces and all.
       .map(([start, end]): Span => (start <= from ? [0, argument.length] : [start - from, Math.min(end, to) - from]));
@@ -67,7 +72,8 @@ export function maskProbes<Some extends SomeProbes>(probes: Some, earlier: SomeP
     const own = secretsIn(probe);
     if (!probe || own.length === 0) continue;
     const secrets = [...new Set([...secretsIn(earlier[type]), ...own])];
-    masked[type] = hideInProbe(probe, (secret) => placeholder(type, secrets.indexOf(secret)));
+    const numbers = new Map(secrets.map((secret, index) => [secret, index]));
+    masked[type] = hideInProbe(probe, (secret) => placeholder(type, numbers.get(secret) ?? -1));
   }
   return masked;
 }
