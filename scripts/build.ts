@@ -48,6 +48,10 @@ async function bundleCli(target: string): Promise<void> {
     platform: 'node',
     format: 'esm',
     target: 'node20',
+    // A short command spends much of its time reading this. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
     banner: { js: CLI_BANNER },
     // A native addon, which npm installs for the user's platform.
     external: ['better-sqlite3'],

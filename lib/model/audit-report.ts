@@ -1,5 +1,5 @@
 import { SEVERITIES, type Finding, type Severity } from './audit';
-import { countOf, listOf } from './format';
+import { countOf, formatCount, listOf } from './format';
 import type { Location } from './location';
 import type { ProbeType } from './probe';
 
@@ -71,7 +71,7 @@ export function isOpen({ silenced }: Pick<Finding, 'silenced'>): boolean {
 }
 
 export function describeCount(severity: Severity, count: number): string {
-  return severity === 'warning' ? countOf(count, severity) : `${count.toLocaleString('en')} ${severity}`;
+  return severity === 'warning' ? countOf(count, severity) : `${formatCount(count)} ${severity}`;
 }
 
 /** "2 critical and 5 warnings" */

@@ -27,12 +27,18 @@ export function formatAge(milliseconds: number): string {
   return `${Math.floor(seconds / 86400)} d`;
 }
 
+// Counts and lists do without Intl, whose data would take a tenth of a whole audit's time to load.
+
+export function formatCount(count: number): string {
+  return String(count).replace(/(?<=^\d{1,20})(?=(\d{3}){1,6}$)/g, ',');
+}
+
 export function countOf(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 export function listOf(items: readonly string[], word: 'and' | 'or' = 'and'): string {
-  return new Intl.ListFormat('en-GB', { type: word === 'or' ? 'disjunction' : 'conjunction' }).format(items);
+  return items.length > 1 ? `${items.slice(0, -1).join(', ')} ${word} ${items.at(-1)}` : items.join('');
 }
 
 /** Sorted, and cut to `most` where that leaves out more than one: "a, b, c and 9 more". */

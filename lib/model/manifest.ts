@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 // The parts of Kubernetes objects that are read. The API server has validated what a cluster sends, so there
 // these schemas serve as types alone; files are checked against them. All are loose, to keep unknown fields.

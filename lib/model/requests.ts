@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SEVERITIES } from './audit';
 import { GROUPINGS } from './audit-report';
 import { DEFAULT_AT_ONCE, MOST_AT_ONCE, MOST_CONTAINERS_IN_A_BATCH } from './batch';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Container, ContainerPage } from '../model/container';
 import { naturalOrder, type SortKey } from '../model/container-query';
 import { ProbedeckError } from '../model/errors';

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 import { DEFAULT_POLICY } from '../../audit/ensure';
 import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import { ProbedeckError } from '../../model/errors';
@@ -41,7 +42,7 @@ function readDocument(path: string): unknown {
 }
 
 function describeIssue({ path, message }: z.core.$ZodIssue): string {
-  return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+  return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
 }
 
 function readConfigFile(path: string): z.infer<typeof fileSchema> {

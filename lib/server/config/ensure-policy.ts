@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_POLICY } from '../../audit/ensure';
 import type { EnsurePolicy } from '../../model/audit';
 import { secretsIn } from '../../model/masking';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RULES } from '../../audit/registry';
 import { SEVERITIES } from '../../model/audit';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ANY_PROBE, STRATEGIES } from '../../model/destination';
 import { PROBE_TYPES } from '../../model/probe';
 import type { Operator } from '../../owners/operator';

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { maskText } from '../../model/masking';

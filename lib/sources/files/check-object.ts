@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { formatPath, isJsonObject, valueAt, type FieldPath, type JsonObject, type PathStep } from '../../model/json';
 import { templateSchema, type Manifest } from '../../model/manifest';
 import type { KindReader } from '../kinds';

@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { z } from 'zod';
+import * as z from 'zod';
 import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { maskText } from '../../model/masking';

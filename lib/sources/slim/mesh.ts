@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PodSpecManifest } from '../../model/manifest';
 import { mapProbeTypes, PROBE_TYPES, type Handlers, type Probe } from '../../model/probe';
 import type { PodSpec } from '../../model/records';
