@@ -30,6 +30,7 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
 }
 
 /** From the first structure, in Go's notation or JSON, to the end of the last, or of a message that was cut short. */
+// eslint-disable-next-line regexp/no-super-linear-move -- its last choice always matches, so it never starts again
 const STRUCTURES = /"?(?:map\[|\[(?=\\?["{])|[\w.&]{0,80}\{)(?:.*[}\]]"?|.*)/s;
 const PRIVATE_VALUE = /(?<=(?:\.value|\.command\[\d+\]|\.args\[\d+\]): \w+ value: )"(?:[^"\\]|\\.)*"?/g;
 
