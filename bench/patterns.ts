@@ -5,11 +5,12 @@ import { readMaskedLog } from '../lib/sources/masked-log';
 import { readLogClues } from '../lib/triage/log-clues';
 import { markdownTable } from './markdown-table';
 
+const SCREENING = 4000;
 const SMALL = 16_000;
 const GROWTH = 8;
-const RUNS = 5;
+const RUNS = 3;
 /** Only the slowest texts are measured with care: a ratio of two tiny times is noise. */
-const SUSPECTS = 4;
+const SUSPECTS = 3;
 
 type Read = (text: string) => unknown;
 
@@ -49,7 +50,7 @@ async function measure([name, words, read]: (typeof READERS)[number]): Promise<s
   const tried: { shape: [string, string]; time: number }[] = [];
   for (const lead of words) {
     for (const unit of words)
-      tried.push({ shape: [lead, unit], time: await millisecondsFor(read, textOf([lead, unit], SMALL), 1) });
+      tried.push({ shape: [lead, unit], time: await millisecondsFor(read, textOf([lead, unit], SCREENING), 1) });
   }
   const suspects: { shape: [string, string]; small: number; large: number }[] = [];
   for (const { shape } of tried.sort((a, b) => b.time - a.time).slice(0, SUSPECTS)) {

@@ -21,7 +21,7 @@ export function Page({ title, subtitle, actions, fill, children }: PageProps): R
       <div className="flex flex-wrap items-end justify-between gap-3">
         <div className="min-w-0">
           <h1 className="line-clamp-3 text-xl font-semibold tracking-tight wrap-anywhere">{title}</h1>
-          {subtitle && <div className="mt-0.5 text-muted">{subtitle}</div>}
+          {subtitle && <div className="mt-0.5 line-clamp-3 wrap-anywhere text-muted">{subtitle}</div>}
         </div>
         {actions}
       </div>

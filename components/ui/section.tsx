@@ -16,7 +16,7 @@ export function Section({
         <h2 id={id} className="font-semibold">
           {title}
         </h2>
-        {aside && <div className="min-w-0 text-xs text-muted">{aside}</div>}
+        {aside && <div className="min-w-0 text-xs wrap-anywhere text-muted">{aside}</div>}
       </div>
       {children}
     </section>
