@@ -20,6 +20,11 @@ describe('findSecrets', () => {
     expect(found(text)).toEqual(['hunter22']);
   });
 
+  it('finds a JSON web token, also after a run of what begins like one', () => {
+    const token = 'eyJhbGciOi-JIUzI1.eyJzdWIiOiIx.c2ln';
+    expect(found(`${'eyJ-'.repeat(1000)}${token}`)).toEqual([token]);
+  });
+
   it('takes a quoted value whole, and one that two patterns find once', () => {
     expect(found(`password='a b' -H "Authorization: Bearer hunter22"`)).toEqual(['a b', 'Bearer hunter22']);
   });

@@ -30,7 +30,7 @@ const PATTERNS: RegExp[] = [
     flagOf(String.raw`(?:redis|valkey|keydb)-cli`, '-a[ \t]'),
     flagOf('ldapsearch|ldapwhoami', '-w[ \t]?'),
     String.raw`\s(?:-u|--user)[ \t=]?["']?[^\s:"']{1,256}:${VALUE}`,
-    String.raw`\b(?<bare>eyJ[\w-]{8,4096}\.[\w-]{8,8192}\.[\w-]{0,4096}|AKIA[A-Z0-9]{16}|(?:gh[pousr]_|xox[abps]-|sk_live_)[\w-]{10,256})`,
+    String.raw`\b(?<bare>eyJ(?:\w|-(?!eyJ)){8,4096}\.[\w-]{8,8192}\.[\w-]{0,4096}|AKIA[A-Z0-9]{16}|(?:gh[pousr]_|xox[abps]-|sk_live_)[\w-]{10,256})`,
   ].map((source) => new RegExp(source, 'dg')),
 ];
 
