@@ -1,5 +1,6 @@
 import { useId, type ReactNode } from 'react';
 import { HANDLER_LABELS } from '@/lib/model/describe-probe';
+import { holdsExpression } from '@/lib/model/expression';
 import { HANDLER_TYPES, SCHEMES, type HandlerType } from '@/lib/model/probe';
 import type { Port } from '@/lib/model/records';
 import { TextField } from '../ui/fields';
@@ -9,6 +10,9 @@ import { CommandFields, HeaderFields } from './list-fields';
 
 /** The API server accepts both of these, and the probe then never works. */
 function portHint(typed: string, ports: Port[]): string | undefined {
+  if (holdsExpression(typed)) return 'An expression, so its value is unknown.';
+  // A declared port that is an expression has no number here, and may be any.
+  if (ports.some(({ name, port }) => holdsExpression(name) || !port)) return undefined;
   if (ports.some(({ name, port }) => typed === name || typed === String(port))) return undefined;
   if (!/^\d+$/.test(typed)) return 'No port has this name, so the probe cannot run.';
   return ports.length > 0 ? 'The container does not declare this port.' : undefined;

@@ -23,7 +23,16 @@ function cautionsOf({ risks, warnings, steps: [step] }: Change): string[] {
 /** The change as the API server would make it. */
 export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun: DryRun }): ReactNode {
   const snippet = isProbedeckError(error) && error.details.snippet;
-  if (snippet) return <CodeBlock title="Apply this yourself" text={snippet} copyLabel="Copy the snippet" />;
+  if (snippet) {
+    return (
+      <>
+        <Notice role="status" tone="warn">
+          {error.message}
+        </Notice>
+        <CodeBlock title="Apply this yourself" text={snippet} copyLabel="Copy the snippet" />
+      </>
+    );
+  }
   if (error) {
     return (
       <Notice role="status" tone={isProbedeckError(error, 'no-change') ? 'neutral' : 'bad'}>

@@ -161,7 +161,8 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
           <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
           {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
           {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}
-          {!removing && <TimingFields {...form} type={type} noGracePeriod={limits.gracePeriod} />}
+          {!removing && <TimingFields {...form} type={type} limits={limits} />}
+          {limits.twin && <p className="text-xs text-muted">{limits.twin.reason}</p>}
           {JSON.stringify(wanted).includes('[masked:') && (
             <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
           )}
@@ -173,7 +174,11 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
           <WhatIf
             container={base}
             type={type}
-            after={problems.length > 0 ? base.probes : { ...base.probes, [type]: wanted }}
+            after={
+              problems.length > 0
+                ? base.probes
+                : { ...base.probes, [type]: wanted, [limits.twin?.type ?? type]: wanted }
+            }
           />
         </form>
         <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">

@@ -41,10 +41,14 @@ import { tightTimeout } from './rules/tight-timeout';
 import { timeoutOverPeriod } from './rules/timeout-over-period';
 import { unexpandedVariable } from './rules/unexpanded-variable';
 import { ungatedRollout } from './rules/ungated-rollout';
+import { waypointIgnoredProbe } from './rules/waypoint-ignored-probe';
+import { waypointInvalidKey } from './rules/waypoint-invalid-key';
 
 /** A rule comes after those that it yields to. Findings of one severity keep this order. */
 export const RULES: readonly Rule[] = [
   invalidProbe,
+  waypointInvalidKey,
+  waypointIgnoredProbe,
   portNameUnknown,
   execCannotRun,
   probeHost,

@@ -30,8 +30,9 @@ function audit(container, observed = {}) {
   return auditContainer(container, { ...NOTHING_OBSERVED, now: NOW, ...observed }, { rules: {} });
 }
 
-function build(app, { at = 0, ...setting } = {}) {
-  return containersWith({ ...SOUND, ...app }, setting)[at];
+function build(app, { at = 0, flaws = [], ...setting } = {}) {
+  const container = containersWith({ ...SOUND, ...app }, setting)[at];
+  return { ...container, spec: { ...container.spec, notes: { limits: {}, flaws } } };
 }
 
 /** The one finding that each gives, words of its message, and how it differs from a sound container. */
@@ -40,6 +41,13 @@ const FAULTS = [
   ['critical invalid-probe', 'is the text "8080"', live(get('/live', { port: '8080', scheme: 'http' }))],
   ['critical invalid-probe', 'successThreshold of the liveness probe must be 1', tuned({ successThreshold: 2 })],
   ['critical invalid-probe', 'must specify a handler', live({})],
+  [
+    'critical waypoint-invalid-key',
+    'timeout_seconds on line 7 should be timeout',
+    {},
+    { flaws: [{ kind: 'unknown-key', key: 'timeout_seconds', line: 7, meant: 'timeout' }] },
+  ],
+  ['warning waypoint-ignored-probe', 'block on line 4', {}, { flaws: [{ kind: 'ignored-block', line: 4 }] }],
   ['critical port-name-unknown', '(it has http), so a hang is never restarted', live(get('/', { port: 'web' }))],
   [
     'critical port-name-unknown',

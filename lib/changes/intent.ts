@@ -4,7 +4,7 @@ import type { Risk } from '../model/change';
 import type { Destination, FieldEdit } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
-import { breaches, validateWithin } from '../model/limits';
+import { breaches, validateWithin, withTwins } from '../model/limits';
 import type { Manifest } from '../model/manifest';
 import { unmaskProbe } from '../model/masking';
 import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe';
@@ -29,7 +29,7 @@ export type Intent = (target: Target) => Draft;
 
 /** The edited probes, still masked. Throws for one that is not valid, or that its owner would not honour. */
 export function checkedEdits({ limits }: Destination, probes: Probes, edits: ProbeEdits): SomeProbes {
-  const wanted = applyEdits(probes, edits);
+  const wanted = applyEdits(probes, withTwins(limits, edits));
   for (const type of typesIn(wanted)) {
     const probe = wanted[type] ?? null;
     const [breach] = breaches(limits[type], probes[type], probe);

@@ -1,11 +1,18 @@
 import type { Format } from './format';
+import { terraform } from './terraform/terraform';
+import { waypoint } from './waypoint/waypoint';
 import { yamlFormat } from './yaml/yaml-format';
 
-const FORMATS: readonly Format[] = [yamlFormat];
+const HCL_FORMATS: readonly Format[] = [terraform, waypoint];
+const FORMATS: readonly Format[] = [yamlFormat, ...HCL_FORMATS];
 
 /** For standard input, and for a file that was asked for by a name that tells nothing. */
 export const DEFAULT_FORMAT: Format = yamlFormat;
 
 export function formatFor(fileName: string): Format | undefined {
   return FORMATS.find((format) => format.matches(fileName));
+}
+
+export function isHcl(fileName: string): boolean {
+  return HCL_FORMATS.some((format) => format.matches(fileName));
 }

@@ -1,4 +1,4 @@
-import { sameJson } from './json';
+import { sameJson, valueAt } from './json';
 import {
   handlerOf,
   handlerTypeOf,
@@ -9,7 +9,7 @@ import {
   type Probes,
   type ProbeType,
 } from './probe';
-import { applyEdit, type ProbeEdits } from './probe-edit';
+import { applyEdit, combineEdits, type ProbeEdits } from './probe-edit';
 import { validateProbe, type Problem } from './validation';
 
 /** What an owner does not honour of one probe. Each is the reason, as a sentence. */
@@ -25,6 +25,8 @@ export interface ProbeLimits {
   allButPath?: string;
   /** The other probe that the same settings make, and that so takes every edit too. */
   twin?: { type: ProbeType; reason: string };
+  /** Those of a source file that the container's probes already have. They are not judged, and may be copied. */
+  expressions?: string[];
 }
 
 export type Limits = Partial<Record<ProbeType, ProbeLimits>>;
@@ -59,8 +61,24 @@ export function firstBreach(limits: Limits, probes: Probes, edits: ProbeEdits): 
   )[0]?.message;
 }
 
-/** As `validateProbe`, but a probe needs no handler where its owner supplies one. */
+function writtenAt(probe: Probe, field: string): unknown {
+  const header = /\[(\d+)\]\.name$/.exec(field)?.[1];
+  return header ? probe.httpGet?.httpHeaders?.[Number(header)]?.name : valueAt(probe, field.split('.'));
+}
+
+/** As `validateProbe`, but a probe needs no handler where its owner supplies one, and may keep its expressions. */
 export function validateWithin(limits: ProbeLimits = {}, type: ProbeType, probe: Probe): Problem[] {
   const supplied = limits.handler !== undefined && !handlerTypeOf(probe);
-  return validateProbe(type, probe).filter(({ field }) => field !== '' || !supplied);
+  const isUnknown = (field: string): boolean | undefined =>
+    limits.expressions?.some((one) => one === writtenAt(probe, field));
+  return validateProbe(type, probe).filter(({ field }) => (field === '' ? !supplied : !isUnknown(field)));
+}
+
+/** The edits, with each also made to its probe's twin. A twin's own edit has the last word. */
+export function withTwins(limits: Limits, edits: ProbeEdits): ProbeEdits {
+  const mirrored = typesIn(edits).flatMap((type) => {
+    const twin = limits[type]?.twin;
+    return twin ? [{ [twin.type]: edits[type] }] : [];
+  });
+  return mirrored.length > 0 ? combineEdits([...mirrored, edits]) : edits;
 }

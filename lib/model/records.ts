@@ -1,5 +1,6 @@
 import type { Signal } from './failure';
 import type { Probes } from './probe';
+import type { SourceNotes } from './source-notes';
 
 // What is kept of each Kubernetes object. Times are milliseconds since the epoch.
 // Records stay on the server: their probes and messages are not masked yet.
@@ -45,6 +46,7 @@ export interface ContainerSpec {
   probes: Probes;
   /** A mesh's agent makes these probes on the kubelet's behalf. `probes` has them as they were written. */
   meshed: boolean;
+  notes?: SourceNotes;
 }
 
 export type Labels = Readonly<Record<string, string>>;
@@ -63,7 +65,8 @@ export interface ContainerTraits {
 
 /** What only the audit asks of a pod. Apart from the containers, which are compared between versions. */
 export interface PodTraits {
-  labels: Labels;
+  /** Null where an expression leaves it open what selects them. */
+  labels: Labels | null;
   silences: Silences;
   restartPolicy: string;
   hostNetwork: boolean;
@@ -74,6 +77,7 @@ export interface PodTraits {
 
 export interface PodSpec {
   containers: ContainerSpec[];
+  /** NaN for an expression in a source file. */
   graceSeconds: number;
   /** To save memory, null for a past version, and for a pod whose owner has a template. */
   traits: PodTraits | null;

@@ -7,6 +7,8 @@ export type Flaw = { line: number } & (
       kind: 'ignored-block';
       /** The numbers that it sets. */ numbers: Probe;
       /** It also undoes `probe_path`. */ blanksPath: boolean;
+      /** An edit that sets those numbers moves it to where it counts. */
+      movable: boolean;
     }
   | { kind: 'set-twice'; key: string }
   | { kind: 'unknown-key'; key: string; /** What to write, or where, if that can be told. */ meant: string | null }

@@ -66,7 +66,8 @@ function ofTemplate({ workload, spec }: Subject): Control {
   if (record.locked) return locked(record.locked);
   const container = [...adapter.templatePath, 'spec', listNameOf(spec), { name: spec.name }];
   const slot = { path: [...container, `${ANY_PROBE}Probe`], given: container.length };
-  const destination = destinationAt(templateChain, { slot, strategy: 'template', limits: NO_LIMITS, operator: null });
+  const limits = spec.notes?.limits ?? NO_LIMITS;
+  const destination = destinationAt(templateChain, { slot, strategy: 'template', limits, operator: null });
   return { locked: null, destination, direct: null };
 }
 

@@ -13,7 +13,7 @@ export const prestopOutlastsGrace: Rule = {
   check({ container }) {
     const sleep = traitsOf(container)?.preStop?.sleepSeconds;
     const { graceSeconds } = container.workload.podSpec;
-    if (!sleep || sleep < graceSeconds) return null;
+    if (!sleep || Number.isNaN(graceSeconds) || sleep < graceSeconds) return null;
     return {
       probe: null,
       message: `The preStop hook sleeps ${formatSeconds(sleep)} and the grace period is ${formatSeconds(graceSeconds)}, so the app is killed with no time to finish its work.`,

@@ -12,7 +12,7 @@ export const sameAsReadiness: Rule = {
   title: 'Liveness repeats readiness',
   severity: 'warning',
   description:
-    'Both probes make the same call, and liveness gives up no later. An overloaded pod is restarted before it has had a rest from traffic. It is only a note where no Service is seen to select the pod.',
+    'Both probes make the same call, and liveness gives up no later. An overloaded pod is restarted before it has had a rest from traffic. It is only a note where no Service is seen to select the pod, and for Waypoint, which cannot make them differ.',
   advice: 'Make liveness the more patient of the two, or give it a simpler endpoint.',
   hazards: [3],
   peers: ['kube-score pod-probes-identical', 'Kyverno validate-probes', 'kubectl-probes liveness-same-as-readiness'],
@@ -22,15 +22,16 @@ export const sameAsReadiness: Rule = {
   check(subject) {
     const { container, probes, timings, observed } = subject;
     if (!probes.liveness || !probes.readiness || !timings.liveness || !timings.readiness) return null;
+    const { handler: hidden, twin } = container.spec.notes?.limits.liveness ?? {};
     const [kill, drain] = [patienceOf(timings.liveness), patienceOf(timings.readiness)];
-    if (kill > drain || !sameCall(probes.liveness, probes.readiness, container.spec.ports)) return null;
+    if (kill > drain || hidden || !sameCall(probes.liveness, probes.readiness, container.spec.ports)) return null;
     const order =
       kill === drain ? 'just as it is marked unready' : `before it is marked unready at ${formatSeconds(drain)}`;
     return {
       probe: 'liveness',
-      severity: gatedServices(container).length > 0 ? 'warning' : 'info',
+      severity: gatedServices(container).length > 0 && !twin ? 'warning' : 'info',
       message: `Liveness and readiness both call ${quoteCall(probes.liveness)}, so a pod that stalls for ${formatSeconds(kill)} is restarted ${order}.`,
-      fix: calmLiveness(subject),
+      fix: twin ? null : calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };
   },

@@ -15,8 +15,8 @@ export const slowRestart: Rule = {
   hazards: [15],
   check({ container, probes: { liveness }, observed }) {
     const { graceSeconds } = container.workload.podSpec;
-    if (!liveness || liveness.terminationGracePeriodSeconds !== undefined || graceSeconds <= LONG_GRACE_SECONDS)
-      return null;
+    const isLong = graceSeconds > LONG_GRACE_SECONDS;
+    if (!liveness || liveness.terminationGracePeriodSeconds !== undefined || !isLong) return null;
     const waitedOut = container.replicas.some(({ pod, status }) => {
       const { exitCode, reason, finishedAt } = status?.termination ?? {};
       const forced =

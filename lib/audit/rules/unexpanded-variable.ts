@@ -1,5 +1,5 @@
 import type { Probe } from '../../model/probe';
-import { findFaulty, nameFaulty } from '../calls';
+import { findFaulty, isExpression, nameFaulty } from '../calls';
 import { usesShell } from '../commands';
 import { backedBy, failuresSeen } from '../evidence';
 import { traitsOf } from '../pod';
@@ -20,7 +20,7 @@ function faultOf(probe: Probe, literalEnv: readonly string[] | undefined): strin
     return 'sends a $(…) in a header as it is written, since HTTP probes expand no variables';
   }
   // To a shell, $(name) runs a command.
-  if (!exec || !literalEnv || usesShell(probe)) return null;
+  if (!exec || !literalEnv || literalEnv.some(isExpression) || usesShell(probe)) return null;
   const name = namesIn(exec.command ?? []).find((candidate) => !literalEnv.includes(candidate));
   return name
     ? `never gets the value of $(${name}), since a command expands only variables with a literal value`

@@ -1,4 +1,7 @@
-import type { FieldPath } from '../../model/json';
+import { holdsExpression } from '../../model/expression';
+import { valueAt, type FieldPath } from '../../model/json';
+import { mapProbeTypes, NUMBER_FIELDS, PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
+import type { Limits } from '../../model/limits';
 import type { SourceNotes } from '../../model/source-notes';
 import type { Entry } from '../format';
 
@@ -10,4 +13,19 @@ export interface NotedEntry extends Entry {
 
 export function isNoted(entry: Entry): entry is NotedEntry {
   return 'notesOn' in entry;
+}
+
+/** Only those in a place that is validated: a path, a command or a header's value may hold a secret. */
+function expressionsIn(probe: Probe = {}): string[] {
+  const { httpGet, tcpSocket, grpc } = probe;
+  const headerNames = httpGet?.httpHeaders?.map(({ name }) => name) ?? [];
+  const texts = [(httpGet ?? tcpSocket ?? grpc)?.port, httpGet?.scheme, ...headerNames].filter(holdsExpression);
+  return [...texts, ...NUMBER_FIELDS.map((field) => probe[field])].filter((value) => typeof value === 'string');
+}
+
+/** The limits, with the expressions that a container's probes have. */
+export function allowingExpressions(limits: Limits, container: unknown): Limits {
+  const found = PROBE_TYPES.flatMap((type) => expressionsIn(valueAt(container, [probeKey(type)]) as Probe | undefined));
+  if (found.length === 0) return limits;
+  return mapProbeTypes((type) => ({ ...limits[type], expressions: [...new Set(found)] }));
 }

@@ -2,7 +2,7 @@ import { expressionAsText } from '../../model/expression';
 import { indexOfName, sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import { HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { Splice } from '../format';
-import { fieldIn, type Field } from './shape';
+import { fieldIn, type Field, type Shape } from './shape';
 
 /** One field of a manifest, tied to the place in the file that writes it. */
 export interface Part {
@@ -32,6 +32,11 @@ export function partsAlong(part: Part, [step, ...rest]: FieldPath): [Part, ...Pa
   return next ? [part, ...partsAlong(next, rest)] : [part];
 }
 
+function unknownObject(shape: Shape, written: string): JsonObject {
+  const fields = Object.entries(shape).filter(([, { onlyIfWritten }]) => !onlyIfWritten);
+  return Object.fromEntries(fields.map(([key, field]) => [key, unknownAs(field, written)]));
+}
+
 /** What a field is when an expression stands for all of it: unknown throughout, and nowhere a default. */
 export function unknownAs(field: Field | undefined, written: string): unknown {
   const text = expressionAsText(written);
@@ -53,7 +58,7 @@ export function unknownAs(field: Field | undefined, written: string): unknown {
     case 'probe':
       return Object.fromEntries(TIMING_FIELDS.map((key) => [key, written]));
     case 'block':
-      return Object.fromEntries(Object.entries(field.shape).map(([key, inner]) => [key, unknownAs(inner, written)]));
+      return unknownObject(field.shape, written);
   }
 }
 

@@ -1,6 +1,19 @@
 import { PROBE_TYPES, probeKey } from '../../model/probe';
 import { PROBE } from './probe-block';
-import { block, blocks, FLAG, MAP, NUMBER, PORT, TEXT, textOr, TEXTS, type Field, type Shape } from './shape';
+import {
+  block,
+  blocks,
+  FLAG,
+  ifWritten,
+  MAP,
+  NUMBER,
+  PORT,
+  TEXT,
+  textOr,
+  TEXTS,
+  type Field,
+  type Shape,
+} from './shape';
 
 // As much of each resource as the inventory and the audit read.
 
@@ -14,7 +27,7 @@ const CONTAINER: Shape = {
   restartPolicy: TEXT,
   command: TEXTS,
   args: TEXTS,
-  env: blocks('env', { name: textOr(''), value: TEXT, valueFrom: block({}) }),
+  env: blocks('env', { name: textOr(''), value: TEXT, valueFrom: ifWritten(block({})) }),
   lifecycle: block({ preStop: block({ exec: block({ command: TEXTS }) }) }),
   ports: blocks('port', { name: TEXT, containerPort: PORT, protocol: PROTOCOL }),
   resources: block({ requests: MAP, limits: MAP }),
@@ -23,7 +36,7 @@ const CONTAINER: Shape = {
 
 const POD: Shape = {
   containers: blocks('container', CONTAINER),
-  initContainers: blocks('init_container', CONTAINER),
+  initContainers: ifWritten(blocks('init_container', CONTAINER)),
   restartPolicy: TEXT,
   hostNetwork: FLAG,
   terminationGracePeriodSeconds: NUMBER,

@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../../model/json';
 import type { NewBlock } from '../hcl/print';
 
 /** How the provider writes one field of Kubernetes. A `hint` is a text that is better left out than unknown. */
-export type Field = { name?: string; fallback?: string } & (
+export type Field = { name?: string; fallback?: string; onlyIfWritten?: true } & (
   | { kind: 'text' | 'hint' | 'number' | 'port' | 'flag' | 'texts' | 'map' }
   | { kind: 'block' | 'blocks' | 'probe'; shape: Shape }
 );
@@ -28,6 +28,11 @@ export function block(shape: Shape, name?: string): Field {
 /** A list, written as one block for each of its items. */
 export function blocks(name: string, shape: Shape): Field {
   return { kind: 'blocks', name, shape };
+}
+
+/** For a field that would be a false claim, even as unknown, where an expression stands for all of its parent. */
+export function ifWritten(field: Field): Field {
+  return { ...field, onlyIfWritten: true };
 }
 
 export function snakeCase(key: string): string {

@@ -1,10 +1,10 @@
 import { listOf } from '../../model/format';
-import { sameJson, type FieldPath, type JsonObject } from '../../model/json';
+import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import { maskProbes } from '../../model/masking';
 import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { SourceNotes } from '../../model/source-notes';
 import type { Entry } from '../format';
-import type { NotedEntry } from '../hcl/noted-entry';
+import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
 import { orSnippet, Refusal } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
@@ -28,7 +28,7 @@ function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes 
     ...(typed && { gracePeriod: lacks(['grace period']) }),
     ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
   }));
-  return { limits, flaws: [] };
+  return { limits: allowingExpressions(limits, valueAt(root.json, container)), flaws: [] };
 }
 
 function checkExpressible({ before, after }: ChangedProbe): void {

@@ -56,7 +56,12 @@ function topLevelFlaws(top: Block | undefined, container: Block | undefined): Fl
   if (!probe) return flaws;
   const { line } = probe;
   if (blockAt(container, 'probe')) return [...flaws, { kind: 'set-twice', key: 'probe', line }];
-  return [...flaws, { kind: 'ignored-block', line, numbers: numbersIn(probe), blanksPath: hasOwnPath && !path }];
+  const numbers = numbersIn(probe);
+  const values = Object.values(numbers);
+  const isPlain = values.length === keysOf(probe).length && values.every((value) => typeof value === 'number');
+  const differs = SETTINGS.some(({ field, fallback }) => (numbers[field] ?? fallback) !== fallback);
+  const movable = isPlain && differs && !hasOwnPath;
+  return [...flaws, { kind: 'ignored-block', line, numbers, blanksPath: hasOwnPath && !path, movable }];
 }
 
 export function flawsOf(site: Site): Flaw[] {

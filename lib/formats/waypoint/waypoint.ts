@@ -1,7 +1,7 @@
 import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe';
 import type { Entry, Format } from '../format';
-import type { NotedEntry } from '../hcl/noted-entry';
+import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
 import { parseHcl } from '../hcl/parse';
 import { orSnippet } from '../hcl/refusal';
 import { attributeOf, blockAt, blocksOf, type Block } from '../hcl/tree';
@@ -51,7 +51,9 @@ function deploymentOf(text: string, app: Block, use: Block, metadata: JsonObject
     },
     notesOn(container) {
       const site = siteAt(container);
-      return site && { limits: probeOf(site) ? WITH_A_PORT : WITHOUT_A_PORT, flaws: flawsOf(site) };
+      if (!site) return undefined;
+      const limits = probeOf(site) ? WITH_A_PORT : WITHOUT_A_PORT;
+      return { limits: allowingExpressions(limits, valueAt(manifest, container)), flaws: flawsOf(site) };
     },
     edit: (after) =>
       sites.flatMap((site) => {

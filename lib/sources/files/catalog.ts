@@ -4,6 +4,7 @@ import type { Gap } from '../../model/status';
 import { patchDetector } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
 import type { FileObject } from './read-objects';
+import { doubtAbout, labelled } from './unknown-selectors';
 
 /** An object as it is shown: one of a kind, whatever the other files hold. */
 export interface Held extends FileObject {
@@ -84,6 +85,19 @@ function link(objects: Map<string, Held>, options: CatalogOptions): void {
   }
 }
 
+/** Where an expression may or may not match, a pod's labels count as unknown, and so do its Services. */
+function doubtLabels(objects: Held[]): void {
+  const services = objects.flatMap(({ record, file }) =>
+    record.type === 'service' ? labelled(record, dirname(file.path)) : [],
+  );
+  const isInDoubt = doubtAbout(services);
+  for (const { record, file } of objects) {
+    if (record.type !== 'workload' || !record.template.traits || !isInDoubt(labelled(record, dirname(file.path))))
+      continue;
+    record.template = { ...record.template, traits: { ...record.template.traits, labels: null } };
+  }
+}
+
 /** What the files hold between them, less the patches. */
 export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions): Catalog {
   const { namespaces, patches } = options;
@@ -104,5 +118,6 @@ export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions)
     }
   }
   link(objects, options);
+  doubtLabels([...objects.values()]);
   return { objects, gaps };
 }

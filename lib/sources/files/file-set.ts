@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/errors';
 import { listOf } from '../../model/format';
 import { sameJson } from '../../model/json';
@@ -46,6 +47,9 @@ export class FileSet {
 
     const { objects, gaps } = files.catalog;
     if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
+    // Most HCL files are about other things, and a hook that checks the changed ones must not fail for that.
+    const isOnlyHcl = listing.files.length > 0 && listing.files.every(({ name }) => isHcl(basename(name)));
+    if (isOnlyHcl && gaps.length === 0 && namespaces.length === 0) return files;
     const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
     const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
     throw new ProbedeckError('bad-source', reasons.join(' ') || `There is no pod or workload in ${where}.`);

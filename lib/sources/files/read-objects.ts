@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import type { Entry } from '../../formats/format';
+import { isNoted } from '../../formats/hcl/noted-entry';
 import { messageOf } from '../../model/errors';
 import { formatPath, isJsonObject, valueAt, type JsonObject } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
@@ -12,6 +13,7 @@ import { BadField, checkObject } from './check-object';
 import { gapIn } from './file-gap';
 import type { FoundFile } from './find-files';
 import { isDumped, kindMeant, kindOf, lacksKind } from './kind-of';
+import { withNotes, withoutUnknownCounts } from './noted-objects';
 
 export interface FileObject {
   entry: Entry;
@@ -74,8 +76,10 @@ function readObject(kind: KindReader, entry: Entry, name: string, placeUid: stri
     throw new BadField(['metadata', 'name'], 'it is an unrendered template, so render it first');
   const given = isJsonObject(written.metadata) ? written.metadata : {};
   const metadata = { ...given, name: given.name || name, uid: given.uid || placeUid };
-  const manifest = checkObject(kind, { ...written, metadata }, templatePath);
-  const record = kind.slim(manifest);
+  const known = isNoted(entry) ? withoutUnknownCounts(entry, templatePath) : written;
+  const manifest = checkObject(kind, { ...known, metadata }, templatePath);
+  const slim = kind.slim(manifest);
+  const record = slim && isNoted(entry) ? withNotes(slim, entry, templatePath) : slim;
   return record && { entry, manifest, record, dumped: isDumped(written), placeUid };
 }
 
