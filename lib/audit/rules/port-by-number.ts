@@ -11,8 +11,9 @@ export const portByNumber: Rule = {
   peers: ['Popeye 105'],
   differs: 'It says nothing where the port has no name.',
   check({ container: { spec, control }, probes }) {
-    // An operator writes both the port and the probe, and keeps them in step.
-    if (control.destination?.operator || control.destination?.overruledBy) return null;
+    // An operator, or Waypoint, writes both the port and the probe, and keeps them in step.
+    if (control.destination?.operator || control.destination?.overruledBy || spec.notes?.limits.liveness?.allButPath)
+      return null;
     const nameOf = (probe: Probe | null): string | null | undefined =>
       spec.ports.find(({ name, port }) => name && !isExpression(name) && port === probe?.httpGet?.port)?.name;
     const faulty = findFaulty(probes, nameOf);
