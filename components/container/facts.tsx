@@ -28,7 +28,7 @@ export function Facts({ container: { owners, image, ports, resources } }: { cont
       </Fact>
       <Fact label="Image">{image || 'none'}</Fact>
       <Fact label="Declared ports">
-        {ports.map(({ name, port }) => (name ? `${port} (${name})` : port)).join(', ') || 'none'}
+        {ports.map(({ name, port }) => `${port ?? 'an expression'}${name ? ` (${name})` : ''}`).join(', ') || 'none'}
       </Fact>
       <Fact label="CPU request, limit">
         {resources.cpuRequest ?? 'none'}, {resources.cpuLimit ?? 'none'}

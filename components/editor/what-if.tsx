@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
-import type { Probes, ProbeType } from '@/lib/model/probe';
+import { timingOf, type Probes, type ProbeType } from '@/lib/model/probe';
 import type { FailureMode } from '@/lib/model/timing';
 import { describeHangShift, describeStartAtRisk, timelineOf } from '@/lib/model/what-if';
 import { useHistory } from '../api/queries';
@@ -29,6 +29,9 @@ export function WhatIf({
   );
   const terminations = useHistory(id, '24h').data?.terminationList ?? [];
   const atRisk = type !== 'readiness' && describeStartAtRisk(after, startSeconds);
+  if ([before, after].some((probes) => Object.values(probes).some((probe) => probe && !timingOf(probe)))) {
+    return <p className="border-t pt-3 text-muted">There is no timeline, as a setting is not a plain number.</p>;
+  }
   return (
     <section aria-label="What if" className="flex flex-col gap-2 border-t pt-3">
       <h3 className="flex flex-wrap items-center gap-2 font-medium">

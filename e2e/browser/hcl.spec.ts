@@ -14,11 +14,11 @@ test('edits a gRPC probe in a .tf file, and a Waypoint timeout', async ({ page, 
 
   await openContainer(page, 'orders / app');
   let editor = await openEditor(page, 'Edit liveness probe');
-  await editor.getByLabel('Period (s)').fill('20');
+  await editor.getByLabel('Period (s)', { exact: true }).fill('20');
   await expect(editor).toContainText('The value on line 34 is an expression');
   await expect(editor).toContainText('period_seconds = 20');
   await expect(editor.getByRole('button', { name: 'Apply' })).toBeDisabled();
-  await editor.getByLabel('Period (s)').fill('var.period');
+  await editor.getByLabel('Period (s)', { exact: true }).fill('var.period');
   await editor.getByLabel('Service').fill('orders.v1');
   await editor.getByRole('button', { name: 'Apply' }).click();
   await expect(editor).toBeHidden();
@@ -27,7 +27,7 @@ test('edits a gRPC probe in a .tf file, and a Waypoint timeout', async ({ page, 
 
   await openContainer(page, 'basket / basket');
   editor = await openEditor(page, 'Edit readiness probe');
-  await expect(editor.getByLabel('Period (s)')).toBeDisabled();
+  await expect(editor.getByLabel('Period (s)', { exact: true })).toBeDisabled();
   await editor.getByLabel('Timeout (s)').fill('8');
   await editor.getByRole('button', { name: 'Apply' }).click();
   await expect(page.getByRole('region', { name: 'Liveness probe' })).toContainText('timeout8 s');

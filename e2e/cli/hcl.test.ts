@@ -30,7 +30,7 @@ describe('HCL files', () => {
 
   it.each([
     ['prod.tfvars', 'port = 1\n', 0, /./],
-    ['main.tf', 'locals {\n  token = "hunter22\n}\n', 2, /main\.tf:2: a string is not closed on its line\.\n$/],
+    ['main.tf', 'locals {\n  token = "hunter22\n}\n', 2, /main\.tf:2: it is not valid HCL\.\n$/],
   ])('%s alone, holding %j, ends with %i', async (name, text, expected, message) => {
     const { stdout, stderr, status } = await runCli(['audit', '-f', name], { files: { [name]: text } }).ended;
     expect([status, stdout + stderr]).toEqual([expected, expect.stringMatching(message)]);

@@ -25,7 +25,7 @@ const BEFORE_AN_ESCAPE = /\$(?=\$\$\{)|%(?=%%\{)/g;
 const TWO_SPACES = '  ';
 
 /** Any text as an HCL string that means just that text. */
-export function quote(text: string): string {
+function quote(text: string): string {
   const escaped = text
     .replace(/[\n\r\t"\\]/g, (character) => ESCAPES[character] ?? character)
     .replace(/[$%]\{/g, (opening) => opening.charAt(0) + opening);

@@ -25,7 +25,7 @@ const HIDDEN_HANDLER =
 
 function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes {
   const limits = mapProbeTypes((type) => ({
-    ...(typed && { gracePeriod: lacks(['grace period']) }),
+    ...(typed && { gracePeriod: 'Only a kubernetes_manifest can set this.' }),
     ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
   }));
   return { limits: allowingExpressions(limits, valueAt(root.json, container)), flaws: [] };
