@@ -42,10 +42,13 @@ export function describeHangShift(type: ProbeType, before: Probes, after: Probes
   if (!next) return `No ${probe} probe would catch a real hang.`;
   const caught = `A real hang is caught after ${formatWindow(next)}`;
   if (!old) return `${caught}. Until now, it never was.`;
+  return caught + describeShift(old, next);
+}
+
+/** The end of a sentence: ", as now." or ": 5 s later than now." */
+export function describeShift(old: Window, next: Window): string {
   const shift = next.latest - old.latest || next.earliest - old.earliest;
-  return shift === 0
-    ? `${caught}, as now.`
-    : `${caught}: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
+  return shift === 0 ? ', as now.' : `: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
 }
 
 /** A warning, where the slowest start that was seen would no longer be safe. */

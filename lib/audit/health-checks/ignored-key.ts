@@ -1,0 +1,17 @@
+import { listOf } from '../../model/format';
+import type { CheckRule } from './rule';
+
+export const ignoredKey: CheckRule = {
+  id: 'gce-ignored-key',
+  title: 'Key that the compute-mig module ignores',
+  severity: 'warning',
+  description:
+    'The compute-mig module drops a key of health_check_config that it does not know, without an error, so a misspelt or misplaced setting has no effect.',
+  advice: 'Correct the key, or move it to where the module reads it.',
+  check: ({ ignoredKeys }) =>
+    ignoredKeys.map(({ key, known, location }) => ({
+      about: 'check',
+      at: location,
+      message: `The module ignores ${key}. Here it reads only ${listOf(known)}.`,
+    })),
+};

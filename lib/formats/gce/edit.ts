@@ -1,0 +1,76 @@
+import { ProbedeckError } from '../../model/errors';
+import { fieldsIn, isExpression, type CheckEdit, type CheckField, type HealthCheck } from '../../model/health-check';
+import { CHECK_LABELS } from '../../model/health-check-text';
+import { truncate } from '../../model/format';
+import type { JsonObject } from '../../model/json';
+import { formatLocation } from '../../model/location';
+import { maskText } from '../../model/masking';
+import { applySplices, type Splice } from '../format';
+import { Code, printAttributes, printBlocks } from '../hcl/print';
+import { changeMembers } from '../hcl/splices';
+import type { Slots } from './parts';
+import { locate, type HclFile, type Scope, type Slot } from './scope';
+
+export interface FileEdit {
+  file: string;
+  before: string;
+  after: string;
+}
+
+const LONGEST_QUOTED = 80;
+
+function whyLocked({ settings }: HealthCheck, field: CheckField, { scope, key }: Slot): string | null {
+  const value = settings[field];
+  const subject = `The ${CHECK_LABELS[field]} at ${formatLocation(locate(scope, key))}`;
+  if (scope.dynamic) return `${subject} is in a dynamic block, which Terraform generates. Change it there yourself.`;
+  if (!isExpression(value)) return null;
+  const written = truncate(maskText(value.expression), LONGEST_QUOTED);
+  return `${subject} comes from ${written}. Change it where that is set, or put the value in its place yourself.`;
+}
+
+function missing({ check, group, name }: HealthCheck, field: CheckField, edit: CheckEdit): ProbedeckError {
+  if (field !== 'initialDelaySec' || !group) {
+    const subject = check
+      ? `${check.resource} has no ${CHECK_LABELS[field]}`
+      : `The check of ${name} is not in its folder`;
+    return new ProbedeckError('invalid-probe', `${subject}.`, {
+      problems: [{ field, message: 'does not apply here' }],
+    });
+  }
+  const isResource = group.resource.startsWith('google_');
+  const reference =
+    check && !isResource ? `${group.resource}.health_check.self_link` : 'google_compute_health_check.NAME.id';
+  const attributes = {
+    health_check: check && !group.resource.startsWith('module.') ? undefined : new Code(reference),
+    initial_delay_sec: edit.initialDelaySec,
+  };
+  const snippet = isResource
+    ? printBlocks({ type: 'auto_healing_policies', attributes })
+    : printAttributes({ auto_healing_policies: attributes });
+  const message = `${name} has no auto_healing_policies. To add them has VMs recreated, so that is left to you.`;
+  return new ProbedeckError('locked', message, { snippet });
+}
+
+/** An object that is not written yet is added to its parent. */
+function splicesFor({ source, holder, parent, name }: Scope, set: JsonObject): Splice[] {
+  if (holder && 'kind' in holder) return changeMembers(source.text, holder, { set });
+  const addsSomething = Object.values(set).some((value) => value !== undefined);
+  return parent && addsSomething ? splicesFor(parent, { [name]: set }) : [];
+}
+
+/** The files that the edit changes, and no more of them than it must. Throws "locked" where it cannot be made. */
+export function editFiles(healthCheck: HealthCheck, slots: Slots, edit: CheckEdit): FileEdit[] {
+  const sets = new Map<Scope, JsonObject>();
+  for (const field of fieldsIn(edit)) {
+    const [slot, value] = [slots[field], edit[field] ?? undefined];
+    if (value === healthCheck.settings[field]) continue;
+    if (!slot) throw missing(healthCheck, field, edit);
+    const reason = whyLocked(healthCheck, field, slot);
+    if (reason) throw new ProbedeckError('locked', reason, { snippet: printAttributes({ [slot.key]: edit[field] }) });
+    sets.set(slot.scope, { ...sets.get(slot.scope), [slot.key]: value });
+  }
+  const splices = new Map<HclFile, Splice[]>();
+  for (const [scope, set] of sets)
+    splices.set(scope.source, [...(splices.get(scope.source) ?? []), ...splicesFor(scope, set)]);
+  return [...splices].map(([{ file, text }, own]) => ({ file, before: text, after: applySplices(text, own) }));
+}
