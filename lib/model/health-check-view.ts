@@ -1,14 +1,19 @@
 import type { Finding } from './audit';
+import type { Access } from './container';
 import type { CheckEdit, CheckField, CheckType, HealthCheck } from './health-check';
 import type { Location } from './location';
 
-/** Its texts are masked. */
-export interface CheckFinding extends Pick<Finding, 'rule' | 'severity' | 'message' | 'silenced'> {
+/** Its texts are masked. It is about no probe, and nothing is observed of a VM. */
+export interface CheckFinding extends Omit<Finding, 'fix'> {
   /** The address of the check or the group that it is about. */
   resource: string;
   location: Location;
   /** `settings` can be posted as it is. */
   fix: { settings: CheckEdit; label: string } | null;
+}
+
+export interface ListedCheckFinding extends CheckFinding {
+  healthCheckId: string;
 }
 
 /**
@@ -22,3 +27,18 @@ export type HealthCheckView = HealthCheck &
     type: CheckType | null;
     findings: CheckFinding[];
   };
+
+export type HealthCheckDetail = HealthCheckView & { access: Access };
+
+export interface HealthCheckList {
+  healthChecks: HealthCheckView[];
+  /** Worst first. A finding about a check that several groups use is listed once. */
+  findings: ListedCheckFinding[];
+}
+
+/** The fields that a step of a change touches. Null stands for one that is not set. */
+export interface CheckStep {
+  id: string;
+  before: CheckEdit;
+  after: CheckEdit;
+}

@@ -1,0 +1,7 @@
+import { checkQuerySchema } from '@/lib/model/requests';
+import { readQuery } from '@/lib/server/http/input';
+import { route } from '@/lib/server/http/route';
+
+export const GET = route(({ deck, person, request }) =>
+  deck.healthChecks.list(person, readQuery(request, checkQuerySchema)),
+);

@@ -1,0 +1,22 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { HealthCheckDetail, HealthCheckList } from '@/lib/model/health-check-view';
+import { get } from './client';
+import { useStatus } from './queries';
+
+/** Nothing is asked of a source that has none. */
+export function useHealthChecks(q: string): UseQueryResult<HealthCheckList> {
+  const count = useStatus().data?.healthChecks ?? 0;
+  return useQuery({
+    queryKey: ['containers', 'health-checks', { q, any: count > 0 }],
+    queryFn: ({ signal }) =>
+      count > 0 ? get<HealthCheckList>('health-checks', signal, { q }) : { healthChecks: [], findings: [] },
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useHealthCheck(id: string): UseQueryResult<HealthCheckDetail> {
+  return useQuery({
+    queryKey: ['containers', 'health-checks', id],
+    queryFn: ({ signal }) => get<HealthCheckDetail>(`health-checks/${id}`, signal),
+  });
+}

@@ -1,0 +1,151 @@
+import { useMutation } from '@tanstack/react-query';
+import { Lock } from 'lucide-react';
+import { useId, useState, type ReactNode } from 'react';
+import { isProbedeckError } from '@/lib/model/errors';
+import { capitalise } from '@/lib/model/format';
+import {
+  defaultOf,
+  fieldsIn,
+  isExpression,
+  isNumberField,
+  withEdit,
+  type CheckEdit,
+  type CheckField,
+} from '@/lib/model/health-check';
+import { CHECK_CHOICES, validateCheckEdit } from '@/lib/model/health-check-limits';
+import { asWritten, CHECK_LABELS } from '@/lib/model/health-check-text';
+import type { HealthCheckView } from '@/lib/model/health-check-view';
+import { useChangeActions } from '../changes/change-actions';
+import { CheckDiff } from '../changes/probe-diff';
+import { Preview } from '../editor/preview';
+import { useDryRunAt } from '../editor/use-dry-run';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { LabelledSelect, TextField } from '../ui/fields';
+import { Notice } from '../ui/notice';
+import { toCheckDraft, toCheckEdit, writtenText } from './check-draft';
+import { CheckWhatIf } from './check-what-if';
+
+interface CheckEditorProps {
+  /** Live. The editor holds on to the version that it opened with, and compares. */
+  healthCheck: HealthCheckView;
+  start: CheckEdit;
+  onClose(): void;
+}
+
+export default function CheckEditor({ healthCheck, start, onClose }: CheckEditorProps): ReactNode {
+  const formId = useId();
+  const [base, setBase] = useState(healthCheck);
+  const [draft, setDraft] = useState(() => toCheckDraft(start));
+  const edit = toCheckEdit(base, draft);
+  const problems = validateCheckEdit(base, edit);
+  const settings = problems.length === 0 && fieldsIn(edit).length > 0 ? edit : null;
+
+  const { applyToCheck } = useChangeActions();
+  const submit = useMutation({ mutationFn: () => applyToCheck(base, edit), onSuccess: onClose });
+  // Our own change moves the revision too, a moment before the editor closes.
+  const conflict = healthCheck.revision !== base.revision && !submit.isPending && !submit.data;
+  const request = settings && !conflict ? { settings, baseRevision: base.revision } : null;
+  const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
+  const ready = request !== null && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
+
+  const input = (field: CheckField): ReactNode => {
+    const label = `${CHECK_LABELS[field].replace(/^(?!gRPC)./, capitalise)}${field.endsWith('Sec') ? ' (s)' : ''}`;
+    const value = draft[field] ?? writtenText(base, field);
+    const onChange = (text: string): void => setDraft({ ...draft, [field]: text });
+    const unknown = isExpression(base.settings[field]);
+    const choices = CHECK_CHOICES[field];
+    if (choices && !unknown) {
+      const options = [['unset', 'Not set'] as const, ...choices.map((choice) => [choice, choice] as const)];
+      const choose = (choice: string): void => onChange(choice === 'unset' ? '' : choice);
+      return <LabelledSelect key={field} label={label} value={value || 'unset'} options={options} onChange={choose} />;
+    }
+    return (
+      <TextField
+        key={field}
+        label={label}
+        inputMode={isNumberField(field) ? 'numeric' : undefined}
+        placeholder={String(asWritten(defaultOf(withEdit(base, edit), field)) ?? '')}
+        value={value}
+        problem={problems.find((problem) => problem.field === field)?.message}
+        hint={unknown ? 'An expression' : undefined}
+        onChange={onChange}
+      />
+    );
+  };
+
+  const outcome = (): ReactNode => {
+    if (conflict) {
+      return (
+        <>
+          <Notice role="alert" tone="warn">
+            <strong>Conflict.</strong> Someone changed this health check while you were editing. Nothing of yours has
+            been written. Their change:
+          </Notice>
+          <CheckDiff label="Their change" before={base.settings} after={healthCheck.settings} />
+          <Button className="self-start" onClick={() => (setDraft(toCheckDraft(edit)), setBase(healthCheck), submit.reset())}>
+            Put my edit on top of theirs
+          </Button>
+        </>
+      );
+    }
+    if (!settings) {
+      return (
+        <p className="rounded-md border border-dashed px-4 py-10 text-center text-muted">
+          {problems.length > 0 ? 'Correct the marked fields' : 'Change a setting'} to see the diff.
+        </p>
+      );
+    }
+    const { error } = dryRun;
+    return (
+      <>
+        {isProbedeckError(error, 'locked') && error.details.snippet && (
+          <Notice role="status" tone="warn" icon={Lock}>
+            {error.message}
+          </Notice>
+        )}
+        <Preview dryRun={dryRun} />
+      </>
+    );
+  };
+
+  return (
+    <Dialog
+      title="Edit health check"
+      description={[base.name, base.check?.type].filter(Boolean).join(' · ')}
+      onClose={onClose}
+      footer={
+        <>
+          {submit.error && !conflict && (
+            <div className="w-full">
+              <Notice role="alert" tone="bad">
+                {submit.error.message}
+              </Notice>
+            </div>
+          )}
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" form={formId} variant="primary" disabled={!ready} busy={submit.isPending}>
+            Apply
+          </Button>
+        </>
+      }
+    >
+      <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
+        <form
+          id={formId}
+          className="flex min-w-0 flex-col gap-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            if (ready) submit.mutate();
+          }}
+        >
+          <div className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3">{fieldsIn(base.fields).map(input)}</div>
+          {base.check && <CheckWhatIf before={base} after={problems.length > 0 ? base : withEdit(base, edit)} />}
+        </form>
+        <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
+          {outcome()}
+        </section>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,46 @@
+import { Wrench } from 'lucide-react';
+import Link from 'next/link';
+import { useRouter } from 'next/navigation';
+import type { ReactNode } from 'react';
+import type { ListedCheckFinding } from '@/lib/model/health-check-view';
+import { formatLocation } from '@/lib/model/location';
+import { useStatus } from '../api/queries';
+import { FindingItem } from '../audit/finding-item';
+import { Button } from '../ui/button';
+import { shortName } from './describe';
+
+/** Opens the editor with the fix filled in. */
+function WayToFix({ finding: { healthCheckId, fix, silenced } }: { finding: ListedCheckFinding }): ReactNode {
+  const router = useRouter();
+  const readOnly = useStatus().data?.readOnly;
+  if (!fix || silenced !== null) return null;
+  if (readOnly) return <p className="text-xs">Fix: {fix.label}</p>;
+  const open = (): void => router.push(`/health-checks/${healthCheckId}?${new URLSearchParams({ edit: fix.label })}`);
+  return (
+    <Button small icon={Wrench} title={fix.label} className="max-w-full" onClick={open}>
+      <span className="truncate">{fix.label}…</span>
+    </Button>
+  );
+}
+
+/** `named` says of each what it is about, and links there. */
+export function CheckFindings({ findings, named }: { findings: ListedCheckFinding[]; named?: boolean }): ReactNode {
+  return (
+    <ul aria-label="Findings on health checks" className="divide-y card">
+      {findings.map((finding) => {
+        const { healthCheckId, resource, location, message } = finding;
+        const heading = named && (
+          <Link href={`/health-checks/${healthCheckId}`} prefetch={false} className="font-medium link">
+            {shortName(resource)}
+          </Link>
+        );
+        const where = formatLocation(location);
+        return (
+          <FindingItem key={where + message} finding={finding} heading={heading} where={where}>
+            <WayToFix finding={finding} />
+          </FindingItem>
+        );
+      })}
+    </ul>
+  );
+}
