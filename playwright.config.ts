@@ -4,7 +4,7 @@ const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
 export default defineConfig({
   testDir: 'e2e/browser',
-  testMatch: skipLab ? '{recording,audit}.spec.ts' : '*.spec.ts',
+  testMatch: skipLab ? '{recording,audit,health-checks}.spec.ts' : '*.spec.ts',
   globalSetup: skipLab ? undefined : './e2e/browser/lab-setup.ts',
   // They share one lab, and one of them takes it offline.
   workers: 1,

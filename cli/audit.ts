@@ -1,9 +1,15 @@
+import { posix } from 'node:path';
 import packageJson from '../package.json';
-import { RULES } from '@/lib/audit/registry';
-import type { Severity } from '@/lib/model/audit';
-import { countSeverities, describeCounts, isOpen, type ListedFinding } from '@/lib/model/audit-report';
-import { countOf } from '@/lib/model/format';
-import { formatLocation } from '@/lib/model/location';
+import { ALL_RULES } from '@/lib/audit/registry';
+import { SEVERITIES, type Finding, type Severity } from '@/lib/model/audit';
+import {
+  countSeverities,
+  describeCounts,
+  describeSubjects,
+  isOpen,
+  type ListedFinding,
+} from '@/lib/model/audit-report';
+import { formatLocation, type Location } from '@/lib/model/location';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
@@ -29,7 +35,15 @@ function subjectOf({
   return { id: containerId, group: namespace, name: `${workload.kind}/${workload.name}/${container}` };
 }
 
-function printFindings({ subjects, findings }: Report): void {
+function checkSubjectOf(id: string, name: string, { file }: Location): Subject {
+  return { id, group: posix.dirname(file), name };
+}
+
+function worstFirst(a: Omit<Finding, 'fix'>, b: Omit<Finding, 'fix'>): number {
+  return Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+}
+
+function printFindings({ findings }: Report, audited: string): void {
   const open = findings.filter(isOpen);
   const located = open.some(({ location }) => location);
   const rows = open.map((finding) => [
@@ -45,7 +59,7 @@ function printFindings({ subjects, findings }: Report): void {
   }
   const silenced = findings.length - open.length;
   const tally = describeCounts(countSeverities(open));
-  say(`${countOf(subjects.length, 'container')} audited: ${tally}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
+  say(`${audited} audited: ${tally}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
 }
 
 /** A gate that could not read all that it was given must not pass. */
@@ -59,19 +73,39 @@ export function audit(flags: AuditFlags): Promise<void> {
     const { containers } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
     const { findings } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: false });
     const { findings: silenced } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: true });
+    const { healthChecks, findings: onChecks } = deck.healthChecks.list(WHOLE_VIEW);
     const report: Report = {
       version: packageJson.version,
-      rules: RULES,
-      subjects: containers.map(({ id, name, ...rest }) => subjectOf({ ...rest, containerId: id, container: name })),
-      findings: [...findings, ...silenced].map((finding) => ({ ...finding, subject: subjectOf(finding) })),
+      rules: ALL_RULES,
+      subjects: [
+        ...containers.map(({ id, name, ...rest }) => subjectOf({ ...rest, containerId: id, container: name })),
+        ...healthChecks.map(({ id, name, location }) => checkSubjectOf(id, name, location)),
+      ],
+      findings: [
+        ...[...findings, ...silenced].map((finding) => ({ ...finding, subject: subjectOf(finding) })),
+        ...onChecks.map((each) => ({
+          ...each,
+          subject: checkSubjectOf(each.healthCheckId, each.resource, each.location),
+        })),
+      ].sort(worstFirst),
       problems: deck.sourceStatus().gaps.filter(({ code }) => code === 'unreadable'),
       failOn: flags.failOn === 'none' ? null : flags.failOn,
     };
     // Before anything is printed, since a reader that leaves early ends the process.
     process.exitCode = exitStatusOf(report, flags);
-    if (flags.output === 'json') printJson({ containers, findings, silenced, problems: report.problems });
+    const listed = [...findings, ...silenced, ...onChecks.map((each) => ({ ...each, containerId: null }))].sort(
+      worstFirst,
+    );
+    if (flags.output === 'json')
+      printJson({
+        containers,
+        healthChecks,
+        findings: listed.filter(isOpen),
+        silenced: listed.filter((each) => !isOpen(each)),
+        problems: report.problems,
+      });
     else if (flags.output === 'sarif') printJson(toSarif(report));
     else if (flags.output === 'junit') process.stdout.write(toJunit(report));
-    else printFindings(report);
+    else printFindings(report, describeSubjects(containers.length, healthChecks.length));
   });
 }

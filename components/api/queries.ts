@@ -132,6 +132,7 @@ export function useSavedLogs(changeId: string): UseQueryResult<{ logs: SavedLog[
 
 export function useChanges(filter: {
   containerId?: string;
+  healthCheckId?: string;
   limit: number;
 }): UseInfiniteQueryResult<InfiniteData<ChangePage>> {
   return useInfiniteQuery({

@@ -2,12 +2,15 @@
 
 import { CircleCheck, SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeCounts, type AuditOverview } from '@/lib/model/audit-report';
+import { describeCounts, describeSubjects, isOpen, type AuditOverview } from '@/lib/model/audit-report';
 import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
-import { capitalise, countOf, sumOf } from '@/lib/model/format';
+import { capitalise, sumOf } from '@/lib/model/format';
+import type { HealthCheckList } from '@/lib/model/health-check-view';
 import { useAudit } from '../api/audit-queries';
+import { useHealthChecks } from '../api/health-check-queries';
 import { useStatus } from '../api/queries';
 import { NothingToShow } from '../containers/nothing-to-show';
+import { CheckFindings } from '../health-checks/check-findings';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
@@ -22,10 +25,13 @@ import { GroupItem } from './group-item';
 import { NO_FILTERS, useAuditFilters } from './use-audit-filters';
 
 const PAGE_SIZE = 50;
+const NO_CHECKS: HealthCheckList = { healthChecks: [], findings: [] };
 
-function tally({ counts, coverage, silenced }: AuditOverview): string {
-  const containers = countOf(sumOf(coverage.map((row) => row.containers)), 'container');
-  return `${capitalise(describeCounts(counts))} in ${containers}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`;
+function tally({ counts, coverage }: AuditOverview, checks: HealthCheckList, silenced: number): string {
+  const subjects = describeSubjects(sumOf(coverage.map((row) => row.containers)), checks.healthChecks.length);
+  const all = { ...counts };
+  for (const { severity } of checks.findings.filter(isOpen)) all[severity]++;
+  return `${capitalise(describeCounts(all))} in ${subjects}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`;
 }
 
 function NoFindings({ filtered, onClear }: { filtered: boolean; onClear(): void }): ReactNode {
@@ -50,34 +56,50 @@ export function AuditScreen(): ReactNode {
   const filter = { ...filters, q: useDebounced(filters.q, 150) };
   const status = useStatus().data;
   const { data, error, refetch } = useAudit({ ...filter, by, limit });
+  const { data: found, error: checksError, refetch: refetchChecks } = useHealthChecks(filter.q);
+  // A health check is in no namespace.
+  const checks = (!filter.namespace && found) || NO_CHECKS;
+  const onChecks = checks.findings.filter(
+    (finding) => isOpen(finding) !== filter.silenced && (!filter.severity || finding.severity === filter.severity),
+  );
+  const silenced = (data?.silenced ?? 0) + checks.findings.filter((finding) => !isOpen(finding)).length;
 
   const body = (): ReactNode => {
     if (!data && error) return <LoadError error={error} onRetry={refetch} />;
-    if (!data || !status) return <Skeleton rows={6} label="Loading the audit" />;
-    if (status.containers === 0 || (!data.synced && data.total === 0)) return <NothingToShow status={status} />;
+    if (!found && checksError) return <LoadError error={checksError} onRetry={refetchChecks} />;
+    if (!data || !status || !found) return <Skeleton rows={6} label="Loading the audit" />;
+    if (status.containers + status.healthChecks === 0 || (!data.synced && data.total === 0))
+      return <NothingToShow status={status} />;
     return (
       <>
-        <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Worst first">
-          {data.total === 0 ? (
-            <NoFindings filtered={Object.values(filter).some(Boolean)} onClear={() => setFilters(NO_FILTERS)} />
-          ) : (
-            <ul aria-label={`Findings by ${data.by}`} className="divide-y overflow-hidden card">
-              {data.groups.map((group) => (
-                <GroupItem
-                  key={group.key}
-                  group={group}
-                  by={data.by}
-                  filter={filter}
-                  open={open === group.key}
-                  onToggle={() => setFilters({ open: open === group.key ? null : group.key })}
-                />
-              ))}
-            </ul>
-          )}
-          {limit < MAX_PAGE_SIZE && (
-            <ShowMore left={data.total - data.groups.length} onClick={() => setLimit(4 * limit)} />
-          )}
-        </Section>
+        {(data.total > 0 || onChecks.length === 0) && (
+          <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Worst first">
+            {data.total === 0 ? (
+              <NoFindings filtered={Object.values(filter).some(Boolean)} onClear={() => setFilters(NO_FILTERS)} />
+            ) : (
+              <ul aria-label={`Findings by ${data.by}`} className="divide-y overflow-hidden card">
+                {data.groups.map((group) => (
+                  <GroupItem
+                    key={group.key}
+                    group={group}
+                    by={data.by}
+                    filter={filter}
+                    open={open === group.key}
+                    onToggle={() => setFilters({ open: open === group.key ? null : group.key })}
+                  />
+                ))}
+              </ul>
+            )}
+            {limit < MAX_PAGE_SIZE && (
+              <ShowMore left={data.total - data.groups.length} onClick={() => setLimit(4 * limit)} />
+            )}
+          </Section>
+        )}
+        {onChecks.length > 0 && (
+          <Section title="Google health checks" aside="Worst first">
+            <CheckFindings findings={onChecks} named />
+          </Section>
+        )}
         {data.coverage.length > 0 && (
           <Section title="Coverage" aside="Not every container needs every probe">
             <CoverageTable coverage={data.coverage} q={filter.q} onPick={(namespace) => setFilters({ namespace })} />
@@ -88,8 +110,8 @@ export function AuditScreen(): ReactNode {
   };
 
   return (
-    <Page title="Audit" subtitle={data ? tally(data) : 'What will hurt next.'}>
-      <AuditFilters silenced={data?.silenced ?? 0} />
+    <Page title="Audit" subtitle={data ? tally(data, checks, silenced) : 'What will hurt next.'}>
+      <AuditFilters silenced={silenced} />
       {body()}
     </Page>
   );

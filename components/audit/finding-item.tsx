@@ -4,7 +4,7 @@ import type { Finding } from '@/lib/model/audit';
 import { SeverityBadge } from './severity-badge';
 
 interface FindingItemProps {
-  finding: Finding;
+  finding: Omit<Finding, 'fix'>;
   /** What it is about, where the page does not say. */
   heading?: ReactNode;
   /** Beside the rule's id. */

@@ -7,6 +7,8 @@ import type { Change, Unblock } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
+import type { CheckEdit } from '@/lib/model/health-check';
+import type { HealthCheckView } from '@/lib/model/health-check-view';
 import type { ProbeEdits } from '@/lib/model/probe-edit';
 import { newKey, post } from '../api/client';
 import type { Question } from './confirm-dialog';
@@ -31,6 +33,8 @@ export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace'
 interface ChangeActions {
   /** Resolves to null if the user, asked, says no. Rejects with the server's error. */
   apply(subject: Subject, probes: ProbeEdits): Promise<Change | null>;
+  /** Rejects with the server's error. */
+  applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
   /** Reports its own failure. */
   undo(change: Change): Promise<void>;
   /** Reports its own failure. */
@@ -68,12 +72,14 @@ function createActions(
     }
   }
 
-  async function undo({ id, target, summary }: Change): Promise<void> {
+  async function undo({ id, target, summary, steps }: Change): Promise<void> {
     try {
       const subject = `${target.kind} ${target.name} in ${target.namespace}: ${summary}`;
       if (!(await write(`changes/${id}/undo`, {}, { title: 'Undo this change?', yes: 'Undo anyway', subject }))) return;
       toast.dismiss(id);
-      toast.success(`Undone on ${target.name}`, { description: 'The probe is back as it was.' });
+      toast.success(`Undone on ${target.name}`, {
+        description: `The ${steps[0]?.healthCheck ? 'health check' : 'probe'} is back as it was.`,
+      });
     } catch (error) {
       toast.error(`Not undone on ${target.name}`, { description: messageOf(error), duration: Infinity });
     }
@@ -92,6 +98,25 @@ function createActions(
     }
   }
 
+  function announce(change: Change, subject: string): void {
+    const [step] = change.steps;
+    toast.success(`Applied to ${subject}`, {
+      id: change.id,
+      description: [`${change.summary}.`, step?.reach, step?.takeBack?.sentence, ...change.warnings]
+        .filter(Boolean)
+        .join(' '),
+      duration: UNDO_TOAST_MS,
+      action: { label: 'Undo', onClick: () => void undo(change) },
+    });
+  }
+
+  async function applyToCheck({ id, revision, name }: HealthCheckView, settings: CheckEdit): Promise<Change> {
+    const request = { settings, baseRevision: revision, idempotencyKey: newKey() };
+    const change = await post<Change>(`health-checks/${id}/changes`, request).finally(refresh);
+    announce(change, name);
+    return change;
+  }
+
   async function apply(subject: Subject, probes: ProbeEdits): Promise<Change | null> {
     const { id, revision, namespace, workload, probeOwner, direct } = subject;
     const target = (!direct && probeOwner) || workload;
@@ -101,17 +126,7 @@ function createActions(
       yes: 'Apply anyway',
       subject: `${target.kind} ${target.name} in ${namespace}`,
     });
-    if (change) {
-      const [step] = change.steps;
-      toast.success(`Applied to ${target === workload ? '' : `${target.kind} `}${target.name}`, {
-        id: change.id,
-        description: [`${change.summary}.`, step?.reach, step?.takeBack?.sentence, ...change.warnings]
-          .filter(Boolean)
-          .join(' '),
-        duration: UNDO_TOAST_MS,
-        action: { label: 'Undo', onClick: () => void undo(change) },
-      });
-    }
+    if (change) announce(change, `${target === workload ? '' : `${target.kind} `}${target.name}`);
     return change;
   }
 
@@ -129,7 +144,7 @@ function createActions(
     }
   }
 
-  return { apply, undo, unblock, steer };
+  return { apply, applyToCheck, undo, unblock, steer };
 }
 
 /** Above every screen, because a toast's Undo outlives the row that it came from. */

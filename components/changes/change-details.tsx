@@ -3,21 +3,21 @@ import type { Change } from '@/lib/model/change';
 import { useSavedLogs } from '../api/queries';
 import { LogView } from '../ui/log-view';
 import { KubectlCommand } from './kubectl-command';
-import { ProbeDiff } from './probe-diff';
+import { StepDiff } from './probe-diff';
 
 export default function ChangeDetails({ change: { id, steps } }: { change: Change }): ReactNode {
   const logs = useSavedLogs(id).data?.logs ?? [];
   return (
     <div className="mt-2 flex flex-col gap-3">
-      {steps.map(({ workload, container, before, after, command }, index) => (
+      {steps.map((step, index) => (
         <div key={index} className="grid items-start gap-3 md:grid-cols-2">
           {steps.length > 1 && (
             <p className="-mb-2 text-xs font-medium md:col-span-2">
-              {workload.name} / {container}
+              {step.workload.name} / {step.container}
             </p>
           )}
-          <ProbeDiff before={before} after={after} />
-          <KubectlCommand command={command} />
+          <StepDiff step={step} />
+          <KubectlCommand command={step.command} />
         </div>
       ))}
       {logs.map(({ pod, savedAt, text }) => (

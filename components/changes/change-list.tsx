@@ -51,8 +51,12 @@ export function ChangeItem({
       </div>
       <div className="flex flex-col gap-0.5 wrap-anywhere">
         <p>
-          <Link href={`/containers/${step.containerId}`} prefetch={false} className="font-medium link">
-            {steps.length > 1 ? target.name : `${step.workload.name} / ${step.container}`}
+          <Link
+            href={step.healthCheck ? `/health-checks/${step.healthCheck.id}` : `/containers/${step.containerId}`}
+            prefetch={false}
+            className="font-medium link"
+          >
+            {steps.length > 1 || step.healthCheck ? target.name : `${step.workload.name} / ${step.container}`}
           </Link>{' '}
           <span className="font-medium max-sm:block sm:ml-1">
             {undoes && 'Undo: '}

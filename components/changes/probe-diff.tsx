@@ -2,6 +2,9 @@ import clsx from 'clsx';
 import { diffLines } from 'diff';
 import type { ReactNode } from 'react';
 import { stringify } from 'yaml';
+import type { ChangeStep } from '@/lib/model/change';
+import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check';
+import { asWritten } from '@/lib/model/health-check-text';
 import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe';
 
 function toYaml(probes: SomeProbes): string {
@@ -11,16 +14,14 @@ function toYaml(probes: SomeProbes): string {
     .join('');
 }
 
-export function ProbeDiff({
-  before,
-  after,
-  label = 'Diff',
-}: {
-  before: SomeProbes;
-  after: SomeProbes;
+interface DiffProps<Side> {
+  before: Side;
+  after: Side;
   label?: string;
-}): ReactNode {
-  const lines = diffLines(toYaml(before), toYaml(after)).flatMap(({ value, added, removed }) =>
+}
+
+function TextDiff({ before, after, label = 'Diff' }: DiffProps<string>): ReactNode {
+  const lines = diffLines(before, after).flatMap(({ value, added, removed }) =>
     value
       .replace(/\n$/, '')
       .split('\n')
@@ -43,4 +44,21 @@ export function ProbeDiff({
       ))}
     </div>
   );
+}
+
+export function ProbeDiff({ before, after, label }: DiffProps<SomeProbes>): ReactNode {
+  return <TextDiff before={toYaml(before)} after={toYaml(after)} label={label} />;
+}
+
+export function CheckDiff({ before, after, label }: DiffProps<CheckSettings | CheckEdit>): ReactNode {
+  const toText = (settings: CheckSettings | CheckEdit): string =>
+    fieldsIn(settings)
+      .filter((field) => settings[field] !== null)
+      .map((field) => stringify({ [field]: asWritten(settings[field]) }, { lineWidth: 0 }))
+      .join('');
+  return <TextDiff before={toText(before)} after={toText(after)} label={label} />;
+}
+
+export function StepDiff({ step: { before, after, healthCheck } }: { step: ChangeStep }): ReactNode {
+  return healthCheck ? <CheckDiff {...healthCheck} /> : <ProbeDiff before={before} after={after} />;
 }

@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
 
-function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <div className="min-w-0">
       <dt className="text-xs text-muted">{label}</dt>

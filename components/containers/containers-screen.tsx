@@ -2,12 +2,15 @@
 
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { describeSubjects } from '@/lib/model/audit-report';
 import { countOf } from '@/lib/model/format';
 import { useContainers, useStatus } from '../api/queries';
+import { HealthCheckTable } from '../health-checks/health-check-table';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
+import { SearchBox } from '../ui/search-box';
 import { Skeleton } from '../ui/skeleton';
 import { useDebounced } from '../ui/use-debounced';
 import { ContainerTable, PAGE_SIZE } from './container-table';
@@ -24,6 +27,8 @@ export function ContainersScreen(): ReactNode {
   const { data, error, refetch } = useContainers({ ...filter, limit: PAGE_SIZE });
   const selection = useSelection(filter);
   const filtered = (Object.keys(NO_FILTERS) as (keyof typeof NO_FILTERS)[]).some((name) => filter[name]);
+  const hasChecks = Boolean(status?.healthChecks);
+  const onlyChecks = hasChecks && status?.containers === 0;
   const clear = (): unknown => setFilters(NO_FILTERS);
 
   const body = (): ReactNode => {
@@ -31,6 +36,7 @@ export function ContainersScreen(): ReactNode {
     if (!data || !status) return <Skeleton rows={8} label="Loading containers" />;
     if (data.total > 0)
       return <ContainerTable filter={filter} firstPage={data} selection={status.readOnly ? null : selection} />;
+    if (onlyChecks) return null;
     if (status.containers === 0) return <NothingToShow status={status} />;
     return (
       <EmptyState icon={SearchX} title="No container matches">
@@ -45,8 +51,8 @@ export function ContainersScreen(): ReactNode {
       title="Containers"
       subtitle={
         <p className="min-h-5">
-          {status && data && filtered && `${data.total.toLocaleString('en')} of `}
-          {status && `${countOf(status.containers, 'container')}. `}
+          {status && data && filtered && !onlyChecks && `${data.total.toLocaleString('en')} of `}
+          {status && `${describeSubjects(status.containers, status.healthChecks)}. `}
           {filtered && (
             <button type="button" className="cursor-pointer link" onClick={clear}>
               Clear the filters
@@ -55,8 +61,15 @@ export function ContainersScreen(): ReactNode {
         </p>
       }
     >
-      <FilterBar />
+      {onlyChecks ? (
+        <search className="flex">
+          <SearchBox hint="Name, file or path" value={filters.q} onChange={(q) => setFilters({ q })} />
+        </search>
+      ) : (
+        <FilterBar />
+      )}
       {body()}
+      {hasChecks && <HealthCheckTable q={filter.q} alone={onlyChecks} />}
       <SelectionBar selection={selection} />
     </Page>
   );

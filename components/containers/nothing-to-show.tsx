@@ -1,11 +1,13 @@
 import { Boxes, EyeOff, Unplug } from 'lucide-react';
+import Link from 'next/link';
 import type { ReactNode } from 'react';
+import { countOf } from '@/lib/model/format';
 import type { Status } from '@/lib/model/status';
 import { EmptyState } from '../ui/empty-state';
 import { Skeleton } from '../ui/skeleton';
 
 /** Why a list is empty when no filter is to blame. It never says "all is well" about what it could not read. */
-export function NothingToShow({ status: { source } }: { status: Status }): ReactNode {
+export function NothingToShow({ status: { source, healthChecks } }: { status: Status }): ReactNode {
   if (!source.synced && !source.problem) return <Skeleton rows={5} label="Reading the cluster" />;
   if (!source.synced) {
     return (
@@ -20,6 +22,15 @@ export function NothingToShow({ status: { source } }: { status: Status }): React
         <p>
           If you have rights in a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>.
         </p>
+      </EmptyState>
+    );
+  }
+  if (healthChecks > 0) {
+    return (
+      <EmptyState icon={Boxes} title="These files hold no containers">
+        <Link href="/containers" className="link">
+          See their {countOf(healthChecks, 'Google health check')}
+        </Link>
       </EmptyState>
     );
   }

@@ -12,8 +12,8 @@ export function FindingShift({ shift: { added, cleared } }: { shift: Shift }): R
   if (lines.length === 0) return null;
   return (
     <ul aria-label="Audit findings" className="divide-y rounded-md border">
-      {lines.map(({ finding: { rule, probe, severity, message }, verb, Icon, colour }) => (
-        <li key={`${rule} ${probe}`} className="flex flex-col gap-1 px-3 py-2">
+      {lines.map(({ finding: { rule, severity, message }, verb, Icon, colour }) => (
+        <li key={`${verb} ${message}`} className="flex flex-col gap-1 px-3 py-2">
           <p className="flex flex-wrap items-center gap-x-2">
             <span className={`flex items-center gap-1 font-medium ${colour}`}>
               <Icon aria-hidden className="size-4" /> {verb}

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Change } from '@/lib/model/change';
 import { isProbedeckError } from '@/lib/model/errors';
 import { KubectlCommand } from '../changes/kubectl-command';
-import { ProbeDiff } from '../changes/probe-diff';
+import { StepDiff } from '../changes/probe-diff';
 import { TakeBackNotice } from '../changes/take-back-notice';
 import { Button } from '../ui/button';
 import { CodeBlock } from '../ui/code-block';
@@ -50,7 +50,7 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
       )}
       {change && step && (
         <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
-          <ProbeDiff before={step.before} after={step.after} />
+          <StepDiff step={step} />
           {change.findings && <FindingShift shift={change.findings} />}
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}

@@ -15,13 +15,15 @@ export interface DryRun {
 
 /** Has the API server try the edit, once the typing pauses. Null stands for nothing worth trying. */
 export function useDryRun({ id, revision, direct }: Subject, probes: ProbeEdits | null): DryRun {
-  const wanted = probes
-    ? JSON.stringify({ containerId: id, baseRevision: revision, probes, direct, dryRun: true })
-    : '';
+  return useDryRunAt('changes', probes && { containerId: id, baseRevision: revision, probes, direct });
+}
+
+export function useDryRunAt(path: string, request: object | null): DryRun {
+  const wanted = request ? JSON.stringify({ ...request, dryRun: true }) : '';
   const asked = useDebounced(wanted, 300);
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ['dry-run', asked],
-    queryFn: ({ signal }) => post<Change>('changes', JSON.parse(asked), signal),
+    queryKey: ['dry-run', path, asked],
+    queryFn: ({ signal }) => post<Change>(path, JSON.parse(asked), signal),
     enabled: asked !== '',
     placeholderData: keepPreviousData,
     gcTime: 0,

@@ -14,6 +14,17 @@ interface WhatIfChartProps {
   lifetimes: number[];
 }
 
+export interface TimelineLane {
+  timeline: Omit<Timeline, 'probe'> | null;
+  text: string;
+}
+
+interface TimelineChartProps {
+  before: TimelineLane;
+  after: TimelineLane;
+  seen?: Pick<WhatIfChartProps, 'startSeconds' | 'lifetimes'>;
+}
+
 function Lane({ name, text, children }: { name: string; text: string; children: ReactNode }): ReactNode {
   return (
     <div>
@@ -43,8 +54,14 @@ function describeSeen(startSeconds: number | null, lifetimes: number[]): string 
   return parts.filter(Boolean).join(', ') || 'no start or termination yet';
 }
 
-export function WhatIfChart({ before, after, startSeconds, lifetimes }: WhatIfChartProps): ReactNode {
-  const reach = Math.max(10, before?.window.latest ?? 0, after?.window.latest ?? 0);
+export function WhatIfChart({ before, after, ...seen }: WhatIfChartProps): ReactNode {
+  const laneOf = (timeline: Timeline | null): TimelineLane => ({ timeline, text: describe(timeline) });
+  return <TimelineChart before={laneOf(before)} after={laneOf(after)} seen={seen} />;
+}
+
+export function TimelineChart({ before, after, seen }: TimelineChartProps): ReactNode {
+  const { startSeconds = null, lifetimes = [] } = seen ?? {};
+  const reach = Math.max(10, before.timeline?.window.latest ?? 0, after.timeline?.window.latest ?? 0);
   const inView = (seconds: number | null): seconds is number => seconds !== null && seconds <= FARTHEST_SEEN * reach;
   const end = Math.max(reach, ...[startSeconds, ...lifetimes].filter(inView));
   const scale = scaleLinear([0, end * 1.04], [0, 100]);
@@ -61,8 +78,8 @@ export function WhatIfChart({ before, after, startSeconds, lifetimes }: WhatIfCh
           ['Now', before],
           ['After', after],
         ] as const
-      ).map(([name, timeline]) => (
-        <Lane key={name} name={name} text={describe(timeline)}>
+      ).map(([name, { timeline, text }]) => (
+        <Lane key={name} name={name} text={text}>
           {timeline && (
             <>
               <div
@@ -83,18 +100,20 @@ export function WhatIfChart({ before, after, startSeconds, lifetimes }: WhatIfCh
           )}
         </Lane>
       ))}
-      <Lane name="Seen" text={describeSeen(startSeconds, lifetimes)}>
-        {inView(startSeconds) && (
-          <span className="absolute -translate-x-1/2 text-xs/5 text-good" style={at(startSeconds)}>
-            ●
-          </span>
-        )}
-        {[...new Set(lifetimes)].filter(inView).map((seconds) => (
-          <span key={seconds} className="absolute -translate-x-1/2 text-xs/5 text-bad" style={at(seconds)}>
-            ✕
-          </span>
-        ))}
-      </Lane>
+      {seen && (
+        <Lane name="Seen" text={describeSeen(startSeconds, lifetimes)}>
+          {inView(startSeconds) && (
+            <span className="absolute -translate-x-1/2 text-xs/5 text-good" style={at(startSeconds)}>
+              ●
+            </span>
+          )}
+          {[...new Set(lifetimes)].filter(inView).map((seconds) => (
+            <span key={seconds} className="absolute -translate-x-1/2 text-xs/5 text-bad" style={at(seconds)}>
+              ✕
+            </span>
+          ))}
+        </Lane>
+      )}
       <div aria-hidden className="relative -mt-1 h-4 text-2xs text-muted tabular-nums">
         {scale
           .ticks(5)

@@ -83,7 +83,10 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
             been written. Their change:
           </Notice>
           <CheckDiff label="Their change" before={base.settings} after={healthCheck.settings} />
-          <Button className="self-start" onClick={() => (setDraft(toCheckDraft(edit)), setBase(healthCheck), submit.reset())}>
+          <Button
+            className="self-start"
+            onClick={() => (setDraft(toCheckDraft(edit)), setBase(healthCheck), submit.reset())}
+          >
             Put my edit on top of theirs
           </Button>
         </>

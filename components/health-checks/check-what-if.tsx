@@ -15,10 +15,14 @@ type Case = keyof typeof CASES;
 
 export function CheckWhatIf({ before, after }: { before: HealthCheck; after: HealthCheck }): ReactNode {
   const cases: Case[] = recreatesVms(before) ? ['start', 'hang', 'stop'] : ['hang', 'stop'];
-  const [chosen, setChosen] = useState<Case>(recreatesVms(before) && checkTimeline(before, 'refusal', true) ? 'start' : 'hang');
+  const [chosen, setChosen] = useState<Case>(
+    recreatesVms(before) && checkTimeline(before, 'refusal', true) ? 'start' : 'hang',
+  );
   const laneOf = (healthCheck: HealthCheck): TimelineLane => {
     const timeline = checkTimeline(healthCheck, CASES[chosen].mode, chosen === 'start');
-    const text = timeline ? describeOutcome(healthCheck, timeline.window) : 'unknown, as a setting is unknown or not valid';
+    const text = timeline
+      ? describeOutcome(healthCheck, timeline.window)
+      : 'unknown, as a setting is unknown or not valid';
     return { timeline, text };
   };
   const shift = describeCheckShift(before, after);

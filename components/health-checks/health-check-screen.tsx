@@ -64,7 +64,12 @@ export function HealthCheckScreen({ id }: { id: string }): ReactNode {
       }
       actions={
         hasSettings && (
-          <Button icon={Pencil} disabled={!access.allowed} aria-describedby={reasonId} onClick={() => setEditing('settings')}>
+          <Button
+            icon={Pencil}
+            disabled={!access.allowed}
+            aria-describedby={reasonId}
+            onClick={() => setEditing('settings')}
+          >
             Edit health check
           </Button>
         )

@@ -15,7 +15,16 @@ import { Setting } from './setting';
 
 const TITLE = 'Google health checks';
 const FIELDS = ['checkIntervalSec', 'timeoutSec', 'unhealthyThreshold', 'initialDelaySec'] as const;
-const COLUMNS = ['Group or check', 'Calls', 'Interval', 'Timeout', 'Failures', 'Initial delay', 'On a hang', 'Findings'];
+const COLUMNS = [
+  'Group or check',
+  'Calls',
+  'Interval',
+  'Timeout',
+  'Failures',
+  'Initial delay',
+  'On a hang',
+  'Findings',
+];
 
 function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
   const { id, name, location, check } = healthCheck;
@@ -38,7 +47,9 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
         </td>
       ))}
       <td className="min-w-48">{describeHang(healthCheck)}</td>
-      <td>{open.length > 0 ? <SeverityTally counts={countSeverities(open)} /> : <span className="text-muted">none</span>}</td>
+      <td>
+        {open.length > 0 ? <SeverityTally counts={countSeverities(open)} /> : <span className="text-muted">none</span>}
+      </td>
     </tr>
   );
 }
@@ -47,7 +58,12 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
 export function HealthCheckTable({ q, alone }: { q: string; alone: boolean }): ReactNode {
   const { data, error, refetch } = useHealthChecks(q);
   const body = (): ReactNode => {
-    if (!data) return error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={2} label="Loading health checks" />;
+    if (!data)
+      return error ? (
+        <LoadError error={error} onRetry={refetch} />
+      ) : (
+        <Skeleton rows={2} label="Loading health checks" />
+      );
     if (data.healthChecks.length === 0) return <p className="card px-4 py-3 text-muted">No health check matches.</p>;
     return (
       <DataTable label={TITLE} columns={COLUMNS} height={alone ? 'max-h-[70vh]' : 'max-h-[30vh]'}>

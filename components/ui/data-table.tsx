@@ -4,14 +4,17 @@ import type { ReactNode } from 'react';
 export function DataTable({
   label,
   columns,
+  height = 'max-h-96',
   children,
 }: {
   label: string;
   columns: string[];
+  /** The class that limits it. */
+  height?: string;
   children: ReactNode;
 }): ReactNode {
   return (
-    <div role="group" aria-label={label} tabIndex={0} className="relative max-h-96 overflow-auto card">
+    <div role="group" aria-label={label} tabIndex={0} className={`relative overflow-auto card ${height}`}>
       <table className="w-full min-w-2xl text-left [&_:is(th,td)]:px-3 [&_:is(th,td)]:py-2 [&_td]:align-top">
         <thead className="sticky top-0 bg-sunken text-xs text-muted">
           <tr>

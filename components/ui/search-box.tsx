@@ -3,7 +3,14 @@ import { Search } from 'lucide-react';
 import { useEffect, useRef, type ReactNode } from 'react';
 import { CONTROL_CLASSES } from './fields';
 
-export function SearchBox({ value, onChange }: { value: string; onChange(value: string): void }): ReactNode {
+interface SearchBoxProps {
+  value: string;
+  /** What can be searched for. */
+  hint?: string;
+  onChange(value: string): void;
+}
+
+export function SearchBox({ value, hint = 'Name, namespace or image', onChange }: SearchBoxProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   useEffect(() => {
     const focusOnSlash = (event: KeyboardEvent): void => {
@@ -22,7 +29,7 @@ export function SearchBox({ value, onChange }: { value: string; onChange(value: 
         type="search"
         aria-label="Search"
         aria-keyshortcuts="/"
-        placeholder="Name, namespace or image  ( / )"
+        placeholder={`${hint}  ( / )`}
         maxLength={200}
         value={value}
         className={clsx(CONTROL_CLASSES, 'w-full pl-8')}

@@ -3,13 +3,16 @@ import type { StoredChange } from '../history/stored-change';
 import type { Change, ChangePage } from '../model/change';
 import type { Access, ChangeAccess, SavedLog } from '../model/container';
 import { ProbedeckError } from '../model/errors';
+import { checkId } from '../model/health-check-target';
 import type { Actor, Viewer } from '../model/people';
+import type { ObjectRef } from '../model/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { viewChange } from './change-view';
+import type { Step } from './plan';
 import { hashOf } from './request-hash';
 import { takeBackOf } from './take-back';
 import { unblockAccess, unblockChange } from './unblock';
-import type { WritePath, WritePathOptions } from './write-path';
+import type { WriteOptions, WritePath, WritePathOptions } from './write-path';
 
 const REVERTS_RAISED_FOR_MS = 24 * 60 * 60_000;
 
@@ -55,6 +58,11 @@ export class ChangeService {
     return { ...this.#view(change), findings: lookup.auditor.shift(known, change.steps[0].after) };
   }
 
+  /** For what is no container. */
+  async submitStep(actor: Actor, step: Step, options: WriteOptions): Promise<Change> {
+    return this.#view(await this.#path.take(actor, [step], options));
+  }
+
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
   async undo(actor: Actor, id: string, request: UndoRequest): Promise<Change> {
     this.#path.connected();
@@ -63,7 +71,10 @@ export class ChangeService {
   }
 
   async mayUndo(viewer: Viewer, id: string): Promise<Access> {
-    const [{ target }] = this.#stored(viewer, id).steps;
+    return this.mayWrite(this.#stored(viewer, id).steps[0].target);
+  }
+
+  async mayWrite(target: ObjectRef): Promise<Access> {
     const { readOnly } = this.#options;
     return readOnly ? { allowed: false, reason: readOnly } : this.#path.connected().writer.access(target);
   }
@@ -92,7 +103,7 @@ export class ChangeService {
     return this.#view(this.#stored(viewer, id));
   }
 
-  list(viewer: Viewer, { limit, cursor, containerId }: ChangeQuery): ChangePage {
+  list(viewer: Viewer, { limit, cursor, containerId, healthCheckId }: ChangeQuery): ChangePage {
     const { source, store, lookup } = this.#options;
     const cluster = source.identity();
     if (!cluster) return { changes: [], next: null };
@@ -102,7 +113,9 @@ export class ChangeService {
       name: of.spec.name,
       site: of.control.destination?.site ?? null,
     };
-    const found = store.list({ cluster, before: cursor, container }, limit + 1);
+    const check = source.healthChecks().find((each) => checkId(source.key, each) === healthCheckId);
+    if (healthCheckId !== undefined && !check) return { changes: [], next: null };
+    const found = store.list({ cluster, before: cursor, container, site: check?.uid }, limit + 1);
     const page = found.slice(0, limit);
     return {
       changes: page.filter((change) => isVisible(viewer, change)).map((change) => this.#view(change)),

@@ -3,9 +3,12 @@ import { containerId } from '../inventory/identity';
 import type { Change, ChangeStep, ChangeTarget } from '../model/change';
 import { describeChange } from '../model/describe-change';
 import { isoTime } from '../model/format';
+import { checkId, isCheckRef } from '../model/health-check-target';
+import { describeCheckEdit } from '../model/health-check-text';
 import { maskProbes } from '../model/masking';
 import type { ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
+import { checkEditsOf } from './health-check-steps';
 
 export function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
   return { apiVersion, kind, namespace, name };
@@ -24,10 +27,16 @@ function viewStep(sourceKey: string, step: StoredStep): ChangeStep {
     reach,
     command,
     takeBack,
+    ...(isCheckRef(target) && {
+      containerId: '',
+      healthCheck: { id: checkId(sourceKey, target), ...checkEditsOf(step) },
+    }),
   };
 }
 
-function describeStep({ before, after }: StoredStep): string {
+function describeStep(step: StoredStep): string {
+  if (isCheckRef(step.target)) return describeCheckEdit(checkEditsOf(step));
+  const { before, after } = step;
   return describeChange(maskProbes(before), maskProbes(after, before));
 }
 

@@ -1,6 +1,8 @@
 import type { StoredStep } from '../history/stored-change';
 import type { Risk } from '../model/change';
 import type { Destination } from '../model/destination';
+import { listOf } from '../model/format';
+import { checkFieldOf, isCheckRef } from '../model/health-check-target';
 import { formatLocation } from '../model/location';
 import { typesIn } from '../model/probe';
 import type { ProbeSelection } from '../model/template-diff';
@@ -37,6 +39,22 @@ function inFile(source: Source, { workload, container, after }: Subject): Foreca
   return { reach, takeBack: null, command: '', risks: [], warnings: [] };
 }
 
+function ofHealthCheck(source: Source, { workload, edits }: Subject): Forecast {
+  const known = source.healthChecks().find(({ uid }) => uid === workload.uid);
+  const fields = edits.map(checkFieldOf);
+  const places = new Set(fields.flatMap((field) => known?.fields[field] ?? []).map(formatLocation));
+  const { groups = [], loadBalancers = [] } = known?.check ?? {};
+  const others = [...groups.filter((group) => group !== known?.name), ...(known?.group ? loadBalancers : [])];
+  const reachesOthers = others.length > 0 && fields.some((field) => field !== 'initialDelaySec');
+  return {
+    reach: `Edits ${listOf([...places]) || 'the file'}. Nothing changes in Google Cloud until it is applied.`,
+    takeBack: null,
+    command: '',
+    risks: [],
+    warnings: reachesOthers ? [`This check also serves ${listOf(others)}.`] : [],
+  };
+}
+
 /** `touched` are the probes of all the steps that go with this one. */
 export async function forecastOf(
   source: Source,
@@ -44,6 +62,7 @@ export async function forecastOf(
   step: Subject,
   touched: ProbeSelection[],
 ): Promise<Forecast> {
+  if (isCheckRef(target.ref)) return ofHealthCheck(source, step);
   if (source.status().kind === 'files') return inFile(source, step);
 
   const { known, destination, reached, edits, operations } = step;

@@ -1,27 +1,21 @@
 import type { StoredStep } from '../history/stored-change';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
-import { fieldsIn, type CheckEdit, type CheckField, type CheckSettings } from '../model/health-check';
+import { fieldsIn, type CheckEdit, type CheckSettings } from '../model/health-check';
 import { validateCheckEdit } from '../model/health-check-limits';
-import { checkRef, settingsIn, type StoredCheck } from '../model/health-check-target';
+import { checkFieldOf, checkRef, settingsIn, type StoredCheck } from '../model/health-check-target';
 import { CHECK_LABELS } from '../model/health-check-text';
 import type { CheckStep } from '../model/health-check-view';
 import { mapStrings } from '../model/json';
-import { formatLocation } from '../model/location';
 import { maskText } from '../model/masking';
 import type { CheckChangeRequest } from '../model/requests';
 import { holds, undoWrites, type Write } from '../owners/field-patch';
-import type { Forecast } from './forecast';
 import type { Draft, Intent } from './intent';
+import type { Step } from './plan';
 import { hashOf } from './request-hash';
-import type { Step } from './write-path';
 
 export function checkRevision(uid: string, settings: CheckSettings): string {
   return hashOf([uid, settings]).slice(0, 20);
-}
-
-function fieldOf({ path }: Pick<Write, 'path'>): CheckField {
-  return path.at(-1) as CheckField;
 }
 
 function draftOf(writes: Write[]): Draft {
@@ -55,7 +49,7 @@ export function checkUndoIntent({ edits }: StoredStep): Intent {
   return ({ manifest }) => {
     const edited = edits.filter(({ path, after }) => !holds(manifest, path, after));
     if (edited.length === 0) return draftOf(undoWrites(manifest, edits));
-    const fields = listOf(edited.map((edit) => CHECK_LABELS[fieldOf(edit)]));
+    const fields = listOf(edited.map((edit) => CHECK_LABELS[checkFieldOf(edit)]));
     const message = `Someone edited the ${fields} after this change, and an undo would overwrite that. Edit the health check instead.`;
     throw new ProbedeckError('conflict', message);
   };
@@ -63,21 +57,7 @@ export function checkUndoIntent({ edits }: StoredStep): Intent {
 
 /** Masked. */
 export function checkEditsOf({ edits }: StoredStep): Omit<CheckStep, 'id'> {
-  const side = (name: 'before' | 'after'): CheckEdit => Object.fromEntries(edits.map((edit) => [fieldOf(edit), edit[name]]));
+  const side = (name: 'before' | 'after'): CheckEdit =>
+    Object.fromEntries(edits.map((edit) => [checkFieldOf(edit), edit[name]]));
   return mapStrings({ before: side('before'), after: side('after') }, (text) => maskText(text));
-}
-
-export function checkForecast(known: StoredCheck | undefined, edits: StoredStep['edits']): Forecast {
-  const fields = edits.map(fieldOf);
-  const places = new Set(fields.flatMap((field) => known?.fields[field] ?? []).map(formatLocation));
-  const { groups = [], loadBalancers = [] } = known?.check ?? {};
-  const others = [...groups.filter((group) => group !== known?.name), ...(known?.group ? loadBalancers : [])];
-  const reachesOthers = others.length > 0 && fields.some((field) => field !== 'initialDelaySec');
-  return {
-    reach: `Edits ${listOf([...places]) || 'the file'}. Nothing changes in Google Cloud until it is applied.`,
-    takeBack: null,
-    command: '',
-    risks: [],
-    warnings: reachesOthers ? [`This check also serves ${listOf(others)}.`] : [],
-  };
 }

@@ -2,6 +2,7 @@ import type { StoredStep } from '../history/stored-change';
 import type { Risk } from '../model/change';
 import type { Destination, FieldEdit } from '../model/destination';
 import { ProbedeckError } from '../model/errors';
+import { isCheckRef } from '../model/health-check-target';
 import { formatPath } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { mapProbeTypes, typesIn, type SomeProbes } from '../model/probe';
@@ -32,6 +33,9 @@ export interface StepRequest extends Pick<StoredStep, 'target' | 'workload' | 'c
   unproved: StoredStep | undefined;
 }
 
+/** A step as it is asked for, before the write path adds what it knows. */
+export type Step = Omit<StepRequest, 'unproved' | 'reached'>;
+
 export interface Plan {
   steps: Some<StoredStep>;
   /** One patch for all the steps, so that their pods are replaced once. */
@@ -53,7 +57,8 @@ interface Tried extends Drafted {
 }
 
 function noChange({ operator, target }: StepRequest): ProbedeckError {
-  const subject = operator ? `${target.kind} ${target.name} sets the probes` : 'The probes are set';
+  const own = isCheckRef(target) ? 'The health check is set' : 'The probes are set';
+  const subject = operator ? `${target.kind} ${target.name} sets the probes` : own;
   return new ProbedeckError('no-change', `${subject} that way already: nothing to change.`);
 }
 
@@ -76,7 +81,7 @@ function asTried(drafted: Drafted, target: Target, stored: Manifest): Tried | []
     throw new ProbedeckError('rejected', `The cluster drops ${formatPath(dropped.path)} from this ${target.ref.kind}.`);
   }
   const [before, after] = [draft.before, draft.afterIn(stored)];
-  if (!request.operator && changedTypes(before, after).length === 0) return [];
+  if (!request.operator && !isCheckRef(target.ref) && changedTypes(before, after).length === 0) return [];
   return { ...drafted, before, after, edits: asStored(edits, stored) };
 }
 

@@ -4,6 +4,7 @@ import type { StoredChange } from '../history/stored-change';
 import { workloadKey } from '../inventory/identity';
 import type { Risk } from '../model/change';
 import { ProbedeckError } from '../model/errors';
+import { isCheckRef } from '../model/health-check-target';
 import type { Actor } from '../model/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
 import type { ContainerEdit } from '../model/requests';
@@ -11,11 +12,12 @@ import { mapSome, type Some } from '../model/some';
 import type { Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
 import { Follower } from './follower';
+import { checkUndoIntent } from './health-check-steps';
 import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
-import { planChange, type Known, type StepRequest } from './plan';
+import { planChange, type Known, type Step } from './plan';
 import { sendChange } from './sender';
 import { Sentry } from './sentry';
 
@@ -37,8 +39,6 @@ export interface WriteOptions extends Partial<Pick<StoredChange, 'idempotency' |
 export interface Edit extends ContainerEdit {
   known: Known;
 }
-
-type Step = Omit<StepRequest, 'unproved' | 'reached'>;
 
 export function confirmationRequired(risks: Risk[]): ProbedeckError {
   const reasons = risks.map(({ message }) => message).join(' ');
@@ -88,7 +88,10 @@ export class WritePath {
 
   /** The edits must all go to one target. */
   async edit(actor: Actor, edits: Some<Edit>, options: WriteOptions): Promise<StoredChange> {
-    const steps = mapSome(edits, editStep);
+    return this.take(actor, mapSome(edits, editStep), options);
+  }
+
+  take(actor: Actor, steps: Some<Step>, options: WriteOptions): Promise<StoredChange> {
     return this.alone(steps[0].target, async () => {
       const { idempotency } = options;
       const earlier = idempotency && this.#options.store.byIdempotencyKey(actor.name, idempotency.key);
@@ -124,7 +127,7 @@ export class WritePath {
     const found = [usual, direct].find((candidate) => candidate?.site === step.site);
     // That an operator would have undone it anyway is no reason to ask.
     const destination = found ? { ...found, overruledBy: null } : undefined;
-    return { ...step, known, destination, intent: undoIntent(step) };
+    return { ...step, known, destination, intent: isCheckRef(step.target) ? checkUndoIntent(step) : undoIntent(step) };
   }
 
   async #carryOut(

@@ -1,5 +1,6 @@
 import type { FieldPath, JsonObject } from '../model/json';
 import type { SourceNotes } from '../model/source-notes';
+import type { Body } from './hcl/tree';
 
 /** Puts `text` in place of the characters from `start` up to `end`. */
 export interface Splice {
@@ -39,6 +40,8 @@ export interface FileProblem {
 export interface Reading {
   entries: Entry[];
   problems: FileProblem[];
+  /** A Terraform file whole, for what can be read only together with the rest of its folder. */
+  terraform?: Body;
 }
 
 /** One way of writing objects down. Text goes in, and text comes out. */

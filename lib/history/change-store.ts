@@ -14,6 +14,8 @@ export interface ChangeFilter {
   before?: string;
   /** Those made from this container, and those made from another that reach it too. */
   container?: { workload: ObjectRef; name: string; site: string | null };
+  /** Those made at this site. */
+  site?: string;
 }
 
 export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
@@ -111,10 +113,11 @@ export class ChangeStore {
   }
 
   /** Newest first. */
-  list({ cluster, before, container }: ChangeFilter, limit: number): StoredChange[] {
+  list({ cluster, before, container, site }: ChangeFilter, limit: number): StoredChange[] {
     const conditions = [
       OF_CLUSTER,
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
+      site && 'id IN (SELECT change_id FROM steps WHERE site = @site)',
       container &&
         `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
           AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind
@@ -124,7 +127,7 @@ export class ChangeStore {
       ...container?.workload,
       copy: container?.workload.copy ?? null,
       container: container?.name,
-      site: container?.site,
+      site: site ?? container?.site,
       before,
       ...cluster,
     };

@@ -79,3 +79,10 @@ export function describeCounts(counts: SeverityCounts): string {
   const present = SEVERITIES.filter((severity) => counts[severity] > 0);
   return listOf(present.map((severity) => describeCount(severity, counts[severity]))) || 'no findings';
 }
+
+/** "3 containers and 1 health check" */
+export function describeSubjects(containers: number, healthChecks: number): string {
+  const [first, second] = [countOf(containers, 'container'), countOf(healthChecks, 'health check')];
+  if (healthChecks === 0) return first;
+  return containers === 0 ? second : `${first} and ${second}`;
+}

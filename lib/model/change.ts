@@ -1,4 +1,5 @@
 import type { Finding } from './audit';
+import type { CheckStep } from './health-check-view';
 import type { SomeProbes } from './probe';
 import type { Verdict } from './verdict';
 
@@ -56,6 +57,8 @@ export interface ChangeStep {
   /** The same step for kubectl. Empty for an edit of a file. */
   command: string;
   takeBack: TakeBack | null;
+  /** In the change of a Google health check, which has no container and no probes. */
+  healthCheck?: CheckStep;
 }
 
 /** The step that frees a stalled change. It is never taken unconfirmed. */
@@ -68,8 +71,8 @@ export interface Unblock {
 }
 
 export interface FindingShift {
-  added: Finding[];
-  cleared: Finding[];
+  added: Omit<Finding, 'fix'>[];
+  cleared: Omit<Finding, 'fix'>[];
 }
 
 export interface Change {

@@ -1,4 +1,5 @@
-import type { CheckSettings, HealthCheck } from './health-check';
+import type { CheckField, CheckSettings, HealthCheck } from './health-check';
+import type { FieldPath } from './json';
 import type { Manifest } from './manifest';
 import type { ObjectRef } from './records';
 
@@ -28,4 +29,8 @@ export function checkManifest(healthCheck: StoredCheck): Manifest {
 
 export function settingsIn(manifest: Manifest): CheckSettings {
   return manifest.spec as CheckSettings;
+}
+
+export function checkFieldOf({ path }: { path: FieldPath }): CheckField {
+  return path.at(-1) as CheckField;
 }

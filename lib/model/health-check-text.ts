@@ -38,7 +38,7 @@ export function formatCheckValue(field: CheckField, value: CheckValue): string {
 }
 
 /** "Initial delay 30 s → 5 min, timeout default → 3 s" */
-export function describeCheckEdit(before: CheckEdit, after: CheckEdit): string {
+export function describeCheckEdit({ before, after }: Record<'before' | 'after', CheckEdit>): string {
   const parts = fieldsIn(after).map((field) => {
     const [from, to] = [before[field] ?? null, after[field] ?? null].map((value) =>
       value === null ? 'default' : truncate(formatCheckValue(field, value), LONGEST_IN_A_SUMMARY),

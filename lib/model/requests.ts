@@ -3,6 +3,7 @@ import { SEVERITIES } from './audit';
 import { GROUPINGS } from './audit-report';
 import { DEFAULT_AT_ONCE, MOST_AT_ONCE, MOST_CONTAINERS_IN_A_BATCH } from './batch';
 import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
+import { CHECK_FIELDS, isNumberField } from './health-check';
 import { HISTORY_RANGES } from './history';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from './probe';
 import type { ProbeEdits } from './probe-edit';
@@ -63,6 +64,14 @@ export const batchRequestSchema = undoRequestSchema.extend({
 
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
 
+export const checkChangeRequestSchema = changeRequestSchema
+  .pick({ dryRun: true, confirm: true, baseRevision: true, idempotencyKey: true })
+  .extend({
+    settings: z.strictObject(
+      Object.fromEntries(CHECK_FIELDS.map((field) => [field, isNumberField(field) ? number : text])),
+    ),
+  });
+
 export const unblockRequestSchema = z.strictObject({ key: z.string().optional(), confirm: z.boolean().optional() });
 
 export const testRequestSchema = z.strictObject({
@@ -96,7 +105,13 @@ export const containerQuerySchema = z.object({
   order: z.enum(SORT_ORDERS).optional(),
 });
 
-export const changeQuerySchema = z.object({ ...page, containerId: z.string().optional() });
+export const changeQuerySchema = z.object({
+  ...page,
+  containerId: z.string().optional(),
+  healthCheckId: z.string().optional(),
+});
+
+export const checkQuerySchema = z.object({ q: z.string().max(500).optional() });
 
 export const batchQuerySchema = z.object(page);
 
@@ -123,6 +138,8 @@ export type UnblockRequest = z.infer<typeof unblockRequestSchema>;
 export type TestRequest = z.infer<typeof testRequestSchema>;
 export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
+export type CheckChangeRequest = z.infer<typeof checkChangeRequestSchema>;
+export type CheckQuery = z.infer<typeof checkQuerySchema>;
 export type ContainerQuery = z.infer<typeof containerQuerySchema>;
 export type ChangeQuery = z.infer<typeof changeQuerySchema>;
 

@@ -33,6 +33,7 @@ export interface Status {
   /** Null unless a source of metrics was given. */
   metrics: { problem: string | null } | null;
   containers: number;
+  healthChecks: number;
   troubles: Record<Trouble, number>;
   namespaces: string[];
   kinds: string[];

@@ -11,7 +11,7 @@ export interface Subject {
   name: string;
 }
 
-export interface ReportedFinding extends Finding {
+export interface ReportedFinding extends Omit<Finding, 'fix'> {
   subject: Subject;
   location: Location | null;
 }
@@ -29,7 +29,7 @@ export interface Report {
   failOn: Severity | null;
 }
 
-export function fails({ severity, silenced }: Finding, failOn: Report['failOn']): boolean {
+export function fails({ severity, silenced }: ReportedFinding, failOn: Report['failOn']): boolean {
   return silenced === null && failOn !== null && isAtLeast(severity, failOn);
 }
 
@@ -37,6 +37,6 @@ export function fullName({ group, name }: Subject): string {
   return `${group}/${name}`;
 }
 
-export function fullMessage({ message, evidence }: Finding): string {
+export function fullMessage({ message, evidence }: ReportedFinding): string {
   return evidence ? `${message} ${evidence}` : message;
 }

@@ -14,6 +14,7 @@ import { AuditService } from './audit-service';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
+import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 
@@ -47,6 +48,7 @@ function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
 export class Deck {
   readonly containers: ContainerService;
   readonly audit: AuditService;
+  readonly healthChecks: HealthCheckService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
   readonly #path: WritePath;
@@ -85,6 +87,7 @@ export class Deck {
       options.config.ensure,
     );
     this.audit = new AuditService(source, this.#inquiry.board);
+    this.healthChecks = new HealthCheckService(source, options.config.audit, this.changes);
     this.containers = new ContainerService(source, this.#inquiry, this.changes);
   }
 
@@ -141,6 +144,7 @@ export class Deck {
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
       containers: views.length,
+      healthChecks: this.healthChecks.count(viewer),
       troubles,
       namespaces: [...new Set(views.map(({ namespace }) => namespace))].sort(),
       kinds: [...new Set(views.map(({ workload }) => workload.kind))].sort(),
@@ -166,6 +170,8 @@ export class Deck {
     if (this.#statusMayDiffer) {
       this.#statusMayDiffer = false;
       const status = this.sourceStatus();
+      // Health checks are no records, so the inventory tells nobody when their files change.
+      if (status.kind === 'files') this.#notifier.note('containers');
       if (JSON.stringify(status) !== this.#lastStatus) {
         this.#lastStatus = JSON.stringify(status);
         this.#notifier.note('status');

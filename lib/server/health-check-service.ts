@@ -28,7 +28,8 @@ function matches(view: HealthCheckView, q = ''): boolean {
 }
 
 function onlyIn(findings: CheckFinding[], others: CheckFinding[]): CheckFinding[] {
-  const count = (list: CheckFinding[], { rule }: CheckFinding): number => list.filter((one) => one.rule === rule).length;
+  const count = (list: CheckFinding[], { rule }: CheckFinding): number =>
+    list.filter((one) => one.rule === rule).length;
   const isNew = (finding: CheckFinding): boolean =>
     count(findings, finding) > count(others, finding) && !others.some(({ message }) => message === finding.message);
   return findings.filter(isOpen).filter(isNew);
@@ -86,7 +87,7 @@ export class HealthCheckService {
   }
 
   #audit(known: StoredCheck): CheckFinding[] {
-    return auditHealthCheck(known, this.#settings.rules);
+    return auditHealthCheck(known, this.#settings);
   }
 
   #view(known: StoredCheck): HealthCheckView {

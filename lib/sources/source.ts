@@ -1,4 +1,5 @@
 import type { Access } from '../model/container';
+import type { StoredCheck } from '../model/health-check-target';
 import type { Location } from '../model/location';
 import type { Manifest, WorkloadManifest } from '../model/manifest';
 import type { HttpHeader, ProbeType } from '../model/probe';
@@ -93,6 +94,8 @@ export interface Source {
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */
   locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null;
+  /** Google health checks, which only Terraform files hold. The writer reads and patches them too. */
+  healthChecks(): StoredCheck[];
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
   logTail(replica: Replica, of: LogOf): Promise<RawLog>;

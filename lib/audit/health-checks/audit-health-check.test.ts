@@ -14,7 +14,7 @@ const autoscaler = `resource "google_compute_autoscaler" "web" {
 
 async function audit(files) {
   return (await readFolder(files)).flatMap(({ healthCheck }) =>
-    auditHealthCheck(healthCheck).map((finding) => ({ finding, healthCheck })),
+    auditHealthCheck(healthCheck, { rules: {} }).map((finding) => ({ finding, healthCheck })),
   );
 }
 
@@ -57,7 +57,7 @@ describe('the audit of health checks', () => {
       [rule, expect.stringContaining(words)],
     ]);
     for (const { finding, healthCheck } of found) {
-      if (finding.fix) expect(auditHealthCheck(withEdit(healthCheck, finding.fix.settings))).toEqual([]);
+      if (finding.fix) expect(auditHealthCheck(withEdit(healthCheck, finding.fix.settings), { rules: {} })).toEqual([]);
     }
   });
 
@@ -68,7 +68,10 @@ describe('the audit of health checks', () => {
       check('unhealthy_threshold = 1') + balancer('google_compute_health_check.web.id'),
     ],
     ['expressions', check('check_interval_sec = var.a; timeout_sec = 60') + groupResource(healing('var.b'))],
-    ['autohealing that depends on a variable', groupResource('dynamic "auto_healing_policies" {\n content { initial_delay_sec = 0 }\n }')],
+    [
+      'autohealing that depends on a variable',
+      groupResource('dynamic "auto_healing_policies" {\n content { initial_delay_sec = 0 }\n }'),
+    ],
     ['a .tfvars file with only some of the inputs', { 'a.tfvars': 'health_check_config = { tcp = {} }' }],
     [
       'a group whose repairs are off',

@@ -1,8 +1,10 @@
+import type { AuditSettings } from '../../model/audit';
 import { fieldsIn, numberOf, isNumberField, type CheckEdit, type HealthCheck } from '../../model/health-check';
 import { validateCheckEdit } from '../../model/health-check-limits';
 import { describeCheckEdit } from '../../model/health-check-text';
 import type { CheckFinding } from '../../model/health-check-view';
 import { maskText } from '../../model/masking';
+import { asConfigured } from '../configured';
 import { hairTrigger } from './hair-trigger';
 import { ignoredKey } from './ignored-key';
 import { invalidSetting } from './invalid-setting';
@@ -30,22 +32,23 @@ function fixOf(healthCheck: HealthCheck, settings: CheckEdit | undefined): Check
   const present = fieldsIn(settings)
     .filter(isNumberField)
     .map((field) => [field, numberOf(healthCheck, field)] as const);
-  return { settings, label: describeCheckEdit(Object.fromEntries(present), settings) };
+  return { settings, label: describeCheckEdit({ before: Object.fromEntries(present), after: settings }) };
 }
 
-export function auditHealthCheck(healthCheck: HealthCheck): CheckFinding[] {
+export function auditHealthCheck(healthCheck: HealthCheck, settings: AuditSettings): CheckFinding[] {
   return HEALTH_CHECK_RULES.flatMap((rule) =>
     rule.check(healthCheck).map(({ about, at, message, severity = rule.severity, fix }) => {
       const subject = healthCheck[about];
       const place = typeof at === 'string' ? healthCheck.fields[at] : at;
       return {
         rule: rule.id,
-        severity,
+        ...asConfigured(rule.id, severity, settings),
+        probe: null,
+        evidence: null,
         resource: subject?.resource ?? healthCheck.name,
         location: place ?? (subject ?? healthCheck).location,
         message: maskText(message),
         fix: fixOf(healthCheck, fix),
-        silenced: null,
       };
     }),
   );

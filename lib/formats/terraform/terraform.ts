@@ -6,6 +6,8 @@ export const terraform: Format = {
   matches: (fileName) => /\.(tf|tfvars)$/i.test(fileName),
   async read(text) {
     const { body, problem } = await parseHcl(text);
-    return body ? { entries: kubernetesEntries(text, body), problems: [] } : { entries: [], problems: [problem] };
+    return body
+      ? { entries: kubernetesEntries(text, body), problems: [], terraform: body }
+      : { entries: [], problems: [problem] };
   },
 };

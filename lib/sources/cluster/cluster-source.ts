@@ -134,6 +134,10 @@ export class ClusterSource implements Source {
     return null;
   }
 
+  healthChecks(): [] {
+    return [];
+  }
+
   seesEvents(namespace: string): boolean {
     const events = this.#watchers.map((watcher) => watcher.coverage()).find(({ kind }) => kind === EVENTS);
     if (!events) return false;

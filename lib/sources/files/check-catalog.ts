@@ -14,8 +14,7 @@ export interface HeldCheck extends CheckEntry {
 }
 
 export interface CheckCatalog {
-  /** By UID. */
-  checks: Map<string, HeldCheck>;
+  byUid: Map<string, HeldCheck>;
   /** The files that might be taken to set a health check, and set none. */
   notes: Gap[];
 }
@@ -56,7 +55,7 @@ export function checkCatalogOf(all: readonly ManifestFile[]): CheckCatalog {
   const misleads = ({ body }: HclFile): boolean =>
     declaring.length === all.length || body.blocks.some(({ labels }) => labels[0] === 'health_check_config');
   return {
-    checks: new Map(folders.flatMap(({ checks }) => checks).map((held) => [held.healthCheck.uid, held])),
+    byUid: new Map(folders.flatMap(({ checks }) => checks).map((held) => [held.healthCheck.uid, held])),
     notes: declaring.filter(misleads).map(noteOn),
   };
 }

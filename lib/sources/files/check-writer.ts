@@ -36,7 +36,10 @@ async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: Chec
   }
   const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
   if (!sameJson(reread.find((held) => held.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
-    throw new ProbedeckError('locked', `${healthCheck.name} is written in a way that cannot be edited safely. Edit it by hand.`);
+    throw new ProbedeckError(
+      'locked',
+      `${healthCheck.name} is written in a way that cannot be edited safely. Edit it by hand.`,
+    );
   }
   return [...rewrites];
 }
@@ -50,7 +53,7 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   }
 
   async access(target: ObjectRef): Promise<Access> {
-    const held = this.#files.checks.checks.get(target.uid);
+    const held = this.#files.checks.byUid.get(target.uid);
     if (!held) return { allowed: false, reason: notFound(target).message };
     const names = [held.healthCheck.location, ...Object.values(held.healthCheck.fields)].map(({ file }) => file);
     const own = held.files.filter(({ name }) => names.includes(name));
@@ -74,8 +77,8 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   }
 
   async #fresh(target: ObjectRef): Promise<HeldCheck> {
-    for (const file of this.#files.checks.checks.get(target.uid)?.files ?? []) await this.#files.refreshFile(file);
-    const held = this.#files.checks.checks.get(target.uid);
+    for (const file of this.#files.checks.byUid.get(target.uid)?.files ?? []) await this.#files.refreshFile(file);
+    const held = this.#files.checks.byUid.get(target.uid);
     if (!held) throw notFound(target);
     return held;
   }

@@ -5,6 +5,7 @@ import { listOf } from '../../model/format';
 import { sameJson } from '../../model/json';
 import type { Gap } from '../../model/status';
 import { catalogOf, type Catalog } from './catalog';
+import { checkCatalogOf, type CheckCatalog } from './check-catalog';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
 import { findPatches } from './kustomize-patches';
 import { loadFile, type ManifestFile } from './manifest-file';
@@ -21,6 +22,7 @@ function commonFolder(paths: readonly string[]): string {
 /** The files that some paths lead to, and what they hold. */
 export class FileSet {
   catalog: Catalog = { objects: new Map(), gaps: [] };
+  checks: CheckCatalog = checkCatalogOf([]);
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
   readonly #namespaces: readonly string[];
@@ -45,6 +47,7 @@ export class FileSet {
     await files.#take(listing);
 
     const { objects, gaps } = files.catalog;
+    if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
     if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
     const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
     const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
@@ -103,6 +106,8 @@ export class FileSet {
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
     this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps] };
+    // A health check is in no namespace.
+    this.checks = checkCatalogOf(this.#namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);
   }
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import type { StoredCheck } from '../../model/health-check-target';
 import type { Location } from '../../model/location';
 import { probeKey, type ProbeType } from '../../model/probe';
 import type { ClusterIdentity, ObjectRef, SourceRecord } from '../../model/records';
@@ -62,7 +63,8 @@ class FilesSource implements Source {
     const isEditable = [...files.catalog.objects.values()].some(
       ({ record, locked }) => record.type === 'workload' && !locked,
     );
-    this.writer = isEditable ? new FilesWriter(files) : null;
+    const hasTerraform = files.checks.byUid.size > 0 || files.checks.notes.length > 0;
+    this.writer = isEditable || hasTerraform ? new FilesWriter(files) : null;
   }
 
   identity(): ClusterIdentity {
@@ -102,7 +104,11 @@ class FilesSource implements Source {
       synced: true,
       staleSince: null,
       problem: this.#problem,
-      gaps: [...this.#files.catalog.gaps, ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : [])],
+      gaps: [
+        ...this.#files.catalog.gaps,
+        ...this.#files.checks.notes,
+        ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : []),
+      ],
     };
   }
 
@@ -119,6 +125,10 @@ class FilesSource implements Source {
       file: held.file.name,
       line: held.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
     };
+  }
+
+  healthChecks(): StoredCheck[] {
+    return [...this.#files.checks.byUid.values()].map(({ healthCheck }) => healthCheck);
   }
 
   seesEvents(): boolean {

@@ -1,11 +1,13 @@
 import type { Access } from '../../model/container';
 import { isProbedeckError, ProbedeckError } from '../../model/errors';
+import { isCheckRef } from '../../model/health-check-target';
 import type { Manifest, WorkloadManifest } from '../../model/manifest';
 import type { ObjectRef } from '../../model/records';
 import type { PatchOperation } from '../../owners/field-patch';
 import type { PatchResult, Writer } from '../source';
 import { applyPatch } from './apply-patch';
 import type { Held } from './catalog';
+import { CheckWriter } from './check-writer';
 import { editFile, editObject, readBack } from './edit-file';
 import type { FileSet } from './file-set';
 import type { ManifestFile } from './manifest-file';
@@ -22,19 +24,23 @@ interface Version {
 
 export class FilesWriter implements Writer {
   readonly #files: FileSet;
+  readonly #checks: CheckWriter;
   readonly #versions: Version[] = [];
 
   constructor(files: FileSet) {
     this.#files = files;
+    this.#checks = new CheckWriter(files);
   }
 
   async access(target: ObjectRef): Promise<Access> {
+    if (isCheckRef(target)) return this.#checks.access(target);
     const held = this.#files.catalog.objects.get(target.uid);
     const reason = held ? (held.locked ?? (await whyUnwritable(held.file))) : notFound(target).message;
     return reason === null ? { allowed: true } : { allowed: false, reason };
   }
 
   read(target: ObjectRef): Promise<WorkloadManifest> {
+    if (isCheckRef(target)) return this.#checks.read(target);
     return this.#files.inTurn(async () => {
       await this.#files.refreshFile(this.#find(target).file);
       return this.#find(target).manifest;
@@ -42,6 +48,7 @@ export class FilesWriter implements Writer {
   }
 
   patch(target: ObjectRef, operations: PatchOperation[], { dryRun }: { dryRun: boolean }): Promise<PatchResult> {
+    if (isCheckRef(target)) return this.#checks.patch(target, operations, { dryRun });
     return this.#files.inTurn(async () => {
       const held = this.#find(target);
       const { file, locked, placeUid } = held;
