@@ -2,31 +2,31 @@ import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../mode
 import { maskText } from '../model/masking';
 import { mapProbeTypes, timingOf } from '../model/probe';
 import type { WorkloadContainer } from '../model/workload';
+import { asConfigured } from './configured';
 import type { Observed } from './observed';
 import { obstacleTo } from './obstacle';
-import { isMeshProxy } from './pod';
+import { declaredSpec, isMeshProxy } from './pod';
 import { RULES } from './registry';
 import type { Hit, Rule, Subject } from './rule';
 import { routesTo } from './traffic';
 
 /** The reason that is nearest to the container. */
-function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer, settings: AuditSettings): string | null {
+function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer): string | null {
   const places = [workload.podSpec.traits?.silences, workload.record?.silences];
   const reason = [`${id}.${spec.name}`, id].flatMap((key) => places.map((silences) => silences?.[key])).find(Boolean);
-  if (reason) return maskText(reason);
-  return settings.rules[id] === 'off' ? 'Turned off in the config file.' : null;
+  return reason ? maskText(reason) : null;
 }
 
 function findingOf(rule: Rule, hit: Hit, container: WorkloadContainer, settings: AuditSettings): Finding {
-  const setting = settings.rules[rule.id];
+  const { severity, silenced } = asConfigured(rule.id, hit.severity ?? rule.severity, settings);
   return {
     rule: rule.id,
-    severity: setting && setting !== 'off' ? setting : (hit.severity ?? rule.severity),
+    severity,
     probe: hit.probe,
     message: hit.message,
     evidence: hit.evidence ?? null,
     fix: hit.fix && !obstacleTo(container, hit.fix.probes) ? hit.fix : null,
-    silenced: silenceOf(rule, container, settings),
+    silenced: silenceOf(rule, container) ?? silenced,
   };
 }
 
@@ -42,8 +42,7 @@ function worstFirst(a: Finding, b: Finding): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || Number(!a.evidence) - Number(!b.evidence);
 }
 
-/** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
-export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+function findingsOf(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
   const { probes } = container.spec;
   const timings = mapProbeTypes((type) => timingOf(probes[type]));
   const subject: Subject = { container, probes, timings, routes: routesTo(container), observed };
@@ -57,5 +56,16 @@ export function auditContainer(container: WorkloadContainer, observed: Observed,
     const finding = findingOf(rule, hit, container, settings);
     if (!isCovered(rule, finding, findings)) findings.push(finding);
   }
-  return findings.sort(worstFirst);
+  return findings;
+}
+
+/** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
+export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+  const findings = findingsOf(container, observed, settings);
+  const spec = declaredSpec(container);
+  if (spec.probes === container.spec.probes) return findings.sort(worstFirst);
+  // An edit neither adds nor clears what has only been observed.
+  const isObservation = ({ rule }: Finding): boolean => RULES.some(({ id, lastResort }) => lastResort && id === rule);
+  const observations = findingsOf({ ...container, spec }, observed, settings).filter(isObservation);
+  return [...findings.filter((finding) => !isObservation(finding)), ...observations].sort(worstFirst);
 }

@@ -10,6 +10,8 @@ const KIND = { apiVersion: 'compute.googleapis.com/v1', kind: 'HealthCheck' };
 /** Its uid lasts as long as its address and its folder do. */
 export type StoredCheck = HealthCheck & { uid: string };
 
+type CheckManifest = Manifest & typeof KIND & { spec: CheckSettings };
+
 export function checkId(sourceKey: string, { uid }: { uid: string }): string {
   return `${sourceKey}-${uid}`;
 }
@@ -22,13 +24,13 @@ export function isCheckRef({ apiVersion, kind }: Pick<ObjectRef, 'apiVersion' | 
   return apiVersion === KIND.apiVersion && kind === KIND.kind;
 }
 
-export function checkManifest(healthCheck: StoredCheck): Manifest {
+export function checkManifest(healthCheck: StoredCheck): CheckManifest {
   const { namespace, name, uid } = checkRef(healthCheck);
   return { ...KIND, metadata: { namespace, name, uid }, spec: healthCheck.settings };
 }
 
 export function settingsIn(manifest: Manifest): CheckSettings {
-  return manifest.spec as CheckSettings;
+  return (manifest as CheckManifest).spec;
 }
 
 export function checkFieldOf({ path }: { path: FieldPath }): CheckField {
