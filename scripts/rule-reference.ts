@@ -61,7 +61,7 @@ function section({
   yieldsTo,
   peers,
   differs,
-}: RuleInfo & Partial<Rule>): string[] {
+}: Omit<Rule, 'check'>): string[] {
   return [
     `### ${id}`,
     `**${title}** (${severity}). ${description}`,
