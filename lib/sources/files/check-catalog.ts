@@ -15,7 +15,7 @@ export interface HeldCheck extends CheckEntry {
 
 export interface CheckCatalog {
   byUid: Map<string, HeldCheck>;
-  /** The files that might be taken to set a health check, and set none. */
+  /** Where there is none: the files that might have been taken to set one. */
   notes: Gap[];
 }
 
@@ -47,15 +47,13 @@ function noteOn({ file }: HclFile): Gap {
 
 export function checkCatalogOf(all: readonly ManifestFile[]): CheckCatalog {
   const terraform = all.filter(({ reading }) => reading.terraform);
-  const folders = groupBy(terraform, folderOf).map((files) => ({ files, checks: checksIn(files) }));
-  const declaring = folders
-    .flatMap(({ files, checks }) => (checks.length > 0 ? [] : files.flatMap(asHcl)))
-    .filter(onlyDeclaresVariables);
+  const checks = groupBy(terraform, folderOf).flatMap(checksIn);
+  const declaring = checks.length > 0 ? [] : terraform.flatMap(asHcl).filter(onlyDeclaresVariables);
   // Most folders have such a file, and of most that goes without saying.
   const misleads = ({ body }: HclFile): boolean =>
     declaring.length === all.length || body.blocks.some(({ labels }) => labels[0] === 'health_check_config');
   return {
-    byUid: new Map(folders.flatMap(({ checks }) => checks).map((held) => [held.healthCheck.uid, held])),
+    byUid: new Map(checks.map((held) => [held.healthCheck.uid, held])),
     notes: declaring.filter(misleads).map(noteOn),
   };
 }

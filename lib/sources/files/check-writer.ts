@@ -12,6 +12,7 @@ import { applyPatch } from './apply-patch';
 import { checksIn, type HeldCheck } from './check-catalog';
 import type { FileSet } from './file-set';
 import { parseFile, type ManifestFile } from './manifest-file';
+import type { Versions } from './versions';
 import { expectUnchanged, replaceFile, whyUnwritable } from './write-file';
 
 type Rewrite = [before: ManifestFile, after: ManifestFile];
@@ -21,8 +22,29 @@ function editBetween(before: CheckSettings, after: CheckSettings): CheckEdit {
   return Object.fromEntries(changed.map((field) => [field, after[field] ?? null]));
 }
 
+function withText(file: ManifestFile, text: string): Promise<ManifestFile> {
+  return parseFile(file, encodeLike(file.bytes, text));
+}
+
+/** The text from before an earlier write, where that means the same: it has each line in its old place. */
+async function asItWas(edited: ManifestFile, earlier: string[], folder: ManifestFile[]): Promise<ManifestFile> {
+  const meaningOf = (version: ManifestFile): unknown =>
+    checksIn(folder.map((file) => (file.path === version.path ? version : file))).map(
+      ({ healthCheck }) => healthCheck.settings,
+    );
+  for (const text of earlier) {
+    const restored = await withText(edited, text);
+    if (sameJson(meaningOf(restored), meaningOf(edited))) return restored;
+  }
+  return edited;
+}
+
 /** The files as the edit leaves them, once they are seen to read as it meant. */
-async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: CheckSettings): Promise<Rewrite[]> {
+async function rewritesFor(
+  { healthCheck, edit, files }: HeldCheck,
+  wanted: CheckSettings,
+  versions: Versions,
+): Promise<Rewrite[]> {
   const texts = new Map(edit(editBetween(healthCheck.settings, wanted)).map(({ file, after }) => [file, after]));
   const rewrites = new Map<ManifestFile, ManifestFile>();
   for (const file of files) {
@@ -32,7 +54,7 @@ async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: Chec
     const unwritable = await whyUnwritable(file);
     if (unwritable) throw new ProbedeckError('forbidden', unwritable);
     await expectUnchanged(file);
-    rewrites.set(file, await parseFile(file, encodeLike(file.bytes, text)));
+    rewrites.set(file, await asItWas(await withText(file, text), versions.before(file.text), files));
   }
   const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
   if (!sameJson(reread.find((held) => held.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
@@ -47,9 +69,11 @@ async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: Chec
 /** Reads and patches a health check as the small object that stands for it. */
 export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   readonly #files: FileSet;
+  readonly #versions: Versions;
 
-  constructor(files: FileSet) {
+  constructor(files: FileSet, versions: Versions) {
     this.#files = files;
+    this.#versions = versions;
   }
 
   async access(target: ObjectRef): Promise<Access> {
@@ -70,7 +94,7 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
     return this.#files.inTurn(async () => {
       const held = await this.#fresh(target);
       const manifest = applyPatch(checkManifest(held.healthCheck), operations);
-      const rewrites = await rewritesFor(held, settingsIn(manifest));
+      const rewrites = await rewritesFor(held, settingsIn(manifest), this.#versions);
       if (!dryRun) await this.#write(rewrites);
       return { manifest, warnings: [] };
     });
@@ -94,6 +118,7 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
       await replaceFile(after, before.bytes);
       throw error;
     }
+    this.#versions.add(before.text, after.text);
     this.#files.put(after);
   }
 }

@@ -11,25 +11,19 @@ import { CheckWriter } from './check-writer';
 import { editFile, editObject, readBack } from './edit-file';
 import type { FileSet } from './file-set';
 import type { ManifestFile } from './manifest-file';
+import { Versions } from './versions';
 import { expectUnchanged, replaceFile, whyUnwritable } from './write-file';
 
 const NO_PODS = 'These are files, so there is no pod to remove.';
-const MOST_VERSIONS_KEPT = 20;
-
-/** A file's text before and after one write. */
-interface Version {
-  before: string;
-  after: string;
-}
 
 export class FilesWriter implements Writer {
   readonly #files: FileSet;
   readonly #checks: CheckWriter;
-  readonly #versions: Version[] = [];
+  readonly #versions = new Versions();
 
   constructor(files: FileSet) {
     this.#files = files;
-    this.#checks = new CheckWriter(files);
+    this.#checks = new CheckWriter(files, this.#versions);
   }
 
   async access(target: ObjectRef): Promise<Access> {
@@ -88,7 +82,7 @@ export class FilesWriter implements Writer {
   async #edit(held: Held, after: Manifest): Promise<ManifestFile> {
     const { file } = held;
     const edit = editObject(held, after);
-    for (const { before } of this.#versions.filter((version) => version.after === file.text)) {
+    for (const before of this.#versions.before(file.text)) {
       const restored = await readBack(file, before, [edit]);
       if (restored) return restored;
     }
@@ -98,8 +92,7 @@ export class FilesWriter implements Writer {
   async #write(file: ManifestFile, edited: ManifestFile): Promise<void> {
     if (edited.text === file.text) return;
     await replaceFile(file, edited.bytes);
-    this.#versions.unshift({ before: file.text, after: edited.text });
-    this.#versions.splice(MOST_VERSIONS_KEPT);
+    this.#versions.add(file.text, edited.text);
     // It keeps its old stamp, so the next look reads it again and misses no write that came just after this one.
     this.#files.put(edited);
   }
