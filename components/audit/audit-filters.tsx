@@ -8,17 +8,19 @@ import { useAuditFilters } from './use-audit-filters';
 
 export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
   const [filters, setFilters] = useAuditFilters();
-  const namespaces = useStatus().data?.namespaces ?? [];
+  const { namespaces = [], containers } = useStatus().data ?? {};
   return (
     <search className="flex flex-wrap gap-2">
       <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
-      <Select
-        label="Namespace"
-        none="All namespaces"
-        value={filters.namespace}
-        options={namespaces.map((name) => [name, name])}
-        onChange={(namespace) => setFilters({ namespace })}
-      />
+      {(containers !== 0 || filters.namespace) && (
+        <Select
+          label="Namespace"
+          none="All namespaces"
+          value={filters.namespace}
+          options={namespaces.map((name) => [name, name])}
+          onChange={(namespace) => setFilters({ namespace })}
+        />
+      )}
       <Select
         label="Severity"
         none="Any severity"
@@ -33,15 +35,17 @@ export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
         options={[['silenced', `Silenced (${silenced})`]]}
         onChange={(shown) => setFilters({ silenced: shown !== null })}
       />
-      <Select
-        label="Group"
-        value={filters.by}
-        options={[
-          ['rule', 'By rule'],
-          ['workload', 'By workload'],
-        ]}
-        onChange={(by) => setFilters({ by, open: null })}
-      />
+      {containers !== 0 && (
+        <Select
+          label="Group"
+          value={filters.by}
+          options={[
+            ['rule', 'By rule'],
+            ['workload', 'By workload'],
+          ]}
+          onChange={(by) => setFilters({ by, open: null })}
+        />
+      )}
     </search>
   );
 }

@@ -26,7 +26,8 @@ export function ContainersScreen(): ReactNode {
   const status = useStatus().data;
   const { data, error, refetch } = useContainers({ ...filter, limit: PAGE_SIZE });
   const selection = useSelection(filter);
-  const filtered = (Object.keys(NO_FILTERS) as (keyof typeof NO_FILTERS)[]).some((name) => filter[name]);
+  const active = (Object.keys(NO_FILTERS) as (keyof typeof NO_FILTERS)[]).filter((name) => filter[name]);
+  const filtered = active.length > 0;
   const hasChecks = Boolean(status?.healthChecks);
   const onlyChecks = hasChecks && status?.containers === 0;
   const clear = (): unknown => setFilters(NO_FILTERS);
@@ -69,7 +70,10 @@ export function ContainersScreen(): ReactNode {
         <FilterBar />
       )}
       {body()}
-      {hasChecks && <HealthCheckTable q={filter.q} alone={onlyChecks} />}
+      {/* No filter but the search can match a health check. */}
+      {hasChecks && (onlyChecks || !active.some((name) => name !== 'q')) && (
+        <HealthCheckTable q={filter.q} alone={onlyChecks} />
+      )}
       <SelectionBar selection={selection} />
     </Page>
   );

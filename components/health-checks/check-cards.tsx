@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { capitalise, formatSeconds, listOf } from '@/lib/model/format';
+import { formatSeconds, listOf } from '@/lib/model/format';
 import {
   fieldsIn,
   isExpression,
@@ -8,11 +8,11 @@ import {
   type HealthCheck,
   type InstanceGroup,
 } from '@/lib/model/health-check';
-import { asWritten, CHECK_LABELS, describeCall } from '@/lib/model/health-check-text';
+import { asWritten, describeCall } from '@/lib/model/health-check-text';
 import { formatLocation } from '@/lib/model/location';
 import { Fact } from '../container/facts';
 import { Section } from '../ui/section';
-import { describeHang, describeUse } from './describe';
+import { describeHang, describeUse, labelOf } from './describe';
 import { Setting } from './setting';
 
 const DEFAULT_COOLDOWN_SECONDS = 60;
@@ -54,19 +54,19 @@ export function SettingsCard({ healthCheck }: { healthCheck: HealthCheck }): Rea
         {shown.length > 0 && (
           <dl className="flex flex-wrap gap-x-8 gap-y-3">
             {shown.map((field) => (
-              <Fact key={field} label={CHECK_LABELS[field].replace(/^(?!gRPC)./, capitalise)}>
+              <Fact key={field} label={labelOf(field)}>
                 <Setting healthCheck={healthCheck} field={field} />
               </Fact>
             ))}
           </dl>
         )}
         <p className="wrap-anywhere">
-          If a running app hangs, {describeHang(healthCheck).replace('The', 'the')}.{' '}
+          If a running app hangs, {describeHang(healthCheck)}.{' '}
           <span className="text-muted">
             {check?.type?.startsWith('HTTP') && 'Only status 200 passes. '}
             {!check && group?.healthCheck && 'Its check is not one of those in its folder. '}
             {others.length > 0 && `The check ${group ? 'also ' : ''}serves ${listOf(others)}. `}
-            {!group && `Logging: ${describeLogging(healthCheck).toLowerCase()}.`}
+            {!group && `Logging: ${describeLogging(healthCheck)}.`}
           </span>
         </p>
       </div>
@@ -79,7 +79,7 @@ export function GroupCard({ healthCheck, group }: { healthCheck: HealthCheck; gr
   return (
     <Section title="Instance group" aside="Read-only. These decide what a recreation costs">
       <dl className="grid gap-x-8 gap-y-4 card p-4 sm:grid-cols-2 lg:grid-cols-3">
-        <Fact label="Its check is for">{describeUse(healthCheck)}</Fact>
+        <Fact label="Use of its check">{describeUse(healthCheck)}</Fact>
         <Fact label="Autoscaler cooldown">{describeCooldown(group)}</Fact>
         <Fact label="Health check logging">{describeLogging(healthCheck)}</Fact>
         <Fact label="Update policy">

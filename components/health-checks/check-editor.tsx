@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
-import { capitalise } from '@/lib/model/format';
 import {
   defaultOf,
   fieldsIn,
@@ -13,7 +12,7 @@ import {
   type CheckField,
 } from '@/lib/model/health-check';
 import { CHECK_CHOICES, validateCheckEdit } from '@/lib/model/health-check-limits';
-import { asWritten, CHECK_LABELS } from '@/lib/model/health-check-text';
+import { asWritten } from '@/lib/model/health-check-text';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
 import { useChangeActions } from '../changes/change-actions';
 import { CheckDiff } from '../changes/probe-diff';
@@ -25,6 +24,7 @@ import { LabelledSelect, TextField } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { toCheckDraft, toCheckEdit, writtenText } from './check-draft';
 import { CheckWhatIf } from './check-what-if';
+import { labelOf } from './describe';
 
 interface CheckEditorProps {
   /** Live. The editor holds on to the version that it opened with, and compares. */
@@ -49,8 +49,14 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
   const ready = request !== null && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
 
+  const takeTheirs = (): void => {
+    setDraft(toCheckDraft(edit));
+    setBase(healthCheck);
+    submit.reset();
+  };
+
   const input = (field: CheckField): ReactNode => {
-    const label = `${CHECK_LABELS[field].replace(/^(?!gRPC)./, capitalise)}${field.endsWith('Sec') ? ' (s)' : ''}`;
+    const label = `${labelOf(field)}${field.endsWith('Sec') ? ' (s)' : ''}`;
     const value = draft[field] ?? writtenText(base, field);
     const onChange = (text: string): void => setDraft({ ...draft, [field]: text });
     const unknown = isExpression(base.settings[field]);
@@ -68,7 +74,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
         placeholder={String(asWritten(defaultOf(withEdit(base, edit), field)) ?? '')}
         value={value}
         problem={problems.find((problem) => problem.field === field)?.message}
-        hint={unknown ? 'An expression' : undefined}
+        hint={unknown ? 'The file has an expression.' : undefined}
         onChange={onChange}
       />
     );
@@ -83,10 +89,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
             been written. Their change:
           </Notice>
           <CheckDiff label="Their change" before={base.settings} after={healthCheck.settings} />
-          <Button
-            className="self-start"
-            onClick={() => (setDraft(toCheckDraft(edit)), setBase(healthCheck), submit.reset())}
-          >
+          <Button className="self-start" onClick={takeTheirs}>
             Put my edit on top of theirs
           </Button>
         </>

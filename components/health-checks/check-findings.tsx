@@ -7,13 +7,14 @@ import { formatLocation } from '@/lib/model/location';
 import { useStatus } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
 import { Button } from '../ui/button';
-import { shortName } from './describe';
+import { Address } from './address';
 
 /** Opens the editor with the fix filled in. */
-function WayToFix({ finding: { healthCheckId, fix, silenced } }: { finding: ListedCheckFinding }): ReactNode {
+function WayToFix({ finding: { healthCheckId, fix, advice, silenced } }: { finding: ListedCheckFinding }): ReactNode {
   const router = useRouter();
   const readOnly = useStatus().data?.readOnly;
-  if (!fix || silenced !== null) return null;
+  if (silenced !== null) return null;
+  if (!fix) return <p className="text-xs text-muted">{advice}</p>;
   if (readOnly) return <p className="text-xs">Fix: {fix.label}</p>;
   const open = (): void => router.push(`/health-checks/${healthCheckId}?${new URLSearchParams({ edit: fix.label })}`);
   return (
@@ -31,7 +32,7 @@ export function CheckFindings({ findings, named }: { findings: ListedCheckFindin
         const { healthCheckId, resource, location, message } = finding;
         const heading = named && (
           <Link href={`/health-checks/${healthCheckId}`} prefetch={false} className="font-medium link">
-            {shortName(resource)}
+            <Address of={resource} />
           </Link>
         );
         const where = formatLocation(location);

@@ -1,5 +1,6 @@
 import { capitalise } from '@/lib/model/format';
-import type { HealthCheck, InstanceGroup } from '@/lib/model/health-check';
+import type { CheckField, HealthCheck, InstanceGroup } from '@/lib/model/health-check';
+import { CHECK_LABELS } from '@/lib/model/health-check-text';
 import { describeOutcome, unhealthyWindow } from '@/lib/model/health-check-what-if';
 
 const HEALING: Record<InstanceGroup['autohealing'], string> = {
@@ -15,14 +16,13 @@ export function describeUse({ group, check }: HealthCheck): string {
   return balances ? 'Load balancer' : 'No user in its folder';
 }
 
-/** What follows when a running app hangs. */
+/** What follows when a running app hangs, as a clause. */
 export function describeHang(healthCheck: HealthCheck): string {
-  if (healthCheck.group?.autohealing === 'off') return 'The VM is never recreated';
+  if (healthCheck.group?.autohealing === 'off') return 'the VM is never recreated';
   const window = unhealthyWindow(healthCheck, 'hang');
-  return window ? capitalise(describeOutcome(healthCheck, window)) : 'The outcome is unknown';
+  return window ? describeOutcome(healthCheck, window) : 'the outcome is unknown';
 }
 
-/** Without the provider's prefix, which every resource has. */
-export function shortName(address: string): string {
-  return address.replace(/^google_compute_/, '');
+export function labelOf(field: CheckField): string {
+  return CHECK_LABELS[field].replace(/^(?!gRPC)./, capitalise);
 }

@@ -18,9 +18,9 @@ import { LockNote } from '../ui/lock-note';
 import { Page } from '../ui/page';
 import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
+import { Address } from './address';
 import { GroupCard, SettingsCard } from './check-cards';
 import { CheckFindings } from './check-findings';
-import { shortName } from './describe';
 
 const CheckEditor = dynamic(() => import('./check-editor'));
 
@@ -56,7 +56,7 @@ export function HealthCheckScreen({ id }: { id: string }): ReactNode {
   const hasSettings = fieldsIn(fields).length > 0;
   return (
     <Page
-      title={shortName(name)}
+      title={<Address of={name} />}
       subtitle={
         <p className="wrap-anywhere">
           Compute Engine {group ? 'managed instance group' : 'health check'} · {formatLocation(location)}

@@ -1,6 +1,7 @@
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { countSeverities, isOpen } from '@/lib/model/audit-report';
+import { capitalise } from '@/lib/model/format';
 import { describeCall } from '@/lib/model/health-check-text';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
 import { formatLocation } from '@/lib/model/location';
@@ -10,7 +11,8 @@ import { DataTable } from '../ui/data-table';
 import { LoadError } from '../ui/load-error';
 import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
-import { describeHang, describeUse, shortName } from './describe';
+import { Address } from './address';
+import { describeHang, describeUse } from './describe';
 import { Setting } from './setting';
 
 const TITLE = 'Google health checks';
@@ -33,7 +35,7 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
     <tr>
       <th scope="row" className="min-w-64 align-top font-normal wrap-anywhere">
         <Link href={`/health-checks/${id}`} prefetch={false} className="font-medium link">
-          {shortName(name)}
+          <Address of={name} />
         </Link>
         <p className="text-xs text-muted">{formatLocation(location)}</p>
       </th>
@@ -46,7 +48,7 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
           <Setting healthCheck={healthCheck} field={field} />
         </td>
       ))}
-      <td className="min-w-48">{describeHang(healthCheck)}</td>
+      <td className="min-w-48">{capitalise(describeHang(healthCheck).replace('the VM is ', ''))}</td>
       <td>
         {open.length > 0 ? <SeverityTally counts={countSeverities(open)} /> : <span className="text-muted">none</span>}
       </td>

@@ -47,7 +47,7 @@ function ofHealthCheck(source: Source, { workload, edits }: Subject): Forecast {
   const others = [...groups.filter((group) => group !== known?.name), ...(known?.group ? loadBalancers : [])];
   const reachesOthers = others.length > 0 && fields.some((field) => field !== 'initialDelaySec');
   return {
-    reach: `Edits ${listOf([...places]) || 'the file'}. Nothing changes in Google Cloud until it is applied.`,
+    reach: `Edits ${listOf([...places]) || 'the file'}. Nothing changes in Google Cloud until Terraform applies it.`,
     takeBack: null,
     command: '',
     risks: [],

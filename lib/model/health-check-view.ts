@@ -8,6 +8,8 @@ export interface CheckFinding extends Omit<Finding, 'fix'> {
   /** The address of the check or the group that it is about. */
   resource: string;
   location: Location;
+  /** Its rule's. */
+  advice: string;
   /** `settings` can be posted as it is. */
   fix: { settings: CheckEdit; label: string } | null;
 }

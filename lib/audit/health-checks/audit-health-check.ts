@@ -48,6 +48,7 @@ export function auditHealthCheck(healthCheck: HealthCheck, settings: AuditSettin
         resource: subject?.resource ?? healthCheck.name,
         location: place ?? (subject ?? healthCheck).location,
         message: maskText(message),
+        advice: rule.advice,
         fix: fixOf(healthCheck, fix),
       };
     }),

@@ -99,8 +99,7 @@ class Folder {
   }
 
   #balancedBy({ type, address, scope }: Resource): (Reference & { by: string })[] {
-    const isGroup = this.#groups.some(({ group }) => group.resource === address);
-    if (type === 'module' ? isGroup : !BALANCER.test(type)) return [];
+    if (type === 'module' ? moduleCall(scope, address) : !BALANCER.test(type)) return [];
     // Other modules for groups take a health_check too, so that key counts only in one that is named as a balancer.
     const isBalancer = /(^|[^a-z])(i?lb|load.?balanc)/.test(asWritten(readText(scope, 'source')) ?? '');
     return valuesNamed(scope.holder, isBalancer ? /^health_checks?$/ : /^health_checks$/)
