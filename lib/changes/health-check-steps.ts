@@ -1,11 +1,11 @@
 import type { StoredStep } from '../history/stored-change';
+import type { CheckStep } from '../model/change';
 import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '../model/health-check';
 import { validateCheckEdit } from '../model/health-check-limits';
 import { checkFieldOf, checkRef, settingsIn, type StoredCheck } from '../model/health-check-target';
 import { CHECK_LABELS } from '../model/health-check-text';
-import type { CheckStep } from '../model/health-check-view';
 import { mapStrings } from '../model/json';
 import { maskText } from '../model/masking';
 import type { CheckChangeRequest } from '../model/requests';

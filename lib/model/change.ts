@@ -1,5 +1,5 @@
 import type { Finding } from './audit';
-import type { CheckStep } from './health-check-view';
+import type { CheckEdit } from './health-check';
 import type { SomeProbes } from './probe';
 import type { Verdict } from './verdict';
 
@@ -39,6 +39,13 @@ export interface TakeBack {
   /** It happens by itself, with nobody deploying anything. */
   automatic: boolean;
   sentence: string;
+}
+
+/** The fields that a step of a change touches. Null stands for one that is not set. */
+export interface CheckStep {
+  id: string;
+  before: CheckEdit;
+  after: CheckEdit;
 }
 
 export interface ChangeStep {

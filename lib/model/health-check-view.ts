@@ -37,10 +37,3 @@ export interface HealthCheckList {
   /** Worst first. A finding about a check that several groups use is listed once. */
   findings: ListedCheckFinding[];
 }
-
-/** The fields that a step of a change touches. Null stands for one that is not set. */
-export interface CheckStep {
-  id: string;
-  before: CheckEdit;
-  after: CheckEdit;
-}

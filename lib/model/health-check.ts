@@ -14,7 +14,7 @@ export const CHECK_TIMING_FIELDS = [
 export const CHECK_NUMBER_FIELDS = [...CHECK_TIMING_FIELDS, 'initialDelaySec', 'port'] as const;
 export type CheckNumberField = (typeof CHECK_NUMBER_FIELDS)[number];
 
-export const CHECK_TEXT_FIELDS = [
+const CHECK_TEXT_FIELDS = [
   'portName',
   'portSpecification',
   'requestPath',
