@@ -10,6 +10,7 @@ import { useAudit } from '../api/audit-queries';
 import { useHealthChecks } from '../api/health-check-queries';
 import { useStatus } from '../api/queries';
 import { NothingToShow } from '../containers/nothing-to-show';
+import { ExportButton } from '../export/export-button';
 import { CheckFindings } from '../health-checks/check-findings';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
@@ -25,6 +26,7 @@ import { GroupItem } from './group-item';
 import { NO_FILTERS, useAuditFilters } from './use-audit-filters';
 
 const PAGE_SIZE = 50;
+const POLICY = { path: 'policy', description: 'The ensure-probes policy, as a ytt overlay', fixedFormat: true };
 const NO_CHECKS: HealthCheckList = { healthChecks: [], findings: [] };
 
 function tally({ counts, coverage }: AuditOverview, checks: HealthCheckList, silenced: number): string {
@@ -101,7 +103,14 @@ export function AuditScreen(): ReactNode {
           </Section>
         )}
         {data.coverage.length > 0 && (
-          <Section title="Coverage" aside="Not every container needs every probe">
+          <Section
+            title="Coverage"
+            aside={
+              <ExportButton small variant="quiet" subject={POLICY}>
+                Export the ensure-probes policy
+              </ExportButton>
+            }
+          >
             <CoverageTable coverage={data.coverage} q={filter.q} onPick={(namespace) => setFilters({ namespace })} />
           </Section>
         )}

@@ -76,6 +76,7 @@ describe('Google health checks', () => {
     expect((await submit(settings, once)).id).toBe(change.id);
     expect((await submit({ timeoutSec: 3 }, { baseRevision: revision })).error.code).toBe('conflict');
     expect((await probedeck.api(`changes?healthCheckId=${id}`)).body.changes).toMatchObject([{ id: change.id }]);
+    expect((await probedeck.api(`changes/${change.id}/export`)).status).toBe(400);
 
     writeFileSync(join(folder, 'group.tf'), groupResource(healing(2000)));
     expect((await probedeck.api(`changes/${change.id}/undo`, {})).body.error.code).toBe('conflict');
