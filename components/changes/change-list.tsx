@@ -38,7 +38,7 @@ export function ChangeItem({
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
-  const exportable = (!step.healthCheck && undoable) || state === 'reverted';
+  const exportable = !step.healthCheck && (undoable || state === 'reverted');
   const cautions =
     state === 'undone' || state === 'reverted'
       ? []
