@@ -18,5 +18,7 @@ export function useHealthCheck(id: string): UseQueryResult<HealthCheckDetail> {
   return useQuery({
     queryKey: ['containers', 'health-checks', id],
     queryFn: ({ signal }) => get<HealthCheckDetail>(`health-checks/${id}`, signal),
+    // An editor that a link opens must not begin from an earlier visit's values.
+    gcTime: 0,
   });
 }

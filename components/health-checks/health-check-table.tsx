@@ -48,7 +48,7 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
           <Setting healthCheck={healthCheck} field={field} />
         </td>
       ))}
-      <td className="min-w-48">{capitalise(describeHang(healthCheck).replace('the VM is ', ''))}</td>
+      <td className="whitespace-nowrap">{capitalise(describeHang(healthCheck).replace('the VM is ', ''))}</td>
       <td>
         {open.length > 0 ? <SeverityTally counts={countSeverities(open)} /> : <span className="text-muted">none</span>}
       </td>

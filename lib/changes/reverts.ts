@@ -2,7 +2,6 @@ import type { StoredChange } from '../history/stored-change';
 import { isUnderWay } from '../model/change';
 import type { FieldEdit } from '../model/destination';
 import { isoTime, listOf } from '../model/format';
-import { isCheckRef } from '../model/health-check-target';
 import { sameJson } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { heldAt, holds } from '../owners/field-patch';
@@ -55,7 +54,7 @@ export function reviewSite(site: string, changes: StoredChange[], manifest: Mani
     const [{ target }] = change.steps;
     if (lost.length > 0 && !change.undoes) {
       const { by, subject } = culprit(manifest, lost, change.createdAt);
-      const detail = `${subject} put the old ${isCheckRef(target) ? 'value' : 'probe'} back in ${target.kind} ${target.name}.`;
+      const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
       return [{ ...change, ...closed, state: 'reverted', detail, reverted: { at: isoTime(now), by } }];
     }
     if (!isUnderWay(change) || edits.every((edit) => holds(manifest, edit.path, edit.after))) return [];

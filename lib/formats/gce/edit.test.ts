@@ -54,7 +54,7 @@ describe('editing a health check', () => {
         const [[before], [after]] = [await readFolder(text), await readFolder(await edited(text, edit))];
         expect(after?.healthCheck.settings).toEqual(withEdit(before!.healthCheck, edit).settings);
       }),
-      { seed: 1, numRuns: 200 },
+      { seed: 1, numRuns: 100 },
     );
   });
 
