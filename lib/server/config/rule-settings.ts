@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ALL_RULES } from '../../audit/registry';
 import { SEVERITIES } from '../../model/audit';
 
