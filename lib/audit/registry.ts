@@ -1,3 +1,5 @@
+import type { RuleInfo } from '../model/audit';
+import { HEALTH_CHECK_RULES } from './health-checks/audit-health-check';
 import type { Rule } from './rule';
 import { cannotFail } from './rules/cannot-fail';
 import { costlyExec } from './rules/costly-exec';
@@ -91,3 +93,6 @@ export const RULES: readonly Rule[] = [
   pdbBlocksDrain,
   keepsFailing,
 ];
+
+/** With those for Google health checks: all that a config file or a report may name. */
+export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...HEALTH_CHECK_RULES];
