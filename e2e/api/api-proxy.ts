@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { Agent, request as httpsRequest } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
@@ -17,8 +17,23 @@ export interface SeenRequest {
 /** Runs before a request is passed on. It may hold the request up, or answer it in the API server's place. */
 type Interceptor = (request: SeenRequest, response: ServerResponse) => unknown;
 
+export interface ProxyOptions {
+  /** Passes the API server's reply on, and may spoil it. */
+  relay?(request: SeenRequest, reply: IncomingMessage, response: ServerResponse): void;
+  /** The test's own `onTestFinished`, where tests run side by side. */
+  onFinished?: typeof onTestFinished;
+}
+
+function passOn(_: SeenRequest, reply: IncomingMessage, response: ServerResponse): void {
+  response.writeHead(reply.statusCode!, reply.headers).flushHeaders();
+  pipeline(reply, response, () => {});
+}
+
 /** Stands before the lab's API server for one test, to see what is asked of it and to cause what the lab cannot. */
-export async function startApiProxy(intercept: Interceptor = () => {}) {
+export async function startApiProxy(
+  intercept: Interceptor = () => {},
+  { relay = passOn, onFinished = onTestFinished }: ProxyOptions = {},
+) {
   const requests: SeenRequest[] = [];
   const agent = new Agent({ ca: readFileSync(LAB_AUTHORITY), keepAlive: true });
   const server = createServer(async (request, response) => {
@@ -28,14 +43,11 @@ export async function startApiProxy(intercept: Interceptor = () => {}) {
     requests.push(seen);
     await intercept(seen, response);
     if (response.headersSent) return;
-    const upstream = httpsRequest(url, { method, headers, agent }, (reply) => {
-      response.writeHead(reply.statusCode!, reply.headers).flushHeaders();
-      pipeline(reply, response, () => {});
-    });
+    const upstream = httpsRequest(url, { method, headers, agent }, (reply) => relay(seen, reply, response));
     request.pipe(upstream.on('error', () => response.destroy()));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  onFinished(() => {
     server.close().closeAllConnections();
     agent.destroy();
   });

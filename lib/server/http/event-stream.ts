@@ -34,6 +34,7 @@ export function eventStream({ deck, person, request }: Call): Response {
       };
       // The headers are held back until the first chunk.
       send([]);
+      if (ends.some(({ aborted }) => aborted)) close();
     },
     cancel: () => release?.(),
   });

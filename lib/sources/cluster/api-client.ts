@@ -1,12 +1,13 @@
-import http, { type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
+import http, { type Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
 import { isProbedeckError } from '../../model/errors';
 import { escapeInJson, isJsonObject } from '../../model/json';
-import { ApiError, networkError, type ApiStatus } from './api-error';
+import { ApiError, networkError, retryAfterIn, type ApiStatus } from './api-error';
 import type { Credentials } from './credentials';
+import { readJsonLines } from './json-lines';
 import type { ClusterConfig } from './kubeconfig';
 
 // Raw requests with the client library's authentication. Its generated calls drop the probe fields that they do not
@@ -59,15 +60,32 @@ function send(url: URL, options: https.RequestOptions, body?: string): Promise<I
   });
 }
 
+/** What silenced one connection has most likely silenced the idle ones, and each would cost a request its time limit. */
+function dropIdleConnections(agent: Agent): void {
+  for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
+}
+
+type BodyReader<Result> = (body: Readable, headers: IncomingHttpHeaders) => Promise<Result>;
+/** Resolves when the request is to be sent again, or rejects to give it up. */
+type BeforeRetry = (error: unknown) => Promise<void>;
+
 export class ApiClient {
   readonly context: string;
   readonly #server: URL;
   readonly #credentials: Credentials;
+  #beforeRetry: BeforeRetry = (error) => Promise.reject(error);
 
-  constructor({ context, server }: ClusterConfig, credentials: Credentials) {
+  constructor({ context, server }: Pick<ClusterConfig, 'context' | 'server'>, credentials: Credentials) {
     this.context = context;
     this.#server = server;
     this.#credentials = credentials;
+  }
+
+  /** For reads only: a write whose answer was lost must not be sent again. */
+  retrying(beforeRetry: BeforeRetry): ApiClient {
+    const client = new ApiClient({ context: this.context, server: this.#server }, this.#credentials);
+    client.#beforeRetry = beforeRetry;
+    return client;
   }
 
   json<Body>(request: ApiRequest): Promise<ApiReply<Body>> {
@@ -81,16 +99,11 @@ export class ApiClient {
     return this.#exchange(request, readText);
   }
 
-  /** Reads a stream of JSON lines to its end. A last line that was cut short is dropped. */
+  /** Reads a stream of JSON lines to its end. */
   lines<Line>(request: ApiRequest, handlers: { onOpen(): void; onLine(line: Line): void }): Promise<void> {
-    return this.#exchange(request, async (body) => {
+    return this.#exchange(request, (body) => {
       handlers.onOpen();
-      let partial = '';
-      for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
-        const lines = (partial + chunk).split('\n');
-        partial = lines.pop() ?? '';
-        for (const line of lines) if (line) handlers.onLine(JSON.parse(line) as Line);
-      }
+      return readJsonLines(body.setEncoding('utf8'), handlers.onLine);
     });
   }
 
@@ -111,24 +124,38 @@ export class ApiClient {
     return this.#server.pathname.replace(/\/$/, '') + path;
   }
 
-  async #exchange<Result>(
-    request: ApiRequest,
-    read: (body: Readable, headers: IncomingHttpHeaders) => Promise<Result>,
-  ): Promise<Result> {
+  async #exchange<Result>(request: ApiRequest, read: BodyReader<Result>): Promise<Result> {
+    for (;;) {
+      try {
+        return await this.#attempt(request, read);
+      } catch (error) {
+        await this.#beforeRetry(error);
+      }
+    }
+  }
+
+  async #attempt<Result>(request: ApiRequest, read: BodyReader<Result>): Promise<Result> {
     const options = await this.#credentials.requestOptions();
     request.signal?.throwIfAborted();
     // Not AbortSignal.any, which in Node 20 leaks into a signal that lives as long as the process.
     const exchange = new AbortController();
     const abort = (): void => exchange.abort();
-    const deadline = setTimeout(abort, request.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+    const deadline = setTimeout(() => {
+      dropIdleConnections(options.agent as Agent);
+      abort();
+    }, request.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     request.signal?.addEventListener('abort', abort);
     try {
       const response = await this.#send(request, { ...options, signal: exchange.signal });
       const { statusCode = 0, headers } = response;
       if (statusCode < 300) return await read(decoded(response), headers);
       if (statusCode === 401) this.#credentials.rejected();
-      const retryAfterMs = Number(headers['retry-after']) * 1000 || undefined;
-      throw new ApiError(statusCode, parseStatus(await readText(decoded(response))), this.context, retryAfterMs);
+      throw new ApiError(
+        statusCode,
+        parseStatus(await readText(decoded(response))),
+        this.context,
+        retryAfterIn(headers),
+      );
     } catch (error) {
       if (isProbedeckError(error)) throw error;
       throw networkError(exchange.signal.aborted ? { code: 'ETIMEDOUT' } : error, this.context, this.#server);

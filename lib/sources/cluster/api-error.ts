@@ -1,4 +1,5 @@
-import { ProbedeckError, type ErrorCode } from '../../model/errors';
+import type { IncomingHttpHeaders } from 'node:http';
+import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { maskText } from '../../model/masking';
 
@@ -8,25 +9,41 @@ export interface ApiStatus {
   code?: number;
   message?: string;
   reason?: string;
-  details?: { causes?: { field?: string; message?: string }[] };
+  details?: { causes?: { field?: string; message?: string }[]; retryAfterSeconds?: number };
+}
+
+/** Kubernetes asks for half a minute at most. A gateway's mistake must not put the view to sleep for a day. */
+const LONGEST_RETRY_AFTER_MS = 120_000;
+
+/** A date is told by the server's clock, so it is measured from the server's own Date. */
+export function retryAfterIn({ 'retry-after': value = '', date = '' }: IncomingHttpHeaders): number | undefined {
+  const waitMs = /^[-+\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - (Date.parse(date) || Date.now());
+  return waitMs > 0 ? waitMs : undefined;
 }
 
 /** The cluster answered, with a refusal or an error. */
 export class ApiError extends ProbedeckError {
   readonly status: number;
   readonly reply: ApiStatus;
-  readonly retryAfterMs: number | undefined;
+  /** Zero unless it asked for a wait. */
+  readonly retryAfterMs: number;
 
   constructor(status: number, reply: ApiStatus, context: string, retryAfterMs?: number) {
     super(...describeReply(status, reply, context));
     this.status = status;
     this.reply = reply;
-    this.retryAfterMs = retryAfterMs;
+    const askedMs = retryAfterMs ?? (reply.details?.retryAfterSeconds ?? 0) * 1000;
+    this.retryAfterMs = Math.min(askedMs, LONGEST_RETRY_AFTER_MS);
   }
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status);
+}
+
+/** Whether the same request may well succeed later. */
+export function isPassing(error: unknown): boolean {
+  return isProbedeckError(error, 'unreachable') || isProbedeckError(error, 'login-expired');
 }
 
 /** From the first structure, in Go's notation or JSON, to the end of the last, or of a message that was cut short. */
@@ -55,7 +72,7 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/ENOTFOUND|EAI_AGAIN/, 'its name does not resolve'],
   [/EHOSTUNREACH|ENETUNREACH/, 'there is no route to it'],
   [/ETIMEDOUT|ABORT_ERR/, 'it does not answer'],
-  [/ECONNRESET|EPIPE|PREMATURE_CLOSE/, 'the connection broke'],
+  [/ECONNRESET|EPIPE|PREMATURE_CLOSE|Z_BUF_ERROR/, 'the connection broke'],
   [/CERT_HAS_EXPIRED/, 'its certificate has expired'],
   [/ALTNAME/, 'its certificate is for another name'],
   [/CERT|UNABLE_TO_VERIFY/, "its certificate is not signed by the kubeconfig's authority"],
@@ -70,4 +87,11 @@ export function networkError(cause: unknown, context: string, server: URL): Prob
   return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, {
     cause,
   });
+}
+
+/** Undefined for an error that `networkError` did not make. */
+export function networkFaultOf(error: unknown): 'silent' | 'garbled' | 'broken' | undefined {
+  if (!isProbedeckError(error, 'unreachable') || error instanceof ApiError) return undefined;
+  if (error.cause instanceof SyntaxError) return 'garbled';
+  return (error.cause as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT' ? 'silent' : 'broken';
 }

@@ -16,14 +16,23 @@ import { ClusterWriter } from './cluster-writer';
 import { Connection } from './connection';
 import { Credentials } from './credentials';
 import { Discovery } from './discovery';
-import { describeGaps, describeOptionalGaps } from './gaps';
-import { KindWatcher, OUTSIDE_NAMESPACES } from './kind-watcher';
+import { describeGaps, describeLag, describeOptionalGaps } from './gaps';
+import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
 import { readLogTail } from './logs';
 import { NamespaceFinder } from './namespace-finder';
 import { ObjectFinder } from './object-finder';
 import { OptionalWatchers } from './optional-watchers';
 import { PodProxy } from './pod-proxy';
+import { RetryQueue } from './retry-queue';
+import { TIME_LIMITS, type TimeLimits } from './time-limits';
+
+/** After an outage the optional kinds get this long to follow the others, before each is named as a gap. */
+const OPTIONAL_GRACE_MS = 5000;
+
+function coveragesOf(watchers: KindWatcher[]): Coverage[] {
+  return watchers.map((watcher) => watcher.coverage());
+}
 
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
 export class ClusterSource implements Source {
@@ -41,15 +50,17 @@ export class ClusterSource implements Source {
   readonly #namespaces: string[];
   readonly #operators: readonly Operator[];
   readonly #discovery: Discovery;
+  readonly #limits: TimeLimits;
   #watchers: KindWatcher[] = [];
   #optional: OptionalWatchers | undefined;
   /** Apart from the others: many users may not read nodes or Services, and no container is missing for it. */
   #extras: KindWatcher[] = [];
   #synced = false;
   #staleSince: number | null = null;
+  #recoveredAt = -Infinity;
 
   /** Throws if the kubeconfig is broken. Nothing is sent before `start`. */
-  constructor(options: KubeconfigOptions, namespaces: string[], operators: readonly Operator[]) {
+  constructor(options: KubeconfigOptions, namespaces: string[], operators: readonly Operator[], limits = TIME_LIMITS) {
     const config = loadClusterConfig(options);
     // By name: `kubectl config use-context` in another terminal must not move a running dashboard.
     const context = config.kubectlFlags.length > 0 ? config.context : undefined;
@@ -57,13 +68,15 @@ export class ClusterSource implements Source {
       config,
       () => loadClusterConfig({ ...options, context }),
       this.#stopping.signal,
+      limits,
     );
     setMaxListeners(0, this.#stopping.signal);
     this.key = sourceKey('cluster', config.server.href, config.context);
     this.#namespaces = namespaces;
     this.#operators = operators;
+    this.#limits = limits;
     this.#client = new ApiClient(config, credentials);
-    this.#connection = new Connection(this.#client, config);
+    this.#connection = new Connection(this.#client, config, limits);
     const reviews = new AccessReviews(this.#client);
     this.#namespaceFinder = new NamespaceFinder(this.#client, reviews, config.namespace);
     this.#discovery = new Discovery(this.#client);
@@ -84,16 +97,21 @@ export class ClusterSource implements Source {
     const { signal } = this.#stopping;
     const onChange = (): void => {
       if (signal.aborted) return;
-      this.#synced ||=
-        Boolean(this.#optional?.isSettled()) &&
-        this.#extras.map((watcher) => watcher.coverage()).every(({ synced, problem }) => synced || problem) &&
-        this.#watchers.every((watcher) => watcher.coverage().synced);
-      this.#staleSince = this.#problem() ? (this.#staleSince ?? this.now()) : null;
+      this.#synced ||= this.#isWhole();
+      this.#trackStaleness();
       listener.statusChanged();
     };
     const onConnected = (): void => {
       const findNamespaces = (): Promise<string[]> => this.#namespaceFinder.find();
-      const shared = { client: this.#client, namespaces: this.#namespaces, findNamespaces, sink: listener, onChange };
+      const shared = {
+        client: this.#client,
+        namespaces: this.#namespaces,
+        limits: this.#limits,
+        retries: new RetryQueue(this.#limits.retrySpacingMs),
+        findNamespaces,
+        sink: listener,
+        onChange,
+      };
       this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind }));
       this.#extras = [
         new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES }),
@@ -103,7 +121,10 @@ export class ClusterSource implements Source {
       void this.#optional.run(optionalKinds(this.#operators), signal);
       for (const watcher of [...this.#watchers, ...this.#extras]) void watcher.run(signal);
     };
-    void this.#connection.run(signal, { onConnected, onChange });
+    const onReconnected = (): void => {
+      for (const watcher of [...this.#watchers, ...this.#sideWatchers()]) watcher.renew();
+    };
+    void this.#connection.run(signal, { onConnected, onReconnected, onChange });
   }
 
   stop(): void {
@@ -120,7 +141,7 @@ export class ClusterSource implements Source {
       user,
       state: this.#synced ? state : 'connecting',
       synced: this.#synced,
-      staleSince: this.#synced && this.#staleSince !== null ? isoTime(this.#staleSince) : null,
+      staleSince: this.#synced && problem ? isoTime(this.#staleSince ?? this.#currentAt()) : null,
       problem,
       gaps: this.#synced ? this.#gaps(problem) : [],
     };
@@ -135,7 +156,7 @@ export class ClusterSource implements Source {
   }
 
   seesEvents(namespace: string): boolean {
-    const events = this.#watchers.map((watcher) => watcher.coverage()).find(({ kind }) => kind === EVENTS);
+    const events = coveragesOf(this.#watchers).find(({ kind }) => kind === EVENTS);
     if (!events) return false;
     return events.narrowed || this.#namespaces.length > 0 ? events.allowed.includes(namespace) : true;
   }
@@ -144,17 +165,46 @@ export class ClusterSource implements Source {
     return readLogTail(this.#client, replica, of);
   }
 
+  /** Those whose trouble is a gap, and does not make the whole view stale. */
+  #sideWatchers(): KindWatcher[] {
+    return [...this.#extras, ...(this.#optional?.watchers() ?? [])];
+  }
+
+  #isWhole(): boolean {
+    return (
+      Boolean(this.#optional?.hasLooked()) &&
+      coveragesOf(this.#watchers).every(({ synced, behind }) => synced && !behind) &&
+      // One kind whose conversion webhook is down must not hold up the rest.
+      coveragesOf(this.#sideWatchers()).every(({ synced, problem }) => synced || problem)
+    );
+  }
+
+  #trackStaleness(): void {
+    if (!this.#synced) return;
+    if (this.#problem()) this.#staleSince ??= this.#currentAt();
+    else if (this.#staleSince !== null) {
+      this.#staleSince = null;
+      this.#recoveredAt = performance.now();
+      for (const watcher of this.#sideWatchers()) if (watcher.coverage().problem) watcher.renew();
+    }
+  }
+
+  /** Not when a fault was noticed, which may be much later than it began, but when all was last known to be well. */
+  #currentAt(): number {
+    const times = coveragesOf(this.#watchers).map(({ currentAt }) => currentAt);
+    return Math.min(Date.now(), ...times) + this.#connection.skewMs;
+  }
+
   #gaps(problem: string | null): Gap[] {
     const { user } = this.#connection;
-    const coverages = this.#watchers.map((watcher) => watcher.coverage());
-    return [
-      ...describeGaps(coverages, user ? `User ${user}` : 'This user'),
-      ...describeOptionalGaps(problem ? [] : (this.#optional?.failing() ?? [])),
-    ];
+    const gaps = describeGaps(coveragesOf(this.#watchers), user ? `User ${user}` : 'This user');
+    if (problem || performance.now() - this.#recoveredAt < OPTIONAL_GRACE_MS) return gaps;
+    return [...gaps, ...describeOptionalGaps(coveragesOf(this.#sideWatchers()), this.#optional?.problem ?? null)];
   }
 
   #problem(): string | null {
-    const problems = [this.#connection.problem, ...this.#watchers.map((watcher) => watcher.coverage().problem)];
-    return problems.find((problem) => problem !== null) ?? null;
+    const coverages = coveragesOf(this.#watchers);
+    const failure = this.#connection.problem ?? coverages.find(({ problem }) => problem)?.problem;
+    return failure ?? (this.#synced ? describeLag(coverages) : null);
   }
 }

@@ -3,14 +3,18 @@ import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
 import type { ClusterIdentity } from '../../model/records';
 import type { ApiClient } from './api-client';
-import { ApiError, hasStatus } from './api-error';
+import { ApiError, hasStatus, networkFaultOf } from './api-error';
 import { Backoff, pause } from './backoff';
+import { estimateSkew } from './clock-skew';
 import type { ClusterConfig } from './kubeconfig';
+import type { TimeLimits } from './time-limits';
 
-const HEARTBEAT_MS = 10_000;
-const HEARTBEAT_TIMEOUT_MS = 10_000;
-/** The Date header has whole seconds, and took time to arrive. */
-const SMALLEST_SKEW_MS = 3000;
+interface ConnectionHandlers {
+  onConnected(): void;
+  /** It answers after a time in which connections may have died unnoticed. */
+  onReconnected(): void;
+  onChange(): void;
+}
 
 /** Null where the answer is "you may not ask", or the cluster is too old to know the question. */
 async function ifAllowed<Value>(request: Promise<Value>): Promise<Value | null> {
@@ -26,34 +30,44 @@ async function ifAllowed<Value>(request: Promise<Value>): Promise<Value | null> 
 export class Connection {
   identity: ClusterIdentity | null = null;
   user: string | null;
-  problem: string | null = null;
   /** How far the cluster's clock is ahead of this machine's. */
   skewMs = 0;
 
   readonly #client: ApiClient;
   readonly #config: ClusterConfig;
+  readonly #limits: TimeLimits;
+  #failure: unknown = null;
+  #answeredAt = Infinity;
 
-  constructor(client: ApiClient, config: ClusterConfig) {
+  constructor(client: ApiClient, config: ClusterConfig, limits: TimeLimits) {
+    this.#limits = limits;
     this.#client = client;
     this.#config = config;
     this.user = config.userName ?? null;
   }
 
-  async run(signal: AbortSignal, handlers: { onConnected(): void; onChange(): void }): Promise<void> {
-    const backoff = new Backoff(500, 5000);
+  get problem(): string | null {
+    if (this.#failure) return messageOf(this.#failure);
+    return this.#hasSlept() ? `The cluster "${this.#config.context}" has not been heard from for a while.` : null;
+  }
+
+  async run(signal: AbortSignal, handlers: ConnectionHandlers): Promise<void> {
+    const { heartbeatMs, firstRetryMs } = this.#limits;
+    const backoff = new Backoff(2 * firstRetryMs, heartbeatMs / 2);
     while (!signal.aborted) {
-      let waitMs = HEARTBEAT_MS;
+      let waitMs = heartbeatMs;
       try {
         await this.#heartbeat(signal);
         if (!this.identity) {
           await this.#introduce(signal);
           handlers.onConnected();
-        }
-        this.problem = null;
+        } else if (networkFaultOf(this.#failure) || this.#hasSlept()) handlers.onReconnected();
+        this.#failure = null;
+        this.#answeredAt = Date.now();
         backoff.reset();
       } catch (error) {
         if (signal.aborted) return;
-        this.problem = messageOf(error);
+        this.#failure = error;
         waitMs = backoff.next(error instanceof ApiError ? error.retryAfterMs : 0);
       }
       handlers.onChange();
@@ -61,10 +75,18 @@ export class Connection {
     }
   }
 
+  /** Timers stand still while a laptop sleeps, so only the wall clock shows how long ago the last answer came. */
+  #hasSlept(): boolean {
+    const { heartbeatMs, heartbeatTimeoutMs, loginPatienceMs } = this.#limits;
+    return Date.now() - this.#answeredAt > heartbeatMs + heartbeatTimeoutMs + loginPatienceMs;
+  }
+
   async #heartbeat(signal: AbortSignal): Promise<void> {
-    const reply = await ifAllowed(this.#client.json({ path: '/version', signal, timeoutMs: HEARTBEAT_TIMEOUT_MS }));
-    const skewMs = Date.parse(reply?.headers.date ?? '') - Date.now();
-    this.skewMs = Math.abs(skewMs) >= SMALLEST_SKEW_MS ? skewMs : 0;
+    const sentAt = Date.now();
+    const timeoutMs = this.#limits.heartbeatTimeoutMs;
+    const reply = await ifAllowed(this.#client.json({ path: '/version', signal, timeoutMs }));
+    const date = Date.parse(reply?.headers.date ?? '');
+    this.skewMs = estimateSkew(this.skewMs, { date, sentAt, receivedAt: Date.now() });
   }
 
   async #introduce(signal: AbortSignal): Promise<void> {

@@ -1,5 +1,6 @@
 import type { Agent, OutgoingHttpHeaders } from 'node:http';
 import type { RequestOptions } from 'node:https';
+import { basename } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { User } from '@kubernetes/client-node';
 import { messageOf, ProbedeckError } from '../../model/errors';
@@ -7,11 +8,10 @@ import { maskText } from '../../model/masking';
 import { runExecPlugin } from './exec-plugin';
 import { readNamedFile, type ClusterConfig } from './kubeconfig';
 import { isLoopback, proxyFromEnvironment } from './proxy-url';
+import type { TimeLimits } from './time-limits';
 
 /** Service account tokens are rotated in place. */
 const TOKEN_FILE_LIFE_MS = 60_000;
-/** Many requests fail together; one new login, which may open a browser, must do for them all. */
-const RETRY_LOGIN_AFTER_MS = 5000;
 const EXPIRY_MARGIN_MS = 10_000;
 
 function base64(text: string | null | undefined): string | undefined {
@@ -27,7 +27,13 @@ interface Login {
   expiresAt: number;
 }
 
-async function logIn(config: ClusterConfig, signal: AbortSignal): Promise<Login> {
+/** A credential that is new and yet expired shows that this machine's clock is wrong. It serves until it is rejected. */
+function expiryOf(timestamp: string | null | undefined): number {
+  const expiresAt = Date.parse(timestamp ?? '');
+  return expiresAt > Date.now() ? expiresAt - EXPIRY_MARGIN_MS : Infinity;
+}
+
+async function logIn(config: ClusterConfig, signal: AbortSignal, timeoutMs: number): Promise<Login> {
   const { user: entry, server } = config;
   // As in kubectl, no credential crosses a network in the clear.
   if (server.protocol === 'http:' && !isLoopback(server)) return { user: { name: 'user' }, expiresAt: Infinity };
@@ -43,7 +49,7 @@ async function logIn(config: ClusterConfig, signal: AbortSignal): Promise<Login>
   if (!entry.exec || user.token)
     return { user, expiresAt: entry.tokenFile ? Date.now() + TOKEN_FILE_LIFE_MS : Infinity };
 
-  const credential = await runExecPlugin(entry.exec, config, { signal });
+  const credential = await runExecPlugin(entry.exec, config, { signal, timeoutMs });
   return {
     user: {
       ...user,
@@ -51,7 +57,7 @@ async function logIn(config: ClusterConfig, signal: AbortSignal): Promise<Login>
       certData: base64(credential.clientCertificateData) ?? user.certData,
       keyData: base64(credential.clientKeyData) ?? user.keyData,
     },
-    expiresAt: (Date.parse(credential.expirationTimestamp ?? '') || Infinity) - EXPIRY_MARGIN_MS,
+    expiresAt: expiryOf(credential.expirationTimestamp),
   };
 }
 
@@ -86,18 +92,22 @@ export class Credentials {
   #config: ClusterConfig;
   readonly #reload: () => ClusterConfig;
   readonly #signal: AbortSignal;
+  readonly #limits: TimeLimits;
   #current: Promise<KubeConfig> | undefined;
   #obtainedAt = 0;
   #renewAt = 0;
 
-  constructor(config: ClusterConfig, reload: () => ClusterConfig, signal: AbortSignal) {
+  constructor(config: ClusterConfig, reload: () => ClusterConfig, signal: AbortSignal, limits: TimeLimits) {
+    this.#limits = limits;
     this.#config = config;
     this.#reload = reload;
     this.#signal = signal;
   }
 
   async requestOptions(): Promise<RequestOptions> {
-    if (!this.#current || Date.now() >= this.#renewAt) this.#current = this.#renew();
+    // The first login is waited for: nothing is shown yet, and a command must outlast its user's visit to a browser.
+    this.#current ??= this.#renew();
+    if (Date.now() >= this.#renewAt) this.#current = this.#renewInTime();
     const kubeConfig = await this.#current;
     const options: RequestOptions = { headers: impersonation(this.#config) };
     await kubeConfig.applyToHTTPSOptions(options).catch((cause: unknown) => {
@@ -111,20 +121,36 @@ export class Credentials {
 
   /** The cluster answered 401. */
   rejected(): void {
-    this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + RETRY_LOGIN_AFTER_MS);
+    this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + this.#limits.loginAgainMs);
+  }
+
+  /** A plugin that takes long runs on, but requests stop waiting for it, so that the user learns what is wrong. */
+  #renewInTime(): Promise<KubeConfig> {
+    this.#pickUpNewLogin();
+    const renewal = this.#renew();
+    return new Promise((resolve, reject) => {
+      const patience = setTimeout(() => {
+        const plugin = basename(this.#config.user.exec?.command ?? '');
+        const message = `The login plugin ${plugin} has not finished: see whether it waits for you to log in.`;
+        reject(new ProbedeckError('login-expired', message));
+      }, this.#limits.loginPatienceMs);
+      void renewal.then(resolve, reject).finally(() => {
+        clearTimeout(patience);
+        this.#current = renewal;
+      });
+    });
   }
 
   async #renew(): Promise<KubeConfig> {
     this.#renewAt = this.#obtainedAt = Infinity;
     let expiresAt = 0;
     try {
-      if (this.#current) this.#pickUpNewLogin();
-      const login = await logIn(this.#config, this.#signal);
+      const login = await logIn(this.#config, this.#signal, this.#limits.loginMs);
       expiresAt = login.expiresAt;
       return toKubeConfig(this.#config, login.user);
     } finally {
       this.#obtainedAt = Date.now();
-      this.#renewAt = Math.max(expiresAt, this.#obtainedAt + RETRY_LOGIN_AFTER_MS);
+      this.#renewAt = Math.max(expiresAt, this.#obtainedAt + this.#limits.loginAgainMs);
     }
   }
 

@@ -3,7 +3,7 @@ import { runExecPlugin } from './exec-plugin';
 
 const CONFIG = { server: new URL('https://api.test'), cluster: {} };
 
-function run(exec, timeoutMs?) {
+function run(exec, timeoutMs = 60_000) {
   const options = { signal: new AbortController().signal, timeoutMs };
   return runExecPlugin({ apiVersion: 'client.authentication.k8s.io/v1', ...exec }, CONFIG, options);
 }

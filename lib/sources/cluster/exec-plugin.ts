@@ -9,10 +9,9 @@ import type { ExecEntry } from './kubeconfig-file';
 
 // The client library's own runner has no time limit, sets no KUBERNETES_EXEC_INFO and never forgets a rejected token.
 
-/** Long enough for a person to log in through a browser. */
-const LOGIN_TIMEOUT_MS = 120_000;
 /** A plugin that has not finished by now is waiting for its user, who needs to see what it says. */
 const PROMPT_AFTER_MS = 2000;
+const LONGEST_OUTPUT = 2 ** 20;
 
 const credentialSchema = z.object({
   status: z
@@ -52,14 +51,14 @@ function parseCredential(output: string): PluginCredential | undefined {
 export function runExecPlugin(
   exec: ExecEntry,
   config: ClusterConfig,
-  { signal, timeoutMs = LOGIN_TIMEOUT_MS }: { signal: AbortSignal; timeoutMs?: number },
+  { signal, timeoutMs }: { signal: AbortSignal; timeoutMs: number },
 ): Promise<PluginCredential> {
   const ownEnv = Object.fromEntries((exec.env ?? []).map(({ name, value = '' }) => [name, value]));
   const env = { ...process.env, ...ownEnv, KUBERNETES_EXEC_INFO: execInfo(exec, config) };
   const child = spawn(exec.command, exec.args ?? [], { env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
   let [stdout, stderr] = ['', ''];
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout += chunk));
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr += chunk));
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout = (stdout + chunk).slice(-LONGEST_OUTPUT)));
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-LONGEST_OUTPUT)));
   const prompt = setTimeout(() => {
     process.stderr.write(stderr);
     child.stderr.pipe(process.stderr, { end: false });
@@ -89,5 +88,8 @@ export function runExecPlugin(
   }).finally(() => {
     clearTimeout(prompt);
     clearTimeout(deadline);
+    // A process that the plugin started may hold the other ends for ever, and with them this one's exit.
+    child.stderr.unpipe().destroy();
+    child.stdout.destroy();
   });
 }

@@ -56,9 +56,18 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
 }
 
 /** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
-export function describeOptionalGaps(failing: Coverage[]): Gap[] {
-  return failing.map(({ kind, problem }) => ({
-    code: 'unreadable',
-    message: `${kind.kind} resources may be missing or out of date. ${problem}`,
-  }));
+export function describeOptionalGaps(coverages: Coverage[], discoveryProblem: string | null): Gap[] {
+  const messages = coverages
+    .filter(({ behind, synced, problem }) => behind || (!synced && problem))
+    .map(({ kind, problem }) => `${kind.kind} resources may be missing or out of date. ${problem ?? ''}`.trim());
+  if (discoveryProblem) messages.push(`Custom resources may be missing. ${discoveryProblem}`);
+  return messages.map((message) => ({ code: 'unreadable', message }));
+}
+
+/** Why a view that was once whole is not the present truth, though nothing has failed. */
+export function describeLag(coverages: Coverage[]): string | null {
+  // A kind is read anew when the user's rights change.
+  const lagging = coverages.filter(({ behind, synced, notServed }) => behind || (!synced && !notServed));
+  if (lagging.length === 0) return null;
+  return `${lagging.length === coverages.length ? 'All kinds' : kinds(lagging)} are behind the cluster.`;
 }

@@ -2,6 +2,8 @@ import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 
 import { CONTEXT_KINDS, PODS } from '../kinds';
 import { ApiError } from './api-error';
 import { KindWatcher } from './kind-watcher';
+import { RetryQueue } from './retry-queue';
+import { TIME_LIMITS as limits } from './time-limits';
 
 // Fake timers do not reach Node's promise-based ones.
 vi.mock('node:timers/promises', () => ({ setTimeout: (ms) => new Promise((resolve) => setTimeout(resolve, ms)) }));
@@ -18,11 +20,13 @@ const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 /** A watcher of an API server that answers as told. Minutes of faults would take the lab minutes. */
 function watchPods({ namespaces = [], found = [], kind = PODS } = {}) {
   const api = { list: vi.fn(async () => page(['a'])), watch: vi.fn(forever) };
-  const client = { json: async (request) => ({ body: await api.list(request) }), lines: api.watch };
+  const json = async (request) => ({ body: await api.list(request) });
+  const client = { json, lines: api.watch, retrying: () => client };
+  const retries = new RetryQueue(limits.retrySpacingMs);
   const uids = new Set();
   const sink = { upsert: ({ ref }) => uids.add(ref.uid), remove: (uid) => uids.delete(uid) };
   const findNamespaces = async () => found;
-  const watcher = new KindWatcher({ client, kind, namespaces, findNamespaces, sink, onChange() {} });
+  const watcher = new KindWatcher({ client, kind, namespaces, findNamespaces, sink, limits, retries, onChange() {} });
   const stopping = new AbortController();
   onTestFinished(() => stopping.abort());
   queueMicrotask(() => watcher.run(stopping.signal));

@@ -1,23 +1,20 @@
 import { setMaxListeners } from 'node:events';
 import type { Kind } from '../kinds';
-import type { RecordSink } from '../source';
-import type { ApiClient } from './api-client';
 import { collectionPath } from './api-paths';
 import { Backoff, pause } from './backoff';
-import { Reflector } from './reflector';
+import { Reflector, type ReflectorOptions } from './reflector';
 
 /** A user may be refused a kind in each of a thousand namespaces, so those are tried again a few at a time. */
 const RETRIES_AT_ONCE = 20;
+/** Each of them has a watch to renew, so from this many on the watches last longer, up to a limit. */
+const NAMESPACES_AT_FULL_PACE = 5;
+const LONGEST_WATCH_STRETCH = 4;
 
-export interface KindWatcherOptions {
-  client: ApiClient;
-  kind: Kind;
+export interface KindWatcherOptions extends Omit<ReflectorOptions, 'namespace'> {
   /** The namespaces that the user asked for; empty for all. */
   namespaces: string[];
   /** Where to look when all namespaces at once are forbidden. */
   findNamespaces(): Promise<string[]>;
-  sink: RecordSink;
-  onChange(): void;
 }
 
 /** For a kind whose objects belong to no namespace. */
@@ -30,6 +27,9 @@ export interface Coverage {
   kind: Kind;
   synced: boolean;
   problem: string | null;
+  behind: boolean;
+  /** When all of it was last known to equal the cluster. */
+  currentAt: number;
   polling: boolean;
   /** The cluster has no such API. */
   notServed: boolean;
@@ -59,11 +59,14 @@ export class KindWatcher {
     // One that is only trying a refused namespace again says nothing until it succeeds.
     const entries = [...this.#reflectors].filter(([name, { synced }]) => synced || !this.#forbidden.has(name ?? ''));
     const reflectors = entries.map(([, reflector]) => reflector);
+    const freshness = reflectors.map((reflector) => reflector.freshness);
     const allowed = entries.flatMap(([namespace]) => namespace ?? []);
     return {
       kind: this.#options.kind,
       synced: this.#planned && reflectors.every(({ synced }) => synced),
-      problem: reflectors.find(({ problem }) => problem)?.problem ?? null,
+      problem: freshness.find(({ problem }) => problem)?.problem ?? null,
+      behind: freshness.some(({ behind }) => behind),
+      currentAt: Math.min(...freshness.map(({ currentAt }) => currentAt)),
       polling: reflectors.some(({ polling }) => polling),
       notServed: this.#notServed && !reflectors.some(({ synced }) => synced),
       narrowed: this.#narrowed,
@@ -72,30 +75,39 @@ export class KindWatcher {
     };
   }
 
+  renew(): void {
+    for (const reflector of this.#reflectors.values()) reflector.renew();
+  }
+
   async run(signal: AbortSignal): Promise<void> {
     if (this.#options.namespaces.length > 0) return this.#readNamespaces(signal);
     while (!signal.aborted) {
       this.#planned = true;
       this.#narrowed = this.#notServed = false;
       this.#forbidden.clear();
-      const end = await this.#reflect(undefined, signal);
+      const reflecting = this.#reflect(undefined, signal);
+      this.#options.onChange();
+      const end = await reflecting;
       this.#planned = false;
       this.#notServed = end === 'not-served';
       this.#narrowed = end === 'forbidden';
+      this.#options.onChange();
       await this.#readNamespaces(signal);
     }
   }
 
   /** Reads namespace by namespace, until it is aborted or may read all at once. */
   async #readNamespaces(outer: AbortSignal): Promise<void> {
-    const { namespaces, findNamespaces, onChange } = this.#options;
+    const { namespaces, findNamespaces, limits, onChange } = this.#options;
     const inner = new AbortController();
     setMaxListeners(0, inner.signal);
     const running = new Set<Promise<unknown>>();
-    const recheck = new Backoff(4000, 45_000);
+    const recheck = new Backoff(4000, limits.recheckRightsMs);
     while (!outer.aborted) {
-      for (const namespace of this.#dueAmong(this.#narrowed ? await findNamespaces() : namespaces)) {
-        const run = this.#reflect(namespace, inner.signal).then((end) => {
+      const wanted = this.#narrowed ? await findNamespaces() : namespaces;
+      const stretch = Math.min(Math.ceil(wanted.length / NAMESPACES_AT_FULL_PACE), LONGEST_WATCH_STRETCH);
+      for (const namespace of this.#dueAmong(wanted)) {
+        const run = this.#reflect(namespace, inner.signal, stretch).then((end) => {
           this.#forbidden.delete(namespace);
           if (end === 'forbidden') this.#forbidden.add(namespace);
           this.#notServed ||= end === 'not-served';
@@ -120,8 +132,9 @@ export class KindWatcher {
     return [...untried, ...refused.slice(0, RETRIES_AT_ONCE)];
   }
 
-  async #reflect(namespace: string | undefined, signal: AbortSignal): ReturnType<Reflector['run']> {
-    const reflector = new Reflector({ ...this.#options, namespace });
+  async #reflect(namespace: string | undefined, signal: AbortSignal, stretch = 1): ReturnType<Reflector['run']> {
+    const limits = { ...this.#options.limits, watchMs: this.#options.limits.watchMs * stretch };
+    const reflector = new Reflector({ ...this.#options, namespace, limits });
     this.#reflectors.set(namespace, reflector);
     const end = await reflector.run(signal);
     this.#reflectors.delete(namespace);

@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
+import { messageOf } from '../../model/errors';
 import { sameJson } from '../../model/json';
 import type { GroupKind } from '../../model/records';
-import { readerOf, type Kind } from '../kinds';
+import { readerOf } from '../kinds';
 import type { Resource } from './api-paths';
 import { pause } from './backoff';
 import type { Discovery } from './discovery';
-import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage, type KindWatcherOptions } from './kind-watcher';
+import { KindWatcher, OUTSIDE_NAMESPACES, type KindWatcherOptions } from './kind-watcher';
 
 const DISCOVER_EVERY_MS = 15_000;
 
@@ -18,48 +19,48 @@ interface Running {
 
 /** Reads the kinds that a cluster may or may not have, from when their CRDs come until they go. */
 export class OptionalWatchers {
+  /** Why it is still unknown whether the cluster has some of the kinds. */
+  problem: string | null = null;
+
   readonly #discovery: Discovery;
   readonly #options: Omit<KindWatcherOptions, 'kind'>;
   readonly #running = new Map<GroupKind, Running>();
+  readonly #resolved = new Set<GroupKind>();
   #discovered = false;
-  /** After an outage each kind recovers in its own time, so it takes two rounds to tell. */
-  #failing: { suspected: Kind[]; confirmed: Kind[] } = { suspected: [], confirmed: [] };
 
   constructor(discovery: Discovery, options: Omit<KindWatcherOptions, 'kind'>) {
     this.#discovery = discovery;
     this.#options = options;
   }
 
-  /** The kinds that go on failing while the cluster as a whole answers. */
-  failing(): Coverage[] {
-    return this.#coverages().filter(({ kind, problem }) => problem && this.#failing.confirmed.includes(kind));
+  watchers(): KindWatcher[] {
+    return [...this.#running.values()].map(({ watcher }) => watcher);
   }
 
-  /** One kind whose conversion webhook is down must not hold up the rest. */
-  isSettled(): boolean {
-    return this.#discovered && this.#coverages().every(({ synced, problem }) => synced || problem);
+  hasLooked(): boolean {
+    return this.#discovered;
   }
 
   async run(kinds: GroupKind[], signal: AbortSignal): Promise<void> {
     signal.addEventListener('abort', () => this.#running.forEach(({ control }) => control.abort()));
     while (!signal.aborted) {
+      let problem: string | null = null;
       // Where discovery fails, what is watched stays as it is.
-      const results = await Promise.allSettled(kinds.map((kind) => this.#keepUp(kind, signal)));
-      const answered = results.some(({ status }) => status === 'fulfilled');
-      const suspected = answered ? this.#coverages().flatMap(({ kind, problem }) => (problem ? kind : [])) : [];
-      this.#failing = { suspected, confirmed: suspected.filter((kind) => this.#failing.suspected.includes(kind)) };
+      const keepUp = (kind: GroupKind): Promise<void> =>
+        this.#keepUp(kind, signal).catch((error: unknown) => {
+          if (!this.#resolved.has(kind)) problem = messageOf(error);
+        });
+      await Promise.all(kinds.map(keepUp));
+      this.problem = problem;
       this.#discovered = true;
       this.#options.onChange();
       await pause(DISCOVER_EVERY_MS, signal);
     }
   }
 
-  #coverages(): Coverage[] {
-    return [...this.#running.values()].map(({ watcher }) => watcher.coverage());
-  }
-
   async #keepUp(groupKind: GroupKind, signal: AbortSignal): Promise<void> {
     const resource = await this.#discovery.resolve(groupKind);
+    this.#resolved.add(groupKind);
     const former = this.#running.get(groupKind);
     if (sameJson(resource, former?.resource)) return;
     former?.control.abort();

@@ -2,56 +2,71 @@ import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
 import { uidOf, type SourceRecord } from '../../model/records';
 import type { RecordSink } from '../source';
-import { ApiError, hasStatus, type ApiStatus } from './api-error';
-import { collectionPath } from './api-paths';
+import { ApiError, hasStatus, isPassing, networkFaultOf } from './api-error';
 import { Backoff, pause } from './backoff';
+import { Freshness } from './freshness';
 import { listPages, type ListOptions } from './list-pages';
+import type { RetryQueue } from './retry-queue';
+import type { TimeLimits } from './time-limits';
+import { watchOnce, type WatchEvent } from './watch';
 
-/** A watch has no heartbeat. Asking the server to end it this soon bounds how long a dead one goes unnoticed. */
-const WATCH_SECONDS = 60;
-const WATCH_OVERDUE_MS = 15_000;
-/** A watch that ends sooner than this was no success, and is not reopened at once. */
-const SHORTEST_GOOD_WATCH_MS = 1000;
 const POLL_MS = 15_000;
 /** An API server that is starting refuses everyone until it has read its roles. */
 const REFUSALS_TO_BELIEVE = 3;
-
-type WatchLine =
-  { type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK'; object: Manifest } | { type: 'ERROR'; object: ApiStatus };
+/** A list whose snapshot was compacted before its last page is tried again in fewer pages. */
+const LARGER_PAGES = [2000, 8000];
 
 export interface ReflectorOptions extends ListOptions {
   sink: RecordSink;
+  limits: TimeLimits;
+  retries: RetryQueue;
   onChange(): void;
+}
+
+/** It was compacted away, is ahead of a restored cluster, or is followed by a line that cannot be read. */
+function isVersionLost(error: unknown): boolean {
+  // Any other 504 is a gateway's, and the server behind it is in no state to list everything again.
+  const tooNew = hasStatus(error, 504) && /too large resource version/i.test(error.message);
+  return hasStatus(error, 410) || tooNew || networkFaultOf(error) === 'garbled';
 }
 
 /** Keeps a sink equal to one collection: lists it page by page, then watches, resumes, and relists when it must. */
 export class Reflector {
   /** Whether it has been listed whole. */
   synced = false;
-  /** Why it is behind the cluster at the moment. */
-  problem: string | null = null;
   /** It may be listed but not watched, so it is listed again and again. */
   polling = false;
+  readonly freshness: Freshness;
 
   readonly #options: ReflectorOptions;
   readonly #uids = new Set<string>();
-  readonly #backoff = new Backoff(250, 8000);
+  readonly #backoff: Backoff;
   /** Apart from the other, which an outage has made long just when a new list is most needed. */
-  readonly #relistBackoff = new Backoff(100, 8000);
+  readonly #relistBackoff: Backoff;
+  /** Of the watch, or of the wait before a retry. */
+  #interruption = new AbortController();
   #version: string | undefined;
   #refusals = 0;
+  #expiredLists = 0;
 
   constructor(options: ReflectorOptions) {
+    const { lagMs, firstRetryMs, longestRetryMs } = options.limits;
     this.#options = options;
+    this.freshness = new Freshness(lagMs, options.onChange);
+    this.#backoff = new Backoff(firstRetryMs, longestRetryMs);
+    this.#relistBackoff = new Backoff(firstRetryMs / 2, longestRetryMs);
   }
 
   /** Runs until it is aborted or may not list, and then takes back all that it delivered. */
   async run(signal: AbortSignal): Promise<'aborted' | 'forbidden' | 'not-served'> {
+    const interrupt = (): void => this.#interruption.abort();
+    signal.addEventListener('abort', interrupt);
+    this.freshness.beginBreak();
     try {
       while (!signal.aborted) {
         try {
           if (this.#version === undefined) await this.#list(signal);
-          await this.#watch(signal);
+          if (!(await this.#watch(signal))) await this.#waitToRetry(this.#backoff, signal);
         } catch (error) {
           if (signal.aborted) break;
           const refused = this.#version === undefined && hasStatus(error, 403, 404);
@@ -63,73 +78,101 @@ export class Reflector {
       }
       return 'aborted';
     } finally {
+      signal.removeEventListener('abort', interrupt);
+      this.freshness.endBreak();
       for (const uid of this.#uids) this.#remove(uid);
     }
   }
 
+  /** Gives up the open watch, which may be dead, or stops waiting to retry. */
+  renew(): void {
+    if (!this.polling) this.freshness.fellBehind();
+    this.#interruption.abort();
+  }
+
   async #recover(error: unknown, signal: AbortSignal): Promise<void> {
-    // The version or the page token was compacted away.
-    if (hasStatus(error, 410)) {
+    const watching = this.#version !== undefined;
+    if (watching && hasStatus(error, 403, 404, 405)) {
       this.#version = undefined;
-      return pause(this.#relistBackoff.next(), signal);
-    }
-    const watchRefused = this.#version !== undefined && hasStatus(error, 403, 404, 405);
-    // 504: the version is ahead of a restored cluster.
-    if (watchRefused || hasStatus(error, 504)) this.#version = undefined;
-    if (watchRefused && ++this.#refusals >= REFUSALS_TO_BELIEVE) {
-      this.#update({ polling: true });
+      if (++this.#refusals < REFUSALS_TO_BELIEVE) return pause(this.#backoff.next(), signal);
+      this.polling = true;
+      this.freshness.caughtUp();
       return pause(POLL_MS, signal);
     }
-    if (!watchRefused) this.#update({ problem: messageOf(error) });
-    await pause(this.#backoff.next(error instanceof ApiError ? error.retryAfterMs : 0), signal);
+    if (isVersionLost(error)) this.#version = undefined;
+    if (!hasStatus(error, 410)) return this.#fail(error, signal);
+    if (!watching) this.#expiredLists = Math.min(this.#expiredLists + 1, LARGER_PAGES.length);
+    await this.#waitToRetry(this.#relistBackoff, signal);
+  }
+
+  async #fail(error: unknown, signal: AbortSignal): Promise<void> {
+    this.freshness.failed(messageOf(error));
+    // The jitter keeps those who were all told the same from returning together.
+    if (error instanceof ApiError && error.retryAfterMs)
+      await pause(error.retryAfterMs * (1 + Math.random() / 4), signal);
+    await this.#waitToRetry(this.#backoff, signal);
+  }
+
+  async #waitToRetry(backoff: Backoff, signal: AbortSignal): Promise<void> {
+    await pause(backoff.next(), this.#interruptible(signal));
+    await this.#options.retries.turn(signal);
+  }
+
+  #interruptible(signal: AbortSignal): AbortSignal {
+    this.#interruption = new AbortController();
+    return signal.aborted ? signal : this.#interruption.signal;
   }
 
   async #list(signal: AbortSignal): Promise<void> {
-    const { kind, namespace } = this.#options;
+    const { kind, namespace, retries } = this.#options;
+    // Were one failed page to undo those before it, a long list would never end on an overloaded cluster.
+    const client = this.#options.client.retrying(async (error) => {
+      if (signal.aborted || !isPassing(error)) throw error;
+      if (this.#expiredLists > 0 && networkFaultOf(error) === 'silent') {
+        // The larger pages may be what takes too long.
+        this.#expiredLists--;
+        throw error;
+      }
+      await this.#fail(error, signal);
+    });
+    const pageSize = LARGER_PAGES[this.#expiredLists - 1];
+    const startedAt = Date.now();
     const vanished = new Set(this.#uids);
-    const version = await listPages(this.#options, signal, (item) => vanished.delete(this.#upsert(item)));
+    const version = await listPages({ ...this.#options, client, pageSize }, signal, (item) => {
+      vanished.delete(this.#upsert(item));
+      this.freshness.recovering();
+    });
     const listed = kind.listed?.(namespace);
     if (listed) vanished.delete(this.#deliver(uidOf(listed), listed));
     for (const uid of vanished) this.#remove(uid);
     this.#version = version;
-    this.#update({ synced: true, problem: null });
+    this.#expiredLists = 0;
+    retries.succeeded();
+
+    this.freshness.currentAt = startedAt;
+    // One that has been behind stays so until a watch has brought what happened during the list.
+    if (this.synced) return this.freshness.recovering();
+    this.synced = true;
+    this.freshness.caughtUp();
   }
 
-  async #watch(signal: AbortSignal): Promise<void> {
-    const { client, kind, namespace } = this.#options;
-    const timeoutSeconds = Math.round(WATCH_SECONDS * (1 + Math.random() / 2));
-    const query = {
-      watch: true,
-      resourceVersion: this.#version,
-      allowWatchBookmarks: true,
-      fieldSelector: kind.fieldSelector,
-      timeoutSeconds,
+  /** Resolves to whether the watch was a success. */
+  async #watch(signal: AbortSignal): Promise<boolean> {
+    const { freshness } = this;
+    const onOpen = (): void => {
+      this.#refusals = 0;
+      this.polling = false;
+      this.#options.retries.succeeded();
     };
-    let openedAt = Infinity;
-    const lasted = (): boolean => Date.now() - openedAt >= SHORTEST_GOOD_WATCH_MS;
-    try {
-      await client.lines<WatchLine>(
-        { path: collectionPath(kind, namespace), query, signal, timeoutMs: timeoutSeconds * 1000 + WATCH_OVERDUE_MS },
-        {
-          onOpen: () => {
-            openedAt = Date.now();
-            this.#refusals = 0;
-            this.#update({ problem: null, polling: false });
-          },
-          onLine: (line) => this.#apply(line),
-        },
-      );
-    } catch (error) {
-      // Load balancers cut long connections as a matter of course. It is a problem only if resuming fails too.
-      if (error instanceof ApiError || !lasted()) throw error;
-    }
-    if (!lasted()) return pause(this.#backoff.next(), signal);
-    this.#backoff.reset();
-    this.#relistBackoff.reset();
+    const onEvent = (event: WatchEvent): void => this.#apply(event);
+    const options = { ...this.#options, version: this.#version, freshness, onOpen, onEvent };
+    if (!this.polling) freshness.beginBreak();
+    const settled = await watchOnce(options, this.#interruptible(signal)).finally(() => freshness.beginBreak());
+    if (settled) for (const backoff of [this.#backoff, this.#relistBackoff]) backoff.reset();
+    return settled;
   }
 
-  #apply({ type, object }: WatchLine): void {
-    if (type === 'ERROR') throw new ApiError(object.code ?? 500, object, this.#options.client.context);
+  #apply({ type, object }: WatchEvent): void {
     if (type === 'DELETED') this.#remove(object.metadata.uid ?? '');
     else if (type !== 'BOOKMARK') this.#upsert(object);
     this.#version = object.metadata.resourceVersion ?? this.#version;
@@ -143,16 +186,11 @@ export class Reflector {
     if (record) {
       this.#uids.add(uid);
       this.#options.sink.upsert(record);
-    }
+    } else this.#remove(uid);
     return uid;
   }
 
   #remove(uid: string): void {
     if (this.#uids.delete(uid)) this.#options.sink.remove(uid);
-  }
-
-  #update(state: Partial<Pick<Reflector, 'synced' | 'problem' | 'polling'>>): void {
-    Object.assign(this, state);
-    this.#options.onChange();
   }
 }

@@ -1,0 +1,52 @@
+/** Whether the copy of one collection can be taken for the present truth. */
+export class Freshness {
+  /** The failure that it has not yet recovered from. */
+  problem: string | null = null;
+  /** It has gone without news for longer than a routine break lasts, with or without a failure. */
+  behind = false;
+  /** When it was last known to equal the cluster. By the wall clock, which alone runs on while a laptop sleeps. */
+  currentAt = Date.now();
+
+  readonly #lagMs: number;
+  readonly #onChange: () => void;
+  #lag: NodeJS.Timeout | undefined;
+
+  constructor(lagMs: number, onChange: () => void) {
+    this.#lagMs = lagMs;
+    this.#onChange = onChange;
+  }
+
+  /** Nothing brings news from now on, so it will soon be behind. */
+  beginBreak(): void {
+    this.#lag ??= setTimeout(() => this.fellBehind(), this.#lagMs);
+  }
+
+  endBreak(): void {
+    clearTimeout(this.#lag);
+    this.#lag = undefined;
+  }
+
+  failed(problem: string): void {
+    this.problem = problem;
+    this.#onChange();
+  }
+
+  fellBehind(): void {
+    this.behind = true;
+    this.#onChange();
+  }
+
+  /** The cluster answers again, but there is more to read. */
+  recovering(): void {
+    if (this.problem === null) return;
+    this.problem = null;
+    this.fellBehind();
+  }
+
+  caughtUp(): void {
+    this.endBreak();
+    this.problem = null;
+    this.behind = false;
+    this.#onChange();
+  }
+}
