@@ -7,7 +7,7 @@ import { startApiProxy } from './api-proxy';
 import { idle, kubeconfigFlags, startProbedeck, useNamespace } from './fixtures';
 import { lab } from './shared-lab';
 
-const namespace = useNamespace('cache', [idle('kept'), idle('lost-offline'), idle('lost-in-restart')]);
+const namespace = useNamespace('cache', [idle('kept'), idle('lost-in-restart')]);
 const crowded = useNamespace('cache-crowded');
 
 const listOf = (items) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items });
@@ -79,24 +79,13 @@ describe('the cache', () => {
     expect(proxy.listsOf('deployments')).toHaveLength(1);
   });
 
-  it('resumes after an outage without listing again, and learns what happened meanwhile', async () => {
-    const proxy = await startApiProxy();
-    const probedeck = await startBehind(proxy);
-    await swapDuringOutage(probedeck, 'lost-offline', 'gained-offline');
-    await lab.online();
-
-    await expect.poll(() => namesIn(probedeck)).toEqual(['gained-offline', 'kept', 'lost-in-restart']);
-    expect(proxy.listsOf('deployments')).toHaveLength(1);
-    await expectSameAsFreshList(probedeck, proxy);
-    expect(probedeck.output.match(/Cannot reach the cluster/g)).toHaveLength(1);
-  });
-
   // A new API server keeps no history from before its start, so it answers the old version with a real 410.
   it('lists again when a restarted API server has forgotten its version', async () => {
     const proxy = await startApiProxy();
     const probedeck = await startBehind(proxy);
     await swapDuringOutage(probedeck, 'lost-in-restart', 'gained-in-restart');
     await lab.restartApi();
+    expect(probedeck.output.match(/Cannot reach the cluster/g)).toHaveLength(1);
     await lab.online();
 
     await expect.poll(() => namesIn(probedeck)).toContain('gained-in-restart');

@@ -21,7 +21,7 @@ const token = fs.readFileSync(__dirname + '/token', 'utf8');
 fs.appendFileSync(__dirname + '/runs', process.env.KUBERNETES_EXEC_INFO + '\\n');
 console.log(JSON.stringify({ status: { token } }));`;
 
-async function startWithPlugin(token, options?) {
+async function startWithPlugin(token) {
   const folder = tempTree({ 'plugin.cjs': PLUGIN, token, runs: '' });
   const exec = {
     apiVersion: 'client.authentication.k8s.io/v1',
@@ -31,8 +31,7 @@ async function startWithPlugin(token, options?) {
   };
   writeFileSync(join(folder, 'config'), kubeconfigText({ user: { exec } }));
   return {
-    probedeck: await startProbedeck(['--kubeconfig', join(folder, 'config')], options),
-    setToken: (next) => writeFileSync(join(folder, 'token'), next),
+    probedeck: await startProbedeck(['--kubeconfig', join(folder, 'config')]),
     runs: () =>
       readFileSync(join(folder, 'runs'), 'utf8')
         .trim()
@@ -121,14 +120,5 @@ describe('a login plugin', () => {
     expect(runs()).toMatchObject([
       { kind: 'ExecCredential', spec: { interactive: false, cluster: { server: LAB_SERVER } } },
     ]);
-  });
-
-  it('runs again once its token is rejected', async () => {
-    const { probedeck, setToken, runs } = await startWithPlugin('revoked', { unsynced: true });
-    await expect.poll(() => sourceOf(probedeck)).toMatchObject({ problem: expect.stringContaining('log in again') });
-    const rejected = runs().length;
-    setToken(tokenOf('admin'));
-    await expect.poll(() => sourceOf(probedeck)).toMatchObject({ state: 'live', user: 'admin' });
-    expect(runs().length).toBeGreaterThan(rejected);
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ApiError, networkError } from './api-error';
+import { ApiError, networkError, retryAfterIn } from './api-error';
 
 describe('ApiError', () => {
   it.each([
@@ -34,6 +34,25 @@ describe('ApiError', () => {
   it('keeps the field, the value and the rule of an ordinary rejection', () => {
     const said = 'spec.containers[0].livenessProbe.httpGet.port: Invalid value: "a_b": must be a port name';
     expect(new ApiError(422, { message: said }, 'prod').message).toBe(`The cluster rejected it: ${said}.`);
+  });
+});
+
+describe('Retry-After', () => {
+  it.each([
+    ['7', 7000],
+    ['Sat, 01 Jan 2000 00:00:09 GMT', 9000],
+    ['Fri, 31 Dec 1999 23:00:00 GMT', 0],
+    ['99999999999', 120_000],
+    ['-3', 0],
+    ['soon', 0],
+    [undefined, 0],
+  ])('of %j is a wait of %i ms', (value, waitMs) => {
+    const headers = { 'retry-after': value, date: 'Sat, 01 Jan 2000 00:00:00 GMT' };
+    expect(new ApiError(429, {}, 'prod', retryAfterIn(headers)).retryAfterMs).toBe(waitMs);
+  });
+
+  it('is read from the Status where an error comes within a watch', () => {
+    expect(new ApiError(429, { details: { retryAfterSeconds: 4 } }, 'prod').retryAfterMs).toBe(4000);
   });
 });
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { KINDS } from '../kinds';
-import { describeGaps } from './gaps';
+import { describeGaps, describeOptionalGaps } from './gaps';
 
 const WHOLE = { polling: false, notServed: false, narrowed: false, allowed: [], forbidden: [] };
 
@@ -33,5 +33,22 @@ describe('describeGaps', () => {
     [{ CronJob: { notServed: true } }, 'This cluster serves no CronJobs.'],
   ])('says in one sentence what %j leaves out', (coverage, sentence) => {
     expect(gapsOf(coverage)).toEqual([expect.stringMatching(sentence)]);
+  });
+});
+
+describe('describeOptionalGaps', () => {
+  const gapsIn = (coverage, discoveryProblem = null) =>
+    describeOptionalGaps([{ kind: { kind: 'Rollout' }, ...coverage }], discoveryProblem).map(({ message }) => message);
+
+  it.each([
+    [{ synced: true, problem: 'Cut.' }, []],
+    [{ synced: true, behind: true }, ['Rollout resources may be missing or out of date.']],
+    [{ synced: false, problem: 'No webhook.' }, ['Rollout resources may be missing or out of date. No webhook.']],
+  ])('says of %j only what has lasted, or was never read', (coverage, messages) => {
+    expect(gapsIn(coverage)).toEqual(messages);
+  });
+
+  it('says that it could not find out which kinds there are', () => {
+    expect(gapsIn({ synced: true }, 'No answer.')).toEqual(['Custom resources may be missing. No answer.']);
   });
 });

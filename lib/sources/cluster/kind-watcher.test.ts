@@ -1,6 +1,8 @@
+import { once } from 'node:events';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CONTEXT_KINDS, PODS } from '../kinds';
-import { ApiError } from './api-error';
+import { ApiError, networkError } from './api-error';
+import { describeLag } from './gaps';
 import { KindWatcher } from './kind-watcher';
 import { RetryQueue } from './retry-queue';
 import { TIME_LIMITS as limits } from './time-limits';
@@ -31,6 +33,11 @@ function watchPods({ namespaces = [], found = [], kind = PODS } = {}) {
   onTestFinished(() => stopping.abort());
   queueMicrotask(() => watcher.run(stopping.signal));
   return { api, watcher, held: () => [...uids] };
+}
+
+function stayOpen(_, { onOpen }) {
+  onOpen();
+  return forever();
 }
 
 async function expire(_, { onOpen, onLine }) {
@@ -128,6 +135,63 @@ describe('KindWatcher', () => {
     expect(api.list.mock.calls.length).toBeLessThan(25);
     await pass(300);
     expect(watcher.coverage().allowed).toEqual(['team-99']);
+  });
+
+  it('retries no more often in an outage for reading a hundred namespaces, and is soon back in all', async () => {
+    const { api, watcher } = watchPods({ namespaces: Array.from({ length: 100 }, (_, n) => `team-${n}`) });
+    api.watch.mockImplementation(() => refuse(503));
+    await pass(10);
+    api.watch.mockClear();
+    await pass(60);
+    expect(api.watch.mock.calls.length).toBeLessThanOrEqual(121);
+    api.watch.mockImplementation(stayOpen);
+    await pass(12);
+    expect(watcher.coverage()).toMatchObject({ behind: false, problem: null });
+  });
+
+  it('is not called behind for a new list that is quick', async () => {
+    const { api, watcher } = watchPods();
+    api.watch.mockImplementation(stayOpen).mockImplementationOnce(expire);
+    for (let step = 0; step < 50; step++) {
+      await pass(0.1);
+      expect(watcher.coverage()).toMatchObject({ behind: false, problem: null });
+    }
+    expect(api.list).toHaveBeenCalledTimes(2);
+  });
+
+  it('does not take the headers of a watch that then stays silent for news', async () => {
+    const { api, watcher } = watchPods();
+    const listedAt = Date.now();
+    api.watch.mockImplementation(async ({ timeoutMs }, { onOpen }) => {
+      onOpen();
+      await new Promise((resolve) => setTimeout(resolve, timeoutMs));
+      throw networkError({ code: 'ETIMEDOUT' }, 'test', new URL('https://api.test'));
+    });
+    await pass(60);
+    let waited = 0;
+    while (!watcher.coverage().behind && waited++ < 50) await pass(0.5);
+    expect(watcher.coverage()).toMatchObject({ behind: true, currentAt: listedAt });
+  });
+
+  it.each([
+    ['Timeout: Too large resource version: 9, current: 2', 2],
+    ['upstream request timeout', 1],
+  ])('after a 504 that says "%s", has listed %i times', async (message, lists) => {
+    const { api } = watchPods();
+    api.watch.mockImplementation(stayOpen).mockRejectedValueOnce(new ApiError(504, { message }, 'test'));
+    await pass(5);
+    expect(api.list).toHaveBeenCalledTimes(lists);
+  });
+
+  it('is behind while it lists all namespaces, once it may', async () => {
+    const { api, watcher } = watchPods({ found: ['shop'] });
+    api.watch.mockImplementation(({ signal }, { onOpen }) => (onOpen(), once(signal, 'abort')));
+    api.list.mockImplementationOnce(() => refuse(403));
+    await pass(2);
+    expect(describeLag([watcher.coverage()])).toBeNull();
+    api.list.mockImplementation(async ({ query }) => (query.limit === 1 ? page([]) : forever()));
+    await pass(3.5);
+    expect(describeLag([watcher.coverage()])).toMatch(/behind the cluster/);
   });
 
   it('stops calling a kind unserved once it is served', async () => {

@@ -101,6 +101,7 @@ export class Reflector {
     }
     if (isVersionLost(error)) this.#version = undefined;
     if (!hasStatus(error, 410)) return this.#fail(error, signal);
+    this.freshness.recovering();
     if (!watching) this.#expiredLists = Math.min(this.#expiredLists + 1, LARGER_PAGES.length);
     await this.#waitToRetry(this.#relistBackoff, signal);
   }
