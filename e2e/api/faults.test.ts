@@ -243,8 +243,12 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
         await write(before);
         const pages = pagesExpire && rig.link.begin(expiringPages());
         const running = rig.link.begin(FAULTS[fault]());
-        await write([...during, ['put', 'pods', 'changed']]);
-        await rig.expectStatus({ state: 'stale', staleSince: expect.any(String) });
+        await write(during);
+        // A fault that spoils only watches misses a write that a new list happens to bring.
+        await eventually(async () => {
+          await rig.objects.put('pods', 'changed');
+          expect(rig.source.status()).toMatchObject({ state: 'stale', staleSince: expect.any(String) });
+        });
         const seconds = (performance.now() - running.beganAt) / 1000;
         expect(running.hits.length).toBeLessThanOrEqual(3 * BURST + (1000 / HURRIED.retrySpacingMs + 5) * seconds);
         running.lift();

@@ -22,8 +22,6 @@ export const isOf = (plural: string) => (request: SeenRequest) => request.path.e
 /** So that a handful of objects make a list of several pages. */
 const PAGES_SMALLER_BY = 250;
 
-export type FaultyLink = Awaited<ReturnType<typeof startFaultyLink>>;
-
 /** A proxy before the lab's API server, on which faults begin and end. */
 export async function startFaultyLink(onFinished: typeof onTestFinished) {
   const faults = new Map<Fault, { lifted: Promise<void>; hit(request: SeenRequest): void }>();
@@ -36,6 +34,11 @@ export async function startFaultyLink(onFinished: typeof onTestFinished) {
 
   async function intercept(request: SeenRequest, response: ServerResponse) {
     sockets.add(response.socket!);
+    if (isWatch(request))
+      watches.set(
+        response.on('close', () => watches.delete(response)),
+        request,
+      );
     response.setHeader('date', date());
     // A page on a dead connection is waited for longer than a test can.
     if (silenced.has(response.socket!) && !isList(request)) await new Promise(() => {});
@@ -55,8 +58,7 @@ export async function startFaultyLink(onFinished: typeof onTestFinished) {
     const isDead = () => silenced.has(socket) && !isList(request);
     if (isDead()) return void reply.destroy();
     response.writeHead(reply.statusCode!, { ...reply.headers, date: date() }).flushHeaders();
-    if (isWatch(request)) watches.set(response, request);
-    response.on('close', () => watches.delete(response) && reply.destroy());
+    response.on('close', () => reply.destroy());
     reply.on('data', (chunk: Buffer) => {
       if (isDead() || response.writableEnded) return;
       const spoiler = isWatch(request) && faultsOn(request).find(([{ spoil }]) => spoil?.(chunk, response));
@@ -77,7 +79,7 @@ export async function startFaultyLink(onFinished: typeof onTestFinished) {
     faults.set(fault, { lifted, hit: (request) => hits.push({ ...request, at: performance.now() }) });
     const concerned = [...watches]
       .filter(([, request]) => fault.only?.(request) ?? true)
-      .map(([{ socket }]) => socket!);
+      .flatMap(([{ socket }]) => socket ?? []);
     const { open = 'cut' } = fault;
     if (open === 'cut') for (const socket of concerned) if (!silenced.has(socket)) socket.destroy();
     if (open === 'silenced') for (const socket of fault.only ? concerned : sockets) silenced.add(socket);
