@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { Change } from '@/lib/model/change';
 import { isProbedeckError } from '@/lib/model/errors';
 import { KubectlCommand } from '../changes/kubectl-command';
-import { ProbeDiff } from '../changes/probe-diff';
+import { StepDiff } from '../changes/probe-diff';
 import { TakeBackNotice } from '../changes/take-back-notice';
 import { Button } from '../ui/button';
 import { CodeBlock } from '../ui/code-block';
@@ -23,7 +23,16 @@ function cautionsOf({ risks, warnings, steps: [step] }: Change): string[] {
 /** The change as the API server would make it. */
 export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun: DryRun }): ReactNode {
   const snippet = isProbedeckError(error) && error.details.snippet;
-  if (snippet) return <CodeBlock title="Apply this yourself" text={snippet} copyLabel="Copy the snippet" />;
+  if (snippet) {
+    return (
+      <>
+        <Notice role="status" tone="warn">
+          {error.message}
+        </Notice>
+        <CodeBlock title="Apply this yourself" text={snippet} copyLabel="Copy the snippet" />
+      </>
+    );
+  }
   if (error) {
     return (
       <Notice role="status" tone={isProbedeckError(error, 'no-change') ? 'neutral' : 'bad'}>
@@ -50,7 +59,7 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
       )}
       {change && step && (
         <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
-          <ProbeDiff before={step.before} after={step.after} />
+          <StepDiff step={step} />
           {change.findings && <FindingShift shift={change.findings} />}
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}

@@ -1,4 +1,5 @@
 import type { Finding } from './audit';
+import type { CheckEdit } from './health-check';
 import type { SomeProbes } from './probe';
 import type { Verdict } from './verdict';
 
@@ -40,6 +41,13 @@ export interface TakeBack {
   sentence: string;
 }
 
+/** The fields that a step of a change touches. Null stands for one that is not set. */
+export interface CheckStep {
+  id: string;
+  before: CheckEdit;
+  after: CheckEdit;
+}
+
 export interface ChangeStep {
   /** The object that is patched. */
   target: ChangeTarget;
@@ -56,6 +64,8 @@ export interface ChangeStep {
   /** The same step for kubectl. Empty for an edit of a file. */
   command: string;
   takeBack: TakeBack | null;
+  /** In the change of a Google health check, which has no container and no probes. */
+  healthCheck?: CheckStep;
 }
 
 /** The step that frees a stalled change. It is never taken unconfirmed. */
@@ -68,8 +78,8 @@ export interface Unblock {
 }
 
 export interface FindingShift {
-  added: Finding[];
-  cleared: Finding[];
+  added: Omit<Finding, 'fix'>[];
+  cleared: Omit<Finding, 'fix'>[];
 }
 
 export interface Change {

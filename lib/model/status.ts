@@ -35,6 +35,7 @@ export interface Status {
   /** What keeps changes and history from being recorded, if anything does. */
   storage: { problem: string | null };
   containers: number;
+  healthChecks: number;
   troubles: Record<Trouble, number>;
   namespaces: string[];
   kinds: string[];

@@ -1,10 +1,12 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/errors';
 import { listOf } from '../../model/format';
 import { sameJson } from '../../model/json';
 import type { Gap } from '../../model/status';
 import { catalogOf, type Catalog } from './catalog';
+import { checkCatalogOf, type CheckCatalog } from './check-catalog';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
 import { findPatches } from './kustomize-patches';
 import { loadFile, type ManifestFile } from './manifest-file';
@@ -21,6 +23,7 @@ function commonFolder(paths: readonly string[]): string {
 /** The files that some paths lead to, and what they hold. */
 export class FileSet {
   catalog: Catalog = { objects: new Map(), gaps: [] };
+  checks: CheckCatalog = checkCatalogOf([]);
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
   readonly namespaces: readonly string[];
@@ -45,7 +48,11 @@ export class FileSet {
     await files.#take(listing);
 
     const { objects, gaps } = files.catalog;
+    if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
     if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
+    // Most HCL files are about other things, and a hook that checks the changed ones must not fail for that.
+    const isOnlyHcl = listing.files.length > 0 && listing.files.every(({ name }) => isHcl(basename(name)));
+    if (isOnlyHcl && gaps.length === 0 && namespaces.length === 0) return files;
     const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
     const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
     throw new ProbedeckError('bad-source', reasons.join(' ') || `There is no pod or workload in ${where}.`);
@@ -103,6 +110,8 @@ export class FileSet {
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
     this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps] };
+    // A health check is in no namespace.
+    this.checks = checkCatalogOf(this.#namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);
   }
 }
