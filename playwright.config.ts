@@ -2,12 +2,17 @@ import { defineConfig } from '@playwright/test';
 
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
+const WITHOUT_LAB = '{audit,hcl,health-checks,hostile-text,recording,storage}.spec.ts';
+
 export default defineConfig({
   testDir: 'e2e/browser',
-  testMatch: skipLab ? '{recording,audit,hcl}.spec.ts' : '*.spec.ts',
   globalSetup: skipLab ? undefined : './e2e/browser/lab-setup.ts',
-  // They share one lab, and one of them takes it offline.
-  workers: 1,
+  workers: 2,
+  projects: [
+    // They share one lab, and one of them takes it offline.
+    ...(skipLab ? [] : [{ name: 'lab', testIgnore: WITHOUT_LAB, workers: 1 }]),
+    { name: 'files', testMatch: WITHOUT_LAB, workers: 1 },
+  ],
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 360_000,

@@ -5,6 +5,7 @@ import type { Environment } from './run-attached';
 export interface Step {
   name: string;
   command: [program: string, ...args: string[]];
+  env?: Environment;
 }
 
 /** What could be had on this machine. */
@@ -23,18 +24,26 @@ export interface TestPlan {
 
 const NO_BROWSER = 'No browser was found; install Chromium, or set CHROMIUM_PATH.';
 
-const BUSY_STEPS: Step[] = [
-  { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'] },
-  { name: 'Prettier', command: ['prettier', '--check', '.'] },
-  { name: 'Route types', command: ['next', 'typegen'] },
-  { name: 'TypeScript', command: ['tsc'] },
-  { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
-  { name: 'knip', command: ['knip'] },
-  { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
-  { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] },
+const CHECKS: Step[][] = [
+  [
+    { name: 'Route types', command: ['next', 'typegen'] },
+    { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
+  ],
+  [
+    { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'] },
+    { name: 'Prettier', command: ['prettier', '--check', '.'] },
+    { name: 'TypeScript', command: ['tsc'] },
+    { name: 'knip', command: ['knip'] },
+  ],
+  [{ name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] }],
+  [{ name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] }],
 ];
-// These two mostly wait for a kubelet, each on a lab of its own.
-const LAB_STEP: Step = { name: 'Lab tests', command: ['vitest', 'run', '--project', 'lab'] };
+// These mostly wait for a kubelet, each on a lab of its own.
+const LAB_STEPS = [1, 2].map((shard): Step => ({
+  name: `Lab tests ${shard}`,
+  command: ['vitest', 'run', '--project', 'lab', `--shard=${shard}/2`],
+  env: { PROBEDECK_TEST_LAB_PORT: String(18442 + shard) },
+}));
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
 
 /** Decides what `npm test` runs. In CI nothing may be skipped, so missing equipment throws. */
@@ -45,10 +54,7 @@ export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolea
   if (ci && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
 
   return {
-    stages: [
-      ...BUSY_STEPS.map((step) => [step]),
-      [...(whyNoLab ? [] : [LAB_STEP]), ...(browser ? [BROWSER_STEP] : [])],
-    ],
+    stages: [...CHECKS, [...(whyNoLab ? [] : LAB_STEPS), ...(browser ? [BROWSER_STEP] : [])]],
     skips,
     env: {
       CHROMIUM_PATH: browser,

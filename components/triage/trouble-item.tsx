@@ -18,13 +18,13 @@ export function TroubleItem({ container }: { container: ListedContainer }): Reac
       className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[15rem_minmax(0,1fr)] lg:grid-cols-[16rem_minmax(0,1fr)_18rem]"
     >
       <div className="flex min-w-0 flex-col gap-1">
-        <p className="wrap-anywhere">
+        <p className="line-clamp-4 wrap-anywhere">
           <Link href={`/containers/${id}`} prefetch={false} className="font-medium link">
             {workload.name} / {name}
           </Link>{' '}
           {role === 'sidecar' && <Badge>sidecar</Badge>}
         </p>
-        <p className="text-xs wrap-anywhere text-muted">
+        <p className="line-clamp-3 text-xs wrap-anywhere text-muted">
           {workload.kind} in {namespace}
         </p>
         <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">

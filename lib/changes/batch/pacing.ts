@@ -5,6 +5,7 @@ import { isUnderWay, mayBePartlyReverted } from '../../model/change';
 
 import { isActive } from '../../model/records';
 import { isPacedByHand } from '../stall';
+import { isPending } from '../transitions';
 import { containersRestartedBy, worseningOf, type Cache } from './worsening';
 
 // Decides what a batch does next, from what is stored and what the cache shows.
@@ -76,10 +77,6 @@ export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
   const proved =
     all.some((progress) => isProof(progress, cache)) || (busy === 0 && !waiting.some(({ item }) => item.hasPods));
   return { type: 'send', items: waiting.slice(0, Math.max(0, (proved ? atOnce : 1) - busy)) };
-}
-
-function isPending(change: StoredChange | undefined): boolean {
-  return change?.steps[0].state === 'pending' && isUnderWay(change);
 }
 
 /** Those whose change an undo of the batch would take back: the sick first, and then the latest. */

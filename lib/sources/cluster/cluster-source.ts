@@ -159,6 +159,10 @@ export class ClusterSource implements Source {
     return [];
   }
 
+  watches(namespace: string): boolean {
+    return this.#namespaces.length === 0 || this.#namespaces.includes(namespace);
+  }
+
   seesEvents(namespace: string): boolean {
     const events = coveragesOf(this.#watchers).find(({ kind }) => kind === EVENTS);
     if (!events) return false;

@@ -26,7 +26,7 @@ export class FileSet {
   checks: CheckCatalog = checkCatalogOf([]);
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
-  readonly #namespaces: readonly string[];
+  readonly namespaces: readonly string[];
   readonly #root: string;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
@@ -35,7 +35,7 @@ export class FileSet {
 
   private constructor(paths: readonly string[], namespaces: readonly string[]) {
     this.#paths = paths;
-    this.#namespaces = namespaces;
+    this.namespaces = namespaces;
     this.#root = commonFolder(paths.map((path) => resolve(path)));
   }
 
@@ -105,7 +105,7 @@ export class FileSet {
   #publish(): void {
     const before = this.catalog;
     const { objects, gaps } = catalogOf([...this.#files.values()], {
-      namespaces: this.#namespaces,
+      namespaces: this.namespaces,
       patches: this.#patches,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
