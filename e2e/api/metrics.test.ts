@@ -4,14 +4,13 @@ import { kubeletReader } from '../../lib/sources/metrics/kubelet';
 import type { MeasuredPod, MetricsReader } from '../../lib/sources/metrics/metrics-reader';
 import { prometheusReader } from '../../lib/sources/metrics/prometheus';
 import { slimPod } from '../../lib/sources/slim/pod';
-import { Lab } from '../lab/lab';
 import { app, apply, HTTP_PROBE, read, workload } from '../support/manifests';
 import { deadUrl, hasPrometheus, startPrometheus, startThrottlingExporter, type Server } from '../support/prometheus';
+import { lab } from './shared-lab';
 
 const NAMESPACE = 'metrics';
 const THROTTLED_SHARE = 0.6;
 
-const lab = new Lab(18443);
 const kubelet = kubeletReader((node, path) => lab.kubectl(['get', '--raw', `/api/v1/nodes/${node}/proxy/${path}`]));
 let passes: MeasuredPod;
 let timesOut: MeasuredPod;

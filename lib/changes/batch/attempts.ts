@@ -1,13 +1,18 @@
-import { isProbedeckError, type ErrorCode } from '../../model/errors';
+import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../model/errors';
 
 const DRY_RUNS_AT_ONCE = 4;
 
 /** These say nothing about the one target, and would meet every other as well. */
 const GENERAL_FAILURES: ErrorCode[] = ['unreachable', 'login-expired', 'too-many', 'storage', 'read-only'];
 
+/** A webhook that is down is a server error too, but it guards only some targets. */
+export function isGeneralFailure({ code, message }: ProbedeckError): boolean {
+  return GENERAL_FAILURES.includes(code) && !message.includes('failed calling webhook');
+}
+
 /** Why one target was refused. Any other failure is thrown on. */
 export function refusalIn(error: unknown): string {
-  if (!isProbedeckError(error) || GENERAL_FAILURES.includes(error.code)) throw error;
+  if (!isProbedeckError(error) || isGeneralFailure(error)) throw error;
   const risks = error.details.risks?.map(({ message }) => message).join(' ');
   return risks ? `It has a risk that the preview did not show. ${risks}` : error.message;
 }

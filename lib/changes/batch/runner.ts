@@ -1,16 +1,20 @@
 import type { BatchStore, StoredBatch, StoredItem } from '../../history/batch-store';
 import { isInPlace } from '../../model/batch';
-import { ProbedeckError } from '../../model/errors';
+import { isProbedeckError, ProbedeckError } from '../../model/errors';
 import { countOf } from '../../model/format';
 import type { Actor } from '../../model/people';
 import { isSome } from '../../model/some';
 import { KeyedQueue } from '../keyed-queue';
 import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';
-import { refusalIn } from './attempts';
+import { isGeneralFailure, refusalIn } from './attempts';
 import { nextMove, nextUndoMove, progressOf, type Progress } from './pacing';
 
 /** Files have no pods to wait for, so this only bounds how long a request to stop may have to wait. */
 const FILES_AT_ONCE = 50;
+
+const RETRY_MS = 10_000;
+/** While the view is live, an item that fails this often in a row is at fault itself, and holds up no other. */
+const MOST_TRIES = 6;
 
 export interface BatchTools extends WritePathOptions {
   path: WritePath;
@@ -36,6 +40,8 @@ function endOf({ state, undoActor }: StoredBatch, all: Progress[]): Pick<StoredB
 export class BatchRunner {
   readonly #tools: BatchTools;
   readonly #queue = new KeyedQueue();
+  /** By batch. */
+  readonly #setbacks = new Map<string, { tries: number; retryAt: number }>();
 
   constructor(tools: BatchTools) {
     this.#tools = tools;
@@ -50,7 +56,8 @@ export class BatchRunner {
     const { source, batches } = this.#tools;
     const cluster = source.identity();
     for (const id of cluster ? batches.moving(cluster) : []) {
-      while (this.#maySend() && (await this.alone(id, () => this.#advance(id))));
+      const isDue = (): boolean => this.#maySend() && Date.now() >= (this.#setbacks.get(id)?.retryAt ?? 0);
+      while (isDue() && (await this.alone(id, () => this.#advance(id))));
     }
   }
 
@@ -81,13 +88,28 @@ export class BatchRunner {
     for (const progress of move.items) {
       try {
         await (undoing ? this.#undo(batch, progress) : this.#apply(batch, progress));
+        this.#setbacks.delete(id);
       } catch (error) {
-        const refusal: Partial<StoredItem> = { [undoing ? 'kept' : 'skipped']: refusalIn(error) };
-        this.#amend(batch, { items: batch.items.with(progress.position, { ...progress.item, ...refusal }) });
-        break;
+        this.#noteFailure(batch, progress, error);
+        return true;
       }
     }
+    if (move.items.length > 0 && batch.detail !== null) this.#amend(batch, { detail: null });
     return move.items.length > 0;
+  }
+
+  #noteFailure(batch: StoredBatch, { item, position }: Progress, error: unknown): void {
+    if (!isProbedeckError(error)) throw error;
+    const tries = (this.#setbacks.get(batch.id)?.tries ?? 0) + 1;
+    if (isGeneralFailure(error) && tries < MOST_TRIES) {
+      this.#setbacks.set(batch.id, { tries, retryAt: Date.now() + RETRY_MS });
+      this.#amend(batch, { detail: `${item.target.kind} ${item.target.name} will be tried again. ${error.message}` });
+      return;
+    }
+    this.#setbacks.delete(batch.id);
+    const reason = isGeneralFailure(error) ? error.message : refusalIn(error);
+    const refusal: Partial<StoredItem> = batch.state === 'undoing' ? { kept: reason } : { skipped: reason };
+    this.#amend(batch, { detail: null, items: batch.items.with(position, { ...item, ...refusal }) });
   }
 
   async #apply(batch: StoredBatch, { item, position }: Progress): Promise<void> {

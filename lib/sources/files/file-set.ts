@@ -111,7 +111,7 @@ export class FileSet {
     });
     this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps] };
     // A health check is in no namespace.
-    this.checks = checkCatalogOf(this.#namespaces.length > 0 ? [] : [...this.#files.values()]);
+    this.checks = checkCatalogOf(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);
   }
 }

@@ -1,0 +1,62 @@
+import { afterEach, expect, it, vi } from 'vitest';
+import { CLUSTER, storedChange } from '@/fixtures/changes';
+import { BatchStore } from '../../history/batch-store';
+import { ChangeStore } from '../../history/change-store';
+import { openScratchDatabase } from '../../history/database';
+import { ProbedeckError } from '../../model/errors';
+import { BatchRunner } from './runner';
+
+afterEach(() => vi.useRealTimers());
+
+function batchOf(name) {
+  const target = { ...storedChange().steps[0].target, name };
+  const edits = [{ workload: target, container: name, revision: 'r', probes: {} }];
+  const item = {
+    target,
+    edits,
+    summary: '',
+    risks: [],
+    hasPods: false,
+    ailments: [],
+    skipped: null,
+    excused: false,
+    kept: null,
+  };
+  const rest = { title: '', detail: null, atOnce: 1, skipped: [], undoActor: null, idempotency: null };
+  return { id: name, cluster: CLUSTER, actor: 'ada', createdAt: 0, state: 'running', items: [item], ...rest };
+}
+
+it('says why a workload keeps failing, holds up no other batch for it, and gives it up in the end', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const database = openScratchDatabase();
+  const batches = new BatchStore(database);
+  for (const name of ['failing', 'refused']) batches.add(batchOf(name));
+  const edit = vi.fn(async (_actor, [{ known }]) => {
+    throw known === 'failing'
+      ? new ProbedeckError('unreachable', 'It failed.')
+      : new ProbedeckError('forbidden', 'No.');
+  });
+  const runner = new BatchRunner({
+    source: { identity: () => CLUSTER, status: () => ({ state: 'live' }), watches: () => true },
+    path: { refusal: () => null, edit },
+    lookup: { byName: (_, name) => name },
+    store: new ChangeStore(database),
+    batches,
+    onChange() {},
+  });
+
+  await runner.run();
+  await runner.run();
+  expect(edit).toHaveBeenCalledTimes(2);
+  expect(batches.get('failing')).toMatchObject({
+    state: 'running',
+    detail: 'Deployment failing will be tried again. It failed.',
+  });
+  expect(batches.get('refused')).toMatchObject({ state: 'done', items: [{ skipped: 'No.' }] });
+
+  for (let round = 0; round < 5; round++) {
+    vi.setSystemTime(Date.now() + 10_000);
+    await runner.run();
+  }
+  expect(batches.get('failing')).toMatchObject({ state: 'done', items: [{ skipped: 'It failed.' }] });
+});
