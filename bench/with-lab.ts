@@ -1,13 +1,17 @@
-import { installLab, Lab } from '../e2e/lab/lab';
+import { installLab, Lab, type LabOptions } from '../e2e/lab/lab';
 
 const LAB_PORT = 20443;
 
 /** A lab of the benchmark's own, for as long as `work` takes. */
-export async function withLab<Result>(signal: AbortSignal, work: (lab: Lab) => Promise<Result>): Promise<Result> {
+export async function withLab<Result>(
+  signal: AbortSignal,
+  work: (lab: Lab) => Promise<Result>,
+  options: LabOptions = {},
+): Promise<Result> {
   const lab = new Lab(LAB_PORT);
   try {
     await installLab({ signal });
-    await lab.up({ backoff: '10s', signal });
+    await lab.up({ backoff: '10s', ...options, signal });
     return await work(lab);
   } finally {
     await lab.down();

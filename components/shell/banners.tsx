@@ -6,6 +6,7 @@ import type { Gap } from '@/lib/model/status';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
 import { Notice } from '../ui/notice';
+import { FirstSync } from './first-sync';
 
 const GAPS_IN_VIEW = 3;
 
@@ -46,7 +47,7 @@ export function Banners({ connected }: { connected: boolean }): ReactNode {
     );
   }
   if (!data) return null;
-  const { problem, staleSince, synced, gaps } = data.source;
+  const { problem, staleSince, synced, progress, gaps } = data.source;
   return (
     <>
       {problem && (
@@ -59,11 +60,7 @@ export function Banners({ connected }: { connected: boolean }): ReactNode {
           {problem} Probedeck keeps trying.
         </Outage>
       )}
-      {!synced && !problem && (
-        <Notice banner role="status" tone="accent">
-          Still reading the cluster, so what is shown is partial.
-        </Notice>
-      )}
+      {!synced && !problem && <FirstSync progress={progress} />}
       {gaps.length > 0 && <Gaps gaps={gaps} />}
       {data.metrics?.problem && !problem && (
         <Notice banner role="status" tone="warn">

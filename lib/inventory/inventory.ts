@@ -1,4 +1,3 @@
-import { sameJson } from '../model/json';
 import {
   isContext,
   uidOf,
@@ -21,6 +20,7 @@ import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
 import { MultiMap } from './multimap';
 import { homeOfPod, homeOfWorkload } from './ownership';
+import { shareWith } from './share';
 
 function contextKey(namespace: string): string {
   return `context of ${namespace}`;
@@ -54,10 +54,12 @@ export class Inventory {
     this.#operators = operators;
   }
 
-  upsert(record: SourceRecord): void {
-    const uid = uidOf(record);
-    // Operators and autoscalers write their status all the time, and each write would have workloads joined again.
-    if ((record.type === 'owner' || isContext(record)) && sameJson(record, this.#records.get(uid))) return;
+  upsert(fresh: SourceRecord): void {
+    const uid = uidOf(fresh);
+    const former = this.#records.get(uid);
+    const record = shareWith(fresh, former ?? this.#relativeOf(fresh));
+    // Most writes, and nearly all of a second list, change nothing that is kept.
+    if (record === former) return;
     this.#unlink(uid);
     this.#records.set(uid, record);
     if (isContext(record)) return this.#indexContext(record, 'add');
@@ -122,6 +124,12 @@ export class Inventory {
   find(ref: ObjectRef): Link['record'] {
     const record = ref.uid ? this.#records.get(ref.uid) : this.#byName.get(workloadKey(ref));
     return record?.type === 'workload' || record?.type === 'owner' ? record : null;
+  }
+
+  /** A record that is likely to repeat much of this one, which then need not be kept twice. */
+  #relativeOf(record: SourceRecord): SourceRecord | undefined {
+    if (record.type === 'pod') return record.owner ? this.#podsByOwner.first(record.owner.uid) : undefined;
+    return record.type === 'workload' && record.owner ? this.#records.get(record.owner.uid) : undefined;
   }
 
   #index(record: WorkloadRecord | OwnerRecord, action: 'add' | 'delete'): void {

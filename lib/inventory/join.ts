@@ -4,7 +4,7 @@ import { controlOf } from '../owners/control';
 import { chainFrom, linkTo, type Surroundings } from './chain';
 import { containerId, revisionOf } from './identity';
 import { homeOfPod, homeOfWorkload, isReplicaSet, isVersion } from './ownership';
-import { versionOf } from './pod-version';
+import { versionFinder } from './pod-version';
 
 /** Every record that belongs to one workload. */
 export interface Members {
@@ -65,6 +65,7 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
   const own: Link = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, around);
   const chain = chainFrom(own, newestPod?.hints ?? {}, around);
   const direct = newestPod?.owner?.kind === ref.kind || newestPod?.isStatic ? null : newestPod?.owner;
+  const versionOf = versionFinder(versions, head);
   const workload: Workload = {
     ref,
     record: head,
@@ -76,7 +77,7 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
     pods: pods.map(({ record, events }) => ({
       record,
       events: events.toSorted(oldestFirst),
-      ...versionOf(record, versions, head),
+      ...versionOf(record),
     })),
   };
   return [...declared, ...injectedContainers(workload, declared)].map((spec) => {

@@ -17,6 +17,10 @@ export class MultiMap<Key, Value> {
     return this.#sets.has(key);
   }
 
+  first(key: Key): Value | undefined {
+    return this.#sets.get(key)?.values().next().value;
+  }
+
   get(key: Key): Value[] {
     return [...(this.#sets.get(key) ?? [])];
   }

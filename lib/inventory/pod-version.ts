@@ -5,6 +5,8 @@ import type { WorkloadPod } from '../model/workload';
 import { adapterFor } from '../owners/registry';
 import { isReplicaSet } from './ownership';
 
+type Version = Pick<WorkloadPod, 'template' | 'outdated'>;
+
 /** The template that a pod was made from. A Job's is no use for comparing: its controller adds labels to it. */
 function templateOfPod(pod: PodRecord, versions: WorkloadRecord[]): Template | null {
   const { controllerHash } = pod.revision;
@@ -60,15 +62,25 @@ function templateAsRun(pod: PodRecord, madeFrom: Template | null, present: Templ
   return { ...present, containers };
 }
 
-export function versionOf(
-  pod: PodRecord,
-  versions: WorkloadRecord[],
-  workload: WorkloadRecord | null,
-): Pick<WorkloadPod, 'template' | 'outdated'> {
+function versionOf(pod: PodRecord, versions: WorkloadRecord[], workload: WorkloadRecord | null): Version {
   const madeFrom = templateOfPod(pod, versions);
   if (!workload || !adapterFor(workload.ref)?.custom) {
     return { template: madeFrom, outdated: workload !== null && isOutdated(pod, madeFrom, workload) };
   }
   const template = templateAsRun(pod, madeFrom, workload.template);
   return { template, outdated: !sameJson(template.containers, workload.template.containers) };
+}
+
+/** The pods of one version share these parts of their records, so what holds for the last is not worked out again. */
+export function versionFinder(
+  versions: WorkloadRecord[],
+  workload: WorkloadRecord | null,
+): (pod: PodRecord) => Version {
+  let last: { pod: PodRecord; version: Version } | undefined;
+  return (pod) => {
+    if (last?.pod.spec !== pod.spec || last.pod.revision !== pod.revision || last.pod.owner !== pod.owner) {
+      last = { pod, version: versionOf(pod, versions, workload) };
+    }
+    return last.version;
+  };
 }

@@ -9,6 +9,12 @@ export interface Gap {
   line?: number;
 }
 
+/** How much of a list has come. The total is the API server's estimate, where it gives one. */
+export interface Progress {
+  read: number;
+  total: number | null;
+}
+
 export interface SourceStatus {
   kind: 'cluster' | 'files';
   /** The context's name, or the files' paths. */
@@ -18,6 +24,8 @@ export interface SourceStatus {
   state: 'connecting' | 'live' | 'stale' | 'snapshot';
   /** Whether everything that may be read has been read once. */
   synced: boolean;
+  /** Of a cluster's pods, until it is synced. */
+  progress?: Progress;
   staleSince: string | null;
   problem: string | null;
   gaps: Gap[];

@@ -1,9 +1,7 @@
 import { RULES } from '../audit/registry';
-import { workloadKey } from '../inventory/identity';
-import { SEVERITIES, type Finding } from '../model/audit';
+import { SEVERITIES } from '../model/audit';
 import {
   countSeverities,
-  isOpen,
   type AuditOverview,
   type Coverage,
   type FindingGroup,
@@ -12,46 +10,36 @@ import {
   type ListedFinding,
 } from '../model/audit-report';
 import type { Viewer } from '../model/people';
-import { mapProbeTypes } from '../model/probe';
+import { mapProbeTypes, PROBE_TYPES } from '../model/probe';
 import type { AuditQuery, FindingQuery } from '../model/requests';
-import { groupBy, type Some } from '../model/some';
 import type { Source } from '../sources/source';
-import type { Board, Row } from './board';
+import type { Board } from './board';
 import { compareValues, matcher } from './container-search';
+import { FindingIndex, type Hit } from './finding-index';
+import type { Row } from './row';
 
-interface Hit {
-  row: Row;
-  finding: Finding;
-  workload: string;
+interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
+  worst: Hit;
 }
 
-function worstFirst(a: Hit, b: Hit): number {
-  const rank = ({ finding: { severity, evidence } }: Hit): number =>
-    2 * SEVERITIES.indexOf(severity) + Number(!evidence);
+function fits(hit: Hit, { severity, rule, workload, silenced, fixable }: FindingQuery): boolean {
   return (
-    rank(a) - rank(b) ||
-    compareValues(a.workload, b.workload) ||
-    compareValues(a.row.view.name, b.row.view.name) ||
-    compareValues(a.finding.rule, b.finding.rule)
+    hit.open !== silenced &&
+    (!severity || hit.severity === severity) &&
+    (!rule || hit.rule === rule) &&
+    (fixable === undefined || hit.fixable === fixable) &&
+    (!workload || hit.workload === workload)
   );
 }
 
-function isFixable({ finding, row }: Hit): boolean {
-  return finding.fix !== null && isOpen(finding) && row.view.locked === null;
-}
-
-function narrow(hits: Hit[], { severity, rule, workload, silenced, fixable }: FindingQuery): Hit[] {
-  const fits = (hit: Hit): boolean =>
-    isOpen(hit.finding) !== silenced &&
-    (!severity || hit.finding.severity === severity) &&
-    (!rule || hit.finding.rule === rule) &&
-    (fixable === undefined || isFixable(hit) === fixable) &&
-    (!workload || hit.workload === workload);
-  return hits.filter(fits).sort(worstFirst);
+function entryOf<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
 }
 
 /** Those that have been seen to do harm come before the rest of their severity, and then the most frequent. */
-function worstGroupFirst(a: FindingGroup, b: FindingGroup): number {
+function worstGroupFirst(a: Tally, b: Tally): number {
   const worst = SEVERITIES.find((severity) => a.counts[severity] + b.counts[severity] > 0) ?? 'info';
   const has = (count: number): number => Number(count > 0);
   return (
@@ -65,68 +53,93 @@ function worstGroupFirst(a: FindingGroup, b: FindingGroup): number {
 export class AuditService {
   readonly #source: Source;
   readonly #board: Board;
+  readonly #rows = new Set<Row>();
+  readonly #index: FindingIndex;
 
   constructor(source: Source, board: Board) {
     this.#source = source;
     this.#board = board;
+    this.#index = new FindingIndex(board.auditor);
+    board.keep(this.#rows);
+    board.keep(this.#index);
+  }
+
+  prepare(signal: AbortSignal): Promise<void> {
+    return this.#index.prepare(signal);
   }
 
   overview(viewer: Viewer, query: AuditQuery): AuditOverview {
     const { by, offset, limit } = query;
-    const rows = this.#rows(viewer, query);
-    const hits = this.#hitsIn(rows);
-    const open = hits.map(({ finding }) => finding).filter(isOpen);
-    const groups = groupBy(narrow(hits, query), (hit) => (by === 'rule' ? hit.finding.rule : hit.workload))
-      .map((group) => this.#viewGroup(group, by))
-      .sort(worstGroupFirst);
+    this.#board.refreshForLists();
+    const coverage = this.#coverage(viewer, query);
+    const tallies = new Map<string, Tally>();
+    const counts = countSeverities([]);
+    let silenced = 0;
+    this.#forEachHit(viewer, query, (hit) => {
+      if (hit.open) {
+        counts[hit.severity]++;
+        (coverage.get(hit.namespace) as Coverage).counts[hit.severity]++;
+      } else silenced++;
+      if (!fits(hit, query)) return;
+      const tally = entryOf(tallies, hit[by], () => ({
+        worst: hit,
+        counts: countSeverities([]),
+        fixable: 0,
+        observed: 0,
+      }));
+      tally.counts[hit.severity]++;
+      tally.fixable += Number(hit.fixable);
+      tally.observed += Number(hit.observed);
+    });
+    const page = [...tallies.values()].sort(worstGroupFirst).slice(offset, offset + limit);
     return {
       synced: this.#source.status().synced,
-      coverage: groupBy(rows, ({ view }) => view.namespace)
-        .map((group) => this.#coverageOf(group))
-        .sort((a, b) => compareValues(a.namespace, b.namespace)),
-      counts: countSeverities(open),
-      silenced: hits.length - open.length,
+      coverage: [...coverage.values()].sort((a, b) => compareValues(a.namespace, b.namespace)),
+      counts,
+      silenced,
       by,
-      groups: groups.slice(offset, offset + limit),
-      total: groups.length,
+      groups: page.map((tally) => this.#viewGroup(tally, by)),
+      total: tallies.size,
     };
   }
 
   /** Worst first. */
   findings(viewer: Viewer, query: FindingQuery): FindingPage {
-    const hits = narrow(this.#hitsIn(this.#rows(viewer, query)), query);
-    const page = hits.slice(query.offset, query.offset + query.limit);
-    return { findings: page.map((hit) => this.#viewFinding(hit)), total: hits.length };
-  }
-
-  #rows(viewer: Viewer, { q, namespace }: FindingQuery): Row[] {
-    const matches = matcher({ q, namespace });
-    return this.#board.rows(viewer).filter(({ view }) => matches(view));
-  }
-
-  #hitsIn(rows: Row[]): Hit[] {
-    return rows.flatMap((row) => {
-      const workload = workloadKey(row.container.workload.ref);
-      return this.#board.auditor.findingsOf(row).map((finding) => ({ row, finding, workload }));
+    this.#board.refreshForLists();
+    const findings: ListedFinding[] = [];
+    let total = 0;
+    this.#forEachHit(viewer, query, (hit) => {
+      if (!fits(hit, query)) return;
+      if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
     });
+    return { findings, total };
   }
 
-  #coverageOf(rows: Some<Row>): Coverage {
-    return {
-      namespace: rows[0].view.namespace,
-      containers: rows.length,
-      probes: mapProbeTypes((type) => rows.filter(({ view }) => view.probes[type]).length),
-      counts: countSeverities(rows.flatMap((row) => this.#board.auditor.findingsOf(row)).filter(isOpen)),
-    };
+  #forEachHit(viewer: Viewer, { q, namespace }: FindingQuery, visit: (hit: Hit) => void): void {
+    const matches = matcher(viewer, { q, namespace });
+    this.#index.forEach((hit) => matches(hit.row) && visit(hit));
   }
 
-  #viewGroup(hits: Some<Hit>, by: Grouping): FindingGroup {
-    const [{ row, finding, workload }] = hits;
-    const tally = {
-      counts: countSeverities(hits.map((hit) => hit.finding)),
-      fixable: hits.filter(isFixable).length,
-      observed: hits.filter((hit) => hit.finding.evidence).length,
-    };
+  /** With no finding counted yet. */
+  #coverage(viewer: Viewer, query: FindingQuery): Map<string, Coverage> {
+    const matches = matcher(viewer, { q: query.q, namespace: query.namespace });
+    const byNamespace = new Map<string, Coverage>();
+    for (const row of this.#rows) {
+      if (!matches(row)) continue;
+      const { namespace, probes } = row.view;
+      const coverage = entryOf(byNamespace, namespace, () => ({
+        namespace,
+        containers: 0,
+        probes: mapProbeTypes(() => 0),
+        counts: countSeverities([]),
+      }));
+      coverage.containers++;
+      for (const type of PROBE_TYPES) if (probes[type]) coverage.probes[type]++;
+    }
+    return byNamespace;
+  }
+
+  #viewGroup({ worst: { row, finding, workload }, ...tally }: Tally, by: Grouping): FindingGroup {
     if (by === 'rule') {
       const {
         title = finding.rule,

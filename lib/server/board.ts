@@ -1,9 +1,7 @@
 import type { Lookup } from '../changes/lookup';
-import type { Known } from '../changes/plan';
 import { containerId } from '../inventory/identity';
 import { Inventory } from '../inventory/inventory';
 import { MultiMap } from '../inventory/multimap';
-import type { Container } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import type { Viewer } from '../model/people';
 import { isActive, type ObjectRef } from '../model/records';
@@ -16,11 +14,8 @@ import type { Evidence } from '../triage/evidence';
 import { neighboursByNode } from '../triage/neighbourhood';
 import { Auditor } from './auditor';
 import type { Config } from './config/config';
-import { viewContainer } from './container-view';
-
-export interface Row extends Known {
-  view: Container;
-}
+import { rowOf, type Row, type RowIndex } from './row';
+import { forOneSlice, inSlices } from './slices';
 
 /** Trouble begins and ends by the clock too: a start overruns, a loop grows old. */
 function dependsOnTime({ container, assessment }: Row): boolean {
@@ -49,6 +44,8 @@ export class Board implements Lookup {
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
   readonly #bySite = new MultiMap<string, WorkloadContainer>();
+  readonly #indexes: RowIndex[] = [];
+  readonly #unjoined = new Set<string>();
   readonly #timeDependent = new Set<string>();
   #neighbours = new Map<string, Neighbour[]>();
 
@@ -58,30 +55,42 @@ export class Board implements Lookup {
     this.#options = options;
   }
 
+  /** From now on, the index holds exactly the rows that the board does. */
+  keep(index: RowIndex): void {
+    for (const row of this.#rows.values()) index.add(row);
+    this.#indexes.push(index);
+  }
+
   /** Takes in what the source has delivered. */
   refresh(): void {
-    this.#rebuild(this.inventory.takeChanged(), 'records');
+    for (const key of this.#due()) this.#join(key);
+  }
+
+  /** During the first sync a list says that it is partial, and so need not wait for all that has arrived. */
+  refreshForLists(): void {
+    if (this.#options.source.status().synced) this.refresh();
+    else forOneSlice(this.#due(), (key) => this.#join(key));
+  }
+
+  /** As `refresh`, without holding anything else up. */
+  catchUp(signal: AbortSignal): Promise<void> {
+    return inSlices(this.#due(), (key) => this.#join(key), signal);
   }
 
   /** Takes in the passing of time, and whatever has been learnt of the containers in trouble. */
-  age(): void {
+  age(signal: AbortSignal): Promise<void> {
     this.#neighbours = neighboursByNode(this.troubled());
-    this.#rebuild(new Set(this.#timeDependent), 'time');
+    return inSlices([...this.#timeDependent], (key) => this.#reassess(key), signal);
   }
 
   /** Worst first. */
   troubled(): Evidence[] {
-    this.refresh();
+    this.refreshForLists();
     return [...this.#timeDependent]
       .flatMap((key) => this.#rowsByWorkload.get(key) ?? [])
       .flatMap(({ assessment }) => assessment ?? [])
       .sort((a, b) => b.harm - a.harm)
       .map(({ evidence }) => evidence);
-  }
-
-  rows(viewer: Viewer): Row[] {
-    this.refresh();
-    return [...this.#rows.values()].filter(({ view }) => viewer.canSee(view.namespace));
   }
 
   byId(viewer: Viewer, id: string): Row {
@@ -129,32 +138,61 @@ export class Board implements Lookup {
     return staleSince ? Date.parse(staleSince) : source.now();
   }
 
-  #rebuild(keys: Set<string>, reason: 'records' | 'time'): void {
-    if (keys.size === 0) return;
-    const now = this.#now();
-    for (const key of keys) {
-      const former = this.#rowsByWorkload.get(key) ?? [];
-      const rows = this.inventory.containersOf(key).map((container): Row => {
-        const known = { container, assessment: assess(container, this.contextOf(container, now)) };
-        if (reason === 'records') this.#options.onRecords(container);
-        return { ...known, view: viewContainer(known) };
-      });
-      for (const { container } of former) {
-        this.#rows.delete(container.id);
-        if (container.control.locked === null) this.#bySite.delete(container.control.destination.site, container);
-      }
-      for (const row of rows) {
-        const { container } = row;
-        this.#rows.set(container.id, row);
-        if (container.control.locked === null) this.#bySite.add(container.control.destination.site, container);
-      }
-      if (rows.length > 0) this.#rowsByWorkload.set(key, rows);
-      else this.#rowsByWorkload.delete(key);
-      if (rows.some(dependsOnTime)) this.#timeDependent.add(key);
-      else this.#timeDependent.delete(key);
+  #due(): IterableIterator<string> {
+    for (const key of this.inventory.takeChanged()) this.#unjoined.add(key);
+    return this.#unjoined.values();
+  }
 
-      const namespace = (rows[0] ?? former[0])?.view.namespace;
-      if (namespace && (reason === 'records' || !sameRows(former, rows))) this.#options.onChange(namespace);
+  #join(key: string): void {
+    this.#unjoined.delete(key);
+    const containers = this.inventory.containersOf(key);
+    for (const container of containers) this.#options.onRecords(container);
+    const former = this.#rowsByWorkload.get(key) ?? [];
+    const rows = this.#assess(containers);
+    this.#replace(key, former, rows);
+    this.#announce(rows[0] ?? former[0]);
+  }
+
+  #reassess(key: string): void {
+    const former = this.#rowsByWorkload.get(key) ?? [];
+    const rows = this.#assess(former.map(({ container }) => container));
+    this.#replace(key, former, rows);
+    if (!sameRows(former, rows)) this.#announce(rows[0]);
+  }
+
+  #assess(containers: WorkloadContainer[]): Row[] {
+    const now = this.#now();
+    return containers.map((container) =>
+      rowOf({ container, assessment: assess(container, this.contextOf(container, now)) }),
+    );
+  }
+
+  #replace(key: string, former: Row[], rows: Row[]): void {
+    for (const { container } of former) this.#drop(container.id);
+    for (const row of rows) {
+      // A file may give two containers one name.
+      this.#drop(row.container.id);
+      this.#rows.set(row.container.id, row);
+      this.#index(row, 'add');
     }
+    if (rows.length > 0) this.#rowsByWorkload.set(key, rows);
+    else this.#rowsByWorkload.delete(key);
+    this.#timeDependent[rows.some(dependsOnTime) ? 'add' : 'delete'](key);
+  }
+
+  #drop(id: string): void {
+    const row = this.#rows.get(id);
+    if (row) this.#index(row, 'delete');
+    this.#rows.delete(id);
+  }
+
+  #index(row: Row, action: 'add' | 'delete'): void {
+    const { container } = row;
+    if (container.control.locked === null) this.#bySite[action](container.control.destination.site, container);
+    for (const index of this.#indexes) index[action](row);
+  }
+
+  #announce(row: Row | undefined): void {
+    if (row?.view.namespace) this.#options.onChange(row.view.namespace);
   }
 }

@@ -9,7 +9,7 @@ import type { ContainerQuery, TestRequest } from '../model/requests';
 import { readMaskedLog } from '../sources/masked-log';
 import type { Source } from '../sources/source';
 import { viewDetail } from './container-detail';
-import { searchContainers } from './container-search';
+import { ContainerSearch } from './container-search';
 import { lastEnded } from './container-view';
 import type { Inquiry } from './inquiry';
 
@@ -22,16 +22,19 @@ export class ContainerService {
   readonly #source: Source;
   readonly #inquiry: Inquiry;
   readonly #changes: ChangeService;
+  readonly #search = new ContainerSearch();
 
   constructor(source: Source, inquiry: Inquiry, changes: ChangeService) {
     this.#source = source;
     this.#inquiry = inquiry;
     this.#changes = changes;
+    inquiry.board.keep(this.#search);
   }
 
   list(viewer: Viewer, query: ContainerQuery): ContainerPage {
     const { board, chronicle } = this.#inquiry;
-    const { rows, total, next } = searchContainers(board.rows(viewer), query);
+    board.refreshForLists();
+    const { rows, total, next } = this.#search.page(viewer, query);
     const containers = rows.map(({ view, container }) => ({ ...view, activity: chronicle.lastHourOf(container) }));
     return { containers, total, next, synced: this.#source.status().synced };
   }

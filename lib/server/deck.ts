@@ -11,6 +11,7 @@ import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
 import { AuditService } from './audit-service';
+import { Census } from './census';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
@@ -19,8 +20,10 @@ import { Notifier } from './notifier';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
+const CATCH_UP_MS = 100;
 const BATCH_MS = 1000;
 const AGE_MS = 2000;
+const AUDIT_MS = 5000;
 const METRICS_MS = 10_000;
 const PRUNE_MS = 10 * 60_000;
 
@@ -54,6 +57,8 @@ export class Deck {
   readonly #notifier = new Notifier();
   readonly #inquiry: Inquiry;
   readonly #chores: Chores;
+  readonly #census = new Census();
+  readonly #stopping = new AbortController();
   #statusMayDiffer = false;
   #lastStatus = '';
 
@@ -71,6 +76,7 @@ export class Deck {
       limits: { ...DEFAULT_LIMITS, days },
       notifier: this.#notifier,
     });
+    this.#inquiry.board.keep(this.#census);
     const writing = {
       source,
       store: new ChangeStore(database),
@@ -90,18 +96,18 @@ export class Deck {
 
   start(): void {
     const { board, chronicle, tester } = this.#inquiry;
+    const { signal } = this.#stopping;
     this.#options.source.start({
       upsert: (record) => board.inventory.upsert(record),
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
     chronicle.prune();
-    this.#chores.every(FLUSH_MS, () => {
-      board.refresh();
-      chronicle.record();
-    });
+    this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
+    this.#chores.every(FLUSH_MS, () => chronicle.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
-    this.#chores.every(AGE_MS, () => board.age());
+    this.#chores.every(AGE_MS, () => board.age(signal));
+    this.#chores.every(AUDIT_MS, () => this.sourceStatus().synced && this.audit.prepare(signal));
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
@@ -115,10 +121,11 @@ export class Deck {
   async gatherEvidence(mostLogs: number): Promise<void> {
     for (let read = 0, more = 1; more > 0 && read < mostLogs; read += more) more = await this.#inquiry.readSomeLogs();
     await this.#readMetrics();
-    this.#inquiry.board.age();
+    await this.#inquiry.board.age(this.#stopping.signal);
   }
 
   stop(): void {
+    this.#stopping.abort();
     this.#chores.stop();
     this.#options.source.stop();
     this.#options.database.close();
@@ -131,19 +138,14 @@ export class Deck {
   status(viewer: Viewer): Status {
     const { source, label } = this.#options;
     const { board, metrics } = this.#inquiry;
-    const views = board.rows(viewer).map(({ view }) => view);
-    const troubles: Status['troubles'] = { restarting: 0, unready: 0, flapping: 0, unchecked: 0 };
-    for (const { trouble } of views) if (trouble) troubles[trouble]++;
+    board.refreshForLists();
     return {
       source: source.status(),
       label,
       readOnly: whyReadOnly(this.#options),
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
-      containers: views.length,
-      troubles,
-      namespaces: [...new Set(views.map(({ namespace }) => namespace))].sort(),
-      kinds: [...new Set(views.map(({ workload }) => workload.kind))].sort(),
+      ...this.#census.of(viewer),
     };
   }
 

@@ -4,7 +4,7 @@ import type { ClusterIdentity } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
 import type { Operator } from '../../owners/operator';
-import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds } from '../kinds';
+import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
 import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
@@ -120,6 +120,7 @@ export class ClusterSource implements Source {
       user,
       state: this.#synced ? state : 'connecting',
       synced: this.#synced,
+      progress: this.#synced ? undefined : this.#watchers[KINDS.indexOf(PODS)]?.progress(),
       staleSince: this.#synced && this.#staleSince !== null ? isoTime(this.#staleSince) : null,
       problem,
       gaps: this.#synced ? this.#gaps(problem) : [],

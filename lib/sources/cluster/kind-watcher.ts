@@ -1,9 +1,11 @@
 import { setMaxListeners } from 'node:events';
+import type { Progress } from '../../model/status';
 import type { Kind } from '../kinds';
 import type { RecordSink } from '../source';
 import type { ApiClient } from './api-client';
 import { collectionPath } from './api-paths';
 import { Backoff, pause } from './backoff';
+import { sumProgress } from './list-pages';
 import { Reflector } from './reflector';
 
 /** A user may be refused a kind in each of a thousand namespaces, so those are tried again a few at a time. */
@@ -70,6 +72,10 @@ export class KindWatcher {
       allowed,
       forbidden: [...this.#forbidden].filter((namespace) => !allowed.includes(namespace)),
     };
+  }
+
+  progress(): Progress {
+    return sumProgress([...this.#reflectors.values()].map(({ progress }) => progress));
   }
 
   async run(signal: AbortSignal): Promise<void> {

@@ -1,4 +1,6 @@
+import { sumOf } from '../../model/format';
 import type { Manifest } from '../../model/manifest';
+import type { Progress } from '../../model/status';
 import type { Kind } from '../kinds';
 import type { ApiClient } from './api-client';
 import { collectionPath } from './api-paths';
@@ -7,7 +9,7 @@ const PAGE_SIZE = 500;
 const LIST_TIMEOUT_MS = 70_000;
 
 interface ListPage {
-  metadata: { resourceVersion: string; continue?: string };
+  metadata: { resourceVersion: string; continue?: string; remainingItemCount?: number };
   items: Manifest[] | null;
 }
 
@@ -17,24 +19,51 @@ export interface ListOptions {
   /** Undefined for all. */
   namespace: string | undefined;
   pageSize?: number;
+  onProgress?(progress: Progress): void;
+}
+
+export function sumProgress(lists: Progress[]): Progress {
+  const known = lists.length > 0 && lists.every(({ total }) => total !== null);
+  return {
+    read: sumOf(lists.map(({ read }) => read)),
+    total: known ? sumOf(lists.map(({ total }) => total ?? 0)) : null,
+  };
 }
 
 /** Hands over each object of a collection, page by page. Resolves to the version that a watch goes on from. */
 export async function listPages(
-  { client, kind, namespace, pageSize = PAGE_SIZE }: ListOptions,
+  { client, kind, namespace, pageSize = PAGE_SIZE, onProgress }: ListOptions,
   signal: AbortSignal,
   onItem: (item: Manifest) => void,
 ): Promise<string> {
-  let page: ListPage | undefined;
-  do {
-    const query: Record<string, string | number | undefined> = {
-      limit: pageSize,
-      fieldSelector: kind.fieldSelector,
-      continue: page?.metadata.continue,
-    };
+  const ask = async (token?: string): Promise<ListPage> => {
+    const query = { limit: pageSize, fieldSelector: kind.fieldSelector, continue: token };
     const request = { path: collectionPath(kind, namespace), query, signal, timeoutMs: LIST_TIMEOUT_MS };
-    page = (await client.json<ListPage>(request)).body;
-    for (const item of page.items ?? []) onItem(item);
-  } while (page.metadata.continue);
+    return (await client.json<ListPage>(request)).body;
+  };
+  let read = 0;
+  const take = ({ metadata, items }: ListPage): void => {
+    signal.throwIfAborted();
+    // Emptied, or the whole page would stay in memory for as long as the next one takes.
+    for (const item of items?.splice(0) ?? []) {
+      onItem(item);
+      read++;
+    }
+    const remaining = metadata.continue ? metadata.remainingItemCount : 0;
+    onProgress?.({ read, total: remaining === undefined ? null : read + remaining });
+  };
+
+  let page = await ask();
+  while (page.metadata.continue) {
+    // The API server makes the next page while this one is taken in.
+    const next = ask(page.metadata.continue);
+    // Its failure is met below, unless `take` fails first.
+    next.catch(() => {});
+    // A request needs a turn of the event loop to leave.
+    await new Promise((resolve) => setImmediate(resolve));
+    take(page);
+    page = await next;
+  }
+  take(page);
   return page.metadata.resourceVersion;
 }

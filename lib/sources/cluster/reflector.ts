@@ -1,6 +1,7 @@
 import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
 import { uidOf, type SourceRecord } from '../../model/records';
+import type { Progress } from '../../model/status';
 import type { RecordSink } from '../source';
 import { ApiError, hasStatus, type ApiStatus } from './api-error';
 import { collectionPath } from './api-paths';
@@ -32,6 +33,7 @@ export class Reflector {
   problem: string | null = null;
   /** It may be listed but not watched, so it is listed again and again. */
   polling = false;
+  progress: Progress = { read: 0, total: null };
 
   readonly #options: ReflectorOptions;
   readonly #uids = new Set<string>();
@@ -87,7 +89,10 @@ export class Reflector {
   async #list(signal: AbortSignal): Promise<void> {
     const { kind, namespace } = this.#options;
     const vanished = new Set(this.#uids);
-    const version = await listPages(this.#options, signal, (item) => vanished.delete(this.#upsert(item)));
+    const onProgress = (progress: Progress): void => this.#update({ progress });
+    const version = await listPages({ ...this.#options, onProgress }, signal, (item) =>
+      vanished.delete(this.#upsert(item)),
+    );
     const listed = kind.listed?.(namespace);
     if (listed) vanished.delete(this.#deliver(uidOf(listed), listed));
     for (const uid of vanished) this.#remove(uid);
@@ -151,7 +156,7 @@ export class Reflector {
     if (this.#uids.delete(uid)) this.#options.sink.remove(uid);
   }
 
-  #update(state: Partial<Pick<Reflector, 'synced' | 'problem' | 'polling'>>): void {
+  #update(state: Partial<Pick<Reflector, 'synced' | 'problem' | 'polling' | 'progress'>>): void {
     Object.assign(this, state);
     this.#options.onChange();
   }

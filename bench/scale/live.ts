@@ -1,0 +1,78 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Page } from '@playwright/test';
+import type { Churn } from './churn';
+import { memoryOf, percentile } from './sampling';
+import type { Subject } from './subject';
+import { withViewers } from './viewers';
+
+export const UPDATES_A_SECOND = 200;
+export const VIEWERS = 50;
+const REPLACEMENTS_A_SECOND = 50;
+const RESTARTS = 20;
+const SETTLE_MS = 3000;
+
+/** What Probedeck asks by the clock, with or without viewers: heartbeats, discovery, watches anew, logs for triage. */
+const ROUTINE = /^\/version$|^\/apis(\/[^/]+\/[^/]+)?$|[?&]watch=true|\/log\?/;
+
+export interface Live {
+  medianMs: number;
+  slowestMs: number;
+  updatesASecond: number;
+  repliesASecond: number;
+  addedRequests: number;
+}
+
+export interface Soak {
+  replaced: number;
+  earlyMb: number;
+  lateMb: number;
+}
+
+/** From each write's sending until Chromium has drawn the new count. */
+async function timeRestarts(page: Page, churn: Churn, signal: AbortSignal): Promise<number[]> {
+  const cell = await page.locator('tr[aria-rowindex="2"] td.text-right span').elementHandle();
+  const times: number[] = [];
+  while (times.length < RESTARTS) {
+    // At any point of the server's own rhythm.
+    await setTimeout(Math.random() * 1000, undefined, { signal });
+    const before = await cell?.textContent();
+    const sentAt = await churn.restart();
+    await page.waitForFunction(([element, text]) => element?.textContent !== text, [cell, before] as const);
+    times.push(performance.now() - sentAt);
+  }
+  return times;
+}
+
+export async function measureLive(subject: Subject, page: Page, churn: Churn, signal: AbortSignal): Promise<Live> {
+  await page.goto(subject.probedeck.url.replace('/?', '/containers?'));
+  await page.getByRole('link', { name: 'service-0 / app' }).waitFor();
+  const asked = subject.clusterRequests.length;
+  return withViewers(subject, VIEWERS, async (replies) => {
+    const startedAt = performance.now();
+    const timing = setTimeout(SETTLE_MS).then(() => timeRestarts(page, churn, signal));
+    const updatesASecond = await churn.updateDuring(UPDATES_A_SECOND, timing);
+    const times = await timing;
+    return {
+      medianMs: percentile(times, 0.5),
+      slowestMs: Math.max(...times),
+      updatesASecond,
+      repliesASecond: (1000 * replies()) / (performance.now() - startedAt),
+      addedRequests: subject.clusterRequests.slice(asked).filter(({ url }) => !ROUTINE.test(url)).length,
+    };
+  });
+}
+
+/** The most memory in each half, since it rises and falls between collections. */
+export async function measureSoak(subject: Subject, churn: Churn, seconds: number, signal: AbortSignal): Promise<Soak> {
+  const samples: number[] = [];
+  const sample = async (): Promise<void> => {
+    while (samples.push(memoryOf(subject.probedeck.pid, 'now')) <= seconds) await setTimeout(1000, 0, { signal });
+  };
+  const rate = await withViewers(subject, 10, () => churn.replaceDuring(REPLACEMENTS_A_SECOND, sample()));
+  const half = Math.ceil(samples.length / 2);
+  return {
+    replaced: rate * seconds,
+    earlyMb: Math.max(...samples.slice(0, half)),
+    lateMb: Math.max(...samples.slice(half)),
+  };
+}

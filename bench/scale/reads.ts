@@ -1,0 +1,35 @@
+import type { ContainerPage } from '../../lib/model/container';
+import { percentile, until } from './sampling';
+import type { Subject } from './subject';
+
+const WARM_UP = 50;
+const SAMPLES = 200;
+
+/** What the screens ask for. */
+export const READS = {
+  'Filtered, sorted page': 'containers?q=service+app&missing=startup&sort=restarts&limit=100',
+  Triage: 'containers?trouble=any&sort=harm&limit=50',
+  Status: 'status',
+  Audit: 'audit?limit=50',
+  Findings: 'findings?limit=50',
+};
+
+export type Read = keyof typeof READS;
+
+/** From its first request to the cluster, until it gives a whole list. */
+export async function measureSync({ probedeck, clusterRequests }: Subject, signal: AbortSignal): Promise<number> {
+  const synced = async (): Promise<boolean> => (await probedeck.api<ContainerPage>('containers?limit=1')).body.synced;
+  await until('the first sync', signal, synced, 100);
+  return performance.now() - (clusterRequests[0]?.at ?? NaN);
+}
+
+/** The p95 of each, in milliseconds. */
+export async function measureReads(subject: Subject): Promise<Record<Read, number>> {
+  const results = [];
+  for (const [name, path] of Object.entries(READS)) {
+    const times: number[] = [];
+    while (times.length < WARM_UP + SAMPLES) times.push(await subject.time(path));
+    results.push([name, percentile(times.slice(WARM_UP), 0.95)]);
+  }
+  return Object.fromEntries(results) as Record<Read, number>;
+}

@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Agent as HttpAgent, get, type IncomingMessage } from 'node:http';
+import { Agent, createServer, request, type Server } from 'node:https';
+import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
+import { pipeline } from 'node:stream';
+import type { Lab } from '../../e2e/lab/lab';
+import { Probedeck } from '../../e2e/support/probedeck';
+
+/** The built Probedeck, behind a proxy that notes when it asks the lab for anything. */
+export class Subject {
+  readonly probedeck = new Probedeck();
+  readonly clusterRequests: { at: number; url: string }[] = [];
+  readonly #agent = new HttpAgent({ keepAlive: true });
+
+  /** Runs `work` as soon as it listens, which is before it has read the cluster. */
+  static async run<Result>(lab: Lab, work: (subject: Subject) => Promise<Result>): Promise<Result> {
+    const subject = new Subject();
+    const { probedeck } = subject;
+    const proxy = subject.#proxyTo(lab);
+    try {
+      await once(proxy.listen(0, '127.0.0.1'), 'listening');
+      const { port } = proxy.address() as AddressInfo;
+      const kubeconfig = join(probedeck.home, 'kubeconfig');
+      writeFileSync(kubeconfig, readFileSync(lab.kubeconfig(), 'utf8').replace(`:${lab.port}"`, `:${port}"`));
+      await probedeck.launch(['--kubeconfig', kubeconfig], { unsynced: true });
+      return await work(subject);
+    } finally {
+      await probedeck.stop();
+      proxy.close().closeAllConnections();
+    }
+  }
+
+  open(path: string): Promise<IncomingMessage> {
+    const { origin, token } = this.probedeck;
+    const options = { agent: this.#agent, headers: { authorization: `Bearer ${token}` } };
+    return new Promise((resolve, reject) => get(`${origin}/api/${path}`, options, resolve).on('error', reject));
+  }
+
+  /** Milliseconds to the reply's last byte. */
+  async time(path: string): Promise<number> {
+    const startedAt = performance.now();
+    const reply = await this.open(path);
+    await once(reply.resume(), 'end');
+    if (reply.statusCode !== 200) throw new Error(`/api/${path} answered ${reply.statusCode}.`);
+    return performance.now() - startedAt;
+  }
+
+  #proxyTo(lab: Lab): Server {
+    const [cert, key] = ['tls.crt', 'tls.key'].map((name) => readFileSync(join(lab.dir, name)));
+    const agent = new Agent({ ca: cert, keepAlive: true });
+    return createServer({ cert, key }, (incoming, response) => {
+      const { method, headers, url = '' } = incoming;
+      this.clusterRequests.push({ at: performance.now(), url });
+      const upstream = request({ host: '127.0.0.1', port: lab.port, path: url, method, headers, agent }, (reply) => {
+        response.writeHead(reply.statusCode ?? 502, reply.headers).flushHeaders();
+        pipeline(reply, response, () => {});
+      });
+      incoming.pipe(upstream.on('error', () => response.destroy()));
+    });
+  }
+}

@@ -1,0 +1,39 @@
+import { READS } from './reads';
+import type { Subject } from './subject';
+
+/** Of every ten viewers, five have Triage open, four the table and one the audit. */
+function screenOf(viewer: number): string[] {
+  if (viewer % 10 < 5) return [READS.Triage];
+  return viewer % 10 < 9 ? [READS['Filtered, sorted page']] : [READS.Audit, READS.Findings];
+}
+
+/** Browsers without the drawing: each hears the event stream and fetches its screen again, a round at a time. */
+export async function withViewers<Result>(
+  subject: Subject,
+  count: number,
+  work: (replies: () => number) => Promise<Result>,
+): Promise<Result> {
+  const streams = await Promise.all(Array.from({ length: count }, () => subject.open('stream')));
+  let replies = 0;
+  let over = false;
+  const viewing = streams.map(async (stream, viewer) => {
+    const paths = [READS.Status, ...screenOf(viewer)];
+    try {
+      // What arrives during a round is read as one chunk after it.
+      for await (const chunk of stream) {
+        if (!/containers|status/.test(String(chunk))) continue;
+        await Promise.all(paths.map((path) => subject.time(path)));
+        replies += paths.length;
+      }
+      throw new Error('Probedeck dropped a viewer.');
+    } catch (error) {
+      if (!over) throw error;
+    }
+  });
+  const working = work(() => replies).finally(() => {
+    over = true;
+    for (const stream of streams) stream.destroy();
+  });
+  const [result] = await Promise.all([working, ...viewing]);
+  return result;
+}

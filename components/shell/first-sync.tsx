@@ -1,0 +1,31 @@
+import type { ReactNode } from 'react';
+import { countOf } from '@/lib/model/format';
+import type { Progress } from '@/lib/model/status';
+import { Notice } from '../ui/notice';
+
+function describe({ read, total }: Progress): string {
+  return total === null ? countOf(read, 'pod') : `${read.toLocaleString('en')} of ${countOf(total, 'pod')}`;
+}
+
+export function FirstSync({ progress = { read: 0, total: null } }: { progress?: Progress }): ReactNode {
+  const { read, total } = progress;
+  return (
+    <Notice banner tone="accent">
+      <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
+        {/* Only this is announced: the count changes too often. */}
+        <span role="status">Still reading the cluster, so what is shown is partial.</span>
+        <div
+          role="progressbar"
+          aria-label="Pods read"
+          aria-valuenow={total ? read : undefined}
+          aria-valuemax={total || undefined}
+          aria-valuetext={describe(progress)}
+          className="h-1.5 w-48 overflow-hidden rounded-full bg-surface ring-1 ring-edge"
+        >
+          <div className="h-full bg-accent" style={{ width: `${total ? (100 * read) / total : 0}%` }} />
+        </div>
+        {read > 0 && <span className="tabular-nums">{describe(progress)}</span>}
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,88 @@
+import { workloadKey } from '../inventory/identity';
+import { SEVERITIES, type Finding } from '../model/audit';
+import { isOpen } from '../model/audit-report';
+import type { Auditor } from './auditor';
+import { compareValues } from './container-search';
+import type { Row, RowIndex } from './row';
+import { inSlices } from './slices';
+import { SortedList } from './sorted-list';
+
+/** A finding, with all that it is filtered and counted by at hand. */
+export interface Hit extends Pick<Finding, 'rule' | 'severity'> {
+  row: Row;
+  finding: Finding;
+  namespace: string;
+  workload: string;
+  open: boolean;
+  fixable: boolean;
+  observed: boolean;
+}
+
+function hitsOf(row: Row, findings: Finding[]): Hit[] {
+  const { namespace, locked } = row.view;
+  const workload = workloadKey(row.container.workload.ref);
+  return findings.map((finding) => {
+    const { rule, severity, fix, evidence } = finding;
+    const open = isOpen(finding);
+    const fixable = fix !== null && open && locked === null;
+    return { rule, severity, row, finding, namespace, workload, open, fixable, observed: Boolean(evidence) };
+  });
+}
+
+function rankOf({ severity, observed }: Hit): number {
+  return 2 * SEVERITIES.indexOf(severity) + Number(!observed);
+}
+
+function worstFirst(a: Hit, b: Hit): number {
+  return (
+    rankOf(a) - rankOf(b) ||
+    compareValues(a.workload, b.workload) ||
+    compareValues(a.row.view.name, b.row.view.name) ||
+    compareValues(a.rule, b.rule)
+  );
+}
+
+/** Its findings may say how long ago something happened, so they are not worked out before they are wanted. */
+function hasPast({ view }: Row): boolean {
+  return view.trouble !== null || view.lastTermination !== null || view.failures.length > 0;
+}
+
+/** Every finding of the board, worst first. */
+export class FindingIndex implements RowIndex {
+  readonly #auditor: Pick<Auditor, 'findingsOf'>;
+  readonly #unaudited = new Set<Row>();
+  readonly #hitsByRow = new Map<Row, Hit[]>();
+  readonly #hits = new SortedList(worstFirst);
+
+  constructor(auditor: Pick<Auditor, 'findingsOf'>) {
+    this.#auditor = auditor;
+  }
+
+  add(row: Row): void {
+    this.#unaudited.add(row);
+  }
+
+  delete(row: Row): void {
+    for (const hit of this.#hitsByRow.get(row) ?? []) this.#hits.delete(hit);
+    this.#hitsByRow.delete(row);
+    this.#unaudited.delete(row);
+  }
+
+  /** Audits in the background, so that the first to ask does not wait for the whole fleet. */
+  prepare(signal: AbortSignal): Promise<void> {
+    return inSlices([...this.#unaudited], (row) => hasPast(row) || this.#audit(row), signal);
+  }
+
+  forEach(visit: (hit: Hit) => void): void {
+    for (const row of this.#unaudited) this.#audit(row);
+    this.#hits.forEach(visit);
+  }
+
+  #audit(row: Row): void {
+    if (!this.#unaudited.has(row)) return;
+    const hits = hitsOf(row, this.#auditor.findingsOf(row));
+    for (const hit of hits) this.#hits.add(hit);
+    this.#hitsByRow.set(row, hits);
+    this.#unaudited.delete(row);
+  }
+}

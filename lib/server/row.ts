@@ -1,0 +1,25 @@
+import type { Known } from '../changes/plan';
+import type { Container } from '../model/container';
+import { viewContainer } from './container-view';
+
+/** One container on the board. It never changes: another takes its place. */
+export interface Row extends Known {
+  view: Container;
+  /** What a search looks through, in lower case. */
+  text: string;
+  /** What settles a tie in any order. */
+  tie: string;
+}
+
+/** Something that is worked out from all rows, and kept up one row at a time. */
+export interface RowIndex {
+  add(row: Row): void;
+  delete(row: Row): void;
+}
+
+export function rowOf({ container, assessment }: Known): Row {
+  const view = viewContainer({ container, assessment });
+  const { id, namespace, workload, name, image } = view;
+  const text = `${namespace}/${workload.name}/${name} ${workload.kind} ${image}`.toLowerCase();
+  return { container, assessment, view, text, tie: [workload.name, namespace, workload.kind, name, id].join(' ') };
+}
