@@ -15,6 +15,7 @@ import { Census } from './census';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
+import { ExportService } from './export-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 
@@ -52,6 +53,7 @@ export class Deck {
   readonly audit: AuditService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
+  readonly exports: ExportService;
   readonly #path: WritePath;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
@@ -90,6 +92,12 @@ export class Deck {
       { ...writing, path: this.#path, batches: new BatchStore(database) },
       options.config.ensure,
     );
+    this.exports = new ExportService({
+      ...writing,
+      changes: this.changes,
+      batches: this.batches,
+      policy: options.config.ensure,
+    });
     this.audit = new AuditService(source, this.#inquiry.board);
     this.containers = new ContainerService(source, this.#inquiry, this.changes);
   }
