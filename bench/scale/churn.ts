@@ -1,5 +1,5 @@
-import { isLooping, podPath, PODS_PER_WORKLOAD } from '../../e2e/lab/fleet/workload';
 import { setTimeout } from 'node:timers/promises';
+import { NAMESPACES, PODS_PER_WORKLOAD } from '../../e2e/lab/fleet/workload';
 import type { LabClient } from './lab-client';
 
 const WRITERS = 16;
@@ -10,6 +10,10 @@ interface Pod {
   metadata: { name: string; labels: object; ownerReferences: object[] };
   spec: object;
   status: { conditions: object[]; containerStatuses: { restartCount: number }[] };
+}
+
+function podPath(workload: number, replica: number): string {
+  return `/api/v1/namespaces/${NAMESPACES[workload % NAMESPACES.length]}/pods/service-${workload}-5d4f8-${replica}`;
 }
 
 /** Starts `write` so many times a second for as long as `work` takes. Resolves to the rate that was reached. */
@@ -48,7 +52,7 @@ export class Churn {
     return pace(perSecond, (turn) => this.#update(turn), work);
   }
 
-  /** Pods are deleted and made again, with new UIDs. Those in a loop stay, since events point at them. */
+  /** Pods are deleted and made again, with new UIDs. Only in odd workloads: events point at some of the others. */
   replaceDuring(perSecond: number, work: Promise<unknown>): Promise<number> {
     return pace(perSecond, (turn) => this.#replace(turn), work);
   }
@@ -74,7 +78,7 @@ export class Churn {
 
   async #replace(turn: number): Promise<void> {
     const [workload, replica] = this.#placeOf(turn);
-    const path = podPath(isLooping(workload) ? workload + 1 : workload, replica);
+    const path = podPath(workload % 2 === 0 ? (workload + 1) % this.#workloads : workload, replica);
     const { metadata, spec, status } = await this.#client.send<Pod>('DELETE', `${path}?gracePeriodSeconds=0`);
     const { name, labels, ownerReferences } = metadata;
     const pod = { metadata: { name, labels, ownerReferences }, spec };

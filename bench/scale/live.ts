@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import type { Churn } from './churn';
-import { memoryOf, percentile } from './sampling';
+import { percentile } from './sampling';
 import type { Subject } from './subject';
 import { withViewers } from './viewers';
 
@@ -66,7 +66,7 @@ export async function measureLive(subject: Subject, page: Page, churn: Churn, si
 export async function measureSoak(subject: Subject, churn: Churn, seconds: number, signal: AbortSignal): Promise<Soak> {
   const samples: number[] = [];
   const sample = async (): Promise<void> => {
-    while (samples.push(memoryOf(subject.probedeck.pid, 'now')) <= seconds) await setTimeout(1000, 0, { signal });
+    while (samples.push(subject.memory('now')) <= seconds) await setTimeout(1000, 0, { signal });
   };
   const rate = await withViewers(subject, 10, () => churn.replaceDuring(REPLACEMENTS_A_SECOND, sample()));
   const half = Math.ceil(samples.length / 2);

@@ -7,7 +7,6 @@ import { LabClient } from './lab-client';
 import { measureLive, measureSoak, type Live, type Soak } from './live';
 import { measureK9s, measureKubectl, type Cost } from './peers';
 import { measureReads, measureSync, type Read } from './reads';
-import { memoryOf } from './sampling';
 import { measureFirstRows, measureScrolling, type FirstRows, type Scrolling } from './screens';
 import { Subject } from './subject';
 
@@ -79,7 +78,7 @@ export async function measure(lab: Lab, plan: Plan): Promise<Results> {
   return Subject.run(lab, async (subject) => {
     const { probedeck } = subject;
     const syncMs = await measureSync(subject, signal);
-    await part('sync', async () => ({ syncMs, peakMb: memoryOf(probedeck.pid, 'peak') }));
+    await part('sync', async () => ({ syncMs, peakMb: subject.memory('peak') }));
     await part('reads', async () => ({ reads: await measureReads(subject) }));
     await part('screens', async () => ({
       scriptKb: await withPage(plan, (page) => homeScriptKb(page, probedeck.url)),
@@ -89,6 +88,6 @@ export async function measure(lab: Lab, plan: Plan): Promise<Results> {
       live: await withPage(plan, (page) => measureLive(subject, page, churn, signal)),
     }));
     await part('soak', async () => ({ soak: await measureSoak(subject, churn, plan.soakSeconds, signal) }));
-    return { ...results, peakMb: memoryOf(probedeck.pid, 'peak') };
+    return { ...results, peakMb: subject.memory('peak') };
   });
 }

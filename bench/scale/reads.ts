@@ -8,6 +8,7 @@ const SAMPLES = 200;
 /** What the screens ask for. */
 export const READS = {
   'Filtered, sorted page': 'containers?q=service+app&missing=startup&sort=restarts&limit=100',
+  'A page with a new filter': 'containers?q=service+UNSEEN&sort=restarts&limit=100',
   Triage: 'containers?trouble=any&sort=harm&limit=50',
   Status: 'status',
   Audit: 'audit?limit=50',
@@ -28,7 +29,8 @@ export async function measureReads(subject: Subject): Promise<Record<Read, numbe
   const results = [];
   for (const [name, path] of Object.entries(READS)) {
     const times: number[] = [];
-    while (times.length < WARM_UP + SAMPLES) times.push(await subject.time(path));
+    while (times.length < WARM_UP + SAMPLES)
+      times.push(await subject.time(path.replace('UNSEEN', String(times.length))));
     results.push([name, percentile(times.slice(WARM_UP), 0.95)]);
   }
   return Object.fromEntries(results) as Record<Read, number>;

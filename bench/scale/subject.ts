@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, readlinkSync, realpathSync, writeFileSync } from 'node:fs';
 import { Agent as HttpAgent, get, type IncomingMessage } from 'node:http';
 import { Agent, createServer, request, type Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
@@ -7,6 +7,7 @@ import { join } from 'node:path';
 import { pipeline } from 'node:stream';
 import type { Lab } from '../../e2e/lab/lab';
 import { Probedeck } from '../../e2e/support/probedeck';
+import { memoryOf } from './sampling';
 
 /** The built Probedeck, behind a proxy that notes when it asks the lab for anything. */
 export class Subject {
@@ -30,6 +31,14 @@ export class Subject {
       await probedeck.stop();
       proxy.close().closeAllConnections();
     }
+  }
+
+  /** In MB. Its process is the child that works in its home folder. */
+  memory(when: 'now' | 'peak'): number {
+    const children = readFileSync(`/proc/self/task/${process.pid}/children`, 'utf8').trim().split(' ');
+    const pid = children.find((child) => readlinkSync(`/proc/${child}/cwd`) === realpathSync(this.probedeck.home));
+    if (!pid) throw new Error(`Probedeck has ended: ${this.probedeck.output}`);
+    return memoryOf(Number(pid), when);
   }
 
   open(path: string): Promise<IncomingMessage> {

@@ -1,10 +1,12 @@
+import { NAMESPACES } from '../../e2e/lab/fleet/workload';
 import { READS } from './reads';
 import type { Subject } from './subject';
 
-/** Of every ten viewers, five have Triage open, four the table and one the audit. */
+/** Of every ten viewers, five have Triage open, four the table, two of those for their own namespace, and one the audit. */
 function screenOf(viewer: number): string[] {
   if (viewer % 10 < 5) return [READS.Triage];
-  return viewer % 10 < 9 ? [READS['Filtered, sorted page']] : [READS.Audit, READS.Findings];
+  if (viewer % 10 === 9) return [READS.Audit, READS.Findings];
+  return [READS['Filtered, sorted page'] + (viewer % 2 === 0 ? '' : `&namespace=${NAMESPACES[viewer]}`)];
 }
 
 /** Browsers without the drawing: each hears the event stream and fetches its screen again, a round at a time. */

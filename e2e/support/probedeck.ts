@@ -34,10 +34,6 @@ export class Probedeck {
     return probedeck;
   }
 
-  get pid(): number | undefined {
-    return this.#child?.pid;
-  }
-
   /** After `halt`, this is a restart: the data folder is the same. */
   async launch(flags: string[], { cli = BUILT_CLI, env, unsynced }: StartOptions = {}): Promise<void> {
     const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--no-open', ...flags], {

@@ -3,20 +3,16 @@ import { SEVERITIES } from '../model/audit';
 import {
   countSeverities,
   type AuditOverview,
-  type Coverage,
   type FindingGroup,
   type FindingPage,
   type Grouping,
   type ListedFinding,
 } from '../model/audit-report';
 import type { Viewer } from '../model/people';
-import { mapProbeTypes, PROBE_TYPES } from '../model/probe';
 import type { AuditQuery, FindingQuery } from '../model/requests';
 import type { Source } from '../sources/source';
 import type { Board } from './board';
-import { compareValues, matcher } from './container-search';
 import { FindingIndex, type Hit } from './finding-index';
-import type { Row } from './row';
 
 interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
   worst: Hit;
@@ -30,12 +26,6 @@ function fits(hit: Hit, { severity, rule, workload, silenced, fixable }: Finding
     (fixable === undefined || hit.fixable === fixable) &&
     (!workload || hit.workload === workload)
   );
-}
-
-function entryOf<Value>(map: Map<string, Value>, key: string, make: () => Value): Value {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = make()));
-  return value;
 }
 
 /** Those that have been seen to do harm come before the rest of their severity, and then the most frequent. */
@@ -53,14 +43,12 @@ function worstGroupFirst(a: Tally, b: Tally): number {
 export class AuditService {
   readonly #source: Source;
   readonly #board: Board;
-  readonly #rows = new Set<Row>();
   readonly #index: FindingIndex;
 
   constructor(source: Source, board: Board) {
     this.#source = source;
     this.#board = board;
     this.#index = new FindingIndex(board.auditor);
-    board.keep(this.#rows);
     board.keep(this.#index);
   }
 
@@ -71,22 +59,11 @@ export class AuditService {
   overview(viewer: Viewer, query: AuditQuery): AuditOverview {
     const { by, offset, limit } = query;
     this.#board.refreshForLists();
-    const coverage = this.#coverage(viewer, query);
     const tallies = new Map<string, Tally>();
-    const counts = countSeverities([]);
-    let silenced = 0;
-    this.#forEachHit(viewer, query, (hit) => {
-      if (hit.open) {
-        counts[hit.severity]++;
-        (coverage.get(hit.namespace) as Coverage).counts[hit.severity]++;
-      } else silenced++;
+    this.#index.forEach(viewer, query, (hit) => {
       if (!fits(hit, query)) return;
-      const tally = entryOf(tallies, hit[by], () => ({
-        worst: hit,
-        counts: countSeverities([]),
-        fixable: 0,
-        observed: 0,
-      }));
+      let tally = tallies.get(hit[by]);
+      if (!tally) tallies.set(hit[by], (tally = { worst: hit, counts: countSeverities([]), fixable: 0, observed: 0 }));
       tally.counts[hit.severity]++;
       tally.fixable += Number(hit.fixable);
       tally.observed += Number(hit.observed);
@@ -94,9 +71,7 @@ export class AuditService {
     const page = [...tallies.values()].sort(worstGroupFirst).slice(offset, offset + limit);
     return {
       synced: this.#source.status().synced,
-      coverage: [...coverage.values()].sort((a, b) => compareValues(a.namespace, b.namespace)),
-      counts,
-      silenced,
+      ...this.#index.coverage(viewer, query),
       by,
       groups: page.map((tally) => this.#viewGroup(tally, by)),
       total: tallies.size,
@@ -108,35 +83,11 @@ export class AuditService {
     this.#board.refreshForLists();
     const findings: ListedFinding[] = [];
     let total = 0;
-    this.#forEachHit(viewer, query, (hit) => {
+    this.#index.forEach(viewer, query, (hit) => {
       if (!fits(hit, query)) return;
       if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
     });
     return { findings, total };
-  }
-
-  #forEachHit(viewer: Viewer, { q, namespace }: FindingQuery, visit: (hit: Hit) => void): void {
-    const matches = matcher(viewer, { q, namespace });
-    this.#index.forEach((hit) => matches(hit.row) && visit(hit));
-  }
-
-  /** With no finding counted yet. */
-  #coverage(viewer: Viewer, query: FindingQuery): Map<string, Coverage> {
-    const matches = matcher(viewer, { q: query.q, namespace: query.namespace });
-    const byNamespace = new Map<string, Coverage>();
-    for (const row of this.#rows) {
-      if (!matches(row)) continue;
-      const { namespace, probes } = row.view;
-      const coverage = entryOf(byNamespace, namespace, () => ({
-        namespace,
-        containers: 0,
-        probes: mapProbeTypes(() => 0),
-        counts: countSeverities([]),
-      }));
-      coverage.containers++;
-      for (const type of PROBE_TYPES) if (probes[type]) coverage.probes[type]++;
-    }
-    return byNamespace;
   }
 
   #viewGroup({ worst: { row, finding, workload }, ...tally }: Tally, by: Grouping): FindingGroup {

@@ -17,6 +17,8 @@ import type { Config } from './config/config';
 import { rowOf, type Row, type RowIndex } from './row';
 import { forOneSlice, inSlices } from './slices';
 
+export type { Row };
+
 /** Trouble begins and ends by the clock too: a start overruns, a loop grows old. */
 function dependsOnTime({ container, assessment }: Row): boolean {
   return assessment !== null || container.replicas.some(({ pod, status }) => isActive(pod) && !status?.ready);

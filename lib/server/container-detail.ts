@@ -7,8 +7,8 @@ import type { Replica } from '../model/workload';
 import type { Context } from '../triage/context';
 import { tightenStart } from '../triage/remedies/start-budget';
 import { longestStart } from '../triage/start-time';
+import type { Row } from './board';
 import { lastTerminationOf, viewOwner } from './container-view';
-import type { Row } from './row';
 
 const MOST_PODS = 100;
 const MOST_EVENTS = 100;

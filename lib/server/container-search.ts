@@ -8,9 +8,13 @@ import type { ContainerQuery } from '../model/requests';
 import type { Row, RowIndex } from './row';
 import { SortedList } from './sorted-list';
 
+/** Each costs every update a little, and one that has been dropped costs its next reader a pass over all rows. */
+const MOST_KEPT_RESULTS = 48;
+
 /** The value sorted by, and then what settles a tie. A cursor is the position of a page's last row. */
 const positionSchema = z.tuple([z.union([z.string(), z.number()]), z.string()]);
 type Position = z.infer<typeof positionSchema>;
+type Filter = Pick<ContainerQuery, 'q' | 'namespace' | 'kind' | 'trouble' | 'missing' | 'handler'>;
 
 const SORT_VALUES: Record<SortKey, (row: Row) => string | number> = {
   name: ({ view }) => view.workload.name,
@@ -43,10 +47,7 @@ function readCursor(cursor: string): Position {
   }
 }
 
-export function matcher(
-  viewer: Viewer,
-  { q = '', namespace, kind, trouble, missing, handler }: Partial<ContainerQuery>,
-): (row: Row) => boolean {
+export function matcher({ q = '', namespace, kind, trouble, missing, handler }: Filter): (row: Row) => boolean {
   const words = q.toLowerCase().split(/\s+/).filter(Boolean);
   return ({ view, text }) =>
     (!namespace || view.namespace === namespace) &&
@@ -54,32 +55,46 @@ export function matcher(
     (!trouble || (trouble === 'any' ? view.trouble !== null : (view.trouble ?? 'none') === trouble)) &&
     (!missing || !view.probes[missing]) &&
     (!handler || PROBE_TYPES.some((type) => view.probes[type]?.[handler])) &&
-    words.every((word) => text.includes(word)) &&
-    viewer.canSee(view.namespace);
+    words.every((word) => text.includes(word));
 }
 
-/** Some rows, in each order that has been asked for. */
-class Orders {
-  readonly #rows = new Set<Row>();
-  readonly #lists = new Map<string, SortedList<Row>>();
+/** The rows that match one filter, in one order, whoever may see them. */
+class Result {
+  readonly rows: SortedList<Row>;
+  readonly #matches: (row: Row) => boolean;
+  readonly #countByNamespace = new Map<string, number>();
+
+  constructor(matches: (row: Row) => boolean, compare: (a: Row, b: Row) => number, candidates: Row[]) {
+    const rows = candidates.filter(matches);
+    this.#matches = matches;
+    this.rows = new SortedList(compare, rows);
+    for (const row of rows) this.#count(row, 1);
+  }
 
   update(row: Row, action: 'add' | 'delete'): void {
-    this.#rows[action](row);
-    for (const list of this.#lists.values()) list[action](row);
+    if (!this.#matches(row)) return;
+    this.rows[action](row);
+    this.#count(row, action === 'add' ? 1 : -1);
   }
 
-  by(sort: SortKey, order: SortOrder): SortedList<Row> {
-    const compare = (a: Row, b: Row): number => comparePositions(positionOf(a, sort), positionOf(b, sort), order);
-    const list = this.#lists.get(`${sort} ${order}`) ?? new SortedList(compare, [...this.#rows]);
-    this.#lists.set(`${sort} ${order}`, list);
-    return list;
+  totalFor(viewer: Viewer): number {
+    let total = 0;
+    for (const [namespace, count] of this.#countByNamespace) if (viewer.canSee(namespace)) total += count;
+    return total;
+  }
+
+  #count({ view: { namespace } }: Row, step: 1 | -1): void {
+    const count = (this.#countByNamespace.get(namespace) ?? 0) + step;
+    if (count > 0) this.#countByNamespace.set(namespace, count);
+    else this.#countByNamespace.delete(namespace);
   }
 }
 
-/** Finds a page of rows in one pass, with nothing to sort. Triage passes only over those in trouble. */
+/** Keeps the results of recent searches up to date, since an open screen repeats its search after every change. */
 export class ContainerSearch implements RowIndex {
-  readonly #all = new Orders();
-  readonly #troubled = new Orders();
+  readonly #rows = new Set<Row>();
+  /** The one that was used longest ago comes first. */
+  readonly #results = new Map<string, Result>();
 
   add(row: Row): void {
     this.#update(row, 'add');
@@ -90,28 +105,37 @@ export class ContainerSearch implements RowIndex {
   }
 
   page(viewer: Viewer, query: ContainerQuery): Pick<ContainerPage, 'total' | 'next'> & { rows: Row[] } {
-    const { sort, order = naturalOrder(sort), trouble = 'none', cursor, offset, limit } = query;
-    const matches = matcher(viewer, query);
+    const { q, namespace, kind, trouble, missing, handler, sort, order = naturalOrder(sort), offset, limit } = query;
     // By position and not by count, so that rows that come and go between two pages make none repeat.
-    const after = cursor && readCursor(cursor);
-    const rows: Row[] = [];
-    let [total, rest] = [0, 0];
-    (trouble === 'none' ? this.#all : this.#troubled).by(sort, order).forEach((row) => {
-      if (!matches(row)) return;
-      total++;
-      if (after && rest === 0 && comparePositions(positionOf(row, sort), after, order) <= 0) return;
-      if (rest++ >= offset && rows.length < limit) rows.push(row);
+    const after = query.cursor && readCursor(query.cursor);
+    const result = this.#resultOf({ q, namespace, kind, trouble, missing, handler }, sort, order);
+    const found: Row[] = [];
+    result.rows.walk((row) => {
+      const isPast = after && comparePositions(positionOf(row, sort), after, order) <= 0;
+      if (!isPast && viewer.canSee(row.view.namespace)) found.push(row);
+      return found.length <= offset + limit;
     });
-    const last = rest > offset + limit ? rows.at(-1) : undefined;
-    return {
-      rows,
-      total,
-      next: last ? Buffer.from(JSON.stringify(positionOf(last, sort))).toString('base64url') : null,
-    };
+    const rows = found.slice(offset, offset + limit);
+    const last = found.length > offset + limit ? rows.at(-1) : undefined;
+    const next = last ? Buffer.from(JSON.stringify(positionOf(last, sort))).toString('base64url') : null;
+    return { rows, total: result.totalFor(viewer), next };
+  }
+
+  #resultOf(filter: Filter, sort: SortKey, order: SortOrder): Result {
+    const key = JSON.stringify([filter, sort, order]);
+    const compare = (a: Row, b: Row): number => comparePositions(positionOf(a, sort), positionOf(b, sort), order);
+    const result = this.#results.get(key) ?? new Result(matcher(filter), compare, [...this.#rows]);
+    this.#results.delete(key);
+    this.#results.set(key, result);
+    for (const oldest of this.#results.keys()) {
+      if (this.#results.size <= MOST_KEPT_RESULTS) break;
+      this.#results.delete(oldest);
+    }
+    return result;
   }
 
   #update(row: Row, action: 'add' | 'delete'): void {
-    this.#all.update(row, action);
-    if (row.view.trouble) this.#troubled.update(row, action);
+    this.#rows[action](row);
+    for (const result of this.#results.values()) result.update(row, action);
   }
 }

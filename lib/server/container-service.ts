@@ -32,10 +32,9 @@ export class ContainerService {
   }
 
   list(viewer: Viewer, query: ContainerQuery): ContainerPage {
-    const { board, chronicle } = this.#inquiry;
-    board.refreshForLists();
+    this.#inquiry.board.refreshForLists();
     const { rows, total, next } = this.#search.page(viewer, query);
-    const containers = rows.map(({ view, container }) => ({ ...view, activity: chronicle.lastHourOf(container) }));
+    const containers = rows.map(({ view, container }) => ({ ...view, activity: this.#inquiry.lastHourOf(container) }));
     return { containers, total, next, synced: this.#source.status().synced };
   }
 

@@ -1,8 +1,11 @@
 import { workloadKey } from '../inventory/identity';
 import { SEVERITIES, type Finding } from '../model/audit';
 import { isOpen } from '../model/audit-report';
+import type { Viewer } from '../model/people';
+import type { FindingQuery } from '../model/requests';
 import type { Auditor } from './auditor';
-import { compareValues } from './container-search';
+import { compareValues, matcher } from './container-search';
+import { CoverageTally, type Covered } from './coverage';
 import type { Row, RowIndex } from './row';
 import { inSlices } from './slices';
 import { SortedList } from './sorted-list';
@@ -47,12 +50,19 @@ function hasPast({ view }: Row): boolean {
   return view.trouble !== null || view.lastTermination !== null || view.failures.length > 0;
 }
 
+type Scope = Pick<FindingQuery, 'q' | 'namespace'>;
+
+function namespaceTest(viewer: Viewer, scope: Scope): (namespace: string) => boolean {
+  return (namespace) => (!scope.namespace || namespace === scope.namespace) && viewer.canSee(namespace);
+}
+
 /** Every finding of the board, worst first. */
 export class FindingIndex implements RowIndex {
   readonly #auditor: Pick<Auditor, 'findingsOf'>;
   readonly #unaudited = new Set<Row>();
   readonly #hitsByRow = new Map<Row, Hit[]>();
   readonly #hits = new SortedList(worstFirst);
+  readonly #coverage = new CoverageTally();
 
   constructor(auditor: Pick<Auditor, 'findingsOf'>) {
     this.#auditor = auditor;
@@ -63,9 +73,10 @@ export class FindingIndex implements RowIndex {
   }
 
   delete(row: Row): void {
+    if (this.#unaudited.delete(row)) return;
     for (const hit of this.#hitsByRow.get(row) ?? []) this.#hits.delete(hit);
     this.#hitsByRow.delete(row);
-    this.#unaudited.delete(row);
+    this.#coverage.count(row, this.#auditor.findingsOf(row), -1);
   }
 
   /** Audits in the background, so that the first to ask does not wait for the whole fleet. */
@@ -73,14 +84,27 @@ export class FindingIndex implements RowIndex {
     return inSlices([...this.#unaudited], (row) => hasPast(row) || this.#audit(row), signal);
   }
 
-  forEach(visit: (hit: Hit) => void): void {
+  coverage(viewer: Viewer, scope: Scope): Covered {
     for (const row of this.#unaudited) this.#audit(row);
-    this.#hits.forEach(visit);
+    if (!scope.q) return this.#coverage.of(namespaceTest(viewer, scope));
+    const [tally, matches] = [new CoverageTally(), matcher({ q: scope.q })];
+    for (const row of this.#hitsByRow.keys()) if (matches(row)) tally.count(row, this.#auditor.findingsOf(row), 1);
+    return tally.of(namespaceTest(viewer, scope));
+  }
+
+  forEach(viewer: Viewer, scope: Scope, visit: (hit: Hit) => void): void {
+    for (const row of this.#unaudited) this.#audit(row);
+    const [isWanted, matches] = [namespaceTest(viewer, scope), matcher({ q: scope.q })];
+    this.#hits.walk((hit) => {
+      if (isWanted(hit.namespace) && (!scope.q || matches(hit.row))) visit(hit);
+    });
   }
 
   #audit(row: Row): void {
     if (!this.#unaudited.has(row)) return;
-    const hits = hitsOf(row, this.#auditor.findingsOf(row));
+    const findings = this.#auditor.findingsOf(row);
+    const hits = hitsOf(row, findings);
+    this.#coverage.count(row, findings, 1);
     for (const hit of hits) this.#hits.add(hit);
     this.#hitsByRow.set(row, hits);
     this.#unaudited.delete(row);

@@ -3,6 +3,7 @@ import type { HistoryLimits } from '../history/history-writer';
 import { LogReader } from '../measure/log-reader';
 import { MetricsCache } from '../measure/metrics-cache';
 import { ProbeTester } from '../measure/probe-tester';
+import type { Activity } from '../model/history';
 import type { Replica, WorkloadContainer } from '../model/workload';
 
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
@@ -36,6 +37,7 @@ export class Inquiry {
   readonly #logs: LogReader;
   readonly #notifier: Notifier;
   readonly #lookedAt = new Map<string, number>();
+  readonly #lastHours = new Map<string, Activity | null>();
 
   constructor({ source, config, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
     this.#notifier = notifier;
@@ -60,6 +62,17 @@ export class Inquiry {
       onRecords: (container) => this.chronicle.note(container),
       onChange: (namespace) => notifier.noteIn(namespace, 'containers'),
     });
+  }
+
+  record(): void {
+    this.#lastHours.clear();
+    this.chronicle.record();
+  }
+
+  /** Read once between two writes of history, however many viewers have the container on screen. */
+  lastHourOf(container: WorkloadContainer): Activity | null {
+    if (!this.#lastHours.has(container.id)) this.#lastHours.set(container.id, this.chronicle.lastHourOf(container));
+    return this.#lastHours.get(container.id) ?? null;
   }
 
   noteInterest(containerId: string): void {

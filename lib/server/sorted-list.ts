@@ -38,8 +38,9 @@ export class SortedList<Item> {
     if (block.length === 0) this.#blocks.splice(blockAt, 1);
   }
 
-  forEach(visit: (item: Item) => void): void {
-    for (const block of this.#blocks) for (const item of block) visit(item);
+  /** Visits the items in order, until `visit` returns false. */
+  walk(visit: (item: Item) => unknown): void {
+    for (const block of this.#blocks) for (const item of block) if (visit(item) === false) return;
   }
 
   #placeOf(item: Item): { block: Item[]; blockAt: number; at: number } {

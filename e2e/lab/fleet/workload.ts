@@ -75,14 +75,6 @@ async function createLoopEvents(send: Send, pod: StoredObject): Promise<void> {
   }
 }
 
-export function isLooping(index: number): boolean {
-  return index % LOOPING_ONE_IN === 0;
-}
-
-export function podPath(index: number, replica: number): string {
-  return `/api/v1/namespaces/${NAMESPACES[index % NAMESPACES.length]}/pods/service-${index}-5d4f8-${replica}`;
-}
-
 /** Writes a Deployment and all that the controllers and a kubelet would have made of it. */
 export async function createWorkload(send: Send, index: number): Promise<void> {
   const namespace = NAMESPACES[index % NAMESPACES.length];
@@ -93,7 +85,7 @@ export async function createWorkload(send: Send, index: number): Promise<void> {
   const containers = [containerSpec('app', 8080), containerSpec('proxy', 9090)];
   const template = { metadata: { labels }, spec: { containers } };
   const spec = { replicas: PODS_PER_WORKLOAD, selector: { matchLabels: labels }, template };
-  const looping = isLooping(index);
+  const looping = index % LOOPING_ONE_IN === 0;
 
   const deployment = await send('POST', `${apps}/deployments`, { metadata: { name, labels }, spec });
   const replicaSet = await send('POST', `${apps}/replicasets`, {
@@ -105,7 +97,7 @@ export async function createWorkload(send: Send, index: number): Promise<void> {
       metadata: { name: `${replicaSet.metadata.name}-${replica}`, labels, ownerReferences: ownedBy(replicaSet) },
       spec: { containers, nodeName: `node-${(index * 7 + replica * 13) % NODES}` },
     });
-    await send('PUT', `${podPath(index, replica)}/status`, { ...pod, status: podStatus(looping) });
+    await send('PUT', `${pods}/${pod.metadata.name}/status`, { ...pod, status: podStatus(looping) });
     if (looping) await createLoopEvents(send, pod);
   }
 }

@@ -61,6 +61,17 @@ function knownSecrets(spec: PodSpecManifest): string[] {
   return [...new Set(secrets)];
 }
 
+let lastSearch: { searched: string; secrets: string[] } | undefined;
+
+/** The search is most of a pod's cost, and a list has the pods of one template side by side. */
+function secretsOf(spec: PodSpecManifest): string[] {
+  const searched = JSON.stringify(
+    allContainers(spec).map((container) => [container.env, PROBE_TYPES.map((type) => container[probeKey(type)])]),
+  );
+  if (lastSearch?.searched !== searched) lastSearch = { searched, secrets: knownSecrets(spec) };
+  return lastSearch.secrets;
+}
+
 export function slimPod(pod: PodManifest): PodRecord {
   const { metadata, spec, status } = pod;
   const readiness = status?.conditions?.find(({ type }) => type === 'Ready');
@@ -84,6 +95,6 @@ export function slimPod(pod: PodManifest): PodRecord {
     blocked: whyBlocked(pod),
     spec: seeThroughMesh(slimPodSpec(spec, hasTemplate ? null : slimTraits(pod)), spec),
     statuses: [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].map(slimStatus),
-    secrets: knownSecrets(spec),
+    secrets: secretsOf(spec),
   };
 }
