@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { SEVERITIES } from '@/lib/model/audit';
 import packageJson from '../package.json';
@@ -20,6 +21,9 @@ function parseDays(text: string): number {
   if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
 }
+
+// V8 lets a heap grow fourfold between collections, and a large cluster's lists fill that room with garbage.
+setFlagsFromString('--heap-growing-percent=30');
 
 const program = new Command('probedeck')
   .description(packageJson.description)

@@ -124,7 +124,10 @@ export class ContainerSearch implements RowIndex {
   #resultOf(filter: Filter, sort: SortKey, order: SortOrder): Result {
     const key = JSON.stringify([filter, sort, order]);
     const compare = (a: Row, b: Row): number => comparePositions(positionOf(a, sort), positionOf(b, sort), order);
-    const result = this.#results.get(key) ?? new Result(matcher(filter), compare, [...this.#rows]);
+    // Taken from the unfiltered result, they are in order already.
+    const candidates = (): Row[] =>
+      Object.values(filter).some(Boolean) ? this.#resultOf({}, sort, order).rows.toArray() : [...this.#rows];
+    const result = this.#results.get(key) ?? new Result(matcher(filter), compare, candidates());
     this.#results.delete(key);
     this.#results.set(key, result);
     for (const oldest of this.#results.keys()) {

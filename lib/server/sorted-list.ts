@@ -38,6 +38,10 @@ export class SortedList<Item> {
     if (block.length === 0) this.#blocks.splice(blockAt, 1);
   }
 
+  toArray(): Item[] {
+    return ([] as Item[]).concat(...this.#blocks);
+  }
+
   /** Visits the items in order, until `visit` returns false. */
   walk(visit: (item: Item) => unknown): void {
     for (const block of this.#blocks) for (const item of block) if (visit(item) === false) return;
