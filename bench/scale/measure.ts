@@ -41,7 +41,7 @@ async function withPage<Result>(
   { browser: executablePath }: Plan,
   work: (page: Page) => Promise<Result>,
 ): Promise<Result> {
-  const args = ['--disable-background-networking', '--disable-component-update'];
+  const args = ['--disable-gpu', '--disable-background-networking', '--disable-component-update'];
   const browser = await chromium.launch({ executablePath, args });
   try {
     return await work(await browser.newPage());

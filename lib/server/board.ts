@@ -25,7 +25,7 @@ function dependsOnTime({ container, assessment }: Row): boolean {
 }
 
 function sameRows(a: Row[], b: Row[]): boolean {
-  return JSON.stringify(a.map(({ view }) => view)) === JSON.stringify(b.map(({ view }) => view));
+  return a.every((row, index) => row === b[index] || JSON.stringify(row.view) === JSON.stringify(b[index]?.view));
 }
 
 export interface BoardOptions {
@@ -147,26 +147,25 @@ export class Board implements Lookup {
 
   #join(key: string): void {
     this.#unjoined.delete(key);
+    const now = this.#now();
     const containers = this.inventory.containersOf(key);
     for (const container of containers) this.#options.onRecords(container);
     const former = this.#rowsByWorkload.get(key) ?? [];
-    const rows = this.#assess(containers);
+    const rows = containers.map((container) => this.#assess(container, now));
     this.#replace(key, former, rows);
     this.#announce(rows[0] ?? former[0]);
   }
 
   #reassess(key: string): void {
     const former = this.#rowsByWorkload.get(key) ?? [];
-    const rows = this.#assess(former.map(({ container }) => container));
+    const now = this.#now();
+    const rows = former.map((row) => (dependsOnTime(row) ? this.#assess(row.container, now) : row));
     this.#replace(key, former, rows);
     if (!sameRows(former, rows)) this.#announce(rows[0]);
   }
 
-  #assess(containers: WorkloadContainer[]): Row[] {
-    const now = this.#now();
-    return containers.map((container) =>
-      rowOf({ container, assessment: assess(container, this.contextOf(container, now)) }),
-    );
+  #assess(container: WorkloadContainer, now: number): Row {
+    return rowOf({ container, assessment: assess(container, this.contextOf(container, now)) });
   }
 
   #replace(key: string, former: Row[], rows: Row[]): void {
