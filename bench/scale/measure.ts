@@ -44,7 +44,7 @@ async function withPage<Result>(
   const args = ['--disable-gpu', '--disable-background-networking', '--disable-component-update'];
   const browser = await chromium.launch({ executablePath, args });
   try {
-    return await work(await browser.newPage());
+    return await work(await browser.newPage({ viewport: { width: 1440, height: 900 } }));
   } finally {
     await browser.close();
   }

@@ -44,7 +44,15 @@ export class Subject {
   open(path: string): Promise<IncomingMessage> {
     const { origin, token } = this.probedeck;
     const options = { agent: this.#agent, headers: { authorization: `Bearer ${token}` } };
-    return new Promise((resolve, reject) => get(`${origin}/api/${path}`, options, resolve).on('error', reject));
+    return new Promise((resolve, reject) => {
+      let answered = false;
+      const call = get(`${origin}/api/${path}`, options, (reply) => {
+        answered = true;
+        resolve(reply);
+      });
+      // As a browser does, where the server closed an idle connection just as it was used again.
+      call.on('error', (error) => (call.reusedSocket && !answered ? resolve(this.open(path)) : reject(error)));
+    });
   }
 
   /** Milliseconds to the reply's last byte. */

@@ -116,7 +116,8 @@ export const ContainerRow = memo(function ContainerRow({
       style={{ height: ROW_HEIGHT }}
       className="bg-surface *:shadow-[inset_0_-1px_var(--color-line)] hover:bg-sunken"
     >
-      <th scope="row" className="sticky left-0 bg-inherit font-normal">
+      {/* A sticky cell is painted apart, so it sticks only where the table is wider than the window. */}
+      <th scope="row" className="left-0 bg-inherit font-normal max-[84rem]:sticky">
         <div className="flex items-center gap-3">
           {onSelect && (
             <Checkbox

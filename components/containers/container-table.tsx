@@ -1,6 +1,6 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useEffect, useRef, type ReactNode } from 'react';
+import { useDeferredValue, useEffect, useRef, type ReactNode } from 'react';
 import type { ContainerPage, ListedContainer } from '@/lib/model/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
@@ -49,7 +49,8 @@ export function ContainerTable({
     count: firstPage.total,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
+    overscan: 5,
+    useFlushSync: false,
   });
   const items = virtualizer.getVirtualItems();
   const rowAt = useRows(
@@ -57,6 +58,12 @@ export function ContainerTable({
     firstPage,
     items.map(({ index }) => index),
   );
+  // Deferred, so that React draws a screenful of new rows in slices, and apart from the frame that scrolled.
+  const { rows, above, below } = useDeferredValue({
+    rows: items.map(({ index }) => ({ index, container: rowAt(index) })),
+    above: items[0]?.start ?? 0,
+    below: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
+  });
 
   const filterKey = JSON.stringify(filter);
   useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [filterKey]);
@@ -77,9 +84,8 @@ export function ContainerTable({
       >
         <TableHead selection={selection} total={firstPage.total} />
         <tbody>
-          <Spacer height={items[0]?.start ?? 0} />
-          {items.map(({ index }) => {
-            const container = rowAt(index);
+          <Spacer height={above} />
+          {rows.map(({ index, container }) => {
             if (!container || seen.has(container.id)) return <Spacer key={index} height={ROW_HEIGHT} />;
             seen.add(container.id);
             return (
@@ -92,7 +98,7 @@ export function ContainerTable({
               />
             );
           })}
-          <Spacer height={virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0)} />
+          <Spacer height={below} />
         </tbody>
       </table>
     </div>
