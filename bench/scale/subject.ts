@@ -15,17 +15,19 @@ export class Subject {
   readonly clusterRequests: { at: number; url: string }[] = [];
   readonly #agent = new HttpAgent({ keepAlive: true });
 
-  /** Runs `work` as soon as it listens, which is before it has read the cluster. */
+  /** Runs `work` as soon as it listens. The proxy answers nothing before then, to keep its start out of any figure. */
   static async run<Result>(lab: Lab, work: (subject: Subject) => Promise<Result>): Promise<Result> {
     const subject = new Subject();
     const { probedeck } = subject;
-    const proxy = subject.#proxyTo(lab);
+    let release = (): void => {};
+    const proxy = subject.#proxyTo(lab, new Promise((resolve) => (release = resolve)));
     try {
       await once(proxy.listen(0, '127.0.0.1'), 'listening');
       const { port } = proxy.address() as AddressInfo;
       const kubeconfig = join(probedeck.home, 'kubeconfig');
       writeFileSync(kubeconfig, readFileSync(lab.kubeconfig(), 'utf8').replace(`:${lab.port}"`, `:${port}"`));
       await probedeck.launch(['--kubeconfig', kubeconfig], { unsynced: true });
+      release();
       return await work(subject);
     } finally {
       await probedeck.stop();
@@ -64,10 +66,11 @@ export class Subject {
     return performance.now() - startedAt;
   }
 
-  #proxyTo(lab: Lab): Server {
+  #proxyTo(lab: Lab, released: Promise<void>): Server {
     const [cert, key] = ['tls.crt', 'tls.key'].map((name) => readFileSync(join(lab.dir, name)));
     const agent = new Agent({ ca: cert, keepAlive: true });
-    return createServer({ cert, key }, (incoming, response) => {
+    return createServer({ cert, key }, async (incoming, response) => {
+      await released;
       const { method, headers, url = '' } = incoming;
       this.clusterRequests.push({ at: performance.now(), url });
       const upstream = request({ host: '127.0.0.1', port: lab.port, path: url, method, headers, agent }, (reply) => {
