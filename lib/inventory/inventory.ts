@@ -99,6 +99,10 @@ export class Inventory {
     return this.#nodes.get(name);
   }
 
+  hasPods(key: string): boolean {
+    return this.#members.get(key).some((uid) => this.#records.get(uid)?.type === 'pod');
+  }
+
   containersOf(key: string): WorkloadContainer[] {
     const members: Members = { workloads: [], pods: [] };
     for (const uid of this.#members.get(key)) {

@@ -272,6 +272,26 @@ describe('work follows the workload that changed', () => {
     expect(viewer.canSee).toHaveBeenCalledTimes(2 * NAMESPACES.length + 6);
   });
 
+  it.each([{ synced: true }, { problem: 'Pods cannot be listed.' }])(
+    'joins a workload with no pods only at %o',
+    async (status) => {
+      const { board, source, rows, onRecords } = setUp();
+      source.status = () => ({ synced: false });
+      for (const [index, part] of [
+        [0, 0],
+        [1, 0],
+        [1, 1],
+      ]) {
+        write(board, index, part);
+        await board.catchUp(signal);
+      }
+      expect(onRecords).toHaveBeenCalledTimes(1);
+      source.status = () => status;
+      await board.catchUp(signal);
+      expect(rows.size).toBe(2);
+    },
+  );
+
   it('keeps one spec for the pods of one template', () => {
     const { board, rows } = fleetOf(1);
     board.refresh();

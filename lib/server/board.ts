@@ -48,6 +48,8 @@ export class Board implements Lookup {
   readonly #bySite = new MultiMap<string, WorkloadContainer>();
   readonly #indexes: RowIndex[] = [];
   readonly #unjoined = new Set<string>();
+  /** Changed, but put off until their pods have been listed. */
+  readonly #awaitingPods = new Set<string>();
   readonly #timeDependent = new Set<string>();
   #neighbours = new Map<string, Neighbour[]>();
 
@@ -65,18 +67,18 @@ export class Board implements Lookup {
 
   /** Takes in what the source has delivered. */
   refresh(): void {
-    for (const key of this.#due()) this.#join(key);
+    for (const key of this.#due('all')) this.#join(key);
   }
 
   /** During the first sync a list says that it is partial, and so need not wait for all that has arrived. */
   refreshForLists(): void {
     if (this.#options.source.status().synced) this.refresh();
-    else forOneSlice(this.#due(), (key) => this.#join(key));
+    else forOneSlice(this.#due('ripe'), (key) => this.#join(key));
   }
 
   /** As `refresh`, without holding anything else up. */
   catchUp(signal: AbortSignal): Promise<void> {
-    return inSlices(this.#due(), (key) => this.#join(key), signal);
+    return inSlices(this.#due('ripe'), (key) => this.#join(key), signal);
   }
 
   /** Takes in the passing of time, and whatever has been learnt of the containers in trouble. */
@@ -140,8 +142,18 @@ export class Board implements Lookup {
     return staleSince ? Date.parse(staleSince) : source.now();
   }
 
-  #due(): IterableIterator<string> {
-    for (const key of this.inventory.takeChanged()) this.#unjoined.add(key);
+  /** While pods are first listed, a workload that has none yet would be shown wrong, and then joined again. */
+  #due(which: 'all' | 'ripe'): IterableIterator<string> {
+    const { synced, problem } = this.#options.source.status();
+    for (const key of this.inventory.takeChanged()) {
+      const unripe = !synced && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);
+      this.#awaitingPods[unripe ? 'add' : 'delete'](key);
+      if (!unripe) this.#unjoined.add(key);
+    }
+    if (which === 'all' || synced || problem) {
+      for (const key of this.#awaitingPods) this.#unjoined.add(key);
+      this.#awaitingPods.clear();
+    }
     return this.#unjoined.values();
   }
 
