@@ -22,8 +22,10 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
 }
 
-// V8 lets a heap grow fourfold between collections, and a large cluster's lists fill that room with garbage.
-setFlagsFromString('--heap-growing-percent=30');
+/** V8 lets a heap grow fourfold between collections, and a large cluster's lists fill that room with garbage. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--heap-growing-percent=30');
+}
 
 const program = new Command('probedeck')
   .description(packageJson.description)
@@ -40,6 +42,7 @@ addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .option('--history-days <number>', 'how long history is kept (default: 14)', parseDays)
   .option('--label <text>', 'a name to show in the header, such as "Production"')
   .option('--no-open', 'do not open a browser')
+  .hook('preAction', keepHeapSmall)
   .action(async (flags: ServeFlags) => (await import('./serve')).serve(flags));
 
 addMetricsFlags(addSourceFlags(program.command('triage')))

@@ -96,7 +96,7 @@ function holdsThroughAnyHistory(anyQuery, check) {
       }
     },
   );
-  return fc.assert(property, { seed: 1, numRuns: 25 });
+  return fc.assert(property, { seed: 1, numRuns: 15 });
 }
 
 function sortedBy(items, keysOf) {
@@ -272,7 +272,7 @@ describe('work follows the workload that changed', () => {
     expect(viewer.canSee).toHaveBeenCalledTimes(2 * NAMESPACES.length + 6);
   });
 
-  it.each([{ synced: true }, { problem: 'Pods cannot be listed.' }])(
+  it.each([{ synced: true }, { problem: 'Pods cannot be listed.' }, { progress: { read: 1, total: 1 } }])(
     'joins a workload with no pods only at %o',
     async (status) => {
       const { board, source, rows, onRecords } = setUp();

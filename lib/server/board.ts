@@ -144,13 +144,14 @@ export class Board implements Lookup {
 
   /** While pods are first listed, a workload that has none yet would be shown wrong, and then joined again. */
   #due(which: 'all' | 'ripe'): IterableIterator<string> {
-    const { synced, problem } = this.#options.source.status();
+    const { synced, problem, progress } = this.#options.source.status();
+    const listingPods = !synced && !problem && (!progress || progress.read !== progress.total);
     for (const key of this.inventory.takeChanged()) {
-      const unripe = !synced && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);
+      const unripe = listingPods && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);
       this.#awaitingPods[unripe ? 'add' : 'delete'](key);
       if (!unripe) this.#unjoined.add(key);
     }
-    if (which === 'all' || synced || problem) {
+    if (which === 'all' || !listingPods) {
       for (const key of this.#awaitingPods) this.#unjoined.add(key);
       this.#awaitingPods.clear();
     }
