@@ -10,7 +10,7 @@ const flags = new Command('npm run bench --')
   .option('--pods <count...>', 'the sizes of the fleets', ['5000', '50000'])
   .option('--labs <port...>', 'use these labs, already loaded, in place of new ones')
   .addOption(new Option('--parts <part...>', 'what to measure').choices(PARTS).default(PARTS))
-  .option('--soak <seconds>', 'how long the soak lasts', '120')
+  .option('--soak <seconds>', 'how long the soak lasts', '60')
   .parse()
   .opts<{ pods: string[]; labs?: string[]; parts: Part[]; soak: string }>();
 
