@@ -1,7 +1,9 @@
 import { format, resolveConfig } from 'prettier';
 import { join } from 'node:path';
-import { RULES } from '../lib/audit/registry';
+import { HEALTH_CHECK_RULES } from '../lib/audit/health-checks/audit-health-check';
+import { ALL_RULES, RULES } from '../lib/audit/registry';
 import type { Rule } from '../lib/audit/rule';
+import type { RuleInfo } from '../lib/model/audit';
 import { listOf } from '../lib/model/format';
 import { ROOT } from './paths';
 
@@ -42,7 +44,7 @@ export const HAZARDS: [name: string, leftOut?: string][] = [
   ['Requests lost at shutdown', 'Gateway API routes, which are not read'],
 ];
 
-function link({ id }: Rule): string {
+function link({ id }: RuleInfo): string {
   return `[${id}](#${id})`;
 }
 
@@ -50,7 +52,16 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
-function section({ id, title, severity, description, advice, yieldsTo, peers, differs }: Rule): string[] {
+function section({
+  id,
+  title,
+  severity,
+  description,
+  advice,
+  yieldsTo,
+  peers,
+  differs,
+}: Omit<Rule, 'check'>): string[] {
   return [
     `### ${id}`,
     `**${title}** (${severity}). ${description}`,
@@ -72,14 +83,17 @@ export async function ruleReference(): Promise<string> {
   });
   const blocks = [
     '# Rules',
-    '<!-- Generated from lib/audit/rules by `npx tsx scripts/commands/write-rules.ts`. -->',
+    '<!-- Generated from lib/audit by `npx tsx scripts/commands/write-rules.ts`. -->',
     "Each rule has a usual severity, which a finding's context can lower and what is observed can raise. [Audit](audit.md) says how, and how to silence a rule.",
     table(
       ['Rule', 'Severity', 'Finds'],
-      RULES.map((rule) => [link(rule), rule.severity, rule.title]),
+      ALL_RULES.map((rule) => [link(rule), rule.severity, rule.title]),
     ),
     '## Each rule',
     ...RULES.flatMap(section),
+    '## Google health checks',
+    'These are for [Compute Engine health checks](google-health-checks.md) in Terraform files. Only the config file silences them.',
+    ...HEALTH_CHECK_RULES.flatMap(section),
     '## Known hazards',
     'These are the ways in which a probe is known to do harm, with the rules that decide each.',
     table(['', 'Hazard', 'Rules', 'Left out, and why'], hazards),

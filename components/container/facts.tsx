@@ -2,7 +2,7 @@ import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
 
-function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
+export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     <div className="min-w-0">
       <dt className="text-xs text-muted">{label}</dt>
@@ -28,7 +28,7 @@ export function Facts({ container: { owners, image, ports, resources } }: { cont
       </Fact>
       <Fact label="Image">{image || 'none'}</Fact>
       <Fact label="Declared ports">
-        {ports.map(({ name, port }) => (name ? `${port} (${name})` : port)).join(', ') || 'none'}
+        {ports.map(({ name, port }) => `${port ?? 'an expression'}${name ? ` (${name})` : ''}`).join(', ') || 'none'}
       </Fact>
       <Fact label="CPU request, limit">
         {resources.cpuRequest ?? 'none'}, {resources.cpuLimit ?? 'none'}

@@ -2,6 +2,7 @@ import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../mode
 import { maskText } from '../model/masking';
 import { mapProbeTypes, timingOf } from '../model/probe';
 import type { WorkloadContainer } from '../model/workload';
+import { asConfigured } from './configured';
 import type { Observed } from './observed';
 import { obstacleTo } from './obstacle';
 import { declaredSpec, isMeshProxy } from './pod';
@@ -10,23 +11,22 @@ import type { Hit, Rule, Subject } from './rule';
 import { routesTo } from './traffic';
 
 /** The reason that is nearest to the container. */
-function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer, settings: AuditSettings): string | null {
+function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer): string | null {
   const places = [workload.podSpec.traits?.silences, workload.record?.silences];
   const reason = [`${id}.${spec.name}`, id].flatMap((key) => places.map((silences) => silences?.[key])).find(Boolean);
-  if (reason) return maskText(reason);
-  return settings.rules[id] === 'off' ? 'Turned off in the config file.' : null;
+  return reason ? maskText(reason) : null;
 }
 
 function findingOf(rule: Rule, hit: Hit, container: WorkloadContainer, settings: AuditSettings): Finding {
-  const setting = settings.rules[rule.id];
+  const { severity, silenced } = asConfigured(rule.id, hit.severity ?? rule.severity, settings);
   return {
     rule: rule.id,
-    severity: setting && setting !== 'off' ? setting : (hit.severity ?? rule.severity),
+    severity,
     probe: hit.probe,
     message: hit.message,
     evidence: hit.evidence ?? null,
     fix: hit.fix && !obstacleTo(container, hit.fix.probes) ? hit.fix : null,
-    silenced: silenceOf(rule, container, settings),
+    silenced: silenceOf(rule, container) ?? silenced,
   };
 }
 

@@ -1,3 +1,5 @@
+import type { RuleInfo } from '../model/audit';
+import { HEALTH_CHECK_RULES } from './health-checks/audit-health-check';
 import type { Rule } from './rule';
 import { cannotFail } from './rules/cannot-fail';
 import { costlyExec } from './rules/costly-exec';
@@ -41,10 +43,14 @@ import { tightTimeout } from './rules/tight-timeout';
 import { timeoutOverPeriod } from './rules/timeout-over-period';
 import { unexpandedVariable } from './rules/unexpanded-variable';
 import { ungatedRollout } from './rules/ungated-rollout';
+import { waypointIgnoredProbe } from './rules/waypoint-ignored-probe';
+import { waypointInvalidKey } from './rules/waypoint-invalid-key';
 
 /** A rule comes after those that it yields to. Findings of one severity keep this order. */
 export const RULES: readonly Rule[] = [
   invalidProbe,
+  waypointInvalidKey,
+  waypointIgnoredProbe,
   portNameUnknown,
   execCannotRun,
   probeHost,
@@ -87,3 +93,6 @@ export const RULES: readonly Rule[] = [
   pdbBlocksDrain,
   keepsFailing,
 ];
+
+/** With those for Google health checks: all that a config file or a report may name. */
+export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...HEALTH_CHECK_RULES];

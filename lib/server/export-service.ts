@@ -15,6 +15,7 @@ import type { StoredChange } from '../history/stored-change';
 import type { EnsurePolicy } from '../model/audit';
 import { isProbedeckError, ProbedeckError } from '../model/errors';
 import type { Export } from '../model/export';
+import { isCheckRef } from '../model/health-check-target';
 import type { Manifest } from '../model/manifest';
 import type { Viewer } from '../model/people';
 import type { ObjectRef } from '../model/records';
@@ -61,7 +62,13 @@ export class ExportService {
   }
 
   async ofChange(viewer: Viewer, id: string, query: ExportQuery): Promise<Export> {
-    return this.#ofStored([this.#options.changes.get(viewer, id).id], query, []);
+    if (isCheckRef(this.#options.changes.get(viewer, id).target)) {
+      throw new ProbedeckError(
+        'bad-request',
+        'A health check is edited in its own file, so there is nothing to export.',
+      );
+    }
+    return this.#ofStored([id], query, []);
   }
 
   /** Of the changes that it has made. One that something else took back is the very one to make permanent. */
