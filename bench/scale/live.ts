@@ -9,6 +9,8 @@ export const UPDATES_A_SECOND = 200;
 export const VIEWERS = 50;
 const REPLACEMENTS_A_SECOND = 50;
 const RESTARTS = 20;
+/** On a machine that cannot carry the load, fewer restarts show that as well. */
+const LONGEST_MS = 30_000;
 const SETTLE_MS = 3000;
 
 /** What Probedeck asks by the clock, with or without viewers: heartbeats, discovery, watches anew, logs for triage. */
@@ -32,7 +34,8 @@ export interface Soak {
 async function timeRestarts(page: Page, churn: Churn, signal: AbortSignal): Promise<number[]> {
   const cell = await page.locator('tr[aria-rowindex="2"] td.text-right span').elementHandle();
   const times: number[] = [];
-  while (times.length < RESTARTS) {
+  const deadline = Date.now() + LONGEST_MS;
+  while (times.length < RESTARTS && Date.now() < deadline) {
     // At any point of the server's own rhythm.
     await setTimeout(Math.random() * 1000, undefined, { signal });
     const before = await cell?.textContent();
