@@ -28,13 +28,17 @@ export async function measureKubectl(lab: Lab, signal: AbortSignal): Promise<Cos
   return { ms: performance.now() - startedAt, mb };
 }
 
-function isInstalled(program: string): boolean {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)));
+function onPath(program: string): string | undefined {
+  return (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, program))
+    .find((path) => existsSync(path));
 }
 
 /** To its first rows, in a terminal that util-linux's `script` provides. Undefined if either is not installed. */
 export async function measureK9s(lab: Lab, signal: AbortSignal): Promise<Cost | undefined> {
-  if (!isInstalled('k9s') || !isInstalled('script')) return undefined;
+  const script = onPath('script');
+  if (!script || !onPath('k9s')) return undefined;
   const home = mkdtempSync(join(tmpdir(), 'probedeck-k9s-'));
   // It would otherwise ask GitHub for its latest release.
   writeFileSync(join(home, 'config.yaml'), 'k9s:\n  skipLatestRevCheck: true\n');
@@ -42,7 +46,7 @@ export async function measureK9s(lab: Lab, signal: AbortSignal): Promise<Cost | 
   const env = { PATH, NODE_ENV, HOME: home, K9S_CONFIG_DIR: home, KUBECONFIG: lab.kubeconfig(), TERM: 'xterm' };
   const command = 'stty rows 50 cols 200; echo "pid $$."; exec k9s -A -c pods --readonly --splashless --logFile ~/log';
   const startedAt = performance.now();
-  const terminal = spawn('script', ['-qec', command, '/dev/null'], { env });
+  const terminal = spawn(script, ['-qec', command, '/dev/null'], { env });
   const closed = once(terminal, 'close');
   let screen = '';
   terminal.stdout.on('data', (chunk) => (screen += chunk));

@@ -1,4 +1,4 @@
-import { EyeOff, Unplug } from 'lucide-react';
+import { DatabaseZap, EyeOff, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
@@ -61,6 +61,11 @@ export function Banners({ connected }: { connected: boolean }): ReactNode {
         </Outage>
       )}
       {!synced && !problem && <FirstSync progress={progress} />}
+      {data.storage.problem && (
+        <Notice banner role="alert" tone="bad" icon={DatabaseZap}>
+          {data.storage.problem}
+        </Notice>
+      )}
       {gaps.length > 0 && <Gaps gaps={gaps} />}
       {data.metrics?.problem && !problem && (
         <Notice banner role="status" tone="warn">

@@ -96,6 +96,8 @@ export interface Source {
   locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null;
   /** Google health checks, which only Terraform files hold. The writer reads and patches them too. */
   healthChecks(): StoredCheck[];
+  /** Whether the namespace is among those that it was asked to read. */
+  watches(namespace: string): boolean;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
   logTail(replica: Replica, of: LogOf): Promise<RawLog>;

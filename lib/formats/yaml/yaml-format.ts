@@ -12,7 +12,7 @@ import { readPlainBlocks } from './plain-blocks';
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
 const OWN_KIND = /^kind:.*/gm;
-const ENDS_IN_OVERLAY = /^#@overlay\/.*\s*$(?![^])/m;
+const ENDS_IN_OVERLAY = /^#@overlay\/.*(?:[\r\n]\s*)?(?![^])/m;
 
 /** Cut apart by lines, as kubectl does it, so that a broken document costs only itself. */
 function documentsIn(text: string): Span[] {

@@ -131,6 +131,10 @@ class FilesSource implements Source {
     return [...this.#files.checks.byUid.values()].map(({ healthCheck }) => healthCheck);
   }
 
+  watches(namespace: string): boolean {
+    return this.#files.namespaces.length === 0 || this.#files.namespaces.includes(namespace);
+  }
+
   seesEvents(): boolean {
     return this.#overview.hasEvents;
   }

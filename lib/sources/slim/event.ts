@@ -2,7 +2,7 @@ import { readSignal } from '../../model/failure';
 import { truncate } from '../../model/format';
 import type { EventManifest } from '../../model/manifest';
 import type { EventRecord } from '../../model/records';
-import { parseTime, readMetadata } from './metadata';
+import { LONGEST_REASON, parseTime, readMetadata } from './metadata';
 
 const LONGEST_MESSAGE = 2000;
 
@@ -11,7 +11,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
   const subject = event.involvedObject ?? event.regarding;
   if (subject?.kind !== 'Pod' || !subject.uid) return null;
   const { ref, createdAt } = readMetadata({ apiVersion: 'v1', kind: 'Event' }, event);
-  const reason = event.reason ?? '';
+  const reason = truncate(event.reason ?? '', LONGEST_REASON);
   const message = truncate(event.message ?? event.note ?? '', LONGEST_MESSAGE);
   const firstAt = parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp ?? event.eventTime) ?? createdAt;
   return {
@@ -19,7 +19,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
     uid: ref.uid,
     name: ref.name,
     podUid: subject.uid,
-    container: /\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
+    container: /^[^{]*\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
     warning: event.type === 'Warning',
     reason,
     message,
