@@ -11,6 +11,7 @@ import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
 import { AuditService } from './audit-service';
+import { Census } from './census';
 import { Chores } from './chores';
 import type { Config } from './config/config';
 import { ContainerService } from './container-service';
@@ -21,8 +22,10 @@ import { Notifier } from './notifier';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
+const CATCH_UP_MS = 100;
 const BATCH_MS = 1000;
 const AGE_MS = 2000;
+const AUDIT_MS = 5000;
 const METRICS_MS = 10_000;
 const PRUNE_MS = 10 * 60_000;
 
@@ -58,6 +61,8 @@ export class Deck {
   readonly #notifier = new Notifier();
   readonly #inquiry: Inquiry;
   readonly #chores: Chores;
+  readonly #census = new Census();
+  readonly #stopping = new AbortController();
   #statusMayDiffer = false;
   #lastStatus = '';
   #storageProblem: string | null = null;
@@ -77,6 +82,7 @@ export class Deck {
       limits: { ...DEFAULT_LIMITS, days },
       notifier: this.#notifier,
     });
+    this.#inquiry.board.keep(this.#census);
     const writing = {
       source,
       store: new ChangeStore(database),
@@ -103,18 +109,18 @@ export class Deck {
 
   start(): void {
     const { board, chronicle, tester } = this.#inquiry;
+    const { signal } = this.#stopping;
     this.#options.source.start({
       upsert: (record) => board.inventory.upsert(record),
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
     chronicle.prune();
-    this.#chores.every(FLUSH_MS, () => {
-      board.refresh();
-      chronicle.record();
-    });
+    this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
+    this.#chores.every(FLUSH_MS, () => this.#inquiry.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
-    this.#chores.every(AGE_MS, () => board.age());
+    this.#chores.every(AGE_MS, () => board.age(signal));
+    this.#chores.every(AUDIT_MS, () => this.sourceStatus().synced && this.audit.prepare(signal));
     this.#chores.every(AGE_MS, () => this.#tendDatabase());
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
@@ -129,10 +135,11 @@ export class Deck {
   async gatherEvidence(mostLogs: number): Promise<void> {
     for (let read = 0, more = 1; more > 0 && read < mostLogs; read += more) more = await this.#inquiry.readSomeLogs();
     await this.#readMetrics();
-    this.#inquiry.board.age();
+    await this.#inquiry.board.age(this.#stopping.signal);
   }
 
   stop(): void {
+    this.#stopping.abort();
     this.#chores.stop();
     this.#options.source.stop();
     this.#options.database.close();
@@ -145,9 +152,7 @@ export class Deck {
   status(viewer: Viewer): Status {
     const { source, label, database } = this.#options;
     const { board, metrics } = this.#inquiry;
-    const views = board.rows(viewer).map(({ view }) => view);
-    const troubles: Status['troubles'] = { restarting: 0, unready: 0, flapping: 0, unchecked: 0 };
-    for (const { trouble } of views) if (trouble) troubles[trouble]++;
+    board.refreshForLists();
     return {
       source: source.status(),
       label,
@@ -155,11 +160,8 @@ export class Deck {
       storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
-      containers: views.length,
+      ...this.#census.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
-      troubles,
-      namespaces: [...new Set(views.map(({ namespace }) => namespace))].sort(),
-      kinds: [...new Set(views.map(({ workload }) => workload.kind))].sort(),
     };
   }
 

@@ -1,6 +1,7 @@
 import { messageOf } from '../../model/errors';
 import type { Manifest } from '../../model/manifest';
 import { uidOf, type SourceRecord } from '../../model/records';
+import type { Progress } from '../../model/status';
 import type { RecordSink } from '../source';
 import { ApiError, hasStatus, isPassing, networkFaultOf } from './api-error';
 import { Backoff, pause } from './backoff';
@@ -36,6 +37,7 @@ export class Reflector {
   synced = false;
   /** It may be listed but not watched, so it is listed again and again. */
   polling = false;
+  progress: Progress = { read: 0, total: null };
   readonly freshness: Freshness;
 
   readonly #options: ReflectorOptions;
@@ -139,7 +141,11 @@ export class Reflector {
     const pageSize = LARGER_PAGES[this.#expiredLists - 1];
     const startedAt = Date.now();
     const vanished = new Set(this.#uids);
-    const version = await listPages({ ...this.#options, client, pageSize }, signal, (item) => {
+    const onProgress = (progress: Progress): void => {
+      this.progress = progress;
+      if (!this.synced) this.#options.onChange();
+    };
+    const version = await listPages({ ...this.#options, client, pageSize, onProgress }, signal, (item) => {
       vanished.delete(this.#upsert(item));
       this.freshness.recovering();
     });
