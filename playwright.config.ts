@@ -2,7 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
-const WITHOUT_LAB = '{audit,hcl,health-checks,hostile-text,recording,storage}.spec.ts';
+const WITHOUT_LAB = '{audit,hcl,health-checks,hostile-text,recording,script-size,storage}.spec.ts';
 
 export default defineConfig({
   testDir: 'e2e/browser',

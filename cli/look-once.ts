@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { openScratchDatabase } from '@/lib/history/database';
 import { ProbedeckError } from '@/lib/model/errors';
 import type { Viewer } from '@/lib/model/people';
@@ -5,11 +6,26 @@ import type { SourceStatus } from '@/lib/model/status';
 import { loadConfig } from '@/lib/server/config/config';
 import { Deck } from '@/lib/server/deck';
 import { openMetrics, openSource } from '@/lib/server/open-source';
+import type { Source } from '@/lib/sources/source';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { complain } from './terminal';
 
 export const WHOLE_VIEW: Viewer = { canSee: () => true };
+
+const LOOK_EVERY_MS = 100;
+const LONGEST_FAULT_MS = 20_000;
+
+/** A cluster that has never answered is given up at once. One that has is given time to get over a fault. */
+async function untilWhole(source: Source): Promise<SourceStatus> {
+  for (let wellAt = Date.now(); ; await setTimeout(LOOK_EVERY_MS)) {
+    const status = source.status();
+    if (!status.problem) wellAt = Date.now();
+    else if (!source.identity() || Date.now() - wellAt > LONGEST_FAULT_MS)
+      throw new ProbedeckError('unreachable', status.problem);
+    if (status.synced && !status.problem) return status;
+  }
+}
 
 /** Reads the source whole, says what is missing from it, and lets `work` look. Nothing is kept or changed. */
 export async function lookOnce<Result>(
@@ -18,10 +34,6 @@ export async function lookOnce<Result>(
 ): Promise<Result> {
   const config = loadConfig(flags.config);
   const source = await openSource(toSourceOptions(flags), config);
-  let onStatus: (status: SourceStatus) => void;
-  const settled = new Promise<SourceStatus>((resolve) => {
-    onStatus = (status): unknown => (status.synced || status.problem) && resolve(status);
-  });
   const deck = new Deck({
     source,
     config,
@@ -29,14 +41,12 @@ export async function lookOnce<Result>(
     metrics: openMetrics(source, flags),
     readOnly: true,
     label: null,
-    onStatus: (status) => onStatus(status),
+
     onError: complain,
   });
   deck.start();
   try {
-    // Files are whole at once, and need not wait for the first news of the status.
-    const { problem, gaps } = source.status().synced ? source.status() : await settled;
-    if (problem) throw new ProbedeckError('unreachable', problem);
+    const { gaps } = await untilWhole(source);
     for (const { message } of gaps) complain(message);
     // An empty answer would read as "all is well".
     if (gaps.some(({ code }) => code === 'forbidden') && deck.status(WHOLE_VIEW).containers === 0) {

@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { runCli } from '../cli/fixtures';
 import { startRelay } from '../lab/relay';
 import { app } from '../support/manifests';
 import { startApiProxy } from './api-proxy';
@@ -95,4 +96,19 @@ describe('the cache', () => {
     await expectSameAsFreshList(probedeck, proxy);
     expect(await namesIn(probedeck)).not.toContain('lost-in-restart');
   });
+});
+
+it('lets a one-off command ride out an overloaded moment', async () => {
+  let refused = 0;
+  const proxy = await startApiProxy(({ path }, response) => {
+    if (path.endsWith('/pods') && refused++ < 2) response.writeHead(429, { 'retry-after': '1' }).end();
+  });
+  const { stdout, status } = await runCli([
+    'triage',
+    ...kubeconfigFlags({ cluster: proxy.cluster }),
+    '-n',
+    namespace.name,
+  ]).ended;
+  expect({ stdout, status }).toEqual({ stdout: expect.stringContaining('none is restarting'), status: 0 });
+  expect(refused).toBeGreaterThan(2);
 });
