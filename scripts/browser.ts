@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { runAttached, type Environment } from './run-attached';
 
-const BROWSER_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+/** The headless shell comes first: it draws no window of its own, and so takes far less CPU. */
+const BROWSER_NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 /** Short, because on a closed network the download hangs rather than fails. */
 const DOWNLOAD_LIMIT_MS = 90_000;
 

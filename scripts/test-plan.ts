@@ -38,10 +38,12 @@ const CHECKS: Step[][] = [
   [{ name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] }],
   [{ name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] }],
 ];
+// Its time limits are seconds, which a machine that is busy with other tests would overrun.
+const FAULT_STEP: Step = { name: 'Fault tests', command: ['vitest', 'run', '--project', 'lab', 'faults.test'] };
 // These mostly wait for a kubelet, each on a lab of its own.
 const LAB_STEPS = [1, 2].map((shard): Step => ({
   name: `Lab tests ${shard}`,
-  command: ['vitest', 'run', '--project', 'lab', `--shard=${shard}/2`],
+  command: ['vitest', 'run', '--project', 'lab', '--exclude', '**/faults.test.ts', `--shard=${shard}/2`],
   env: { PROBEDECK_TEST_LAB_PORT: String(18442 + shard) },
 }));
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
@@ -54,7 +56,11 @@ export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolea
   if (ci && skips.length > 0) throw new Error(['CI is set, so no test may be skipped.', ...skips].join('\n'));
 
   return {
-    stages: [...CHECKS, [...(whyNoLab ? [] : LAB_STEPS), ...(browser ? [BROWSER_STEP] : [])]],
+    stages: [
+      ...CHECKS,
+      whyNoLab ? [] : [FAULT_STEP],
+      [...(whyNoLab ? [] : LAB_STEPS), ...(browser ? [BROWSER_STEP] : [])],
+    ],
     skips,
     env: {
       CHROMIUM_PATH: browser,
