@@ -45,6 +45,7 @@ function thresholdToMatch(timing: Timing, other: Timing): number {
 /** Why a liveness handler would never let a start finish, though it passes once everything is up. */
 function whyNoCopy(container: WorkloadContainer, liveness: Probe): string | null {
   const { spec } = container;
+  if (spec.notes?.dynamicLiveness) return 'a dynamic block decides on the liveness probe, and would not on a copy';
   // A liveness probe that errors does no harm, but a startup probe that errors holds the container back for good.
   if (neverRuns(liveness, spec)) return 'the liveness probe can never run, and neither could a copy';
   const { host } = liveness.httpGet ?? liveness.tcpSocket ?? {};
@@ -66,7 +67,11 @@ function whyNoCopy(container: WorkloadContainer, liveness: Probe): string | null
 }
 
 export function deriveStartup(container: WorkloadContainer, wanted: Probe): Derived {
-  const { liveness } = container.spec.probes;
+  const {
+    probes: { liveness },
+    notes,
+  } = container.spec;
+  if (notes?.overlaid) return notes.overlaid;
   const copies = !handlerTypeOf(wanted);
   if (!liveness) return copies ? 'there is no liveness probe to copy' : wanted;
   const former = timingOf(liveness);
@@ -102,6 +107,7 @@ function servingRoute(container: WorkloadContainer, routes: Route[]): Route | st
 }
 
 export function deriveReadiness(container: WorkloadContainer, wanted: Probe): Derived {
+  if (container.spec.notes?.overlaid) return container.spec.notes.overlaid;
   if (handlerTypeOf(wanted)) return wanted;
   if (!container.workload.services) return 'it is unknown whether a Service targets it';
   const routes = routesTo(container);

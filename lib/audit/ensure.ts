@@ -20,6 +20,8 @@ function whyLeftAlone(container: WorkloadContainer): string | null {
   const { kind } = container.workload.ref;
   if (runsToCompletion(container)) return `This ${kind} runs to completion, and a probe could cut its work short.`;
   if (isMeshProxy(container.spec)) return "This is a mesh's proxy, whose probes are the mesh's to set.";
+  const overlaid = container.spec.notes?.overlaid;
+  if (overlaid) return `A probe that is added here may not fit what is deployed: ${overlaid}.`;
   return container.injected ? container.control.locked : null;
 }
 

@@ -70,3 +70,13 @@ describe('isSecretVariable', () => {
     expect(isSecretVariable(name, value)).toBe(secret);
   });
 });
+
+it.each([
+  ['concat(["mysqladmin", "ping", "--password", "hunter2"], var.extra)', ['hunter2']],
+  ['["mysql", "-phunter2"]', ['hunter2']],
+  ["['redis-cli', '-a', 'hunter2']", ['hunter2']],
+  ['["curl", "-u", "me:hunter2"]', ['hunter2']],
+  ['["mysql", "-p", "db", "--password", "--verbose"]', []],
+])('finds the secrets in the list %s', (text, secrets) => {
+  expect(findSecrets(text).map((span) => text.slice(...span))).toEqual(secrets);
+});

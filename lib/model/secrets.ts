@@ -9,10 +9,12 @@ const NAME = String.raw`(?:${SENSITIVE})`;
 /** The rest of a shell's `${NAME:-}`, `${NAME:?}` or `${NAME:-$OTHER}`, which holds no value. */
 const EXPANSION = String.raw`:[-=?+][}$]`;
 const VALUE = String.raw`(?:"(?<double>[^"\n]{1,4096})"|'(?<single>[^'\n]{1,4096})'|\\?["']?(?<bare>[^\s"'&;\\]{1,4096}))`;
+/** From the quote that ends one item of a list in code up to the quote that begins the next, unless that is a flag. */
+const NEXT_ITEM = String.raw`["'][ \t]{0,4},\s{0,80}(?=["'](?!-))`;
 
 /** A flag that carries a password for these programs alone. */
 function flagOf(programs: string, flag: string): string {
-  return String.raw`\b(?:${programs})\b[^\n|;&]{0,300}?\s${flag}${VALUE}`;
+  return String.raw`\b(?:${programs})\b[^\n|;&]{0,300}?[\s"']${flag}(?!["'][ \t]{0,4}[,\]])${VALUE}`;
 }
 
 const PATTERNS: RegExp[] = [
@@ -20,16 +22,16 @@ const PATTERNS: RegExp[] = [
     String.raw`(?:authorization|cookie)\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?<bare>[^"'\t\n\\]{1,4096})`,
     String.raw`\bbearer[ \t](?<bare>[\w.~+/=-]{8,4096})`,
     String.raw`${NAME}(?!${EXPANSION})\\?["']?[ \t]{0,4}[=:][ \t]{0,4}${VALUE}`,
-    String.raw`(?<![\w-])--?[\w-]{0,40}${NAME}[ \t]{1,4}(?!-)${VALUE}`,
+    String.raw`(?<![\w-])--?[\w-]{0,40}${NAME}(?:[ \t]{1,4}(?!-)|${NEXT_ITEM})${VALUE}`,
     String.raw`://[^\s/:@]{0,256}:(?<bare>[^\s/]{1,256})@`,
   ].map((source) => new RegExp(source, 'dgi')),
   ...[
     flagOf(String.raw`mysql\w*|mariadb[\w-]*`, '-p'),
-    flagOf(String.raw`mongo\w*|cqlsh|sshpass`, '-p[ \t]?'),
-    flagOf('sqlcmd|mosquitto_[ps]ub', '-P[ \t]?'),
-    flagOf(String.raw`(?:redis|valkey|keydb)-cli`, '-a[ \t]'),
-    flagOf('ldapsearch|ldapwhoami', '-w[ \t]?'),
-    String.raw`\s(?:-u|--user)[ \t=]?["']?[^\s:"']{1,256}:${VALUE}`,
+    flagOf(String.raw`mongo\w*|cqlsh|sshpass`, `-p(?:${NEXT_ITEM}|[ \t])?`),
+    flagOf('sqlcmd|mosquitto_[ps]ub', `-P(?:${NEXT_ITEM}|[ \t])?`),
+    flagOf(String.raw`(?:redis|valkey|keydb)-cli`, `-a(?:${NEXT_ITEM}|[ \t])`),
+    flagOf('ldapsearch|ldapwhoami', `-w(?:${NEXT_ITEM}|[ \t])?`),
+    String.raw`[\s"'](?:-u|--user)(?:${NEXT_ITEM}|[ \t=])?["']?[^\s:"']{1,256}:${VALUE}`,
     String.raw`\b(?<bare>eyJ(?:\w|-(?!eyJ)){8,4096}\.[\w-]{8,8192}\.[\w-]{0,4096}|AKIA[A-Z0-9]{16}|(?:gh[pousr]_|xox[abps]-|sk_live_)[\w-]{10,256})`,
   ].map((source) => new RegExp(source, 'dg')),
 ];

@@ -18,4 +18,8 @@ export type Flaw = { line: number } & (
 export interface SourceNotes {
   limits: Limits;
   flaws: Flaw[];
+  /** A `dynamic` block decides whether its liveness probe, or a part of that, is there. */
+  dynamicLiveness?: true;
+  /** As a clause: what changes its probes or ports before they are deployed, and is not applied here. */
+  overlaid?: string;
 }

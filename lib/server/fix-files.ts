@@ -26,6 +26,13 @@ export interface FixReport {
   skipped: { subject: string; reason: string }[];
   /** What could not be read or edited. */
   problems: string[];
+  /** What was left out on purpose. */
+  notes: string[];
+}
+
+interface Edited {
+  edit: ObjectEdit;
+  probes: number;
 }
 
 interface Addition {
@@ -79,8 +86,8 @@ function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: Wr
 }
 
 /** Containers that share an anchor may be fixable only together, and one that is not must not hold up the others. */
-function editAsMany(held: Held, additions: Addition[], report: FixReport): { edit: ObjectEdit; probes: number } {
-  const attempt = (some: Addition[]): { edit: ObjectEdit; probes: number } => {
+function editAsMany(held: Held, additions: Addition[], report: FixReport): Edited {
+  const attempt = (some: Addition[]): Edited => {
     const writes = some.flatMap((addition) => addition.writes);
     return { edit: editObject(held, patchFields(held.manifest, writes).result), probes: writes.length };
   };
@@ -101,6 +108,28 @@ function editAsMany(held: Held, additions: Addition[], report: FixReport): { edi
   return attempt(possible);
 }
 
+/** Finds the objects whose edits do not read back by halving, since each try parses the whole file. */
+async function soundOnes(file: ManifestFile, some: Edited[], report: FixReport): Promise<Edited[]> {
+  try {
+    await editFile(
+      file,
+      some.map(({ edit }) => edit),
+    );
+    return some;
+  } catch (error) {
+    const reason = refusal(error);
+    if (some.length === 1) {
+      report.problems.push(reason);
+      return [];
+    }
+  }
+  const half = Math.ceil(some.length / 2);
+  return [
+    ...(await soundOnes(file, some.slice(0, half), report)),
+    ...(await soundOnes(file, some.slice(half), report)),
+  ];
+}
+
 async function fixFile(
   file: ManifestFile,
   objects: [Held, Addition[]][],
@@ -111,12 +140,18 @@ async function fixFile(
   const locked = objects.map(([held]) => held).filter((held) => held.locked && (held.dumped || file.stamp !== null));
   if (locked[0]?.locked) report.problems.push(locked[0].locked);
   const open = objects.filter(([held]) => !locked.includes(held));
-  const results = open
-    .map(([held, additions]) => editAsMany(held, additions, report))
-    .filter(({ probes }) => probes > 0);
+  let results = open.map(([held, additions]) => editAsMany(held, additions, report)).filter(({ probes }) => probes > 0);
   if (results.length === 0) return;
-  const edits = results.map(({ edit }) => edit);
-  const edited = await editFile(file, edits);
+  const editAll = (): Promise<ManifestFile> =>
+    editFile(
+      file,
+      results.map(({ edit }) => edit),
+    );
+  const edited = await editAll().catch(async () => {
+    results = await soundOnes(file, results, report);
+    return editAll();
+  });
+  if (results.length === 0) return;
   if (write && file.locked) throw new ProbedeckError('locked', file.locked);
   if (write) await replaceFile(file, edited.bytes);
   const diff = write
@@ -124,7 +159,7 @@ async function fixFile(
     : diffOf(
         file,
         edited,
-        edits.flatMap(({ splices }) => splices),
+        results.flatMap(({ edit }) => edit.splices),
       );
   report.fixed.push({ file: file.name, probes: sumOf(results.map(({ probes }) => probes)), diff });
 }
@@ -135,7 +170,13 @@ export async function fixFiles(
   config: Config,
 ): Promise<FixReport> {
   const files = await FileSet.open(paths, namespaces);
-  const report: FixReport = { fixed: [], skipped: [], problems: files.catalog.gaps.map(({ message }) => message) };
+  const { gaps, notes } = files.catalog;
+  const report: FixReport = {
+    fixed: [],
+    skipped: [],
+    problems: gaps.map(({ message }) => message),
+    notes: notes.map(({ message }) => message),
+  };
   const byFile = new Map<ManifestFile, [Held, Addition[]][]>();
   for (const object of plan(files, config, report)) append(byFile, object[0].file, object);
   for (const [file, objects] of byFile)

@@ -99,12 +99,26 @@ describe('reading Compute Engine health checks', () => {
   it.each([
     'var.check',
     'data.google_compute_health_check.web.id',
+    'var.own != null ? var.own : google_compute_health_check.web.id',
+    'var.a ? google_compute_health_check.web.id : "global/healthChecks/other"',
+    'coalesce(var.own, google_compute_health_check.web.id)',
     'var.tls ? google_compute_health_check.tls.id : google_compute_health_check.web.id',
   ])('does not guess what %s is', async (reference) => {
     const [group] = await read(
       checkResource() + checkResource(undefined, 'tls') + groupResource(healing(60, reference)),
     );
     expect(group).toMatchObject({ check: null, group: { healthCheck: reference }, settings: { initialDelaySec: 60 } });
+  });
+
+  it.each([
+    ['var.on ? google_compute_health_check.web.id : null', true],
+    ['try(google_compute_health_check.web[0].id, "")', true],
+    ['var.own == "" ? google_compute_health_check.web.id : var.own', false],
+  ])('follows a local that is %s only if no branch is something else', async (choice, isBound) => {
+    const [group] = await read(
+      `locals {\n a = ${choice}\n}\n${checkResource()}${groupResource(healing(60, 'local.a'))}`,
+    );
+    expect(group.check !== null).toBe(isBound);
   });
 
   it('takes all that is inside an expression for unknown, not for the default', async () => {

@@ -87,7 +87,7 @@ class Folder {
     ];
   }
 
-  /** None where a condition chooses between two. */
+  /** None where a condition chooses between two, or between one and something else. */
   #findCheck({ policy, ownCheck }: GroupPart): CheckPart | null {
     const named = policy.expression ? undefined : readText(policy, 'health_check');
     if (named === undefined) return ownCheck;
@@ -95,7 +95,8 @@ class Folder {
     const [only, another] = this.#checks.filter(({ name, resource }) =>
       typeof named === 'string' ? name === named.split('/').at(-1) : addresses.includes(resource),
     );
-    return another ? null : (only ?? null);
+    if (!only || another) return null;
+    return typeof named === 'string' || this.#references.always(asWritten(named), only.resource) ? only : null;
   }
 
   #balancedBy({ type, address, scope }: Resource): (Reference & { by: string })[] {

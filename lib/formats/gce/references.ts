@@ -1,4 +1,5 @@
 import { attributesOf, blocksOf, type Value } from '../hcl/tree';
+import { branchesOf } from './branches';
 import type { HclFile } from './scope';
 
 export interface Reference {
@@ -8,6 +9,8 @@ export interface Reference {
   index: string | null;
 }
 
+const MOST_BRANCHES = 200;
+const NOTHING = ['', '""', 'null'];
 const INDEX = String.raw`(?:\[(?:(?<index>\d{1,9}|"[\w.-]{1,100}")|[^\]\n]{1,200})\])?`;
 const REFERENCE = new RegExp(
   String.raw`(?<![\w.-])(?<root>google_compute_\w{1,80}|module|local)\.(?<name>[\w-]{1,200})${INDEX}(?:\.(?<output>\w{1,80}))?`,
@@ -37,6 +40,19 @@ export class References {
       }
     }
     return found;
+  }
+
+  /** Whether every branch of an expression that gives anything at all refers to this address. */
+  always(written: string, address: string): boolean {
+    const texts = new Set([written]);
+    for (const text of texts) {
+      const local = this.#locals.get(/^local\.([\w-]+)$/.exec(text)?.[1] ?? '');
+      const branches = local === undefined ? branchesOf(text) : [local];
+      for (const branch of branches ?? []) texts.add(branch);
+      const isOther = !branches && !NOTHING.includes(text) && !this.in(text).some((one) => one.address === address);
+      if (isOther || texts.size > MOST_BRANCHES) return false;
+    }
+    return true;
   }
 }
 

@@ -7,6 +7,8 @@ import type { Entry } from '../format';
 
 /** An entry whose values may be expressions, and whose format cannot say all that Kubernetes can. */
 export interface NotedEntry extends Entry {
+  /** Terraform's name for the resource: "kubernetes_deployment.web". */
+  address?: string;
   /** Of the container at this path of the manifest. */
   notesOn(container: FieldPath): SourceNotes | undefined;
 }

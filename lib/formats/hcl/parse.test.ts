@@ -71,3 +71,8 @@ describe('printing', () => {
     );
   });
 });
+
+it('reads a whole number with an exponent, and leaves the same text in a string alone', async () => {
+  const { body } = await parseHcl('a = 1e3\nb = "x 1e3"\nc = 2E-1\n');
+  expect(body.attributes.map(({ value }) => value.value)).toEqual([1000, 'x 1e3', 0.2]);
+});

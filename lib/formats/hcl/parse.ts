@@ -8,6 +8,7 @@ import { type Attribute, type Block, type Body, type Span, type Value } from './
 const MAX_CHARACTERS = 2_000_000;
 const MAX_DEPTH = 64;
 const WRAPPERS = new Set(['expression', 'literal_value', 'collection_value', 'template_expr']);
+const WHOLE_WITH_EXPONENT = /(?<![\w.])\d{1,40}[eE][-+]?\d{1,4}(?![\w.])/g;
 
 export type Parsed = { body: Body; problem?: never } | { body?: never; problem: FileProblem };
 
@@ -37,6 +38,12 @@ function unwrap(node: Node): Node {
   return WRAPPERS.has(node.type) && node.childCount === 1 ? unwrap(node.firstChild as Node) : node;
 }
 
+/** That is how a copy of one is printed, and it must read as the original does. */
+function heredocInParentheses(node: Node): Node | undefined {
+  const inner = node.childCount === 3 && node.firstChild?.type === '(' ? unwrap(node.child(1) as Node) : undefined;
+  return inner?.type === 'heredoc_template' ? inner : undefined;
+}
+
 function readValue(wrapped: Node, depth: number): Value {
   checkDepth(wrapped, depth);
   const node = unwrap(wrapped);
@@ -49,11 +56,11 @@ function readValue(wrapped: Node, depth: number): Value {
     const attributes = partsOfType('object_elem').map((member) => readAttribute(member, depth + 1));
     return { ...span, kind: 'object', attributes };
   }
-  const written = node.text;
+  const written = (heredocInParentheses(node) ?? node).text;
   const isPlain = (): boolean => !node.children.some(({ type }) => /^template_(interpolation|directive)$/.test(type));
   if (node.type === 'string_lit') return { ...span, kind: 'literal', value: unquote(written) };
   if (node.type === 'heredoc_template' && isPlain()) return { ...span, kind: 'literal', value: heredocText(written) };
-  if (/^-?\d+(\.\d+([eE][-+]?\d+)?)?$/.test(written)) return { ...span, kind: 'literal', value: Number(written) };
+  if (/^-?\d+(\.\d+)?([eE][-+]?\d+)?$/.test(written)) return { ...span, kind: 'literal', value: Number(written) };
   if (node.type === 'bool_lit') return { ...span, kind: 'literal', value: written === 'true' };
   if (node.type === 'null_lit') return { ...span, kind: 'literal', value: null };
   return { ...span, kind: 'expression', written };
@@ -133,7 +140,11 @@ export async function parseHcl(text: string): Promise<Parsed> {
     return { problem: { line: null, reason } };
   }
   // A space in the byte order mark's place keeps every offset.
-  const tree = (await loadParser()).parse(text.replace(/^\uFEFF/, ' '));
+  const written = text.replace(/^\uFEFF/, ' ');
+  // The grammar knows `1.0e3` and not `1e3`. It is shown digits of the same length, and its nodes then read the real text.
+  let source = written.replace(WHOLE_WITH_EXPONENT, (number) => '1'.repeat(number.length));
+  const tree = (await loadParser()).parse((offset) => source.slice(offset));
+  source = written;
   if (!tree) return { problem: { line: null, reason: 'it could not be parsed' } };
   try {
     return { body: readFile(tree.rootNode) };

@@ -1,4 +1,5 @@
 import { escapeInJson, isJsonObject, type JsonObject } from '../../model/json';
+import { newlineAt } from './layout';
 
 /** An expression, to be printed as it is. Never make one of text from a cluster or a user. */
 export class Code {
@@ -68,7 +69,10 @@ export function attributeLines(attributes: JsonObject, unit = TWO_SPACES, leastW
 
 export function valueLines(value: unknown, unit = TWO_SPACES): string[] {
   // A heredoc's last word must have its line to itself.
-  if (value instanceof Code) return [value.written.startsWith('<<') ? `(${value.written}\n)` : value.written];
+  if (value instanceof Code) {
+    const { written } = value;
+    return [written.startsWith('<<') ? `(${written}${newlineAt(written, 0)})` : written];
+  }
   if (Array.isArray(value)) {
     const items = value.map((item) => valueLines(item, unit));
     if (!value.some(isNested)) return [`[${items.join(', ')}]`];

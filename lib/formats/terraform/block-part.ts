@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '../../model/json';
 import type { Splice } from '../format';
+import { blankStrings } from '../hcl/blank';
 import type { NewBlock } from '../hcl/print';
 import { Refusal } from '../hcl/refusal';
 import { changeMembers } from '../hcl/splices';
@@ -24,7 +25,7 @@ function refuse(reason: string): () => never {
 /** What a field is where only the `for_each` of a dynamic block is left to go by. */
 function unknownBy({ text }: Scope, dynamic: Block, field: Field): unknown {
   const each = valueOf(dynamic, 'for_each');
-  return unknownAs(field, each ? text.slice(each.start, each.end) : 'for_each');
+  return unknownAs(field, each ? blankStrings(text.slice(each.start, each.end)) : 'for_each');
 }
 
 function dynamicPart(scope: Scope, dynamic: Block, field: BlockField): Part {
@@ -35,6 +36,7 @@ function dynamicPart(scope: Scope, dynamic: Block, field: BlockField): Part {
       : { json: unknownBy(scope, dynamic, field) }),
     line: dynamic.line,
     isComputed: true,
+    isDynamic: true,
     edit: refuse(`The block on line ${dynamic.line} is dynamic, so Probedeck does not edit it. Edit the file by hand.`),
   };
 }

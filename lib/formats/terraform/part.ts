@@ -11,6 +11,7 @@ export interface Part {
   inner?: Map<string, Part> | Part[];
   /** An expression decides whether it is there at all, or what all of it is. Its `edit` always refuses. */
   isComputed?: true;
+  isDynamic?: true;
   /** Called only with something other than `json`. Throws a Refusal where there is no such edit. */
   edit(after: unknown): Splice[];
 }
@@ -74,6 +75,13 @@ export function hidesHandler(root: Part, probePath: FieldPath): boolean {
   const probe = valueAt(root.json, probePath) as Probe | undefined;
   if (!probe || handlerTypeOf(probe)) return false;
   return HANDLER_TYPES.some((type) => partsAlong(root, [...probePath, type]).at(-1)?.isComputed);
+}
+
+/** Whether the part at this path, or any inside it, is a `dynamic` block. */
+export function holdsDynamic(root: Part, path: FieldPath): boolean {
+  const search = ({ isDynamic, inner }: Part): boolean => isDynamic ?? [...(inner?.values() ?? [])].some(search);
+  const part = partsAlong(root, path)[path.length];
+  return part !== undefined && search(part);
 }
 
 export interface ListEdit {

@@ -1,11 +1,12 @@
+import { holdsExpression } from '../../model/expression';
 import { isJsonObject, type JsonObject } from '../../model/json';
 import { HANDLER_TYPES } from '../../model/probe';
 import type { Splice } from '../format';
 import { expressionRefusal } from '../hcl/refusal';
 import { changeItems, changeMembers, replaceValue } from '../hcl/splices';
 import type { Literal, ObjectValue, Tuple, Value } from '../hcl/tree';
-import { changedKeys, editList, jsonOf, probeJson, unknownAs, type Part } from './part';
-import { toWrite, type Scope } from './scope';
+import { changedKeys, editList, jsonOf, probeJson, type Part } from './part';
+import { meet, toWrite, type Scope } from './scope';
 import { fieldIn, type Field } from './shape';
 
 /** Terraform turns a literal into the type that its place wants. */
@@ -56,7 +57,8 @@ function tuplePart(scope: Scope, tuple: Tuple, field: Field | undefined): Omit<P
     }
     const { splices, removed, added } = editList(inner, after);
     const remove = tuple.items.filter((_, index) => removed.includes(index));
-    return [...splices, ...changeItems(scope.text, tuple, { remove, add: toWrite(scope, added, field) as unknown[] })];
+    const add = added.map((item) => toWrite(scope, item, fieldIn(field)));
+    return [...splices, ...changeItems(scope.text, tuple, { remove, add })];
   };
   const isHeredoc = ({ start }: Value): boolean => scope.text.startsWith('<<', start);
   return { json: inner.map(({ json }) => json ?? null), inner, edit };
@@ -71,15 +73,15 @@ export function valuePart(scope: Scope, value: Value, field: Field | undefined):
     case 'tuple':
       return { ...tuplePart(scope, value, field), line };
     case 'literal':
+      if (holdsExpression(value.value)) scope.lookalikes.add(String(value.value));
       return {
         json: converted(value, field),
         line,
         edit: (after) => [replaceValue(scope.text, value, toWrite(scope, after, field))],
       };
     case 'expression':
-      scope.expressions.push({ ...value, inDynamic: scope.inDynamic });
       return {
-        json: unknownAs(field, value.written),
+        json: meet(scope, value, field),
         line,
         isComputed: true,
         edit() {

@@ -3,14 +3,13 @@ import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/
 import { maskProbes } from '../../model/masking';
 import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { SourceNotes } from '../../model/source-notes';
-import type { Entry } from '../format';
 import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
 import { orSnippet, Refusal } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
 import { blockPart } from './block-part';
 import { changedProbes, type ChangedProbe } from './changed-probes';
-import { hidesHandler, partsAlong, type Part } from './part';
+import { hidesHandler, holdsDynamic, partsAlong, type Part } from './part';
 import { PROBE, probeBlock, unexpressed } from './probe-block';
 import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
 import { checkNoneLost, withExpressions, type Scope } from './scope';
@@ -28,7 +27,11 @@ function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes 
     ...(typed && { gracePeriod: 'Only a kubernetes_manifest can set this.' }),
     ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
   }));
-  return { limits: allowingExpressions(limits, valueAt(root.json, container)), flaws: [] };
+  return {
+    limits: allowingExpressions(limits, valueAt(root.json, container)),
+    flaws: [],
+    ...(holdsDynamic(root, [...container, probeKey('liveness')]) && { dynamicLiveness: true }),
+  };
 }
 
 function checkExpressible({ before, after }: ChangedProbe): void {
@@ -54,7 +57,8 @@ function snippetOf(scope: Scope, { type, after }: ChangedProbe, typed: boolean):
   return note + (asBlock ? printBlocks(probeBlock(type, probe)) : printAttributes({ [probeKey(type)]: probe }));
 }
 
-function entryOf(scope: Scope, root: Part, typed: boolean): NotedEntry {
+function entryOf(scope: Scope, root: Part): NotedEntry {
+  const { typed } = scope;
   const manifest = root.json as JsonObject;
   return {
     manifest,
@@ -80,7 +84,7 @@ function metadataOf(name: string): Shape {
   return { name: textOr(name), namespace: TEXT, ...LABELS };
 }
 
-function typedEntry(scope: Scope, resource: Block): Entry[] {
+function typedEntry(scope: Scope, resource: Block): NotedEntry[] {
   const [type = '', label = ''] = resource.labels;
   const known = resourceOfType(type);
   if (!known) return [];
@@ -92,23 +96,34 @@ function typedEntry(scope: Scope, resource: Block): Entry[] {
     metadata: block(metadataOf(label)),
     spec: block(spec),
   };
-  return [entryOf(scope, blockPart(scope, resource, { kind: 'block', shape }), true)];
+  return [entryOf(scope, blockPart(scope, resource, { kind: 'block', shape }))];
 }
 
-function manifestEntry(scope: Scope, resource: Block): Entry[] {
+function manifestEntry(scope: Scope, resource: Block): NotedEntry[] {
   const manifest = valueOf(resource, 'manifest');
   const kind = valueOf(manifest, 'kind');
   if (!manifest || kind?.kind !== 'literal') return [];
   // Custom workloads, such as a Rollout, are laid out as a Deployment is.
   const spec = RESOURCES.find((known) => known.kind === kind.value)?.spec ?? DEPLOYMENT;
   const root = valuePart(scope, manifest, block({ metadata: block(metadataOf('')), spec: block(spec) }));
-  return [entryOf(scope, { ...root, line: resource.line }, false)];
+  return [entryOf(scope, { ...root, line: resource.line })];
 }
 
 /** The Kubernetes objects among a file's resources. */
-export function kubernetesEntries(text: string, body: Body): Entry[] {
+export function kubernetesEntries(text: string, body: Body): NotedEntry[] {
   return blocksOf(body, 'resource').flatMap((resource) => {
-    const scope: Scope = { text, expressions: [], inDynamic: false };
-    return (resource.labels[0] === 'kubernetes_manifest' ? manifestEntry : typedEntry)(scope, resource);
+    const typed = resource.labels[0] !== 'kubernetes_manifest';
+    const scope: Scope = { text, typed, expressions: [], lookalikes: new Set(), inDynamic: false };
+    const address = resource.labels.join('.');
+    return (typed ? typedEntry : manifestEntry)(scope, resource).map((entry) => ({ ...entry, address }));
+  });
+}
+
+/** The resources that hold a Kubernetes object in a form that is not read, such as `yamldecode(…)`. */
+export function unreadManifests(body: Body | undefined): Block[] {
+  return blocksOf(body, 'resource').filter((resource) => {
+    const [type] = resource.labels;
+    if (type !== 'kubernetes_manifest') return type === 'kubectl_manifest';
+    return valueOf(valueOf(resource, 'manifest'), 'kind')?.kind !== 'literal';
   });
 }

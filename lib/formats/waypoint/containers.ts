@@ -1,5 +1,7 @@
+import { expressionAsText } from '../../model/expression';
 import type { JsonObject } from '../../model/json';
 import type { Probe } from '../../model/probe';
+import { blankStrings } from '../hcl/blank';
 import { blockAt, blocksOf, valueOf, type Block } from '../hcl/tree';
 import { mapOf, numbersIn, portOf, SETTINGS, textOf } from './settings';
 
@@ -42,6 +44,19 @@ export function pathHolderOf(site: Site): Block | undefined {
   return !top || valueOf(site.container, 'probe_path') ? site.container : top;
 }
 
+/** The `dynamic` block that makes the container's blocks of one of these types, or the container itself. */
+export function dynamicFor({ outer, container }: Site, ...types: ('probe' | 'port')[]): Block | undefined {
+  const among = (holder: Block | undefined, wanted: string[]): Block | undefined =>
+    blocksOf(holder, 'dynamic').find(({ labels: [type = ''] }) => wanted.includes(type));
+  return among(container, types) ?? among(blockAt(outer, 'pod'), ['container']) ?? among(outer, ['pod', 'container']);
+}
+
+/** What stands for all that a `dynamic` block sets. */
+function unknownBy(dynamic: Block): string {
+  const each = valueOf(dynamic, 'for_each');
+  return each?.kind === 'expression' ? blankStrings(each.written) : 'for_each';
+}
+
 function portsOf(site: Site): { name?: string; containerPort?: number | string; protocol?: string }[] {
   const declared = blocksOf(site.container, 'port').map((port) => ({
     name: textOf(port, 'name'),
@@ -49,6 +64,12 @@ function portsOf(site: Site): { name?: string; containerPort?: number | string; 
     protocol: /^(UDP|SCTP)$/.exec(textOf(port, 'protocol')?.trim().toUpperCase() ?? '')?.[0],
   }));
   const servicePort = portOf(topOf(site), 'service_port');
+  const dynamic = dynamicFor(site, 'port');
+  if (dynamic && !servicePort) {
+    const unknown = expressionAsText(unknownBy(dynamic));
+    const before = blocksOf(site.container, 'port').filter(({ start }) => start < dynamic.start).length;
+    return declared.toSpliced(before, 0, { name: unknown, containerPort: unknown, protocol: undefined });
+  }
   if (!site.isApp || (declared.length > 0 && !servicePort)) return declared;
   return [{ name: 'http', containerPort: servicePort ?? DEFAULT_PORT }];
 }
@@ -58,9 +79,10 @@ export function probeOf(site: Site): Probe | null {
   const port = portsOf(site)[0]?.containerPort;
   if (port === undefined) return null;
   const path = textOf(pathHolderOf(site), 'probe_path');
+  const dynamic = dynamicFor(site, 'probe');
   return {
     ...(path ? { httpGet: { path, port } } : { tcpSocket: { port } }),
-    ...Object.fromEntries(SETTINGS.map(({ field, fallback }) => [field, fallback])),
+    ...Object.fromEntries(SETTINGS.map(({ field, fallback }) => [field, dynamic ? unknownBy(dynamic) : fallback])),
     ...numbersIn(blockAt(site.container, 'probe')),
   };
 }

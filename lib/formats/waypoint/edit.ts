@@ -7,7 +7,7 @@ import { Code, printBlocks, type NewBlock } from '../hcl/print';
 import { expressionRefusal, Refusal } from '../hcl/refusal';
 import { changeMembers, type Changes } from '../hcl/splices';
 import { blockAt, valueOf, type Block } from '../hcl/tree';
-import { pathHolderOf, probeOf, topOf, type Site } from './containers';
+import { dynamicFor, pathHolderOf, probeOf, topOf, type Site } from './containers';
 import { WITH_A_PORT, WITHOUT_A_PORT } from './limits';
 import { numbersIn, SETTINGS, textOf } from './settings';
 
@@ -67,6 +67,11 @@ function placeFor(site: Site, probe: NewBlock): [Block, NewBlock] {
 
 export function editSite(text: string, site: Site, probes: Probes): Splice[] {
   const [before, after] = [probeOf(site), probes.liveness];
+  const dynamic = dynamicFor(site, 'probe', 'port');
+  if (dynamic)
+    throw new Refusal(
+      `The block on line ${dynamic.line} is dynamic, so Probedeck does not edit this probe. Edit the file by hand.`,
+    );
   checkExpressible(before, probes);
   if (!before || !after) return [];
   const changes = new Map<Block, Changes>();

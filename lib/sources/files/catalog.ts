@@ -1,8 +1,11 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
+import { isHcl } from '../../formats/registry';
 import { groupOf, uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
 import type { Gap } from '../../model/status';
-import { patchDetector } from './kustomize-patches';
+import { patchDetector, type Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
+import { isOverride, markOverlaid } from './overlays';
+import { notesOn } from './passed-over';
 import type { FileObject } from './read-objects';
 import { doubtAbout, labelled } from './unknown-selectors';
 
@@ -17,12 +20,13 @@ export interface Catalog {
   /** By UID. */
   objects: Map<string, Held>;
   gaps: Gap[];
+  /** What is left out on purpose, and so is no failure. */
+  notes: Gap[];
 }
 
 export interface CatalogOptions {
   namespaces: readonly string[];
-  /** The paths that a kustomization lists as patches. */
-  patches: ReadonlySet<string>;
+  patches: readonly Patch[];
   /** A short name for a file, which does not depend on the working folder. */
   shortName(file: ManifestFile): string;
 }
@@ -101,8 +105,11 @@ function doubtLabels(objects: Held[]): void {
 /** What the files hold between them, less the patches. */
 export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions): Catalog {
   const { namespaces, patches } = options;
-  const files = all.filter(({ path }) => !patches.has(path));
-  const isPatch = patchDetector(files.flatMap(({ candidates }) => candidates));
+  const listed = new Set(patches.map(({ path }) => path));
+  const files = all.filter((file) => !listed.has(file.path) && !isOverride(file));
+  const mayPatch = new Set(files.filter(({ name }) => !isHcl(basename(name))));
+  const isPatch = patchDetector([...mayPatch].flatMap(({ candidates }) => candidates));
+  const partial: string[] = [];
 
   const objects = new Map<string, Held>();
   const gaps = all.flatMap((file) => file.gaps);
@@ -110,7 +117,11 @@ export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions)
     for (const candidate of file.candidates) {
       const { namespace, object, gap } = candidate;
       const wanted = namespaces.length === 0 || namespaces.includes(namespace) || object?.record.type === 'node';
-      if (!wanted || isPatch(candidate)) continue;
+      if (!wanted) continue;
+      if (mayPatch.has(file) && isPatch(candidate)) {
+        if (object ?? gap) partial.push(`${candidate.label} in ${file.name}`);
+        continue;
+      }
       if (gap) gaps.push(gap);
       if (!object) continue;
       const held = withOwnUid(hold(object, file), objects.get(uidOf(object.record)));
@@ -119,5 +130,7 @@ export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions)
   }
   link(objects, options);
   doubtLabels([...objects.values()]);
-  return { objects, gaps };
+  markOverlaid([...objects.values()], all, patches);
+  const passedOver = { listed: all.filter(({ path }) => listed.has(path)).map(({ name }) => name), partial };
+  return { objects, gaps, notes: notesOn(all, passedOver) };
 }

@@ -6,6 +6,7 @@ import type { StoredCheck } from '../../model/health-check-target';
 import { groupBy } from '../../model/some';
 import type { Gap } from '../../model/status';
 import type { ManifestFile } from './manifest-file';
+import { isOverride } from './overlays';
 
 export interface HeldCheck extends CheckEntry {
   healthCheck: StoredCheck;
@@ -46,7 +47,7 @@ function noteOn({ file }: HclFile): Gap {
 }
 
 export function checkCatalogOf(all: readonly ManifestFile[]): CheckCatalog {
-  const terraform = all.filter(({ reading }) => reading.terraform);
+  const terraform = all.filter(({ reading }) => reading.terraform).filter((file) => !isOverride(file));
   const checks = groupBy(terraform, folderOf).flatMap(checksIn);
   const declaring = checks.length > 0 ? [] : terraform.flatMap(asHcl).filter(onlyDeclaresVariables);
   // Most folders have such a file, and of most that goes without saying.

@@ -8,7 +8,7 @@ import type { Gap } from '../../model/status';
 import { catalogOf, type Catalog } from './catalog';
 import { checkCatalogOf, type CheckCatalog } from './check-catalog';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
-import { findPatches } from './kustomize-patches';
+import { findPatches, type Patch } from './kustomize-patches';
 import { loadFile, type ManifestFile } from './manifest-file';
 
 const MOST_REASONS = 5;
@@ -22,7 +22,7 @@ function commonFolder(paths: readonly string[]): string {
 
 /** The files that some paths lead to, and what they hold. */
 export class FileSet {
-  catalog: Catalog = { objects: new Map(), gaps: [] };
+  catalog: Catalog = { objects: new Map(), gaps: [], notes: [] };
   checks: CheckCatalog = checkCatalogOf([]);
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
@@ -30,7 +30,7 @@ export class FileSet {
   readonly #root: string;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
-  #patches: ReadonlySet<string> = new Set();
+  #patches: readonly Patch[] = [];
   #turn: Promise<unknown> = Promise.resolve();
 
   private constructor(paths: readonly string[], namespaces: readonly string[]) {
@@ -47,7 +47,7 @@ export class FileSet {
     if (missing) throw new ProbedeckError('bad-source', missing.message);
     await files.#take(listing);
 
-    const { objects, gaps } = files.catalog;
+    const { objects, gaps, notes } = files.catalog;
     if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
     if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
     // Most HCL files are about other things, and a hook that checks the changed ones must not fail for that.
@@ -55,7 +55,8 @@ export class FileSet {
     if (isOnlyHcl && gaps.length === 0 && namespaces.length === 0) return files;
     const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
     const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
-    throw new ProbedeckError('bad-source', reasons.join(' ') || `There is no pod or workload in ${where}.`);
+    const nothing = [`There is no pod or workload in ${where}.`, ...notes.map(({ message }) => message)];
+    throw new ProbedeckError('bad-source', (reasons.length > 0 ? reasons : nothing).join(' '));
   }
 
   get name(): string {
@@ -104,14 +105,14 @@ export class FileSet {
 
   #publish(): void {
     const before = this.catalog;
-    const { objects, gaps } = catalogOf([...this.#files.values()], {
+    const { objects, gaps, notes } = catalogOf([...this.#files.values()], {
       namespaces: this.namespaces,
       patches: this.#patches,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
-    this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps] };
+    this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps], notes };
     // A health check is in no namespace.
-    this.checks = checkCatalogOf(this.#namespaces.length > 0 ? [] : [...this.#files.values()]);
+    this.checks = checkCatalogOf(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);
   }
 }

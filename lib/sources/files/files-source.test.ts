@@ -68,7 +68,11 @@ describe('openFiles', () => {
       'prod/no-selector.yaml': deploymentText('web').replace(/selector: .*/, ''),
     });
     const { names, source } = await openSource(root);
-    expect([names(), source.status().gaps]).toEqual([['web'], []]);
+    expect(names()).toEqual(['web']);
+    expect(source.status().gaps).toEqual([
+      { code: 'not-watched', message: expect.stringMatching(/^Kustomize patches are not applied: .*api\.yaml/) },
+      { code: 'not-watched', message: expect.stringMatching(/as a patch: Deployment web in .*no-image.*no-selector/) },
+    ]);
     await expect(openSource(join(root, 'prod/patches/api.yaml'))).rejects.toThrow('no pod or workload');
   });
 

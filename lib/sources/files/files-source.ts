@@ -106,6 +106,7 @@ class FilesSource implements Source {
       problem: this.#problem,
       gaps: [
         ...this.#files.catalog.gaps,
+        ...this.#files.catalog.notes,
         ...this.#files.checks.notes,
         ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : []),
       ],

@@ -3,34 +3,50 @@ import { dirname, join, resolve } from 'node:path';
 import { DEFAULT_FORMAT } from '../../formats/registry';
 import { valueAt } from '../../model/json';
 import { decodeText } from '../text';
+import { containersPatchedBy, type PatchedContainer } from './patched-containers';
 import type { Candidate } from './read-objects';
 
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
 const LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
 const LARGEST_BYTES = 2 ** 22;
 
-async function patchesListedIn(path: string): Promise<string[]> {
-  const info = await stat(path).catch(() => null);
-  if (!info?.isFile() || info.size > LARGEST_BYTES) return [];
-  // What is wrong with it is told where it is read as one of the files.
-  const { entries } = await DEFAULT_FORMAT.read(await readFile(path).then(decodeText, () => ''));
-  const names = entries
-    .flatMap(({ manifest }) => LISTS.flatMap((list) => manifest[list]))
-    .map((patch) => valueAt(patch, ['path']) ?? patch)
-    .filter((name) => typeof name === 'string');
-  return Promise.all(names.map((name) => realpath(resolve(dirname(path), name)).catch(() => '')));
+export interface Patch {
+  /** Empty for one that is written in the kustomization itself. */
+  path: string;
+  containers: PatchedContainer[];
 }
 
-/** The files that a kustomization beside or above these lists as patches, whether or not it was asked for itself. */
-export async function findPatches(paths: readonly string[]): Promise<Set<string>> {
+/** What is wrong with it is told where it is read as one of the files. */
+async function textOf(path: string): Promise<string> {
+  const info = await stat(path).catch(() => null);
+  return info?.isFile() && info.size <= LARGEST_BYTES ? readFile(path).then(decodeText, () => '') : '';
+}
+
+async function readPatch(folder: string, listed: unknown): Promise<Patch> {
+  const given = valueAt(listed, ['path']) ?? valueAt(listed, ['patch']) ?? listed;
+  if (typeof given !== 'string') return { path: '', containers: [] };
+  // patchesStrategicMerge takes a file's name or a patch's text in the same place.
+  const path = await realpath(resolve(folder, given)).catch(() => '');
+  return {
+    path,
+    containers: await containersPatchedBy(path ? await textOf(path) : given, valueAt(listed, ['target'])),
+  };
+}
+
+async function patchesListedIn(path: string): Promise<Patch[]> {
+  const { entries } = await DEFAULT_FORMAT.read(await textOf(path));
+  const listed = entries.flatMap(({ manifest }) => LISTS.flatMap((list) => manifest[list] ?? []));
+  return Promise.all(listed.map((patch) => readPatch(dirname(path), patch)));
+}
+
+/** The patches that a kustomization beside or above these files lists, whether or not it was asked for itself. */
+export async function findPatches(paths: readonly string[]): Promise<Patch[]> {
   const folders = new Set<string>();
   for (const path of paths) for (let at = dirname(path); !folders.has(at); at = dirname(at)) folders.add(at);
-  const patches = new Set<string>();
-  for (const folder of folders) {
-    const listed = await Promise.all(NAMES.map((name) => patchesListedIn(join(folder, name))));
-    for (const patch of listed.flat()) patches.add(patch);
-  }
-  return patches;
+  const patches: Patch[][] = [];
+  for (const folder of folders)
+    patches.push(...(await Promise.all(NAMES.map((name) => patchesListedIn(join(folder, name))))));
+  return patches.flat();
 }
 
 /** Tells an object that repeats the name of a more complete one. Either of the two may leave its namespace out. */

@@ -1,10 +1,13 @@
+import { attributesOf, type Body, type Value } from '../../formats/hcl/tree';
 import { isJsonObject, valueAt } from '../../model/json';
 import { maskText, secretsIn } from '../../model/masking';
-import { isSecretHeader } from '../../model/secrets';
+import { findSecrets, isSecretHeader } from '../../model/secrets';
 import type { ManifestFile } from './manifest-file';
 
 const STRUCK = '[masked]';
-const VALUE_FIELD = /(\bvalue["']?[ \t]{0,80}[:=][ \t]{0,80})("(?:[^"\\]|\\.){0,4096}"|'(?:[^']|''){0,4096}'|\S.*)/g;
+/** A string with an interpolation may have quotes inside it, and is taken to the end of its line. */
+const VALUE_FIELD =
+  /(\bvalue["']?[ \t]{0,80}[:=][ \t]{0,80})("(?:(?![$%]\{)[^"\\]|\\.){0,4096}"|'(?:[^']|''){0,4096}'|\S.*)/g;
 
 interface Findings {
   /** Struck out wherever they occur. */
@@ -31,12 +34,29 @@ function search(value: unknown, found: Findings): void {
   if (!isJsonObject(value)) return;
   const secrets = value.kind === 'Secret' ? stringsIn([value.data, value.stringData]) : [];
   for (const secret of secrets) found.secrets.add(secret);
+  const command = [value.command, value.args].flat().filter((word) => typeof word === 'string');
+  for (const secret of stringsIn(secretsIn({ exec: { command } }))) found.secrets.add(secret);
   const env: unknown[] = Array.isArray(value.env) ? value.env : [];
   for (const line of stringsIn(env.map((variable) => valueAt(variable, ['value'])))) found.envLines.add(line);
 }
 
+/** The manifest has such an expression without its strings, and the file may have each on a line of its own. */
+function secretsInCommands(holder: Body | Value | undefined): string[] {
+  if (holder && 'items' in holder) return holder.items.flatMap(secretsInCommands);
+  const own = attributesOf(holder).flatMap(({ name, value }) => {
+    if (value.kind !== 'expression' || !/^(command|args|exec|\w+Probe)$/.test(name)) return secretsInCommands(value);
+    const text = value.written.replace(/\s+/g, ' ');
+    return findSecrets(text).map((span) => text.slice(...span));
+  });
+  return [...own, ...(holder && 'blocks' in holder ? holder.blocks.flatMap(secretsInCommands) : [])];
+}
+
 function findingsIn({ reading, candidates }: ManifestFile): Findings {
-  const found: Findings = { secrets: new Set(), envLines: new Set(), plainHeaders: new Set() };
+  const found: Findings = {
+    secrets: new Set(secretsInCommands(reading.terraform)),
+    envLines: new Set(),
+    plainHeaders: new Set(),
+  };
   for (const { manifest } of reading.entries) search(manifest, found);
   const records = candidates.flatMap(({ object }) => object?.record ?? []);
   const containers = records.flatMap((record) => (record.type === 'workload' ? record.template.containers : []));
@@ -57,9 +77,15 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
     JSON.stringify(secret).slice(1, -1),
     secret.replaceAll("'", "''"),
   ]);
+  const folded = [...secrets, ...envLines].map((value) => ` ${value} `).join('\n');
+  /** YAML may break a value at any of its spaces. */
+  const isPartOfValue = (content: string): boolean => {
+    const words = content.replace(/["'][,\]} ]{0,8}$/, '');
+    return /\w/.test(words) && folded.includes(` ${words} `);
+  };
   return (line) => {
     const content = line.trim();
-    if (envLines.has(content) || secrets.has(content)) return line.replace(content, STRUCK);
+    if (envLines.has(content) || secrets.has(content) || isPartOfValue(content)) return line.replace(content, STRUCK);
     const withoutValues = line.replace(VALUE_FIELD, (field, key: string, value: string) => {
       const bare = /^["']?([\w.:/*-]*)["']?(?:[\s\]}]*$)/.exec(value)?.[1];
       return bare !== undefined && plainHeaders.has(bare) ? field : key + STRUCK;
