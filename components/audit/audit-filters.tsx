@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { SEVERITIES } from '@/lib/model/audit';
-import { useStatus } from '../api/queries';
+import { NamespaceSelect } from '../containers/namespace-select';
 import { Select } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
 import { SEVERITY_LOOKS } from './severity-badge';
@@ -13,11 +13,9 @@ export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
     <search className="flex flex-wrap gap-2">
       <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
       {(containers !== 0 || filters.namespace) && (
-        <Select
-          label="Namespace"
-          none="All namespaces"
+        <NamespaceSelect
           value={filters.namespace}
-          options={namespaces.map((name) => [name, name])}
+
           onChange={(namespace) => setFilters({ namespace })}
         />
       )}

@@ -6,6 +6,7 @@ import { useStatus } from '../api/queries';
 import { TROUBLE_LOOKS } from '../triage/trouble-badge';
 import { Select } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
+import { NamespaceSelect } from './namespace-select';
 import { useFilters } from './use-filters';
 
 const TROUBLE_OPTIONS = [
@@ -16,15 +17,13 @@ const TROUBLE_OPTIONS = [
 
 export function FilterBar(): ReactNode {
   const [filters, setFilters] = useFilters();
-  const { namespaces = [], kinds = [] } = useStatus().data ?? {};
+  const kinds = useStatus().data?.kinds ?? [];
   return (
     <search className="flex flex-wrap gap-2">
       <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
-      <Select
-        label="Namespace"
-        none="All namespaces"
+      <NamespaceSelect
         value={filters.namespace}
-        options={namespaces.map((name) => [name, name])}
+
         onChange={(namespace) => setFilters({ namespace })}
       />
       <Select

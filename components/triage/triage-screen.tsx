@@ -9,10 +9,10 @@ import { countOf } from '@/lib/model/format';
 import type { Status } from '@/lib/model/status';
 import { TROUBLES } from '@/lib/model/verdict';
 import { useContainers, useStatus } from '../api/queries';
+import { NamespaceSelect } from '../containers/namespace-select';
 import { NothingToShow } from '../containers/nothing-to-show';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
-import { Select } from '../ui/fields';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
 import { Skeleton } from '../ui/skeleton';
@@ -82,11 +82,9 @@ export function TriageScreen(): ReactNode {
       subtitle={status ? tally(status, namespace !== null) : '\u00a0'}
       actions={
         (namespaces.length > 1 || namespace) && (
-          <Select
-            label="Namespace"
-            none="All namespaces"
+          <NamespaceSelect
             value={namespace}
-            options={namespaces.map((name) => [name, name])}
+
             onChange={setNamespace}
           />
         )
