@@ -3,16 +3,21 @@ import { defineConfig } from '@playwright/test';
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
 const WITHOUT_LAB = '{audit,hcl,health-checks,hostile-text,recording,script-size,storage}.spec.ts';
+const APART = [WITHOUT_LAB, 'editor.spec.ts'];
+
+// Two lanes of about the same length. The tests of one lane run in turn, as they may share the lab's scenarios.
+const WITH_LAB = [
+  { name: 'scenarios', testIgnore: [...APART, 'outage.spec.ts'], workers: 1 },
+  { name: 'apart', testMatch: APART, workers: 1 },
+  // It takes the lab offline. To run it alone, add --no-deps.
+  { name: 'outage', testMatch: 'outage.spec.ts', dependencies: ['scenarios', 'apart'] },
+];
 
 export default defineConfig({
   testDir: 'e2e/browser',
   globalSetup: skipLab ? undefined : './e2e/browser/lab-setup.ts',
   workers: 2,
-  projects: [
-    // They share one lab, and one of them takes it offline.
-    ...(skipLab ? [] : [{ name: 'lab', testIgnore: WITHOUT_LAB, workers: 1 }]),
-    { name: 'files', testMatch: WITHOUT_LAB, workers: 1 },
-  ],
+  projects: skipLab ? [{ name: 'files', testMatch: WITHOUT_LAB }] : WITH_LAB,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',
   timeout: 360_000,

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { SEVERITIES } from '@/lib/model/audit';
+import { useStatus } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';
 import { Select } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
@@ -8,16 +9,12 @@ import { useAuditFilters } from './use-audit-filters';
 
 export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
   const [filters, setFilters] = useAuditFilters();
-  const { namespaces = [], containers } = useStatus().data ?? {};
+  const containers = useStatus().data?.containers;
   return (
     <search className="flex flex-wrap gap-2">
       <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
       {(containers !== 0 || filters.namespace) && (
-        <NamespaceSelect
-          value={filters.namespace}
-
-          onChange={(namespace) => setFilters({ namespace })}
-        />
+        <NamespaceSelect value={filters.namespace} onChange={(namespace) => setFilters({ namespace })} />
       )}
       <Select
         label="Severity"

@@ -21,11 +21,7 @@ export function FilterBar(): ReactNode {
   return (
     <search className="flex flex-wrap gap-2">
       <SearchBox value={filters.q} onChange={(q) => setFilters({ q })} />
-      <NamespaceSelect
-        value={filters.namespace}
-
-        onChange={(namespace) => setFilters({ namespace })}
-      />
+      <NamespaceSelect value={filters.namespace} onChange={(namespace) => setFilters({ namespace })} />
       <Select
         label="Kind"
         none="All kinds"

@@ -80,15 +80,7 @@ export function TriageScreen(): ReactNode {
     <Page
       title="Triage"
       subtitle={status ? tally(status, namespace !== null) : '\u00a0'}
-      actions={
-        (namespaces.length > 1 || namespace) && (
-          <NamespaceSelect
-            value={namespace}
-
-            onChange={setNamespace}
-          />
-        )
-      }
+      actions={(namespaces.length > 1 || namespace) && <NamespaceSelect value={namespace} onChange={setNamespace} />}
     >
       <Reverts namespace={namespace} />
       <Troubles namespace={namespace} />
