@@ -25,7 +25,7 @@ export async function fix(flags: FixFlags): Promise<void> {
     throw new ProbedeckError('bad-request', 'fix edits files, which -f names. For a cluster, use the dashboard.');
   const { fixed, skipped, problems } = await fixFiles(
     { paths, namespaces, write: flags.write ?? false },
-    loadConfig(flags.config),
+    await loadConfig(flags.config),
   );
   // Before anything is printed, since a reader that leaves early ends the process.
   if (problems.length > 0) process.exitCode = EXIT_STATUS.couldNotDoTheJob;

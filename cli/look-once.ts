@@ -32,7 +32,7 @@ export async function lookOnce<Result>(
   flags: SourceFlags & MetricsFlags,
   work: (deck: Deck) => Promise<Result>,
 ): Promise<Result> {
-  const config = loadConfig(flags.config);
+  const config = await loadConfig(flags.config);
   const source = await openSource(toSourceOptions(flags), config);
   const deck = new Deck({
     source,

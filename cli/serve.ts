@@ -36,7 +36,7 @@ function stopOnSignals(deck: Deck, stopping: AbortController): void {
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const { host } = flags;
-  const config = loadConfig(flags.config);
+  const config = await loadConfig(flags.config);
   const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
   const deck = new Deck({

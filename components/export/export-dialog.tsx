@@ -44,15 +44,15 @@ function Result({ result: { files, notes, unsupported } }: { result: Export }): 
           <Sentences label="Not in this export" sentences={unsupported} />
         </Notice>
       )}
-      {notes.length > 0 && (
-        <div className="text-muted">
-          <Sentences label="Notes" sentences={notes} />
-        </div>
-      )}
       {files.length > 0 && (
         <LongList label="Files" items={files}>
           {(file) => <ExportFile key={file.name} file={file} />}
         </LongList>
+      )}
+      {notes.length > 0 && (
+        <div className="text-muted">
+          <Sentences label="Notes" sentences={notes} />
+        </div>
       )}
     </>
   );

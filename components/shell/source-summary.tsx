@@ -1,4 +1,4 @@
-import { Camera, CircleDot, Tag, LoaderCircle, Lock, Unplug, type LucideIcon } from 'lucide-react';
+import { Camera, CircleDot, FileCode, LoaderCircle, Lock, Tag, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { SourceStatus } from '@/lib/model/status';
 import { useStatus } from '../api/queries';
@@ -12,12 +12,16 @@ const STATES: Record<SourceStatus['state'], [string, Tone, LucideIcon]> = {
   snapshot: ['Snapshot', 'neutral', Camera],
 };
 
+/** "Live" would read as a cluster. */
+const FILES: [string, Tone, LucideIcon] = ['Files', 'neutral', FileCode];
+
 /** Which cluster, as whom, and whether the data is live. */
 export function SourceSummary({ connected }: { connected: boolean }): ReactNode {
   const status = useStatus().data;
   if (!status) return null;
   const { source, label, readOnly } = status;
-  const [state, tone, icon] = STATES[connected ? source.state : 'stale'];
+  const isEditingFiles = connected && source.kind === 'files' && source.state === 'live';
+  const [state, tone, icon] = isEditingFiles ? FILES : STATES[connected ? source.state : 'stale'];
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
       {label && (

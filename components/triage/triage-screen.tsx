@@ -1,6 +1,6 @@
 'use client';
 
-import { CircleCheck } from 'lucide-react';
+import { CircleCheck, FileCode } from 'lucide-react';
 import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
@@ -32,7 +32,17 @@ function tally({ troubles, containers }: Status, filtered: boolean): string {
 }
 
 function AllWell({ status, namespace }: { status: Status; namespace: string | null }): ReactNode {
-  const { state, gaps } = status.source;
+  const { kind, state, gaps } = status.source;
+  if (kind === 'files' && state === 'live') {
+    return (
+      <EmptyState icon={FileCode} title="These files show no pod in trouble">
+        <p>Manifests do not say how their pods are doing.</p>
+        <Link href="/audit" className="link">
+          See what the audit finds in them
+        </Link>
+      </EmptyState>
+    );
+  }
   return (
     <EmptyState
       icon={CircleCheck}

@@ -24,7 +24,7 @@ const namespace = useNamespace(
 const [ADA, BOB] = ['ada', 'bob'].map((name) => ({ name, canSee: () => true }));
 
 async function startServer(gate, folder = tempTree(), namespaces = [namespace.name]) {
-  const config = loadConfig(undefined);
+  const config = await loadConfig(undefined, { XDG_CONFIG_HOME: '/nonexistent' });
   const [, kubeconfig] = kubeconfigFlags({ cluster: gate.cluster });
   const source = await openSource({ kubeconfig, namespaces, files: [] }, config);
   const database = openDatabase(folder);

@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { pathOf, type Destination } from '../model/destination';
 import { probeKey, typesIn, type SomeProbes } from '../model/probe';
 import { nest } from './field-patch';
@@ -15,6 +15,6 @@ export function snippetOf({ target, slot }: Destination, probes: SomeProbes): st
   return [
     `# Copy the probe into ${target.kind} ${target.name} by hand.\n# Its container may have no name there.\n`,
     ...removed,
-    stringify(nest(pathOf(slot, 'liveness').slice(0, -1), Object.fromEntries(fields)), { lineWidth: 0 }),
+    dump(nest(pathOf(slot, 'liveness').slice(0, -1), Object.fromEntries(fields)), { lineWidth: -1, noRefs: true }),
   ].join('');
 }

@@ -18,7 +18,7 @@ import { compareValues, ContainerSearch } from './container-search';
 const NOW = Date.parse('2026-01-01T12:00:00Z');
 const NAMESPACES = ['a', 'a-b', 'c'];
 const EVERYONE = { canSee: () => true };
-const config = loadConfig(undefined);
+const config = await loadConfig(undefined, { XDG_CONFIG_HOME: '/nonexistent' });
 const { signal } = new AbortController();
 const ago = (seconds) => new Date(NOW - seconds * 1000).toISOString();
 

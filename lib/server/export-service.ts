@@ -7,9 +7,7 @@ import type { Lookup } from '../changes/lookup';
 import { draftInTurn } from '../changes/plan';
 import { readTarget } from '../changes/target';
 import { editStep, type Edit } from '../changes/write-path';
-import { exportSteps, suggestedFormat } from '../formats/export/registry';
 import type { ExportStep } from '../formats/export/step';
-import { exportPolicy } from '../formats/export/ytt-policy';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import type { EnsurePolicy } from '../model/audit';
@@ -44,7 +42,9 @@ function cautionsAbout({ state, steps: [{ target }] }: StoredChange): string[] {
     : [];
 }
 
-function toExport(steps: ExportStep[], { format }: ExportQuery, more: Partial<Export> = {}): Export {
+/** The formats are loaded on first use, since every command has a deck and only the server exports. */
+async function toExport(steps: ExportStep[], { format }: ExportQuery, more: Partial<Export> = {}): Promise<Export> {
+  const { exportSteps, suggestedFormat } = await import('../formats/export/registry');
   const made = exportSteps(format ?? suggestedFormat(steps), steps);
   return {
     ...made,
@@ -103,7 +103,8 @@ export class ExportService {
     return toExport(steps.flat(), query, { unsupported });
   }
 
-  ofPolicy(): Export {
+  async ofPolicy(): Promise<Export> {
+    const { exportPolicy } = await import('../formats/export/ytt-policy');
     return exportPolicy(this.#options.policy);
   }
 

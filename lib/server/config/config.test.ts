@@ -24,15 +24,15 @@ describe('loadConfig', () => {
       'spec.tiers[name=hot].checks[name=app].{probe}',
       'spec.tiers[name=hot]',
     ],
-  ])('teaches %j as %s, within %s', (fields, path, within) => {
-    const inventory = new Inventory('test', teach(fields).operators);
+  ])('teaches %j as %s, within %s', async (fields, path, within) => {
+    const inventory = new Inventory('test', (await teach(fields)).operators);
     inventory.upsert(recordOf(workload('Deployment', 'db-hot', { owner: object('example.com/v2', 'Database', 'db') })));
     const { slot } = inventory.containersOf([...inventory.takeChanged()][0])[0].control.destination;
     expect([slot.path, slot.path.slice(0, slot.given)].map(formatPath)).toEqual([path, within]);
   });
 
-  it("does not take a path that names no container for a sidecar's", () => {
-    const inventory = new Inventory('test', teach({}).operators);
+  it("does not take a path that names no container for a sidecar's", async () => {
+    const inventory = new Inventory('test', (await teach({})).operators);
     const containers = [container(), container({ name: 'exporter' })];
     inventory.upsert(
       recordOf(workload('Deployment', 'db-main', { containers, owner: object('example.com/v1', 'Database', 'db') })),
@@ -51,19 +51,21 @@ describe('loadConfig', () => {
     [{ path: 'status.{probe}' }, 'must lead into the spec'],
     [{ within: 'spec.other' }, 'the start of the path'],
     [{ stratgy: 'merge' }, '"stratgy"'],
-  ])('refuses %j', (fields, words) => {
-    expect(() => teach(fields)).toThrow(words);
+  ])('refuses %j', async (fields, words) => {
+    await expect(teach(fields)).rejects.toThrow(words);
   });
 
-  it('sets rules, and lays a policy over the default one', () => {
-    const { audit, ensure } = load('rules: {no-probes: off}\nensure: {startup: {timeoutSeconds: 2}, readiness: false}');
+  it('sets rules, and lays a policy over the default one', async () => {
+    const { audit, ensure } = await load(
+      'rules: {no-probes: off}\nensure: {startup: {timeoutSeconds: 2}, readiness: false}',
+    );
     expect(audit).toEqual({ rules: { 'no-probes': 'off' } });
     expect(ensure).toEqual({
       liveness: null,
       startup: { failureThreshold: 30, periodSeconds: 10, timeoutSeconds: 2 },
       readiness: null,
     });
-    expect(load('rules:\nensure:\n  startup:\n')).toEqual(load(''));
+    expect(await load('rules:\nensure:\n  startup:\n')).toEqual(await load(''));
   });
 
   it.each([
@@ -76,22 +78,24 @@ describe('loadConfig', () => {
     ['ensure: {readiness: true}', 'ensure.readiness'],
     ['ensure: {livenes: false}', '"livenes"'],
     ['ensure: {liveness: {exec: {command: [check, --token=abcdef]}}}', 'looks like a credential'],
-  ])('refuses %s', (text, words) => {
-    expect(() => load(text)).toThrow(words);
+  ])('refuses %s', async (text, words) => {
+    await expect(load(text)).rejects.toThrow(words);
   });
 
-  it('reads a file as Windows saves it, and an empty one', () => {
+  it('reads a file as Windows saves it, and an empty one', async () => {
     const text =
       '\ufeff---\r\noperators:\r\n- group: example.com\r\n  kind: Database\r\n  path: spec.{probe}Probe\r\n  strategy: merge\r\n---\r\n';
-    expect(load(text)).toEqual(teach({}));
-    expect(load('# nothing yet\n').operators).toEqual(OPERATORS);
+    expect(await load(text)).toEqual(await teach({}));
+    expect((await load('# nothing yet\n')).operators).toEqual(OPERATORS);
   });
 
-  it('needs a file that is named, and not the usual one', () => {
+  it('needs a file that is named, and not the usual one', async () => {
     const folder = tempTree({ 'probedeck/config.yaml': JSON.stringify({ operators: [ENTRY] }) });
-    expect(loadConfig(undefined, { XDG_CONFIG_HOME: folder }).operators[0].kind).toBe('Database');
-    expect(loadConfig(undefined, { XDG_CONFIG_HOME: join(folder, 'none') }).operators).toEqual(OPERATORS);
-    expect(() => loadConfig(join(folder, 'none'), {})).toThrow(/Cannot read the config file .*: there is no such file/);
-    expect(() => load('operators: [\n')).toThrow(/line \d/);
+    expect((await loadConfig(undefined, { XDG_CONFIG_HOME: folder })).operators[0].kind).toBe('Database');
+    expect((await loadConfig(undefined, { XDG_CONFIG_HOME: join(folder, 'none') })).operators).toEqual(OPERATORS);
+    await expect(loadConfig(join(folder, 'none'), {})).rejects.toThrow(
+      /Cannot read the config file .*: there is no such file/,
+    );
+    await expect(load('operators: [\n')).rejects.toThrow(/line \d/);
   });
 });

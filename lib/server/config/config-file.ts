@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs';
+import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
+import { ProbedeckError } from '../../model/errors';
+import { truncate } from '../../model/format';
+import { parseDocuments } from '../../sources/documents';
+import { decodeText, describeFileError } from '../../sources/text';
+import { ensurePolicySchema } from './ensure-policy';
+import { ruleSettingsSchema } from './rule-settings';
+import { taughtOperatorsSchema } from './taught-operators';
+
+const LARGEST_FILE_MIB = 1;
+
+const fileSchema = z.strictObject({
+  operators: taughtOperatorsSchema.nullish(),
+  rules: ruleSettingsSchema.nullish(),
+  ensure: ensurePolicySchema.nullish(),
+});
+
+function readDocument(path: string): unknown {
+  if (statSync(path).size > LARGEST_FILE_MIB * 2 ** 20) throw new Error(`it is larger than ${LARGEST_FILE_MIB} MiB`);
+  const [document = {}, ...more] = parseDocuments(decodeText(readFileSync(path)));
+  if (more.length > 0) throw new Error('it has more than one document');
+  return document;
+}
+
+function describeIssue({ path, message }: z.core.$ZodIssue): string {
+  return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
+}
+
+export function readConfigFile(path: string): z.infer<typeof fileSchema> {
+  let document: unknown;
+  try {
+    document = readDocument(path);
+  } catch (cause) {
+    throw new ProbedeckError('bad-config', `Cannot read the config file ${path}: ${describeFileError(cause)}.`, {
+      cause,
+    });
+  }
+  const result = fileSchema.safeParse(document, {
+    error: ({ input }) => (input === undefined ? 'it is missing' : undefined),
+  });
+  if (result.success) return result.data;
+  const issues = result.error.issues.map(describeIssue).join('; ');
+  throw new ProbedeckError('bad-config', `The config file ${path} is not valid. ${truncate(issues, 1000)}.`);
+}
