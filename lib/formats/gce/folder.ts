@@ -96,7 +96,7 @@ class Folder {
       typeof named === 'string' ? name === named.split('/').at(-1) : addresses.includes(resource),
     );
     if (!only || another) return null;
-    return typeof named === 'string' || this.#references.always(asWritten(named), only.resource) ? only : null;
+    return typeof named === 'string' || this.#references.always(named.expression, only.resource) ? only : null;
   }
 
   #balancedBy({ type, address, scope }: Resource): (Reference & { by: string })[] {
