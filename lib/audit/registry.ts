@@ -18,6 +18,7 @@ import { livenessDependency } from './rules/liveness-dependency';
 import { livenessEndsJob } from './rules/liveness-ends-job';
 import { livenessOnMetrics } from './rules/liveness-on-metrics';
 import { meshHidesTcp } from './rules/mesh-hides-tcp';
+import { misspeltKey } from './rules/misspelt-key';
 import { noDrain } from './rules/no-drain';
 import { noLiveness } from './rules/no-liveness';
 import { noProbes } from './rules/no-probes';
@@ -49,6 +50,7 @@ import { waypointInvalidKey } from './rules/waypoint-invalid-key';
 /** A rule comes after those that it yields to. Findings of one severity keep this order. */
 export const RULES: readonly Rule[] = [
   invalidProbe,
+  misspeltKey,
   waypointInvalidKey,
   waypointIgnoredProbe,
   portNameUnknown,

@@ -14,10 +14,17 @@ export type Flaw = { line: number } & (
   | { kind: 'unknown-key'; key: string; /** What to write, or where, if that can be told. */ meant: string | null }
 );
 
+export interface Misspelling {
+  key: string;
+  meant: string;
+}
+
 /** What a source format has to say of one container, beyond what Kubernetes has fields for. */
 export interface SourceNotes {
   limits: Limits;
   flaws: Flaw[];
+  /** Keys that are nearly the name of a probe, or of one of a probe's fields. */
+  misspelt?: Misspelling[];
   /** A `dynamic` block decides whether its liveness probe, or a part of that, is there. */
   dynamicLiveness?: true;
   /** As a clause: what changes its probes or ports before they are deployed, and is not applied here. */

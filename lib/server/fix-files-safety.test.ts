@@ -5,6 +5,7 @@ import { deploymentText } from '@/fixtures/files';
 import { checkResource } from '@/fixtures/health-checks';
 import { tempTree } from '../../scripts/temp-tree';
 import { DEFAULT_POLICY } from '../audit/ensure';
+import { misspeltKey } from '../audit/rules/misspelt-key';
 import { FileSet } from '../sources/files/file-set';
 import { fixFiles } from './fix-files';
 
@@ -161,5 +162,21 @@ describe("Waypoint's dynamic blocks", () => {
     const [{ entry }] = files.catalog.objects.values();
     const after = JSON.stringify(entry.manifest).replace(/"failureThreshold":[^,}]+/g, '"failureThreshold":9');
     expect(() => entry.edit(JSON.parse(after))).toThrow('line 6 is dynamic');
+  });
+});
+
+describe('misspelt keys', () => {
+  it.each([
+    ['a.yaml', WEB.replace('livenessProbe', 'livenessprobe'), 'livenessprobe should be livenessProbe'],
+    ['a.yaml', WEB.replace('timeoutSeconds', 'periodSecond'), 'periodSecond should be periodSeconds'],
+    ['a.tf', probed('{ httpGet = { port = 1, paht = "/" } }'), 'paht should be path'],
+    ['a.tf', typed(TCP.replace('{', '{\n period_secs = 1')), 'period_secs should be period_seconds'],
+    ['a.tf', typed('readines_probe {}'), 'readines_probe should be readiness_probe'],
+    ['a.tf', probed('{ tcpSocket = { port = 1, host = "a", protocol = "b" }, periodMilliseconds = 5 }'), null],
+  ])('are named in %s only if they are near misses (%#)', async (name, text, clause) => {
+    const [spec] = containersIn(await open({ [name]: text }));
+    expect(misspeltKey.check({ container: { spec } })?.message ?? null).toBe(
+      clause && `A misspelt key is refused or dropped: ${clause}.`,
+    );
   });
 });

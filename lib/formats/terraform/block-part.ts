@@ -108,6 +108,11 @@ export function blockPart(scope: Scope, holder: Block, own: BlockField): Part {
     const part = fieldPart(scope, holder, nameOf(key, field), field);
     if (part) inner.set(key, part);
   }
-  const part = { json: own.kind === 'probe' ? probeJson(inner) : jsonOf(inner), line: holder.line, inner };
+  const part = {
+    json: own.kind === 'probe' ? probeJson(inner) : jsonOf(inner),
+    line: holder.line,
+    inner,
+    body: holder,
+  };
   return { ...part, edit: (after) => editBlock(scope, holder, own, part, isJsonObject(after) ? after : {}) };
 }

@@ -2,6 +2,7 @@ import { expressionAsText } from '../../model/expression';
 import { indexOfName, sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import { HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
 import type { Splice } from '../format';
+import type { Body } from '../hcl/tree';
 import { fieldIn, type Field, type Shape } from './shape';
 
 /** One field of a manifest, tied to the place in the file that writes it. */
@@ -12,6 +13,8 @@ export interface Part {
   /** An expression decides whether it is there at all, or what all of it is. Its `edit` always refuses. */
   isComputed?: true;
   isDynamic?: true;
+  /** The block that writes it, in a typed resource. */
+  body?: Body;
   /** Called only with something other than `json`. Throws a Refusal where there is no such edit. */
   edit(after: unknown): Splice[];
 }

@@ -9,6 +9,7 @@ import { orSnippet, Refusal } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
 import { blockPart } from './block-part';
 import { changedProbes, type ChangedProbe } from './changed-probes';
+import { misspeltInBlock } from './misspelt';
 import { hidesHandler, holdsDynamic, partsAlong, type Part } from './part';
 import { PROBE, probeBlock, unexpressed } from './probe-block';
 import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
@@ -23,6 +24,8 @@ const HIDDEN_HANDLER =
   'An expression in the file decides what this probe calls, so that is neither known nor edited here.';
 
 function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes {
+  const body = partsAlong(root, container)[container.length]?.body;
+  const misspelt = body ? misspeltInBlock(body) : [];
   const limits = mapProbeTypes((type) => ({
     ...(typed && { gracePeriod: 'Only a kubernetes_manifest can set this.' }),
     ...(hidesHandler(root, [...container, probeKey(type)]) && { handler: HIDDEN_HANDLER }),
@@ -30,6 +33,7 @@ function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes 
   return {
     limits: allowingExpressions(limits, valueAt(root.json, container)),
     flaws: [],
+    ...(misspelt.length > 0 && { misspelt }),
     ...(holdsDynamic(root, [...container, probeKey('liveness')]) && { dynamicLiveness: true }),
   };
 }

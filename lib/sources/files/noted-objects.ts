@@ -1,4 +1,5 @@
 import type { NotedEntry } from '../../formats/hcl/noted-entry';
+import { misspeltInObject } from '../../formats/terraform/misspelt';
 import { valueAt, type JsonObject } from '../../model/json';
 import type { SourceRecord } from '../../model/records';
 import { listNameOf } from '../../owners/operator-destination';
@@ -38,4 +39,19 @@ export function withNotes(record: SourceRecord, entry: NotedEntry, templatePath:
     template: { ...template, containers, graceSeconds },
     rollout: isUnknown(entry.manifest, REPLICAS) ? { ...rollout, replicas: null, allAtOnce: false } : rollout,
   };
+}
+
+export function withMisspellings(
+  record: SourceRecord,
+  manifest: JsonObject,
+  templatePath: readonly string[] = [],
+): SourceRecord {
+  if (record.type !== 'workload') return record;
+  const containers = record.template.containers.map((spec) => {
+    const misspelt = misspeltInObject(
+      valueAt(manifest, [...templatePath, 'spec', listNameOf(spec), { name: spec.name }]),
+    );
+    return misspelt.length > 0 ? { ...spec, notes: { limits: {}, flaws: [], ...spec.notes, misspelt } } : spec;
+  });
+  return { ...record, template: { ...record.template, containers } };
 }

@@ -13,7 +13,7 @@ import { BadField, checkObject } from './check-object';
 import { gapIn } from './file-gap';
 import type { FoundFile } from './find-files';
 import { isDumped, kindMeant, kindOf, lacksKind } from './kind-of';
-import { withNotes, withoutUnknownCounts } from './noted-objects';
+import { withMisspellings, withNotes, withoutUnknownCounts } from './noted-objects';
 
 export interface FileObject {
   entry: Entry;
@@ -79,8 +79,10 @@ function readObject(kind: KindReader, entry: Entry, name: string, placeUid: stri
   const known = isNoted(entry) ? withoutUnknownCounts(entry, templatePath) : written;
   const manifest = checkObject(kind, { ...known, metadata }, templatePath);
   const slim = kind.slim(manifest);
-  const record = slim && isNoted(entry) ? withNotes(slim, entry, templatePath) : slim;
-  return record && { entry, manifest, record, dumped: isDumped(written), placeUid };
+  if (!slim) return null;
+  const dumped = isDumped(written);
+  const noted = isNoted(entry) ? withNotes(slim, entry, templatePath) : slim;
+  return { entry, manifest, record: dumped ? noted : withMisspellings(noted, written, templatePath), dumped, placeUid };
 }
 
 /** A broken object costs only itself. */
