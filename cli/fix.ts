@@ -23,7 +23,7 @@ export async function fix(flags: FixFlags): Promise<void> {
   const { files: paths, namespaces, kubeconfig, context } = toSourceOptions(flags);
   if (paths.length === 0 || kubeconfig || context)
     throw new ProbedeckError('bad-request', 'fix edits files, which -f names. For a cluster, use the dashboard.');
-  const { fixed, skipped, problems } = await fixFiles(
+  const { fixed, skipped, problems, notes } = await fixFiles(
     { paths, namespaces, write: flags.write ?? false },
     await loadConfig(flags.config),
   );
@@ -34,6 +34,7 @@ export async function fix(flags: FixFlags): Promise<void> {
     else say(`Added ${countOf(probes, 'probe')} to ${file}.`);
   }
   printSkipped(skipped);
+  for (const note of notes) complain(note);
   for (const { file, diff } of fixed)
     if (diff?.flaw) complain(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
   for (const problem of problems) complain(problem);

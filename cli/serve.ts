@@ -6,6 +6,7 @@ import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { loadConfig } from '@/lib/server/config/config';
 import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
+import { Decks } from '@/lib/server/decks';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
 import type { MetricsFlags } from './metrics-flags';
@@ -24,11 +25,11 @@ export interface ServeFlags extends SourceFlags, MetricsFlags {
   open: boolean;
 }
 
-function stopOnSignals(deck: Deck, stopping: AbortController): void {
+function stopOnSignals(decks: Decks, stopping: AbortController): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.once(signal, () => {
       stopping.abort();
-      deck.stop();
+      decks.stop();
       process.exit(0);
     });
   }
@@ -53,8 +54,9 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  installRuntime({ deck, guard: { token, host, port }, stopping: stopping.signal });
-  stopOnSignals(deck, stopping);
+  const decks = new Decks(deck);
+  installRuntime({ decks, guard: { token, host, port }, stopping: stopping.signal });
+  stopOnSignals(decks, stopping);
 
   deck.start();
   await startWebServer(host, port);

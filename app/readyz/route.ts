@@ -1,6 +1,6 @@
 import { getRuntime } from '@/lib/server/runtime';
 
 export function GET(): Response {
-  const { synced } = getRuntime().deck.sourceStatus();
+  const { synced } = getRuntime().decks.home.sourceStatus();
   return synced ? new Response('ok\n') : new Response('the first sync is not whole yet\n', { status: 503 });
 }

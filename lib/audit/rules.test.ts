@@ -30,9 +30,9 @@ function audit(container, observed = {}) {
   return auditContainer(container, { ...NOTHING_OBSERVED, now: NOW, ...observed }, { rules: {} });
 }
 
-function build(app, { at = 0, flaws = [], ...setting } = {}) {
+function build(app, { at = 0, flaws = [], misspelt, ...setting } = {}) {
   const container = containersWith({ ...SOUND, ...app }, setting)[at];
-  return { ...container, spec: { ...container.spec, notes: { limits: {}, flaws } } };
+  return { ...container, spec: { ...container.spec, notes: { limits: {}, flaws, misspelt } } };
 }
 
 /** The one finding that each gives, words of its message, and how it differs from a sound container. */
@@ -46,6 +46,12 @@ const FAULTS = [
     'timeout_seconds on line 7 should be timeout',
     {},
     { flaws: [{ kind: 'unknown-key', key: 'timeout_seconds', line: 7, meant: 'timeout' }] },
+  ],
+  [
+    'warning misspelt-key',
+    'periodSecond should be periodSeconds',
+    {},
+    { misspelt: [{ key: 'periodSecond', meant: 'periodSeconds' }] },
   ],
   ['warning waypoint-ignored-probe', 'block on line 4', {}, { flaws: [{ kind: 'ignored-block', line: 4 }] }],
   ['critical port-name-unknown', '(it has http), so a hang is never restarted', live(get('/', { port: 'web' }))],

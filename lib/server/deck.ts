@@ -6,7 +6,7 @@ import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import { isoTime } from '../model/format';
-import type { Viewer } from '../model/people';
+import type { Actor, Identity, Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
@@ -143,6 +143,11 @@ export class Deck {
     this.#chores.stop();
     this.#options.source.stop();
     this.#options.database.close();
+  }
+
+  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
+  async personOf(_identity: Identity | null): Promise<Actor> {
+    return { name: this.sourceStatus().user ?? 'local user', canSee: () => true };
   }
 
   sourceStatus(): SourceStatus {

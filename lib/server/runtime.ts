@@ -1,9 +1,9 @@
-import type { Deck } from './deck';
+import type { Decks } from './decks';
 import type { GuardSettings } from './http/guard';
 
 /** All that the routes need. The CLI makes it before it starts the web server. */
 export interface Runtime {
-  deck: Deck;
+  decks: Decks;
   guard: GuardSettings;
   /** Aborts on shutdown, which an open stream would otherwise hold up. */
   stopping: AbortSignal;

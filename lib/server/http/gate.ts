@@ -33,7 +33,7 @@ function checkPath({ pathname }: URL): void {
 }
 
 /** The answer to a request that goes no further, or null for one that may pass. */
-export function gate(settings: GuardSettings, request: Request): Response | null {
+export async function gate(settings: GuardSettings, request: Request): Promise<Response | null> {
   const url = new URL(request.url);
   const isApi = url.pathname.startsWith('/api/');
   try {
@@ -42,7 +42,7 @@ export function gate(settings: GuardSettings, request: Request): Response | null
     if (!isApi && request.method === 'GET' && isToken(settings, url.searchParams.get('token'))) {
       return signIn(settings, url, request.headers.get('host'));
     }
-    authenticate(settings, request);
+    await authenticate(settings, request);
     checkPath(url);
     return null;
   } catch (error) {

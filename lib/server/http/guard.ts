@@ -1,6 +1,7 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import { ProbedeckError } from '../../model/errors';
+import type { Identity } from '../../model/people';
 
 export interface GuardSettings {
   token: string;
@@ -46,7 +47,10 @@ export function checkHost({ host }: GuardSettings, headers: Headers): void {
 }
 
 /** A script that sends the token needs no Origin. A cookie does, since any page can make a browser send it. */
-export function authenticate(settings: GuardSettings, { headers, method }: Pick<Request, 'headers' | 'method'>): void {
+export async function authenticate(
+  settings: GuardSettings,
+  { headers, method }: Pick<Request, 'headers' | 'method'>,
+): Promise<Identity | null> {
   const bearer = isToken(settings, /^Bearer +(\S.*)$/i.exec(headers.get('authorization') ?? '')?.[1]);
   if (!bearer && !hasSession(settings, headers)) {
     const message = 'Open the address that Probedeck printed, or send its token as Authorization: Bearer.';
@@ -54,6 +58,6 @@ export function authenticate(settings: GuardSettings, { headers, method }: Pick<
   }
   const origin = headers.get('origin');
   const needsNone = bearer || method === 'GET' || method === 'HEAD';
-  if (origin === null ? needsNone : URL.parse(origin)?.host === headers.get('host')?.toLowerCase()) return;
+  if (origin === null ? needsNone : URL.parse(origin)?.host === headers.get('host')?.toLowerCase()) return null;
   throw new ProbedeckError('bad-origin', "This request did not come from Probedeck's own pages.");
 }

@@ -1,4 +1,4 @@
-import type { Actor } from '../../model/people';
+import type { Actor, Identity } from '../../model/people';
 import type { Deck } from '../deck';
 import { getRuntime } from '../runtime';
 import { authenticate, checkHost } from './guard';
@@ -6,6 +6,8 @@ import { errorReply, jsonReply } from './replies';
 
 export interface Call {
   deck: Deck;
+  /** Null for whoever holds the token. */
+  identity: Identity | null;
   /** Who is asking: the viewer of a read, and the actor of a write. */
   person: Actor;
   request: Request;
@@ -18,19 +20,16 @@ type Handler = (
   context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
 ) => Promise<Response>;
 
-/** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
-function tokenHolder(deck: Deck): Actor {
-  return { name: deck.sourceStatus().user ?? 'local user', canSee: () => true };
-}
-
 /** Makes an API route. It checks the caller itself, although proxy.ts has: one mistake there must open nothing. */
 export function route(answer: (call: Call) => unknown): Handler {
   return async (request, { params }) => {
     try {
-      const { deck, guard } = getRuntime();
+      const { decks, guard } = getRuntime();
       checkHost(guard, request.headers);
-      authenticate(guard, request);
-      const result = await answer({ deck, person: tokenHolder(deck), request, id: (await params)?.id ?? '' });
+      const identity = await authenticate(guard, request);
+      const deck = await decks.of(request);
+      const person = await deck.personOf(identity);
+      const result = await answer({ deck, identity, person, request, id: (await params)?.id ?? '' });
       return result instanceof Response ? result : jsonReply(result);
     } catch (error) {
       return errorReply(error);
