@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { SEVERITIES } from '@/lib/model/audit';
 import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
+import { LOG_FORMATS } from '@/lib/server/log/log';
 import type { AuditFlags } from './audit';
 import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
@@ -41,6 +42,7 @@ addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .option('--data-dir <folder>', 'where changes and history are kept')
   .option('--history-days <number>', 'how long history is kept (default: 14)', parseDays)
   .option('--label <text>', 'a name to show in the header, such as "Production"')
+  .addOption(new Option('--log-format <format>', 'how to write the log').choices(LOG_FORMATS).default('text'))
   .option('--no-open', 'do not open a browser')
   .hook('preAction', keepHeapSmall)
   .action(async (flags: ServeFlags) => (await import('./serve')).serve(flags));

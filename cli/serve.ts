@@ -3,16 +3,21 @@ import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import open from 'open';
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
+import { isProbedeckError, messageOf, ProbedeckError } from '@/lib/model/errors';
 import { loadConfig } from '@/lib/server/config/config';
 import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
 import { Decks } from '@/lib/server/decks';
+import type { Log, LogFormat } from '@/lib/server/log/log';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
+import packageJson from '../package.json';
+import { deckLogging } from './deck-logging';
+import { EXIT_STATUS } from './exit-status';
 import type { MetricsFlags } from './metrics-flags';
+import { openLog } from './open-log';
 import { toSourceOptions, type SourceFlags } from './source-flags';
-import { statusReporter } from './status-reporter';
-import { complain, say } from './terminal';
+import { say } from './terminal';
 import { claimPort, originOf, startWebServer } from './web-server';
 
 export interface ServeFlags extends SourceFlags, MetricsFlags {
@@ -22,6 +27,7 @@ export interface ServeFlags extends SourceFlags, MetricsFlags {
   dataDir?: string;
   historyDays?: number;
   label?: string;
+  logFormat: LogFormat;
   open: boolean;
 }
 
@@ -35,8 +41,16 @@ function stopOnSignals(decks: Decks, stopping: AbortController): void {
   }
 }
 
-export async function serve(flags: ServeFlags): Promise<void> {
+/** A JSON log is kept and read by many, so a token that was made up here could be told to nobody. */
+function chooseToken({ logFormat }: ServeFlags): string {
+  if (process.env.PROBEDECK_TOKEN) return process.env.PROBEDECK_TOKEN;
+  if (logFormat === 'text') return randomBytes(24).toString('base64url');
+  throw new ProbedeckError('bad-config', 'With --log-format json no token is printed. Set one in PROBEDECK_TOKEN.');
+}
+
+async function start(flags: ServeFlags, log: Log): Promise<void> {
   const { host } = flags;
+  const token = chooseToken(flags);
   const config = await loadConfig(flags.config);
   const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
@@ -48,24 +62,34 @@ export async function serve(flags: ServeFlags): Promise<void> {
     database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),
     readOnly: flags.readOnly ?? false,
     label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
-    onStatus: statusReporter(complain),
-    onError: complain,
+    ...deckLogging(log, source),
   });
-  const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const decks = new Decks(deck);
-  installRuntime({ decks, guard: { token, host, port }, stopping: stopping.signal });
+  installRuntime({ decks, guard: { token, host, port }, log, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
   deck.start();
   await startWebServer(host, port);
 
-  const url = `${originOf(host, port)}/?token=${encodeURIComponent(token)}`;
-  say(`Probedeck is showing ${source.status().name} at ${url}`);
+  const [context, origin] = [source.status().name, originOf(host, port)];
+  const url = `${origin}/?token=${encodeURIComponent(token)}`;
+  if (flags.logFormat === 'text') say(`Probedeck is showing ${context} at ${url}`);
+  log.note('Probedeck has started.', { context, url: origin, version: packageJson.version });
   if (!/^(localhost|127\..*|::1)$/.test(host)) {
-    complain(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
+    log.warn(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
   }
   // With no browser to open, the address above is all that is needed.
   if (flags.open && process.stdout.isTTY) await open(url).catch(() => {});
+}
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const log = await openLog(flags.logFormat);
+  try {
+    await start(flags, log);
+  } catch (error) {
+    log.error(messageOf(error), {}, isProbedeckError(error) ? undefined : error);
+    process.exit(EXIT_STATUS.couldNotDoTheJob);
+  }
 }

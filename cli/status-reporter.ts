@@ -1,15 +1,19 @@
 import type { SourceStatus } from '@/lib/model/status';
+import type { Log } from '@/lib/server/log/log';
 
-/** Puts into sentences what is new in each status: an outage once, its end, and each gap once. */
-export function statusReporter(report: (sentence: string) => void): (status: SourceStatus) => void {
-  let troubled = false;
+/** Logs what is new in each status: the first sync, an outage once, its end, and each gap once. */
+export function statusReporter(log: Log): (status: SourceStatus) => void {
+  let [troubled, wasSynced] = [false, false];
   const told = new Set<string>();
-  return ({ name, problem, state, gaps }) => {
-    if (problem && !troubled) report(problem);
-    if (troubled && state === 'live') report(`The cluster "${name}" answers again.`);
+  return ({ name, problem, state, synced, gaps }) => {
+    const fields = { context: name, state };
+    if (problem && !troubled) log.warn(problem, fields);
+    if (troubled && state === 'live') log.info(`The cluster "${name}" answers again.`, fields);
+    if (synced && !wasSynced) log.note(`All of "${name}" has been read.`, fields);
     troubled = state !== 'live' && (troubled || problem !== null);
-    for (const { message } of gaps) {
-      if (!told.has(message)) report(message);
+    wasSynced = synced;
+    for (const { code, message } of gaps) {
+      if (!told.has(message)) log.warn(message, { ...fields, gap: code });
       told.add(message);
     }
   };

@@ -21,9 +21,14 @@ export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
 
 export class ChangeStore {
   readonly #database: Database;
+  readonly #onMove: (change: StoredChange) => void;
+  /** Within a transaction: those that it has moved so far. */
+  #moved: StoredChange[] | null = null;
 
-  constructor(database: Database) {
+  /** `onMove` hears of each change that this store adds or moves to another state, once that is committed. */
+  constructor(database: Database, onMove: (change: StoredChange) => void = () => {}) {
     this.#database = database;
+    this.#onMove = onMove;
   }
 
   /** Why nothing can be recorded just now, if nothing can. */
@@ -38,7 +43,16 @@ export class ChangeStore {
 
   /** What the work reads is still so when it saves, whatever another server does. */
   atomically<Result>(work: () => Result): Result {
-    return this.#database.write(work);
+    if (this.#moved) return work();
+    const moved: StoredChange[] = (this.#moved = []);
+    let result: Result;
+    try {
+      result = this.#database.write(work);
+    } finally {
+      this.#moved = null;
+    }
+    for (const change of moved) this.#onMove(change);
+    return result;
   }
 
   /** Does nothing, and returns false, if what is stored is no longer what was read. */
@@ -59,6 +73,7 @@ export class ChangeStore {
   save(...changes: StoredChange[]): void {
     this.atomically(() => {
       for (const change of changes) {
+        if (!this.#isStoredInItsState(change)) this.#moved?.push(change);
         this.#database.upsert('changes', 'id', toChangeRow(change));
         for (const step of toStepRows(change)) this.#database.upsert('steps', 'change_id, position', step);
       }
@@ -166,6 +181,12 @@ export class ChangeStore {
       ...cluster,
     };
     return this.#select(conditions.filter(Boolean).join(' AND '), parameters, limit);
+  }
+
+  #isStoredInItsState({ id, state, steps: [step] }: StoredChange): boolean {
+    const sql = `SELECT 1 FROM changes JOIN steps ON change_id = id
+      WHERE id = @id AND changes.state = @state AND steps.state = @stepState`;
+    return this.#database.all(sql, { id, state, stepState: step.state }).length > 0;
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredChange[] {

@@ -3,19 +3,19 @@ import type { CheckEdit } from './health-check';
 import type { SomeProbes } from './probe';
 import type { Verdict } from './verdict';
 
-export type ChangeState =
-  | 'previewed'
-  | 'rolling-out'
-  | 'stalled'
-  | 'watching'
-  | 'cured'
-  | 'settled'
-  | 'worked-around'
-  | 'not-cured'
-  | 'reverted'
-  | 'superseded'
-  | 'undone'
-  | 'failed';
+export const UNDER_WAY = ['rolling-out', 'stalled', 'watching'] as const;
+export const OUTCOMES = [
+  'cured',
+  'settled',
+  'worked-around',
+  'not-cured',
+  'reverted',
+  'superseded',
+  'undone',
+  'failed',
+] as const;
+export type ChangeOutcome = (typeof OUTCOMES)[number];
+export type ChangeState = 'previewed' | (typeof UNDER_WAY)[number] | ChangeOutcome;
 
 /** "pending" is recorded before anything is sent, and stays until the cluster's answer is known. */
 export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
@@ -120,7 +120,11 @@ export interface ChangePage {
 }
 
 export function isUnderWay({ state }: Pick<Change, 'state'>): boolean {
-  return state === 'rolling-out' || state === 'stalled' || state === 'watching';
+  return UNDER_WAY.some((open) => open === state);
+}
+
+export function isOutcome(state: ChangeState): state is ChangeOutcome {
+  return OUTCOMES.some((outcome) => outcome === state);
 }
 
 /** A change is "reverted" once any of it is, so one of several probes may have others still in place. */

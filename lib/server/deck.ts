@@ -5,6 +5,7 @@ import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
+import type { StoredChange } from '../history/stored-change';
 import { isoTime } from '../model/format';
 import type { Actor, Identity, Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
@@ -39,8 +40,12 @@ export interface DeckOptions {
   label: string | null;
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
+  /** Hears of each change that this server records, or moves to another state. */
+  onMove?(change: StoredChange): void;
   /** Hears of a failure in work that no request is waiting for. */
   onError(message: string): void;
+  /** Hears that such a failure is over. */
+  onRecovery?(message: string): void;
 }
 
 function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
@@ -85,7 +90,7 @@ export class Deck {
     this.#inquiry.board.keep(this.#census);
     const writing = {
       source,
-      store: new ChangeStore(database),
+      store: new ChangeStore(database, options.onMove),
       lookup: this.#inquiry.board,
       readOnly,
       onChange: (): void => this.#notifier.note('changes'),
@@ -186,14 +191,15 @@ export class Deck {
   }
 
   #tendDatabase(): void {
-    const { database, onError } = this.#options;
+    const { database, onError, onRecovery } = this.#options;
     database.recover();
     if (database.wasWrittenElsewhere()) this.#notifier.note('changes');
     if (database.problem === this.#storageProblem) return;
     this.#storageProblem = database.problem;
     this.#notifier.note('status');
     this.#notifier.note('changes');
-    onError(database.problem ?? 'Changes can be recorded again.');
+    if (database.problem) onError(database.problem);
+    else onRecovery?.('Changes can be recorded again.');
   }
 
   #flush(): void {

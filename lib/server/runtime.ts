@@ -1,10 +1,12 @@
 import type { Decks } from './decks';
 import type { GuardSettings } from './http/guard';
+import type { Log } from './log/log';
 
 /** All that the routes need. The CLI makes it before it starts the web server. */
 export interface Runtime {
   decks: Decks;
   guard: GuardSettings;
+  log: Log;
   /** Aborts on shutdown, which an open stream would otherwise hold up. */
   stopping: AbortSignal;
 }

@@ -32,7 +32,7 @@ export function route(answer: (call: Call) => unknown): Handler {
       const result = await answer({ deck, identity, person, request, id: (await params)?.id ?? '' });
       return result instanceof Response ? result : jsonReply(result);
     } catch (error) {
-      return errorReply(error);
+      return errorReply(error, request);
     }
   };
 }

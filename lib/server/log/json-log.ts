@@ -1,0 +1,36 @@
+import pino, { type DestinationStream, type Level } from 'pino';
+import { truncate } from '../../model/format';
+import { mapStrings } from '../../model/json';
+import { maskText } from '../../model/masking';
+import { visible } from '../../model/visible';
+import type { Log, LogFields } from './log';
+
+const LONGEST_TEXT = 8000;
+const OWN_SECRET = /^PROBEDECK_\w*(TOKEN|SECRET|PASSWORD|WEBHOOK_URL)$/;
+
+/** Never its other properties: those of a failed request hold headers. */
+export function stackOf(thrown: unknown, causes = 3): string {
+  if (!(thrown instanceof Error)) return String(thrown);
+  const own = thrown.stack ?? thrown.message;
+  return thrown.cause && causes > 0 ? `${own}\nCaused by ${stackOf(thrown.cause, causes - 1)}` : own;
+}
+
+/** One JSON object to a line. Each is written at once, so that an exit loses none. */
+export function jsonLog(env: NodeJS.Dict<string>, to: DestinationStream = process.stdout): Log {
+  const secrets = Object.entries(env).flatMap(([name, value]) => (value && OWN_SECRET.test(name) ? value : []));
+  const clean = (text: string): string => visible(truncate(maskText(text, secrets), LONGEST_TEXT));
+  // A name such as "system:serviceaccount:auth:ci" only looks like a secret.
+  const cleanName = (name: string): string =>
+    secrets.some((secret) => name.includes(secret)) ? clean(name) : visible(truncate(name, LONGEST_TEXT));
+  const logger = pino(
+    { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
+    to,
+  );
+  const at =
+    (level: Level) =>
+    (message: string, fields: LogFields = {}, thrown?: unknown): void => {
+      const stack = thrown === undefined ? undefined : clean(stackOf(thrown));
+      logger[level]({ ...mapStrings(fields, cleanName), stack }, clean(message));
+    };
+  return { note: at('info'), info: at('info'), warn: at('warn'), error: at('error') };
+}

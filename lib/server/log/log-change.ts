@@ -1,0 +1,23 @@
+import { summaryOf } from '../../changes/change-view';
+import type { StoredChange } from '../../history/stored-change';
+import { isOutcome } from '../../model/change';
+import type { Log } from './log';
+
+/** A line for a change that was just recorded, was applied, or came to another state. */
+export function logChange(log: Log, context: string, change: StoredChange): void {
+  const { id, actor, state, steps, undoes, batch } = change;
+  const [{ target, state: patch }] = steps;
+  const stage = patch === 'pending' ? 'being sent' : state.replace('-', ' ');
+  log.note(`The change to ${target.kind} ${target.name} is ${stage}.`, {
+    context,
+    change: id,
+    actor,
+    namespace: target.namespace,
+    target: `${target.kind}/${target.name}`,
+    summary: summaryOf(steps),
+    state: patch === 'pending' ? 'pending' : state,
+    outcome: isOutcome(state) ? state : null,
+    undoes,
+    batch: batch?.id ?? null,
+  });
+}
