@@ -3,6 +3,7 @@ import { Command, CommanderError, InvalidArgumentError, Option } from 'commander
 import { SEVERITIES } from '@/lib/model/audit';
 import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
+import { ORIGIN_ADVICE, parseOrigin } from '@/lib/server/http/addresses';
 import type { AuditFlags } from './audit';
 import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
@@ -15,6 +16,12 @@ import type { TriageFlags } from './triage';
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+}
+
+function parseUrl(text: string): URL {
+  const url = parseOrigin(text);
+  if (url) return url;
+  throw new InvalidArgumentError(`Give ${ORIGIN_ADVICE}.`);
 }
 
 function parseDays(text: string): number {
@@ -37,6 +44,7 @@ addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .description('open the dashboard')
   .option('--port <number>', 'the port to listen on, or 0 for any free one', parsePort, 4466)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
+  .option('--url <address>', 'the public address, behind a TLS proxy', parseUrl)
   .option('--read-only', 'refuse every change')
   .option('--data-dir <folder>', 'where changes and history are kept')
   .option('--history-days <number>', 'how long history is kept (default: 14)', parseDays)

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import open from 'open';
@@ -9,15 +8,17 @@ import { Deck } from '@/lib/server/deck';
 import { Decks } from '@/lib/server/decks';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
+import { entranceOf, exposureOf, greetingOf, openGuard } from './access';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { statusReporter } from './status-reporter';
 import { complain, say } from './terminal';
-import { claimPort, originOf, startWebServer } from './web-server';
+import { claimPort, startWebServer } from './web-server';
 
 export interface ServeFlags extends SourceFlags, MetricsFlags {
   port: number;
   host: string;
+  url?: URL;
   readOnly?: boolean;
   dataDir?: string;
   historyDays?: number;
@@ -38,8 +39,10 @@ function stopOnSignals(decks: Decks, stopping: AbortController): void {
 export async function serve(flags: ServeFlags): Promise<void> {
   const { host } = flags;
   const config = await loadConfig(flags.config);
+  config.url = flags.url ?? config.url;
   const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
+  const guard = await openGuard(config, host, port);
   const deck = new Deck({
     source,
     config,
@@ -51,21 +54,18 @@ export async function serve(flags: ServeFlags): Promise<void> {
     onStatus: statusReporter(complain),
     onError: complain,
   });
-  const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const decks = new Decks(deck);
-  installRuntime({ decks, guard: { token, host, port }, stopping: stopping.signal });
+  installRuntime({ decks, guard, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
   deck.start();
   await startWebServer(host, port);
 
-  const url = `${originOf(host, port)}/?token=${encodeURIComponent(token)}`;
-  say(`Probedeck is showing ${source.status().name} at ${url}`);
-  if (!/^(localhost|127\..*|::1)$/.test(host)) {
-    complain(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
-  }
+  say(greetingOf(guard, source.status().name));
+  const exposure = exposureOf(guard);
+  if (exposure) complain(exposure);
   // With no browser to open, the address above is all that is needed.
-  if (flags.open && process.stdout.isTTY) await open(url).catch(() => {});
+  if (flags.open && process.stdout.isTTY) await open(entranceOf(guard)).catch(() => {});
 }

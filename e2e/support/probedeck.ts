@@ -1,11 +1,12 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import type { Container, ContainerPage } from '../../lib/model/container';
+import { proxyHeaders } from './proxy-sign-in';
 
 export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 
@@ -13,6 +14,8 @@ export interface StartOptions {
   /** Another build than the checkout's. */
   cli?: string;
   env?: Record<string, string>;
+  /** What its config file holds. */
+  config?: object;
   /** Resolve once it listens, without waiting for the first sync. */
   unsynced?: boolean;
 }
@@ -39,7 +42,9 @@ export class Probedeck {
   }
 
   /** After `halt`, this is a restart: the data folder is the same. */
-  async launch(flags: string[], { cli = BUILT_CLI, env, unsynced }: StartOptions = {}): Promise<void> {
+  async launch(flags: string[], { cli = BUILT_CLI, env, config, unsynced }: StartOptions = {}): Promise<void> {
+    if (config) writeFileSync(join(this.home, 'config.json'), JSON.stringify(config));
+    if (config) flags = [...flags, '--config', 'config.json'];
     const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--no-open', ...flags], {
       cwd: this.home,
       env: { PATH: process.env.PATH, HOME: this.home, NODE_ENV: 'production', ...env },
@@ -48,7 +53,7 @@ export class Probedeck {
     this.output = '';
     this.url = await new Promise<string>((resolve, reject) => {
       const take = (chunk: Buffer): void => {
-        const url = /(http:\S+token=\S+)\n/.exec((this.output += chunk))?.[1];
+        const url = /(?:listens on|is showing .* at) (http:[^\s"]+)[\s"]/.exec((this.output += chunk))?.[1];
         if (url) resolve(url);
       };
       child.stdout.on('data', take);
@@ -57,7 +62,7 @@ export class Probedeck {
     });
     const { origin, searchParams } = new URL(this.url);
     this.origin = origin;
-    this.token = searchParams.get('token') ?? '';
+    this.token = searchParams.get('token') ?? env?.PROBEDECK_TOKEN ?? '';
     while (!unsynced && !(await fetch(`${origin}/readyz`)).ok) await setTimeout(100);
   }
 
@@ -75,13 +80,23 @@ export class Probedeck {
 
   /** As a script would call it: a GET, or a POST when there is a body. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- tests assert on the shape
-  async api<Body = any>(path: string, body?: unknown): Promise<{ status: number; body: Body }> {
+  async api<Body = any>(
+    path: string,
+    body?: unknown,
+    headers?: Record<string, string>,
+  ): Promise<{ status: number; body: Body }> {
     const response = await fetch(`${this.origin}/api/${path}`, {
       method: body === undefined ? 'GET' : 'POST',
-      headers: { Authorization: `Bearer ${this.token}` },
+      headers: headers ?? { Authorization: `Bearer ${this.token}` },
       body: JSON.stringify(body),
     });
     return { status: response.status, body: (await response.json()) as Body };
+  }
+
+  /** As a signed-in person's browser would call it, if it was started with BEHIND_PROXY. */
+  as(user: string, groups: string[] = []): { headers: Record<string, string>; api: Probedeck['api'] } {
+    const headers = { ...proxyHeaders(user, groups), Origin: this.origin };
+    return { headers, api: (path, body) => this.api(path, body, headers) };
   }
 
   /** Waits until the container is listed, and fits the condition. */

@@ -6,12 +6,17 @@ import { truncate } from '../../model/format';
 import { parseDocuments } from '../../sources/documents';
 import { decodeText, describeFileError } from '../../sources/text';
 import { ensurePolicySchema } from './ensure-policy';
+import { publicUrlSchema } from './public-url';
 import { ruleSettingsSchema } from './rule-settings';
+import { signInSchema } from './sign-in-settings';
 import { taughtOperatorsSchema } from './taught-operators';
 
 const LARGEST_FILE_MIB = 1;
 
 const fileSchema = z.strictObject({
+  url: publicUrlSchema.nullish(),
+  // Not nullish: a key with nothing under it must not pass for no sign-in.
+  signIn: signInSchema.optional(),
   operators: taughtOperatorsSchema.nullish(),
   rules: ruleSettingsSchema.nullish(),
   ensure: ensurePolicySchema.nullish(),

@@ -5,8 +5,12 @@ import { DEFAULT_POLICY } from '../../audit/ensure';
 import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
+import type { SignInSettings } from './sign-in-settings';
 
 export interface Config {
+  /** The public address, behind a proxy: an origin. */
+  url: URL | null;
+  signIn: SignInSettings | null;
   /** The user's own come first, and so can correct one that is built in. */
   operators: readonly Operator[];
   audit: AuditSettings;
@@ -23,6 +27,8 @@ export async function loadConfig(named: string | undefined, env: NodeJS.Dict<str
   // Most runs have none, and are spared the loading of its parser.
   const file = path ? (await import('./config-file')).readConfigFile(path) : undefined;
   return {
+    url: file?.url ?? null,
+    signIn: file?.signIn ?? null,
     operators: [...(file?.operators ?? []), ...OPERATORS],
     audit: { rules: file?.rules ?? {} },
     ensure: file?.ensure ?? DEFAULT_POLICY,

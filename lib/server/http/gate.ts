@@ -1,26 +1,25 @@
 import { HTTP_STATUS, isProbedeckError, ProbedeckError } from '../../model/errors';
-import { authenticate, checkHost, isToken, sessionCookie, type GuardSettings } from './guard';
-import { errorReply } from './replies';
+import { authenticate, checkHost, checkOrigin, originAsked, tokenCookie, type GuardSettings } from './guard';
+import { plainPage } from './plain-page';
+import { errorReply, redirectReply } from './replies';
+import { isSameSecret } from './same-secret';
 
 const OPEN_PATHS = ['/healthz', '/readyz'];
+/** It checks a token of its own, and a scraper may call it by any name. */
+const METRICS_PATH = '/metrics';
 
-/** Stands alone, since the stylesheets are behind the gate too. */
-const SIGNED_OUT_PAGE = `<!doctype html>
-<html lang="en">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<title>Probedeck</title>
-<main style="font: 1rem/1.6 system-ui, sans-serif; max-width: 32rem; margin: 20vh auto; padding: 0 1.5rem">
-<h1 style="font-size: 1.25rem">Open the address that Probedeck printed</h1>
-<p>It is in the terminal where Probedeck runs, and ends in <code>?token=…</code>. Each launch has a new one.</p>
-</main>
-</html>`;
+const NO_TOKEN = {
+  title: 'Open the address that Probedeck printed',
+  text: 'It is in the terminal where Probedeck runs, and ends in ?token=…. Each launch has a new one, unless PROBEDECK_TOKEN is set.',
+};
 
 /** Swaps the token in the address for a cookie, so that it is in no link that gets copied. */
-function signIn(settings: GuardSettings, url: URL, host: string | null): Response {
+function takeToken(settings: GuardSettings, { headers, method }: Request, url: URL): Response | null {
+  const token = url.searchParams.get('token');
+  if (settings.signIn || method !== 'GET' || !token || !isSameSecret(token, settings.token)) return null;
   url.searchParams.delete('token');
-  const headers = { Location: `http://${host}${url.pathname}${url.search}`, 'Set-Cookie': sessionCookie(settings) };
-  return new Response(null, { status: 303, headers: { ...headers, 'Cache-Control': 'no-store' } });
+  const origin = originAsked(settings, headers);
+  return redirectReply(`${origin}${url.pathname}${url.search}`, [tokenCookie(settings, token, origin)]);
 }
 
 /** Next answers 500 to a path that it cannot decode. */
@@ -32,22 +31,38 @@ function checkPath({ pathname }: URL): void {
   }
 }
 
+/** A script, a picture or a prefetch could not follow a redirect to the provider. */
+function isPageLoad({ headers, method }: Request): boolean {
+  return method === 'GET' && (headers.get('accept') ?? '').includes('text/html');
+}
+
+function turnAway({ signIn }: GuardSettings, request: Request, error: unknown): Response {
+  if (isProbedeckError(error, 'forbidden'))
+    return plainPage({ title: 'Sign-in was refused', text: error.message }, HTTP_STATUS.forbidden);
+  if (!isProbedeckError(error, 'unauthenticated')) return errorReply(error);
+  if (signIn?.pages && isPageLoad(request)) return redirectReply(signIn.pages.entranceTo(new URL(request.url)));
+  const page = signIn ? { title: 'You are not signed in', text: error.message } : NO_TOKEN;
+  return plainPage(page, HTTP_STATUS.unauthenticated);
+}
+
 /** The answer to a request that goes no further, or null for one that may pass. */
 export async function gate(settings: GuardSettings, request: Request): Promise<Response | null> {
   const url = new URL(request.url);
   const isApi = url.pathname.startsWith('/api/');
+  if (url.pathname === METRICS_PATH) return null;
   try {
     checkHost(settings, request.headers);
     if (OPEN_PATHS.includes(url.pathname)) return null;
-    if (!isApi && request.method === 'GET' && isToken(settings, url.searchParams.get('token'))) {
-      return signIn(settings, url, request.headers.get('host'));
+    if (settings.signIn?.pages && url.pathname.startsWith('/auth/')) {
+      checkOrigin(settings, request);
+      return await settings.signIn.pages.answer(request);
     }
+    const welcome = isApi ? null : takeToken(settings, request, url);
+    if (welcome) return welcome;
     await authenticate(settings, request);
     checkPath(url);
     return null;
   } catch (error) {
-    if (isApi || !isProbedeckError(error, 'unauthenticated')) return errorReply(error);
-    const headers = { 'Content-Type': 'text/html; charset=utf-8', 'Cache-Control': 'no-store' };
-    return new Response(SIGNED_OUT_PAGE, { status: HTTP_STATUS.unauthenticated, headers });
+    return isApi ? errorReply(error) : turnAway(settings, request, error);
   }
 }

@@ -1,0 +1,50 @@
+import * as z from 'zod';
+import { isLoopback } from '../http/addresses';
+import { isSafePrefix } from '../sign-in/identity';
+
+function isSafeIssuer(text: string): boolean {
+  const url = URL.parse(text);
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
+}
+
+const filled = z.string().min(1, 'it is empty');
+const headerName = z.string().regex(/^[\w-]+$/, 'it must be the name of a header');
+
+const oidcSchema = z.strictObject({
+  issuer: z.string().refine(isSafeIssuer, 'it must be an https address'),
+  clientId: filled,
+  scopes: z.array(z.string().regex(/^\S+$/, 'give one scope to an item')).default(['openid', 'email', 'profile']),
+  usernameClaim: filled.default('email'),
+  groupsClaim: filled.default('groups'),
+  sessionHours: z.number().positive().max(168).default(8),
+});
+
+const proxySchema = z.strictObject({
+  userHeader: headerName.default('X-Forwarded-User'),
+  groupsHeader: headerName.default('X-Forwarded-Groups'),
+});
+
+const ONE_METHOD = 'it needs exactly one of oidc and proxy';
+
+export const signInSchema = z
+  .strictObject(
+    {
+      prefix: z
+        .string()
+        .refine(isSafePrefix, 'it must be ASCII without spaces, not empty, and no start of a system: name')
+        .default('probedeck:'),
+      oidc: oidcSchema.optional(),
+      proxy: proxySchema.optional(),
+    },
+    { error: ({ input }) => (input === null ? ONE_METHOD : undefined) },
+  )
+  .transform(({ prefix, oidc, proxy }, context): SignInSettings => {
+    if (oidc && !proxy) return { method: 'oidc', prefix, ...oidc };
+    if (proxy && !oidc) return { method: 'proxy', prefix, ...proxy };
+    context.addIssue(ONE_METHOD);
+    return z.NEVER;
+  });
+
+export type OidcSettings = z.infer<typeof oidcSchema> & { method: 'oidc'; prefix: string };
+export type ProxySettings = z.infer<typeof proxySchema> & { method: 'proxy'; prefix: string };
+export type SignInSettings = OidcSettings | ProxySettings;
