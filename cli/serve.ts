@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
 import open from 'open';
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { isProbedeckError, messageOf, ProbedeckError } from '@/lib/model/errors';
-import { loadConfig } from '@/lib/server/config/config';
+import { loadConfig, type Config } from '@/lib/server/config/config';
 import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
 import { Decks } from '@/lib/server/decks';
@@ -12,6 +11,7 @@ import type { Log, LogFormat } from '@/lib/server/log/log';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
 import packageJson from '../package.json';
+import { entranceOf, exposureOf, greetingOf, openGuard } from './access';
 import { deckLogging } from './deck-logging';
 import { EXIT_STATUS } from './exit-status';
 import type { MetricsFlags } from './metrics-flags';
@@ -23,6 +23,7 @@ import { claimPort, originOf, startWebServer } from './web-server';
 export interface ServeFlags extends SourceFlags, MetricsFlags {
   port: number;
   host: string;
+  url?: URL;
   readOnly?: boolean;
   dataDir?: string;
   historyDays?: number;
@@ -42,18 +43,19 @@ function stopOnSignals(decks: Decks, stopping: AbortController): void {
 }
 
 /** A JSON log is kept and read by many, so a token that was made up here could be told to nobody. */
-function chooseToken({ logFormat }: ServeFlags): string {
-  if (process.env.PROBEDECK_TOKEN) return process.env.PROBEDECK_TOKEN;
-  if (logFormat === 'text') return randomBytes(24).toString('base64url');
+function requireWayIn({ logFormat }: ServeFlags, { signIn }: Config): void {
+  if (logFormat === 'text' || signIn || process.env.PROBEDECK_TOKEN) return;
   throw new ProbedeckError('bad-config', 'With --log-format json no token is printed. Set one in PROBEDECK_TOKEN.');
 }
 
 async function start(flags: ServeFlags, log: Log): Promise<void> {
   const { host } = flags;
-  const token = chooseToken(flags);
   const config = await loadConfig(flags.config);
+  config.url = flags.url ?? config.url;
+  requireWayIn(flags, config);
   const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
+  const guard = await openGuard(config, host, port);
   const deck = new Deck({
     source,
     config,
@@ -67,21 +69,19 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const decks = new Decks(deck);
-  installRuntime({ decks, guard: { token, host, port }, log, stopping: stopping.signal });
+  installRuntime({ decks, guard, log, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
   deck.start();
   await startWebServer(host, port);
 
-  const [context, origin] = [source.status().name, originOf(host, port)];
-  const url = `${origin}/?token=${encodeURIComponent(token)}`;
-  if (flags.logFormat === 'text') say(`Probedeck is showing ${context} at ${url}`);
-  log.note('Probedeck has started.', { context, url: origin, version: packageJson.version });
-  if (!/^(localhost|127\..*|::1)$/.test(host)) {
-    log.warn(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
-  }
+  const context = source.status().name;
+  if (flags.logFormat === 'text') say(greetingOf(guard, context));
+  log.note(`Probedeck has started, and listens on ${originOf(host, port)}`, { context, version: packageJson.version });
+  const exposure = exposureOf(guard);
+  if (exposure) log.warn(exposure);
   // With no browser to open, the address above is all that is needed.
-  if (flags.open && process.stdout.isTTY) await open(url).catch(() => {});
+  if (flags.open && process.stdout.isTTY) await open(entranceOf(guard)).catch(() => {});
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
