@@ -8,6 +8,7 @@ import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
 import { Decks } from '@/lib/server/decks';
 import type { Log, LogFormat } from '@/lib/server/log/log';
+import { openAlerting } from '@/lib/server/open-alerting';
 import { openMetrics, openSource } from '@/lib/server/open-source';
 import { installRuntime } from '@/lib/server/runtime';
 import packageJson from '../package.json';
@@ -69,7 +70,9 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const decks = new Decks(deck);
-  installRuntime({ decks, guard, log, stopping: stopping.signal });
+  const origin = originOf(host, port);
+  const exporter = await openAlerting({ decks, config, env: process.env, origin, log, stopping: stopping.signal });
+  installRuntime({ decks, guard, log, exporter, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
   deck.start();
@@ -77,7 +80,7 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
 
   const context = source.status().name;
   if (flags.logFormat === 'text') say(greetingOf(guard, context));
-  log.note(`Probedeck has started, and listens on ${originOf(host, port)}`, { context, version: packageJson.version });
+  log.note(`Probedeck has started, and listens on ${origin}`, { context, version: packageJson.version });
   const exposure = exposureOf(guard);
   if (exposure) log.warn(exposure);
   // With no browser to open, the address above is all that is needed.

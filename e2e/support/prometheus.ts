@@ -24,7 +24,7 @@ export function hasPrometheus(): boolean {
   return false;
 }
 
-async function serve(listener: RequestListener): Promise<Server> {
+export async function serve(listener: RequestListener): Promise<Server> {
   const server = createServer(listener).listen(0, '127.0.0.1');
   await once(server, 'listening');
   return {

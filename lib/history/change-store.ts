@@ -1,3 +1,4 @@
+import type { ChangeState } from '../model/change';
 import type { SavedLog } from '../model/container';
 
 import { isoTime } from '../model/format';
@@ -131,6 +132,12 @@ export class ChangeStore {
   countAt(cluster: ClusterIdentity, site: string): number {
     const sql = `SELECT count(*) AS count FROM changes JOIN steps ON change_id = id WHERE site = @site AND ${OF_CLUSTER}`;
     return this.#database.all<{ count: number }>(sql, { ...cluster, site })[0]?.count ?? 0;
+  }
+
+  countByState(cluster: ClusterIdentity): Map<ChangeState, number> {
+    const sql = `SELECT state, count(*) AS count FROM changes WHERE ${OF_CLUSTER} GROUP BY state`;
+    const rows = this.#database.all<{ state: ChangeState; count: number }>(sql, cluster);
+    return new Map(rows.map(({ state, count }) => [state, count]));
   }
 
   /** Those reverted since then whose container has had no change after them, newest first. */

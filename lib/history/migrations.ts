@@ -137,4 +137,22 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE changes ADD COLUMN batch_id TEXT REFERENCES batches (id);
    ALTER TABLE changes ADD COLUMN batch_item INTEGER;
    CREATE INDEX changes_by_batch ON changes (batch_id);`,
+
+  `CREATE TABLE told (
+     channel         TEXT NOT NULL,
+     subject         TEXT NOT NULL,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     seen_at         INTEGER NOT NULL
+   ) STRICT;
+   CREATE INDEX told_by_subject ON told (channel, subject);
+
+   CREATE TABLE outbox (
+     id         INTEGER PRIMARY KEY AUTOINCREMENT,
+     channel    TEXT NOT NULL,
+     text       TEXT NOT NULL,
+     created_at INTEGER NOT NULL,
+     attempts   INTEGER NOT NULL,
+     due_at     INTEGER NOT NULL
+   ) STRICT;`,
 ];

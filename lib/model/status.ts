@@ -1,8 +1,11 @@
 import type { Trouble } from './verdict';
 
+export const GAP_CODES = ['forbidden', 'not-watched', 'unreadable'] as const;
+export const SOURCE_STATES = ['connecting', 'live', 'stale', 'snapshot'] as const;
+
 /** Something that the source holds, or may hold, and that is not shown. */
 export interface Gap {
-  code: 'forbidden' | 'not-watched' | 'unreadable';
+  code: (typeof GAP_CODES)[number];
   message: string;
   /** The file that could not be read, or not all of it. */
   file?: string;
@@ -21,7 +24,7 @@ export interface SourceStatus {
   name: string;
   user: string | null;
   /** "stale" means that what is shown was true at `staleSince`; "snapshot" never changes. */
-  state: 'connecting' | 'live' | 'stale' | 'snapshot';
+  state: (typeof SOURCE_STATES)[number];
   /** Whether everything that may be read has been read once. */
   synced: boolean;
   /** Of a cluster's pods, until it is synced. */

@@ -50,9 +50,14 @@ export class Auditor {
   }
 
   findingsOf(known: Known): Finding[] {
-    const findings = this.#findings.get(known) ?? this.#audit(known, {});
+    const findings = this.glanceAt(known);
     this.#findings.set(known, findings);
     return findings;
+  }
+
+  /** Keeps nothing. A finding may say how long ago something happened, which must be true when a person asks. */
+  glanceAt(known: Known): Finding[] {
+    return this.#findings.get(known) ?? this.#audit(known, {});
   }
 
   shift(known: Known, probes: SomeProbes): FindingShift {

@@ -20,6 +20,7 @@ import { ExportService } from './export-service';
 import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
+import type { Workings } from './workings';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
@@ -61,6 +62,7 @@ export class Deck {
   readonly changes: ChangeService;
   readonly batches: BatchService;
   readonly exports: ExportService;
+  readonly workings: Workings;
   readonly #path: WritePath;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
@@ -88,6 +90,7 @@ export class Deck {
       notifier: this.#notifier,
     });
     this.#inquiry.board.keep(this.#census);
+    this.workings = { source, database, board: this.#inquiry.board };
     const writing = {
       source,
       store: new ChangeStore(database, options.onMove),

@@ -1,4 +1,5 @@
 import type { Decks } from './decks';
+import type { Exporter } from './exporter/exporter';
 import type { GuardSettings } from './http/guard';
 import type { Log } from './log/log';
 
@@ -7,6 +8,8 @@ export interface Runtime {
   decks: Decks;
   guard: GuardSettings;
   log: Log;
+  /** Null while /metrics is off. */
+  exporter: Exporter | null;
   /** Aborts on shutdown, which an open stream would otherwise hold up. */
   stopping: AbortSignal;
 }

@@ -71,6 +71,14 @@ export type LogOf = 'previous' | 'current';
 /** Not masked yet. */
 export type RawLog = { text: string; note: string | null } | { text: null; note: string };
 
+/** How the watching of one kind has gone. */
+export interface WatchCount {
+  kind: string;
+  records: number;
+  relists: number;
+  errors: number;
+}
+
 /** Where records come from, and where changes go. */
 export interface Source {
   /** Short and stable; every id includes it. */
@@ -90,6 +98,8 @@ export interface Source {
   start(listener: SourceListener): void;
   stop(): void;
   status(): SourceStatus;
+  /** Only a cluster has watches. */
+  watchCounts?(): WatchCount[];
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */

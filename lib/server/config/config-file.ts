@@ -10,6 +10,7 @@ import { publicUrlSchema } from './public-url';
 import { ruleSettingsSchema } from './rule-settings';
 import { signInSchema } from './sign-in-settings';
 import { taughtOperatorsSchema } from './taught-operators';
+import { webhookSettingsSchema } from './webhook-settings';
 
 const LARGEST_FILE_MIB = 1;
 
@@ -20,6 +21,7 @@ const fileSchema = z.strictObject({
   operators: taughtOperatorsSchema.nullish(),
   rules: ruleSettingsSchema.nullish(),
   ensure: ensurePolicySchema.nullish(),
+  webhook: webhookSettingsSchema.nullish(),
 });
 
 function readDocument(path: string): unknown {

@@ -6,6 +6,7 @@ import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
 import type { SignInSettings } from './sign-in-settings';
+import type { WebhookSettings } from './webhook-settings';
 
 export interface Config {
   /** The public address, behind a proxy: an origin. */
@@ -15,6 +16,7 @@ export interface Config {
   operators: readonly Operator[];
   audit: AuditSettings;
   ensure: EnsurePolicy;
+  webhook: WebhookSettings | null;
 }
 
 function usualPath({ XDG_CONFIG_HOME }: NodeJS.Dict<string>): string {
@@ -32,5 +34,6 @@ export async function loadConfig(named: string | undefined, env: NodeJS.Dict<str
     operators: [...(file?.operators ?? []), ...OPERATORS],
     audit: { rules: file?.rules ?? {} },
     ensure: file?.ensure ?? DEFAULT_POLICY,
+    webhook: file?.webhook ?? null,
   };
 }

@@ -88,10 +88,13 @@ async function identifyBrowser(settings: GuardSettings, headers: Headers): Promi
   throw new ProbedeckError('unauthenticated', message);
 }
 
+export function bearerOf(headers: Headers): string | undefined {
+  return /^Bearer +(\S.*)$/i.exec(headers.get('authorization') ?? '')?.[1];
+}
+
 /** Who is asking: null for whoever holds the token. It throws for anybody else. */
 export async function authenticate(settings: GuardSettings, request: Asked): Promise<Identity | null> {
-  const bearer = /^Bearer +(\S.*)$/i.exec(request.headers.get('authorization') ?? '')?.[1];
-  const isScript = isSameSecret(bearer, settings.token);
+  const isScript = isSameSecret(bearerOf(request.headers), settings.token);
   const identity = isScript ? null : await identifyBrowser(settings, request.headers);
   checkOrigin(settings, request, isScript);
   return identity;

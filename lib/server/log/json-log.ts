@@ -17,7 +17,9 @@ export function stackOf(thrown: unknown, causes = 3): string {
 
 /** One JSON object to a line. Each is written at once, so that an exit loses none. */
 export function jsonLog(env: NodeJS.Dict<string>, to: DestinationStream = process.stdout): Log {
-  const secrets = Object.entries(env).flatMap(([name, value]) => (value && OWN_SECRET.test(name) ? value : []));
+  const secrets = Object.entries(env).flatMap(([name, value]) =>
+    value?.trim() && OWN_SECRET.test(name) ? value.trim() : [],
+  );
   const clean = (text: string): string => visible(truncate(maskText(text, secrets), LONGEST_TEXT));
   // A name such as "system:serviceaccount:auth:ci" only looks like a secret.
   const cleanName = (name: string): string =>

@@ -7,7 +7,7 @@ import type { Operator } from '../../owners/operator';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
-import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
+import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, WatchCount, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import { AccessReviews } from './access-reviews';
 import { ApiClient } from './api-client';
@@ -146,6 +146,10 @@ export class ClusterSource implements Source {
       problem,
       gaps: this.#synced ? this.#gaps(problem) : [],
     };
+  }
+
+  watchCounts(): WatchCount[] {
+    return [...this.#watchers, ...this.#sideWatchers()].map((watcher) => watcher.count());
   }
 
   now(): number {

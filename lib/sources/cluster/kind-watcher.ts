@@ -1,6 +1,9 @@
 import { setMaxListeners } from 'node:events';
+import { sumOf } from '../../model/format';
+import { groupKindOf } from '../../model/records';
 import type { Progress } from '../../model/status';
 import type { Kind } from '../kinds';
+import type { WatchCount } from '../source';
 import { collectionPath } from './api-paths';
 import { Backoff, pause } from './backoff';
 import { sumProgress } from './list-pages';
@@ -49,6 +52,7 @@ export class KindWatcher {
   readonly #reflectors = new Map<string | undefined, Reflector>();
   /** The one that was refused longest ago comes first. */
   readonly #forbidden = new Set<string>();
+  readonly #setbacks = { relists: 0, errors: 0 };
   #planned = false;
   #narrowed = false;
   #notServed = false;
@@ -79,6 +83,12 @@ export class KindWatcher {
 
   progress(): Progress {
     return sumProgress([...this.#reflectors.values()].map(({ progress }) => progress));
+  }
+
+  count(): WatchCount {
+    const records = sumOf([...this.#reflectors.values()].map(({ size }) => size));
+    const { kind, group } = groupKindOf(this.#options.kind);
+    return { kind: group ? `${kind}.${group}` : kind, records, ...this.#setbacks };
   }
 
   renew(): void {
@@ -140,7 +150,12 @@ export class KindWatcher {
 
   async #reflect(namespace: string | undefined, signal: AbortSignal, stretch = 1): ReturnType<Reflector['run']> {
     const limits = { ...this.#options.limits, watchMs: this.#options.limits.watchMs * stretch };
-    const reflector = new Reflector({ ...this.#options, namespace, limits });
+    const reflector = new Reflector({
+      ...this.#options,
+      namespace,
+      limits,
+      onSetback: (setback) => this.#setbacks[setback]++,
+    });
     this.#reflectors.set(namespace, reflector);
     const end = await reflector.run(signal);
     this.#reflectors.delete(namespace);

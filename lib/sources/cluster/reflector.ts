@@ -22,6 +22,7 @@ export interface ReflectorOptions extends ListOptions {
   limits: TimeLimits;
   retries: RetryQueue;
   onChange(): void;
+  onSetback?(setback: 'relists' | 'errors'): void;
 }
 
 /** It was compacted away, is ahead of a restored cluster, or is followed by a line that cannot be read. */
@@ -86,6 +87,10 @@ export class Reflector {
     }
   }
 
+  get size(): number {
+    return this.#uids.size;
+  }
+
   /** Gives up the open watch, which may be dead, or stops waiting to retry. */
   renew(): void {
     if (!this.polling) this.freshness.fellBehind();
@@ -109,6 +114,7 @@ export class Reflector {
   }
 
   async #fail(error: unknown, signal: AbortSignal): Promise<void> {
+    this.#options.onSetback?.('errors');
     this.freshness.failed(messageOf(error));
     // The jitter keeps those who were all told the same from returning together.
     if (error instanceof ApiError && error.retryAfterMs)
@@ -155,6 +161,7 @@ export class Reflector {
     this.#version = version;
     this.#expiredLists = 0;
     retries.succeeded();
+    if (this.synced) this.#options.onSetback?.('relists');
 
     this.freshness.currentAt = startedAt;
     // One that has been behind stays so until a watch has brought what happened during the list.

@@ -1,0 +1,22 @@
+import { ProbedeckError } from '@/lib/model/errors';
+import { bearerOf } from '@/lib/server/http/guard';
+import { errorReply } from '@/lib/server/http/replies';
+import { isSameSecret } from '@/lib/server/http/same-secret';
+import { getRuntime } from '@/lib/server/runtime';
+
+/** It has a token of its own, which opens nothing else, and takes no other. */
+export async function GET(request: Request): Promise<Response> {
+  try {
+    const { exporter } = getRuntime();
+    if (!exporter)
+      throw new ProbedeckError('not-found', 'Metrics are off. Set PROBEDECK_METRICS_TOKEN to turn them on.');
+    if (!isSameSecret(bearerOf(request.headers), exporter.token))
+      throw new ProbedeckError(
+        'unauthenticated',
+        'Send the value of PROBEDECK_METRICS_TOKEN as Authorization: Bearer.',
+      );
+    return await exporter.scrape();
+  } catch (error) {
+    return errorReply(error, request);
+  }
+}

@@ -1,0 +1,43 @@
+import { Counter, Gauge, type Registry } from 'prom-client';
+
+/** Every label's values come from a fixed list, or from the kubeconfig and the config file. */
+const GAUGES = {
+  containers: ['Containers, counted once for each workload.'],
+  troubled_containers: ['Containers that have a verdict.', 'cause', 'trouble'],
+  findings: ['Findings of the audit that are not silenced.', 'rule', 'severity'],
+  silenced_findings: ['Findings of the audit that are silenced.', 'rule'],
+  changes: ['Recorded changes, by their outcome or how far they have come.', 'state'],
+  cache_state: ['1 for the state that the cache is in.', 'state'],
+  cache_synced: ['Whether all that may be read has been read once.'],
+  cache_stale_seconds: ['How long ago a stale cache was last true; 0 for any other.'],
+  cache_gaps: ['Parts of the source that are not shown.', 'code'],
+  cache_records: ['Records in the cache.', 'kind'],
+  storage_problem: ['Whether changes and history cannot be recorded.'],
+  webhook_queued_messages: ['Messages that wait to be delivered.'],
+} as const;
+
+const COUNTERS = {
+  cache_relists_total: ['Times that a kind had to be listed again.', 'kind'],
+  cache_errors_total: ['Lists and watches that failed.', 'kind'],
+  webhook_deliveries_total: ['Messages that were delivered, put off for a retry, or dropped.', 'result'],
+} as const;
+
+const ALL = { ...GAUGES, ...COUNTERS };
+type Name = keyof typeof ALL;
+type LabelsOf<Of extends Name> = (typeof ALL)[Of] extends readonly [string, ...infer Labels extends string[]]
+  ? Record<Labels[number], string>
+  : never;
+
+export type Report = <Of extends Name>(name: Of, value: number | boolean, labels?: LabelsOf<Of>) => void;
+
+/** For one context, and a registry that serves one scrape. A metric that is not reported is not served. */
+export function reportTo(registry: Registry, context: string): Report {
+  return (short, value, labels) => {
+    const [help, ...labelNames] = ALL[short];
+    const name = `probedeck_${short}`;
+    const options = { name, help, labelNames: ['context', ...labelNames], registers: [registry] };
+    const known = registry.getSingleMetric(name) as Counter | Gauge | undefined;
+    const metric = known ?? (short in COUNTERS ? new Counter(options) : new Gauge(options));
+    metric.inc({ context, ...labels }, Number(value));
+  };
+}

@@ -1,0 +1,54 @@
+import { ProbedeckError } from '../model/errors';
+import type { Config } from './config/config';
+import type { Decks } from './decks';
+import type { Exporter } from './exporter/exporter';
+import type { Log } from './log/log';
+import { Webhook } from './webhook/webhook';
+
+export interface AlertingOptions {
+  decks: Decks;
+  config: Config;
+  env: NodeJS.Dict<string>;
+  /** Where the server listens. */
+  origin: string;
+  log: Log;
+  stopping: AbortSignal;
+}
+
+function badConfig(message: string): ProbedeckError {
+  return new ProbedeckError('bad-config', message);
+}
+
+function openWebhook({ decks, config, env, origin, log }: AlertingOptions): Webhook | null {
+  const address = env.PROBEDECK_WEBHOOK_URL?.trim();
+  const { workings } = decks.home;
+  // A config file serves every run, also those that look at files.
+  if ((!config.webhook && !address) || workings.source.status().kind !== 'cluster') return null;
+  if (!config.webhook)
+    throw badConfig(
+      'PROBEDECK_WEBHOOK_URL is set, but the config file has no webhook.namespaces. Name those to tell of.',
+    );
+  if (!address) throw badConfig('The config file has a webhook. Set its address in PROBEDECK_WEBHOOK_URL.');
+  const url = URL.parse(address);
+  if (!url || !/^https?:$/.test(url.protocol) || url.username || url.password)
+    throw badConfig('PROBEDECK_WEBHOOK_URL must be an http or https address with no user or password in it.');
+
+  const { namespaces } = config.webhook;
+  for (const namespace of namespaces.filter((name) => name !== '*' && !workings.source.watches(name)))
+    log.warn(`The webhook names the namespace ${namespace}, which -n leaves out, so its loops are not told.`);
+  return new Webhook({ ...workings, url, namespaces, origin: config.url?.origin ?? origin, log });
+}
+
+/** Starts the webhook if there is one. Resolves to what serves /metrics, or to null if that is off. */
+export async function openAlerting(options: AlertingOptions): Promise<Exporter | null> {
+  const { decks, env, stopping } = options;
+  const webhook = openWebhook(options);
+  webhook?.start(stopping);
+  // A secret that was made from a file often ends in a newline, which no header can hold.
+  const token = env.PROBEDECK_METRICS_TOKEN?.trim();
+  if (!token) return null;
+  if (token === env.PROBEDECK_TOKEN)
+    throw badConfig('PROBEDECK_METRICS_TOKEN is the same as PROBEDECK_TOKEN, which can make changes. Give it its own.');
+  const { Exporter } = await import('./exporter/exporter');
+  return new Exporter({ token, webhook, stopping, connected: () => decks.connected().map((deck) => deck.workings) });
+}
