@@ -1,27 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { resolve } from 'node:path';
 import open from 'open';
-import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { loadConfig } from '@/lib/server/config/config';
-import { defaultDataFolder } from '@/lib/server/data-folder';
-import { Deck } from '@/lib/server/deck';
-import { Decks } from '@/lib/server/decks';
-import { openMetrics, openSource } from '@/lib/server/open-source';
+import type { Decks } from '@/lib/server/decks';
 import { installRuntime } from '@/lib/server/runtime';
-import type { MetricsFlags } from './metrics-flags';
-import { toSourceOptions, type SourceFlags } from './source-flags';
-import { statusReporter } from './status-reporter';
+import { openDecks, type DeckFlags } from './open-decks';
 import { complain, say } from './terminal';
 import { claimPort, originOf, startWebServer } from './web-server';
 
-export interface ServeFlags extends SourceFlags, MetricsFlags {
+export interface ServeFlags extends DeckFlags {
   port: number;
   host: string;
-  readOnly?: boolean;
-  dataDir?: string;
-  historyDays?: number;
-  label?: string;
   open: boolean;
 }
 
@@ -38,31 +27,19 @@ function stopOnSignals(decks: Decks, stopping: AbortController): void {
 export async function serve(flags: ServeFlags): Promise<void> {
   const { host } = flags;
   const config = await loadConfig(flags.config);
-  const source = await openSource(toSourceOptions(flags), config);
+  const decks = await openDecks(flags, config);
   const port = await claimPort(host, flags.port);
-  const deck = new Deck({
-    source,
-    config,
-    metrics: openMetrics(source, flags),
-    historyDays: flags.historyDays,
-    database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),
-    readOnly: flags.readOnly ?? false,
-    label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
-    onStatus: statusReporter(complain),
-    onError: complain,
-  });
   const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  const decks = new Decks(deck);
   installRuntime({ decks, guard: { token, host, port }, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
-  deck.start();
+  await decks.start();
   await startWebServer(host, port);
 
   const url = `${originOf(host, port)}/?token=${encodeURIComponent(token)}`;
-  say(`Probedeck is showing ${source.status().name} at ${url}`);
+  say(`Probedeck is showing ${decks.home.sourceStatus().name} at ${url}`);
   if (!/^(localhost|127\..*|::1)$/.test(host)) {
     complain(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
   }

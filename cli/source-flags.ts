@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { NAMESPACE_NAME } from '@/lib/model/namespace';
 import type { SourceOptions } from '@/lib/server/open-source';
 
 export interface SourceFlags {
@@ -16,8 +17,7 @@ const RECORDING = new URL('../recording.json', import.meta.url);
 
 function addNamespaces(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
-  if (names.every((name) => /^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)))
-    return [...new Set([...earlier, ...names])];
+  if (names.every((name) => NAMESPACE_NAME.test(name))) return [...new Set([...earlier, ...names])];
   throw new InvalidArgumentError('A namespace is named with lower-case letters, digits and hyphens.');
 }
 

@@ -9,6 +9,7 @@ import type { ObjectRef } from '../model/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { viewChange } from './change-view';
 import type { Step } from './plan';
+import { requireMadeIn } from './provenance';
 import { hashOf } from './request-hash';
 import { UNRECORDED } from './sender';
 import { takeBackOf } from './take-back';
@@ -143,6 +144,7 @@ export class ChangeService {
     const change = this.#options.store.get(id);
     if (!change || !isVisible(viewer, change))
       throw new ProbedeckError('not-found', 'There is no change with this id.');
+    requireMadeIn(this.#options.source, change, 'change');
     return change;
   }
 

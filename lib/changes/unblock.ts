@@ -1,6 +1,6 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import type { Unblock } from '../model/change';
+import type { Risk, Unblock } from '../model/change';
 import type { Access } from '../model/container';
 import { messageOf, ProbedeckError } from '../model/errors';
 import { isoTime } from '../model/format';
@@ -19,6 +19,7 @@ interface Tools {
   writer: Writer;
   store: ChangeStore;
   lookup: Lookup;
+  standingRisks: Risk[];
 }
 
 /** Worked out afresh, since the stored one may be a moment old. */
@@ -67,7 +68,7 @@ export async function unblockChange(
     throw new ProbedeckError('conflict', `The step that frees this change is another one now: ${label}.`);
   }
   if (!request.confirm) {
-    const risks = [{ code: 'unblock', message: consequence } as const];
+    const risks = [...tools.standingRisks, { code: 'unblock', message: consequence } as const];
     throw new ProbedeckError('confirmation-required', `${label}? ${consequence} Send confirm: true to go ahead.`, {
       risks,
     });

@@ -30,6 +30,8 @@ export interface WritePathOptions {
   lookup: Lookup;
   /** Why no change may be made, if none may. */
   readOnly: string | null;
+  /** The risks that every write has, whatever its target. */
+  standingRisks: Risk[];
   onChange(): void;
 }
 
@@ -187,6 +189,7 @@ export class WritePath {
       ...plan,
       id: randomUUID(),
       cluster,
+      context: source.context,
       actor: actor.name,
       createdAt: source.now(),
       state: 'previewed',
@@ -204,7 +207,9 @@ export class WritePath {
       undoneBy: null,
     };
     if (dryRun) return change;
-    const risks = plan.risks.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
+    // A batch has asked about the standing ones, once for all its items.
+    const asked = batch ? plan.risks : [...this.#options.standingRisks, ...plan.risks];
+    const risks = asked.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
     if (risks.length > 0) throw confirmationRequired(risks);
 
     // What cannot be recorded is not sent.

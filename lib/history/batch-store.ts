@@ -44,7 +44,10 @@ export interface StoredItem {
   kept: string | null;
 }
 
-export interface StoredBatch extends Pick<StoredChange, 'id' | 'cluster' | 'actor' | 'createdAt' | 'idempotency'> {
+export interface StoredBatch extends Pick<
+  StoredChange,
+  'id' | 'cluster' | 'context' | 'actor' | 'createdAt' | 'idempotency'
+> {
   title: string;
   state: BatchState;
   detail: string | null;
@@ -58,6 +61,7 @@ interface BatchRow {
   id: string;
   cluster_uid: string | null;
   cluster_address: string;
+  context: string | null;
   actor: string;
   created_at: number;
   title: string;
@@ -76,6 +80,7 @@ function toRow(batch: StoredBatch): BatchRow {
     id: batch.id,
     cluster_uid: batch.cluster.uid,
     cluster_address: batch.cluster.address,
+    context: batch.context,
     actor: batch.actor,
     created_at: batch.createdAt,
     title: batch.title,
@@ -95,6 +100,7 @@ function fromRow(row: BatchRow): StoredBatch {
   return {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    context: row.context,
     actor: row.actor,
     createdAt: row.created_at,
     title: row.title,
@@ -142,10 +148,11 @@ export class BatchStore {
     return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
   }
 
-  /** The ids of those that have more to send. */
-  moving(cluster: ClusterIdentity): string[] {
-    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`;
-    return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
+  /** The ids of those that have more to send. Another context for the cluster has other rights, and sends none. */
+  moving(cluster: ClusterIdentity, context: string | null): string[] {
+    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}
+                 AND (context IS NULL OR context = @context)`;
+    return this.#database.all<{ id: string }>(sql, { ...cluster, context }).map(({ id }) => id);
   }
 
   /** Newest first, from after the batch with the id `before`. */

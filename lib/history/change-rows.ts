@@ -7,6 +7,7 @@ export interface ChangeRow {
   id: string;
   cluster_uid: string | null;
   cluster_address: string;
+  context: string | null;
   actor: string;
   created_at: number;
   state: ChangeState;
@@ -56,6 +57,7 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     id: change.id,
     cluster_uid: change.cluster.uid,
     cluster_address: change.cluster.address,
+    context: change.context,
     actor: change.actor,
     created_at: change.createdAt,
     state: change.state,
@@ -129,6 +131,7 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
   return {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    context: row.context,
     actor: row.actor,
     createdAt: row.created_at,
     state: row.state,

@@ -137,4 +137,7 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE changes ADD COLUMN batch_id TEXT REFERENCES batches (id);
    ALTER TABLE changes ADD COLUMN batch_item INTEGER;
    CREATE INDEX changes_by_batch ON changes (batch_id);`,
+
+  `ALTER TABLE changes ADD COLUMN context TEXT;
+   ALTER TABLE batches ADD COLUMN context TEXT;`,
 ];

@@ -40,6 +40,8 @@ export interface StoredStep {
 export interface StoredChange {
   id: string;
   cluster: ClusterIdentity;
+  /** The one that it was made through. Null for files, and where an earlier release made it. */
+  context: string | null;
   actor: string;
   createdAt: number;
   state: ChangeState;

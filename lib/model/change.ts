@@ -22,7 +22,15 @@ export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 
 /** A reason to ask before applying. */
 export interface Risk {
-  code: 'downtime' | 'pending-changes' | 'floating-tag' | 'wider-reach' | 'overruled' | 'unblock' | 'got-worse';
+  code:
+    | 'downtime'
+    | 'pending-changes'
+    | 'floating-tag'
+    | 'wider-reach'
+    | 'overruled'
+    | 'unblock'
+    | 'got-worse'
+    | 'protected';
   message: string;
 }
 

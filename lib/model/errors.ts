@@ -9,6 +9,7 @@ export const HTTP_STATUS = {
   'read-only': 403,
   forbidden: 403,
   'not-found': 404,
+  'unknown-context': 404,
   conflict: 409,
   'other-cluster': 409,
   recreated: 409,

@@ -36,6 +36,8 @@ export interface Status {
   label: string | null;
   /** Why no change can be made, if none can. */
   readOnly: string | null;
+  /** Why every write asks first, if it does. */
+  protected: string | null;
   /** The time by which ages are told: for a snapshot, its newest timestamp. */
   now: string;
   /** Null unless a source of metrics was given. */

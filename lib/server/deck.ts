@@ -5,6 +5,8 @@ import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
+import type { Risk } from '../model/change';
+import type { Marks } from '../model/context';
 import { isoTime } from '../model/format';
 import type { Actor, Identity, Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
@@ -36,20 +38,33 @@ export interface DeckOptions {
   metrics: MetricsReader | null;
   historyDays?: number;
   readOnly: boolean;
+  /** What the config file says of its context. */
+  marks?: Marks;
   label: string | null;
+  /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
+  guest?: boolean;
+  /** Hears that a change or a batch has moved on. */
+  onChanges?(): void;
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
   /** Hears of a failure in work that no request is waiting for. */
   onError(message: string): void;
 }
 
-function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
+function whyReadOnly({ source, readOnly, marks }: DeckOptions): string | null {
   if (!source.writer) return 'This is a dump or a stream, so nothing can be changed.';
-  return readOnly ? 'Probedeck was started with --read-only.' : null;
+  return readOnly ? 'Probedeck was started with --read-only.' : (marks?.readOnly ?? null);
+}
+
+function standingRisks({ marks }: DeckOptions): Risk[] {
+  return marks?.protected ? [{ code: 'protected', message: marks.protected }] : [];
 }
 
 /** One source, wired to everything that reads or changes it. */
 export class Deck {
+  /** Null for files. */
+  readonly context: string | null;
+  readonly marks: Marks;
   readonly containers: ContainerService;
   readonly audit: AuditService;
   readonly healthChecks: HealthCheckService;
@@ -63,6 +78,7 @@ export class Deck {
   readonly #chores: Chores;
   readonly #census = new Census();
   readonly #stopping = new AbortController();
+  #streams = 0;
   #statusMayDiffer = false;
   #lastStatus = '';
   #storageProblem: string | null = null;
@@ -71,6 +87,8 @@ export class Deck {
     const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
     const readOnly = whyReadOnly(options);
     this.#options = options;
+    this.context = source.context;
+    this.marks = { readOnly, protected: options.marks?.protected ?? null };
     // The database's problem is told once, not by each chore that meets it.
     this.#chores = new Chores((message) => message === database.problem || options.onError(message));
     this.#inquiry = new Inquiry({
@@ -88,7 +106,8 @@ export class Deck {
       store: new ChangeStore(database),
       lookup: this.#inquiry.board,
       readOnly,
-      onChange: (): void => this.#notifier.note('changes'),
+      standingRisks: standingRisks(options),
+      onChange: (): void => this.#changed(),
     };
     this.#path = new WritePath(writing);
     this.changes = new ChangeService(this.#path, writing);
@@ -115,7 +134,10 @@ export class Deck {
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
-    chronicle.prune();
+    if (!this.#options.guest) {
+      chronicle.prune();
+      this.#chores.every(PRUNE_MS, () => chronicle.prune());
+    }
     this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
     this.#chores.every(FLUSH_MS, () => this.#inquiry.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
@@ -127,7 +149,6 @@ export class Deck {
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
-    this.#chores.every(PRUNE_MS, () => chronicle.prune());
     this.#chores.every(PRUNE_MS, () => tester.forgetOld());
   }
 
@@ -142,7 +163,17 @@ export class Deck {
     this.#stopping.abort();
     this.#chores.stop();
     this.#options.source.stop();
-    this.#options.database.close();
+    if (!this.#options.guest) this.#options.database.close();
+  }
+
+  /** Someone is watching, a change is being followed, or a batch has more to send. */
+  isBusy(): boolean {
+    return this.#streams > 0 || this.#path.follower.followed().length > 0 || this.batches.runner.moving().length > 0;
+  }
+
+  /** Has its viewers fetch the changes again. */
+  noteChanges(): void {
+    this.#notifier.note('changes');
   }
 
   /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
@@ -162,6 +193,7 @@ export class Deck {
       source: source.status(),
       label,
       readOnly: whyReadOnly(this.#options) ?? database.problem,
+      protected: this.marks.protected,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
@@ -171,7 +203,17 @@ export class Deck {
   }
 
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
-    return this.#notifier.subscribe(viewer, send);
+    const unsubscribe = this.#notifier.subscribe(viewer, send);
+    this.#streams++;
+    return () => {
+      this.#streams--;
+      unsubscribe();
+    };
+  }
+
+  #changed(): void {
+    this.noteChanges();
+    this.#options.onChanges?.();
   }
 
   #isLive(): boolean {
@@ -186,14 +228,14 @@ export class Deck {
   }
 
   #tendDatabase(): void {
-    const { database, onError } = this.#options;
+    const { database, guest, onError } = this.#options;
     database.recover();
-    if (database.wasWrittenElsewhere()) this.#notifier.note('changes');
+    if (!guest && database.wasWrittenElsewhere()) this.#changed();
     if (database.problem === this.#storageProblem) return;
     this.#storageProblem = database.problem;
     this.#notifier.note('status');
     this.#notifier.note('changes');
-    onError(database.problem ?? 'Changes can be recorded again.');
+    if (!guest) onError(database.problem ?? 'Changes can be recorded again.');
   }
 
   #flush(): void {

@@ -1,24 +1,137 @@
+import type { ContextList } from '../model/context';
+import { messageOf, ProbedeckError } from '../model/errors';
+import { Chores } from './chores';
+import type { Catalog, CatalogEntry } from './contexts/catalog';
 import type { Deck } from './deck';
 
-/** The sources that one server shows. */
+/** With the home one. Each holds a cluster's pods in memory. */
+export const MOST_CONNECTED = 12;
+export const IDLE_MS = 10 * 60_000;
+/** When room is needed, one that has been idle this long gives way. */
+export const GIVES_WAY_MS = 30_000;
+const SWEEP_MS = 10_000;
+
+export interface DecksOptions {
+  home: Deck;
+  catalog: Catalog;
+  /** Makes the deck of another context, and sends nothing. Rejects if the context is broken. */
+  open(entry: CatalogEntry): Promise<Deck>;
+  /** The contexts through which a change or a batch was begun that has not ended. */
+  unfinished(): string[];
+  onError(message: string): void;
+}
+
+interface Guest {
+  deck: Deck;
+  usedAt: number;
+}
+
+/** The sources that one server shows. It connects to a context on first use, and lets idle ones go. */
 export class Decks {
   /** The one that it was started with. */
   readonly home: Deck;
+  readonly #options: DecksOptions;
+  readonly #guests = new Map<string, Guest>();
+  readonly #chores: Chores;
 
-  constructor(home: Deck) {
-    this.home = home;
+  constructor(options: DecksOptions) {
+    this.home = options.home;
+    this.#options = options;
+    this.#chores = new Chores(options.onError);
   }
 
-  /** The one that a request asks for. */
-  async of(_request: Request): Promise<Deck> {
-    return this.home;
+  /** Starts the home one, and those that have work left from an earlier run. */
+  async start(): Promise<void> {
+    const { catalog, unfinished, onError } = this.#options;
+    this.home.start();
+    this.#chores.every(SWEEP_MS, () => this.#sweep());
+    const left = unfinished();
+    for (const { name } of catalog.entries().filter((entry) => left.includes(entry.name))) {
+      await this.#named(name).catch((error: unknown) =>
+        onError(`The changes under way in "${name}" are not followed. ${messageOf(error)}`),
+      );
+    }
+  }
+
+  /** The one that a request asks for. It never waits for a cluster or a login: the deck's status tells of those. */
+  async of(request: Request): Promise<Deck> {
+    const name = new URL(request.url).searchParams.get('context');
+    return name ? this.#named(name) : this.home;
   }
 
   connected(): Deck[] {
-    return [this.home];
+    return [this.home, ...[...this.#guests.values()].map(({ deck }) => deck)];
+  }
+
+  list(): ContextList {
+    const contexts = this.#options.catalog.entries().map((entry) => {
+      const deck = this.connected().find(({ context }) => context === entry.name);
+      const marks = deck?.marks ?? entry.marks;
+      return {
+        name: entry.name,
+        home: deck === this.home,
+        connected: deck !== undefined,
+        readOnly: marks.readOnly !== null,
+        protected: marks.protected !== null,
+      };
+    });
+    return { contexts };
   }
 
   stop(): void {
+    this.#chores.stop();
+    for (const name of this.#guests.keys()) this.#letGo(name);
     this.home.stop();
+  }
+
+  async #named(name: string): Promise<Deck> {
+    if (name === this.home.context) return this.home;
+    const { catalog, open } = this.#options;
+    const guest = this.#guests.get(name) ?? this.#admit(name, await open(catalog.entry(name)));
+    guest.usedAt = Date.now();
+    return guest.deck;
+  }
+
+  #admit(name: string, deck: Deck): Guest {
+    // A page's first requests come together.
+    const first = this.#guests.get(name);
+    if (first) return first;
+    if (this.connected().length >= MOST_CONNECTED) this.#makeRoom(name);
+    const guest = { deck, usedAt: Date.now() };
+    deck.start();
+    this.#guests.set(name, guest);
+    return guest;
+  }
+
+  #makeRoom(wanted: string): void {
+    const [longestIdle] = this.#idleFor(GIVES_WAY_MS);
+    if (longestIdle !== undefined) return this.#letGo(longestIdle);
+    throw new ProbedeckError(
+      'too-many',
+      `"${wanted}" cannot be connected: ${MOST_CONNECTED} contexts are in use, which is the most. Leave one, and try again in ${GIVES_WAY_MS / 1000} s.`,
+    );
+  }
+
+  #sweep(): void {
+    for (const name of this.#idleFor(IDLE_MS)) this.#letGo(name);
+  }
+
+  /** Longest idle first. To be busy counts as being used. */
+  #idleFor(milliseconds: number): string[] {
+    for (const [name, guest] of this.#guests) if (this.#isBusy(name, guest.deck)) guest.usedAt = Date.now();
+    return [...this.#guests]
+      .filter(([, { usedAt }]) => Date.now() - usedAt >= milliseconds)
+      .sort(([, a], [, b]) => a.usedAt - b.usedAt)
+      .map(([name]) => name);
+  }
+
+  /** A deck knows of its changes only once its cluster has answered. */
+  #isBusy(name: string, deck: Deck): boolean {
+    return deck.isBusy() || (!deck.sourceStatus().synced && this.#options.unfinished().includes(name));
+  }
+
+  #letGo(name: string): void {
+    this.#guests.get(name)?.deck.stop();
+    this.#guests.delete(name);
   }
 }

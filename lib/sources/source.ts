@@ -75,6 +75,8 @@ export type RawLog = { text: string; note: string | null } | { text: null; note:
 export interface Source {
   /** Short and stable; every id includes it. */
   readonly key: string;
+  /** Its name in the kubeconfig. Null for files. */
+  readonly context: string | null;
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
   /** Null for a source that holds nothing but its records. */

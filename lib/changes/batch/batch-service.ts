@@ -5,9 +5,9 @@ import type { Batch, BatchPage, BatchState } from '../../model/batch';
 import type { Risk } from '../../model/change';
 import { ProbedeckError } from '../../model/errors';
 import type { Actor, Viewer } from '../../model/people';
-import { isSameCluster } from '../../model/records';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
 import { uniqueBy } from '../../model/some';
+import { requireMadeIn } from '../provenance';
 import { hashOf } from '../request-hash';
 import { confirmationRequired, keyReused } from '../write-path';
 import { actionOf } from './actions';
@@ -19,10 +19,6 @@ import { BatchRunner, type BatchTools } from './runner';
 
 function isVisible(viewer: Viewer, { items }: StoredBatch): boolean {
   return items.every(({ target }) => viewer.canSee(target.namespace));
-}
-
-function askAbout(risks: Risk[]): void {
-  if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
 }
 
 function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
@@ -92,12 +88,12 @@ export class BatchService {
     return this.#update(actor, id, async (batch) => {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
-      if (!confirm) askAbout(worse.flatMap((message) => (message ? { code: 'got-worse', message } : [])));
+      if (!confirm) this.#askAbout(worse.flatMap((message) => (message ? { code: 'got-worse', message } : [])));
       const items = batch.items.map((item, position) => ({
         ...item,
         excused: item.excused || Boolean(worse[position]),
       }));
-      return { state: 'running', detail: null, items };
+      return { state: 'running', detail: null, context: this.#tools.source.context, items };
     });
   }
 
@@ -106,10 +102,17 @@ export class BatchService {
     return this.#update(actor, id, async (batch) => {
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
       if (!confirm)
-        askAbout((await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat());
+        this.#askAbout(
+          (await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat(),
+        );
       const items = batch.items.map((item) => ({ ...item, kept: null }));
-      return { state: 'undoing', detail: null, undoActor: actor.name, items };
+      return { state: 'undoing', detail: null, context: this.#tools.source.context, undoActor: actor.name, items };
     });
+  }
+
+  #askAbout(own: Risk[]): void {
+    const risks = [...this.#tools.standingRisks, ...own];
+    if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
   }
 
   async #risksOfUndo(actor: Actor, { change }: Progress): Promise<Risk[]> {
@@ -131,6 +134,7 @@ export class BatchService {
     const batch: StoredBatch = {
       id: randomUUID(),
       cluster,
+      context: source.context,
       actor: actor.name,
       createdAt: source.now(),
       title: action.title,
@@ -151,7 +155,7 @@ export class BatchService {
       throw new ProbedeckError('conflict', 'Some of these workloads changed since the preview. Look at it again.');
     }
     if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
-    if (!request.confirm) askAbout(batch.items.flatMap(({ risks }) => risks));
+    if (!request.confirm) this.#askAbout(batch.items.flatMap(({ risks }) => risks));
     batches.add(batch);
     onChange();
     return this.#view(batch);
@@ -163,17 +167,11 @@ export class BatchService {
     decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
-    const { cluster } = path.connected();
+    path.connected();
     return this.runner.alone(id, async () => {
       // Decided afresh if another server has moved it on meanwhile.
       for (;;) {
         const batch = this.#stored(actor, id);
-        if (!isSameCluster(batch.cluster, cluster)) {
-          throw new ProbedeckError(
-            'other-cluster',
-            'This batch was made on another cluster, or to other files. Open that source.',
-          );
-        }
         const updated = { ...batch, ...(await decide(batch)) };
         if (!batches.replace(batch, updated)) continue;
         onChange();
@@ -185,6 +183,7 @@ export class BatchService {
   #stored(viewer: Viewer, id: string): StoredBatch {
     const batch = this.#tools.batches.get(id);
     if (!batch || !isVisible(viewer, batch)) throw new ProbedeckError('not-found', 'There is no batch with this id.');
+    requireMadeIn(this.#tools.source, batch, 'batch');
     return batch;
   }
 

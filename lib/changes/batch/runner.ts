@@ -52,10 +52,15 @@ export class BatchRunner {
     return this.#queue.run(id, task);
   }
 
-  async run(): Promise<void> {
+  /** The ids of the batches that it has more to send of. */
+  moving(): string[] {
     const { source, batches } = this.#tools;
     const cluster = source.identity();
-    for (const id of cluster ? batches.moving(cluster) : []) {
+    return cluster ? batches.moving(cluster, source.context) : [];
+  }
+
+  async run(): Promise<void> {
+    for (const id of this.moving()) {
       const isDue = (): boolean => this.#maySend() && Date.now() >= (this.#setbacks.get(id)?.retryAt ?? 0);
       while (isDue() && (await this.alone(id, () => this.#advance(id))));
     }

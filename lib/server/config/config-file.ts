@@ -5,6 +5,7 @@ import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { parseDocuments } from '../../sources/documents';
 import { decodeText, describeFileError } from '../../sources/text';
+import { contextSettingsSchema, offerSchema } from './context-settings';
 import { ensurePolicySchema } from './ensure-policy';
 import { ruleSettingsSchema } from './rule-settings';
 import { taughtOperatorsSchema } from './taught-operators';
@@ -15,6 +16,8 @@ const fileSchema = z.strictObject({
   operators: taughtOperatorsSchema.nullish(),
   rules: ruleSettingsSchema.nullish(),
   ensure: ensurePolicySchema.nullish(),
+  contexts: contextSettingsSchema.nullish(),
+  offerContexts: offerSchema.nullish(),
 });
 
 function readDocument(path: string): unknown {

@@ -5,12 +5,15 @@ import { DEFAULT_POLICY } from '../../audit/ensure';
 import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
+import type { ContextSettings, Offer } from './context-settings';
 
 export interface Config {
   /** The user's own come first, and so can correct one that is built in. */
   operators: readonly Operator[];
   audit: AuditSettings;
   ensure: EnsurePolicy;
+  contexts: ReadonlyMap<string, ContextSettings>;
+  offerContexts: Offer | null;
 }
 
 function usualPath({ XDG_CONFIG_HOME }: NodeJS.Dict<string>): string {
@@ -26,5 +29,7 @@ export async function loadConfig(named: string | undefined, env: NodeJS.Dict<str
     operators: [...(file?.operators ?? []), ...OPERATORS],
     audit: { rules: file?.rules ?? {} },
     ensure: file?.ensure ?? DEFAULT_POLICY,
+    contexts: file?.contexts ?? new Map(),
+    offerContexts: file?.offerContexts ?? null,
   };
 }

@@ -37,6 +37,7 @@ function coveragesOf(watchers: KindWatcher[]): Coverage[] {
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
 export class ClusterSource implements Source {
   readonly key: string;
+  readonly context: string;
   readonly writer: Writer;
   readonly finder: Finder;
   readonly caller: PodCaller;
@@ -72,6 +73,7 @@ export class ClusterSource implements Source {
     );
     setMaxListeners(0, this.#stopping.signal);
     this.key = sourceKey('cluster', config.server.href, config.context);
+    this.context = config.context;
     this.#namespaces = namespaces;
     this.#operators = operators;
     this.#limits = limits;

@@ -29,6 +29,12 @@ export interface ClusterConfig {
   kubectlFlags: string[];
 }
 
+export interface KnownContext {
+  name: string;
+  /** Null for one that names no valid server. */
+  server: string | null;
+}
+
 const SERVICE_ACCOUNT_FOLDER = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 function broken(message: string): ProbedeckError {
@@ -48,8 +54,12 @@ function readAuthority(cluster: ClusterEntry): string | undefined {
   return data ? Buffer.from(data, 'base64').toString() : path && readNamedFile(path);
 }
 
+function toUrl(server: string | undefined): URL | null {
+  return server ? URL.parse(server.includes('://') ? server : `https://${server}`) : null;
+}
+
 function parseServer(server: string | undefined, context: string): URL {
-  const url = server && URL.parse(server.includes('://') ? server : `https://${server}`);
+  const url = toUrl(server);
   if (url && /^https?:$/.test(url.protocol)) return url;
   throw broken(`The kubeconfig's context "${context}" has no valid server address.`);
 }
@@ -113,6 +123,18 @@ function resolveContext(files: KubeconfigFile[], { context: asked, kubeconfig }:
     user: user?.user ?? {},
     kubectlFlags: [...(kubeconfig ? ['--kubeconfig', resolve(kubeconfig)] : []), '--context', name],
   };
+}
+
+/** Broken ones too: what is wrong with one is said when it is used. */
+export function listContexts(options: KubeconfigOptions): KnownContext[] {
+  const files = pathsToRead(options).map(readKubeconfigFile);
+  const clusters = files.flatMap((file) => file.clusters ?? []);
+  const servers = new Map<string, string | null>();
+  for (const { name, context } of files.flatMap((file) => file.contexts ?? [])) {
+    const server = toUrl(clusters.find((entry) => entry.name === context.cluster)?.cluster.server);
+    if (!servers.has(name)) servers.set(name, server?.href.replace(/\/$/, '') ?? null);
+  }
+  return [...servers].map(([name, server]) => ({ name, server }));
 }
 
 export function loadClusterConfig(options: KubeconfigOptions): ClusterConfig {

@@ -46,6 +46,7 @@ function overviewOf({ objects }: Catalog): Overview {
 /** Manifests, which are watched and edited, or a dump of a cluster, which is judged as of its newest timestamp. */
 class FilesSource implements Source {
   readonly key: string;
+  readonly context = null;
   readonly writer: Writer | null;
   readonly finder = null;
   readonly caller = null;

@@ -1,0 +1,13 @@
+import type { Database } from './database';
+
+/** Past this, the cluster is more likely gone than slow. Its work goes on whenever someone opens it. */
+const WAITED_FOR_MS = 7 * 86_400_000;
+
+/** The contexts through which a change or a batch was begun that has not ended. */
+export function unfinishedContexts(database: Database, now: number): string[] {
+  const sql = `SELECT DISTINCT context FROM (
+                 SELECT context, created_at FROM changes WHERE state IN ('rolling-out', 'stalled', 'watching')
+                 UNION ALL SELECT context, created_at FROM batches WHERE state IN ('running', 'undoing'))
+               WHERE context IS NOT NULL AND created_at > @since`;
+  return database.all<{ context: string }>(sql, { since: now - WAITED_FOR_MS }).map(({ context }) => context);
+}
