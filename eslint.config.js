@@ -4,6 +4,7 @@ import regexp from 'eslint-plugin-regexp';
 import typescript from 'typescript-eslint';
 
 const TESTS = ['**/*.test.ts', 'e2e/**', 'fixtures/**'];
+const KEEP_THE_CONTEXT = 'Use components/context/link, which keeps the context in the URL.';
 
 export default defineConfig(
   globalIgnores(['.next', 'dist', 'test-results', 'playwright-report', 'next-env.d.ts']),
@@ -35,6 +36,17 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/switch-exhaustiveness-check': 'error',
+    },
+  },
+  {
+    files: ['{app,components}/**'],
+    ignores: ['components/context/link.tsx'],
+    rules: {
+      'no-restricted-imports': [
+        'error',
+        { name: 'next/link', message: KEEP_THE_CONTEXT },
+        { name: 'next/navigation', importNames: ['useRouter', 'redirect'], message: KEEP_THE_CONTEXT },
+      ],
     },
   },
   { files: TESTS, rules: { 'react-hooks/rules-of-hooks': 'off', '@typescript-eslint/no-non-null-assertion': 'off' } },

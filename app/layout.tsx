@@ -5,19 +5,19 @@ import { cookies } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
 import { readTheme, THEME_COOKIE } from '@/components/shell/theme';
+import { getRuntime } from '@/lib/server/runtime';
 import './globals.css';
 
-export const metadata: Metadata = {
-  title: { default: 'Triage · Probedeck', template: '%s · Probedeck' },
-  icons: '/icon.svg',
-};
+export const metadata: Metadata = { icons: '/icon.svg' };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const theme = readTheme((await cookies()).get(THEME_COOKIE)?.value);
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
-        <Shell theme={theme}>{children}</Shell>
+        <Shell theme={theme} homeContext={getRuntime().decks.home.context}>
+          {children}
+        </Shell>
       </body>
     </html>
   );

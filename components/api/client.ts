@@ -1,12 +1,24 @@
+import { inContext } from '@/lib/model/context';
 import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
-async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
+let tabContext: string | null = null;
+
+/** Every call names this context from then on. */
+export function pinContext(context: string | null): void {
+  tabContext = context;
+}
+
+export function apiUrl(path: string, context = tabContext): string {
+  return inContext(`/api/${path}`, context);
+}
+
+async function send<Reply>(url: string, init: RequestInit): Promise<Reply> {
   let response: Response;
   let body: unknown;
   try {
-    response = await fetch(`/api/${path}`, init);
+    response = await fetch(url, init);
     body = await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
@@ -17,15 +29,25 @@ async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
   throw new ProbedeckError(code, message, details);
 }
 
-export function get<Reply>(path: string, signal: AbortSignal, query: Query = {}): Promise<Reply> {
+export function get<Reply>(path: string, signal: AbortSignal, query?: Query): Promise<Reply> {
+  return getFrom(tabContext, path, signal, query);
+}
+
+/** Another context can be read, and never written to. */
+export function getFrom<Reply>(
+  context: string | null,
+  path: string,
+  signal: AbortSignal,
+  query: Query = {},
+): Promise<Reply> {
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   );
-  return send(search.size > 0 ? `${path}?${search}` : path, { signal });
+  return send(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
 }
 
 export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
-  return send(path, {
+  return send(apiUrl(path), {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),

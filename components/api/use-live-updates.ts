@@ -1,6 +1,7 @@
 import { useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Topic } from '@/lib/model/status';
+import { apiUrl } from './client';
 
 const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests'];
 /** The counts in the status follow the containers, and the list of changes appears once the cluster is known. */
@@ -59,7 +60,7 @@ export function useLiveUpdates(): boolean {
     const open = (): void => {
       close();
       if (document.hidden) return;
-      stream = new EventSource('/api/stream');
+      stream = new EventSource(apiUrl('stream'));
       stream.onerror = lost;
       stream.onopen = (): void => {
         setConnected(true);

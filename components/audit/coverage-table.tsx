@@ -1,11 +1,11 @@
 import { ShieldPlus } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Coverage } from '@/lib/model/audit-report';
 import { capitalise } from '@/lib/model/format';
 import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe';
 import { BulkButton } from '../bulk/bulk-button';
 import { useMatchingIds } from '../bulk/use-matching-ids';
+import { Link } from '../context/link';
 import { DataTable } from '../ui/data-table';
 import { SeverityTally } from './severity-badge';
 

@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
 import { formatLocation } from '@/lib/model/location';
 import { useFindings, type FindingFilter } from '../api/audit-queries';
+import { Link } from '../context/link';
 import { ShowMore } from '../ui/long-list';
 import { Notice } from '../ui/notice';
 import { FindingItem } from './finding-item';

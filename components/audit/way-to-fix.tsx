@@ -1,9 +1,9 @@
 import { Wrench } from 'lucide-react';
-import Link from 'next/link';
 import { useId, type ReactNode } from 'react';
 import type { Finding } from '@/lib/model/audit';
 import { useStatus } from '../api/queries';
 import { BulkButton } from '../bulk/bulk-button';
+import { Link } from '../context/link';
 import { LockNote } from '../ui/lock-note';
 
 interface WayToFixProps {

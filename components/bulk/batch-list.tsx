@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { useBatches } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { StateBadge } from '../changes/state-badge';
+import { Link } from '../context/link';
 import { Button } from '../ui/button';
 import { Section } from '../ui/section';
 import { BatchProgress } from './batch-progress';

@@ -1,6 +1,5 @@
 'use client';
 
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Batch, BatchItem, ItemState } from '@/lib/model/batch';
 import { countOf } from '@/lib/model/format';
@@ -9,6 +8,7 @@ import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
 import { ChangeItem } from '../changes/change-list';
 import { StateBadge } from '../changes/state-badge';
+import { Link } from '../context/link';
 import { LoadError } from '../ui/load-error';
 import { LongList } from '../ui/long-list';
 import { Page } from '../ui/page';

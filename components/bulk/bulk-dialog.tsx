@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
-import { LoaderCircle } from 'lucide-react';
-import { useRouter } from 'next/navigation';
+import { LoaderCircle, ShieldAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { DEFAULT_AT_ONCE, MOST_AT_ONCE, type Batch } from '@/lib/model/batch';
 import { isProbedeckError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
+import { countOf, truncate } from '@/lib/model/format';
 import type { BatchAction } from '@/lib/model/requests';
 import { useBatchPreview } from '../api/batch-queries';
 import { newKey, post } from '../api/client';
 import { useStatus } from '../api/queries';
+import { useNavigate } from '../context/link';
 import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -33,8 +33,9 @@ export default function BulkDialog({
   action: given,
   onClose,
 }: Proposal & { onClose(): void }): ReactNode {
-  const router = useRouter();
-  const paced = useStatus().data?.source.kind === 'cluster';
+  const navigate = useNavigate();
+  const status = useStatus().data;
+  const paced = status?.source.kind === 'cluster';
   const [session] = useState(newKey);
   const [containerIds, setContainerIds] = useState(all);
   const [atOnce, setAtOnce] = useState(DEFAULT_AT_ONCE);
@@ -58,7 +59,7 @@ export default function BulkDialog({
       }),
     onError: (error) => isProbedeckError(error, 'conflict') && void preview.refetch(),
     onSuccess: ({ id }) => {
-      router.push(`/batches/${id}`);
+      navigate(`/batches/${id}`);
       onClose();
     },
   });
@@ -94,6 +95,7 @@ export default function BulkDialog({
 
   const count = batch?.items.length ?? 0;
   const risky = batch?.items.some(({ risks }) => risks.length > 0);
+  const verb = risky ? 'Accept the risks and apply' : `Apply${count > 1 ? ` to ${countOf(count, 'workload')}` : ''}`;
   const leftOut = all.length - containerIds.length;
   return (
     <Dialog
@@ -111,6 +113,13 @@ export default function BulkDialog({
       onClose={onClose}
       footer={
         <>
+          {status?.protected && (
+            <div className="w-full">
+              <Notice tone="warn" icon={ShieldAlert}>
+                {status.protected}
+              </Notice>
+            </div>
+          )}
           {start.error && (
             <div className="w-full">
               <Notice role="alert" tone="bad">
@@ -138,12 +147,12 @@ export default function BulkDialog({
           />
           <Button onClick={onClose}>Cancel</Button>
           <Button
-            variant={risky ? 'danger' : 'primary'}
-            disabled={count === 0}
+            variant={risky || status?.protected ? 'danger' : 'primary'}
+            disabled={count === 0 || !status}
             busy={start.isPending}
             onClick={() => batch && start.mutate(batch)}
           >
-            {risky ? 'Accept the risks and apply' : `Apply${count > 1 ? ` to ${countOf(count, 'workload')}` : ''}`}
+            {status?.protected ? `${verb} on ${truncate(status.source.name, 24)}` : verb}
           </Button>
         </>
       }

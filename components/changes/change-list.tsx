@@ -1,10 +1,10 @@
 import dynamic from 'next/dynamic';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { mayBePartlyReverted, type Change } from '@/lib/model/change';
 import { formatSeconds } from '@/lib/model/format';
 import { CAUSE_LABELS } from '@/lib/model/verdict';
 import { Ago, useNow } from '../api/clock';
+import { Link } from '../context/link';
 import { ExportButton } from '../export/export-button';
 import { UnblockButton, UndoButton } from './change-buttons';
 import { StateBadge } from './state-badge';

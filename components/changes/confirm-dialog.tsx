@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Risk } from '@/lib/model/change';
+import { useTabContext } from '../context/tab-context';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';
@@ -15,11 +16,12 @@ export interface Question {
 
 /** Cancel comes first, and so has the focus. */
 export default function ConfirmDialog({ title, yes, subject, risks, answer }: Question): ReactNode {
+  const context = useTabContext();
   return (
     <Dialog
       alert
       title={title}
-      description={subject}
+      description={context ? `${subject}, on ${context}` : subject}
       onClose={() => answer(false)}
       footer={
         <>

@@ -1,13 +1,13 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { formatLocation } from '@/lib/model/location';
 import { useChanges, useContainer, useStatus } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
+import { Link } from '../context/link';
 import { HistorySection } from '../history/history-section';
 import { TestSection } from '../probe-test/test-section';
 import { EmptyState } from '../ui/empty-state';

@@ -2,22 +2,28 @@ import { ClipboardCopy } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Change } from '@/lib/model/change';
 import type { ContainerDetail } from '@/lib/model/container';
+import { inContext } from '@/lib/model/context';
 import { incidentSummary } from '@/lib/model/incident-summary';
 import { useHistory, useStatus } from '../api/queries';
+import { useTabContext } from '../context/tab-context';
 import { useRange } from '../history/use-range';
 import { Button } from '../ui/button';
 import { copy } from '../ui/copy-button';
 
 export function SummaryButton({ container, changes }: { container: ContainerDetail; changes: Change[] }): ReactNode {
+  const context = useTabContext();
   const status = useStatus().data;
   const history = useHistory(container.id, useRange()[0]).data;
+  const link = (): string => location.origin + inContext(`/containers/${container.id}`, context);
   return (
     <Button
       icon={ClipboardCopy}
       disabled={!status}
       onClick={() =>
         status &&
-        void copy(incidentSummary({ cluster: status.source.name, now: status.now, container, history, changes }))
+        void copy(
+          incidentSummary({ cluster: status.source.name, link: link(), now: status.now, container, history, changes }),
+        )
       }
     >
       Copy incident summary

@@ -1,5 +1,4 @@
 import clsx from 'clsx';
-import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import type { Container, LastTermination, ListedContainer } from '@/lib/model/container';
 import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
@@ -9,6 +8,7 @@ import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField
 import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/verdict';
 import { Ago } from '../api/clock';
 import { RemedyButton } from '../changes/remedy-button';
+import { Link } from '../context/link';
 import { Sparkline } from '../history/sparkline';
 import { TroubleBadge } from '../triage/trouble-badge';
 import { Checkbox } from '../ui/checkbox';

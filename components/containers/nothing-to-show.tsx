@@ -1,8 +1,8 @@
 import { Boxes, EyeOff, Unplug } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { countOf } from '@/lib/model/format';
 import type { Status } from '@/lib/model/status';
+import { Link } from '../context/link';
 import { EmptyState } from '../ui/empty-state';
 import { Skeleton } from '../ui/skeleton';
 
@@ -20,7 +20,8 @@ export function NothingToShow({ status: { source, healthChecks } }: { status: St
     return (
       <EmptyState icon={EyeOff} title="There is no container that you may see">
         <p>
-          If you have rights in a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>.
+          If you have rights in a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>, or
+          name it under <code className="text-ink">contexts</code> in the config file.
         </p>
       </EmptyState>
     );

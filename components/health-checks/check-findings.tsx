@@ -1,22 +1,21 @@
 import { Wrench } from 'lucide-react';
-import Link from 'next/link';
-import { useRouter } from 'next/navigation';
 import type { ReactNode } from 'react';
 import type { ListedCheckFinding } from '@/lib/model/health-check-view';
 import { formatLocation } from '@/lib/model/location';
 import { useStatus } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
+import { Link, useNavigate } from '../context/link';
 import { Button } from '../ui/button';
 import { Address } from './address';
 
 /** Opens the editor with the fix filled in. */
 function WayToFix({ finding: { healthCheckId, fix, advice, silenced } }: { finding: ListedCheckFinding }): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;
   if (!fix) return <p className="text-xs text-muted">{advice}</p>;
   if (readOnly) return <p className="text-xs">Fix: {fix.label}</p>;
-  const open = (): void => router.push(`/health-checks/${healthCheckId}?${new URLSearchParams({ edit: fix.label })}`);
+  const open = (): void => navigate(`/health-checks/${healthCheckId}?${new URLSearchParams({ edit: fix.label })}`);
   return (
     <Button small icon={Wrench} title={fix.label} className="max-w-full" onClick={open}>
       <span className="truncate">{fix.label}…</span>

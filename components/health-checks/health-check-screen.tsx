@@ -2,7 +2,6 @@
 
 import { Pencil, SearchX } from 'lucide-react';
 import dynamic from 'next/dynamic';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { useId, type ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/errors';
@@ -11,6 +10,7 @@ import { formatLocation } from '@/lib/model/location';
 import { useHealthCheck } from '../api/health-check-queries';
 import { useChanges } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
+import { Link } from '../context/link';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';

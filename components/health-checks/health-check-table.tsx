@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { countSeverities, isOpen } from '@/lib/model/audit-report';
 import { capitalise } from '@/lib/model/format';
@@ -7,6 +6,7 @@ import type { HealthCheckView } from '@/lib/model/health-check-view';
 import { formatLocation } from '@/lib/model/location';
 import { useHealthChecks } from '../api/health-check-queries';
 import { SeverityTally } from '../audit/severity-badge';
+import { Link } from '../context/link';
 import { DataTable } from '../ui/data-table';
 import { LoadError } from '../ui/load-error';
 import { Section } from '../ui/section';

@@ -1,17 +1,17 @@
 import { Activity } from 'lucide-react';
-import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { sumOf } from '@/lib/model/format';
 import { useStatus } from '../api/queries';
+import { Link } from '../context/link';
+import { PaletteButton } from '../palette/palette-button';
 import { Badge } from '../ui/badge';
+import { pageAt, SCREENS } from './screens';
 import { SourceSummary } from './source-summary';
-import type { Theme } from './theme';
 import { ThemeToggle } from './theme-toggle';
 
 function Tab({ href, children }: { href: string; children: ReactNode }): ReactNode {
-  const path = usePathname();
-  const current = href === '/' ? path === href : path.replace(/^\/batches/, '/changes').startsWith(href);
+  const current = pageAt(usePathname()).screen === href;
   return (
     <Link
       href={href}
@@ -23,7 +23,7 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
   );
 }
 
-export function Header({ connected, theme }: { connected: boolean; theme: Theme }): ReactNode {
+export function Header({ connected }: { connected: boolean }): ReactNode {
   const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
     <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
@@ -32,15 +32,19 @@ export function Header({ connected, theme }: { connected: boolean; theme: Theme 
         <span className="max-sm:sr-only">Probedeck</span>
       </span>
       <nav aria-label="Screens" className="flex flex-1">
-        <Tab href="/">Triage {troubled > 0 && <Badge tone="bad">{troubled}</Badge>}</Tab>
-        <Tab href="/containers">Containers</Tab>
-        <Tab href="/audit">Audit</Tab>
-        <Tab href="/changes">Changes</Tab>
+        {SCREENS.map(({ path, title }) => (
+          <Tab key={path} href={path}>
+            {title} {path === '/' && troubled > 0 && <Badge tone="bad">{troubled}</Badge>}
+          </Tab>
+        ))}
       </nav>
       <div className="min-w-0 max-lg:order-last max-lg:w-full max-lg:py-2">
         <SourceSummary connected={connected} />
       </div>
-      <ThemeToggle initial={theme} />
+      <div className="flex">
+        <PaletteButton />
+        <ThemeToggle />
+      </div>
     </div>
   );
 }

@@ -4,12 +4,18 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
+import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeActionsProvider } from '../changes/change-actions';
+import { ContextRefused } from '../context/context-refused';
+import { TabContextProvider } from '../context/tab-context';
+import { PaletteProvider } from '../palette/palette-provider';
 import { Banners } from './banners';
 import { Header } from './header';
+import { TabTitle } from './tab-title';
 import type { Theme } from './theme';
+import { ThemeProvider } from './theme-provider';
 
 const TOAST_COLOURS = {
   '--normal-bg': 'var(--color-surface)',
@@ -28,34 +34,49 @@ function newQueryClient(): QueryClient {
   });
 }
 
-function Frame({ theme, children }: { theme: Theme; children: ReactNode }): ReactNode {
+function Frame({ children }: { children: ReactNode }): ReactNode {
   const connected = useLiveUpdates();
+  const refusal = useContextRefusal(connected);
   return (
     <div className="flex h-dvh flex-col">
+      <TabTitle />
       <header>
         <a href="#main" className="fixed top-2 left-2 z-50 card px-3 py-2 not-focus:sr-only">
           Skip to the content
         </a>
-        <Header connected={connected} theme={theme} />
-        <Banners connected={connected} />
+        <Header connected={connected} />
+        {!refusal && <Banners connected={connected} />}
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
-        {children}
+        {refusal ? <ContextRefused reason={refusal} /> : children}
       </main>
     </div>
   );
 }
 
-export function Shell({ theme, children }: { theme: Theme; children: ReactNode }): ReactNode {
+interface ShellProps {
+  theme: Theme;
+  /** The one that the server was started with. Null for files. */
+  homeContext: string | null;
+  children: ReactNode;
+}
+
+export function Shell({ theme, homeContext, children }: ShellProps): ReactNode {
   const [client] = useState(newQueryClient);
   return (
     <QueryClientProvider client={client}>
       <NuqsAdapter>
-        <ChangeActionsProvider>
-          <BulkProvider>
-            <Frame theme={theme}>{children}</Frame>
-          </BulkProvider>
-        </ChangeActionsProvider>
+        <TabContextProvider home={homeContext}>
+          <ThemeProvider initial={theme}>
+            <ChangeActionsProvider>
+              <BulkProvider>
+                <PaletteProvider>
+                  <Frame>{children}</Frame>
+                </PaletteProvider>
+              </BulkProvider>
+            </ChangeActionsProvider>
+          </ThemeProvider>
+        </TabContextProvider>
       </NuqsAdapter>
       <Toaster
         closeButton

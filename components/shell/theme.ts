@@ -1,4 +1,4 @@
-const THEMES = ['system', 'light', 'dark'] as const;
+export const THEMES = ['system', 'light', 'dark'] as const;
 export type Theme = (typeof THEMES)[number];
 
 /** A cookie, so that the server can send the first paint in the right colours. */

@@ -1,8 +1,8 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { isUnderWay } from '@/lib/model/change';
 import { useReverts } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
+import { Link } from '../context/link';
 import { Section } from '../ui/section';
 import { useRecentChanges } from './use-recent-changes';
 

@@ -1,16 +1,18 @@
 'use client';
 
 import { CircleCheck, FileCode } from 'lucide-react';
-import Link from 'next/link';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
 import { countOf } from '@/lib/model/format';
 import type { Status } from '@/lib/model/status';
 import { TROUBLES } from '@/lib/model/verdict';
+import { useOtherContexts } from '../api/context-queries';
 import { useContainers, useStatus } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';
 import { NothingToShow } from '../containers/nothing-to-show';
+import { Link } from '../context/link';
+import { ALL_CLUSTERS } from '../shell/screens';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
@@ -86,11 +88,21 @@ export function TriageScreen(): ReactNode {
   const [namespace, setNamespace] = useQueryState('namespace');
   const status = useStatus().data;
   const namespaces = status?.namespaces ?? [];
+  const hasOthers = useOtherContexts().length > 0;
   return (
     <Page
       title="Triage"
       subtitle={status ? tally(status, namespace !== null) : '\u00a0'}
-      actions={(namespaces.length > 1 || namespace) && <NamespaceSelect value={namespace} onChange={setNamespace} />}
+      actions={
+        <div className="flex flex-wrap items-center gap-x-4 gap-y-2 empty:hidden">
+          {hasOthers && (
+            <Link href={ALL_CLUSTERS.path} prefetch={false} className="link">
+              {ALL_CLUSTERS.title}
+            </Link>
+          )}
+          {(namespaces.length > 1 || namespace) && <NamespaceSelect value={namespace} onChange={setNamespace} />}
+        </div>
+      }
     >
       <Reverts namespace={namespace} />
       <Troubles namespace={namespace} />

@@ -1,38 +1,15 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { ListedContainer } from '@/lib/model/container';
-import { countOf, listOf, truncate } from '@/lib/model/format';
-import { Sparkline } from '../history/sparkline';
-import { Badge } from '../ui/badge';
+import { listOf, truncate } from '@/lib/model/format';
 import { EndingText } from './ending-text';
 import { NextStep } from './next-step';
-import { TroubleBadge } from './trouble-badge';
+import { TroubleRow } from './trouble-row';
 import { VerdictText } from './verdict-text';
 
 export function TroubleItem({ container }: { container: ListedContainer }): ReactNode {
-  const { id, namespace, workload, name, role, trouble, verdict, restarts, pods, lastTermination, activity } =
-    container;
+  const { trouble, verdict, lastTermination } = container;
   return (
-    <li
-      aria-label={`${workload.name} / ${name}`}
-      className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[15rem_minmax(0,1fr)] lg:grid-cols-[16rem_minmax(0,1fr)_18rem]"
-    >
-      <div className="flex min-w-0 flex-col gap-1">
-        <p className="line-clamp-4 wrap-anywhere">
-          <Link href={`/containers/${id}`} prefetch={false} className="font-medium link">
-            {workload.name} / {name}
-          </Link>{' '}
-          {role === 'sidecar' && <Badge>sidecar</Badge>}
-        </p>
-        <p className="line-clamp-3 text-xs wrap-anywhere text-muted">
-          {workload.kind} in {namespace}
-        </p>
-        <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">
-          {trouble && <TroubleBadge trouble={trouble} />}
-          {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready
-        </p>
-        {activity && <Sparkline activity={activity} />}
-      </div>
+    <TroubleRow container={container}>
       {verdict && (
         <VerdictText verdict={verdict}>
           {verdict.rollout && (
@@ -48,6 +25,6 @@ export function TroubleItem({ container }: { container: ListedContainer }): Reac
         </VerdictText>
       )}
       <NextStep container={container} />
-    </li>
+    </TroubleRow>
   );
 }

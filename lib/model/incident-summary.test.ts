@@ -5,11 +5,13 @@ import { viewContainer } from '../server/container-view';
 import { assess } from '../triage/assess';
 import { incidentSummary } from './incident-summary';
 
+const LINK = 'http://localhost:4466/containers/1?context=prod';
+
 function summary(scene, rest) {
   const container = containerOf({ pods: [looping(TIMEOUT)], ...scene });
   const known = { container, assessment: assess(container, { now: NOW }) };
   const detail = viewDetail({ ...known, view: viewContainer(known) }, { now: NOW });
-  return incidentSummary({ cluster: 'prod', now: ago(0), container: detail, changes: [], ...rest });
+  return incidentSummary({ cluster: 'prod', link: LINK, now: ago(0), container: detail, changes: [], ...rest });
 }
 
 const rollouts = (...labels) => ({
@@ -26,6 +28,7 @@ describe('incidentSummary', () => {
     expect(text).toMatch(/^## web \/ app: restarting\n/);
     expect(text).toContain('1 termination and at least 5 probe failures');
     expect(text).toMatch(/Timeout too short \(likely\).*Remedy: Raise timeout/s);
+    expect(text).toContain(`(${LINK})`);
     expect(text).not.toContain('Client.Timeout');
   });
 

@@ -10,6 +10,8 @@ const MOST_ENTRIES = 20;
 
 export interface Incident {
   cluster: string;
+  /** The container's page, as an encoded URL. */
+  link: string;
   now: string;
   container: ContainerDetail;
   history: ContainerHistory | undefined;
@@ -77,7 +79,7 @@ function timelineItems({ history, changes }: Incident): string[] {
 
 /** Markdown for a ticket. It quotes no log and no event, since a ticket has more readers than a cluster. */
 export function incidentSummary(incident: Incident): string {
-  const { cluster, now, container, history } = incident;
+  const { cluster, link, now, container, history } = incident;
   const { workload, name, namespace, trouble, restarts, pods, verdict, probes, image } = container;
   const blocks = [
     `## ${plain(`${workload.name} / ${name}: ${trouble ?? 'well now'}`)}`,
@@ -100,6 +102,7 @@ export function incidentSummary(incident: Incident): string {
       }),
     ),
     ...section('Timeline (UTC)', timelineItems(incident)),
+    `[Open it in Probedeck](${link})`,
   ];
   return `${blocks.join('\n\n')}\n`;
 }

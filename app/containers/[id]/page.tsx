@@ -1,8 +1,5 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { ContainerScreen } from '@/components/container/container-screen';
-
-export const metadata: Metadata = { title: 'Container' };
 
 export default async function ContainerPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   return <ContainerScreen id={(await params).id} />;

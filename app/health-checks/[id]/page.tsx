@@ -1,8 +1,5 @@
-import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
 import { HealthCheckScreen } from '@/components/health-checks/health-check-screen';
-
-export const metadata: Metadata = { title: 'Health check' };
 
 export default async function HealthCheckPage({ params }: { params: Promise<{ id: string }> }): Promise<ReactNode> {
   return <HealthCheckScreen id={(await params).id} />;

@@ -1,0 +1,1 @@
+export { ClustersScreen as default } from '@/components/clusters/clusters-screen';

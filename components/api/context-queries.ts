@@ -1,0 +1,36 @@
+import { useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { ContextList, OfferedContext } from '@/lib/model/context';
+import { isProbedeckError, type ErrorCode } from '@/lib/model/errors';
+import { useTabContext } from '../context/tab-context';
+import { get, getFrom } from './client';
+
+const REFUSALS: ErrorCode[] = ['unknown-context', 'bad-source', 'too-many'];
+
+/** It names no context, so that a tab whose own is refused can still find another. */
+export function useContexts(): UseQueryResult<ContextList> {
+  return useQuery({
+    queryKey: ['contexts'],
+    queryFn: ({ signal }) => getFrom<ContextList>(null, 'contexts', signal),
+    staleTime: 5000,
+  });
+}
+
+export function useOtherContexts(): OfferedContext[] {
+  const own = useTabContext();
+  return useContexts().data?.contexts.filter(({ name }) => name !== own) ?? [];
+}
+
+/** Why the server will not connect to the tab's context, if that is why the stream is down. */
+export function useContextRefusal(connected: boolean): string | null {
+  const { data = null } = useQuery({
+    queryKey: ['status', 'refusal'],
+    // As data, since an error is forgotten while the next try is under way.
+    queryFn: ({ signal }) =>
+      get('status', signal).then(
+        () => null,
+        (error: unknown) => (isProbedeckError(error) && REFUSALS.includes(error.code) ? error.message : null),
+      ),
+    enabled: !connected,
+  });
+  return connected ? null : data;
+}

@@ -1,0 +1,121 @@
+import { useQuery } from '@tanstack/react-query';
+import { EyeOff, LoaderCircle, Unplug } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import type { ContainerPage } from '@/lib/model/container';
+import { countOf, formatAge } from '@/lib/model/format';
+import type { Status } from '@/lib/model/status';
+import { Link } from '../context/link';
+import { MarkBadges } from '../context/mark-badges';
+import { ConnectionBadge } from '../shell/connection-badge';
+import { Notice } from '../ui/notice';
+import { Skeleton } from '../ui/skeleton';
+import { ClusterTrouble } from './cluster-trouble';
+import { glanceAt, type Glance } from './glance';
+
+const GLANCE_EVERY_MS = 3000;
+
+function Outage({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <Notice role="alert" tone="bad" icon={Unplug}>
+      {children}
+    </Notice>
+  );
+}
+
+/** Every reason not to take the list for the whole, present truth. */
+function Caveats({ status: { source, now } }: { status: Status }): ReactNode {
+  const { problem, staleSince, synced, gaps } = source;
+  if (problem) {
+    const age = staleSince && formatAge(Date.parse(now) - Date.parse(staleSince));
+    return (
+      <Outage>
+        {age && <strong>This is stale, as of {age} ago. </strong>}
+        {problem} Probedeck keeps trying.
+      </Outage>
+    );
+  }
+  if (!synced) {
+    return (
+      <Notice role="status" tone="accent" icon={LoaderCircle}>
+        Still reading the cluster.
+      </Notice>
+    );
+  }
+  return (
+    gaps[0] && (
+      <Notice tone="warn" icon={EyeOff}>
+        {gaps[0].message} {gaps.length > 1 && `Its own Triage names ${countOf(gaps.length - 1, 'more gap')}.`}
+      </Notice>
+    )
+  );
+}
+
+function Troubles({
+  context,
+  status,
+  troubled,
+}: {
+  context: string;
+  status: Status;
+  troubled: ContainerPage;
+}): ReactNode {
+  const { containers, total } = troubled;
+  if (total === 0) {
+    if (status.source.state !== 'live') return null;
+    if (status.containers === 0) return <Notice tone="neutral">There is no container to show.</Notice>;
+    return (
+      <Notice tone="good">
+        Nothing is restarting, unready or flapping in {countOf(status.containers, 'container')}.
+      </Notice>
+    );
+  }
+  return (
+    <>
+      <ul aria-label="Containers in trouble" className="divide-y card">
+        {containers.map((container) => (
+          <ClusterTrouble key={container.id} context={context} container={container} />
+        ))}
+      </ul>
+      {total > containers.length && (
+        <Link href="/" context={context} prefetch={false} className="self-center link">
+          See all {total} in {context}
+        </Link>
+      )}
+    </>
+  );
+}
+
+/** It loads, fails and updates by itself. */
+export function ClusterSection({ context }: { context: string }): ReactNode {
+  const headingId = useId();
+  const { data: glance } = useQuery({
+    queryKey: ['glance', context],
+    queryFn: ({ signal, client, queryKey }) => glanceAt(context, client.getQueryData<Glance>(queryKey), signal),
+    refetchInterval: GLANCE_EVERY_MS,
+    refetchOnWindowFocus: true,
+    gcTime: 0,
+  });
+  const seen = glance && 'status' in glance ? glance : undefined;
+  return (
+    <section aria-labelledby={headingId} className="mt-1 flex min-w-0 flex-col gap-2">
+      <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
+        <h2 id={headingId} className="min-w-0 font-semibold wrap-anywhere">
+          <Link href="/" context={context} prefetch={false} className="link">
+            {context}
+          </Link>
+        </h2>
+        {seen && <MarkBadges {...seen.status} />}
+        {seen && <ConnectionBadge source={seen.status.source} connected />}
+        {seen && seen.troubled.total > 0 && (
+          <p className="ml-auto text-xs text-muted">
+            {seen.troubled.total} of {countOf(seen.status.containers, 'container')} in trouble
+          </p>
+        )}
+      </div>
+      {!glance && <Skeleton rows={1} label={`Loading ${context}`} />}
+      {glance && 'failure' in glance && <Outage>{glance.failure}</Outage>}
+      {seen && <Caveats status={seen.status} />}
+      {seen && <Troubles context={context} status={seen.status} troubled={seen.troubled} />}
+    </section>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import type { ListedContainer } from '@/lib/model/container';
+import { Link } from '../context/link';
+import { TroubleRow } from '../triage/trouble-row';
+import { VerdictText } from '../triage/verdict-text';
+
+/** It has no button: a change is made on its own cluster's page, under a header that names that cluster. */
+export function ClusterTrouble({ context, container }: { context: string; container: ListedContainer }): ReactNode {
+  const { id, verdict } = container;
+  return (
+    <TroubleRow container={container} context={context}>
+      {verdict && <VerdictText verdict={verdict} />}
+      <div className="flex min-w-0 flex-col items-start gap-1 text-xs wrap-anywhere text-muted md:max-lg:col-start-2">
+        {verdict?.remedy && (
+          <Link href={`/containers/${id}`} context={context} prefetch={false} className="text-sm link">
+            See the fix in {context}
+          </Link>
+        )}
+        <p>{verdict?.remedy?.label ?? verdict?.advice}</p>
+      </div>
+    </TroubleRow>
+  );
+}

@@ -1,0 +1,27 @@
+import { useQueryState } from 'nuqs';
+import { createContext, use, useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
+import { pinContext } from '../api/client';
+
+const TabContext = createContext<string | null>(null);
+
+/** The kubeconfig context that this tab shows. Null for files. */
+export function useTabContext(): string | null {
+  return use(TabContext);
+}
+
+/**
+ * A document shows one context for as long as it lives. To switch is to load another, so that no cached answer,
+ * open dialog or toast's Undo can pass from one cluster to the next.
+ */
+export function TabContextProvider({ home, children }: { home: string | null; children: ReactNode }): ReactNode {
+  const [inUrl, setInUrl] = useQueryState('context');
+  const [context] = useState(inUrl || home);
+  // Before any query, which starts in a later kind of effect.
+  useLayoutEffect(() => pinContext(context), [context]);
+  useEffect(() => {
+    // The server may have another home context after a restart, so the tab names its own.
+    if (!inUrl && context) void setInUrl(context);
+    if (inUrl && inUrl !== context) location.reload();
+  }, [inUrl, context, setInUrl]);
+  return <TabContext value={context}>{children}</TabContext>;
+}

@@ -1,0 +1,43 @@
+import type { ReactNode } from 'react';
+import type { ListedContainer } from '@/lib/model/container';
+import { countOf } from '@/lib/model/format';
+import { Link } from '../context/link';
+import { Sparkline } from '../history/sparkline';
+import { Badge } from '../ui/badge';
+import { TroubleBadge } from './trouble-badge';
+
+interface TroubleRowProps {
+  container: ListedContainer;
+  /** The tab's own, unless given. */
+  context?: string;
+  /** The verdict's column, and that of the next step. */
+  children: ReactNode;
+}
+
+export function TroubleRow({ container, context, children }: TroubleRowProps): ReactNode {
+  const { id, namespace, workload, name, role, trouble, restarts, pods, activity } = container;
+  return (
+    <li
+      aria-label={`${workload.name} / ${name}`}
+      className="grid gap-x-6 gap-y-2 px-4 py-3 md:grid-cols-[15rem_minmax(0,1fr)] lg:grid-cols-[16rem_minmax(0,1fr)_18rem]"
+    >
+      <div className="flex min-w-0 flex-col gap-1">
+        <p className="line-clamp-4 wrap-anywhere">
+          <Link href={`/containers/${id}`} context={context} prefetch={false} className="font-medium link">
+            {workload.name} / {name}
+          </Link>{' '}
+          {role === 'sidecar' && <Badge>sidecar</Badge>}
+        </p>
+        <p className="line-clamp-3 text-xs wrap-anywhere text-muted">
+          {workload.kind} in {namespace}
+        </p>
+        <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">
+          {trouble && <TroubleBadge trouble={trouble} />}
+          {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready
+        </p>
+        {activity && <Sparkline activity={activity} />}
+      </div>
+      {children}
+    </li>
+  );
+}
