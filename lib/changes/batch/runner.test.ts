@@ -60,3 +60,10 @@ it('says why a workload keeps failing, holds up no other batch for it, and gives
   }
   expect(batches.get('failing')).toMatchObject({ state: 'done', items: [{ skipped: 'It failed.' }] });
 });
+
+it('leaves a batch to the context that it was begun in', () => {
+  const batches = new BatchStore(openScratchDatabase());
+  for (const context of ['admin', 'viewer', null]) batches.add({ ...batchOf(context ?? 'earlier release'), context });
+  const runner = new BatchRunner({ source: { identity: () => CLUSTER, context: 'viewer' }, batches });
+  expect(runner.moving()).toEqual(['viewer', 'earlier release']);
+});

@@ -1,0 +1,130 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { inContext } from '../../lib/model/context';
+import { Lab } from '../lab/lab';
+import { deadContext, kubeconfigOf, labContext } from '../support/contexts';
+import { apply, read, readerRole } from '../support/manifests';
+import { Probedeck } from '../support/probedeck';
+import { eventually, idle, RAISE_TIMEOUT, refusal, useNamespace } from './fixtures';
+import { lab } from './shared-lab';
+
+// It has no controllers, so a change there rolls out for ever.
+const second = new Lab(Number(process.env.PROBEDECK_TEST_SECOND_LAB_PORT ?? lab.port + 100));
+const PROD = 'arn:aws:eks:eu/prod & co';
+const namespace = useNamespace('clusters', [idle('web')]);
+const probedeck = new Probedeck();
+const [kubeconfig, config] = ['kubeconfig', 'config'].map((name) => join(probedeck.home, name));
+const FLAGS = ['--kubeconfig', kubeconfig, '--config', config, '-n', namespace.name, '--label', 'Home'];
+
+const call = (context, path, body) => probedeck.api(inContext(path, context), body);
+const timeoutIn = async (where, name) =>
+  (await read(where, namespace.name, `deploy/${name}`)).spec.template.spec.containers[0].livenessProbe.timeoutSeconds;
+const connected = async () =>
+  (await call(null, 'contexts')).body.contexts.filter((each) => each.connected).map(({ name }) => name);
+const idOf = (context, q) =>
+  eventually(async () => {
+    const { body } = await call(context, `containers?namespace=${namespace.name}&q=${q}`);
+    expect(body).toMatchObject({ synced: true, total: 1 });
+    return body.containers[0].id;
+  });
+
+async function confirmed(path, body = {}) {
+  const refused = await call(PROD, path, body);
+  expect(refused).toMatchObject(refusal(428, 'confirmation-required'));
+  expect(refused.body.error.risks).toContainEqual({
+    code: 'protected',
+    message: `The context "${PROD}" is protected.`,
+  });
+  const reply = await call(PROD, path, { ...body, confirm: true });
+  expect(reply).toMatchObject({ status: 200 });
+  return reply.body;
+}
+
+beforeAll(async () => {
+  await second.up({ bare: true });
+  await apply(second, namespace.name, [
+    ...['web', 'bulk'].map((name) => idle(name)),
+    idle('paused', { spec: { paused: true } }),
+    ...readerRole('viewer'),
+  ]);
+  await apply(second, 'elsewhere', [idle('far')]);
+  const hang = { apiVersion: 'client.authentication.k8s.io/v1', command: 'sleep', args: ['600'] };
+  const contexts = {
+    home: labContext(lab),
+    [PROD]: labContext(second),
+    viewer: labContext(second, 'viewer'),
+    dead: await deadContext(),
+    hanging: { ...labContext(lab), user: { exec: hang } },
+    broken: { cluster: {}, user: {} },
+  };
+  writeFileSync(kubeconfig, kubeconfigOf(contexts));
+  const marks = {
+    [PROD]: { protected: true, readOnly: false },
+    viewer: { readOnly: true, namespaces: [namespace.name] },
+  };
+  writeFileSync(config, JSON.stringify({ contexts: marks }));
+  await probedeck.launch([...FLAGS, '--prometheus', contexts.dead.cluster.server]);
+});
+
+afterAll(() => Promise.all([probedeck.stop(), second.down()]));
+
+it('connects on first use, and waits for no context that is broken, dead or logging in', async () => {
+  expect(await connected()).toEqual(['home']);
+  expect(await call('nowhere', 'status')).toMatchObject(refusal(404, 'unknown-context'));
+  expect((await call('broken', 'status')).body.error.message).toContain('"broken" has no valid server address');
+  expect((await call('hanging', 'status')).body.source).toMatchObject({ name: 'hanging', state: 'connecting' });
+  await eventually(async () => expect((await call('dead', 'status')).body.source.problem).toContain('"dead"'));
+  await idOf(PROD, 'web');
+  expect(await connected()).toEqual(['home', PROD, 'dead', 'hanging']);
+});
+
+it('keeps -n, --label and --prometheus to the home context', async () => {
+  const [home, prod] = await Promise.all([null, PROD].map(async (context) => (await call(context, 'status')).body));
+  expect(home).toMatchObject({ label: 'Home', namespaces: [namespace.name], metrics: {}, protected: null });
+  expect(prod).toMatchObject({ label: null, namespaces: [namespace.name, 'elsewhere'], metrics: null });
+});
+
+it('writes to the cluster that is named, and keeps the changes of two apart', async () => {
+  const edit = { containerId: await idOf(PROD, 'web'), probes: RAISE_TIMEOUT };
+  expect(await call('home', 'changes', edit)).toMatchObject(refusal(404, 'not-found'));
+  expect(await call(PROD, 'changes', { ...edit, dryRun: true })).toMatchObject({ status: 200 });
+  const { id } = await confirmed('changes', edit);
+  expect([await timeoutIn(lab, 'web'), await timeoutIn(second, 'web')]).toEqual([3, 5]);
+
+  expect((await call('home', 'changes')).body.changes).toEqual([]);
+  for (const path of ['', '/logs', '/export'])
+    for (const context of ['home', 'dead'])
+      expect(await call(context, `changes/${id}${path}`)).toMatchObject(refusal(409, 'other-cluster'));
+  expect(await call('home', `changes/${id}/undo`, {})).toMatchObject(refusal(409, 'other-cluster'));
+
+  await idOf('viewer', 'web');
+  expect((await call('viewer', 'changes')).body.changes).toMatchObject([{ id }]);
+  expect(await call('viewer', `changes/${id}/undo`, { confirm: true })).toMatchObject(refusal(403, 'read-only'));
+  await confirmed(`changes/${id}/undo`);
+  expect(await timeoutIn(second, 'web')).toBe(3);
+});
+
+it('asks once for a batch in a protected context, and not to stop it', async () => {
+  const action = { type: 'set', probes: RAISE_TIMEOUT };
+  const { id } = await confirmed('batches', { containerIds: [await idOf(PROD, 'bulk')], action });
+  await eventually(async () => expect(await timeoutIn(second, 'bulk')).toBe(5));
+  expect(await call('home', `batches/${id}`)).toMatchObject(refusal(409, 'other-cluster'));
+  expect((await call(PROD, `batches/${id}/stop`, {})).body.state).toBe('stopped');
+  await confirmed(`batches/${id}/resume`);
+  await confirmed(`batches/${id}/undo`);
+  await eventually(async () => expect(await timeoutIn(second, 'bulk')).toBe(3));
+});
+
+it('takes up an unfinished change after a restart, in the context that made it', async () => {
+  const { id } = await confirmed('changes', { containerId: await idOf(PROD, 'paused'), probes: RAISE_TIMEOUT });
+  await probedeck.halt();
+  await probedeck.launch(FLAGS);
+  expect(await connected()).toEqual(['home', PROD]);
+
+  // As the controller would.
+  const seen = JSON.stringify({ status: { observedGeneration: 2 } });
+  await second.kubectl(['patch', '-n', namespace.name, 'deploy/paused', '--subresource=status', '-p', seen]);
+  await eventually(async () => expect((await call(PROD, `changes/${id}`)).body.state).toBe('stalled'));
+  await confirmed(`changes/${id}/unblock`);
+});

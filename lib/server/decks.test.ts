@@ -1,0 +1,89 @@
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { Decks, GIVES_WAY_MS, IDLE_MS, MOST_CONNECTED } from './decks';
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+const deckOf = (context) => ({
+  context,
+  busy: false,
+  synced: true,
+  start: vi.fn(),
+  stop: vi.fn(),
+  isBusy() {
+    return this.busy;
+  },
+  sourceStatus() {
+    return { synced: this.synced };
+  },
+});
+
+async function start({ unfinished = [], offered = [] } = {}) {
+  const errors = [];
+  const decks = new Decks({
+    home: deckOf('home'),
+    catalog: { entry: (name) => ({ name }), entries: () => offered.map((name) => ({ name })) },
+    open: async ({ name }) => (name === 'broken' ? Promise.reject(new Error('It has no user.')) : deckOf(name)),
+    unfinished: () => unfinished,
+    onError: (message) => errors.push(message),
+  });
+  await decks.start();
+  return {
+    errors,
+    use: (name) => decks.of(new Request(`http://localhost/api/status?context=${name}`)),
+    names: () => decks.connected().map(({ context }) => context),
+  };
+}
+
+it('connects once, however many requests come together', async () => {
+  const { use, names } = await start();
+  const [first, second] = await Promise.all([use('a'), use('a'), use('home')]);
+  expect(second).toBe(first);
+  expect(first.start).toHaveBeenCalledOnce();
+  expect(names()).toEqual(['home', 'a']);
+});
+
+it('lets the idle go, and counts from when one was last used or busy', async () => {
+  const { use, names } = await start();
+  const [idle, busy] = await Promise.all([use('idle'), use('busy'), use('used')]);
+  busy.busy = true;
+  await vi.advanceTimersByTimeAsync(IDLE_MS / 2);
+  await use('used');
+  await vi.advanceTimersByTimeAsync(IDLE_MS / 2);
+  expect(names()).toEqual(['home', 'busy', 'used']);
+  expect(idle.stop).toHaveBeenCalledOnce();
+
+  busy.busy = false;
+  await vi.advanceTimersByTimeAsync(IDLE_MS / 2);
+  expect(names()).toEqual(['home', 'busy']);
+  await vi.advanceTimersByTimeAsync(IDLE_MS / 2);
+  expect(names()).toEqual(['home']);
+  expect(await use('idle')).not.toBe(idle);
+});
+
+it('refuses one too many, until another has been idle for a while', async () => {
+  const { use, names } = await start();
+  const guests = await Promise.all(Array.from({ length: MOST_CONNECTED - 1 }, (_, index) => use(`c${index}`)));
+  guests[0].busy = true;
+  await expect(use('more')).rejects.toMatchObject({
+    code: 'too-many',
+    message: expect.stringContaining('12 contexts'),
+  });
+
+  await vi.advanceTimersByTimeAsync(GIVES_WAY_MS);
+  await use('more');
+  expect(guests.filter(({ stop }) => stop.mock.calls.length > 0)).toEqual([guests[1]]);
+  expect(names()).toHaveLength(MOST_CONNECTED);
+});
+
+it('takes up unfinished work in the contexts that it offers, and waits for a cluster that is down', async () => {
+  const { use, names, errors } = await start({
+    unfinished: ['broken', 'down', 'hidden'],
+    offered: ['broken', 'down', 'quiet'],
+  });
+  expect(names()).toEqual(['home', 'down']);
+  expect(errors).toEqual(['The changes under way in "broken" are not followed. It has no user.']);
+  for (const name of ['down', 'quiet']) (await use(name)).synced = false;
+  await vi.advanceTimersByTimeAsync(2 * IDLE_MS);
+  expect(names()).toEqual(['home', 'down']);
+});
