@@ -9,8 +9,12 @@ const config = {
   agentRules: false,
   // `npm test` runs tsc; a user waiting for `npm start` should not pay for it.
   typescript: { ignoreBuildErrors: true },
-  // Next buffers bodies for proxy.ts and cuts them short at this size. The routes refuse far smaller ones.
-  experimental: { proxyClientMaxBodySize: '1mb' },
+  experimental: {
+    // Next buffers bodies for proxy.ts and cuts them short at this size. The routes refuse far smaller ones.
+    proxyClientMaxBodySize: '1mb',
+    // Loading every route would compete with the first sync, and most are never called.
+    preloadEntriesOnStart: false,
+  },
 };
 
 export default config;

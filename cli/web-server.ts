@@ -1,10 +1,12 @@
 import { once } from 'node:events';
 import { createServer, isIPv6, type AddressInfo } from 'node:net';
-import { setTimeout } from 'node:timers/promises';
+import { createServer as createHttpServer } from 'node:http';
 import { ProbedeckError } from '@/lib/model/errors';
+import { answerDirectly } from './direct-routes';
+import { loadNext } from './next-app';
 
-const NEXT_SERVER = new URL('../web/server.js', import.meta.url);
-const START_LIMIT_MS = 60_000;
+/** Longer than that of the usual proxies, which would otherwise send on a connection that is just being closed. */
+const KEEP_ALIVE_MS = 65_000;
 
 function whyNotListening(code: string | undefined, host: string, port: number): string {
   if (code === 'EADDRINUSE') return `Port ${port} is in use: stop what is using it, or choose another with --port.`;
@@ -32,33 +34,10 @@ export function originOf(host: string, port: number): string {
   return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }
 
-async function untilAnswering(origin: string): Promise<void> {
-  const deadline = Date.now() + START_LIMIT_MS;
-  while (!(await fetch(`${origin}/healthz`).catch(() => null))?.ok) {
-    if (Date.now() > deadline)
-      throw new ProbedeckError('cannot-listen', `The web server did not come up at ${origin}.`);
-    await setTimeout(50);
-  }
-}
-
-/** Runs Next's standalone server in this process, and resolves when it answers. */
 export async function startWebServer(host: string, port: number): Promise<void> {
-  Object.assign(process.env, {
-    HOSTNAME: host,
-    PORT: port,
-    NEXT_MANUAL_SIG_HANDLE: 'true',
-    NEXT_TELEMETRY_DISABLED: '1',
+  const next = await loadNext(port);
+  const server = createHttpServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+    (answerDirectly(request, response) ?? next(request, response)).catch(() => response.destroy());
   });
-  const folder = process.cwd();
-  // Next's banner gives an address without the token, which would only mislead.
-  const { log } = console;
-  console.log = (): void => {};
-  try {
-    await import(NEXT_SERVER.href);
-    await untilAnswering(originOf(host, port));
-  } finally {
-    console.log = log;
-    // Next moves to its own folder, and a login plugin's arguments may be relative to the user's.
-    process.chdir(folder);
-  }
+  await once(server.listen(port, host), 'listening');
 }

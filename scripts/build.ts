@@ -26,6 +26,8 @@ async function copyWeb(target: string): Promise<void> {
   // Standalone output leaves these two to a CDN.
   await cp(join(NEXT_OUTPUT, 'static'), join(target, '.next', 'static'), { recursive: true });
   if (existsSync(join(ROOT, 'public'))) await cp(join(ROOT, 'public'), join(target, 'public'), { recursive: true });
+  // The CLI has a server of its own.
+  await rm(join(target, 'server.js'));
   // Next's copy of our package.json has a `files` list, which `npm pack` would apply to this folder.
   await writeFile(join(target, 'package.json'), '{ "private": true, "type": "module" }\n');
 }

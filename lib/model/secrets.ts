@@ -53,7 +53,8 @@ export function findSecrets(text: string, known: readonly string[] = []): Span[]
     }
   }
   for (const pattern of PATTERNS) {
-    for (const match of text.matchAll(pattern)) {
+    // Not matchAll, whose copy of the pattern costs more than a search of most texts.
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
       const groups = match.indices?.groups;
       const span = groups?.double ?? groups?.single ?? groups?.bare;
       if (span && !HARMLESS_VALUE.test(text.slice(...span))) found.push(span);

@@ -34,7 +34,7 @@ export interface BoardOptions {
   /** What is known of a container from beyond the cache. */
   inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log'>;
   /** Hears of each container whose records changed. */
-  onRecords(container: WorkloadContainer): void;
+  onRecords(container: WorkloadContainer, former: WorkloadContainer | undefined): void;
   onChange(namespace: string): void;
 }
 
@@ -162,7 +162,7 @@ export class Board implements Lookup {
     this.#unjoined.delete(key);
     const now = this.#now();
     const containers = this.inventory.containersOf(key);
-    for (const container of containers) this.#options.onRecords(container);
+    for (const container of containers) this.#options.onRecords(container, this.#rows.get(container.id)?.container);
     const former = this.#rowsByWorkload.get(key) ?? [];
     const rows = containers.map((container) => this.#assess(container, now));
     this.#replace(key, former, rows);

@@ -1,4 +1,4 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CLUSTER } from '@/fixtures/changes';
 import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { tempTree } from '../../scripts/temp-tree';
@@ -27,6 +27,26 @@ describe('Chronicle', () => {
       chronicle.record();
     }
     expect(servers.map(({ failuresOf }) => failuresOf(sick('web')))).toEqual([FAILURES, FAILURES]);
+  });
+
+  it('writes only what is new, and shows it in the last hour at once', () => {
+    const { database, chronicle } = open(tempTree());
+    const [well, first] = [containerOf({ name: 'web', pods: [{}] }), sick('web')];
+    chronicle.note(well);
+    chronicle.record();
+    expect(chronicle.lastHourOf(well)).toBeNull();
+
+    // Two changes between two writes: the first is not lost.
+    const second = { ...first };
+    chronicle.note(first, well);
+    chronicle.note(second, first);
+    chronicle.record();
+    expect(sumOf(chronicle.lastHourOf(second).failures)).toBe(FAILURES);
+
+    const run = vi.spyOn(database, 'run');
+    chronicle.note({ ...second }, second);
+    chronicle.record();
+    expect(run).not.toHaveBeenCalled();
   });
 
   it('keeps its notes while the disk is full, and writes them when there is room', () => {

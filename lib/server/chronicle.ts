@@ -14,8 +14,14 @@ import { factsOf } from './facts-of';
 const CHART_BUCKETS = 60;
 const SPARKLINE_BUCKETS = 30;
 /** So that the first look at a large cluster does not hold up everything else. */
-const MOST_AT_ONCE = 1000;
+const MOST_AT_ONCE = 500;
 const MOST_WAITING = 20_000;
+
+interface Note {
+  container: WorkloadContainer;
+  /** As it was when it was last written down. */
+  recorded: WorkloadContainer | undefined;
+}
 
 /** Remembers what Kubernetes forgets. */
 export class Chronicle {
@@ -23,7 +29,9 @@ export class Chronicle {
   readonly #database: Database;
   readonly #reader: HistoryReader;
   readonly #writer: HistoryWriter;
-  readonly #unrecorded = new Map<string, WorkloadContainer>();
+  readonly #unrecorded = new Map<string, Note>();
+  readonly #lastHours = new Map<string, Activity | null>();
+  #lastHoursFrom = 0;
 
   constructor(source: Source, database: Database, limits: HistoryLimits) {
     this.#source = source;
@@ -32,10 +40,11 @@ export class Chronicle {
     this.#writer = new HistoryWriter(database, limits);
   }
 
-  note(container: WorkloadContainer): void {
+  note(container: WorkloadContainer, former?: WorkloadContainer): void {
     // Containers come and go, and a damaged file never takes them.
     if (this.#database.problem && this.#unrecorded.size >= MOST_WAITING) return;
-    this.#unrecorded.set(container.id, container);
+    const { recorded } = this.#unrecorded.get(container.id) ?? { recorded: former };
+    this.#unrecorded.set(container.id, { container, recorded });
   }
 
   /** Writes down some of what was noted. While the file has a problem, the notes wait. */
@@ -43,15 +52,19 @@ export class Chronicle {
     // Until all kinds are in, a pod may be filed under the wrong workload, or lack the events that explain it.
     if (this.#unrecorded.size === 0 || !this.#source.status().synced) return;
     if (this.#database.problem) return;
-    const batch: WorkloadContainer[] = [];
-    for (const container of this.#unrecorded.values()) if (batch.push(container) === MOST_AT_ONCE) break;
+    const batch: Note[] = [];
+    for (const note of this.#unrecorded.values()) if (batch.push(note) === MOST_AT_ONCE) break;
     try {
       this.#writer.record(
-        batch.map((container): [SeriesName, Facts] => [this.#nameOf(container), factsOf(container)]),
+        batch.map(({ container, recorded }): [SeriesName, Facts] => {
+          const facts = factsOf(container, recorded);
+          if (facts.failures.length + facts.terminations.length > 0) this.#lastHours.delete(container.id);
+          return [this.#nameOf(container), facts];
+        }),
         this.#source.now(),
       );
     } finally {
-      if (!this.#database.problem) for (const { id } of batch) this.#unrecorded.delete(id);
+      if (!this.#database.problem) for (const { container } of batch) this.#unrecorded.delete(container.id);
     }
   }
 
@@ -72,12 +85,19 @@ export class Chronicle {
     };
   }
 
+  /** Read again only when there is news or the hour has moved on, however many viewers have it on screen. */
   lastHourOf(container: WorkloadContainer): Activity | null {
-    const activity = this.#reader.activity(
-      this.#nameOf(container),
-      bucketsUpTo(this.#source.now(), RANGE_SECONDS['1h'], SPARKLINE_BUCKETS),
-    );
-    return activity.failures.some(Boolean) || activity.terminations.some(Boolean) ? activity : null;
+    const buckets = bucketsUpTo(this.#source.now(), RANGE_SECONDS['1h'], SPARKLINE_BUCKETS);
+    if (buckets.from !== this.#lastHoursFrom) this.#lastHours.clear();
+    this.#lastHoursFrom = buckets.from;
+    if (!this.#lastHours.has(container.id)) {
+      const activity = this.#reader.activity(this.#nameOf(container), buckets);
+      this.#lastHours.set(
+        container.id,
+        [...activity.failures, ...activity.terminations].some(Boolean) ? activity : null,
+      );
+    }
+    return this.#lastHours.get(container.id) ?? null;
   }
 
   historyOf(container: WorkloadContainer, range: HistoryRange): ContainerHistory {

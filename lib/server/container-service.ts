@@ -34,7 +34,10 @@ export class ContainerService {
   list(viewer: Viewer, query: ContainerQuery): ContainerPage {
     this.#inquiry.board.refreshForLists();
     const { rows, total, next } = this.#search.page(viewer, query);
-    const containers = rows.map(({ view, container }) => ({ ...view, activity: this.#inquiry.lastHourOf(container) }));
+    const containers = rows.map(({ view, container }) => ({
+      ...view,
+      activity: this.#inquiry.chronicle.lastHourOf(container),
+    }));
     return { containers, total, next, synced: this.#source.status().synced };
   }
 

@@ -117,7 +117,7 @@ export class Deck {
     });
     chronicle.prune();
     this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
-    this.#chores.every(FLUSH_MS, () => this.#inquiry.record());
+    this.#chores.every(FLUSH_MS, () => chronicle.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
     this.#chores.every(AGE_MS, () => board.age(signal));
     this.#chores.every(AUDIT_MS, () => this.sourceStatus().synced && this.audit.prepare(signal));

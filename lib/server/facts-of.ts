@@ -59,14 +59,24 @@ function rollouts({ versions }: Workload): Facts['rollouts'] {
   });
 }
 
-/** What is worth remembering of a container as it is now. */
-export function factsOf({ replicas, workload }: WorkloadContainer): Facts {
+function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** What is worth remembering of a container as it is now, less what an earlier look at it gave. */
+export function factsOf({ replicas, workload }: WorkloadContainer, earlier?: WorkloadContainer): Facts {
+  // Records are never edited, so one that is the same object says the same.
+  const eventsBefore = new Map(earlier?.replicas.map(({ pod, events }) => [pod, events]));
+  const isNews = ({ pod, events }: Replica): boolean => {
+    const before = eventsBefore.get(pod);
+    return !before || !sameItems(before, events);
+  };
   // A pod that is shut down fails its readiness probe and ends, and neither is trouble.
-  const staying = replicas.filter(({ pod }) => !pod.deleting);
+  const staying = replicas.filter((replica) => !replica.pod.deleting && isNews(replica));
   return {
     failures: staying.flatMap(failures),
     terminations: staying.flatMap(terminations),
     starts: staying.flatMap(starts),
-    rollouts: rollouts(workload),
+    rollouts: earlier && sameItems(earlier.workload.versions, workload.versions) ? [] : rollouts(workload),
   };
 }

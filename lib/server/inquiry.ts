@@ -3,7 +3,6 @@ import type { HistoryLimits } from '../history/history-writer';
 import { LogReader } from '../measure/log-reader';
 import { MetricsCache } from '../measure/metrics-cache';
 import { ProbeTester } from '../measure/probe-tester';
-import type { Activity } from '../model/history';
 import type { Replica, WorkloadContainer } from '../model/workload';
 
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
@@ -37,7 +36,6 @@ export class Inquiry {
   readonly #logs: LogReader;
   readonly #notifier: Notifier;
   readonly #lookedAt = new Map<string, number>();
-  readonly #lastHours = new Map<string, Activity | null>();
 
   constructor({ source, config, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
     this.#notifier = notifier;
@@ -59,20 +57,9 @@ export class Inquiry {
         tests: this.tester.testsOf(container),
         log: this.#logs.cluesOf(container.id),
       }),
-      onRecords: (container) => this.chronicle.note(container),
+      onRecords: (container, former) => this.chronicle.note(container, former),
       onChange: (namespace) => notifier.noteIn(namespace, 'containers'),
     });
-  }
-
-  record(): void {
-    this.#lastHours.clear();
-    this.chronicle.record();
-  }
-
-  /** Read once between two writes of history, however many viewers have the container on screen. */
-  lastHourOf(container: WorkloadContainer): Activity | null {
-    if (!this.#lastHours.has(container.id)) this.#lastHours.set(container.id, this.chronicle.lastHourOf(container));
-    return this.#lastHours.get(container.id) ?? null;
   }
 
   noteInterest(containerId: string): void {

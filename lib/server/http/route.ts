@@ -15,7 +15,7 @@ export interface Call {
   id: string;
 }
 
-type Handler = (
+export type Handler = (
   request: Request,
   context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
 ) => Promise<Response>;

@@ -14,6 +14,8 @@ import type { ClusterConfig } from './kubeconfig';
 // know, take longer to rebuild a list than to parse it, and open a connection each.
 
 const DEFAULT_TIMEOUT_MS = 15_000;
+/** Each chunk waits for a turn of the event loop, and a page of a list unpacks to megabytes. */
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 export interface ApiRequest {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -32,7 +34,9 @@ export interface ApiReply<Body> {
 
 function decoded(response: IncomingMessage): Readable {
   // Whoever reads the last stream gets the error, so the callback has nothing to do.
-  return response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
+  return response.headers['content-encoding'] === 'gzip'
+    ? pipeline(response, createGunzip({ chunkSize: UNZIP_CHUNK_BYTES }), () => {})
+    : response;
 }
 
 export function parseStatus(body: string): ApiStatus {

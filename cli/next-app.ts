@@ -1,0 +1,26 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { createRequire } from 'node:module';
+import { fileURLToPath } from 'node:url';
+import type createNext from 'next';
+
+const WEB = new URL('../web/', import.meta.url);
+
+/** Next's standalone build as a request handler, for a server that is ours. */
+export async function loadNext(
+  port: number,
+): Promise<(request: IncomingMessage, response: ServerResponse) => Promise<void>> {
+  const load = createRequire(WEB);
+  const { config } = load('./.next/required-server-files.json') as { config: unknown };
+  Object.assign(process.env, {
+    NODE_ENV: 'production',
+    NEXT_TELEMETRY_DISABLED: '1',
+    // As the server.js that Next writes does: a standalone build has no next.config.js to read.
+    __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
+  });
+  const app = (load('next') as typeof createNext)({ dir: fileURLToPath(WEB), port, quiet: true });
+  // Even when told to be quiet, it says how long its config took, on the output that scripts read the address from.
+  const { log } = console;
+  console.log = (): void => {};
+  await app.prepare().finally(() => (console.log = log));
+  return app.getRequestHandler();
+}
