@@ -1,9 +1,9 @@
-import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { SEVERITIES } from '@/lib/model/audit';
 import packageJson from '../package.json';
 import { isProbedeckError } from '@/lib/model/errors';
 import type { AuditFlags } from './audit';
+import { keepHeapSmall, optimiseLater } from './engine';
 import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
 import { addMetricsFlags } from './metrics-flags';
@@ -22,14 +22,10 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
 }
 
-/** V8 lets a heap grow fourfold between collections, and a large cluster's lists fill that room with garbage. */
-function keepHeapSmall(): void {
-  setFlagsFromString('--heap-growing-percent=30');
-}
-
 const program = new Command('probedeck')
   .description(packageJson.description)
   .version(packageJson.version)
+  .hook('preAction', optimiseLater)
   .exitOverride();
 
 // Each command is imported when it runs, so that --help and a mistyped flag answer at once.
