@@ -1,10 +1,11 @@
 import { GeistMono } from 'geist/font/mono';
 import { GeistSans } from 'geist/font/sans';
 import type { Metadata } from 'next';
-import { cookies } from 'next/headers';
+import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
 import { readTheme, THEME_COOKIE } from '@/components/shell/theme';
+import { accountOf } from '@/lib/server/http/session';
 import './globals.css';
 
 export const metadata: Metadata = {
@@ -14,10 +15,13 @@ export const metadata: Metadata = {
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const theme = readTheme((await cookies()).get(THEME_COOKIE)?.value);
+  const account = await accountOf(await headers());
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
-        <Shell theme={theme}>{children}</Shell>
+        <Shell theme={theme} account={account}>
+          {children}
+        </Shell>
       </body>
     </html>
   );

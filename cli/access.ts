@@ -3,11 +3,16 @@ import type { Config } from '@/lib/server/config/config';
 import { isLoopback } from '@/lib/server/http/addresses';
 import type { GuardSettings } from '@/lib/server/http/guard';
 import { openSignIn } from '@/lib/server/sign-in/open-sign-in';
+import { complain } from './terminal';
 import { originOf } from './web-server';
 
 /** Who is let in: those who sign in, or else whoever holds the token. Never everybody. */
-export async function openGuard({ url, signIn: settings }: Config, host: string, port: number): Promise<GuardSettings> {
-  const signIn = await openSignIn(settings, process.env);
+export async function openGuard(
+  { url, signIn: settings }: Config,
+  { host, port, dataFolder }: { host: string; port: number; dataFolder: string },
+): Promise<GuardSettings> {
+  const site = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
+  const signIn = await openSignIn(settings, { env: process.env, site, dataFolder, onProblem: complain });
   const token = process.env.PROBEDECK_TOKEN || (signIn ? null : randomBytes(24).toString('base64url'));
   return { token, signIn, host, port, url };
 }

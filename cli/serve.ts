@@ -42,13 +42,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   config.url = flags.url ?? config.url;
   const source = await openSource(toSourceOptions(flags), config);
   const port = await claimPort(host, flags.port);
-  const guard = await openGuard(config, host, port);
+  const dataFolder = resolve(flags.dataDir ?? defaultDataFolder());
+  const guard = await openGuard(config, { host, port, dataFolder });
   const deck = new Deck({
     source,
     config,
     metrics: openMetrics(source, flags),
     historyDays: flags.historyDays,
-    database: source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase(),
+    database: source.writer ? openDatabase(dataFolder) : openScratchDatabase(),
     readOnly: flags.readOnly ?? false,
     label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
     onStatus: statusReporter(complain),

@@ -2,12 +2,21 @@ import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
-async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
+const SESSION_ENDED: ErrorBody = {
+  error: { code: 'unauthenticated', message: 'Your session has ended. Sign in again.' },
+};
+
+/** Probedeck's routes neither redirect nor answer in HTML. A sign-in proxy before them does, once its session is over. */
+function isTurnedAway({ type, status, headers }: Response): boolean {
+  return type === 'opaqueredirect' || (status === 401 && !headers.get('content-type')?.includes('json'));
+}
+
+async function exchange<Reply>(address: string, init: RequestInit): Promise<Reply> {
   let response: Response;
   let body: unknown;
   try {
-    response = await fetch(`/api/${path}`, init);
-    body = await response.json();
+    response = await fetch(address, { ...init, redirect: 'manual' });
+    body = isTurnedAway(response) ? SESSION_ENDED : await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
     throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
@@ -15,6 +24,10 @@ async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
   if (response.ok) return body as Reply;
   const { code, message, ...details } = (body as ErrorBody).error;
   throw new ProbedeckError(code, message, details);
+}
+
+function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
+  return exchange(`/api/${path}`, init);
 }
 
 export function get<Reply>(path: string, signal: AbortSignal, query: Query = {}): Promise<Reply> {
@@ -31,6 +44,11 @@ export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): 
     body: JSON.stringify(body),
     signal,
   });
+}
+
+/** Resolves to where the browser must go to finish. */
+export function signOut(): Promise<{ next: string }> {
+  return exchange('/auth/sign-out', { method: 'POST' });
 }
 
 /** For idempotency. Not randomUUID, which a page served over plain HTTP to another machine does not have. */

@@ -7,6 +7,7 @@ import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
 import { Notice } from '../ui/notice';
 import { FirstSync } from './first-sync';
+import { SessionEnded } from './session-ended';
 
 const GAPS_IN_VIEW = 3;
 
@@ -34,8 +35,9 @@ function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
 }
 
 /** Every reason not to take the screen for the whole, present truth. */
-export function Banners({ connected }: { connected: boolean }): ReactNode {
+export function Banners({ connected, signedIn }: { connected: boolean; signedIn: boolean }): ReactNode {
   const { data, error } = useStatus();
+  if (signedIn && isProbedeckError(error, 'unauthenticated')) return <SessionEnded />;
   if (!connected) {
     return (
       <Outage>

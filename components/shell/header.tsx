@@ -3,8 +3,10 @@ import Link from 'next/link';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { sumOf } from '@/lib/model/format';
+import type { Account } from '@/lib/model/people';
 import { useStatus } from '../api/queries';
 import { Badge } from '../ui/badge';
+import { AccountMenu } from './account-menu';
 import { SourceSummary } from './source-summary';
 import type { Theme } from './theme';
 import { ThemeToggle } from './theme-toggle';
@@ -23,7 +25,15 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
   );
 }
 
-export function Header({ connected, theme }: { connected: boolean; theme: Theme }): ReactNode {
+export function Header({
+  connected,
+  theme,
+  account,
+}: {
+  connected: boolean;
+  theme: Theme;
+  account: Account | null;
+}): ReactNode {
   const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
     <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
@@ -41,6 +51,7 @@ export function Header({ connected, theme }: { connected: boolean; theme: Theme 
         <SourceSummary connected={connected} />
       </div>
       <ThemeToggle initial={theme} />
+      {account && <AccountMenu account={account} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
+import type { Account } from '@/lib/model/people';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeActionsProvider } from '../changes/change-actions';
@@ -28,7 +29,13 @@ function newQueryClient(): QueryClient {
   });
 }
 
-function Frame({ theme, children }: { theme: Theme; children: ReactNode }): ReactNode {
+interface ShellProps {
+  theme: Theme;
+  account: Account | null;
+  children: ReactNode;
+}
+
+function Frame({ theme, account, children }: ShellProps): ReactNode {
   const connected = useLiveUpdates();
   return (
     <div className="flex h-dvh flex-col">
@@ -36,8 +43,8 @@ function Frame({ theme, children }: { theme: Theme; children: ReactNode }): Reac
         <a href="#main" className="fixed top-2 left-2 z-50 card px-3 py-2 not-focus:sr-only">
           Skip to the content
         </a>
-        <Header connected={connected} theme={theme} />
-        <Banners connected={connected} />
+        <Header connected={connected} theme={theme} account={account} />
+        <Banners connected={connected} signedIn={account !== null} />
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
         {children}
@@ -46,14 +53,16 @@ function Frame({ theme, children }: { theme: Theme; children: ReactNode }): Reac
   );
 }
 
-export function Shell({ theme, children }: { theme: Theme; children: ReactNode }): ReactNode {
+export function Shell({ theme, account, children }: ShellProps): ReactNode {
   const [client] = useState(newQueryClient);
   return (
     <QueryClientProvider client={client}>
       <NuqsAdapter>
         <ChangeActionsProvider>
           <BulkProvider>
-            <Frame theme={theme}>{children}</Frame>
+            <Frame theme={theme} account={account}>
+              {children}
+            </Frame>
           </BulkProvider>
         </ChangeActionsProvider>
       </NuqsAdapter>

@@ -4,6 +4,12 @@ export interface Identity {
   groups: string[];
 }
 
+/** What the header shows of them. */
+export interface Account extends Identity {
+  /** Behind a proxy, signing out is the proxy's job. */
+  canSignOut: boolean;
+}
+
 /** Whoever reads. Every query, count and stream takes one. */
 export interface Viewer {
   canSee(namespace: string): boolean;

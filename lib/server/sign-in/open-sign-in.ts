@@ -12,6 +12,14 @@ const METHOD_OF_SECRET = {
 
 type Env = NodeJS.Dict<string>;
 
+export interface SignInOptions {
+  env: Env;
+  /** The origin that browsers use, if it is known. */
+  site: URL | null;
+  dataFolder: string;
+  onProblem(message: string): void;
+}
+
 function badConfig(message: string): ProbedeckError {
   return new ProbedeckError('bad-config', message);
 }
@@ -34,9 +42,19 @@ function refuseStraySecrets(env: Env, chosen: string | undefined): void {
 }
 
 /** Null when there is no sign-in. It throws when there is half of one. */
-export async function openSignIn(settings: SignInSettings | null, env: Env): Promise<SignIn | null> {
+export async function openSignIn(
+  settings: SignInSettings | null,
+  { env, site, ...rest }: SignInOptions,
+): Promise<SignIn | null> {
   refuseStraySecrets(env, settings?.method);
   if (!settings) return null;
   if (settings.method === 'proxy') return proxySignIn(settings, strongSecret(env, 'PROBEDECK_PROXY_SECRET'));
-  throw badConfig('OIDC is not built yet.');
+
+  const clientSecret = env.PROBEDECK_OIDC_CLIENT_SECRET?.trim();
+  if (!clientSecret)
+    throw badConfig('Sign-in needs PROBEDECK_OIDC_CLIENT_SECRET: your provider gives it with the client id.');
+  if (!site) throw badConfig('Sign-in needs the address that the provider sends people back to: give it with --url.');
+  const sessionSecret = env.PROBEDECK_SESSION_SECRET ? strongSecret(env, 'PROBEDECK_SESSION_SECRET') : null;
+  const { openOidc } = await import('./oidc/open-oidc');
+  return openOidc(settings, { site, clientSecret, sessionSecret, ...rest });
 }
