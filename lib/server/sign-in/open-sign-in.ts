@@ -1,5 +1,6 @@
 import { ProbedeckError } from '../../model/errors';
 import type { SignInSettings } from '../config/sign-in-settings';
+import type { Log } from '../log/log';
 import { proxySignIn } from './proxy-sign-in';
 import type { SignIn } from './sign-in';
 
@@ -17,7 +18,7 @@ export interface SignInOptions {
   /** The origin that browsers use, if it is known. */
   site: URL | null;
   dataFolder: string;
-  onProblem(message: string): void;
+  log: Log;
 }
 
 function badConfig(message: string): ProbedeckError {

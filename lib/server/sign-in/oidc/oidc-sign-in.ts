@@ -1,6 +1,7 @@
 import { HTTP_STATUS, isProbedeckError, messageOf, ProbedeckError } from '../../../model/errors';
 import { plainPage } from '../../http/plain-page';
 import { jsonReply, redirectReply } from '../../http/replies';
+import type { Log } from '../../log/log';
 import type { Session, SignIn, SignInPages } from '../sign-in';
 import { returnPathOf, type Attempts } from './attempts';
 import type { Cookies } from './cookies';
@@ -22,7 +23,7 @@ export interface OidcParts {
   cookies: Cookies;
   /** For the session's id, which is all that its cookie holds. */
   seal: Seal<string>;
-  onProblem(message: string): void;
+  log: Log;
 }
 
 /** Sign-in by OpenID Connect's code flow. */
@@ -74,7 +75,7 @@ export class OidcSignIn implements SignIn, SignInPages {
   }
 
   async #comeBack(answer: URLSearchParams, headers: Headers): Promise<Response> {
-    const { provider, attempts, sessions, cookies, seal, sessionMs, onProblem } = this.#parts;
+    const { provider, attempts, sessions, cookies, seal, sessionMs, log } = this.#parts;
     const attempt = await attempts.recall(answer.get('state') ?? '', headers);
     if (!attempt) {
       const message = 'This sign-in took too long, was used already, or began in another browser. It needs cookies.';
@@ -86,17 +87,19 @@ export class OidcSignIn implements SignIn, SignInPages {
       const expiresAt = Date.now() + sessionMs;
       const sealed = await seal.close(await sessions.begin({ ...signedIn, expiresAt }), expiresAt);
       const cookie = cookies.set(SESSION_COOKIE, sealed, sessionMs);
+      log.note('Somebody signed in.', { user: signedIn.identity.name });
       return redirectReply(this.#at(attempt.returnTo).href, [cookie, attempts.forget(attempt)]);
     } catch (error) {
-      onProblem(`A sign-in failed. ${messageOf(error)}`);
+      log.warn(`A sign-in failed. ${messageOf(error)}`);
       return this.#failurePage(error, attempt.returnTo);
     }
   }
 
   /** The page's script goes on to `next`: the content security policy would stop a form that was redirected there. */
   async #signOut(headers: Headers): Promise<Response> {
-    const { provider, sessions, cookies } = this.#parts;
+    const { provider, sessions, cookies, log } = this.#parts;
     const ended = await sessions.end(await this.#sessionIdOf(headers));
+    if (ended) log.note('Somebody signed out.', { user: ended.identity.name });
     const next = await provider.signOutAddress(ended?.idToken, this.#at(SIGNED_OUT)).catch(() => null);
     const reply = jsonReply({ next: next ?? this.#at(`${SIGNED_OUT}?here-only`) });
     reply.headers.append('Set-Cookie', cookies.clear(SESSION_COOKIE));

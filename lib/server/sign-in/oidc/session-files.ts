@@ -2,6 +2,7 @@ import { mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../model/errors';
 import type { Identity } from '../../../model/people';
+import type { Log } from '../../log/log';
 import type { Seal } from './seal';
 
 export interface StoredSession {
@@ -16,12 +17,12 @@ export interface StoredSession {
 export class SessionFiles {
   readonly #folder: string;
   readonly #seal: Seal<StoredSession>;
-  readonly #onProblem: (message: string) => void;
+  readonly #log: Log;
 
-  constructor(folder: string, seal: Seal<StoredSession>, onProblem: (message: string) => void) {
+  constructor(folder: string, seal: Seal<StoredSession>, log: Log) {
     this.#folder = folder;
     this.#seal = seal;
-    this.#onProblem = onProblem;
+    this.#log = log;
   }
 
   /** Oldest first. Files that have expired, or were sealed with another secret, are removed. */
@@ -41,7 +42,7 @@ export class SessionFiles {
       const sealed = await this.#seal.close(session, session.expiresAt);
       await writeFile(join(this.#folder, session.id), sealed, { mode: 0o600 });
     } catch (error) {
-      this.#onProblem(`A session cannot be stored, and will not outlast a restart: ${messageOf(error)}`);
+      this.#log.warn(`A session cannot be stored, and will not outlast a restart: ${messageOf(error)}`);
     }
   }
 
@@ -49,7 +50,7 @@ export class SessionFiles {
     try {
       await rm(join(this.#folder, id), { force: true });
     } catch (error) {
-      this.#onProblem(`An ended session's file must be removed before the next start: ${messageOf(error)}`);
+      this.#log.error(`An ended session's file must be removed before the next start: ${messageOf(error)}`);
     }
   }
 }
