@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isLoopback } from '../http/addresses';
-import { isSafePrefix } from '../sign-in/identity';
+import { isSafePrefix, type Naming } from '../sign-in/identity';
 
 function isSafeIssuer(text: string): boolean {
   const url = URL.parse(text);
@@ -33,18 +33,19 @@ export const signInSchema = z
         .string()
         .refine(isSafePrefix, 'it must be ASCII without spaces, not empty, and no start of a system: name')
         .default('probedeck:'),
+      groups: z.array(filled).optional(),
       oidc: oidcSchema.optional(),
       proxy: proxySchema.optional(),
     },
     { error: ({ input }) => (input === null ? ONE_METHOD : undefined) },
   )
-  .transform(({ prefix, oidc, proxy }, context): SignInSettings => {
-    if (oidc && !proxy) return { method: 'oidc', prefix, ...oidc };
-    if (proxy && !oidc) return { method: 'proxy', prefix, ...proxy };
+  .transform(({ oidc, proxy, ...naming }, context): SignInSettings => {
+    if (oidc && !proxy) return { method: 'oidc', ...naming, ...oidc };
+    if (proxy && !oidc) return { method: 'proxy', ...naming, ...proxy };
     context.addIssue(ONE_METHOD);
     return z.NEVER;
   });
 
-export type OidcSettings = z.infer<typeof oidcSchema> & { method: 'oidc'; prefix: string };
-export type ProxySettings = z.infer<typeof proxySchema> & { method: 'proxy'; prefix: string };
+export type OidcSettings = z.infer<typeof oidcSchema> & Naming & { method: 'oidc' };
+export type ProxySettings = z.infer<typeof proxySchema> & Naming & { method: 'proxy' };
 export type SignInSettings = OidcSettings | ProxySettings;

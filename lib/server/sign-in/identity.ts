@@ -6,6 +6,12 @@ const LONGEST_NAME = 256;
 const MOST_GROUPS = 256;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/u;
 
+export interface Naming {
+  prefix: string;
+  /** If given, a person's other groups are left out. Impersonation fails as a whole for one group that it may not name. */
+  groups?: string[];
+}
+
 function isReserved(name: string): boolean {
   return name.toLowerCase().startsWith(RESERVED);
 }
@@ -31,14 +37,14 @@ function faultOf(prefix: string, name: string): string | null {
 }
 
 /** The one way from what a provider or a proxy says to the names that the cluster is told. */
-export function toIdentity(prefix: string, user: string, groups: string[]): Identity {
+export function toIdentity({ prefix, groups: kept }: Naming, user: string, groups: string[]): Identity {
   const prefixed = (name: string, subject: string): string => {
     const fault = faultOf(prefix, name);
     if (fault) throw refusal(`${subject} ${fault}`);
     return prefix + name;
   };
-  const distinct = [...new Set(groups)];
-  if (distinct.length > MOST_GROUPS) throw refusal(`you are in more than ${MOST_GROUPS} groups`);
+  const distinct = [...new Set(groups)].filter((group) => kept?.includes(group) ?? true);
+  if (distinct.length > MOST_GROUPS) throw refusal(`you are in more than ${MOST_GROUPS} groups (see signIn.groups)`);
   return {
     name: prefixed(user, 'your name'),
     groups: distinct.map((group) => prefixed(group, 'one of your groups')),

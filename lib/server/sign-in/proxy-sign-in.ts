@@ -18,7 +18,7 @@ function readText(headers: Headers, name: string): string {
 }
 
 /** Believes an authenticating proxy's headers, in requests that carry its secret. */
-export function proxySignIn({ prefix, userHeader, groupsHeader }: ProxySettings, secret: string): SignIn {
+export function proxySignIn({ userHeader, groupsHeader, ...naming }: ProxySettings, secret: string): SignIn {
   async function sessionOf(headers: Headers): Promise<Session> {
     if (!isSameSecret(headers.get(SECRET_HEADER), secret)) {
       const message = `Open Probedeck through its sign-in proxy, which must send the right ${SECRET_HEADER} header.`;
@@ -32,7 +32,7 @@ export function proxySignIn({ prefix, userHeader, groupsHeader }: ProxySettings,
       .split(',')
       .map((group) => group.trim())
       .filter(Boolean);
-    return { identity: toIdentity(prefix, user, groups), ended: null };
+    return { identity: toIdentity(naming, user, groups), ended: null };
   }
   return { sessionOf, pages: null };
 }

@@ -3,7 +3,7 @@ import type { OidcSettings } from '../../config/sign-in-settings';
 import { refusal, toIdentity } from '../identity';
 
 export type Claims = Record<string, unknown>;
-type Settings = Pick<OidcSettings, 'prefix' | 'usernameClaim' | 'groupsClaim'>;
+type Settings = Pick<OidcSettings, 'prefix' | 'groups' | 'usernameClaim' | 'groupsClaim'>;
 
 /** Many providers keep the ID token small, and give the rest at their userinfo endpoint. */
 export function lacksClaims({ usernameClaim, groupsClaim }: Settings, claims: Claims): boolean {
@@ -30,5 +30,5 @@ function groupsOf({ groupsClaim }: Settings, sources: Claims[]): string[] {
 
 /** For each claim, the first source that has it counts. */
 export function identityFrom(settings: Settings, sources: Claims[]): Identity {
-  return toIdentity(settings.prefix, userOf(settings, sources), groupsOf(settings, sources));
+  return toIdentity(settings, userOf(settings, sources), groupsOf(settings, sources));
 }
