@@ -1,0 +1,17 @@
+{{- $config := deepCopy .Values.config }}
+{{- with .Values.url }}
+  {{- $_ := set $config "url" . }}
+{{- end }}
+{{- with .Values.signIn }}
+  {{- $_ := set $config "signIn" (deepCopy .) }}
+  {{- if $.Values.impersonation.users }}
+    {{- $_ := set $config.signIn "groups" $.Values.impersonation.groups }}
+  {{- end }}
+{{- end -}}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  {{- include "probedeck.metadata" . | nindent 2 }}
+data:
+  config.yaml: |
+    {{- toYaml $config | nindent 4 }}

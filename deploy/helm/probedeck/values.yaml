@@ -1,0 +1,109 @@
+# docs/install.md explains these.
+
+# Build the image from the Dockerfile, and push it where your cluster can pull it.
+image:
+  repository: probedeck
+  # The default is the chart's appVersion.
+  tag: ''
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# The public address, such as https://probedeck.example.com.
+url: ''
+# The cluster's name in the header, such as Production.
+label: ''
+# Only these namespaces, with a Role in each. With none, the whole cluster.
+namespaces: []
+
+writes:
+  enabled: false
+  # These two widen the service account's rights. With sign-in, each person's own rights decide instead.
+  # Probe tests: get on pods/proxy.
+  probeTests: false
+  # Freeing a stalled rollout: deleting and evicting pods.
+  freeStalls: false
+
+# The config file's signIn: prefix, groups, and one of oidc and proxy. Without it, a token lets people in.
+signIn: {}
+
+# With sign-in, changes, logs and probe tests need this. Name people as your provider does: the chart adds the prefix.
+impersonation:
+  enabled: false
+  users: []
+  # Only these groups count, for reading too.
+  groups: []
+  # Any user and any group. Whoever then takes over the pod is cluster-admin.
+  unrestricted: false
+
+# A Secret whose keys are the names of Probedeck's environment variables. With none, the chart makes one with a token.
+existingSecret: ''
+# A Secret with the key "config": a kubeconfig to use in place of the service account, for several clusters.
+kubeconfigSecret: ''
+
+# The rest of the config file: rules, ensure, operators, webhook and contexts.
+config: {}
+
+rbac:
+  # Without sign-in, the service account reads logs: get on pods/log.
+  logs: true
+  # The resources of the operators in config.operators, by API group: {example.com: [databases]}.
+  extraOwners: {}
+
+# The address of a Prometheus to read probe counters and CPU throttling from.
+prometheus: ''
+
+history:
+  days: 14
+  # If false, history, undo and sessions end with the pod.
+  persistent: true
+  size: 1Gi
+  storageClass: ''
+  existingClaim: ''
+
+service:
+  port: 80
+
+# For the host in url.
+ingress:
+  enabled: false
+  className: ''
+  annotations: {}
+  # With none, the ingress controller's default certificate.
+  tlsSecret: ''
+
+# Needs PROBEDECK_METRICS_TOKEN in existingSecret.
+serviceMonitor:
+  enabled: false
+  interval: 30s
+  labels: {}
+
+# Use "::" in a cluster whose pods have IPv6 addresses.
+listenAddress: 0.0.0.0
+logFormat: json
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 256Mi
+  limits:
+    memory: 1Gi
+
+# On OpenShift, set the three ids to null.
+podSecurityContext:
+  runAsNonRoot: true
+  runAsUser: 1000
+  runAsGroup: 1000
+  fsGroup: 1000
+  fsGroupChangePolicy: OnRootMismatch
+  seccompProfile:
+    type: RuntimeDefault
+
+extraEnv: []
+extraVolumes: []
+extraVolumeMounts: []
+podAnnotations: {}
+podLabels: {}
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ''
