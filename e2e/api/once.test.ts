@@ -21,7 +21,7 @@ const namespace = useNamespace(
   [...Object.keys(LOSSES), ...NAMES].map((name) => idle(name)),
 );
 
-const [ADA, BOB] = ['ada', 'bob'].map((name) => ({ name, canSee: () => true }));
+const [ADA, BOB] = ['ada', 'bob'].map((name) => ({ name, identity: null, canSee: () => true }));
 
 async function startServer(gate, folder = tempTree(), namespaces = [namespace.name]) {
   const config = await loadConfig(undefined, { XDG_CONFIG_HOME: '/nonexistent' });

@@ -4,7 +4,7 @@ import type { Change, ChangePage } from '../model/change';
 import type { Access, ChangeAccess, SavedLog } from '../model/container';
 import { ProbedeckError } from '../model/errors';
 import { checkId } from '../model/health-check-target';
-import type { Actor, Viewer } from '../model/people';
+import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/people';
 import type { ObjectRef } from '../model/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { viewChange } from './change-view';
@@ -14,13 +14,10 @@ import { UNRECORDED } from './sender';
 import { takeBackOf } from './take-back';
 import { markUndone } from './transitions';
 import { unblockAccess, unblockChange } from './unblock';
+import { seesChange, visiblePage } from './visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from './write-path';
 
 const REVERTS_RAISED_FOR_MS = 24 * 60 * 60_000;
-
-function isVisible(viewer: Viewer, { steps }: StoredChange): boolean {
-  return steps.every(({ target }) => viewer.canSee(target.namespace));
-}
 
 function idempotencyOf(request: ChangeRequest): StoredChange['idempotency'] {
   const { idempotencyKey: key, containerId, probes, direct, dryRun } = request;
@@ -38,77 +35,79 @@ export class ChangeService {
     this.#options = options;
   }
 
-  async access(viewer: Viewer, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
+  async access(actor: Actor, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
     const { source, lookup } = this.#options;
     const readOnly = this.#path.refusal();
-    const { control } = lookup.byId(viewer, containerId).container;
+    const { control } = lookup.byId(actor, containerId).container;
     if (readOnly) return { allowed: false, reason: readOnly };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
     const destination = (direct && control.direct) || control.destination;
-    const access = await this.#path.connected().writer.access(destination.target);
+    const { agent, writer } = this.#path.connected(actor.identity);
+    const access = await writer.access(destination.target);
     if (source.status().kind === 'files') return access;
-    const takeBack = await takeBackOf(source.finder, destination, { fresh: false });
+    const takeBack = await takeBackOf(agent.finder, destination, { fresh: false });
     return takeBack ? { ...access, takeBack } : access;
   }
 
   async submit(actor: Actor, request: ChangeRequest): Promise<Change> {
     const { lookup } = this.#options;
-    this.#path.connected();
+    this.#path.connected(actor.identity);
     const known = lookup.byId(actor, request.containerId);
     const options = { ...request, idempotency: idempotencyOf(request) };
     const change = await this.#path.edit(actor, [{ ...request, known }], options);
-    if (!request.dryRun) return this.#view(change);
-    return { ...this.#view(change), findings: lookup.auditor.shift(known, change.steps[0].after) };
+    if (!request.dryRun) return this.#view(actor, change);
+    return { ...this.#view(actor, change), findings: lookup.auditor.shift(known, change.steps[0].after) };
   }
 
   /** For what is no container. */
   async submitStep(actor: Actor, step: Step, options: WriteOptions): Promise<Change> {
-    return this.#view(await this.#path.take(actor, [step], options));
+    return this.#view(actor, await this.#path.take(actor, [step], options));
   }
 
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
   async undo(actor: Actor, id: string, request: UndoRequest): Promise<Change> {
-    this.#path.connected();
+    this.#path.connected(actor.identity);
     const change = this.#stored(actor, id);
     const undo = await this.#path.undo(actor, change, request);
     if (!undo) return this.get(actor, id);
-    if (request.dryRun) return this.#view(undo);
+    if (request.dryRun) return this.#view(actor, undo);
     // Not read again: the undo is made even if that could not be recorded.
     const warnings = undo.warnings.includes(UNRECORDED) ? [...change.warnings, UNRECORDED] : change.warnings;
-    return this.#view({ ...markUndone(change, undo), warnings });
+    return this.#view(actor, { ...markUndone(change, undo), warnings });
   }
 
-  async mayUndo(viewer: Viewer, id: string): Promise<Access> {
-    return this.mayWrite(this.#stored(viewer, id).steps[0].target);
+  async mayUndo(actor: Actor, id: string): Promise<Access> {
+    return this.mayWrite(actor, this.#stored(actor, id).steps[0].target);
   }
 
-  async mayWrite(target: ObjectRef): Promise<Access> {
+  async mayWrite(actor: Actor, target: ObjectRef): Promise<Access> {
     const readOnly = this.#path.refusal();
-    return readOnly ? { allowed: false, reason: readOnly } : this.#path.connected().writer.access(target);
+    return readOnly ? { allowed: false, reason: readOnly } : this.#path.connected(actor.identity).writer.access(target);
   }
 
-  async mayUnblock(viewer: Viewer, id: string): Promise<Access> {
-    const change = this.#stored(viewer, id);
+  async mayUnblock(actor: Actor, id: string): Promise<Access> {
+    const change = this.#stored(actor, id);
     const readOnly = this.#path.refusal();
     if (readOnly) return { allowed: false, reason: readOnly };
-    return unblockAccess({ ...this.#options, ...this.#path.connected() }, change);
+    return unblockAccess({ ...this.#options, ...this.#path.connected(actor.identity) }, change);
   }
 
   async unblock(actor: Actor, id: string, request: UnblockRequest): Promise<Change> {
-    const tools = { ...this.#options, ...this.#path.connected() };
-    await this.#path.alone(this.#stored(actor, id).steps[0].target, () =>
-      unblockChange(tools, actor, this.#stored(actor, id), request),
-    );
-    this.#options.onChange();
+    const tools = { ...this.#options, ...this.#path.connected(actor.identity) };
+    const [{ target }] = this.#stored(actor, id).steps;
+    await this.#path.alone(target, () => unblockChange(tools, actor, this.#stored(actor, id), request));
+    this.#options.onChange([target.namespace]);
     return this.get(actor, id);
   }
 
   savedLogs(viewer: Viewer, id: string): { logs: SavedLog[] } {
-    return { logs: this.#options.store.logsOf(this.#stored(viewer, id).id) };
+    const { namespace } = this.#stored(viewer, id).steps[0].target;
+    if (viewer.canSee(namespace, 'logs')) return { logs: this.#options.store.logsOf(id) };
+    throw new ProbedeckError('forbidden', `You may not read logs (pods/log) in ${namespace}.`);
   }
 
   get(viewer: Viewer, id: string): Change {
-    return this.#view(this.#stored(viewer, id));
+    return this.#view(viewer, this.#stored(viewer, id));
   }
 
   list(viewer: Viewer, { limit, cursor, containerId, healthCheckId }: ChangeQuery): ChangePage {
@@ -123,12 +122,15 @@ export class ChangeService {
     };
     const check = source.healthChecks().find((each) => checkId(source.key, each) === healthCheckId);
     if (healthCheckId !== undefined && !check) return { changes: [], next: null };
-    const found = store.list({ cluster, before: cursor, container, site: check?.uid }, limit + 1);
-    const page = found.slice(0, limit);
-    return {
-      changes: page.filter((change) => isVisible(viewer, change)).map((change) => this.#view(change)),
-      next: found.length > limit ? (page.at(-1)?.id ?? null) : null,
-    };
+    const outside = viewer.canSee(ALL_NAMESPACES)
+      ? undefined
+      : store.namespaces(cluster).filter((namespace) => !viewer.canSee(namespace));
+    const { page, next } = visiblePage(
+      (before, most) => store.list({ cluster, before, container, site: check?.uid, outside }, most),
+      (change) => seesChange(viewer, cluster, change),
+      { cursor, limit },
+    );
+    return { changes: page.map((change) => this.#view(viewer, change)), next };
   }
 
   /** Those that were taken back lately, and that nobody has answered with another change. */
@@ -136,17 +138,19 @@ export class ChangeService {
     const { source, store } = this.#options;
     const cluster = source.identity();
     const found = cluster ? store.revertedSince(cluster, source.now() - REVERTS_RAISED_FOR_MS) : [];
-    return { changes: found.filter((change) => isVisible(viewer, change)).map((change) => this.#view(change)) };
+    const visible = found.filter((change) => seesChange(viewer, cluster, change));
+    return { changes: visible.map((change) => this.#view(viewer, change)) };
   }
 
   #stored(viewer: Viewer, id: string): StoredChange {
-    const change = this.#options.store.get(id);
-    if (!change || !isVisible(viewer, change))
+    const { source, store } = this.#options;
+    const change = store.get(id);
+    if (!change || !seesChange(viewer, source.identity(), change))
       throw new ProbedeckError('not-found', 'There is no change with this id.');
     return change;
   }
 
-  #view(change: StoredChange): Change {
-    return viewChange(this.#options.source.key, change);
+  #view(viewer: Viewer, change: StoredChange): Change {
+    return viewChange(this.#options.source.key, viewer, change);
   }
 }

@@ -6,9 +6,11 @@ import { isoTime, listOf } from '../model/format';
 import { checkId, isCheckRef } from '../model/health-check-target';
 import { describeCheckEdit } from '../model/health-check-text';
 import { maskProbes } from '../model/masking';
+import type { Viewer } from '../model/people';
 import type { ObjectRef } from '../model/records';
 import { groupBy, type Some } from '../model/some';
 import { checkEditsOf } from './health-check-steps';
+import { namespacesOfChange, seesVerdicts } from './visibility';
 
 export function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
   return { apiVersion, kind, namespace, name };
@@ -52,9 +54,18 @@ export function summaryOf(steps: Some<StoredStep>): string {
     .join('. ');
 }
 
+/** Its detail ends with the verdict's summary. */
+function outcomeFor(viewer: Viewer, change: StoredChange): Pick<Change, 'detail' | 'verdict'> {
+  const { detail, verdict } = change;
+  const mayBlameNode = verdict?.cause === 'node-pressure';
+  if (!verdict || seesVerdicts(viewer, namespacesOfChange(change), { mayBlameNode })) return { detail, verdict };
+  return { detail: detail && detail.replace(verdict.summary, '').trim(), verdict: null };
+}
+
 /** A change as the routes serve it, masked. */
-export function viewChange(sourceKey: string, change: StoredChange): Change {
-  const { id, state, detail, verdict, unblock, unblocked, actor, risks, warnings, undoes, undoneBy } = change;
+export function viewChange(sourceKey: string, viewer: Viewer, change: StoredChange): Change {
+  const { id, state, unblock, unblocked, actor, risks, warnings, undoes, undoneBy } = change;
+  const { detail, verdict } = outcomeFor(viewer, change);
   const [first] = change.steps;
   const proofAt = Math.max(
     ...change.steps.map(({ watch, quietSeconds }) => (watch ? watch.since + quietSeconds * 1000 : 0)),

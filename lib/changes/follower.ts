@@ -18,7 +18,7 @@ export interface FollowerOptions {
   readBack: ReadBack;
   /** Whether this process is still waiting for the answer to the change's patch. */
   isSending(changeId: string): boolean;
-  onChange(): void;
+  onChange(namespaces: string[]): void;
 }
 
 /** Takes every unfinished change to its outcome. All it knows is in the store, so it goes on after a restart. */
@@ -71,7 +71,7 @@ export class Follower {
       { ...next, verdict: next.verdict?.remedy },
       { ...change, verdict: change.verdict?.remedy },
     );
-    if (differs && store.replace(change, next)) onChange();
+    if (differs && store.replace(change, next)) onChange([steps[0].target.namespace]);
     return true;
   }
 

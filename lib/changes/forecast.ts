@@ -9,7 +9,7 @@ import type { ProbeSelection } from '../model/template-diff';
 import type { WorkloadContainer } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
 import { nextDeployWarnings } from '../owners/next-deploy';
-import type { Source } from '../sources/source';
+import type { Finder, Source } from '../sources/source';
 import { consequencesOf } from './consequences';
 import { kubectlCommand } from './kubectl-command';
 import { takeBackOf } from './take-back';
@@ -58,6 +58,7 @@ function ofHealthCheck(source: Source, { workload, edits }: Subject): Forecast {
 /** `touched` are the probes of all the steps that go with this one. */
 export async function forecastOf(
   source: Source,
+  finder: Finder | null,
   target: Target,
   step: Subject,
   touched: ProbeSelection[],
@@ -68,7 +69,7 @@ export async function forecastOf(
   const { known, destination, reached, edits, operations } = step;
   const deployer = target.record.deployer ?? destination?.deployer ?? null;
   const overruledBy = destination?.overruledBy ?? null;
-  const takeBack = await takeBackOf(source.finder, { target: target.ref, overruledBy, deployer }, { fresh: true });
+  const takeBack = await takeBackOf(finder, { target: target.ref, overruledBy, deployer }, { fresh: true });
   const own = known?.container;
   const others = reached.filter(({ id }) => id !== own?.id);
   const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, touched);

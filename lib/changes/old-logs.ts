@@ -4,7 +4,7 @@ import { isActive } from '../model/records';
 import { uniqueBy } from '../model/some';
 import type { Replica } from '../model/workload';
 import { readMaskedLog } from '../sources/masked-log';
-import type { Source } from '../sources/source';
+import type { Agent, Source } from '../sources/source';
 import type { Known } from './plan';
 
 const MOST_PODS = 3;
@@ -22,14 +22,13 @@ export function replicasWorthALog(containers: Known[]): Replica[] {
 
 /** Keeps the end of each log with a stored change, since it goes with its pod. One that cannot be had is passed over. */
 export async function saveOldLogs(
-  source: Source,
-  store: ChangeStore,
+  { source, agent, store }: { source: Source; agent: Agent; store: ChangeStore },
   changeId: string,
   replicas: Replica[],
 ): Promise<void> {
   const saving = replicas.map(async (replica) => {
-    const { text } = await readMaskedLog(source, replica, 'previous');
-    const tail = text ?? (await readMaskedLog(source, replica, 'current')).text;
+    const { text } = await readMaskedLog(agent, replica, 'previous');
+    const tail = text ?? (await readMaskedLog(agent, replica, 'current')).text;
     if (tail) store.saveLog(changeId, replica.pod.ref, source.now(), tail);
   });
   await Promise.race([Promise.allSettled(saving), setTimeout(PATIENCE_MS, undefined, { ref: false })]);

@@ -10,7 +10,7 @@ import { changedTypes } from '../model/probe-edit';
 import { isSome, mapSome, uniqueBy, type Some } from '../model/some';
 import type { WorkloadContainer } from '../model/workload';
 import { asStored, heldAt, patchFields, type PatchOperation } from '../owners/field-patch';
-import type { Source, Writer } from '../sources/source';
+import type { Finder, Source, Writer } from '../sources/source';
 import type { Assessment } from '../triage/assess';
 import { forecastOf, type Forecast } from './forecast';
 import type { Draft, Intent } from './intent';
@@ -42,6 +42,12 @@ export interface Plan {
   operations: PatchOperation[];
   risks: Risk[];
   warnings: string[];
+}
+
+interface Tools {
+  source: Source;
+  writer: Writer;
+  finder: Finder | null;
 }
 
 interface Drafted<Request = StepRequest> {
@@ -114,7 +120,7 @@ function toStep({ request, edits, before, after }: Tried, forecast: Forecast, pa
 }
 
 /** Works out steps with one target against the live object, and has the source try them. Changes nothing. */
-export async function planChange(source: Source, writer: Writer, requests: Some<StepRequest>): Promise<Plan> {
+export async function planChange({ source, writer, finder }: Tools, requests: Some<StepRequest>): Promise<Plan> {
   const target = await readTarget(writer, requests[0].target);
   const { drafts } = draftInTurn(target, requests);
   if (drafts.length === 0) throw noChange(requests[0]);
@@ -128,7 +134,7 @@ export async function planChange(source: Source, writer: Writer, requests: Some<
   const foreseen = await Promise.all(
     mapSome(tried, async (step) => ({
       step,
-      ...(await forecastOf(source, target, { ...step.request, ...step }, touched)),
+      ...(await forecastOf(source, finder, target, { ...step.request, ...step }, touched)),
     })),
   );
   const patched = targetIn(dryRun.manifest, target.ref);

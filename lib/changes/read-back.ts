@@ -20,7 +20,7 @@ interface ReadBackOptions {
   source: Source;
   store: ChangeStore;
   readOnly: string | null;
-  onChange(): void;
+  onChange(namespaces: string[]): void;
 }
 
 async function look(writer: Writer, step: StoredStep): Promise<'applied' | 'absent' | 'gone' | 'unknown'> {
@@ -57,7 +57,7 @@ export class ReadBack {
       const detail = `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`;
       store.replace(change, { ...change, state: 'superseded', unblock: null, detail });
     } else if (found === 'applied' && isPending(change)) {
-      await this.#adopt(writer, markApplied(source, change));
+      await this.#adopt(markApplied(source, change));
     } else if (found === 'absent' && overdue) {
       const detail = 'The answer to the patch was lost, and the cluster does not have the change.';
       store.replace(change, markFailed(change, detail));
@@ -65,7 +65,7 @@ export class ReadBack {
       return;
     }
     this.#firstMetAt.delete(change.id);
-    onChange();
+    onChange([step.target.namespace]);
   }
 
   /** Throws while a change at these sites is in doubt. With a second one, a read could not tell whose patch landed. */
@@ -86,8 +86,8 @@ export class ReadBack {
     }
   }
 
-  async #adopt(writer: Writer, applied: StoredChange): Promise<void> {
-    const { store, readOnly } = this.#options;
+  async #adopt(applied: StoredChange): Promise<void> {
+    const { source, store, readOnly } = this.#options;
     try {
       if (!recordApplied(store, applied) || readOnly) return;
     } catch (cause) {
@@ -95,7 +95,9 @@ export class ReadBack {
       const message = `The last change to ${kind} ${name} was applied, but that is not recorded yet. ${messageOf(cause)}`;
       throw new ProbedeckError('storage', message, { cause });
     }
-    const warning = await announce(writer, applied);
+    // The server looks with its own rights, but the Event is the actor's to write.
+    const { writer } = source.agentOf(applied.identity);
+    const warning = writer && (await announce(writer, applied));
     if (warning) store.update(applied.id, (latest) => withWarning(latest, warning));
   }
 

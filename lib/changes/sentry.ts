@@ -71,7 +71,7 @@ export class Sentry {
         return reviewed;
       });
       if (!altered) return READ_AGAIN_MS.failed;
-      if (altered.length > 0) onChange();
+      if (altered.length > 0) onChange([target.namespace]);
       return undefined;
     } catch (error) {
       if (!isProbedeckError(error)) throw error;

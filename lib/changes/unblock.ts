@@ -9,13 +9,14 @@ import type { Rollout } from '../model/records';
 import type { UnblockRequest } from '../model/requests';
 import type { Replica } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
-import type { Source, Writer } from '../sources/source';
+import type { Agent, Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { saveOldLogs } from './old-logs';
 import { stallOf } from './stall';
 
 interface Tools {
   source: Source;
+  agent: Agent;
   writer: Writer;
   store: ChangeStore;
   lookup: Lookup;
@@ -76,7 +77,7 @@ export async function unblockChange(
   const [{ target }] = change.steps;
   store.requireRoom();
   if (replica) {
-    await saveOldLogs(source, store, change.id, [replica]);
+    await saveOldLogs(tools, change.id, [replica]);
     await writer.remove(replica.pod);
   } else {
     const guard: PatchOperation = { op: 'test', path: '/metadata/uid', value: target.uid };

@@ -5,11 +5,11 @@ import { workloadKey } from '../inventory/identity';
 import { mayBePartlyReverted, type Risk } from '../model/change';
 import { ProbedeckError } from '../model/errors';
 import { isCheckRef } from '../model/health-check-target';
-import type { Actor } from '../model/people';
+import type { Actor, Identity } from '../model/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
 import type { ContainerEdit } from '../model/requests';
 import { mapSome, type Some } from '../model/some';
-import type { Source, Writer } from '../sources/source';
+import type { Agent, Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
 import { Follower } from './follower';
 import { checkUndoIntent } from './health-check-steps';
@@ -17,7 +17,7 @@ import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
-import { planChange, type Known, type Step } from './plan';
+import { planChange, type Known, type Step, type StepRequest } from './plan';
 import { ReadBack } from './read-back';
 import { sendChange } from './sender';
 import { Sentry } from './sentry';
@@ -30,7 +30,7 @@ export interface WritePathOptions {
   lookup: Lookup;
   /** Why no change may be made, if none may. */
   readOnly: string | null;
-  onChange(): void;
+  onChange(namespaces: string[]): void;
 }
 
 export interface WriteOptions extends Partial<Pick<StoredChange, 'idempotency' | 'batch'>> {
@@ -62,6 +62,15 @@ export function editStep({ known, ...edit }: Edit): Step {
   return { ...place, known, destination, intent: editIntent(known.container, destination, edit) };
 }
 
+/** Throws for a change whose reach the actor could not be shown. */
+function otherNamespacesReached(actor: Actor, requests: Some<StepRequest>): string[] {
+  const { kind, name, namespace } = requests[0].target;
+  const all = new Set(requests.flatMap(({ reached }) => reached.map(({ workload }) => workload.ref.namespace)));
+  all.delete(namespace);
+  if ([...all].every((other) => actor.canSee(other))) return [...all];
+  throw new ProbedeckError('forbidden', `This setting of ${kind} ${name} also covers workloads that you may not see.`);
+}
+
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
 export class WritePath {
   readonly follower: Follower;
@@ -88,13 +97,14 @@ export class WritePath {
     return this.#options.readOnly ?? this.#options.store.problem;
   }
 
-  /** Throws why nothing can be written just now. */
-  connected(): { writer: Writer; cluster: ClusterIdentity } {
+  /** What writes with this person's rights, or with null the server's. Throws why nothing can be written just now. */
+  connected(identity: Identity | null): { agent: Agent; writer: Writer; cluster: ClusterIdentity } {
     const { source, readOnly } = this.#options;
-    if (readOnly || !source.writer) throw new ProbedeckError('read-only', readOnly ?? 'This source cannot be changed.');
+    const agent = source.agentOf(identity);
+    if (readOnly || !agent.writer) throw new ProbedeckError('read-only', readOnly ?? 'This source cannot be changed.');
     const cluster = source.identity();
     if (!cluster) throw new ProbedeckError('unreachable', source.status().problem ?? 'Still connecting. Try again.');
-    return { writer: source.writer, cluster };
+    return { agent, writer: agent.writer, cluster };
   }
 
   /** One write to a target at a time, so that the second click of two finds the first one's result. */
@@ -118,7 +128,7 @@ export class WritePath {
 
   /** Resolves to the undo, which is a change of its own, or to null for a change that was undone already. */
   async undo(actor: Actor, { id, steps }: StoredChange, options: WriteOptions): Promise<StoredChange | null> {
-    const { cluster } = this.connected();
+    const { cluster } = this.connected(actor.identity);
     return this.#inTurn(steps, options, async (turn) => {
       const change = this.#options.store.get(id);
       if (!change || !isSameCluster(change.cluster, cluster)) {
@@ -145,7 +155,8 @@ export class WritePath {
   ): Promise<Result> {
     const sites = steps.map(({ site }) => site);
     return this.alone(steps[0].target, async () => {
-      const { writer, cluster } = this.connected();
+      // What became of an earlier change is the server's own business.
+      const { writer, cluster } = this.connected(null);
       for (;;) {
         const turn = new Turn(this.#options.store, cluster, sites);
         try {
@@ -175,19 +186,22 @@ export class WritePath {
   ): Promise<StoredChange> {
     const { source, store, lookup, onChange } = this.#options;
     const { dryRun, confirm, lastCheck, turn, undoes, idempotency = null, batch = null } = options;
-    const { writer, cluster } = this.connected();
+    const { agent, writer, cluster } = this.connected(actor.identity);
     const followed = this.follower.followed().flatMap((change) => change.steps);
     const requests = mapSome(steps, (step) => ({
       ...step,
       reached: lookup.atSite(step.site),
       unproved: followed.find(({ site }) => site === step.site),
     }));
-    const { operations, ...plan } = await planChange(source, writer, requests);
+    const alsoReaches = otherNamespacesReached(actor, requests);
+    const { operations, ...plan } = await planChange({ source, writer, finder: agent.finder }, requests);
     const change: StoredChange = {
       ...plan,
       id: randomUUID(),
       cluster,
       actor: actor.name,
+      identity: actor.identity,
+      alsoReaches,
       createdAt: source.now(),
       state: 'previewed',
       detail:
@@ -212,11 +226,15 @@ export class WritePath {
     turn.take(pending, lastCheck);
     this.#sending.add(change.id);
     try {
-      await saveOldLogs(source, store, change.id, replicasWorthALog(steps.flatMap(({ known }) => known ?? [])));
+      await saveOldLogs(
+        { source, agent, store },
+        change.id,
+        replicasWorthALog(steps.flatMap(({ known }) => known ?? [])),
+      );
       return await sendChange({ source, writer, store }, pending, operations);
     } finally {
       this.#sending.delete(change.id);
-      onChange();
+      onChange([change.steps[0].target.namespace]);
     }
   }
 }

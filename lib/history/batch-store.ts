@@ -1,6 +1,7 @@
 import type { BatchState, SkippedContainer } from '../model/batch';
 import type { Risk } from '../model/change';
 import { sameJson } from '../model/json';
+import type { Identity } from '../model/people';
 import type { ProbeEdits } from '../model/probe-edit';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
@@ -28,6 +29,8 @@ export interface Ailment {
 /** Its change is not named here. That names the item instead, so that one write records both. */
 export interface StoredItem {
   target: ObjectRef;
+  /** As its change's. */
+  alsoReaches?: string[];
   edits: Some<StoredEdit>;
   summary: string;
   /** Those that were accepted. With any other, it is skipped. */
@@ -51,7 +54,10 @@ export interface StoredBatch extends Pick<StoredChange, 'id' | 'cluster' | 'acto
   atOnce: number;
   items: StoredItem[];
   skipped: SkippedContainer[];
+  resumeActor: string | null;
   undoActor: string | null;
+  /** Of whoever last started, resumed or undid it, if they signed in. It goes on as them. */
+  identity: Identity | null;
 }
 
 interface BatchRow {
@@ -66,7 +72,9 @@ interface BatchRow {
   at_once: number;
   items: string;
   skipped: string;
+  resume_actor: string | null;
   undo_actor: string | null;
+  identity: string;
   idempotency_key: string | null;
   request_hash: string | null;
 }
@@ -84,7 +92,9 @@ function toRow(batch: StoredBatch): BatchRow {
     at_once: batch.atOnce,
     items: JSON.stringify(batch.items),
     skipped: JSON.stringify(batch.skipped),
+    resume_actor: batch.resumeActor,
     undo_actor: batch.undoActor,
+    identity: JSON.stringify(batch.identity),
     idempotency_key: batch.idempotency?.key ?? null,
     request_hash: batch.idempotency?.requestHash ?? null,
   };
@@ -103,7 +113,9 @@ function fromRow(row: BatchRow): StoredBatch {
     atOnce: row.at_once,
     items: JSON.parse(row.items) as StoredItem[],
     skipped: JSON.parse(row.skipped) as SkippedContainer[],
+    resumeActor: row.resume_actor,
     undoActor: row.undo_actor,
+    identity: JSON.parse(row.identity) as StoredBatch['identity'],
     idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,
   };
 }

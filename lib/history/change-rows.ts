@@ -8,6 +8,8 @@ export interface ChangeRow {
   cluster_uid: string | null;
   cluster_address: string;
   actor: string;
+  identity: string;
+  also_reaches: string;
   created_at: number;
   state: ChangeState;
   detail: string | null;
@@ -57,6 +59,8 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     cluster_uid: change.cluster.uid,
     cluster_address: change.cluster.address,
     actor: change.actor,
+    identity: JSON.stringify(change.identity),
+    also_reaches: JSON.stringify(change.alsoReaches),
     created_at: change.createdAt,
     state: change.state,
     detail: change.detail,
@@ -130,6 +134,8 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
     actor: row.actor,
+    identity: JSON.parse(row.identity) as StoredChange['identity'],
+    alsoReaches: JSON.parse(row.also_reaches) as string[],
     createdAt: row.created_at,
     state: row.state,
     detail: row.detail,

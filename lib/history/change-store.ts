@@ -15,6 +15,8 @@ export interface ChangeFilter {
   container?: { workload: ObjectRef; name: string; site: string | null };
   /** Those made at this site. */
   site?: string;
+  /** Not those made in these namespaces. */
+  outside?: string[];
 }
 
 export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
@@ -128,6 +130,12 @@ export class ChangeStore {
     return this.#select(condition, { ...cluster, since: isoTime(since) });
   }
 
+  /** Every namespace that a change was made in. */
+  namespaces(cluster: ClusterIdentity): string[] {
+    const sql = `SELECT DISTINCT namespace FROM changes JOIN steps ON change_id = id WHERE ${OF_CLUSTER}`;
+    return this.#database.all<{ namespace: string }>(sql, cluster).map(({ namespace }) => namespace);
+  }
+
   saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
     this.#database.upsert('logs', 'change_id, pod_uid', {
       change_id: changeId,
@@ -147,11 +155,12 @@ export class ChangeStore {
   }
 
   /** Newest first. */
-  list({ cluster, before, container, site }: ChangeFilter, limit: number): StoredChange[] {
+  list({ cluster, before, container, site, outside }: ChangeFilter, limit: number): StoredChange[] {
     const conditions = [
       OF_CLUSTER,
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
       site && 'id IN (SELECT change_id FROM steps WHERE site = @site)',
+      outside && 'id NOT IN (SELECT change_id FROM steps WHERE namespace IN (SELECT value FROM json_each(@outside)))',
       container &&
         `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
           AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind
@@ -163,6 +172,7 @@ export class ChangeStore {
       container: container?.name,
       site: site ?? container?.site,
       before,
+      outside: JSON.stringify(outside ?? []),
       ...cluster,
     };
     return this.#select(conditions.filter(Boolean).join(' AND '), parameters, limit);

@@ -137,4 +137,9 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE changes ADD COLUMN batch_id TEXT REFERENCES batches (id);
    ALTER TABLE changes ADD COLUMN batch_item INTEGER;
    CREATE INDEX changes_by_batch ON changes (batch_id);`,
+
+  `ALTER TABLE changes ADD COLUMN identity TEXT NOT NULL DEFAULT 'null';
+   ALTER TABLE changes ADD COLUMN also_reaches TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE batches ADD COLUMN identity TEXT NOT NULL DEFAULT 'null';
+   ALTER TABLE batches ADD COLUMN resume_actor TEXT;`,
 ];

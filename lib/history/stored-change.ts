@@ -1,5 +1,6 @@
 import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/change';
 import type { FieldEdit } from '../model/destination';
+import type { Identity } from '../model/people';
 import type { SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
@@ -41,6 +42,10 @@ export interface StoredChange {
   id: string;
   cluster: ClusterIdentity;
   actor: string;
+  /** The actor's, if they signed in. */
+  identity: Identity | null;
+  /** The namespaces besides its own whose workloads share the setting, as under an owner that is in none. */
+  alsoReaches: string[];
   createdAt: number;
   state: ChangeState;
   detail: string | null;

@@ -4,6 +4,7 @@ import { messageOf, ProbedeckError } from '../model/errors';
 import { isoTime } from '../model/format';
 import { sameJson } from '../model/json';
 import { maskText } from '../model/masking';
+import type { Actor } from '../model/people';
 import type { ProbeTest } from '../model/probe-test';
 import type { TestRequest } from '../model/requests';
 import type { Replica, WorkloadContainer } from '../model/workload';
@@ -49,10 +50,11 @@ export class ProbeTester {
     this.#options = options;
   }
 
-  async access({ workload }: WorkloadContainer): Promise<Access> {
+  async access({ identity }: Actor, { workload }: WorkloadContainer): Promise<Access> {
     const { source, readOnly } = this.#options;
-    if (!source.caller) return { allowed: false, reason: NO_PODS };
-    return readOnly ? { allowed: false, reason: readOnly } : source.caller.access(workload.ref);
+    const { caller } = source.agentOf(identity);
+    if (!caller) return { allowed: false, reason: NO_PODS };
+    return readOnly ? { allowed: false, reason: readOnly } : caller.access(workload.ref);
   }
 
   /** Not masked yet. */
@@ -63,11 +65,17 @@ export class ProbeTester {
   }
 
   /** Resolves once the test has begun. It takes the place of one that is still running on the same container. */
-  async start(container: WorkloadContainer, preferred: Replica[], request: TestRequest): Promise<ProbeTest> {
+  async start(
+    actor: Actor,
+    container: WorkloadContainer,
+    preferred: Replica[],
+    request: TestRequest,
+  ): Promise<ProbeTest> {
     const { source, readOnly, latest, onChange } = this.#options;
     const { id, workload } = container;
-    const access = await this.access(container);
-    if (!access.allowed || !source.caller) {
+    const access = await this.access(actor, container);
+    const { caller } = source.agentOf(actor.identity);
+    if (!access.allowed || !caller) {
       throw new ProbedeckError(readOnly ? 'read-only' : 'forbidden', access.allowed ? NO_PODS : access.reason);
     }
     const plan = planTest([...preferred, ...container.replicas], request);
@@ -96,7 +104,7 @@ export class ProbeTester {
     const control = this.#register(container, test);
     void takeSamples({
       plan,
-      caller: source.caller,
+      caller,
       signal: control.signal,
       now: () => source.now(),
       look: () => latest(id)?.replicas.find(({ pod }) => pod.ref.uid === replica.pod.ref.uid),

@@ -41,6 +41,9 @@ export interface BatchSummary {
   state: BatchState;
   detail: string | null;
   actor: string;
+  /** Who last resumed it, and so sends the rest. */
+  resumedBy: string | null;
+  undoneBy: string | null;
   createdAt: string;
   atOnce: number;
   /** How many of its items are in each state. */

@@ -93,6 +93,8 @@ export interface ContainerDetail extends Container {
   /** The worst of them; `pods.total` counts all. */
   podList: PodSummary[];
   events: EventSummary[];
+  /** The viewer may not list events, and so is given none. */
+  eventsWithheld?: true;
   /** At most how long its slowest good start took, where one was seen. */
   startSeconds: number | null;
   /** For a well container whose probes are far more patient than it needs. */

@@ -8,6 +8,7 @@ export const HTTP_STATUS = {
   'bad-origin': 403,
   'read-only': 403,
   forbidden: 403,
+  'cannot-impersonate': 403,
   'not-found': 404,
   conflict: 409,
   'other-cluster': 409,
@@ -29,6 +30,7 @@ export const HTTP_STATUS = {
   storage: 500,
   'login-expired': 502,
   unreachable: 503,
+  'rights-unknown': 503,
 } as const;
 
 export type ErrorCode = keyof typeof HTTP_STATUS;

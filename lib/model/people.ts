@@ -4,12 +4,29 @@ export interface Identity {
   groups: string[];
 }
 
+/** What takes a right of its own to read. Without "pods", nothing of a namespace is shown. */
+export const SIGHTS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
+export type Sight = (typeof SIGHTS)[number];
+
+/** In place of a namespace, as in Kubernetes itself. */
+export const ALL_NAMESPACES = '';
+
 /** Whoever reads. Every query, count and stream takes one. */
 export interface Viewer {
-  canSee(namespace: string): boolean;
+  /** Of those who signed in. */
+  identity?: Identity | null;
+  /** "pods" unless another sight is named. */
+  canSee(namespace: string, sight?: Sight): boolean;
 }
 
 /** Whoever writes. Every change takes one, and records its name. */
 export interface Actor extends Viewer {
   name: string;
+  /** With null, requests go out with the server's own rights. */
+  identity: Identity | null;
+}
+
+/** The same for all who have the same rights for the same reasons. */
+export function keyOf({ name, groups }: Identity): string {
+  return JSON.stringify([name, ...groups.toSorted()]);
 }

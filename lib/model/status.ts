@@ -36,6 +36,8 @@ export interface Status {
   label: string | null;
   /** Why no change can be made, if none can. */
   readOnly: string | null;
+  /** Why someone who signed in is shown nothing, if they are. */
+  forbidden: string | null;
   /** The time by which ages are told: for a snapshot, its newest timestamp. */
   now: string;
   /** Null unless a source of metrics was given. */
@@ -49,5 +51,5 @@ export interface Status {
   kinds: string[];
 }
 
-/** What the event stream tells a browser to fetch again. */
-export type Topic = 'containers' | 'changes' | 'status' | 'tests';
+/** What the event stream tells a browser to fetch again. After "rights" it is to keep nothing that it has. */
+export type Topic = 'containers' | 'changes' | 'status' | 'tests' | 'rights';

@@ -25,6 +25,11 @@ export class Census implements RowIndex {
     this.#count(row, -1);
   }
 
+  /** Those that hold containers. */
+  namespaces(): string[] {
+    return [...this.#tallies.keys()];
+  }
+
   of(viewer: Viewer): Pick<Status, 'containers' | 'troubles' | 'namespaces' | 'kinds'> {
     const [troubles, kinds] = [noTroubles(), new Set<string>()];
     const namespaces: string[] = [];

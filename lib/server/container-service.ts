@@ -12,6 +12,7 @@ import { viewDetail } from './container-detail';
 import { ContainerSearch } from './container-search';
 import { lastEnded } from './container-view';
 import type { Inquiry } from './inquiry';
+import { asSeenBy } from './own-view';
 
 const MOST_CHANGES_MARKED = 50;
 /** A rollout this soon after a change is that change's own. */
@@ -34,7 +35,10 @@ export class ContainerService {
   list(viewer: Viewer, query: ContainerQuery): ContainerPage {
     this.#inquiry.board.refreshForLists();
     const { rows, total, next } = this.#search.page(viewer, query);
-    const containers = rows.map(({ view, container }) => ({ ...view, activity: this.#inquiry.lastHourOf(container) }));
+    const containers = rows.map((row) => ({
+      ...asSeenBy(viewer, row),
+      activity: this.#inquiry.lastHourOf(row.container),
+    }));
     return { containers, total, next, synced: this.#source.status().synced };
   }
 
@@ -43,16 +47,18 @@ export class ContainerService {
     const row = board.byId(viewer, id);
     this.#inquiry.noteInterest(id);
     const { workload, spec } = row.container;
+    const detail = viewDetail({ ...row, view: asSeenBy(viewer, row) }, board.contextOf(row.container));
     return {
-      ...viewDetail(row, board.contextOf(row.container)),
+      ...detail,
+      ...(!viewer.canSee(detail.namespace, 'events') && { events: [], eventsWithheld: true }),
       findings: board.auditor.findingsOf(row),
       location: this.#source.locate(workload.ref, spec.name, null),
     };
   }
 
   /** Of the named pod, or else of the one whose container ended last. */
-  async previousLog(viewer: Viewer, id: string, podName?: string): Promise<LogTail> {
-    const { replicas } = this.#inquiry.board.byId(viewer, id).container;
+  async previousLog(actor: Actor, id: string, podName?: string): Promise<LogTail> {
+    const { replicas } = this.#inquiry.board.byId(actor, id).container;
     const replica = podName
       ? replicas.find(({ pod }) => pod.ref.name === podName)
       : (lastEnded(replicas) ?? replicas[0]);
@@ -61,7 +67,7 @@ export class ContainerService {
         'not-found',
         podName ? 'This container has no such pod.' : 'This container has no pods.',
       );
-    return readMaskedLog(this.#source, replica, 'previous');
+    return readMaskedLog(this.#source.agentOf(actor.identity), replica, 'previous');
   }
 
   history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
@@ -80,16 +86,17 @@ export class ContainerService {
     return { ...history, marks: [...changes, ...rollouts].sort((a, b) => b.at.localeCompare(a.at)) };
   }
 
-  async tests(viewer: Viewer, id: string): Promise<ProbeTests> {
+  async tests(actor: Actor, id: string): Promise<ProbeTests> {
     const { board, tester } = this.#inquiry;
-    const { container } = board.byId(viewer, id);
-    return { access: await tester.access(container), tests: tester.testsOf(container).map(viewTest) };
+    const { container, view } = board.byId(actor, id);
+    const access = await tester.access(actor, container);
+    return { access, tests: actor.canSee(view.namespace, 'tests') ? tester.testsOf(container).map(viewTest) : [] };
   }
 
   async startTest(actor: Actor, id: string, request: TestRequest): Promise<ProbeTest> {
     const { board, tester } = this.#inquiry;
     const { container, assessment } = board.byId(actor, id);
     const troubled = assessment?.evidence.symptoms.map(({ replica }) => replica) ?? [];
-    return viewTest(await tester.start(container, troubled, request));
+    return viewTest(await tester.start(actor, container, troubled, request));
   }
 }

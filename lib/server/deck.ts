@@ -19,11 +19,14 @@ import { ExportService } from './export-service';
 import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
+import { statusOfSignedIn } from './own-view';
+import { People } from './people';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
 const CATCH_UP_MS = 100;
 const BATCH_MS = 1000;
+const RIGHTS_MS = 1000;
 const AGE_MS = 2000;
 const AUDIT_MS = 5000;
 const METRICS_MS = 10_000;
@@ -62,6 +65,8 @@ export class Deck {
   readonly #inquiry: Inquiry;
   readonly #chores: Chores;
   readonly #census = new Census();
+  /** Null for a source that knows no rights. */
+  readonly #people: People | null;
   readonly #stopping = new AbortController();
   #statusMayDiffer = false;
   #lastStatus = '';
@@ -88,12 +93,13 @@ export class Deck {
       store: new ChangeStore(database),
       lookup: this.#inquiry.board,
       readOnly,
-      onChange: (): void => this.#notifier.note('changes'),
+      onChange: (namespaces: string[]): void => namespaces.forEach((name) => this.#notifier.noteIn(name, 'changes')),
     };
+    this.#people = this.#peopleOf(source, writing.store);
     this.#path = new WritePath(writing);
     this.changes = new ChangeService(this.#path, writing);
     this.batches = new BatchService(
-      { ...writing, path: this.#path, batches: new BatchStore(database) },
+      { ...writing, path: this.#path, batches: new BatchStore(database), hasSignIn: Boolean(options.config.signIn) },
       options.config.ensure,
     );
     this.exports = new ExportService({
@@ -124,6 +130,7 @@ export class Deck {
     this.#chores.every(AGE_MS, () => this.#tendDatabase());
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
+    this.#chores.every(RIGHTS_MS, () => this.#people?.tend());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
@@ -145,9 +152,10 @@ export class Deck {
     this.#options.database.close();
   }
 
-  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
-  async personOf(_identity: Identity | null): Promise<Actor> {
-    return { name: this.sourceStatus().user ?? 'local user', canSee: () => true };
+  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. So do all, of files. */
+  async personOf(identity: Identity | null): Promise<Actor> {
+    if (identity && this.#people) return this.#people.personOf(identity);
+    return { name: identity?.name ?? this.sourceStatus().user ?? 'local user', identity, canSee: () => true };
   }
 
   sourceStatus(): SourceStatus {
@@ -158,20 +166,45 @@ export class Deck {
     const { source, label, database } = this.#options;
     const { board, metrics } = this.#inquiry;
     board.refreshForLists();
-    return {
-      source: source.status(),
+    const status: Status = {
+      source: source.status(viewer),
       label,
       readOnly: whyReadOnly(this.#options) ?? database.problem,
+      forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
       ...this.#census.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
     };
+    const { identity } = viewer;
+    return identity
+      ? statusOfSignedIn(status, identity.name, viewer, this.#people?.isPartial(identity) ?? false)
+      : status;
   }
 
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
-    return this.#notifier.subscribe(viewer, send);
+    const stopRights = viewer.identity && this.#people?.subscribe(viewer.identity, send);
+    const stopNews = this.#notifier.subscribe(viewer, send);
+    return () => {
+      stopRights?.();
+      stopNews();
+    };
+  }
+
+  #peopleOf(source: Source, store: ChangeStore): People | null {
+    if (!source.reviewer) return null;
+    return new People({
+      reviewer: source.reviewer,
+      namespaces: (): string[] => {
+        this.#inquiry.board.refreshForLists();
+        return this.#census.namespaces();
+      },
+      pastNamespaces(): string[] {
+        const cluster = source.identity();
+        return cluster ? store.namespaces(cluster) : [];
+      },
+    });
   }
 
   #isLive(): boolean {

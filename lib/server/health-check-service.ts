@@ -61,9 +61,9 @@ export class HealthCheckService {
     return { healthChecks, findings };
   }
 
-  async get(viewer: Viewer, id: string): Promise<HealthCheckDetail> {
-    const known = this.#byId(viewer, id);
-    return { ...this.#view(known), access: await this.#changes.mayWrite(checkRef(known)) };
+  async get(actor: Actor, id: string): Promise<HealthCheckDetail> {
+    const known = this.#byId(actor, id);
+    return { ...this.#view(known), access: await this.#changes.mayWrite(actor, checkRef(known)) };
   }
 
   async submit(actor: Actor, id: string, request: CheckChangeRequest): Promise<Change> {

@@ -2,6 +2,7 @@ import type { Access } from '../model/container';
 import type { StoredCheck } from '../model/health-check-target';
 import type { Location } from '../model/location';
 import type { Manifest, WorkloadManifest } from '../model/manifest';
+import type { Identity, Sight, Viewer } from '../model/people';
 import type { HttpHeader, ProbeType } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
@@ -71,16 +72,26 @@ export type LogOf = 'previous' | 'current';
 /** Not masked yet. */
 export type RawLog = { text: string; note: string | null } | { text: null; note: string };
 
-/** Where records come from, and where changes go. */
-export interface Source {
-  /** Short and stable; every id includes it. */
-  readonly key: string;
+/** All that is asked of a source with someone's rights. */
+export interface Agent {
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
   /** Null for a source that holds nothing but its records. */
   readonly finder: Finder | null;
   /** Null for a source with no pods to call. */
   readonly caller: PodCaller | null;
+  logTail(replica: Replica, of: LogOf): Promise<RawLog>;
+}
+
+/** Asks afresh whether a person may read something. Null where the server may not ask. */
+export type Reviewer = (identity: Identity, sight: Sight, namespace: string) => Promise<boolean | null>;
+
+/** Where records come from, and where changes go. As an agent it has the server's own rights. */
+export interface Source extends Agent {
+  /** Short and stable; every id includes it. */
+  readonly key: string;
+  /** Null for a source that knows no rights. */
+  readonly reviewer: Reviewer | null;
   /** Null for a source with no kubelets to ask. */
   readonly kubeletMetrics: MetricsReader | null;
   /** The flags that point kubectl at this source. */
@@ -89,7 +100,10 @@ export interface Source {
   identity(): ClusterIdentity | null;
   start(listener: SourceListener): void;
   stop(): void;
-  status(): SourceStatus;
+  /** For a viewer, it tells nothing of the namespaces that they may not see. */
+  status(viewer?: Viewer): SourceStatus;
+  /** With null, the server's own. */
+  agentOf(identity: Identity | null): Agent;
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */
@@ -100,5 +114,4 @@ export interface Source {
   watches(namespace: string): boolean;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
-  logTail(replica: Replica, of: LogOf): Promise<RawLog>;
 }

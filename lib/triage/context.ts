@@ -5,6 +5,7 @@ import type { LogClues } from './log-clues';
 
 /** Another workload that is failing on a node, and only there. */
 export interface Neighbour {
+  namespace: string;
   workload: string;
   since: number;
 }

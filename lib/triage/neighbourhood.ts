@@ -42,7 +42,8 @@ export function neighboursByNode(troubled: Evidence[]): Map<string, Neighbour[]>
     const confined = confinedTo(evidence);
     if (!confined) continue;
     const neighbours = byNode.get(confined.node) ?? [];
-    neighbours.push({ workload: workloadNameOf(evidence), since: confined.since });
+    const { namespace } = evidence.container.workload.ref;
+    neighbours.push({ namespace, workload: workloadNameOf(evidence), since: confined.since });
     byNode.set(confined.node, neighbours);
   }
   return byNode;

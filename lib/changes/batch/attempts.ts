@@ -3,7 +3,14 @@ import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../mod
 const DRY_RUNS_AT_ONCE = 4;
 
 /** These say nothing about the one target, and would meet every other as well. */
-const GENERAL_FAILURES: ErrorCode[] = ['unreachable', 'login-expired', 'too-many', 'storage', 'read-only'];
+const GENERAL_FAILURES: ErrorCode[] = [
+  'unreachable',
+  'login-expired',
+  'too-many',
+  'storage',
+  'read-only',
+  'cannot-impersonate',
+];
 
 /** A webhook that is down is a server error too, but it guards only some targets. */
 export function isGeneralFailure({ code, message }: ProbedeckError): boolean {

@@ -8,18 +8,17 @@ import type { Actor, Viewer } from '../../model/people';
 import { isSameCluster } from '../../model/records';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
 import { uniqueBy } from '../../model/some';
+import type { Writer } from '../../sources/source';
 import { hashOf } from '../request-hash';
+import { namespacesOfBatch, seesBatch, visiblePage } from '../visibility';
 import { confirmationRequired, keyReused } from '../write-path';
 import { actionOf } from './actions';
 import { mapFew, refusalIn } from './attempts';
-import { revisionOfBatch, viewBatch, viewSummary } from './batch-view';
+import { revisionOfBatch, viewBatch, viewSummary, wordedFor } from './batch-view';
 import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
 import { BatchRunner, type BatchTools } from './runner';
-
-function isVisible(viewer: Viewer, { items }: StoredBatch): boolean {
-  return items.every(({ target }) => viewer.canSee(target.namespace));
-}
+import { requireRightToSteer } from './steering';
 
 function askAbout(risks: Risk[]): void {
   if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
@@ -49,7 +48,7 @@ export class BatchService {
     const earlier = (): Batch | undefined => {
       const found = this.#tools.batches.byIdempotencyKey(actor.name, key);
       if (found && found.idempotency?.requestHash !== requestHash) throw keyReused();
-      return found && this.#view(found);
+      return found && this.get(actor, found.id);
     };
     return this.runner.alone(`${actor.name} ${key}`, async () => {
       try {
@@ -64,24 +63,23 @@ export class BatchService {
   }
 
   get(viewer: Viewer, id: string): Batch {
-    return this.#view(this.#stored(viewer, id));
+    return this.#view(viewer, this.#stored(viewer, id));
   }
 
-  list(viewer: Viewer, { limit, cursor }: BatchQuery): BatchPage {
+  list(viewer: Viewer, query: BatchQuery): BatchPage {
     const cluster = this.#tools.source.identity();
-    const found = cluster ? this.#tools.batches.list(cluster, cursor, limit + 1) : [];
-    const page = found.slice(0, limit);
-    return {
-      batches: page
-        .filter((batch) => isVisible(viewer, batch))
-        .map((batch) => viewSummary(batch, this.#progress(batch))),
-      next: found.length > limit ? (page.at(-1)?.id ?? null) : null,
-    };
+    const { page, next } = visiblePage(
+      (before, most) => (cluster ? this.#tools.batches.list(cluster, before, most) : []),
+      (batch) => seesBatch(viewer, cluster, batch),
+      query,
+    );
+    return { batches: page.map((batch) => viewSummary(viewer, batch, this.#progress(batch))), next };
   }
 
   /** What was sent stays, and is still followed. */
   stop(actor: Actor, id: string): Promise<Batch> {
-    return this.#update(actor, id, async (batch) => {
+    return this.#update(actor, id, async (batch, writer) => {
+      if (batch.identity?.name !== actor.name) await requireRightToSteer(actor, writer, batch, 'some');
       requireState(batch, ['running', 'stopped'], 'stopped');
       return { state: 'stopped', detail: `Stopped by ${actor.name}.` };
     });
@@ -89,26 +87,29 @@ export class BatchService {
 
   /** What has got worse or stalled so far does not hold it up again. */
   resume(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch) => {
+    return this.#update(actor, id, async (batch, writer) => {
+      await requireRightToSteer(actor, writer, batch, 'every');
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
-      if (!confirm) askAbout(worse.flatMap((message) => (message ? { code: 'got-worse', message } : [])));
+      const reasons = worse.flatMap((message) => (message ? wordedFor(actor, batch, message) : []));
+      if (!confirm) askAbout(reasons.map((message) => ({ code: 'got-worse', message })));
       const items = batch.items.map((item, position) => ({
         ...item,
         excused: item.excused || Boolean(worse[position]),
       }));
-      return { state: 'running', detail: null, items };
+      return { state: 'running', detail: null, resumeActor: actor.name, identity: actor.identity, items };
     });
   }
 
   /** Sends no more, and takes back all that was sent. */
   undo(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch) => {
+    return this.#update(actor, id, async (batch, writer) => {
+      await requireRightToSteer(actor, writer, batch, 'every');
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
       if (!confirm)
         askAbout((await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat());
       const items = batch.items.map((item) => ({ ...item, kept: null }));
-      return { state: 'undoing', detail: null, undoActor: actor.name, items };
+      return { state: 'undoing', detail: null, undoActor: actor.name, identity: actor.identity, items };
     });
   }
 
@@ -124,7 +125,7 @@ export class BatchService {
 
   async #create(actor: Actor, request: BatchRequest, idempotency: StoredBatch['idempotency']): Promise<Batch> {
     const { source, path, batches, onChange } = this.#tools;
-    const { cluster } = path.connected();
+    const { cluster } = path.connected(actor.identity);
     if (!source.status().synced) throw new ProbedeckError('unreachable', 'The cluster is still being read. Try again.');
     const action = actionOf(request.action, this.#policy);
     const { items, skipped } = await previewBatch(this.#tools, actor, request.containerIds, action);
@@ -139,12 +140,14 @@ export class BatchService {
       atOnce: request.atOnce,
       items: items.map(({ item }) => item),
       skipped,
+      resumeActor: null,
       undoActor: null,
+      identity: actor.identity,
       idempotency,
     };
     if (request.dryRun) {
       const dryRuns = items.map(({ dryRun }, item) => ({ ...dryRun, batch: { id: batch.id, item } }));
-      return viewBatch(source.key, batch, progressOf(batch, dryRuns));
+      return viewBatch(source.key, actor, batch, progressOf(batch, dryRuns));
     }
 
     if (request.baseRevision !== undefined && request.baseRevision !== revisionOfBatch(batch)) {
@@ -153,17 +156,17 @@ export class BatchService {
     if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
     if (!request.confirm) askAbout(batch.items.flatMap(({ risks }) => risks));
     batches.add(batch);
-    onChange();
-    return this.#view(batch);
+    onChange(namespacesOfBatch(batch));
+    return this.#view(actor, batch);
   }
 
   async #update(
     actor: Actor,
     id: string,
-    decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
+    decide: (batch: StoredBatch, writer: Writer) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
-    const { cluster } = path.connected();
+    const { writer, cluster } = path.connected(actor.identity);
     return this.runner.alone(id, async () => {
       // Decided afresh if another server has moved it on meanwhile.
       for (;;) {
@@ -174,17 +177,18 @@ export class BatchService {
             'This batch was made on another cluster, or to other files. Open that source.',
           );
         }
-        const updated = { ...batch, ...(await decide(batch)) };
+        const updated = { ...batch, ...(await decide(batch, writer)) };
         if (!batches.replace(batch, updated)) continue;
-        onChange();
-        return this.#view(updated);
+        onChange(namespacesOfBatch(batch));
+        return this.#view(actor, updated);
       }
     });
   }
 
   #stored(viewer: Viewer, id: string): StoredBatch {
     const batch = this.#tools.batches.get(id);
-    if (!batch || !isVisible(viewer, batch)) throw new ProbedeckError('not-found', 'There is no batch with this id.');
+    if (!batch || !seesBatch(viewer, this.#tools.source.identity(), batch))
+      throw new ProbedeckError('not-found', 'There is no batch with this id.');
     return batch;
   }
 
@@ -192,7 +196,7 @@ export class BatchService {
     return progressOf(batch, this.#tools.store.ofBatch(batch.id));
   }
 
-  #view(batch: StoredBatch): Batch {
-    return viewBatch(this.#tools.source.key, batch, this.#progress(batch));
+  #view(viewer: Viewer, batch: StoredBatch): Batch {
+    return viewBatch(this.#tools.source.key, viewer, batch, this.#progress(batch));
   }
 }

@@ -2,9 +2,12 @@ import type { StoredBatch } from '../../history/batch-store';
 import { containerId } from '../../inventory/identity';
 import { isInPlace, type Batch, type BatchItem, type BatchSummary } from '../../model/batch';
 import { isoTime } from '../../model/format';
+import type { Viewer } from '../../model/people';
 import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
+import { namespacesOfBatch, seesVerdicts } from '../visibility';
 import type { Progress } from './pacing';
+import { withoutVerdict } from './worsening';
 
 export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   const parts = items.map(({ edits, risks }) =>
@@ -17,7 +20,13 @@ export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   return hashOf(parts.sort()).slice(0, 20);
 }
 
-function viewItem(sourceKey: string, { item, state, change, undo }: Progress): BatchItem {
+/** A sentence about the batch, which may end with a verdict. */
+export function wordedFor(viewer: Viewer, batch: StoredBatch, text: string): string {
+  return seesVerdicts(viewer, namespacesOfBatch(batch), { mayBlameNode: true }) ? text : withoutVerdict(text);
+}
+
+function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stored, undo }: Progress): BatchItem {
+  const change = stored ? viewChange(sourceKey, viewer, stored) : null;
   const kept = item.kept !== null && isInPlace(state) ? `Not undone. ${item.kept}` : null;
   return {
     target: viewRef(item.target),
@@ -26,24 +35,26 @@ function viewItem(sourceKey: string, { item, state, change, undo }: Progress): B
     state,
     detail: kept ?? change?.detail ?? item.skipped,
     risks: item.risks,
-    change: change ? viewChange(sourceKey, change) : null,
-    undo: undo ? viewChange(sourceKey, undo) : null,
+    change,
+    undo: undo ? viewChange(sourceKey, viewer, undo) : null,
   };
 }
 
-export function viewSummary(batch: StoredBatch, all: Progress[]): BatchSummary {
-  const { id, title, state, detail, actor, createdAt, atOnce } = batch;
+export function viewSummary(viewer: Viewer, batch: StoredBatch, all: Progress[]): BatchSummary {
+  const { id, title, state, actor, resumeActor: resumedBy, undoActor: undoneBy, createdAt, atOnce } = batch;
+  const detail = batch.detail && wordedFor(viewer, batch, batch.detail);
   const counts: BatchSummary['counts'] = {};
   for (const progress of all) counts[progress.state] = (counts[progress.state] ?? 0) + 1;
-  return { id, title, state, detail, actor, createdAt: isoTime(createdAt), atOnce, counts };
+  return { id, title, state, detail, actor, resumedBy, undoneBy, createdAt: isoTime(createdAt), atOnce, counts };
 }
 
 /** A batch as the routes serve it, masked. */
-export function viewBatch(sourceKey: string, batch: StoredBatch, all: Progress[]): Batch {
+export function viewBatch(sourceKey: string, viewer: Viewer, batch: StoredBatch, all: Progress[]): Batch {
   return {
-    ...viewSummary(batch, all),
+    ...viewSummary(viewer, batch, all),
     revision: revisionOfBatch(batch),
-    items: all.map((progress) => viewItem(sourceKey, progress)),
-    skipped: batch.skipped,
+    items: all.map((progress) => viewItem(sourceKey, viewer, progress)),
+    // One with no namespace is an id that was not found.
+    skipped: batch.skipped.filter(({ namespace }) => !namespace || viewer.canSee(namespace)),
   };
 }

@@ -75,9 +75,9 @@ function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Looku
     revision: container.revision,
     probes,
   }));
-  const { steps, risks } = dryRun;
+  const { steps, risks, alsoReaches } = dryRun;
   const ailments = containersRestartedBy(steps, lookup).flatMap((known) => ailmentOf(known) ?? []);
-  const standing = { ailments, skipped: null, excused: false, kept: null };
+  const standing = { alsoReaches, ailments, skipped: null, excused: false, kept: null };
   const item = { ...standing, target: steps[0].target, edits, summary: summaryOf(steps), risks, hasPods: pods > 0 };
   return { item, dryRun, pods };
 }

@@ -22,7 +22,16 @@ function batchOf(name) {
     excused: false,
     kept: null,
   };
-  const rest = { title: '', detail: null, atOnce: 1, skipped: [], undoActor: null, idempotency: null };
+  const rest = {
+    title: '',
+    detail: null,
+    atOnce: 1,
+    skipped: [],
+    resumeActor: null,
+    undoActor: null,
+    identity: null,
+    idempotency: null,
+  };
   return { id: name, cluster: CLUSTER, actor: 'ada', createdAt: 0, state: 'running', items: [item], ...rest };
 }
 
@@ -42,6 +51,7 @@ it('says why a workload keeps failing, holds up no other batch for it, and gives
     lookup: { byName: (_, name) => name },
     store: new ChangeStore(database),
     batches,
+    hasSignIn: false,
     onChange() {},
   });
 

@@ -5,6 +5,7 @@ import { countOf } from '../../model/format';
 import type { Actor } from '../../model/people';
 import { isSome } from '../../model/some';
 import { KeyedQueue } from '../keyed-queue';
+import { namespacesOfBatch } from '../visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';
 import { isGeneralFailure, refusalIn } from './attempts';
 import { nextMove, nextUndoMove, progressOf, type Progress } from './pacing';
@@ -19,11 +20,13 @@ const MOST_TRIES = 6;
 export interface BatchTools extends WritePathOptions {
   path: WritePath;
   batches: BatchStore;
+  /** Whether people sign in to this server. */
+  hasSignIn: boolean;
 }
 
 /** Its containers were checked against the actor's view when the batch was made. */
-function actorNamed(name: string): Actor {
-  return { name, canSee: () => true };
+function senderOf({ state, actor, resumeActor, undoActor, identity }: StoredBatch): Actor {
+  return { name: (state === 'undoing' ? undoActor : resumeActor) ?? actor, identity, canSee: () => true };
 }
 
 function endOf({ state, undoActor }: StoredBatch, all: Progress[]): Pick<StoredBatch, 'state' | 'detail'> {
@@ -70,9 +73,11 @@ export class BatchRunner {
 
   /** Resolves to whether it sent or skipped anything. */
   async #advance(id: string): Promise<boolean> {
-    const { source, store, batches, lookup } = this.#tools;
+    const { source, store, batches, lookup, hasSignIn } = this.#tools;
     const batch = batches.get(id);
     if (batch?.state !== 'running' && batch?.state !== 'undoing') return false;
+    // A person's batch is left to a server that acts as people, and a token holder's to one that acts as itself.
+    if (hasSignIn !== (batch.identity !== null)) return false;
     // It is left to a server that can see what its changes do.
     if (batch.state === 'running' && !batch.items.every(({ edits }) => source.watches(edits[0].workload.namespace)))
       return false;
@@ -113,7 +118,7 @@ export class BatchRunner {
   }
 
   async #apply(batch: StoredBatch, { item, position }: Progress): Promise<void> {
-    const { id, actor } = batch;
+    const { id } = batch;
     const { path, lookup } = this.#tools;
     const edits = item.edits.flatMap(({ workload, container, probes, revision }) => {
       const known = lookup.byName(workload, container);
@@ -122,7 +127,7 @@ export class BatchRunner {
     if (!isSome(edits) || edits.length < item.edits.length) {
       throw new ProbedeckError('not-found', 'A container of it is gone, or is no longer watched.');
     }
-    await path.edit(actorNamed(actor), edits, {
+    await path.edit(senderOf(batch), edits, {
       confirm: item.risks.map(({ code }) => code),
       ...this.#asItem(batch, position),
       // So that two servers on one data folder cannot both send it.
@@ -132,7 +137,7 @@ export class BatchRunner {
 
   async #undo(batch: StoredBatch, { change, position }: Progress): Promise<void> {
     const options = { confirm: true, ...this.#asItem(batch, position) };
-    if (change) await this.#tools.path.undo(actorNamed(batch.undoActor ?? batch.actor), change, options);
+    if (change) await this.#tools.path.undo(senderOf(batch), change, options);
   }
 
   /** Nothing is sent for a batch that another server has stopped, or otherwise changed, since it was read. */
@@ -145,6 +150,6 @@ export class BatchRunner {
 
   /** Dropped if the batch has moved on. The next round decides afresh. */
   #amend(batch: StoredBatch, fields: Partial<StoredBatch>): void {
-    if (this.#tools.batches.replace(batch, { ...batch, ...fields })) this.#tools.onChange();
+    if (this.#tools.batches.replace(batch, { ...batch, ...fields })) this.#tools.onChange(namespacesOfBatch(batch));
   }
 }

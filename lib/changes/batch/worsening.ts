@@ -26,6 +26,11 @@ export function ailmentOf({ container: { workload, spec }, assessment }: Known):
   return { name: `${workload.ref.name} / ${spec.name}`, cause: assessment.verdict.cause, gravity };
 }
 
+/** What `worseningOf` said, for someone who may not see the verdict that it goes on with. */
+export function withoutVerdict(worsening: string): string {
+  return worsening.replace(/(?<= got worse\.) .*/s, '');
+}
+
 /** How the pods of an item got worse, if they did: a container is in trouble that it did not have, or in graver. */
 export function worseningOf(
   { target, ailments }: StoredItem,

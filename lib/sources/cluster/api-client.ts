@@ -30,6 +30,14 @@ export interface ApiReply<Body> {
   headers: IncomingHttpHeaders;
 }
 
+/** Makes requests go out as someone else. */
+export interface Disguise {
+  /** Rejects if the request is not to be sent. */
+  headers(): Promise<OutgoingHttpHeaders>;
+  /** Resolves to the error to throw in place of this one. */
+  explain(error: unknown): Promise<unknown>;
+}
+
 function decoded(response: IncomingMessage): Readable {
   // Whoever reads the last stream gets the error, so the callback has nothing to do.
   return response.headers['content-encoding'] === 'gzip' ? pipeline(response, createGunzip(), () => {}) : response;
@@ -56,7 +64,8 @@ function send(url: URL, options: https.RequestOptions, body?: string): Promise<I
       .request(url, options, resolve)
       .on('socket', (socket) => socket.setKeepAlive(true, 30_000))
       .on('error', reject)
-      .end(body);
+      // Before a body that is a string, Node would encode the headers as UTF-8 too.
+      .end(body === undefined ? undefined : Buffer.from(body));
   });
 }
 
@@ -74,6 +83,7 @@ export class ApiClient {
   readonly #server: URL;
   readonly #credentials: Credentials;
   #beforeRetry: BeforeRetry = (error) => Promise.reject(error);
+  #disguise: Disguise | undefined;
 
   constructor({ context, server }: Pick<ClusterConfig, 'context' | 'server'>, credentials: Credentials) {
     this.context = context;
@@ -85,6 +95,13 @@ export class ApiClient {
   retrying(beforeRetry: BeforeRetry): ApiClient {
     const client = new ApiClient({ context: this.context, server: this.#server }, this.#credentials);
     client.#beforeRetry = beforeRetry;
+    client.#disguise = this.#disguise;
+    return client;
+  }
+
+  as(disguise: Disguise): ApiClient {
+    const client = this.retrying(async (error) => Promise.reject(await disguise.explain(error)));
+    client.#disguise = disguise;
     return client;
   }
 
@@ -112,11 +129,19 @@ export class ApiClient {
    * Rejects as a failure of the network when the signal aborts.
    */
   async relay(path: string, headers: OutgoingHttpHeaders, signal: AbortSignal): Promise<IncomingMessage> {
-    const options = await this.#credentials.requestOptions();
+    const options = await this.#requestOptions();
     const request = { ...options, signal, path: this.#pathTo(path), headers: { ...headers, ...options.headers } };
     return send(this.#server, request).catch((error: unknown) => {
       throw networkError(error, this.context, this.#server);
     });
+  }
+
+  async #requestOptions(): Promise<https.RequestOptions> {
+    const options = await this.#credentials.requestOptions();
+    if (!this.#disguise) return options;
+    // The kubeconfig may impersonate someone itself, whose groups must not be lent to another.
+    const own = Object.entries(options.headers ?? {}).filter(([name]) => !/^impersonate-/i.test(name));
+    return { ...options, headers: { ...Object.fromEntries(own), ...(await this.#disguise.headers()) } };
   }
 
   /** Rancher and other gateways serve a cluster under a path. */
@@ -135,7 +160,7 @@ export class ApiClient {
   }
 
   async #attempt<Result>(request: ApiRequest, read: BodyReader<Result>): Promise<Result> {
-    const options = await this.#credentials.requestOptions();
+    const options = await this.#requestOptions();
     request.signal?.throwIfAborted();
     // Not AbortSignal.any, which in Node 20 leaks into a signal that lives as long as the process.
     const exchange = new AbortController();

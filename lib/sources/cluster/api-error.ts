@@ -41,6 +41,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is ApiEr
   return error instanceof ApiError && statuses.includes(error.status);
 }
 
+/** The API server turned down the impersonation itself, before it looked at the request. */
+export function isImpersonationRefusal({ message = '' }: ApiStatus): boolean {
+  return message.includes('cannot impersonate resource');
+}
+
 /** Whether the same request may well succeed later. */
 export function isPassing(error: unknown): boolean {
   return isProbedeckError(error, 'unreachable') || isProbedeckError(error, 'login-expired');

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { isoTime } from '../../model/format';
+import { ALL_NAMESPACES, type Identity, type Viewer } from '../../model/people';
 import type { ClusterIdentity } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
 import type { Replica } from '../../model/workload';
@@ -7,31 +8,28 @@ import type { Operator } from '../../owners/operator';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
-import type { Finder, LogOf, PodCaller, RawLog, Source, SourceListener, Writer } from '../source';
+import type { Agent, Finder, LogOf, PodCaller, RawLog, Reviewer, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
-import { AccessReviews } from './access-reviews';
+import { AccessReviews, reviewerOf } from './access-reviews';
 import { ApiClient } from './api-client';
 import { objectPath } from './api-paths';
-import { ClusterWriter } from './cluster-writer';
+import { ClusterAgents } from './cluster-agents';
 import { Connection } from './connection';
 import { Credentials } from './credentials';
 import { Discovery } from './discovery';
-import { describeGaps, describeLag, describeOptionalGaps } from './gaps';
+import { coverageFor, describeGaps, describeLag, describeOptionalGaps, problemFor } from './gaps';
 import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
-import { readLogTail } from './logs';
 import { NamespaceFinder } from './namespace-finder';
-import { ObjectFinder } from './object-finder';
 import { OptionalWatchers } from './optional-watchers';
-import { PodProxy } from './pod-proxy';
 import { RetryQueue } from './retry-queue';
 import { TIME_LIMITS, type TimeLimits } from './time-limits';
 
 /** After an outage the optional kinds get this long to follow the others, before each is named as a gap. */
 const OPTIONAL_GRACE_MS = 5000;
 
-function coveragesOf(watchers: KindWatcher[]): Coverage[] {
-  return watchers.map((watcher) => watcher.coverage());
+function coveragesOf(watchers: KindWatcher[], viewer?: Viewer): Coverage[] {
+  return watchers.map((watcher) => coverageFor(viewer, watcher.coverage()));
 }
 
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
@@ -40,12 +38,14 @@ export class ClusterSource implements Source {
   readonly writer: Writer;
   readonly finder: Finder;
   readonly caller: PodCaller;
+  readonly reviewer: Reviewer;
   readonly kubeletMetrics: MetricsReader;
   readonly kubectlFlags: string[];
 
   readonly #stopping = new AbortController();
   readonly #client: ApiClient;
   readonly #connection: Connection;
+  readonly #agents: ClusterAgents;
   readonly #namespaceFinder: NamespaceFinder;
   readonly #namespaces: string[];
   readonly #operators: readonly Operator[];
@@ -80,9 +80,16 @@ export class ClusterSource implements Source {
     const reviews = new AccessReviews(this.#client);
     this.#namespaceFinder = new NamespaceFinder(this.#client, reviews, config.namespace);
     this.#discovery = new Discovery(this.#client);
-    this.writer = new ClusterWriter(this.#client, this.#connection, reviews, this.#discovery);
-    this.finder = new ObjectFinder(this.#client, this.#discovery);
-    this.caller = new PodProxy(this.#client, reviews);
+    this.#agents = new ClusterAgents({
+      client: this.#client,
+      connection: this.#connection,
+      discovery: this.#discovery,
+      reviews,
+    });
+    this.writer = this.#agents.own.writer;
+    this.finder = this.#agents.own.finder;
+    this.caller = this.#agents.own.caller;
+    this.reviewer = reviewerOf(this.#client);
     this.kubeletMetrics = kubeletReader((name, path) =>
       this.#client.text({ path: `${objectPath(NODES, { namespace: '', name })}/proxy/${path}` }),
     );
@@ -91,6 +98,10 @@ export class ClusterSource implements Source {
 
   identity(): ClusterIdentity | null {
     return this.#connection.identity;
+  }
+
+  agentOf(identity: Identity | null): Agent {
+    return identity ? this.#agents.of(identity) : this;
   }
 
   start(listener: SourceListener): void {
@@ -131,9 +142,10 @@ export class ClusterSource implements Source {
     this.#stopping.abort();
   }
 
-  status(): SourceStatus {
+  status(viewer?: Viewer): SourceStatus {
     const { user } = this.#connection;
-    const problem = this.#problem();
+    const problem = this.#problem(viewer);
+    const showsProgress = !this.#synced && (viewer?.canSee(ALL_NAMESPACES) ?? true);
     const state = problem ? 'stale' : 'live';
     return {
       kind: 'cluster',
@@ -141,10 +153,10 @@ export class ClusterSource implements Source {
       user,
       state: this.#synced ? state : 'connecting',
       synced: this.#synced,
-      progress: this.#synced ? undefined : this.#watchers[KINDS.indexOf(PODS)]?.progress(),
+      progress: showsProgress ? this.#watchers[KINDS.indexOf(PODS)]?.progress() : undefined,
       staleSince: this.#synced && problem ? isoTime(this.#staleSince ?? this.#currentAt()) : null,
       problem,
-      gaps: this.#synced ? this.#gaps(problem) : [],
+      gaps: this.#synced ? this.#gaps(problem, viewer) : [],
     };
   }
 
@@ -171,7 +183,7 @@ export class ClusterSource implements Source {
   }
 
   logTail(replica: Replica, of: LogOf): Promise<RawLog> {
-    return readLogTail(this.#client, replica, of);
+    return this.#agents.own.logTail(replica, of);
   }
 
   /** Those whose trouble is a gap, and does not make the whole view stale. */
@@ -204,15 +216,17 @@ export class ClusterSource implements Source {
     return Math.min(Date.now(), ...times) + this.#connection.skewMs;
   }
 
-  #gaps(problem: string | null): Gap[] {
+  #gaps(problem: string | null, viewer?: Viewer): Gap[] {
     const { user } = this.#connection;
-    const gaps = describeGaps(coveragesOf(this.#watchers), user ? `User ${user}` : 'This user');
+    const ownName = user ? `User ${user}` : 'This user';
+    const gaps = describeGaps(coveragesOf(this.#watchers, viewer), viewer?.identity ? "Probedeck's account" : ownName);
     if (problem || performance.now() - this.#recoveredAt < OPTIONAL_GRACE_MS) return gaps;
-    return [...gaps, ...describeOptionalGaps(coveragesOf(this.#sideWatchers()), this.#optional?.problem ?? null)];
+    const discoveryProblem = problemFor(viewer, this.#optional?.problem ?? null);
+    return [...gaps, ...describeOptionalGaps(coveragesOf(this.#sideWatchers(), viewer), discoveryProblem)];
   }
 
-  #problem(): string | null {
-    const coverages = coveragesOf(this.#watchers);
+  #problem(viewer?: Viewer): string | null {
+    const coverages = coveragesOf(this.#watchers, viewer);
     const failure = this.#connection.problem ?? coverages.find(({ problem }) => problem)?.problem;
     return failure ?? (this.#synced ? describeLag(coverages) : null);
   }

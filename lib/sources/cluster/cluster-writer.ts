@@ -10,7 +10,7 @@ import type { PatchOperation } from '../../owners/field-patch';
 import { adapterFor } from '../../owners/registry';
 import { EVENTS, PODS } from '../kinds';
 import type { PatchResult, Writer } from '../source';
-import type { AccessReviews } from './access-reviews';
+import type { AccessCheck } from './access-reviews';
 import type { ApiClient } from './api-client';
 import { hasStatus, safeText } from './api-error';
 import { collectionPath, objectPath, type Resource } from './api-paths';
@@ -39,14 +39,14 @@ function isFailedGuard(error: unknown): boolean {
 export class ClusterWriter implements Writer {
   readonly #client: ApiClient;
   readonly #connection: Connection;
-  readonly #reviews: AccessReviews;
+  readonly #check: AccessCheck;
   readonly #discovery: Discovery;
 
-  constructor(client: ApiClient, connection: Connection, reviews: AccessReviews, discovery: Discovery) {
+  constructor(client: ApiClient, connection: Connection, check: AccessCheck, discovery: Discovery) {
     this.#discovery = discovery;
     this.#client = client;
     this.#connection = connection;
-    this.#reviews = reviews;
+    this.#check = check;
   }
 
   async access(target: ObjectRef): Promise<Access> {
@@ -54,9 +54,11 @@ export class ClusterWriter implements Writer {
     const { name } = target;
     const namespace = clusterScoped ? undefined : target.namespace;
     for (const verb of ['patch', 'get']) {
-      if (await this.#reviews.may({ verb, group: groupOf(target), resource, namespace, name })) continue;
-      const user = this.#connection.user ?? 'This user';
-      return { allowed: false, reason: `${user} may not ${verb} ${resource} in ${namespace ?? 'this cluster'}.` };
+      const access = await this.#check(
+        { verb, group: groupOf(target), resource, namespace, name },
+        (user) => `${user} may not ${verb} ${resource} in ${namespace ?? 'this cluster'}.`,
+      );
+      if (!access.allowed) return access;
     }
     return { allowed: true };
   }
@@ -85,11 +87,12 @@ export class ClusterWriter implements Writer {
     }
   }
 
-  async mayRemove({ ref: { namespace, name }, ready }: PodRecord): Promise<Access> {
+  mayRemove({ ref: { namespace, name }, ready }: PodRecord): Promise<Access> {
     const action = ready ? { verb: 'create', subresource: 'eviction' } : { verb: 'delete' };
-    if (await this.#reviews.may({ ...action, group: '', resource: 'pods', namespace, name })) return { allowed: true };
-    const user = this.#connection.user ?? 'This user';
-    return { allowed: false, reason: `${user} may not ${ready ? 'evict' : 'delete'} pods in ${namespace}.` };
+    return this.#check(
+      { ...action, group: '', resource: 'pods', namespace, name },
+      (user) => `${user} may not ${ready ? 'evict' : 'delete'} pods in ${namespace}.`,
+    );
   }
 
   async remove({ ref, ready }: PodRecord): Promise<void> {

@@ -1,4 +1,5 @@
 import { listOf, listSome } from '../../model/format';
+import { ALL_NAMESPACES, type Viewer } from '../../model/people';
 import type { Gap } from '../../model/status';
 import { EVENTS, PODS } from '../kinds';
 import type { Coverage } from './kind-watcher';
@@ -16,6 +17,23 @@ function kinds(coverages: Coverage[]): string {
 function consequence(coverages: Coverage[]): string {
   if (coverages.some(({ kind }) => kind === PODS)) return ', so restarts and probe failures are missing';
   return coverages.some(({ kind }) => kind === EVENTS) ? ', so probe failures are missing' : '';
+}
+
+/** The cluster's own words may name any namespace. */
+export function problemFor(viewer: Viewer | undefined, problem: string | null): string | null {
+  return problem && viewer && !viewer.canSee(ALL_NAMESPACES) ? 'The cluster fails some of its requests.' : problem;
+}
+
+export function coverageFor(viewer: Viewer | undefined, coverage: Coverage): Coverage {
+  if (!viewer) return coverage;
+  const { allowed, forbidden, problem } = coverage;
+  const visible = (namespaces: string[]): string[] => namespaces.filter((namespace) => viewer.canSee(namespace));
+  return {
+    ...coverage,
+    allowed: visible(allowed),
+    forbidden: visible(forbidden),
+    problem: problemFor(viewer, problem),
+  };
 }
 
 /** What the user is not seeing, in as few sentences as will say it. */

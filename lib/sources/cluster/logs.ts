@@ -1,3 +1,4 @@
+import { isProbedeckError } from '../../model/errors';
 import type { Replica } from '../../model/workload';
 import { PODS } from '../kinds';
 import type { LogOf, RawLog } from '../source';
@@ -43,6 +44,7 @@ export async function readLogTail(client: ApiClient, replica: Replica, of: LogOf
   try {
     return await (of === 'previous' ? readPrevious : readCurrent)(client, replica);
   } catch (error) {
+    if (isProbedeckError(error, 'cannot-impersonate')) return { text: null, note: error.message };
     if (!hasStatus(error, 403)) throw error;
     return { text: null, note: `You may not read logs (pods/log) in ${replica.pod.ref.namespace}.` };
   }

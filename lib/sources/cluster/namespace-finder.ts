@@ -1,5 +1,6 @@
+import { forFewAtOnce } from '../../model/few-at-once';
 import type { Manifest } from '../../model/manifest';
-import type { AccessReviews } from './access-reviews';
+import { NEEDED_FOR, type AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
 
@@ -33,14 +34,10 @@ export class NamespaceFinder {
 
   async #withReadablePods(): Promise<string[]> {
     const { body } = await this.#client.json<{ items: Manifest[] }>({ path: '/api/v1/namespaces' });
-    const waiting = body.items.map(({ metadata }) => metadata.name);
     const readable: string[] = [];
-    const reviewRest = async (): Promise<void> => {
-      for (let namespace = waiting.pop(); namespace; namespace = waiting.pop()) {
-        if (await this.#reviews.may({ verb: 'list', group: '', resource: 'pods', namespace })) readable.push(namespace);
-      }
-    };
-    await Promise.all(Array.from({ length: REVIEWS_AT_ONCE }, reviewRest));
+    await forFewAtOnce(body.items, REVIEWS_AT_ONCE, async ({ metadata: { name: namespace } }) => {
+      if (await this.#reviews.may({ ...NEEDED_FOR.pods, namespace })) readable.push(namespace);
+    });
     return readable.length > 0 ? readable : this.#fallback;
   }
 }

@@ -6,9 +6,9 @@ import { isRelayed, testPathProblem, type Sample, type SampleResult } from '../.
 import type { ObjectRef } from '../../model/records';
 import { PODS } from '../kinds';
 import type { PodCall, PodCaller } from '../source';
-import type { AccessReviews } from './access-reviews';
+import { NEEDED_FOR, type AccessCheck } from './access-reviews';
 import { parseStatus, type ApiClient } from './api-client';
-import { ApiError, type ApiStatus } from './api-error';
+import { ApiError, isImpersonationRefusal, type ApiStatus } from './api-error';
 import { objectPath } from './api-paths';
 
 const LONGEST_STATUS = 8192;
@@ -43,22 +43,16 @@ async function statusIn(response: IncomingMessage): Promise<ApiStatus | null> {
 /** Calls a pod through the API server's `pods/proxy`. No redirect is followed. */
 export class PodProxy implements PodCaller {
   readonly #client: ApiClient;
-  readonly #reviews: AccessReviews;
+  readonly #check: AccessCheck;
 
-  constructor(client: ApiClient, reviews: AccessReviews) {
+  constructor(client: ApiClient, check: AccessCheck) {
     this.#client = client;
-    this.#reviews = reviews;
+    this.#check = check;
   }
 
-  async access({ namespace }: ObjectRef): Promise<Access> {
-    const allowed = await this.#reviews.may({
-      verb: 'get',
-      group: '',
-      resource: 'pods',
-      subresource: 'proxy',
-      namespace,
-    });
-    return allowed ? { allowed } : { allowed, reason: `A test needs the right to get pods/proxy in ${namespace}.` };
+  access({ namespace }: ObjectRef): Promise<Access> {
+    const lack = (): string => `A test needs the right to get pods/proxy in ${namespace}.`;
+    return this.#check({ ...NEEDED_FOR.tests, namespace }, lack);
   }
 
   async call({ pod, endpoint, headers, deadlineSeconds, signal }: PodCall): Promise<Omit<Sample, 'ageSeconds'>> {
@@ -93,7 +87,8 @@ export class PodProxy implements PodCaller {
       };
     }
     // An app that is built on Kubernetes' libraries turns a stranger away in the API server's own words.
-    const refusedByApp = status === 401 || (status === 403 && !message.includes('pods/proxy'));
+    const refusedOnTheWay = message.includes('pods/proxy') || isImpersonationRefusal({ message });
+    const refusedByApp = status === 401 || (status === 403 && !refusedOnTheWay);
     if (reply && !refusedByApp) throw new ApiError(status, reply, this.#client.context);
     if (status === 401) await this.#checkApiServer();
     return { result: 'answered', status };

@@ -6,7 +6,7 @@ import { probeKey, type ProbeType } from '../../model/probe';
 import type { ClusterIdentity, ObjectRef, SourceRecord } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
 import { messageOf } from '../../model/errors';
-import type { RawLog, Source, SourceListener, Writer } from '../source';
+import type { Agent, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import type { Catalog } from './catalog';
 import { containerPathIn } from './container-path';
@@ -49,6 +49,7 @@ class FilesSource implements Source {
   readonly writer: Writer | null;
   readonly finder = null;
   readonly caller = null;
+  readonly reviewer = null;
   readonly kubeletMetrics = null;
   readonly kubectlFlags = [];
   readonly #files: FileSet;
@@ -69,6 +70,11 @@ class FilesSource implements Source {
 
   identity(): ClusterIdentity {
     return { uid: null, address: this.key };
+  }
+
+  /** Files know no users. */
+  agentOf(): Agent {
+    return this;
   }
 
   start(listener: SourceListener): void {

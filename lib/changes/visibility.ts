@@ -1,0 +1,59 @@
+import type { StoredBatch } from '../history/batch-store';
+import type { StoredChange } from '../history/stored-change';
+import { ALL_NAMESPACES, type Viewer } from '../model/people';
+import { isSameCluster, type ClusterIdentity } from '../model/records';
+
+// Who may see what is stored.
+
+const ROWS_AT_ONCE = 100;
+
+/** A person's rights were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
+function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {
+  return !viewer.identity || (here !== null && isSameCluster(there, here));
+}
+
+export function namespacesOfChange({ steps, alsoReaches }: StoredChange): string[] {
+  return [steps[0].target.namespace, ...alsoReaches];
+}
+
+export function namespacesOfBatch({ items }: StoredBatch): string[] {
+  return [...new Set(items.flatMap(({ target, alsoReaches = [] }) => [target.namespace, ...alsoReaches]))];
+}
+
+export function seesChange(viewer: Viewer, here: ClusterIdentity | null, change: StoredChange): boolean {
+  return isReviewed(viewer, here, change.cluster) && namespacesOfChange(change).every((name) => viewer.canSee(name));
+}
+
+export function seesBatch(viewer: Viewer, here: ClusterIdentity | null, batch: StoredBatch): boolean {
+  return isReviewed(viewer, here, batch.cluster) && namespacesOfBatch(batch).every((name) => viewer.canSee(name));
+}
+
+/** A verdict that was stored cannot be worked out again from less, so it takes the right to all that it may rest on. */
+export function seesVerdicts(
+  viewer: Viewer,
+  namespaces: string[],
+  { mayBlameNode }: { mayBlameNode: boolean },
+): boolean {
+  const seesNodes = viewer.canSee(ALL_NAMESPACES) && viewer.canSee(ALL_NAMESPACES, 'nodes');
+  return (
+    (seesNodes || !mayBlameNode) &&
+    namespaces.every((name) => viewer.canSee(name, 'logs') && viewer.canSee(name, 'tests'))
+  );
+}
+
+/** A full page of what is visible, so that neither a short page nor its cursor tells of the rest. */
+export function visiblePage<Stored extends { id: string }>(
+  read: (before: string | undefined, limit: number) => Stored[],
+  isVisible: (stored: Stored) => boolean,
+  { cursor, limit }: { cursor?: string; limit: number },
+): { page: Stored[]; next: string | null } {
+  const visible: Stored[] = [];
+  for (let before = cursor, wanted = limit + 1; visible.length <= limit; wanted = ROWS_AT_ONCE) {
+    const rows = read(before, wanted);
+    visible.push(...rows.filter(isVisible));
+    if (rows.length < wanted) break;
+    before = rows.at(-1)?.id;
+  }
+  const page = visible.slice(0, limit);
+  return { page, next: visible.length > limit ? (page.at(-1)?.id ?? null) : null };
+}

@@ -1,0 +1,65 @@
+import { keyOf, type Identity } from '../../model/people';
+import type { Agent, Finder, PodCaller, Writer } from '../source';
+import type { AccessCheck, AccessReviews } from './access-reviews';
+import type { ApiClient } from './api-client';
+import { ClusterWriter } from './cluster-writer';
+import type { Connection } from './connection';
+import type { Discovery } from './discovery';
+import { Impersonation } from './impersonation';
+import { readLogTail } from './logs';
+import { ObjectFinder } from './object-finder';
+import { PodProxy } from './pod-proxy';
+
+const KEPT_FOR_MS = 5 * 60_000;
+
+interface ClusterAgent extends Agent {
+  writer: Writer;
+  finder: Finder;
+  caller: PodCaller;
+}
+
+interface Parts {
+  client: ApiClient;
+  connection: Connection;
+  discovery: Discovery;
+  reviews: AccessReviews;
+}
+
+/** The server's own agent, and one for each person. No two share a cache, so none is given another's answer. */
+export class ClusterAgents {
+  readonly own: ClusterAgent;
+  readonly #parts: Parts;
+  readonly #ofPeople = new Map<string, ClusterAgent>();
+
+  constructor(parts: Parts) {
+    const { client, connection, reviews } = parts;
+    this.#parts = parts;
+    this.own = this.#assemble(client, async (permission, lack) =>
+      (await reviews.may(permission))
+        ? { allowed: true }
+        : { allowed: false, reason: lack(connection.user ?? 'This user') },
+    );
+  }
+
+  of(identity: Identity): ClusterAgent {
+    const key = keyOf(identity);
+    const known = this.#ofPeople.get(key);
+    if (known) return known;
+    const { client, reviews } = this.#parts;
+    const person = new Impersonation(client, reviews, identity);
+    const agent = this.#assemble(client.as(person), (permission, lack) => person.check(permission, lack));
+    this.#ofPeople.set(key, agent);
+    setTimeout(() => this.#ofPeople.delete(key), KEPT_FOR_MS).unref();
+    return agent;
+  }
+
+  #assemble(client: ApiClient, check: AccessCheck): ClusterAgent {
+    const { connection, discovery } = this.#parts;
+    return {
+      writer: new ClusterWriter(client, connection, check, discovery),
+      finder: new ObjectFinder(client, discovery),
+      caller: new PodProxy(client, check),
+      logTail: (replica, of) => readLogTail(client, replica, of),
+    };
+  }
+}

@@ -1,0 +1,97 @@
+import type { OutgoingHttpHeaders } from 'node:http';
+import type { Access } from '../../model/container';
+import { ProbedeckError } from '../../model/errors';
+import { forFewAtOnce } from '../../model/few-at-once';
+import { listSome } from '../../model/format';
+import type { Identity } from '../../model/people';
+import { AccessReviews, type Permission } from './access-reviews';
+import type { ApiClient, Disguise } from './api-client';
+import { hasStatus, isImpersonationRefusal } from './api-error';
+
+const REVIEWS_AT_ONCE = 8;
+const MOST_GROUPS_NAMED = 3;
+
+/** A header loses the space around its value, which would make it another user's name. */
+function fitsInHeader(name: string): boolean {
+  return name === name.trim() && !/\p{Cc}/u.test(name);
+}
+
+/** Node sends each character of a header as one byte, and the API server reads UTF-8. */
+function asHeaderValue(name: string): string {
+  return Buffer.from(name).toString('latin1');
+}
+
+/** Acting as one person, as far as the server may. It never acts as itself in their place. */
+export class Impersonation implements Disguise {
+  readonly #client: ApiClient;
+  readonly #identity: Identity;
+  readonly #serverReviews: AccessReviews;
+  /** By the groups that they are about. */
+  readonly #reviews = new Map<string, AccessReviews>();
+
+  /** The client and the reviews are the server's own. */
+  constructor(client: ApiClient, serverReviews: AccessReviews, identity: Identity) {
+    this.#client = client;
+    this.#serverReviews = serverReviews;
+    this.#identity = identity;
+  }
+
+  async headers(): Promise<OutgoingHttpHeaders> {
+    const { name } = this.#identity;
+    if (!(await this.#mayImpersonate('users', name))) throw this.#refusal();
+    const { sent } = await this.#groups();
+    return { 'Impersonate-User': asHeaderValue(name), 'Impersonate-Group': sent.map(asHeaderValue) };
+  }
+
+  async explain(error: unknown): Promise<unknown> {
+    if (!hasStatus(error, 403)) return error;
+    if (isImpersonationRefusal(error.reply)) return this.#refusal();
+    const { leftOut } = await this.#groups();
+    if (leftOut.length > 0) error.message += ` ${this.#aboutGroups(leftOut)}`;
+    return error;
+  }
+
+  async check(permission: Permission, lack: (user: string) => string): Promise<Access> {
+    const { name, groups } = this.#identity;
+    if (!(await this.#mayImpersonate('users', name))) return { allowed: false, reason: this.#refusal().message };
+    const { sent, leftOut } = await this.#groups();
+    if (await this.#reviewsWith(sent).may(permission)) return { allowed: true };
+    const byGroup = leftOut.length > 0 && (await this.#reviewsWith(groups).may(permission));
+    return { allowed: false, reason: byGroup ? this.#aboutGroups(leftOut) : lack(name) };
+  }
+
+  /** One group that the server may not impersonate would fail the whole request, and most people are in many. */
+  async #groups(): Promise<{ sent: string[]; leftOut: string[] }> {
+    const { groups } = this.#identity;
+    const allowed = new Set<string>();
+    await forFewAtOnce(groups, REVIEWS_AT_ONCE, async (group) => {
+      if (await this.#mayImpersonate('groups', group)) allowed.add(group);
+    });
+    return {
+      sent: groups.filter((group) => allowed.has(group)),
+      leftOut: groups.filter((group) => !allowed.has(group)),
+    };
+  }
+
+  async #mayImpersonate(resource: 'users' | 'groups', name: string): Promise<boolean> {
+    return fitsInHeader(name) && this.#serverReviews.may({ verb: 'impersonate', group: '', resource, name });
+  }
+
+  #reviewsWith(groups: string[]): AccessReviews {
+    const key = JSON.stringify(groups);
+    const reviews = this.#reviews.get(key) ?? new AccessReviews(this.#client, { ...this.#identity, groups });
+    this.#reviews.set(key, reviews);
+    return reviews;
+  }
+
+  #refusal(): ProbedeckError {
+    return new ProbedeckError(
+      'cannot-impersonate',
+      `Probedeck may not impersonate ${this.#identity.name}, so it cannot act for you, whatever your own rights. Ask whoever runs it to allow that, or use kubectl.`,
+    );
+  }
+
+  #aboutGroups(leftOut: string[]): string {
+    return `Probedeck may not impersonate ${listSome(leftOut, MOST_GROUPS_NAMED)}, so it cannot use the rights that you have as a member. Ask whoever runs it to allow that.`;
+  }
+}
