@@ -1,23 +1,26 @@
-import { resolve } from 'node:path';
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { unfinishedContexts } from '@/lib/history/unfinished';
 import type { Config } from '@/lib/server/config/config';
 import { Catalog, chooseOffer, type CatalogEntry } from '@/lib/server/contexts/catalog';
-import { defaultDataFolder } from '@/lib/server/data-folder';
 import { Deck } from '@/lib/server/deck';
 import { Decks } from '@/lib/server/decks';
+import type { Log } from '@/lib/server/log/log';
 import { openMetrics, openSource, type SourceOptions } from '@/lib/server/open-source';
 import type { Source } from '@/lib/sources/source';
+import { deckLogging } from './deck-logging';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
-import { statusReporter } from './status-reporter';
-import { complain } from './terminal';
 
 export interface DeckFlags extends SourceFlags, MetricsFlags {
   readOnly?: boolean;
-  dataDir?: string;
   historyDays?: number;
   label?: string;
+}
+
+interface Surroundings {
+  config: Config;
+  dataFolder: string;
+  log: Log;
 }
 
 /** With no -n, the namespaces are those that the config file gives the context, whose name only the kubeconfig knows. */
@@ -29,26 +32,26 @@ async function openHome(given: SourceOptions, config: Config): Promise<Source> {
 }
 
 /** Nothing is sent to any cluster before they are started. */
-export async function openDecks(flags: DeckFlags, config: Config): Promise<Decks> {
+export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: Surroundings): Promise<Decks> {
   const given = toSourceOptions(flags);
   const source = await openHome(given, config);
   const catalog = new Catalog({
     kubeconfig: { kubeconfig: given.kubeconfig, env: process.env },
     home: source.context,
-    offer: chooseOffer(config.offerContexts, { pinned: flags.context !== undefined, signIn: false }),
+    offer: chooseOffer(config.offerContexts, { pinned: flags.context !== undefined, signIn: config.signIn !== null }),
     settings: config.contexts,
   });
   const warning = catalog.warning();
-  if (warning) complain(warning);
+  if (warning) log.warn(warning);
 
-  const database = source.writer ? openDatabase(resolve(flags.dataDir ?? defaultDataFolder())) : openScratchDatabase();
+  const database = source.writer ? openDatabase(dataFolder) : openScratchDatabase();
   const shared = {
     config,
     database,
     historyDays: flags.historyDays,
     readOnly: flags.readOnly ?? false,
     // Two contexts may lead to one cluster.
-    onChanges: (): void => decks.connected().forEach((deck) => deck.noteChanges()),
+    onChanges: (namespaces?: string[]): void => decks.connected().forEach((deck) => deck.noteChanges(namespaces)),
   };
   const home = new Deck({
     ...shared,
@@ -56,15 +59,13 @@ export async function openDecks(flags: DeckFlags, config: Config): Promise<Decks
     marks: catalog.entries()[0]?.marks,
     metrics: openMetrics(source, flags),
     label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
-    onStatus: statusReporter(complain),
-    onError: complain,
+    ...deckLogging(log, source),
   });
 
   // -n, --label and --prometheus describe the home context, and no other.
   const open = async ({ name, marks }: CatalogEntry): Promise<Deck> => {
     const namespaces = config.contexts.get(name)?.namespaces ?? [];
     const other = await openSource({ ...given, context: name, namespaces }, config);
-    const report = (message: string): void => complain(`${name}: ${message}`);
     return new Deck({
       ...shared,
       source: other,
@@ -72,12 +73,11 @@ export async function openDecks(flags: DeckFlags, config: Config): Promise<Decks
       guest: true,
       metrics: openMetrics(other, { kubeletMetrics: flags.kubeletMetrics }),
       label: null,
-      onStatus: statusReporter(report),
-      onError: report,
+      ...deckLogging(log, other),
     });
   };
 
   const unfinished = (): string[] => unfinishedContexts(database, Date.now());
-  const decks: Decks = new Decks({ home, catalog, open, unfinished, onError: complain });
+  const decks: Decks = new Decks({ home, catalog, open, unfinished, onError: (message) => log.error(message) });
   return decks;
 }

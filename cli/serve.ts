@@ -1,16 +1,26 @@
-import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { resolve } from 'node:path';
 import open from 'open';
+import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import { loadConfig } from '@/lib/server/config/config';
+import { defaultDataFolder } from '@/lib/server/data-folder';
 import type { Decks } from '@/lib/server/decks';
+import type { Log, LogFormat } from '@/lib/server/log/log';
 import { installRuntime } from '@/lib/server/runtime';
+import packageJson from '../package.json';
+import { entranceOf, exposureOf, greetingOf, openGuard } from './access';
+import { EXIT_STATUS } from './exit-status';
 import { openDecks, type DeckFlags } from './open-decks';
-import { complain, say } from './terminal';
+import { openLog } from './open-log';
+import { say } from './terminal';
 import { claimPort, originOf, startWebServer } from './web-server';
 
 export interface ServeFlags extends DeckFlags {
   port: number;
   host: string;
+  url?: URL;
+  dataDir?: string;
+  logFormat: LogFormat;
   open: boolean;
 }
 
@@ -24,25 +34,37 @@ function stopOnSignals(decks: Decks, stopping: AbortController): void {
   }
 }
 
-export async function serve(flags: ServeFlags): Promise<void> {
+async function start(flags: ServeFlags, log: Log): Promise<void> {
   const { host } = flags;
   const config = await loadConfig(flags.config);
-  const decks = await openDecks(flags, config);
+  config.url = flags.url ?? config.url;
+  const dataFolder = resolve(flags.dataDir ?? defaultDataFolder());
+  const decks = await openDecks(flags, { config, dataFolder, log });
   const port = await claimPort(host, flags.port);
-  const token = process.env.PROBEDECK_TOKEN || randomBytes(24).toString('base64url');
+  const guard = await openGuard(config, { host, port, dataFolder, logFormat: flags.logFormat, log });
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
-  installRuntime({ decks, guard: { token, host, port }, stopping: stopping.signal });
+  installRuntime({ decks, guard, log, stopping: stopping.signal });
   stopOnSignals(decks, stopping);
 
   await decks.start();
   await startWebServer(host, port);
 
-  const url = `${originOf(host, port)}/?token=${encodeURIComponent(token)}`;
-  say(`Probedeck is showing ${decks.home.sourceStatus().name} at ${url}`);
-  if (!/^(localhost|127\..*|::1)$/.test(host)) {
-    complain(`It listens on ${host} without TLS, so anyone who can watch that network can take the token.`);
-  }
+  const context = decks.home.sourceStatus().name;
+  if (flags.logFormat === 'text') say(greetingOf(guard, context));
+  log.note('Probedeck has started.', { context, url: originOf(host, port), version: packageJson.version });
+  const exposure = exposureOf(guard);
+  if (exposure) log.warn(exposure);
   // With no browser to open, the address above is all that is needed.
-  if (flags.open && process.stdout.isTTY) await open(url).catch(() => {});
+  if (flags.open && process.stdout.isTTY) await open(entranceOf(guard)).catch(() => {});
+}
+
+export async function serve(flags: ServeFlags): Promise<void> {
+  const log = await openLog(flags.logFormat);
+  try {
+    await start(flags, log);
+  } catch (error) {
+    log.error(messageOf(error), {}, isProbedeckError(error) ? undefined : error);
+    process.exit(EXIT_STATUS.couldNotDoTheJob);
+  }
 }

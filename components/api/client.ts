@@ -14,12 +14,21 @@ export function apiUrl(path: string, context = tabContext): string {
   return inContext(`/api/${path}`, context);
 }
 
-async function send<Reply>(url: string, init: RequestInit): Promise<Reply> {
+const SESSION_ENDED: ErrorBody = {
+  error: { code: 'unauthenticated', message: 'Your session has ended. Sign in again.' },
+};
+
+/** Probedeck's routes neither redirect nor answer in HTML. A sign-in proxy before them does, once its session is over. */
+function isTurnedAway({ type, status, headers }: Response): boolean {
+  return type === 'opaqueredirect' || (status === 401 && !headers.get('content-type')?.includes('json'));
+}
+
+async function exchange<Reply>(address: string, init: RequestInit): Promise<Reply> {
   let response: Response;
   let body: unknown;
   try {
-    response = await fetch(url, init);
-    body = await response.json();
+    response = await fetch(address, { ...init, redirect: 'manual' });
+    body = isTurnedAway(response) ? SESSION_ENDED : await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
     throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
@@ -43,16 +52,21 @@ export function getFrom<Reply>(
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   );
-  return send(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
+  return exchange(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
 }
 
 export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
-  return send(apiUrl(path), {
+  return exchange(apiUrl(path), {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),
     signal,
   });
+}
+
+/** Resolves to where the browser must go to finish. */
+export function signOut(): Promise<{ next: string }> {
+  return exchange('/auth/sign-out', { method: 'POST' });
 }
 
 /** For idempotency. Not randomUUID, which a page served over plain HTTP to another machine does not have. */

@@ -2,10 +2,12 @@ import { Activity } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
 import { sumOf } from '@/lib/model/format';
+import type { Account } from '@/lib/model/people';
 import { useStatus } from '../api/queries';
 import { Link } from '../context/link';
 import { PaletteButton } from '../palette/palette-button';
 import { Badge } from '../ui/badge';
+import { AccountMenu } from './account-menu';
 import { pageAt, SCREENS } from './screens';
 import { SourceSummary } from './source-summary';
 import { ThemeToggle } from './theme-toggle';
@@ -23,7 +25,7 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
   );
 }
 
-export function Header({ connected }: { connected: boolean }): ReactNode {
+export function Header({ connected, account }: { connected: boolean; account: Account | null }): ReactNode {
   const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
     <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
@@ -45,6 +47,7 @@ export function Header({ connected }: { connected: boolean }): ReactNode {
         <PaletteButton />
         <ThemeToggle />
       </div>
+      {account && <AccountMenu account={account} />}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
+import type { Account } from '@/lib/model/people';
 import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';
@@ -34,7 +35,7 @@ function newQueryClient(): QueryClient {
   });
 }
 
-function Frame({ children }: { children: ReactNode }): ReactNode {
+function Frame({ account, children }: { account: Account | null; children: ReactNode }): ReactNode {
   const connected = useLiveUpdates();
   const refusal = useContextRefusal(connected);
   return (
@@ -44,8 +45,8 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
         <a href="#main" className="fixed top-2 left-2 z-50 card px-3 py-2 not-focus:sr-only">
           Skip to the content
         </a>
-        <Header connected={connected} />
-        {!refusal && <Banners connected={connected} />}
+        <Header connected={connected} account={account} />
+        {!refusal && <Banners connected={connected} signedIn={account !== null} />}
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
         {refusal ? <ContextRefused reason={refusal} /> : children}
@@ -56,12 +57,13 @@ function Frame({ children }: { children: ReactNode }): ReactNode {
 
 interface ShellProps {
   theme: Theme;
+  account: Account | null;
   /** The one that the server was started with. Null for files. */
   homeContext: string | null;
   children: ReactNode;
 }
 
-export function Shell({ theme, homeContext, children }: ShellProps): ReactNode {
+export function Shell({ theme, account, homeContext, children }: ShellProps): ReactNode {
   const [client] = useState(newQueryClient);
   return (
     <QueryClientProvider client={client}>
@@ -71,7 +73,7 @@ export function Shell({ theme, homeContext, children }: ShellProps): ReactNode {
             <ChangeActionsProvider>
               <BulkProvider>
                 <PaletteProvider>
-                  <Frame>{children}</Frame>
+                  <Frame account={account}>{children}</Frame>
                 </PaletteProvider>
               </BulkProvider>
             </ChangeActionsProvider>

@@ -9,6 +9,8 @@ export interface ChangeRow {
   cluster_address: string;
   context: string | null;
   actor: string;
+  identity: string;
+  also_reaches: string;
   created_at: number;
   state: ChangeState;
   detail: string | null;
@@ -59,6 +61,8 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     cluster_address: change.cluster.address,
     context: change.context,
     actor: change.actor,
+    identity: JSON.stringify(change.identity),
+    also_reaches: JSON.stringify(change.alsoReaches),
     created_at: change.createdAt,
     state: change.state,
     detail: change.detail,
@@ -133,6 +137,8 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
     context: row.context,
     actor: row.actor,
+    identity: JSON.parse(row.identity) as StoredChange['identity'],
+    alsoReaches: JSON.parse(row.also_reaches) as string[],
     createdAt: row.created_at,
     state: row.state,
     detail: row.detail,

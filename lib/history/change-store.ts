@@ -15,15 +15,22 @@ export interface ChangeFilter {
   container?: { workload: ObjectRef; name: string; site: string | null };
   /** Those made at this site. */
   site?: string;
+  /** Not those made in these namespaces. */
+  outside?: string[];
 }
 
 export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
 
 export class ChangeStore {
   readonly #database: Database;
+  readonly #onMove: (change: StoredChange) => void;
+  /** Within a transaction: those that it has moved so far. */
+  #moved: StoredChange[] | null = null;
 
-  constructor(database: Database) {
+  /** `onMove` hears of each change that this store adds or moves to another state, once that is committed. */
+  constructor(database: Database, onMove: (change: StoredChange) => void = () => {}) {
     this.#database = database;
+    this.#onMove = onMove;
   }
 
   /** Why nothing can be recorded just now, if nothing can. */
@@ -38,7 +45,16 @@ export class ChangeStore {
 
   /** What the work reads is still so when it saves, whatever another server does. */
   atomically<Result>(work: () => Result): Result {
-    return this.#database.write(work);
+    if (this.#moved) return work();
+    const moved: StoredChange[] = (this.#moved = []);
+    let result: Result;
+    try {
+      result = this.#database.write(work);
+    } finally {
+      this.#moved = null;
+    }
+    for (const change of moved) this.#onMove(change);
+    return result;
   }
 
   /** Does nothing, and returns false, if what is stored is no longer what was read. */
@@ -59,6 +75,7 @@ export class ChangeStore {
   save(...changes: StoredChange[]): void {
     this.atomically(() => {
       for (const change of changes) {
+        if (!this.#isStoredInItsState(change)) this.#moved?.push(change);
         this.#database.upsert('changes', 'id', toChangeRow(change));
         for (const step of toStepRows(change)) this.#database.upsert('steps', 'change_id, position', step);
       }
@@ -128,6 +145,12 @@ export class ChangeStore {
     return this.#select(condition, { ...cluster, since: isoTime(since) });
   }
 
+  /** Every namespace that a change was made in. */
+  namespaces(cluster: ClusterIdentity): string[] {
+    const sql = `SELECT DISTINCT namespace FROM changes JOIN steps ON change_id = id WHERE ${OF_CLUSTER}`;
+    return this.#database.all<{ namespace: string }>(sql, cluster).map(({ namespace }) => namespace);
+  }
+
   saveLog(changeId: string, pod: ObjectRef, at: number, text: string): void {
     this.#database.upsert('logs', 'change_id, pod_uid', {
       change_id: changeId,
@@ -147,11 +170,12 @@ export class ChangeStore {
   }
 
   /** Newest first. */
-  list({ cluster, before, container, site }: ChangeFilter, limit: number): StoredChange[] {
+  list({ cluster, before, container, site, outside }: ChangeFilter, limit: number): StoredChange[] {
     const conditions = [
       OF_CLUSTER,
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
       site && 'id IN (SELECT change_id FROM steps WHERE site = @site)',
+      outside && 'id NOT IN (SELECT change_id FROM steps WHERE namespace IN (SELECT value FROM json_each(@outside)))',
       container &&
         `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
           AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind
@@ -163,9 +187,16 @@ export class ChangeStore {
       container: container?.name,
       site: site ?? container?.site,
       before,
+      outside: JSON.stringify(outside ?? []),
       ...cluster,
     };
     return this.#select(conditions.filter(Boolean).join(' AND '), parameters, limit);
+  }
+
+  #isStoredInItsState({ id, state, steps: [step] }: StoredChange): boolean {
+    const sql = `SELECT 1 FROM changes JOIN steps ON change_id = id
+      WHERE id = @id AND changes.state = @state AND steps.state = @stepState`;
+    return this.#database.all(sql, { id, state, stepState: step.state }).length > 0;
   }
 
   #select(condition: string, parameters: object, limit = -1): StoredChange[] {

@@ -5,6 +5,7 @@ import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
+import type { StoredChange } from '../history/stored-change';
 import type { Risk } from '../model/change';
 import type { Marks } from '../model/context';
 import { isoTime } from '../model/format';
@@ -21,11 +22,14 @@ import { ExportService } from './export-service';
 import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
+import { statusOfSignedIn } from './own-view';
+import { People } from './people';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
 const CATCH_UP_MS = 100;
 const BATCH_MS = 1000;
+const RIGHTS_MS = 1000;
 const AGE_MS = 2000;
 const AUDIT_MS = 5000;
 const METRICS_MS = 10_000;
@@ -43,12 +47,16 @@ export interface DeckOptions {
   label: string | null;
   /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
   guest?: boolean;
-  /** Hears that a change or a batch has moved on. */
-  onChanges?(): void;
+  /** Hears that a change or a batch has moved on: in these namespaces, if that is known. */
+  onChanges?(namespaces?: string[]): void;
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
+  /** Hears of each change that this server records, or moves to another state. */
+  onMove?(change: StoredChange): void;
   /** Hears of a failure in work that no request is waiting for. */
   onError(message: string): void;
+  /** Hears that such a failure is over. */
+  onRecovery?(message: string): void;
 }
 
 function whyReadOnly({ source, readOnly, marks }: DeckOptions): string | null {
@@ -77,6 +85,8 @@ export class Deck {
   readonly #inquiry: Inquiry;
   readonly #chores: Chores;
   readonly #census = new Census();
+  /** Null for a source that knows no rights. */
+  readonly #people: People | null;
   readonly #stopping = new AbortController();
   #streams = 0;
   #statusMayDiffer = false;
@@ -103,16 +113,17 @@ export class Deck {
     this.#inquiry.board.keep(this.#census);
     const writing = {
       source,
-      store: new ChangeStore(database),
+      store: new ChangeStore(database, options.onMove),
       lookup: this.#inquiry.board,
       readOnly,
       standingRisks: standingRisks(options),
-      onChange: (): void => this.#changed(),
+      onChange: (namespaces: string[]): void => this.#changed(namespaces),
     };
+    this.#people = this.#peopleOf(source, writing.store);
     this.#path = new WritePath(writing);
     this.changes = new ChangeService(this.#path, writing);
     this.batches = new BatchService(
-      { ...writing, path: this.#path, batches: new BatchStore(database) },
+      { ...writing, path: this.#path, batches: new BatchStore(database), hasSignIn: Boolean(options.config.signIn) },
       options.config.ensure,
     );
     this.exports = new ExportService({
@@ -146,6 +157,7 @@ export class Deck {
     this.#chores.every(AGE_MS, () => this.#tendDatabase());
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
+    this.#chores.every(RIGHTS_MS, () => this.#people?.tend());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
@@ -172,13 +184,15 @@ export class Deck {
   }
 
   /** Has its viewers fetch the changes again. */
-  noteChanges(): void {
-    this.#notifier.note('changes');
+  noteChanges(namespaces?: string[]): void {
+    if (!namespaces) this.#notifier.note('changes');
+    for (const namespace of namespaces ?? []) this.#notifier.noteIn(namespace, 'changes');
   }
 
-  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
-  async personOf(_identity: Identity | null): Promise<Actor> {
-    return { name: this.sourceStatus().user ?? 'local user', canSee: () => true };
+  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. So do all, of files. */
+  async personOf(identity: Identity | null): Promise<Actor> {
+    if (identity && this.#people) return this.#people.personOf(identity);
+    return { name: identity?.name ?? this.sourceStatus().user ?? 'local user', identity, canSee: () => true };
   }
 
   sourceStatus(): SourceStatus {
@@ -189,31 +203,53 @@ export class Deck {
     const { source, label, database } = this.#options;
     const { board, metrics } = this.#inquiry;
     board.refreshForLists();
-    return {
-      source: source.status(),
+    const status: Status = {
+      source: source.status(viewer),
       label,
       readOnly: whyReadOnly(this.#options) ?? database.problem,
       protected: this.marks.protected,
+      forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
       ...this.#census.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
     };
+    const { identity } = viewer;
+    return identity
+      ? statusOfSignedIn(status, identity.name, viewer, this.#people?.isPartial(identity) ?? false)
+      : status;
   }
 
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
-    const unsubscribe = this.#notifier.subscribe(viewer, send);
+    const stopRights = viewer.identity && this.#people?.subscribe(viewer.identity, send);
+    const stopNews = this.#notifier.subscribe(viewer, send);
     this.#streams++;
     return () => {
       this.#streams--;
-      unsubscribe();
+      stopRights?.();
+      stopNews();
     };
   }
 
-  #changed(): void {
-    this.noteChanges();
-    this.#options.onChanges?.();
+  #changed(namespaces?: string[]): void {
+    this.noteChanges(namespaces);
+    this.#options.onChanges?.(namespaces);
+  }
+
+  #peopleOf(source: Source, store: ChangeStore): People | null {
+    if (!source.reviewer) return null;
+    return new People({
+      reviewer: source.reviewer,
+      namespaces: (): string[] => {
+        this.#inquiry.board.refreshForLists();
+        return this.#census.namespaces();
+      },
+      pastNamespaces(): string[] {
+        const cluster = source.identity();
+        return cluster ? store.namespaces(cluster) : [];
+      },
+    });
   }
 
   #isLive(): boolean {
@@ -228,14 +264,16 @@ export class Deck {
   }
 
   #tendDatabase(): void {
-    const { database, guest, onError } = this.#options;
+    const { database, guest, onError, onRecovery } = this.#options;
     database.recover();
     if (!guest && database.wasWrittenElsewhere()) this.#changed();
     if (database.problem === this.#storageProblem) return;
     this.#storageProblem = database.problem;
     this.#notifier.note('status');
     this.#notifier.note('changes');
-    if (!guest) onError(database.problem ?? 'Changes can be recorded again.');
+    if (guest) return;
+    if (database.problem) onError(database.problem);
+    else onRecovery?.('Changes can be recorded again.');
   }
 
   #flush(): void {
