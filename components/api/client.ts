@@ -1,13 +1,34 @@
+import { inContext } from '@/lib/model/context';
 import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
-async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
+let tabContext: string | null = null;
+
+/** Every call names this context from then on. */
+export function pinContext(context: string | null): void {
+  tabContext = context;
+}
+
+export function apiUrl(path: string, context = tabContext): string {
+  return inContext(`/api/${path}`, context);
+}
+
+const SESSION_ENDED: ErrorBody = {
+  error: { code: 'unauthenticated', message: 'Your session has ended. Sign in again.' },
+};
+
+/** Probedeck's routes neither redirect nor answer in HTML. A sign-in proxy before them does, once its session is over. */
+function isTurnedAway({ type, status, headers }: Response): boolean {
+  return type === 'opaqueredirect' || (status === 401 && !headers.get('content-type')?.includes('json'));
+}
+
+async function exchange<Reply>(address: string, init: RequestInit): Promise<Reply> {
   let response: Response;
   let body: unknown;
   try {
-    response = await fetch(`/api/${path}`, init);
-    body = await response.json();
+    response = await fetch(address, { ...init, redirect: 'manual' });
+    body = isTurnedAway(response) ? SESSION_ENDED : await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
     throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
@@ -17,20 +38,35 @@ async function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
   throw new ProbedeckError(code, message, details);
 }
 
-export function get<Reply>(path: string, signal: AbortSignal, query: Query = {}): Promise<Reply> {
+export function get<Reply>(path: string, signal: AbortSignal, query?: Query): Promise<Reply> {
+  return getFrom(tabContext, path, signal, query);
+}
+
+/** Another context can be read, and never written to. */
+export function getFrom<Reply>(
+  context: string | null,
+  path: string,
+  signal: AbortSignal,
+  query: Query = {},
+): Promise<Reply> {
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   );
-  return send(search.size > 0 ? `${path}?${search}` : path, { signal });
+  return exchange(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
 }
 
 export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
-  return send(path, {
+  return exchange(apiUrl(path), {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),
     signal,
   });
+}
+
+/** Resolves to where the browser must go to finish. */
+export function signOut(): Promise<{ next: string }> {
+  return exchange('/auth/sign-out', { method: 'POST' });
 }
 
 /** For idempotency. Not randomUUID, which a page served over plain HTTP to another machine does not have. */

@@ -1,6 +1,6 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import type { Unblock } from '../model/change';
+import type { Risk, Unblock } from '../model/change';
 import type { Access } from '../model/container';
 import { messageOf, ProbedeckError } from '../model/errors';
 import { isoTime } from '../model/format';
@@ -9,16 +9,18 @@ import type { Rollout } from '../model/records';
 import type { UnblockRequest } from '../model/requests';
 import type { Replica } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
-import type { Source, Writer } from '../sources/source';
+import type { Agent, Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { saveOldLogs } from './old-logs';
 import { stallOf } from './stall';
 
 interface Tools {
   source: Source;
+  agent: Agent;
   writer: Writer;
   store: ChangeStore;
   lookup: Lookup;
+  standingRisks: Risk[];
 }
 
 /** Worked out afresh, since the stored one may be a moment old. */
@@ -67,7 +69,7 @@ export async function unblockChange(
     throw new ProbedeckError('conflict', `The step that frees this change is another one now: ${label}.`);
   }
   if (!request.confirm) {
-    const risks = [{ code: 'unblock', message: consequence } as const];
+    const risks = [...tools.standingRisks, { code: 'unblock', message: consequence } as const];
     throw new ProbedeckError('confirmation-required', `${label}? ${consequence} Send confirm: true to go ahead.`, {
       risks,
     });
@@ -76,7 +78,7 @@ export async function unblockChange(
   const [{ target }] = change.steps;
   store.requireRoom();
   if (replica) {
-    await saveOldLogs(source, store, change.id, [replica]);
+    await saveOldLogs(tools, change.id, [replica]);
     await writer.remove(replica.pod);
   } else {
     const guard: PatchOperation = { op: 'test', path: '/metadata/uid', value: target.uid };

@@ -1,6 +1,7 @@
 import type { BatchState, SkippedContainer } from '../model/batch';
 import type { Risk } from '../model/change';
 import { sameJson } from '../model/json';
+import type { Identity } from '../model/people';
 import type { ProbeEdits } from '../model/probe-edit';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
@@ -28,6 +29,8 @@ export interface Ailment {
 /** Its change is not named here. That names the item instead, so that one write records both. */
 export interface StoredItem {
   target: ObjectRef;
+  /** As its change's. */
+  alsoReaches?: string[];
   edits: Some<StoredEdit>;
   summary: string;
   /** Those that were accepted. With any other, it is skipped. */
@@ -44,20 +47,27 @@ export interface StoredItem {
   kept: string | null;
 }
 
-export interface StoredBatch extends Pick<StoredChange, 'id' | 'cluster' | 'actor' | 'createdAt' | 'idempotency'> {
+export interface StoredBatch extends Pick<
+  StoredChange,
+  'id' | 'cluster' | 'context' | 'actor' | 'createdAt' | 'idempotency'
+> {
   title: string;
   state: BatchState;
   detail: string | null;
   atOnce: number;
   items: StoredItem[];
   skipped: SkippedContainer[];
+  resumeActor: string | null;
   undoActor: string | null;
+  /** Of whoever last started, resumed or undid it, if they signed in. It goes on as them. */
+  identity: Identity | null;
 }
 
 interface BatchRow {
   id: string;
   cluster_uid: string | null;
   cluster_address: string;
+  context: string | null;
   actor: string;
   created_at: number;
   title: string;
@@ -66,7 +76,9 @@ interface BatchRow {
   at_once: number;
   items: string;
   skipped: string;
+  resume_actor: string | null;
   undo_actor: string | null;
+  identity: string;
   idempotency_key: string | null;
   request_hash: string | null;
 }
@@ -76,6 +88,7 @@ function toRow(batch: StoredBatch): BatchRow {
     id: batch.id,
     cluster_uid: batch.cluster.uid,
     cluster_address: batch.cluster.address,
+    context: batch.context,
     actor: batch.actor,
     created_at: batch.createdAt,
     title: batch.title,
@@ -84,7 +97,9 @@ function toRow(batch: StoredBatch): BatchRow {
     at_once: batch.atOnce,
     items: JSON.stringify(batch.items),
     skipped: JSON.stringify(batch.skipped),
+    resume_actor: batch.resumeActor,
     undo_actor: batch.undoActor,
+    identity: JSON.stringify(batch.identity),
     idempotency_key: batch.idempotency?.key ?? null,
     request_hash: batch.idempotency?.requestHash ?? null,
   };
@@ -95,6 +110,7 @@ function fromRow(row: BatchRow): StoredBatch {
   return {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    context: row.context,
     actor: row.actor,
     createdAt: row.created_at,
     title: row.title,
@@ -103,7 +119,9 @@ function fromRow(row: BatchRow): StoredBatch {
     atOnce: row.at_once,
     items: JSON.parse(row.items) as StoredItem[],
     skipped: JSON.parse(row.skipped) as SkippedContainer[],
+    resumeActor: row.resume_actor,
     undoActor: row.undo_actor,
+    identity: JSON.parse(row.identity) as StoredBatch['identity'],
     idempotency: key !== null && requestHash !== null ? { key, requestHash } : null,
   };
 }
@@ -142,10 +160,11 @@ export class BatchStore {
     return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
   }
 
-  /** The ids of those that have more to send. */
-  moving(cluster: ClusterIdentity): string[] {
-    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}`;
-    return this.#database.all<{ id: string }>(sql, cluster).map(({ id }) => id);
+  /** The ids of those that have more to send. Another context for the cluster has other rights, and sends none. */
+  moving(cluster: ClusterIdentity, context: string | null): string[] {
+    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}
+                 AND (context IS NULL OR context = @context)`;
+    return this.#database.all<{ id: string }>(sql, { ...cluster, context }).map(({ id }) => id);
   }
 
   /** Newest first, from after the batch with the id `before`. */

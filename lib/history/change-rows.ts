@@ -7,7 +7,10 @@ export interface ChangeRow {
   id: string;
   cluster_uid: string | null;
   cluster_address: string;
+  context: string | null;
   actor: string;
+  identity: string;
+  also_reaches: string;
   created_at: number;
   state: ChangeState;
   detail: string | null;
@@ -56,7 +59,10 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     id: change.id,
     cluster_uid: change.cluster.uid,
     cluster_address: change.cluster.address,
+    context: change.context,
     actor: change.actor,
+    identity: JSON.stringify(change.identity),
+    also_reaches: JSON.stringify(change.alsoReaches),
     created_at: change.createdAt,
     state: change.state,
     detail: change.detail,
@@ -129,7 +135,10 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
   return {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    context: row.context,
     actor: row.actor,
+    identity: JSON.parse(row.identity) as StoredChange['identity'],
+    alsoReaches: JSON.parse(row.also_reaches) as string[],
     createdAt: row.created_at,
     state: row.state,
     detail: row.detail,

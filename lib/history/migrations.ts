@@ -138,6 +138,14 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE changes ADD COLUMN batch_item INTEGER;
    CREATE INDEX changes_by_batch ON changes (batch_id);`,
 
+  `ALTER TABLE changes ADD COLUMN identity TEXT NOT NULL DEFAULT 'null';
+   ALTER TABLE changes ADD COLUMN also_reaches TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE batches ADD COLUMN identity TEXT NOT NULL DEFAULT 'null';
+   ALTER TABLE batches ADD COLUMN resume_actor TEXT;`,
+
+  `ALTER TABLE changes ADD COLUMN context TEXT;
+   ALTER TABLE batches ADD COLUMN context TEXT;`,
+
   `CREATE TABLE told (
      channel         TEXT NOT NULL,
      subject         TEXT NOT NULL,

@@ -6,6 +6,8 @@ import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import type { StoredChange } from '../history/stored-change';
+import type { Risk } from '../model/change';
+import type { Marks } from '../model/context';
 import { isoTime } from '../model/format';
 import type { Actor, Identity, Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
@@ -20,12 +22,15 @@ import { ExportService } from './export-service';
 import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
+import { statusOfSignedIn } from './own-view';
+import { People } from './people';
 import type { Workings } from './workings';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
 const CATCH_UP_MS = 100;
 const BATCH_MS = 1000;
+const RIGHTS_MS = 1000;
 const AGE_MS = 2000;
 const AUDIT_MS = 5000;
 const METRICS_MS = 10_000;
@@ -38,7 +43,13 @@ export interface DeckOptions {
   metrics: MetricsReader | null;
   historyDays?: number;
   readOnly: boolean;
+  /** What the config file says of its context. */
+  marks?: Marks;
   label: string | null;
+  /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
+  guest?: boolean;
+  /** Hears that a change or a batch has moved on: in these namespaces, if that is known. */
+  onChanges?(namespaces?: string[]): void;
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
   /** Hears of each change that this server records, or moves to another state. */
@@ -49,13 +60,20 @@ export interface DeckOptions {
   onRecovery?(message: string): void;
 }
 
-function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
+function whyReadOnly({ source, readOnly, marks }: DeckOptions): string | null {
   if (!source.writer) return 'This is a dump or a stream, so nothing can be changed.';
-  return readOnly ? 'Probedeck was started with --read-only.' : null;
+  return readOnly ? 'Probedeck was started with --read-only.' : (marks?.readOnly ?? null);
+}
+
+function standingRisks({ marks }: DeckOptions): Risk[] {
+  return marks?.protected ? [{ code: 'protected', message: marks.protected }] : [];
 }
 
 /** One source, wired to everything that reads or changes it. */
 export class Deck {
+  /** Null for files. */
+  readonly context: string | null;
+  readonly marks: Marks;
   readonly containers: ContainerService;
   readonly audit: AuditService;
   readonly healthChecks: HealthCheckService;
@@ -69,7 +87,10 @@ export class Deck {
   readonly #inquiry: Inquiry;
   readonly #chores: Chores;
   readonly #census = new Census();
+  /** Null for a source that knows no rights. */
+  readonly #people: People | null;
   readonly #stopping = new AbortController();
+  #streams = 0;
   #statusMayDiffer = false;
   #lastStatus = '';
   #storageProblem: string | null = null;
@@ -78,6 +99,8 @@ export class Deck {
     const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
     const readOnly = whyReadOnly(options);
     this.#options = options;
+    this.context = source.context;
+    this.marks = { readOnly, protected: options.marks?.protected ?? null };
     // The database's problem is told once, not by each chore that meets it.
     this.#chores = new Chores((message) => message === database.problem || options.onError(message));
     this.#inquiry = new Inquiry({
@@ -96,12 +119,14 @@ export class Deck {
       store: new ChangeStore(database, options.onMove),
       lookup: this.#inquiry.board,
       readOnly,
-      onChange: (): void => this.#notifier.note('changes'),
+      standingRisks: standingRisks(options),
+      onChange: (namespaces: string[]): void => this.#changed(namespaces),
     };
+    this.#people = this.#peopleOf(source, writing.store);
     this.#path = new WritePath(writing);
     this.changes = new ChangeService(this.#path, writing);
     this.batches = new BatchService(
-      { ...writing, path: this.#path, batches: new BatchStore(database) },
+      { ...writing, path: this.#path, batches: new BatchStore(database), hasSignIn: Boolean(options.config.signIn) },
       options.config.ensure,
     );
     this.exports = new ExportService({
@@ -123,19 +148,22 @@ export class Deck {
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
-    chronicle.prune();
+    if (!this.#options.guest) {
+      chronicle.prune();
+      this.#chores.every(PRUNE_MS, () => chronicle.prune());
+    }
     this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
-    this.#chores.every(FLUSH_MS, () => this.#inquiry.record());
+    this.#chores.every(FLUSH_MS, () => chronicle.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
     this.#chores.every(AGE_MS, () => board.age(signal));
     this.#chores.every(AUDIT_MS, () => this.sourceStatus().synced && this.audit.prepare(signal));
     this.#chores.every(AGE_MS, () => this.#tendDatabase());
     this.#chores.every(AGE_MS, () => this.#path.follower.follow());
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
+    this.#chores.every(RIGHTS_MS, () => this.#people?.tend());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
-    this.#chores.every(PRUNE_MS, () => chronicle.prune());
     this.#chores.every(PRUNE_MS, () => tester.forgetOld());
   }
 
@@ -150,12 +178,24 @@ export class Deck {
     this.#stopping.abort();
     this.#chores.stop();
     this.#options.source.stop();
-    this.#options.database.close();
+    if (!this.#options.guest) this.#options.database.close();
   }
 
-  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. */
-  async personOf(_identity: Identity | null): Promise<Actor> {
-    return { name: this.sourceStatus().user ?? 'local user', canSee: () => true };
+  /** Someone is watching, a change is being followed, or a batch has more to send. */
+  isBusy(): boolean {
+    return this.#streams > 0 || this.#path.follower.followed().length > 0 || this.batches.runner.moving().length > 0;
+  }
+
+  /** Has its viewers fetch the changes again. */
+  noteChanges(namespaces?: string[]): void {
+    if (!namespaces) this.#notifier.note('changes');
+    for (const namespace of namespaces ?? []) this.#notifier.noteIn(namespace, 'changes');
+  }
+
+  /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. So do all, of files. */
+  async personOf(identity: Identity | null): Promise<Actor> {
+    if (identity && this.#people) return this.#people.personOf(identity);
+    return { name: identity?.name ?? this.sourceStatus().user ?? 'local user', identity, canSee: () => true };
   }
 
   sourceStatus(): SourceStatus {
@@ -166,20 +206,53 @@ export class Deck {
     const { source, label, database } = this.#options;
     const { board, metrics } = this.#inquiry;
     board.refreshForLists();
-    return {
-      source: source.status(),
+    const status: Status = {
+      source: source.status(viewer),
       label,
       readOnly: whyReadOnly(this.#options) ?? database.problem,
+      protected: this.marks.protected,
+      forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
       metrics: metrics && { problem: metrics.problem },
       ...this.#census.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
     };
+    const { identity } = viewer;
+    return identity
+      ? statusOfSignedIn(status, identity.name, viewer, this.#people?.isPartial(identity) ?? false)
+      : status;
   }
 
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
-    return this.#notifier.subscribe(viewer, send);
+    const stopRights = viewer.identity && this.#people?.subscribe(viewer.identity, send);
+    const stopNews = this.#notifier.subscribe(viewer, send);
+    this.#streams++;
+    return () => {
+      this.#streams--;
+      stopRights?.();
+      stopNews();
+    };
+  }
+
+  #changed(namespaces?: string[]): void {
+    this.noteChanges(namespaces);
+    this.#options.onChanges?.(namespaces);
+  }
+
+  #peopleOf(source: Source, store: ChangeStore): People | null {
+    if (!source.reviewer) return null;
+    return new People({
+      reviewer: source.reviewer,
+      namespaces: (): string[] => {
+        this.#inquiry.board.refreshForLists();
+        return this.#census.namespaces();
+      },
+      pastNamespaces(): string[] {
+        const cluster = source.identity();
+        return cluster ? store.namespaces(cluster) : [];
+      },
+    });
   }
 
   #isLive(): boolean {
@@ -194,13 +267,14 @@ export class Deck {
   }
 
   #tendDatabase(): void {
-    const { database, onError, onRecovery } = this.#options;
+    const { database, guest, onError, onRecovery } = this.#options;
     database.recover();
-    if (database.wasWrittenElsewhere()) this.#notifier.note('changes');
+    if (!guest && database.wasWrittenElsewhere()) this.#changed();
     if (database.problem === this.#storageProblem) return;
     this.#storageProblem = database.problem;
     this.#notifier.note('status');
     this.#notifier.note('changes');
+    if (guest) return;
     if (database.problem) onError(database.problem);
     else onRecovery?.('Changes can be recorded again.');
   }

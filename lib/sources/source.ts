@@ -2,6 +2,7 @@ import type { Access } from '../model/container';
 import type { StoredCheck } from '../model/health-check-target';
 import type { Location } from '../model/location';
 import type { Manifest, WorkloadManifest } from '../model/manifest';
+import type { Identity, Sight, Viewer } from '../model/people';
 import type { HttpHeader, ProbeType } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
@@ -79,16 +80,28 @@ export interface WatchCount {
   errors: number;
 }
 
-/** Where records come from, and where changes go. */
-export interface Source {
-  /** Short and stable; every id includes it. */
-  readonly key: string;
+/** All that is asked of a source with someone's rights. */
+export interface Agent {
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
   /** Null for a source that holds nothing but its records. */
   readonly finder: Finder | null;
   /** Null for a source with no pods to call. */
   readonly caller: PodCaller | null;
+  logTail(replica: Replica, of: LogOf): Promise<RawLog>;
+}
+
+/** Asks afresh whether a person may read something. Null where the server may not ask. */
+export type Reviewer = (identity: Identity, sight: Sight, namespace: string) => Promise<boolean | null>;
+
+/** Where records come from, and where changes go. As an agent it has the server's own rights. */
+export interface Source extends Agent {
+  /** Short and stable; every id includes it. */
+  readonly key: string;
+  /** Its name in the kubeconfig. Null for files. */
+  readonly context: string | null;
+  /** Null for a source that knows no rights. */
+  readonly reviewer: Reviewer | null;
   /** Null for a source with no kubelets to ask. */
   readonly kubeletMetrics: MetricsReader | null;
   /** The flags that point kubectl at this source. */
@@ -97,9 +110,12 @@ export interface Source {
   identity(): ClusterIdentity | null;
   start(listener: SourceListener): void;
   stop(): void;
-  status(): SourceStatus;
+  /** For a viewer, it tells nothing of the namespaces that they may not see. */
+  status(viewer?: Viewer): SourceStatus;
   /** Only a cluster has watches. */
   watchCounts?(): WatchCount[];
+  /** With null, the server's own. */
+  agentOf(identity: Identity | null): Agent;
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */
@@ -110,5 +126,4 @@ export interface Source {
   watches(namespace: string): boolean;
   /** Whether a silence in this namespace's events means anything. */
   seesEvents(namespace: string): boolean;
-  logTail(replica: Replica, of: LogOf): Promise<RawLog>;
 }

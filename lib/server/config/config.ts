@@ -5,6 +5,7 @@ import { DEFAULT_POLICY } from '../../audit/ensure';
 import type { AuditSettings, EnsurePolicy } from '../../model/audit';
 import type { Operator } from '../../owners/operator';
 import { OPERATORS } from '../../owners/operator-registry';
+import type { ContextSettings, Offer } from './context-settings';
 import type { SignInSettings } from './sign-in-settings';
 import type { WebhookSettings } from './webhook-settings';
 
@@ -16,6 +17,8 @@ export interface Config {
   operators: readonly Operator[];
   audit: AuditSettings;
   ensure: EnsurePolicy;
+  contexts: ReadonlyMap<string, ContextSettings>;
+  offerContexts: Offer | null;
   webhook: WebhookSettings | null;
 }
 
@@ -34,6 +37,8 @@ export async function loadConfig(named: string | undefined, env: NodeJS.Dict<str
     operators: [...(file?.operators ?? []), ...OPERATORS],
     audit: { rules: file?.rules ?? {} },
     ensure: file?.ensure ?? DEFAULT_POLICY,
+    contexts: file?.contexts ?? new Map(),
+    offerContexts: file?.offerContexts ?? null,
     webhook: file?.webhook ?? null,
   };
 }

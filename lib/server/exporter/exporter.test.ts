@@ -43,7 +43,10 @@ describe('a scrape', () => {
     prod.show({ name: 'b', pods: [{}] });
     await scrape();
     const glance = vi.spyOn(prod.board.auditor, 'glanceAt');
-    prod.show({ name: 'b', pods: [{}] }, { annotations: { 'probedeck.io/silence.no-readiness': 'Known' } });
+    prod.show(
+      { name: 'b', pods: [{}], app: { livenessProbe: undefined } },
+      { annotations: { 'probedeck.io/silence.no-probes': 'Known' } },
+    );
     const series = await scrape();
     expect(glance).toHaveBeenCalledOnce();
 

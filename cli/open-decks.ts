@@ -1,0 +1,83 @@
+import { openDatabase, openScratchDatabase } from '@/lib/history/database';
+import { unfinishedContexts } from '@/lib/history/unfinished';
+import type { Config } from '@/lib/server/config/config';
+import { Catalog, chooseOffer, type CatalogEntry } from '@/lib/server/contexts/catalog';
+import { Deck } from '@/lib/server/deck';
+import { Decks } from '@/lib/server/decks';
+import type { Log } from '@/lib/server/log/log';
+import { openMetrics, openSource, type SourceOptions } from '@/lib/server/open-source';
+import type { Source } from '@/lib/sources/source';
+import { deckLogging } from './deck-logging';
+import type { MetricsFlags } from './metrics-flags';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+
+export interface DeckFlags extends SourceFlags, MetricsFlags {
+  readOnly?: boolean;
+  historyDays?: number;
+  label?: string;
+}
+
+interface Surroundings {
+  config: Config;
+  dataFolder: string;
+  log: Log;
+}
+
+/** With no -n, the namespaces are those that the config file gives the context, whose name only the kubeconfig knows. */
+async function openHome(given: SourceOptions, config: Config): Promise<Source> {
+  const source = await openSource(given, config);
+  if (source.context === null || given.namespaces.length > 0) return source;
+  const namespaces = config.contexts.get(source.context)?.namespaces;
+  return namespaces ? openSource({ ...given, namespaces }, config) : source;
+}
+
+/** Nothing is sent to any cluster before they are started. */
+export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: Surroundings): Promise<Decks> {
+  const given = toSourceOptions(flags);
+  const source = await openHome(given, config);
+  const catalog = new Catalog({
+    kubeconfig: { kubeconfig: given.kubeconfig, env: process.env },
+    home: source.context,
+    offer: chooseOffer(config.offerContexts, { pinned: flags.context !== undefined, signIn: config.signIn !== null }),
+    settings: config.contexts,
+  });
+  const warning = catalog.warning();
+  if (warning) log.warn(warning);
+
+  const database = source.writer ? openDatabase(dataFolder) : openScratchDatabase();
+  const shared = {
+    config,
+    database,
+    historyDays: flags.historyDays,
+    readOnly: flags.readOnly ?? false,
+    // Two contexts may lead to one cluster.
+    onChanges: (namespaces?: string[]): void => decks.connected().forEach((deck) => deck.noteChanges(namespaces)),
+  };
+  const home = new Deck({
+    ...shared,
+    source,
+    marks: catalog.entries()[0]?.marks,
+    metrics: openMetrics(source, flags),
+    label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
+    ...deckLogging(log, source),
+  });
+
+  // -n, --label and --prometheus describe the home context, and no other.
+  const open = async ({ name, marks }: CatalogEntry): Promise<Deck> => {
+    const namespaces = config.contexts.get(name)?.namespaces ?? [];
+    const other = await openSource({ ...given, context: name, namespaces }, config);
+    return new Deck({
+      ...shared,
+      source: other,
+      marks,
+      guest: true,
+      metrics: openMetrics(other, { kubeletMetrics: flags.kubeletMetrics }),
+      label: null,
+      ...deckLogging(log, other),
+    });
+  };
+
+  const unfinished = (): string[] => unfinishedContexts(database, Date.now());
+  const decks: Decks = new Decks({ home, catalog, open, unfinished, onError: (message) => log.error(message) });
+  return decks;
+}
