@@ -1,3 +1,4 @@
+import { maskText } from '@/lib/model/masking';
 import type { DeckOptions } from '@/lib/server/deck';
 import type { Log } from '@/lib/server/log/log';
 import { logChange } from '@/lib/server/log/log-change';
@@ -12,7 +13,7 @@ export function deckLogging(log: Log, source: Source): Listeners {
   return {
     onStatus: statusReporter(log),
     onMove: (change) => logChange(log, context, change),
-    onError: (message) => log.error(message, { context }),
+    onError: (message) => log.error(maskText(message), { context }),
     onRecovery: (message) => log.info(message, { context }),
   };
 }

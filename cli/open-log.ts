@@ -1,4 +1,5 @@
 import { format } from 'node:util';
+import { maskText } from '@/lib/model/masking';
 import { textLog, type Log, type LogFormat } from '@/lib/server/log/log';
 import { complain } from './terminal';
 
@@ -9,7 +10,7 @@ export async function openLog(logFormat: LogFormat): Promise<Log> {
   // Next and Node tell of their own trouble on the console.
   for (const level of ['warn', 'error'] as const) {
     console[level] = (...parts: unknown[]): void =>
-      log[level](format(...parts.map((part) => (part instanceof Error ? stackOf(part) : part))));
+      log[level](maskText(format(...parts.map((part) => (part instanceof Error ? stackOf(part) : part)))));
   }
   return log;
 }

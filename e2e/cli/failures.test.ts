@@ -40,6 +40,12 @@ describe('a start that cannot succeed', () => {
     expect(await ended).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(sentence) });
   });
 
+  it('says why in JSON if asked to, rather than log a token', async () => {
+    const { status, stdout, stderr } = await runCli(['--demo', '--port', '0', '--log-format', 'json']).ended;
+    expect([status, stderr]).toEqual([2, '']);
+    expect(JSON.parse(stdout)).toMatchObject({ level: 'error', msg: expect.stringContaining('PROBEDECK_TOKEN') });
+  });
+
   it('says that the port is busy, and exits with 2', async () => {
     const port = await listen();
     expect(await runCli(['--demo', '--port', String(port)]).ended).toEqual({

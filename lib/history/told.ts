@@ -15,9 +15,9 @@ export interface BatchCount {
 
 const OWN = `channel = @channel AND ${OF_CLUSTER}`;
 const NAMED = 'SELECT value FROM json_each(@namespaces)';
-/** Of a change: all that it touches is in the named namespaces. */
+/** Of a change: its workloads are in the named namespaces, and so is its target if that is in any. */
 const IN_NAMESPACES = `('*' IN (${NAMED}) OR NOT EXISTS (SELECT 1 FROM steps WHERE change_id = changes.id
-  AND (namespace NOT IN (${NAMED}) OR workload ->> 'namespace' NOT IN (${NAMED}))))`;
+  AND ((namespace <> '' AND namespace NOT IN (${NAMED})) OR workload ->> 'namespace' NOT IN (${NAMED}))))`;
 
 /** What one webhook has been told of one cluster, by any server on this file, and what it has yet to be. */
 export class Told {
@@ -55,6 +55,12 @@ export class Told {
         forgetBefore,
       });
     });
+  }
+
+  /** Differs whenever any change or batch has come to another state, and is cheap to ask for. */
+  fingerprint(): string {
+    const statesIn = (table: string): string => `(SELECT group_concat(state) FROM ${table} NOT INDEXED) AS ${table}`;
+    return JSON.stringify(this.#all(`SELECT ${statesIn('changes')}, ${statesIn('batches')}`));
   }
 
   /** Those outside batches, oldest first. An undo that goes well is told as the end of the change that it undoes. */

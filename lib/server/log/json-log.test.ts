@@ -18,12 +18,16 @@ describe('the JSON log', () => {
       headers: 'hunter2',
     });
     const actor = 'system:serviceaccount:auth:ci';
-    log.error('It said\n"opensesame".', { path: '/opensesame', actor }, new Error('Broke', { cause }));
+    log.error(
+      'Unknown key: "a".\nIt said "opensesame".',
+      { path: '/opensesame', actor },
+      new Error('Broke', { cause }),
+    );
     expect(lines).toEqual([
       {
         level: 'error',
         time: expect.stringMatching(/^\d{4}-.*Z$/),
-        msg: 'It said\n"[masked]".',
+        msg: 'Unknown key: "a".\nIt said "[masked]".',
         path: '/[masked]',
         actor,
         stack: expect.stringMatching(/^Error: Broke\n.*Caused by Error: POST \[masked\] with Bearer \[masked\]\n/s),

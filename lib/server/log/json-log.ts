@@ -6,6 +6,8 @@ import { visible } from '../../model/visible';
 import type { Log, LogFields } from './log';
 
 const LONGEST_TEXT = 8000;
+/** Striking a shorter one would ruin the log, and hide nothing. */
+const SHORTEST_SECRET = 4;
 const OWN_SECRET = /^PROBEDECK_\w*(TOKEN|SECRET|PASSWORD|WEBHOOK_URL)$/;
 
 /** Never its other properties: those of a failed request hold headers. */
@@ -17,13 +19,17 @@ export function stackOf(thrown: unknown, causes = 3): string {
 
 /** One JSON object to a line. Each is written at once, so that an exit loses none. */
 export function jsonLog(env: NodeJS.Dict<string>, to: DestinationStream = process.stdout): Log {
-  const secrets = Object.entries(env).flatMap(([name, value]) =>
-    value?.trim() && OWN_SECRET.test(name) ? value.trim() : [],
-  );
-  const clean = (text: string): string => visible(truncate(maskText(text, secrets), LONGEST_TEXT));
-  // A name such as "system:serviceaccount:auth:ci" only looks like a secret.
-  const cleanName = (name: string): string =>
-    secrets.some((secret) => name.includes(secret)) ? clean(name) : visible(truncate(name, LONGEST_TEXT));
+  const secrets = Object.entries(env)
+    .flatMap(([name, value = '']) => (OWN_SECRET.test(name) ? value.trim() : []))
+    .filter(({ length }) => length >= SHORTEST_SECRET);
+  // Only the known ones: in a sentence of Probedeck's own, `key: "webhok"` merely looks like a secret.
+  const clean = (text: string): string =>
+    visible(
+      truncate(
+        secrets.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text),
+        LONGEST_TEXT,
+      ),
+    );
   const logger = pino(
     { base: null, timestamp: pino.stdTimeFunctions.isoTime, formatters: { level: (level) => ({ level }) } },
     to,
@@ -31,8 +37,8 @@ export function jsonLog(env: NodeJS.Dict<string>, to: DestinationStream = proces
   const at =
     (level: Level) =>
     (message: string, fields: LogFields = {}, thrown?: unknown): void => {
-      const stack = thrown === undefined ? undefined : clean(stackOf(thrown));
-      logger[level]({ ...mapStrings(fields, cleanName), stack }, clean(message));
+      const stack = thrown === undefined ? undefined : clean(maskText(stackOf(thrown), secrets));
+      logger[level]({ ...mapStrings(fields, clean), stack }, clean(message));
     };
   return { note: at('info'), info: at('info'), warn: at('warn'), error: at('error') };
 }

@@ -27,26 +27,42 @@ export interface ChangeNewsOptions {
 }
 
 /** Finds the outcomes that nobody has told of. It reads the store, so it does not matter which server recorded them. */
-export function gatherChanges(options: ChangeNewsOptions, told: Told, now: number): void {
-  const { store, sourceKey, site, namespaces, post } = options;
-  const changes = told.untoldChanges();
-  const batches = groupBy(told.batchCounts(now - BATCHES_FOLLOWED_MS), ({ id }) => id).flatMap((counts) => {
-    const turn = turnOf(counts);
-    return turn ? { subject: `batch/${counts[0].id}/${turn}`, counts } : [];
-  });
+export class ChangeNews {
+  readonly #options: ChangeNewsOptions;
+  #fingerprint = '';
 
-  // What had ended before the webhook was given these namespaces is no news.
-  told.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
-    if (isSome(first)) told.claim([...changes, ...batches], now, () => {});
-  });
-  told.claim(batches, now, (fresh) => fresh.forEach(({ counts }) => post(batchMessage(site, counts))));
-  if (changes.length === 0) return;
-  // Read again under the lock, so that each is told in the state that is marked.
-  store.atomically(() =>
-    told.claim(told.untoldChanges(), now, (fresh) => {
-      const ended = fresh.flatMap(({ id }) => store.get(id) ?? []);
-      const groups = ended.length > MOST_TOLD_APART ? [ended] : ended.map((change) => [change]);
-      for (const group of groups) if (isSome(group)) post(changeMessage(site, sourceKey, group));
-    }),
-  );
+  constructor(options: ChangeNewsOptions) {
+    this.#options = options;
+  }
+
+  gather(told: Told, now: number): void {
+    const { site, namespaces, post } = this.#options;
+    const fingerprint = told.fingerprint();
+    if (fingerprint === this.#fingerprint) return;
+    const changes = told.untoldChanges();
+    const batches = groupBy(told.batchCounts(now - BATCHES_FOLLOWED_MS), ({ id }) => id).flatMap((counts) => {
+      const turn = turnOf(counts);
+      return turn ? { subject: `batch/${counts[0].id}/${turn}`, counts } : [];
+    });
+
+    // What had ended before the webhook was given these namespaces is no news.
+    told.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
+      if (isSome(first)) told.claim([...changes, ...batches], now, () => {});
+    });
+    told.claim(batches, now, (fresh) => fresh.forEach(({ counts }) => post(batchMessage(site, counts))));
+    if (changes.length > 0) this.#tellChanges(told, now);
+    this.#fingerprint = fingerprint;
+  }
+
+  /** Reads them again under the lock, so that each is told in the state that is marked. */
+  #tellChanges(told: Told, now: number): void {
+    const { store, sourceKey, site, post } = this.#options;
+    store.atomically(() =>
+      told.claim(told.untoldChanges(), now, (fresh) => {
+        const ended = fresh.flatMap(({ id }) => store.get(id) ?? []);
+        const groups = ended.length > MOST_TOLD_APART ? [ended] : ended.map((change) => [change]);
+        for (const group of groups) if (isSome(group)) post(changeMessage(site, sourceKey, group));
+      }),
+    );
+  }
 }

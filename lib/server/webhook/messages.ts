@@ -62,7 +62,7 @@ export function loopMessage(site: Site, loops: Some<Loop>): string {
 }
 
 function headline({ state, actor, undoes, steps: [{ target }] }: StoredChange): string {
-  const what = name(`${target.kind} ${target.namespace}/${target.name}`);
+  const what = name(`${target.kind} ${target.namespace && `${target.namespace}/`}${target.name}`);
   return `*${undoes ? 'Undo' : 'Change'} ${inWords(state)}*: ${what}, made by ${name(actor)}`;
 }
 
@@ -71,7 +71,9 @@ export function changeMessage(site: Site, sourceKey: string, changes: Some<Store
     const head = `*${countOf(changes.length, 'change')}* on ${name(site.context)}`;
     return [head, ...list(changes, headline), link(site, '/changes', OPEN)].join('\n');
   }
-  const [{ steps, detail }] = changes;
+  const [{ steps, alsoReaches }] = changes;
+  // It may be about a pod in any namespace that the change reaches.
+  const detail = alsoReaches.length > 0 ? null : changes[0].detail;
   const [{ workload, container }] = steps;
   return [
     `${headline(changes[0])} on ${name(site.context)}`,

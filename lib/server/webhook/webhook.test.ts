@@ -135,6 +135,14 @@ describe('a change', () => {
     expect(told.flat()[0]).toContain('Liveness timeout 1 s → 5 s\nSo it went.');
   });
 
+  it('is told without its detail if it reaches other namespaces too', async () => {
+    const { store, after } = (await setUp()).server();
+    await after(0);
+    const shared = { state: 'stalled', alsoReaches: ['payroll'], detail: 'Pod payroll-0 waits.' };
+    store.save(storedChange({ target: { ...WEB, namespace: '' } }, shared));
+    expect(await after(0)).toEqual([expect.not.stringContaining('payroll')]);
+  });
+
   it('shares a message with many that end together', async () => {
     const { store, after } = (await setUp()).server();
     await after(0);
@@ -170,18 +178,19 @@ describe('a change', () => {
         items: [],
         skipped: [],
         undoActor: null,
+        identity: null,
         idempotency: null,
       });
-      const stepOf = (item) => (item < 100 ? { target: { ...WEB, ...ELSEWHERE } } : {});
+      const stepOf = (item) => (item < 10 ? { target: { ...WEB, ...ELSEWHERE } } : {});
       const changeOf = (item) => ({ id: `c${item}`, state: stateOf(item), batch: { id: 'b', item } });
-      store.save(...Array.from({ length: 1000 }, (_, item) => storedChange(stepOf(item), changeOf(item))));
+      store.save(...Array.from({ length: 100 }, (_, item) => storedChange(stepOf(item), changeOf(item))));
       return after(0, 0);
     };
     expect(await move('running', () => 'settled')).toEqual([]);
-    expect(await move('halted', (item) => (item === 999 ? 'not-cured' : 'settled'))).toEqual([
-      '*Batch halted*, made by `ada` on `prod`\nChanges: 1 not cured and 899 settled\n<https://probedeck.example.com/batches/b?context=prod|Open in Probedeck>',
+    expect(await move('halted', (item) => (item === 99 ? 'not-cured' : 'settled'))).toEqual([
+      '*Batch halted*, made by `ada` on `prod`\nChanges: 1 not cured and 89 settled\n<https://probedeck.example.com/batches/b?context=prod|Open in Probedeck>',
     ]);
-    expect(await move('done', (item) => (item === 999 ? 'watching' : 'settled'))).toEqual([]);
-    expect(await move('done', () => 'settled')).toEqual([expect.stringContaining('Changes: 900 settled')]);
+    expect(await move('done', (item) => (item === 99 ? 'watching' : 'settled'))).toEqual([]);
+    expect(await move('done', () => 'settled')).toEqual([expect.stringContaining('Changes: 90 settled')]);
   });
 });

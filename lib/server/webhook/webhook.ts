@@ -5,7 +5,7 @@ import { Told } from '../../history/told';
 import { Chores } from '../chores';
 import type { Log } from '../log/log';
 import type { Workings } from '../workings';
-import { gatherChanges, type ChangeNewsOptions } from './change-news';
+import { ChangeNews } from './change-news';
 import { Courier } from './courier';
 import { LoopNews } from './loop-news';
 
@@ -33,7 +33,7 @@ export class Webhook {
   readonly #outbox: Outbox;
   readonly #courier: Courier;
   readonly #loops: LoopNews;
-  readonly #changes: ChangeNewsOptions;
+  readonly #changes: ChangeNews;
 
   constructor(options: WebhookOptions) {
     const { source, board, database, url, namespaces, origin, log, now = Date.now } = options;
@@ -48,7 +48,7 @@ export class Webhook {
     const isNamed = (namespace: string): boolean => namespaces.includes('*') || namespaces.includes(namespace);
     this.#loops = new LoopNews({ ...shared, isNamed });
     board.keep(this.#loops);
-    this.#changes = { ...shared, store: new ChangeStore(database), sourceKey: source.key, namespaces };
+    this.#changes = new ChangeNews({ ...shared, store: new ChangeStore(database), sourceKey: source.key, namespaces });
   }
 
   start(stopping: AbortSignal): void {
@@ -68,7 +68,7 @@ export class Webhook {
     const cluster = source.identity();
     if (!cluster || database.problem) return;
     const told = new Told(database, this.#channel, cluster, namespaces);
-    gatherChanges(this.#changes, told, this.#now());
+    this.#changes.gather(told, this.#now());
     if (source.status().state !== 'live') return;
     board.refresh();
     this.#loops.gather(told, this.#now());
