@@ -2,15 +2,14 @@ import { useQuery, type UseQueryResult } from '@tanstack/react-query';
 import type { ContextList, OfferedContext } from '@/lib/model/context';
 import { isProbedeckError, type ErrorCode } from '@/lib/model/errors';
 import { useTabContext } from '../context/tab-context';
-import { get, getFrom } from './client';
+import { get } from './client';
 
 const REFUSALS: ErrorCode[] = ['unknown-context', 'bad-source', 'too-many'];
 
-/** It names no context, so that a tab whose own is refused can still find another. */
 export function useContexts(): UseQueryResult<ContextList> {
   return useQuery({
     queryKey: ['contexts'],
-    queryFn: ({ signal }) => getFrom<ContextList>(null, 'contexts', signal),
+    queryFn: ({ signal }) => get<ContextList>('contexts', signal),
     staleTime: 5000,
   });
 }

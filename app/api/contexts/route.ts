@@ -1,4 +1,4 @@
-import { route } from '@/lib/server/http/route';
+import { serverRoute } from '@/lib/server/http/route';
 import { getRuntime } from '@/lib/server/runtime';
 
-export const GET = route(() => getRuntime().decks.list());
+export const GET = serverRoute(() => getRuntime().decks.list());

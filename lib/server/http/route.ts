@@ -20,19 +20,28 @@ export type Handler = (
   context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
 ) => Promise<Response>;
 
-/** Makes an API route. It checks the caller itself, although proxy.ts has: one mistake there must open nothing. */
-export function route(answer: (call: Call) => unknown): Handler {
+/**
+ * Makes an API route that is about the server, and so answers whatever becomes of any cluster.
+ * It checks the caller itself, although proxy.ts has: one mistake there must open nothing.
+ */
+export function serverRoute(answer: (call: Omit<Call, 'deck' | 'person'>) => unknown): Handler {
   return async (request, { params }) => {
     try {
-      const { decks, guard } = getRuntime();
+      const { guard } = getRuntime();
       checkHost(guard, request.headers);
       const identity = await authenticate(guard, request);
-      const deck = await decks.of(request);
-      const person = await deck.personOf(identity);
-      const result = await answer({ deck, identity, person, request, id: (await params)?.id ?? '' });
+      const result = await answer({ identity, request, id: (await params)?.id ?? '' });
       return result instanceof Response ? result : jsonReply(result);
     } catch (error) {
       return errorReply(error, request);
     }
   };
+}
+
+/** Makes an API route that is about the source which the request names. */
+export function route(answer: (call: Call) => unknown): Handler {
+  return serverRoute(async (call) => {
+    const deck = await getRuntime().decks.of(call.request);
+    return answer({ ...call, deck, person: await deck.personOf(call.identity) });
+  });
 }
