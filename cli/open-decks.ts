@@ -31,6 +31,15 @@ async function openHome(given: SourceOptions, config: Config): Promise<Source> {
   return namespaces ? openSource({ ...given, namespaces }, config) : source;
 }
 
+/** A terminal shows no fields, and would take another context's trouble for the home one's. */
+function naming(context: string, log: Log): Log {
+  return {
+    ...log,
+    warn: (message, fields) => log.warn(`${context}: ${message}`, fields),
+    error: (message, fields, thrown) => log.error(`${context}: ${message}`, fields, thrown),
+  };
+}
+
 /** Nothing is sent to any cluster before they are started. */
 export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: Surroundings): Promise<Decks> {
   const given = toSourceOptions(flags);
@@ -73,7 +82,7 @@ export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: S
       guest: true,
       metrics: openMetrics(other, { kubeletMetrics: flags.kubeletMetrics }),
       label: null,
-      ...deckLogging(log, other),
+      ...deckLogging(naming(name, log), other),
     });
   };
 

@@ -6,6 +6,7 @@ import { Lab } from '../lab/lab';
 import { deadContext, kubeconfigOf, labContext } from '../support/contexts';
 import { apply, read, readerRole } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
+import { BEHIND_PROXY } from '../support/proxy-sign-in';
 import { eventually, idle, RAISE_TIMEOUT, refusal, useNamespace } from './fixtures';
 import { lab } from './shared-lab';
 
@@ -14,8 +15,12 @@ const second = new Lab(Number(process.env.PROBEDECK_TEST_SECOND_LAB_PORT ?? lab.
 const PROD = 'arn:aws:eks:eu/prod & co';
 const namespace = useNamespace('clusters', [idle('web')]);
 const probedeck = new Probedeck();
-const [kubeconfig, config] = ['kubeconfig', 'config'].map((name) => join(probedeck.home, name));
-const FLAGS = ['--kubeconfig', kubeconfig, '--config', config, '-n', namespace.name, '--label', 'Home'];
+const kubeconfig = join(probedeck.home, 'kubeconfig');
+const FLAGS = ['--kubeconfig', kubeconfig, '-n', namespace.name, '--label', 'Home'];
+const MARKS = {
+  [PROD]: { protected: true, readOnly: false },
+  viewer: { readOnly: true, namespaces: [namespace.name] },
+};
 
 const call = (context, path, body) => probedeck.api(inContext(path, context), body);
 const timeoutIn = async (where, name) =>
@@ -47,6 +52,7 @@ beforeAll(async () => {
     ...['web', 'bulk'].map((name) => idle(name)),
     idle('paused', { spec: { paused: true } }),
     ...readerRole('viewer'),
+    ...readerRole('probedeck:ada'),
   ]);
   await apply(second, 'elsewhere', [idle('far')]);
   const hang = { apiVersion: 'client.authentication.k8s.io/v1', command: 'sleep', args: ['600'] };
@@ -59,12 +65,7 @@ beforeAll(async () => {
     broken: { cluster: {}, user: {} },
   };
   writeFileSync(kubeconfig, kubeconfigOf(contexts));
-  const marks = {
-    [PROD]: { protected: true, readOnly: false },
-    viewer: { readOnly: true, namespaces: [namespace.name] },
-  };
-  writeFileSync(config, JSON.stringify({ contexts: marks }));
-  await probedeck.launch([...FLAGS, '--prometheus', contexts.dead.cluster.server]);
+  await probedeck.launch([...FLAGS, '--prometheus', contexts.dead.cluster.server], { config: { contexts: MARKS } });
 });
 
 afterAll(() => Promise.all([probedeck.stop(), second.down()]));
@@ -119,7 +120,7 @@ it('asks once for a batch in a protected context, and not to stop it', async () 
 it('takes up an unfinished change after a restart, in the context that made it', async () => {
   const { id } = await confirmed('changes', { containerId: await idOf(PROD, 'paused'), probes: RAISE_TIMEOUT });
   await probedeck.halt();
-  await probedeck.launch(FLAGS);
+  await probedeck.launch(FLAGS, { config: { contexts: MARKS } });
   expect(await connected()).toEqual(['home', PROD]);
 
   // As the controller would.
@@ -127,4 +128,28 @@ it('takes up an unfinished change after a restart, in the context that made it',
   await second.kubectl(['patch', '-n', namespace.name, 'deploy/paused', '--subresource=status', '-p', seen]);
   await eventually(async () => expect((await call(PROD, `changes/${id}`)).body.state).toBe('stalled'));
   await confirmed(`changes/${id}/unblock`);
+});
+
+it('offers those who sign in the listed contexts, each by its own rights, although the home one is dead', async () => {
+  await probedeck.halt();
+  const config = { ...BEHIND_PROXY.config, contexts: { [PROD]: {}, home: {} } };
+  await probedeck.launch(['--kubeconfig', kubeconfig, '--context', 'dead'], {
+    ...BEHIND_PROXY,
+    config,
+    unsynced: true,
+  });
+  const ada = probedeck.as('ada');
+  expect((await ada.api('contexts')).body.contexts.map(({ name }) => name)).toEqual(['dead', PROD, 'home']);
+  expect(await ada.api('status?context=viewer')).toMatchObject(refusal(404, 'unknown-context'));
+  for (const [context, namespaces] of [
+    [PROD, [namespace.name]],
+    ['home', []],
+  ]) {
+    await eventually(async () =>
+      expect((await ada.api(inContext('status', context))).body).toMatchObject({
+        source: { synced: true },
+        namespaces,
+      }),
+    );
+  }
 });
