@@ -37,7 +37,7 @@ export class ContainerService {
     const { rows, total, next } = this.#search.page(viewer, query);
     const containers = rows.map((row) => ({
       ...asSeenBy(viewer, row),
-      activity: this.#inquiry.lastHourOf(row.container),
+      activity: this.#inquiry.chronicle.lastHourOf(row.container),
     }));
     return { containers, total, next, synced: this.#source.status().synced };
   }
