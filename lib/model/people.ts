@@ -11,6 +11,12 @@ export type Sight = (typeof SIGHTS)[number];
 /** In place of a namespace, as in Kubernetes itself. */
 export const ALL_NAMESPACES = '';
 
+/** What the header shows of them. */
+export interface Account extends Identity {
+  /** Behind a proxy, signing out is the proxy's job. */
+  canSignOut: boolean;
+}
+
 /** Whoever reads. Every query, count and stream takes one. */
 export interface Viewer {
   /** Of those who signed in. */
