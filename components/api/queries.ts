@@ -84,6 +84,11 @@ export function useUndoAccess(changeId: string): Access | undefined {
   return useAccessAt(`changes/${changeId}/undo`, {}, null);
 }
 
+/** Whether a batch may be resumed or undone. */
+export function useBatchAccess(batchId: string): Access | undefined {
+  return useAccessAt(`batches/${batchId}/undo`, {}, null);
+}
+
 export function useReverts(): UseQueryResult<{ changes: Change[] }> {
   return useQuery({
     queryKey: ['changes', 'reverts'],

@@ -9,6 +9,7 @@ const AFFECTED: Record<Topic, Topic[]> = {
   changes: ['changes'],
   tests: ['tests'],
   status: ALL_TOPICS,
+  rights: [],
 };
 const REOPEN_MS = 3000;
 /** The server sends a heartbeat every 15 s. */
@@ -19,6 +20,8 @@ function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
   const due = new Set<Topic>();
   let running = false;
   return async (topics) => {
+    // A refetch that is refused would leave the old answer on screen.
+    if (topics.includes('rights')) void client.resetQueries();
     for (const topic of topics.flatMap((changed) => AFFECTED[changed])) due.add(topic);
     if (running) return;
     running = true;

@@ -2,10 +2,11 @@ import { useMutation } from '@tanstack/react-query';
 import { Pause, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
-import { useStatus } from '../api/queries';
+import { useBatchAccess, useStatus } from '../api/queries';
 import { useChangeActions } from '../changes/change-actions';
 import { ExportButton } from '../export/export-button';
 import { Button, type ButtonProps } from '../ui/button';
+import { LockNote } from '../ui/lock-note';
 
 type Verb = 'stop' | 'resume' | 'undo';
 
@@ -13,17 +14,27 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   const { state, counts } = batch;
   const inPlace = countWhere(counts, isInPlace) > 0;
   const readOnly = useStatus().data?.readOnly;
+  const access = useBatchAccess(batch.id);
+  const refusal = access?.allowed === false ? access.reason : null;
   const { steer } = useChangeActions();
   const { mutate, isPending, variables } = useMutation({ mutationFn: (verb: Verb) => steer(batch, verb) });
   const propsFor = (verb: Verb): ButtonProps => ({
-    title: readOnly ?? undefined,
-    disabled: readOnly !== null || isPending,
+    title: (verb === 'stop' ? readOnly : refusal) ?? undefined,
+    // More people may stop a batch than send one.
+    disabled: readOnly !== null || isPending || (verb !== 'stop' && refusal !== null),
     busy: isPending && variables === verb,
     // The second click of a double click would land on the button that has taken this one's place.
     onClick: ({ detail }) => detail <= 1 && mutate(verb),
   });
+  const canResume = state === 'halted' || state === 'stopped';
+  const canUndo = state !== 'undoing' && inPlace;
   return (
-    <div className="flex flex-wrap gap-2">
+    <div className="flex flex-wrap items-center gap-2">
+      {refusal && !readOnly && (canResume || canUndo) && (
+        <div className="max-w-sm">
+          <LockNote>{refusal}</LockNote>
+        </div>
+      )}
       {(inPlace || counts.reverted) && (
         <ExportButton subject={{ path: `batches/${batch.id}`, description: batch.title }} />
       )}
@@ -32,12 +43,12 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
           Stop
         </Button>
       )}
-      {(state === 'halted' || state === 'stopped') && (
+      {canResume && (
         <Button icon={Play} {...propsFor('resume')}>
           Go on
         </Button>
       )}
-      {state !== 'undoing' && inPlace && (
+      {canUndo && (
         <Button variant={state === 'halted' ? 'primary' : 'plain'} icon={Undo2} {...propsFor('undo')}>
           Undo the batch
         </Button>

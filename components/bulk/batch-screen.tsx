@@ -56,12 +56,12 @@ function Item({
   );
 }
 
-function standingOf({ state, detail, atOnce }: Batch, paced: boolean): string {
+function standingOf({ state, detail, atOnce, undoneBy }: Batch, paced: boolean): string {
   if (state === 'halted') return `${detail} Nothing more is sent.`;
   if (state === 'stopped') return `${detail} What was sent stays in place.`;
   if (detail) return detail;
   if (state === 'done') return 'Every workload has had its turn.';
-  if (state === 'undoing') return 'The old probes are being put back.';
+  if (state === 'undoing') return `The old probes are being put back, as ${undoneBy} asked.`;
   return paced
     ? `One workload has to settle, and then ${atOnce} go at a time. It goes on without this page, and after a restart of Probedeck.`
     : 'The files are being edited.';
@@ -77,13 +77,14 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
       </Page>
     );
   }
-  const { title, state, actor, createdAt, items, skipped } = batch;
+  const { title, state, actor, resumedBy, createdAt, items, skipped } = batch;
   return (
     <Page
       title={title}
       subtitle={
         <>
           A batch of {countOf(items.length, 'workload')} · by {actor} · <Ago time={createdAt} />
+          {resumedBy && ` · resumed by ${resumedBy}`}
         </>
       }
       actions={<BatchButtons batch={batch} />}

@@ -6,7 +6,7 @@ import { KubectlCommand } from './kubectl-command';
 import { StepDiff } from './probe-diff';
 
 export default function ChangeDetails({ change: { id, steps } }: { change: Change }): ReactNode {
-  const logs = useSavedLogs(id).data?.logs ?? [];
+  const { data, error } = useSavedLogs(id);
   return (
     <div className="mt-2 flex flex-col gap-3">
       {steps.map((step, index) => (
@@ -20,7 +20,8 @@ export default function ChangeDetails({ change: { id, steps } }: { change: Chang
           <KubectlCommand command={step.command} />
         </div>
       ))}
-      {logs.map(({ pod, savedAt, text }) => (
+      {error && <p className="text-xs text-muted">{error.message}</p>}
+      {data?.logs.map(({ pod, savedAt, text }) => (
         <div key={pod + savedAt} className="flex flex-col gap-1">
           <span className="text-xs font-medium text-muted">The log of {pod}, saved before it was replaced</span>
           <LogView label={`Saved log of ${pod}`} text={text} />

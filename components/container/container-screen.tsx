@@ -33,7 +33,7 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
   if (!gone) return <LoadError error={error} onRetry={onRetry} />;
   return (
     <EmptyState icon={SearchX} title="There is no such container">
-      <p>Its workload may have been deleted, or the link is for another cluster.</p>
+      <p>Its workload may have been deleted, the link may be for another cluster, or you may not see its namespace.</p>
       <Link href="/containers" className="link">
         See all containers
       </Link>
@@ -70,7 +70,7 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
       <HistorySection id={id} />
       <Facts container={container} />
       <Pods container={container} />
-      <Events events={container.events} />
+      <Events events={container.events} withheld={container.eventsWithheld} />
       <PreviousLog container={container} />
     </Page>
   );

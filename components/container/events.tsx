@@ -8,11 +8,15 @@ import { Badge } from '../ui/badge';
 import { DataTable } from '../ui/data-table';
 import { Section } from '../ui/section';
 
-export function Events({ events }: { events: EventSummary[] }): ReactNode {
+export function Events({ events, withheld }: { events: EventSummary[]; withheld?: boolean }): ReactNode {
   return (
     <Section title="Events" aside="Counts are at least: the kubelet holds back a busy pod's events.">
       {events.length === 0 ? (
-        <p className="card p-4 text-muted">No events to show. Kubernetes keeps them for about an hour.</p>
+        <p className="card p-4 text-muted">
+          {withheld
+            ? 'You may not list events in this namespace.'
+            : 'No events to show. Kubernetes keeps them for about an hour.'}
+        </p>
       ) : (
         <DataTable label="Event list" columns={['Last reported', 'Reason', 'Count', 'Message', 'Pod']}>
           {events.map(({ uid, lastAt, warning, reason, count, message, pod }) => (

@@ -10,6 +10,7 @@ import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeActionsProvider } from '../changes/change-actions';
 import { Banners } from './banners';
 import { Header } from './header';
+import { RightsGate } from './rights-gate';
 import type { Theme } from './theme';
 
 const TOAST_COLOURS = {
@@ -47,7 +48,7 @@ function Frame({ theme, account, children }: ShellProps): ReactNode {
         <Banners connected={connected} signedIn={account !== null} />
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
-        {children}
+        <RightsGate>{children}</RightsGate>
       </main>
     </div>
   );

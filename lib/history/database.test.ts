@@ -60,7 +60,7 @@ function copyInto(old, current) {
 }
 
 describe('openDatabase', () => {
-  it.each([1, 2])('brings a file of schema %i up to date, with all that it holds', (version) => {
+  it.each([1, 2, 3])('brings a file of schema %i up to date, with all that it holds', (version) => {
     const change = storedChange(
       { watch: { since: NOW, counted: null } },
       { idempotency: { key: 'k', requestHash: 'h' } },

@@ -12,6 +12,7 @@ import { endingOf } from '../triage/ending';
 import { longestStart } from '../triage/start-time';
 import type { Config } from './config/config';
 import { countFailures } from './container-view';
+import { commonAssessment } from './own-view';
 
 function livenessKillOf(replica: Replica): Observed['livenessKills'] {
   const termination = replica.status?.termination;
@@ -40,12 +41,12 @@ function absentFrom(others: Finding[]): (finding: Finding) => boolean {
 
 /** Audits a container when it is first asked about, and again only once its records have changed. */
 export class Auditor {
-  readonly #settings: Config['audit'];
+  readonly #config: Config;
   readonly #contextOf: (container: WorkloadContainer) => Context;
   readonly #findings = new WeakMap<Known, Finding[]>();
 
-  constructor(settings: Config['audit'], contextOf: (container: WorkloadContainer) => Context) {
-    this.#settings = settings;
+  constructor(config: Config, contextOf: (container: WorkloadContainer) => Context) {
+    this.#config = config;
     this.#contextOf = contextOf;
   }
 
@@ -63,6 +64,9 @@ export class Auditor {
   #audit(known: Known, edited: SomeProbes): Finding[] {
     const { container } = known;
     const spec = { ...container.spec, probes: { ...container.spec.probes, ...edited } };
-    return auditContainer({ ...container, spec }, observe(known, this.#contextOf(container)), this.#settings);
+    // Findings are worked out once for all who may see the container, whatever else each may read.
+    const assessment = this.#config.signIn ? commonAssessment(known) : known.assessment;
+    const observed = observe({ container, assessment }, this.#contextOf(container));
+    return auditContainer({ ...container, spec }, observed, this.#config.audit);
   }
 }

@@ -55,7 +55,7 @@ export class Board implements Lookup {
 
   constructor(options: BoardOptions) {
     this.inventory = new Inventory(options.source.key, options.config.operators);
-    this.auditor = new Auditor(options.config.audit, (container) => this.contextOf(container));
+    this.auditor = new Auditor(options.config, (container) => this.contextOf(container));
     this.#options = options;
   }
 

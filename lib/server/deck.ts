@@ -20,7 +20,7 @@ import { ExportService } from './export-service';
 import { HealthCheckService } from './health-check-service';
 import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
-import { statusOfSignedIn } from './own-view';
+import { ownStatus } from './own-status';
 import { People } from './people';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
@@ -182,10 +182,7 @@ export class Deck {
       ...this.#census.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
     };
-    const { identity } = viewer;
-    return identity
-      ? statusOfSignedIn(status, identity.name, viewer, this.#people?.isPartial(identity) ?? false)
-      : status;
+    return ownStatus(status, viewer, Boolean(viewer.identity && this.#people?.isPartial(viewer.identity)));
   }
 
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {

@@ -1,46 +1,37 @@
+import type { Known } from '../changes/plan';
 import type { Container } from '../model/container';
 import { ALL_NAMESPACES, type Viewer } from '../model/people';
-import type { Status } from '../model/status';
-import { assess } from '../triage/assess';
+import { assess, type Assessment } from '../triage/assess';
 import type { Context } from '../triage/context';
 import type { Row } from './row';
 
-/** The container with a verdict that rests on nothing but what the viewer may read. */
-export function asSeenBy(viewer: Viewer, { view, container, assessment }: Row): Container {
-  if (!assessment) return view;
+/** Resting on nothing but what the viewer may read. It is worked out again only where that makes a difference. */
+export function assessmentFor(viewer: Viewer, { container, assessment }: Known): Assessment | null {
+  if (!assessment) return null;
   const { evidence, verdict } = assessment;
-  const withheld: Partial<Context> = {
-    ...(evidence.log && !viewer.canSee(view.namespace, 'logs') && { log: undefined }),
-    ...(evidence.tests?.length && !viewer.canSee(view.namespace, 'tests') ? { tests: [] } : {}),
-  };
+  const { namespace } = container.workload.ref;
+  const withheld: Partial<Context> = {};
+  if (evidence.log && !viewer.canSee(namespace, 'logs')) withheld.log = undefined;
+  if (evidence.tests?.length && !viewer.canSee(namespace, 'tests')) withheld.tests = [];
   const seesNodes = viewer.canSee(ALL_NAMESPACES, 'nodes');
-  const blamesUnseen = verdict.cause === 'node-pressure' && !(seesNodes && viewer.canSee(ALL_NAMESPACES));
-  if (!blamesUnseen && Object.keys(withheld).length === 0) return view;
+  const mayBlameUnseen = verdict.cause === 'node-pressure' && !(seesNodes && viewer.canSee(ALL_NAMESPACES));
+  if (!mayBlameUnseen && Object.keys(withheld).length === 0) return assessment;
 
-  const own = assess(container, {
+  return assess(container, {
     ...evidence,
     ...withheld,
     node: seesNodes ? evidence.node : undefined,
-    neighbours: (node) => evidence.neighbours?.(node).filter(({ namespace }) => viewer.canSee(namespace)) ?? [],
+    neighbours: (node) => evidence.neighbours?.(node).filter((other) => viewer.canSee(other.namespace)) ?? [],
   });
-  return { ...view, verdict: own?.verdict ?? null };
 }
 
-const UNREVIEWED =
-  'Probedeck could not check your rights in some namespaces, so it hides them. Its account needs to create localsubjectaccessreviews there.';
+/** The assessment that everyone who sees the container may have. */
+export function commonAssessment(known: Known): Assessment | null {
+  const { namespace: own } = known.container.workload.ref;
+  return assessmentFor({ canSee: (namespace, sight = 'pods') => namespace === own && sight === 'pods' }, known);
+}
 
-/** `status` is counted for the viewer already. With `isPartial`, some of their rights could not be reviewed. */
-export function statusOfSignedIn(status: Status, name: string, viewer: Viewer, isPartial: boolean): Status {
-  const { source, metrics, namespaces } = status;
-  const named = { ...status, source: { ...source, user: name } };
-  if (viewer.canSee(ALL_NAMESPACES)) return named;
-  const refusal = `${name} may not list pods in any namespace that has containers. Ask for a role such as view in yours.`;
-  const seesNothing = source.synced && namespaces.length === 0;
-  if (isPartial && !seesNothing) named.source.gaps = [...source.gaps, { code: 'unreadable', message: UNREVIEWED }];
-  return {
-    ...named,
-    // A failed query may be quoted, with the pods that it asked about.
-    metrics: metrics && { problem: metrics.problem && 'Metrics cannot be read just now.' },
-    forbidden: seesNothing ? (isPartial ? UNREVIEWED : refusal) : null,
-  };
+export function asSeenBy(viewer: Viewer, row: Row): Container {
+  const assessment = assessmentFor(viewer, row);
+  return assessment === row.assessment ? row.view : { ...row.view, verdict: assessment?.verdict ?? null };
 }

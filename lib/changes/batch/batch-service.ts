@@ -3,12 +3,12 @@ import type { StoredBatch } from '../../history/batch-store';
 import type { EnsurePolicy } from '../../model/audit';
 import type { Batch, BatchPage, BatchState } from '../../model/batch';
 import type { Risk } from '../../model/change';
+import type { Access } from '../../model/container';
 import { ProbedeckError } from '../../model/errors';
 import type { Actor, Viewer } from '../../model/people';
 import { isSameCluster } from '../../model/records';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
 import { uniqueBy } from '../../model/some';
-import type { Writer } from '../../sources/source';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesBatch, visiblePage } from '../visibility';
 import { confirmationRequired, keyReused } from '../write-path';
@@ -18,7 +18,7 @@ import { revisionOfBatch, viewBatch, viewSummary, wordedFor } from './batch-view
 import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
 import { BatchRunner, type BatchTools } from './runner';
-import { requireRightToSteer } from './steering';
+import { requireAccess, steeringAccess, type Verb } from './steering';
 
 function askAbout(risks: Risk[]): void {
   if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
@@ -78,8 +78,7 @@ export class BatchService {
 
   /** What was sent stays, and is still followed. */
   stop(actor: Actor, id: string): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      if (batch.identity?.name !== actor.name) await requireRightToSteer(actor, writer, batch, 'some');
+    return this.#update(actor, id, 'stop', async (batch) => {
       requireState(batch, ['running', 'stopped'], 'stopped');
       return { state: 'stopped', detail: `Stopped by ${actor.name}.` };
     });
@@ -87,8 +86,7 @@ export class BatchService {
 
   /** What has got worse or stalled so far does not hold it up again. */
   resume(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      await requireRightToSteer(actor, writer, batch, 'every');
+    return this.#update(actor, id, 'resume', async (batch) => {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
       const reasons = worse.flatMap((message) => (message ? wordedFor(actor, batch, message) : []));
@@ -103,14 +101,21 @@ export class BatchService {
 
   /** Sends no more, and takes back all that was sent. */
   undo(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      await requireRightToSteer(actor, writer, batch, 'every');
+    return this.#update(actor, id, 'undo', async (batch) => {
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
       if (!confirm)
         askAbout((await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat());
       const items = batch.items.map((item) => ({ ...item, kept: null }));
       return { state: 'undoing', detail: null, undoActor: actor.name, identity: actor.identity, items };
     });
+  }
+
+  /** To resume it takes the same rights. */
+  async mayUndo(actor: Actor, id: string): Promise<Access> {
+    const { path } = this.#tools;
+    const [batch, readOnly] = [this.#stored(actor, id), path.refusal()];
+    if (readOnly) return { allowed: false, reason: readOnly };
+    return steeringAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
   }
 
   async #risksOfUndo(actor: Actor, { change }: Progress): Promise<Risk[]> {
@@ -163,7 +168,8 @@ export class BatchService {
   async #update(
     actor: Actor,
     id: string,
-    decide: (batch: StoredBatch, writer: Writer) => Promise<Partial<StoredBatch>>,
+    verb: Verb,
+    decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
     const { writer, cluster } = path.connected(actor.identity);
@@ -177,7 +183,8 @@ export class BatchService {
             'This batch was made on another cluster, or to other files. Open that source.',
           );
         }
-        const updated = { ...batch, ...(await decide(batch, writer)) };
+        requireAccess(await steeringAccess(actor, writer, batch, verb));
+        const updated = { ...batch, ...(await decide(batch)) };
         if (!batches.replace(batch, updated)) continue;
         onChange(namespacesOfBatch(batch));
         return this.#view(actor, updated);

@@ -35,6 +35,18 @@ function batchOf(name) {
   return { id: name, cluster: CLUSTER, actor: 'ada', createdAt: 0, state: 'running', items: [item], ...rest };
 }
 
+function runnerOn(database, edit, { hasSignIn = false } = {}) {
+  return new BatchRunner({
+    source: { identity: () => CLUSTER, status: () => ({ state: 'live' }), watches: () => true },
+    path: { refusal: () => null, edit },
+    lookup: { byName: (_, name) => name },
+    store: new ChangeStore(database),
+    batches: new BatchStore(database),
+    hasSignIn,
+    onChange() {},
+  });
+}
+
 it('says why a workload keeps failing, holds up no other batch for it, and gives it up in the end', async () => {
   vi.useFakeTimers({ toFake: ['Date'] });
   const database = openScratchDatabase();
@@ -45,15 +57,7 @@ it('says why a workload keeps failing, holds up no other batch for it, and gives
       ? new ProbedeckError('unreachable', 'It failed.')
       : new ProbedeckError('forbidden', 'No.');
   });
-  const runner = new BatchRunner({
-    source: { identity: () => CLUSTER, status: () => ({ state: 'live' }), watches: () => true },
-    path: { refusal: () => null, edit },
-    lookup: { byName: (_, name) => name },
-    store: new ChangeStore(database),
-    batches,
-    hasSignIn: false,
-    onChange() {},
-  });
+  const runner = runnerOn(database, edit);
 
   await runner.run();
   await runner.run();
@@ -69,4 +73,16 @@ it('says why a workload keeps failing, holds up no other batch for it, and gives
     await runner.run();
   }
   expect(batches.get('failing')).toMatchObject({ state: 'done', items: [{ skipped: 'It failed.' }] });
+});
+
+it('sends a stored batch as the person who last resumed it, and only on a server with sign-in', async () => {
+  const database = openScratchDatabase();
+  const identity = { name: 'probedeck:bob', groups: ['probedeck:sre'] };
+  new BatchStore(database).add({ ...batchOf('web'), resumeActor: identity.name, identity });
+  const edit = vi.fn().mockRejectedValue(new ProbedeckError('forbidden', 'No.'));
+
+  await runnerOn(database, edit).run();
+  expect(edit).not.toHaveBeenCalled();
+  await runnerOn(database, edit, { hasSignIn: true }).run();
+  expect(edit.mock.calls).toMatchObject([[{ name: identity.name, identity }, {}, {}]]);
 });

@@ -76,8 +76,8 @@ export class BatchRunner {
     const { source, store, batches, lookup, hasSignIn } = this.#tools;
     const batch = batches.get(id);
     if (batch?.state !== 'running' && batch?.state !== 'undoing') return false;
-    // A person's batch is left to a server that acts as people, and a token holder's to one that acts as itself.
-    if (hasSignIn !== (batch.identity !== null)) return false;
+    // A person's batch is left to a server that was set up to act as people.
+    if (batch.identity && !hasSignIn) return false;
     // It is left to a server that can see what its changes do.
     if (batch.state === 'running' && !batch.items.every(({ edits }) => source.watches(edits[0].workload.namespace)))
       return false;

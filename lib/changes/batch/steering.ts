@@ -5,18 +5,18 @@ import type { Actor } from '../../model/people';
 import type { Writer } from '../../sources/source';
 import { mapFew } from './attempts';
 
-/**
- * To stop, resume or undo a batch sends nothing itself, so the API server never gets to refuse it.
- * Someone who signed in must be able to patch `every` workload of it, or `some`.
- */
-export async function requireRightToSteer(
-  { identity }: Actor,
-  writer: Writer,
-  { items }: StoredBatch,
-  howMany: 'every' | 'some',
-): Promise<void> {
-  if (!identity) return;
-  const answers: Access[] = await mapFew(items, ({ target }) => writer.access(target));
-  const refusal = answers.find((access) => !access.allowed);
-  if (refusal && !answers[howMany](({ allowed }) => allowed)) throw new ProbedeckError('forbidden', refusal.reason);
+// To stop, resume or undo a batch sends nothing itself, so the API server never gets to refuse it.
+
+export type Verb = 'stop' | 'resume' | 'undo';
+
+/** Whoever sends a batch may stop it, and so may anyone who can patch a workload of it. The rest takes them all. */
+export async function steeringAccess(actor: Actor, writer: Writer, batch: StoredBatch, verb: Verb): Promise<Access> {
+  if (!actor.identity || (verb === 'stop' && batch.identity?.name === actor.name)) return { allowed: true };
+  const answers = await mapFew(batch.items, ({ target }) => writer.access(target));
+  const decisive = answers.find(({ allowed }) => allowed === (verb === 'stop'));
+  return decisive ?? answers[0] ?? { allowed: true };
+}
+
+export function requireAccess(access: Access): void {
+  if (!access.allowed) throw new ProbedeckError('forbidden', access.reason);
 }

@@ -1,0 +1,292 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openScratchDatabase } from '../../lib/history/database';
+import { loadConfig } from '../../lib/server/config/config';
+import { Deck } from '../../lib/server/deck';
+import { openSource } from '../../lib/server/open-source';
+import { readerRole } from '../support/manifests';
+import { account, grant, mayImpersonate, SERVER_RULES, tokenOfAccount } from '../support/people';
+import { Probedeck } from '../support/probedeck';
+import { BEHIND_PROXY } from '../support/proxy-sign-in';
+import {
+  eventually,
+  idle,
+  kubeconfigFlags,
+  kubeconfigText,
+  probed,
+  RAISE_TIMEOUT,
+  refusal,
+  useNamespace,
+} from './fixtures';
+import { ROUTES, routesOfTheApp, type Ids } from './route-table';
+import { lab } from './shared-lab';
+
+/** Every name in the hidden namespace, and the one kind that only it has. */
+const HIDDEN = /hush|StatefulSet/;
+const EDITOR = 'Zoë 山田';
+const TEAM = 'équipe';
+
+const [podsOnly, podsOnlyBinding] = readerRole('pods-only', ['pods/log', 'events']);
+const hush = useNamespace('hush-shop', [
+  probed('StatefulSet', 'hush-db', { spec: { updateStrategy: { type: 'OnDelete' } } }),
+  probed('Deployment', 'hush-web'),
+  idle('hush-idle'),
+  idle('hush-spare'),
+  grant('viewer', 'view', 'viewer'),
+  grant('team', 'edit', TEAM, 'Group'),
+  grant('leaver', 'view', 'leaver'),
+  grant('unlisted', 'edit', 'unlisted'),
+  grant('unlisted-group', 'edit', 'unlisted', 'Group'),
+  podsOnly,
+  { ...podsOnlyBinding, subjects: [{ kind: 'User', name: 'probedeck:pods-only' }] },
+  ...account('hush-shop', 'namespaced', 'Role', SERVER_RULES),
+]);
+const open = useNamespace('people-open', [
+  idle('front'),
+  grant('outsider', 'edit', 'outsider'),
+  grant('team', 'edit', TEAM, 'Group'),
+  ...account('people-open', 'people-server', 'ClusterRole', [
+    ...SERVER_RULES,
+    mayImpersonate('users', [EDITOR, 'viewer', 'outsider', 'pods-only', 'member', 'colleague']),
+    mayImpersonate('groups', [TEAM]),
+  ]),
+]);
+
+const probedeck = new Probedeck();
+const editor = () => probedeck.as(EDITOR, ['everyone', TEAM]);
+const idOf = async (namespace, name) => (await probedeck.container(namespace.name, name)).id;
+let ids: Ids;
+let leaverHears;
+let withdrawnAt;
+
+/** All that the person's stream has sent so far. */
+async function listen({ headers }) {
+  const { body } = await fetch(`${probedeck.origin}/api/stream`, { headers });
+  let text = '';
+  void (async () => {
+    for await (const chunk of body.pipeThrough(new TextDecoderStream())) text += chunk;
+  })().catch(() => {});
+  return () => text;
+}
+
+beforeAll(async () => {
+  const kubeconfig = join(probedeck.home, 'kubeconfig');
+  writeFileSync(kubeconfig, kubeconfigText({ user: { token: await tokenOfAccount(lab, open.name, 'people-server') } }));
+  await probedeck.launch(['--kubeconfig', kubeconfig], BEHIND_PROXY);
+
+  // First, so that the other tests run while the right is still remembered.
+  expect((await probedeck.as('leaver').api('status')).body.namespaces).toEqual([hush.name]);
+  leaverHears = await listen(probedeck.as('leaver'));
+  await hush.kubectl('delete', 'rolebinding', 'leaver');
+  withdrawnAt = Date.now();
+
+  const running = async (name) => (await probedeck.container(hush.name, name, { until: ({ pods }) => pods.ready })).id;
+  const [db, web] = [await running('hush-db'), await running('hush-web')];
+  const change = await editor().api('changes', { containerId: db, probes: RAISE_TIMEOUT, confirm: true });
+  const action = { type: 'set', probes: RAISE_TIMEOUT };
+  const batch = await editor().api('batches', { containerIds: [web], action, confirm: true });
+  expect([change, batch]).toMatchObject([{ status: 200 }, { status: 200 }]);
+  ids = { db, idle: await idOf(hush, 'hush-idle'), change: change.body.id, batch: batch.body.id };
+  await eventually(async () => {
+    expect((await editor().api(`changes/${ids.change}`)).body.state).toBe('stalled');
+    expect((await editor().api(`batches/${ids.batch}`)).body.items[0].change.steps[0].state).toBe('applied');
+  });
+});
+
+afterAll(async () => {
+  await probedeck.stop();
+  await lab.kubectl(['delete', 'clusterrole,clusterrolebinding', 'people-server']);
+});
+
+describe('someone with part of the rights', () => {
+  it('gets no log, saved log or event, although the server may read them all', async () => {
+    const { api } = probedeck.as('pods-only');
+    expect((await editor().api(`changes/${ids.change}/logs`)).body.logs).toHaveLength(1);
+    expect(await api(`changes/${ids.change}/logs`)).toMatchObject(refusal(403, 'forbidden'));
+    expect((await editor().api(`containers/${ids.db}`)).body.events).not.toEqual([]);
+    expect((await api(`containers/${ids.db}`)).body).toMatchObject({ events: [], eventsWithheld: true });
+
+    const crasher = idle('hush-crash');
+    crasher.spec = { ...crasher.spec, replicas: 1 };
+    crasher.spec.template.spec.containers[0].command = ['sh', '-c', 'echo fatal error; exit 1'];
+    await hush.apply(crasher);
+    const { id } = await probedeck.container(hush.name, 'hush-crash', {
+      until: ({ verdict }) => verdict?.evidence.join().includes('log'),
+    });
+    await eventually(async () => expect((await editor().api(`containers/${id}/log`)).body.text).toContain('fatal'));
+    expect((await api(`containers/${id}/log`)).body).toMatchObject({
+      text: null,
+      note: expect.stringContaining('pods/log'),
+    });
+    const { verdict } = (await api(`containers/${id}`)).body;
+    expect(verdict.cause).toBe('crash');
+    expect(verdict.evidence.join()).not.toContain('log');
+    await hush.kubectl('delete', 'deployment', 'hush-crash', '--wait=false');
+  });
+
+  it('is told that they may see nothing, with no rights at all', async () => {
+    expect((await probedeck.as('nobody').api('status')).body).toMatchObject({
+      containers: 0,
+      forbidden: expect.stringContaining('probedeck:nobody may not list pods'),
+    });
+  });
+});
+
+describe('every route', () => {
+  async function call(route, headers, own = ids) {
+    const { id = 'db', query = '', body = () => ({}) } = ROUTES[route];
+    const [method, path] = route.split(' ');
+    const response = await fetch(`${probedeck.origin}${path.replace(/\[.*\]/, own[id])}?${query}`, {
+      method,
+      headers,
+      body: method === 'GET' ? undefined : JSON.stringify(body(own)),
+    });
+    if (response.headers.get('content-type') !== 'text/event-stream')
+      return { status: response.status, text: await response.text() };
+    await response.body.cancel();
+    return { status: response.status, text: '' };
+  }
+
+  it('has a row in the table', async () => {
+    expect(Object.keys(ROUTES).sort()).toEqual((await routesOfTheApp()).sort());
+  });
+
+  it.each(Object.keys(ROUTES))('%s answers each as their rights allow', async (route) => {
+    const { statuses, anonymous = 401 } = ROUTES[route];
+    const stranger = await call(route, { Origin: probedeck.origin });
+    const outsider = await call(route, probedeck.as('outsider').headers);
+    const members = [await call(route, probedeck.as('viewer').headers), await call(route, editor().headers)];
+    const replies = [stranger, outsider, ...members];
+    const said = replies.map(({ text }) => text.slice(0, 300)).join('\n');
+    expect(
+      replies.map(({ status }) => status),
+      said,
+    ).toEqual([anonymous, ...statuses]);
+    expect(stranger.text + outsider.text).not.toMatch(HIDDEN);
+    if (outsider.status !== 404) return;
+    const madeUp = { db: 'none', idle: 'none', change: 'none', batch: 'none' };
+    expect(outsider).toEqual(await call(route, probedeck.as('outsider').headers, madeUp));
+  });
+});
+
+describe('someone from another namespace', () => {
+  it('counts and finds only their own, where a member finds the hidden names', async () => {
+    const { api } = probedeck.as('outsider');
+    expect((await api('status')).body).toMatchObject({
+      source: { user: 'probedeck:outsider' },
+      forbidden: null,
+      containers: 1,
+      namespaces: [open.name],
+      kinds: ['Deployment'],
+    });
+    for (const path of ['containers?q=hush', `containers?namespace=${hush.name}`, 'findings?q=hush', 'audit?q=hush']) {
+      expect((await api(path)).body.total, path).toBe(0);
+      expect(JSON.stringify((await probedeck.as('viewer').api(path)).body), path).toMatch(HIDDEN);
+    }
+  });
+
+  it('gets full pages of changes, and no word of the others in a cursor or their stream', async () => {
+    const outsider = probedeck.as('outsider');
+    const own = await outsider.api('changes', { containerId: await idOf(open, 'front'), probes: RAISE_TIMEOUT });
+    await expect.poll(async () => (await outsider.api(`changes/${own.body.id}`)).body.state).toBe('settled');
+    const editorHeard = await listen(editor());
+    await expect.poll(editorHeard).toMatch(/data: \["/);
+
+    const [outsiderHears, editorHears] = [await listen(outsider), await listen(editor())];
+    await editor().api('changes', { containerId: await idOf(hush, 'hush-spare'), probes: RAISE_TIMEOUT });
+    await expect.poll(editorHears).toContain('changes');
+    expect(outsiderHears()).not.toContain('changes');
+    expect((await outsider.api('changes?limit=1')).body).toMatchObject({ changes: [{ id: own.body.id }], next: null });
+  });
+});
+
+describe('impersonation', () => {
+  const edit = (timeoutSeconds) => ({ containerId: ids.idle, probes: { liveness: { timeoutSeconds } } });
+
+  it("made the editor's change, which the server's own account could not", async () => {
+    const { body } = await probedeck.api('changes', edit(9));
+    expect(body.error.message).toMatch(/people-server.* cannot patch/);
+    expect((await editor().api(`changes/${ids.change}`)).body).toMatchObject({
+      actor: `probedeck:${EDITOR}`,
+      detail: `Undone by probedeck:${EDITOR}.`,
+      unblocked: [{ actor: `probedeck:${EDITOR}` }],
+      warnings: [],
+    });
+    const { items } = await hush.read('events', '--field-selector', 'reason=ProbeChanged');
+    expect(items[0].message).toContain(`by probedeck:${EDITOR}`);
+  });
+
+  it('keeps the results of a test from those who may not make one', async () => {
+    const [path, viewer] = [`containers/${ids.db}/tests`, probedeck.as('viewer')];
+    const { id } = await probedeck.container(hush.name, 'hush-web', {
+      until: ({ pods }) => pods.ready && !pods.outdated,
+    });
+    await eventually(async () => {
+      const { tests } = (await editor().api(`containers/${id}/tests`)).body;
+      if (!tests.some(({ state }) => state !== 'failed'))
+        await editor().api(`containers/${id}/tests`, { probe: 'liveness' });
+      expect(tests.flatMap(({ samples }) => samples)[0]).toMatchObject({ status: 200 });
+    });
+    expect((await viewer.api(`containers/${id}/tests`)).body.tests).toEqual([]);
+    expect((await viewer.api(path)).body.access).toMatchObject({ allowed: false });
+  });
+
+  it('tells a right that is lacking from one that the server may not use', async () => {
+    const reasonFor = async ({ api }) => (await api(`containers/${ids.idle}/access`)).body.reason;
+    expect(await reasonFor(editor())).toBeUndefined();
+    expect(await reasonFor(probedeck.as('viewer'))).toBe('probedeck:viewer may not patch deployments in hush-shop.');
+
+    const unlisted = probedeck.as('unlisted');
+    expect(await reasonFor(unlisted)).toContain('Probedeck may not impersonate probedeck:unlisted');
+    expect(await unlisted.api('changes', edit(9))).toMatchObject(refusal(403, 'cannot-impersonate'));
+    expect((await unlisted.api('changes/export', edit(9))).status).toBe(200);
+
+    const member = probedeck.as('member', ['unlisted']);
+    const aboutGroup = /may not impersonate probedeck:unlisted, .* as a member/;
+    expect(await reasonFor(member)).toMatch(aboutGroup);
+    expect((await member.api('changes', edit(9))).body.error.message).toMatch(aboutGroup);
+  });
+
+  it("sends a batch's undo as whoever asked for it, and keeps one person's key from another", async () => {
+    const colleague = probedeck.as('colleague', [TEAM]);
+    const action = { type: 'set', probes: { liveness: { timeoutSeconds: 8 } } };
+    const request = { containerIds: [await idOf(hush, 'hush-spare')], action, idempotencyKey: 'key' };
+    const { id } = (await editor().api('batches', request)).body;
+    const read = async () => (await editor().api(`batches/${id}`)).body;
+    await expect.poll(read).toMatchObject({ items: [{ change: { steps: [{ state: 'applied' }] } }] });
+    expect((await probedeck.as('outsider').api('batches', request)).status).toBe(422);
+    // The same name, without the group that let it see the batch.
+    expect(await probedeck.as(EDITOR).api('batches', request)).toMatchObject(refusal(404, 'not-found'));
+
+    await colleague.api(`batches/${id}/undo`, { confirm: true });
+    await expect.poll(read).toMatchObject({
+      state: 'undone',
+      undoneBy: 'probedeck:colleague',
+      items: [{ change: { actor: `probedeck:${EDITOR}` }, undo: { actor: 'probedeck:colleague' } }],
+    });
+  });
+});
+
+it('reviews rights where it is installed for one namespace, and names no other that it was refused', async () => {
+  const config = await loadConfig(undefined, { XDG_CONFIG_HOME: '/nonexistent' });
+  const [, kubeconfig] = kubeconfigFlags({ user: { token: await tokenOfAccount(lab, hush.name, 'namespaced') } });
+  const source = await openSource({ kubeconfig, namespaces: [hush.name, open.name], files: [] }, config);
+  const database = openScratchDatabase();
+  const deck = new Deck({ source, config, database, metrics: null, readOnly: false, label: null, onError: () => {} });
+  deck.start();
+  onTestFinished(() => deck.stop());
+  await vi.waitUntil(() => source.status().synced, { timeout: 90_000, interval: 20 });
+
+  const statusOf = async (name) => deck.status(await deck.personOf(name && { name: `probedeck:${name}`, groups: [] }));
+  expect(JSON.stringify(await statusOf(null))).toContain(open.name);
+  expect(await statusOf('viewer')).toMatchObject({ namespaces: [hush.name], source: { gaps: [] } });
+  expect(JSON.stringify(await statusOf('outsider'))).not.toMatch(HIDDEN);
+});
+
+it('takes a withdrawn right from an open page within a minute', async () => {
+  await expect.poll(leaverHears, { timeout: Math.max(1000, withdrawnAt + 60_000 - Date.now()) }).toContain('rights');
+  const { api } = probedeck.as('leaver');
+  expect((await api('status')).body).toMatchObject({ namespaces: [], forbidden: expect.any(String) });
+  expect(await api(`containers/${ids.db}`)).toMatchObject(refusal(404, 'not-found'));
+});

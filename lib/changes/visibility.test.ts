@@ -1,0 +1,51 @@
+import { describe, expect, it } from 'vitest';
+import { CLUSTER, storedChange } from '@/fixtures/changes';
+import { wordedFor } from './batch/batch-view';
+import { viewChange } from './change-view';
+import { seesChange, visiblePage } from './visibility';
+
+const identity = { name: 'ada', groups: [] };
+const EVERYTHING = { identity, canSee: () => true };
+const IN_SHOP = { identity, canSee: (namespace) => namespace === 'shop' };
+const PODS_IN_SHOP = { identity, canSee: (namespace, sight = 'pods') => namespace === 'shop' && sight === 'pods' };
+
+describe('a stored change', () => {
+  it('is hidden where it reaches a namespace that is', () => {
+    expect(seesChange(IN_SHOP, CLUSTER, storedChange())).toBe(true);
+    expect(seesChange(IN_SHOP, CLUSTER, storedChange({}, { alsoReaches: ['bank'] }))).toBe(false);
+  });
+
+  it('is not shown on the strength of rights in another cluster', () => {
+    const other = { uid: 'other', address: 'other' };
+    expect(seesChange(EVERYTHING, other, storedChange())).toBe(false);
+    expect(seesChange({ canSee: () => true }, other, storedChange())).toBe(true);
+  });
+
+  it.each([
+    ['node-pressure', EVERYTHING, true],
+    ['node-pressure', IN_SHOP, false],
+    ['oom', IN_SHOP, true],
+    ['oom', PODS_IN_SHOP, false],
+  ])('keeps its verdict of %s from those who could not have come to it (%#)', (cause, viewer, shown) => {
+    const verdict = { cause, summary: 'The reason.' };
+    const change = storedChange({}, { state: 'not-cured', verdict, detail: 'It is still restarting. The reason.' });
+    expect(viewChange('key', viewer, change)).toMatchObject(
+      shown ? { verdict, detail: change.detail } : { verdict: null, detail: 'It is still restarting.' },
+    );
+  });
+});
+
+it('says that a batch halted, but why only to those who may know', () => {
+  const batch = { items: [storedChange().steps[0]] };
+  const detail = 'Deployment web in shop got worse. Unrelated workloads on node a began to fail together.';
+  expect(wordedFor(EVERYTHING, batch, detail)).toBe(detail);
+  expect(wordedFor(IN_SHOP, batch, detail)).toBe('Deployment web in shop got worse.');
+});
+
+it('fills a page from among hidden rows, and names none of them as its cursor', () => {
+  const rows = Array.from({ length: 500 }, (_, index) => ({ id: `${index}` }));
+  const read = (before, limit) => rows.slice(before ? Number(before) + 1 : 0).slice(0, limit);
+  const pageAfter = (cursor) => visiblePage(read, ({ id }) => id % 200 === 50, { cursor, limit: 2 });
+  expect(pageAfter()).toEqual({ page: [{ id: '50' }, { id: '250' }], next: '250' });
+  expect(pageAfter('250')).toEqual({ page: [{ id: '450' }], next: null });
+});
