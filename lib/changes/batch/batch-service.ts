@@ -3,11 +3,11 @@ import type { StoredBatch } from '../../history/batch-store';
 import type { EnsurePolicy } from '../../model/audit';
 import type { Batch, BatchPage, BatchState } from '../../model/batch';
 import type { Risk } from '../../model/change';
+import type { Access } from '../../model/container';
 import { ProbedeckError } from '../../model/errors';
 import type { Actor, Viewer } from '../../model/people';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
 import { uniqueBy } from '../../model/some';
-import type { Writer } from '../../sources/source';
 import { requireMadeIn } from '../provenance';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesBatch, visiblePage } from '../visibility';
@@ -18,7 +18,7 @@ import { revisionOfBatch, viewBatch, viewSummary, wordedFor } from './batch-view
 import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
 import { BatchRunner, type BatchTools } from './runner';
-import { requireRightToSteer } from './steering';
+import { requireAccess, steeringAccess, type Verb } from './steering';
 
 function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
   if (!allowed.includes(state))
@@ -74,8 +74,7 @@ export class BatchService {
 
   /** What was sent stays, and is still followed. */
   stop(actor: Actor, id: string): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      if (batch.identity?.name !== actor.name) await requireRightToSteer(actor, writer, batch, 'some');
+    return this.#update(actor, id, 'stop', async (batch) => {
       requireState(batch, ['running', 'stopped'], 'stopped');
       return { state: 'stopped', detail: `Stopped by ${actor.name}.` };
     });
@@ -83,8 +82,7 @@ export class BatchService {
 
   /** What has got worse or stalled so far does not hold it up again. */
   resume(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      await requireRightToSteer(actor, writer, batch, 'every');
+    return this.#update(actor, id, 'resume', async (batch) => {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
       const reasons = worse.flatMap((message) => (message ? wordedFor(actor, batch, message) : []));
@@ -99,8 +97,7 @@ export class BatchService {
 
   /** Sends no more, and takes back all that was sent. */
   undo(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
-    return this.#update(actor, id, async (batch, writer) => {
-      await requireRightToSteer(actor, writer, batch, 'every');
+    return this.#update(actor, id, 'undo', async (batch) => {
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
       if (!confirm)
         this.#askAbout(
@@ -109,6 +106,14 @@ export class BatchService {
       const items = batch.items.map((item) => ({ ...item, kept: null }));
       return { state: 'undoing', detail: null, undoActor: actor.name, ...this.#sender(actor), items };
     });
+  }
+
+  /** To resume it takes the same rights. */
+  async mayUndo(actor: Actor, id: string): Promise<Access> {
+    const { path } = this.#tools;
+    const [batch, readOnly] = [this.#stored(actor, id), path.refusal()];
+    if (readOnly) return { allowed: false, reason: readOnly };
+    return steeringAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
   }
 
   /** The rest of a batch goes out as whoever last steered it, and through their context. */
@@ -172,7 +177,8 @@ export class BatchService {
   async #update(
     actor: Actor,
     id: string,
-    decide: (batch: StoredBatch, writer: Writer) => Promise<Partial<StoredBatch>>,
+    verb: Verb,
+    decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
     const { writer } = path.connected(actor.identity);
@@ -180,7 +186,8 @@ export class BatchService {
       // Decided afresh if another server has moved it on meanwhile.
       for (;;) {
         const batch = this.#stored(actor, id);
-        const updated = { ...batch, ...(await decide(batch, writer)) };
+        requireAccess(await steeringAccess(actor, writer, batch, verb));
+        const updated = { ...batch, ...(await decide(batch)) };
         if (!batches.replace(batch, updated)) continue;
         onChange(namespacesOfBatch(batch));
         return this.#view(actor, updated);
