@@ -14,6 +14,7 @@ import { TabContextProvider } from '../context/tab-context';
 import { PaletteProvider } from '../palette/palette-provider';
 import { Banners } from './banners';
 import { Header } from './header';
+import { RightsGate } from './rights-gate';
 import { TabTitle } from './tab-title';
 import type { Theme } from './theme';
 import { ThemeProvider } from './theme-provider';
@@ -49,7 +50,7 @@ function Frame({ account, children }: { account: Account | null; children: React
         {!refusal && <Banners connected={connected} signedIn={account !== null} />}
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
-        {refusal ? <ContextRefused reason={refusal} /> : children}
+        {refusal ? <ContextRefused reason={refusal} /> : <RightsGate>{children}</RightsGate>}
       </main>
     </div>
   );
