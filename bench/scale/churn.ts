@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { NAMESPACES, PODS_PER_WORKLOAD } from '../../e2e/lab/fleet/workload';
 import type { LabClient } from './lab-client';
 
-const WRITERS = 16;
+const WRITERS = 48;
 /** A prime, so that steps of it visit every workload before any comes again. */
 const STRIDE = 7919;
 

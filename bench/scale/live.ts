@@ -13,8 +13,8 @@ const RESTARTS = 20;
 const LONGEST_MS = 30_000;
 const SETTLE_MS = 3000;
 
-/** What Probedeck asks by the clock, with or without viewers: heartbeats, discovery, watches anew, logs for triage. */
-const ROUTINE = /^\/version$|^\/apis(\/[^/]+\/[^/]+)?$|[?&]watch=true|\/log\?/;
+/** What goes by the clock, however many look: heartbeats, discovery, watches anew, logs, and the right to a remedy. */
+const ROUTINE = /^\/version$|^\/api\/v1$|^\/apis(\/[^/]+\/[^/]+)?$|[?&]watch=true|\/log\?|\/selfsubjectaccessreviews$/;
 
 export interface Live {
   medianMs: number;

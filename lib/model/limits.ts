@@ -37,7 +37,8 @@ function keepsAllButPath(before: Probe | null, after: Probe): boolean {
 }
 
 /** What the owner would ignore of an edit. */
-export function breaches(limits: ProbeLimits = {}, before: Probe | null, after: Probe | null): Problem[] {
+export function breaches(limits: ProbeLimits | undefined, before: Probe | null, after: Probe | null): Problem[] {
+  if (!limits) return [];
   const problem = (field: string, message: string | false | undefined): Problem[] =>
     message ? [{ field, message }] : [];
   if (limits.all) return problem('', limits.all);

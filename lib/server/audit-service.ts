@@ -56,6 +56,13 @@ export class AuditService {
     return this.#index.prepare(signal);
   }
 
+  /** Itself, once a query has little left to audit. A fleet takes seconds, which nothing else should wait for. */
+  async whenCaughtUp(): Promise<this> {
+    this.#board.refreshForLists();
+    await this.#index.catchUp();
+    return this;
+  }
+
   overview(viewer: Viewer, query: AuditQuery): AuditOverview {
     const { by, offset, limit } = query;
     this.#board.refreshForLists();

@@ -51,6 +51,8 @@ export class Board implements Lookup {
   /** Changed, but put off until their pods have been listed. */
   readonly #awaitingPods = new Set<string>();
   readonly #timeDependent = new Set<string>();
+  /** As of the last refresh: the source's status is too dear to ask for with each container. */
+  #staleSince: string | null = null;
   #neighbours = new Map<string, Neighbour[]>();
 
   constructor(options: BoardOptions) {
@@ -137,14 +139,13 @@ export class Board implements Lookup {
 
   /** While the view is stale its clock stands still, or an outage would cure every loop. */
   #now(): number {
-    const { source } = this.#options;
-    const { staleSince } = source.status();
-    return staleSince ? Date.parse(staleSince) : source.now();
+    return this.#staleSince ? Date.parse(this.#staleSince) : this.#options.source.now();
   }
 
   /** While pods are first listed, a workload that has none yet would be shown wrong, and then joined again. */
   #due(which: 'all' | 'ripe'): IterableIterator<string> {
-    const { synced, problem, progress } = this.#options.source.status();
+    const { synced, problem, progress, staleSince } = this.#options.source.status();
+    this.#staleSince = staleSince;
     const listingPods = !synced && !problem && (!progress || progress.read !== progress.total);
     for (const key of this.inventory.takeChanged()) {
       const unripe = listingPods && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);

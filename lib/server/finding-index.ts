@@ -63,6 +63,7 @@ export class FindingIndex implements RowIndex {
   readonly #hitsByRow = new Map<Row, Hit[]>();
   readonly #hits = new SortedList(worstFirst);
   readonly #coverage = new CoverageTally();
+  #catchingUp: Promise<void> | null = null;
 
   constructor(auditor: Pick<Auditor, 'findingsOf'>) {
     this.#auditor = auditor;
@@ -82,6 +83,12 @@ export class FindingIndex implements RowIndex {
   /** Audits in the background, so that the first to ask does not wait for the whole fleet. */
   prepare(signal: AbortSignal): Promise<void> {
     return inSlices([...this.#unaudited], (row) => hasPast(row) || this.#audit(row), signal);
+  }
+
+  /** Audits all that is due in slices, however many wait for it. The queries would do it in one go. */
+  catchUp(): Promise<void> {
+    this.#catchingUp ??= inSlices(this.#unaudited, (row) => this.#audit(row)).finally(() => (this.#catchingUp = null));
+    return this.#catchingUp;
   }
 
   coverage(viewer: Viewer, scope: Scope): Covered {

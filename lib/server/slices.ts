@@ -17,8 +17,8 @@ export function forOneSlice<Item>(items: Iterator<Item>, work: (item: Item) => v
 export async function inSlices<Item>(
   items: Iterable<Item>,
   work: (item: Item) => void,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<void> {
   const rest = items[Symbol.iterator]();
-  while (!signal.aborted && !forOneSlice(rest, work)) await setImmediate();
+  while (!signal?.aborted && !forOneSlice(rest, work)) await setImmediate();
 }
