@@ -13,6 +13,7 @@ import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Select } from '../ui/fields';
+import { FooterError } from '../ui/footer-error';
 import { Notice } from '../ui/notice';
 import { useDebounced } from '../ui/use-debounced';
 import { FieldChoice, RuleChoice } from './action-fields';
@@ -120,13 +121,7 @@ export default function BulkDialog({
               </Notice>
             </div>
           )}
-          {start.error && (
-            <div className="w-full">
-              <Notice role="alert" tone="bad">
-                {start.error.message}
-              </Notice>
-            </div>
-          )}
+          {start.error && <FooterError error={start.error} />}
           {paced && count > 2 && (
             <div className="mr-auto">
               <Select

@@ -12,11 +12,13 @@ import { useChangeActions } from '../changes/change-actions';
 import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
+import { FooterError } from '../ui/footer-error';
 import { LockNote } from '../ui/lock-note';
 import { Notice } from '../ui/notice';
 import { Conflict } from './conflict';
 import { fromDraft, toDraft } from './draft';
 import { ModeChoice, type EditMode } from './edit-mode';
+import { EditorForm } from './editor-form';
 import type { FormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
 import { LockedHandler } from './locked-handler';
@@ -102,13 +104,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
       onClose={onClose}
       footer={
         <>
-          {submit.error && !conflict && (
-            <div className="w-full">
-              <Notice role="alert" tone="bad">
-                {submit.error.message}
-              </Notice>
-            </div>
-          )}
+          {submit.error && !conflict && <FooterError error={submit.error} />}
           {limits.removal && !removing && (
             <div className="mr-auto">
               <LockNote>{limits.removal}</LockNote>
@@ -149,42 +145,28 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
         </>
       }
     >
-      <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
-        <form
-          id={formId}
-          className="flex min-w-0 flex-col gap-3"
-          onSubmit={(event) => {
-            event.preventDefault();
-            if (ready) submit.mutate();
-          }}
-        >
-          <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
-          {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
-          {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}
-          {!removing && <TimingFields {...form} type={type} limits={limits} />}
-          {limits.twin && <p className="text-xs text-muted">{limits.twin.reason}</p>}
-          {JSON.stringify(wanted).includes('[masked:') && (
-            <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
-          )}
-          {removing && (
-            <Notice tone="warn">
-              The {type} probe will be removed. {describeProbe(type, null, false)}
-            </Notice>
-          )}
-          <WhatIf
-            container={base}
-            type={type}
-            after={
-              problems.length > 0
-                ? base.probes
-                : { ...base.probes, [type]: wanted, [limits.twin?.type ?? type]: wanted }
-            }
-          />
-        </form>
-        <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
-          {outcome()}
-        </section>
-      </div>
+      <EditorForm id={formId} onSubmit={() => ready && submit.mutate()} preview={outcome()}>
+        <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
+        {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
+        {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}
+        {!removing && <TimingFields {...form} type={type} limits={limits} />}
+        {limits.twin && <p className="text-xs text-muted">{limits.twin.reason}</p>}
+        {JSON.stringify(wanted).includes('[masked:') && (
+          <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
+        )}
+        {removing && (
+          <Notice tone="warn">
+            The {type} probe will be removed. {describeProbe(type, null, false)}
+          </Notice>
+        )}
+        <WhatIf
+          container={base}
+          type={type}
+          after={
+            problems.length > 0 ? base.probes : { ...base.probes, [type]: wanted, [limits.twin?.type ?? type]: wanted }
+          }
+        />
+      </EditorForm>
     </Dialog>
   );
 }

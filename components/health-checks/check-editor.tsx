@@ -16,11 +16,13 @@ import { asWritten } from '@/lib/model/health-check-text';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
 import { useChangeActions } from '../changes/change-actions';
 import { CheckDiff } from '../changes/probe-diff';
+import { EditorForm } from '../editor/editor-form';
 import { Preview } from '../editor/preview';
 import { useDryRunAt } from '../editor/use-dry-run';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { LabelledSelect, TextField } from '../ui/fields';
+import { FooterError } from '../ui/footer-error';
 import { Notice } from '../ui/notice';
 import { toCheckDraft, toCheckEdit, writtenText } from './check-draft';
 import { CheckWhatIf } from './check-what-if';
@@ -122,13 +124,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
       onClose={onClose}
       footer={
         <>
-          {submit.error && !conflict && (
-            <div className="w-full">
-              <Notice role="alert" tone="bad">
-                {submit.error.message}
-              </Notice>
-            </div>
-          )}
+          {submit.error && !conflict && <FooterError error={submit.error} />}
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" form={formId} variant="primary" disabled={!ready} busy={submit.isPending}>
             Apply
@@ -136,22 +132,10 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
         </>
       }
     >
-      <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
-        <form
-          id={formId}
-          className="flex min-w-0 flex-col gap-3"
-          onSubmit={(event) => {
-            event.preventDefault();
-            if (ready) submit.mutate();
-          }}
-        >
-          <div className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3">{fieldsIn(base.fields).map(input)}</div>
-          {base.check && <CheckWhatIf before={base} after={problems.length > 0 ? base : withEdit(base, edit)} />}
-        </form>
-        <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
-          {outcome()}
-        </section>
-      </div>
+      <EditorForm id={formId} onSubmit={() => ready && submit.mutate()} preview={outcome()}>
+        <div className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3">{fieldsIn(base.fields).map(input)}</div>
+        {base.check && <CheckWhatIf before={base} after={problems.length > 0 ? base : withEdit(base, edit)} />}
+      </EditorForm>
     </Dialog>
   );
 }

@@ -1,0 +1,30 @@
+import type { ReactNode } from 'react';
+
+interface EditorFormProps {
+  /** For the submit button, which is in the dialog's footer. */
+  id: string;
+  onSubmit(): void;
+  preview: ReactNode;
+  children: ReactNode;
+}
+
+/** The fields, with what they would do beside them. */
+export function EditorForm({ id, onSubmit, preview, children }: EditorFormProps): ReactNode {
+  return (
+    <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
+      <form
+        id={id}
+        className="flex min-w-0 flex-col gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit();
+        }}
+      >
+        {children}
+      </form>
+      <section aria-label="Preview" className="flex min-w-0 flex-col gap-3">
+        {preview}
+      </section>
+    </div>
+  );
+}
