@@ -68,7 +68,7 @@ it('a real loop and a real change reach the webhook, the metrics and the log', a
   await expect.poll(() => receiver.texts).toHaveLength(1);
   expect(receiver.texts[0]).toMatch(/^\*Restart loop\* in `alerts\/orders\/app` on `lab`: The app exits/);
   expect(receiver.texts[0]).toContain(`<${probedeck.origin}/containers/${id}?context=lab|`);
-  expect(await scrape()).toContain('troubled_containers{context="lab",cause="crash",trouble="restarting"} 1\n');
+  await expect.poll(scrape).toContain('troubled_containers{context="lab",cause="crash",trouble="restarting"} 1\n');
 
   const { body: change } = await probedeck.api('changes', { containerId: id, probes: RAISE_TIMEOUT, confirm: true });
   await expect.poll(scrape).toContain('webhook_deliveries_total{context="lab",result="dropped"} 1\n');

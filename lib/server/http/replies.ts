@@ -1,14 +1,19 @@
 import { HTTP_STATUS, isProbedeckError, ProbedeckError, type ErrorBody } from '../../model/errors';
+import type { LogFields } from '../log/log';
 import { getRuntime } from '../runtime';
 
 export function jsonReply(body: unknown, status = 200): Response {
   return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
 }
 
+/** Without the rest of the query, which may hold a token. */
+function fieldsOf({ method, url }: Request): LogFields {
+  const { pathname: path, searchParams } = new URL(url);
+  return { context: searchParams.get('context') ?? getRuntime().decks.home.context, method, path };
+}
+
 function unforeseen(error: unknown, request?: Request): ProbedeckError {
-  // Without the query, which may hold a token.
-  const fields = request && { method: request.method, path: new URL(request.url).pathname };
-  getRuntime().log.error('A request failed.', fields, error);
+  getRuntime().log.error('A request failed.', request && fieldsOf(request), error);
   return new ProbedeckError(
     'internal',
     'Probedeck failed on this request. Its log has the details: please report them.',

@@ -2,6 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { ChangeStore } from '../../history/change-store';
 import { openScratchDatabase } from '../../history/database';
+import { errorReply } from '../http/replies';
+import { installRuntime } from '../runtime';
 import { jsonLog } from './json-log';
 import { logChange } from './log-change';
 
@@ -34,6 +36,16 @@ describe('the JSON log', () => {
       },
     ]);
     expect(JSON.stringify(lines)).not.toContain('hunter2');
+  });
+
+  it('has the details of an unforeseen failure, which its reply has not', async () => {
+    const { log, lines } = setUp();
+    installRuntime({ log, decks: { home: { context: 'prod' } } });
+    const reply = errorReply(new Error('Broke'), new Request('http://localhost/api/status?token=opensesame'));
+    expect([reply.status, await reply.text()]).toEqual([500, expect.not.stringContaining('Broke')]);
+    expect(lines).toMatchObject([
+      { level: 'error', context: 'prod', method: 'GET', path: '/api/status', stack: expect.stringContaining('Broke') },
+    ]);
   });
 
   it('has a line for each state that a change is committed in, and for no other write', () => {
