@@ -22,8 +22,8 @@ import {
 import { ROUTES, routesOfTheApp, type Ids } from './route-table';
 import { lab } from './shared-lab';
 
-/** Every name in the hidden namespace, and the one kind that only it has. */
-const HIDDEN = /hush|StatefulSet/;
+/** In the name of the hidden namespace, and of all that is in it. */
+const HIDDEN = /hush/;
 const EDITOR = 'Zoë 山田';
 const TEAM = 'équipe';
 
@@ -119,6 +119,10 @@ describe('someone with part of the rights', () => {
       text: null,
       note: expect.stringContaining('pods/log'),
     });
+    expect((await probedeck.as('unlisted').api(`containers/${id}/log`)).body).toMatchObject({
+      text: null,
+      note: expect.stringContaining('may not impersonate'),
+    });
     const { verdict } = (await api(`containers/${id}`)).body;
     expect(verdict.cause).toBe('crash');
     expect(verdict.evidence.join()).not.toContain('log');
@@ -186,17 +190,16 @@ describe('someone from another namespace', () => {
     }
   });
 
-  it('gets full pages of changes, and no word of the others in a cursor or their stream', async () => {
+  it('hears of their own changes, and of no other in their stream or by a cursor', async () => {
     const outsider = probedeck.as('outsider');
-    const own = await outsider.api('changes', { containerId: await idOf(open, 'front'), probes: RAISE_TIMEOUT });
-    await expect.poll(async () => (await outsider.api(`changes/${own.body.id}`)).body.state).toBe('settled');
-    const editorHeard = await listen(editor());
-    await expect.poll(editorHeard).toMatch(/data: \["/);
-
     const [outsiderHears, editorHears] = [await listen(outsider), await listen(editor())];
     await editor().api('changes', { containerId: await idOf(hush, 'hush-spare'), probes: RAISE_TIMEOUT });
     await expect.poll(editorHears).toContain('changes');
-    expect(outsiderHears()).not.toContain('changes');
+    expect((await outsider.api('changes?limit=1')).body).toEqual({ changes: [], next: null });
+    expect(outsiderHears()).not.toMatch(/changes|containers/);
+
+    const own = await outsider.api('changes', { containerId: await idOf(open, 'front'), probes: RAISE_TIMEOUT });
+    await expect.poll(outsiderHears).toContain('changes');
     expect((await outsider.api('changes?limit=1')).body).toMatchObject({ changes: [{ id: own.body.id }], next: null });
   });
 });
@@ -238,6 +241,7 @@ describe('impersonation', () => {
     expect(await reasonFor(probedeck.as('viewer'))).toBe('probedeck:viewer may not patch deployments in hush-shop.');
 
     const unlisted = probedeck.as('unlisted');
+    expect(await unlisted.api(`containers/${ids.db}/tests`, { probe: 'liveness' })).toMatchObject({ status: 403 });
     expect(await reasonFor(unlisted)).toContain('Probedeck may not impersonate probedeck:unlisted');
     expect(await unlisted.api('changes', edit(9))).toMatchObject(refusal(403, 'cannot-impersonate'));
     expect((await unlisted.api('changes/export', edit(9))).status).toBe(200);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { wordedFor } from './batch/batch-view';
 import { viewChange } from './change-view';
-import { seesChange, visiblePage } from './visibility';
+import { otherNamespacesReached, seesChange, visiblePage } from './visibility';
 
 const identity = { name: 'ada', groups: [] };
 const EVERYTHING = { identity, canSee: () => true };
@@ -33,6 +33,15 @@ describe('a stored change', () => {
       shown ? { verdict, detail: change.detail } : { verdict: null, detail: 'It is still restarting.' },
     );
   });
+});
+
+it('refuses a change that reaches beyond what its maker sees, and names nothing there', () => {
+  const reached = ['shop', 'bank'].map((namespace) => ({ workload: { ref: { namespace } } }));
+  const requests = [{ target: { kind: 'Fleet', name: 'all', namespace: 'shop' }, reached }];
+  expect(otherNamespacesReached(EVERYTHING, requests)).toEqual(['bank']);
+  expect(() => otherNamespacesReached(IN_SHOP, requests)).toThrow(
+    /^This setting of Fleet all also covers workloads that you may not see\.$/,
+  );
 });
 
 it('says that a batch halted, but why only to those who may know', () => {

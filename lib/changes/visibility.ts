@@ -1,7 +1,10 @@
 import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
+import { ProbedeckError } from '../model/errors';
 import { ALL_NAMESPACES, type Viewer } from '../model/people';
 import { isSameCluster, type ClusterIdentity } from '../model/records';
+import type { Some } from '../model/some';
+import type { StepRequest } from './plan';
 
 // Who may see what is stored.
 
@@ -26,6 +29,15 @@ export function seesChange(viewer: Viewer, here: ClusterIdentity | null, change:
 
 export function seesBatch(viewer: Viewer, here: ClusterIdentity | null, batch: StoredBatch): boolean {
   return isReviewed(viewer, here, batch.cluster) && namespacesOfBatch(batch).every((name) => viewer.canSee(name));
+}
+
+/** Throws for a change whose reach the actor could not be shown. */
+export function otherNamespacesReached(actor: Viewer, requests: Some<StepRequest>): string[] {
+  const { kind, name, namespace } = requests[0].target;
+  const all = new Set(requests.flatMap(({ reached }) => reached.map(({ workload }) => workload.ref.namespace)));
+  all.delete(namespace);
+  if ([...all].every((other) => actor.canSee(other))) return [...all];
+  throw new ProbedeckError('forbidden', `This setting of ${kind} ${name} also covers workloads that you may not see.`);
 }
 
 /** A verdict that was stored cannot be worked out again from less, so it takes the right to all that it may rest on. */

@@ -17,12 +17,13 @@ import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
-import { planChange, type Known, type Step, type StepRequest } from './plan';
+import { planChange, type Known, type Step } from './plan';
 import { ReadBack } from './read-back';
 import { sendChange } from './sender';
 import { Sentry } from './sentry';
 import { markPending } from './transitions';
 import { Turn } from './turn';
+import { otherNamespacesReached } from './visibility';
 
 export interface WritePathOptions {
   source: Source;
@@ -60,15 +61,6 @@ export function editStep({ known, ...edit }: Edit): Step {
   const { target, site, operator } = destination;
   const place = { target, site, workload: workload.ref, container: spec.name, operator: operator?.name ?? null };
   return { ...place, known, destination, intent: editIntent(known.container, destination, edit) };
-}
-
-/** Throws for a change whose reach the actor could not be shown. */
-function otherNamespacesReached(actor: Actor, requests: Some<StepRequest>): string[] {
-  const { kind, name, namespace } = requests[0].target;
-  const all = new Set(requests.flatMap(({ reached }) => reached.map(({ workload }) => workload.ref.namespace)));
-  all.delete(namespace);
-  if ([...all].every((other) => actor.canSee(other))) return [...all];
-  throw new ProbedeckError('forbidden', `This setting of ${kind} ${name} also covers workloads that you may not see.`);
 }
 
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */

@@ -1,8 +1,9 @@
 import type { Access } from '../../model/container';
+import { ProbedeckError } from '../../model/errors';
 import { ALL_NAMESPACES, type Identity, type Sight } from '../../model/people';
 import type { Reviewer } from '../source';
 import type { ApiClient } from './api-client';
-import { hasStatus } from './api-error';
+import { ApiError, hasStatus } from './api-error';
 import { collectionPath } from './api-paths';
 import { SharedAnswers } from './shared-answers';
 
@@ -60,8 +61,20 @@ async function reviewFor(
 }
 
 export function reviewerOf(client: ApiClient): Reviewer {
-  return (identity, sight, namespace) =>
-    reviewFor(client, identity, { ...NEEDED_FOR[sight], ...(namespace !== ALL_NAMESPACES && { namespace }) });
+  return async (identity, sight, namespace) => {
+    try {
+      return await reviewFor(client, identity, {
+        ...NEEDED_FOR[sight],
+        ...(namespace !== ALL_NAMESPACES && { namespace }),
+      });
+    } catch (cause) {
+      if (!(cause instanceof ApiError) || namespace === ALL_NAMESPACES) throw cause;
+      // The cluster's own words may name the namespace, to someone who is not to know of it.
+      throw new ProbedeckError(cause.code, `The cluster answers an access review with HTTP ${cause.status}.`, {
+        cause,
+      });
+    }
+  };
 }
 
 /** What one user may do. Answers are shared, so that more tabs add no requests to the cluster. */
