@@ -53,7 +53,7 @@ export class Probedeck {
     this.output = '';
     this.url = await new Promise<string>((resolve, reject) => {
       const take = (chunk: Buffer): void => {
-        const url = /(?:listens on|is showing .* at) (http:[^\s"]+)[\s"]/.exec((this.output += chunk))?.[1];
+        const url = /(?:listens on |is showing .* at |"url":")(http:[^\s"]+)[\s"]/.exec((this.output += chunk))?.[1];
         if (url) resolve(url);
       };
       child.stdout.on('data', take);

@@ -30,7 +30,6 @@ signIn: {}
 impersonation:
   enabled: false
   users: []
-  # Only these groups count, for reading too.
   groups: []
   # Any user and any group. Whoever then takes over the pod is cluster-admin.
   unrestricted: false

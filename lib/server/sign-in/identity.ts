@@ -8,7 +8,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/u;
 
 export interface Naming {
   prefix: string;
-  /** If given, a person's other groups are left out. Impersonation fails as a whole for one group that it may not name. */
+  /** If given, a person's other groups are left out before any is judged or counted. */
   groups?: string[];
 }
 

@@ -49,9 +49,6 @@
   {{- if not (or .impersonation.unrestricted .impersonation.users) }}
     {{- fail "Name the people in impersonation.users: Kubernetes cannot limit impersonation by groups alone. impersonation.unrestricted allows anybody, and equals cluster-admin." }}
   {{- end }}
-  {{- if and (hasKey .signIn "groups") (not .impersonation.unrestricted) }}
-    {{- fail "impersonation.groups sets signIn.groups. Give only the former." }}
-  {{- end }}
   {{- range $named }}
     {{- if or (hasPrefix "system:" (lower .)) (hasPrefix $prefix .) (eq . "*") }}
       {{- fail (printf "impersonation cannot name %q. Give whole names as your provider does: the chart adds the prefix, and system: ones are refused." .) }}

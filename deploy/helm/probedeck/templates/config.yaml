@@ -3,10 +3,7 @@
   {{- $_ := set $config "url" . }}
 {{- end }}
 {{- with .Values.signIn }}
-  {{- $_ := set $config "signIn" (deepCopy .) }}
-  {{- if $.Values.impersonation.users }}
-    {{- $_ := set $config.signIn "groups" $.Values.impersonation.groups }}
-  {{- end }}
+  {{- $_ := set $config "signIn" . }}
 {{- end -}}
 apiVersion: v1
 kind: ConfigMap

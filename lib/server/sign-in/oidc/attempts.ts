@@ -17,7 +17,7 @@ export interface Attempt extends Challenge {
 /** A path and query on this site: the home page, in place of anything else. */
 export function returnPathOf(asked: string | null, site: URL): string {
   const url = URL.parse(asked ?? '/', site.href);
-  if (url?.origin !== site.origin || /^\/(?:\/|auth\/)/.test(url.pathname)) return '/';
+  if (!url?.href.startsWith(`${site.origin}/`) || /^\/(?:\/|auth\/)/.test(url.pathname)) return '/';
   return [url.pathname + url.search, url.pathname].find((path) => JSON.stringify(path).length <= LONGEST_RETURN) ?? '/';
 }
 

@@ -1,0 +1,98 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { parse } from 'yaml';
+import { groupKindOf } from '../../lib/model/records';
+import { OPERATORS } from '../../lib/owners/operator-registry';
+import { loadConfig } from '../../lib/server/config/config';
+import { CONTEXT_KINDS, KINDS, optionalKinds } from '../../lib/sources/kinds';
+import packageJson from '../../package.json';
+import { runCli } from '../cli/fixtures';
+import { runProgram } from '../lab/run-program';
+import { CHART, valueFlags } from '../support/chart';
+import { documentsIn, FETCHING, folderOf, toolFor } from './tools';
+
+const PROXY = { existingSecret: 'secrets', signIn: { proxy: {} } };
+const EVERYTHING = {
+  url: 'https://probedeck.example.com',
+  existingSecret: 'secrets',
+  signIn: { oidc: { issuer: 'https://login.example.com', clientId: 'probedeck' } },
+  writes: { enabled: true },
+  impersonation: { enabled: true, users: ['ann@example.com'] },
+  ingress: { enabled: true, tlsSecret: 'tls' },
+  serviceMonitor: { enabled: true },
+  config: { rules: { 'no-drain': 'off' } },
+};
+
+const helm = async (context, command, values = {}, major = 3) =>
+  runProgram(await toolFor(context, `helm ${major}`), [...command, CHART, ...valueFlags(values)], {
+    env: { HOME: folderOf([]) },
+  });
+const render = (context, values) => helm(context, ['template', 'probedeck'], values);
+const rulesIn = (text) => documentsIn(text).flatMap((object) => object?.rules ?? []);
+const verbsIn = (text) => [...new Set(rulesIn(text).flatMap(({ verbs }) => verbs))].sort();
+
+function pluralOf(kind: string): string {
+  return kind.toLowerCase().replace(/(s|ch)$/, '$1e') + 's';
+}
+
+describe('the chart', FETCHING, () => {
+  it.for([3, 4])('passes the lint of Helm %i', async (major, context) => {
+    expect(await helm(context, ['lint', '--strict'], EVERYTHING, major)).toContain('0 chart(s) failed');
+  });
+
+  it("has the package's version", () => {
+    expect(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(packageJson.version);
+  });
+
+  it('has probes that pass the audit, and a config that loads', async (context) => {
+    const input = await render(context, EVERYTHING);
+    const { status, stdout } = await runCli(['audit', '-f', '-', '--fail-on', 'info', '-o', 'json'], { input }).ended;
+    expect([status, JSON.parse(stdout)]).toMatchObject([0, { containers: [{ name: 'probedeck' }], findings: [] }]);
+
+    const text = documentsIn(input).find(({ kind }) => kind === 'ConfigMap').data['config.yaml'];
+    expect(await loadConfig(join(folderOf([{ name: 'file', text }]), 'file'))).toMatchObject({
+      url: new URL(EVERYTHING.url),
+      signIn: { method: 'oidc', clientId: 'probedeck' },
+      audit: EVERYTHING.config,
+    });
+  });
+
+  it('may read each kind that Probedeck watches and no other, and by default writes nothing', async (context) => {
+    const text = await render(context);
+    const watched = [...[...KINDS, ...CONTEXT_KINDS].map(groupKindOf), ...optionalKinds(OPERATORS)];
+    const granted = rulesIn(text)
+      .filter(({ verbs }) => verbs.includes('watch'))
+      .flatMap(({ apiGroups: [group], resources }) => resources.map((resource) => `${group}/${resource}`));
+    expect(granted.sort()).toEqual(
+      ['/nodes', ...watched.map(({ group, kind }) => `${group}/${pluralOf(kind)}`)].sort(),
+    );
+    expect(verbsIn(text)).toEqual(['get', 'list', 'watch']);
+  });
+
+  it('with sign-in, may impersonate only those named, and cannot write as itself', async (context) => {
+    const rules = rulesIn(await render(context, EVERYTHING));
+    expect(rules.filter(({ verbs }) => verbs.some((verb) => !['get', 'list', 'watch'].includes(verb)))).toMatchObject([
+      { resources: ['localsubjectaccessreviews'] },
+      { resources: ['subjectaccessreviews'] },
+      { resources: ['users'], verbs: ['impersonate'], resourceNames: ['probedeck:ann@example.com'] },
+    ]);
+    expect(rules.flatMap(({ resources }) => resources).filter((name) => name.startsWith('pods/'))).toEqual([]);
+  });
+
+  it.for([
+    [{ write: { enabled: true } }, /'?write'? (is )?not allowed/],
+    [{ namespaces: ['Shop'] }, /namespaces/],
+    [{ ingress: { enabled: true } }, /ingress.enabled needs url/],
+    [{ signIn: { proxy: {} } }, /need existingSecret/],
+    [{ ...PROXY, signIn: { prefix: 'a:' } }, /exactly one of oidc and proxy/],
+    [{ ...PROXY, signIn: { proxy: {}, prefix: '' } }, /signIn.prefix must be/],
+    [{ ...PROXY, writes: { enabled: true } }, /writes.enabled needs impersonation.enabled/],
+    [{ impersonation: { enabled: true, users: ['ann'] } }, /needs signIn/],
+    [{ ...PROXY, impersonation: { enabled: true, groups: ['sre'] } }, /Name the people/],
+    [{ ...PROXY, impersonation: { enabled: true, users: ['system:admin'] } }, /cannot name "system:admin"/],
+  ])('refuses %j', async ([values, reason], context) => {
+    await toolFor(context, 'helm 3');
+    await expect(render(context, values)).rejects.toThrow(reason);
+  });
+});
