@@ -4,18 +4,18 @@ export interface Identity {
   groups: string[];
 }
 
+/** What the header shows of them. */
+export interface Account extends Identity {
+  /** Behind a proxy, signing out is the proxy's job. */
+  canSignOut: boolean;
+}
+
 /** What takes a right of its own to read. Without "pods", nothing of a namespace is shown. */
 export const SIGHTS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
 export type Sight = (typeof SIGHTS)[number];
 
 /** In place of a namespace, as in Kubernetes itself. */
 export const ALL_NAMESPACES = '';
-
-/** What the header shows of them. */
-export interface Account extends Identity {
-  /** Behind a proxy, signing out is the proxy's job. */
-  canSignOut: boolean;
-}
 
 /** Whoever reads. Every query, count and stream takes one. */
 export interface Viewer {
