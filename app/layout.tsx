@@ -6,12 +6,10 @@ import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
 import { readTheme, THEME_COOKIE } from '@/components/shell/theme';
 import { accountOf } from '@/lib/server/http/session';
+import { getRuntime } from '@/lib/server/runtime';
 import './globals.css';
 
-export const metadata: Metadata = {
-  title: { default: 'Triage · Probedeck', template: '%s · Probedeck' },
-  icons: '/icon.svg',
-};
+export const metadata: Metadata = { icons: '/icon.svg' };
 
 export default async function RootLayout({ children }: { children: ReactNode }): Promise<ReactNode> {
   const theme = readTheme((await cookies()).get(THEME_COOKIE)?.value);
@@ -19,7 +17,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
-        <Shell theme={theme} account={account}>
+        <Shell theme={theme} account={account} homeContext={getRuntime().decks.home.context}>
           {children}
         </Shell>
       </body>

@@ -73,7 +73,10 @@ async function listen({ headers }) {
 beforeAll(async () => {
   const kubeconfig = join(probedeck.home, 'kubeconfig');
   writeFileSync(kubeconfig, kubeconfigText({ user: { token: await tokenOfAccount(lab, open.name, 'people-server') } }));
-  await probedeck.launch(['--kubeconfig', kubeconfig], BEHIND_PROXY);
+  await probedeck.launch(['--kubeconfig', kubeconfig], {
+    ...BEHIND_PROXY,
+    env: { ...BEHIND_PROXY.env, PROBEDECK_METRICS_TOKEN: 'the-metrics-token-of-the-tests-0123' },
+  });
 
   // First, so that the other tests run while the right is still remembered.
   expect((await probedeck.as('leaver').api('status')).body.namespaces).toEqual([hush.name]);

@@ -38,7 +38,10 @@ const action = ({ idle }: Ids): object => ({
 export const ROUTES: Record<string, Row> = {
   'GET /healthz': { ...FOR_ALL, anonymous: 200 },
   'GET /readyz': { ...FOR_ALL, anonymous: 200 },
+  // It takes its own token and no session.
+  'GET /metrics': { statuses: [401, 401, 401] },
   'GET /': FOR_ALL,
+  'GET /clusters': FOR_ALL,
   'GET /audit': FOR_ALL,
   'GET /changes': FOR_ALL,
   'GET /containers': FOR_ALL,
@@ -48,6 +51,7 @@ export const ROUTES: Record<string, Row> = {
 
   'GET /api/[...unknown]': NO_SUCH,
   'POST /api/[...unknown]': NO_SUCH,
+  'GET /api/contexts': FOR_ALL,
   'GET /api/status': FOR_ALL,
   'GET /api/stream': FOR_ALL,
   'GET /api/audit': { ...FOR_ALL, query: 'by=workload' },

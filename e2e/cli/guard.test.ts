@@ -92,6 +92,11 @@ describe('the token', () => {
     expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401]);
   });
 
+  it('does not open /metrics, which says how to turn it on', async () => {
+    const { status, error } = await send('/metrics', BEARER);
+    expect([status, error.message]).toEqual([404, expect.stringContaining('Set PROBEDECK_METRICS_TOKEN')]);
+  });
+
   it.each(['/healthz', '/readyz'])('is not needed for %s', async (path) => {
     expect(await send(path)).toMatchObject({ status: 200, text: 'ok\n' });
   });

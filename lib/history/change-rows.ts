@@ -7,6 +7,7 @@ export interface ChangeRow {
   id: string;
   cluster_uid: string | null;
   cluster_address: string;
+  context: string | null;
   actor: string;
   identity: string;
   also_reaches: string;
@@ -58,6 +59,7 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     id: change.id,
     cluster_uid: change.cluster.uid,
     cluster_address: change.cluster.address,
+    context: change.context,
     actor: change.actor,
     identity: JSON.stringify(change.identity),
     also_reaches: JSON.stringify(change.alsoReaches),
@@ -133,6 +135,7 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
   return {
     id: row.id,
     cluster: { uid: row.cluster_uid, address: row.cluster_address },
+    context: row.context,
     actor: row.actor,
     identity: JSON.parse(row.identity) as StoredChange['identity'],
     alsoReaches: JSON.parse(row.also_reaches) as string[],

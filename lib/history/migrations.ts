@@ -142,4 +142,25 @@ export const MIGRATIONS: readonly string[] = [
    ALTER TABLE changes ADD COLUMN also_reaches TEXT NOT NULL DEFAULT '[]';
    ALTER TABLE batches ADD COLUMN identity TEXT NOT NULL DEFAULT 'null';
    ALTER TABLE batches ADD COLUMN resume_actor TEXT;`,
+
+  `ALTER TABLE changes ADD COLUMN context TEXT;
+   ALTER TABLE batches ADD COLUMN context TEXT;`,
+
+  `CREATE TABLE told (
+     channel         TEXT NOT NULL,
+     subject         TEXT NOT NULL,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     seen_at         INTEGER NOT NULL
+   ) STRICT;
+   CREATE INDEX told_by_subject ON told (channel, subject);
+
+   CREATE TABLE outbox (
+     id         INTEGER PRIMARY KEY AUTOINCREMENT,
+     channel    TEXT NOT NULL,
+     text       TEXT NOT NULL,
+     created_at INTEGER NOT NULL,
+     attempts   INTEGER NOT NULL,
+     due_at     INTEGER NOT NULL
+   ) STRICT;`,
 ];

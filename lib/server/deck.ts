@@ -6,6 +6,8 @@ import { ChangeStore } from '../history/change-store';
 import type { Database } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import type { StoredChange } from '../history/stored-change';
+import type { Risk } from '../model/change';
+import type { Marks } from '../model/context';
 import { isoTime } from '../model/format';
 import type { Actor, Identity, Viewer } from '../model/people';
 import type { SourceStatus, Status, Topic } from '../model/status';
@@ -22,6 +24,7 @@ import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 import { ownStatus } from './own-status';
 import { People } from './people';
+import type { Workings } from './workings';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
 const FLUSH_MS = 400;
@@ -40,7 +43,13 @@ export interface DeckOptions {
   metrics: MetricsReader | null;
   historyDays?: number;
   readOnly: boolean;
+  /** What the config file says of its context. */
+  marks?: Marks;
   label: string | null;
+  /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
+  guest?: boolean;
+  /** Hears that a change or a batch has moved on: in these namespaces, if that is known. */
+  onChanges?(namespaces?: string[]): void;
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
   /** Hears of each change that this server records, or moves to another state. */
@@ -51,19 +60,27 @@ export interface DeckOptions {
   onRecovery?(message: string): void;
 }
 
-function whyReadOnly({ source, readOnly }: DeckOptions): string | null {
+function whyReadOnly({ source, readOnly, marks }: DeckOptions): string | null {
   if (!source.writer) return 'This is a dump or a stream, so nothing can be changed.';
-  return readOnly ? 'Probedeck was started with --read-only.' : null;
+  return readOnly ? 'Probedeck was started with --read-only.' : (marks?.readOnly ?? null);
+}
+
+function standingRisks({ marks }: DeckOptions): Risk[] {
+  return marks?.protected ? [{ code: 'protected', message: marks.protected }] : [];
 }
 
 /** One source, wired to everything that reads or changes it. */
 export class Deck {
+  /** Null for files. */
+  readonly context: string | null;
+  readonly marks: Marks;
   readonly containers: ContainerService;
   readonly audit: AuditService;
   readonly healthChecks: HealthCheckService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
   readonly exports: ExportService;
+  readonly workings: Workings;
   readonly #path: WritePath;
   readonly #options: DeckOptions;
   readonly #notifier = new Notifier();
@@ -73,6 +90,7 @@ export class Deck {
   /** Null for a source that knows no rights. */
   readonly #people: People | null;
   readonly #stopping = new AbortController();
+  #streams = 0;
   #statusMayDiffer = false;
   #lastStatus = '';
   #storageProblem: string | null = null;
@@ -81,6 +99,8 @@ export class Deck {
     const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
     const readOnly = whyReadOnly(options);
     this.#options = options;
+    this.context = source.context;
+    this.marks = { readOnly, protected: options.marks?.protected ?? null };
     // The database's problem is told once, not by each chore that meets it.
     this.#chores = new Chores((message) => message === database.problem || options.onError(message));
     this.#inquiry = new Inquiry({
@@ -93,12 +113,14 @@ export class Deck {
       notifier: this.#notifier,
     });
     this.#inquiry.board.keep(this.#census);
+    this.workings = { source, database, board: this.#inquiry.board };
     const writing = {
       source,
       store: new ChangeStore(database, options.onMove),
       lookup: this.#inquiry.board,
       readOnly,
-      onChange: (namespaces: string[]): void => namespaces.forEach((name) => this.#notifier.noteIn(name, 'changes')),
+      standingRisks: standingRisks(options),
+      onChange: (namespaces: string[]): void => this.#changed(namespaces),
     };
     this.#people = this.#peopleOf(source, writing.store);
     this.#path = new WritePath(writing);
@@ -126,7 +148,10 @@ export class Deck {
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
-    chronicle.prune();
+    if (!this.#options.guest) {
+      chronicle.prune();
+      this.#chores.every(PRUNE_MS, () => chronicle.prune());
+    }
     this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
     this.#chores.every(FLUSH_MS, () => chronicle.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
@@ -139,7 +164,6 @@ export class Deck {
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
     this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
-    this.#chores.every(PRUNE_MS, () => chronicle.prune());
     this.#chores.every(PRUNE_MS, () => tester.forgetOld());
   }
 
@@ -154,7 +178,18 @@ export class Deck {
     this.#stopping.abort();
     this.#chores.stop();
     this.#options.source.stop();
-    this.#options.database.close();
+    if (!this.#options.guest) this.#options.database.close();
+  }
+
+  /** Someone is watching, a change is being followed, or a batch has more to send. */
+  isBusy(): boolean {
+    return this.#streams > 0 || this.#path.follower.followed().length > 0 || this.batches.runner.moving().length > 0;
+  }
+
+  /** Has its viewers fetch the changes again. */
+  noteChanges(namespaces?: string[]): void {
+    if (!namespaces) this.#notifier.note('changes');
+    for (const namespace of namespaces ?? []) this.#notifier.noteIn(namespace, 'changes');
   }
 
   /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. So do all, of files. */
@@ -175,6 +210,7 @@ export class Deck {
       source: source.status(viewer),
       label,
       readOnly: whyReadOnly(this.#options) ?? database.problem,
+      protected: this.marks.protected,
       forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
@@ -188,10 +224,17 @@ export class Deck {
   subscribe(viewer: Viewer, send: (topics: Topic[]) => void): () => void {
     const stopRights = viewer.identity && this.#people?.subscribe(viewer.identity, send);
     const stopNews = this.#notifier.subscribe(viewer, send);
+    this.#streams++;
     return () => {
+      this.#streams--;
       stopRights?.();
       stopNews();
     };
+  }
+
+  #changed(namespaces?: string[]): void {
+    this.noteChanges(namespaces);
+    this.#options.onChanges?.(namespaces);
   }
 
   #peopleOf(source: Source, store: ChangeStore): People | null {
@@ -221,13 +264,14 @@ export class Deck {
   }
 
   #tendDatabase(): void {
-    const { database, onError, onRecovery } = this.#options;
+    const { database, guest, onError, onRecovery } = this.#options;
     database.recover();
-    if (database.wasWrittenElsewhere()) this.#notifier.note('changes');
+    if (!guest && database.wasWrittenElsewhere()) this.#changed();
     if (database.problem === this.#storageProblem) return;
     this.#storageProblem = database.problem;
     this.#notifier.note('status');
     this.#notifier.note('changes');
+    if (guest) return;
     if (database.problem) onError(database.problem);
     else onRecovery?.('Changes can be recorded again.');
   }

@@ -6,9 +6,9 @@ import type { Risk } from '../../model/change';
 import type { Access } from '../../model/container';
 import { ProbedeckError } from '../../model/errors';
 import type { Actor, Viewer } from '../../model/people';
-import { isSameCluster } from '../../model/records';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/requests';
 import { uniqueBy } from '../../model/some';
+import { requireMadeIn } from '../provenance';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesBatch, visiblePage } from '../visibility';
 import { confirmationRequired, keyReused } from '../write-path';
@@ -19,10 +19,6 @@ import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
 import { BatchRunner, type BatchTools } from './runner';
 import { requireAccess, steeringAccess, type Verb } from './steering';
-
-function askAbout(risks: Risk[]): void {
-  if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
-}
 
 function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
   if (!allowed.includes(state))
@@ -90,12 +86,12 @@ export class BatchService {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
       const reasons = worse.flatMap((message) => (message ? wordedFor(actor, batch, message) : []));
-      if (!confirm) askAbout(reasons.map((message) => ({ code: 'got-worse', message })));
+      if (!confirm) this.#askAbout(reasons.map((message) => ({ code: 'got-worse', message })));
       const items = batch.items.map((item, position) => ({
         ...item,
         excused: item.excused || Boolean(worse[position]),
       }));
-      return { state: 'running', detail: null, resumeActor: actor.name, identity: actor.identity, items };
+      return { state: 'running', detail: null, resumeActor: actor.name, ...this.#sender(actor), items };
     });
   }
 
@@ -104,9 +100,11 @@ export class BatchService {
     return this.#update(actor, id, 'undo', async (batch) => {
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
       if (!confirm)
-        askAbout((await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat());
+        this.#askAbout(
+          (await mapFew(undoable(this.#progress(batch)), (each) => this.#risksOfUndo(actor, each))).flat(),
+        );
       const items = batch.items.map((item) => ({ ...item, kept: null }));
-      return { state: 'undoing', detail: null, undoActor: actor.name, identity: actor.identity, items };
+      return { state: 'undoing', detail: null, undoActor: actor.name, ...this.#sender(actor), items };
     });
   }
 
@@ -116,6 +114,16 @@ export class BatchService {
     const [batch, readOnly] = [this.#stored(actor, id), path.refusal()];
     if (readOnly) return { allowed: false, reason: readOnly };
     return steeringAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
+  }
+
+  /** The rest of a batch goes out as whoever last steered it, and through their context. */
+  #sender({ identity }: Actor): Pick<StoredBatch, 'identity' | 'context'> {
+    return { identity, context: this.#tools.source.context };
+  }
+
+  #askAbout(own: Risk[]): void {
+    const risks = [...this.#tools.standingRisks, ...own];
+    if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
   }
 
   async #risksOfUndo(actor: Actor, { change }: Progress): Promise<Risk[]> {
@@ -137,6 +145,7 @@ export class BatchService {
     const batch: StoredBatch = {
       id: randomUUID(),
       cluster,
+      context: source.context,
       actor: actor.name,
       createdAt: source.now(),
       title: action.title,
@@ -159,7 +168,7 @@ export class BatchService {
       throw new ProbedeckError('conflict', 'Some of these workloads changed since the preview. Look at it again.');
     }
     if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
-    if (!request.confirm) askAbout(batch.items.flatMap(({ risks }) => risks));
+    if (!request.confirm) this.#askAbout(batch.items.flatMap(({ risks }) => risks));
     batches.add(batch);
     onChange(namespacesOfBatch(batch));
     return this.#view(actor, batch);
@@ -172,17 +181,11 @@ export class BatchService {
     decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
-    const { writer, cluster } = path.connected(actor.identity);
+    const { writer } = path.connected(actor.identity);
     return this.runner.alone(id, async () => {
       // Decided afresh if another server has moved it on meanwhile.
       for (;;) {
         const batch = this.#stored(actor, id);
-        if (!isSameCluster(batch.cluster, cluster)) {
-          throw new ProbedeckError(
-            'other-cluster',
-            'This batch was made on another cluster, or to other files. Open that source.',
-          );
-        }
         requireAccess(await steeringAccess(actor, writer, batch, verb));
         const updated = { ...batch, ...(await decide(batch)) };
         if (!batches.replace(batch, updated)) continue;
@@ -196,6 +199,7 @@ export class BatchService {
     const batch = this.#tools.batches.get(id);
     if (!batch || !seesBatch(viewer, this.#tools.source.identity(), batch))
       throw new ProbedeckError('not-found', 'There is no batch with this id.');
+    requireMadeIn(this.#tools.source, batch, 'batch');
     return batch;
   }
 

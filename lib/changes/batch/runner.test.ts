@@ -86,3 +86,10 @@ it('sends a stored batch as the person who last resumed it, and only on a server
   await runnerOn(database, edit, { hasSignIn: true }).run();
   expect(edit.mock.calls).toMatchObject([[{ name: identity.name, identity }, {}, {}]]);
 });
+
+it('leaves a batch to the context that it was begun in', () => {
+  const batches = new BatchStore(openScratchDatabase());
+  for (const context of ['admin', 'viewer', null]) batches.add({ ...batchOf(context ?? 'earlier release'), context });
+  const runner = new BatchRunner({ source: { identity: () => CLUSTER, context: 'viewer' }, batches });
+  expect(runner.moving()).toEqual(['viewer', 'earlier release']);
+});

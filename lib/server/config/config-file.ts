@@ -5,11 +5,13 @@ import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { parseDocuments } from '../../sources/documents';
 import { decodeText, describeFileError } from '../../sources/text';
+import { contextSettingsSchema, offerSchema } from './context-settings';
 import { ensurePolicySchema } from './ensure-policy';
 import { publicUrlSchema } from './public-url';
 import { ruleSettingsSchema } from './rule-settings';
 import { signInSchema } from './sign-in-settings';
 import { taughtOperatorsSchema } from './taught-operators';
+import { webhookSettingsSchema } from './webhook-settings';
 
 const LARGEST_FILE_MIB = 1;
 
@@ -20,6 +22,9 @@ const fileSchema = z.strictObject({
   operators: taughtOperatorsSchema.nullish(),
   rules: ruleSettingsSchema.nullish(),
   ensure: ensurePolicySchema.nullish(),
+  contexts: contextSettingsSchema.nullish(),
+  offerContexts: offerSchema.nullish(),
+  webhook: webhookSettingsSchema.nullish(),
 });
 
 function readDocument(path: string): unknown {

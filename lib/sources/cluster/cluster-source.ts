@@ -8,7 +8,18 @@ import type { Operator } from '../../owners/operator';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
-import type { Agent, Finder, LogOf, PodCaller, RawLog, Reviewer, Source, SourceListener, Writer } from '../source';
+import type {
+  Agent,
+  Finder,
+  LogOf,
+  PodCaller,
+  RawLog,
+  Reviewer,
+  Source,
+  SourceListener,
+  WatchCount,
+  Writer,
+} from '../source';
 import { sourceKey } from '../source-key';
 import { AccessReviews, reviewerOf } from './access-reviews';
 import { ApiClient } from './api-client';
@@ -35,6 +46,7 @@ function coveragesOf(watchers: KindWatcher[], viewer?: Viewer): Coverage[] {
 /** A live cluster, read through one list and watch for each kind, however many people are looking. */
 export class ClusterSource implements Source {
   readonly key: string;
+  readonly context: string;
   readonly writer: Writer;
   readonly finder: Finder;
   readonly caller: PodCaller;
@@ -72,6 +84,7 @@ export class ClusterSource implements Source {
     );
     setMaxListeners(0, this.#stopping.signal);
     this.key = sourceKey('cluster', config.server.href, config.context);
+    this.context = config.context;
     this.#namespaces = namespaces;
     this.#operators = operators;
     this.#limits = limits;
@@ -158,6 +171,10 @@ export class ClusterSource implements Source {
       problem,
       gaps: this.#synced ? this.#gaps(problem, viewer) : [],
     };
+  }
+
+  watchCounts(): WatchCount[] {
+    return [...this.#watchers, ...this.#sideWatchers()].map((watcher) => watcher.count());
   }
 
   now(): number {

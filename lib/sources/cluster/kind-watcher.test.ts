@@ -95,6 +95,8 @@ describe('KindWatcher', () => {
     while (watcher.coverage().problem) await pass(0.1);
     await pass(0.5);
     expect(held()).toEqual(['b']);
+    // All watches failed but the one that expired, and the one that is open.
+    expect(watcher.count()).toEqual({ kind: 'Pod', records: 1, relists: 1, errors: api.watch.mock.calls.length - 2 });
   });
 
   it('keeps its records through the brief refusals of an API server that is starting', async () => {
