@@ -2,6 +2,7 @@
 
 import type { ReactNode } from 'react';
 import type { Batch, BatchItem, ItemState } from '@/lib/model/batch';
+import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useBatch } from '../api/batch-queries';
 import { Ago } from '../api/clock';
@@ -70,7 +71,7 @@ function standingOf({ state, detail, atOnce, undoneBy }: Batch, paced: boolean):
 export function BatchScreen({ id }: { id: string }): ReactNode {
   const { data: batch, error, refetch } = useBatch(id);
   const paced = useStatus().data?.source.kind === 'cluster';
-  if (!batch) {
+  if (!batch || isProbedeckError(error, 'not-found')) {
     return (
       <Page title="Batch">
         {error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={4} label="Loading the batch" />}
