@@ -1,6 +1,18 @@
+import { inContext } from '@/lib/model/context';
 import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
 
 type Query = Record<string, string | number | boolean | null | undefined>;
+
+let tabContext: string | null = null;
+
+/** Every call names this context from then on. */
+export function pinContext(context: string | null): void {
+  tabContext = context;
+}
+
+export function apiUrl(path: string, context = tabContext): string {
+  return inContext(`/api/${path}`, context);
+}
 
 const SESSION_ENDED: ErrorBody = {
   error: { code: 'unauthenticated', message: 'Your session has ended. Sign in again.' },
@@ -26,19 +38,25 @@ async function exchange<Reply>(address: string, init: RequestInit): Promise<Repl
   throw new ProbedeckError(code, message, details);
 }
 
-function send<Reply>(path: string, init: RequestInit): Promise<Reply> {
-  return exchange(`/api/${path}`, init);
+export function get<Reply>(path: string, signal: AbortSignal, query?: Query): Promise<Reply> {
+  return getFrom(tabContext, path, signal, query);
 }
 
-export function get<Reply>(path: string, signal: AbortSignal, query: Query = {}): Promise<Reply> {
+/** Another context can be read, and never written to. */
+export function getFrom<Reply>(
+  context: string | null,
+  path: string,
+  signal: AbortSignal,
+  query: Query = {},
+): Promise<Reply> {
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   );
-  return send(search.size > 0 ? `${path}?${search}` : path, { signal });
+  return exchange(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
 }
 
 export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
-  return send(path, {
+  return exchange(apiUrl(path), {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),

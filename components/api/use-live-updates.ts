@@ -1,6 +1,7 @@
 import { useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
 import type { Topic } from '@/lib/model/status';
+import { apiUrl } from './client';
 
 const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests'];
 /** The counts in the status follow the containers, and the list of changes appears once the cluster is known. */
@@ -9,6 +10,7 @@ const AFFECTED: Record<Topic, Topic[]> = {
   changes: ['changes'],
   tests: ['tests'],
   status: ALL_TOPICS,
+  rights: [],
 };
 const REOPEN_MS = 3000;
 /** The server sends a heartbeat every 15 s. */
@@ -19,6 +21,8 @@ function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
   const due = new Set<Topic>();
   let running = false;
   return async (topics) => {
+    // A refetch that is refused would leave the old answer on screen.
+    if (topics.includes('rights')) void client.resetQueries();
     for (const topic of topics.flatMap((changed) => AFFECTED[changed])) due.add(topic);
     if (running) return;
     running = true;
@@ -59,7 +63,7 @@ export function useLiveUpdates(): boolean {
     const open = (): void => {
       close();
       if (document.hidden) return;
-      stream = new EventSource('/api/stream');
+      stream = new EventSource(apiUrl('stream'));
       stream.onerror = lost;
       stream.onopen = (): void => {
         setConnected(true);

@@ -1,14 +1,15 @@
 'use client';
 
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { Batch, BatchItem, ItemState } from '@/lib/model/batch';
+import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import { useBatch } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
 import { ChangeItem } from '../changes/change-list';
 import { StateBadge } from '../changes/state-badge';
+import { Link } from '../context/link';
 import { LoadError } from '../ui/load-error';
 import { LongList } from '../ui/long-list';
 import { Page } from '../ui/page';
@@ -56,12 +57,12 @@ function Item({
   );
 }
 
-function standingOf({ state, detail, atOnce }: Batch, paced: boolean): string {
+function standingOf({ state, detail, atOnce, undoneBy }: Batch, paced: boolean): string {
   if (state === 'halted') return `${detail} Nothing more is sent.`;
   if (state === 'stopped') return `${detail} What was sent stays in place.`;
   if (detail) return detail;
   if (state === 'done') return 'Every workload has had its turn.';
-  if (state === 'undoing') return 'The old probes are being put back.';
+  if (state === 'undoing') return `The old probes are being put back, as ${undoneBy} asked.`;
   return paced
     ? `One workload has to settle, and then ${atOnce} go at a time. It goes on without this page, and after a restart of Probedeck.`
     : 'The files are being edited.';
@@ -70,20 +71,21 @@ function standingOf({ state, detail, atOnce }: Batch, paced: boolean): string {
 export function BatchScreen({ id }: { id: string }): ReactNode {
   const { data: batch, error, refetch } = useBatch(id);
   const paced = useStatus().data?.source.kind === 'cluster';
-  if (!batch) {
+  if (!batch || isProbedeckError(error, 'not-found')) {
     return (
       <Page title="Batch">
         {error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={4} label="Loading the batch" />}
       </Page>
     );
   }
-  const { title, state, actor, createdAt, items, skipped } = batch;
+  const { title, state, actor, resumedBy, createdAt, items, skipped } = batch;
   return (
     <Page
       title={title}
       subtitle={
         <>
           A batch of {countOf(items.length, 'workload')} · by {actor} · <Ago time={createdAt} />
+          {resumedBy && ` · resumed by ${resumedBy}`}
         </>
       }
       actions={<BatchButtons batch={batch} />}

@@ -17,12 +17,13 @@ import { editIntent, undoIntent } from './intent';
 import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
-import { planChange, type Known, type Step, type StepRequest } from './plan';
+import { planChange, type Known, type Step } from './plan';
 import { ReadBack } from './read-back';
 import { sendChange } from './sender';
 import { Sentry } from './sentry';
 import { markPending } from './transitions';
 import { Turn } from './turn';
+import { otherNamespacesReached } from './visibility';
 
 export interface WritePathOptions {
   source: Source;
@@ -30,6 +31,8 @@ export interface WritePathOptions {
   lookup: Lookup;
   /** Why no change may be made, if none may. */
   readOnly: string | null;
+  /** The risks that every write has, whatever its target. */
+  standingRisks: Risk[];
   onChange(namespaces: string[]): void;
 }
 
@@ -60,15 +63,6 @@ export function editStep({ known, ...edit }: Edit): Step {
   const { target, site, operator } = destination;
   const place = { target, site, workload: workload.ref, container: spec.name, operator: operator?.name ?? null };
   return { ...place, known, destination, intent: editIntent(known.container, destination, edit) };
-}
-
-/** Throws for a change whose reach the actor could not be shown. */
-function otherNamespacesReached(actor: Actor, requests: Some<StepRequest>): string[] {
-  const { kind, name, namespace } = requests[0].target;
-  const all = new Set(requests.flatMap(({ reached }) => reached.map(({ workload }) => workload.ref.namespace)));
-  all.delete(namespace);
-  if ([...all].every((other) => actor.canSee(other))) return [...all];
-  throw new ProbedeckError('forbidden', `This setting of ${kind} ${name} also covers workloads that you may not see.`);
 }
 
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
@@ -199,6 +193,7 @@ export class WritePath {
       ...plan,
       id: randomUUID(),
       cluster,
+      context: source.context,
       actor: actor.name,
       identity: actor.identity,
       alsoReaches,
@@ -218,7 +213,9 @@ export class WritePath {
       undoneBy: null,
     };
     if (dryRun) return change;
-    const risks = plan.risks.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
+    // A batch has asked about the standing ones, once for all its items.
+    const asked = batch ? plan.risks : [...this.#options.standingRisks, ...plan.risks];
+    const risks = asked.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
     if (risks.length > 0) throw confirmationRequired(risks);
 
     // What cannot be recorded is not sent.

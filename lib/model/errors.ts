@@ -10,6 +10,7 @@ export const HTTP_STATUS = {
   forbidden: 403,
   'cannot-impersonate': 403,
   'not-found': 404,
+  'unknown-context': 404,
   conflict: 409,
   'other-cluster': 409,
   recreated: 409,

@@ -72,6 +72,14 @@ export type LogOf = 'previous' | 'current';
 /** Not masked yet. */
 export type RawLog = { text: string; note: string | null } | { text: null; note: string };
 
+/** How the watching of one kind has gone. */
+export interface WatchCount {
+  kind: string;
+  records: number;
+  relists: number;
+  errors: number;
+}
+
 /** All that is asked of a source with someone's rights. */
 export interface Agent {
   /** Null for a source that cannot be changed. */
@@ -90,6 +98,8 @@ export type Reviewer = (identity: Identity, sight: Sight, namespace: string) => 
 export interface Source extends Agent {
   /** Short and stable; every id includes it. */
   readonly key: string;
+  /** Its name in the kubeconfig. Null for files. */
+  readonly context: string | null;
   /** Null for a source that knows no rights. */
   readonly reviewer: Reviewer | null;
   /** Null for a source with no kubelets to ask. */
@@ -102,6 +112,8 @@ export interface Source extends Agent {
   stop(): void;
   /** For a viewer, it tells nothing of the namespaces that they may not see. */
   status(viewer?: Viewer): SourceStatus;
+  /** Only a cluster has watches. */
+  watchCounts?(): WatchCount[];
   /** With null, the server's own. */
   agentOf(identity: Identity | null): Agent;
   /** By the source's own clock, which its timestamps were written by. */

@@ -55,10 +55,15 @@ export class BatchRunner {
     return this.#queue.run(id, task);
   }
 
-  async run(): Promise<void> {
+  /** The ids of the batches that it has more to send of. */
+  moving(): string[] {
     const { source, batches } = this.#tools;
     const cluster = source.identity();
-    for (const id of cluster ? batches.moving(cluster) : []) {
+    return cluster ? batches.moving(cluster, source.context) : [];
+  }
+
+  async run(): Promise<void> {
+    for (const id of this.moving()) {
       const isDue = (): boolean => this.#maySend() && Date.now() >= (this.#setbacks.get(id)?.retryAt ?? 0);
       while (isDue() && (await this.alone(id, () => this.#advance(id))));
     }
@@ -76,8 +81,8 @@ export class BatchRunner {
     const { source, store, batches, lookup, hasSignIn } = this.#tools;
     const batch = batches.get(id);
     if (batch?.state !== 'running' && batch?.state !== 'undoing') return false;
-    // A person's batch is left to a server that acts as people, and a token holder's to one that acts as itself.
-    if (hasSignIn !== (batch.identity !== null)) return false;
+    // A person's batch is left to a server that was set up to act as people.
+    if (batch.identity && !hasSignIn) return false;
     // It is left to a server that can see what its changes do.
     if (batch.state === 'running' && !batch.items.every(({ edits }) => source.watches(edits[0].workload.namespace)))
       return false;
