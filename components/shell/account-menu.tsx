@@ -50,7 +50,7 @@ export function AccountMenu({ account: { name, groups, canSignOut } }: { account
         id={id}
         popover="auto"
         aria-label="Account"
-        className="inset-auto top-13 right-4 w-72 space-y-3 card p-3 wrap-anywhere text-ink shadow-lg"
+        className="inset-auto top-24 right-4 w-72 space-y-3 card p-3 wrap-anywhere text-ink shadow-lg lg:top-13"
       >
         <div>
           <p className="text-xs text-muted">Signed in as</p>

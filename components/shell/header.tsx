@@ -40,14 +40,14 @@ export function Header({ connected, account }: { connected: boolean; account: Ac
           </Tab>
         ))}
       </nav>
-      <div className="min-w-0 max-lg:order-last max-lg:w-full max-lg:py-2">
+      <div className="flex min-w-0 items-center justify-between gap-2 max-lg:order-last max-lg:w-full max-lg:py-2">
         <SourceSummary connected={connected} />
+        {account && <AccountMenu account={account} />}
       </div>
       <div className="flex">
         <PaletteButton />
         <ThemeToggle />
       </div>
-      {account && <AccountMenu account={account} />}
     </div>
   );
 }

@@ -78,7 +78,6 @@ serviceMonitor:
 
 # Use "::" in a cluster whose pods have IPv6 addresses.
 listenAddress: 0.0.0.0
-logFormat: json
 
 resources:
   requests:

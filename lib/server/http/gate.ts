@@ -10,7 +10,7 @@ const METRICS_PATH = '/metrics';
 
 const NO_TOKEN = {
   title: 'Open the address that Probedeck printed',
-  text: 'It is in the terminal where Probedeck runs, and ends in ?token=…. Each launch has a new one, unless PROBEDECK_TOKEN is set.',
+  text: 'It ends in ?token=… and is in the terminal where Probedeck runs. In a cluster, the Helm release’s notes say how to get it.',
 };
 
 /** Swaps the token in the address for a cookie, so that it is in no link that gets copied. */

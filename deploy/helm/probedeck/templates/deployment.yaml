@@ -56,7 +56,7 @@ spec:
             - --config=/etc/probedeck/config.yaml
             - --data-dir=/data/probedeck
             - --history-days={{ .Values.history.days }}
-            - --log-format={{ .Values.logFormat }}
+            - --log-format=json
             {{- if not .Values.writes.enabled }}
             - --read-only
             {{- end }}
