@@ -77,7 +77,9 @@ describe('the chart', FETCHING, () => {
       { resources: ['subjectaccessreviews'] },
       { resources: ['users'], verbs: ['impersonate'], resourceNames: ['probedeck:ann@example.com'] },
     ]);
-    expect(rules.flatMap(({ resources }) => resources).filter((name) => name.startsWith('pods/'))).toEqual([]);
+    expect(rules.flatMap(({ resources }) => resources).filter((name) => name.startsWith('pods/'))).toEqual([
+      'pods/log',
+    ]);
   });
 
   it.for([

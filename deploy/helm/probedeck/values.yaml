@@ -43,7 +43,7 @@ kubeconfigSecret: ''
 config: {}
 
 rbac:
-  # Without sign-in, the service account reads logs: get on pods/log.
+  # get on pods/log: for the clues that verdicts take from logs and, without sign-in, for showing them.
   logs: true
   # The resources of the operators in config.operators, by API group: {example.com: [databases]}.
   extraOwners: {}

@@ -10,8 +10,8 @@
 {{- define "probedeck.namespacedRules" -}}
 {{- $known := .Files.Get "resources.yaml" | fromYaml }}
 {{- $holders := list $known.holders .Values.rbac.extraOwners }}
-{{- include "probedeck.rulesFor" (dict "resources" $known.others "verbs" (list "list" "watch")) }}
 {{- $verbs := list "get" "list" "watch" }}
+{{- include "probedeck.rulesFor" (dict "resources" $known.others "verbs" $verbs) }}
 {{- $writes := and .Values.writes.enabled (not .Values.signIn) }}
 {{- range $holders }}
 {{- include "probedeck.rulesFor" (dict "resources" . "verbs" (ternary (append $verbs "patch") $verbs $writes)) }}
@@ -30,7 +30,8 @@
 - apiGroups: [authorization.k8s.io]
   resources: [localsubjectaccessreviews]
   verbs: [create]
-{{- else if .Values.rbac.logs }}
+{{- end }}
+{{- if .Values.rbac.logs }}
 - apiGroups: [""]
   resources: [pods/log]
   verbs: [get]
