@@ -62,7 +62,8 @@ function Troubles({
   const { containers, total } = troubled;
   if (total === 0) {
     if (status.source.state !== 'live') return null;
-    if (status.containers === 0) return <Notice tone="neutral">There is no container to show.</Notice>;
+    if (status.containers === 0)
+      return <Notice tone="neutral">{status.forbidden ?? 'There is no container to show.'}</Notice>;
     return (
       <Notice tone="good">
         Nothing is restarting, unready or flapping in {countOf(status.containers, 'container')}.

@@ -9,12 +9,11 @@ import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeActionsProvider } from '../changes/change-actions';
-import { ContextRefused } from '../context/context-refused';
 import { TabContextProvider } from '../context/tab-context';
 import { PaletteProvider } from '../palette/palette-provider';
 import { Banners } from './banners';
 import { Header } from './header';
-import { RightsGate } from './rights-gate';
+import { ScreenGate } from './screen-gate';
 import { TabTitle } from './tab-title';
 import type { Theme } from './theme';
 import { ThemeProvider } from './theme-provider';
@@ -50,7 +49,7 @@ function Frame({ account, children }: { account: Account | null; children: React
         {!refusal && <Banners connected={connected} signedIn={account !== null} />}
       </header>
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
-        {refusal ? <ContextRefused reason={refusal} /> : <RightsGate>{children}</RightsGate>}
+        <ScreenGate refusal={refusal}>{children}</ScreenGate>
       </main>
     </div>
   );

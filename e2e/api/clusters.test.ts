@@ -7,18 +7,23 @@ import { deadContext, kubeconfigOf, labContext } from '../support/contexts';
 import { apply, read, readerRole } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
 import { BEHIND_PROXY } from '../support/proxy-sign-in';
-import { eventually, idle, RAISE_TIMEOUT, refusal, useNamespace } from './fixtures';
+import { eventually, idle, probed, RAISE_TIMEOUT, refusal, useNamespace } from './fixtures';
 import { lab } from './shared-lab';
 
 // It has no controllers, so a change there rolls out for ever.
 const second = new Lab(Number(process.env.PROBEDECK_TEST_SECOND_LAB_PORT ?? lab.port + 100));
 const PROD = 'arn:aws:eks:eu/prod & co';
-const namespace = useNamespace('clusters', [idle('web')]);
+const namespace = useNamespace('clusters', [
+  idle('web'),
+  probed('StatefulSet', 'db', { spec: { updateStrategy: { type: 'OnDelete' } } }),
+]);
 const probedeck = new Probedeck();
 const kubeconfig = join(probedeck.home, 'kubeconfig');
 const FLAGS = ['--kubeconfig', kubeconfig, '-n', namespace.name, '--label', 'Home'];
 const MARKS = {
   [PROD]: { protected: true, readOnly: false },
+  careful: { protected: true, namespaces: [namespace.name] },
+  home: { protected: false },
   viewer: { readOnly: true, namespaces: [namespace.name] },
 };
 
@@ -34,14 +39,14 @@ const idOf = (context, q) =>
     return body.containers[0].id;
   });
 
-async function confirmed(path, body = {}) {
-  const refused = await call(PROD, path, body);
+async function confirmed(context, path, body = {}) {
+  const refused = await call(context, path, body);
   expect(refused).toMatchObject(refusal(428, 'confirmation-required'));
   expect(refused.body.error.risks).toContainEqual({
     code: 'protected',
-    message: `The context "${PROD}" is protected.`,
+    message: `The context "${context}" is protected.`,
   });
-  const reply = await call(PROD, path, { ...body, confirm: true });
+  const reply = await call(context, path, { ...body, confirm: true });
   expect(reply).toMatchObject({ status: 200 });
   return reply.body;
 }
@@ -50,7 +55,6 @@ beforeAll(async () => {
   await second.up({ bare: true });
   await apply(second, namespace.name, [
     ...['web', 'bulk'].map((name) => idle(name)),
-    idle('paused', { spec: { paused: true } }),
     ...readerRole('viewer'),
     ...readerRole('probedeck:ada'),
   ]);
@@ -60,6 +64,7 @@ beforeAll(async () => {
     home: labContext(lab),
     [PROD]: labContext(second),
     viewer: labContext(second, 'viewer'),
+    careful: labContext(lab),
     dead: await deadContext(),
     hanging: { ...labContext(lab), user: { exec: hang } },
     broken: { cluster: {}, user: {} },
@@ -90,7 +95,7 @@ it('writes to the cluster that is named, and keeps the changes of two apart', as
   const edit = { containerId: await idOf(PROD, 'web'), probes: RAISE_TIMEOUT };
   expect(await call('home', 'changes', edit)).toMatchObject(refusal(404, 'not-found'));
   expect(await call(PROD, 'changes', { ...edit, dryRun: true })).toMatchObject({ status: 200 });
-  const { id } = await confirmed('changes', edit);
+  const { id } = await confirmed(PROD, 'changes', edit);
   expect([await timeoutIn(lab, 'web'), await timeoutIn(second, 'web')]).toEqual([3, 5]);
 
   expect((await call('home', 'changes')).body.changes).toEqual([]);
@@ -102,32 +107,34 @@ it('writes to the cluster that is named, and keeps the changes of two apart', as
   await idOf('viewer', 'web');
   expect((await call('viewer', 'changes')).body.changes).toMatchObject([{ id }]);
   expect(await call('viewer', `changes/${id}/undo`, { confirm: true })).toMatchObject(refusal(403, 'read-only'));
-  await confirmed(`changes/${id}/undo`);
+  await confirmed(PROD, `changes/${id}/undo`);
   expect(await timeoutIn(second, 'web')).toBe(3);
 });
 
 it('asks once for a batch in a protected context, and not to stop it', async () => {
   const action = { type: 'set', probes: RAISE_TIMEOUT };
-  const { id } = await confirmed('batches', { containerIds: [await idOf(PROD, 'bulk')], action });
+  const { id } = await confirmed(PROD, 'batches', { containerIds: [await idOf(PROD, 'bulk')], action });
   await eventually(async () => expect(await timeoutIn(second, 'bulk')).toBe(5));
   expect(await call('home', `batches/${id}`)).toMatchObject(refusal(409, 'other-cluster'));
   expect((await call(PROD, `batches/${id}/stop`, {})).body.state).toBe('stopped');
-  await confirmed(`batches/${id}/resume`);
-  await confirmed(`batches/${id}/undo`);
+  await confirmed(PROD, `batches/${id}/resume`);
+  await confirmed(PROD, `batches/${id}/undo`);
   await eventually(async () => expect(await timeoutIn(second, 'bulk')).toBe(3));
 });
 
 it('takes up an unfinished change after a restart, in the context that made it', async () => {
-  const { id } = await confirmed('changes', { containerId: await idOf(PROD, 'paused'), probes: RAISE_TIMEOUT });
+  await probedeck.container(namespace.name, 'db', { until: ({ pods }) => pods.ready === 1 });
+  const { id } = await confirmed('careful', 'changes', {
+    containerId: await idOf('careful', 'db'),
+    probes: RAISE_TIMEOUT,
+  });
   await probedeck.halt();
   await probedeck.launch(FLAGS, { config: { contexts: MARKS } });
-  expect(await connected()).toEqual(['home', PROD]);
+  expect(await connected()).toEqual(['home', PROD, 'careful']);
 
-  // As the controller would.
-  const seen = JSON.stringify({ status: { observedGeneration: 2 } });
-  await second.kubectl(['patch', '-n', namespace.name, 'deploy/paused', '--subresource=status', '-p', seen]);
-  await eventually(async () => expect((await call(PROD, `changes/${id}`)).body.state).toBe('stalled'));
-  await confirmed(`changes/${id}/unblock`);
+  await idOf('careful', 'db');
+  await eventually(async () => expect((await call('careful', `changes/${id}`)).body.state).toBe('stalled'));
+  await confirmed('careful', `changes/${id}/unblock`);
 });
 
 it('offers those who sign in the listed contexts, each by its own rights, although the home one is dead', async () => {
