@@ -5,10 +5,10 @@ import type createNext from 'next';
 
 const WEB = new URL('../web/', import.meta.url);
 
+export type NextHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
 /** Next's standalone build as a request handler, for a server that is ours. */
-export async function loadNext(
-  port: number,
-): Promise<(request: IncomingMessage, response: ServerResponse) => Promise<void>> {
+export async function loadNext(port: number): Promise<NextHandler> {
   const load = createRequire(WEB);
   const { config } = load('./.next/required-server-files.json') as { config: unknown };
   Object.assign(process.env, {

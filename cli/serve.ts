@@ -14,7 +14,7 @@ import { EXIT_STATUS } from './exit-status';
 import { openDecks, type DeckFlags } from './open-decks';
 import { openLog } from './open-log';
 import { say } from './terminal';
-import { claimPort, originOf, startWebServer } from './web-server';
+import { listen, originOf } from './web-server';
 
 export interface ServeFlags extends DeckFlags {
   port: number;
@@ -41,7 +41,8 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   config.url = flags.url ?? config.url;
   const dataFolder = resolve(flags.dataDir ?? defaultDataFolder());
   const decks = await openDecks(flags, { config, dataFolder, log });
-  const port = await claimPort(host, flags.port);
+  const server = await listen(host, flags.port);
+  const { port } = server;
   const guard = await openGuard(config, { host, port, dataFolder, logFormat: flags.logFormat, log });
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -51,7 +52,7 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   stopOnSignals(decks, stopping);
 
   await decks.start();
-  await startWebServer(host, port);
+  await server.open();
 
   const context = decks.home.sourceStatus().name;
   if (flags.logFormat === 'text') say(greetingOf(guard, context));
