@@ -30,12 +30,7 @@ function Share({
       {probes[type] === containers ? (
         text
       ) : (
-        <Link
-          href={`/containers?${lacking}`}
-          prefetch={false}
-          title={`Show those with no ${type} probe`}
-          className="link"
-        >
+        <Link href={`/containers?${lacking}`} title={`Show those with no ${type} probe`} className="link">
           {text}
         </Link>
       )}

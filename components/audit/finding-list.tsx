@@ -31,7 +31,7 @@ export function FindingList({ filter }: { filter: FindingFilter }): ReactNode {
         {data.findings.map((finding) => {
           const { containerId, rule, probe, workload, container, namespace, location, locked } = finding;
           const heading = (
-            <Link href={`/containers/${containerId}`} prefetch={false} className="font-medium link">
+            <Link href={`/containers/${containerId}`} className="font-medium link">
               {workload.name} / {container}
             </Link>
           );

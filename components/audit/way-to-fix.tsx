@@ -50,7 +50,7 @@ export function WayToFix({ finding: { rule, probe, fix, silenced }, containerId,
   }
   return (
     probe && (
-      <Link href={`/containers/${containerId}?edit=${probe}`} prefetch={false} className="py-1 text-xs link">
+      <Link href={`/containers/${containerId}?edit=${probe}`} className="py-1 text-xs link">
         Open the {probe} probe in the editor
       </Link>
     )

@@ -25,7 +25,7 @@ export function BatchList(): ReactNode {
               <StateBadge state={batch.state} />
             </div>
             <div className="wrap-anywhere">
-              <Link href={`/batches/${batch.id}`} prefetch={false} className="font-medium link">
+              <Link href={`/batches/${batch.id}`} className="font-medium link">
                 {batch.title}
               </Link>
               <p className="text-muted">{batch.detail}</p>

@@ -44,7 +44,7 @@ function Item({
         <StateBadge state={state} />
       </div>
       <div className="wrap-anywhere">
-        <Link href={`/containers/${containerIds[0]}`} prefetch={false} className="font-medium link">
+        <Link href={`/containers/${containerIds[0]}`} className="font-medium link">
           {target.name}
         </Link>{' '}
         <span className="max-sm:block sm:ml-1">{summary}</span>

@@ -55,7 +55,6 @@ export function ChangeItem({
         <p>
           <Link
             href={step.healthCheck ? `/health-checks/${step.healthCheck.id}` : `/containers/${step.containerId}`}
-            prefetch={false}
             className="font-medium link"
           >
             {steps.length > 1 || step.healthCheck ? target.name : `${step.workload.name} / ${step.container}`}
@@ -77,7 +76,7 @@ export function ChangeItem({
         </p>
         {note && <p className="text-warn">{note}</p>}
         {change.batch && !inBatch && (
-          <Link href={`/batches/${change.batch}`} prefetch={false} className="w-fit text-xs link">
+          <Link href={`/batches/${change.batch}`} className="w-fit text-xs link">
             Part of a batch
           </Link>
         )}

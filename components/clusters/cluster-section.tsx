@@ -78,7 +78,7 @@ function Troubles({
         ))}
       </ul>
       {total > containers.length && (
-        <Link href="/" context={context} prefetch={false} className="self-center link">
+        <Link href="/" context={context} className="self-center link">
           See all {total} in {context}
         </Link>
       )}
@@ -101,7 +101,7 @@ export function ClusterSection({ context }: { context: string }): ReactNode {
     <section aria-labelledby={headingId} className="mt-1 flex min-w-0 flex-col gap-2">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
         <h2 id={headingId} className="min-w-0 font-semibold wrap-anywhere">
-          <Link href="/" context={context} prefetch={false} className="link">
+          <Link href="/" context={context} className="link">
             {context}
           </Link>
         </h2>

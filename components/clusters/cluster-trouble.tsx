@@ -12,7 +12,7 @@ export function ClusterTrouble({ context, container }: { context: string; contai
       {verdict && <VerdictText verdict={verdict} />}
       <div className="flex min-w-0 flex-col items-start gap-1 text-xs wrap-anywhere text-muted md:max-lg:col-start-2">
         {verdict?.remedy && (
-          <Link href={`/containers/${id}`} context={context} prefetch={false} className="text-sm link">
+          <Link href={`/containers/${id}`} context={context} className="text-sm link">
             See the fix in {context}
           </Link>
         )}

@@ -129,7 +129,7 @@ export const ContainerRow = memo(function ContainerRow({
           <Lines
             title={`${namespace}/${workload.name}/${name}`}
             first={
-              <Link href={`/containers/${id}`} prefetch={false} className="text-sm font-medium link -outline-offset-2">
+              <Link href={`/containers/${id}`} className="text-sm font-medium link -outline-offset-2">
                 {workload.name} / {name}
               </Link>
             }

@@ -12,13 +12,13 @@ interface LinkProps extends Omit<ComponentProps<'a'>, 'href'> {
   href: string;
   /** The tab's own, unless given. */
   context?: string;
-  prefetch?: boolean;
 }
 
-export function Link({ href, context, prefetch, ...rest }: LinkProps): ReactNode {
+export function Link({ href, context, ...rest }: LinkProps): ReactNode {
   const own = useTabContext();
   if (context !== undefined && context !== own) return <a href={inContext(href, context)} {...rest} />;
-  return <NextLink href={inContext(href, own)} prefetch={prefetch} {...rest} />;
+  // No page holds data, so fetching one ahead gains nothing, and costs the server time when it has least.
+  return <NextLink href={inContext(href, own)} prefetch={false} {...rest} />;
 }
 
 export function useNavigate(): (href: string, context?: string) => void {

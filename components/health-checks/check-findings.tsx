@@ -30,7 +30,7 @@ export function CheckFindings({ findings, named }: { findings: ListedCheckFindin
       {findings.map((finding) => {
         const { healthCheckId, resource, location, message } = finding;
         const heading = named && (
-          <Link href={`/health-checks/${healthCheckId}`} prefetch={false} className="font-medium link">
+          <Link href={`/health-checks/${healthCheckId}`} className="font-medium link">
             <Address of={resource} />
           </Link>
         );

@@ -34,7 +34,7 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
   return (
     <tr>
       <th scope="row" className="min-w-64 align-top font-normal wrap-anywhere">
-        <Link href={`/health-checks/${id}`} prefetch={false} className="font-medium link">
+        <Link href={`/health-checks/${id}`} className="font-medium link">
           <Address of={name} />
         </Link>
         <p className="text-xs text-muted">{formatLocation(location)}</p>

@@ -96,7 +96,7 @@ export function TriageScreen(): ReactNode {
       actions={
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2 empty:hidden">
           {hasOthers && (
-            <Link href={ALL_CLUSTERS.path} prefetch={false} className="link">
+            <Link href={ALL_CLUSTERS.path} className="link">
               {ALL_CLUSTERS.title}
             </Link>
           )}

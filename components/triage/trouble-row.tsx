@@ -23,7 +23,7 @@ export function TroubleRow({ container, context, children }: TroubleRowProps): R
     >
       <div className="flex min-w-0 flex-col gap-1">
         <p className="line-clamp-4 wrap-anywhere">
-          <Link href={`/containers/${id}`} context={context} prefetch={false} className="font-medium link">
+          <Link href={`/containers/${id}`} context={context} className="font-medium link">
             {workload.name} / {name}
           </Link>{' '}
           {role === 'sidecar' && <Badge>sidecar</Badge>}
