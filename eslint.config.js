@@ -8,7 +8,8 @@ const KEEP_THE_CONTEXT = 'Use components/context/link, which keeps the context i
 
 export default defineConfig(
   globalIgnores(['.next', 'dist', 'test-results', 'playwright-report', 'next-env.d.ts']),
-  next,
+  // React's rules are slow, and have nothing to say of other code.
+  { files: ['{app,components}/**/*.{ts,tsx}'], extends: [next] },
   typescript.configs.strict,
   {
     rules: {
@@ -49,5 +50,5 @@ export default defineConfig(
       ],
     },
   },
-  { files: TESTS, rules: { 'react-hooks/rules-of-hooks': 'off', '@typescript-eslint/no-non-null-assertion': 'off' } },
+  { files: TESTS, rules: { '@typescript-eslint/no-non-null-assertion': 'off' } },
 );

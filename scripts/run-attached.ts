@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { constants, setPriority } from 'node:os';
 import { ROOT } from './paths';
 import { statusOfSignal } from './run-script';
 
@@ -12,11 +13,13 @@ interface AttachedOptions {
   /** Laid over this process's environment; `undefined` removes a variable. */
   env?: Environment;
   timeout?: number;
+  /** Gives it only the processor time that other programs leave. */
+  yielding?: boolean;
 }
 
 /** Runs a program on this terminal and resolves to its exit status. */
 export async function runAttached(program: string, args: string[], options: AttachedOptions): Promise<number> {
-  const { signal, cwd = ROOT, env, timeout } = options;
+  const { signal, cwd = ROOT, env, timeout, yielding } = options;
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
@@ -24,6 +27,7 @@ export async function runAttached(program: string, args: string[], options: Atta
     stdio: 'inherit',
     timeout,
   });
+  if (yielding && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   const passOn = (): boolean => child.kill(signal.reason as NodeJS.Signals);
   signal.addEventListener('abort', passOn);
   try {

@@ -6,6 +6,7 @@ export interface Step {
   name: string;
   command: [program: string, ...args: string[]];
   env?: Environment;
+  yielding?: boolean;
 }
 
 /** What could be had on this machine. */
@@ -24,19 +25,23 @@ export interface TestPlan {
 
 const NO_BROWSER = 'No browser was found; install Chromium, or set CHROMIUM_PATH.';
 
+// The build comes first also for the route types that it writes. The linters fill the cores that the others leave idle.
 const CHECKS: Step[][] = [
   [
-    { name: 'Route types', command: ['next', 'typegen'] },
-    { name: 'dependency-cruiser', command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'] },
+    { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
+    { name: 'Prettier', command: ['prettier', '--check', '.'], yielding: true },
   ],
   [
-    { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'] },
-    { name: 'Prettier', command: ['prettier', '--check', '.'] },
-    { name: 'TypeScript', command: ['tsc'] },
-    { name: 'knip', command: ['knip'] },
+    { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'], yielding: true },
+    { name: 'TypeScript', command: ['tsc'], yielding: true },
+    { name: 'knip', command: ['knip'], yielding: true },
+    {
+      name: 'dependency-cruiser',
+      command: ['depcruise', 'app', 'cli', 'components', 'lib', 'proxy.ts'],
+      yielding: true,
+    },
+    { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] },
   ],
-  [{ name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] }],
-  [{ name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] }],
 ];
 // Its time limits are seconds, which a machine that is busy with other tests would overrun.
 const FAULT_STEP: Step = { name: 'Fault tests', command: ['vitest', 'run', '--project', 'lab', 'faults.test'] };

@@ -43,7 +43,7 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await expect(question).toContainText('The context "prod" is protected.');
   await question.getByRole('button', { name: 'Apply anyway' }).click();
   await expect(toast(other, 'Applied to vault')).toBeVisible();
-  expect((await podSpecOf('guarded', 'vault')).containers[0].livenessProbe.timeoutSeconds).toBe(2);
+  expect((await podSpecOf('guarded', 'deployment/vault')).containers[0].livenessProbe.timeoutSeconds).toBe(2);
 
   await goTo(other, 'Containers');
   await other.getByRole('searchbox').fill('vault');

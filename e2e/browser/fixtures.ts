@@ -60,11 +60,14 @@ export async function podSpecOf(namespace: string, workload: string) {
   return (await read(lab, namespace, workload)).spec.template.spec;
 }
 
-/** In both themes, since contrast differs between them. */
+/** Contrast is checked in both themes; nothing else differs between them. */
 export async function expectAccessible(page: Page): Promise<void> {
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    // Its other mode is for frames, of which there are none, and opens a second tab for each run.
+    const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'] });
+    if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']);
+    const { violations } = await axe.analyze();
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
     expect(serious.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
   }

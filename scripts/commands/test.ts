@@ -23,11 +23,11 @@ function announceSkips(skips: string[]): void {
 
 async function runStages({ stages, env }: TestPlan, signal: AbortSignal): Promise<boolean> {
   const summary: string[] = [];
-  const runStep = async ({ name, command, env: own }: Step): Promise<boolean> => {
+  const runStep = async ({ name, command, env: own, yielding }: Step): Promise<boolean> => {
     console.log(`\n==> ${command.join(' ')}`);
     const [program, ...args] = command;
     const startedAt = performance.now();
-    const passed = (await runAttached(program, args, { signal, env: { ...env, ...own } })) === 0;
+    const passed = (await runAttached(program, args, { signal, env: { ...env, ...own }, yielding })) === 0;
     const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
     const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(20)}${seconds.padStart(6)} s`;
     console.log(line);
