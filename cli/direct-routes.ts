@@ -22,12 +22,19 @@ const ROUTES = new Map<string, Handler>([
 
 const SMALLEST_ZIPPED = 4096;
 
+/** A weight of 0, however it is spelt, is a refusal. */
+function acceptsGzip({ headers }: IncomingMessage): boolean {
+  return (headers['accept-encoding'] ?? '').split(',').some((entry) => {
+    const [coding, weight = '1'] = entry.toLowerCase().replace(/\s/g, '').split(';q=');
+    return coding === 'gzip' && Number(weight) > 0;
+  });
+}
+
 async function answer(handler: Handler, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
   const request = new Request(`http://localhost${incoming.url}`, { headers: incoming.headers as HeadersInit });
   const reply = await handler(request, { params: Promise.resolve({}) });
   const body = Buffer.from(await reply.arrayBuffer());
-  const zip =
-    body.length >= SMALLEST_ZIPPED && /\bgzip\b(?!;q=0(?![.\d]))/.test(incoming.headers['accept-encoding'] ?? '');
+  const zip = body.length >= SMALLEST_ZIPPED && acceptsGzip(incoming);
   const headers: OutgoingHttpHeaders = {
     ...Object.fromEntries(reply.headers),
     ...SECURITY_HEADERS,

@@ -3,6 +3,7 @@ import { readdirSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Probedeck } from '../support/probedeck';
 
@@ -30,7 +31,7 @@ async function send(path, headers = {}, body?, method = body === undefined ? 'GE
     request(probedeck.origin, { path, method, headers, agent: false }).end(body),
     'response',
   );
-  const reply = await text(response);
+  const reply = await text(response.headers['content-encoding'] === 'gzip' ? response.pipe(createGunzip()) : response);
   const { error } = response.headers['content-type']?.includes('json') ? JSON.parse(reply) : {};
   return { status: response.statusCode, headers: response.headers, text: reply, error };
 }
@@ -120,6 +121,44 @@ describe('a POST', () => {
   it.each([{}, { 'Transfer-Encoding': 'chunked' }])('is refused when it is too large, with %j', async (headers) => {
     const reply = await send('/api/changes', { ...BEARER, ...headers }, CHANGE.padEnd(256 * 1024 + 1));
     expect(reply).toMatchObject(refusal(413, 'too-large'));
+  });
+});
+
+describe('a route, whether Next serves it or the CLI itself', () => {
+  const FINITE = API_ROUTES.filter((path) => path !== '/api/stream');
+  const GUARDED = {
+    'x-content-type-options': 'nosniff',
+    'referrer-policy': 'same-origin',
+    'cross-origin-opener-policy': 'same-origin',
+    'cross-origin-resource-policy': 'same-origin',
+    'content-security-policy': expect.stringMatching(/^default-src '(none|self)'.*frame-ancestors 'none'/),
+    'cache-control': 'no-store',
+  };
+
+  it.each(FINITE)('refuses another Host or Origin at %s, with the security headers', async (path) => {
+    const replies = [
+      await send(path),
+      await send(path, { ...BEARER, Host: 'rebound.test' }),
+      await send(path, { ...(await session()), Origin: 'https://other.test' }),
+    ];
+    const codes = ['unauthenticated', 'bad-host', 'bad-origin'];
+    expect(replies).toMatchObject(codes.map((code) => ({ error: { code }, headers: GUARDED })));
+  });
+
+  it.each(['/api/status', '/api/batches'])('answers %s with the security headers', async (path) => {
+    expect(await send(path, await session())).toMatchObject({ status: 200, headers: GUARDED });
+  });
+
+  it.each([
+    ['gzip, deflate, br', 'gzip'],
+    ['br, GZIP;q=0.5', 'gzip'],
+    ['identity', undefined],
+    ['gzip;q=0', undefined],
+    ['br, gzip; q=0.0', undefined],
+  ])('answers Accept-Encoding: %s with %s', async (accepted, coding) => {
+    const plain = await send('/api/containers', BEARER);
+    const { headers, text } = await send('/api/containers', { ...BEARER, 'Accept-Encoding': accepted });
+    expect([headers['content-encoding'], headers.vary, text]).toEqual([coding, 'Accept-Encoding', plain.text]);
   });
 });
 
