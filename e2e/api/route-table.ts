@@ -4,7 +4,7 @@ import { RAISE_TIMEOUT } from './fixtures';
 
 /** Of things in a namespace that the viewer may read, the editor may change, and the outsider may not see. */
 export interface Ids {
-  /** Containers. `db` has a stalled change, and `web` is in a running batch. */
+  /** Containers. `db` has a stalled change, and `idle` has no pods. */
   db: string;
   idle: string;
   change: string;
@@ -41,7 +41,6 @@ export const ROUTES: Record<string, Row> = {
   // It takes its own token and no session.
   'GET /metrics': { statuses: [401, 401, 401] },
   'GET /': FOR_ALL,
-  'GET /clusters': FOR_ALL,
   'GET /audit': FOR_ALL,
   'GET /changes': FOR_ALL,
   'GET /clusters': FOR_ALL,
@@ -54,7 +53,6 @@ export const ROUTES: Record<string, Row> = {
   'POST /api/[...unknown]': NO_SUCH,
   'GET /api/contexts': FOR_ALL,
   'GET /api/status': FOR_ALL,
-  'GET /api/contexts': FOR_ALL,
   'GET /api/stream': FOR_ALL,
   'GET /api/audit': { ...FOR_ALL, query: 'by=workload' },
   'GET /api/findings': FOR_ALL,
