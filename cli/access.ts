@@ -27,7 +27,8 @@ export async function openGuard(config: Config, options: GuardOptions): Promise<
   const { url } = config;
   const site = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
   const signIn = await openSignIn(config.signIn, { env: process.env, site, dataFolder, log });
-  const token = process.env.PROBEDECK_TOKEN || (signIn ? null : makeToken(logFormat));
+  // A secret that was made from a file ends in a line break, which no header can hold.
+  const token = process.env.PROBEDECK_TOKEN?.trim() || (signIn ? null : makeToken(logFormat));
   return { token, signIn, host, port, url };
 }
 

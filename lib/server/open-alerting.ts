@@ -47,7 +47,7 @@ export async function openAlerting(options: AlertingOptions): Promise<Exporter |
   // A secret that was made from a file often ends in a newline, which no header can hold.
   const token = env.PROBEDECK_METRICS_TOKEN?.trim();
   if (!token) return null;
-  if (token === env.PROBEDECK_TOKEN)
+  if (token === env.PROBEDECK_TOKEN?.trim())
     throw badConfig('PROBEDECK_METRICS_TOKEN is the same as PROBEDECK_TOKEN, which can make changes. Give it its own.');
   const { Exporter } = await import('./exporter/exporter');
   return new Exporter({ token, webhook, stopping, connected: () => decks.connected().map((deck) => deck.workings) });
