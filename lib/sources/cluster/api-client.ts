@@ -81,6 +81,8 @@ function dropIdleConnections(agent: Agent): void {
 type BodyReader<Result> = (body: Readable, headers: IncomingHttpHeaders) => Promise<Result>;
 /** Resolves when the request is to be sent again, or rejects to give it up. */
 type BeforeRetry = (error: unknown) => Promise<void>;
+/** Sends its request. Rejects as a failure of the network when the signal aborts. */
+type Relay = (signal: AbortSignal) => Promise<IncomingMessage>;
 
 export class ApiClient {
   readonly context: string;
@@ -130,14 +132,15 @@ export class ApiClient {
 
   /**
    * A GET for something behind the API server, with the path as it is given and no status taken for an error.
-   * Rejects as a failure of the network when the signal aborts.
+   * It is made ready first, so that a caller who times it does not count a login or the reviews of a disguise.
    */
-  async relay(path: string, headers: OutgoingHttpHeaders, signal: AbortSignal): Promise<IncomingMessage> {
+  async prepareRelay(path: string, headers: OutgoingHttpHeaders): Promise<Relay> {
     const options = await this.#requestOptions();
-    const request = { ...options, signal, path: this.#pathTo(path), headers: { ...headers, ...options.headers } };
-    return send(this.#server, request).catch((error: unknown) => {
-      throw networkError(error, this.context, this.#server);
-    });
+    const request = { ...options, path: this.#pathTo(path), headers: { ...headers, ...options.headers } };
+    return (signal) =>
+      send(this.#server, { ...request, signal }).catch((error: unknown) => {
+        throw networkError(error, this.context, this.#server);
+      });
   }
 
   async #requestOptions(): Promise<https.RequestOptions> {

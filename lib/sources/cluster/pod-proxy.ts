@@ -60,12 +60,13 @@ export class PodProxy implements PodCaller {
     const problem = testPathProblem(path);
     if (problem) throw new ProbedeckError('bad-request', `The path ${problem}.`);
     const name = `${scheme.toLowerCase()}:${pod.name}:${port}`;
+    const url = `${objectPath(PODS, { ...pod, name })}/proxy${path}`;
+    const relay = await this.#client.prepareRelay(url, requestHeaders(headers));
     const deadline = AbortSignal.timeout(deadlineSeconds * 1000);
     const sentAt = performance.now();
     const elapsed = (): number => Math.round(performance.now() - sentAt) / 1000;
     try {
-      const url = `${objectPath(PODS, { ...pod, name })}/proxy${path}`;
-      const response = await this.#client.relay(url, requestHeaders(headers), AbortSignal.any([signal, deadline]));
+      const response = await relay(AbortSignal.any([signal, deadline]));
       const seconds = elapsed();
       return { ...(await this.#interpret(response)), seconds };
     } catch (error) {
