@@ -5,10 +5,9 @@ import { ChangeStore } from '../history/change-store';
 import { openScratchDatabase } from '../history/database';
 import { Follower } from './follower';
 
-/** `meanwhile` runs between the follower's read of the change and its write. */
-async function stateAfterFollowing(meanwhile) {
+/** `meanwhile` runs between the follower's read of the change and its write. Its site has workloads in `namespaces`. */
+async function afterFollowing({ meanwhile = () => {}, change = storedChange(), namespaces = [] } = {}) {
   const store = new ChangeStore(openScratchDatabase());
-  const change = storedChange();
   store.save(change);
   const container = containerOf({ app: { livenessProbe: change.steps[0].after.liveness }, pods: [] });
   const source = {
@@ -18,14 +17,26 @@ async function stateAfterFollowing(meanwhile) {
     status: () => ({ state: 'live' }),
     seesEvents: () => true,
   };
-  const lookup = { byName: () => (meanwhile(store, change), { container }) };
+  const { workload } = container;
+  const alike = (namespace) => ({
+    ...container,
+    id: namespace,
+    workload: { ...workload, ref: { ...workload.ref, namespace } },
+  });
+  const lookup = { byName: () => (meanwhile(store, change), { container }), atSite: () => namespaces.map(alike) };
   await new Follower({ source, store, lookup, isSending: () => false, onChange: () => {} }).follow();
-  return store.get(change.id).state;
+  return store.get(change.id);
 }
 
 describe('Follower', () => {
   it('does not write over what another server saved after it looked', async () => {
-    expect(await stateAfterFollowing(() => {})).toBe('settled');
-    expect(await stateAfterFollowing((store, change) => store.save({ ...change, state: 'undone' }))).toBe('undone');
+    expect((await afterFollowing()).state).toBe('settled');
+    const meanwhile = (store, change) => store.save({ ...change, state: 'undone' });
+    expect((await afterFollowing({ meanwhile })).state).toBe('undone');
+  });
+
+  it('records each namespace that its outcome rests on, also one that the setting came to cover later', async () => {
+    const change = storedChange({ operator: 'Fleet' }, { alsoReaches: ['emptied'] });
+    expect((await afterFollowing({ change, namespaces: ['shop', 'bank'] })).alsoReaches).toEqual(['emptied', 'bank']);
   });
 });

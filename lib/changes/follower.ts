@@ -21,6 +21,12 @@ export interface FollowerOptions {
   onChange(namespaces: string[]): void;
 }
 
+/** A setting may come to cover another namespace, whose pods the outcome then tells of. */
+function reachOf({ steps, alsoReaches }: StoredChange, observations: (Observation | null)[]): string[] {
+  const observed = observations.flatMap((each) => each?.containers ?? []).map(({ workload }) => workload.ref.namespace);
+  return [...new Set([...alsoReaches, ...observed])].filter((namespace) => namespace !== steps[0].target.namespace);
+}
+
 /** Takes every unfinished change to its outcome. All it knows is in the store, so it goes on after a restart. */
 export class Follower {
   readonly #options: FollowerOptions;
@@ -65,7 +71,11 @@ export class Follower {
 
     const { state, detail, verdict, unblock } = outcome;
     const steps = mapSome(change.steps, (step, index) => ({ ...step, watch: outcomes[index]?.watch ?? null }));
-    const next: StoredChange = { ...change, state, detail, verdict, unblock, steps };
+    const alsoReaches = reachOf(
+      change,
+      observed.map(({ observation }) => observation),
+    );
+    const next: StoredChange = { ...change, state, detail, verdict, unblock, steps, alsoReaches };
     // A verdict's counts move all the time, and are not worth a write each.
     const differs = !sameJson(
       { ...next, verdict: next.verdict?.remedy },

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
-import { wordedFor } from './batch/batch-view';
+import { viewBatch, wordedFor } from './batch/batch-view';
 import { viewChange } from './change-view';
 import { otherNamespacesReached, seesChange, visiblePage } from './visibility';
 
@@ -49,6 +49,19 @@ it('says that a batch halted, but why only to those who may know', () => {
   const detail = 'Deployment web in shop got worse. Unrelated workloads on node a began to fail together.';
   expect(wordedFor(EVERYTHING, batch, detail)).toBe(detail);
   expect(wordedFor(IN_SHOP, batch, detail)).toBe('Deployment web in shop got worse.');
+});
+
+it("leaves out of a batch a change that has come to reach beyond its viewer's namespaces", () => {
+  const change = storedChange({}, { alsoReaches: ['bank'], detail: 'It also covers vault.' });
+  const item = { target: change.steps[0].target, edits: [], risks: [], kept: null, skipped: null };
+  const itemsFor = (viewer) =>
+    viewBatch('key', viewer, { items: [item], skipped: [], createdAt: 0 }, [
+      { item, state: change.state, change, undo: change },
+    ]).items;
+  expect(itemsFor(EVERYTHING)).toMatchObject([
+    { detail: change.detail, change: { id: change.id }, undo: { id: change.id } },
+  ]);
+  expect(itemsFor(IN_SHOP)).toMatchObject([{ state: 'rolling-out', detail: null, change: null, undo: null }]);
 });
 
 it('fills a page from among hidden rows, and names none of them as its cursor', () => {

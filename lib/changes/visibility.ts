@@ -23,8 +23,12 @@ export function namespacesOfBatch({ items }: StoredBatch): string[] {
   return [...new Set(items.flatMap(({ target, alsoReaches = [] }) => [target.namespace, ...alsoReaches]))];
 }
 
+export function seesReachOf(viewer: Viewer, change: StoredChange): boolean {
+  return namespacesOfChange(change).every((name) => viewer.canSee(name));
+}
+
 export function seesChange(viewer: Viewer, here: ClusterIdentity | null, change: StoredChange): boolean {
-  return isReviewed(viewer, here, change.cluster) && namespacesOfChange(change).every((name) => viewer.canSee(name));
+  return isReviewed(viewer, here, change.cluster) && seesReachOf(viewer, change);
 }
 
 export function seesBatch(viewer: Viewer, here: ClusterIdentity | null, batch: StoredBatch): boolean {

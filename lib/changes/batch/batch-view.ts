@@ -1,11 +1,13 @@
 import type { StoredBatch } from '../../history/batch-store';
+import type { StoredChange } from '../../history/stored-change';
 import { containerId } from '../../inventory/identity';
 import { isInPlace, type Batch, type BatchItem, type BatchSummary } from '../../model/batch';
+import type { Change } from '../../model/change';
 import { isoTime } from '../../model/format';
 import type { Viewer } from '../../model/people';
 import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
-import { namespacesOfBatch, seesVerdicts } from '../visibility';
+import { namespacesOfBatch, seesReachOf, seesVerdicts } from '../visibility';
 import type { Progress } from './pacing';
 import { withoutVerdict } from './worsening';
 
@@ -26,7 +28,10 @@ export function wordedFor(viewer: Viewer, batch: StoredBatch, text: string): str
 }
 
 function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stored, undo }: Progress): BatchItem {
-  const change = stored ? viewChange(sourceKey, viewer, stored) : null;
+  // A change may have come to reach further than its batch did at the preview.
+  const shown = (each: StoredChange | undefined): Change | null =>
+    each && seesReachOf(viewer, each) ? viewChange(sourceKey, viewer, each) : null;
+  const change = shown(stored);
   const kept = item.kept !== null && isInPlace(state) ? `Not undone. ${item.kept}` : null;
   return {
     target: viewRef(item.target),
@@ -36,7 +41,7 @@ function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stor
     detail: kept ?? change?.detail ?? item.skipped,
     risks: item.risks,
     change,
-    undo: undo ? viewChange(sourceKey, viewer, undo) : null,
+    undo: shown(undo),
   };
 }
 
