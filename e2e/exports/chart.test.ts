@@ -21,7 +21,7 @@ const EVERYTHING = {
   impersonation: { enabled: true, users: ['ann@example.com'] },
   ingress: { enabled: true, tlsSecret: 'tls' },
   serviceMonitor: { enabled: true },
-  config: { rules: { 'no-drain': 'off' } },
+  config: { rules: { 'no-drain': 'off' }, offerContexts: 'home' },
 };
 
 const helm = async (context, command, values = {}, major = 3) =>
@@ -54,7 +54,8 @@ describe('the chart', FETCHING, () => {
     expect(await loadConfig(join(folderOf([{ name: 'file', text }]), 'file'))).toMatchObject({
       url: new URL(EVERYTHING.url),
       signIn: { method: 'oidc', clientId: 'probedeck' },
-      audit: EVERYTHING.config,
+      audit: { rules: EVERYTHING.config.rules },
+      offerContexts: 'home',
     });
   });
 
@@ -80,6 +81,12 @@ describe('the chart', FETCHING, () => {
     expect(rules.flatMap(({ resources }) => resources).filter((name) => name.startsWith('pods/'))).toEqual([
       'pods/log',
     ]);
+  });
+
+  it('can leave its account without rights, for a kubeconfig that has its own', async (context) => {
+    const text = await render(context, { ...EVERYTHING, kubeconfigSecret: 'clusters', rbac: { create: false } });
+    const kinds = documentsIn(text).map((object) => object?.kind);
+    expect(kinds.filter((kind) => /Role|Account/.test(kind))).toEqual(['ServiceAccount']);
   });
 
   it.for([

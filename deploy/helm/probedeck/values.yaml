@@ -39,10 +39,12 @@ existingSecret: ''
 # A Secret with the key "config": a kubeconfig to use in place of the service account, for several clusters.
 kubeconfigSecret: ''
 
-# The rest of the config file: rules, ensure, operators, webhook and contexts.
+# The rest of the config file: rules, ensure, operators, webhook, contexts and offerContexts.
 config: {}
 
 rbac:
+  # Turn it off when no context of kubeconfigSecret uses the service account, or to bind roles of your own.
+  create: true
   # get on pods/log: for the clues that verdicts take from logs and, without sign-in, for showing them.
   logs: true
   # The resources of the operators in config.operators, by API group: {example.com: [databases]}.

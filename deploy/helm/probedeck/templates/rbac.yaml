@@ -2,6 +2,7 @@ apiVersion: v1
 kind: ServiceAccount
 metadata:
   {{- include "probedeck.metadata" . | nindent 2 }}
+{{- if .Values.rbac.create }}
 {{- $name := include "probedeck.wideName" . }}
 {{- range .Values.namespaces }}
 {{- include "probedeck.grant" (dict "root" $ "name" $name "namespace" . "rules" "probedeck.namespacedRules") }}
@@ -10,4 +11,5 @@ metadata:
 {{- end }}
 {{- if .Values.impersonation.enabled }}
 {{- include "probedeck.grant" (dict "root" $ "name" (print $name ":impersonate") "rules" "probedeck.impersonationRules") }}
+{{- end }}
 {{- end }}
