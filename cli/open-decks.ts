@@ -87,6 +87,13 @@ export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: S
   };
 
   const unfinished = (): string[] => unfinishedContexts(database, Date.now());
-  const decks: Decks = new Decks({ home, catalog, open, unfinished, onError: (message) => log.error(message) });
+  const decks: Decks = new Decks({
+    home,
+    catalog,
+    readOnly: shared.readOnly,
+    open,
+    unfinished,
+    onError: (message) => log.error(message),
+  });
   return decks;
 }

@@ -4,6 +4,8 @@ import { Decks, GIVES_WAY_MS, IDLE_MS, MOST_CONNECTED } from './decks';
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
+const UNMARKED = { readOnly: null, protected: null };
+
 const deckOf = (context) => ({
   context,
   busy: false,
@@ -18,11 +20,12 @@ const deckOf = (context) => ({
   },
 });
 
-async function start({ unfinished = [], offered = [] } = {}) {
+async function start({ unfinished = [], offered = [], readOnly = false } = {}) {
   const errors = [];
   const decks = new Decks({
     home: deckOf('home'),
-    catalog: { entry: (name) => ({ name }), entries: () => offered.map((name) => ({ name })) },
+    catalog: { entry: (name) => ({ name }), entries: () => offered.map((name) => ({ name, marks: UNMARKED })) },
+    readOnly,
     open: async ({ name }) => (name === 'broken' ? Promise.reject(new Error('It has no user.')) : deckOf(name)),
     unfinished: () => unfinished,
     onError: (message) => errors.push(message),
@@ -30,6 +33,7 @@ async function start({ unfinished = [], offered = [] } = {}) {
   await decks.start();
   return {
     errors,
+    list: () => decks.list().contexts,
     use: (name) => decks.of(new Request(`http://localhost/api/status?context=${name}`)),
     names: () => decks.connected().map(({ context }) => context),
   };
@@ -41,6 +45,11 @@ it('connects once, however many requests come together', async () => {
   expect(second).toBe(first);
   expect(first.start).toHaveBeenCalledOnce();
   expect(names()).toEqual(['home', 'a']);
+});
+
+it.each([true, false])('with readOnly %s, lists a context as that before it is connected', async (readOnly) => {
+  const { list } = await start({ offered: ['a'], readOnly });
+  expect(list()).toEqual([{ name: 'a', home: false, connected: false, readOnly, protected: false }]);
 });
 
 it('lets the idle go, and counts from when one was last used or busy', async () => {

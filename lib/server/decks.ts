@@ -14,6 +14,8 @@ const SWEEP_MS = 10_000;
 export interface DecksOptions {
   home: Deck;
   catalog: Catalog;
+  /** No context may be changed, whatever its marks. */
+  readOnly: boolean;
   /** Makes the deck of another context, and sends nothing. Rejects if the context is broken. */
   open(entry: CatalogEntry): Promise<Deck>;
   /** The contexts through which a change or a batch was begun that has not ended. */
@@ -71,7 +73,7 @@ export class Decks {
         name: entry.name,
         home: deck === this.home,
         connected: deck !== undefined,
-        readOnly: marks.readOnly !== null,
+        readOnly: this.#options.readOnly || marks.readOnly !== null,
         protected: marks.protected !== null,
       };
     });
