@@ -59,8 +59,7 @@ export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: S
     database,
     historyDays: flags.historyDays,
     readOnly: flags.readOnly ?? false,
-    // Two contexts may lead to one cluster.
-    onChanges: (namespaces?: string[]): void => decks.connected().forEach((deck) => deck.noteChanges(namespaces)),
+    peers: (): Deck[] => decks.connected(),
   };
   const home = new Deck({
     ...shared,

@@ -36,12 +36,12 @@ export class Follower {
     return cluster ? store.followed(cluster, source.now() - SECOND_CHANCE_MS) : [];
   }
 
-  async follow(): Promise<void> {
+  async follow(isLeftToAnother?: (change: StoredChange) => boolean): Promise<void> {
     const { source, readBack, isSending } = this.#options;
     // Quiet on a stale view is no evidence.
     if (!source.writer || source.status().state !== 'live') return;
 
-    const changes = this.followed().filter(({ id }) => !isSending(id));
+    const changes = this.followed().filter((change) => !isSending(change.id) && !isLeftToAnother?.(change));
     const unclear = changes.filter((change) => !this.#advance(change) && change.state !== 'not-cured');
     if (unclear.length === 0 || Date.now() < this.#readBackAt) return;
     this.#readBackAt = Date.now() + READ_BACK_EVERY_MS;

@@ -121,6 +121,10 @@ export class ProbeTester {
     return test;
   }
 
+  isTesting(): boolean {
+    return this.#running.size > 0;
+  }
+
   forgetOld(): void {
     const horizon = isoTime(this.#options.source.now() - KEPT_FOR_MS);
     for (const [id, entries] of this.#entries) {

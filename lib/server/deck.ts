@@ -10,6 +10,7 @@ import type { Risk } from '../model/change';
 import type { Marks } from '../model/context';
 import { isoTime } from '../model/format';
 import type { Actor, Identity, Viewer } from '../model/people';
+import { isSameCluster } from '../model/records';
 import type { SourceStatus, Status, Topic } from '../model/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
@@ -48,8 +49,8 @@ export interface DeckOptions {
   label: string | null;
   /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
   guest?: boolean;
-  /** Hears that a change or a batch has moved on: in these namespaces, if that is known. */
-  onChanges?(namespaces?: string[]): void;
+  /** All of its server's decks, itself included. Two of them may lead to one cluster. */
+  peers?(): Deck[];
   /** Hears of every change in the source's status. */
   onStatus?(status: SourceStatus): void;
   /** Hears of each change that this server records, or moves to another state. */
@@ -158,7 +159,7 @@ export class Deck {
     this.#chores.every(AGE_MS, () => board.age(signal));
     this.#chores.every(AUDIT_MS, () => this.sourceStatus().synced && this.audit.prepare(signal));
     this.#chores.every(AGE_MS, () => this.#tendDatabase());
-    this.#chores.every(AGE_MS, () => this.#path.follower.follow());
+    this.#chores.every(AGE_MS, () => this.#path.follower.follow((change) => this.#leavesToPeer(change)));
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
     this.#chores.every(RIGHTS_MS, () => this.#people?.tend());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
@@ -181,15 +182,14 @@ export class Deck {
     if (!this.#options.guest) this.#options.database.close();
   }
 
-  /** Someone is watching, a change is being followed, or a batch has more to send. */
+  /** Only its own changes count, or one stall would hold every context for that cluster. */
   isBusy(): boolean {
-    return this.#streams > 0 || this.#path.follower.followed().length > 0 || this.batches.runner.moving().length > 0;
-  }
-
-  /** Has its viewers fetch the changes again. */
-  noteChanges(namespaces?: string[]): void {
-    if (!namespaces) this.#notifier.note('changes');
-    for (const namespace of namespaces ?? []) this.#notifier.noteIn(namespace, 'changes');
+    return (
+      this.#streams > 0 ||
+      this.#inquiry.tester.isTesting() ||
+      this.#path.follower.followed().some(({ context }) => context === this.context) ||
+      this.batches.runner.moving().length > 0
+    );
   }
 
   /** Whoever holds the token acts as the kubeconfig's user, and sees all that the cache holds. So do all, of files. */
@@ -232,9 +232,25 @@ export class Deck {
     };
   }
 
+  #peers(): Deck[] {
+    return this.#options.peers?.() ?? [this];
+  }
+
+  /** Has all viewers fetch the changes again: those of these namespaces, if that is known. */
   #changed(namespaces?: string[]): void {
-    this.noteChanges(namespaces);
-    this.#options.onChanges?.(namespaces);
+    for (const peer of this.#peers()) {
+      if (!namespaces) peer.#notifier.note('changes');
+      for (const namespace of namespaces ?? []) peer.#notifier.noteIn(namespace, 'changes');
+    }
+  }
+
+  /** Two contexts have different rights and metrics, and would overwrite each other's judgement in turn. */
+  #leavesToPeer({ context, cluster, steps: [{ workload }] }: StoredChange): boolean {
+    const maker = this.#peers().find((peer) => peer.context === context);
+    if (!maker || maker === this || !maker.#isLive()) return false;
+    const { source } = maker.#options;
+    const there = source.identity();
+    return there !== null && isSameCluster(cluster, there) && source.watches(workload.namespace);
   }
 
   #peopleOf(source: Source, store: ChangeStore): People | null {
