@@ -94,6 +94,7 @@ export class Credentials {
   readonly #signal: AbortSignal;
   readonly #limits: TimeLimits;
   #current: Promise<KubeConfig> | undefined;
+  #agent: Agent | undefined;
   #obtainedAt = 0;
   #renewAt = 0;
 
@@ -102,6 +103,8 @@ export class Credentials {
     this.#config = config;
     this.#reload = reload;
     this.#signal = signal;
+    // Its idle connections would stay open for as long as the other end lets them.
+    signal.addEventListener('abort', () => this.#agent?.destroy());
   }
 
   async requestOptions(): Promise<RequestOptions> {
@@ -114,8 +117,11 @@ export class Credentials {
       const message = `The login could not be renewed (${maskText(messageOf(cause))}): log in again.`;
       throw new ProbedeckError('login-expired', message, { cause });
     });
+    // A request may outlast its deck, and nobody would follow what it went on to write.
+    if (this.#signal.aborted)
+      throw new ProbedeckError('unreachable', `The context "${this.#config.context}" was let go meanwhile. Try again.`);
     // The library's agent would shake hands anew for every request.
-    Object.assign(options.agent as Agent, { keepAlive: true });
+    this.#agent = Object.assign(options.agent as Agent, { keepAlive: true });
     return options;
   }
 
