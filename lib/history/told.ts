@@ -9,6 +9,8 @@ export interface BatchCount {
   batchState: BatchState;
   actor: string;
   undoActor: string | null;
+  /** While it is halted: how many of its items someone has chosen to go on past. */
+  excused: number;
   state: ChangeState;
   count: number;
 }
@@ -77,9 +79,10 @@ export class Told {
 
   batchCounts(since: number): BatchCount[] {
     return this.#all(
-      `SELECT batch.id, batchState, batch.actor, undoActor, changes.state, count(*) AS count
-       FROM (SELECT id, state AS batchState, actor, undo_actor AS undoActor FROM batches
-             WHERE created_at > @since AND ${OF_CLUSTER}) AS batch
+      `SELECT batch.id, batchState, batch.actor, undoActor, excused, changes.state, count(*) AS count
+       FROM (SELECT id, state AS batchState, actor, undo_actor AS undoActor,
+               iif(state = 'halted', (SELECT count(*) FROM json_each(items) WHERE value ->> 'excused'), 0) AS excused
+             FROM batches WHERE created_at > @since AND ${OF_CLUSTER}) AS batch
        JOIN changes ON batch_id = batch.id
        WHERE undoes IS NULL AND ${IN_NAMESPACES} GROUP BY batch.id, changes.state ORDER BY changes.state`,
       { since },

@@ -10,9 +10,10 @@ const BATCHES_FOLLOWED_MS = 30 * 86_400_000;
 
 /** Names what there is to say of a batch, if anything is. What has been said under one name is not said again. */
 function turnOf(counts: Some<BatchCount>): string | null {
-  const [{ batchState }] = counts;
+  const [{ batchState, excused }] = counts;
   const states = counts.map(({ state }) => state);
-  if (batchState === 'halted') return `halted/${sumOf(counts.map(({ count }) => count))}`;
+  // One that is resumed may halt on another workload before it has sent any more.
+  if (batchState === 'halted') return `halted/${sumOf(counts.map(({ count }) => count))}/${excused}`;
   if (batchState === 'running') return states.includes('stalled') ? 'stalled' : null;
   const isMoving = batchState === 'undoing' || states.includes('rolling-out') || states.includes('watching');
   return isMoving ? null : `${batchState}/${states.join()}`;

@@ -170,12 +170,12 @@ describe('a change', () => {
     const { store, after, database } = (await setUp()).server();
     await after(0);
     const batch = { id: 'b', cluster: CLUSTER, actor: 'ada', createdAt: NOW, title: 'payroll', detail: 'payroll' };
-    const move = (state, stateOf) => {
+    const move = (state, stateOf, items = [{ excused: false }]) => {
       new BatchStore(database).add({
         ...batch,
         state,
         atOnce: 3,
-        items: [],
+        items,
         skipped: [],
         undoActor: null,
         identity: null,
@@ -190,6 +190,10 @@ describe('a change', () => {
     expect(await move('halted', (item) => (item === 99 ? 'not-cured' : 'settled'))).toEqual([
       '*Batch halted*, made by `ada` on `prod`\nChanges: 1 not cured and 89 settled\n<https://probedeck.example.com/batches/b?context=prod|Open in Probedeck>',
     ]);
+    const twoWorse = (item) => (item >= 98 ? 'not-cured' : 'settled');
+    expect(await move('halted', twoWorse)).toEqual([]);
+    expect(await move('running', twoWorse, [{ excused: true }])).toEqual([]);
+    expect(await move('halted', twoWorse, [{ excused: true }])).toEqual([expect.stringContaining('2 not cured')]);
     expect(await move('done', (item) => (item === 99 ? 'watching' : 'settled'))).toEqual([]);
     expect(await move('done', () => 'settled')).toEqual([expect.stringContaining('Changes: 90 settled')]);
   });
