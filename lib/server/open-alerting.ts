@@ -15,6 +15,9 @@ export interface AlertingOptions {
   stopping: AbortSignal;
 }
 
+/** Whoever has one of these can make changes. */
+const KEYS_TO_WRITES = ['PROBEDECK_TOKEN', 'PROBEDECK_PROXY_SECRET'];
+
 function badConfig(message: string): ProbedeckError {
   return new ProbedeckError('bad-config', message);
 }
@@ -35,7 +38,7 @@ function openWebhook({ decks, config, env, origin, log }: AlertingOptions): Webh
 
   const { namespaces } = config.webhook;
   for (const namespace of namespaces.filter((name) => name !== '*' && !workings.source.watches(name)))
-    log.warn(`The webhook names the namespace ${namespace}, which -n leaves out, so its loops are not told.`);
+    log.warn(`The webhook names the namespace ${namespace}, which is not read, so its loops are not told.`);
   return new Webhook({ ...workings, url, namespaces, origin: config.url?.origin ?? origin, log });
 }
 
@@ -47,8 +50,8 @@ export async function openAlerting(options: AlertingOptions): Promise<Exporter |
   // A secret that was made from a file often ends in a newline, which no header can hold.
   const token = env.PROBEDECK_METRICS_TOKEN?.trim();
   if (!token) return null;
-  if (token === env.PROBEDECK_TOKEN)
-    throw badConfig('PROBEDECK_METRICS_TOKEN is the same as PROBEDECK_TOKEN, which can make changes. Give it its own.');
+  const same = KEYS_TO_WRITES.find((name) => env[name]?.trim() === token);
+  if (same) throw badConfig(`PROBEDECK_METRICS_TOKEN is the same as ${same}, which can make changes. Give it its own.`);
   const { Exporter } = await import('./exporter/exporter');
   return new Exporter({ token, webhook, stopping, connected: () => decks.connected().map((deck) => deck.workings) });
 }
