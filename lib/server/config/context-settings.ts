@@ -4,7 +4,10 @@ import { NAMESPACE_NAME } from '../../model/namespace';
 const settings = z.strictObject({
   readOnly: z.boolean().optional(),
   protected: z.boolean().optional(),
-  namespaces: z.array(z.string().regex(NAMESPACE_NAME, 'it is not the name of a namespace')).optional(),
+  namespaces: z
+    .array(z.string().regex(NAMESPACE_NAME, 'it is not the name of a namespace'))
+    .min(1, 'name at least one, or leave the key out for all')
+    .optional(),
 });
 
 export type ContextSettings = z.infer<typeof settings>;

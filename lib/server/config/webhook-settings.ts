@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { NAMESPACE_NAME } from '../../model/namespace';
 
 const namespace = z
   .string()
-  .regex(/^(\*|[a-z\d]([a-z\d-]{0,61}[a-z\d])?)$/, 'it takes the name of a namespace, or "*" for all');
+  .refine((name) => name === '*' || NAMESPACE_NAME.test(name), 'it takes the name of a namespace, or "*" for all');
 
 export const webhookSettingsSchema = z.strictObject(
   { namespaces: z.array(namespace).min(1, 'name at least one, or "*" for all') },

@@ -64,7 +64,8 @@ describe('marks', () => {
     expect(catalog.warning()).toBeNull();
   });
 
-  it.each([{ protect: true }, { readOnly: 'yes' }, { namespaces: ['Shop'] }])('are refused as %j', (prod) =>
-    expect(catalogOf({ prod })).rejects.toThrow('contexts.prod'),
+  it.each([{ protect: true }, { readOnly: 'yes' }, { namespaces: ['Shop'] }, { namespaces: [] }])(
+    'are refused as %j',
+    (prod) => expect(catalogOf({ prod })).rejects.toThrow('contexts.prod'),
   );
 });
