@@ -48,6 +48,12 @@ describe('the JSON log', () => {
     ]);
   });
 
+  it('tells of a change under the context that it was made through', () => {
+    const { log, lines } = setUp();
+    logChange(log, 'prod-viewer', storedChange({}, { context: 'prod', state: 'reverted' }));
+    expect(lines).toMatchObject([{ context: 'prod', outcome: 'reverted' }]);
+  });
+
   it('has a line for each state that a change is committed in, and for no other write', () => {
     const { log, lines } = setUp();
     const store = new ChangeStore(openScratchDatabase(), (change) => logChange(log, 'prod', change));

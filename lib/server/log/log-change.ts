@@ -9,7 +9,8 @@ export function logChange(log: Log, context: string, change: StoredChange): void
   const [{ target, state: patch }] = steps;
   const stage = patch === 'pending' ? 'being sent' : state.replace('-', ' ');
   log.note(`The change to ${target.kind} ${target.name} is ${stage}.`, {
-    context,
+    // Another context for its cluster may be the one that notices.
+    context: change.context ?? context,
     change: id,
     actor,
     namespace: target.namespace,
