@@ -16,9 +16,12 @@ import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
-import { NOW } from '@/fixtures/scenes';
+import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { factsOf } from '../server/facts-of';
+import { BatchStore } from './batch-store';
 import { ChangeStore } from './change-store';
 import { openDatabase, openScratchDatabase } from './database';
+import { DEFAULT_LIMITS, HistoryWriter } from './history-writer';
 import { MIGRATIONS } from './migrations';
 
 let folder;
@@ -50,17 +53,42 @@ function startOf(database, table) {
   return (rootpage - 1) * database.all('PRAGMA page_size')[0].page_size;
 }
 
-/** Written with the old schema's own columns, as an old release would have. */
+const BATCH = {
+  id: 'batch-1',
+  cluster: CLUSTER,
+  context: null,
+  actor: 'ada',
+  createdAt: NOW,
+  title: 'Ensure probes',
+  state: 'halted',
+  detail: 'It got worse.',
+  atOnce: 3,
+  items: [],
+  skipped: [],
+  resumeActor: null,
+  undoActor: null,
+  identity: null,
+  idempotency: { key: 'k', requestHash: 'h' },
+};
+
+const rowsOf = (database, tables) => tables.map((table) => database.all(`SELECT * FROM ${table}`));
+
+/** Written with the old schema's own columns, as an old release would have. Returns the tables that it has. */
 function copyInto(old, current) {
-  for (const table of ['changes', 'steps', 'logs']) {
+  const sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
+  const tables = old.all(sql).map(({ name }) => name);
+  for (const table of tables) {
     const columns = old.all(`PRAGMA table_info(${table})`).map(({ name }) => name);
     const insert = `INSERT INTO ${table} VALUES (${columns.map((name) => `@${name}`)})`;
     for (const row of current.all(`SELECT ${columns} FROM ${table}`)) old.run(insert, row);
   }
+  return tables;
 }
 
 describe('openDatabase', () => {
-  it.each([1, 2, 3])('brings a file of schema %i up to date, with all that it holds', (version) => {
+  const EARLIER = MIGRATIONS.slice(1).map((_, index) => index + 1);
+
+  it.each(EARLIER)('brings a file of schema %i up to date, with all that it holds', (version) => {
     const change = storedChange(
       { watch: { since: NOW, counted: null } },
       { idempotency: { key: 'k', requestHash: 'h' } },
@@ -68,10 +96,16 @@ describe('openDatabase', () => {
     const current = openScratchDatabase();
     new ChangeStore(current).save(change);
     new ChangeStore(current).saveLog(change.id, { uid: 'uid-web-0', name: 'web-0' }, NOW, 'last words');
-    using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));
+    new BatchStore(current).add(BATCH);
+    const facts = factsOf(containerOf({ pods: [looping(TIMEOUT)] }));
+    new HistoryWriter(current, DEFAULT_LIMITS).record([[{ cluster: CLUSTER, container: 'web' }, facts]], NOW);
+    expect(rowsOf(current, ['failures', 'terminations'])).not.toContainEqual([]);
+    const tables = using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));
 
     using(openDatabase(folder), (database) => {
       expect(schemaOf(database)).toEqual(schemaOf(current));
+      expect(rowsOf(database, tables)).toEqual(rowsOf(current, tables));
+      expect(new BatchStore(database).get(BATCH.id)).toEqual(tables.includes('batches') ? BATCH : undefined);
       expect(new ChangeStore(database).get(change.id)).toEqual(change);
       expect(new ChangeStore(database).logsOf(change.id)).toMatchObject([{ text: 'last words' }]);
     });
