@@ -10,7 +10,7 @@ import { BEHIND_PROXY } from '../support/proxy-sign-in';
 import { eventually, idle, probed, RAISE_TIMEOUT, refusal, useNamespace } from './fixtures';
 import { lab } from './shared-lab';
 
-// It has no controllers, so a change there rolls out for ever.
+// It has no controllers, so a change to a workload that wants a pod rolls out for ever.
 const second = new Lab(Number(process.env.PROBEDECK_TEST_SECOND_LAB_PORT ?? lab.port + 100));
 const PROD = 'arn:aws:eks:eu/prod & co';
 const namespace = useNamespace('clusters', [
@@ -54,7 +54,8 @@ async function confirmed(context, path, body = {}) {
 beforeAll(async () => {
   await second.up({ bare: true });
   await apply(second, namespace.name, [
-    ...['web', 'bulk'].map((name) => idle(name)),
+    probed('Deployment', 'web'),
+    idle('bulk'),
     ...readerRole('viewer'),
     ...readerRole('probedeck:ada'),
   ]);
