@@ -59,8 +59,7 @@ export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: S
     database,
     historyDays: flags.historyDays,
     readOnly: flags.readOnly ?? false,
-    // Two contexts may lead to one cluster.
-    onChanges: (namespaces?: string[]): void => decks.connected().forEach((deck) => deck.noteChanges(namespaces)),
+    peers: (): Deck[] => decks.connected(),
   };
   const home = new Deck({
     ...shared,
@@ -87,6 +86,13 @@ export async function openDecks(flags: DeckFlags, { config, dataFolder, log }: S
   };
 
   const unfinished = (): string[] => unfinishedContexts(database, Date.now());
-  const decks: Decks = new Decks({ home, catalog, open, unfinished, onError: (message) => log.error(message) });
+  const decks: Decks = new Decks({
+    home,
+    catalog,
+    readOnly: shared.readOnly,
+    open,
+    unfinished,
+    onError: (message) => log.error(message),
+  });
   return decks;
 }
