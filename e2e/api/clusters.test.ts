@@ -54,8 +54,7 @@ async function confirmed(context, path, body = {}) {
 beforeAll(async () => {
   await second.up({ bare: true });
   await apply(second, namespace.name, [
-    probed('Deployment', 'web'),
-    idle('bulk'),
+    ...['web', 'bulk'].map((name) => probed('Deployment', name)),
     ...readerRole('viewer'),
     ...readerRole('probedeck:ada'),
   ]);
@@ -100,9 +99,11 @@ it('writes to the cluster that is named, and keeps the changes of two apart', as
   expect([await timeoutIn(lab, 'web'), await timeoutIn(second, 'web')]).toEqual([3, 5]);
 
   expect((await call('home', 'changes')).body.changes).toEqual([]);
-  for (const path of ['', '/logs', '/export'])
-    for (const context of ['home', 'dead'])
-      expect(await call(context, `changes/${id}${path}`)).toMatchObject(refusal(409, 'other-cluster'));
+  for (const context of ['home', 'dead']) {
+    expect((await call(context, `changes/${id}`)).body).toMatchObject({ id });
+    expect((await call(context, `changes/${id}/undo`)).body).toMatchObject({ allowed: false });
+    expect(await call(context, `changes/${id}/export`)).toMatchObject(refusal(409, 'other-cluster'));
+  }
   expect(await call('home', `changes/${id}/undo`, {})).toMatchObject(refusal(409, 'other-cluster'));
 
   await idOf('viewer', 'web');

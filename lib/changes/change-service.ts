@@ -9,7 +9,7 @@ import type { ObjectRef } from '../model/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
 import { viewChange } from './change-view';
 import type { Step } from './plan';
-import { requireMadeIn } from './provenance';
+import { requireMadeIn, whyForeign } from './provenance';
 import { hashOf } from './request-hash';
 import { UNRECORDED } from './sender';
 import { takeBackOf } from './take-back';
@@ -68,7 +68,7 @@ export class ChangeService {
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
   async undo(actor: Actor, id: string, request: UndoRequest): Promise<Change> {
     this.#path.connected(actor.identity);
-    const change = this.#stored(actor, id);
+    const change = this.madeHere(actor, id);
     const undo = await this.#path.undo(actor, change, request);
     if (!undo) return this.get(actor, id);
     if (request.dryRun) return this.#view(actor, undo);
@@ -78,7 +78,9 @@ export class ChangeService {
   }
 
   async mayUndo(actor: Actor, id: string): Promise<Access> {
-    return this.mayWrite(actor, this.#stored(actor, id).steps[0].target);
+    const change = this.#stored(actor, id);
+    const reason = whyForeign(this.#options.source, change, 'change');
+    return reason ? { allowed: false, reason } : this.mayWrite(actor, change.steps[0].target);
   }
 
   async mayWrite(actor: Actor, target: ObjectRef): Promise<Access> {
@@ -88,14 +90,14 @@ export class ChangeService {
 
   async mayUnblock(actor: Actor, id: string): Promise<Access> {
     const change = this.#stored(actor, id);
-    const readOnly = this.#path.refusal();
-    if (readOnly) return { allowed: false, reason: readOnly };
+    const reason = this.#path.refusal() ?? whyForeign(this.#options.source, change, 'change');
+    if (reason) return { allowed: false, reason };
     return unblockAccess({ ...this.#options, ...this.#path.connected(actor.identity) }, change);
   }
 
   async unblock(actor: Actor, id: string, request: UnblockRequest): Promise<Change> {
     const tools = { ...this.#options, ...this.#path.connected(actor.identity) };
-    const [{ target }] = this.#stored(actor, id).steps;
+    const [{ target }] = this.madeHere(actor, id).steps;
     await this.#path.alone(target, () => unblockChange(tools, actor, this.#stored(actor, id), request));
     this.#options.onChange([target.namespace]);
     return this.get(actor, id);
@@ -143,12 +145,18 @@ export class ChangeService {
     return { changes: visible.map((change) => this.#view(viewer, change)) };
   }
 
+  /** The record of another source's change can be read, but its target must not be looked for in this one. */
+  madeHere(viewer: Viewer, id: string): StoredChange {
+    const change = this.#stored(viewer, id);
+    requireMadeIn(this.#options.source, change, 'change');
+    return change;
+  }
+
   #stored(viewer: Viewer, id: string): StoredChange {
     const { source, store } = this.#options;
     const change = store.get(id);
     if (!change || !seesChange(viewer, source.identity(), change))
       throw new ProbedeckError('not-found', 'There is no change with this id.');
-    requireMadeIn(this.#options.source, change, 'change');
     return change;
   }
 

@@ -3,15 +3,17 @@ import { ProbedeckError } from '../model/errors';
 import { isSameCluster } from '../model/records';
 import type { Source } from '../sources/source';
 
-/** One file holds the records of every cluster, and rights in one cluster say nothing about another. */
-export function requireMadeIn(
-  source: Source,
-  { cluster, context }: Pick<StoredChange, 'cluster' | 'context'>,
-  what: 'change' | 'batch',
-): void {
+type Made = Pick<StoredChange, 'cluster' | 'context'>;
+
+/** One file holds the records of every source. Null if this one is from the source given. */
+export function whyForeign(source: Source, { cluster, context }: Made, what: 'change' | 'batch'): string | null {
   const identity = source.identity();
   // Until the cluster has answered, the context's name is all there is to go by.
-  if (identity ? isSameCluster(cluster, identity) : context === null || context === source.context) return;
-  const message = `This ${what} was made on another cluster, or to other files. Open that source.`;
-  throw new ProbedeckError('other-cluster', message);
+  if (identity ? isSameCluster(cluster, identity) : context === null || context === source.context) return null;
+  return `This ${what} was made on another cluster, or to other files. Open that source.`;
+}
+
+export function requireMadeIn(source: Source, made: Made, what: 'change' | 'batch'): void {
+  const reason = whyForeign(source, made, what);
+  if (reason) throw new ProbedeckError('other-cluster', reason);
 }

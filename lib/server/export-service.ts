@@ -62,7 +62,7 @@ export class ExportService {
   }
 
   async ofChange(viewer: Viewer, id: string, query: ExportQuery): Promise<Export> {
-    if (isCheckRef(this.#options.changes.get(viewer, id).target)) {
+    if (isCheckRef(this.#options.changes.madeHere(viewer, id).steps[0].target)) {
       throw new ProbedeckError(
         'bad-request',
         'A health check is edited in its own file, so there is nothing to export.',
