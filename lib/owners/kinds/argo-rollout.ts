@@ -1,10 +1,12 @@
 import type { WorkloadManifest } from '../../model/manifest';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
-function holdOf({ metadata: { name }, spec, status }: WorkloadManifest): string | null {
-  if (status?.abort) return `The Rollout was aborted: "kubectl argo rollouts retry rollout ${name}" starts it again.`;
+function holdOf({ metadata: { name, namespace = 'default' }, spec, status }: WorkloadManifest): string | null {
+  const rollout = `${name} -n ${namespace}`;
+  if (status?.abort)
+    return `The Rollout was aborted: "kubectl argo rollouts retry rollout ${rollout}" starts it again.`;
   if (!spec?.paused && status?.phase !== 'Paused') return null;
-  return `The Rollout is paused: "kubectl argo rollouts promote ${name}" moves it on.`;
+  return `The Rollout is paused: "kubectl argo rollouts promote ${rollout}" moves it on.`;
 }
 
 export const argoRollout: OwnerAdapter = {
