@@ -63,11 +63,14 @@ export function useLiveUpdates(): boolean {
     const open = (): void => {
       close();
       if (document.hidden) return;
+      const isReopened = stream !== undefined;
       stream = new EventSource(apiUrl('stream'));
       stream.onerror = lost;
       stream.onopen = (): void => {
         setConnected(true);
         void refetch(ALL_TOPICS);
+        // No topic covers a log, and the right to it may have gone meanwhile.
+        if (isReopened) void client.resetQueries({ queryKey: ['log'] });
       };
       stream.onmessage = ({ data }: MessageEvent<string>): void => {
         after(LONGEST_SILENCE_MS, lost);
