@@ -5,11 +5,12 @@ import { toast } from 'sonner';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
 import type { Change, Unblock } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
+import { describeChange } from '@/lib/model/describe-change';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { CheckEdit } from '@/lib/model/health-check';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
-import type { ProbeEdits } from '@/lib/model/probe-edit';
+import { applyEdits, type ProbeEdits } from '@/lib/model/probe-edit';
 import { newKey, post } from '../api/client';
 import type { Question } from './confirm-dialog';
 
@@ -25,7 +26,10 @@ const STEERING = {
 };
 
 /** What a change is made to, at the revision that the screen showed. */
-export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
+export interface Subject extends Pick<
+  Container,
+  'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner' | 'probes'
+> {
   /** Patch the workload, although another object holds its probes. */
   direct?: boolean;
 }
@@ -74,8 +78,9 @@ function createActions(
 
   async function undo({ id, target, summary, steps }: Change): Promise<void> {
     try {
-      const subject = `${target.kind} ${target.name} in ${target.namespace}: ${summary}`;
-      if (!(await write(`changes/${id}/undo`, {}, { title: 'Undo this change?', yes: 'Undo anyway', subject }))) return;
+      const subject = `${target.kind} ${target.name} in ${target.namespace}`;
+      const question = { title: 'Undo this change?', yes: 'Undo anyway', subject, summary };
+      if (!(await write(`changes/${id}/undo`, {}, question))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, {
         description: `The ${steps[0]?.healthCheck ? 'health check' : 'probe'} is back as it was.`,
@@ -125,6 +130,7 @@ function createActions(
       title: 'Apply this change?',
       yes: 'Apply anyway',
       subject: `${target.kind} ${target.name} in ${namespace}`,
+      summary: describeChange(subject.probes, applyEdits(subject.probes, probes)),
     });
     if (change) announce(change, `${target === workload ? '' : `${target.kind} `}${target.name}`);
     return change;

@@ -10,12 +10,14 @@ export interface Question {
   /** What the button that agrees says. */
   yes: string;
   subject: string;
+  /** What it would change. */
+  summary?: string;
   risks: Pick<Risk, 'message'>[];
   answer(confirmed: boolean): void;
 }
 
 /** Cancel comes first, and so has the focus. */
-export default function ConfirmDialog({ title, yes, subject, risks, answer }: Question): ReactNode {
+export default function ConfirmDialog({ title, yes, subject, summary, risks, answer }: Question): ReactNode {
   const context = useTabContext();
   return (
     <Dialog
@@ -32,6 +34,7 @@ export default function ConfirmDialog({ title, yes, subject, risks, answer }: Qu
         </>
       }
     >
+      {summary && <p className="font-medium wrap-anywhere">{summary}</p>}
       {risks.map(({ message }) => (
         <Notice key={message} tone="warn">
           {message}
