@@ -1,4 +1,3 @@
-import { useQuery } from '@tanstack/react-query';
 import { EyeOff, LoaderCircle, Unplug } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import type { ContainerPage } from '@/lib/model/container';
@@ -10,9 +9,7 @@ import { ConnectionBadge } from '../shell/connection-badge';
 import { Notice } from '../ui/notice';
 import { Skeleton } from '../ui/skeleton';
 import { ClusterTrouble } from './cluster-trouble';
-import { glanceAt, type Glance } from './glance';
-
-const GLANCE_EVERY_MS = 3000;
+import { useGlance } from './use-glance';
 
 function Outage({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -89,13 +86,7 @@ function Troubles({
 /** It loads, fails and updates by itself. */
 export function ClusterSection({ context }: { context: string }): ReactNode {
   const headingId = useId();
-  const { data: glance } = useQuery({
-    queryKey: ['glance', context],
-    queryFn: ({ signal, client, queryKey }) => glanceAt(context, client.getQueryData<Glance>(queryKey), signal),
-    refetchInterval: GLANCE_EVERY_MS,
-    refetchOnWindowFocus: true,
-    gcTime: 0,
-  });
+  const glance = useGlance(context, { leads: true });
   const seen = glance && 'status' in glance ? glance : undefined;
   return (
     <section aria-labelledby={headingId} className="mt-1 flex min-w-0 flex-col gap-2">

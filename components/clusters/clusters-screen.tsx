@@ -9,6 +9,7 @@ import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
 import { Skeleton } from '../ui/skeleton';
 import { ClusterSection } from './cluster-section';
+import { GlanceBadge } from './glance-badge';
 
 function Choice({ chosen, onChange }: { chosen: string[]; onChange(chosen: string[]): void }): ReactNode {
   const { data, error, refetch } = useContexts();
@@ -33,6 +34,7 @@ function Choice({ chosen, onChange }: { chosen: string[]; onChange(chosen: strin
             }
           />
           {name}
+          {chosen.includes(name) && <GlanceBadge context={name} />}
         </label>
       ))}
     </fieldset>

@@ -21,6 +21,8 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   for (const name of ['dead', 'prod', 'dev']) await page.getByRole('checkbox', { name }).check();
   await expect(page).toHaveURL(`${origin}/clusters?context=dev&show=dead&show=prod&show=dev`);
   await expect(page.getByRole('region', { name: 'dead' }).getByRole('alert')).toContainText('keeps trying');
+  await expect(page.getByRole('checkbox', { name: 'dead' })).toHaveAccessibleName('dead Not connected');
+  await expect(page.getByRole('checkbox', { name: 'dev' })).toHaveAccessibleName(/^dev \d+ in trouble$/);
   await expect(page.getByRole('region', { name: 'prod' })).toContainText(/Protected.*Nothing is restarting/);
 
   const other = await page.context().newPage();
@@ -40,7 +42,7 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await editor.getByLabel('Timeout').fill('2');
   await editor.getByRole('button', { name: 'Apply' }).click();
   const question = other.getByRole('alertdialog');
-  await expect(question).toContainText('The context "prod" is protected.');
+  await expect(question).toContainText(/Liveness timeout 3 s → 2 s.*The context "prod" is protected/);
   await question.getByRole('button', { name: 'Apply anyway' }).click();
   await expect(toast(other, 'Applied to vault')).toBeVisible();
   expect((await podSpecOf('guarded', 'deployment/vault')).containers[0].livenessProbe.timeoutSeconds).toBe(2);
