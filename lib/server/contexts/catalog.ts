@@ -18,7 +18,7 @@ export interface CatalogEntry {
   marks: Marks;
 }
 
-/** Whoever names a context on the command line expects the token to reach no other. */
+/** Without sign-in, whoever names a context on the command line expects the token to reach no other. */
 export function chooseOffer(asked: Offer | null, { pinned, signIn }: { pinned: boolean; signIn: boolean }): Offer {
   if (signIn) return asked === 'home' ? 'home' : 'listed';
   return asked ?? (pinned ? 'home' : 'all');
