@@ -5,13 +5,13 @@ import { toast } from 'sonner';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
 import type { Change, Unblock } from '@/lib/model/change';
 import type { Container } from '@/lib/model/container';
-import { describeChange } from '@/lib/model/describe-change';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
 import type { CheckEdit } from '@/lib/model/health-check';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
-import { applyEdits, type ProbeEdits } from '@/lib/model/probe-edit';
+import type { ProbeEdits } from '@/lib/model/probe-edit';
 import { newKey, post } from '../api/client';
+import { useTabContext } from '../context/tab-context';
 import type { Question } from './confirm-dialog';
 
 const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
@@ -58,28 +58,33 @@ export function useChangeActions(): ChangeActions {
 function createActions(
   ask: (question: Omit<Question, 'answer'>) => Promise<boolean>,
   refresh: () => void,
+  context: string | null,
 ): ChangeActions {
   /** The server knows the risks, so the first try goes unconfirmed and only a refusal leads to a question. */
   async function write<Reply = Change>(
     path: string,
     body: object,
-    question: Omit<Question, 'risks' | 'answer'>,
+    { previewed, ...question }: Pick<Question, 'title' | 'yes' | 'subject'> & { previewed?: boolean },
   ): Promise<Reply | null> {
     try {
       return await post<Reply>(path, body);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
-      const confirmed = await ask({ ...question, risks: error.details.risks ?? [] });
+      // The question stands without it.
+      const preview = previewed
+        ? await post<Change>(path, { ...body, dryRun: true }).catch(() => undefined)
+        : undefined;
+      const confirmed = await ask({ ...question, preview, risks: error.details.risks ?? [] });
       return confirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
     } finally {
       refresh();
     }
   }
 
-  async function undo({ id, target, summary, steps }: Change): Promise<void> {
+  async function undo({ id, target, steps }: Change): Promise<void> {
     try {
       const subject = `${target.kind} ${target.name} in ${target.namespace}`;
-      const question = { title: 'Undo this change?', yes: 'Undo anyway', subject, summary };
+      const question = { title: 'Undo this change?', yes: 'Undo anyway', subject, previewed: true };
       if (!(await write(`changes/${id}/undo`, {}, question))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, {
@@ -105,7 +110,8 @@ function createActions(
 
   function announce(change: Change, subject: string): void {
     const [step] = change.steps;
-    toast.success(`Applied to ${subject}`, {
+    // It outlives the screen, and may stand over All clusters.
+    toast.success(`Applied to ${subject}${context ? `, on ${context}` : ''}`, {
       id: change.id,
       description: [`${change.summary}.`, step?.reach, step?.takeBack?.sentence, ...change.warnings]
         .filter(Boolean)
@@ -130,7 +136,7 @@ function createActions(
       title: 'Apply this change?',
       yes: 'Apply anyway',
       subject: `${target.kind} ${target.name} in ${namespace}`,
-      summary: describeChange(subject.probes, applyEdits(subject.probes, probes)),
+      previewed: true,
     });
     if (change) announce(change, `${target === workload ? '' : `${target.kind} `}${target.name}`);
     return change;
@@ -156,6 +162,7 @@ function createActions(
 /** Above every screen, because a toast's Undo outlives the row that it came from. */
 export function ChangeActionsProvider({ children }: { children: ReactNode }): ReactNode {
   const client = useQueryClient();
+  const context = useTabContext();
   const [questions, setQuestions] = useState<Question[]>([]);
   const actions = useMemo(() => {
     const ask = (question: Omit<Question, 'answer'>): Promise<boolean> =>
@@ -166,10 +173,11 @@ export function ChangeActionsProvider({ children }: { children: ReactNode }): Re
         };
         setQuestions((open) => [...open, { ...question, answer }]);
       });
-    return createActions(ask, () => {
+    const refresh = (): void => {
       for (const topic of ['changes', 'containers']) void client.invalidateQueries({ queryKey: [topic] });
-    });
-  }, [client]);
+    };
+    return createActions(ask, refresh, context);
+  }, [client, context]);
 
   return (
     <Context value={actions}>

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Risk } from '@/lib/model/change';
+import type { Change, Risk } from '@/lib/model/change';
 import { useTabContext } from '../context/tab-context';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -10,15 +10,16 @@ export interface Question {
   /** What the button that agrees says. */
   yes: string;
   subject: string;
-  /** What it would change. */
-  summary?: string;
+  /** A dry run of what is asked about. */
+  preview?: Change;
   risks: Pick<Risk, 'message'>[];
   answer(confirmed: boolean): void;
 }
 
 /** Cancel comes first, and so has the focus. */
-export default function ConfirmDialog({ title, yes, subject, summary, risks, answer }: Question): ReactNode {
+export default function ConfirmDialog({ title, yes, subject, preview, risks, answer }: Question): ReactNode {
   const context = useTabContext();
+  const step = preview?.steps[0];
   return (
     <Dialog
       alert
@@ -34,7 +35,14 @@ export default function ConfirmDialog({ title, yes, subject, summary, risks, ans
         </>
       }
     >
-      {summary && <p className="font-medium wrap-anywhere">{summary}</p>}
+      {preview && (
+        <div className="flex flex-col gap-1 wrap-anywhere">
+          <p className="font-medium">{preview.summary}</p>
+          <p className="text-muted">
+            {step?.reach} {step?.takeBack?.sentence}
+          </p>
+        </div>
+      )}
       {risks.map(({ message }) => (
         <Notice key={message} tone="warn">
           {message}

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ListedContainer } from '@/lib/model/container';
 import { Link } from '../context/link';
+import { RolloutWarning } from '../triage/rollout-warning';
 import { TroubleRow } from '../triage/trouble-row';
 import { VerdictText } from '../triage/verdict-text';
 
@@ -9,7 +10,11 @@ export function ClusterTrouble({ context, container }: { context: string; contai
   const { id, verdict } = container;
   return (
     <TroubleRow container={container} context={context}>
-      {verdict && <VerdictText verdict={verdict} />}
+      {verdict && (
+        <VerdictText verdict={verdict}>
+          <RolloutWarning container={container} context={context} />
+        </VerdictText>
+      )}
       <div className="flex min-w-0 flex-col items-start gap-1 text-xs wrap-anywhere text-muted md:max-lg:col-start-2">
         {verdict?.remedy && (
           <Link href={`/containers/${id}`} context={context} className="text-sm link">

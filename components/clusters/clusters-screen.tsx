@@ -4,6 +4,7 @@ import { Layers } from 'lucide-react';
 import { parseAsNativeArrayOf, parseAsString, useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { useContexts } from '../api/context-queries';
+import { useTabContext } from '../context/tab-context';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
@@ -42,11 +43,13 @@ function Choice({ chosen, onChange }: { chosen: string[]; onChange(chosen: strin
 }
 
 export function ClustersScreen(): ReactNode {
+  const own = useTabContext();
   const [shown, setShown] = useQueryState('show', parseAsNativeArrayOf(parseAsString));
-  const chosen = [...new Set(shown)].filter(Boolean);
+  // With no choice in the address it starts with the tab's own, so the choice of none is an empty name.
+  const chosen = [...new Set(shown.length === 0 && own ? [own] : shown)].filter(Boolean);
   return (
     <Page title="All clusters" subtitle="What is broken now in the contexts that you choose.">
-      <Choice chosen={chosen} onChange={setShown} />
+      <Choice chosen={chosen} onChange={(names) => setShown(names.length > 0 ? names : [''])} />
       {chosen.map((context) => (
         <ClusterSection key={context} context={context} />
       ))}

@@ -17,6 +17,7 @@ export function GlanceBadge({ context }: { context: string }): ReactNode {
   const { status, troubled } = glance;
   if (troubled.total > 0) return <Badge tone="bad">{troubled.total} in trouble</Badge>;
   if (!status.source.synced || status.containers === 0) return null;
+  if (status.source.gaps.length > 0) return <Badge tone="warn">Partly read</Badge>;
   return (
     <Badge tone="good" icon={CircleCheck}>
       No trouble

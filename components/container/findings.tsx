@@ -1,10 +1,14 @@
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/container';
+import { useAccess } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
 import { WayToFix } from '../audit/way-to-fix';
 import { Section } from '../ui/section';
 
-export function Findings({ container: { id, findings, locked } }: { container: ContainerDetail }): ReactNode {
+export function Findings({ container }: { container: ContainerDetail }): ReactNode {
+  const { id, findings } = container;
+  const access = useAccess(container);
+  const locked = access?.allowed === false ? access.reason : container.locked;
   if (findings.length === 0) return null;
   return (
     <Section title="Audit">

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import type { ListedContainer } from '@/lib/model/container';
-import { listOf, truncate } from '@/lib/model/format';
 import { EndingText } from './ending-text';
 import { NextStep } from './next-step';
+import { RolloutWarning } from './rollout-warning';
 import { TroubleRow } from './trouble-row';
 import { VerdictText } from './verdict-text';
 
@@ -12,11 +12,7 @@ export function TroubleItem({ container }: { container: ListedContainer }): Reac
     <TroubleRow container={container}>
       {verdict && (
         <VerdictText verdict={verdict}>
-          {verdict.rollout && (
-            <p className="text-warn">
-              It began with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}): consider going back first.
-            </p>
-          )}
+          <RolloutWarning container={container} />
           {trouble === 'restarting' && lastTermination && (
             <p className="text-xs text-muted">
               <EndingText termination={lastTermination} />

@@ -33,7 +33,7 @@ export function TroubleRow({ container, context, children }: TroubleRowProps): R
         </p>
         <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">
           {trouble && <TroubleBadge trouble={trouble} />}
-          {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready
+          {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready now
         </p>
         {activity && <Sparkline activity={activity} />}
       </div>

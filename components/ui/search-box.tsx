@@ -29,12 +29,18 @@ export function SearchBox({ value, hint = 'Name, namespace or image', onChange }
         type="search"
         aria-label="Search"
         aria-keyshortcuts="/"
-        placeholder={`${hint}  ( / )`}
+        placeholder={hint}
         maxLength={200}
         value={value}
-        className={clsx(CONTROL_CLASSES, 'w-full pl-8')}
+        className={clsx(CONTROL_CLASSES, 'peer w-full pl-8')}
         onChange={(event) => onChange(event.target.value)}
       />
+      <kbd
+        aria-hidden
+        className="pointer-events-none absolute top-1.5 right-2 hidden rounded border px-1.5 text-xs leading-4.5 text-muted sm:peer-placeholder-shown:block"
+      >
+        /
+      </kbd>
     </div>
   );
 }

@@ -18,8 +18,8 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await expect(page).toHaveURL(`${origin}/?context=dev`);
 
   await page.getByRole('link', { name: 'All clusters' }).click();
-  for (const name of ['dead', 'prod', 'dev']) await page.getByRole('checkbox', { name }).check();
-  await expect(page).toHaveURL(`${origin}/clusters?context=dev&show=dead&show=prod&show=dev`);
+  for (const name of ['dead', 'prod']) await page.getByRole('checkbox', { name }).check();
+  await expect(page).toHaveURL(`${origin}/clusters?context=dev&show=dev&show=dead&show=prod`);
   await expect(page.getByRole('region', { name: 'dead' }).getByRole('alert')).toContainText('keeps trying');
   await expect(page.getByRole('checkbox', { name: 'dead' })).toHaveAccessibleName('dead Not connected');
   await expect(page.getByRole('checkbox', { name: 'dev' })).toHaveAccessibleName(/^dev \d+ in trouble$/);
@@ -42,9 +42,9 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await editor.getByLabel('Timeout').fill('2');
   await editor.getByRole('button', { name: 'Apply' }).click();
   const question = other.getByRole('alertdialog');
-  await expect(question).toContainText(/Liveness timeout 3 s → 2 s.*The context "prod" is protected/);
+  await expect(question).toContainText(/Liveness timeout 3 s → 2 s.*Replaces no pod.*The context "prod" is protected/);
   await question.getByRole('button', { name: 'Apply anyway' }).click();
-  await expect(toast(other, 'Applied to vault')).toBeVisible();
+  await expect(toast(other, 'Applied to vault, on prod')).toBeVisible();
   expect((await podSpecOf('guarded', 'deployment/vault')).containers[0].livenessProbe.timeoutSeconds).toBe(2);
 
   await goTo(other, 'Containers');
@@ -58,4 +58,6 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await expect(page.getByRole('banner')).toContainText('dev as admin');
   await expect(page.getByRole('region', { name: 'dev' })).toContainText('orders / app');
   await expectAccessible(page);
+  for (const name of ['dev', 'dead', 'prod']) await page.getByRole('checkbox', { name }).uncheck();
+  await expect(page.getByRole('main')).toContainText('Choose the contexts to watch');
 });
