@@ -118,6 +118,11 @@ export class ApiClient {
     }));
   }
 
+  /** A body that `parse` throws for counts as a failure of the network. */
+  parsed<Result>(request: ApiRequest, parse: (bytes: Buffer) => Result): Promise<Result> {
+    return this.#exchange(request, async (body) => parse(Buffer.concat(await body.toArray())));
+  }
+
   text(request: ApiRequest): Promise<string> {
     return this.#exchange(request, readText);
   }

@@ -22,8 +22,8 @@ const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 /** A watcher of an API server that answers as told. Minutes of faults would take the lab minutes. */
 function watchPods({ namespaces = [], found = [], kind = PODS } = {}) {
   const api = { list: vi.fn(async () => page(['a'])), watch: vi.fn(forever) };
-  const json = async (request) => ({ body: await api.list(request) });
-  const client = { json, lines: api.watch, retrying: () => client };
+  const parsed = async (request, parse) => parse(Buffer.from(JSON.stringify(await api.list(request))));
+  const client = { parsed, lines: api.watch, retrying: () => client };
   const retries = new RetryQueue(limits.retrySpacingMs);
   const uids = new Set();
   const sink = { upsert: ({ ref }) => uids.add(ref.uid), remove: (uid) => uids.delete(uid) };

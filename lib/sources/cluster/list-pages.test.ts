@@ -3,14 +3,14 @@ import { PODS } from '../kinds';
 import { listPages, sumProgress } from './list-pages';
 
 function list(pages, log = []) {
-  const json = async ({ query }) => {
+  const parsed = async ({ query }, parse) => {
     log.push(`ask ${query.continue ?? 0}`);
     const page = pages[query.continue ?? 0];
     if (page instanceof Error) throw page;
-    return { body: page };
+    return parse(Buffer.from(JSON.stringify(page)));
   };
   const onProgress = ({ read, total }) => log.push(`${read} of ${total}`);
-  return listPages({ client: { json }, kind: PODS, onProgress }, new AbortController().signal, (item) =>
+  return listPages({ client: { parsed }, kind: PODS, onProgress }, new AbortController().signal, (item) =>
     log.push(item),
   );
 }

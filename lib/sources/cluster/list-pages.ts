@@ -4,14 +4,10 @@ import type { Progress } from '../../model/status';
 import type { Kind } from '../kinds';
 import type { ApiClient } from './api-client';
 import { collectionPath } from './api-paths';
+import { parseListPage, type ListPage } from './list-page';
 
 const PAGE_SIZE = 500;
 const LIST_TIMEOUT_MS = 70_000;
-
-interface ListPage {
-  metadata: { resourceVersion: string; continue?: string; remainingItemCount?: number };
-  items: Manifest[] | null;
-}
 
 export interface ListOptions {
   client: ApiClient;
@@ -36,16 +32,15 @@ export async function listPages(
   signal: AbortSignal,
   onItem: (item: Manifest) => void,
 ): Promise<string> {
-  const ask = async (token?: string): Promise<ListPage> => {
+  const ask = (token?: string): Promise<ListPage> => {
     const query = { limit: pageSize, fieldSelector: kind.fieldSelector, continue: token };
     const request = { path: collectionPath(kind, namespace), query, signal, timeoutMs: LIST_TIMEOUT_MS };
-    return (await client.json<ListPage>(request)).body;
+    return client.parsed(request, parseListPage);
   };
   let read = 0;
   const take = ({ metadata, items }: ListPage): void => {
     signal.throwIfAborted();
-    // Emptied, or the whole page would stay in memory for as long as the next one takes.
-    for (const item of items?.splice(0) ?? []) {
+    for (const item of items) {
       onItem(item);
       read++;
     }
