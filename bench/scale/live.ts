@@ -11,6 +11,7 @@ const REPLACEMENTS_A_SECOND = 50;
 const RESTARTS = 20;
 /** On a machine that cannot carry the load, fewer restarts show that as well. */
 const LONGEST_MS = 30_000;
+const PATIENCE_MS = 180_000;
 const SETTLE_MS = 3000;
 
 /** What goes by the clock, however many look: heartbeats, discovery, watches anew, logs, and the right to a remedy. */
@@ -40,7 +41,9 @@ async function timeRestarts(page: Page, churn: Churn, signal: AbortSignal): Prom
     await setTimeout(Math.random() * 1000, undefined, { signal });
     const before = await cell?.textContent();
     const sentAt = await churn.restart();
-    await page.waitForFunction(([element, text]) => element?.textContent !== text, [cell, before] as const);
+    await page.waitForFunction(([element, text]) => element?.textContent !== text, [cell, before] as const, {
+      timeout: PATIENCE_MS,
+    });
     times.push(performance.now() - sentAt);
   }
   return times;
