@@ -26,10 +26,7 @@ const STEERING = {
 };
 
 /** What a change is made to, at the revision that the screen showed. */
-export interface Subject extends Pick<
-  Container,
-  'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner' | 'probes'
-> {
+export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
   /** Patch the workload, although another object holds its probes. */
   direct?: boolean;
 }
