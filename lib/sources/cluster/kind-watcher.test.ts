@@ -23,7 +23,7 @@ const pass = (seconds) => vi.advanceTimersByTimeAsync(seconds * 1000);
 function watchPods({ namespaces = [], found = [], kind = PODS } = {}) {
   const api = { list: vi.fn(async () => page(['a'])), watch: vi.fn(forever) };
   const parsed = async (request, parse) => parse(Buffer.from(JSON.stringify(await api.list(request))));
-  const client = { parsed, lines: api.watch, retrying: () => client };
+  const client = { json: api.list, parsed, lines: api.watch, retrying: () => client };
   const retries = new RetryQueue(limits.retrySpacingMs);
   const uids = new Set();
   const sink = { upsert: ({ ref }) => uids.add(ref.uid), remove: (uid) => uids.delete(uid) };
