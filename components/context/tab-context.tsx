@@ -1,4 +1,4 @@
-import { useQueryState } from 'nuqs';
+import { useSearchParams } from 'next/navigation';
 import { createContext, use, useEffect, useLayoutEffect, useState, type ReactNode } from 'react';
 import { pinContext } from '../api/client';
 
@@ -9,19 +9,26 @@ export function useTabContext(): string | null {
   return use(TabContext);
 }
 
+/** Next passes over an entry that has its own state. Were it to hear of this, it would drop a navigation under way. */
+function nameInAddress(context: string): void {
+  const url = new URL(location.href);
+  url.searchParams.set('context', context);
+  history.replaceState(history.state, '', url);
+}
+
 /**
  * A document shows one context for as long as it lives. To switch is to load another, so that no cached answer,
  * open dialog or toast's Undo can pass from one cluster to the next.
  */
 export function TabContextProvider({ home, children }: { home: string | null; children: ReactNode }): ReactNode {
-  const [inUrl, setInUrl] = useQueryState('context');
+  const inUrl = useSearchParams().get('context');
   const [context] = useState(inUrl || home);
   // Before any query, which starts in a later kind of effect.
   useLayoutEffect(() => pinContext(context), [context]);
   useEffect(() => {
     // The server may have another home context after a restart, so the tab names its own.
-    if (!inUrl && context) void setInUrl(context);
+    if (!inUrl && context) nameInAddress(context);
     if (inUrl && inUrl !== context) location.reload();
-  }, [inUrl, context, setInUrl]);
+  }, [inUrl, context]);
   return <TabContext value={context}>{children}</TabContext>;
 }

@@ -25,6 +25,16 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await expect(page.getByRole('checkbox', { name: 'dev' })).toHaveAccessibleName(/^dev \d+ in trouble$/);
   await expect(page.getByRole('region', { name: 'prod' })).toContainText(/Protected.*Nothing is restarting/);
 
+  // A click that comes before the address names its context. The router's first entry tells that the page is awake.
+  const hasty = await page.context().newPage();
+  await hasty.addInitScript(() => {
+    const click = () => document.querySelector<HTMLElement>('nav a[href^="/changes"]')?.click();
+    navigation.addEventListener('currententrychange', () => queueMicrotask(click), { once: true });
+  });
+  await hasty.goto(origin);
+  await expect(hasty).toHaveURL(`${origin}/changes?context=dev`);
+  await hasty.close();
+
   const other = await page.context().newPage();
   await other.goto(`${origin}/audit?context=prdo`);
   await expect(other.getByRole('main')).toContainText('This server offers no context "prdo"');
