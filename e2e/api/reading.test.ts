@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { untilServed } from '../support/custom-resources';
 import { app, HTTP_PROBE, workload } from '../support/manifests';
 import {
   cronJob,
@@ -62,7 +63,7 @@ beforeAll(async () => {
   writeFileSync(STATIC_POD_FILE, JSON.stringify({ apiVersion: 'v1', kind: 'Pod', metadata, spec: POD_SPEC }));
 
   const database = { apiVersion: 'example.com/v1', kind: 'Database' };
-  await lab.kubectl(['wait', '--for', 'condition=Established', 'crd', DATABASES.metadata.name]);
+  await untilServed(lab, [database]);
   await namespace.apply({ ...database, metadata: { name: 'orders' } });
   const { uid } = (await namespace.read('database/orders')).metadata;
   const ownerReferences = [{ ...database, name: 'orders', uid, controller: true }];

@@ -1,13 +1,27 @@
 import { read } from '../support/manifests';
 import { startRook, type Rook } from '../support/rook';
-import { expect, expectAccessible, goTo, lab, openEditor, podSpecOf, test, toast, troubleRow } from './fixtures';
+import {
+  expect,
+  expectAccessible,
+  goTo,
+  lab,
+  openEditor,
+  podSpecOf,
+  test as base,
+  toast,
+  troubleRow,
+} from './fixtures';
 
 const NAMESPACE = 'rook-ceph';
 const MON = 'rook-ceph-mon-a';
 
-let rook: Rook;
-test.beforeAll(async () => void (rook = await startRook(lab, NAMESPACE)));
-test.afterAll(() => rook.stop());
+const test = base.extend<{ rook: Rook }>({
+  rook: async ({}, use) => {
+    const rook = await startRook(lab, NAMESPACE);
+    await use(rook);
+    await rook.stop();
+  },
+});
 
 const timeoutOf = async (name: string) =>
   (await podSpecOf(NAMESPACE, `deployment/${name}`)).containers[0].livenessProbe.timeoutSeconds;
@@ -15,6 +29,7 @@ const timeoutOf = async (name: string) =>
 test('an edit of the Deployment is reverted and reported, and the fix on the CephCluster lasts', async ({
   page,
   launch,
+  rook,
 }) => {
   await launch(['--kubeconfig', lab.kubeconfig(), '-n', NAMESPACE]);
   const row = troubleRow(page, `${MON} / mon`);

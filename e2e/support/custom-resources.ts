@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
 import type { Lab } from '../lab/lab';
 import { apply, read } from './manifests';
@@ -6,6 +7,7 @@ import { apply, read } from './manifests';
 type Fields = Record<string, unknown>;
 
 const REAL_CRDS = new URL('../../../shared/data/crds/', import.meta.url);
+const SERVED_WITHIN_MS = 90_000;
 
 export interface CustomKind {
   apiVersion: string;
@@ -45,6 +47,22 @@ function schemalessCrd(kind: CustomKind): string {
   });
 }
 
+/**
+ * `kubectl wait --for=condition=Established` will not do: it fails at once on a CRD that has no conditions yet, and
+ * may return before discovery names the kind.
+ */
+export async function untilServed(lab: Lab, kinds: CustomKind[]): Promise<void> {
+  const deadline = Date.now() + SERVED_WITHIN_MS;
+  for (; ; await setTimeout(200)) {
+    try {
+      await lab.kubectl(['get', [...new Set(kinds.map(resourceName))].join(','), '-o', 'name']);
+      return;
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
 /** Each kind's real CRD where ../shared/data has it, and otherwise one with no schema. Resolves to their removal. */
 export async function installCrds(lab: Lab, kinds: CustomKind[]): Promise<() => Promise<unknown>> {
   if (!existsSync(REAL_CRDS)) {
@@ -54,7 +72,7 @@ export async function installCrds(lab: Lab, kinds: CustomKind[]): Promise<() => 
   await lab.kubectl(['apply', '--server-side', '--validate=false', '-f', '-'], {
     input: `---\n${[...crds.values()].join('\n---\n')}`,
   });
-  await lab.kubectl(['wait', '--for=condition=Established', '--timeout=60s', ...crds.keys()]);
+  await untilServed(lab, kinds);
   return () => lab.kubectl(['delete', ...crds.keys()]);
 }
 

@@ -37,7 +37,7 @@ export async function startRook(lab: Lab, namespace: string): Promise<Rook> {
       workload('Deployment', name, { metadata, containers, spec: { strategy: { type: 'Recreate' } } }),
     );
     await lab
-      .kubectl([verb, '-n', namespace, '--field-manager=rook', '-f', '-'], {
+      .kubectl([verb, '--validate=false', '-n', namespace, '--field-manager=rook', '-f', '-'], {
         input: JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
       })
       .catch((error: Error) => {
