@@ -8,6 +8,7 @@ import { GET as reverts } from '@/app/api/reverts/route';
 import { GET as status } from '@/app/api/status/route';
 import type { Handler } from '@/lib/server/http/route';
 import { NOT_A_PAGE_POLICY, SECURITY_HEADERS } from '@/lib/server/http/security-headers';
+import { untilThereIsTime } from '@/lib/sources/slices';
 
 // Every open screen repeats these after each change, and Next's way to a route costs several times the route itself.
 // They are the handlers that Next would call, and each checks its caller.
@@ -31,6 +32,7 @@ function acceptsGzip({ headers }: IncomingMessage): boolean {
 }
 
 async function answer(handler: Handler, incoming: IncomingMessage, outgoing: ServerResponse): Promise<void> {
+  await untilThereIsTime();
   const request = new Request(`http://localhost${incoming.url}`, { headers: incoming.headers as HeadersInit });
   const reply = await handler(request, { params: Promise.resolve({}) });
   const body = Buffer.from(await reply.arrayBuffer());

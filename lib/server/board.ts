@@ -15,7 +15,7 @@ import { neighboursByNode } from '../triage/neighbourhood';
 import { Auditor } from './auditor';
 import type { Config } from './config/config';
 import { rowOf, type Row, type RowIndex } from './row';
-import { forOneSlice, inSlices } from './slices';
+import { forOneSlice, inSlices } from '../sources/slices';
 
 export type { Row };
 

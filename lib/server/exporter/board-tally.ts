@@ -3,7 +3,7 @@ import { isOpen } from '../../model/audit-report';
 import type { Cause, Trouble } from '../../model/verdict';
 import type { Auditor } from '../auditor';
 import type { Row, RowIndex } from '../row';
-import { inSlices } from '../slices';
+import { inSlices } from '../../sources/slices';
 
 type Counted = Pick<Finding, 'rule'> & { standing: Finding['severity'] | 'silenced' };
 

@@ -1,8 +1,8 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { PODS } from '../kinds';
 import { listPages, sumProgress } from './list-pages';
 
-function list(pages, log = []) {
+function list(pages, log = [], signal = new AbortController().signal) {
   const parsed = async ({ query }, parse) => {
     log.push(`ask ${query.continue ?? 0}`);
     const page = pages[query.continue ?? 0];
@@ -10,9 +10,7 @@ function list(pages, log = []) {
     return parse(Buffer.from(JSON.stringify(page)));
   };
   const onProgress = ({ read, total }) => log.push(`${read} of ${total}`);
-  return listPages({ client: { parsed }, kind: PODS, onProgress }, new AbortController().signal, (item) =>
-    log.push(item),
-  );
+  return listPages({ client: { parsed }, kind: PODS, onProgress }, signal, (item) => log.push(item));
 }
 
 describe('listPages', () => {
@@ -25,6 +23,16 @@ describe('listPages', () => {
     ];
     expect(await list(pages, log)).toBe('7');
     expect(log).toEqual(['ask 0', 'ask 1', 'a', '1 of 3', 'ask 2', '1 of null', 'b', 'c', '3 of 3']);
+  });
+
+  it('lets others have a turn within a slow page, and hands over no more once it is stopped', async () => {
+    const log = [];
+    const clock = vi.spyOn(performance, 'now').mockImplementation(() => log.length * 1000);
+    onTestFinished(() => clock.mockRestore());
+    const stopping = new AbortController();
+    setImmediate(() => stopping.abort());
+    await expect(list([{ metadata: {}, items: ['a', 'b'] }], log, stopping.signal)).rejects.toThrow('aborted');
+    expect(log).toEqual(['ask 0', 'a']);
   });
 
   it('fails as the next page did', async () => {

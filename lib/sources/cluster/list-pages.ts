@@ -2,6 +2,7 @@ import { sumOf } from '../../model/format';
 import type { Manifest } from '../../model/manifest';
 import type { Progress } from '../../model/status';
 import type { Kind } from '../kinds';
+import { inSlices } from '../slices';
 import type { ApiClient } from './api-client';
 import { collectionPath } from './api-paths';
 import { parseListPage, type ListPage } from './list-page';
@@ -38,12 +39,13 @@ export async function listPages(
     return client.parsed(request, parseListPage);
   };
   let read = 0;
-  const take = ({ metadata, items }: ListPage): void => {
+  const takeItem = (item: Manifest): void => {
+    onItem(item);
+    read++;
+  };
+  const take = async ({ metadata, items }: ListPage): Promise<void> => {
+    await inSlices(items, takeItem, signal);
     signal.throwIfAborted();
-    for (const item of items) {
-      onItem(item);
-      read++;
-    }
     const remaining = metadata.continue ? metadata.remainingItemCount : 0;
     onProgress?.({ read, total: remaining === undefined ? null : read + remaining });
   };
@@ -54,11 +56,9 @@ export async function listPages(
     const next = ask(page.metadata.continue);
     // Its failure is met below, unless `take` fails first.
     next.catch(() => {});
-    // A request needs a turn of the event loop to leave.
-    await new Promise((resolve) => setImmediate(resolve));
-    take(page);
+    await take(page);
     page = await next;
   }
-  take(page);
+  await take(page);
   return page.metadata.resourceVersion;
 }

@@ -1,7 +1,24 @@
 import { setImmediate } from 'node:timers/promises';
 
-/** The longest that work in the background keeps a request waiting. */
+/** The longest that one kind of work keeps the others waiting. */
 const SLICE_MS = 10;
+
+let sharedSliceEndsAt: number | undefined;
+
+function hasSharedTime(): boolean {
+  if (sharedSliceEndsAt !== undefined) return performance.now() <= sharedSliceEndsAt;
+  sharedSliceEndsAt = performance.now() + SLICE_MS;
+  void setImmediate().then(() => (sharedSliceEndsAt = undefined));
+  return true;
+}
+
+/**
+ * Resolves in a turn of the event loop that has time left. All who wait share one slice a turn, in the order they came.
+ * Node accepts one connection a turn, so long turns would keep a newcomer, such as a kubelet's probe, waiting long.
+ */
+export async function untilThereIsTime(): Promise<void> {
+  while (!hasSharedTime()) await setImmediate();
+}
 
 /** Works through items for one slice of time, and returns whether it came to their end. */
 export function forOneSlice<Item>(items: Iterator<Item>, work: (item: Item) => void): boolean {
