@@ -57,13 +57,15 @@ export class Churn {
     return pace(perSecond, (turn) => this.#replace(turn), work);
   }
 
-  /** Gives the first pod's first container one more restart. Resolves to when the write was sent. */
-  async restart(): Promise<number> {
-    const { status } = await this.#client.send<Pod>('GET', podPath(0, 0));
-    const value = (status.containerStatuses[0]?.restartCount ?? 0) + 1;
+  /** Gives the first pod's first container one more restart. Says when that was sent, and when a bare watch has it. */
+  async restart(): Promise<{ sentAt: number; heardAt: Promise<number> }> {
+    const path = podPath(0, 0);
+    const restartsOf = ({ status }: Pod): number => status.containerStatuses[0]?.restartCount ?? 0;
+    const value = restartsOf(await this.#client.send<Pod>('GET', path)) + 1;
+    const { heardAt } = await this.#client.watchFor<Pod>(path, (pod) => restartsOf(pod) >= value);
     const sentAt = performance.now();
-    await this.#setStatus(podPath(0, 0), 'containerStatuses/0/restartCount', value);
-    return sentAt;
+    await this.#setStatus(path, 'containerStatuses/0/restartCount', value);
+    return { sentAt, heardAt };
   }
 
   #placeOf(turn: number): [workload: number, replica: number] {

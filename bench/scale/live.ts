@@ -17,9 +17,16 @@ const SETTLE_MS = 3000;
 /** What goes by the clock, however many look: heartbeats, discovery, watches anew, logs, and the right to a remedy. */
 const ROUTINE = /^\/version$|^\/api\/v1$|^\/apis(\/[^/]+\/[^/]+)?$|[?&]watch=true|\/log\?|\/selfsubjectaccessreviews$/;
 
-export interface Live {
+export interface Spread {
   medianMs: number;
   slowestMs: number;
+}
+
+export interface Live {
+  onScreen: Spread;
+  /** The API server's own share of that. */
+  inBareWatch: Spread;
+  slowestProbeMs: number;
   updatesASecond: number;
   repliesASecond: number;
   addedRequests: number;
@@ -31,21 +38,40 @@ export interface Soak {
   lateMb: number;
 }
 
+function spreadOf(times: number[]): Spread {
+  return { medianMs: percentile(times, 0.5), slowestMs: Math.max(...times) };
+}
+
 /** From each write's sending until Chromium has drawn the new count. */
-async function timeRestarts(page: Page, churn: Churn, signal: AbortSignal): Promise<number[]> {
+async function timeRestarts(
+  page: Page,
+  churn: Churn,
+  signal: AbortSignal,
+): Promise<Pick<Live, 'onScreen' | 'inBareWatch'>> {
   const cell = await page.locator('tr[aria-rowindex="2"] td.text-right span').elementHandle();
-  const times: number[] = [];
+  const shown: number[] = [];
+  const heard: number[] = [];
   const deadline = Date.now() + LONGEST_MS;
-  while (times.length < RESTARTS && Date.now() < deadline) {
+  while (shown.length < RESTARTS && Date.now() < deadline) {
     // At any point of the server's own rhythm.
     await setTimeout(Math.random() * 1000, undefined, { signal });
     const before = await cell?.textContent();
-    const sentAt = await churn.restart();
+    const { sentAt, heardAt } = await churn.restart();
     await page.waitForFunction(([element, text]) => element?.textContent !== text, [cell, before] as const, {
       timeout: PATIENCE_MS,
     });
-    times.push(performance.now() - sentAt);
+    shown.push(performance.now() - sentAt);
+    heard.push((await heardAt) - sentAt);
   }
+  return { onScreen: spreadOf(shown), inBareWatch: spreadOf(heard) };
+}
+
+/** Asks for readiness each second as a kubelet does, on a new connection, for as long as `work` takes. */
+async function timeProbes(subject: Subject, work: Promise<unknown>): Promise<number[]> {
+  const times: number[] = [];
+  const over = work.then(() => true);
+  do times.push(await subject.timeProbe());
+  while (!(await Promise.race([over, setTimeout(1000, false)])));
   return times;
 }
 
@@ -56,11 +82,14 @@ export async function measureLive(subject: Subject, page: Page, churn: Churn, si
   return withViewers(subject, VIEWERS, async (replies) => {
     const startedAt = performance.now();
     const timing = setTimeout(SETTLE_MS).then(() => timeRestarts(page, churn, signal));
-    const updatesASecond = await churn.updateDuring(UPDATES_A_SECOND, timing);
-    const times = await timing;
+    const [times, updatesASecond, probes] = await Promise.all([
+      timing,
+      churn.updateDuring(UPDATES_A_SECOND, timing),
+      timeProbes(subject, timing),
+    ]);
     return {
-      medianMs: percentile(times, 0.5),
-      slowestMs: Math.max(...times),
+      ...times,
+      slowestProbeMs: Math.max(...probes),
       updatesASecond,
       repliesASecond: (1000 * replies()) / (performance.now() - startedAt),
       addedRequests: subject.clusterRequests.slice(asked).filter(({ url }) => !ROUTINE.test(url)).length,

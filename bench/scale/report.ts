@@ -1,7 +1,7 @@
 import { cpus, totalmem } from 'node:os';
 import { MOST_SCRIPT_KB } from '../../e2e/support/script-size';
 import { markdownTable } from '../markdown-table';
-import { UPDATES_A_SECOND, VIEWERS } from './live';
+import { UPDATES_A_SECOND, VIEWERS, type Spread } from './live';
 import type { Results } from './measure';
 import type { Cost } from './peers';
 import { READS, type Read } from './reads';
@@ -18,6 +18,8 @@ type Line = [name: string, target: string, figure: (run: Results, smallest: Resu
 
 const whole = (value: number): string => Math.round(value).toLocaleString('en');
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
+const spread = ({ medianMs, slowestMs }: Spread): string =>
+  `${seconds(medianMs)} median, ${seconds(slowestMs)} slowest`;
 const cost = (peer?: Cost): Figure | undefined => peer && { text: `${seconds(peer.ms)}, ${whole(peer.mb)} MB` };
 
 function readLine(name: Read): Line {
@@ -76,11 +78,13 @@ const LINES: Line[] = [
   [
     'A restart on screen, under load',
     '1 s',
-    ({ live }) =>
-      live && {
-        text: `${seconds(live.medianMs)} median, ${seconds(live.slowestMs)} slowest`,
-        missed: live.slowestMs > 1000,
-      },
+    ({ live }) => live && { text: spread(live.onScreen), missed: live.onScreen.slowestMs > 1000 },
+  ],
+  ['The same restart in a bare watch', '', ({ live }) => live && { text: spread(live.inBareWatch) }],
+  [
+    'Its own readiness probe, under load',
+    "5 s, the chart's timeout",
+    ({ live }) => live && { text: `${seconds(live.slowestProbeMs)} slowest`, missed: live.slowestProbeMs > 5000 },
   ],
   [
     'That load, each second',

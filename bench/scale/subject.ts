@@ -66,6 +66,15 @@ export class Subject {
     return performance.now() - startedAt;
   }
 
+  /** Milliseconds for `/readyz`, on a connection of its own. */
+  async timeProbe(): Promise<number> {
+    const startedAt = performance.now();
+    const call = get(`${this.probedeck.origin}/readyz`, { agent: false });
+    const [reply] = (await once(call, 'response')) as [IncomingMessage];
+    if (reply.resume().statusCode !== 200) throw new Error(`/readyz answered ${reply.statusCode}.`);
+    return performance.now() - startedAt;
+  }
+
   #proxyTo(lab: Lab, released: Promise<void>): Server {
     const [cert, key] = ['tls.crt', 'tls.key'].map((name) => readFileSync(join(lab.dir, name)));
     const agent = new Agent({ ca: cert, keepAlive: true });
