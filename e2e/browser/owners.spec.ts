@@ -34,7 +34,7 @@ test('an edit of the Deployment is reverted and reported, and the fix on the Cep
   await launch(['--kubeconfig', lab.kubeconfig(), '-n', NAMESPACE]);
   const row = troubleRow(page, `${MON} / mon`);
   const question = page.getByRole('alertdialog');
-  await row.getByRole('link').click();
+  await row.getByRole('link', { name: `${MON} / mon` }).click();
   await expect(page.getByRole('list', { name: 'Owner chain' })).toContainText(
     /CephCluster store.*Deployment rook-ceph-mon-a/,
   );

@@ -47,7 +47,7 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
 
   await page.goto(probedeck.origin);
   await expect(troubleRow(page, 'orders / app')).toContainText('Not cured');
-  await troubleRow(page, 'orders / app').getByRole('link').click();
+  await troubleRow(page, 'orders / app').getByRole('link', { name: 'orders / app' }).click();
   await expect(page.getByRole('region', { name: 'Latest changes' })).toBeVisible();
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
   await page.getByRole('button', { name: 'Copy incident summary' }).click();
