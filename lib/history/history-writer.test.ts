@@ -30,6 +30,17 @@ function after(restarts) {
 }
 
 describe('history', () => {
+  it.each([
+    ['one short life, as when a loop is first seen', { at: 300, lived: 6 }, true],
+    ['the end of one long life', { at: 300, lived: 7200 }, false],
+    ['a short life afterwards', { at: 60, lived: 6 }, false],
+    ['a short life long before', { at: 7200, lived: 6 }, false],
+  ])('tells whether there was trouble before a time from %s', (_, ended, troubled) => {
+    const { database, see } = open();
+    see({ started: ended.at, restarts: 40, ended: { ...ended, exitCode: 1 } });
+    expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(troubled);
+  });
+
   it('counts nothing twice, however often and in whatever order it is seen', () => {
     fc.assert(
       fc.property(fc.array(fc.integer({ min: 1, max: 10 }), { minLength: 1, maxLength: 15 }), (looks) => {
