@@ -74,17 +74,16 @@ export class HistoryReader {
   troubledBefore(name: SeriesName, time: number): boolean {
     const where = { series: findSeries(this.#database, name), from: time - TROUBLE.withinMs, time };
     const within = 'WHERE series = @series AND at BETWEEN @from AND @time';
-    const terminations = this.#number(`SELECT count(*) AS value FROM terminations ${within}`, where);
-    // Of a loop that began before Probedeck looked, Kubernetes gives only the last life.
-    const shortLives = this.#number(
-      `SELECT count(*) AS value FROM terminations ${within} AND at - 1000 * lifetime >= @from`,
-      where,
+    // One short life is enough: of a loop that began before Probedeck looked, Kubernetes gives only the last.
+    const looped = this.#number(
+      `SELECT count(*) >= @enough OR max(at - 1000 * lifetime) >= @from AS value FROM terminations ${within}`,
+      { ...where, enough: TROUBLE.terminations },
     );
     const failures = this.#number(
       `SELECT sum(added) AS value FROM failures ${within} AND probe != 'startup' AND kind != 'refused'`,
       where,
     );
-    return Boolean(shortLives) || (terminations ?? 0) >= TROUBLE.terminations || (failures ?? 0) >= TROUBLE.failures;
+    return Boolean(looped) || (failures ?? 0) >= TROUBLE.failures;
   }
 
   #number(sql: string, parameters: object): number | null {

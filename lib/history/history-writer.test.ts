@@ -41,6 +41,12 @@ describe('history', () => {
     expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(troubled);
   });
 
+  it('takes two endings for trouble, however long the lives were', () => {
+    const { database, see } = open();
+    for (const at of [600, 300]) see({ started: at, restarts: 1, ended: { at, lived: 7200, exitCode: 1 } });
+    expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(true);
+  });
+
   it('counts nothing twice, however often and in whatever order it is seen', () => {
     fc.assert(
       fc.property(fc.array(fc.integer({ min: 1, max: 10 }), { minLength: 1, maxLength: 15 }), (looks) => {
