@@ -1,3 +1,4 @@
+import { isJsonObject } from '../../model/json';
 import { Flaw } from './flaw';
 import { lineEnd, lineStart, type Span } from './lines';
 import { isCollection, nodesIn, type Node } from './nodes';
@@ -79,6 +80,13 @@ function runTogether(root: Node): Flaw | null {
   return new Flaw(again?.start ?? root.start, 'a second object begins with no "---" before it');
 }
 
+/** kubectl writes a List's kind after its items, so what is left of a truncated one still parses. */
+function truncatedList(root: Node): Flaw | null {
+  const { value } = root;
+  if (!isJsonObject(value) || value.apiVersion === undefined || !Array.isArray(value.items) || value.kind) return null;
+  return new Flaw(root.start, 'the list that begins here has no "kind", so the text may be truncated');
+}
+
 /** What makes documents that do parse mean something else than their author did. */
 export function hiddenFlaw(text: string, span: Span, roots: Node[]): Flaw | null {
   const ytt = yttMark(text, span, roots);
@@ -88,7 +96,7 @@ export function hiddenFlaw(text: string, span: Span, roots: Node[]): Flaw | null
       return explain(text, span, new Flaw(root.start, 'it reads as plain text, not as keys and values'));
     // Other tools' files may be as odd as they like.
     if (!text.slice(root.start, root.end).includes('apiVersion')) continue;
-    const flaw = runTogether(root) ?? misread(root, false);
+    const flaw = runTogether(root) ?? truncatedList(root) ?? misread(root, false);
     if (flaw) return flaw;
   }
   return null;

@@ -2,6 +2,8 @@ import { Flaw } from './flaw';
 import { DEEPEST_NESTING, TOO_DEEP } from './limits';
 import type { Span } from './lines';
 
+const UNCLOSED = 'the object that begins here is not closed, so the text may be truncated';
+
 // A dump can be hundreds of megabytes. JSON.parse reads it many times faster than a YAML parser, and gives no positions.
 
 function endOfString(text: string, start: number): number {
@@ -39,11 +41,17 @@ export function jsonValuesIn(text: string, span: Span): JsonValue[] | null {
   const gaps = [...spans, { start: span.end }].map(({ start }, index) =>
     text.slice(spans[index - 1]?.end ?? span.start, start),
   );
-  if (gaps.some((gap) => gap.trim() !== '')) return null;
+  const rest = gaps.pop()?.trimStart() ?? '';
+  const isUnclosed = spans.length > 0 && rest.startsWith('{');
+  if (gaps.some((gap) => gap.trim() !== '') || (rest !== '' && !isUnclosed)) return null;
+  let values;
   try {
-    return spans.map(({ start, end }) => ({ start, end, value: JSON.parse(text.slice(start, end)) as unknown }));
+    values = spans.map(({ start, end }) => ({ start, end, value: JSON.parse(text.slice(start, end)) as unknown }));
   } catch {
     // The YAML parser names the line of the mistake.
     return null;
   }
+  // The YAML parser would blame the second value for following the first.
+  if (isUnclosed) throw new Flaw(span.end - rest.length, UNCLOSED);
+  return values;
 }
