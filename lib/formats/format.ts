@@ -1,4 +1,5 @@
 import type { FieldPath, JsonObject } from '../model/json';
+import type { DumpedLog } from './dump/log-sections';
 import type { Body } from './hcl/tree';
 
 /** Puts `text` in place of the characters from `start` up to `end`. */
@@ -39,6 +40,8 @@ export interface Reading {
   problems: FileProblem[];
   /** A Terraform file whole, for what can be read only together with the rest of its folder. */
   terraform?: Body;
+  /** The logs between the objects of a dump, by their `logTitle`. */
+  logs?: Map<string, DumpedLog>;
 }
 
 /** One way of writing objects down. Text goes in, and text comes out. */
