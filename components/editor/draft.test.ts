@@ -31,6 +31,14 @@ describe('a draft', () => {
     expect(typed({ ...HTTP_PROBE, future: 1 }, { handler: 'grpc' })).toStrictEqual({ grpc: { port: 8080 }, future: 1 });
   });
 
+  it.each([
+    [{ httpGet: { port: 80, protocol: 'HTTP2' } }, { protocol: 'HTTP1' }],
+    [{ grpc: { port: 80, mode: 'TLS' } }, { mode: 'Plaintext' }],
+  ])('keeps and edits the newer field of %j', (probe, field) => {
+    expect(typed(probe, {})).toStrictEqual(probe);
+    expect(Object.values(typed(probe, field))).toEqual([{ port: 80, ...field }]);
+  });
+
   it('removes a field that is emptied', () => {
     const probe = { httpGet: { port: 80, host: 'db', httpHeaders: [{ name: 'A', value: 'b' }] } };
     expect(typed(probe, { host: '', headers: [] })).toStrictEqual({ httpGet: { port: 80 } });

@@ -16,8 +16,10 @@ export interface Draft extends Record<NumberField, string> {
   host: string;
   path: string;
   scheme: string;
+  protocol: string;
   headers: HttpHeader[];
   service: string;
+  mode: string;
   command: string[];
 }
 
@@ -31,8 +33,10 @@ export function toDraft(probe: Probe): Draft {
     host: (httpGet ?? tcpSocket)?.host ?? '',
     path: httpGet?.path ?? '',
     scheme: httpGet?.scheme ?? '',
+    protocol: httpGet?.protocol ?? '',
     headers: httpGet?.httpHeaders ?? [],
     service: grpc?.service ?? '',
+    mode: grpc?.mode ?? '',
     command: exec?.command ?? [],
   };
 }
@@ -59,13 +63,21 @@ function handlerOf(draft: Draft, { httpGet, tcpSocket, grpc, exec }: Probe): Han
           host: textField(draft.host, httpGet?.host),
           path: textField(draft.path, httpGet?.path),
           scheme: textField(draft.scheme, httpGet?.scheme),
+          protocol: textField(draft.protocol, httpGet?.protocol),
           httpHeaders: draft.headers.length > 0 ? draft.headers : undefined,
         },
       };
     case 'tcpSocket':
       return { tcpSocket: { ...tcpSocket, port, host: textField(draft.host, tcpSocket?.host) } };
     case 'grpc':
-      return { grpc: { ...grpc, port, service: textField(draft.service, grpc?.service) } };
+      return {
+        grpc: {
+          ...grpc,
+          port,
+          service: textField(draft.service, grpc?.service),
+          mode: textField(draft.mode, grpc?.mode),
+        },
+      };
     case 'exec':
       return { exec: { ...exec, command: draft.command.some(Boolean) ? draft.command : [] } };
   }

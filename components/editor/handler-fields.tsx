@@ -1,10 +1,11 @@
 import { useId, type ReactNode } from 'react';
 import { HANDLER_LABELS } from '@/lib/model/describe-probe';
 import { holdsExpression } from '@/lib/model/expression';
-import { HANDLER_TYPES, SCHEMES, type HandlerType } from '@/lib/model/probe';
+import { GRPC_MODES, HANDLER_TYPES, HTTP_PROTOCOLS, SCHEMES, type HandlerType } from '@/lib/model/probe';
 import type { Port } from '@/lib/model/records';
 import { TextField } from '../ui/fields';
 import { Segmented } from '../ui/segmented';
+import { ChoiceField } from './choice-field';
 import type { FormProps } from './form-props';
 import { CommandFields, HeaderFields } from './list-fields';
 
@@ -56,10 +57,11 @@ export function HandlerFields({ ports, ...form }: FormProps & { ports: Port[] })
             ))}
           </datalist>
           {handler === 'httpGet' && (
-            <Segmented
+            <ChoiceField
               label="Scheme"
               value={draft.scheme || 'HTTP'}
-              options={SCHEMES.map((each): [string, string] => [each, each])}
+              choices={SCHEMES}
+              problem={problemOf('httpGet.scheme')}
               onChange={(scheme) => onChange({ scheme })}
             />
           )}
@@ -75,7 +77,27 @@ export function HandlerFields({ ports, ...form }: FormProps & { ports: Port[] })
               label="Host"
               placeholder="the pod's IP"
               value={draft.host}
+              problem={problemOf(`${handler}.host`)}
               onChange={(host) => onChange({ host })}
+            />
+          )}
+          {/* Most clusters refuse these two fields, so each is offered only where the probe has it. */}
+          {handler === 'httpGet' && draft.protocol && (
+            <ChoiceField
+              label="Protocol"
+              value={draft.protocol}
+              choices={HTTP_PROTOCOLS}
+              problem={problemOf('httpGet.protocol')}
+              onChange={(protocol) => onChange({ protocol })}
+            />
+          )}
+          {handler === 'grpc' && draft.mode && (
+            <ChoiceField
+              label="Mode"
+              value={draft.mode}
+              choices={GRPC_MODES}
+              problem={problemOf('grpc.mode')}
+              onChange={(mode) => onChange({ mode })}
             />
           )}
         </div>

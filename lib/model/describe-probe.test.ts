@@ -10,6 +10,8 @@ describe('describeHandler', () => {
     [{ tcpSocket: { port: 5432 } }, 'TCP :5432'],
     [{ grpc: { port: 9000, service: 'cart' } }, 'gRPC :9000 cart'],
     [{ exec: { command: ['sh', '-c', 'test -f ok'] } }, "exec sh -c 'test -f ok'"],
+    [{ httpGet: { port: 80, protocol: 'HTTP2' } }, 'GET :80/ over HTTP/2'],
+    [{ grpc: { port: 9000, mode: 'TLS' } }, 'gRPC :9000 over TLS'],
     [{}, 'no handler'],
   ])('puts %j as %s', (probe, text) => {
     expect(describeHandler(probe)).toBe(text);

@@ -14,10 +14,14 @@ export const HANDLER_LABELS: Record<HandlerType, string> = {
 export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe): string {
   if (httpGet) {
     const path = (httpGet.path ?? '').replace(/^\/?/, '/');
-    return `${httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'GET'} ${httpGet.host ?? ''}:${httpGet.port ?? '?'}${path}`;
+    const protocol = httpGet.protocol === 'HTTP2' ? ' over HTTP/2' : '';
+    return `${httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'GET'} ${httpGet.host ?? ''}:${httpGet.port ?? '?'}${path}${protocol}`;
   }
   if (tcpSocket) return `TCP ${tcpSocket.host ?? ''}:${tcpSocket.port ?? '?'}`;
-  if (grpc) return `gRPC :${grpc.port ?? '?'}${grpc.service ? ` ${grpc.service}` : ''}`;
+  if (grpc) {
+    const mode = grpc.mode === 'TLS' ? ' over TLS' : '';
+    return `gRPC :${grpc.port ?? '?'}${grpc.service ? ` ${grpc.service}` : ''}${mode}`;
+  }
   if (exec) return `exec ${(exec.command ?? []).map(shellQuote).join(' ')}`;
   return 'no handler';
 }

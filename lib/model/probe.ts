@@ -8,6 +8,10 @@ export type HandlerType = (typeof HANDLER_TYPES)[number];
 
 export const SCHEMES = ['HTTP', 'HTTPS'] as const;
 
+/** Of `httpGet.protocol` and `grpc.mode`, which Kubernetes 1.37 adds behind feature gates. */
+export const HTTP_PROTOCOLS = ['HTTP1', 'HTTP2'] as const;
+export const GRPC_MODES = ['Plaintext', 'TLS'] as const;
+
 export const TIMING_FIELDS = [
   'initialDelaySeconds',
   'periodSeconds',
@@ -26,9 +30,16 @@ export interface HttpHeader {
 }
 
 export interface Handlers {
-  httpGet?: { port?: number | string; path?: string; scheme?: string; host?: string; httpHeaders?: HttpHeader[] };
+  httpGet?: {
+    port?: number | string;
+    path?: string;
+    scheme?: string;
+    host?: string;
+    httpHeaders?: HttpHeader[];
+    protocol?: string;
+  };
   tcpSocket?: { port?: number | string; host?: string };
-  grpc?: { port?: number | string; service?: string };
+  grpc?: { port?: number | string; service?: string; mode?: string };
   exec?: { command?: string[] };
 }
 
@@ -127,11 +138,14 @@ export function pickProbes(probes: Probes, types: ProbeType[]): SomeProbes {
 /** As the kubelet sees it. The API server fills these defaults in for pods, but not for custom resources. */
 export function withDefaults(probe: Probe): Probe {
   const { httpGet, grpc } = probe;
+  // These two defaults are taken out and not filled in, since a cluster without the feature gate has neither field.
+  const protocol = httpGet?.protocol === 'HTTP1' ? undefined : httpGet?.protocol;
+  const mode = grpc?.mode === 'Plaintext' ? undefined : grpc?.mode;
   return {
     ...probe,
     ...timingOf(probe),
-    ...(httpGet && { httpGet: { ...httpGet, path: httpGet.path || '/', scheme: httpGet.scheme || 'HTTP' } }),
-    ...(grpc && { grpc: { ...grpc, service: grpc.service ?? '' } }),
+    ...(httpGet && { httpGet: { ...httpGet, path: httpGet.path || '/', scheme: httpGet.scheme || 'HTTP', protocol } }),
+    ...(grpc && { grpc: { ...grpc, service: grpc.service ?? '', mode } }),
   };
 }
 

@@ -7,6 +7,8 @@ describe('validateProbe', () => {
     ['liveness', { ...HTTP_PROBE, timeoutSeconds: 0, successThreshold: 0, terminationGracePeriodSeconds: 1 }],
     ['readiness', { tcpSocket: { port: 'http-2' }, successThreshold: 3 }],
     ['startup', { grpc: { port: 65535 }, failureThreshold: 2 ** 31 - 1 }],
+    ['liveness', { httpGet: { port: 80, protocol: 'HTTP2' } }],
+    ['liveness', { grpc: { port: 80, mode: 'TLS' } }],
     ['liveness', { exec: { command: ['true'] }, future: 'kept' }],
   ])('accepts a %s probe of %j', (type, probe) => {
     expect(validateProbe(type, probe)).toEqual([]);
@@ -18,6 +20,10 @@ describe('validateProbe', () => {
     [{ httpGet: {} }, 'httpGet.port', 'is required'],
     [{ httpGet: { port: 80, scheme: 'https' } }, 'httpGet.scheme', 'HTTP or HTTPS'],
     [{ httpGet: { port: 80, httpHeaders: [{ name: 'X_A', value: '' }] } }, 'httpGet.httpHeaders[0].name', 'header'],
+    [{ httpGet: { port: 80, protocol: 'h2c' } }, 'httpGet.protocol', 'HTTP1 or HTTP2'],
+    [{ httpGet: { port: 80, protocol: 'HTTP2', scheme: 'HTTPS' } }, 'httpGet.scheme', 'when protocol is HTTP2'],
+    [{ httpGet: { port: 80, protocol: 'HTTP2', host: 'db' } }, 'httpGet.host', 'when protocol is HTTP2'],
+    [{ grpc: { port: 80, mode: 'tls' } }, 'grpc.mode', 'Plaintext or TLS'],
     [{ tcpSocket: { port: 0 } }, 'tcpSocket.port', 'between 1 and 65535'],
     [{ tcpSocket: { port: 65536 } }, 'tcpSocket.port', 'between 1 and 65535'],
     [{ tcpSocket: { port: '8080' } }, 'tcpSocket.port', 'at least one letter'],

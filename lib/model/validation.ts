@@ -1,4 +1,13 @@
-import { HANDLER_TYPES, NUMBER_FIELDS, type NumberField, type Probe, type ProbeType } from './probe';
+import {
+  GRPC_MODES,
+  HANDLER_TYPES,
+  HTTP_PROTOCOLS,
+  NUMBER_FIELDS,
+  SCHEMES,
+  type NumberField,
+  type Probe,
+  type ProbeType,
+} from './probe';
 
 /** What the API server would refuse, in its own words. `field` is a path inside the probe, or empty for all of it. */
 export interface Problem {
@@ -36,6 +45,10 @@ function portProblem(port: number | string | undefined, namesAllowed: boolean): 
   return Number.isInteger(port) && port >= 1 && port <= 65535 ? undefined : 'must be between 1 and 65535, inclusive';
 }
 
+function choiceProblem(value: string | undefined, choices: readonly string[]): string | undefined {
+  return value === undefined || choices.includes(value) ? undefined : `must be ${choices.join(' or ')}`;
+}
+
 export function validateProbe(type: ProbeType, probe: Probe): Problem[] {
   const problems: Problem[] = [];
   const check = (field: string, message: string | false | undefined): void => {
@@ -52,14 +65,22 @@ export function validateProbe(type: ProbeType, probe: Probe): Problem[] {
   const { httpGet, tcpSocket, grpc, exec } = probe;
   if (httpGet) {
     check('httpGet.port', portProblem(httpGet.port, true));
-    check('httpGet.scheme', !['HTTP', 'HTTPS'].includes(httpGet.scheme || 'HTTP') && 'must be HTTP or HTTPS');
+    check('httpGet.scheme', choiceProblem(httpGet.scheme || 'HTTP', SCHEMES));
+    check('httpGet.protocol', choiceProblem(httpGet.protocol, HTTP_PROTOCOLS));
+    if (httpGet.protocol === 'HTTP2') {
+      check('httpGet.scheme', httpGet.scheme === 'HTTPS' && 'must be HTTP when protocol is HTTP2');
+      check('httpGet.host', Boolean(httpGet.host) && 'must be empty when protocol is HTTP2');
+    }
     httpGet.httpHeaders?.forEach(({ name }, index) => {
       const message = "a valid HTTP header must consist of alphanumeric characters or '-'";
       check(`httpGet.httpHeaders[${index}].name`, !/^[-A-Za-z0-9]+$/.test(name) && message);
     });
   }
   if (tcpSocket) check('tcpSocket.port', portProblem(tcpSocket.port, true));
-  if (grpc) check('grpc.port', portProblem(grpc.port, false));
+  if (grpc) {
+    check('grpc.port', portProblem(grpc.port, false));
+    check('grpc.mode', choiceProblem(grpc.mode, GRPC_MODES));
+  }
   if (exec) check('exec.command', !exec.command?.length && 'is required');
 
   for (const field of NUMBER_FIELDS) {
