@@ -14,11 +14,16 @@ import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
+function fails(sample: Sample): boolean {
+  return !passes(sample) && sample.result !== 'redirect-not-followed';
+}
+
 function looksOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => boolean): [string, Tone, LucideIcon] {
   if (state === 'waiting') return ['Waiting', 'accent', Hourglass];
   if (state === 'running') return ['Testing', 'accent', LoaderCircle];
   if (state === 'failed') return ['Not finished', 'neutral', TriangleAlert];
-  if (!samples.every(passes)) return ['Fails', 'bad', CircleX];
+  if (samples.some(fails)) return ['Fails', 'bad', CircleX];
+  if (!samples.every(passes)) return ['Unknown', 'neutral', TriangleAlert];
   return samples.some(isLate) ? ['Too slow', 'warn', Snail] : ['Passes', 'good', CircleCheck];
 }
 

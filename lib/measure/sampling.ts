@@ -1,9 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { ProbedeckError } from '../model/errors';
-import { passes, type Sample } from '../model/probe-test';
+import { passes, type Sample, type SampleResult } from '../model/probe-test';
 import { isActive } from '../model/records';
 import type { Replica } from '../model/workload';
 import type { PodCaller } from '../sources/source';
+import { PortCheck, unreachableError } from './port-check';
+import { followRedirects } from './redirects';
 import type { TestPlan } from './test-plan';
 
 const FEWEST_SAMPLES = 3;
@@ -15,6 +17,8 @@ const GAP_MS = 200;
 const STATUS_LAG_MS = 2500;
 /** The kubelet's longest back-off, and some. */
 const LONGEST_TEST_MS = 7 * 60_000;
+/** A container that is starting or stopping gives these too. */
+const TRANSIENT_RESULTS: SampleResult[] = ['refused', 'reset', 'unreachable'];
 
 export interface Sampling {
   plan: TestPlan;
@@ -41,13 +45,10 @@ function instanceOf({ look, plan }: Sampling): number | null {
 }
 
 /** Null for a request that only met the container starting or stopping. */
-async function takeSample(sampling: Sampling, instance: number): Promise<Sample | null> {
-  const { plan, caller, signal, now } = sampling;
-  const ageSeconds = Math.max(0, Math.round((now() - instance) / 1000));
-  const sample = { ...(await caller.call({ ...plan, pod: plan.replica.pod.ref, signal })), ageSeconds };
-  if (sample.result === 'answered' || sample.result === 'silent' || sample.result === 'tls') return sample;
-
-  const early = ageSeconds < plan.initialDelaySeconds;
+async function allowForRestart(sampling: Sampling, instance: number, sample: Sample): Promise<Sample | null> {
+  if (!TRANSIENT_RESULTS.includes(sample.result)) return sample;
+  const { plan, signal } = sampling;
+  const early = sample.ageSeconds < plan.initialDelaySeconds;
   await setTimeout(early ? STATUS_LAG_MS / 5 : STATUS_LAG_MS, undefined, { signal });
   if (instanceOf(sampling) === instance) return early ? null : sample;
   return sample.result === 'reset' && sample.seconds > STATUS_LAG_MS / 1000
@@ -55,9 +56,21 @@ async function takeSample(sampling: Sampling, instance: number): Promise<Sample 
     : null;
 }
 
+/** Throws where the request may never have got to the pod. */
+async function takeSample(sampling: Sampling, instance: number, ports: PortCheck): Promise<Sample | null> {
+  const { plan, signal, now } = sampling;
+  const ageSeconds = Math.max(0, Math.round((now() - instance) / 1000));
+  const attempt = await followRedirects(plan, (call) => ports.call(call), signal);
+  const sample = await allowForRestart(sampling, instance, { ...attempt.sample, ageSeconds });
+  if (sample?.result === 'unreachable') throw unreachableError(attempt.lastCall);
+  if (sample?.result === 'silent' || sample?.result === 'interrupted') await ports.confirm(attempt.lastCall);
+  return sample;
+}
+
 /** Sends requests one after another until they tell enough, waiting out back-offs. */
 export async function takeSamples(sampling: Sampling): Promise<void> {
   const { signal, now, report } = sampling;
+  const ports = new PortCheck(sampling.caller);
   let samples: Sample[] = [];
   const giveUpAt = now() + LONGEST_TEST_MS;
   while (!isEnough(samples)) {
@@ -66,7 +79,7 @@ export async function takeSamples(sampling: Sampling): Promise<void> {
     if (now() > giveUpAt)
       throw new ProbedeckError('cannot-test', 'The container did not run for long enough to be tested.');
     report(samples, instance === null ? 'Waiting for the container to be started again.' : null);
-    const sample = instance === null ? null : await takeSample(sampling, instance);
+    const sample = instance === null ? null : await takeSample(sampling, instance, ports);
     if (sample) report((samples = [...samples, sample]), null);
     await setTimeout(GAP_MS, undefined, { signal });
   }

@@ -3,7 +3,7 @@ import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
 import { sameJson } from '../model/json';
 import { handlerTypeOf, portOf, timingOf, type HttpHeader, type Probe } from '../model/probe';
-import { endpointOf, isRelayed, testPathProblem, type Endpoint } from '../model/probe-test';
+import { endpointOf, isRelayed, protocolProblem, testPathProblem, type Endpoint } from '../model/probe-test';
 import { isActive, type Port } from '../model/records';
 import type { TestRequest } from '../model/requests';
 import type { Replica } from '../model/workload';
@@ -14,12 +14,14 @@ export interface TestPlan {
   replica: Replica;
   endpoint: Endpoint;
   asProbed: boolean;
+  /** The probe's own and those that the container declares. A redirect is followed to no other. */
+  allowedPorts: number[];
   headers: HttpHeader[];
   deadlineSeconds: number;
   /** Until the container is this old the kubelet does not ask, so a refusal means nothing. */
   initialDelaySeconds: number;
   /** How the requests differ from the kubelet's. */
-  note: string | null;
+  note: string;
 }
 
 function refusal(message: string): ProbedeckError {
@@ -35,13 +37,24 @@ function chooseReplica(replicas: Replica[], name: string | undefined): Replica {
   return replica;
 }
 
+function allowedPortsOf(probe: Probe, ports: Port[]): number[] {
+  return [portOf(probe, ports), ...ports.map(({ port }) => port)].flatMap((port) => port || []);
+}
+
 function choosePort(probe: Probe, ports: Port[], asked: TestRequest['port']): number {
-  const own = portOf(probe, ports);
-  const port = asked === undefined ? (own ?? ports[0]?.port) : portOf({ tcpSocket: { port: asked } }, ports);
-  if (port && (port === own || ports.some((declared) => declared.port === port))) return port;
+  const allowed = allowedPortsOf(probe, ports);
+  const port = asked === undefined ? allowed[0] : portOf({ tcpSocket: { port: asked } }, ports);
+  if (port && allowed.includes(port)) return port;
   const declared =
     ports.length > 0 ? `it declares ${listOf(ports.map((each) => String(each.port)))}` : 'it declares none';
   throw refusal(`A test goes only to the probe's port or to one that the container declares, and ${declared}.`);
+}
+
+/** Host cannot be set: the API server passes on the one that it was called by, and gateways before it route by that. */
+function describeDifferences(headers: HttpHeader[]): string {
+  const dropped = headers.filter((header) => !isRelayed(header)).map(({ name }) => name);
+  const lacks = dropped.length > 0 ? `, and does not get the probe's ${listOf(dropped)} header` : '';
+  return `The app gets the API server's address as the Host header${lacks}, so it may answer the kubelet differently.`;
 }
 
 /** `replicas` come in the order of preference. Throws where no test can say anything about the probe. */
@@ -57,6 +70,8 @@ export function planTest(replicas: Replica[], request: TestRequest): TestPlan {
       `${handler} probes cannot be tested: the API server relays only HTTP. Give a path to try HTTP in its place.`,
     );
   }
+  const unspoken = protocolProblem(probe);
+  if (unspoken) throw refusal(unspoken);
   if (httpGet?.host && httpGet.host !== replica.pod.ip) {
     throw refusal(`This probe calls ${httpGet.host}, and a test goes to the pod's own address alone.`);
   }
@@ -69,18 +84,15 @@ export function planTest(replicas: Replica[], request: TestRequest): TestPlan {
   const endpoint: Endpoint = { scheme, port: choosePort(probe, ports, request.port), path };
 
   const headers = httpGet?.httpHeaders ?? [];
-  const dropped = headers.filter((header) => !isRelayed(header)).map(({ name }) => name);
   const { timeoutSeconds = 0, initialDelaySeconds = 0 } = timingOf(probe) ?? {};
   return {
     replica,
     endpoint,
     asProbed: sameJson(endpoint, own),
+    allowedPorts: allowedPortsOf(probe, ports),
     headers,
     deadlineSeconds: Math.min(DEADLINE_SECONDS.longest, Math.max(DEADLINE_SECONDS.shortest, 3 * timeoutSeconds)),
     initialDelaySeconds,
-    note:
-      dropped.length > 0
-        ? `The API server does not pass on the probe's ${listOf(dropped)} header, so the app may answer otherwise.`
-        : null,
+    note: describeDifferences(headers),
   };
 }

@@ -1,6 +1,24 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { testPathProblem } from './probe-test';
+import { describeSamples, endpointOf, passes, provesEndpoint, testPathProblem } from './probe-test';
+
+it.each([
+  ['answered', 200, true, true, true, 'HTTP 200 after a redirect to /a'],
+  ['answered', 404, true, false, false, 'HTTP 404 after a redirect to /a'],
+  ['answered', 302, false, true, false, 'another host, /a, which the kubelet passes with a warning'],
+  ['redirect-not-followed', null, false, false, false, 'a test may not (to /a)'],
+  ['too-many-redirects', null, false, false, false, 'too many redirects (to /a)'],
+])('judges a redirect that ends as %s %s', (result, status, followed, passed, proven, words) => {
+  const sample = { result, status, seconds: 1, redirect: { to: '/a', followed } };
+  expect(passes(sample)).toBe(passed);
+  expect(provesEndpoint({ samples: [sample, { result: 'answered', status: 200 }] })).toBe(proven);
+  expect(describeSamples([sample])).toContain(words);
+});
+
+it('gives an HTTP/2 probe no endpoint, so that no test is taken for its own', () => {
+  expect(endpointOf({ httpGet: { port: 80, protocol: 'HTTP2' } }, [])).toBeNull();
+  expect(endpointOf({ httpGet: { port: 80, protocol: 'HTTP1' } }, [])).toMatchObject({ port: 80 });
+});
 
 describe('testPathProblem', () => {
   it.each(['/', '/healthz', '/.well-known/live', '/v1..2/a.', '/...', '/a%20b', '/100%25', '/a?next=/../b&c=5%'])(

@@ -12,18 +12,35 @@ export interface Endpoint {
 }
 
 /**
- * "answered" is any HTTP status from the app. "silent" waited out the whole deadline, and "interrupted" was still
- * waiting when the container ended.
+ * - "answered" is a final HTTP status from the app.
+ * - "silent" got no answer in time, and "interrupted" was still waiting when the container ended. Both are given only
+ *   for a port that the API server is known to reach.
+ * - "tls" is a wrong scheme or a failed handshake, and "not-http" an answer that is neither HTTP/1 nor TLS.
+ * - "redirect-not-followed" is a redirect that the kubelet follows and a test may not, so its outcome is unknown.
+ * - "unreachable" says nothing about the app, so it fails the test and is not kept.
  */
-export type SampleResult = 'answered' | 'silent' | 'interrupted' | 'refused' | 'reset' | 'tls' | 'unreachable';
+export type SampleResult =
+  | 'answered'
+  | 'silent'
+  | 'interrupted'
+  | 'refused'
+  | 'reset'
+  | 'tls'
+  | 'not-http'
+  | 'too-many-redirects'
+  | 'redirect-not-followed'
+  | 'unreachable';
 
 export interface Sample {
   result: SampleResult;
+  /** Null unless it was answered. */
   status: number | null;
-  /** Includes the way through the API server. */
+  /** Includes redirects, and the way through the API server. */
   seconds: number;
   /** How long the container had been running when the request was sent. */
   ageSeconds: number;
+  /** The last one, with `to` masked and short. An answered sample that did not follow it was sent to another host. */
+  redirect?: { to: string; followed: boolean };
 }
 
 export interface ProbeTest {
@@ -56,11 +73,17 @@ export function isRelayed({ name, value }: HttpHeader): boolean {
   return !NOT_RELAYED.test(name) && /^[\t -~]*$/.test(value);
 }
 
-/** Where an HTTP probe goes. Null for any other, and for one whose port has no number. */
+/** Why no test can stand for an HTTP probe, if none can. */
+export function protocolProblem({ httpGet }: Probe): string | null {
+  if ((httpGet?.protocol ?? 'HTTP1') === 'HTTP1') return null;
+  return `A probe with protocol ${httpGet?.protocol} cannot be tested: the API server relays plain HTTP only as HTTP/1.1.`;
+}
+
+/** Where an HTTP/1 probe goes. Null for any other, and for one whose port has no number. */
 export function endpointOf(probe: Probe, ports: Port[]): Endpoint | null {
   const { httpGet } = probe;
   const port = portOf(probe, ports);
-  if (!httpGet || port === null) return null;
+  if (!httpGet || port === null || protocolProblem(probe)) return null;
   return {
     scheme: httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP',
     port,
@@ -68,13 +91,14 @@ export function endpointOf(probe: Probe, ports: Port[]): Endpoint | null {
   };
 }
 
+/** As the kubelet judges it, but for the timeout. A redirect to another host passes, with a warning. */
 export function passes({ status }: Sample): boolean {
   return status !== null && status >= 200 && status < 400;
 }
 
-/** A redirect is not followed, so only a 2xx shows that an endpoint is fit for a probe. */
+/** A 3xx passes without checking anything, so only a final 2xx shows that an endpoint is fit for a probe. */
 export function provesEndpoint({ samples }: ProbeTest): boolean {
-  const answered = samples.filter(({ result }) => result === 'answered');
+  const answered = samples.filter(({ result, redirect }) => result === 'answered' || redirect);
   return answered.length > 0 && answered.every(({ status }) => status !== null && status >= 200 && status < 300);
 }
 
@@ -88,11 +112,24 @@ const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {
   refused: 'refused',
   reset: 'closed without an answer',
   tls: 'wrong scheme',
+  'not-http': 'an answer that is not HTTP/1',
+  'too-many-redirects': 'too many redirects',
+  'redirect-not-followed': 'a redirect that the kubelet follows and a test may not',
   unreachable: 'unreachable from the API server',
 };
 
-export function describeSample({ result, status }: Sample): string {
+function describeResult({ result, status }: Sample): string {
   return result === 'answered' ? `HTTP ${status}` : RESULT_LABELS[result];
+}
+
+export function describeSample(sample: Sample): string {
+  const { result, redirect } = sample;
+  const label = describeResult(sample);
+  if (!redirect) return label;
+  if (redirect.followed) return `${label} after a redirect to ${redirect.to}`;
+  return result === 'answered'
+    ? `${label} (a redirect to another host, ${redirect.to}, which the kubelet passes with a warning)`
+    : `${label} (to ${redirect.to})`;
 }
 
 /** "5 × HTTP 200 in 1.5 s to 1.6 s; 1 × refused" */

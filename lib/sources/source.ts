@@ -56,14 +56,23 @@ export interface PodCall {
   pod: ObjectRef;
   endpoint: Endpoint;
   headers: HttpHeader[];
+  /** The Host header that the kubelet would send. */
+  host: string;
   deadlineSeconds: number;
   signal: AbortSignal;
 }
 
-/** Sends a request to a pod. A failure on the way there, which says nothing about the app, is a ProbedeckError. */
+export interface PodReply extends Pick<Sample, 'result' | 'status' | 'seconds'> {
+  /** Whether it shows that packets get to the pod's port. */
+  reached: boolean;
+  /** A redirect's Location as the kubelet would have got it, or null where that cannot be told. Not masked yet. */
+  location?: string | null;
+}
+
+/** Sends one request to a pod. A failure on the way there, which says nothing about the app, is a ProbedeckError. */
 export interface PodCaller {
   access(pod: ObjectRef): Promise<Access>;
-  call(call: PodCall): Promise<Omit<Sample, 'ageSeconds'>>;
+  call(call: PodCall): Promise<PodReply>;
 }
 
 /** The instance that ended last, or the one that runs now. */

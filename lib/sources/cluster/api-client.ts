@@ -97,6 +97,11 @@ export class ApiClient {
     this.#credentials = credentials;
   }
 
+  /** The Host header of its requests. */
+  get host(): string {
+    return this.#server.host;
+  }
+
   /** For reads only: a write whose answer was lost must not be sent again. */
   retrying(beforeRetry: BeforeRetry): ApiClient {
     const client = new ApiClient({ context: this.context, server: this.#server }, this.#credentials);

@@ -2,23 +2,20 @@ import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
 import type { Access } from '../../model/container';
 import { ProbedeckError } from '../../model/errors';
 import type { HttpHeader } from '../../model/probe';
-import { isRelayed, testPathProblem, type Sample, type SampleResult } from '../../model/probe-test';
+import { isRelayed, testPathProblem } from '../../model/probe-test';
 import type { ObjectRef } from '../../model/records';
 import { PODS } from '../kinds';
-import type { PodCall, PodCaller } from '../source';
+import type { PodCall, PodCaller, PodReply } from '../source';
 import { NEEDED_FOR, type AccessCheck } from './access-reviews';
 import { parseStatus, type ApiClient } from './api-client';
 import { ApiError, isImpersonationRefusal, type ApiStatus } from './api-error';
 import { objectPath } from './api-paths';
+import { readProxyError } from './pod-proxy-error';
+import { originalLocation } from './pod-proxy-location';
 
 const LONGEST_STATUS = 8192;
-/** How the API server begins to say that it got no answer from the pod. */
-const NOT_REACHED = /^error trying to reach service: /;
-const WAYS_NOT_REACHED: [RegExp, SampleResult][] = [
-  [/connection refused/, 'refused'],
-  [/tls: |HTTP response to HTTPS|malformed HTTP response/, 'tls'],
-  [/EOF|connection reset|broken pipe|server closed/, 'reset'],
-];
+/** Go's client, and so the kubelet, takes any other 3xx as final. */
+const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
 function requestHeaders(headers: HttpHeader[]): OutgoingHttpHeaders {
   const sent: Record<string, string[]> = {};
@@ -55,44 +52,44 @@ export class PodProxy implements PodCaller {
     return this.#check({ ...NEEDED_FOR.tests, namespace }, lack);
   }
 
-  async call({ pod, endpoint, headers, deadlineSeconds, signal }: PodCall): Promise<Omit<Sample, 'ageSeconds'>> {
+  async call(call: PodCall): Promise<PodReply> {
+    const { pod, endpoint, headers, deadlineSeconds, signal } = call;
     const { scheme, port, path } = endpoint;
     const problem = testPathProblem(path);
     if (problem) throw new ProbedeckError('bad-request', `The path ${problem}.`);
     const name = `${scheme.toLowerCase()}:${pod.name}:${port}`;
     const url = `${objectPath(PODS, { ...pod, name })}/proxy${path}`;
     const relay = await this.#client.prepareRelay(url, requestHeaders(headers));
-    const deadline = AbortSignal.timeout(deadlineSeconds * 1000);
+    const deadline = AbortSignal.timeout(Math.ceil(deadlineSeconds * 1000));
     const sentAt = performance.now();
     const elapsed = (): number => Math.round(performance.now() - sentAt) / 1000;
     try {
       const response = await relay(AbortSignal.any([signal, deadline]));
       const seconds = elapsed();
-      return { ...(await this.#interpret(response)), seconds };
+      return { ...(await this.#interpret(response, call)), seconds };
     } catch (error) {
       if (!deadline.aborted) throw error;
       const seconds = elapsed();
       await this.#checkApiServer();
-      return { result: 'silent', status: null, seconds };
+      return { result: 'silent', status: null, seconds, reached: false };
     }
   }
 
-  async #interpret(response: IncomingMessage): Promise<Pick<Sample, 'result' | 'status'>> {
+  async #interpret(response: IncomingMessage, call: PodCall): Promise<Omit<PodReply, 'seconds'>> {
     const status = response.statusCode ?? 0;
     const reply = await statusIn(response);
     const message = reply?.message ?? '';
-    if (NOT_REACHED.test(message)) {
-      return {
-        result: WAYS_NOT_REACHED.find(([pattern]) => pattern.test(message))?.[1] ?? 'unreachable',
-        status: null,
-      };
-    }
+    const failure = readProxyError(message, call.endpoint.port);
+    if (failure) return { ...failure, status: null };
     // An app that is built on Kubernetes' libraries turns a stranger away in the API server's own words.
     const refusedOnTheWay = message.includes('pods/proxy') || isImpersonationRefusal({ message });
     const refusedByApp = status === 401 || (status === 403 && !refusedOnTheWay);
     if (reply && !refusedByApp) throw new ApiError(status, reply, this.#client.context);
     if (status === 401) await this.#checkApiServer();
-    return { result: 'answered', status };
+    const answer = { result: 'answered', status, reached: true } as const;
+    const { location } = response.headers;
+    if (!location || !REDIRECT_STATUSES.includes(status)) return answer;
+    return { ...answer, location: originalLocation(location, this.#client.host, call) };
   }
 
   /** A silence or a 401 is the app's only if the API server itself still answers, and still knows us. */

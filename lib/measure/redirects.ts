@@ -1,0 +1,73 @@
+import { isIPv6 } from 'node:net';
+import { truncate } from '../model/format';
+import { maskText } from '../model/masking';
+import { testPathProblem, type Endpoint, type Sample } from '../model/probe-test';
+import type { PodCall, PodCaller } from '../sources/source';
+import type { TestPlan } from './test-plan';
+
+/** The kubelet fails on the tenth redirect. */
+const MOST_REQUESTS = 10;
+const LONGEST_TARGET = 80;
+const SCHEMES: Partial<Record<string, Endpoint['scheme']>> = { 'http:': 'HTTP', 'https:': 'HTTPS' };
+const DEFAULT_PORTS = { HTTP: 80, HTTPS: 443 };
+
+export interface Attempt {
+  sample: Omit<Sample, 'ageSeconds'>;
+  /** The last request, whose outcome the sample gives. */
+  lastCall: PodCall;
+}
+
+function podUrl(ip: string, { scheme, port, path }: Endpoint): string {
+  return `${scheme.toLowerCase()}://${isIPv6(ip) ? `[${ip}]` : ip}:${port}${path}`;
+}
+
+/** Null where a test may not go. */
+function allowedEndpoint({ protocol, port, pathname, search }: URL, allowedPorts: number[]): Endpoint | null {
+  const scheme = SCHEMES[protocol];
+  if (!scheme) return null;
+  const endpoint = { scheme, port: Number(port || DEFAULT_PORTS[scheme]), path: pathname + search };
+  return allowedPorts.includes(endpoint.port) && !testPathProblem(endpoint.path) ? endpoint : null;
+}
+
+/** Without the query, which often holds a session or a one-time code under a name that masking does not know. */
+function describeTarget(target: URL | null, from: URL, secrets: string[]): string {
+  if (!target) return 'an unreadable address';
+  const origin = target.origin === from.origin ? '' : `${target.protocol}//${target.host}`;
+  return truncate(maskText(origin + target.pathname.replace(/;[^/]*/g, ''), secrets), LONGEST_TARGET);
+}
+
+/** One attempt as the kubelet makes it: redirects on the same host name are followed, under one deadline. */
+export async function followRedirects(plan: TestPlan, send: PodCaller['call'], signal: AbortSignal): Promise<Attempt> {
+  const { pod } = plan.replica;
+  const { headers, allowedPorts } = plan;
+  // The API server refuses a pod that has no address, so the stand-in serves only while the cache lags.
+  const ip = pod.ip ?? 'pod';
+  const first = new URL(podUrl(ip, plan.endpoint));
+  const ownHost = headers.find(({ name }) => name.toLowerCase() === 'host')?.value;
+  let { endpoint } = plan;
+  let seconds = 0;
+  let redirect: Sample['redirect'];
+
+  for (let requests = 1; ; requests++) {
+    const url = new URL(podUrl(ip, endpoint));
+    const host = ownHost || `${url.hostname}:${endpoint.port}`;
+    const deadlineSeconds = Math.max(0, plan.deadlineSeconds - seconds);
+    const lastCall: PodCall = { pod: pod.ref, endpoint, headers, host, deadlineSeconds, signal };
+    const reply = await send(lastCall);
+    seconds = Math.round((seconds + reply.seconds) * 1000) / 1000;
+    const end = (result: Sample['result'], status: number | null): Attempt => ({
+      sample: { result, status, seconds, ...(redirect && { redirect }) },
+      lastCall,
+    });
+    if (reply.location === undefined) return end(reply.result, reply.status);
+
+    const target = reply.location === null ? null : URL.parse(reply.location, url.href);
+    redirect = { to: describeTarget(target, first, pod.secrets), followed: false };
+    if (target && target.hostname !== first.hostname) return end('answered', reply.status);
+    if (requests === MOST_REQUESTS) return end('too-many-redirects', null);
+    const next = target && allowedEndpoint(target, allowedPorts);
+    if (!next) return end('redirect-not-followed', null);
+    redirect.followed = true;
+    endpoint = next;
+  }
+}
