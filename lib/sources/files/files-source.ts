@@ -3,15 +3,18 @@ import { isDeepStrictEqual } from 'node:util';
 import type { StoredCheck } from '../../model/health-check-target';
 import type { Location } from '../../model/location';
 import { probeKey, type ProbeType } from '../../model/probe';
-import type { ClusterIdentity, ObjectRef, SourceRecord } from '../../model/records';
+import type { ClusterIdentity, ObjectRef } from '../../model/records';
 import type { Gap, SourceStatus } from '../../model/status';
 import { messageOf } from '../../model/errors';
-import type { Agent, RawLog, Source, SourceListener, Writer } from '../source';
+import type { Replica } from '../../model/workload';
+import type { Agent, LogOf, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import type { Catalog } from './catalog';
 import { containerPathIn } from './container-path';
+import { readDumpedLog } from './dump-logs';
 import { FileSet } from './file-set';
 import { FilesWriter } from './files-writer';
+import { newestTimeIn } from './newest-time';
 
 const POLL_MS = 1000;
 /** However many files there are, looking at them takes no more than this share of the time. */
@@ -20,13 +23,6 @@ const NO_EVENTS: Gap = {
   code: 'not-watched',
   message: 'This dump holds no events, so probe failures cannot be shown.',
 };
-
-function timesIn(record: SourceRecord): (number | null | undefined)[] {
-  if (record.type === 'event') return [record.lastAt];
-  if (record.type !== 'pod') return 'createdAt' in record ? [record.createdAt] : [];
-  const statuses = record.statuses.flatMap(({ startedAt, termination }) => [startedAt, termination?.finishedAt]);
-  return [record.createdAt, record.readyChangedAt, ...statuses];
-}
 
 interface Overview {
   hasEvents: boolean;
@@ -39,7 +35,7 @@ function overviewOf({ objects }: Catalog): Overview {
   return {
     hasEvents: records.some(({ type }) => type === 'event'),
     hasRunningPods: records.some((record) => record.type === 'pod' && record.statuses.length > 0),
-    newestTime: records.flatMap(timesIn).reduce<number>((newest, time) => Math.max(newest, time ?? 0), 0) || Date.now(),
+    newestTime: newestTimeIn([...objects.values()]) ?? Date.now(),
   };
 }
 
@@ -147,8 +143,8 @@ class FilesSource implements Source {
     return this.#overview.hasEvents;
   }
 
-  async logTail(): Promise<RawLog> {
-    return { text: null, note: 'Files hold no logs.' };
+  logTail(replica: Replica, of: LogOf): Promise<RawLog> {
+    return readDumpedLog(this.#files.catalog.objects.get(replica.pod.ref.uid)?.file, replica, of);
   }
 
   #pollAfter(delay: number, listener: SourceListener): void {
