@@ -2,7 +2,7 @@
 import { auditCommand, readEvent, readMetrics, WORDS } from '../fixtures/hostile-text';
 import { maskProbes, maskText } from '../lib/model/masking';
 import { readMaskedLog } from '../lib/sources/masked-log';
-import { readLogClues } from '../lib/triage/log-clues';
+import { readLog } from '../lib/triage/signatures/log';
 import { markdownTable } from './markdown-table';
 
 const SCREENING = 4000;
@@ -24,7 +24,7 @@ const READERS: [name: string, words: string[], read: Read][] = [
   ['Masking of text', WORDS.secret, maskText],
   ['Masking of commands', WORDS.secret, (text) => maskProbes({ liveness: { exec: { command: text.split('\t') } } })],
   ['Masking of logs', [...WORDS.log, '\u001b]', ';#'], maskLog],
-  ['Log clues', WORDS.log, readLogClues],
+  ['Signatures in logs', WORDS.log, readLog],
   ['Audit of commands', WORDS.command, auditCommand],
   ['Kubelet metrics', WORDS.metrics, readMetrics],
 ];

@@ -10,11 +10,12 @@ import {
   type ListedFinding,
 } from '@/lib/model/audit-report';
 import { formatLocation, type Location } from '@/lib/model/location';
+import { WHOLE_VIEW } from '@/lib/model/people';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
 import { EXIT_STATUS } from './exit-status';
-import { lookOnce, WHOLE_VIEW } from './look-once';
+import { lookOnce } from './look-once';
 import type { SourceFlags } from './source-flags';
 import { printJson, printTable, say } from './terminal';
 
@@ -70,7 +71,8 @@ function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }
 
 export function audit(flags: AuditFlags): Promise<void> {
   return lookOnce(flags, async (deck) => {
-    const { containers } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
+    const { containers: rows } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
+    const containers = rows.filter(({ role }) => role !== 'init');
     const { findings } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: false });
     const { findings: silenced } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: true });
     const { healthChecks, findings: onChecks } = deck.healthChecks.list(WHOLE_VIEW);

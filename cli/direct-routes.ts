@@ -6,6 +6,7 @@ import { GET as containers } from '@/app/api/containers/route';
 import { GET as findings } from '@/app/api/findings/route';
 import { GET as reverts } from '@/app/api/reverts/route';
 import { GET as status } from '@/app/api/status/route';
+import { GET as triage } from '@/app/api/triage/route';
 import type { Handler } from '@/lib/server/http/route';
 import { NOT_A_PAGE_POLICY, SECURITY_HEADERS } from '@/lib/server/http/security-headers';
 import { untilThereIsTime } from '@/lib/sources/slices';
@@ -19,6 +20,7 @@ const ROUTES = new Map<string, Handler>([
   ['/api/findings', findings],
   ['/api/reverts', reverts],
   ['/api/status', status],
+  ['/api/triage', triage],
 ]);
 
 const SMALLEST_ZIPPED = 4096;

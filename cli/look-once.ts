@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { openScratchDatabase } from '@/lib/history/database';
 import { ProbedeckError } from '@/lib/model/errors';
-import type { Viewer } from '@/lib/model/people';
+import { WHOLE_VIEW } from '@/lib/model/people';
 import type { SourceStatus } from '@/lib/model/status';
 import { loadConfig } from '@/lib/server/config/config';
 import { Deck } from '@/lib/server/deck';
@@ -10,8 +10,6 @@ import type { Source } from '@/lib/sources/source';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { complain } from './terminal';
-
-export const WHOLE_VIEW: Viewer = { canSee: () => true };
 
 const LOOK_EVERY_MS = 100;
 const LONGEST_FAULT_MS = 20_000;

@@ -1,28 +1,53 @@
 import type { Container } from '@/lib/model/container';
-import { countOf } from '@/lib/model/format';
-import { lookOnce, WHOLE_VIEW } from './look-once';
+import { countOf, listOf } from '@/lib/model/format';
+import type { Incident } from '@/lib/model/incident';
+import { WHOLE_VIEW } from '@/lib/model/people';
+import { lookOnce } from './look-once';
 import type { MetricsFlags } from './metrics-flags';
 import type { SourceFlags } from './source-flags';
 import { complain, printJson, printTable, say } from './terminal';
 
 const MOST_LOGS = 200;
+const COLUMNS = ['NAMESPACE', 'CONTAINER', 'TROUBLE', 'RESTARTS', 'CAUSE', 'CONFIDENCE', 'REMEDY', 'SUMMARY'];
 
 export interface TriageFlags extends SourceFlags, MetricsFlags {
   output: 'table' | 'json';
 }
 
 function toRow({ namespace, workload, name, trouble, restarts, verdict }: Container): string[] {
-  const { cause = '', confidence = '', summary = '', remedy } = verdict ?? {};
+  const { cause = '', confidence = '', summary = '', remedy, quote, recovered } = verdict ?? {};
   return [
     namespace,
     `${workload.name}/${name}`,
-    trouble ?? '',
+    recovered ? 'recovered' : (trouble ?? ''),
     String(restarts),
     cause,
     confidence,
     remedy?.label ?? '-',
-    summary,
+    quote ? `${summary} "${quote}"` : summary,
   ];
+}
+
+function printIncident({ summary, since, changes, advice }: Incident, members: Container[]): void {
+  say(`Incident since ${since}: ${summary}`);
+  if (changes.length > 0) say(`It began with a rollout: ${listOf(changes)}.`);
+  if (advice) say(advice);
+  printTable(COLUMNS, members.map(toRow));
+}
+
+function printTroubles(incidents: Incident[], containers: Container[]): void {
+  const byId = new Map(containers.map((container) => [container.id, container]));
+  for (const [index, incident] of incidents.entries()) {
+    if (index > 0) say('');
+    printIncident(
+      incident,
+      incident.containerIds.flatMap((id) => byId.get(id) ?? []),
+    );
+    for (const id of incident.containerIds) byId.delete(id);
+  }
+  if (byId.size === 0) return;
+  if (incidents.length > 0) for (const line of ['', 'In no incident:']) say(line);
+  printTable(COLUMNS, [...byId.values()].map(toRow));
 }
 
 export function triage(flags: TriageFlags): Promise<void> {
@@ -37,13 +62,10 @@ export function triage(flags: TriageFlags): Promise<void> {
       offset: 0,
       limit: Infinity,
     });
-    if (flags.output === 'json') printJson({ containers });
+    const { incidents } = deck.triage.incidents(WHOLE_VIEW);
+    if (flags.output === 'json') printJson({ containers, incidents });
     else if (containers.length === 0)
       say(`Of ${countOf(status.containers, 'container')}, none is restarting, unready or flapping.`);
-    else
-      printTable(
-        ['NAMESPACE', 'CONTAINER', 'TROUBLE', 'RESTARTS', 'CAUSE', 'CONFIDENCE', 'REMEDY', 'SUMMARY'],
-        containers.map(toRow),
-      );
+    else printTroubles(incidents, containers);
   });
 }

@@ -6,7 +6,7 @@ import { truncate } from './model/format';
 import { maskProbes, maskText, unmaskProbe } from './model/masking';
 import { findSecrets } from './model/secrets';
 import { CPU_SERIES, PROBE_SERIES } from './sources/metrics/series';
-import { readLogClues } from './triage/log-clues';
+import { readLog } from './triage/signatures/log';
 
 const holds = (arbitrary, check, options = {}) => fc.assert(fc.property(arbitrary, check), { ...FUZZ, ...options });
 
@@ -48,7 +48,7 @@ describe('whatever the text', () => {
     holds(
       anyTextOf(WORDS.log),
       (text) => {
-        const { listeners } = readLogClues(`listening on port ${text}\nlistening on 127.0.0.1:4321`);
+        const { listeners } = readLog(`listening on port ${text}\nlistening on 127.0.0.1:4321`);
         expect(listeners).toContainEqual({ port: 4321, on: 'loopback' });
         expect(listeners.filter(({ port }) => !(port >= 1 && port <= 65535))).toEqual([]);
       },

@@ -4,7 +4,7 @@ import { sumOf } from '../../lib/model/format';
 import type { LabClient, Page } from './lab-client';
 
 async function pageThrough(client: LabClient, kind: Kind): Promise<number> {
-  const query = new URLSearchParams({ limit: '500', fieldSelector: kind.fieldSelector ?? '' });
+  const query = new URLSearchParams({ limit: '500' });
   for (let objects = 0; ;) {
     const { items, metadata } = await client.send<Page<unknown>>('GET', `${collectionPath(kind)}?${query}`);
     objects += items.length;

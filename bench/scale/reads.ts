@@ -9,7 +9,7 @@ const SAMPLES = 200;
 export const READS = {
   'Filtered, sorted page': 'containers?q=service+app&missing=startup&sort=restarts&limit=100',
   'A page with a new filter': 'containers?q=service+UNSEEN&sort=restarts&limit=100',
-  Triage: 'containers?trouble=any&sort=harm&limit=50',
+  Triage: 'triage?limit=50',
   Status: 'status',
   Audit: 'audit?limit=50',
   Findings: 'findings?limit=50',

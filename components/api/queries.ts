@@ -18,12 +18,16 @@ import type {
   SavedLog,
 } from '@/lib/model/container';
 import type { ContainerHistory, HistoryRange } from '@/lib/model/history';
+import type { Incident, Incidents, TriagePage } from '@/lib/model/incident';
 import type { ProbeTests } from '@/lib/model/probe-test';
-import type { ContainerQuery } from '@/lib/model/requests';
+import type { ContainerQuery, TriageQuery } from '@/lib/model/requests';
 import type { Status } from '@/lib/model/status';
 import { get } from './client';
 
 // A key begins with the topic that the event stream refreshes it by.
+
+/** A page from minutes ago would offer a fix for what is no longer there. */
+const PAGE_LIFE_MS = 5000;
 
 export type Filter<Query> = { [Key in keyof Query]?: Query[Key] | null };
 export type ContainerFilter = Filter<ContainerQuery>;
@@ -36,13 +40,30 @@ export function containersQuery(filter: ContainerFilter): UseQueryOptions<Contai
   return {
     queryKey: ['containers', filter],
     queryFn: ({ signal }) => get<ContainerPage>('containers', signal, filter),
-    // A page from minutes ago would offer a fix for what is no longer there.
-    gcTime: 5000,
+    gcTime: PAGE_LIFE_MS,
   };
 }
 
 export function useContainers(filter: ContainerFilter): UseQueryResult<ContainerPage> {
   return useQuery({ ...containersQuery(filter), placeholderData: keepPreviousData });
+}
+
+export function useTriage(filter: Filter<TriageQuery>): UseQueryResult<TriagePage> {
+  return useQuery({
+    queryKey: ['containers', 'triage', filter],
+    queryFn: ({ signal }) => get<TriagePage>('triage', signal, filter),
+    gcTime: PAGE_LIFE_MS,
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useIncidentOf({ id, trouble }: Container): Incident | undefined {
+  const { data } = useQuery({
+    queryKey: ['containers', 'incidents'],
+    queryFn: ({ signal }) => get<Incidents>('incidents', signal),
+    enabled: trouble !== null,
+  });
+  return trouble ? data?.incidents.find(({ containerIds }) => containerIds.includes(id)) : undefined;
 }
 
 export function useContainer(id: string): UseQueryResult<ContainerDetail> {

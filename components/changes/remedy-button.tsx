@@ -29,14 +29,16 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
       toast.error(`Not applied to ${container.workload.name}`, { description: message, duration: Infinity }),
   });
   const refused = access?.allowed === false;
-  const { probeOwner } = container;
+  const { probeOwner, verdict } = container;
+  const inDoubt = verdict?.confidence === 'possible';
   const where = probeOwner ? ` It is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
   const takeBack = refused ? undefined : access?.takeBack;
   const note = refused ? access.reason : remedy.effect + where;
+  if (verdict?.provisional) return <p className="text-xs text-muted">Reading its log…</p>;
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button
-        variant={refused || optional || remedy.workaround ? 'plain' : 'primary'}
+        variant={refused || optional || inDoubt || remedy.workaround ? 'plain' : 'primary'}
         small={compact}
         icon={refused ? Lock : remedy.workaround ? Bandage : Wrench}
         className="max-w-full"

@@ -19,12 +19,14 @@ import { Diagnosis } from './diagnosis';
 import { Events } from './events';
 import { Facts } from './facts';
 import { Findings } from './findings';
+import { IncidentNotice } from './incident-notice';
 import { Pods } from './pods';
 import { PreviousLog } from './previous-log';
 import { Probes } from './probes';
 import { SummaryButton } from './summary-button';
 
 const CHANGES_SHOWN = 3;
+const ROLES = { app: 'Container', sidecar: 'Native sidecar', init: 'Init container' };
 
 function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }): ReactNode {
   const synced = useStatus().data?.source.synced;
@@ -55,18 +57,23 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
   return (
     <Page
       title={`${workload.name} / ${name}`}
-      subtitle={`${role === 'sidecar' ? 'Native sidecar' : 'Container'} of a ${workload.kind} in ${namespace} · ${location && container.pods.total === 0 ? formatLocation(location) : countOf(restarts, 'restart')}`}
+      subtitle={`${ROLES[role]} of a ${workload.kind} in ${namespace} · ${location && container.pods.total === 0 ? formatLocation(location) : countOf(restarts, 'restart')}`}
       actions={<SummaryButton container={container} changes={changes} />}
     >
+      <IncidentNotice container={container} />
       <Diagnosis container={container} />
       {changes.length > 0 && (
         <Section title="Latest changes">
           <ChangeList changes={changes.slice(0, CHANGES_SHOWN)} />
         </Section>
       )}
-      <Probes container={container} />
-      <Findings container={container} />
-      <TestSection container={container} />
+      {role !== 'init' && (
+        <>
+          <Probes container={container} />
+          <Findings container={container} />
+          <TestSection container={container} />
+        </>
+      )}
       <HistorySection id={id} />
       <Facts container={container} />
       <Pods container={container} />

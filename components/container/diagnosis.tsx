@@ -55,12 +55,13 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
     );
   }
   if (!trouble || !verdict) return null;
-  const { evidence, advice, rollout, remedy } = verdict;
+  const { evidence, advice, rollout, remedy, confidence } = verdict;
+  const note = advice && <Notice tone="neutral">{advice}</Notice>;
   return (
     <section aria-label="Verdict" className={LAYOUT}>
       <div className="flex min-w-0 flex-col gap-3">
         <div className="flex items-start gap-x-3 gap-y-2 max-sm:flex-col">
-          <TroubleBadge trouble={trouble} />
+          <TroubleBadge trouble={trouble} recovered={verdict.recovered} />
           <VerdictText verdict={verdict} />
         </div>
         {rollout && <RolloutNotice rollout={rollout} />}
@@ -74,8 +75,9 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
         </ul>
       </div>
       <div className="flex min-w-0 flex-col gap-2">
+        {confidence === 'possible' && note}
         {remedy && <Offer container={container} remedy={remedy} />}
-        {advice && <Notice tone="neutral">{advice}</Notice>}
+        {confidence !== 'possible' && note}
       </div>
     </section>
   );

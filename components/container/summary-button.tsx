@@ -4,7 +4,7 @@ import type { Change } from '@/lib/model/change';
 import type { ContainerDetail } from '@/lib/model/container';
 import { inContext } from '@/lib/model/context';
 import { incidentSummary } from '@/lib/model/incident-summary';
-import { useHistory, useStatus } from '../api/queries';
+import { useHistory, useIncidentOf, useStatus } from '../api/queries';
 import { useTabContext } from '../context/tab-context';
 import { useRange } from '../history/use-range';
 import { Button } from '../ui/button';
@@ -14,6 +14,7 @@ export function SummaryButton({ container, changes }: { container: ContainerDeta
   const context = useTabContext();
   const status = useStatus().data;
   const history = useHistory(container.id, useRange()[0]).data;
+  const incident = useIncidentOf(container);
   const link = (): string => location.origin + inContext(`/containers/${container.id}`, context);
   return (
     <Button
@@ -22,7 +23,15 @@ export function SummaryButton({ container, changes }: { container: ContainerDeta
       onClick={() =>
         status &&
         void copy(
-          incidentSummary({ cluster: status.source.name, link: link(), now: status.now, container, history, changes }),
+          incidentSummary({
+            cluster: status.source.name,
+            link: link(),
+            now: status.now,
+            container,
+            incident,
+            history,
+            changes,
+          }),
         )
       }
     >

@@ -21,6 +21,10 @@ const SHORT_ENDINGS: Record<Ending['by'], string> = {
   oom: 'Out of memory',
   exit: 'Own exit',
   'start-error': 'Start error',
+  hook: 'Failed hook',
+  update: 'Pod changed',
+  sibling: 'With its pod',
+  sandbox: 'New sandbox',
   node: 'Node restart',
   unknown: 'Signal',
 };
@@ -91,7 +95,7 @@ function HealthCell({ container }: { container: Container }): ReactNode {
   if (!trouble || !verdict) return pods.outdated > 0 ? <None>{pods.outdated} on an older template</None> : null;
   return (
     <div className="flex items-center gap-2" title={verdict.summary}>
-      <TroubleBadge trouble={trouble} />
+      <TroubleBadge trouble={trouble} recovered={verdict.recovered} />
       <span className="truncate text-muted">{CAUSE_LABELS[verdict.cause]}</span>
     </div>
   );
@@ -133,7 +137,7 @@ export const ContainerRow = memo(function ContainerRow({
                 {workload.name} / {name}
               </Link>
             }
-            second={`${namespace} · ${workload.kind}${role === 'sidecar' ? ' · sidecar' : ''}`}
+            second={`${namespace} · ${workload.kind}${role === 'app' ? '' : ` · ${role}`}`}
           />
         </div>
       </th>

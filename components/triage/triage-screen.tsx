@@ -8,7 +8,7 @@ import { countOf } from '@/lib/model/format';
 import type { Status } from '@/lib/model/status';
 import { TROUBLES } from '@/lib/model/verdict';
 import { useOtherContexts } from '../api/context-queries';
-import { useContainers, useStatus } from '../api/queries';
+import { useStatus, useTriage } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';
 import { NothingToShow } from '../containers/nothing-to-show';
 import { Link } from '../context/link';
@@ -18,6 +18,7 @@ import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
 import { Skeleton } from '../ui/skeleton';
+import { IncidentCard } from './incident-card';
 import { RecentChanges } from './recent-changes';
 import { Reverts } from './reverts';
 import { TroubleList } from './trouble-list';
@@ -61,23 +62,26 @@ function AllWell({ status, namespace }: { status: Status; namespace: string | nu
 function Troubles({ namespace }: { namespace: string | null }): ReactNode {
   const [limit, setLimit] = useState(PAGE_SIZE);
   const status = useStatus().data;
-  const { data, error, refetch } = useContainers({ trouble: 'any', sort: 'harm', namespace, limit });
+  const { data, error, refetch } = useTriage({ namespace, limit });
   if (!data && error) return <LoadError error={error} onRetry={refetch} />;
   if (!data || !status) return <Skeleton rows={5} label="Loading triage" />;
-  if (data.total === 0) {
+  const { incidents, containers, more } = data;
+  if (incidents.length + containers.length === 0) {
     return data.synced && status.containers > 0 ? (
       <AllWell status={status} namespace={namespace} />
     ) : (
       <NothingToShow status={status} />
     );
   }
-  const hidden = data.total - data.containers.length;
   return (
     <>
-      <TroubleList containers={data.containers} />
-      {hidden > 0 && limit < MAX_PAGE_SIZE && (
+      {incidents.map((incident) => (
+        <IncidentCard key={incident.id} incident={incident} />
+      ))}
+      {containers.length > 0 && <TroubleList label="Containers in trouble" containers={containers} className="card" />}
+      {more > 0 && limit < MAX_PAGE_SIZE && (
         <Button className="self-center" onClick={() => setLimit(limit + PAGE_SIZE)}>
-          Show more ({hidden} left)
+          Show more ({more} left)
         </Button>
       )}
     </>

@@ -1,4 +1,4 @@
-import { CircleOff, EyeOff, RotateCw, Waves, type LucideIcon } from 'lucide-react';
+import { CircleCheck, CircleOff, EyeOff, RotateCw, Waves, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Trouble } from '@/lib/model/verdict';
 import { Badge } from '../ui/badge';
@@ -11,8 +11,10 @@ export const TROUBLE_LOOKS: Record<Trouble, { label: string; tone: Tone; icon: L
   unchecked: { label: 'Unchecked', tone: 'warn', icon: EyeOff },
 };
 
-export function TroubleBadge({ trouble }: { trouble: Trouble }): ReactNode {
-  const { label, tone, icon } = TROUBLE_LOOKS[trouble];
+const RECOVERED = { label: 'Recovered', tone: 'neutral', icon: CircleCheck } as const;
+
+export function TroubleBadge({ trouble, recovered }: { trouble: Trouble; recovered?: boolean }): ReactNode {
+  const { label, tone, icon } = recovered ? RECOVERED : TROUBLE_LOOKS[trouble];
   return (
     <Badge tone={tone} icon={icon}>
       {label}

@@ -13,7 +13,7 @@ export function TroubleItem({ container }: { container: ListedContainer }): Reac
       {verdict && (
         <VerdictText verdict={verdict}>
           <RolloutWarning container={container} />
-          {trouble === 'restarting' && lastTermination && (
+          {trouble === 'restarting' && !verdict.recovered && lastTermination && (
             <p className="text-xs text-muted">
               <EndingText termination={lastTermination} />
             </p>

@@ -15,7 +15,7 @@ interface TroubleRowProps {
 }
 
 export function TroubleRow({ container, context, children }: TroubleRowProps): ReactNode {
-  const { id, namespace, workload, name, role, trouble, restarts, pods, activity } = container;
+  const { id, namespace, workload, name, role, trouble, verdict, restarts, pods, activity } = container;
   return (
     <li
       aria-label={`${workload.name} / ${name}`}
@@ -26,13 +26,13 @@ export function TroubleRow({ container, context, children }: TroubleRowProps): R
           <Link href={`/containers/${id}`} context={context} className="font-medium link">
             {workload.name} / {name}
           </Link>{' '}
-          {role === 'sidecar' && <Badge>sidecar</Badge>}
+          {role !== 'app' && <Badge>{role}</Badge>}
         </p>
         <p className="line-clamp-3 text-xs wrap-anywhere text-muted">
           {workload.kind} in {namespace}
         </p>
         <p className="flex flex-wrap items-center gap-x-2 text-xs text-muted tabular-nums">
-          {trouble && <TroubleBadge trouble={trouble} />}
+          {trouble && <TroubleBadge trouble={trouble} recovered={verdict?.recovered} />}
           {countOf(restarts, 'restart')} · {pods.ready}/{pods.total} ready now
         </p>
         {activity && <Sparkline activity={activity} />}

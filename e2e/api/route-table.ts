@@ -58,6 +58,8 @@ export const ROUTES: Record<string, Row> = {
   'GET /api/findings': FOR_ALL,
   'GET /api/policy/export': FOR_ALL,
   'GET /api/reverts': FOR_ALL,
+  'GET /api/incidents': FOR_ALL,
+  'GET /api/triage': FOR_ALL,
 
   'GET /api/containers': FOR_ALL,
   'GET /api/containers/[id]': read('db'),

@@ -6,6 +6,7 @@ import { containersIn } from '@/fixtures/scenes';
 import { checkedEdits } from '../changes/intent';
 import { unmaskProbe } from '../model/masking';
 import { changeRequestSchema } from '../model/requests';
+import { traitsOf } from '../triage/causes/registry';
 import { auditContainer } from './audit';
 import { NOTHING_OBSERVED } from './observed';
 
@@ -48,7 +49,7 @@ it('gives only fixes that can be posted, that clear their finding, and that take
     starts,
     fc.constantFrom(null, 'slow-start'),
     (container, startSeconds, cause) => {
-      const observed = { ...NOTHING_OBSERVED, startSeconds, cause };
+      const observed = { ...NOTHING_OBSERVED, startSeconds, cause, traits: cause && traitsOf(cause) };
       const { probes } = container.spec;
       const findings = audit(container, {}, observed);
       expect(JSON.stringify(findings)).not.toMatch(/hunter22|NaN|undefined/);

@@ -1,3 +1,4 @@
+import { isMeshProxy } from '../model/mesh';
 import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../model/audit';
 import { maskText } from '../model/masking';
 import { mapProbeTypes, timingOf } from '../model/probe';
@@ -5,7 +6,7 @@ import type { WorkloadContainer } from '../model/workload';
 import { asConfigured } from './configured';
 import type { Observed } from './observed';
 import { obstacleTo } from './obstacle';
-import { declaredSpec, isMeshProxy } from './pod';
+import { declaredSpec } from './pod';
 import { RULES } from './registry';
 import type { Hit, Rule, Subject } from './rule';
 import { routesTo } from './traffic';
@@ -61,6 +62,7 @@ function findingsOf(container: WorkloadContainer, observed: Observed, settings: 
 
 /** Worst first. The probes are read from `container.spec`, so an edit can be audited before it is made. */
 export function auditContainer(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
+  if (container.spec.role === 'init') return [];
   const findings = findingsOf(container, observed, settings);
   const spec = declaredSpec(container);
   if (spec.probes === container.spec.probes) return findings.sort(worstFirst);

@@ -1,10 +1,11 @@
+import { isMeshProxy } from '../model/mesh';
 import type { Ensured, EnsurePolicy } from '../model/audit';
 import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe';
 import type { WorkloadContainer } from '../model/workload';
 import { neverRuns, writtenPort } from './calls';
 import { deriveReadiness, deriveStartup, type Derived } from './derive';
 import { obstacleTo } from './obstacle';
-import { isMeshProxy, runsToCompletion } from './pod';
+import { runsToCompletion } from './pod';
 
 /** It has no liveness probe: a guessed one can take a fleet down. */
 export const DEFAULT_POLICY: EnsurePolicy = { liveness: null, startup: USUAL_STARTUP, readiness: {} };

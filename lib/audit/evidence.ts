@@ -9,9 +9,6 @@ export const HOUR_MS = 3_600_000;
 /** Anything older has more likely been dealt with than not. */
 export const DAY_MS = 24 * HOUR_MS;
 
-/** A more patient probe would have helped with these, or may have. */
-const PASSING_CAUSES: (Cause | null)[] = [null, 'timeout', 'network', 'node-pressure', 'unknown'];
-
 /** With no kinds, failures of any kind. */
 export function failuresSeen({ failures, now }: Observed, types: ProbeType[], kinds?: FailureKind[]): string | null {
   const seen = failures.filter(
@@ -32,18 +29,19 @@ export function recentKills({ livenessKills, now }: Observed): Observed['livenes
 /** Liveness kills, unless triage puts them down to something that no patience would outlast. */
 export function hastyKillsSeen(observed: Observed): string | null {
   const kills = recentKills(observed);
-  if (kills.length === 0 || !PASSING_CAUSES.includes(observed.cause)) return null;
+  if (kills.length === 0 || (observed.traits && !observed.traits.transient)) return null;
   const age = formatAge(observed.now - kills.reduce((last, { at }) => Math.max(last, at), 0));
   return `The liveness probe has killed it ${countOf(kills.length, 'time')} in a day, the last ${age} ago.`;
 }
 
-/** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`. */
+/** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`, or by default for a transient one. */
 export function backedBy(
-  { trouble, cause }: Observed,
+  { trouble, cause, traits }: Observed,
   evidence: string | null,
-  causes = PASSING_CAUSES,
+  causes?: Cause[],
 ): Pick<Hit, 'evidence' | 'severity'> {
   if (!evidence) return {};
-  const down = (trouble === 'restarting' || trouble === 'unready') && (cause === null || causes.includes(cause));
+  const fits = cause === null || (causes ? causes.includes(cause) : traits?.transient);
+  const down = (trouble === 'restarting' || trouble === 'unready') && fits;
   return { evidence, severity: down ? 'critical' : 'warning' };
 }

@@ -1,5 +1,5 @@
 import type { FailureCount } from '../model/container';
-import type { Cause, Trouble } from '../model/verdict';
+import type { Cause, CauseTraits, Trouble } from '../model/verdict';
 
 /** What has been seen of a running container. */
 export interface Observed {
@@ -10,6 +10,7 @@ export interface Observed {
   livenessKills: { podUid: string; at: number }[];
   trouble: Trouble | null;
   cause: Cause | null;
+  traits: CauseTraits | null;
 }
 
 export const NOTHING_OBSERVED: Observed = {
@@ -19,4 +20,5 @@ export const NOTHING_OBSERVED: Observed = {
   livenessKills: [],
   trouble: null,
   cause: null,
+  traits: null,
 };

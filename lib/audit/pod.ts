@@ -1,13 +1,8 @@
+import { isMeshProxy } from '../model/mesh';
 import type { ContainerSpec, ContainerTraits, PodTraits } from '../model/records';
 import type { WorkloadContainer } from '../model/workload';
 
 // What the rest of its pod says about a container.
-
-const PROXIES = ['istio-proxy', 'linkerd-proxy'];
-
-export function isMeshProxy({ name }: ContainerSpec): boolean {
-  return PROXIES.includes(name);
-}
 
 /** The other containers of its pod, but for a mesh's proxy. */
 export function siblingsOf({ workload, spec }: WorkloadContainer): ContainerSpec[] {

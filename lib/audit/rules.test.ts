@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { autoscaler, budget, containersWith, ingress, service, withEdits } from '@/fixtures/audits';
 import { ago, containerOf, NOW } from '@/fixtures/scenes';
+import { traitsOf } from '../triage/causes/registry';
 import { auditContainer } from './audit';
 import { NOTHING_OBSERVED } from './observed';
 import { RULES } from './registry';
@@ -27,7 +28,11 @@ const kills = (...seconds) => ({
 });
 
 function audit(container, observed = {}) {
-  return auditContainer(container, { ...NOTHING_OBSERVED, now: NOW, ...observed }, { rules: {} });
+  return auditContainer(
+    container,
+    { ...NOTHING_OBSERVED, now: NOW, traits: observed?.cause ? traitsOf(observed.cause) : null, ...observed },
+    { rules: {} },
+  );
 }
 
 function build(app, { at = 0, flaws = [], misspelt, ...setting } = {}) {

@@ -1,7 +1,8 @@
+import { isMeshProxy } from '../model/mesh';
 import { portOf } from '../model/probe';
 import type { ServicePort } from '../model/records';
 import type { Service, WorkloadContainer } from '../model/workload';
-import { isMeshProxy, siblingsOf } from './pod';
+import { siblingsOf } from './pod';
 
 /** One port of a Service that leads to a container. */
 export interface Route {

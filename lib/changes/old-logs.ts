@@ -14,7 +14,7 @@ const PATIENCE_MS = 3000;
 /** One container of each pod: a troubled one, if there is any. */
 export function replicasWorthALog(containers: Known[]): Replica[] {
   const troubled = containers.flatMap(
-    ({ assessment }) => assessment?.evidence.symptoms.map(({ replica }) => replica) ?? [],
+    ({ assessment }) => assessment?.observation.symptoms.map(({ replica }) => replica) ?? [],
   );
   const any = containers.flatMap(({ container }) => container.replicas).filter(({ pod }) => isActive(pod));
   return uniqueBy(troubled.length > 0 ? troubled : any.slice(0, 1), ({ pod }) => pod.ref.uid).slice(0, MOST_PODS);

@@ -3,7 +3,7 @@ import { countOf } from '../model/format';
 import { hasTaken } from '../model/probe-edit';
 import { isActive, type ContainerSpec } from '../model/records';
 import type { WorkloadContainer } from '../model/workload';
-import { secondsBetween } from '../triage/events';
+import { secondsBetween } from '../triage/symptoms/events';
 import type { Stall } from './stall';
 
 /** An operator begins at once, but between two pods it may wait for data to be replicated. */

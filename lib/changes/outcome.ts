@@ -1,14 +1,14 @@
 import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
 import type { ChangeState } from '../model/change';
 import { countOf, formatSeconds, sumOf } from '../model/format';
+import type { Viewer } from '../model/people';
 import { handlerTypeOf, sameHandler, typesIn } from '../model/probe';
 import { changedTypes } from '../model/probe-edit';
 import { isActive } from '../model/records';
-import type { Cause } from '../model/verdict';
 import type { Replica, WorkloadContainer } from '../model/workload';
 import { assess } from '../triage/assess';
+import { traitsOf } from '../triage/causes/registry';
 import type { Context } from '../triage/context';
-
 import { isPassedOn, operatorStall } from './operator-stall';
 import { isPacedByHand, stallOf, type Stall } from './stall';
 import { watchStep } from './watch';
@@ -26,20 +26,19 @@ export interface Observation {
   appliedAt: number;
 }
 
-/** With these the probe was right, so one that asks something else has only stopped looking. */
-const FAULTS_OF_THE_APP: (Cause | null)[] = ['hang', 'app-unhealthy', 'bound-to-localhost', 'network'];
-
 function outcome(state: ChangeState, detail: string, rest: Partial<Outcome> = {}): Outcome {
   return { state, detail, verdict: null, unblock: null, watch: null, ...rest };
 }
 
 function weakens({ before, after, causeBefore }: StoredStep): boolean {
+  // Where the probe was right, one that asks something else has only stopped looking.
+  const wasRight = causeBefore !== null && ![null, 'probe'].includes(traitsOf(causeBefore).blames);
   return typesIn(after).some((type) => {
     const [from, to] = [before[type], after[type]];
     if (!from || !to) return Boolean(from);
     // An open port says nothing about the app behind it.
     const toOpenPort = handlerTypeOf(to) === 'tcpSocket' && handlerTypeOf(from) !== 'tcpSocket';
-    return toOpenPort || (FAULTS_OF_THE_APP.includes(causeBefore) && !sameHandler(from, to));
+    return toOpenPort || (wasRight && !sameHandler(from, to));
   });
 }
 
@@ -73,14 +72,22 @@ function progressOf(step: StoredStep, container: WorkloadContainer): Progress {
   return { container, active, updated, observed: (record?.rollout.observedGeneration ?? 0) >= generation };
 }
 
+/** A pod that cannot be placed or set up says nothing of the probe. */
+function hasHadItsTurn({ status }: Replica): boolean {
+  return status !== null && !['ContainerCreating', 'PodInitializing'].includes(status.waitingReason ?? '');
+}
+
 function failureIn(
   step: StoredStep,
   { container, updated, observed }: Progress,
   { contextOf }: Observation,
 ): Outcome | null {
-  const trouble =
-    observed && assess({ ...container, replicas: updated.filter(({ pod }) => !pod.blocked) }, contextOf(container));
-  if (!trouble) return null;
+  const replicas = updated.filter(hasHadItsTurn);
+  // The verdict is stored, and shown to all who may read the change's own namespace.
+  const viewer: Viewer = { canSee: (name, sight) => name === container.workload.ref.namespace || sight === 'nodes' };
+  const trouble = observed && replicas.length > 0 && assess({ ...container, replicas }, contextOf(container), viewer);
+  // Pods that are refused stall the rollout.
+  if (!trouble || trouble.observation.refusal) return null;
   const { verdict } = trouble;
   const lead = step.causeBefore ? 'It is still' : 'It was well before, and now it is';
   return outcome('not-cured', `${lead} ${trouble.trouble}. ${verdict.summary}`, { verdict });

@@ -2,9 +2,9 @@ import type { StoredStep } from '../history/stored-change';
 import { timingOf, type Probes, type ProbeType } from '../model/probe';
 import { killWindow } from '../model/timing';
 import type { Assessment } from '../triage/assess';
-import { lifetimeOf } from '../triage/ending';
-import { countedFailuresOf, firstOf, lastOf, secondsBetween, totalOf } from '../triage/events';
-import type { Symptom } from '../triage/trouble';
+import { lifetimeOf } from '../triage/symptoms/ending';
+import { countedFailuresOf, firstOf, lastOf, secondsBetween, totalOf } from '../triage/symptoms/events';
+import type { Symptom } from '../triage/symptoms/symptom';
 
 const SHORTEST_QUIET_SECONDS = 60;
 const CYCLES_TO_OUTLAST = 3;
@@ -35,7 +35,7 @@ export function quietSecondsFor(
   unproved?: StoredStep,
 ): number {
   const inherited = !before && unproved?.causeBefore ? unproved.quietSeconds / CYCLES_TO_OUTLAST : 0;
-  const cycle = Math.max(inherited, ...(before?.evidence.symptoms ?? []).map(cycleSeconds));
+  const cycle = Math.max(inherited, ...(before?.observation.symptoms ?? []).map(cycleSeconds));
   // A very patient probe would keep quiet about an old fault for a long time. So would a liveness probe that is
   // itself at fault, which unlike the others need not pass for a pod to be ready.
   const watched =

@@ -21,6 +21,18 @@ function stall(kind, spec, pods) {
 }
 
 describe('stallOf', () => {
+  it.each([
+    [{ name: 'migrate', state: { terminated: { exitCode: 1 } } }, true],
+    [{ name: 'migrate', state: { waiting: { reason: 'ImagePullBackOff' } } }, true],
+    [{ name: 'migrate', state: { running: {} } }, false],
+    [{ name: 'migrate', restartCount: 2, state: { terminated: { exitCode: 0 } } }, false],
+    [{ name: 'proxy', restartCount: 2, state: { running: {} } }, false],
+  ])('takes an init container of %j to block the new pod: %s', (status, blocked) => {
+    const spec = { initContainers: [{ name: 'migrate' }, { name: 'proxy', restartPolicy: 'Always' }] };
+    const why = stall('Deployment', {}, [{ spec, status: { initContainerStatuses: [status] } }])?.why;
+    expect(why).toBe(blocked ? 'The new pod web-0 cannot start: its init container migrate keeps failing.' : undefined);
+  });
+
   it('says why a Deployment can make no pod', () => {
     const conditions = [{ type: 'ReplicaFailure', status: 'True', message: 'exceeded quota: pods' }];
     const { workload, replicas } = containerOf({

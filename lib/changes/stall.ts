@@ -30,6 +30,18 @@ function byDeleting(why: string, replica: Replica | undefined, then = 'It comes 
   return { why, replica, unblock: replica ? deletion(replica.pod, then) : null };
 }
 
+/** Why a pod's containers will not get to run, if it is nothing that they do. */
+function whyBlocked({ problem, spec, statuses }: PodRecord): string | null {
+  if (problem?.reason === 'Unschedulable') return 'no node can take the pod';
+  const failing = statuses.find(({ name, state, termination, restarts, waitingReason }) => {
+    if (!spec.initContainers?.some((init) => init.name === name)) return false;
+    return state === 'terminated'
+      ? termination?.exitCode !== 0
+      : restarts > 0 || /Err|BackOff/.test(waitingReason ?? '');
+  });
+  return failing ? `its init container ${failing.name} keeps failing` : null;
+}
+
 /** Its settings hold pods back until someone lets them go. */
 export function isPacedByHand({ mode, partition }: Rollout): boolean {
   return mode === 'on-delete' || mode === 'paused' || partition > 0;
@@ -44,9 +56,9 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
     .sort((a, b) => Number(a.pod.ready) - Number(b.pod.ready) || ordinalOf(a) - ordinalOf(b));
   const unready = behind.find(({ pod }) => !pod.ready);
 
-  const blocked = active.find(({ outdated, pod }) => !outdated && pod.blocked)?.pod;
+  const blocked = active.find(({ outdated, pod }) => !outdated && whyBlocked(pod))?.pod;
   if (blocked) {
-    const why = `The new pod ${blocked.ref.name} cannot start: ${blocked.blocked}.`;
+    const why = `The new pod ${blocked.ref.name} cannot start: ${whyBlocked(blocked)}.`;
     return byDeleting(
       why,
       blocked.node ? undefined : unready,

@@ -1,7 +1,7 @@
 import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
 import { ProbedeckError } from '../model/errors';
-import { ALL_NAMESPACES, type Viewer } from '../model/people';
+import { ALL_NAMESPACES, type Sight, type Viewer } from '../model/people';
 import { isSameCluster, type ClusterIdentity } from '../model/records';
 import type { Some } from '../model/some';
 import type { StepRequest } from './plan';
@@ -9,6 +9,7 @@ import type { StepRequest } from './plan';
 // Who may see what is stored.
 
 const ROWS_AT_ONCE = 100;
+const SIGHTS_OF_A_VERDICT: Sight[] = ['logs', 'tests', 'events'];
 
 /** A person's rights were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
 function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {
@@ -53,7 +54,7 @@ export function seesVerdicts(
   const seesNodes = viewer.canSee(ALL_NAMESPACES) && viewer.canSee(ALL_NAMESPACES, 'nodes');
   return (
     (seesNodes || !mayBlameNode) &&
-    namespaces.every((name) => viewer.canSee(name, 'logs') && viewer.canSee(name, 'tests'))
+    namespaces.every((name) => SIGHTS_OF_A_VERDICT.every((sight) => viewer.canSee(name, sight)))
   );
 }
 

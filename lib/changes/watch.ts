@@ -2,7 +2,7 @@ import type { StoredStep, Watch } from '../history/stored-change';
 import { countOf, formatSeconds, listOf } from '../model/format';
 import type { Replica } from '../model/workload';
 import type { Context } from '../triage/context';
-import { failuresOf, lastOf, secondsBetween } from '../triage/events';
+import { failuresOf, lastOf, secondsBetween } from '../triage/symptoms/events';
 
 // The last stage of a change: every pod has the new probe and is ready, and has to stay so.
 

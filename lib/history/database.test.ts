@@ -111,6 +111,25 @@ describe('openDatabase', () => {
     });
   });
 
+  it('gives a verdict of version 6 the fields that it lacks', () => {
+    const verdict = {
+      cause: 'crash',
+      confidence: 'confirmed',
+      summary: 'It exits.',
+      evidence: ['é "quoted"'],
+      remedy: null,
+    };
+    using(openDatabase(folder, MIGRATIONS.slice(0, 6)), (old) => save(old, 'judged', { verdict }));
+    expect(using(openDatabase(folder), (database) => new ChangeStore(database).get('judged').verdict)).toEqual({
+      ...verdict,
+      reason: null,
+      quote: null,
+      recovered: false,
+      provisional: false,
+      actions: [],
+    });
+  });
+
   it('keeps nothing of an upgrade that fails', () => {
     const before = using(openDatabase(folder), schemaOf);
     const failed = openDatabase(folder, [...MIGRATIONS, 'DROP TABLE logs', 'NONSENSE']);

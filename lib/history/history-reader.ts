@@ -86,6 +86,16 @@ export class HistoryReader {
     return Boolean(looped) || (failures ?? 0) >= TROUBLE.failures;
   }
 
+  /** What ended most instances since then, of those where that is certain. */
+  usualEnding(name: SeriesName, since: number): Ending['by'] | null {
+    const [commonest] = this.#database.all<Pick<TerminationRow, 'ended_by'>>(
+      `SELECT ended_by FROM terminations WHERE series = @series AND at >= @since AND certain = 1
+       GROUP BY ended_by ORDER BY count(*) DESC, max(at) DESC LIMIT 1`,
+      { series: findSeries(this.#database, name), since },
+    );
+    return commonest?.ended_by ?? null;
+  }
+
   #number(sql: string, parameters: object): number | null {
     return this.#database.all<{ value: number | null }>(sql, parameters)[0]?.value ?? null;
   }

@@ -163,4 +163,9 @@ export const MIGRATIONS: readonly string[] = [
      attempts   INTEGER NOT NULL,
      due_at     INTEGER NOT NULL
    ) STRICT;`,
+
+  `UPDATE changes
+   SET verdict = json_set(verdict, '$.reason', NULL, '$.quote', NULL,
+     '$.recovered', json('false'), '$.provisional', json('false'), '$.actions', json('[]'))
+   WHERE verdict != 'null';`,
 ];

@@ -24,6 +24,8 @@ describe("a workload's context", () => {
     expect(around([service('http'), ...others, ingress({ serviceName: 'front' })]).services).toEqual([
       {
         name: 'front',
+        clusterIp: null,
+        hosts: [],
         type: 'ClusterIP',
         ports: [{ name: null, port: 80, target: 'http' }],
         publishesUnready: false,

@@ -9,7 +9,7 @@ import type {
   ServiceRecord,
 } from '../model/records';
 import type { Service, WorkloadContext } from '../model/workload';
-import { MultiMap } from './multimap';
+import { MultiMap } from '../model/multimap';
 import { SelectorIndex } from './selector-index';
 
 export const EVERY_NAMESPACE = '';
@@ -91,14 +91,19 @@ export class ContextIndex {
   #servicesOf(workload: ObjectRef, labels: Labels): Service[] {
     const all = { ...ofWholeWorkload(labels), ...addedByController(workload) };
     return byName(this.#services.selecting(workload.namespace, all)).map(
-      ({ ref, serviceType, ports, publishesUnready, headless }) => ({
-        name: ref.name,
-        type: serviceType,
-        ports,
-        publishesUnready,
-        headless,
-        ingresses: byName(this.#ingresses.get(`${ref.namespace}/${ref.name}`)).map((ingress) => ingress.ref.name),
-      }),
+      ({ ref, serviceType, clusterIp, ports, publishesUnready, headless }) => {
+        const ingresses = byName(this.#ingresses.get(`${ref.namespace}/${ref.name}`));
+        return {
+          name: ref.name,
+          type: serviceType,
+          clusterIp,
+          ports,
+          publishesUnready,
+          headless,
+          ingresses: ingresses.map((ingress) => ingress.ref.name),
+          hosts: ingresses.flatMap(({ hosts }) => hosts),
+        };
+      },
     );
   }
 }

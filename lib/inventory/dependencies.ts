@@ -1,4 +1,4 @@
-import { MultiMap } from './multimap';
+import { MultiMap } from '../model/multimap';
 
 /** Which workloads were joined with which objects from outside them, and so change when those do. */
 export class Dependencies {

@@ -18,7 +18,7 @@ import { ContextIndex, EVERY_NAMESPACE } from './context-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
-import { MultiMap } from './multimap';
+import { MultiMap } from '../model/multimap';
 import { homeOfPod, homeOfWorkload } from './ownership';
 import { shareWith } from './share';
 
@@ -37,7 +37,7 @@ export class Inventory {
   readonly #homes = new Map<string, string>();
   readonly #members = new MultiMap<string, string>();
   readonly #podsByOwner = new MultiMap<string, PodRecord>();
-  readonly #eventsByPod = new MultiMap<string, EventRecord>();
+  readonly #eventsBySubject = new MultiMap<string, EventRecord>();
   readonly #nodes = new Map<string, NodeRecord>();
   readonly #byName = new Map<string, WorkloadRecord | OwnerRecord>();
   /** By the key of the object whose template they use. */
@@ -68,8 +68,8 @@ export class Inventory {
       return;
     }
     if (record.type === 'event') {
-      this.#eventsByPod.add(record.podUid, record);
-      this.#touch(record.podUid);
+      this.#eventsBySubject.add(record.subjectUid, record);
+      this.#touch(record.subjectUid);
       return;
     }
     if (record.type !== 'pod') this.#index(record, 'add');
@@ -104,11 +104,14 @@ export class Inventory {
   }
 
   containersOf(key: string): WorkloadContainer[] {
-    const members: Members = { workloads: [], pods: [] };
+    const members: Members = { workloads: [], pods: [], events: [] };
     for (const uid of this.#members.get(key)) {
       const record = this.#records.get(uid);
-      if (record?.type === 'workload') members.workloads.push(record);
-      if (record?.type === 'pod') members.pods.push({ record, events: this.#eventsByPod.get(uid) });
+      const events = this.#eventsBySubject.get(uid);
+      if (record?.type === 'pod') members.pods.push({ record, events });
+      if (record?.type !== 'workload') continue;
+      members.workloads.push(record);
+      members.events.push(...events);
     }
     this.#dependencies.forget(key);
     // One that only lends its template to a Rollout is shown as that Rollout.
@@ -163,8 +166,8 @@ export class Inventory {
       return;
     }
     if (record.type === 'event') {
-      this.#eventsByPod.delete(record.podUid, record);
-      this.#touch(record.podUid);
+      this.#eventsBySubject.delete(record.subjectUid, record);
+      this.#touch(record.subjectUid);
       return;
     }
     if (record.type !== 'pod') this.#index(record, 'delete');
@@ -200,8 +203,8 @@ export class Inventory {
     return record?.type === 'workload' ? record : undefined;
   }
 
-  #touch(podUid: string): void {
-    const key = this.#homes.get(podUid);
+  #touch(uid: string): void {
+    const key = this.#homes.get(uid);
     if (key !== undefined) this.#changed.add(key);
   }
 }

@@ -1,4 +1,11 @@
-import { isActive, type ContainerSpec, type EventRecord, type PodRecord, type WorkloadRecord } from '../model/records';
+import {
+  everyContainer,
+  isActive,
+  type ContainerSpec,
+  type EventRecord,
+  type PodRecord,
+  type WorkloadRecord,
+} from '../model/records';
 import type { Link, Replica, Workload, WorkloadContainer } from '../model/workload';
 import { controlOf } from '../owners/control';
 import { chainFrom, linkTo, type Surroundings } from './chain';
@@ -10,6 +17,8 @@ import { versionFinder } from './pod-version';
 export interface Members {
   workloads: WorkloadRecord[];
   pods: { record: PodRecord; events: EventRecord[] }[];
+  /** Those of the workloads. */
+  events: EventRecord[];
 }
 
 function newestFirst(a: { createdAt: number; ref: { name: string } }, b: typeof a): number {
@@ -22,7 +31,7 @@ function oldestFirst(a: EventRecord, b: EventRecord): number {
 
 function replicasOf(workload: Workload, name: string): Replica[] {
   return workload.pods.flatMap(({ record, outdated, events }) => {
-    const spec = record.spec.containers.find((container) => container.name === name);
+    const spec = everyContainer(record.spec).find((container) => container.name === name);
     if (!spec) return [];
     return {
       pod: record,
@@ -37,7 +46,9 @@ function replicasOf(workload: Workload, name: string): Replica[] {
 function injectedContainers(workload: Workload, declared: ContainerSpec[]): ContainerSpec[] {
   // An outdated pod's extra container may simply have been taken out of the template.
   const current = workload.pods.find(({ record, outdated }) => !outdated && isActive(record));
-  return (current?.record.spec.containers ?? []).filter(({ name }) => !declared.some((spec) => spec.name === name));
+  return (current ? everyContainer(current.record.spec) : []).filter(
+    ({ name }) => !declared.some((spec) => spec.name === name),
+  );
 }
 
 /** With the template of the object that it refers to, if it refers to one. */
@@ -60,7 +71,8 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
   const podSpec = [head?.template, newestSet?.template, newestPod?.spec].find((spec) => spec?.containers.length);
   const ref = records[0] ? homeOfWorkload(head ?? records[0]) : newestPod && homeOfPod(newestPod, undefined);
   if (!podSpec || !ref) return [];
-  const declared = podSpec.containers;
+  // An init container has no probes, and so is of interest only where it runs.
+  const declared = newestPod ? everyContainer(podSpec) : podSpec.containers;
 
   const own: Link = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, around);
   const chain = chainFrom(own, newestPod?.hints ?? {}, around);
@@ -74,6 +86,7 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
     ...around.contextOf(ref, podSpec.traits?.labels ?? null),
     chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
     templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, around), {}, around) : chain,
+    events: members.events.toSorted(oldestFirst),
     pods: pods.map(({ record, events }) => ({
       record,
       events: events.toSorted(oldestFirst),

@@ -1,56 +1,89 @@
+import type { WorkloadContainer } from '../model/workload';
 import type { Source } from '../sources/source';
-import type { Evidence } from '../triage/evidence';
-import { readLogClues, type LogClues } from '../triage/log-clues';
+import type { Context } from '../triage/context';
+import { readLog, type LogReading } from '../triage/signatures/log';
+import type { Observation } from '../triage/symptoms/observation';
+import type { Symptom } from '../triage/symptoms/symptom';
 
 /** A log costs the node some work, and every turn of a loop says much the same. */
-const REREAD_AFTER_MS = { found: 2 * 60_000, missed: 10_000, missedAgain: 2 * 60_000 };
+const REREAD_AFTER_MS = { soon: 10_000, late: 2 * 60_000 };
+/** How often a log is read soon again. The first may be early in a start, or of an instance that failed another way. */
+const EAGER_READS = 6;
 
-interface Reading {
+interface Entry {
   podUid: string;
-  clues: LogClues | undefined;
-  dueAt: number;
+  endedAt: number | null;
+  reading: LogReading | undefined;
+  reads: number;
+  readAt: number;
 }
 
-/** Reads the logs of containers in trouble, and keeps only their clues. */
+/** A pod that is held up before its container runs has no log. */
+function withLog({ symptoms: [worst] }: Observation): Symptom | undefined {
+  return !worst?.obstacle || worst.obstacle.stage === 'init' ? worst : undefined;
+}
+
+function endOf({ replica }: Symptom): number | null {
+  return replica.status?.termination?.finishedAt ?? null;
+}
+
+/** Reads the logs of containers in trouble, and keeps only the lines that matter. */
 export class LogReader {
   readonly #source: Source;
-  readonly #readings = new Map<string, Reading>();
+  readonly #onRead: (container: WorkloadContainer) => void;
+  readonly #entries = new Map<string, Entry>();
 
-  constructor(source: Source) {
+  constructor(source: Source, onRead: (container: WorkloadContainer) => void) {
     this.#source = source;
+    this.#onRead = onRead;
   }
 
-  cluesOf(containerId: string): LogClues | undefined {
-    return this.#readings.get(containerId)?.clues;
+  of(containerId: string): Pick<Context, 'log' | 'logIsDue'> {
+    const entry = this.#entries.get(containerId);
+    return { log: entry?.reading, logIsDue: !entry };
   }
 
   /** Given all that are in trouble, worst first, reads at most `most` of those that are due. Resolves to how many. */
-  async read(troubled: Evidence[], most: number): Promise<number> {
+  async read(troubled: Observation[], most: number): Promise<number> {
     const present = new Map(troubled.map(({ container, symptoms }) => [container.id, symptoms]));
-    for (const [id, { podUid }] of this.#readings) {
-      if (!present.get(id)?.some(({ replica }) => replica.pod.ref.uid === podUid)) this.#readings.delete(id);
+    for (const [id, { podUid }] of this.#entries) {
+      if (!present.get(id)?.some(({ replica }) => replica.pod.ref.uid === podUid)) this.#entries.delete(id);
     }
-    const dueAt = ({ container }: Evidence): number => this.#readings.get(container.id)?.dueAt ?? 0;
     const due = troubled
-      .filter((evidence) => dueAt(evidence) <= Date.now())
-      .sort((a, b) => dueAt(a) - dueAt(b))
+      .flatMap((observation) => {
+        const [{ container }, symptom] = [observation, withLog(observation)];
+        return symptom ? { container, symptom, dueAt: this.#dueAt(container.id, symptom) } : [];
+      })
+      .filter(({ dueAt }) => dueAt <= Date.now())
+      .sort((a, b) => a.dueAt - b.dueAt)
       .slice(0, most);
-    await Promise.all(due.map((evidence) => this.#readOne(evidence)));
+    await Promise.all(due.map(({ container, symptom }) => this.#readOne(container, symptom)));
     return due.length;
   }
 
-  async #readOne({ container, symptoms: [{ replica, trouble }] }: Evidence): Promise<void> {
-    const former = this.#readings.get(container.id);
+  #dueAt(id: string, symptom: Symptom): number {
+    const entry = this.#entries.get(id);
+    if (!entry) return 0;
+    const eager = entry.reads < EAGER_READS && (entry.endedAt !== endOf(symptom) || !entry.reading?.lines.length);
+    return entry.readAt + REREAD_AFTER_MS[eager ? 'soon' : 'late'];
+  }
+
+  async #readOne(container: WorkloadContainer, symptom: Symptom): Promise<void> {
+    const { replica, ending } = symptom;
+    const former = this.#entries.get(container.id);
     // A verdict does without a log that cannot be had, and the container's screen says why.
-    const log = await this.#source
-      .logTail(replica, trouble === 'restarting' ? 'previous' : 'current')
-      .catch(() => null);
-    const clues = typeof log?.text === 'string' ? readLogClues(log.text) : undefined;
-    const wait = REREAD_AFTER_MS[clues ? 'found' : former ? 'missedAgain' : 'missed'];
-    this.#readings.set(container.id, {
+    const tail = async (of: 'previous' | 'current'): Promise<string | null> =>
+      (await this.#source.logTail(replica, of).catch(() => null))?.text ?? null;
+    const text = ending
+      ? ((await tail('previous')) ?? (former?.reading ? null : await tail('current')))
+      : await tail('current');
+    this.#entries.set(container.id, {
       podUid: replica.pod.ref.uid,
-      clues: clues ?? former?.clues,
-      dueAt: Date.now() + wait,
+      endedAt: endOf(symptom),
+      reading: text === null ? former?.reading : readLog(text, replica.pod.secrets),
+      reads: (former?.reads ?? 0) + 1,
+      readAt: Date.now(),
     });
+    this.#onRead(container);
   }
 }

@@ -3,17 +3,20 @@ import type { ContainerDetail } from './container';
 import { describeHandler, describeProbe } from './describe-probe';
 import { capitalise, countOf, formatSeconds, listOf, sumOf } from './format';
 import type { ContainerHistory } from './history';
+import type { Incident } from './incident';
 import { PROBE_TYPES } from './probe';
 import { CAUSE_LABELS, describeEnding, type Verdict } from './verdict';
 
 const MOST_ENTRIES = 20;
 
-export interface Incident {
+export interface SummaryInput {
   cluster: string;
   /** The container's page, as an encoded URL. */
   link: string;
   now: string;
   container: ContainerDetail;
+  /** The one that it is part of. */
+  incident: Incident | undefined;
   history: ContainerHistory | undefined;
   changes: Change[];
 }
@@ -55,7 +58,16 @@ function verdictItems({
   ].filter((item) => typeof item === 'string');
 }
 
-function timelineItems({ history, changes }: Incident): string[] {
+function incidentItems({ summary, since, changes, advice, timeline }: Incident): (string | false | null)[] {
+  return [
+    `${summary} It began at ${utc(since)} UTC.`,
+    changes.length > 0 && `What changed: ${listOf(changes)}.`,
+    advice,
+    ...timeline.map(({ at, text }) => `${utc(at)}: ${text}.`),
+  ];
+}
+
+function timelineItems({ history, changes }: SummaryInput): string[] {
   const entries = [
     ...changes.map(({ createdAt, undoes, summary, actor, state, detail }) => ({
       at: createdAt,
@@ -78,11 +90,11 @@ function timelineItems({ history, changes }: Incident): string[] {
 }
 
 /** Markdown for a ticket. It quotes no log and no event, since a ticket has more readers than a cluster. */
-export function incidentSummary(incident: Incident): string {
-  const { cluster, link, now, container, history } = incident;
+export function incidentSummary(input: SummaryInput): string {
+  const { cluster, link, now, container, incident, history } = input;
   const { workload, name, namespace, trouble, restarts, pods, verdict, probes, image } = container;
   const blocks = [
-    `## ${plain(`${workload.name} / ${name}: ${trouble ?? 'well now'}`)}`,
+    `## ${plain(`${workload.name} / ${name}: ${verdict?.recovered ? 'recovered' : (trouble ?? 'well now')}`)}`,
     ...section('State', [
       `${workload.kind} ${workload.name} in ${namespace} on ${cluster}, as of ${utc(now)} UTC`,
       `Image ${image}`,
@@ -90,6 +102,7 @@ export function incidentSummary(incident: Incident): string {
       history &&
         `Since ${utc(history.from)} UTC: ${countOf(sumOf(history.terminations), 'termination')} and at least ${countOf(sumOf(history.failures), 'probe failure')}`,
     ]),
+    ...section('Incident', incident ? incidentItems(incident) : []),
     ...section('Verdict', verdict ? verdictItems(verdict) : []),
     ...section(
       'Probes',
@@ -101,7 +114,7 @@ export function incidentSummary(incident: Incident): string {
         );
       }),
     ),
-    ...section('Timeline (UTC)', timelineItems(incident)),
+    ...section('Timeline (UTC)', timelineItems(input)),
     `[Open it in Probedeck](${link})`,
   ];
   return `${blocks.join('\n\n')}\n`;

@@ -39,6 +39,8 @@ const probeSchema = optional({
   terminationGracePeriodSeconds: numberOrText.nullish(),
 });
 
+const resourcesSchema = optional({ requests: quantities, limits: quantities });
+
 const containerSchema = z.looseObject({
   name: z.string(),
   image: text,
@@ -46,7 +48,7 @@ const containerSchema = z.looseObject({
   restartPolicy: text,
   ports: list(z.looseObject({ name: text, containerPort: numberOrText, protocol: text })),
   env: list(z.looseObject({ name: z.string(), value: z.unknown().optional() })),
-  resources: optional({ requests: quantities, limits: quantities }),
+  resources: resourcesSchema,
   lifecycle: optional({
     preStop: optional({
       exec: optional({ command: list(z.coerce.string()) }),
@@ -61,6 +63,7 @@ const containerSchema = z.looseObject({
 const podSpecSchema = z.looseObject({
   containers: z.array(containerSchema),
   initContainers: list(containerSchema),
+  resources: resourcesSchema,
   nodeName: text,
   restartPolicy: text,
   terminationGracePeriodSeconds: count,
@@ -126,8 +129,8 @@ export const workloadSchema = z.looseObject({
 
 const stateSchema = optional({
   running: optional({ startedAt: text }),
-  waiting: optional({ reason: text }),
-  terminated: optional({ exitCode: z.number(), reason: text, startedAt: text, finishedAt: text }),
+  waiting: optional({ reason: text, message: text }),
+  terminated: optional({ exitCode: z.number(), reason: text, message: text, startedAt: text, finishedAt: text }),
 });
 
 const containerStatusSchema = z.looseObject({
@@ -140,7 +143,7 @@ const containerStatusSchema = z.looseObject({
 });
 
 const conditionsSchema = list(
-  z.looseObject({ type: z.string(), status: z.string(), reason: text, lastTransitionTime: text }),
+  z.looseObject({ type: z.string(), status: z.string(), reason: text, message: text, lastTransitionTime: text }),
 );
 
 export const nodeSchema = z.looseObject({
@@ -153,6 +156,8 @@ export const podSchema = z.looseObject({
   spec: podSpecSchema,
   status: optional({
     phase: text,
+    reason: text,
+    message: text,
     podIP: text,
     conditions: conditionsSchema,
     containerStatuses: list(containerStatusSchema),
@@ -185,6 +190,7 @@ export const serviceSchema = z.looseObject({
   metadata: metadataSchema,
   spec: optional({
     type: text,
+    clusterIP: text,
     selector: texts,
     ports: list(z.looseObject({ name: text, port: numberOrText, targetPort: numberOrText.nullish(), protocol: text })),
   }),
@@ -198,7 +204,9 @@ export const ingressSchema = z.looseObject({
   spec: optional({
     defaultBackend: backendSchema,
     backend: backendSchema,
-    rules: list(z.looseObject({ http: optional({ paths: list(z.looseObject({ backend: backendSchema })) }) })),
+    rules: list(
+      z.looseObject({ host: text, http: optional({ paths: list(z.looseObject({ backend: backendSchema })) }) }),
+    ),
   }),
 });
 

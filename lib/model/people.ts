@@ -25,6 +25,13 @@ export interface Viewer {
   canSee(namespace: string, sight?: Sight): boolean;
 }
 
+export const WHOLE_VIEW: Viewer = { canSee: () => true };
+
+/** One who may read these sights of one namespace, and nothing else. */
+export function viewerOf(namespace: string, sights: readonly Sight[]): Viewer {
+  return { canSee: (name, sight = 'pods') => name === namespace && sights.includes(sight) };
+}
+
 /** Whoever writes. Every change takes one, and records its name. */
 export interface Actor extends Viewer {
   name: string;

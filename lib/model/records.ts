@@ -37,8 +37,8 @@ export interface Resources {
 
 export interface ContainerSpec {
   name: string;
-  /** A sidecar is an init container that keeps running. Other init containers take no probes, and are not kept. */
-  role: 'app' | 'sidecar';
+  /** A sidecar is an init container that keeps running. */
+  role: 'app' | 'sidecar' | 'init';
   image: string;
   /** Its TCP ports, which are all that a probe can call. */
   ports: Port[];
@@ -76,7 +76,12 @@ export interface PodTraits {
 }
 
 export interface PodSpec {
+  /** Those that can have probes. */
   containers: ContainerSpec[];
+  /** Those that run to their end before the others start. */
+  initContainers?: ContainerSpec[];
+  /** That of the pod as a whole. */
+  memoryLimit?: string;
   /** NaN for an expression in a source file. */
   graceSeconds: number;
   /** To save memory, null for a past version, and for a pod whose owner has a template. */
@@ -86,6 +91,8 @@ export interface PodSpec {
 export interface Template extends PodSpec {
   /** A hash of all but the probes, to tell templates apart without keeping their env. */
   fingerprint: string;
+  /** Checksums, to name what a rollout changed without keeping its value: by container, with '' for the pod's own. */
+  settings: Record<string, Record<string, number>>;
   /** Images whose tag may move, and that each new pod pulls again. */
   floatingImages: string[];
 }
@@ -163,12 +170,15 @@ export interface Termination {
   reason: string;
   startedAt: number | null;
   finishedAt: number | null;
+  /** From the runtime, or from the container's termination log. */
+  message?: string;
 }
 
 export interface ContainerStatus {
   name: string;
   state: 'running' | 'waiting' | 'terminated';
   waitingReason: string | null;
+  waitingMessage?: string;
   /** When the running instance began. */
   startedAt: number | null;
   /** Whether the startup probe has passed. */
@@ -190,12 +200,14 @@ export interface PodRecord extends BaseRecord {
   revision: { templateHash: string | null; controllerHash: string | null; templateGeneration: string | null };
   ready: boolean;
   readyChangedAt: number | null;
-  /** Why its containers cannot start, as a clause. */
-  blocked: string | null;
+  /** Kubernetes' word on the pod as a whole, such as Unschedulable or Evicted. */
+  problem: { reason: string; message: string; at: number | null } | null;
   spec: PodSpec;
   statuses: ContainerStatus[];
   /** Values to strike from this pod's events and logs. */
   secrets: string[];
+  /** By container: the names in its env and arguments that may be those of Services. They are never shown. */
+  serviceNames: Readonly<Record<string, string[]>>;
 }
 
 export interface EventRecord {
@@ -203,7 +215,8 @@ export interface EventRecord {
   uid: string;
   /** An event that expired and recurs comes back under its name, with its old count and a new UID. */
   name: string;
-  podUid: string;
+  /** Of a pod, or of an owner that failed to create one. */
+  subjectUid: string;
   container: string | null;
   warning: boolean;
   reason: string;
@@ -221,6 +234,8 @@ export interface NodeRecord {
   name: string;
   /** Its conditions that mean trouble for its pods, such as MemoryPressure. */
   pressures: string[];
+  /** When the first of them began. */
+  since: number | null;
 }
 
 type ContextBase = Pick<BaseRecord, 'ref' | 'createdAt'>;
@@ -236,6 +251,7 @@ export interface ServicePort {
 export interface ServiceRecord extends ContextBase {
   type: 'service';
   serviceType: string;
+  clusterIp: string | null;
   /** Empty for one that selects no pods. */
   selector: Labels;
   /** Its TCP ports. */
@@ -253,6 +269,7 @@ export interface IngressRecord extends ContextBase {
   type: 'ingress';
   /** The names of those that it sends requests to. */
   services: string[];
+  hosts: string[];
 }
 
 export interface LabelRequirement {
@@ -310,6 +327,10 @@ export function groupKindOf(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): GroupK
 /** Neither finished nor on its way out, so its troubles are today's. */
 export function isActive(pod: PodRecord): boolean {
   return !pod.deleting && pod.phase !== 'Succeeded' && pod.phase !== 'Failed';
+}
+
+export function everyContainer({ containers, initContainers }: PodSpec): ContainerSpec[] {
+  return initContainers ? [...containers, ...initContainers] : containers;
 }
 
 export function isSameCluster(a: ClusterIdentity, b: ClusterIdentity): boolean {

@@ -112,6 +112,8 @@ export const containerQuerySchema = z.object({
   order: z.enum(SORT_ORDERS).optional(),
 });
 
+export const triageQuerySchema = z.object({ limit: page.limit, namespace: z.string().optional() });
+
 export const changeQuerySchema = z.object({
   ...page,
   containerId: z.string().optional(),
@@ -148,6 +150,7 @@ export type ChangeRequest = z.infer<typeof changeRequestSchema>;
 export type CheckChangeRequest = z.infer<typeof checkChangeRequestSchema>;
 export type CheckQuery = z.infer<typeof checkQuerySchema>;
 export type ContainerQuery = z.infer<typeof containerQuerySchema>;
+export type TriageQuery = z.infer<typeof triageQuerySchema>;
 export type ChangeQuery = z.infer<typeof changeQuerySchema>;
 
 export type ContainerEdit = Pick<ChangeRequest, 'direct' | 'baseRevision'> & { probes: ProbeEdits };

@@ -12,7 +12,7 @@ describe('templateDifferences', () => {
     [{ image: 'web:2.0.0' }, ['image web:1.0.0 → web:2.0.0']],
     [{ resources: { limits: { cpu: '100m' } } }, ['CPU limit none → 100m']],
     [slower, ['liveness timeout 1 s → 3 s']],
-    [{ ...slower, env: [{ name: 'A' }] }, ['liveness timeout 1 s → 3 s', 'other settings, such as env or volumes']],
+    [{ ...slower, env: [{ name: 'A' }] }, ['liveness timeout 1 s → 3 s', 'env variable A added']],
   ])('describes %j', (fields, differences) => {
     expect(templateDifferences(template(container()), template(container(fields)))).toEqual(differences);
   });

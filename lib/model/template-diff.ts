@@ -1,8 +1,8 @@
 import { describeChange } from './describe-change';
 import { maskProbes } from './masking';
-import { pickProbes, type ProbeType } from './probe';
+import { pickProbes, PROBE_TYPES, type ProbeType } from './probe';
 import { changedTypes } from './probe-edit';
-import type { ContainerSpec, Resources, Template } from './records';
+import { everyContainer, type ContainerSpec, type Resources, type Template } from './records';
 
 const RESOURCE_LABELS: Record<keyof Resources, string> = {
   cpuRequest: 'CPU request',
@@ -16,7 +16,7 @@ export interface ProbeSelection {
   types: ProbeType[];
 }
 
-function containerDifferences(old: ContainerSpec, next: ContainerSpec, ignored: ProbeType[]): string[] {
+function containerDifferences(old: ContainerSpec, next: ContainerSpec, ignored: readonly ProbeType[]): string[] {
   const resources = (Object.keys(RESOURCE_LABELS) as (keyof Resources)[])
     .filter((key) => old.resources[key] !== next.resources[key])
     .map((key) => `${RESOURCE_LABELS[key]} ${old.resources[key] ?? 'none'} → ${next.resources[key] ?? 'none'}`);
@@ -30,23 +30,31 @@ function containerDifferences(old: ContainerSpec, next: ContainerSpec, ignored: 
   return [...(old.image === next.image ? [] : [`image ${old.image} → ${next.image}`]), ...resources, ...probes];
 }
 
-/** What differs between two templates, as masked clauses. Env and the like are only known to differ. */
+/** By name, and never with a value. */
+function settingDifferences(old: Template, next: Template, container: string): string[] {
+  const [before = {}, after = {}] = [old.settings[container], next.settings[container]];
+  return Object.keys({ ...before, ...after })
+    .filter((name) => before[name] !== after[name])
+    .map((name) => `${name} ${name in before ? (name in after ? 'changed' : 'removed') : 'added'}`);
+}
+
+/** What differs between two templates, as masked clauses. */
 export function templateDifferences(old: Template, next: Template, ...ignored: ProbeSelection[]): string[] {
-  const found = next.containers.flatMap((container) => {
-    const { name } = container;
-    const former = old.containers.find((candidate) => candidate.name === name);
-    if (!former) return [`a new container, ${name}`];
-    const types = ignored.flatMap((selection) => (selection.container === name ? selection.types : []));
-    const differences = containerDifferences(former, container, types);
-    return next.containers.length > 1 ? differences.map((difference) => `${difference} in ${name}`) : differences;
-  });
-  const removed = old.containers.filter(({ name }) => !next.containers.some((kept) => kept.name === name));
-  found.push(...removed.map(({ name }) => `the removal of container ${name}`));
-  const explained = next.containers.some(({ name, image, resources }) => {
-    const former = old.containers.find((candidate) => candidate.name === name);
-    return former?.image !== image || JSON.stringify(former.resources) !== JSON.stringify(resources);
-  });
-  return old.fingerprint === next.fingerprint || explained || removed.length > 0
-    ? found
-    : [...found, 'other settings, such as env or volumes'];
+  const [before, after] = [everyContainer(old), everyContainer(next)];
+  const removed = before.filter(({ name }) => !after.some((kept) => kept.name === name));
+  const differences = (ignoredIn: (name: string) => readonly ProbeType[]): string[] => [
+    ...after.flatMap((container) => {
+      const { name } = container;
+      const former = before.find((candidate) => candidate.name === name);
+      if (!former) return [`a new container, ${name}`];
+      const own = [...containerDifferences(former, container, ignoredIn(name)), ...settingDifferences(old, next, name)];
+      return after.length > 1 ? own.map((difference) => `${difference} in ${name}`) : own;
+    }),
+    ...removed.map(({ name }) => `the removal of container ${name}`),
+    ...settingDifferences(old, next, ''),
+  ];
+  const found = differences((name) => ignored.flatMap(({ container, types }) => (container === name ? types : [])));
+  // The fingerprint leaves the probes out, so they cannot be what it differs by.
+  const unexplained = old.fingerprint !== next.fingerprint && differences(() => PROBE_TYPES).length === 0;
+  return unexplained ? [...found, 'other settings of the pod'] : found;
 }

@@ -1,22 +1,65 @@
 import type { ProbeEdits } from './probe-edit';
 
-export type Cause =
-  | 'timeout'
-  | 'hang'
-  | 'slow-start'
-  | 'wrong-port'
-  | 'wrong-path'
-  | 'auth-required'
-  | 'tls-mismatch'
-  | 'bound-to-localhost'
-  | 'exec-broken'
-  | 'grpc-unimplemented'
-  | 'app-unhealthy'
-  | 'oom'
-  | 'crash'
-  | 'network'
-  | 'node-pressure'
-  | 'unknown';
+export const CAUSE_LABELS = {
+  timeout: 'Timeout too short',
+  hang: 'Hang',
+  'slow-start': 'Slow start',
+  'wrong-port': 'Wrong port',
+  'wrong-path': 'Wrong path',
+  'wrong-protocol': 'Wrong protocol',
+  'auth-required': 'Login required',
+  'tls-mismatch': 'Wrong scheme',
+  redirect: 'Redirect',
+  'host-rejected': 'Host header rejected',
+  'bound-to-localhost': 'Listening on localhost only',
+  'ipv4-only': 'Wrong address family',
+  'exec-broken': 'Broken probe command',
+  'grpc-unimplemented': 'No gRPC health service',
+  'app-unhealthy': 'Unhealthy app',
+  dependency: 'Failing dependency',
+  oom: 'Out of memory',
+  crash: 'App exit',
+  network: 'Network',
+  'node-pressure': 'Unhealthy node',
+  'image-pull': 'Image pull failure',
+  'config-missing': 'Missing Secret, ConfigMap or volume',
+  unschedulable: 'Unschedulable',
+  admission: 'Pods refused',
+  evicted: 'Evicted',
+  'init-stuck': 'Stuck init container',
+  'hook-failed': 'Failed lifecycle hook',
+  sandbox: 'Pod sandbox failure',
+  unknown: 'Cause not known',
+} as const;
+export type Cause = keyof typeof CAUSE_LABELS;
+
+/** Where the fault lies, and so where the fix does. */
+export type Blame = 'probe' | 'app' | 'config' | 'platform' | 'dependency';
+
+export interface CauseTraits {
+  /** Null where nothing is known. */
+  blames: Blame | null;
+  /** It may pass by itself, so a more patient probe may outlast it. */
+  transient?: boolean;
+}
+
+/** Why a call to something else failed. */
+export type CallReason = 'dns' | 'unreachable' | 'login' | 'tls' | 'overloaded';
+
+/** Why a container exits, a dependency fails, or an image cannot be pulled. */
+export type Reason =
+  | CallReason
+  | 'port-in-use'
+  | 'permission'
+  | 'disk-full'
+  | 'config'
+  | 'missing-code'
+  | 'command'
+  | 'finished'
+  | 'panic'
+  | 'lease-lost'
+  | 'not-found'
+  | 'rate-limit';
 
 export type Confidence = 'confirmed' | 'likely' | 'possible';
 
@@ -35,6 +78,13 @@ export interface Remedy {
   workaround: boolean;
 }
 
+export interface Action {
+  kind: 'probes';
+  label: string;
+  /** Can be posted to /api/changes as it is. */
+  request: { containerId: string; baseRevision: string; probes: ProbeEdits };
+}
+
 /** The rollout that the trouble began with. */
 export interface SuspectRollout {
   at: string;
@@ -45,41 +95,41 @@ export interface SuspectRollout {
 
 export interface Verdict {
   cause: Cause;
+  reason: Reason | null;
   confidence: Confidence;
   alternatives: Cause[];
   summary: string;
+  /** The line of a log, event or status that decides it, masked. The summary says so where it is only a guess. */
+  quote: string | null;
+  /** It has been well for longer than its trouble took to come round. */
+  recovered: boolean;
+  /** Its remedy may yet be withdrawn, since the container's log has not been read. */
+  provisional: boolean;
   /** What it rests on. It never quotes a log. */
   evidence: string[];
   /** What to look at, or the test that would tell the causes apart. */
   advice: string | null;
   rollout: SuspectRollout | null;
   remedy: Remedy | null;
+  actions: Action[];
 }
 
 /** Who ended a container. Kubernetes does not record a probe kill as such, so it may be inferred. */
 export interface Ending {
-  by: 'liveness' | 'startup' | 'oom' | 'exit' | 'start-error' | 'node' | 'unknown';
+  by:
+    | 'liveness'
+    | 'startup'
+    | 'oom'
+    | 'exit'
+    | 'start-error'
+    | 'hook'
+    | 'update'
+    | 'sibling'
+    | 'sandbox'
+    | 'node'
+    | 'unknown';
   certain: boolean;
 }
-
-export const CAUSE_LABELS: Record<Cause, string> = {
-  timeout: 'Timeout too short',
-  hang: 'The app hangs',
-  'slow-start': 'Slow start',
-  'wrong-port': 'Wrong port',
-  'wrong-path': 'Wrong path',
-  'auth-required': 'Login required',
-  'tls-mismatch': 'Wrong scheme',
-  'bound-to-localhost': 'Listens on localhost only',
-  'exec-broken': 'Probe command cannot run',
-  'grpc-unimplemented': 'No gRPC health service',
-  'app-unhealthy': 'The app reports itself unhealthy',
-  oom: 'Out of memory',
-  crash: 'The app exits',
-  network: 'Network',
-  'node-pressure': 'Node under pressure',
-  unknown: 'Cause not known',
-};
 
 const ENDINGS: Record<Ending['by'], string> = {
   liveness: 'killed by the liveness probe',
@@ -87,6 +137,10 @@ const ENDINGS: Record<Ending['by'], string> = {
   oom: 'killed for memory (OOM)',
   exit: 'exited by itself',
   'start-error': 'could not be started',
+  hook: 'killed because its postStart hook failed',
+  update: 'restarted for a change to its pod',
+  sibling: 'restarted because another container of its pod exited',
+  sandbox: "stopped because its pod's sandbox was recreated",
   node: 'ended by a node or runtime restart',
   unknown: 'ended by a signal of unknown origin',
 };

@@ -36,12 +36,15 @@ export interface Service {
   name: string;
   /** ClusterIP, NodePort or LoadBalancer. */
   type: string;
+  clusterIp: string | null;
   ports: ServicePort[];
   /** It sends traffic to pods whether they are ready or not. */
   publishesUnready: boolean;
   headless: boolean;
   /** The names of the Ingresses that lead to it. */
   ingresses: string[];
+  /** The host names that those serve. */
+  hosts: string[];
 }
 
 /** The objects that select a workload's pods, or scale it. */
@@ -65,6 +68,8 @@ export interface Workload extends WorkloadContext {
   /** Its present template or, where none can be seen, its newest pod's spec. */
   podSpec: PodSpec;
   pods: WorkloadPod[];
+  /** Its controller's failures to create pods, oldest first. */
+  events: EventRecord[];
 }
 
 /** One container in one pod. */

@@ -100,6 +100,7 @@ function ofOperator(subject: Subject, operators: readonly Operator[], direct: De
 
 /** Walks from a container to the object that really holds its probes. */
 export function controlOf(subject: Subject, operators: readonly Operator[]): Control {
+  if (subject.spec.role === 'init') return locked('An init container cannot have probes.');
   const own = ofPod(subject);
   if (own) return own;
   const template = ofTemplate(subject);

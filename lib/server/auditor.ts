@@ -7,9 +7,10 @@ import type { FindingShift } from '../model/change';
 import type { SomeProbes } from '../model/probe';
 import { isActive } from '../model/records';
 import type { Replica, WorkloadContainer } from '../model/workload';
+import { traitsOf } from '../triage/causes/registry';
 import type { Context } from '../triage/context';
-import { endingOf } from '../triage/ending';
-import { longestStart } from '../triage/start-time';
+import { endingOf } from '../triage/symptoms/ending';
+import { longestStart } from '../triage/symptoms/start-time';
 import type { Config } from './config/config';
 import { countFailures } from './container-view';
 import { commonAssessment } from './own-view';
@@ -23,14 +24,15 @@ function livenessKillOf(replica: Replica): Observed['livenessKills'] {
 /** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
 function observe({ container: { replicas }, assessment }: Known, { now, past }: Context): Observed {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
-  const trouble = assessment?.evidence.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
+  const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
   return {
     now,
-    startSeconds: longestStart(replicas, past?.().longestStart ?? null),
+    startSeconds: longestStart(replicas, past?.longestStart() ?? null),
     failures: countFailures(current),
     livenessKills: current.flatMap(livenessKillOf),
     trouble: trouble?.trouble ?? null,
     cause: trouble?.verdict.cause ?? null,
+    traits: trouble && traitsOf(trouble.verdict.cause),
   };
 }
 

@@ -89,6 +89,8 @@ function holdsThroughAnyHistory(anyQuery, check) {
         const fresh = setUp();
         for (const manifest of [...present.values()].flat()) fresh.board.inventory.upsert(recordOf(manifest));
         fresh.board.refresh();
+        // What one container's verdict says of the others is as of the last ageing.
+        for (const { board } of [kept, fresh]) await board.age(signal);
         for (const [viewer, query] of questions) {
           const visible = [...fresh.rows].filter(({ view }) => viewer.canSee(view.namespace));
           check({ kept, fresh, visible, viewer, query });

@@ -1,27 +1,34 @@
 import type { Lookup } from '../changes/lookup';
-import { containerId } from '../inventory/identity';
+import { containerId, workloadKey } from '../inventory/identity';
 import { Inventory } from '../inventory/inventory';
-import { MultiMap } from '../inventory/multimap';
 import { ProbedeckError } from '../model/errors';
+import { MultiMap } from '../model/multimap';
 import type { Viewer } from '../model/people';
 import { isActive, type ObjectRef } from '../model/records';
 import type { Link, WorkloadContainer } from '../model/workload';
-
+import { forOneSlice, inSlices } from '../sources/slices';
 import type { Source } from '../sources/source';
-import { assess } from '../triage/assess';
-import type { Context, Neighbour } from '../triage/context';
-import type { Evidence } from '../triage/evidence';
-import { neighboursByNode } from '../triage/neighbourhood';
+import { assess, type Assessment } from '../triage/assess';
+import type { Context } from '../triage/context';
+import { Peers } from '../triage/peers/peers';
+import { ServiceDirectory } from '../triage/peers/service-directory';
 import { Auditor } from './auditor';
 import type { Config } from './config/config';
+import { compareValues } from './container-search';
 import { rowOf, type Row, type RowIndex } from './row';
-import { forOneSlice, inSlices } from '../sources/slices';
 
 export type { Row };
 
 /** Trouble begins and ends by the clock too: a start overruns, a loop grows old. */
 function dependsOnTime({ container, assessment }: Row): boolean {
-  return assessment !== null || container.replicas.some(({ pod, status }) => isActive(pod) && !status?.ready);
+  return (
+    assessment !== null || container.replicas.some(({ pod, status }) => isActive(pod) && !(pod.ready && status?.ready))
+  );
+}
+
+/** An init container has no probes, and so is listed only while it holds its pod up. */
+function isListed({ view }: Row): boolean {
+  return view.role !== 'init' || view.trouble !== null;
 }
 
 function sameRows(a: Row[], b: Row[]): boolean {
@@ -32,7 +39,7 @@ export interface BoardOptions {
   source: Source;
   config: Config;
   /** What is known of a container from beyond the cache. */
-  inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log'>;
+  inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log' | 'logIsDue'>;
   /** Hears of each container whose records changed. */
   onRecords(container: WorkloadContainer, former: WorkloadContainer | undefined): void;
   onChange(namespace: string): void;
@@ -46,6 +53,7 @@ export class Board implements Lookup {
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
   readonly #bySite = new MultiMap<string, WorkloadContainer>();
+  readonly #services = new ServiceDirectory();
   readonly #indexes: RowIndex[] = [];
   readonly #unjoined = new Set<string>();
   /** Changed, but put off until their pods have been listed. */
@@ -53,7 +61,7 @@ export class Board implements Lookup {
   readonly #timeDependent = new Set<string>();
   /** As of the last refresh: the source's status is too dear to ask for with each container. */
   #staleSince: string | null = null;
-  #neighbours = new Map<string, Neighbour[]>();
+  #peers: Peers | undefined;
 
   constructor(options: BoardOptions) {
     this.inventory = new Inventory(options.source.key, options.config.operators);
@@ -61,9 +69,9 @@ export class Board implements Lookup {
     this.#options = options;
   }
 
-  /** From now on, the index holds exactly the rows that the board does. */
+  /** From now on, the index holds exactly the rows that are listed. */
   keep(index: RowIndex): void {
-    for (const row of this.#rows.values()) index.add(row);
+    for (const row of this.#rows.values()) if (isListed(row)) index.add(row);
     this.#indexes.push(index);
   }
 
@@ -85,18 +93,24 @@ export class Board implements Lookup {
 
   /** Takes in the passing of time, and whatever has been learnt of the containers in trouble. */
   age(signal: AbortSignal): Promise<void> {
-    this.#neighbours = neighboursByNode(this.troubled());
+    const observations = this.troubled().map(({ observation }) => observation);
+    this.#peers = new Peers(observations, this.#services, this.#now());
     return inSlices([...this.#timeDependent], (key) => this.#reassess(key), signal);
   }
 
+  /** Takes in what has been learnt of one container. */
+  reconsider({ workload }: WorkloadContainer): void {
+    this.#reassess(workloadKey(workload.ref));
+  }
+
   /** Worst first. */
-  troubled(): Evidence[] {
+  troubled(): Assessment[] {
     this.refreshForLists();
     return [...this.#timeDependent]
       .flatMap((key) => this.#rowsByWorkload.get(key) ?? [])
-      .flatMap(({ assessment }) => assessment ?? [])
-      .sort((a, b) => b.harm - a.harm)
-      .map(({ evidence }) => evidence);
+      .filter(({ assessment }) => assessment)
+      .sort((a, b) => (b.assessment?.harm ?? 0) - (a.assessment?.harm ?? 0) || compareValues(a.tie, b.tie))
+      .flatMap(({ assessment }) => assessment ?? []);
   }
 
   byId(viewer: Viewer, id: string): Row {
@@ -132,7 +146,7 @@ export class Board implements Lookup {
       now,
       kubectlFlags: this.#options.source.kubectlFlags,
       node: (name) => this.inventory.node(name),
-      neighbours: (node) => this.#neighbours.get(node) ?? [],
+      peers: this.#peers,
       ...this.#options.inquire(container),
     };
   }
@@ -204,7 +218,8 @@ export class Board implements Lookup {
   #index(row: Row, action: 'add' | 'delete'): void {
     const { container } = row;
     if (container.control.locked === null) this.#bySite[action](container.control.destination.site, container);
-    for (const index of this.#indexes) index[action](row);
+    this.#services.index(container, action);
+    if (isListed(row)) for (const index of this.#indexes) index[action](row);
   }
 
   #announce(row: Row | undefined): void {

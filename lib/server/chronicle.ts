@@ -77,11 +77,12 @@ export class Chronicle {
     }
   }
 
+  /** It reads nothing until it is asked. */
   pastOf(container: WorkloadContainer): Past {
-    const name = this.#nameOf(container);
     return {
-      longestStart: this.#reader.longestStart(name),
-      troubledBefore: (time) => this.#reader.troubledBefore(name, time),
+      longestStart: () => this.#reader.longestStart(this.#nameOf(container)),
+      troubledBefore: (time) => this.#reader.troubledBefore(this.#nameOf(container), time),
+      usualEnding: (since) => this.#reader.usualEnding(this.#nameOf(container), since),
     };
   }
 

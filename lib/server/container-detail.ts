@@ -6,7 +6,7 @@ import { isActive } from '../model/records';
 import type { Replica } from '../model/workload';
 import type { Context } from '../triage/context';
 import { tightenStart } from '../triage/remedies/start-budget';
-import { longestStart } from '../triage/start-time';
+import { longestStart } from '../triage/symptoms/start-time';
 import type { Row } from './board';
 import { lastTerminationOf, viewOwner } from './container-view';
 
@@ -63,7 +63,7 @@ export function viewDetail(
   { view, container: { workload, spec, replicas, control } }: Row,
   context: Context,
 ): Omit<ContainerDetail, 'findings' | 'location'> {
-  const startSeconds = longestStart(replicas, context.past?.().longestStart ?? null);
+  const startSeconds = longestStart(replicas, context.past?.longestStart() ?? null);
   const limits = control.destination?.limits ?? {};
   const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;
   return {

@@ -53,7 +53,7 @@ export function matcher({ q = '', namespace, kind, trouble, missing, handler }: 
     (!namespace || view.namespace === namespace) &&
     (!kind || view.workload.kind === kind) &&
     (!trouble || (trouble === 'any' ? view.trouble !== null : (view.trouble ?? 'none') === trouble)) &&
-    (!missing || !view.probes[missing]) &&
+    (!missing || (view.role !== 'init' && !view.probes[missing])) &&
     (!handler || PROBE_TYPES.some((type) => view.probes[type]?.[handler])) &&
     words.every((word) => text.includes(word));
 }

@@ -96,7 +96,7 @@ export class ContainerService {
   async startTest(actor: Actor, id: string, request: TestRequest): Promise<ProbeTest> {
     const { board, tester } = this.#inquiry;
     const { container, assessment } = board.byId(actor, id);
-    const troubled = assessment?.evidence.symptoms.map(({ replica }) => replica) ?? [];
+    const troubled = assessment?.observation.symptoms.map(({ replica }) => replica) ?? [];
     return viewTest(await tester.start(actor, container, troubled, request));
   }
 }

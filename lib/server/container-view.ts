@@ -6,8 +6,8 @@ import { isActive, type ObjectRef } from '../model/records';
 import { groupBy } from '../model/some';
 import type { Replica } from '../model/workload';
 
-import { endingOf, lifetimeOf } from '../triage/ending';
-import { failuresOf, lastOf, totalOf } from '../triage/events';
+import { endingOf, lifetimeOf } from '../triage/symptoms/ending';
+import { failuresOf, lastOf, totalOf } from '../triage/symptoms/events';
 
 export function lastTerminationOf(replica: Replica): LastTermination | null {
   const termination = replica.status?.termination;

@@ -9,7 +9,8 @@ export type Covered = Pick<AuditOverview, 'coverage' | 'counts' | 'silenced'>;
 export class CoverageTally {
   readonly #byNamespace = new Map<string, Coverage & { silenced: number }>();
 
-  count({ view: { namespace, probes } }: Row, findings: Finding[], step: 1 | -1): void {
+  count({ view: { namespace, probes, role } }: Row, findings: Finding[], step: 1 | -1): void {
+    if (role === 'init') return;
     const tally = this.#byNamespace.get(namespace) ?? {
       namespace,
       containers: 0,

@@ -25,6 +25,7 @@ import { Inquiry } from './inquiry';
 import { Notifier } from './notifier';
 import { ownStatus } from './own-status';
 import { People } from './people';
+import { TriageService } from './triage-service';
 import type { Workings } from './workings';
 
 /** Browsers hear of changes this often at most, however busy the cluster. */
@@ -76,6 +77,7 @@ export class Deck {
   readonly context: string | null;
   readonly marks: Marks;
   readonly containers: ContainerService;
+  readonly triage: TriageService;
   readonly audit: AuditService;
   readonly healthChecks: HealthCheckService;
   readonly changes: ChangeService;
@@ -139,6 +141,7 @@ export class Deck {
     this.audit = new AuditService(source, this.#inquiry.board);
     this.healthChecks = new HealthCheckService(source, options.config.audit, this.changes);
     this.containers = new ContainerService(source, this.#inquiry, this.changes);
+    this.triage = new TriageService(source, this.#inquiry);
   }
 
   start(): void {
@@ -163,7 +166,10 @@ export class Deck {
     this.#chores.every(AGE_MS, () => this.#path.sentry.patrol());
     this.#chores.every(RIGHTS_MS, () => this.#people?.tend());
     this.#chores.every(BATCH_MS, () => this.batches.runner.run());
-    this.#chores.every(AGE_MS, () => this.#isLive() && this.#inquiry.readSomeLogs());
+    this.#chores.every(
+      AGE_MS,
+      () => ['live', 'snapshot'].includes(this.sourceStatus().state) && this.#inquiry.readSomeLogs(),
+    );
     this.#chores.every(METRICS_MS, () => this.#isLive() && this.#readMetrics());
     this.#chores.every(PRUNE_MS, () => tester.forgetOld());
   }

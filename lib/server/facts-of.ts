@@ -2,15 +2,15 @@ import type { Facts } from '../history/facts';
 import { capitalise, truncate } from '../model/format';
 import { templateDifferences } from '../model/template-diff';
 import type { Replica, Workload, WorkloadContainer } from '../model/workload';
-import { endingOf, lifetimeOf } from '../triage/ending';
-import { failuresOf } from '../triage/events';
-import { startSecondsOf } from '../triage/start-time';
+import { endingOf, lifetimeOf } from '../triage/symptoms/ending';
+import { failuresOf } from '../triage/symptoms/events';
+import { startSecondsOf } from '../triage/symptoms/start-time';
 
 function failures(replica: Replica): Facts['failures'] {
   return failuresOf(replica)
     .filter(({ signal }) => signal.result !== 'warning')
-    .map(({ podUid, name, count, signal: { probe, kind }, firstAt, lastAt }) => ({
-      podUid,
+    .map(({ subjectUid, name, count, signal: { probe, kind }, firstAt, lastAt }) => ({
+      podUid: subjectUid,
       event: name,
       total: count,
       probe,
@@ -21,9 +21,10 @@ function failures(replica: Replica): Facts['failures'] {
 }
 
 function terminations(replica: Replica): Facts['terminations'] {
-  const { pod, status } = replica;
+  const { pod, status, spec } = replica;
   const termination = status?.termination;
   if (!termination?.finishedAt || pod.phase === 'Succeeded') return [];
+  if (spec.role === 'init' && termination.exitCode === 0) return [];
   const { finishedAt: at, exitCode } = termination;
   return [
     {

@@ -39,7 +39,7 @@ export class Inquiry {
 
   constructor({ source, config, database, limits, metrics, readOnly, notifier }: InquiryOptions) {
     this.#notifier = notifier;
-    this.#logs = new LogReader(source);
+    this.#logs = new LogReader(source, (container) => this.board.reconsider(container));
     this.metrics = metrics && new MetricsCache(metrics);
     this.chronicle = new Chronicle(source, database, limits);
     this.tester = new ProbeTester({
@@ -53,9 +53,9 @@ export class Inquiry {
       config,
       inquire: (container) => ({
         metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
-        past: () => this.chronicle.pastOf(container),
+        past: this.chronicle.pastOf(container),
         tests: this.tester.testsOf(container),
-        log: this.#logs.cluesOf(container.id),
+        ...this.#logs.of(container.id),
       }),
       onRecords: (container, former) => this.chronicle.note(container, former),
       onChange: (namespace) => notifier.noteIn(namespace, 'containers'),
@@ -68,7 +68,10 @@ export class Inquiry {
 
   /** Resolves to how many logs it read. */
   readSomeLogs(): Promise<number> {
-    return this.#logs.read(this.board.troubled(), LOGS_AT_ONCE);
+    return this.#logs.read(
+      this.board.troubled().map(({ observation }) => observation),
+      LOGS_AT_ONCE,
+    );
   }
 
   /** For the containers whose change is being followed, those on screen, and those in trouble. */
@@ -80,7 +83,7 @@ export class Inquiry {
     const { problem } = this.metrics;
     await this.metrics.read([
       ...[...followed, ...onScreen].flatMap(({ replicas }) => some(replicas)),
-      ...this.board.troubled().flatMap(({ symptoms }) => some(symptoms.map(({ replica }) => replica))),
+      ...this.board.troubled().flatMap(({ observation: { symptoms } }) => some(symptoms.map(({ replica }) => replica))),
     ]);
     if (problem !== this.metrics.problem) this.#notifier.note('status');
     for (const { workload } of onScreen) this.#notifier.noteIn(workload.ref.namespace, 'containers');

@@ -41,7 +41,6 @@ export interface KindReader extends KindRef {
 /** A kind of object that sources read, with its place in the API. */
 export interface Kind extends KindReader {
   plural: string;
-  fieldSelector?: string;
   /** A record that stands for as long as the kind is listed whole, to tell "there is none" from "none is seen". */
   listed?(namespace: string | undefined): SourceRecord;
 }
@@ -61,8 +60,6 @@ export const EVENTS: Kind = {
   apiVersion: 'v1',
   kind: 'Event',
   plural: 'events',
-  // Not type=Warning as well: Killing is a Normal event.
-  fieldSelector: 'involvedObject.kind=Pod',
   schema: eventSchema,
   slim: (manifest) => slimEvent(manifest as EventManifest),
 };

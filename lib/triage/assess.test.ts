@@ -1,13 +1,12 @@
 import { describe, expect, it } from 'vitest';
 import { container, HTTP_PROBE, object, recordOf } from '@/fixtures/manifests';
 import { ago, containerOf, httpStatus, looping, NOW, probeTest, REFUSED, TIMEOUT } from '@/fixtures/scenes';
+import { pastOf, triageOf } from '@/fixtures/triage';
 import { assess } from './assess';
-import { readLogClues } from './log-clues';
-import { neighboursByNode } from './neighbourhood';
+import { readLog } from './signatures/log';
 
 const assessed = (scene, context) => assess(containerOf(scene), { now: NOW, ...context });
 const verdictOf = (scene, context) => assessed(scene, context).verdict;
-const evidenceOf = (scene, context) => verdictOf(scene, context).evidence.join('\n');
 const slow = looping(TIMEOUT);
 
 describe('what is trouble', () => {
@@ -54,15 +53,19 @@ describe('who ended it', () => {
     const { events } = looping(TIMEOUT, { lived: 200, since: 2000 });
     const throttled = events.map((event) => ({ ...event, last: 280 }));
     const exit = (lived, seen) =>
-      verdictOf({ pods: [{ started: null, restarts: 9, ended: { at: 10, lived, exitCode: 1 }, events: seen }] });
+      verdictOf(
+        { pods: [{ started: null, restarts: 9, ended: { at: 10, lived, exitCode: 1 }, events: seen }] },
+        { log: readLog('bye') },
+      );
     expect(exit(200, [{ reason: 'Started', message: '', first: 210 }])).toMatchObject({
       cause: 'crash',
       confidence: 'confirmed',
     });
     expect(exit(5, throttled)).toMatchObject({ cause: 'crash', confidence: 'confirmed' });
     expect(exit(200, throttled)).toMatchObject({
+      cause: 'hang',
       confidence: 'possible',
-      alternatives: expect.arrayContaining(['hang']),
+      alternatives: expect.arrayContaining(['crash']),
     });
   });
 });
@@ -90,29 +93,8 @@ describe('the node', () => {
     ['began to fail much earlier', false, [looping(TIMEOUT, { since: 1500 }), { node: 'node-b' }]],
     ['fails in a way that no node causes', false, [looping(httpStatus(404)), { node: 'node-b' }]],
   ])('with a neighbour that %s, is blamed: %s', (_, blamed, pods) => {
-    const byNode = neighboursByNode(
-      [here, { name: 'other', pods }].flatMap((scene) => assessed(scene)?.evidence ?? []),
-    );
-    expect(verdictOf(here, { neighbours: (name) => byNode.get(name) }).cause).toBe(
-      blamed ? 'node-pressure' : 'timeout',
-    );
-  });
-});
-
-describe('a dependency', () => {
-  const failing = (since) => ({
-    ready: false,
-    readyChanged: since - 20,
-    events: [{ message: `Readiness probe failed: ${httpStatus(503)}`, count: since / 10, first: since, last: 1 }],
-  });
-
-  it.each([
-    ['all replicas fail together', true, [failing(200), failing(190)]],
-    ['they began far apart', false, [failing(200), failing(2000)]],
-    ['one is well', false, [failing(200), failing(190), {}]],
-    ['there is only one', false, [failing(200)]],
-  ])('when %s, is suspected: %s', (_, suspected, pods) => {
-    expect(evidenceOf({ app: { readinessProbe: HTTP_PROBE }, pods }).includes('dependency')).toBe(suspected);
+    const { verdicts } = triageOf([here, { name: 'other', pods }, { name: 'third', pods }]);
+    expect(verdicts.web.cause).toBe(blamed ? 'node-pressure' : 'timeout');
   });
 });
 
@@ -136,7 +118,7 @@ describe('a rollout', () => {
     ['it was long before', { rolledOut: 7200 }, {}],
     ['it was the first', { previous: undefined }, {}],
     ['the old pods fail too', { pods: [slow, { ...slow, old: true }] }, {}],
-    ['the trouble is older', {}, { past: () => ({ longestStart: null, troubledBefore: () => true }) }],
+    ['the trouble is older', {}, { past: pastOf({ troubledBefore: true }) }],
   ])('is not suspected when %s', (_, other, context) => {
     expect(verdictOf({ ...scene, ...other }, context).rollout).toBeNull();
   });
@@ -147,7 +129,7 @@ describe('CPU', () => {
 
   it.each([
     [tight, null, TIMEOUT, ['limit of 200m is tight']],
-    [{}, null, TIMEOUT, ['no CPU request']],
+    [{ requests: { cpu: '10m' } }, null, TIMEOUT, ['request of 10m']],
     [{ limits: { cpu: 2 } }, 0.6, TIMEOUT, ['throttled in 60%']],
     [{ limits: { cpu: 2 } }, null, TIMEOUT, []],
     [{ requests: { cpu: '100m' } }, null, TIMEOUT, []],
@@ -199,10 +181,10 @@ describe('the log', () => {
   it.each([
     ['Listening on 127.0.0.1:8080', 'bound-to-localhost', 'likely'],
     ['Listening on http://localhost:8080', 'bound-to-localhost', 'possible'],
-    ['Listening on 0.0.0.0:3000', 'wrong-port', 'possible'],
+    ['Listening on 0.0.0.0:3000', 'wrong-port', 'likely'],
     ['Listening on 0.0.0.0:8080', 'slow-start', 'likely'],
     ['Loading the index', 'slow-start', 'possible'],
   ])('%j makes a refusal %s (%s)', (log, cause, confidence) => {
-    expect(verdictOf({ pods: [looping(REFUSED)] }, { log: readLogClues(log) })).toMatchObject({ cause, confidence });
+    expect(verdictOf({ pods: [looping(REFUSED)] }, { log: readLog(log) })).toMatchObject({ cause, confidence });
   });
 });

@@ -1,31 +1,26 @@
-import type { ReplicaMetrics } from '../model/metrics';
 import type { ProbeTest } from '../model/probe-test';
-import type { NodeRecord } from '../model/records';
-import type { LogClues } from './log-clues';
-
-/** Another workload that is failing on a node, and only there. */
-export interface Neighbour {
-  namespace: string;
-  workload: string;
-  since: number;
-}
+import type { Ending } from '../model/verdict';
+import type { Peers } from './peers/peers';
+import type { LogReading } from './signatures/log';
+import type { Surroundings } from './symptoms/surroundings';
 
 /** What history knows of a container. */
 export interface Past {
   /** The longest that a start which ended well has taken, in seconds. */
-  longestStart: number | null;
+  longestStart(): number | null;
   troubledBefore(time: number): boolean;
+  /** Who ended most of its instances since then, of those where that is certain. */
+  usualEnding(since: number): Ending['by'] | null;
 }
 
 /** All that triage may know beyond the container's own records. Any of it may be missing. */
-export interface Context {
-  now: number;
-  node?(name: string): NodeRecord | undefined;
-  neighbours?(node: string): Neighbour[];
-  metrics?(podUid: string): ReplicaMetrics | undefined;
-  past?(): Past;
+export interface Context extends Surroundings {
+  peers?: Peers;
+  past?: Past;
   /** Newest first, and of the app as it is now. */
   tests?: ProbeTest[];
-  log?: LogClues;
+  log?: LogReading;
+  /** Its log has yet to be asked for. */
+  logIsDue?: boolean;
   kubectlFlags?: string[];
 }

@@ -1,22 +1,15 @@
 import { countOf, formatAge } from '../../model/format';
 import { isActive } from '../../model/records';
-import type { Cause } from '../../model/verdict';
 import { HOUR_MS, recentKills } from '../evidence';
 import type { Observed } from '../observed';
 import type { Rule } from '../rule';
 
 const WITHIN_MINUTES = 5;
-/** These kill every pod for a plain reason of its own, which other findings and triage give. */
-const OWN_FAULTS: (Cause | null)[] = [
-  'slow-start',
-  'wrong-port',
-  'wrong-path',
-  'auth-required',
-  'tls-mismatch',
-  'bound-to-localhost',
-  'exec-broken',
-  'grpc-unimplemented',
-];
+
+/** A mistake in a probe or a setting kills every pod for a plain reason, which other findings and triage give. */
+function isMistake({ traits }: Observed): boolean {
+  return (traits?.blames === 'probe' || traits?.blames === 'config') && !traits.transient;
+}
 
 /** The last time that kills within the window had reached `least` pods. */
 function lastWave(kills: Observed['livenessKills'], least: number): { at: number; pods: number } | null {
@@ -44,7 +37,7 @@ export const killedTogether: Rule = {
     'Look for something that the pods share, such as a database or a load peak, and take it out of the liveness check.',
   hazards: [27],
   check({ container, probes, observed }) {
-    if (!probes.liveness || observed.livenessKills.length < 2 || OWN_FAULTS.includes(observed.cause)) return null;
+    if (!probes.liveness || observed.livenessKills.length < 2 || isMistake(observed)) return null;
     const pods = container.replicas.filter(({ pod }) => isActive(pod)).length;
     const wave = lastWave(recentKills(observed), Math.max(2, pods / 2));
     if (!wave) return null;

@@ -35,7 +35,10 @@ export const livenessDependency: Rule = {
     return {
       probe: 'liveness',
       message: `Liveness calls ${sign}, so an outage elsewhere can restart every pod at once.`,
-      ...backedBy(observed, failuresSeen(observed, ['liveness'], ['http-status', 'exec-failed']), ['app-unhealthy']),
+      ...backedBy(observed, failuresSeen(observed, ['liveness'], ['http-status', 'exec-failed']), [
+        'app-unhealthy',
+        'dependency',
+      ]),
     };
   },
 };

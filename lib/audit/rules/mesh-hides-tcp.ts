@@ -1,5 +1,6 @@
+import { isMeshProxy } from '../../model/mesh';
 import { findFaulty, nameFaulty, quoteCall } from '../calls';
-import { isMeshProxy, tcpInterceptor } from '../pod';
+import { tcpInterceptor } from '../pod';
 import type { Rule } from '../rule';
 
 export const meshHidesTcp: Rule = {

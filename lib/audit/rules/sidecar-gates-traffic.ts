@@ -1,5 +1,6 @@
+import { isMeshProxy } from '../../model/mesh';
 import { backedBy, failuresSeen } from '../evidence';
-import { isMain, isMeshProxy, siblingsOf } from '../pod';
+import { isMain, siblingsOf } from '../pod';
 import type { Rule } from '../rule';
 import { routesTo } from '../traffic';
 

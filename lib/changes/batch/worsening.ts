@@ -2,6 +2,7 @@ import type { Ailment, StoredItem } from '../../history/batch-store';
 import type { StoredChange, StoredStep } from '../../history/stored-change';
 import { isInPlace } from '../../model/batch';
 import { isUnderWay } from '../../model/change';
+import { everyContainer } from '../../model/records';
 import { uniqueBy } from '../../model/some';
 import type { Lookup } from '../lookup';
 import type { Known } from '../plan';
@@ -15,7 +16,7 @@ export function containersRestartedBy(steps: StoredStep[], cache: Cache): Known[
     ...[cache.byName(workload, container)?.container ?? []].flat(),
   ]);
   return uniqueBy(reached, ({ workload }) => workload.ref).flatMap(({ workload }) =>
-    workload.podSpec.containers.flatMap(({ name }) => cache.byName(workload.ref, name) ?? []),
+    everyContainer(workload.podSpec).flatMap(({ name }) => cache.byName(workload.ref, name) ?? []),
   );
 }
 

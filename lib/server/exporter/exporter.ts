@@ -4,7 +4,7 @@ import type { Webhook } from '../webhook/webhook';
 import type { Workings } from '../workings';
 import { BoardTally } from './board-tally';
 import { reportTo } from './instruments';
-import { reportBoard, reportCache, reportChanges, reportWebhook } from './readings';
+import { reportBoard, reportCache, reportChanges, reportIncidents, reportWebhook } from './readings';
 
 export interface ExporterOptions {
   /** What a scraper must send. */
@@ -38,6 +38,7 @@ export class Exporter {
       const tally = this.#tallyOf(workings.board);
       await tally.catchUp(stopping);
       reportBoard(report, tally);
+      reportIncidents(report, workings);
     }
     if (webhook) reportWebhook(reportTo(registry, webhook.context), webhook);
     const headers = { 'Content-Type': registry.contentType, 'Cache-Control': 'no-store' };

@@ -4,6 +4,8 @@ import { Counter, Gauge, type Registry } from 'prom-client';
 const GAUGES = {
   containers: ['Containers, counted once for each workload.'],
   troubled_containers: ['Containers that have a verdict.', 'cause', 'trouble'],
+  incidents: ['Groups of containers that fail together.', 'root'],
+  incident_containers: ['Containers that are in an incident.', 'root'],
   findings: ['Findings of the audit that are not silenced.', 'rule', 'severity'],
   silenced_findings: ['Findings of the audit that are silenced.', 'rule'],
   changes: ['Recorded changes, by their outcome or how far they have come.', 'state'],

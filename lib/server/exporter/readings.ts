@@ -2,14 +2,19 @@ import { RULES } from '../../audit/registry';
 import { ChangeStore } from '../../history/change-store';
 import { SEVERITIES } from '../../model/audit';
 import { OUTCOMES, UNDER_WAY } from '../../model/change';
+import { sumOf } from '../../model/format';
+import type { Incident } from '../../model/incident';
 import { GAP_CODES, SOURCE_STATES } from '../../model/status';
 import { CAUSE_LABELS, TROUBLES, type Cause } from '../../model/verdict';
+import { incidentsOf } from '../../triage/incidents/incidents';
 import type { Webhook } from '../webhook/webhook';
 import type { Workings } from '../workings';
 import type { BoardTally } from './board-tally';
 import type { Report } from './instruments';
 
 // Each series is there at zero, so that an alert sees it rise. One whose value is not known is left out.
+
+const ROOT_CLASSES = ['node', 'other', 'none'] as const;
 
 export function reportBoard(report: Report, tally: BoardTally): void {
   report('containers', tally.containers);
@@ -19,6 +24,21 @@ export function reportBoard(report: Report, tally: BoardTally): void {
   for (const { id: rule } of RULES) {
     for (const severity of SEVERITIES) report('findings', tally.findings(rule, severity), { rule, severity });
     report('silenced_findings', tally.findings(rule, 'silenced'), { rule });
+  }
+}
+
+function classOf({ root }: Incident): (typeof ROOT_CLASSES)[number] {
+  return root === null ? 'none' : root.kind === 'Node' ? 'node' : 'other';
+}
+
+export function reportIncidents(report: Report, { board }: Workings): void {
+  const incidents = incidentsOf(board.troubled());
+  for (const root of ROOT_CLASSES) {
+    const sizes = incidents
+      .filter((incident) => classOf(incident) === root)
+      .map(({ containerIds }) => containerIds.length);
+    report('incidents', sizes.length, { root });
+    report('incident_containers', sumOf(sizes), { root });
   }
 }
 

@@ -2,7 +2,7 @@ import type { ChangeStore } from '../../history/change-store';
 import type { BatchCount, Told } from '../../history/told';
 import { sumOf } from '../../model/format';
 import { groupBy, isSome, type Some } from '../../model/some';
-import { batchMessage, changeMessage } from './messages';
+import { batchMessage, changeMessage } from './change-messages';
 import type { Site } from './slack-text';
 
 const MOST_TOLD_APART = 3;

@@ -1,6 +1,9 @@
 import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
+import { maskText, secretsIn } from '../../model/masking';
+import type { SomeProbes } from '../../model/probe';
 import { visible } from '../../model/visible';
+
+export const OPEN = 'Open in Probedeck';
 
 const LONGEST_NAME = 150;
 const LONGEST_PROSE = 500;
@@ -26,6 +29,10 @@ function inert(text: string, longest: number): string {
 /** A name from the cluster, the kubeconfig or a sign-in. */
 export function name(text: string): string {
   return `\`${inert(text, LONGEST_NAME)}\``;
+}
+
+export function secretsOf(...probes: SomeProbes[]): string[] {
+  return probes.flatMap((some) => Object.values(some).flatMap(secretsIn));
 }
 
 /** Sentences that may quote the cluster. */

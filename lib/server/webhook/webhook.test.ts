@@ -2,14 +2,14 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
-import { looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { crashing, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { startReceiver } from '@/fixtures/webhook';
 import { fakeLog, workingsOf } from '@/fixtures/workings';
 import { tempTree } from '@/scripts/temp-tree';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';
 import { openDatabase } from '../../history/database';
-import { FORGET_MS, GATHER_MS, MESSAGE_SPACING_MS, VERDICT_WAIT_MS } from './loop-news';
+import { FORGET_MS, GATHER_MS, MESSAGE_SPACING_MS, VERDICT_WAIT_MS } from './trouble-news';
 import { Webhook } from './webhook';
 
 const LOOP = { pods: [looping(TIMEOUT)] };
@@ -103,6 +103,28 @@ describe('a loop', () => {
     }
     expect(more).toEqual([]);
     expect(await after(MESSAGE_SPACING_MS)).toEqual([expect.stringContaining('*2 restart loops*')]);
+  });
+
+  it('is told as part of its incident, once, and with nothing of a namespace that is not named', async () => {
+    const { show, after, board } = (await setUp()).server();
+    const calling = (name, host, since = 280) => ({
+      name,
+      app: { env: [{ name: 'DB_HOST', value: host }] },
+      pods: [{ ...looping(TIMEOUT, { since }), created: DAY, readyChanged: since - 20 }],
+    });
+    const round = async (...waits) => (await board.age(new AbortController().signal), after(...waits));
+    show({ name: 'postgres', pods: [crashing()] });
+    show({ name: 'salaries', pods: [crashing(1500)] }, ELSEWHERE);
+    show(calling('cart', 'postgres'));
+    const [text, ...more] = await round(0, GATHER_MS);
+    expect(text).toMatch(/^\*Incident\* on `prod`\n```\nDeployment postgres is restarting[^]*Restarts are not helping/);
+    expect(text).toMatch(/• `shop\/postgres\/app`.*\n• `shop\/cart\/app`/);
+
+    show(calling('late', 'postgres'));
+    expect([...more, ...(await round(MESSAGE_SPACING_MS, GATHER_MS))]).toEqual([]);
+
+    show(calling('payslips', 'salaries.payroll', 1480));
+    expect(await round(MESSAGE_SPACING_MS, GATHER_MS)).toEqual([expect.not.stringMatching(/salaries|payroll/)]);
   });
 
   it('is not told by a server whose database is damaged, which fails at nothing for it', async () => {

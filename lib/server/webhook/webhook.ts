@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import { ChangeStore } from '../../history/change-store';
 import { Outbox } from '../../history/outbox';
 import { Told } from '../../history/told';
+import type { Viewer } from '../../model/people';
 import { Chores } from '../chores';
 import type { Log } from '../log/log';
+import { assessmentsFor } from '../own-view';
 import type { Workings } from '../workings';
 import { ChangeNews } from './change-news';
 import { Courier } from './courier';
-import { LoopNews } from './loop-news';
+import { TroubleNews } from './trouble-news';
 
 const GATHER_EVERY_MS = 2000;
 /** Slack takes one message a second. */
@@ -23,7 +25,7 @@ export interface WebhookOptions extends Workings {
   now?(): number;
 }
 
-/** Tells a chat channel of one cluster's new loops and of what came of its changes. Nothing else waits for it. */
+/** Tells a chat channel of one cluster's new incidents and loops, and of what came of its changes. Nothing else waits for it. */
 export class Webhook {
   readonly context: string;
   readonly #options: WebhookOptions;
@@ -32,11 +34,11 @@ export class Webhook {
   readonly #channel: string;
   readonly #outbox: Outbox;
   readonly #courier: Courier;
-  readonly #loops: LoopNews;
+  readonly #troubles: TroubleNews;
   readonly #changes: ChangeNews;
 
   constructor(options: WebhookOptions) {
-    const { source, board, database, url, namespaces, origin, log, now = Date.now } = options;
+    const { source, database, url, namespaces, origin, log, now = Date.now } = options;
     const context = source.status().name;
     this.context = context;
     this.#options = options;
@@ -45,9 +47,7 @@ export class Webhook {
     this.#outbox = new Outbox(database, this.#channel);
     this.#courier = new Courier({ url, outbox: this.#outbox, context, log, now });
     const shared = { site: { origin, context }, post: (text: string): void => this.#courier.post(text) };
-    const isNamed = (namespace: string): boolean => namespaces.includes('*') || namespaces.includes(namespace);
-    this.#loops = new LoopNews({ ...shared, isNamed });
-    board.keep(this.#loops);
+    this.#troubles = new TroubleNews(shared);
     this.#changes = new ChangeNews({ ...shared, store: new ChangeStore(database), sourceKey: source.key, namespaces });
   }
 
@@ -71,7 +71,11 @@ export class Webhook {
     this.#changes.gather(told, this.#now());
     if (source.status().state !== 'live') return;
     board.refresh();
-    this.#loops.gather(told, this.#now());
+    // The channel learns nothing of the other namespaces, not even through a root.
+    const channel: Viewer = {
+      canSee: (namespace, sight) => namespaces.includes('*') || namespaces.includes(namespace) || sight === 'nodes',
+    };
+    this.#troubles.gather(assessmentsFor(channel, board.troubled()), told, this.#now());
   }
 
   async deliver(): Promise<void> {

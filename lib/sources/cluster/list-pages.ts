@@ -34,7 +34,7 @@ export async function listPages(
   onItem: (item: Manifest) => void,
 ): Promise<string> {
   const ask = (token?: string): Promise<ListPage> => {
-    const query = { limit: pageSize, fieldSelector: kind.fieldSelector, continue: token };
+    const query = { limit: pageSize, continue: token };
     const request = { path: collectionPath(kind, namespace), query, signal, timeoutMs: LIST_TIMEOUT_MS };
     return client.parsed(request, parseListPage);
   };

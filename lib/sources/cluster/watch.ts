@@ -28,7 +28,6 @@ export async function watchOnce(options: WatchOptions, signal: AbortSignal): Pro
     watch: true,
     resourceVersion: version,
     allowWatchBookmarks: true,
-    fieldSelector: kind.fieldSelector,
     timeoutSeconds,
   };
   const timeoutMs = timeoutSeconds * 1000 + limits.watchOverdueMs;

@@ -26,6 +26,7 @@ export function slimService(manifest: ServiceManifest): ServiceRecord {
     type: 'service',
     ...identify('v1', 'Service', manifest),
     serviceType: spec?.type ?? 'ClusterIP',
+    clusterIp: spec?.clusterIP && spec.clusterIP !== 'None' ? spec.clusterIP : null,
     selector: (spec?.type !== 'ExternalName' && spec?.selector) || {},
     ports: (spec?.ports ?? [])
       .filter(({ protocol }) => (protocol ?? 'TCP') === 'TCP')
@@ -46,7 +47,13 @@ export function slimIngress(manifest: IngressManifest): IngressRecord {
   const names = [spec?.defaultBackend, spec?.backend, ...routed].flatMap(
     (backend) => backend?.service?.name ?? backend?.serviceName ?? [],
   );
-  return { type: 'ingress', ...identify('networking.k8s.io/v1', 'Ingress', manifest), services: [...new Set(names)] };
+  const hosts = (spec?.rules ?? []).flatMap(({ host }) => (host && !host.startsWith('*') ? host : []));
+  return {
+    type: 'ingress',
+    ...identify('networking.k8s.io/v1', 'Ingress', manifest),
+    services: [...new Set(names)],
+    hosts,
+  };
 }
 
 export function slimBudget(manifest: BudgetManifest): BudgetRecord {

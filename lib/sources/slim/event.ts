@@ -2,14 +2,12 @@ import { readSignal } from '../../model/failure';
 import { truncate } from '../../model/format';
 import type { EventManifest } from '../../model/manifest';
 import type { EventRecord } from '../../model/records';
-import { LONGEST_REASON, parseTime, readMetadata } from './metadata';
+import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
 
-const LONGEST_MESSAGE = 2000;
-
-/** Null for an event that is not about a pod. */
+/** Null for an event that is neither about a pod nor about a failure to create one. */
 export function slimEvent(event: EventManifest): EventRecord | null {
   const subject = event.involvedObject ?? event.regarding;
-  if (subject?.kind !== 'Pod' || !subject.uid) return null;
+  if (!subject?.uid || (subject.kind !== 'Pod' && event.reason !== 'FailedCreate')) return null;
   const { ref, createdAt } = readMetadata({ apiVersion: 'v1', kind: 'Event' }, event);
   const reason = truncate(event.reason ?? '', LONGEST_REASON);
   const message = truncate(event.message ?? event.note ?? '', LONGEST_MESSAGE);
@@ -18,7 +16,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
     type: 'event',
     uid: ref.uid,
     name: ref.name,
-    podUid: subject.uid,
+    subjectUid: subject.uid,
     container: /^[^{]*\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
     warning: event.type === 'Warning',
     reason,

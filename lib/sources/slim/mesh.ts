@@ -20,11 +20,12 @@ const originalsSchema = z.record(
         port,
         path: text,
         scheme: text,
+        protocol: text,
         httpHeaders: z.array(z.object({ name: z.string(), value: z.string() })).optional(),
       })
       .optional(),
     tcpSocket: z.object({ port }).optional(),
-    grpc: z.object({ port, service: text }).optional(),
+    grpc: z.object({ port, service: text, mode: text }).optional(),
   }),
 );
 

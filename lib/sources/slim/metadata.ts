@@ -4,6 +4,8 @@ import { hintsOf } from '../../owners/hints';
 
 /** Kubernetes' own limit for an event's reason. It sets none for a container's. */
 export const LONGEST_REASON = 128;
+/** The kubelet's own limit for a termination message. */
+export const LONGEST_MESSAGE = 4096;
 
 export type KindRef = Pick<ObjectRef, 'apiVersion' | 'kind'>;
 

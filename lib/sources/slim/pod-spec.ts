@@ -35,11 +35,15 @@ export function allContainers(spec: PodSpecManifest): ContainerManifest[] {
 }
 
 export function slimPodSpec(spec: PodSpecManifest, traits: PodTraits | null): PodSpec {
+  const inits = (spec.initContainers ?? []).filter((container) => !isSidecar(container));
+  const memoryLimit = spec.resources?.limits?.memory?.toString();
   return {
     containers: [
       ...spec.containers.map((container) => slimContainer(container, 'app')),
       ...(spec.initContainers ?? []).filter(isSidecar).map((container) => slimContainer(container, 'sidecar')),
     ],
+    ...(inits.length > 0 && { initContainers: inits.map((container) => slimContainer(container, 'init')) }),
+    ...(memoryLimit && { memoryLimit }),
     graceSeconds: spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
     traits,
   };

@@ -40,23 +40,6 @@ describe('slimPod', () => {
     });
   });
 
-  it.each([
-    [{ name: 'migrate', state: { terminated: { exitCode: 1 } } }, true],
-    [{ name: 'migrate', state: { waiting: { reason: 'ImagePullBackOff' } } }, true],
-    [{ name: 'migrate', state: { running: {} } }, false],
-    [{ name: 'migrate', restartCount: 2, state: { terminated: { exitCode: 0 } } }, false],
-    [{ name: 'proxy', restartCount: 2, state: { running: {} } }, false],
-  ])('is blocked by an init container of %j: %s', (status, blocked) => {
-    expect(slim({ spec: { initContainers }, status: { initContainerStatuses: [status] } }).blocked).toBe(
-      blocked ? 'its init container migrate keeps failing' : null,
-    );
-  });
-
-  it('is blocked when no node can take it', () => {
-    const conditions = [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable' }];
-    expect(slim({ status: { conditions } }).blocked).toBe('no node can take the pod');
-  });
-
   it('keeps the values that events and logs could give away, and no other env', () => {
     const values = { DB_PASSWORD: 'by-name', LOGIN: 'by-expansion', LOG_LEVEL: 'debug' };
     const env = Object.entries(values).map(([name, value]) => ({ name, value }));

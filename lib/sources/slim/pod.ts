@@ -6,8 +6,9 @@ import type { ContainerStatus, PodRecord } from '../../model/records';
 import { isSecretVariable } from '../../model/secrets';
 import { adapterFor } from '../../owners/registry';
 import { seeThroughMesh } from './mesh';
-import { LONGEST_REASON, parseTime, readMetadata } from './metadata';
-import { allContainers, isSidecar, slimPodSpec } from './pod-spec';
+import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
+import { allContainers, slimPodSpec } from './pod-spec';
+import { serviceNamesIn } from './service-names';
 import { slimTraits } from './traits';
 
 function slimStatus({
@@ -20,10 +21,13 @@ function slimStatus({
 }: ContainerStatusManifest): ContainerStatus {
   const ended = state?.terminated ?? lastState?.terminated;
   const idleState = state?.terminated ? 'terminated' : 'waiting';
+  // That of a back-off changes at every turn, and says nothing.
+  const waitingMessage = state?.waiting?.reason !== 'CrashLoopBackOff' && state?.waiting?.message;
   return {
     name,
     state: state?.running ? 'running' : idleState,
     waitingReason: state?.waiting?.reason ? truncate(state.waiting.reason, LONGEST_REASON) : null,
+    ...(waitingMessage && { waitingMessage: truncate(waitingMessage, LONGEST_MESSAGE) }),
     startedAt: parseTime(state?.running?.startedAt),
     started: started ?? Boolean(state?.running),
     ready: ready ?? false,
@@ -34,19 +38,26 @@ function slimStatus({
           reason: truncate(ended.reason ?? '', LONGEST_REASON),
           startedAt: parseTime(ended.startedAt),
           finishedAt: parseTime(ended.finishedAt),
+          ...(ended.message && { message: truncate(ended.message, LONGEST_MESSAGE) }),
         }
       : null,
   };
 }
 
-function whyBlocked({ spec, status }: PodManifest): string | null {
-  if (status?.conditions?.some(({ reason }) => reason === 'Unschedulable')) return 'no node can take the pod';
-  const failing = status?.initContainerStatuses?.find(({ name, state, restartCount }) => {
-    if (spec.initContainers?.some((container) => container.name === name && isSidecar(container))) return false;
-    if (state?.terminated) return state.terminated.exitCode !== 0;
-    return Boolean(restartCount) || /Err|BackOff/.test(state?.waiting?.reason ?? '');
-  });
-  return failing ? `its init container ${failing.name} keeps failing` : null;
+function problemOf({ status }: PodManifest): PodRecord['problem'] {
+  const condition = status?.conditions?.find(
+    ({ type, status: holds, reason }) =>
+      (type === 'PodScheduled' && holds === 'False') ||
+      (type === 'DisruptionTarget' && reason === 'TerminationByKubelet') ||
+      (type === 'Ready' && reason === 'ReadinessGatesNotReady'),
+  );
+  const { reason, message } = (status?.reason ? status : condition) ?? {};
+  if (!reason) return null;
+  return {
+    reason: truncate(reason, LONGEST_REASON),
+    message: truncate(message ?? '', LONGEST_MESSAGE),
+    at: parseTime(condition?.lastTransitionTime),
+  };
 }
 
 /** What a probe's output or a log could give away: secret-looking env values, and those that a command expands. */
@@ -62,15 +73,25 @@ function knownSecrets(spec: PodSpecManifest): string[] {
   return [...new Set(secrets)];
 }
 
-let lastSearch: { searched: string; secrets: string[] } | undefined;
+type Findings = Pick<PodRecord, 'secrets' | 'serviceNames'>;
+
+let lastSearch: { searched: string; findings: Findings } | undefined;
 
 /** The search is most of a pod's cost, and a list has the pods of one template side by side. */
-function secretsOf(spec: PodSpecManifest): string[] {
+function search(spec: PodSpecManifest): Findings {
   const searched = JSON.stringify(
-    allContainers(spec).map((container) => [container.env, PROBE_TYPES.map((type) => container[probeKey(type)])]),
+    allContainers(spec).map((container) => [
+      container.name,
+      container.env,
+      container.command,
+      container.args,
+      PROBE_TYPES.map((type) => container[probeKey(type)]),
+    ]),
   );
-  if (lastSearch?.searched !== searched) lastSearch = { searched, secrets: knownSecrets(spec) };
-  return lastSearch.secrets;
+  if (lastSearch?.searched !== searched) {
+    lastSearch = { searched, findings: { secrets: knownSecrets(spec), serviceNames: serviceNamesIn(spec) } };
+  }
+  return lastSearch.findings;
 }
 
 export function slimPod(pod: PodManifest): PodRecord {
@@ -93,9 +114,9 @@ export function slimPod(pod: PodManifest): PodRecord {
     },
     ready: readiness?.status === 'True',
     readyChangedAt: parseTime(readiness?.lastTransitionTime),
-    blocked: whyBlocked(pod),
+    problem: problemOf(pod),
     spec: seeThroughMesh(slimPodSpec(spec, hasTemplate ? null : slimTraits(pod)), spec),
     statuses: [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].map(slimStatus),
-    secrets: secretsOf(spec),
+    ...search(spec),
   };
 }

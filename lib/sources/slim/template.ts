@@ -3,6 +3,7 @@ import { canonicalJson } from '../../model/json';
 import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
 import type { Template } from '../../model/records';
 import { allContainers, slimPodSpec } from './pod-spec';
+import { settingsOf } from './settings';
 import { slimTraits } from './traits';
 
 /** A full version (1.4.2), a commit or a date. By convention these name one build for good; "1.4" and "stable" move. */
@@ -38,6 +39,7 @@ export function slimTemplate(template: TemplateManifest): Template {
   return {
     ...slimPodSpec(template.spec, slimTraits(template)),
     fingerprint: fingerprint(template),
+    settings: settingsOf(template),
     floatingImages: [...new Set(floating.map(({ image }) => image ?? ''))],
   };
 }

@@ -1,40 +1,83 @@
-import type { FailureKind } from '../../model/failure';
-import type { Cause } from '../../model/verdict';
-import type { CauseRule, Fault } from '../evidence';
-import { neverPassed } from '../findings';
-import { howItFails } from '../observations';
+import { describeAnswer } from '../facts/describe';
+import type { Fact, Facts } from '../facts/fact';
+import { failing, found, lineThat, passingSamples, sharedTrouble } from '../facts/questions';
+import { neverPassed } from '../symptoms/failure';
+import type { Cause, Hypothesis } from './cause';
+import { explanations, isAboutCall } from './reasons';
 
-const APP_SAYS_NO: FailureKind[] = ['http-status', 'grpc-status', 'exec-failed'];
+const ADVICE = 'The probe is doing its job: read the log, and check what the app depends on.';
 
-function alternatives(fault: Fault): Cause[] {
-  if (fault.opaque) return neverPassed(fault) ? ['slow-start', 'wrong-port', 'timeout'] : ['hang', 'timeout'];
-  if (!neverPassed(fault)) return [];
-  return fault.kind === 'exec-failed' ? ['exec-broken', 'slow-start'] : ['slow-start'];
+/** An error that an app reports as its last word, and stays up after. */
+function brokenStart(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
+  const fatal = explanations(facts).find((each) => !isAboutCall(each) && each.line.origin === 'log');
+  if (!fatal) return null;
+  const { line, reason, summary, advice } = fatal;
+  const said = reason === 'panic' ? 'It logs an error that it does not handle.' : summary;
+  const listens = facts.find('listeners', (all) => all.length > 0);
+  const support = line.data.isLast && !listens ? 'sign' : 'fit';
+  return { support, for: [failure, line], reason, summary: `${said} It stays up, but does not listen.`, advice };
 }
 
-export const appUnhealthy: CauseRule = ({ faults }) => {
-  const stopped = (fault: Fault): boolean =>
-    (fault.kind === 'refused' || fault.kind === 'reset') && !neverPassed(fault);
-  const fault = faults.find((candidate) => APP_SAYS_NO.includes(candidate.kind) || stopped(candidate));
-  if (!fault) return null;
-  const advice = 'The probe is doing its job: read the log, and check what the app depends on.';
-  if (stopped(fault)) {
-    const summary = `The app passed its ${fault.probe} probe, and then stopped taking connections.`;
-    return {
-      cause: 'app-unhealthy',
-      confidence: 'possible',
-      alternatives: ['crash', 'hang', 'network'],
-      summary,
-      advice,
-    };
-  }
+function saysNo(facts: Facts, failure: Fact<'failure'>): Hypothesis {
+  const { answer, probe, course } = failure.data;
+  const error = explanations(facts).find((each) => !isAboutCall(each));
+  const line =
+    lineThat(facts, 'unhealthy', 'overloaded') ?? error?.line ?? facts.find('line', (_, origin) => origin === 'event');
+  // A command that fails without a word may have been cut short, and one that never passed may be wrong.
+  const doubtful = answer.output && !answer.status && (neverPassed(failure.data) ? !line?.data.means : !line);
+  const when =
+    course.pattern === 'now-and-then'
+      ? ' now and then'
+      : course.pattern === 'after-passing'
+        ? ', after passing at first'
+        : '';
+  const how =
+    answer.output && !answer.status
+      ? `The ${probe} probe's command fails`
+      : `The ${probe} probe returns ${describeAnswer(failure.data)}`;
   return {
-    cause: 'app-unhealthy',
-    confidence: fault.opaque || fault.kind === 'exec-failed' ? 'possible' : 'likely',
-    alternatives: alternatives(fault),
-    summary: fault.opaque
-      ? `The ${fault.probe} probe fails behind Istio, which hides how.`
-      : `The app answers its ${fault.probe} probe, and the answer is no: ${howItFails(fault)}.`,
-    advice: fault.opaque ? "Test the probe, which goes to the app's own port, or read the log of istio-proxy." : advice,
+    support: doubtful ? 'fit' : 'sign',
+    for: found(failure, line),
+    against: found(facts.find('crowd')),
+    summary: `${how}${when}.`,
+    experiment: answer.output && "Run the probe's command in the container, and see what it prints.",
+    advice: ADVICE,
   };
+}
+
+export const appUnhealthy: Cause = {
+  id: 'app-unhealthy',
+  blames: 'app',
+  match(facts) {
+    const hidden = failing(facts, 'hidden');
+    if (hidden && passingSamples(facts, hidden.data).length === 0) {
+      const summary = `The ${hidden.data.probe} probe fails behind Istio, which hides how.`;
+      const experiment = "Test the probe, which goes to the app's own port, or read the log of istio-proxy.";
+      return {
+        support: 'fit',
+        for: found(
+          hidden,
+          facts.find('listeners', (all) => all.length > 0),
+        ),
+        summary,
+        experiment,
+      };
+    }
+    // These are mistakes in a probe that never passed, and the app's own doing once it has.
+    const passed = facts.find('pass', ({ where }) => where !== 'pod');
+    const no =
+      failing(facts, 'negative', 'unavailable') ?? (passed && failing(facts, 'login', 'no-such-path', 'bad-request'));
+    if (no) return saysNo(facts, no);
+
+    const closed = failing(facts, 'refused', 'closed');
+    if (!closed) return null;
+    if (neverPassed(closed.data)) return brokenStart(facts, closed);
+    return {
+      support: 'fit',
+      for: found(closed, explanations(facts)[0]?.line),
+      against: sharedTrouble(facts),
+      summary: `The app passed its ${closed.data.probe} probe, and then stopped taking connections.`,
+      advice: ADVICE,
+    };
+  },
 };

@@ -1,17 +1,32 @@
-import type { CauseRule } from '../evidence';
+import { alwaysFailing, found, lineThat } from '../facts/questions';
 import { adoptKnownGood, weakenToTcp } from '../remedies/repoint';
+import type { Cause } from './cause';
 
-export const authRequired: CauseRule = (evidence) => {
-  const fault = evidence.faults.find(({ latest }) => latest.signal.status === 401 || latest.signal.status === 403);
-  if (!fault) return null;
-  const { status } = fault.latest.signal;
-  return {
-    cause: 'auth-required',
-    confidence: status === 401 ? 'likely' : 'possible',
-    // A 403 is also how some servers turn down plain HTTP, or a Host that they do not know.
-    alternatives: status === 401 ? ['wrong-path'] : ['tls-mismatch', 'wrong-path'],
-    summary: `The ${fault.probe} probe's path answers ${status}: it wants a login that the kubelet does not have.`,
-    advice: 'The cure is a health path that needs no login. If the app has one, test it.',
-    remedy: adoptKnownGood(evidence, fault) ?? weakenToTcp(evidence, fault),
-  };
+export const authRequired: Cause = {
+  id: 'auth-required',
+  blames: 'probe',
+  match(facts) {
+    const failure = alwaysFailing(facts, 'login');
+    if (!failure) return null;
+    const { probe, answer } = failure.data;
+    const remedy = adoptKnownGood(facts, failure.data) ?? weakenToTcp(facts, failure.data);
+    if (!answer.status) {
+      return {
+        support: 'sign',
+        for: found(failure, lineThat(facts, 'login')),
+        summary: `The app refuses the ${probe} probe's login, or the probe has none.`,
+        advice: 'The cure is to give the probe the password, from an env variable.',
+        remedy,
+      };
+    }
+    return {
+      // A 403 is also how some servers turn down plain HTTP, or a Host that they do not know.
+      support: answer.status === 401 ? 'sign' : 'fit',
+      for: [failure],
+      usual: true,
+      summary: `The ${probe} probe's path answers ${answer.status}: it wants a login that the probe does not have.`,
+      advice: 'The cure is a health path that needs no login. If the app has one, test it.',
+      remedy,
+    };
+  },
 };

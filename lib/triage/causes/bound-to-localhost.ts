@@ -1,19 +1,23 @@
-import type { CauseRule } from '../evidence';
-import { neverPassed, nobodyListens, passesElsewhere } from '../findings';
+import { alwaysFailing, found } from '../facts/questions';
+import type { Cause } from './cause';
 
-export const boundToLocalhost: CauseRule = (evidence) => {
-  const fault = evidence.faults.find((candidate) => nobodyListens(candidate) && neverPassed(candidate));
-  if (!fault || passesElsewhere(evidence, fault)) return null;
-  const places = (evidence.log?.listeners ?? []).filter(({ port }) => port === fault.port).map(({ on }) => on);
-  if (places.includes('reachable') || !(places.includes('loopback') || places.includes('localhost'))) return null;
-  return {
-    cause: 'bound-to-localhost',
-    confidence: places.includes('loopback') ? 'likely' : 'possible',
-    alternatives: places.includes('loopback') ? [] : ['slow-start'],
-    summary: `The app listens on localhost only, and the kubelet calls the pod's own address.`,
-    because: [
-      `Its log says that it listens on ${places.includes('loopback') ? 'a loopback address' : 'localhost'}, port ${fault.port}.`,
-    ],
-    advice: 'No timing will help: bind the app to 0.0.0.0, or check it from inside with an exec probe.',
-  };
+export const boundToLocalhost: Cause = {
+  id: 'bound-to-localhost',
+  blames: 'config',
+  explains: ['slow-start', 'ipv4-only', 'app-unhealthy'],
+  match(facts) {
+    const failure = alwaysFailing(facts, 'refused', 'hidden');
+    // An exec probe runs inside the container, and reaches its loopback.
+    if (!failure || failure.data.settings.exec) return null;
+    const listeners = facts.find('listeners');
+    const places = (listeners?.data ?? []).filter(({ port }) => port === failure.data.port).map(({ on }) => on);
+    if (places.includes('reachable') || places.includes('ipv4')) return null;
+    const said = places.includes('loopback') || places.includes('localhost');
+    return {
+      support: places.includes('loopback') ? 'sign' : 'fit',
+      for: found(failure, said && listeners),
+      summary: `The app listens on localhost only, and the kubelet calls the pod's own address.`,
+      advice: 'No timing will help: bind the app to 0.0.0.0, or check it from inside with an exec probe.',
+    };
+  },
 };

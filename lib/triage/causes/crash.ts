@@ -1,47 +1,95 @@
 import { formatSeconds } from '../../model/format';
-import { killedOnCarriedFailures, lifetimeOf } from '../ending';
-import type { CauseRule } from '../evidence';
+import type { Fact, Facts } from '../facts/fact';
+import { found } from '../facts/questions';
+import { failingCallees, suspectCallees, suspectsOf } from '../facts/suspects';
+import { lifetimeOf } from '../symptoms/ending';
+import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis, type Support } from './cause';
+import { explanations, isAboutCall, type Explanation } from './reasons';
 
-const ADVICE = 'No probe change will help: read the previous log.';
+/** The shell's codes for a program that it cannot run, and those of SIGILL, SIGABRT, SIGBUS and SIGSEGV. */
+const EXITS = { command: [126, 127], panic: [132, 134, 135, 139] };
 
-export const crash: CauseRule = ({ symptoms, log }) => {
-  const because = log?.endsInError ? ['Its previous log ends with an error.'] : [];
-  for (const { ending, replica } of symptoms) {
-    const termination = replica.status?.termination;
-    if (!ending || !termination) continue;
-    if (ending.by === 'start-error') {
-      const advice = 'No probe change will help: check the command and the image.';
-      return { cause: 'crash', confidence: 'confirmed', summary: 'Its command could not be started.', advice };
-    }
-    if (ending.by === 'exit') {
-      const lifetime = lifetimeOf(termination);
-      const when = lifetime === null ? '' : ` after ${formatSeconds(lifetime)}`;
-      return {
-        cause: 'crash',
-        confidence: ending.certain ? 'confirmed' : 'possible',
-        alternatives: ending.certain ? [] : ['hang', 'timeout'],
-        summary: `It exits by itself with code ${termination.exitCode}${when}.`,
-        because: [
-          ending.certain
-            ? 'No probe killed it.'
-            : 'No event shows a probe kill at that time, but one may have been lost.',
-          ...because,
-        ],
-        advice: ADVICE,
-      };
-    }
-    if (killedOnCarriedFailures(replica, termination)) {
-      return {
-        cause: 'crash',
-        confidence: 'likely',
-        summary: 'It exits by itself, and now and then the probe gets there first.',
-        because: [
-          'That kill came too early for this instance alone: it counted failures of earlier ones, which no probe ended.',
-          ...because,
-        ],
-        advice: ADVICE,
-      };
-    }
+function cannotStart(facts: Facts): Hypothesis | null {
+  const sign =
+    facts.find('ending', ({ by }) => by === 'start-error') ??
+    facts.find('obstacle', ({ stage }) => stage === 'command');
+  if (!sign) return null;
+  const [explanation] = explanations(facts);
+  const {
+    reason = 'command',
+    summary = 'The runtime cannot start it.',
+    advice = 'Check the command and the mounts.',
+  } = explanation ?? {};
+  return { support: 'proof', for: found(sign, explanation?.line ?? facts.find('line')), reason, summary, advice };
+}
+
+function ownExit(facts: Facts): { ending: Fact<'ending'>; support: Support } | null {
+  const certain = facts.find('ending', ({ by, certain: sure }) => by === 'exit' && sure);
+  // A runtime that is out of memory exits by itself too, and only its output tells.
+  const heard = facts.find('listeners') ?? facts.find('line', (_, origin) => origin === 'status');
+  if (certain) return { ending: certain, support: heard || certain.data.termination.exitCode === 0 ? 'proof' : 'sign' };
+  const carried = facts.find('ending', (ending) => ending.carried);
+  const ending =
+    carried ?? facts.find('ending', (each) => !each.certain && ['exit', 'liveness', 'startup'].includes(each.by));
+  const { by, termination } = ending?.data ?? {};
+  // A kill that is only inferred may have been an exit, unless it ended as one that is asked to stop does.
+  if (!ending || (!carried && by !== 'exit' && [0, 137, 143].includes(termination?.exitCode ?? 0))) return null;
+  const usual = facts.find('usual-ending', (earlier) => earlier.by === 'exit');
+  return { ending, support: carried || usual || (by === 'exit' && !facts.find('failure')) ? 'sign' : 'fit' };
+}
+
+function withoutLine(
+  facts: Facts,
+  { termination }: Fact<'ending'>['data'],
+): Pick<Hypothesis, 'reason' | 'summary' | 'advice'> {
+  const { exitCode } = termination;
+  const lifetime = lifetimeOf(termination);
+  const exits = `It exits by itself with code ${exitCode}${lifetime === null ? '' : ` after ${formatSeconds(lifetime)}`}`;
+  if (exitCode === 0) {
+    const advice = 'Keep the program in the foreground, or run it as a Job if it is meant to finish.';
+    return { reason: 'finished', summary: `${exits}, and its pod restarts it.`, advice };
   }
-  return null;
+  const reason = (['command', 'panic'] as const).find((each) => EXITS[each].includes(exitCode));
+  const meaning = { command: ', which means that a program could not be run', panic: ', from a fault in its code' };
+  const [callee] = failingCallees(facts);
+  const advice = callee
+    ? `Look at ${callee.data.ref.kind} ${callee.data.ref.name} first.`
+    : `${NO_PROBE_CHANGE}: read the previous log.`;
+  return { reason, summary: `${exits}${reason ? meaning[reason] : ''}.`, advice };
+}
+
+/** One that exits with 0 has logged errors that it got over, unless one is its last word. */
+function decidingLine(facts: Facts, exitCode: number): Explanation | undefined {
+  const [first] = explanations(facts);
+  return exitCode !== 0 || first?.reason === 'lease-lost' || first?.line.data.isLast ? first : undefined;
+}
+
+export const crash: Cause = {
+  id: 'crash',
+  blames: 'app',
+  explains: [...SYMPTOMS_OF_A_DOWN_APP, 'dependency', 'wrong-port', 'bound-to-localhost', 'ipv4-only', 'network'],
+  match(facts) {
+    const exit = ownExit(facts);
+    if (!exit) return cannotStart(facts);
+    const { ending, support } = exit;
+    const explanation = decidingLine(facts, ending.data.termination.exitCode);
+    const mayBeVictim = !explanation || isAboutCall(explanation);
+    const around = mayBeVictim ? found(suspectCallees(facts), facts.find('crowd')) : [];
+    const suspects = mayBeVictim ? suspectsOf(facts) : [];
+    if (!explanation) {
+      const guess = ending.data.termination.exitCode !== 0 && facts.find('line', ({ means }) => means === null);
+      return { support, for: found(ending, guess, around), suspects, ...withoutLine(facts, ending.data) };
+    }
+    const { line, reason, summary, advice } = explanation;
+    // An app that cannot go on says so last. One that was stopped while it waited has said other things since.
+    const lastWords = support === 'fit' && line.data.isLast && !mayBeVictim;
+    return {
+      support: lastWords ? 'sign' : support,
+      for: found(ending, line, around),
+      suspects,
+      reason,
+      summary,
+      advice,
+    };
+  },
 };

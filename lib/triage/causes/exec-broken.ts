@@ -1,27 +1,45 @@
-import type { CauseRule, Fault } from '../evidence';
+import { failing, found } from '../facts/questions';
 import { adoptKnownGood } from '../remedies/repoint';
+import { neverPassed } from '../symptoms/failure';
+import type { Cause } from './cause';
 
-/** The shell ran, and the program that it was to run is missing. */
-const SHELL_COMPLAINT = /\b(?:ba|a|da)?sh: (?:(?:line )?\d+: )?[^\s:]+: (?:command )?not found/;
-
-function isBroken({ kind, latest }: Fault): boolean {
-  return kind === 'exec-missing' || (kind === 'exec-failed' && SHELL_COMPLAINT.test(latest.message));
-}
-
-export const execBroken: CauseRule = (evidence) => {
-  const fault = evidence.faults.find(isBroken);
-  if (!fault) return null;
-  const unsplit = /\s/.test(fault.settings.exec?.command?.[0] ?? '');
-  const remedy = adoptKnownGood(evidence, fault);
-  const otherwise = remedy ? '' : ', or test an HTTP path to use in its place';
-  return {
-    cause: 'exec-broken',
-    confidence: fault.kind === 'exec-missing' ? 'confirmed' : 'likely',
-    summary: `The ${fault.probe} probe's command is not in the image${fault.trouble === 'unchecked' ? ', so the app is never checked' : ''}.`,
-    because: unsplit ? ['The whole command line is one word, and is taken for the name of a file.'] : [],
-    advice: unsplit
-      ? 'Split the command into arguments, or run it with sh -c.'
-      : `Ship the program in the image${otherwise}.`,
-    remedy,
-  };
+export const execBroken: Cause = {
+  id: 'exec-broken',
+  blames: 'probe',
+  match(facts) {
+    const output = facts.find('line', (_, origin) => origin === 'event');
+    const broken = failing(facts, 'broken-command');
+    // A command that has never passed may be wrong in ways that no message shows.
+    const failure =
+      broken ??
+      facts.find(
+        'failure',
+        (each) => each.settings.exec && each.answer.kind === 'negative' && !each.answer.status && neverPassed(each),
+      );
+    if (!failure) return null;
+    const { probe, settings, trouble, latest } = failure.data;
+    if (!broken) {
+      const misused = output?.data.means === 'config' || output?.data.means === 'permission';
+      const summary = `The ${probe} probe's command fails for a reason of its own, before it asks the app.`;
+      return {
+        support: misused ? 'sign' : 'fit',
+        for: found(failure, misused && output),
+        usual: misused,
+        summary,
+        advice: 'Correct the command.',
+      };
+    }
+    const unsplit = /\s/.test(settings.exec?.command?.[0] ?? '');
+    const remedy = adoptKnownGood(facts, failure.data);
+    const why = unsplit ? 'is one word, and is taken for the name of a file' : 'cannot be run in this image';
+    return {
+      support: latest.signal.kind === 'exec-missing' ? 'proof' : 'sign',
+      for: found(failure, output),
+      summary: `The ${probe} probe's command ${why}${trouble === 'unchecked' ? ', so the app is never checked' : ''}.`,
+      advice: unsplit
+        ? 'Split the command into arguments, or run it with sh -c.'
+        : `Ship the program in the image${remedy ? '' : ', or test an HTTP path to use in its place'}.`,
+      remedy,
+    };
+  },
 };

@@ -1,14 +1,19 @@
-import type { CauseRule } from '../evidence';
+import { failing } from '../facts/questions';
 import { adoptKnownGood, weakenToTcp } from '../remedies/repoint';
+import type { Cause } from './cause';
 
-export const grpcUnimplemented: CauseRule = (evidence) => {
-  const fault = evidence.faults.find(({ kind }) => kind === 'grpc-unimplemented');
-  if (!fault) return null;
-  return {
-    cause: 'grpc-unimplemented',
-    confidence: 'confirmed',
-    summary: 'The server speaks gRPC, but has no health service.',
-    advice: 'The cure is to register grpc.health.v1.Health in the app.',
-    remedy: adoptKnownGood(evidence, fault) ?? weakenToTcp(evidence, fault),
-  };
+export const grpcUnimplemented: Cause = {
+  id: 'grpc-unimplemented',
+  blames: 'probe',
+  match(facts) {
+    const failure = failing(facts, 'no-health-service');
+    if (!failure) return null;
+    return {
+      support: 'proof',
+      for: [failure],
+      summary: 'The server speaks gRPC, but has no health service.',
+      advice: 'The cure is to register grpc.health.v1.Health in the app.',
+      remedy: adoptKnownGood(facts, failure.data) ?? weakenToTcp(facts, failure.data),
+    };
+  },
 };

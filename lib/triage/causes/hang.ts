@@ -1,36 +1,53 @@
 import { formatSeconds } from '../../model/format';
-import { timingOf } from '../../model/probe';
-import type { CauseRule } from '../evidence';
-import { passingSamples, testOf, timesOut } from '../findings';
+import type { Fact, Facts } from '../facts/fact';
+import { failing, found, passingSamples, sharedTrouble, testOf } from '../facts/questions';
+import { neverPassed } from '../symptoms/failure';
+import type { Cause } from './cause';
+import { signsOfLife, silentTest, slowestAnswer, stayedSilent, timingOut } from './stalls';
 
-const ADVICE = 'A longer timeout would only hide it: look for a deadlock or an exhausted pool.';
+const ADVICE = 'A longer timeout would only hide a hang: look for a deadlock or an exhausted pool.';
 
-export const hang: CauseRule = (evidence) => {
-  for (const fault of evidence.faults.filter((candidate) => timesOut(evidence, candidate))) {
-    const { course, probe, settings } = fault;
-    const timeoutSeconds = timingOf(settings)?.timeoutSeconds ?? 0;
-    // An answer that is late is still an answer.
-    if (passingSamples(evidence, fault).some(({ seconds }) => seconds > timeoutSeconds)) continue;
-    const test = testOf(evidence, fault);
-    const silent = test?.samples.some(({ result }) => result === 'silent');
+/** A hung gRPC server never finishes the handshake, and that reads as a refusal. Istio hides how any probe fails. */
+function disguisedTimeout(facts: Facts): Fact<'failure'> | undefined {
+  const failure = failing(facts, 'refused', 'hidden');
+  const disguised = failure?.data.answer.kind === 'hidden' || failure?.data.settings.grpc;
+  return failure && disguised && !neverPassed(failure.data) ? failure : undefined;
+}
+
+export const hang: Cause = {
+  id: 'hang',
+  blames: 'app',
+  match(facts) {
+    const timedOut = timingOut(facts);
+    const failure = timedOut ?? disguisedTimeout(facts);
+    if (!failure) return null;
+    const { course, probe, timing, settings, trouble } = failure.data;
+    // An answer that is late is still an answer, and a stall that ends by itself is no hang.
+    if (slowestAnswer(facts, failure.data) > timing.timeoutSeconds) return null;
+    const silent = silentTest(facts, failure.data);
+    if (course.pattern === 'now-and-then' && !silent) return null;
+
+    const answers = !silent && neverPassed(failure.data) && passingSamples(facts, failure.data).length > 0;
+    const test = settings.httpGet ? 'Test the probe while it fails' : 'Run the check by hand while it fails';
+    const common = {
+      for: found(failure, silent),
+      against: found(sharedTrouble(facts), answers && testOf(facts, failure.data)),
+      advice: ADVICE,
+      experiment: silent ? undefined : `${test}: an app that only stalls answers in the end.`,
+    };
     if (course.pattern === 'after-passing') {
+      const alive = signsOfLife(facts).length > 0;
       return {
-        cause: 'hang',
-        confidence: silent ? 'confirmed' : 'likely',
-        alternatives: silent ? [] : ['timeout'],
+        ...common,
+        support: silent ? 'proof' : timedOut && !alive && stayedSilent(facts, failure.data) ? 'sign' : 'fit',
+        // A wait for more failures costs an unready pod nothing, and a rollout would.
+        usual: trouble === 'unready',
         summary: `It passed its ${probe} probe for about ${formatSeconds(course.seconds)}, then stopped answering.`,
-        advice: ADVICE,
       };
     }
-    if (test && silent) {
-      return {
-        cause: 'hang',
-        confidence: 'likely',
-        alternatives: course.pattern === 'now-and-then' ? ['timeout'] : ['slow-start', 'network'],
-        summary: `It gives no answer even in ${formatSeconds(test.deadlineSeconds)}.`,
-        advice: ADVICE,
-      };
-    }
-  }
-  return null;
+    if (!silent) return { ...common, support: 'fit', summary: `Its ${probe} probe gets no answer.` };
+    const waited = Math.round(Math.max(...silent.data.samples.map(({ seconds }) => seconds)));
+    const support = course.pattern === 'now-and-then' ? 'fit' : 'sign';
+    return { ...common, support, summary: `It gives no answer even in ${formatSeconds(waited)}.` };
+  },
 };

@@ -1,22 +1,33 @@
-import type { CauseRule, Fault } from '../evidence';
-import { passingSamples } from '../findings';
+import { found, passingSamples } from '../facts/questions';
+import type { Failure } from '../symptoms/failure';
+import { NO_PROBE_CHANGE, type Cause } from './cause';
 
 /** The kernel completes a TCP handshake however slow the app is, so one that keeps timing out never arrived. */
-function neverArrives({ kind, latest, course }: Fault): boolean {
-  return kind === 'timeout' && /dial tcp .*timeout/.test(latest.message) && course.pattern !== 'now-and-then';
+function neverArrives({ answer, latest, course }: Failure): boolean {
+  const connecting = /dial tcp .{1,100}timeout/.test(latest.message) || answer.status !== undefined;
+  return answer.kind === 'timeout' && connecting && course.pattern !== 'now-and-then';
 }
 
-export const network: CauseRule = (evidence) => {
-  const fault = evidence.faults.find((candidate) => candidate.kind === 'unreachable' || neverArrives(candidate));
-  if (!fault) return null;
-  const answers = passingSamples(evidence, fault).length > 0;
-  return {
-    cause: 'network',
-    confidence: 'likely',
+export const network: Cause = {
+  id: 'network',
+  blames: 'platform',
+  transient: true,
+  match(facts) {
+    const unreachable = facts.find('failure', ({ answer }) => answer.kind === 'unreachable');
+    const failure =
+      unreachable ??
+      facts.find(
+        'failure',
+        (each) => neverArrives(each) || (each.answer.kind === 'timeout' && each.latest.signal.whileConnecting),
+      );
+    if (!failure) return null;
     // A hung app stops accepting, and once its queue is full, connecting times out too.
-    alternatives: fault.kind === 'unreachable' || answers ? [] : ['hang', 'timeout'],
-    summary: `The kubelet cannot ${fault.kind === 'unreachable' ? 'reach' : 'open a connection to'} the pod.`,
-    because: fault.kind === 'unreachable' ? [] : ['Connecting is what times out, and that does not wait for the app.'],
-    advice: "No probe change will help: look at the node's network plugin, network policies and the mesh.",
-  };
+    const mayHang = failure.data.course.pattern === 'after-passing' && passingSamples(facts, failure.data).length === 0;
+    return {
+      support: unreachable || (neverArrives(failure.data) && !mayHang) ? 'sign' : 'fit',
+      for: found(failure, facts.find('crowd')),
+      summary: `The kubelet cannot ${unreachable ? 'reach' : 'open a connection to'} the pod.`,
+      advice: `${NO_PROBE_CHANGE}: look at the node's network plugin, network policies and the mesh.`,
+    };
+  },
 };

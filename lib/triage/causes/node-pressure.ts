@@ -1,49 +1,46 @@
-import { countOf, listOf } from '../../model/format';
-import type { Cause } from '../../model/verdict';
-import type { CauseRule, Evidence } from '../evidence';
-import { confinedTo, isAmbient, TOGETHER_MS, workloadNameOf } from '../neighbourhood';
+import { listOf } from '../../model/format';
+import type { Facts } from '../facts/fact';
+import { found } from '../facts/questions';
+import { confinedTo } from '../peers/traits';
+import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis } from './cause';
 
-const ADVICE = 'No probe change will help: look at the node, or move the pod off it.';
+type Finding = Pick<Hypothesis, 'support' | 'for' | 'summary'>;
 
-function otherwise({ faults: [fault] }: Evidence): Cause[] {
-  if (fault?.kind === 'timeout') return ['timeout', 'hang', 'network'];
-  return fault?.kind === 'refused' ? ['slow-start', 'network'] : ['network'];
+function findingOn(facts: Facts, name: string): Finding | null {
+  const obstacle = facts.find('obstacle');
+  const [node, neighbours] = [facts.find('node'), facts.find('neighbours')];
+  const seen = found(obstacle, facts.find('failure'), node, neighbours);
+  if (obstacle?.data.stage === 'eviction') {
+    const line = facts.find('line');
+    const scarce = /low on resource: ([\w-]{1,40})/.exec(line?.data.text ?? '')?.[1];
+    const why = scarce ? `, being low on ${scarce}` : ` (${obstacle.data.reason})`;
+    return { support: 'proof', for: found(seen, line), summary: `Node ${name} evicted the pod${why}.` };
+  }
+  if (obstacle?.data.stage === 'node')
+    return { support: 'proof', for: seen, summary: `Its node, ${name}, is NotReady.` };
+  if (node) {
+    const support = confinedTo(facts.observation, facts.now) ? 'sign' : 'fit';
+    return { support, for: seen, summary: `Its node, ${name}, reports ${listOf(node.data.pressures)}.` };
+  }
+  if (neighbours) {
+    const support = neighbours.data.others > 1 ? 'sign' : 'fit';
+    return { support, for: seen, summary: `Unrelated workloads on node ${name} began to fail together.` };
+  }
+  const ending = facts.find('ending', ({ by }) => by === 'node');
+  if (!ending || facts.find('failure') || facts.find('usual-ending')) return null;
+  return { support: 'fit', for: [ending], summary: `Node ${name} or its runtime lost the container, as in a reboot.` };
 }
 
-export const nodePressure: CauseRule = (evidence) => {
-  const { symptoms, node, neighbours } = evidence;
-  if (!isAmbient(evidence)) return null;
-
-  const nodes = [...new Set(symptoms.map(({ replica }) => replica.pod.node))].map((name) =>
-    name ? node?.(name) : undefined,
-  );
-  const [first] = nodes;
-  // If it fails on a sound node too, the node is not what it has in common.
-  if (first && nodes.every((each) => each?.pressures.length)) {
-    return {
-      cause: 'node-pressure',
-      confidence: confinedTo(evidence) ? 'likely' : 'possible',
-      alternatives: otherwise(evidence),
-      summary: `Its node, ${first.name}, reports ${listOf(first.pressures)}.`,
-      advice: ADVICE,
-    };
-  }
-
-  const confined = confinedTo(evidence);
-  if (!confined) return null;
-  const alike = (neighbours?.(confined.node) ?? []).filter(
-    ({ workload, since }) => workload !== workloadNameOf(evidence) && Math.abs(since - confined.since) <= TOGETHER_MS,
-  );
-  const others = new Set(alike.map(({ workload }) => workload)).size;
-  if (others === 0) return null;
-  return {
-    cause: 'node-pressure',
-    confidence: others > 1 ? 'likely' : 'possible',
-    alternatives: otherwise(evidence),
-    summary: `Unrelated workloads on node ${confined.node} began to fail together.`,
-    because: [
-      `${countOf(others, 'other workload')} began to fail there within two minutes of it, and their replicas elsewhere are fine.`,
-    ],
-    advice: ADVICE,
-  };
+export const nodePressure: Cause = {
+  id: 'node-pressure',
+  blames: 'platform',
+  transient: true,
+  explains: [...SYMPTOMS_OF_A_DOWN_APP, 'network', 'dependency', 'wrong-port', 'bound-to-localhost'],
+  match(facts) {
+    const name = facts.observation.symptoms[0]?.replica.pod.node;
+    const finding = name && findingOn(facts, name);
+    if (!finding) return null;
+    const advice = `${NO_PROBE_CHANGE}: look at the node, or move the pod off it.`;
+    return { ...finding, suspects: [{ kind: 'Node', name }], advice };
+  },
 };

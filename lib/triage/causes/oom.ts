@@ -1,26 +1,60 @@
-import type { CauseRule } from '../evidence';
+import type { Replica } from '../../model/workload';
+import { found, lineThat } from '../facts/questions';
+import { SIGKILL_EXIT } from '../symptoms/ending';
+import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis } from './cause';
 
-export const oom: CauseRule = ({ symptoms, log }) => {
-  const killed = symptoms.find(({ ending }) => ending?.by === 'oom');
-  if (killed) {
-    const limit = killed.replica.spec.resources.memoryLimit;
-    return {
-      cause: 'oom',
-      confidence: 'confirmed',
-      summary: limit
-        ? `It outgrew its memory limit of ${limit}.`
-        : 'It has no memory limit, and its node ran out of memory.',
-      because: ['The runtime reports OOMKilled. Probe failures just before that are a symptom.'],
-      advice: `No probe change will help: ${limit ? 'raise the limit' : 'give it a memory request'}, or find the leak.`,
-    };
-  }
-  if (!log?.outOfMemory || !symptoms.some(({ ending }) => ending?.by === 'exit')) return null;
+function limitOf(replica: Replica | null): string | null {
+  const [own, pods] = [replica?.spec.resources.memoryLimit, replica?.pod.spec.memoryLimit];
+  return own ? `its memory limit of ${own}` : pods ? `its pod's memory limit of ${pods}` : null;
+}
+
+function killedAtLimit(replica: Replica | null): Pick<Hypothesis, 'summary' | 'advice'> {
+  const limit = limitOf(replica);
   return {
-    cause: 'oom',
-    confidence: 'likely',
-    alternatives: ['crash'],
-    summary: 'It exits by itself, having run out of memory.',
-    because: ['Its previous log reports that it is out of memory.'],
-    advice: 'No probe change will help: raise its heap size and memory limit, or find the leak.',
+    summary: limit ? `It outgrew ${limit}.` : 'It has no memory limit, and its node ran out of memory.',
+    advice: `${NO_PROBE_CHANGE}: ${limit ? 'raise the limit' : 'give it a memory request'}, or find the leak.`,
   };
+}
+
+export const oom: Cause = {
+  id: 'oom',
+  blames: 'app',
+  explains: [...SYMPTOMS_OF_A_DOWN_APP, 'crash', 'sandbox', 'dependency', 'network', 'node-pressure'],
+  match(facts) {
+    const replica = facts.observation.symptoms[0]?.replica ?? null;
+    const killed = facts.find('ending', ({ by }) => by === 'oom');
+    if (killed) return { support: 'proof', for: [killed], ...killedAtLimit(killed.subject) };
+
+    const line = lineThat(facts, 'oom');
+    if (line && (facts.find('obstacle') ?? facts.find('ending', ({ by }) => by === 'start-error'))) {
+      const summary = `It cannot even start within ${limitOf(replica) ?? 'its memory'}.`;
+      return {
+        support: 'proof',
+        for: [line],
+        summary,
+        advice: "Raise the limit, and check its unit: 'm' is not 'Mi'.",
+      };
+    }
+    if (line) {
+      const advice = `${NO_PROBE_CHANGE}: raise its heap size and memory limit, or find the leak.`;
+      // An error that others have followed may have cost only one request.
+      const support = line === facts.find('line', (_, origin) => origin === line.origin) ? 'sign' : 'fit';
+      return { support, for: [line], summary: 'It reports that it ran out of memory.', advice };
+    }
+    const usual = facts.find('usual-ending', ({ by }) => by === 'oom');
+    if (usual) return { support: 'sign', for: [usual], ...killedAtLimit(replica) };
+
+    // The runtime reports OOMKilled only if it learns of it, which with a child process it may not.
+    const unexplained = facts.find(
+      'ending',
+      ({ by, termination }) => by === 'unknown' && termination.exitCode === SIGKILL_EXIT,
+    );
+    if (!unexplained || !limitOf(replica)) return null;
+    return {
+      support: 'fit',
+      for: found(unexplained),
+      summary: `It was killed with SIGKILL, and no event says by whom. It may have outgrown ${limitOf(replica)}.`,
+      experiment: "Look for the OOM killer in the node's kernel log.",
+    };
+  },
 };

@@ -1,54 +1,105 @@
 import { formatSeconds } from '../../model/format';
-import { timingOf } from '../../model/probe';
-import type { CauseRule } from '../evidence';
-import { neverPassed, passesElsewhere } from '../findings';
-import { allowSlowStart, budgetOf } from '../remedies/start-budget';
-import { longestStart } from '../start-time';
+import type { Fact, Facts } from '../facts/fact';
+import { found, lineThat, passOf, sharedTrouble } from '../facts/questions';
+import { alignStartup, allowSlowStart, budgetOf } from '../remedies/start-budget';
+import type { AnswerKind } from '../symptoms/answer';
+import { neverPassed, type Failure } from '../symptoms/failure';
+import type { Cause } from './cause';
 
-export const slowStart: CauseRule = (evidence) => {
-  const { faults, container, past, log } = evidence;
-  const fault = faults.find((candidate) => {
-    // Any failure of a probe that passes in other pods of the same template can be one of starting.
-    const early =
-      candidate.kind === 'refused' || (candidate.trouble === 'restarting' && passesElsewhere(evidence, candidate));
-    return early && neverPassed(candidate);
-  });
-  const timing = fault && timingOf(fault.settings);
-  if (!fault || !timing) return null;
+/** What an app may answer until it is up. Some servers say 404 until the app inside them is deployed. */
+const WHILE_STARTING: AnswerKind[] = [
+  'refused',
+  'loading',
+  'unavailable',
+  'timeout',
+  'hidden',
+  'negative',
+  'closed',
+  'no-such-path',
+];
+/** Hardly any server is sure to be up this soon. */
+const SHORT_BUDGET_SECONDS = 5;
 
-  const measured = longestStart(container.replicas, past?.().longestStart ?? null);
-  const tookLonger = measured !== null && measured > budgetOf(timing);
-  const works =
-    passesElsewhere(evidence, fault) ||
-    log?.listeners.some(({ port, on }) => port === fault.port && on === 'reachable');
-  const because = [
-    ...(measured === null ? [] : [`An earlier start that ended well took up to ${formatSeconds(measured)}.`]),
-    ...(log?.listeners.length === 0 ? ['Its log does not say that it began to listen.'] : []),
-  ];
-  if (fault.trouble !== 'restarting') {
+/** What shows that the app gets there, given time. */
+function signsOfStarting(facts: Facts, failure: Failure): Fact[] {
+  const { answer, port, timing, oftenRefused, trouble } = failure;
+  const loading = lineThat(facts, 'loading');
+  if (trouble !== 'restarting' || (answer.kind === 'timeout' && !oftenRefused)) return found(loading);
+  const passedBefore = facts.find('pass', ({ where }) => where === 'earlier');
+  const pass = passOf(facts, failure);
+  const closed = answer.kind === 'refused' || answer.kind === 'timeout';
+  return found(
+    loading,
+    facts.find('start', ({ seconds }) => seconds > budgetOf(timing)),
+    pass !== passedBefore && pass,
+    closed &&
+      facts.find('listeners', (all) =>
+        all.some((each) => each.port === port && each.on !== 'loopback' && each.on !== 'localhost'),
+      ),
+  );
+}
+
+/** Whether the answer itself says that the app is on its way, or the probe gives it no chance. */
+function speaksOfStarting(facts: Facts, { answer, trouble, timing, oftenRefused }: Failure): boolean {
+  if (answer.kind === 'loading') return true;
+  if (trouble !== 'restarting') return false;
+  // An app that once started in time, and answers 503 now, is more likely waiting for something.
+  if (answer.kind === 'unavailable') return !facts.find('pass', ({ where }) => where === 'earlier');
+  return oftenRefused && budgetOf(timing) < SHORT_BUDGET_SECONDS;
+}
+
+export const slowStart: Cause = {
+  id: 'slow-start',
+  blames: 'probe',
+  explains: ['app-unhealthy'],
+  match(facts) {
+    const failure = facts.find(
+      'failure',
+      (each) => each.answer.kind === 'loading' || (WHILE_STARTING.includes(each.answer.kind) && neverPassed(each)),
+    );
+    if (!failure) return null;
+    const { trouble, probe, answer, timing, replica } = failure.data;
+    const signs = signsOfStarting(facts, failure.data);
+    const support = signs.length > 0 || speaksOfStarting(facts, failure.data) ? 'sign' : 'fit';
+    const notListening = answer.kind === 'refused' && facts.find('listeners', (all) => all.length === 0);
+    const common = {
+      support,
+      for: found(failure, signs, notListening),
+      // A startup probe is there to fail until the app is up.
+      usual: probe === 'startup' && answer.kind === 'negative' && !answer.status,
+      against: sharedTrouble(facts),
+    } as const;
+    if (trouble !== 'restarting' || !neverPassed(failure.data)) {
+      if (support === 'fit' && answer.kind !== 'refused' && answer.kind !== 'hidden') return null;
+      const summary = answer.kind === 'refused' ? 'It has not begun to listen' : 'It is still loading';
+      const effect = trouble === 'restarting' ? `the ${probe} probe kills it for that` : 'no probe is cutting it short';
+      return {
+        ...common,
+        summary: `${summary}, and ${effect}.`,
+        advice: 'A longer start will not help: read its log for what it is doing.',
+      };
+    }
+    // A larger startup budget is no help once the startup probe has passed.
+    const helps = probe === 'startup' || !replica.spec.probes.startup;
+    const { spec, control } = facts.observation.container;
+    const measured = facts.find('start')?.data.seconds ?? null;
+    const state =
+      { loading: 'is still loading', unavailable: 'still answers that it is not ready' }[answer.kind as string] ??
+      'is not up';
     return {
-      cause: 'slow-start',
-      confidence: 'possible',
-      alternatives: ['wrong-port', 'bound-to-localhost', 'hang'],
-      summary: 'It has not begun to listen, and no probe is cutting it short.',
-      because,
-      advice: 'No timing change will help: read its log for what it is waiting on.',
+      ...common,
+      summary: `The ${probe} probe gives it ${formatSeconds(budgetOf(timing))} to start, and it ${state} by then.`,
+      experiment: helps
+        ? 'Read its log first: only more time can tell a slow start from one that is stuck.'
+        : undefined,
+      advice: helps
+        ? undefined
+        : 'Point the startup probe at what the liveness probe calls, so that it waits for the same thing.',
+      remedy: replica.outdated
+        ? null
+        : helps
+          ? allowSlowStart(spec.probes, measured, control.destination?.limits.startup)
+          : alignStartup(spec.probes, measured),
     };
-  }
-  // A larger startup budget is no help once the startup probe has passed.
-  const helps = fault.probe === 'startup' || !fault.replica.spec.probes.startup;
-  return {
-    cause: 'slow-start',
-    confidence: tookLonger || works ? 'likely' : 'possible',
-    alternatives: works ? [] : ['bound-to-localhost', 'wrong-port'],
-    summary: `The ${fault.probe} probe gives it ${formatSeconds(budgetOf(timing))} to start, and it is not up by then.`,
-    because,
-    advice: helps
-      ? 'Only more time can tell a slow start from one that is stuck.'
-      : 'Point the startup probe at what the liveness probe calls, so that it waits for the same thing.',
-    remedy:
-      helps && !fault.replica.outdated
-        ? allowSlowStart(container.spec.probes, measured, container.control.destination?.limits.startup)
-        : null,
-  };
+  },
 };

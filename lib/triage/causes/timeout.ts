@@ -1,10 +1,11 @@
 import { formatLatency, formatSeconds } from '../../model/format';
-import { timingOf } from '../../model/probe';
-import type { Cause } from '../../model/verdict';
-import type { Course } from '../course';
-import type { CauseRule, Fault } from '../evidence';
-import { passingSamples, timesOut } from '../findings';
-import { raiseTimeout } from '../remedies/raise-timeout';
+import type { Fact, Facts } from '../facts/fact';
+import { failing, found, sharedTrouble, testOf } from '../facts/questions';
+import { outlastStall, raiseTimeout } from '../remedies/patience';
+import type { Course } from '../symptoms/course';
+import type { Failure } from '../symptoms/failure';
+import type { Cause, Hypothesis, Support } from './cause';
+import { signsOfLife, silentTest, slowestAnswer, timingOut } from './stalls';
 
 const WHEN: Record<Course['pattern'], string> = {
   'from-the-start': 'from the first attempt on',
@@ -13,36 +14,94 @@ const WHEN: Record<Course['pattern'], string> = {
   unclear: 'and there is no telling whether it ever passed',
 };
 
-function alternatives({ course, latest, settings, trouble }: Fault): Cause[] {
-  if (course.pattern === 'now-and-then') return [];
-  if (latest.signal.whileConnecting)
-    return settings.grpc ? ['wrong-port', 'slow-start', 'network'] : ['network', 'hang'];
-  return trouble === 'restarting' ? ['hang', 'slow-start'] : ['hang'];
+/** Beyond this a probe is patient already, and what the app lacks is CPU. */
+const GENEROUS_SECONDS = 5;
+
+const OWN_LIMITS: [program: RegExp, flags: string][] = [
+  [/grpc.health.probe/, '-rpc-timeout and -connect-timeout, 1 s each by default'],
+  [/curl/, '--max-time and --connect-timeout'],
+  [/wget/, '--timeout'],
+];
+
+/** The command gave up by itself, before the kubelet would have. */
+function ofCommand(facts: Facts, failure: Fact<'failure'>): Hypothesis {
+  const command = failure.data.settings.exec?.command?.join(' ') ?? '';
+  const flags = OWN_LIMITS.find(([program]) => program.test(command))?.[1];
+  return {
+    support: 'sign',
+    for: found(
+      failure,
+      facts.find('line', (_, origin) => origin === 'event'),
+    ),
+    against: sharedTrouble(facts),
+    summary: `The ${failure.data.probe} probe's command gives up at a time limit of its own.`,
+    advice: `The probe's timeout alone will not help: raise the command's own limit${flags ? ` (${flags})` : ''}.`,
+  };
 }
 
-export const timeout: CauseRule = (evidence) => {
-  const fault = evidence.faults.find((candidate) => timesOut(evidence, candidate));
-  const timing = fault && timingOf(fault.settings);
-  if (!fault || !timing) return null;
-  const { probe, course, settings, latest } = fault;
-  const limit = formatSeconds(timing.timeoutSeconds);
-  const remedy = raiseTimeout(evidence, fault);
+function supportOf(facts: Facts, failure: Failure): Support {
+  const { course, latest, trouble, timing, oftenRefused } = failure;
+  if (course.pattern === 'now-and-then') return 'sign';
+  if (course.pattern === 'after-passing')
+    return trouble === 'restarting' && timing.failureThreshold === 1 ? 'sign' : 'fit';
+  const quickInTest = slowestAnswer(facts, failure) > 0;
+  const starting = oftenRefused && trouble === 'restarting';
+  return course.pattern === 'unclear' || latest.signal.whileConnecting || quickInTest || starting ? 'fit' : 'sign';
+}
 
-  const slowest = Math.max(...passingSamples(evidence, fault).map(({ seconds }) => seconds));
+function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
+  const { probe, course, settings, timing } = failure.data;
+  const limit = formatSeconds(timing.timeoutSeconds);
+  const slowest = slowestAnswer(facts, failure.data);
+  const cpu = facts.find('scarce-cpu');
+  const starved = cpu && cpu.data.how !== 'request' && timing.timeoutSeconds >= GENEROUS_SECONDS;
+  const common = {
+    remedy: starved ? null : raiseTimeout(facts, failure.data, slowest),
+    advice:
+      cpu &&
+      (starved ? 'A longer timeout will not make up for it: raise its CPU limit.' : 'More CPU may be the real cure.'),
+  };
   if (slowest > timing.timeoutSeconds) {
     const summary = `The app takes up to ${formatLatency(slowest)} to answer, and the ${probe} probe waits ${limit}.`;
-    return { cause: 'timeout', confidence: 'confirmed', summary, remedy };
+    const against = sharedTrouble(facts);
+    return { ...common, support: 'proof', for: found(failure, testOf(facts, failure.data), cpu), against, summary };
   }
-  const doubtful =
-    course.pattern === 'unclear' ||
-    latest.signal.whileConnecting ||
-    (slowest > 0 && course.pattern === 'from-the-start');
+  const support = supportOf(facts, failure.data);
+  const test = settings.httpGet && slowest === 0 ? 'Test the probe to measure how long the answer takes.' : undefined;
   return {
-    cause: 'timeout',
-    confidence: doubtful ? 'possible' : 'likely',
-    alternatives: alternatives(fault),
+    ...common,
+    support,
+    for: found(failure, course.pattern === 'after-passing' ? signsOfLife(facts) : cpu),
+    usual: course.pattern === 'unclear',
+    against: found(sharedTrouble(facts), course.pattern !== 'now-and-then' && silentTest(facts, failure.data)),
     summary: `The ${probe} probe gets no answer within ${limit}, ${WHEN[course.pattern]}.`,
-    advice: settings.httpGet && slowest < 0 ? 'Test the probe to measure how long the answer takes.' : undefined,
-    remedy,
+    experiment: common.advice ? test : undefined,
+    advice: common.advice ?? test,
   };
+}
+
+export const timeout: Cause = {
+  id: 'timeout',
+  blames: 'probe',
+  transient: true,
+  match(facts) {
+    const failure = timingOut(facts);
+    if (failure) return (failure.data.answer.output ? ofCommand : ofKubelet)(facts, failure);
+
+    const busy = failing(facts, 'busy');
+    if (busy) {
+      const summary = `The app tells its ${busy.data.probe} probe that it is busy, for longer than the probe waits.`;
+      const line = facts.find('line', ({ means }) => means === 'busy');
+      return { support: 'sign', for: found(busy, line), summary, remedy: outlastStall(facts, busy.data) };
+    }
+    // Before Kubernetes 1.23, and with some runtimes since, a command that timed out is reported with no output.
+    const wordless = facts.find(
+      'failure',
+      ({ answer, course }) => answer.output?.text === '' && course.pattern === 'now-and-then',
+    );
+    const hidden = failing(facts, 'hidden');
+    const doubtful = wordless ?? hidden;
+    if (!doubtful || (hidden && testOf(facts, hidden.data))) return null;
+    return { support: 'fit', for: [doubtful], summary: `The ${doubtful.data.probe} probe may be timing out.` };
+  },
 };

@@ -1,60 +1,69 @@
-import type { CauseRule, Fault } from '../evidence';
-import { neverPassed, passesElsewhere, provenElsewhere } from '../findings';
+import { alwaysFailing, found, lineThat, portNames, provenElsewhere } from '../facts/questions';
 import { adoptTested, switchScheme } from '../remedies/repoint';
+import type { Cause } from './cause';
 
-/** A TLS server hangs up on plain HTTP, or answers it with 400. */
-function looksLikeTls({ kind, latest, settings }: Fault): boolean {
-  return (
-    settings.httpGet?.scheme !== 'HTTPS' &&
-    !settings.tcpSocket &&
-    !settings.grpc &&
-    (kind === 'reset' || latest.signal.status === 400)
-  );
-}
+const TLS_PORTS: (number | null)[] = [443, 6443, 8443, 9443];
+const TLS_NAME = /https|tls|ssl|secure/;
+const OTHER_SCHEME = /HTTP response to HTTPS|does not look like a TLS|malformed HTTP response/;
 
-export const tlsMismatch: CauseRule = (evidence) => {
-  for (const fault of evidence.faults.filter(neverPassed)) {
-    if (passesElsewhere(evidence, fault)) continue;
-    const scheme = fault.settings.httpGet?.scheme || 'HTTP';
+export const tlsMismatch: Cause = {
+  id: 'tls-mismatch',
+  blames: 'probe',
+  explains: ['host-rejected', 'auth-required', 'wrong-path'],
+  match(facts) {
+    // A TLS server hangs up on plain HTTP, or answers it with 400 or 403.
+    const failure = alwaysFailing(facts, 'tls', 'closed', 'bad-request', 'login');
+    if (!failure) return null;
+    const { probe, settings, port, answer, latest } = failure.data;
+    const scheme = settings.httpGet?.scheme || 'HTTP';
     const other = scheme === 'HTTP' ? 'HTTPS' : 'HTTP';
-    const summary = `The ${fault.probe} probe speaks ${scheme} to a port that speaks ${other}.`;
-    const onOther = ({ endpoint }: { endpoint: { scheme: string; port: number } }): boolean =>
-      endpoint.scheme === other && endpoint.port === fault.port;
-
-    const proven = provenElsewhere(evidence, fault);
-    if (fault.settings.httpGet && proven && onOther(proven)) {
-      return { cause: 'tls-mismatch', confidence: 'confirmed', summary, remedy: adoptTested(evidence, fault) };
-    }
-    if (
-      fault.kind === 'tls' &&
-      /HTTP response to HTTPS|does not look like a TLS|malformed HTTP response/.test(fault.latest.message)
-    ) {
-      const remedy = switchScheme(evidence, fault, `The server's own answer was in ${other}.`);
-      return { cause: 'tls-mismatch', confidence: 'likely', alternatives: ['wrong-port'], summary, remedy };
-    }
-    if (fault.kind === 'tls') {
-      const advice = 'The kubelet has no client certificate: serve the health check on a port that asks for none.';
+    const summary = `The ${probe} probe speaks ${scheme} to a port that speaks ${other}.`;
+    const tried = facts.find('test', ({ endpoint }) => endpoint.scheme === other && endpoint.port === port);
+    if (settings.httpGet && tried && tried === provenElsewhere(facts, failure.data))
+      return { support: 'proof', for: [failure, tried], summary, remedy: adoptTested(facts, failure.data) };
+    if (answer.kind === 'tls') {
+      if (!settings.exec && OTHER_SCHEME.test(latest.message))
+        return {
+          support: 'sign',
+          for: [failure],
+          summary,
+          remedy: switchScheme(facts, failure.data, `The server's own answer was in ${other}.`),
+        };
+      const advice = settings.exec
+        ? "Correct the command's scheme or certificates."
+        : 'The kubelet has no client certificate: serve the health check on a port that asks for none.';
       return {
-        cause: 'tls-mismatch',
-        confidence: 'likely',
-        alternatives: ['auth-required'],
-        summary: 'The TLS handshake fails.',
+        support: 'sign',
+        for: found(failure, lineThat(facts, 'tls', 'expects-tls')),
+        summary: `The ${probe} probe's TLS handshake fails.`,
         advice,
       };
     }
-    const disproved = evidence.tests?.some(
-      (test) => onOther(test) && test.samples.some(({ result }) => result === 'tls'),
-    );
-    if (looksLikeTls(fault) && !disproved) {
-      return {
-        cause: 'tls-mismatch',
-        confidence: 'possible',
-        alternatives: fault.kind === 'reset' ? ['wrong-port', 'app-unhealthy'] : ['wrong-path', 'app-unhealthy'],
-        summary: `The server ${fault.kind === 'reset' ? 'hangs up on' : 'answers 400 to'} every plain HTTP request, as one that expects TLS does.`,
-        advice: 'Test the probe with HTTPS to be sure.',
-        remedy: switchScheme(evidence, fault, 'A first step: HTTPS has not been tested on this port.'),
-      };
-    }
-  }
-  return null;
+
+    const disproved = tried?.data.samples.some(({ result }) => result === 'tls' || result === 'not-http');
+    if (
+      scheme === 'HTTPS' ||
+      settings.tcpSocket ||
+      settings.grpc ||
+      settings.exec ||
+      disproved ||
+      answer.status === 401
+    )
+      return null;
+    const line = lineThat(facts, 'expects-tls');
+    const named = TLS_PORTS.includes(port) || portNames(facts, failure.data).some((name) => TLS_NAME.test(name));
+    const reasoning = line
+      ? "The server's log says that it expects TLS."
+      : named
+        ? "The port's name or number is one for TLS."
+        : 'A first step: HTTPS has not been tested on this port.';
+    return {
+      support: line || named ? 'sign' : 'fit',
+      for: found(failure, line),
+      usual: answer.kind === 'closed',
+      summary: `The server ${answer.kind === 'closed' ? 'hangs up on' : `answers ${answer.status} to`} every plain HTTP request, as one that expects TLS does.`,
+      experiment: 'Test the probe with HTTPS to be sure.',
+      remedy: switchScheme(facts, failure.data, reasoning),
+    };
+  },
 };

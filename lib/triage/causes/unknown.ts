@@ -1,64 +1,75 @@
 import { capitalise } from '../../model/format';
 import { timingOf } from '../../model/probe';
 import { killWindow } from '../../model/timing';
-import { describeEnding, type Cause } from '../../model/verdict';
-import { lifetimeOf, SIGKILL_EXIT } from '../ending';
-import type { Diagnosis, Evidence } from '../evidence';
-import { howItFails } from '../observations';
-import type { Symptom } from '../trouble';
-
-type Guess = Pick<Diagnosis, 'summary' | 'alternatives' | 'advice'>;
+import { describeEnding, type Cause as CauseId } from '../../model/verdict';
+import { describeAnswer } from '../facts/describe';
+import type { Facts } from '../facts/fact';
+import { found } from '../facts/questions';
+import { lifetimeOf, SIGKILL_EXIT } from '../symptoms/ending';
+import type { Symptom } from '../symptoms/symptom';
+import type { Cause, Hypothesis } from './cause';
 
 const NO_EVENTS = 'Its events have expired or may not be read. Test the probe, or wait for the next failure.';
 
-function afterKill({ replica, probe }: Symptom): Cause[] {
+function afterKill({ replica, probe }: Symptom): CauseId[] {
   const termination = replica.status?.termination;
   const timing = probe && timingOf(replica.spec.probes[probe]);
-  const lifetime = termination && lifetimeOf(termination);
-  if (!timing)
-    return termination?.exitCode === SIGKILL_EXIT
-      ? ['oom', 'hang', 'node-pressure']
-      : ['hang', 'timeout', 'node-pressure'];
-  const neverPassed = (lifetime ?? 0) <= killWindow(timing, 'hang').latest + replica.pod.spec.graceSeconds;
+  if (!timing) return [termination?.exitCode === SIGKILL_EXIT ? 'oom' : 'timeout', 'hang', 'node-pressure'];
+  const lifetime = (termination && lifetimeOf(termination)) ?? 0;
+  const neverPassed = lifetime <= killWindow(timing, 'hang').latest + replica.pod.spec.graceSeconds;
   return neverPassed ? ['slow-start', 'timeout', 'wrong-port'] : ['hang', 'timeout', 'app-unhealthy'];
 }
 
-function guess({ symptoms: [symptom], faults: [fault] }: Evidence): Guess {
-  const { replica, ending, probe, trouble } = symptom;
-  if (fault) {
-    const verb = fault.latest.signal.result === 'errored' ? 'cannot run, and so never acts' : 'fails';
-    const alternatives: Cause[] =
-      fault.kind === 'runtime-error' ? ['exec-broken', 'node-pressure'] : ['app-unhealthy', 'network'];
-    return {
-      summary: `The ${fault.probe} probe ${verb}: ${howItFails(fault)}.`,
-      alternatives,
-      advice: 'Read its events.',
-    };
-  }
-  if (ending) {
-    const summary = `${capitalise(describeEnding(ending))}, and no event says why.`;
-    return {
-      summary,
-      alternatives: afterKill(symptom),
-      advice: probe ? NO_EVENTS : 'Read the previous log, and look at the node.',
-    };
-  }
-  if (trouble === 'restarting') {
-    const summary = 'It keeps restarting, and its status no longer says how it ended.';
-    return {
-      summary,
-      alternatives: ['crash', 'oom', 'slow-start'],
-      advice: 'Wait for the next restart, and read its log.',
-    };
-  }
-  if (probe) {
-    const summary = `Its ${probe} probe does not pass, and no event says why.`;
-    return { summary, alternatives: ['app-unhealthy', 'timeout', 'wrong-port'], advice: NO_EVENTS };
-  }
-  const summary = `It cannot start: ${replica.pod.blocked ?? replica.status?.waitingReason}.`;
-  return { summary, advice: 'This is not a probe problem: read its events.' };
+/** With no fact for any cause, those that most often lie behind such a symptom. */
+export function usualCauses({
+  observation: {
+    symptoms: [symptom],
+    failures: [failure],
+  },
+}: Facts): CauseId[] {
+  if (!symptom || symptom.ending?.by === 'sibling') return [];
+  if (symptom.obstacle) return symptom.obstacle.line ? [] : ['config-missing', 'sandbox', 'image-pull'];
+  if (failure) return failure.answer.kind === 'error' ? ['exec-broken', 'node-pressure'] : ['app-unhealthy', 'network'];
+  if (symptom.ending) return afterKill(symptom);
+  return symptom.trouble === 'restarting' ? ['crash', 'oom', 'slow-start'] : ['app-unhealthy', 'timeout', 'wrong-port'];
 }
 
-export function unknown(evidence: Evidence): Diagnosis {
-  return { cause: 'unknown', confidence: 'possible', ...guess(evidence) };
+function whatIsKnown(facts: Facts): Pick<Hypothesis, 'summary' | 'advice'> {
+  const [obstacle, failure, ending] = [facts.find('obstacle'), facts.find('failure'), facts.find('ending')];
+  const { probe, trouble } = facts.observation.symptoms[0] ?? {};
+  if (obstacle)
+    return {
+      summary: `The pod is held up: ${obstacle.data.reason}.`,
+      advice: 'This is not a probe problem: read its events.',
+    };
+  if (failure) {
+    const verb = failure.data.latest.signal.result === 'errored' ? 'cannot run, and so never acts' : 'fails';
+    return { summary: `The ${probe} probe ${verb}: ${describeAnswer(failure.data)}.`, advice: 'Read its events.' };
+  }
+  if (ending?.data.by === 'sibling') {
+    const advice = 'Look at the container whose restartPolicyRules say RestartAllContainers.';
+    return { summary: `It was ${describeEnding(ending.data)}.`, advice };
+  }
+  if (ending) {
+    const summary = `${capitalise(describeEnding(ending.data))}, and no event says why.`;
+    return { summary, advice: probe ? NO_EVENTS : 'Read the previous log, and look at the node.' };
+  }
+  return trouble === 'restarting'
+    ? {
+        summary: 'It keeps restarting, and its status no longer says how it ended.',
+        advice: 'Wait for the next restart, and read its log.',
+      }
+    : { summary: `Its ${probe} probe does not pass, and no event says why.`, advice: NO_EVENTS };
 }
+
+/** Leads only where no cause fits. */
+export const unknown = {
+  id: 'unknown',
+  blames: null,
+  transient: true,
+  match: (facts): Hypothesis => ({
+    support: 'fit',
+    for: found(facts.find('line'), facts.find('crowd')),
+    ...whatIsKnown(facts),
+  }),
+} satisfies Cause;

@@ -1,21 +1,32 @@
-import type { CauseRule } from '../evidence';
-import { neverPassed, passesElsewhere, provenElsewhere } from '../findings';
+import { alwaysFailing, found, provenElsewhere } from '../facts/questions';
 import { adoptKnownGood } from '../remedies/repoint';
+import type { Cause } from './cause';
 
-const NO_SUCH_PAGE = [404, 405, 410];
-
-export const wrongPath: CauseRule = (evidence) => {
-  const fault = evidence.faults.find(({ latest }) => NO_SUCH_PAGE.includes(latest.signal.status ?? 0));
-  if (!fault || !neverPassed(fault) || passesElsewhere(evidence, fault)) return null;
-  const proven = provenElsewhere(evidence, fault);
-  const remedy = adoptKnownGood(evidence, fault);
-  return {
-    cause: 'wrong-path',
-    confidence: proven ? 'confirmed' : 'likely',
-    // Some servers answer 404 until the app inside them has been deployed.
-    alternatives: proven ? [] : ['wrong-port', 'slow-start'],
-    summary: `The app answers ${fault.latest.signal.status} on the ${fault.probe} probe's path.`,
-    advice: remedy ? undefined : 'Test the path that the app really serves, and it can be applied in one click.',
-    remedy,
-  };
+export const wrongPath: Cause = {
+  id: 'wrong-path',
+  blames: 'probe',
+  match(facts) {
+    const failure = alwaysFailing(facts, 'no-such-path', 'login', 'bad-request');
+    if (!failure) return null;
+    const { answer, probe, settings, port } = failure.data;
+    if (answer.kind !== 'no-such-path') {
+      return answer.status
+        ? { support: 'fit', for: [failure], summary: `The ${probe} probe's path may be wrong.` }
+        : null;
+    }
+    const proven = provenElsewhere(facts, failure.data);
+    const remedy = adoptKnownGood(facts, failure.data);
+    const test = settings.grpc
+      ? "Correct the probe's service, or leave it empty."
+      : 'Test the path that the app really serves, and it can be applied in one click.';
+    return {
+      support: proven?.data.endpoint.port === port ? 'proof' : 'sign',
+      for: found(failure, proven),
+      summary: answer.status
+        ? `The app answers ${answer.status} on the ${probe} probe's path.`
+        : `The app does not know the gRPC service that the ${probe} probe names.`,
+      advice: remedy ? undefined : test,
+      remedy,
+    };
+  },
 };

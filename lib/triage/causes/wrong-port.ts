@@ -1,90 +1,109 @@
 import { listOf } from '../../model/format';
+import { isMeshProxy } from '../../model/mesh';
 import { portOf } from '../../model/probe';
-import type { CauseRule, Diagnosis, Evidence, Fault } from '../evidence';
-import { neverPassed, nobodyListens, passesElsewhere, provenElsewhere, soundSiblings } from '../findings';
-import { adoptTested, switchPort } from '../remedies/repoint';
+import type { Fact, Facts } from '../facts/fact';
+import { alwaysFailing, found, provenElsewhere, soundSiblings } from '../facts/questions';
+import { adoptSibling, adoptTested, switchPort } from '../remedies/repoint';
+import type { Cause, Hypothesis } from './cause';
 
-const ADVICE = 'Test the probe on another port to be sure.';
+/** What answers there says nothing of the app. */
+const SIDE_PORT = /metric|prom|debug|pprof|jmx/;
 
 function only<Item>(items: Item[]): Item | undefined {
   return new Set(items).size === 1 ? items[0] : undefined;
 }
 
-/** The kubelet takes a name that no port has for a number, and fails to parse it. */
-function unknownName(evidence: Evidence, fault: Fault): Diagnosis | null {
-  if (
-    !/strconv\.Atoi: parsing|port .* not found/.test(fault.latest.message) ||
-    fault.latest.signal.result !== 'errored'
-  )
-    return null;
-  const port = only(fault.replica.spec.ports.map((declared) => declared.port));
+function appPorts({ data: { replica } }: Fact<'failure'>): number[] {
+  return replica.spec.ports.filter(({ name }) => !SIDE_PORT.test(name ?? '')).map(({ port }) => port);
+}
+
+/** The kubelet fails to parse such a name as a number, and Istio's agent answers 400. */
+function unknownName(facts: Facts): Hypothesis | null {
+  const failure = facts.find('failure', ({ settings, port, latest }) => {
+    const named = typeof (settings.httpGet ?? settings.tcpSocket)?.port === 'string';
+    return (
+      (named && port === null) ||
+      (latest.signal.result === 'errored' && /strconv\.Atoi: parsing|port .{1,80} not found/.test(latest.message))
+    );
+  });
+  if (!failure) return null;
+  const port = only(appPorts(failure));
   return {
-    cause: 'wrong-port',
-    confidence: 'confirmed',
-    summary: `The ${fault.probe} probe names a port that the container does not declare, so it never runs.`,
+    support: 'proof',
+    for: [failure],
+    summary: `The ${failure.data.probe} probe names a port that the container does not declare, so it never reaches the app.`,
     remedy:
-      adoptTested(evidence, fault) ??
-      (port ? switchPort(evidence, fault, port, 'It is the only port declared.') : null),
+      adoptTested(facts, failure.data) ??
+      (port ? switchPort(facts, failure.data, port, 'It is the only port declared.') : null),
   };
 }
 
-function provenByTest(evidence: Evidence, fault: Fault): Diagnosis | null {
-  const port = provenElsewhere(evidence, fault)?.endpoint.port;
-  const misdirected = nobodyListens(fault) || fault.kind === 'reset' || fault.latest.signal.status === 404;
-  if (!misdirected || port === undefined || fault.port === null || port === fault.port) return null;
+function provenByTest(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
+  const { probe, port, answer, replica } = failure.data;
+  const test = provenElsewhere(facts, failure.data);
+  if (!test || test.data.endpoint.port === port) return null;
   // An app may open its ports one after another, so another port's answer does not rule out a slow start.
-  const declared =
-    fault.kind === 'refused' && fault.replica.spec.ports.some((candidate) => candidate.port === fault.port);
+  const mayOpenLater = answer.kind === 'refused' && replica.spec.ports.some((declared) => declared.port === port);
   return {
-    cause: 'wrong-port',
-    confidence: declared ? 'likely' : 'confirmed',
-    alternatives: declared ? ['slow-start', 'bound-to-localhost'] : [],
-    summary: `The ${fault.probe} probe calls port ${fault.port}, and the app answers on ${port}.`,
-    remedy: adoptTested(evidence, fault),
+    support: mayOpenLater ? 'sign' : 'proof',
+    for: [failure, test],
+    summary: `The ${probe} probe calls port ${port}, and the app answers on ${test.data.endpoint.port}.`,
+    remedy: adoptTested(facts, failure.data),
   };
 }
 
-function suggestedByPorts(evidence: Evidence, fault: Fault): Diagnosis | null {
-  const { ports } = fault.replica.spec;
-  const declared = ports.map(({ port }) => port);
-  const logged = (evidence.log?.listeners ?? []).filter(({ on }) => on !== 'loopback').map(({ port }) => port);
-  if (!nobodyListens(fault) || fault.port === null || evidence.log?.listeners.some(({ port }) => port === fault.port))
-    return null;
-  const undeclared = declared.length > 0 && !declared.includes(fault.port);
+function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
+  const { probe, port, replica, answer, settings } = failure.data;
+  const listeners = facts.find('listeners', (all) => all.length > 0);
+  if (port === null || listeners?.data.some((each) => each.port === port)) return null;
+  const declared = replica.spec.ports.map((each) => each.port);
+  const logged = (listeners?.data ?? []).filter(({ on }) => on !== 'loopback').map((each) => each.port);
+  const sibling = facts.find('pass', (pass) => pass.where === 'pod' && pass.port !== null && pass.port !== port);
+  const undeclared = !declared.includes(port) && (appPorts(failure).length > 0 || sibling !== undefined);
   // A log that names only the container's other ports may be of an app that is half started.
-  const strays = logged.filter((port) => !declared.includes(port));
-  if (!undeclared && strays.length === 0) return null;
+  const strays = logged.filter((each) => !declared.includes(each));
+  const likely =
+    answer.kind === 'refused'
+      ? undeclared || strays.length > 0
+      : answer.kind === 'hidden' && undeclared && logged.length > 0;
 
-  const siblings = soundSiblings(evidence, fault).flatMap(({ probe }) => portOf(probe, ports) ?? []);
-  const [port, reasoning] =
+  const siblings = soundSiblings(facts, failure.data).flatMap(([, other]) => portOf(other, replica.spec.ports) ?? []);
+  const [other, reasoning] =
     (
       [
         [only(logged), 'The app logs that it listens there.'],
-        [only(siblings.filter((other) => other !== fault.port)), 'Another probe of the container calls it.'],
-        [undeclared ? only(declared) : undefined, 'It is the only port declared.'],
+        [only(siblings.filter((each) => each !== port)), 'Another probe of the container calls it.'],
+        [undeclared ? only(appPorts(failure)) : undefined, 'It is the only port declared.'],
       ] as const
     ).find(([candidate]) => candidate !== undefined) ?? [];
+  // The sibling's path is known to be served on its port, and this probe's is not.
+  const copied =
+    sibling &&
+    sibling.data.settings.httpGet &&
+    settings.httpGet &&
+    adoptSibling(facts, failure.data, sibling.data.probe);
+  const ports =
+    declared.length > 0 && !declared.includes(port)
+      ? ` The container declares only ${listOf(declared.map(String))}.`
+      : '';
   return {
-    cause: 'wrong-port',
-    confidence: undeclared && (logged.length > 0 || !fault.opaque) ? 'likely' : 'possible',
-    alternatives: ['slow-start'],
-    summary: `The ${fault.probe} probe calls port ${fault.port}, where nothing seems to listen.`,
-    because: [
-      ...(undeclared ? [`The container declares only ${listOf(declared.map(String))}.`] : []),
-      ...(logged.length > 0 ? [`Its log says that it listens on ${listOf([...new Set(logged)].map(String))}.`] : []),
-    ],
-    advice: ADVICE,
-    remedy: port && reasoning ? switchPort(evidence, fault, port, reasoning) : null,
+    support: likely ? 'sign' : 'fit',
+    for: found(failure, logged.length > 0 && listeners, sibling),
+    summary: `The ${probe} probe calls port ${port}, where ${answer.kind === 'no-such-path' ? 'its path is not served' : 'nothing seems to listen'}.${ports}`,
+    experiment: 'Test the probe on another port to be sure.',
+    advice: settings.exec && "Correct the port in the probe's command.",
+    remedy: copied || (other && reasoning ? switchPort(facts, failure.data, other, reasoning) : null),
   };
 }
 
-export const wrongPort: CauseRule = (evidence) => {
-  for (const fault of evidence.faults.filter(
-    (candidate) => neverPassed(candidate) && !passesElsewhere(evidence, candidate),
-  )) {
-    const diagnosis =
-      unknownName(evidence, fault) ?? provenByTest(evidence, fault) ?? suggestedByPorts(evidence, fault);
-    if (diagnosis) return diagnosis;
-  }
-  return null;
+export const wrongPort: Cause = {
+  id: 'wrong-port',
+  blames: 'probe',
+  explains: ['bound-to-localhost', 'ipv4-only', 'host-rejected', 'wrong-path'],
+  match(facts) {
+    // A mesh's proxy has its probes from the mesh, on ports that it does not declare.
+    if (isMeshProxy(facts.observation.container.spec)) return null;
+    const failure = alwaysFailing(facts, 'refused', 'hidden', 'no-such-path');
+    return unknownName(facts) ?? (failure ? (provenByTest(facts, failure) ?? suggestedByPorts(facts, failure)) : null);
+  },
 };

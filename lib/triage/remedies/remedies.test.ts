@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { containerOf, httpStatus, looping, NOW, probeTest, REFUSED, TIMEOUT } from '@/fixtures/scenes';
+import { pastOf } from '@/fixtures/triage';
 import { assess } from '../assess';
 import { tightenStart } from './start-budget';
 
@@ -53,7 +54,7 @@ describe('a start budget', () => {
     [5, 61, /first step/],
     [1200, 361, /20 min.*capped at 30 min/],
   ])('with a longest start of %s s, is a new probe of %i attempts', (longestStart, failureThreshold, reasoning) => {
-    const remedy = remedyOf(looping(REFUSED), {}, { past: () => ({ longestStart }) });
+    const remedy = remedyOf(looping(REFUSED), {}, { past: pastOf({ longestStart }) });
     expect(remedy.probes).toEqual({
       startup: { ...HTTP_PROBE, periodSeconds: 5, timeoutSeconds: 1, failureThreshold },
     });

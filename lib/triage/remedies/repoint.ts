@@ -1,6 +1,7 @@
 import { describeHandler } from '../../model/describe-probe';
 import { formatLatency, listOf, truncate } from '../../model/format';
 import { maskProbes } from '../../model/masking';
+import { isMeshProxy } from '../../model/mesh';
 import {
   handlerOf,
   handlerTypeOf,
@@ -14,11 +15,13 @@ import {
   type ProbeType,
 } from '../../model/probe';
 import { editBetween } from '../../model/probe-edit';
-import { passes, type ProbeTest } from '../../model/probe-test';
+import { passes, protocolProblem, type ProbeTest } from '../../model/probe-test';
 import type { Port } from '../../model/records';
 import type { Remedy } from '../../model/verdict';
-import type { Evidence, Fault } from '../evidence';
-import { provenElsewhere, soundSiblings } from '../findings';
+import type { Facts } from '../facts/fact';
+import { provenElsewhere, soundSiblings } from '../facts/questions';
+import type { Failure } from '../symptoms/failure';
+import { asTrial } from './trial';
 
 // Remedies that change what a probe calls. Each changes every probe of the container that has the same mistake.
 
@@ -28,14 +31,21 @@ interface Repointing {
   /** Which of the container's probes share the fault. By default, those with the very same handler. */
   shares?(probe: Probe): boolean;
   handler(probe: Probe): Handlers;
+  /** What the probes will do, where what they call does not show it. */
+  outcome?: string;
   /** The slowest that the new endpoint was seen to answer. */
   seconds?: number;
   workaround?: boolean;
 }
 
-function repoint({ container: { spec } }: Evidence, fault: Fault, how: Repointing): Remedy | null {
+export function onSamePort({ observation }: Facts, { port }: Failure, probe: Probe): boolean {
+  return portOf(probe, observation.container.spec.ports) === port;
+}
+
+export function repoint({ observation }: Facts, failure: Failure, how: Repointing): Remedy | null {
+  const { spec } = observation.container;
   const { label, reasoning, workaround = false, seconds = 0 } = how;
-  const shares = how.shares ?? ((probe: Probe): boolean => sameHandler(probe, fault.settings));
+  const shares = how.shares ?? ((probe: Probe): boolean => sameHandler(probe, failure.settings));
   const masked = maskProbes(spec.probes);
   const changed = PROBE_TYPES.flatMap((type): [ProbeType, Probe, Probe][] => {
     const [probe, shown] = [spec.probes[type], masked[type]];
@@ -45,10 +55,10 @@ function repoint({ container: { spec } }: Evidence, fault: Fault, how: Repointin
     return [[type, shown, next]];
   });
   // The template may have been mended already, with only an old pod left to fail.
-  const main = changed.find(([type]) => type === fault.probe);
+  const main = changed.find(([type]) => type === failure.probe);
   if (!main || sameHandler(main[1], main[2])) return null;
 
-  const who = `The ${listOf(changed.map(([type]) => type))} ${changed.length > 1 ? 'probes' : 'probe'} will call`;
+  const who = `The ${listOf(changed.map(([type]) => type))} ${changed.length > 1 ? 'probes' : 'probe'} will`;
   const slower =
     main[2].timeoutSeconds === main[1].timeoutSeconds
       ? ''
@@ -58,7 +68,7 @@ function repoint({ container: { spec } }: Evidence, fault: Fault, how: Repointin
     label: truncate(label, 40),
     effect: workaround
       ? 'A workaround: it checks only that the port is open, so a hung app passes.'
-      : `${who} ${truncate(describeHandler(main[2]), 80)}${slower}.`,
+      : `${who} ${how.outcome ?? `call ${truncate(describeHandler(main[2]), 80)}`}${slower}.`,
     reasoning,
     workaround,
   };
@@ -69,14 +79,14 @@ function portValue(port: number, ports: Port[], byName: boolean): number | strin
   return (byName && ports.find((declared) => declared.port === port)?.name) || port;
 }
 
-export function switchPort(evidence: Evidence, fault: Fault, port: number, reasoning: string): Remedy | null {
-  const { ports } = evidence.container.spec;
+export function switchPort(facts: Facts, failure: Failure, port: number, reasoning: string): Remedy | null {
+  const { ports } = facts.observation.container.spec;
   const written = (probe: Probe): unknown => (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port;
-  return repoint(evidence, fault, {
-    label: `Probe port ${port}, not ${written(fault.settings)}`,
+  return repoint(facts, failure, {
+    label: `Probe port ${port}, not ${written(failure.settings)}`,
     reasoning,
     shares: (probe) =>
-      !probe.exec && (portOf(probe, ports) ?? written(probe)) === (fault.port ?? written(fault.settings)),
+      !probe.exec && (portOf(probe, ports) ?? written(probe)) === (failure.port ?? written(failure.settings)),
     handler(probe) {
       const type = handlerTypeOf(probe) ?? 'httpGet';
       return { [type]: { ...probe[type], port: portValue(port, ports, type !== 'grpc') } };
@@ -84,15 +94,16 @@ export function switchPort(evidence: Evidence, fault: Fault, port: number, reaso
   });
 }
 
-export function switchScheme(evidence: Evidence, fault: Fault, reasoning: string): Remedy | null {
-  const from = fault.settings.httpGet?.scheme || 'HTTP';
+export function switchScheme(facts: Facts, failure: Failure, reasoning: string): Remedy | null {
+  // The API server takes HTTP/2 only in plain text.
+  if (protocolProblem(failure.settings)) return null;
+  const from = failure.settings.httpGet?.scheme || 'HTTP';
   const scheme = from === 'HTTP' ? 'HTTPS' : 'HTTP';
-  const { ports } = evidence.container.spec;
-  return repoint(evidence, fault, {
+  return repoint(facts, failure, {
     label: `Probe with ${scheme}, not ${from}`,
     reasoning,
     shares: (probe) =>
-      Boolean(probe.httpGet) && (probe.httpGet?.scheme || 'HTTP') === from && portOf(probe, ports) === fault.port,
+      Boolean(probe.httpGet) && (probe.httpGet?.scheme || 'HTTP') === from && onSamePort(facts, failure, probe),
     handler: ({ httpGet }) => ({ httpGet: { ...httpGet, scheme } }),
   });
 }
@@ -102,19 +113,21 @@ function slowestOf({ samples }: ProbeTest): number {
 }
 
 /** Points the probe at an endpoint that passed a test. */
-export function adoptTested(evidence: Evidence, fault: Fault): Remedy | null {
-  const test = provenElsewhere(evidence, fault);
+export function adoptTested(facts: Facts, failure: Failure): Remedy | null {
+  const test = provenElsewhere(facts, failure)?.data;
   if (!test) return null;
-  const { ports } = evidence.container.spec;
+  const { ports } = facts.observation.container.spec;
   const { scheme, port, path } = test.endpoint;
   const handler = (probe: Probe): Handlers => {
     const kept = probe.httpGet && portOf(probe, ports) === port ? probe.httpGet.port : undefined;
-    return { httpGet: { ...probe.httpGet, scheme, path, port: kept ?? portValue(port, ports, true) } };
+    return {
+      httpGet: { ...probe.httpGet, protocol: undefined, scheme, path, port: kept ?? portValue(port, ports, true) },
+    };
   };
   const shown = maskProbes({ liveness: handler({}) }).liveness;
   // A path with a secret in it would have to go through the browser.
   if (shown.httpGet?.path !== path) return null;
-  return repoint(evidence, fault, {
+  return repoint(facts, failure, {
     label: `Probe ${describeHandler(shown)}`,
     reasoning: 'It passed your test.',
     handler,
@@ -122,26 +135,40 @@ export function adoptTested(evidence: Evidence, fault: Fault): Remedy | null {
   });
 }
 
-/** A new path or handler comes from a test that passed, or from a sibling probe. It is never guessed. */
-export function adoptKnownGood(evidence: Evidence, fault: Fault): Remedy | null {
-  const tested = adoptTested(evidence, fault);
-  const sibling = soundSiblings(evidence, fault).find(({ probe }) => !probe.tcpSocket);
-  if (tested || !sibling) return tested;
-  const handler = handlerOf(maskProbes(evidence.container.spec.probes)[sibling.type] ?? {});
-  return repoint(evidence, fault, {
-    label: `Probe as the ${sibling.type} probe does`,
-    reasoning: `The ${sibling.type} probe calls it, and has no such failure.`,
+export function adoptSibling(facts: Facts, failure: Failure, type: ProbeType): Remedy | null {
+  const handler = handlerOf(maskProbes(facts.observation.container.spec.probes)[type] ?? {});
+  return repoint(facts, failure, {
+    label: `Probe as the ${type} probe does`,
+    reasoning: `The ${type} probe calls it, and has no such failure.`,
     handler: () => handler,
   });
 }
 
-export function weakenToTcp(evidence: Evidence, fault: Fault): Remedy | null {
-  if (fault.port === null || fault.replica.spec.meshed) return null;
-  const port = portValue(fault.port, evidence.container.spec.ports, true);
-  return repoint(evidence, fault, {
+/** A new path or handler comes from a test that passed, or from a sibling probe. It is never guessed. */
+export function adoptKnownGood(facts: Facts, failure: Failure): Remedy | null {
+  const [sibling] = soundSiblings(facts, failure).find(([, probe]) => !probe.tcpSocket) ?? [];
+  return adoptTested(facts, failure) ?? (sibling ? adoptSibling(facts, failure, sibling) : null);
+}
+
+export function switchToGrpc(facts: Facts, failure: Failure): Remedy | null {
+  const { port } = failure;
+  const reasoning = 'The server speaks HTTP/2. Whether it has the gRPC health service is not known yet.';
+  const remedy =
+    port &&
+    repoint(facts, failure, { label: 'Probe with gRPC, not HTTP', reasoning, handler: () => ({ grpc: { port } }) });
+  return remedy ? asTrial(remedy) : null;
+}
+
+export function weakenToTcp(facts: Facts, failure: Failure): Remedy | null {
+  const { replica } = failure;
+  const { ports } = facts.observation.container.spec;
+  const number = failure.port ?? (ports.length === 1 ? ports[0]?.port : undefined);
+  // A mesh's proxy takes every connection, so the check would pass with the app dead.
+  if (!number || replica.pod.spec.containers.some(isMeshProxy) || replica.spec.meshed) return null;
+  return repoint(facts, failure, {
     label: 'Work around with a TCP check',
     reasoning: 'The app answers on this port, so a TCP check passes. The cure is in the app.',
-    handler: ({ httpGet }) => ({ tcpSocket: { port, host: httpGet?.host } }),
+    handler: ({ httpGet }) => ({ tcpSocket: { port: portValue(number, ports, true), host: httpGet?.host } }),
     workaround: true,
   });
 }

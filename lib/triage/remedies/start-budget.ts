@@ -1,7 +1,16 @@
 import { formatSeconds } from '../../model/format';
 import type { ProbeLimits } from '../../model/limits';
 import { maskProbes } from '../../model/masking';
-import { DEFAULT_TIMING, handlerOf, timingOf, type Probes, type Timing } from '../../model/probe';
+import {
+  DEFAULT_TIMING,
+  handlerOf,
+  sameHandler,
+  timingOf,
+  withHandler,
+  type Probes,
+  type Timing,
+} from '../../model/probe';
+import { editBetween } from '../../model/probe-edit';
 import { killWindow, thresholdForBudget } from '../../model/timing';
 import type { Remedy } from '../../model/verdict';
 
@@ -68,6 +77,28 @@ export function allowSlowStart(probes: Probes, measured: number | null, limits?:
     failureThreshold,
   };
   return { ...common, probes: { startup }, label: `Add a ${budget} startup probe` };
+}
+
+/** For a startup probe that passes before the app is up, as a TCP check does, and so lets liveness begin too soon. */
+export function alignStartup(probes: Probes, measured: number | null): Remedy | null {
+  const { startup, liveness } = maskProbes(probes);
+  const [timing, killing] = [timingOf(startup), timingOf(liveness)];
+  if (!startup || !liveness || !timing || !killing || sameHandler(startup, liveness)) return null;
+  const { seconds, reasoning } = size(budgetOf(killing), measured);
+  const { failureThreshold, budget } = withBudget(
+    timing,
+    Math.min(Math.max(seconds, budgetOf(timing)), LONGEST_BUDGET_SECONDS),
+  );
+  const timeoutSeconds = Math.max(timing.timeoutSeconds, killing.timeoutSeconds);
+  return {
+    probes: {
+      startup: editBetween(startup, { ...withHandler(startup, handlerOf(liveness)), failureThreshold, timeoutSeconds }),
+    },
+    label: 'Wait at start for what liveness calls',
+    effect: `The startup probe will call what the liveness probe does, and give the app ${budget} to pass it.`,
+    reasoning,
+    workaround: false,
+  };
 }
 
 /** For a well app whose startup probe would wait far longer than it has ever needed. */

@@ -1,0 +1,5 @@
+const PROXIES = ['istio-proxy', 'linkerd-proxy'];
+
+export function isMeshProxy({ name }: { name: string }): boolean {
+  return PROXIES.includes(name);
+}

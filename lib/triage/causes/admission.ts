@@ -1,0 +1,41 @@
+import type { IncidentRoot } from '../../model/incident';
+import { found } from '../facts/questions';
+import type { Cause } from './cause';
+
+/** How the API server names what refused a pod. */
+const REFUSERS: [RegExp, kind: string, advice: string][] = [
+  [/(?:exceeded|failed) quota: ([\w.-]{1,253})/, 'ResourceQuota', 'Raise the quota, or fit the pod to it.'],
+  [/(?:admission|calling) webhook "([^"]{1,253})"/, 'Webhook', 'Fit the pod to that policy, or mend the webhook.'],
+  [/ValidatingAdmissionPolicy '([^']{1,253})'/, 'ValidatingAdmissionPolicy', 'Fit the pod to that policy.'],
+  [/violates PodSecurity "([^"]{1,63})"/, 'PodSecurity', "Fit the pod's securityContext to the namespace's level."],
+  [/serviceaccount "([^"]{1,253})" not found/, 'ServiceAccount', 'Create it, or name one that exists.'],
+];
+
+export const admission: Cause = {
+  id: 'admission',
+  blames: 'config',
+  match(facts) {
+    const obstacle = facts.find('obstacle', ({ stage }) => stage === 'admission');
+    if (!obstacle) return null;
+    const line = facts.find('line');
+    const { namespace } = facts.observation.container.workload.ref;
+    const [pattern, kind, advice] = REFUSERS.find(([refuser]) => refuser.test(line?.data.text ?? '')) ?? [];
+    const name = pattern?.exec(line?.data.text ?? '')?.[1];
+    const clusterWide = kind === 'Webhook' || kind === 'ValidatingAdmissionPolicy';
+    const suspect: IncidentRoot | undefined =
+      kind && name ? { kind, ...(!clusterWide && { namespace }), name } : undefined;
+    const why =
+      kind === 'ServiceAccount'
+        ? `: ServiceAccount ${name} does not exist`
+        : suspect
+          ? `, because of ${kind} ${name}`
+          : '';
+    return {
+      support: 'proof',
+      for: found(obstacle, line),
+      suspects: suspect && [suspect],
+      summary: `The API server refuses to create its pods${why}.`,
+      advice: advice ?? "Fit the pod to the namespace's LimitRanges and policies.",
+    };
+  },
+};

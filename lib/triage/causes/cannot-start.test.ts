@@ -1,0 +1,179 @@
+import { describe, expect, it } from 'vitest';
+import { ago, crashing, DAY } from '@/fixtures/scenes';
+import { triageOf } from '@/fixtures/triage';
+
+const verdictOf = (pod, scene, context) => triageOf([{ pods: [pod], ...scene }], context).verdicts.web;
+const has = (words) => expect.stringContaining(words);
+const waiting = (reason, message, created = 300) => ({
+  created,
+  started: null,
+  waiting: { reason, message },
+  status: { phase: 'Pending' },
+});
+const creating = (created, reason, message) => ({
+  ...waiting('ContainerCreating', undefined, created),
+  events: reason ? [{ reason, message, first: created, last: 1 }] : [],
+});
+const pending = (created, message) => ({
+  created,
+  node: undefined,
+  status: {
+    phase: 'Pending',
+    containerStatuses: [],
+    conditions: [
+      { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message, lastTransitionTime: ago(created) },
+    ],
+  },
+});
+const NO_ROOM = '0/3 nodes are available: 3 Insufficient cpu. preemption: 0/3 nodes are available.';
+
+describe('an image that cannot be pulled', () => {
+  const FAILED = 'failed to pull and unpack image "web:1.0.0": ';
+  it.each([
+    ['not-found', 'failed to resolve reference "web:1.0.0": web:1.0.0: not found'],
+    ['login', 'failed to authorize: unexpected status: 401 Unauthorized'],
+    ['dns', 'failed to do request: dial tcp: lookup registry.example.com on 192.0.2.53:53: no such host'],
+    ['unreachable', 'failed to do request: dial tcp 192.0.2.9:443: i/o timeout'],
+    ['rate-limit', '429 Too Many Requests - Server message: toomanyrequests: You have reached your pull rate limit.'],
+  ])('has the reason %s', (reason, message) => {
+    expect(verdictOf(waiting('ErrImagePull', FAILED + message))).toMatchObject({
+      cause: 'image-pull',
+      reason,
+      confidence: 'confirmed',
+      quote: has(message),
+      remedy: null,
+    });
+  });
+
+  it('is trouble at once only where waiting cannot help', () => {
+    expect(verdictOf(waiting('ErrImagePull', `${FAILED}web:1.0.0: not found`, 3))).toBeDefined();
+    expect(verdictOf(waiting('ErrImagePull', `${FAILED}dial tcp 192.0.2.9:443: i/o timeout`, 3))).toBeUndefined();
+  });
+});
+
+describe('a pod that is held up', () => {
+  it.each([
+    ['config-missing', 'Secret db does not exist.', waiting('CreateContainerConfigError', 'secret "db" not found', 3)],
+    [
+      'config-missing',
+      'ConfigMap web has no key url.',
+      waiting('CreateContainerConfigError', "couldn't find key url in ConfigMap shop/web"),
+    ],
+    [
+      'config-missing',
+      'ConfigMap conf does not exist.',
+      creating(5, 'FailedMount', 'MountVolume.SetUp failed for volume "c" : configmap "conf" not found'),
+    ],
+    [
+      'config-missing',
+      'A volume cannot be mounted',
+      creating(200, 'FailedAttachVolume', 'Multi-Attach error for volume "pvc-1"'),
+    ],
+    [
+      'config-missing',
+      'PersistentVolumeClaim data does not exist.',
+      pending(5, '0/3 nodes are available: persistentvolumeclaim "data" not found.'),
+    ],
+    ['unschedulable', 'No node can take the pod: 3 Insufficient cpu.', pending(200, NO_ROOM)],
+    [
+      'sandbox',
+      "cannot create the pod's sandbox",
+      creating(200, 'FailedCreatePodSandBox', 'failed to assign an IP address to container'),
+    ],
+    ['hook-failed', 'postStart', waiting('PostStartHookError', 'Exec lifecycle hook ([warm]) failed')],
+    ['unknown', 'ContainerCreating', creating(600)],
+  ])('is %s: %s', (cause, summary, pod) => {
+    expect(verdictOf(pod)).toMatchObject({ cause, summary: has(summary), remedy: null });
+  });
+
+  it.each([
+    ['waits for a node', pending(20, NO_ROOM)],
+    ['is being created', creating(20)],
+    ['pulls a large image', creating(200, 'Pulling', 'Pulling image "web:1.0.0"')],
+    ['met one error of the network plugin', creating(20, 'FailedCreatePodSandBox', 'failed to setup network')],
+  ])('is no trouble while it %s within a normal start', (_, pod) => {
+    expect(verdictOf(pod)).toBeUndefined();
+  });
+});
+
+describe('a workload that is refused its pods', () => {
+  it.each([
+    ['ResourceQuota compute', 'pods "web-1" is forbidden: exceeded quota: compute, requested: pods=1'],
+    [
+      'PodSecurity restricted:latest',
+      'pods "web-1" is forbidden: violates PodSecurity "restricted:latest": runAsNonRoot != true',
+    ],
+    ['Webhook policy.example.com', 'admission webhook "policy.example.com" denied the request: no owner label'],
+  ])('names %s', (refuser, message) => {
+    const status = { conditions: [{ type: 'ReplicaFailure', status: 'True', message }] };
+    expect(verdictOf(null, { pods: [], spec: { replicas: 2 }, status })).toMatchObject({
+      cause: 'admission',
+      summary: has(refuser),
+      quote: message,
+    });
+  });
+});
+
+describe('an init container', () => {
+  const initializing = (status) => ({
+    ...waiting('PodInitializing'),
+    spec: { initContainers: [{ name: 'prepare', image: 'tools:1' }] },
+    status: { phase: 'Pending', initContainerStatuses: [{ name: 'prepare', ...status }] },
+  });
+  const running = (seconds) => initializing({ state: { running: { startedAt: ago(seconds) } } });
+
+  it('that loops has the row, and the app has none', () => {
+    const lastState = { terminated: { exitCode: 2, startedAt: ago(11), finishedAt: ago(10) } };
+    const pod = initializing({ restartCount: 4, state: { waiting: { reason: 'CrashLoopBackOff' } }, lastState });
+    const { assessments } = triageOf([
+      { pods: [pod], log: 'psql: error: FATAL:  password authentication failed for user "shop"' },
+    ]);
+    expect(assessments).toMatchObject([
+      {
+        observation: { container: { spec: { name: 'prepare', role: 'init' } } },
+        verdict: { cause: 'crash', reason: 'login' },
+      },
+    ]);
+  });
+
+  it('that never ends says what it waits for', () => {
+    expect(verdictOf(running(30))).toBeUndefined();
+    expect(verdictOf(running(280), { log: 'Waiting for db:5432 to be ready...' })).toMatchObject({
+      cause: 'init-stuck',
+      summary: has('waiting for db:5432'),
+    });
+  });
+});
+
+describe('a pod that is lost', () => {
+  const evicted = (message) => ({
+    created: 600,
+    started: null,
+    ended: { at: 60, exitCode: 137 },
+    status: { phase: 'Failed', reason: 'Evicted', message },
+  });
+
+  it.each([
+    ['node-pressure', 'low on memory', 'The node was low on resource: memory. Threshold quantity: 100Mi'],
+    ['evicted', 'local storage', 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.'],
+  ])('to an eviction is %s', (cause, summary, message) => {
+    expect(verdictOf(evicted(message))).toMatchObject({ cause, summary: has(summary), recovered: false });
+  });
+
+  it('and replaced has recovered', () => {
+    const pods = [{ created: 50 }, evicted('The node was low on resource: memory.')];
+    expect(verdictOf(null, { pods, spec: { replicas: 1 } })).toMatchObject({
+      recovered: true,
+      summary: has('has been replaced'),
+    });
+  });
+
+  it('with its node blames the node, whatever its containers last said', () => {
+    const node = (name) => ({ name, pressures: ['NotReady'], since: Date.parse(ago(90)) });
+    for (const pod of [{ created: DAY }, crashing()])
+      expect(verdictOf(pod, {}, { node })).toMatchObject({
+        cause: 'node-pressure',
+        summary: 'Its node, node-a, is NotReady.',
+      });
+  });
+});

@@ -1,0 +1,36 @@
+import type { IncidentRoot } from '../../model/incident';
+import type { Cause as CauseId, CauseTraits, Reason, Remedy } from '../../model/verdict';
+import type { Fact, Facts } from '../facts/fact';
+
+/** The facts show the cause itself, or point to it, or merely fit it. */
+export type Support = 'proof' | 'sign' | 'fit';
+
+export interface Hypothesis {
+  support: Support;
+  /** The first line among them is quoted. */
+  for: Fact[];
+  /** It is the commonest cause of these facts, which counts as one more for it. */
+  usual?: boolean;
+  /** Any of these costs it one step of support, and its remedy. */
+  against?: Fact[];
+  reason?: Reason;
+  /** What it fails because of. Several are equally likely. */
+  suspects?: IncidentRoot[];
+  summary: string;
+  advice?: string;
+  /** What would settle it, if it stays in doubt. */
+  experiment?: string;
+  remedy?: Remedy | null;
+}
+
+export interface Cause extends CauseTraits {
+  id: CauseId;
+  /** The causes whose symptoms it brings about. Once there is a sign of it, those are no rivals. */
+  explains?: CauseId[];
+  match(facts: Facts): Hypothesis | null;
+}
+
+/** What a probe meets in an app that is down for some other reason. */
+export const SYMPTOMS_OF_A_DOWN_APP: CauseId[] = ['timeout', 'hang', 'slow-start', 'app-unhealthy'];
+
+export const NO_PROBE_CHANGE = 'No probe change will help';

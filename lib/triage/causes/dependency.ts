@@ -1,0 +1,87 @@
+import { countOf, listOf } from '../../model/format';
+import { isMeshProxy } from '../../model/mesh';
+import type { Fact, Facts } from '../facts/fact';
+import { found } from '../facts/questions';
+import { failingCallees, suspectCallees, suspectsOf } from '../facts/suspects';
+import { mayComeFromDependency } from '../peers/traits';
+import { neverPassed, type Failure } from '../symptoms/failure';
+import { SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis } from './cause';
+import { explanations, isAboutCall } from './reasons';
+
+function named(callees: Fact<'callee'>[], word: 'and' | 'or'): string {
+  return listOf([...new Set(callees.map(({ data: { ref } }) => `${ref.kind} ${ref.name}`))], word);
+}
+
+function adviceFor({ probe, trouble }: Failure, target: string): string {
+  return probe === 'liveness' && trouble === 'restarting'
+    ? `Restarts are not helping: its liveness probe depends on ${target}. Mend that first.`
+    : `Mend ${target} first.`;
+}
+
+function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
+  const { probe, answer, port } = failure.data;
+  const call = explanations(facts).find(isAboutCall);
+  const callees = suspectCallees(facts);
+  const broken = callees.filter((callee) => failingCallees(facts).includes(callee));
+  if (!call && callees.length === 0) return null;
+  // An app that has opened another port is not waiting for anything before it listens.
+  const listening =
+    answer.kind === 'refused' &&
+    facts.find('listeners', (all) => all.length > 0 && all.every((each) => each.port !== port));
+  const target = callees.length > 0 ? named(callees, 'or') : 'what it calls';
+  const state =
+    broken.length > 0
+      ? `while ${named(broken, 'and')} ${broken.length > 1 ? 'are' : 'is'} failing`
+      : `with others that call ${target}`;
+  return {
+    support: 'sign',
+    for: found(failure, call?.line, callees, facts.find('crowd')),
+    against: found(broken.length === 0 && listening),
+    reason: call?.reason,
+    suspects: suspectsOf(facts),
+    summary: call ? `${call.summary} Its ${probe} probe fails because of that.` : `Its ${probe} probe fails ${state}.`,
+    advice: [adviceFor(failure.data, target), broken.length === 0 && call?.advice].filter(Boolean).join(' '),
+  };
+}
+
+export const dependency: Cause = {
+  id: 'dependency',
+  blames: 'dependency',
+  transient: true,
+  explains: [...SYMPTOMS_OF_A_DOWN_APP, 'bound-to-localhost', 'ipv4-only'],
+  match(facts) {
+    const failure = facts.find('failure', mayComeFromDependency);
+    if (!failure) return null;
+    const { probe, replica, answer } = failure.data;
+    const evidenced = fromEvidence(facts, failure);
+    if (evidenced) return evidenced;
+    if (isMeshProxy(replica.spec) && neverPassed(failure.data) && answer.kind !== 'timeout') {
+      const summary = "The mesh's proxy is not ready, as when it gets no configuration from its control plane.";
+      return {
+        support: 'sign',
+        for: [failure],
+        summary,
+        advice: "Read the proxy's log, and look at the control plane.",
+      };
+    }
+    const crowd = facts.find('crowd');
+    if (crowd) {
+      const summary = `Its ${probe} probe began to fail together with those of ${countOf(crowd.data.others, 'other workload')}.`;
+      const advice = 'Look for what they share before you change a probe: a database, DNS, the network or the nodes.';
+      return {
+        support: 'fit',
+        for: [failure, crowd],
+        usual: true,
+        summary,
+        advice,
+      };
+    }
+    // A log that was read and tells of no failed call leaves little room for one.
+    if (answer.kind === 'timeout' || (answer.kind === 'refused' && facts.find('listeners'))) return null;
+    return {
+      support: 'fit',
+      for: [failure],
+      summary: `Its ${probe} probe may fail because something that it needs does.`,
+    };
+  },
+};

@@ -1,0 +1,22 @@
+import { found } from '../facts/questions';
+import { NO_PROBE_CHANGE, type Cause } from './cause';
+
+export const hookFailed: Cause = {
+  id: 'hook-failed',
+  blames: 'config',
+  match(facts) {
+    const obstacle = facts.find('obstacle', ({ stage }) => stage === 'hook');
+    const ending = facts.find('ending', ({ by }) => by === 'hook');
+    if (!obstacle && !ending) return null;
+    return {
+      support: obstacle || ending?.data.certain ? 'proof' : 'sign',
+      for: found(
+        obstacle,
+        ending,
+        facts.find('line', (_, origin) => origin !== 'log'),
+      ),
+      summary: 'Its postStart hook fails, and the kubelet kills the container for that.',
+      advice: `${NO_PROBE_CHANGE}: mend or remove the hook. It may run before the app is up.`,
+    };
+  },
+};

@@ -1,0 +1,38 @@
+import { alwaysFailing, found, lineThat } from '../facts/questions';
+import { sendHost } from '../remedies/headers';
+import type { Cause } from './cause';
+
+export const hostRejected: Cause = {
+  id: 'host-rejected',
+  blames: 'probe',
+  explains: ['tls-mismatch', 'auth-required', 'wrong-path', 'app-unhealthy', 'slow-start'],
+  match(facts) {
+    const line = lineThat(facts, 'host-rejected');
+    const failure = line
+      ? alwaysFailing(facts, 'bad-request', 'login', 'no-such-path', 'negative')
+      : alwaysFailing(facts, 'bad-request', 'login');
+    const status = failure?.data.answer.status;
+    if (!failure || !status || (!line && status === 401)) return null;
+    const { probe, settings, port } = failure.data;
+    const notTls = facts.find(
+      'test',
+      ({ endpoint, samples }) =>
+        endpoint.scheme === 'HTTPS' && endpoint.port === port && samples.some(({ result }) => result === 'tls'),
+    );
+    const plainHttp = settings.httpGet?.scheme !== 'HTTPS';
+    const remedy = sendHost(facts, failure.data);
+    return {
+      support: line || (status !== 403 && (notTls || !plainHttp)) ? 'sign' : 'fit',
+      for: found(failure, line, notTls),
+      usual: status !== 403,
+      summary: line
+        ? `The app rejects the ${probe} probe's Host header, which is the pod's address unless the probe sets one.`
+        : `The app answers ${status} to the ${probe} probe, as one does that rejects the pod's address as its Host.`,
+      experiment: 'Test the probe with HTTPS: a server that expects TLS answers the same.',
+      advice: remedy
+        ? undefined
+        : "Give the probe a Host header that the app accepts, or have the app accept the pod's address.",
+      remedy,
+    };
+  },
+};

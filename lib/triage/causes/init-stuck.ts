@@ -1,0 +1,26 @@
+import { found } from '../facts/questions';
+import { failedCall, failingCallees, suspectsOf, targetOf } from '../facts/suspects';
+import type { Cause } from './cause';
+
+export const initStuck: Cause = {
+  id: 'init-stuck',
+  blames: 'dependency',
+  match(facts) {
+    const obstacle = facts.find('obstacle', ({ stage }) => stage === 'init');
+    if (!obstacle) return null;
+    const call = failedCall(facts);
+    const [callee] = failingCallees(facts);
+    const target = callee ? `${callee.data.ref.kind} ${callee.data.ref.name}` : call && targetOf(facts, call.data);
+    return {
+      support: target ? 'sign' : 'fit',
+      for: found(obstacle, call ?? facts.find('line'), callee),
+      suspects: suspectsOf(facts),
+      summary: target
+        ? `The init container is waiting for ${target}, so the pod cannot start.`
+        : 'The init container has not finished, so the pod cannot start.',
+      advice: target
+        ? `Bring back ${target}, or correct its address.`
+        : 'Read its log: it may be waiting, or only slow.',
+    };
+  },
+};

@@ -1,0 +1,44 @@
+import { detectionWindow } from '../../model/timing';
+import type { Fact, Facts } from '../facts/fact';
+import { found, lineThat, passingSamples, testOf } from '../facts/questions';
+import { SIGKILL_EXIT } from '../symptoms/ending';
+import { secondsBetween } from '../symptoms/events';
+import type { Failure } from '../symptoms/failure';
+
+// A slow app, a stalled one and a hung one give the same message. This is what tells them apart.
+
+/** A probe that has failed for less than this may be looking at a stall. */
+const LONGEST_STALL_SECONDS = 60;
+
+export function slowestAnswer(facts: Facts, failure: Failure): number {
+  return Math.max(0, ...passingSamples(facts, failure).map(({ seconds }) => seconds));
+}
+
+export function silentTest(facts: Facts, failure: Failure): Fact<'test'> | undefined {
+  const test = testOf(facts, failure);
+  return test?.data.samples.some(({ result }) => result === 'silent') ? test : undefined;
+}
+
+/** Behind Istio a timeout reads as a 500, and only a test tells it from the app's own. */
+export function timingOut(facts: Facts): Fact<'failure'> | undefined {
+  return facts.find('failure', (failure) => {
+    if (failure.answer.kind !== 'hidden') return failure.answer.kind === 'timeout';
+    return silentTest(facts, failure) ?? slowestAnswer(facts, failure) > failure.timing.timeoutSeconds;
+  });
+}
+
+/** Signs that an app which stopped answering was only held up: it says so, shut down cleanly, or is short of CPU. */
+export function signsOfLife(facts: Facts): Fact[] {
+  const clean = facts.find('ending', ({ by, termination }) => by === 'liveness' && termination.exitCode === 0);
+  return found(lineThat(facts, 'busy'), clean, facts.find('scarce-cpu'));
+}
+
+/** Whether it was seen to be silent for so long, or to be so stuck, that it would not have come back. */
+export function stayedSilent(facts: Facts, { timing, trouble, replica: { pod } }: Failure): boolean {
+  if (trouble !== 'restarting') return secondsBetween(pod.readyChangedAt ?? 0, facts.now) >= LONGEST_STALL_SECONDS;
+  const ignoredSigterm = facts.find('ending', ({ termination }) => termination.exitCode === SIGKILL_EXIT);
+  return (
+    timing.failureThreshold > 1 &&
+    (ignoredSigterm !== undefined || detectionWindow(timing, 'hang').earliest >= LONGEST_STALL_SECONDS)
+  );
+}

@@ -1,0 +1,127 @@
+import { describeHandler } from '../../model/describe-probe';
+import { countOf, formatSeconds, formatWindow, listOf } from '../../model/format';
+import { maskProbes } from '../../model/masking';
+import { timingOf } from '../../model/probe';
+import { describeEndpoint, describeSamples } from '../../model/probe-test';
+import { killWindow } from '../../model/timing';
+import { describeEnding } from '../../model/verdict';
+import type { AnswerKind } from '../symptoms/answer';
+import { lifetimeOf } from '../symptoms/ending';
+import { totalOf } from '../symptoms/events';
+import type { Failure } from '../symptoms/failure';
+import type { Fact } from './fact';
+
+const ANSWERS: Record<AnswerKind, string> = {
+  refused: 'connection refused',
+  timeout: 'timeout',
+  closed: 'connection closed',
+  unreachable: 'unreachable',
+  tls: 'TLS error',
+  'not-http': 'an answer in another protocol',
+  redirect: 'redirect',
+  'no-such-path': 'no such service',
+  'bad-request': 'bad request',
+  login: 'login refused',
+  loading: 'still loading',
+  unavailable: 'NOT_SERVING',
+  busy: 'busy',
+  negative: 'command failed',
+  'no-health-service': 'no gRPC health service',
+  'broken-command': 'command cannot run',
+  error: 'runtime error',
+  hidden: 'HTTP 500',
+};
+
+export function describeAnswer({ answer: { kind, status } }: Failure): string {
+  return status ? `HTTP ${status}` : ANSWERS[kind];
+}
+
+function ofFailure(failure: Failure): string[] {
+  const { probe, settings, latest, events, answer, replica } = failure;
+  const handler = describeHandler(maskProbes({ [probe]: settings })[probe] ?? {});
+  const verb = { failed: 'failed', errored: 'could not run', warning: 'passed with a warning' }[latest.signal.result];
+  const proxied = answer.status && answer.status > 500 && (answer.kind === 'refused' || answer.kind === 'timeout');
+  return [
+    `The ${probe} probe (${handler}) ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeAnswer(failure)}.`,
+    ...(answer.kind === 'hidden'
+      ? ["Istio's agent makes this probe, and answers 500 also when the app refuses it or is too slow."]
+      : []),
+    ...(proxied ? ["That is Linkerd's answer when its proxy cannot connect to the app."] : []),
+  ];
+}
+
+function ofEnding({ data, subject }: Fact<'ending'>): string[] {
+  const lifetime = lifetimeOf(data.termination);
+  const after = lifetime === null ? '' : ` after ${formatSeconds(lifetime)}`;
+  const probes = subject?.spec.probes;
+  const timing =
+    data.by === 'startup' ? probes?.startup : data.by === 'liveness' && !probes?.startup && probes?.liveness;
+  const known = timingOf(timing || null);
+  const window = known && { earliest: killWindow(known, 'refusal').earliest, latest: killWindow(known, 'hang').latest };
+  return [
+    `Last instance: ${describeEnding(data)}${after}, with exit code ${data.termination.exitCode}.`,
+    ...(window ? [`An app that never passes this probe is killed after ${formatWindow(window)}.`] : []),
+    ...(data.carried ? ['That kill came too early for this instance alone: it counted failures of earlier ones.'] : []),
+  ];
+}
+
+function ofCallee({ ref, how, state, callersFailing }: Fact<'callee'>['data']): string {
+  const lead = how === 'named' ? 'Its env or arguments name the Service of' : 'The call that fails goes to';
+  const states = { well: 'looks well', troubled: 'is in trouble too', down: 'is down', empty: 'is scaled to zero' };
+  const others =
+    callersFailing > 0 ? ` ${countOf(callersFailing, 'other caller')} began to fail at the same time.` : '';
+  return `${lead} ${ref.kind} ${ref.name}, which ${states[state]}.${others}`;
+}
+
+function ofCpu(cpu: Fact<'scarce-cpu'>['data']): string {
+  if (cpu.how === 'throttled') return `It was throttled in ${Math.round(cpu.share * 100)}% of recent CPU periods.`;
+  return cpu.how === 'limit'
+    ? `Its CPU limit of ${cpu.quantity} is tight, and throttling makes an app slow to start and to answer.`
+    : `Its CPU request of ${cpu.quantity} leaves it little on a busy node.`;
+}
+
+/** A fact in sentences. They quote no log or event, since they go into tickets. */
+export function describeFact(fact: Fact): string[] {
+  switch (fact.kind) {
+    case 'failure':
+      return ofFailure(fact.data);
+    case 'ending':
+      return ofEnding(fact);
+    case 'usual-ending':
+      return [`Most of its earlier instances: ${describeEnding({ by: fact.data.by, certain: true })}.`];
+    case 'pass': {
+      const where = { pod: 'passes', replica: 'passes in another pod of this template', earlier: 'has passed before' };
+      return [`The ${fact.data.probe} probe ${where[fact.data.where]}.`];
+    }
+    case 'obstacle':
+      return [`${fact.subject ? `Pod ${fact.subject.pod.ref.name}` : 'Its controller'}: ${fact.data.reason}.`];
+    case 'listeners': {
+      const ports = [...new Set(fact.data.map(({ port }) => String(port)))];
+      return [
+        ports.length > 0
+          ? `Its log says that it listens on port ${listOf(ports)}.`
+          : 'Its log does not say that it began to listen.',
+      ];
+    }
+    case 'test':
+      return [`A test of ${describeEndpoint(fact.data.endpoint)} gave ${describeSamples(fact.data.samples)}.`];
+    case 'start':
+      return [`An earlier start that ended well took up to ${formatSeconds(fact.data.seconds)}.`];
+    case 'scarce-cpu':
+      return [ofCpu(fact.data)];
+    case 'node':
+      return [`Node ${fact.data.name} reports ${listOf(fact.data.pressures)}.`];
+    case 'neighbours':
+      return [
+        `${countOf(fact.data.others, 'other workload')} began to fail on node ${fact.data.node} with it, and their replicas elsewhere are fine.`,
+      ];
+    case 'callee':
+      return [ofCallee(fact.data)];
+    case 'crowd':
+      return [`${countOf(fact.data.others, 'other workload')} began to fail within about a minute of it.`];
+    // The verdict has a field of its own for each of these.
+    case 'line':
+    case 'rollout':
+      return [];
+  }
+}

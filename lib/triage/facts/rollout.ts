@@ -1,0 +1,46 @@
+import { isoTime } from '../../model/format';
+import { groupOf, isActive } from '../../model/records';
+import { shellQuote } from '../../model/shell';
+import { templateDifferences } from '../../model/template-diff';
+import type { SuspectRollout } from '../../model/verdict';
+import type { Context } from '../context';
+import type { Observation } from '../symptoms/observation';
+import { symptomsOf } from '../symptoms/symptom';
+
+/** Time to schedule, pull, start and fail. */
+const SOON_AFTER_MS = 15 * 60_000;
+
+/** The rollout that the trouble began with: it came soon after, and the version before is not known to have had it. */
+export function suspectRollout(
+  { container, symptoms, since }: Observation,
+  { now, past, kubectlFlags = [] }: Context,
+): SuspectRollout | null {
+  const { record, versions, ref } = container.workload;
+  // kubectl can take back only the rollouts of Kubernetes' own kinds.
+  if (!record || groupOf(ref) !== 'apps' || symptoms.some(({ replica }) => replica.outdated)) return null;
+  const [present, previous] = versions
+    .filter(({ sequence }) => sequence !== null)
+    .sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));
+  if (!present || !previous) return null;
+
+  const active = container.replicas.filter(({ pod }) => isActive(pod));
+  const old = active.filter(({ outdated }) => outdated);
+  if (old.some((replica) => symptomsOf(replica, now).length > 0)) return null;
+  // A version that is returned to keeps its first date, so while old pods remain the new pods' dates tell.
+  const firstPodAt = Math.min(...active.filter(({ outdated }) => !outdated).map(({ pod }) => pod.createdAt));
+  const at = old.length > 0 && firstPodAt < Infinity ? firstPodAt : present.createdAt;
+  if (since - at > SOON_AFTER_MS || past?.troubledBefore(at)) return null;
+
+  const changes = templateDifferences(previous.template, record.template);
+  const words = [
+    'kubectl',
+    ...kubectlFlags,
+    '-n',
+    ref.namespace,
+    'rollout',
+    'undo',
+    `${ref.kind.toLowerCase()}/${ref.name}`,
+  ];
+  const command = [...words, `--to-revision=${previous.sequence}`].map(shellQuote).join(' ');
+  return changes.length > 0 ? { at: isoTime(at), changes, command } : null;
+}

@@ -1,0 +1,78 @@
+import { countOf, formatSeconds, isoTime, listOf } from '../../model/format';
+import { describeRoot, type Incident, type IncidentRoot } from '../../model/incident';
+import type { Assessment } from '../assess';
+import { secondsBetween } from '../symptoms/events';
+import { correlate, countWorkloads, type Group } from './correlate';
+import { rootKey, workloadOf } from './roots';
+import { timelineOf } from './timeline';
+
+function failing(members: Assessment[]): string {
+  const count = countWorkloads(members);
+  return `${countOf(count, 'workload')} ${count === 1 ? 'fails' : 'fail'}`;
+}
+
+function withoutRoot({ suspects, members }: Group): string {
+  const [first, last = first] = [members[0], members.at(-1)];
+  const span = formatSeconds(Math.max(1, Math.round(secondsBetween(first.observation.since, last.observation.since))));
+  const began = `${countOf(countWorkloads(members), 'workload')} began to fail within ${span}`;
+  return suspects.length > 0
+    ? `${began}. ${listOf(suspects.map(describeRoot), 'or')} may be why.`
+    : `${began}, and no common cause was found.`;
+}
+
+function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): string {
+  const name = describeRoot(root);
+  const [worst] = own;
+  if (worst && others.length === 0) return `${countOf(own.length, 'container')} of ${name} fail since its rollout.`;
+  if (worst) return `${name} is ${worst.trouble}, and ${failing(others)} with it.`;
+  for (const { kind, data } of others.flatMap(({ grounds }) => grounds)) {
+    if (kind === 'node' && data.name === root.name)
+      return `${name} reports ${listOf(data.pressures)}, and ${failing(others)} with it.`;
+    if (kind !== 'callee' || rootKey(data.ref) !== rootKey(root)) continue;
+    return data.state === 'empty'
+      ? `${name} is scaled to zero, and ${failing(others)} with it.`
+      : `${failing(others)} together, and all call ${name}, whose own pods look well.`;
+  }
+  return `${failing(others)} ${root.kind === 'Node' ? 'on' : 'because of'} ${name}.`;
+}
+
+function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | null {
+  if (!root) return 'Look for what they share before you change a probe: a database, DNS, the network or the nodes.';
+  const killed = others.filter(
+    ({ verdict, observation: { failures } }) =>
+      verdict.cause === 'dependency' &&
+      failures.some(({ probe, trouble }) => probe === 'liveness' && trouble === 'restarting'),
+  );
+  if (killed.length === 0) return null;
+  return `Restarts are not helping: liveness depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}. Fix ${root.name} first, and then take it out of those probes.`;
+}
+
+function describe(group: Group): Incident {
+  const { suspects, members } = group;
+  const root = suspects.length === 1 ? (suspects[0] ?? null) : null;
+  const isOwn = (member: Assessment): boolean => root !== null && rootKey(workloadOf(member)) === rootKey(root);
+  const [own, others] = [
+    members.filter(isOwn).sort((a, b) => b.harm - a.harm),
+    members.filter((member) => !isOwn(member)),
+  ];
+  const ordered = [...own, ...others];
+  const rolledOut = (root?.kind === 'Image' ? others : own).find(({ verdict }) => verdict.rollout);
+  return {
+    id: root ? rootKey(root) : members[0].observation.container.id,
+    root,
+    summary: root ? withRoot(root, own, others) : withoutRoot(group),
+    since: isoTime(members[0].observation.since),
+    containerIds: ordered.map(({ observation }) => observation.container.id),
+    rootContainers: own.length,
+    changes: rolledOut?.verdict.rollout?.changes ?? [],
+    advice: adviceFor(root, others),
+    timeline: timelineOf(ordered),
+  };
+}
+
+/** The largest first. They tell of nothing beyond the assessments, so give only those that the viewer may have. */
+export function incidentsOf(assessments: Assessment[]): Incident[] {
+  return correlate(assessments)
+    .map(describe)
+    .sort((a, b) => b.containerIds.length - a.containerIds.length || a.since.localeCompare(b.since));
+}

@@ -1,0 +1,37 @@
+import { capitalise, countOf, isoTime, listOf } from '../../model/format';
+import type { TimelineEntry } from '../../model/incident';
+import { uniqueBy } from '../../model/some';
+import { CAUSE_LABELS } from '../../model/verdict';
+import type { Assessment } from '../assess';
+
+const MOST_ONSETS = 8;
+
+function onsetOf({ observation: { container, since }, verdict }: Assessment): TimelineEntry {
+  const name = `${container.workload.ref.name} / ${container.spec.name}`;
+  return { at: isoTime(since), text: `${name} began to fail: ${CAUSE_LABELS[verdict.cause]}` };
+}
+
+function rolloutOf({ observation: { container }, verdict: { rollout } }: Assessment): TimelineEntry[] {
+  const { kind, name } = container.workload.ref;
+  return rollout ? [{ at: rollout.at, text: `${kind} ${name} was rolled out: ${listOf(rollout.changes)}` }] : [];
+}
+
+function nodeOf({ grounds }: Assessment): TimelineEntry[] {
+  return grounds.flatMap(({ kind, data }) =>
+    kind === 'node' && data.since
+      ? { at: isoTime(data.since), text: `Node ${data.name} began to report ${listOf(data.pressures)}` }
+      : [],
+  );
+}
+
+/** Takes the root's own containers first, and then the others in the order in which they began to fail. */
+export function timelineOf(members: Assessment[]): TimelineEntry[] {
+  const [told, rest] = [members.slice(0, MOST_ONSETS), members.slice(MOST_ONSETS)];
+  const last = rest.at(-1);
+  const more = last && {
+    at: isoTime(last.observation.since),
+    text: capitalise(`by then, ${countOf(rest.length, 'more container')} had begun to fail`),
+  };
+  const entries = [...told.flatMap(nodeOf), ...told.flatMap(rolloutOf), ...told.map(onsetOf), ...(more ? [more] : [])];
+  return uniqueBy(entries, ({ text }) => text).sort((a, b) => a.at.localeCompare(b.at));
+}

@@ -1,0 +1,166 @@
+import { MultiMap } from '../../model/multimap';
+import { ALL_NAMESPACES, type Viewer } from '../../model/people';
+import { isActive, type ObjectRef } from '../../model/records';
+import { uniqueBy } from '../../model/some';
+import type { Workload } from '../../model/workload';
+import type { Observation } from '../symptoms/observation';
+import { Onsets } from './onsets';
+import type { ServiceDirectory } from './service-directory';
+import { affectsEveryPod, confinedTo, keyOf, mayComeFromOutside, passedOnce } from './traits';
+
+/** A workload that a container calls. */
+export interface Callee {
+  ref: ObjectRef;
+  ports: number[];
+  /** "down" leaves its callers no pod, and "empty" wants none. */
+  state: 'well' | 'troubled' | 'down' | 'empty';
+  /** When its trouble began. */
+  since: number | null;
+}
+
+/** A fault of a workload's own shows sooner than this. */
+const LONG_WELL_SECONDS = 120;
+/** How many others it takes, of workloads that had long been well, and of any whose probes time out. */
+const CROWD = { longWell: 2, timingOut: 9 };
+
+function timesOut({ failures }: Observation): boolean {
+  return failures.some(({ answer }) => answer.kind === 'timeout');
+}
+
+function wasLongWell(observation: Observation): boolean {
+  return observation.secondsWell > LONG_WELL_SECONDS && mayComeFromOutside(observation);
+}
+
+export function wasWell(observation: Observation): boolean {
+  return wasLongWell(observation) || observation.failures.some((failure) => passedOnce(observation, failure));
+}
+
+function ownKey({ container }: Observation): string {
+  return keyOf(container.workload.ref);
+}
+
+/** What else is in trouble, as of one moment. It rests on observations and not on verdicts, which rest on it. */
+export class Peers {
+  readonly #troubled: Observation[];
+  readonly #directory: ServiceDirectory;
+  readonly #now: number;
+  readonly #namespaces = new Set<string>();
+  readonly #byWorkload = new MultiMap<string, Observation>();
+  readonly #byAddress = new MultiMap<string, Workload>();
+  /** By what they have in common. */
+  readonly #onsets = new Map<string, Onsets>();
+  readonly #narrowed = new Map<string, Peers>();
+
+  constructor(troubled: Observation[], directory: ServiceDirectory, now: number) {
+    this.#troubled = troubled;
+    this.#directory = directory;
+    this.#now = now;
+    for (const observation of troubled) this.#index(observation);
+    for (const observation of troubled) for (const group of this.#groupsOf(observation)) this.#note(group, observation);
+  }
+
+  /**
+   * Made anew from the troubles that the viewer may read, so that not even a count tells of the others.
+   * A callee may still be in any namespace.
+   */
+  seenBy(viewer: Viewer): Peers {
+    if (viewer.canSee(ALL_NAMESPACES)) return this;
+    const visible = new Set([...this.#namespaces].filter((namespace) => viewer.canSee(namespace)));
+    const key = [...visible].join();
+    const own = (): Observation[] =>
+      this.#troubled.filter(({ container }) => visible.has(container.workload.ref.namespace));
+    const peers = this.#narrowed.get(key) ?? new Peers(own(), this.#directory, this.#now);
+    this.#narrowed.set(key, peers);
+    return peers;
+  }
+
+  /** What a name or an address leads to from the container, other than its own workload. */
+  behind(caller: Observation, host: string): Callee[] {
+    const found = [
+      ...this.#directory.behind(caller.container.workload.ref.namespace, host),
+      ...this.#byAddress.get(host),
+    ];
+    const callees = this.#calleesOf(caller, found);
+    // A Service that has a sound workload behind it still serves.
+    const serving = callees.filter(({ state }) => state === 'well' || state === 'troubled');
+    return serving.length > 0 ? serving : callees;
+  }
+
+  /** Those that its env or arguments name. */
+  namedBy(caller: Observation): Callee[] {
+    const { pod, spec } = caller.symptoms[0]?.replica ?? {};
+    const names = pod && spec && Object.hasOwn(pod.serviceNames, spec.name) ? pod.serviceNames[spec.name] : [];
+    return uniqueBy(names?.flatMap((name) => this.behind(caller, name)) ?? [], ({ ref }) => keyOf(ref));
+  }
+
+  /** Those of its namespace whose container on this port is in trouble. */
+  troubledOn(caller: Observation, port: number): Callee[] {
+    return this.#calleesOf(caller, this.#byAddress.get(`${caller.container.workload.ref.namespace}:${port}`));
+  }
+
+  /** How many other workloads began to fail with it, where that is too many for chance. */
+  crowdOf(observation: Observation): number {
+    const longWell = wasLongWell(observation) ? this.#othersIn('long well', observation) : 0;
+    const timingOut = timesOut(observation) ? this.#othersIn('timing out', observation) : 0;
+    return Math.max(longWell >= CROWD.longWell ? longWell : 0, timingOut >= CROWD.timingOut ? timingOut : 0);
+  }
+
+  /** How many others that call it, and were well too, began to fail with this one. */
+  callersFailingWith(observation: Observation, { ref }: Callee): number {
+    return wasWell(observation) ? this.#othersIn(`calling ${keyOf(ref)}`, observation) : 0;
+  }
+
+  /** How many others began to fail with it on the node, and only there. */
+  neighboursOf(observation: Observation, node: string): number {
+    return this.#othersIn(`on ${node}`, observation);
+  }
+
+  #index(observation: Observation): void {
+    const { workload, spec, replicas } = observation.container;
+    const { namespace } = workload.ref;
+    this.#namespaces.add(namespace);
+    this.#byWorkload.add(ownKey(observation), observation);
+    for (const { port } of spec.ports) this.#byAddress.add(`${namespace}:${port}`, workload);
+    // A pod on its node's network has the node's address.
+    if (!workload.podSpec.traits?.hostNetwork)
+      for (const { pod } of replicas) if (pod.ip) this.#byAddress.add(pod.ip, workload);
+  }
+
+  #groupsOf(observation: Observation): string[] {
+    if (!mayComeFromOutside(observation)) return [];
+    const node = confinedTo(observation, this.#now);
+    return [
+      ...(wasLongWell(observation) ? ['long well'] : []),
+      ...(timesOut(observation) ? ['timing out'] : []),
+      ...(node ? [`on ${node}`] : []),
+      ...(wasWell(observation) ? this.namedBy(observation).map(({ ref }) => `calling ${keyOf(ref)}`) : []),
+    ];
+  }
+
+  #note(group: string, observation: Observation): void {
+    const onsets = this.#onsets.get(group) ?? new Onsets();
+    onsets.add(ownKey(observation), observation.since);
+    this.#onsets.set(group, onsets);
+  }
+
+  #othersIn(group: string, observation: Observation): number {
+    return this.#onsets.get(group)?.othersWith(ownKey(observation), observation.since) ?? 0;
+  }
+
+  #calleesOf(caller: Observation, workloads: Workload[]): Callee[] {
+    const others = workloads.filter(({ ref }) => keyOf(ref) !== ownKey(caller));
+    return uniqueBy(others, ({ ref }) => keyOf(ref)).map(({ ref, record, podSpec, services, pods }) => {
+      const ports = [
+        ...podSpec.containers.flatMap((container) => container.ports.map(({ port }) => port)),
+        ...(services ?? []).flatMap((service) => service.ports.map(({ port }) => Number(port))),
+      ];
+      if (record?.rollout.replicas === 0) return { ref, ports, state: 'empty', since: null };
+      const troubles = this.#byWorkload.get(keyOf(ref)).filter(({ trouble }) => trouble !== 'unchecked');
+      if (troubles.length === 0) return { ref, ports, state: 'well', since: null };
+      const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
+      const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));
+      const since = Math.min(...troubles.map((trouble) => trouble.since));
+      return { ref, ports, state: loops || !serves ? 'down' : 'troubled', since };
+    });
+  }
+}

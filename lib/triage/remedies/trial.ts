@@ -1,0 +1,14 @@
+import type { Remedy } from '../../model/verdict';
+
+const PREFIX = 'Try: ';
+
+/** Worded so that nobody takes it for a sure cure. */
+export function asTrial(remedy: Remedy): Remedy {
+  const { label, effect } = remedy;
+  if (label.startsWith(PREFIX)) return remedy;
+  return {
+    ...remedy,
+    label: PREFIX + label.charAt(0).toLowerCase() + label.slice(1),
+    effect: `This may not cure it. ${effect}`,
+  };
+}

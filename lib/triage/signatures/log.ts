@@ -1,0 +1,87 @@
+import { maskText } from '../../model/masking';
+import { stripTerminalEscapes } from '../../model/visible';
+import { listenersIn, type Listener } from './listeners';
+import { quote, signatureOf, type Line } from './match';
+import { callReasonOf, type Signature } from './signature';
+
+/** What is kept of a log. */
+export interface LogReading {
+  listeners: Listener[];
+  /** The line that best stands for each meaning near the log's end, the likeliest cause first. */
+  lines: Line[];
+  /** Where there is none of those: its last line that looks like an error, or else its last. */
+  guess: Line | null;
+}
+
+/** An error that this many entries have followed was got over. */
+const MOST_ENTRIES_BACK = 40;
+/** What it takes for a broad or a mild line to be the cause, in entries nearer to the end. */
+const HANDICAP = 12;
+
+/** A program says what is wrong with a setting, and in the next lines only that something is. */
+const FOLLOW_UPS = 3;
+
+const STACK_FRAME =
+  /^\s+(?:at |File "|from |\.\.\. \d+ |raise |\^)|^\s*#\d+ |^\t\/|^goroutine \d|^[\w./-]{1,300}\(\S{0,200}\)\S{0,200}(?: .{0,300}\))?$/;
+/** Such as the source lines of a traceback. They may say why, but are no entries of their own. */
+const CONTINUATION = /^\s/;
+const MILD =
+  /\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b|\[(?:warn(?:ing)?|info|note|notice)\]|(?:level|severity)"?[=:] ?"?(?:warn|info|debug)|^[WI]\d{4} |Warning:/i;
+const ALARMING =
+  /\b(?:fatal|panic|exception|error|fail(?:ed|ure)?|cannot|unable|crit(?:ical)?|abort\w*)\b|\w(?:error|exception)\b/i;
+
+interface Match {
+  text: string;
+  signature: Signature;
+  /** How many entries follow it. */
+  back: number;
+  /** The lower, the likelier to be the cause. */
+  distance: number;
+}
+
+function matchesIn(lines: string[]): Match[] {
+  const matches: Match[] = [];
+  let back = 0;
+  for (const text of lines.toReversed()) {
+    if (back > MOST_ENTRIES_BACK) break;
+    const signature = signatureOf(text, 'log');
+    const handicap = signature?.means === 'panic' || signature?.means === 'waiting' || MILD.test(text) ? HANDICAP : 0;
+    if (signature && signature.means !== 'harmless') matches.push({ text, signature, back, distance: back + handicap });
+    if (!CONTINUATION.test(text)) back++;
+  }
+  return matches.sort((a, b) => a.distance - b.distance);
+}
+
+/** The first of the lines about one mistake in the configuration, in the place of the last. */
+function firstComplaint(match: Match, all: Match[]): Match {
+  if (match.signature.means !== 'config') return match;
+  const alike = all.filter(
+    ({ signature, back, text }) =>
+      signature.means === 'config' && back >= match.back && back - match.back <= FOLLOW_UPS && !MILD.test(text),
+  );
+  const [first = match] = alike.sort((a, b) => b.back - a.back);
+  return { ...match, text: first.text, signature: first.signature };
+}
+
+/** A driver names the server on one line of a trace, and gives the cause on another. */
+function withAddress(line: Line, all: Line[]): Line {
+  if (!line.means || !callReasonOf(line.means)) return line;
+  const calls = [line, ...all.filter(({ means }) => means && callReasonOf(means))];
+  const { host, port } = calls.find((call) => call.host) ?? {};
+  return { ...line, host, port, serverPort: calls.find((call) => call.serverPort)?.serverPort };
+}
+
+export function readLog(log: string, secrets: readonly string[] = []): LogReading {
+  const all = maskText(stripTerminalEscapes(log), secrets).split(/\r?\n/);
+  const entries = all.filter((line) => line.trim() !== '' && !STACK_FRAME.test(line.slice(0, 500)));
+  const matches = matchesIn(entries);
+  const quoted = matches
+    .map((match) => firstComplaint(match, matches))
+    .map(({ text, signature, back }) => ({ ...quote(text, signature), isLast: back === 0 }));
+  const lines = quoted
+    .filter((line, index) => quoted.findIndex(({ means }) => means === line.means) === index)
+    .map((line) => withAddress(line, quoted));
+  const likeliest = entries.slice(-MOST_ENTRIES_BACK).findLast((line) => ALARMING.test(line) && !MILD.test(line));
+  const guess = likeliest ?? entries.at(-1);
+  return { listeners: listenersIn(all), lines, guess: guess ? quote(guess) : null };
+}

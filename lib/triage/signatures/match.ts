@@ -1,0 +1,75 @@
+import { truncate } from '../../model/format';
+import { maskText } from '../../model/masking';
+import { stripTerminalEscapes } from '../../model/visible';
+import { addressIn } from './address';
+import { CALL_SIGNATURES } from './calls';
+import { KUBERNETES_SIGNATURES } from './kubernetes';
+import { BROAD_SIGNATURES, FATAL_SIGNATURES } from './process';
+import { HARMLESS_SIGNATURES, SERVER_SIGNATURES } from './servers';
+import type { Meaning, Place, Signature } from './signature';
+
+/** The one table. Where two rows fit a line, the earlier one says what it means. */
+export const SIGNATURES: readonly Signature[] = [
+  ...HARMLESS_SIGNATURES,
+  ...KUBERNETES_SIGNATURES,
+  ...FATAL_SIGNATURES,
+  ...SERVER_SIGNATURES,
+  ...CALL_SIGNATURES,
+  ...BROAD_SIGNATURES,
+];
+
+const LONGEST_SEARCHED = 4096;
+const LONGEST_QUOTE = 300;
+/** How much of a long line is quoted ahead of the words that fit. */
+const LEAD = 180;
+
+/** A line worth quoting, with what it names. All of it is masked. */
+export interface Line {
+  /** Null where no signature fits, and the line is only the likeliest. */
+  means: Meaning | null;
+  text: string;
+  name?: string;
+  host?: string;
+  port?: number;
+  status?: number;
+  serverPort?: number;
+  /** Nothing but its own stack trace follows it in the log. */
+  isLast?: boolean;
+}
+
+export function signatureOf(text: string, place: Place): Signature | undefined {
+  const searched = text.slice(0, LONGEST_SEARCHED);
+  return SIGNATURES.find(
+    (signature) => (signature.in?.includes(place) ?? place !== 'kubernetes') && signature.pattern.test(searched),
+  );
+}
+
+/** The part of a text's one line that holds a position. */
+function excerpt(text: string, at: number): string {
+  const start = at > 0 ? text.lastIndexOf('\n', at - 1) + 1 : 0;
+  const [line = ''] = text.slice(start).split('\n', 1);
+  const from = line.length > LONGEST_QUOTE ? Math.max(0, Math.min(at - start - LEAD, line.length - LONGEST_QUOTE)) : 0;
+  // Copied, since a slice of a string keeps the whole log in memory.
+  return structuredClone(truncate(`${from > 0 ? '…' : ''}${line.slice(from).trim()}`, LONGEST_QUOTE + 1));
+}
+
+/** Takes text that was masked whole, since part of a secret would no longer be recognised. */
+export function quote(text: string, signature?: Signature): Line {
+  const masked = text.trim().slice(0, LONGEST_SEARCHED);
+  const match = signature?.pattern.exec(masked);
+  const { name, port, status } = match?.groups ?? {};
+  return {
+    means: signature?.means ?? null,
+    text: excerpt(masked, match?.index ?? 0),
+    serverPort: signature?.serverPort,
+    ...structuredClone({ name, ...addressIn(masked) }),
+    ...(port && { port: Number(port) }),
+    ...(status && { status: Number(status) }),
+  };
+}
+
+/** For an event, a status or a probe's output, which says one thing however many lines it has. */
+export function readMessage(text: string, place: Place, secrets: readonly string[]): Line {
+  const masked = maskText(stripTerminalEscapes(text), secrets).trim();
+  return quote(masked, signatureOf(masked, place));
+}

@@ -1,0 +1,9 @@
+import type { ReplicaMetrics } from '../../model/metrics';
+import type { NodeRecord } from '../../model/records';
+
+/** What it takes to see a container's symptoms, beyond its own records. */
+export interface Surroundings {
+  now: number;
+  node?(name: string): NodeRecord | undefined;
+  metrics?(podUid: string): ReplicaMetrics | undefined;
+}

@@ -1,0 +1,119 @@
+import { capitalise, countOf, formatLatency, formatSeconds } from '../model/format';
+import { firstBreach } from '../model/limits';
+import { isActive } from '../model/records';
+import { CAUSE_LABELS, describeEnding, type Verdict } from '../model/verdict';
+import { usualCauses } from './causes/unknown';
+import type { Context } from './context';
+import { describeFact } from './facts/describe';
+import type { Fact, Facts } from './facts/fact';
+import { found } from './facts/questions';
+import type { Ranking } from './rank';
+import { asTrial } from './remedies/trial';
+import { lifetimeOf } from './symptoms/ending';
+import { healthyReplicas, type Observation } from './symptoms/observation';
+
+// Puts the leading hypothesis into words.
+
+const MOST_ALTERNATIVES = 3;
+const ONLY_A_GUESS = 'No known error is in its output: the quoted line is only the likeliest.';
+
+function replicaSentences({ container, symptoms }: Observation, now: number): string[] {
+  const active = container.replicas.filter(({ pod }) => isActive(pod)).length;
+  const troubled = new Set(symptoms.map(({ replica }) => replica).filter(({ pod }) => isActive(pod))).size;
+  if (active < 2 || troubled === 0) return [];
+  if (troubled === active) return [`All ${active} replicas have this.`];
+  const well = healthyReplicas(container, now).length;
+  const rest = well ? `, and ${well} ${well === 1 ? 'is' : 'are'} well` : '';
+  return [`${troubled} of ${active} replicas ${troubled === 1 ? 'has' : 'have'} this${rest}.`];
+}
+
+function counterSentences({ failures: [failure] }: Observation, { metrics }: Context): string[] {
+  const counters = failure && metrics?.(failure.replica.pod.ref.uid)?.probes[failure.probe];
+  if (!counters) return [];
+  const { passed, failed, latency } = counters;
+  const mean = latency ? ` Those that passed took ${formatLatency(latency.meanSeconds)} on average.` : '';
+  return [
+    `The kubelet counts ${passed} passed and ${failed} failed attempts in ${failure.replica.pod.ref.name}.${mean}`,
+  ];
+}
+
+function evidenceOf(facts: Facts, { lead: { hypothesis } }: Ranking, context: Context): string[] {
+  const { observation } = facts;
+  const seen = found(facts.find('obstacle'), facts.find('failure'), facts.find('ending'));
+  const weighed = found(hypothesis.for, hypothesis.against, facts.all('test').slice(0, 2));
+  const sentences = [
+    ...seen.flatMap(describeFact),
+    ...counterSentences(observation, context),
+    ...weighed.flatMap(describeFact),
+    ...replicaSentences(observation, context.now),
+  ];
+  return [...new Set(sentences)];
+}
+
+function pastSummary(facts: Facts, { lead }: Ranking): string {
+  const ending = facts.find('ending');
+  const lifetime = ending && lifetimeOf(ending.data.termination);
+  if (!ending)
+    return `It has recovered. A pod was lost (${facts.find('obstacle')?.data.reason}), and has been replaced.`;
+  const restarts = countOf(ending.subject?.status?.restarts ?? 0, 'restart');
+  const after = typeof lifetime === 'number' ? ` after ${formatSeconds(lifetime)}` : '';
+  const was = ['exit', 'start-error'].includes(ending.data.by) ? '' : 'was ';
+  const cause =
+    lead.cause.blames && lead.cause.id !== 'crash'
+      ? ` The cause was: ${CAUSE_LABELS[lead.cause.id].toLowerCase()}.`
+      : '';
+  return `It has recovered, after ${restarts}. The last instance ${was}${describeEnding(ending.data)}${after}.${cause}`;
+}
+
+/** What to press, and what to do instead or first. */
+function nextStep(
+  { container, symptoms }: Observation,
+  { lead, confidence }: Ranking,
+): Pick<Verdict, 'remedy' | 'advice'> {
+  const { against = [], remedy: wanted, advice = null, experiment } = lead.hypothesis;
+  const { spec, control } = container;
+  const inDoubt = confidence === 'possible';
+  const words = [inDoubt && experiment, advice].filter(Boolean).join(' ') || null;
+  if (wanted && against.length === 0) {
+    const breach = firstBreach(control.destination?.limits ?? {}, spec.probes, wanted.probes);
+    if (breach)
+      return { remedy: null, advice: `"${wanted.label}" would fit, but its owner cannot take that. ${breach}` };
+    return { remedy: inDoubt ? asTrial(wanted) : wanted, advice: words };
+  }
+  const leftBehind = symptoms.length > 0 && symptoms.every(({ replica }) => replica.outdated && isActive(replica.pod));
+  return {
+    remedy: null,
+    advice: leftBehind ? 'Only pods on an older template have this: see that the rollout reaches them.' : words,
+  };
+}
+
+export function verdictOf(facts: Facts, ranking: Ranking, context: Context): Verdict {
+  const { lead, rivals, confidence } = ranking;
+  const { cause, hypothesis } = lead;
+  const { container, recovered } = facts.observation;
+  const line = hypothesis.for.find((fact): fact is Fact<'line'> => fact.kind === 'line');
+  const guessed = line?.origin === 'log' && line.data.means === null;
+  const summary = recovered ? pastSummary(facts, ranking) : capitalise(hypothesis.summary);
+  const { remedy, advice } = nextStep(facts.observation, ranking);
+  // A rollout is not why a node or a callee fails.
+  const blamesOthers = hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'well').length > 0;
+  const request = remedy && { containerId: container.id, baseRevision: container.revision, probes: remedy.probes };
+  return {
+    cause: cause.id,
+    reason: hypothesis.reason ?? null,
+    confidence,
+    alternatives: (cause.blames ? rivals.map((rival) => rival.cause.id) : usualCauses(facts)).slice(
+      0,
+      MOST_ALTERNATIVES,
+    ),
+    summary: guessed ? `${summary} ${ONLY_A_GUESS}` : summary,
+    quote: line?.data.text ?? null,
+    recovered,
+    provisional: remedy !== null && confidence !== 'confirmed' && Boolean(context.logIsDue),
+    evidence: evidenceOf(facts, ranking, context),
+    advice,
+    rollout: blamesOthers || cause.id === 'node-pressure' || recovered ? null : (facts.find('rollout')?.data ?? null),
+    remedy,
+    actions: request ? [{ kind: 'probes', label: remedy.label, request }] : [],
+  };
+}
