@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import type { Change } from '../../lib/model/change';
+import type { ContainerPage } from '../../lib/model/container';
+import type { Incidents } from '../../lib/model/incident';
+import type { Action } from '../../lib/model/verdict';
+import type { Lab } from '../lab/lab';
+import type { Probedeck } from '../support/probedeck';
+import type { Label, Triage } from './judge';
+
+export const REAL_SERVERS = fileURLToPath(new URL('../lab/real-servers', import.meta.url));
+export const MORE_SERVERS = fileURLToPath(new URL('../lab/more-servers', import.meta.url));
+
+/** A real program with one fault, in a namespace of its name. */
+export interface ServerCase extends Label {
+  name: string;
+  file: string;
+  /** The kind of action that cures it. With "optional", a probe change that fits may be offered. */
+  click: 'probes' | 'rollback' | 'optional' | 'none';
+  /** The kubectl arguments that break it once it is up. */
+  step?: string[];
+}
+
+export async function readServerCases(folder: string): Promise<ServerCase[]> {
+  const labels = JSON.parse(await readFile(join(folder, 'expected.json'), 'utf8')) as Record<string, ServerCase>;
+  return Object.entries(labels).map(([name, label]) => ({
+    ...label,
+    name,
+    file: join(folder, `${name}.yaml`),
+    remedy: label.click === 'probes' || label.click === 'optional',
+  }));
+}
+
+/** Resolves once its fault is in place. */
+export async function breakServer(lab: Lab, { name, file, step }: ServerCase): Promise<void> {
+  await lab.kubectl(['apply', '-f', file]);
+  if (!step) return;
+  await lab.kubectl(['-n', name, 'rollout', 'status', 'deployment,statefulset', '--timeout=5m']);
+  await lab.kubectl(['-n', name, ...step]);
+}
+
+export async function triageOf(probedeck: Probedeck, namespace: string): Promise<Triage> {
+  const { containers } = (await probedeck.api<ContainerPage>(`containers?trouble=any&sort=harm&namespace=${namespace}`))
+    .body;
+  const { incidents } = (await probedeck.api<Incidents>('incidents')).body;
+  return {
+    containers,
+    incidents: incidents.filter(({ containerIds }) => containers.some(({ id }) => containerIds.includes(id))),
+  };
+}
+
+/** As its button does. */
+export async function apply(probedeck: Probedeck, { request }: Action): Promise<Change> {
+  const { status, body } = await probedeck.api<Change>('changes', { ...request, confirm: true });
+  if (status >= 300) throw new Error(`The change was refused: ${JSON.stringify(body)}`);
+  return body;
+}
