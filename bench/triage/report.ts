@@ -41,7 +41,11 @@ export function scoreTable(sets: Sets): string {
       share(({ label }) => label.undecidable),
       count(({ wronglyConfirmed }) => wronglyConfirmed),
       count(({ uselessButton }) => uselessButton),
+      count(({ vainTrial }) => vainTrial),
     ];
   });
-  return markdownTable(['Set', 'Right', 'Undecidable, right', 'Wrongly confirmed', 'Useless buttons'], rows);
+  return markdownTable(
+    ['Set', 'Right', 'Undecidable, right', 'Wrongly confirmed', 'Useless buttons', 'Trials in vain'],
+    rows,
+  );
 }

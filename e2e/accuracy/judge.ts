@@ -29,6 +29,8 @@ export interface Judgement {
   right: boolean;
   wronglyConfirmed: boolean;
   uselessButton: boolean;
+  /** Only an experiment can tell, and the one that is offered would not cure it. */
+  vainTrial: boolean;
 }
 
 /** The worst of the containers that the label is about. */
@@ -57,9 +59,11 @@ export function judge(label: Label, triage: Triage): Judgement {
   const verdicts = causes.length === 0 ? triage.containers.map((each) => each.verdict) : [verdict];
   // The screens show no button for a provisional verdict.
   const remedies = verdicts.map((each) => (each?.provisional ? null : each?.remedy));
-  const uselessButton = remedies.some(
+  const cannotHelp = remedies.some(
     (remedy) => remedy && !(typeof allowed === 'string' ? remedy.probes[allowed] : allowed),
   );
+  const vainTrial = cannotHelp && Boolean(undecidable) && verdict?.confidence === 'possible';
+  const uselessButton = cannotHelp && !vainTrial;
   return {
     said: inWords(verdict, incident),
     right:
@@ -70,5 +74,6 @@ export function judge(label: Label, triage: Triage): Judgement {
     wronglyConfirmed:
       verdict?.confidence === 'confirmed' && !causes.includes(verdict.cause) && !(root && causes.length === 0),
     uselessButton,
+    vainTrial,
   };
 }

@@ -66,7 +66,7 @@ it('a real loop and a real change reach the webhook, the metrics and the log', a
   );
   const { id } = await probedeck.container(namespace.name, 'orders');
   await expect.poll(() => receiver.texts).toHaveLength(1);
-  expect(receiver.texts[0]).toMatch(/^\*Restart loop\* in `alerts\/orders\/app` on `lab`: The app exits/);
+  expect(receiver.texts[0]).toMatch(/^\*Restart loop\* in `alerts\/orders\/app` on `lab`: App exit/);
   expect(receiver.texts[0]).toContain(`<${probedeck.origin}/containers/${id}?context=lab|`);
   await expect.poll(scrape).toContain('troubled_containers{context="lab",cause="crash",trouble="restarting"} 1\n');
 

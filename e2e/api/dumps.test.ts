@@ -12,7 +12,9 @@ beforeAll(async () => {
   await lab.applyScenarios(['admin']);
   // It must die sooner than the lab's back-off lasts, or no dump would find it waiting, with the log of its last run.
   const livenessProbe = { initialDelaySeconds: 4, periodSeconds: 1, failureThreshold: 2 };
-  const patch = { spec: { template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } };
+  // The lab's pods share one loopback, so two of them cannot listen on it at once.
+  const strategy = { type: 'Recreate', rollingUpdate: null };
+  const patch = { spec: { strategy, template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } };
   await lab.kubectl(['patch', '-n', 'shop', 'deployment/admin', '-p', JSON.stringify(patch)]);
 });
 afterAll(() => lab.kubectl(['delete', 'namespace', 'shop', '--wait=false']));

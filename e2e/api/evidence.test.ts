@@ -38,7 +38,10 @@ it('shows the rollout that the trouble began with, and a command that takes it b
   const { verdict } = await probedeck.container(namespace.name, 'released', {
     until: ({ verdict }) => verdict?.rollout,
   });
-  expect(verdict!.rollout!.changes).toEqual(['image lab.invalid/app:1 → lab.invalid/app:2']);
+  expect(verdict!.rollout!.changes).toEqual([
+    'image lab.invalid/app:1 → lab.invalid/app:2',
+    'env variable STATUS added',
+  ]);
 
   await lab.kubectl(verdict!.rollout!.command.split(' ').slice(1));
   await probedeck.container(namespace.name, 'released', {

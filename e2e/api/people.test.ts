@@ -115,7 +115,7 @@ describe('someone with part of the rights', () => {
     crasher.spec.template.spec.containers[0].command = ['sh', '-c', 'echo fatal error; exit 1'];
     await hush.apply(crasher);
     const { id } = await probedeck.container(hush.name, 'hush-crash', {
-      until: ({ verdict }) => verdict?.evidence.join().includes('log'),
+      until: ({ verdict }) => verdict?.quote === 'fatal error',
     });
     await eventually(async () => expect((await editor().api(`containers/${id}/log`)).body.text).toContain('fatal'));
     expect((await api(`containers/${id}/log`)).body).toMatchObject({
@@ -127,8 +127,8 @@ describe('someone with part of the rights', () => {
       note: expect.stringContaining('may not impersonate'),
     });
     const { verdict } = (await api(`containers/${id}`)).body;
-    expect(verdict.cause).toBe('crash');
-    expect(verdict.evidence.join()).not.toContain('log');
+    expect(verdict).toMatchObject({ cause: 'crash', quote: null });
+    expect(JSON.stringify((await api('triage')).body)).not.toContain('fatal error');
     await hush.kubectl('delete', 'deployment', 'hush-crash', '--wait=false');
   });
 

@@ -63,9 +63,9 @@ test("the table's button fixes a sidecar, and the toast undoes it", async ({ pag
 test('a hang, an OOM kill and a crash are named, and get no timeout button', async ({ page, launch }) => {
   await launch(['--kubeconfig', lab.kubeconfig()]);
   for (const [name, cause] of [
-    ['sessions / app', 'The app hangs'],
+    ['sessions / app', 'Hang'],
     ['thumbnails / app', 'Out of memory'],
-    ['orders / app', 'The app exits'],
+    ['orders / app', 'App exit'],
   ]) {
     await expect(troubleRow(page, name)).toContainText(cause);
     await expect(troubleRow(page, name).getByRole('button', { name: /timeout/ })).toHaveCount(0);

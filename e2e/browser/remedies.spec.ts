@@ -34,7 +34,7 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
   expect(treatments.find(({ workload }) => workload === 'ledger')?.clicks).toContain('Delete the stuck pod');
 
   const orders = page.getByRole('listitem', { name: 'Change on orders' });
-  await expect(orders).toContainText('New verdict: The app exits');
+  await expect(orders).toContainText('New verdict: App exit');
   await orders.getByText('diff and log').click();
   await expect(orders.getByRole('group', { name: /^Saved log of orders-/ })).toContainText('DATABASE_URL is not set');
   await expectAccessible(page);
@@ -53,6 +53,6 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
   await page.getByRole('button', { name: 'Copy incident summary' }).click();
   await expect(page.getByText('Copied')).toBeVisible();
   const summary = await page.evaluate(() => navigator.clipboard.readText());
-  expect(summary).toMatch(/^## orders \/ app: restarting\n[^]*The app exits[^]*Change by admin/);
+  expect(summary).toMatch(/^## orders \/ app: restarting\n[^]*App exit[^]*Change by admin/);
   expect(summary).not.toContain('DATABASE');
 });

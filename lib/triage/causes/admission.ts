@@ -5,7 +5,7 @@ import type { Cause } from './cause';
 /** How the API server names what refused a pod. */
 const REFUSERS: [RegExp, kind: string, advice: string][] = [
   [/(?:exceeded|failed) quota: ([\w.-]{1,253})/, 'ResourceQuota', 'Raise the quota, or fit the pod to it.'],
-  [/(?:admission|calling) webhook "([^"]{1,253})"/, 'Webhook', 'Fit the pod to that policy, or mend the webhook.'],
+  [/(?:admission|calling) webhook "([^"]{1,253})"/, 'Webhook', 'Fit the pod to that policy, or fix the webhook.'],
   [/ValidatingAdmissionPolicy '([^']{1,253})'/, 'ValidatingAdmissionPolicy', 'Fit the pod to that policy.'],
   [/violates PodSecurity "([^"]{1,63})"/, 'PodSecurity', "Fit the pod's securityContext to the namespace's level."],
   [/serviceaccount "([^"]{1,253})" not found/, 'ServiceAccount', 'Create it, or name one that exists.'],

@@ -2,20 +2,29 @@ import { alwaysFailing, found, lineThat } from '../facts/questions';
 import { adoptKnownGood, weakenToTcp } from '../remedies/repoint';
 import type { Cause } from './cause';
 
+const WRONG_PASSWORD = /using password: YES|WRONGPASS|invalid password|authentication failed|ACCESS[_-]REFUSED/i;
+
 export const authRequired: Cause = {
   id: 'auth-required',
   blames: 'probe',
   match(facts) {
     const failure = alwaysFailing(facts, 'login');
     if (!failure) return null;
-    const { probe, answer } = failure.data;
+    const { probe, answer, latest } = failure.data;
     const remedy = adoptKnownGood(facts, failure.data) ?? weakenToTcp(facts, failure.data);
     if (!answer.status) {
+      const seen = found(failure, lineThat(facts, 'login'));
+      // Its clients may have that same password, and a weaker probe would hide it.
+      if (WRONG_PASSWORD.test(latest.message)) {
+        const advice = 'Check the Secret. A database keeps the password that its volume was first made with.';
+        return { support: 'sign', for: seen, summary: `The app rejects the ${probe} probe's password.`, advice };
+      }
+      const advice = 'The cure is to give the probe the password, from an env variable.';
       return {
         support: 'sign',
-        for: found(failure, lineThat(facts, 'login')),
-        summary: `The app refuses the ${probe} probe's login, or the probe has none.`,
-        advice: 'The cure is to give the probe the password, from an env variable.',
+        for: seen,
+        summary: `The app wants a login that the ${probe} probe does not have.`,
+        advice,
         remedy,
       };
     }

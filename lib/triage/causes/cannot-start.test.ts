@@ -96,6 +96,29 @@ describe('a pod that is held up', () => {
   });
 });
 
+describe("the runtime's own message", () => {
+  const failed = (message) => verdictOf(waiting('RunContainerError', `OCI runtime create failed: ${message}`));
+
+  it('tells a limit that is too low from a command that is missing, and is not taken for either otherwise', () => {
+    expect(failed('failed to write 1048576 to memory.max: device or resource busy').cause).toBe('oom');
+    expect(failed('exec: "serve": executable file not found in $PATH')).toMatchObject({
+      cause: 'crash',
+      reason: 'command',
+    });
+    expect(failed('error setting rlimits')).toMatchObject({ cause: 'crash', reason: null, confidence: 'likely' });
+  });
+
+  it('is quoted, and not the summary that follows it', () => {
+    const pod = creating(400, 'FailedAttachVolume', 'Multi-Attach error for volume "pvc-1"');
+    const message = 'Unable to attach or mount volumes: unmounted volumes=[data]: timed out waiting for the condition';
+    pod.events = [
+      { ...pod.events[0], last: 400 },
+      { reason: 'FailedMount', message, first: 280, last: 10 },
+    ];
+    expect(verdictOf(pod).quote).toContain('Multi-Attach');
+  });
+});
+
 describe('a workload that is refused its pods', () => {
   it.each([
     ['ResourceQuota compute', 'pods "web-1" is forbidden: exceeded quota: compute, requested: pods=1'],
@@ -155,9 +178,19 @@ describe('a pod that is lost', () => {
 
   it.each([
     ['node-pressure', 'low on memory', 'The node was low on resource: memory. Threshold quantity: 100Mi'],
-    ['evicted', 'local storage', 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.'],
+    ['node-pressure', 'its own limit', 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.'],
   ])('to an eviction is %s', (cause, summary, message) => {
     expect(verdictOf(evicted(message))).toMatchObject({ cause, summary: has(summary), recovered: false });
+  });
+
+  it('as the one before it was has not recovered, though the next one runs', () => {
+    const message = 'The node was low on resource: memory.';
+    const pods = [
+      { created: 50 },
+      evicted(message),
+      { ...evicted(message), created: 1200, ended: { at: 601, exitCode: 137 } },
+    ];
+    expect(verdictOf(null, { pods, spec: { replicas: 1 } }).recovered).toBe(false);
   });
 
   it('and replaced has recovered', () => {

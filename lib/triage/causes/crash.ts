@@ -16,11 +16,17 @@ function cannotStart(facts: Facts): Hypothesis | null {
   if (!sign) return null;
   const [explanation] = explanations(facts);
   const {
-    reason = 'command',
+    reason,
     summary = 'The runtime cannot start it.',
     advice = 'Check the command and the mounts.',
   } = explanation ?? {};
-  return { support: 'proof', for: found(sign, explanation?.line ?? facts.find('line')), reason, summary, advice };
+  return {
+    support: explanation ? 'proof' : 'sign',
+    for: found(sign, explanation?.line ?? facts.find('line')),
+    reason,
+    summary,
+    advice,
+  };
 }
 
 function ownExit(facts: Facts): { ending: Fact<'ending'>; support: Support } | null {

@@ -14,8 +14,8 @@ function named(callees: Fact<'callee'>[], word: 'and' | 'or'): string {
 
 function adviceFor({ probe, trouble }: Failure, target: string): string {
   return probe === 'liveness' && trouble === 'restarting'
-    ? `Restarts are not helping: its liveness probe depends on ${target}. Mend that first.`
-    : `Mend ${target} first.`;
+    ? `Restarts are not helping: its liveness probe depends on ${target}. Fix that first.`
+    : `Fix ${target} first.`;
 }
 
 function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {

@@ -16,7 +16,7 @@ export const hookFailed: Cause = {
         facts.find('line', (_, origin) => origin !== 'log'),
       ),
       summary: 'Its postStart hook fails, and the kubelet kills the container for that.',
-      advice: `${NO_PROBE_CHANGE}: mend or remove the hook. It may run before the app is up.`,
+      advice: `${NO_PROBE_CHANGE}: fix or remove the hook. It may run before the app is up.`,
     };
   },
 };

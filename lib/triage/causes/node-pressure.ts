@@ -31,6 +31,19 @@ function findingOn(facts: Facts, name: string): Finding | null {
   return { support: 'fit', for: [ending], summary: `Node ${name} or its runtime lost the container, as in a reboot.` };
 }
 
+/** The kubelet evicts for a pod's own limit as it does for the node's, but then the node is not at fault. */
+function overOwnLimit(facts: Facts): Hypothesis | null {
+  const obstacle = facts.find('obstacle', ({ stage }) => stage === 'eviction');
+  const line = facts.find('line', ({ text }) => /exceed(?:s|ed) (?:the|its) .{0,40}limit/.test(text));
+  if (!obstacle || !line) return null;
+  return {
+    support: 'proof',
+    for: [obstacle, line],
+    summary: 'The kubelet evicted the pod for using more local storage than its own limit.',
+    advice: "Raise its ephemeral-storage limit or its emptyDir's sizeLimit, or have it write less.",
+  };
+}
+
 export const nodePressure: Cause = {
   id: 'node-pressure',
   blames: 'platform',
@@ -41,6 +54,6 @@ export const nodePressure: Cause = {
     const finding = name && findingOn(facts, name);
     if (!finding) return null;
     const advice = `${NO_PROBE_CHANGE}: look at the node, or move the pod off it.`;
-    return { ...finding, suspects: [{ kind: 'Node', name }], advice };
+    return overOwnLimit(facts) ?? { ...finding, suspects: [{ kind: 'Node', name }], advice };
   },
 };

@@ -78,6 +78,16 @@ describe('a server that is killed while it answers', () => {
     });
   });
 
+  it('that a password is wrong gets no weaker probe', () => {
+    const pod = looping("error: 'Access denied for user 'root'@'localhost' (using password: YES)'");
+    expect(verdictOf(pod, exec('mysqladmin', 'status'))).toMatchObject({ cause: 'auth-required', remedy: null });
+  });
+
+  it('in words of its own has the last of them quoted', () => {
+    const pod = looping('INFO peers: 0\nnode is not ready: BGP not established\n');
+    expect(verdictOf(pod, exec('node-check')).quote).toBe('node is not ready: BGP not established');
+  });
+
   it('403 after passing for an hour is no mistake in the probe', () => {
     expect(verdictOf(looping(httpStatus(403), { lived: 3600, since: 20_000 }))).toMatchObject({
       cause: 'app-unhealthy',
@@ -134,6 +144,23 @@ describe('a stall', () => {
       exec('redis-cli', 'ping'),
     );
     expect([cause, remedy.probes]).toEqual(['timeout', { liveness: { failureThreshold: 7 } }]);
+  });
+});
+
+describe('timeouts from the first attempt', () => {
+  it('may be dropped packets', () => {
+    expect(verdictOf(looping(TIMEOUT))).toMatchObject({
+      cause: 'timeout',
+      alternatives: expect.arrayContaining(['network']),
+    });
+  });
+
+  it('may be refusals that grpc_health_probe has no time to report', () => {
+    const pod = looping('command "grpc_health_probe -addr=:8080" timed out');
+    expect(verdictOf(pod, exec('grpc_health_probe', '-addr=:8080'))).toMatchObject({
+      cause: 'timeout',
+      confidence: 'possible',
+    });
   });
 });
 

@@ -7,7 +7,6 @@ import type { Cause } from './cause';
 import { configMissing } from './config-missing';
 import { crash } from './crash';
 import { dependency } from './dependency';
-import { evicted } from './evicted';
 import { execBroken } from './exec-broken';
 import { grpcUnimplemented } from './grpc-unimplemented';
 import { hang } from './hang';
@@ -37,7 +36,6 @@ export const CAUSES: readonly Cause[] = [
   configMissing,
   unschedulable,
   admission,
-  evicted,
   initStuck,
   hookFailed,
   sandbox,

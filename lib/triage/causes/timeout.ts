@@ -17,8 +17,9 @@ const WHEN: Record<Course['pattern'], string> = {
 /** Beyond this a probe is patient already, and what the app lacks is CPU. */
 const GENEROUS_SECONDS = 5;
 
+const GRPC_HEALTH_PROBE = /grpc.health.probe/;
 const OWN_LIMITS: [program: RegExp, flags: string][] = [
-  [/grpc.health.probe/, '-rpc-timeout and -connect-timeout, 1 s each by default'],
+  [GRPC_HEALTH_PROBE, '-rpc-timeout and -connect-timeout, 1 s each by default'],
   [/curl/, '--max-time and --connect-timeout'],
   [/wget/, '--timeout'],
 ];
@@ -39,6 +40,11 @@ function ofCommand(facts: Facts, failure: Fact<'failure'>): Hypothesis {
   };
 }
 
+/** This program dials for a second by default, so a kubelet that waits no longer cuts it off before it can say why. */
+function mayBeRefusal({ settings, timing }: Failure): boolean {
+  return GRPC_HEALTH_PROBE.test(settings.exec?.command?.join(' ') ?? '') && timing.timeoutSeconds <= 1;
+}
+
 function supportOf(facts: Facts, failure: Failure): Support {
   const { course, latest, trouble, timing, oftenRefused } = failure;
   if (course.pattern === 'now-and-then') return 'sign';
@@ -46,7 +52,13 @@ function supportOf(facts: Facts, failure: Failure): Support {
     return trouble === 'restarting' && timing.failureThreshold === 1 ? 'sign' : 'fit';
   const quickInTest = slowestAnswer(facts, failure) > 0;
   const starting = oftenRefused && trouble === 'restarting';
-  return course.pattern === 'unclear' || latest.signal.whileConnecting || quickInTest || starting ? 'fit' : 'sign';
+  return course.pattern === 'unclear' ||
+    mayBeRefusal(failure) ||
+    latest.signal.whileConnecting ||
+    quickInTest ||
+    starting
+    ? 'fit'
+    : 'sign';
 }
 
 function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
@@ -72,7 +84,7 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     ...common,
     support,
     for: found(failure, course.pattern === 'after-passing' ? signsOfLife(facts) : cpu),
-    usual: course.pattern === 'unclear',
+    usual: course.pattern === 'unclear' || (course.pattern === 'from-the-start' && mayBeRefusal(failure.data)),
     against: found(sharedTrouble(facts), course.pattern !== 'now-and-then' && silentTest(facts, failure.data)),
     summary: `The ${probe} probe gets no answer within ${limit}, ${WHEN[course.pattern]}.`,
     experiment: common.advice ? test : undefined,

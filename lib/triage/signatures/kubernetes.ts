@@ -18,6 +18,13 @@ export const KUBERNETES_SIGNATURES: Signature[] = [
     examples: ["couldn't find key url in ConfigMap shop/web"],
   },
   {
+    // The kubelet's summary, which follows the event that gives the reason.
+    means: 'harmless',
+    in: KUBERNETES,
+    pattern: /^Unable to attach or mount volumes: .{0,2000}(?:waiting for the condition|deadline exceeded)$/,
+    examples: ['Unable to attach or mount volumes: unmounted volumes=[data]: timed out waiting for the condition'],
+  },
+  {
     means: 'rate-limit',
     in: KUBERNETES,
     pattern: /toomanyrequests|Too Many Requests|pull QPS exceeded|pull rate limit/i,

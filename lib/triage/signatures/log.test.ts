@@ -57,6 +57,11 @@ describe('readLog', () => {
     expect(lines).toMatchObject([{ means: 'config', text: wrong, isLast: true }]);
   });
 
+  it("quotes an error's own line, and not a field of it", () => {
+    const error = 'Error: listen EADDRINUSE: address already in use 127.0.0.1:8080';
+    expect(readLog(`${error}\n    at listen (node:net:1:1) {\n  code: 'EADDRINUSE',\n}`).lines[0].text).toBe(error);
+  });
+
   it('guesses the last line that looks like an error, where no signature fits', () => {
     expect(readLog('starting\nfatal: the flux capacitor is cold\nINFO error budget left\nbye')).toMatchObject({
       lines: [],

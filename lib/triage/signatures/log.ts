@@ -44,10 +44,11 @@ function matchesIn(lines: string[]): Match[] {
   let back = 0;
   for (const text of lines.toReversed()) {
     if (back > MOST_ENTRIES_BACK) break;
-    const signature = signatureOf(text, 'log');
+    const [signature, continues] = [signatureOf(text, 'log'), CONTINUATION.test(text)];
     const handicap = signature?.means === 'panic' || signature?.means === 'waiting' || MILD.test(text) ? HANDICAP : 0;
-    if (signature && signature.means !== 'harmless') matches.push({ text, signature, back, distance: back + handicap });
-    if (!CONTINUATION.test(text)) back++;
+    if (signature && signature.means !== 'harmless')
+      matches.push({ text, signature, back, distance: back + handicap + Number(continues) / 2 });
+    if (!continues) back++;
   }
   return matches.sort((a, b) => a.distance - b.distance);
 }

@@ -71,5 +71,7 @@ export function quote(text: string, signature?: Signature): Line {
 /** For an event, a status or a probe's output, which says one thing however many lines it has. */
 export function readMessage(text: string, place: Place, secrets: readonly string[]): Line {
   const masked = maskText(stripTerminalEscapes(text), secrets).trim();
-  return quote(masked, signatureOf(masked, place));
+  const signature = signatureOf(masked, place);
+  // A program says last why it fails, and Kubernetes first.
+  return quote(signature || place === 'kubernetes' ? masked : masked.slice(masked.lastIndexOf('\n') + 1), signature);
 }

@@ -8,7 +8,7 @@ export const FATAL_SIGNATURES: Signature[] = [
     means: 'oom',
     in: ANYWHERE,
     pattern:
-      /\bOutOfMemory(?:Error|Exception)|(?<!command not allowed.{0,40})\bout of memory\b|\b(?:No)?MemoryError\b|std::bad_alloc|Allowed memory size of \d{1,20} bytes exhausted|Cannot allocate memory|memory allocation of \d{1,20} bytes failed|insufficient memory for the Java|Could not reserve enough space for|OOM-killed|memory limit too low/i,
+      /\bOutOfMemory(?:Error|Exception)|(?<!command not allowed.{0,40})\bout of memory\b|\b(?:No)?MemoryError\b|std::bad_alloc|Allowed memory size of \d{1,20} bytes exhausted|Cannot allocate memory|memory allocation of \d{1,20} bytes failed|insufficient memory for the Java|Could not reserve enough space for|OOM-killed|memory limit too low|memory\.(?:limit_in_bytes|max)\b.{0,300}(?:busy|invalid argument)|unable to set memory limit|minimum memory limit allowed/i,
     examples: [
       'Exception in thread "main" java.lang.OutOfMemoryError: Java heap space',
       'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory',
@@ -16,6 +16,7 @@ export const FATAL_SIGNATURES: Signature[] = [
       'PHP Fatal error:  Allowed memory size of 134217728 bytes exhausted (tried to allocate 20480 bytes)',
       '[ERROR] Worker (pid:7) was sent SIGKILL! Perhaps out of memory?',
       'container init was OOM-killed (memory limit too low?)',
+      'failed to write 10485760 to memory.limit_in_bytes: write /sys/fs/cgroup/memory: device or resource busy',
     ],
   },
   {

@@ -4,7 +4,7 @@ import type { Replica, WorkloadContainer } from '../../model/workload';
 import { endingOf, lifetimeOf } from './ending';
 import { countedFailuresOf, lastOf, RECENT_MS, secondsBetween } from './events';
 import { failureOf, type Failure } from './failure';
-import { lossOf, refusalOf, type Obstacle } from './obstacle';
+import { lossOf, refusalOf, START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
 import { onsetOf, secondsWellBefore } from './onset';
 import type { Surroundings } from './surroundings';
 import { symptomsOf, type Symptom } from './symptom';
@@ -63,9 +63,19 @@ function lostPods(container: WorkloadContainer, around: Surroundings): Symptom[]
   });
 }
 
+/** It was itself the successor of a pod that was lost the same way, so its own successor is likely next. */
+function isLostAgain({ replicas }: WorkloadContainer, { pod }: Replica): boolean {
+  return replicas.some(({ pod: other, status }) => {
+    const endedAt = other.problem?.at ?? status?.termination?.finishedAt;
+    const sameWay = other !== pod && other.phase === 'Failed' && other.problem?.reason === pod.problem?.reason;
+    return sameWay && endedAt && Math.abs(pod.createdAt - endedAt) < START_ALLOWANCE_SECONDS * 1000;
+  });
+}
+
 function hasRecovered(container: WorkloadContainer, { replica, trouble }: Symptom, now: number): boolean {
   const { status, pod } = replica;
-  if (!isActive(pod)) return container.workload.record !== null && isWhole(container);
+  if (!isActive(pod))
+    return container.workload.record !== null && isWhole(container) && !isLostAgain(container, replica);
   if (trouble !== 'restarting' || !status?.ready || !status.startedAt || !status.termination) return false;
   const lifetime = lifetimeOf(status.termination) ?? 0;
   const failedAt = lastOf(countedFailuresOf(replica, 'liveness'));

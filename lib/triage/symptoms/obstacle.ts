@@ -69,7 +69,8 @@ function lineOf(message: string | undefined, secrets: string[] = []): Line | nul
 /** With the newest of the events' messages that says something, unless it has a telling one of its own. */
 function withEvents(found: Obstacle, events: EventRecord[], secrets?: string[]): Obstacle {
   const lines = events.flatMap(({ message }) => lineOf(message, secrets) ?? []);
-  const line = found.line?.means ? null : (lines.findLast(({ means }) => means) ?? lines.at(-1));
+  const telling = lines.filter(({ means }) => means !== 'harmless');
+  const line = found.line?.means ? null : (telling.findLast(({ means }) => means) ?? telling.at(-1) ?? lines.at(-1));
   return line ? { ...found, line, fromEvent: true } : found;
 }
 
