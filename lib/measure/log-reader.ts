@@ -1,5 +1,5 @@
 import type { WorkloadContainer } from '../model/workload';
-import type { Source } from '../sources/source';
+import type { LogOf, Source } from '../sources/source';
 import type { Context } from '../triage/context';
 import { readLog, type LogReading } from '../triage/signatures/log';
 import type { Observation } from '../triage/symptoms/observation';
@@ -25,6 +25,12 @@ function withLog({ symptoms: [worst] }: Observation): Symptom | undefined {
 
 function endOf({ replica }: Symptom): number | null {
   return replica.status?.termination?.finishedAt ?? null;
+}
+
+/** The log of the next instance has no last words. Only an error that it has met already says why the last one ended. */
+function errorsSoFar(reading: LogReading | undefined): LogReading | undefined {
+  const lines = reading?.lines.filter(({ means, isStray }) => means !== 'waiting' && !isStray) ?? [];
+  return reading && { ...reading, lines, guess: null };
 }
 
 /** Reads the logs of containers in trouble, and keeps only the lines that matter. */
@@ -71,16 +77,19 @@ export class LogReader {
   async #readOne(container: WorkloadContainer, symptom: Symptom): Promise<void> {
     const { replica, ending } = symptom;
     const former = this.#entries.get(container.id);
-    // A verdict does without a log that cannot be had, and the container's screen says why.
-    const tail = async (of: 'previous' | 'current'): Promise<string | null> =>
-      (await this.#source.logTail(replica, of).catch(() => null))?.text ?? null;
-    const text = ending
-      ? ((await tail('previous')) ?? (former?.reading ? null : await tail('current')))
-      : await tail('current');
+    const read = async (of: LogOf): Promise<LogReading | undefined> => {
+      // A verdict does without a log that cannot be had, and the container's screen says why.
+      const text = (await this.#source.logTail(replica, of).catch(() => null))?.text;
+      return typeof text === 'string' ? readLog(text, replica.pod.secrets) : undefined;
+    };
+    const reading =
+      (await read(ending ? 'previous' : 'current')) ??
+      former?.reading ??
+      (ending && errorsSoFar(await read('current')));
     this.#entries.set(container.id, {
       podUid: replica.pod.ref.uid,
       endedAt: endOf(symptom),
-      reading: text === null ? former?.reading : readLog(text, replica.pod.secrets),
+      reading,
       reads: (former?.reads ?? 0) + 1,
       readAt: Date.now(),
     });

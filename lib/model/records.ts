@@ -195,6 +195,8 @@ export interface PodRecord extends BaseRecord {
   ip: string | null;
   phase: string;
   deleting: boolean;
+  /** When its grace period ends, if it is being deleted. */
+  deleteBy?: number | null;
   isStatic: boolean;
   /** The labels that tie a pod to one version of its owner's template. */
   revision: { templateHash: string | null; controllerHash: string | null; templateGeneration: string | null };

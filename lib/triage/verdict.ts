@@ -94,7 +94,7 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: Context): Ver
   const line = hypothesis.for.find((fact): fact is Fact<'line'> => fact.kind === 'line');
   const guessed = line?.origin === 'log' && line.data.means === null;
   const summary = recovered ? pastSummary(facts, ranking) : capitalise(hypothesis.summary);
-  const { remedy, advice } = nextStep(facts.observation, ranking);
+  const { remedy, advice } = recovered ? { remedy: null, advice: null } : nextStep(facts.observation, ranking);
   // A rollout is not why a node or a callee fails.
   const blamesOthers = hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'well').length > 0;
   const request = remedy && { containerId: container.id, baseRevision: container.revision, probes: remedy.probes };

@@ -36,6 +36,17 @@ describe('a scrape', () => {
     expect(await scrape()).toMatchObject({ [TIMEOUTS]: 1, 'containers{context="prod"}': 2 });
   });
 
+  it('counts incidents, and the containers in them', async () => {
+    const prod = workingsOf();
+    const waiting = { reason: 'CreateContainerConfigError', message: 'secret "db" not found' };
+    for (const name of ['a', 'b', 'c']) prod.show({ name, pods: [{ started: null, waiting }] });
+    expect(await scraperOf(prod)()).toMatchObject({
+      'incidents{context="prod",root="other"}': 1,
+      'incident_containers{context="prod",root="other"}': 3,
+      'incidents{context="prod",root="node"}': 0,
+    });
+  });
+
   it('counts the findings that the audit lists, and audits only what has changed', async () => {
     const prod = workingsOf();
     const scrape = scraperOf(prod);

@@ -106,6 +106,7 @@ export function slimPod(pod: PodManifest): PodRecord {
     ip: status?.podIP ?? null,
     phase: status?.phase ?? 'Pending',
     deleting: Boolean(metadata.deletionTimestamp),
+    ...(metadata.deletionTimestamp && { deleteBy: parseTime(metadata.deletionTimestamp) }),
     isStatic: metadata.annotations?.['kubernetes.io/config.mirror'] !== undefined,
     revision: {
       templateHash: metadata.labels?.['pod-template-hash'] ?? null,

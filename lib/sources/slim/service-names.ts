@@ -14,10 +14,15 @@ const ADDRESSES = [
   String.raw`(?:(?:[Hh]ost(?:name)?|[Ss]erver|addr(?:ess)?)[= ]|\s-h ?|nslookup |getent hosts )${HOST}(?![\w.-])`,
 ].map((source) => new RegExp(source, 'g'));
 const ADDRESS_VARIABLE = /(?:HOST(?:NAME)?|ADDR(?:ESS)?|SERVER|SERVICE|SVC|ENDPOINT|BROKER|UPSTREAM|BACKEND|URL)S?$/i;
+/** An app serves on without these. */
+const TELEMETRY_VARIABLE =
+  /(?:^|_)(?:OTEL|OTLP|JAEGER|ZIPKIN|(?:DOG)?STATSD|SENTRY|DD|APM|TRAC(?:E|ING)|METRICS?|COLLECTOR)(?:_|$)/i;
 
 function namesIn({ env, command, args }: ContainerManifest): string[] {
   const values = (env ?? []).map(({ name, value }) =>
-    typeof value === 'string' ? `${ADDRESS_VARIABLE.test(name) ? 'host=' : ''}${value}` : '',
+    typeof value === 'string' && !TELEMETRY_VARIABLE.test(name)
+      ? `${ADDRESS_VARIABLE.test(name) ? 'host=' : ''}${value}`
+      : '',
   );
   const names = [...values, [command, args].flat().join(' ')].flatMap((text) =>
     ADDRESSES.flatMap((pattern) => Array.from(text.slice(0, LONGEST_SEARCHED).matchAll(pattern), ([, name]) => name)),

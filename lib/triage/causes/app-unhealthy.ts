@@ -9,7 +9,9 @@ const ADVICE = 'The probe is doing its job: read the log, and check what the app
 
 /** An error that an app reports as its last word, and stays up after. */
 function brokenStart(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
-  const fatal = explanations(facts).find((each) => !isAboutCall(each) && each.line.origin === 'log');
+  const fatal = explanations(facts).find(
+    (each) => !isAboutCall(each) && each.line.origin === 'log' && !each.line.data.isStray,
+  );
   if (!fatal) return null;
   const { line, reason, summary, advice } = fatal;
   const said = reason === 'panic' ? 'It logs an error that it does not handle.' : summary;

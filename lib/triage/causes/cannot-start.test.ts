@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ago, crashing, DAY } from '@/fixtures/scenes';
+import { viewerOf } from '../../model/people';
 import { triageOf } from '@/fixtures/triage';
 
 const verdictOf = (pod, scene, context) => triageOf([{ pods: [pod], ...scene }], context).verdicts.web;
@@ -168,6 +169,52 @@ describe('an init container', () => {
   });
 });
 
+describe('what clusters do every day', () => {
+  const event = (reason, first, message = '') => ({ reason, message, first });
+  const failed = (reason, at) => ({
+    created: at + DAY,
+    started: null,
+    ended: { at, exitCode: 137 },
+    status: { phase: 'Failed', reason },
+  });
+  const joining = { node: (name) => ({ name, pressures: ['NotReady'], since: Date.parse(ago(90)) }) };
+
+  it.each([
+    ['a node is being added for the pod', [{ ...pending(200, NO_ROOM), events: [event('TriggeredScaleUp', 190)] }]],
+    ['its node is joining', [creating(88)], joining],
+    [
+      'its volume was attached in the end',
+      [
+        {
+          ...creating(75),
+          events: [event('FailedAttachVolume', 74, 'Multi-Attach error'), event('SuccessfulAttachVolume', 10)],
+        },
+      ],
+    ],
+    ['a pod was evicted a month ago', [{ created: 40 * DAY }, failed('Evicted', 30 * DAY)]],
+    ['a spot node shut down, and the next pod is starting', [creating(15), failed('Terminated', 20)]],
+  ])('is no trouble when %s', (_, pods, context) => {
+    expect(verdictOf(null, { pods, spec: { replicas: 1 } }, context)).toBeUndefined();
+  });
+
+  it('is trouble when a pull never ends after an init container has', () => {
+    const state = { terminated: { exitCode: 0, startedAt: ago(3590), finishedAt: ago(3585) } };
+    const pod = {
+      ...waiting('PodInitializing', undefined, 3600),
+      spec: { initContainers: [{ name: 'prepare' }] },
+      status: { phase: 'Pending', initContainerStatuses: [{ name: 'prepare', state }] },
+      events: [event('Pulling', 3580)],
+    };
+    expect(verdictOf(pod).cause).toBe('image-pull');
+  });
+
+  it("is trouble when a StatefulSet's pod never finishes terminating", () => {
+    expect(verdictOf({ metadata: { deletionTimestamp: ago(DAY) } }, { kind: 'StatefulSet' }).summary).toContain(
+      'Terminating',
+    );
+  });
+});
+
 describe('a pod that is lost', () => {
   const evicted = (message) => ({
     created: 600,
@@ -191,6 +238,12 @@ describe('a pod that is lost', () => {
       { ...evicted(message), created: 1200, ended: { at: 601, exitCode: 137 } },
     ];
     expect(verdictOf(null, { pods, spec: { replicas: 1 } }).recovered).toBe(false);
+  });
+
+  it("tells of its node's condition only to those who may read nodes", () => {
+    const node = (name) => ({ name, pressures: ['NotReady'], since: Date.parse(ago(90)) });
+    const { verdicts, incidents } = triageOf([{ pods: [crashing()] }], { node }, viewerOf('shop', ['pods', 'events']));
+    expect(JSON.stringify([verdicts, incidents])).not.toMatch(/NotReady|node/i);
   });
 
   it('and replaced has recovered', () => {

@@ -90,7 +90,7 @@ export const crash: Cause = {
     // An app that cannot go on says so last. One that was stopped while it waited has said other things since.
     const lastWords = support === 'fit' && line.data.isLast && !mayBeVictim;
     return {
-      support: lastWords ? 'sign' : support,
+      support: lastWords || (support === 'proof' && line.data.isStray) ? 'sign' : support,
       for: found(ending, line, around),
       suspects,
       reason,

@@ -28,13 +28,15 @@ function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
   const listening =
     answer.kind === 'refused' &&
     facts.find('listeners', (all) => all.length > 0 && all.every((each) => each.port !== port));
+  // One line that the app went on after proves little, unless others bear it out.
+  const firm = broken.length > 0 || callees.some(({ data }) => data.callersFailing > 0) || !call?.line.data.isStray;
   const target = callees.length > 0 ? named(callees, 'or') : 'what it calls';
   const state =
     broken.length > 0
-      ? `while ${named(broken, 'and')} ${broken.length > 1 ? 'are' : 'is'} failing`
+      ? `while ${named(broken, 'and')} ${broken.length > 1 ? 'are' : 'is'} ${broken.every(({ data }) => data.state === 'empty') ? 'scaled to zero' : 'failing'}`
       : `with others that call ${target}`;
   return {
-    support: 'sign',
+    support: firm ? 'sign' : 'fit',
     for: found(failure, call?.line, callees, facts.find('crowd')),
     against: found(broken.length === 0 && listening),
     reason: call?.reason,

@@ -2,6 +2,7 @@ import { listOf } from '../../model/format';
 import type { Facts } from '../facts/fact';
 import { found } from '../facts/questions';
 import { confinedTo } from '../peers/traits';
+import { isShutdown } from '../symptoms/lost-pods';
 import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis } from './cause';
 
 type Finding = Pick<Hypothesis, 'support' | 'for' | 'summary'>;
@@ -14,7 +15,8 @@ function findingOn(facts: Facts, name: string): Finding | null {
     const line = facts.find('line');
     const scarce = /low on resource: ([\w-]{1,40})/.exec(line?.data.text ?? '')?.[1];
     const why = scarce ? `, being low on ${scarce}` : ` (${obstacle.data.reason})`;
-    return { support: 'proof', for: found(seen, line), summary: `Node ${name} evicted the pod${why}.` };
+    const what = isShutdown(obstacle.data.reason) ? 'shut down under the pod' : `evicted the pod${why}`;
+    return { support: 'proof', for: found(seen, line), summary: `Node ${name} ${what}.` };
   }
   if (obstacle?.data.stage === 'node')
     return { support: 'proof', for: seen, summary: `Its node, ${name}, is NotReady.` };

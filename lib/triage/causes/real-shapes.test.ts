@@ -39,6 +39,19 @@ describe('an exit', () => {
     });
   });
 
+  it.each([
+    'dial tcp db:5432: connect: connection refused, retrying\nconnected to database',
+    'chmod: /var/run/app: Operation not permitted\nstarting',
+  ])('is not put down to %j', (earlier) => {
+    const quote = 'FATAL migration 42 did not apply';
+    expect(verdictOf(crashing(), { log: `${earlier}\n${quote}` })).toMatchObject({ reason: null, quote });
+  });
+
+  it('tells nothing of a password that a driver took for a host', () => {
+    const log = 'could not translate host name "ssw0rd-x9k@db" to address: Name or service not known';
+    expect(JSON.stringify(verdictOf(crashing(), { log }))).not.toContain('x9k');
+  });
+
   it('with code 0 is not put down to an error that the app got over', () => {
     const log = 'connect: connection refused\nconnected\nforking';
     expect(verdictOf(crashing(300, 0), { log })).toMatchObject({ reason: 'finished', quote: null });
@@ -265,6 +278,17 @@ describe('a probe that fails because a call does', () => {
       summary: has('Cannot reach db:5432'),
       remedy: null,
     });
+  });
+
+  it.each([
+    'INFO:     192.0.2.7:51234 - "GET /me HTTP/1.1" 401 Unauthorized',
+    '192.0.2.7 - - "GET /search?q=out of memory HTTP/1.1" 200 12',
+    'INFO authentication failed for user bob\nINFO authentication failed for user eve',
+    'http: TLS handshake error from 192.0.2.7:5512: remote error: tls: bad certificate',
+    'dial tcp 192.0.2.9:5432: connect: connection refused\nlistening on :8080',
+    'INFO Waiting for changelog lock\nINFO warming the cache',
+  ])('is not one that logs %j', (log) => {
+    expect(verdictOf(looping(TIMEOUT), { log })).toMatchObject({ cause: 'timeout', remedy: expect.any(Object) });
   });
 
   it('is not one whose traces cannot be sent', () => {

@@ -28,7 +28,10 @@ export function usualCauses({
   },
 }: Facts): CauseId[] {
   if (!symptom || symptom.ending?.by === 'sibling') return [];
-  if (symptom.obstacle) return symptom.obstacle.line ? [] : ['config-missing', 'sandbox', 'image-pull'];
+  if (symptom.obstacle)
+    return symptom.obstacle.line || symptom.obstacle.fromNode || symptom.obstacle.reason === 'Terminating'
+      ? []
+      : ['config-missing', 'sandbox', 'image-pull'];
   if (failure) return failure.answer.kind === 'error' ? ['exec-broken', 'node-pressure'] : ['app-unhealthy', 'network'];
   if (symptom.ending) return afterKill(symptom);
   return symptom.trouble === 'restarting' ? ['crash', 'oom', 'slow-start'] : ['app-unhealthy', 'timeout', 'wrong-port'];
@@ -42,6 +45,8 @@ function whatIsKnown(facts: Facts): Pick<Hypothesis, 'summary' | 'advice'> {
       summary: `The pod is held up: ${obstacle.data.reason}.`,
       advice: 'This is not a probe problem: read its events.',
     };
+  if (facts.observation.symptoms[0]?.obstacle)
+    return { summary: 'The pod is held up, for a reason that takes more rights to read.' };
   if (failure) {
     const verb = failure.data.latest.signal.result === 'errored' ? 'cannot run, and so never acts' : 'fails';
     return { summary: `The ${probe} probe ${verb}: ${describeAnswer(failure.data)}.`, advice: 'Read its events.' };

@@ -24,6 +24,10 @@ export const unschedulable: Cause = {
       const advice = "Check that the scheduler runs, and the pod's schedulerName.";
       return { support: 'sign', for: [obstacle], summary: 'No scheduler has looked at the pod.', advice };
     }
+    if (reason === 'SchedulingGated') {
+      const advice = 'Look at the controller that should remove its schedulingGates.';
+      return { support: 'proof', for: found(obstacle, line), summary: 'A scheduling gate holds the pod back.', advice };
+    }
     const lead = obstacle.subject?.pod.node ? `Its node rejected the pod (${reason})` : 'No node can take the pod';
     return {
       support: 'proof',

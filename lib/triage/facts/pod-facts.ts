@@ -15,9 +15,9 @@ import { fact, type Fact } from './fact';
 
 const LOOK_BACK_MS = 60 * 60_000;
 
-function ofObstacle({ stage, reason, line, fromEvent }: Obstacle, symptom?: Symptom): Fact[] {
+function ofObstacle({ stage, reason, line, fromEvent, fromNode }: Obstacle, symptom?: Symptom): Fact[] {
   return [
-    fact('obstacle', 'status', { stage, reason }, symptom?.replica),
+    fact('obstacle', fromNode ? 'node' : 'status', { stage, reason }, symptom?.replica),
     ...(line ? [fact('line', fromEvent ? 'event' : 'status', line, symptom?.replica)] : []),
   ];
 }

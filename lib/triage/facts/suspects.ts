@@ -1,6 +1,7 @@
 import type { IncidentRoot } from '../../model/incident';
 import { uniqueBy } from '../../model/some';
 import { wasWell } from '../peers/peers';
+import { affectsEveryPod } from '../peers/traits';
 import { isIpAddress, isLoopbackHost } from '../signatures/address';
 import { SERVER_NAMES } from '../signatures/calls';
 import type { Line } from '../signatures/match';
@@ -21,7 +22,10 @@ export function failingCallees(facts: Facts): Fact<'callee'>[] {
   const { observation } = facts;
   return facts.all('callee', ({ how, state, since }) => {
     if (how === 'failed') return state !== 'well';
-    if (state === 'empty') return wasWell(observation) || failedCall(facts);
+    if (state === 'empty')
+      return (
+        failedCall(facts) ?? (wasWell(observation) && observation.failures.length > 0 && affectsEveryPod(observation))
+      );
     if (since === null) return false;
     const delay = observation.since - since;
     // A caller that never worked is dated by its start, however soon after that its callee failed.

@@ -1,6 +1,7 @@
 import type { IncidentRoot } from '../../model/incident';
 import { groupBy, isSome, type Some } from '../../model/some';
 import type { Assessment } from '../assess';
+import { traitsOf } from '../causes/registry';
 import { rootKey, Roots, workloadOf } from './roots';
 
 /** Containers that fail together. */
@@ -13,6 +14,8 @@ export interface Group {
 
 /** Troubles that begin no further apart than this are one wave. */
 const WAVE_GAP_MS = 90_000;
+/** How many workloads make a wave an incident, where all that they share is a kind of cause. */
+const LEAST_ALIKE = { platform: 3, other: 10 };
 
 function sinceOf({ observation }: Assessment): number {
   return observation.since;
@@ -73,7 +76,10 @@ function addWaves(groups: Group[], crowd: Assessment[]): Group[] {
   const slot = (member: Assessment, shift = 0): string =>
     `${workloadOf(member).namespace} ${Math.floor(sinceOf(member) / WAVE_GAP_MS + shift)}`;
   const began = new Map<string, Group | null>();
-  for (const group of groups) {
+  // A Secret or an image fails those that use it, and no others.
+  const reachesFar = ({ members }: Group): boolean =>
+    members.some(({ grounds }) => grounds.some(({ kind }) => kind === 'callee' || kind === 'node'));
+  for (const group of groups.filter(reachesFar)) {
     for (const key of group.members.map((member) => slot(member)))
       began.set(key, began.has(key) && began.get(key) !== group ? null : group);
   }
@@ -94,6 +100,15 @@ function addWaves(groups: Group[], crowd: Assessment[]): Group[] {
   ];
 }
 
+/** Such as workloads that no node can take. A mistake in a probe is each one's own, however many have it. */
+function wavesOfOneCause(assessments: Assessment[]): Group[] {
+  return groupBy(assessments, ({ verdict }) => verdict.cause).flatMap((alike) => {
+    const { blames } = traitsOf(alike[0].verdict.cause);
+    const least = blames === 'probe' ? Infinity : blames === 'platform' ? LEAST_ALIKE.platform : LEAST_ALIKE.other;
+    return wavesOf(alike).flatMap((members) => (countWorkloads(members) >= least ? { suspects: [], members } : []));
+  });
+}
+
 /** Groups by suspect, and then by onset. No container is in two groups. */
 export function correlate(assessments: Assessment[]): Group[] {
   const ongoing = assessments
@@ -110,5 +125,6 @@ export function correlate(assessments: Assessment[]): Group[] {
   const grouped = new Set(groups.flatMap(({ members }) => members));
   const inCrowd = (each: Assessment): boolean =>
     !grouped.has(each) && each.grounds.some(({ kind }) => kind === 'crowd');
-  return addWaves(groups, ongoing.filter(inCrowd));
+  const rest = ongoing.filter((each) => !grouped.has(each) && !inCrowd(each));
+  return [...addWaves(groups, ongoing.filter(inCrowd)), ...wavesOfOneCause(rest)];
 }

@@ -105,6 +105,24 @@ describe('a root', () => {
     ]);
   });
 
+  it.each([
+    ['has only a new pod that cannot start', [{}, waiting('ErrImagePull', 'web:1.0.0: not found')]],
+    ['has recovered', [{ started: 250, restarts: 1, ended: { at: 251, lived: DAY, exitCode: 1 } }]],
+  ])('is no callee that %s', (_, pods) => {
+    expect(triageOf([caller('api', 240, 'pdf'), { name: 'pdf', pods }]).verdicts.api.cause).not.toBe('dependency');
+  });
+
+  it('that is a Secret takes in none that merely began with it', () => {
+    const lacking = many(2, (name) => ({
+      name: `${name}-mail`,
+      pods: [waiting('CreateContainerConfigError', 'secret "smtp" not found')],
+    }));
+    expect(rootsOf([...lacking, ...many(3, (name) => caller(name, 280))])).toEqual([
+      [null, 3],
+      ['Secret smtp', 2],
+    ]);
+  });
+
   it('is the node under the database', () => {
     const node = (name) => ({ name, pressures: name === 'node-b' ? ['NotReady'] : [], since: Date.parse(ago(300)) });
     const postgres = { name: 'postgres', pods: [{ node: 'node-b', ready: false, readyChanged: 300 }] };
@@ -138,6 +156,15 @@ describe('workloads that fail within a minute', () => {
     expect(incidents).toMatchObject([{ root: null, summary: has('425 workloads began to fail within 59 s') }]);
     expect(incidents[0].timeline).toHaveLength(9);
     expect(assessments.filter(({ verdict }) => verdict.remedy)).toEqual([]);
+  });
+
+  it('began together where the platform fails them all', () => {
+    const events = [{ reason: 'FailedCreatePodSandBox', message: 'failed to assign an IP address', first: 190 }];
+    const stuck = (name) => ({
+      name,
+      pods: [{ node: name, created: 200, started: null, waiting: { reason: 'ContainerCreating' }, events }],
+    });
+    expect(triageOf(many(3, stuck)).incidents).toMatchObject([{ root: null, summary: has('Pod sandbox failure') }]);
   });
 
   it('are no incident where each has a mistake of its own', () => {

@@ -1,5 +1,6 @@
 import { countOf, formatSeconds, isoTime, listOf } from '../../model/format';
 import { describeRoot, type Incident, type IncidentRoot } from '../../model/incident';
+import { CAUSE_LABELS } from '../../model/verdict';
 import type { Assessment } from '../assess';
 import { secondsBetween } from '../symptoms/events';
 import { correlate, countWorkloads, type Group } from './correlate';
@@ -15,9 +16,14 @@ function withoutRoot({ suspects, members }: Group): string {
   const [first, last = first] = [members[0], members.at(-1)];
   const span = formatSeconds(Math.max(1, Math.round(secondsBetween(first.observation.since, last.observation.since))));
   const began = `${countOf(countWorkloads(members), 'workload')} began to fail within ${span}`;
+  const { cause } = first.verdict;
+  const alike =
+    cause !== 'unknown' && members.every(({ verdict }) => verdict.cause === cause)
+      ? ` All have one verdict: ${CAUSE_LABELS[cause]}.`
+      : '';
   return suspects.length > 0
     ? `${began}. ${listOf(suspects.map(describeRoot), 'or')} may be why.`
-    : `${began}, and no common cause was found.`;
+    : `${began}, and no root was found.${alike}`;
 }
 
 function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): string {

@@ -35,6 +35,16 @@ export function wasWell(observation: Observation): boolean {
   return wasLongWell(observation) || observation.failures.some((failure) => passedOnce(observation, failure));
 }
 
+/** A pod that has never been ready has had no calls to fail. */
+function mayReachCallers({ recovered, symptoms }: Observation): boolean {
+  return (
+    !recovered &&
+    symptoms.some(({ obstacle, replica: { pod } }) =>
+      obstacle ? obstacle.stage === 'node' : pod.ready || (pod.readyChangedAt ?? 0) > pod.createdAt,
+    )
+  );
+}
+
 function ownKey({ container }: Observation): string {
   return keyOf(container.workload.ref);
 }
@@ -155,9 +165,11 @@ export class Peers {
         ...(services ?? []).flatMap((service) => service.ports.map(({ port }) => Number(port))),
       ];
       if (record?.rollout.replicas === 0) return { ref, ports, state: 'empty', since: null };
-      const troubles = this.#byWorkload.get(keyOf(ref)).filter(({ trouble }) => trouble !== 'unchecked');
-      if (troubles.length === 0) return { ref, ports, state: 'well', since: null };
       const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
+      const troubles = this.#byWorkload
+        .get(keyOf(ref))
+        .filter((each) => each.trouble !== 'unchecked' && (!serves || mayReachCallers(each)));
+      if (troubles.length === 0) return { ref, ports, state: 'well', since: null };
       const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));
       const since = Math.min(...troubles.map((trouble) => trouble.since));
       return { ref, ports, state: loops || !serves ? 'down' : 'troubled', since };

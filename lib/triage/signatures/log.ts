@@ -2,7 +2,7 @@ import { maskText } from '../../model/masking';
 import { stripTerminalEscapes } from '../../model/visible';
 import { listenersIn, type Listener } from './listeners';
 import { quote, signatureOf, type Line } from './match';
-import { callReasonOf, type Signature } from './signature';
+import { callReasonOf, type Meaning, type Signature } from './signature';
 
 /** What is kept of a log. */
 export interface LogReading {
@@ -21,12 +21,25 @@ const HANDICAP = 12;
 /** A program says what is wrong with a setting, and in the next lines only that something is. */
 const FOLLOW_UPS = 3;
 
+/** These hold whatever the server says afterwards. */
+const OF_A_RUNNING_SERVER: (Meaning | undefined)[] = [
+  'loading',
+  'busy',
+  'oom',
+  'host-rejected',
+  'expects-tls',
+  'expects-http2',
+];
+
 const STACK_FRAME =
   /^\s+(?:at |File "|from |\.\.\. \d+ |raise |\^)|^\s*#\d+ |^\t\/|^goroutine \d|^[\w./-]{1,300}\(\S{0,200}\)\S{0,200}(?: .{0,300}\))?$/;
 /** Such as the source lines of a traceback. They may say why, but are no entries of their own. */
 const CONTINUATION = /^\s/;
 const MILD =
-  /\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b|\[(?:warn(?:ing)?|info|note|notice)\]|(?:level|severity)"?[=:] ?"?(?:warn|info|debug)|^[WI]\d{4} |Warning:/i;
+  /\b(?:WARN(?:ING)?|INFO|DEBUG|NOTICE)\b|\[(?:warn(?:ing)?|info|note|notice)\]|(?:level|severity)"?[=:] ?"?(?:warn|info|debug)|^[WI]\d{4} |Warning:|^ch(?:mod|own|grp): /i;
+const GRAVE = /\b(?:fatal|crit(?:ical)?|panic)\b/i;
+const SUCCESS =
+  /(?<!not )\bconnected to\b|\bsuccessfully (?:connected|acquired)|\bconnection (?:is |was )?(?:re-?)?established|\block acquired|\bis (?:up|ready|available)\b/i;
 const ALARMING =
   /\b(?:fatal|panic|exception|error|fail(?:ed|ure)?|cannot|unable|crit(?:ical)?|abort\w*)\b|\w(?:error|exception)\b/i;
 
@@ -39,18 +52,34 @@ interface Match {
   distance: number;
 }
 
+/** What an app says of its start or of a connection. Whatever failed before that, it got over. */
+function tellsOfSuccess(text: string): boolean {
+  return !ALARMING.test(text) && (SUCCESS.test(text) || listenersIn([text]).length > 0);
+}
+
 function matchesIn(lines: string[]): Match[] {
   const matches: Match[] = [];
-  let back = 0;
+  let [back, gotOver, graverFollows] = [0, false, false];
   for (const text of lines.toReversed()) {
     if (back > MOST_ENTRIES_BACK) break;
-    const [signature, continues] = [signatureOf(text, 'log'), CONTINUATION.test(text)];
-    const handicap = signature?.means === 'panic' || signature?.means === 'waiting' || MILD.test(text) ? HANDICAP : 0;
-    if (signature && signature.means !== 'harmless')
+    const [signature, continues, mild] = [signatureOf(text, 'log'), CONTINUATION.test(text), MILD.test(text)];
+    const outdated = (gotOver || (mild && graverFollows)) && !OF_A_RUNNING_SERVER.includes(signature?.means);
+    if (signature && signature.means !== 'harmless' && !outdated) {
+      const handicap = signature.means === 'panic' || signature.means === 'waiting' || mild ? HANDICAP : 0;
       matches.push({ text, signature, back, distance: back + handicap + Number(continues) / 2 });
+    }
+    gotOver ||= !signature && !continues && tellsOfSuccess(text);
+    graverFollows ||= !signature && GRAVE.test(text);
     if (!continues) back++;
   }
   return matches.sort((a, b) => a.distance - b.distance);
+}
+
+/** A server warns of each client whose login it refuses, so repeats of that say nothing of its own calls. */
+function isStray({ text, signature: { means }, back }: Match, all: Match[]): boolean {
+  const mild = MILD.test(text);
+  const repeats = all.filter(({ signature }) => signature.means === means).length > 1;
+  return mild ? means === 'login' || (back > 0 && !repeats) : back > FOLLOW_UPS && !repeats;
 }
 
 /** The first of the lines about one mistake in the configuration, in the place of the last. */
@@ -78,7 +107,11 @@ export function readLog(log: string, secrets: readonly string[] = []): LogReadin
   const matches = matchesIn(entries);
   const quoted = matches
     .map((match) => firstComplaint(match, matches))
-    .map(({ text, signature, back }) => ({ ...quote(text, signature), isLast: back === 0 }));
+    .map((match) => ({
+      ...quote(match.text, match.signature),
+      isLast: match.back === 0,
+      isStray: isStray(match, matches),
+    }));
   const lines = quoted
     .filter((line, index) => quoted.findIndex(({ means }) => means === line.means) === index)
     .map((line) => withAddress(line, quoted));

@@ -35,6 +35,8 @@ export interface Line {
   serverPort?: number;
   /** Nothing but its own stack trace follows it in the log. */
   isLast?: boolean;
+  /** It stands once in the log, and the app went on after it. */
+  isStray?: boolean;
 }
 
 export function signatureOf(text: string, place: Place): Signature | undefined {
@@ -55,7 +57,9 @@ function excerpt(text: string, at: number): string {
 
 /** Takes text that was masked whole, since part of a secret would no longer be recognised. */
 export function quote(text: string, signature?: Signature): Line {
-  const masked = text.trim().slice(0, LONGEST_SEARCHED);
+  const whole = text.trim().slice(0, LONGEST_SEARCHED);
+  // A driver takes the rest of a password that has an @ in it for part of the host's name.
+  const masked = signature?.means === 'dns' ? whole.replace(/[^\s"'‘]{1,256}@/g, '') : whole;
   const match = signature?.pattern.exec(masked);
   const { name, port, status } = match?.groups ?? {};
   return {

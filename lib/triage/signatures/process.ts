@@ -63,7 +63,7 @@ export const FATAL_SIGNATURES: Signature[] = [
   {
     means: 'command',
     pattern:
-      /(?:^exec |^\S{0,200}env: |^\S{0,200}sh: (?:(?:line )?\d{1,6}: )?(?:exec: )?(?:line \d{1,6}: )?)['‘]?(?<name>[^\s:'’]{1,200})['’]?: (?:(?:command )?not found|No such file or directory)|^\S{0,200}sh: (?:(?:line )?\d{1,6}: )?(?:exec: )?[^\s:]{1,200}: Permission denied|^\S{0,200}sh: (?:\d{1,6}: )?(?:can't|cannot) open /im,
+      /(?:^exec |^\S{0,200}env: |^\S{0,200}sh: (?:(?:line )?\d{1,6}: )?(?:exec: )?(?:line \d{1,6}: )?)['‘]?(?<name>[^\s:'’]{1,200})(?<!\.(?:ya?ml|conf|cfg|ini|toml|json|properties|env))['’]?: (?:(?:command )?not found|No such file or directory)|^\S{0,200}sh: (?:(?:line )?\d{1,6}: )?(?:exec: )?[^\s:]{1,200}: Permission denied|^\S{0,200}sh: (?:\d{1,6}: )?(?:can't|cannot) open /im,
     examples: [
       'sh: 1: curl: not found',
       'bash: line 1: /health/ping.sh: No such file or directory',

@@ -1,11 +1,13 @@
-import { isActive, type NodeRecord } from '../../model/records';
+import { isActive } from '../../model/records';
 import { TROUBLES, type Trouble } from '../../model/verdict';
 import type { Replica, WorkloadContainer } from '../../model/workload';
-import { endingOf, lifetimeOf } from './ending';
-import { countedFailuresOf, lastOf, RECENT_MS, secondsBetween } from './events';
+import { lifetimeOf } from './ending';
+import { countedFailuresOf, lastOf, secondsBetween } from './events';
 import { failureOf, type Failure } from './failure';
-import { lossOf, refusalOf, START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
+import { isMadeGood, lostPods } from './lost-pods';
+import type { Obstacle } from './obstacle';
 import { onsetOf, secondsWellBefore } from './onset';
+import { refusalOf } from './refusal';
 import type { Surroundings } from './surroundings';
 import { symptomsOf, type Symptom } from './symptom';
 
@@ -28,54 +30,10 @@ export interface Observation {
 const PROVEN_AFTER_SECONDS = 120;
 /** One end after so long a life is no loop. */
 const LONG_LIFE_SECONDS = 3600;
-/** A pod that failed for good, with no successor, is news for this long. */
-const FAILED_POD_MS = 60 * 60_000;
-
-function nodeOf({ pod }: Replica, { node }: Surroundings): NodeRecord | undefined {
-  return pod.node ? node?.(pod.node) : undefined;
-}
-
-function isWhole({ workload, replicas }: WorkloadContainer): boolean {
-  const ready = replicas.filter(({ pod }) => isActive(pod) && pod.ready).length;
-  return ready >= (workload.record?.rollout.replicas ?? 1);
-}
-
-/** Pods that will not run again: evicted, stranded on a lost node, or failed with no restart. */
-function lostPods(container: WorkloadContainer, around: Surroundings): Symptom[] {
-  return container.replicas.flatMap((replica, index): Symptom | [] => {
-    const { pod, status } = replica;
-    if (isActive(pod)) return [];
-    const obstacle = lossOf(replica, nodeOf(replica, around));
-    const recent = (at: number, within: number): boolean => around.now - at < within;
-    if (obstacle) {
-      const hasSuccessor = index > 0 && !pod.deleting;
-      const stands =
-        recent(obstacle.since, hasSuccessor ? RECENT_MS : Infinity) && !(pod.deleting && isWhole(container));
-      return stands ? { replica, trouble: 'unready', probe: null, obstacle } : [];
-    }
-    // Only the newest pod of a Job counts, and none while the next is on its way to run.
-    const termination = pod.phase === 'Failed' && !pod.deleting && !pod.problem && status?.termination;
-    const superseded = container.replicas.slice(0, index).some((newer) => newer.pod.phase !== 'Pending');
-    if (!termination || superseded || termination.exitCode === 0) return [];
-    if (!recent(termination.finishedAt ?? 0, FAILED_POD_MS)) return [];
-    const ending = endingOf(replica, termination);
-    return { replica, trouble: 'unready', probe: ending.by === 'liveness' ? ending.by : null, ending };
-  });
-}
-
-/** It was itself the successor of a pod that was lost the same way, so its own successor is likely next. */
-function isLostAgain({ replicas }: WorkloadContainer, { pod }: Replica): boolean {
-  return replicas.some(({ pod: other, status }) => {
-    const endedAt = other.problem?.at ?? status?.termination?.finishedAt;
-    const sameWay = other !== pod && other.phase === 'Failed' && other.problem?.reason === pod.problem?.reason;
-    return sameWay && endedAt && Math.abs(pod.createdAt - endedAt) < START_ALLOWANCE_SECONDS * 1000;
-  });
-}
 
 function hasRecovered(container: WorkloadContainer, { replica, trouble }: Symptom, now: number): boolean {
   const { status, pod } = replica;
-  if (!isActive(pod))
-    return container.workload.record !== null && isWhole(container) && !isLostAgain(container, replica);
+  if (!isActive(pod)) return isMadeGood(container, replica);
   if (trouble !== 'restarting' || !status?.ready || !status.startedAt || !status.termination) return false;
   const lifetime = lifetimeOf(status.termination) ?? 0;
   const failedAt = lastOf(countedFailuresOf(replica, 'liveness'));
@@ -107,7 +65,7 @@ export function observe(container: WorkloadContainer, around: Surroundings): Obs
   const { now } = around;
   const refusal = refusalOf(container, now);
   const found = [
-    ...container.replicas.flatMap((replica) => symptomsOf(replica, now, nodeOf(replica, around))),
+    ...container.replicas.flatMap((replica) => symptomsOf(replica, now, around.node?.(replica.pod.node ?? ''))),
     ...lostPods(container, around),
   ];
   if (found.length === 0 && !refusal) return null;

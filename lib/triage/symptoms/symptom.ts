@@ -18,7 +18,8 @@ import {
   totalOf,
   type FailureEvent,
 } from './events';
-import { obstacleOf, START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
+import { obstacleOf } from './held-up';
+import { START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
 
 /** What is wrong with one container in one pod. */
 export interface Symptom {
@@ -63,6 +64,14 @@ function followedSibling({ pod, spec }: Replica): boolean {
   );
 }
 
+/** A sidecar is stopped once the other containers of a Job's pod have ended. */
+function isDismissed({ pod, spec, status }: Replica): boolean {
+  const hasEnded = (name: string): boolean =>
+    pod.statuses.some((other) => other.name === name && other.state === 'terminated');
+  const apps = pod.spec.containers.filter(({ role }) => role === 'app');
+  return spec.role === 'sidecar' && status?.state === 'terminated' && apps.every(({ name }) => hasEnded(name));
+}
+
 function restarting(replica: Replica, status: ContainerStatus, now: number): Sign | null {
   const { termination, restarts, state, waitingReason } = status;
   // The last state goes when the runtime's dead container is collected.
@@ -72,7 +81,7 @@ function restarting(replica: Replica, status: ContainerStatus, now: number): Sig
   if (ending.by === 'update' || (ending.by === 'sibling' && followedSibling(replica))) return null;
   // One container of a Job's pod may finish while the others run on, and an init container is meant to.
   const finished = termination.exitCode === 0 && ending.by === 'exit' && state === 'terminated' && restarts === 0;
-  if (finished || (replica.spec.role === 'init' && termination.exitCode === 0)) return null;
+  if (finished || isDismissed(replica) || (replica.spec.role === 'init' && termination.exitCode === 0)) return null;
   if (state === 'running') {
     const formerLifeMs = restarts > 1 ? (lifetimeOf(termination) ?? 0) * 1000 : 0;
     const quietMs = now - (status.startedAt ?? termination.finishedAt ?? 0);
