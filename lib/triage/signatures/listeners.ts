@@ -11,7 +11,7 @@ const ANNOUNCES =
   /\b(listen\w*|bound|bind\w*|serving|running (?:on|at)|start\w+ .{0,40}?(?:server(?:connector)?|on port)|server .{0,20}?start\w+|accepting connections)\b/i;
 /** A client that names the server it calls, and a server that could not listen, announce nothing. */
 const NOT_A_LISTENER =
-  /\b(connect(ing|ed)? to|dial\w*|upstream|fail\w*|error|cannot|unable|in use|already|debugger|jdbc)\b/i;
+  /\b(connect(ing|ed)? to|dial\w*|upstream|fail\w*|error|cannot|unable|in use|already|another|debugger|jdbc)\b/i;
 /** A bare ":8080" is an address, but not after a JSON key or a bracket. */
 const ADDRESS =
   /(?<![\w.:-])(?<host>\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:]{2,39}\]|localhost|\*|\+|::|(?<![\w-]"|[\])]))(?<!\d[T ]\d\d):(?<port>\d{2,5})\b(?![:.]\d)/gi;

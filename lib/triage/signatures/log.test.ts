@@ -32,6 +32,7 @@ describe('readLog', () => {
     ['Debugger listening on ws://127.0.0.1:9229/0f2c936f', []],
     ['Listening for transport dt_socket at address: 5005', []],
     ['listener connected to 10.0.0.5:5432', []],
+    ["Stop the process that's listening on port 8080 or configure this application to listen on another port.", []],
   ])('finds in %j the listeners %j', (line, listeners) => {
     expect(
       readLog(line)

@@ -21,8 +21,9 @@ const HANDICAP = 12;
 /** A program says what is wrong with a setting, and in the next lines only that something is. */
 const FOLLOW_UPS = 3;
 
-/** These hold whatever the server says afterwards. */
-const OF_A_RUNNING_SERVER: (Meaning | undefined)[] = [
+/** These hold whatever the app says afterwards. */
+const LASTING: (Meaning | undefined)[] = [
+  'port-in-use',
   'loading',
   'busy',
   'oom',
@@ -63,7 +64,7 @@ function matchesIn(lines: string[]): Match[] {
   for (const text of lines.toReversed()) {
     if (back > MOST_ENTRIES_BACK) break;
     const [signature, continues, mild] = [signatureOf(text, 'log'), CONTINUATION.test(text), MILD.test(text)];
-    const outdated = (gotOver || (mild && graverFollows)) && !OF_A_RUNNING_SERVER.includes(signature?.means);
+    const outdated = (gotOver || (mild && graverFollows)) && !LASTING.includes(signature?.means);
     if (signature && signature.means !== 'harmless' && !outdated) {
       const handicap = signature.means === 'panic' || signature.means === 'waiting' || mild ? HANDICAP : 0;
       matches.push({ text, signature, back, distance: back + handicap + Number(continues) / 2 });
