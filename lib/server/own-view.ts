@@ -4,10 +4,13 @@ import { ALL_NAMESPACES, SIGHTS, viewerOf, type Viewer } from '../model/people';
 import { diagnose, type Assessment } from '../triage/assess';
 import type { Row } from './row';
 
+export function seesAll(viewer: Viewer): boolean {
+  return SIGHTS.every((sight) => viewer.canSee(ALL_NAMESPACES, sight));
+}
+
 /** Resting on nothing but what the viewer may read. */
 export function assessmentFor(viewer: Viewer, assessment: Assessment): Assessment {
-  const seesAll = SIGHTS.every((sight) => viewer.canSee(ALL_NAMESPACES, sight));
-  return seesAll ? assessment : diagnose(assessment.observation, assessment.context, viewer);
+  return seesAll(viewer) ? assessment : diagnose(assessment.observation, assessment.context, viewer);
 }
 
 /** The assessment that everyone who sees the container may have. */

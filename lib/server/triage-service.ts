@@ -5,54 +5,80 @@ import type { TriageQuery } from '../model/requests';
 import type { Source } from '../sources/source';
 import type { Assessment } from '../triage/assess';
 import { incidentsOf } from '../triage/incidents/incidents';
-import { viewContainer } from './container-view';
 import type { Inquiry } from './inquiry';
-import { assessmentsFor } from './own-view';
+import { assessmentsFor, seesAll } from './own-view';
+import type { Row, RowIndex } from './row';
 
 const MOST_CONTAINERS_OF_AN_INCIDENT = 20;
 
+interface Grouped {
+  /** Worst first. */
+  byId: Map<string, Assessment>;
+  incidents: Incident[];
+}
+
 /** What is in trouble, grouped from what one viewer may read. */
-export class TriageService {
+export class TriageService implements RowIndex {
   readonly #source: Source;
   readonly #inquiry: Inquiry;
+  readonly #troubled = new Map<string, Row>();
+  /** Shared by those who may read everything, since each open screen asks again after every change. */
+  #whole: Grouped | null = null;
 
   constructor(source: Source, inquiry: Inquiry) {
     this.#source = source;
     this.#inquiry = inquiry;
+    inquiry.board.keep(this);
+  }
+
+  add(row: Row): void {
+    if (!row.assessment) return;
+    this.#troubled.set(row.view.id, row);
+    this.#whole = null;
+  }
+
+  delete(row: Row): void {
+    if (this.#troubled.delete(row.view.id)) this.#whole = null;
   }
 
   incidents(viewer: Viewer): Incidents {
-    return { incidents: incidentsOf(assessmentsFor(viewer, this.#inquiry.board.troubled())) };
+    return { incidents: this.#groupedFor(viewer).incidents };
   }
 
   /** An incident that reaches the namespace is given whole, since its root may lie in another. */
   page(viewer: Viewer, { namespace, limit }: TriageQuery): TriagePage {
-    const assessments = assessmentsFor(viewer, this.#inquiry.board.troubled());
-    const byId = new Map(assessments.map((assessment) => [assessment.observation.container.id, assessment]));
-    const isWanted = (id: string): boolean =>
-      !namespace || byId.get(id)?.observation.container.workload.ref.namespace === namespace;
+    const { byId, incidents: all } = this.#groupedFor(viewer);
+    const isWanted = (id: string): boolean => !namespace || this.#troubled.get(id)?.view.namespace === namespace;
     const listed = (ids: string[], most: number): ListedContainer[] =>
-      ids
-        .slice(0, most)
-        .flatMap((id) => byId.get(id) ?? [])
-        .map((assessment) => this.#view(assessment));
+      ids.slice(0, most).flatMap((id) => {
+        const [row, verdict = null] = [this.#troubled.get(id), byId.get(id)?.verdict];
+        return row ? { ...row.view, verdict, activity: this.#inquiry.chronicle.lastHourOf(row.container) } : [];
+      });
 
-    const incidents: Incident[] = incidentsOf(assessments).filter(({ containerIds }) => containerIds.some(isWanted));
+    const incidents = all.filter(({ containerIds }) => containerIds.some(isWanted));
     const grouped = new Set(incidents.flatMap(({ containerIds }) => containerIds));
     const alone = [...byId.keys()].filter((id) => isWanted(id) && !grouped.has(id));
     return {
-      incidents: incidents.slice(0, limit).map((incident) => ({
-        ...incident,
-        containers: listed(incident.containerIds, MOST_CONTAINERS_OF_AN_INCIDENT),
-      })),
+      incidents: incidents
+        .slice(0, limit)
+        .map((incident) => ({
+          ...incident,
+          containers: listed(incident.containerIds, MOST_CONTAINERS_OF_AN_INCIDENT),
+        })),
       containers: listed(alone, limit),
       more: Math.max(0, incidents.length - limit) + Math.max(0, alone.length - limit),
       synced: this.#source.status().synced,
     };
   }
 
-  #view(assessment: Assessment): ListedContainer {
-    const { container } = assessment.observation;
-    return { ...viewContainer({ container, assessment }), activity: this.#inquiry.chronicle.lastHourOf(container) };
+  #groupedFor(viewer: Viewer): Grouped {
+    const { board } = this.#inquiry;
+    const group = (): Grouped => {
+      const assessments = assessmentsFor(viewer, board.troubled());
+      const byId = new Map(assessments.map((assessment) => [assessment.observation.container.id, assessment]));
+      return { byId, incidents: incidentsOf(assessments) };
+    };
+    board.refreshForLists();
+    return seesAll(viewer) ? (this.#whole ??= group()) : group();
   }
 }
