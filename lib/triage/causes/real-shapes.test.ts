@@ -147,7 +147,7 @@ describe('a stall', () => {
       verdictOf({ ...stalled, events: [{ ...failures, count: kills.count, first: kills.first }, kills] }, { app }),
     ).toMatchObject({
       cause: 'timeout',
-      remedy: { probes: { liveness: { failureThreshold: 3 } } },
+      remedy: { probes: { liveness: { timeoutSeconds: 10, failureThreshold: 3 } } },
     });
   });
 

@@ -13,6 +13,8 @@ import { failureGroups, neverPassed, type Failure } from '../symptoms/failure';
 const LONGEST_TIMEOUT_SECONDS = 60;
 const HEADROOM = 2;
 const SHORTEST_PATIENCE_SECONDS = 60;
+/** A probe that kills early has seen only the start of a stall. */
+const SHORTEST_STALL_TIMEOUT_SECONDS = 10;
 
 /** A stall that got the app killed lasted at least as long as the probe takes to give up. */
 function knownStall(failure: Failure): number {
@@ -30,12 +32,12 @@ function size(failure: Failure, slowest: number): { seconds: number; reasoning: 
       reasoning: `Twice the slowest answer measured, ${formatLatency(slowest)}, rounded up.`,
     };
   }
-  const stall = failure.course.pattern === 'after-passing' ? knownStall(failure) : 0;
-  if (HEADROOM * stall > firstStep)
-    return {
-      seconds: HEADROOM * stall,
-      reasoning: `Twice the ${formatSeconds(stall)} that a stall is known to have lasted.`,
-    };
+  const stall = knownStall(failure);
+  const outlasting = stall > 0 ? Math.max(HEADROOM * stall, SHORTEST_STALL_TIMEOUT_SECONDS) : 0;
+  if (outlasting > firstStep) {
+    const reasoning = `Twice the ${formatSeconds(stall)} that a stall is known to have lasted, and at least ${SHORTEST_STALL_TIMEOUT_SECONDS} s.`;
+    return { seconds: outlasting, reasoning };
+  }
   return {
     seconds: firstStep,
     reasoning: 'A first step: a probe that times out does not say how long the answer would have taken.',
