@@ -54,5 +54,5 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
   await expect(page.getByText('Copied')).toBeVisible();
   const summary = await page.evaluate(() => navigator.clipboard.readText());
   expect(summary).toMatch(/^## orders \/ app: restarting\n[^]*App exit[^]*Change by admin/);
-  expect(summary).not.toContain('DATABASE');
+  expect(summary).not.toContain('is not set');
 });
