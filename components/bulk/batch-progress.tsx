@@ -8,6 +8,7 @@ const ORDER: ItemState[] = [
   'settled',
   'cured',
   'worked-around',
+  'inconclusive',
   'undone',
   'reverted',
   'superseded',

@@ -23,7 +23,7 @@ const SECTIONS: [title: string, states: ItemState[]][] = [
   ['Needs a look', ['not-cured', 'failed', 'stalled', 'skipped', 'reverted']],
   ['Under way', ['rolling-out', 'watching']],
   ['Not sent', ['waiting']],
-  ['Finished', ['settled', 'cured', 'worked-around', 'superseded', 'undone']],
+  ['Finished', ['settled', 'cured', 'worked-around', 'inconclusive', 'superseded', 'undone']],
 ];
 
 /** An undo is not over when it is sent: it may stall, or leave its workload sick. */

@@ -1,5 +1,6 @@
 import {
   CircleCheck,
+  CircleHelp,
   CirclePause,
   CircleX,
   Clock,
@@ -27,6 +28,7 @@ export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
   cured: ['Cured', 'good', CircleCheck],
   settled: ['Settled', 'good', CircleCheck],
   'worked-around': ['Worked around', 'warn', TriangleAlert],
+  inconclusive: ['Inconclusive', 'neutral', CircleHelp],
   'not-cured': ['Not cured', 'bad', CircleX],
   reverted: ['Reverted', 'warn', Undo2],
   superseded: ['Superseded', 'neutral', Replace],

@@ -1,15 +1,20 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { sameJson } from '../model/json';
+import { typesIn } from '../model/probe';
 import { isSome, mapSome } from '../model/some';
 import type { Source } from '../sources/source';
+import { relapseOf } from './credit';
 import type { Lookup } from './lookup';
-import { outcomeOf, overallOutcome, type Observation } from './outcome';
+import { outcomeOf, overallOutcome, type Observation, type Outcome } from './outcome';
 import type { ReadBack } from './read-back';
+import { markSuperseded } from './transitions';
 
 const READ_BACK_EVERY_MS = 10_000;
 /** A change that was not cured may yet come right, once a dependency is back or a slow start ends. */
 const SECOND_CHANCE_MS = 60 * 60_000;
+/** Trouble that comes back this soon after a change was never over. */
+const RELAPSE_MS = 7 * 86_400_000;
 
 export interface FollowerOptions {
   source: Source;
@@ -25,6 +30,14 @@ export interface FollowerOptions {
 function reachOf({ steps, alsoReaches }: StoredChange, observations: (Observation | null)[]): string[] {
   const observed = observations.flatMap((each) => each?.containers ?? []).map(({ workload }) => workload.ref.namespace);
   return [...new Set([...alsoReaches, ...observed])].filter((namespace) => namespace !== steps[0].target.namespace);
+}
+
+function afterward(step: StoredStep, { watch = null, disproved }: Partial<Outcome> = {}): StoredStep {
+  return {
+    ...step,
+    watch,
+    baseline: step.baseline && disproved ? { ...step.baseline, addresses: false } : step.baseline,
+  };
 }
 
 /** Takes every unfinished change to its outcome. All it knows is in the store, so it goes on after a restart. */
@@ -43,34 +56,45 @@ export class Follower {
   }
 
   async follow(isLeftToAnother?: (change: StoredChange) => boolean): Promise<void> {
-    const { source, readBack, isSending } = this.#options;
+    const { source, store, readBack, isSending } = this.#options;
     // Quiet on a stale view is no evidence.
     if (!source.writer || source.status().state !== 'live') return;
 
+    const cluster = source.identity();
+    for (const change of cluster ? store.quieted(cluster, source.now() - RELAPSE_MS) : [])
+      if (!isLeftToAnother?.(change)) this.#lookForRelapse(change);
+
     const changes = this.followed().filter((change) => !isSending(change.id) && !isLeftToAnother?.(change));
     const unclear = changes.filter((change) => !this.#advance(change) && change.state !== 'not-cured');
-    if (unclear.length === 0 || Date.now() < this.#readBackAt) return;
-    this.#readBackAt = Date.now() + READ_BACK_EVERY_MS;
+    if (unclear.length === 0 || source.now() < this.#readBackAt) return;
+    this.#readBackAt = source.now() + READ_BACK_EVERY_MS;
     for (const change of unclear) await readBack.settle(source.writer, change);
   }
 
   /** False where the cache cannot tell. */
   #advance(change: StoredChange): boolean {
     const { store, onChange } = this.#options;
+    const later = this.#stepsAfter(change);
     // If it comes right after a later change, the credit is that one's.
-    const isOvertaken = ({ site }: StoredStep): boolean => store.appliedAt(change.cluster, site)[0]?.id !== change.id;
-    if (change.state === 'not-cured' && change.steps.some(isOvertaken)) return true;
+    if (change.state === 'not-cured' && later.length > 0) return true;
+    const isRewritten = ({ site, after }: StoredStep): boolean =>
+      later.some((step) => step.site === site && typesIn(after).some((type) => type in step.after));
+    if (change.steps.some(isRewritten)) {
+      if (store.replace(change, markSuperseded(change))) onChange([change.steps[0].target.namespace]);
+      return true;
+    }
 
     const observed = change.steps.map((step) => ({ step, observation: this.#observe(change, step) }));
     if (change.steps[0].state === 'pending' || !observed.some(({ observation }) => observation)) return false;
     const outcomes = observed.map(({ step, observation }) => observation && outcomeOf(step, observation));
     // One container of several may have been taken out since.
     const outcome = overallOutcome(outcomes.filter((_, index) => observed[index]?.observation));
+    if (!outcome) return false;
     // "Not cured" is what there is to say of a change, whatever came after it.
-    if (!outcome || (change.state === 'not-cured' && outcome.state === 'superseded')) return true;
+    if (change.state === 'not-cured' && outcome.state === 'superseded') return true;
 
     const { state, detail, verdict, unblock } = outcome;
-    const steps = mapSome(change.steps, (step, index) => ({ ...step, watch: outcomes[index]?.watch ?? null }));
+    const steps = mapSome(change.steps, (step, index) => afterward(step, outcomes[index] ?? {}));
     const alsoReaches = reachOf(
       change,
       observed.map(({ observation }) => observation),
@@ -83,6 +107,34 @@ export class Follower {
     );
     if (differs && store.replace(change, next)) onChange([steps[0].target.namespace]);
     return true;
+  }
+
+  /** Those of the changes that were applied after it, at any of its sites. */
+  #stepsAfter({ id, cluster, steps }: StoredChange): StoredStep[] {
+    return steps.flatMap(({ site }) => {
+      const newestFirst = this.#options.store.appliedAt(cluster, site);
+      const later = newestFirst.slice(
+        0,
+        Math.max(
+          0,
+          newestFirst.findIndex((other) => other.id === id),
+        ),
+      );
+      return later.flatMap((other) => other.steps.filter((step) => step.site === site));
+    });
+  }
+
+  #lookForRelapse(change: StoredChange): void {
+    const { store, lookup, onChange } = this.#options;
+    const relapses = change.steps.map((step) => {
+      const { container, assessment } = lookup.byName(step.workload, step.container) ?? {};
+      return container && assessment ? relapseOf(step, container, lookup.contextOf(container)) : null;
+    });
+    const relapse = relapses.find(Boolean);
+    if (!relapse || this.#stepsAfter(change).length > 0) return;
+    const { state, detail, verdict } = relapse;
+    const steps = mapSome(change.steps, (step, index) => afterward(step, relapses[index] ?? {}));
+    if (store.replace(change, { ...change, state, detail, verdict, steps })) onChange([steps[0].target.namespace]);
   }
 
   /** Null where the cache has none of the containers that the step reaches. */

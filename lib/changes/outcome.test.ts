@@ -1,7 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { HTTP_PROBE } from '@/fixtures/manifests';
-import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { containerOf, looping, NOW, REFUSED, TIMEOUT } from '@/fixtures/scenes';
+import { templateOf } from './baseline';
 import { outcomeOf, overallOutcome } from './outcome';
 
 const RAISED = { ...HTTP_PROBE, timeoutSeconds: 5 };
@@ -12,12 +13,13 @@ const fresh = { created: 100 };
 function outcome(scene, step, context) {
   const app = { livenessProbe: step?.after?.liveness ?? RAISED };
   const container = containerOf({ app, previous: { livenessProbe: HTTP_PROBE }, pods: [fresh, fresh], ...scene });
-  const [stored] = storedChange({ ...watchedFor(60), ...step }).steps;
+  const baseline = { failing: ['liveness'], addresses: true, template: templateOf(container, null), ...step?.baseline };
+  const [stored] = storedChange({ ...watchedFor(60), ...step, baseline }).steps;
   return outcomeOf(stored, {
     containers: [container],
     contextOf: () => ({ now: NOW, ...context }),
     seesEvents: true,
-    appliedAt: NOW,
+    appliedAt: NOW - (step?.age ?? 0) * 1000,
   });
 }
 
@@ -44,6 +46,20 @@ describe('outcomeOf', () => {
     ['there is no pod to try it on', 'settled', { pods: [] }],
     ['the rollout is paused', 'stalled', { pods: [{ old: true }], spec: { paused: true } }],
     ['the target no longer has it', undefined, { app: { livenessProbe: { ...RAISED, periodSeconds: 3 } } }],
+    ['it does not address the cause', 'inconclusive', {}, { causeBefore: 'crash', baseline: { addresses: false } }],
+    ['another rollout came in between', 'inconclusive', {}, { baseline: { template: 'before that rollout' } }],
+    [
+      'a probe still fails now and then after hours',
+      'inconclusive',
+      { pods: [fresh, { ...fresh, events: [failure] }] },
+      { age: 7200 },
+    ],
+    ['a long rollout has only just ended', 'watching', {}, { ...watchedFor(5), age: 7200 }],
+    [
+      'a new pod never gets its sandbox',
+      'stalled',
+      { pods: [{ created: 900, started: null, waiting: { reason: 'ContainerCreating' } }] },
+    ],
     ['nothing was wrong', 'settled', {}, { causeBefore: null }],
     ['only the port is checked now', 'worked-around', {}, { after: { liveness: { tcpSocket: { port: 8080 } } } }],
     ['the probe was removed', 'worked-around', { app: { livenessProbe: undefined } }, { after: { liveness: null } }],
@@ -62,6 +78,26 @@ describe('outcomeOf', () => {
       state: 'not-cured',
       verdict: { cause: 'timeout' },
       unblock: null,
+    });
+  });
+
+  it('names the probe that it added, where that is what fails in a container that was well', () => {
+    const readinessProbe = { httpGet: { path: '/ready', port: 9999 } };
+    const events = [
+      { message: `Readiness probe failed: ${REFUSED.replaceAll('8080', '9999')}`, count: 20, first: 200, last: 1 },
+    ];
+    const scene = {
+      app: { readinessProbe },
+      previous: { readinessProbe: undefined },
+      rolledOut: 200,
+      pods: [{ created: 200, ready: false, events }, { old: true }],
+    };
+    expect(
+      outcome(scene, { causeBefore: null, before: { readiness: null }, after: { readiness: readinessProbe } }),
+    ).toMatchObject({
+      detail:
+        'It was well before, and now it is unready. The readiness probe that this change added (GET :9999/ready) fails: connection refused.',
+      verdict: { cause: 'wrong-port' },
     });
   });
 

@@ -1,14 +1,13 @@
 import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
 import type { ChangeState } from '../model/change';
 import { countOf, formatSeconds, sumOf } from '../model/format';
-import type { Viewer } from '../model/people';
-import { handlerTypeOf, sameHandler, typesIn } from '../model/probe';
 import { changedTypes } from '../model/probe-edit';
 import { isActive } from '../model/records';
 import type { Replica, WorkloadContainer } from '../model/workload';
-import { assess } from '../triage/assess';
-import { traitsOf } from '../triage/causes/registry';
 import type { Context } from '../triage/context';
+import { secondsBetween } from '../triage/symptoms/events';
+import { obstacleOf } from '../triage/symptoms/held-up';
+import { creditFor, failureOf, troubleIn } from './credit';
 import { isPassedOn, operatorStall } from './operator-stall';
 import { isPacedByHand, stallOf, type Stall } from './stall';
 import { watchStep } from './watch';
@@ -16,6 +15,8 @@ import { watchStep } from './watch';
 export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblock'> {
   detail: string;
   watch: Watch | null;
+  /** The trouble has come back with the step in place, so no later quiet is its doing. */
+  disproved?: boolean;
 }
 
 export interface Observation {
@@ -26,33 +27,31 @@ export interface Observation {
   appliedAt: number;
 }
 
+/** A probe that fails now and then, and never enough to be trouble, would begin the countdown again for ever. */
+const LONGEST_WATCH_SECONDS = 3600;
+const NOTHING_MORE = { verdict: null, unblock: null, watch: null };
+
 function outcome(state: ChangeState, detail: string, rest: Partial<Outcome> = {}): Outcome {
-  return { state, detail, verdict: null, unblock: null, watch: null, ...rest };
+  return { state, detail, ...NOTHING_MORE, ...rest };
 }
 
-function weakens({ before, after, causeBefore }: StoredStep): boolean {
-  // Where the probe was right, one that asks something else has only stopped looking.
-  const wasRight = causeBefore !== null && ![null, 'probe'].includes(traitsOf(causeBefore).blames);
-  return typesIn(after).some((type) => {
-    const [from, to] = [before[type], after[type]];
-    if (!from || !to) return Boolean(from);
-    // An open port says nothing about the app behind it.
-    const toOpenPort = handlerTypeOf(to) === 'tcpSocket' && handlerTypeOf(from) !== 'tcpSocket';
-    return toOpenPort || (wasRight && !sameHandler(from, to));
-  });
-}
+function judge(step: StoredStep, replicas: Replica[], observation: Observation): Outcome {
+  const {
+    containers: [container],
+    contextOf,
+    seesEvents,
+    appliedAt,
+  } = observation;
+  const context = contextOf(container);
+  const { watch, proof } = watchStep(step, replicas, context, seesEvents);
+  if (proof) return { ...NOTHING_MORE, ...creditFor(step, container, proof), watch };
 
-function judge(step: StoredStep, replicas: Replica[], { containers, contextOf, seesEvents }: Observation): Outcome {
-  const { watch, proof } = watchStep(step, replicas, contextOf(containers[0]), seesEvents);
-  if (!proof) {
-    const period = formatSeconds(step.quietSeconds);
-    return outcome('watching', `Every pod has the new probe and is ready. It has to stay well for ${period}.`, {
-      watch,
-    });
-  }
-  if (weakens(step))
-    return outcome('worked-around', `${proof} But the check is weaker now, and may hide a fault.`, { watch });
-  return outcome(step.causeBefore ? 'cured' : 'settled', proof, { watch });
+  const period = formatSeconds(step.quietSeconds);
+  const overdue = secondsBetween(appliedAt, context.now) > LONGEST_WATCH_SECONDS + 3 * step.quietSeconds;
+  const setBack = step.watch !== null && watch.since > step.watch.since;
+  if (overdue && (setBack || secondsBetween(watch.since, context.now) >= step.quietSeconds))
+    return outcome('inconclusive', `Its pods are ready, but their probes never passed for ${period} on end.`);
+  return outcome('watching', `Every pod has the new probe and is ready. It has to stay well for ${period}.`, { watch });
 }
 
 /** How far a step has come in one container's pods. */
@@ -82,15 +81,18 @@ function failureIn(
   { container, updated, observed }: Progress,
   { contextOf }: Observation,
 ): Outcome | null {
-  const replicas = updated.filter(hasHadItsTurn);
-  // The verdict is stored, and shown to all who may read the change's own namespace.
-  const viewer: Viewer = { canSee: (name, sight) => name === container.workload.ref.namespace || sight === 'nodes' };
-  const trouble = observed && replicas.length > 0 && assess({ ...container, replicas }, contextOf(container), viewer);
-  // Pods that are refused stall the rollout.
-  if (!trouble || trouble.observation.refusal) return null;
-  const { verdict } = trouble;
-  const lead = step.causeBefore ? 'It is still' : 'It was well before, and now it is';
-  return outcome('not-cured', `${lead} ${trouble.trouble}. ${verdict.summary}`, { verdict });
+  const trouble = observed ? troubleIn(container, updated.filter(hasHadItsTurn), contextOf(container)) : null;
+  return trouble && { ...NOTHING_MORE, ...failureOf(step, trouble) };
+}
+
+/** Something other than its probe keeps a new pod from starting. */
+function podStall({ updated }: Progress, now: number): Stall | null {
+  for (const replica of updated) {
+    const obstacle = obstacleOf(replica, now);
+    if (obstacle)
+      return { why: `The new pod ${replica.pod.ref.name} cannot start: ${obstacle.reason}.`, unblock: null };
+  }
+  return null;
 }
 
 function workloadStall(step: StoredStep, { container, observed }: Progress): Stall | null {
@@ -112,8 +114,8 @@ function acrossPods(step: StoredStep, observation: Observation): Outcome {
     const failure = failureIn(step, progress, observation);
     if (failure) return failure;
   }
-  const stall =
-    workloadStall(step, own) ?? operatorStall(step, containers, { appliedAt, now: contextOf(containers[0]).now });
+  const { now } = contextOf(containers[0]);
+  const stall = workloadStall(step, own) ?? podStall(own, now) ?? operatorStall(step, containers, { appliedAt, now });
   if (stall) return outcome('stalled', stall.why, { unblock: stall.unblock });
 
   const ready = all.flatMap(({ updated }) => updated.filter(({ status }) => status?.ready));
@@ -161,6 +163,7 @@ const LEAST_FIRST: ChangeState[] = [
   'stalled',
   'rolling-out',
   'watching',
+  'inconclusive',
   'worked-around',
   'cured',
   'settled',

@@ -12,6 +12,7 @@ import type { WorkloadContainer } from '../model/workload';
 import { asStored, heldAt, patchFields, type PatchOperation } from '../owners/field-patch';
 import type { Finder, Source, Writer } from '../sources/source';
 import type { Assessment } from '../triage/assess';
+import { baselineOf } from './baseline';
 import { forecastOf, type Forecast } from './forecast';
 import type { Draft, Intent } from './intent';
 import { quietSecondsFor } from './quiet-period';
@@ -97,7 +98,8 @@ function asTried(drafted: Drafted, target: Target, stored: Manifest): Tried | []
 
 function toStep({ request, edits, before, after }: Tried, forecast: Forecast, patched: Target): StoredStep {
   const { workload, container, site, operator, known, unproved } = request;
-  const assessment = known?.assessment ?? null;
+  const trouble = known?.assessment?.verdict.recovered === false ? known.assessment : null;
+  const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
   const probes = { ...(known?.container.spec.probes ?? mapProbeTypes(() => null)), ...after };
   return {
     target: patched.ref,
@@ -113,8 +115,10 @@ function toStep({ request, edits, before, after }: Tried, forecast: Forecast, pa
     takeBack: forecast.takeBack,
     command: forecast.command,
     generation: patched.record.generation,
-    causeBefore: assessment?.verdict.cause ?? unproved?.causeBefore ?? null,
-    quietSeconds: quietSecondsFor(assessment, probes, typesIn(after), unproved),
+    ...(known
+      ? baselineOf({ container: known.container, trouble, unproved, before, after, operator, shipsMore })
+      : { causeBefore: null, baseline: null }),
+    quietSeconds: quietSecondsFor(trouble, probes, typesIn(after), unproved),
     watch: null,
   };
 }

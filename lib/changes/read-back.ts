@@ -8,7 +8,7 @@ import { holds } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import { announce } from './announce';
 import { readTarget } from './target';
-import { isPending, markApplied, markFailed, recordApplied, withWarning } from './transitions';
+import { isPending, markApplied, markFailed, markSuperseded, recordApplied, withWarning } from './transitions';
 
 /** By now the API server has either stored a patch or given up on it, and a file has long been written. */
 const SETTLES_MS = { cluster: 75_000, files: 10_000 };
@@ -45,22 +45,22 @@ export class ReadBack {
     this.#options = options;
   }
 
-  /** Settles a patch whose answer was lost, and a change whose target has left the cache. */
+  /** Settles a patch whose answer was lost, and a change that the cache does not show. */
   async settle(writer: Writer, change: StoredChange): Promise<void> {
     const { source, store, onChange } = this.#options;
     const [step] = change.steps;
     // Before the read: the patch may still land while a slow answer is on its way here.
-    const overdue = isPending(change) && this.#ageOf(change) > SETTLES_MS[source.status().kind];
+    const overdue = this.#ageOf(change) > SETTLES_MS[source.status().kind];
     // A patch is applied whole or not at all, so one step tells of them all.
     const found = await look(writer, step);
     if (found === 'gone') {
       const detail = `${step.workload.kind} ${step.workload.name}, or this container of it, is gone.`;
-      store.replace(change, { ...change, state: 'superseded', unblock: null, detail });
+      store.replace(change, markSuperseded(change, detail));
     } else if (found === 'applied' && isPending(change)) {
       await this.#adopt(markApplied(source, change));
     } else if (found === 'absent' && overdue) {
       const detail = 'The answer to the patch was lost, and the cluster does not have the change.';
-      store.replace(change, markFailed(change, detail));
+      store.replace(change, isPending(change) ? markFailed(change, detail) : markSuperseded(change));
     } else {
       return;
     }

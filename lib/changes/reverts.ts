@@ -6,6 +6,7 @@ import { sameJson } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import { heldAt, holds } from '../owners/field-patch';
 import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '../owners/managed-fields';
+import { markSuperseded } from './transitions';
 
 function overlap({ path: a }: Leaf, { path: b }: Leaf): boolean {
   return sameJson(a.slice(0, b.length), b.slice(0, a.length));
@@ -42,7 +43,6 @@ export function reviewSite(site: string, changes: StoredChange[], manifest: Mani
   };
 
   const lostSoFar: Leaf[] = [];
-  const closed = { verdict: null, unblock: null };
   return changes.toReversed().flatMap((change): StoredChange[] => {
     if (change.state === 'undone' || change.state === 'reverted') return [];
     const edits = editsOf(change);
@@ -55,9 +55,11 @@ export function reviewSite(site: string, changes: StoredChange[], manifest: Mani
     if (lost.length > 0 && !change.undoes) {
       const { by, subject } = culprit(manifest, lost, change.createdAt);
       const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
-      return [{ ...change, ...closed, state: 'reverted', detail, reverted: { at: isoTime(now), by } }];
+      return [
+        { ...change, verdict: null, unblock: null, state: 'reverted', detail, reverted: { at: isoTime(now), by } },
+      ];
     }
     if (!isUnderWay(change) || edits.every((edit) => holds(manifest, edit.path, edit.after))) return [];
-    return [{ ...change, ...closed, state: 'superseded', detail: 'The probe was changed again.' }];
+    return [markSuperseded(change)];
   });
 }

@@ -36,6 +36,10 @@ export function markApplied(source: Source, change: StoredChange): StoredChange 
   };
 }
 
+export function markSuperseded(change: StoredChange, detail = 'The probe was changed again.'): StoredChange {
+  return { ...change, state: 'superseded', detail, verdict: null, unblock: null };
+}
+
 export function markUndone(change: StoredChange, { id, actor }: StoredChange): StoredChange {
   return { ...change, state: 'undone', detail: `Undone by ${actor}.`, verdict: null, unblock: null, undoneBy: id };
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { workloadKey } from '../inventory/identity';
-import { mayBePartlyReverted, type Risk } from '../model/change';
+import { isUnderWay, mayBePartlyReverted, type Risk } from '../model/change';
 import { ProbedeckError } from '../model/errors';
 import { isCheckRef } from '../model/health-check-target';
 import type { Actor, Identity } from '../model/people';
@@ -181,7 +181,10 @@ export class WritePath {
     const { source, store, lookup, onChange } = this.#options;
     const { dryRun, confirm, lastCheck, turn, undoes, idempotency = null, batch = null } = options;
     const { agent, writer, cluster } = this.connected(actor.identity);
-    const followed = this.follower.followed().flatMap((change) => change.steps);
+    const followed = this.follower
+      .followed()
+      .filter(isUnderWay)
+      .flatMap((change) => change.steps);
     const requests = mapSome(steps, (step) => ({
       ...step,
       reached: lookup.atSite(step.site),

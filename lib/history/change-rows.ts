@@ -50,6 +50,7 @@ export interface StepRow {
   command: string;
   generation: number;
   cause_before: Cause | null;
+  baseline: string;
   quiet_seconds: number;
   watch: string;
 }
@@ -104,6 +105,7 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
     command: step.command,
     generation: step.generation,
     cause_before: step.causeBefore,
+    baseline: JSON.stringify(step.baseline),
     quiet_seconds: step.quietSeconds,
     watch: JSON.stringify(step.watch),
   }));
@@ -125,6 +127,7 @@ function fromStepRow(row: StepRow): StoredStep {
     command: row.command,
     generation: row.generation,
     causeBefore: row.cause_before,
+    baseline: JSON.parse(row.baseline) as StoredStep['baseline'],
     quietSeconds: row.quiet_seconds,
     watch: JSON.parse(row.watch) as StoredStep['watch'],
   };

@@ -102,6 +102,12 @@ export class ChangeStore {
     return this.#select(`(${open}) AND ${OF_CLUSTER}`, { ...cluster, since });
   }
 
+  /** Those made since the given time after which a trouble went quiet, and may yet come back. */
+  quieted(cluster: ClusterIdentity, since: number): StoredChange[] {
+    const quiet = `state IN ('cured', 'worked-around', 'inconclusive') AND created_at > @since`;
+    return this.#select(`${quiet} AND ${OF_CLUSTER}`, { ...cluster, since });
+  }
+
   /** For each site that holds a change which could still be taken back, the newest such step's target. */
   standing(cluster: ClusterIdentity): Standing[] {
     return this.#database

@@ -119,7 +119,9 @@ describe('openDatabase', () => {
       evidence: ['é "quoted"'],
       remedy: null,
     };
-    using(openDatabase(folder, MIGRATIONS.slice(0, 6)), (old) => save(old, 'judged', { verdict }));
+    const current = openScratchDatabase();
+    save(current, 'judged', { verdict });
+    using(openDatabase(folder, MIGRATIONS.slice(0, 6)), (old) => copyInto(old, current));
     expect(using(openDatabase(folder), (database) => new ChangeStore(database).get('judged').verdict)).toEqual({
       ...verdict,
       reason: null,

@@ -168,4 +168,6 @@ export const MIGRATIONS: readonly string[] = [
    SET verdict = json_set(verdict, '$.reason', NULL, '$.quote', NULL,
      '$.recovered', json('false'), '$.provisional', json('false'), '$.actions', json('[]'))
    WHERE verdict != 'null';`,
+
+  `ALTER TABLE steps ADD COLUMN baseline TEXT NOT NULL DEFAULT 'null';`,
 ];

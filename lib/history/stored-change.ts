@@ -1,7 +1,7 @@
 import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/change';
 import type { FieldEdit } from '../model/destination';
 import type { Identity } from '../model/people';
-import type { SomeProbes } from '../model/probe';
+import type { ProbeType, SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
 import type { Cause, Verdict } from '../model/verdict';
@@ -11,6 +11,16 @@ export interface Watch {
   since: number;
   /** The kubelet's counts of attempts when it began, where they can be read. */
   counted: { passed: number; failed: number } | null;
+}
+
+/** What it takes to tell whether a step ended the trouble that it was made in. */
+export interface Baseline {
+  /** The probes that were failing. */
+  failing: ProbeType[];
+  /** Whether the step can end that trouble. It no longer can once the trouble has come back with the step in place. */
+  addresses: boolean;
+  /** Stands for all else that the pods were made from. Another rollout changes it. */
+  template: string;
 }
 
 /** A step with its real probes. It is masked before it leaves the server. */
@@ -33,6 +43,8 @@ export interface StoredStep {
   generation: number;
   /** What was wrong with the container, if anything was. */
   causeBefore: Cause | null;
+  /** Null where nothing was wrong. */
+  baseline: Baseline | null;
   /** How long the container must stay well before the step is called a success. */
   quietSeconds: number;
   watch: Watch | null;

@@ -5,7 +5,7 @@ import { groupOf, type ObjectRef } from '../model/records';
 
 type WorkloadName = Omit<ObjectRef, 'uid'>;
 
-function digest(value: unknown): string {
+export function digest(value: unknown): string {
   return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, 20);
 }
 

@@ -8,6 +8,7 @@ export const OUTCOMES = [
   'cured',
   'settled',
   'worked-around',
+  'inconclusive',
   'not-cured',
   'reverted',
   'superseded',

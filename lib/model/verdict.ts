@@ -35,11 +35,16 @@ export type Cause = keyof typeof CAUSE_LABELS;
 /** Where the fault lies, and so where the fix does. */
 export type Blame = 'probe' | 'app' | 'config' | 'platform' | 'dependency';
 
+/** What a probe change may do: wait longer for an answer, allow a longer start, or call something else. */
+export type ProbeFix = 'patience' | 'start-budget' | 'handler';
+
 export interface CauseTraits {
   /** Null where nothing is known. */
   blames: Blame | null;
   /** It may pass by itself, so a more patient probe may outlast it. */
   transient?: boolean;
+  /** The probe changes that can end it. */
+  curedBy?: ProbeFix[];
 }
 
 /** Why a call to something else failed. */

@@ -49,7 +49,11 @@ function isBusy({ item, change }: Progress, cache: Cache): boolean {
 
 /** Pods have run with it and stayed well, and none of their other containers is still on its way up. */
 function isProof({ change, state }: Progress, cache: Cache): boolean {
-  if (!['settled', 'cured', 'worked-around'].includes(state) || !change?.steps.some(({ watch }) => watch)) return false;
+  if (
+    !['settled', 'cured', 'worked-around', 'inconclusive'].includes(state) ||
+    !change?.steps.some(({ watch }) => watch)
+  )
+    return false;
   const pods = containersRestartedBy(change.steps, cache).flatMap(({ container }) => container.workload.pods);
   return pods.every(({ record }) => record.ready || !isActive(record));
 }

@@ -7,6 +7,7 @@ const WRONG_PASSWORD = /using password: YES|WRONGPASS|invalid password|authentic
 export const authRequired: Cause = {
   id: 'auth-required',
   blames: 'probe',
+  curedBy: ['handler'],
   match(facts) {
     const failure = alwaysFailing(facts, 'login');
     if (!failure) return null;

@@ -6,6 +6,7 @@ import type { Cause } from './cause';
 export const execBroken: Cause = {
   id: 'exec-broken',
   blames: 'probe',
+  curedBy: ['handler'],
   match(facts) {
     const output = facts.find('line', (_, origin) => origin === 'event');
     const broken = failing(facts, 'broken-command');

@@ -5,6 +5,7 @@ import type { Cause } from './cause';
 export const grpcUnimplemented: Cause = {
   id: 'grpc-unimplemented',
   blames: 'probe',
+  curedBy: ['handler'],
   match(facts) {
     const failure = failing(facts, 'no-health-service');
     if (!failure) return null;

@@ -5,6 +5,7 @@ import type { Cause } from './cause';
 export const hostRejected: Cause = {
   id: 'host-rejected',
   blames: 'probe',
+  curedBy: ['handler'],
   explains: ['tls-mismatch', 'auth-required', 'wrong-path', 'app-unhealthy', 'slow-start'],
   match(facts) {
     const line = lineThat(facts, 'host-rejected');

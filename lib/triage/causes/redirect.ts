@@ -6,6 +6,7 @@ import type { Cause } from './cause';
 export const redirect: Cause = {
   id: 'redirect',
   blames: 'probe',
+  curedBy: ['handler'],
   match(facts) {
     const failure = failing(facts, 'redirect');
     if (!failure) return null;

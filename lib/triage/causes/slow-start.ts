@@ -51,6 +51,7 @@ function speaksOfStarting(facts: Facts, { answer, trouble, timing, oftenRefused 
 export const slowStart: Cause = {
   id: 'slow-start',
   blames: 'probe',
+  curedBy: ['start-budget', 'handler'],
   explains: ['app-unhealthy'],
   match(facts) {
     const failure = facts.find(

@@ -96,6 +96,7 @@ export const timeout: Cause = {
   id: 'timeout',
   blames: 'probe',
   transient: true,
+  curedBy: ['patience', 'handler'],
   match(facts) {
     const failure = timingOut(facts);
     if (failure) return (failure.data.answer.output ? ofCommand : ofKubelet)(facts, failure);

@@ -9,6 +9,7 @@ const OTHER_SCHEME = /HTTP response to HTTPS|does not look like a TLS|malformed 
 export const tlsMismatch: Cause = {
   id: 'tls-mismatch',
   blames: 'probe',
+  curedBy: ['handler'],
   explains: ['host-rejected', 'auth-required', 'wrong-path'],
   match(facts) {
     // A TLS server hangs up on plain HTTP, or answers it with 400 or 403.

@@ -5,6 +5,7 @@ import type { Cause } from './cause';
 export const wrongPath: Cause = {
   id: 'wrong-path',
   blames: 'probe',
+  curedBy: ['handler'],
   match(facts) {
     const failure = alwaysFailing(facts, 'no-such-path', 'login', 'bad-request');
     if (!failure) return null;

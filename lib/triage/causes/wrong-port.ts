@@ -82,13 +82,17 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
     sibling.data.settings.httpGet &&
     settings.httpGet &&
     adoptSibling(facts, failure.data, sibling.data.probe);
+  // A readiness probe that a rollout brought in, and that has waited in vain, is likelier wrong than the app is slow.
+  const brought =
+    probe === 'readiness' && facts.find('rollout', ({ changes }) => changes.some((change) => change.includes(probe)));
   const ports =
     declared.length > 0 && !declared.includes(port)
       ? ` The container declares only ${listOf(declared.map(String))}.`
       : '';
   return {
     support: likely ? 'sign' : 'fit',
-    for: found(failure, logged.length > 0 && listeners, sibling),
+    for: found(failure, logged.length > 0 && listeners, sibling, brought),
+    usual: Boolean(brought),
     summary: `The ${probe} probe calls port ${port}, where ${answer.kind === 'no-such-path' ? 'its path is not served' : 'nothing seems to listen'}.${ports}`,
     experiment: 'Test the probe on another port to be sure.',
     advice: settings.exec && "Correct the port in the probe's command.",
@@ -99,6 +103,7 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
 export const wrongPort: Cause = {
   id: 'wrong-port',
   blames: 'probe',
+  curedBy: ['handler'],
   explains: ['bound-to-localhost', 'ipv4-only', 'host-rejected', 'wrong-path'],
   match(facts) {
     // A mesh's proxy has its probes from the mesh, on ports that it does not declare.

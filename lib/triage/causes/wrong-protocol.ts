@@ -16,6 +16,7 @@ const NOT_HTTP_NAME =
 export const wrongProtocol: Cause = {
   id: 'wrong-protocol',
   blames: 'probe',
+  curedBy: ['handler'],
   explains: [
     'tls-mismatch',
     'host-rejected',

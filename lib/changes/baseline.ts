@@ -1,0 +1,99 @@
+import type { Baseline, StoredStep } from '../history/stored-change';
+import { digest } from '../inventory/identity';
+import {
+  handlerTypeOf,
+  sameHandler,
+  timingOf,
+  type Probe,
+  type Probes,
+  type ProbeType,
+  type SomeProbes,
+} from '../model/probe';
+import { detectionWindow } from '../model/timing';
+import type { Cause, ProbeFix } from '../model/verdict';
+import type { WorkloadContainer } from '../model/workload';
+import type { Assessment } from '../triage/assess';
+import { traitsOf } from '../triage/causes/registry';
+import { budgetOf } from '../triage/remedies/start-budget';
+
+// Whether a step can take the credit if its container goes quiet.
+
+/** Whether the probe checks less than it did. */
+export function isWeaker(from: Probe | null | undefined, to: Probe | null | undefined, cause: Cause | null): boolean {
+  if (!from || !to) return Boolean(from);
+  // An open port says nothing about the app behind it.
+  const toOpenPort = handlerTypeOf(to) === 'tcpSocket' && handlerTypeOf(from) !== 'tcpSocket';
+  // Where the probe was right, one that asks something else has only stopped looking.
+  const wasRight = cause !== null && ![null, 'probe'].includes(traitsOf(cause).blames);
+  return toOpenPort || (wasRight && !sameHandler(from, to));
+}
+
+function startBudget({ startup, liveness }: Probes): number {
+  return [startup, liveness].reduce((seconds, probe) => {
+    const timing = timingOf(probe);
+    return seconds + (timing ? budgetOf(timing) : 0);
+  }, 0);
+}
+
+function waitsLonger(from: Probe | null, to: Probe | null): boolean {
+  const [before, after] = [timingOf(from), timingOf(to)];
+  if (!before || !after) return false;
+  return (
+    after.timeoutSeconds > before.timeoutSeconds ||
+    detectionWindow(after, 'hang').earliest > detectionWindow(before, 'hang').earliest
+  );
+}
+
+function callsOther(from: Probe | null, to: Probe | null): boolean {
+  return from !== null && to !== null && !sameHandler(from, to);
+}
+
+const MAKES: Record<ProbeFix, (before: Probes, after: Probes, failing: ProbeType[]) => boolean> = {
+  patience: (before, after, failing) => failing.some((type) => waitsLonger(before[type], after[type])),
+  'start-budget': (before, after) =>
+    startBudget(after) > startBudget(before) || callsOther(before.startup, after.startup),
+  handler: (before, after, failing) => failing.some((type) => callsOther(before[type], after[type])),
+};
+
+/** An operator may rewrite any annotation as it passes a probe on, so there only the container's own settings count. */
+export function templateOf(
+  { workload, spec }: WorkloadContainer,
+  operator: string | null,
+  after: SomeProbes = {},
+): string {
+  const { fingerprint, settings } = workload.record?.template ?? {};
+  return digest(
+    operator ? [spec.image, spec.resources, settings?.[spec.name]] : [fingerprint, { ...spec.probes, ...after }],
+  );
+}
+
+interface Subject extends Pick<StoredStep, 'before' | 'after' | 'operator'> {
+  container: WorkloadContainer;
+  trouble: Assessment | null;
+  /** An earlier step whose fresh pods only look well. This one takes its place. */
+  unproved: StoredStep | undefined;
+  /** Other changes to the template reach the pods together with this one. */
+  shipsMore: boolean;
+}
+
+export function baselineOf(subject: Subject): Pick<StoredStep, 'causeBefore' | 'baseline'> {
+  const { container, trouble, operator, shipsMore } = subject;
+  const unproved = trouble ? undefined : subject.unproved;
+  const cause = trouble?.verdict.cause ?? unproved?.causeBefore;
+  if (!cause) return { causeBefore: null, baseline: null };
+
+  const seen = trouble?.observation.symptoms.flatMap(({ probe }) => probe ?? []);
+  const failing = [...new Set(seen ?? unproved?.baseline?.failing)];
+  const before = { ...container.spec.probes, ...subject.before, ...unproved?.before };
+  const after = { ...container.spec.probes, ...subject.after };
+  const cures = (traitsOf(cause).curedBy ?? []).some((fix) => MAKES[fix](before, after, failing));
+  const hides = failing.some((type) => isWeaker(before[type], after[type], cause));
+  const fixedMeanwhile =
+    unproved !== undefined && unproved.baseline?.template !== templateOf(container, operator, unproved.after);
+  const baseline: Baseline = {
+    failing,
+    addresses: (cures || hides) && !shipsMore && !fixedMeanwhile,
+    template: templateOf(container, operator, subject.after),
+  };
+  return { causeBefore: cause, baseline };
+}

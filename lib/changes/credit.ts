@@ -1,0 +1,77 @@
+import type { StoredChange, StoredStep } from '../history/stored-change';
+import { describeHandler } from '../model/describe-probe';
+import { maskProbes } from '../model/masking';
+import type { Viewer } from '../model/people';
+import { typesIn } from '../model/probe';
+import { isActive } from '../model/records';
+import { CAUSE_LABELS } from '../model/verdict';
+import type { Replica, WorkloadContainer } from '../model/workload';
+import { assess, type Assessment } from '../triage/assess';
+import { traitsOf } from '../triage/causes/registry';
+import type { Context } from '../triage/context';
+import { describeAnswer } from '../triage/facts/describe';
+import { isWeaker, templateOf } from './baseline';
+
+// What a step may be credited with, and blamed for.
+
+type Finding = Pick<StoredChange, 'state'> & { detail: string };
+type Failure = Finding & Pick<StoredChange, 'verdict'> & { disproved: boolean };
+
+function hadOtherRollout({ baseline, operator }: StoredStep, container: WorkloadContainer): boolean {
+  return baseline !== null && baseline.template !== templateOf(container, operator);
+}
+
+/** For a container that has stayed well with the step. `proof` says for how long. */
+export function creditFor(step: StoredStep, container: WorkloadContainer, proof: string): Finding {
+  const { before, after, causeBefore, baseline } = step;
+  if (causeBefore && hadOtherRollout(step, container))
+    return { state: 'inconclusive', detail: `${proof} But another rollout came in between, and may be why.` };
+  if (causeBefore && !baseline?.addresses) {
+    const detail = `${proof} But nothing shows that this change ended the trouble (${CAUSE_LABELS[causeBefore]}), which may come back.`;
+    return { state: 'inconclusive', detail };
+  }
+  if (typesIn(after).some((type) => isWeaker(before[type], after[type], causeBefore)))
+    return { state: 'worked-around', detail: `${proof} But the check is weaker now, and may hide a fault.` };
+  return { state: causeBefore ? 'cured' : 'settled', detail: proof };
+}
+
+/** Its verdict is stored, and so rests on no other namespace than the change's own. */
+export function troubleIn(container: WorkloadContainer, replicas: Replica[], context: Context): Assessment | null {
+  const viewer: Viewer = { canSee: (name, sight) => name === container.workload.ref.namespace || sight === 'nodes' };
+  const trouble = replicas.length > 0 ? assess({ ...container, replicas }, context, viewer) : null;
+  // Pods that are refused stall the rollout, and say nothing of the probe.
+  return trouble && !trouble.observation.refusal && !trouble.verdict.recovered ? trouble : null;
+}
+
+/** The probe that the step wrote, where that is what fails. */
+function ownProbeFailure({ before, after }: StoredStep, { observation }: Assessment): string | null {
+  const failure = observation.failures.find(({ probe }) => after[probe]);
+  if (!failure) return null;
+  const { probe } = failure;
+  const handler = describeHandler(maskProbes(after)[probe] ?? {});
+  return `The ${probe} probe that this change ${before[probe] ? 'edited' : 'added'} (${handler}) fails: ${describeAnswer(failure)}.`;
+}
+
+/** For new pods that are in trouble. */
+export function failureOf(step: StoredStep, assessment: Assessment): Failure {
+  const { trouble, verdict } = assessment;
+  const detail = step.causeBefore
+    ? `It is still ${trouble}. ${verdict.summary}`
+    : `It was well before, and now it is ${trouble}. ${ownProbeFailure(step, assessment) ?? verdict.summary}`;
+  // A pod that is unready may be getting on with the longer start that the step allows it.
+  return { state: 'not-cured', detail, verdict, disproved: trouble !== 'unready' && isSameTrouble(step, assessment) };
+}
+
+function isSameTrouble({ causeBefore, baseline }: StoredStep, { verdict, observation }: Assessment): boolean {
+  const { blames } = traitsOf(verdict.cause);
+  const sameProbe = observation.symptoms.some(({ probe }) => probe && baseline?.failing.includes(probe));
+  return verdict.cause === causeBefore || (sameProbe && blames !== 'platform' && blames !== 'dependency');
+}
+
+/** Null unless the trouble that went quiet after the step is back, with nothing else changed since. */
+export function relapseOf(step: StoredStep, container: WorkloadContainer, context: Context): Failure | null {
+  if (!step.baseline || hadOtherRollout(step, container)) return null;
+  const replicas = container.replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
+  const assessment = troubleIn(container, replicas, context);
+  return assessment && isSameTrouble(step, assessment) ? { ...failureOf(step, assessment), disproved: true } : null;
+}
