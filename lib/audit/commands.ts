@@ -7,6 +7,16 @@ const TRIVIAL_PROGRAMS = ['cat', 'test', '[', 'ls', 'stat', 'true', 'echo'];
 /** A longer script is cut, so that nobody's text can make the audit slow. */
 const LONGEST_SCRIPT = 4000;
 
+/** Quoted and escaped text is matched too, so that a `#` in it begins no comment. */
+const QUOTED_OR_COMMENT = /'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|(?<![^\s;&|])#.*/g;
+const LONGEST_WITH_COMMENTS = 64_000;
+
+function withoutComments(script: string): string {
+  return script
+    .slice(0, LONGEST_WITH_COMMENTS)
+    .replace(QUOTED_OR_COMMENT, (found) => (found.startsWith('#') ? '' : found));
+}
+
 function programOf(word: string): string {
   return word.slice(word.lastIndexOf('/') + 1);
 }
@@ -15,13 +25,13 @@ export function usesShell({ exec }: Probe): boolean {
   return exec?.command?.some((word) => SHELL.test(programOf(word))) ?? false;
 }
 
-/** The script that a shell is given, or else the whole command. Empty for another handler. */
+/** The script that a shell is given, or else the whole command, less a script's comments. Empty for another handler. */
 export function scriptOf({ exec }: Probe): string {
   const command = exec?.command ?? [];
-  const flag = SHELL.test(programOf(command[0] ?? ''))
-    ? command.findIndex((word) => /^-[a-z]{0,4}c[a-z]{0,4}$/.test(word))
-    : -1;
-  return (flag > 0 ? (command[flag + 1] ?? '') : command.join(' ')).slice(0, LONGEST_SCRIPT).trim();
+  const shell = command.findIndex((word) => SHELL.test(programOf(word)));
+  const flag = shell < 0 ? -1 : command.findIndex((word, at) => at > shell && /^-[a-z]{0,4}c[a-z]{0,4}$/.test(word));
+  const words = command.map((word, at) => (flag > 0 && at === flag + 1 ? withoutComments(word) : word));
+  return (shell === 0 && flag > 0 ? (words[flag + 1] ?? '') : words.join(' ')).slice(0, LONGEST_SCRIPT).trim();
 }
 
 /** The first word of each of its commands, past variables and wrappers such as `timeout 5`. */

@@ -1,6 +1,6 @@
 import { isMeshProxy } from '../model/mesh';
 import { portOf } from '../model/probe';
-import type { ServicePort } from '../model/records';
+import type { ContainerSpec, ServicePort } from '../model/records';
 import type { Service, WorkloadContainer } from '../model/workload';
 import { siblingsOf } from './pod';
 
@@ -10,12 +10,20 @@ export interface Route {
   /** As the Service writes it. */
   target: ServicePort['target'];
   port: number;
-  /** Going by its name, only a scraper calls it. */
+  /** Going by the names, only a scraper calls it. */
   metrics: boolean;
 }
 
 const METRICS_PORT = /\b(metrics|prom|prometheus|telemetry|exporter|monitoring)\b/;
 const METRICS_SERVICE = /\b(metrics|exporter)$/;
+const EXPORTER = /exporter$/;
+
+/** A helper beside the app, whatever its port is called. Alone in its pod, it may export anything. */
+function isExporter(container: WorkloadContainer): boolean {
+  const isNamedSo = ({ name, image }: ContainerSpec): boolean =>
+    EXPORTER.test(name) || EXPORTER.test(image.split('/').at(-1)?.split(/[:@]/)[0] ?? '');
+  return isNamedSo(container.spec) && siblingsOf(container).some((other) => other.role === 'app' && !isNamedSo(other));
+}
 
 /** Those that select its pods, and that heed readiness. Unknown Services count as none here. */
 export function gatedServices({ workload }: WorkloadContainer): Service[] {
@@ -38,7 +46,8 @@ export function routesTo(container: WorkloadContainer): Route[] {
     service.ports.flatMap(({ name, target }): Route[] => {
       const declared = container.spec.ports.find((own) => own.name === target || own.port === target);
       const port = declared?.port ?? (typeof target === 'number' && ownsUndeclared(container, target) ? target : null);
-      const metrics = METRICS_PORT.test(`${name} ${declared?.name}`) || METRICS_SERVICE.test(service.name);
+      const metrics =
+        METRICS_PORT.test(`${name} ${declared?.name}`) || METRICS_SERVICE.test(service.name) || isExporter(container);
       return port === null ? [] : [{ service, target, port, metrics }];
     }),
   );

@@ -57,6 +57,8 @@ export type Silences = Readonly<Record<string, string>>;
 export interface ContainerTraits {
   name: string;
   udpPortNames: readonly string[];
+  /** The ports that its command or arguments tell it to listen on. */
+  portsInArgs: readonly string[];
   /** The names of the variables that have a literal value. The values are never kept. */
   literalEnv: readonly string[];
   /** Null without the hook. `sleepSeconds` is 0 for one that is not seen to sleep. */

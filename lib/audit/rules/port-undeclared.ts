@@ -2,17 +2,21 @@ import { listSome } from '../../model/format';
 import type { Probe } from '../../model/probe';
 import { findFaulty, nameFaulty, pathOf, portsAreKnown, writtenPort } from '../calls';
 import { backedBy, failuresSeen } from '../evidence';
+import { traitsOf } from '../pod';
 import type { Rule, Subject } from '../rule';
 import { invalidProbe } from './invalid-probe';
 import { probeHost } from './probe-host';
 
-function strayPort({ container: { workload, spec } }: Subject, probe: Probe): number | null {
+function strayPort({ container, observed }: Subject, probe: Probe): number | null {
+  const { workload, spec } = container;
   const port = writtenPort(probe);
   // Istio's agent listens there, for the probes that it has rewritten.
   if (typeof port !== 'number' || pathOf(probe)?.startsWith('/app-health/')) return null;
   const declared = spec.ports.some((own) => own.port === port);
   const targeted = workload.services?.some(({ ports }) => ports.some(({ target }) => target === port));
-  return declared || targeted ? null : port;
+  // An argument may be wrong too, so it counts only while nothing fails.
+  const inArgs = !observed.trouble && traitsOf(container)?.portsInArgs.includes(String(port));
+  return declared || targeted || inArgs ? null : port;
 }
 
 export const portUndeclared: Rule = {
@@ -20,7 +24,7 @@ export const portUndeclared: Rule = {
   title: 'Calls a port that is not declared',
   severity: 'info',
   description:
-    'The container lists its ports, and the probe calls a number that is not among them and that no Service targets. That works if the app listens there, so it is only a note until connections are refused.',
+    'The container lists its ports, and the probe calls a number that is not among them, that no argument names and that no Service targets. That works if the app listens there, so it is only a note until connections are refused.',
   advice: 'Correct the number, or declare the port.',
   peers: ['kube-linter liveness-port', 'kube-linter readiness-port', 'kube-linter startup-port'],
   differs:

@@ -5,6 +5,9 @@ import { isSidecar } from './pod-spec';
 
 const SILENCE_PREFIX = 'probedeck.io/silence.';
 const LONGEST_REASON = 500;
+/** `--port 8081`, `=:8081` or `0.0.0.0:8081`. After another host's name, a port is one that it calls. */
+const OWN_PORT =
+  /(?:(?<![a-z])port[= ]|[a-z]Port[= ]|(?:^|[= ])(?:0\.0\.0\.0|\[::\]|\*|\$\(\w{1,60}\))?:)(\d{2,5})(?![\w.])/g;
 
 // Shared, since most objects have none.
 const NO_ENTRIES = Object.freeze({});
@@ -29,11 +32,17 @@ function preStopOf({ lifecycle }: ContainerManifest): ContainerTraits['preStop']
   return { sleepSeconds: Number(sleep?.seconds ?? slept) || 0 };
 }
 
+function portsInArgs({ command, args }: ContainerManifest): readonly string[] {
+  if (!command && !args) return NO_NAMES;
+  return orNone(Array.from([command, args].flat().join(' ').matchAll(OWN_PORT), ([, port = '']) => port));
+}
+
 function containerTraits(container: ContainerManifest): ContainerTraits {
   const { name, ports, env } = container;
   return {
     name,
     udpPortNames: orNone((ports ?? []).flatMap((port) => (port.protocol === 'UDP' && port.name ? port.name : []))),
+    portsInArgs: portsInArgs(container),
     literalEnv: orNone((env ?? []).flatMap((variable) => (variable.valueFrom ? [] : variable.name))),
     preStop: preStopOf(container),
   };
