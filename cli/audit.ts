@@ -9,15 +9,20 @@ import {
   isOpen,
   type ListedFinding,
 } from '@/lib/model/audit-report';
+import type { Container } from '@/lib/model/container';
+import { ProbedeckError } from '@/lib/model/errors';
 import { formatLocation, type Location } from '@/lib/model/location';
 import { WHOLE_VIEW } from '@/lib/model/people';
+import type { Gap } from '@/lib/model/status';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
+import type { Deck } from '@/lib/server/deck';
+import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
 import { lookOnce } from './look-once';
 import type { SourceFlags } from './source-flags';
-import { printJson, printTable, say } from './terminal';
+import { complain, printJson, printTable, say } from './terminal';
 
 const EVERYTHING = { offset: 0, limit: Infinity };
 
@@ -25,6 +30,15 @@ export interface AuditFlags extends SourceFlags {
   output: 'table' | 'json' | 'sarif' | 'junit';
   failOn: Severity | 'none';
   skipUnreadable?: boolean;
+}
+
+type CheckList = ReturnType<Deck['healthChecks']['list']>;
+
+interface Audited {
+  containers: Container[];
+  healthChecks: CheckList['healthChecks'];
+  onContainers: ListedFinding[];
+  onChecks: CheckList['findings'];
 }
 
 function subjectOf({
@@ -44,7 +58,7 @@ function worstFirst(a: Omit<Finding, 'fix'>, b: Omit<Finding, 'fix'>): number {
   return Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-function printFindings({ findings }: Report, audited: string): void {
+function printFindings({ findings, problems }: Report, audited: string): void {
   const open = findings.filter(isOpen);
   const located = open.some(({ location }) => location);
   const rows = open.map((finding) => [
@@ -61,6 +75,8 @@ function printFindings({ findings }: Report, audited: string): void {
   const silenced = findings.length - open.length;
   const tally = describeCounts(countSeverities(open));
   say(`${audited} audited: ${tally}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
+  if (problems.length > 0) say('Not audited:');
+  for (const { message } of problems) say(`  ${message}`);
 }
 
 /** A gate that could not read all that it was given must not pass. */
@@ -69,45 +85,64 @@ function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }
   return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.fine;
 }
 
-export function audit(flags: AuditFlags): Promise<void> {
-  return lookOnce(flags, async (deck) => {
-    const { containers: rows } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
-    const containers = rows.filter(({ role }) => role !== 'init');
-    const { findings } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: false });
-    const { findings: silenced } = deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced: true });
-    const { healthChecks, findings: onChecks } = deck.healthChecks.list(WHOLE_VIEW);
-    const report: Report = {
-      version: packageJson.version,
-      rules: ALL_RULES,
-      subjects: [
-        ...containers.map(({ id, name, ...rest }) => subjectOf({ ...rest, containerId: id, container: name })),
-        ...healthChecks.map(({ id, name, location }) => checkSubjectOf(id, name, location)),
-      ],
-      findings: [
-        ...[...findings, ...silenced].map((finding) => ({ ...finding, subject: subjectOf(finding) })),
-        ...onChecks.map((each) => ({
-          ...each,
-          subject: checkSubjectOf(each.healthCheckId, each.resource, each.location),
-        })),
-      ].sort(worstFirst),
-      problems: deck.sourceStatus().gaps.filter(({ code }) => code === 'unreadable'),
-      failOn: flags.failOn === 'none' ? null : flags.failOn,
-    };
-    // Before anything is printed, since a reader that leaves early ends the process.
-    process.exitCode = exitStatusOf(report, flags);
-    const listed = [...findings, ...silenced, ...onChecks.map((each) => ({ ...each, containerId: null }))].sort(
-      worstFirst,
-    );
-    if (flags.output === 'json')
-      printJson({
-        containers,
-        healthChecks,
-        findings: listed.filter(isOpen),
-        silenced: listed.filter((each) => !isOpen(each)),
-        problems: report.problems,
-      });
-    else if (flags.output === 'sarif') printJson(toSarif(report));
-    else if (flags.output === 'junit') process.stdout.write(toJunit(report));
-    else printFindings(report, describeSubjects(containers.length, healthChecks.length));
-  });
+function auditedIn(deck: Deck): Audited {
+  const { containers } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
+  const { healthChecks, findings: onChecks } = deck.healthChecks.list(WHOLE_VIEW);
+  const onContainers = [false, true].flatMap(
+    (silenced) => deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced }).findings,
+  );
+  return { containers: containers.filter(({ role }) => role !== 'init'), healthChecks, onContainers, onChecks };
+}
+
+function print(
+  { containers, healthChecks, onContainers, onChecks }: Audited,
+  problems: Gap[],
+  flags: AuditFlags,
+): void {
+  const report: Report = {
+    version: packageJson.version,
+    rules: ALL_RULES,
+    subjects: [
+      ...containers.map(({ id, name, ...rest }) => subjectOf({ ...rest, containerId: id, container: name })),
+      ...healthChecks.map(({ id, name, location }) => checkSubjectOf(id, name, location)),
+    ],
+    findings: [
+      ...onContainers.map((finding) => ({ ...finding, subject: subjectOf(finding) })),
+      ...onChecks.map((each) => ({
+        ...each,
+        subject: checkSubjectOf(each.healthCheckId, each.resource, each.location),
+      })),
+    ].sort(worstFirst),
+    problems,
+    failOn: flags.failOn === 'none' ? null : flags.failOn,
+  };
+  // Before anything is printed, since a reader that leaves early ends the process.
+  process.exitCode = exitStatusOf(report, flags);
+  // In a terminal, the table shows them already.
+  if (flags.output !== 'table' || !process.stdout.isTTY) for (const { message } of problems) complain(message);
+  const listed = [...onContainers, ...onChecks.map((each) => ({ ...each, containerId: null }))].sort(worstFirst);
+  if (flags.output === 'json')
+    printJson({
+      containers,
+      healthChecks,
+      findings: listed.filter(isOpen),
+      silenced: listed.filter((each) => !isOpen(each)),
+      problems,
+    });
+  else if (flags.output === 'sarif') printJson(toSarif(report));
+  else if (flags.output === 'junit') process.stdout.write(toJunit(report));
+  else printFindings(report, describeSubjects(containers.length, healthChecks.length));
+}
+
+export async function audit(flags: AuditFlags): Promise<void> {
+  if (flags.exclude && !flags.filename)
+    throw new ProbedeckError('bad-request', '--exclude leaves out files, which -f names. For a cluster, use -n.');
+  try {
+    await lookOnce(flags, async (deck, unread) => print(auditedIn(deck), unread, flags));
+  } catch (error) {
+    if (!(error instanceof NothingRead)) throw error;
+    const nothing = { containers: [], healthChecks: [], onContainers: [], onChecks: [] };
+    // With these skipped, nothing would be left to pass.
+    print(nothing, error.gaps, { ...flags, skipUnreadable: false });
+  }
 }

@@ -2,10 +2,11 @@ import { setTimeout } from 'node:timers/promises';
 import { openScratchDatabase } from '@/lib/history/database';
 import { ProbedeckError } from '@/lib/model/errors';
 import { WHOLE_VIEW } from '@/lib/model/people';
-import type { SourceStatus } from '@/lib/model/status';
+import type { Gap, SourceStatus } from '@/lib/model/status';
 import { loadConfig } from '@/lib/server/config/config';
 import { Deck } from '@/lib/server/deck';
 import { openMetrics, openSource } from '@/lib/server/open-source';
+import { NothingRead } from '@/lib/sources/nothing-read';
 import type { Source } from '@/lib/sources/source';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
@@ -25,10 +26,29 @@ async function untilWhole(source: Source): Promise<SourceStatus> {
   }
 }
 
-/** Reads the source whole, says what is missing from it, and lets `work` look. Nothing is kept or changed. */
+/** A mistyped namespace reads as an empty one. */
+async function unknownAmong(empty: string[], source: Source): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const name of empty) {
+    const exists = await source.hasNamespace(name);
+    if (exists === false)
+      gaps.push({ code: 'unreadable', message: `There is no namespace ${name} in ${source.status().name}.` });
+    if (exists === null) {
+      const message = `No container was read in namespace ${name}, and this user may not check that it exists.`;
+      gaps.push({ code: 'forbidden', message });
+    }
+  }
+  return gaps;
+}
+
+/**
+ * Reads the source whole, and lets `work` look. Nothing is kept or changed.
+ * It is for `work` to name what is `unread`. The lesser gaps are named here.
+ * Throws NothingRead in place of an empty answer that would read as "all is well".
+ */
 export async function lookOnce<Result>(
   flags: SourceFlags & MetricsFlags,
-  work: (deck: Deck) => Promise<Result>,
+  work: (deck: Deck, unread: Gap[]) => Promise<Result>,
 ): Promise<Result> {
   const config = await loadConfig(flags.config);
   const source = await openSource(toSourceOptions(flags), config);
@@ -45,12 +65,16 @@ export async function lookOnce<Result>(
   deck.start();
   try {
     const { gaps } = await untilWhole(source);
-    for (const { message } of gaps) complain(message);
-    // An empty answer would read as "all is well".
-    if (gaps.some(({ code }) => code === 'forbidden') && deck.status(WHOLE_VIEW).containers === 0) {
-      throw new ProbedeckError('forbidden', 'No container could be read.');
+    const { containers, namespaces } = deck.status(WHOLE_VIEW);
+    const empty = (flags.namespace ?? []).filter((name) => !namespaces.includes(name));
+    const unread = [...source.unread(), ...(await unknownAmong(empty, source))];
+    if (containers === 0 && unread.length > 0 && source.status().kind === 'cluster') {
+      const reasons = unread.map(({ message }) => message).join(' ');
+      throw new NothingRead('forbidden', `${reasons} No container could be read.`, unread);
     }
-    return await work(deck);
+    const told = new Set(unread.map(({ message }) => message));
+    for (const { message } of gaps) if (!told.has(message)) complain(message);
+    return await work(deck, unread);
   } finally {
     deck.stop();
   }

@@ -30,6 +30,11 @@ function parseDays(text: string): number {
   throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
 }
 
+function addGlob(glob: string, earlier: string[] = []): string[] {
+  if (glob.trim() !== '') return [...earlier, glob];
+  throw new InvalidArgumentError('A glob cannot be empty.');
+}
+
 const program = new Command('probedeck')
   .description(packageJson.description)
   .version(packageJson.version)
@@ -68,7 +73,8 @@ addSourceFlags(program.command('audit'))
       .choices([...SEVERITIES, 'none'])
       .default('critical'),
   )
-  .option('--skip-unreadable', 'name a file that cannot be read, but do not exit with 2 for it')
+  .option('--exclude <glob...>', 'leave out these files and folders (repeatable)', addGlob)
+  .option('--skip-unreadable', 'name what is not read, but do not exit with 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
 
 addSourceFlags(program.command('fix'))

@@ -9,6 +9,7 @@ export interface SourceFlags {
   context?: string;
   namespace?: string[];
   filename?: string[];
+  exclude?: string[];
   demo?: boolean;
   config?: string;
 }
@@ -42,6 +43,7 @@ export function toSourceOptions({
   context,
   namespace = [],
   filename = [],
+  exclude,
   demo,
 }: SourceFlags): SourceOptions {
   return {
@@ -49,5 +51,6 @@ export function toSourceOptions({
     context,
     namespaces: namespace,
     files: demo ? [fileURLToPath(RECORDING)] : filename,
+    exclude,
   };
 }

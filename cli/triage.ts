@@ -51,7 +51,8 @@ function printTroubles(incidents: Incident[], containers: Container[]): void {
 }
 
 export function triage(flags: TriageFlags): Promise<void> {
-  return lookOnce(flags, async (deck) => {
+  return lookOnce(flags, async (deck, unread) => {
+    for (const { message } of unread) complain(message);
     await deck.gatherEvidence(MOST_LOGS);
     const status = deck.status(WHOLE_VIEW);
     if (status.metrics?.problem) complain(status.metrics.problem);

@@ -30,6 +30,8 @@ describe('probedeck audit', () => {
     [1, ['--config', 'config.yaml'], { 'config.yaml': 'rules: {one-failure-kills: critical}' }],
     [0, ['--skip-unreadable'], { 'k8s/cut.yaml': 'kind: Deployment\nspec: [' }],
     [2, ['--fail-on', 'grave'], {}],
+    [2, ['--exclude', ''], {}],
+    [2, ['-n', 'default,shpo'], {}],
   ])('exits with %i for %j', async (expected, flags, more) => {
     expect((await audit(flags, { ...FILES, ...more })).status).toBe(expected);
   });

@@ -20,6 +20,8 @@ export function applySplices(text: string, splices: readonly Splice[]): string {
 export interface Entry {
   /** In the shape that Kubernetes has for it, whatever the file's own. */
   manifest: JsonObject;
+  /** The template that Helm says it was rendered from. */
+  template?: string;
   /** Of the field, or else of its nearest parent that is written. */
   lineOf(path: FieldPath): number;
   /**

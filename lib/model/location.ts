@@ -1,10 +1,15 @@
+/** What stands for the file's name in text that was piped in. */
+export const STANDARD_INPUT_NAME = 'standard input';
+
 export interface Location {
   /** As the user named it, with forward slashes. */
   file: string;
   /** From 1. */
   line: number;
+  /** For piped output of Helm: the template that it came from, whose own lines are unknown. */
+  template?: string;
 }
 
-export function formatLocation({ file, line }: Location): string {
-  return `${file}:${line}`;
+export function formatLocation({ file, line, template }: Location): string {
+  return `${file}:${line}${template ? ` (${template})` : ''}`;
 }

@@ -35,7 +35,8 @@ function ofFinding(finding: ReportedFinding, failOn: Report['failOn']): TestCase
       : { tag: 'system-out', text };
   };
   const name = probe ? `${rule} (${probe})` : rule;
-  return { suite: subject.group, attributes: { classname: subject.name, name, ...location }, outcome: outcome() };
+  const place = location?.template ? { file: location.template } : location;
+  return { suite: subject.group, attributes: { classname: subject.name, name, ...place }, outcome: outcome() };
 }
 
 function ofCleanSubject({ group, name }: Subject): TestCase {

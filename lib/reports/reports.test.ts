@@ -31,8 +31,22 @@ describe('SARIF', () => {
     expect(resultOf({ message: '{0} [a](b)' }).message.text).toBe('Deployment/web/app: {{0}} [a\\](b)');
   });
 
-  it('marks a silenced finding, and a run that could not read everything', () => {
-    expect(resultOf({ silenced: 'Known.' }).suppressions).toEqual([{ kind: 'inSource', justification: 'Known.' }]);
+  it.each([
+    ['in a cluster', null, 'shop/Deployment/web/app'],
+    ['that was piped in', { file: 'standard input', line: 7 }, 'shop/Deployment/web/app'],
+    ['from Helm', { file: 'standard input', line: 7, template: 'web/templates/a.yaml' }, 'web/templates/a.yaml'],
+  ])('gives a physical location to an object %s', (_, location, uri) => {
+    expect(resultOf({ location }).locations[0].physicalLocation).toEqual({
+      artifactLocation: { uri },
+      region: { startLine: 1 },
+    });
+  });
+
+  it('leaves out a silenced finding', () => {
+    expect(toSarif(report({ silenced: 'Known.' })).runs[0].results).toEqual([]);
+  });
+
+  it('marks a run that could not read everything', () => {
     const { invocations } = toSarif(report({}, { problems: [{ message: 'Cut.', file: 'a.yaml', line: 2 }] })).runs[0];
     expect(invocations).toMatchObject([
       { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: 'Cut.' } }] },

@@ -1,5 +1,6 @@
 import type { RuleInfo, Severity } from '../model/audit';
 import type { JsonObject } from '../model/json';
+import { STANDARD_INPUT_NAME } from '../model/location';
 import type { Gap } from '../model/status';
 import { fullMessage, fullName, type Report, type ReportedFinding } from './report';
 
@@ -25,6 +26,13 @@ function physical(file: string, line: number | undefined): JsonObject {
   };
 }
 
+/** GitHub refuses a whole run for one result with no file, so an object that has none is its own path. */
+function placeOf({ location, subject }: ReportedFinding): JsonObject {
+  if (location?.template) return physical(location.template, 1);
+  if (location && location.file !== STANDARD_INPUT_NAME) return physical(location.file, location.line);
+  return physical(fullName(subject), 1);
+}
+
 function toRule({ id, title, description, advice, severity }: RuleInfo): JsonObject {
   return {
     id,
@@ -36,7 +44,7 @@ function toRule({ id, title, description, advice, severity }: RuleInfo): JsonObj
 }
 
 function toResult(finding: ReportedFinding, rules: Report['rules']): JsonObject {
-  const { rule, severity, probe, subject, location, silenced } = finding;
+  const { rule, severity, probe, subject } = finding;
   return {
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
@@ -44,18 +52,18 @@ function toResult(finding: ReportedFinding, rules: Report['rules']): JsonObject 
     message: message(`${subject.name}: ${fullMessage(finding)}`),
     locations: [
       {
-        ...(location && physical(location.file, location.line)),
+        ...placeOf(finding),
         logicalLocations: [{ fullyQualifiedName: fullName(subject), kind: 'resource' }],
       },
     ],
     // So that a finding stays the same one when lines move, or its numbers change.
     partialFingerprints: { 'probedeck/v1': [fullName(subject), rule, probe].join(' ').trim() },
-    suppressions: silenced === null ? [] : [{ kind: 'inSource', justification: silenced }],
   };
 }
 
 function toNotification({ message: text, file, line }: Gap): JsonObject {
-  return { level: 'error', message: message(text), locations: file ? [physical(file, line)] : undefined };
+  const locations = file && file !== STANDARD_INPUT_NAME ? [physical(file, line)] : undefined;
+  return { level: 'error', message: message(text), locations };
 }
 
 export function toSarif({ version, rules, findings, problems }: Report): JsonObject {
@@ -68,7 +76,8 @@ export function toSarif({ version, rules, findings, problems }: Report): JsonObj
         invocations: [
           { executionSuccessful: problems.length === 0, toolExecutionNotifications: problems.map(toNotification) },
         ],
-        results: findings.map((finding) => toResult(finding, rules)),
+        // GitHub ignores `suppressions`, and would open an alert for each silenced finding.
+        results: findings.filter(({ silenced }) => silenced === null).map((finding) => toResult(finding, rules)),
       },
     ],
   };

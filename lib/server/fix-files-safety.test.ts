@@ -98,7 +98,9 @@ describe('what is passed over', () => {
       fixed: [{ probes: 1 }],
       skipped: [{ subject: expect.stringContaining('/web/'), reason: expect.stringContaining('override') }],
       problems: [],
-      notes: [expect.stringMatching(/^Terraform override files are not applied: .*b_override\.tf\.$/)],
+      notes: ['kubernetes_deployment.web', 'health_check'].map((address) =>
+        expect.stringMatching(`${address}.*b_override.tf:\\d+: override files`),
+      ),
     });
     expect((await open(files)).checks.byUid.size).toBe(1);
   });
@@ -109,7 +111,7 @@ describe('what is passed over', () => {
     expect(containersIn(files)).toHaveLength(2);
     expect(files.catalog).toMatchObject({
       gaps: [],
-      notes: [{ code: 'not-watched', message: expect.stringMatching(/b\.tf:2 and .*c\.tf:2/) }],
+      unread: [/b\.tf:2/, /c\.tf:2/].map((place) => ({ message: expect.stringMatching(place) })),
     });
   });
 });

@@ -29,7 +29,12 @@ function folder(files) {
 describe('fixFiles', () => {
   it('fixes every copy and no patch, past a broken file, and has nothing to do a second time', async () => {
     const patch = WEB.replace('        image: app:1\n', '');
-    const { fix, text } = folder({ 'prod/a.yaml': WEB, 'staging/a.yaml': WEB, 'patch.yaml': patch, 'bad.yaml': '[' });
+    const { fix, text } = folder({
+      'prod/a.yaml': WEB,
+      'staging/a.yaml': WEB,
+      'patch.yaml': patch,
+      'bad.yaml': 'kind: Pod\nspec: [',
+    });
     expect(await fix(true)).toMatchObject({ fixed: [{ probes: 1 }, { probes: 1 }], problems: [expect.any(String)] });
     expect(['prod/a.yaml', 'staging/a.yaml', 'patch.yaml'].map(text)).toEqual([FIXED, FIXED, patch]);
     expect((await fix(true)).fixed).toEqual([]);

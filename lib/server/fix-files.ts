@@ -170,12 +170,12 @@ export async function fixFiles(
   config: Config,
 ): Promise<FixReport> {
   const files = await FileSet.open(paths, namespaces);
-  const { gaps, notes } = files.catalog;
+  const { gaps, unread, notes } = files.catalog;
   const report: FixReport = {
     fixed: [],
     skipped: [],
     problems: gaps.map(({ message }) => message),
-    notes: notes.map(({ message }) => message),
+    notes: [...unread, ...notes].map(({ message }) => message),
   };
   const byFile = new Map<ManifestFile, [Held, Addition[]][]>();
   for (const object of plan(files, config, report)) append(byFile, object[0].file, object);

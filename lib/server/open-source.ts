@@ -9,18 +9,20 @@ export interface SourceOptions {
   context?: string;
   namespaces: string[];
   files: string[];
+  /** Globs of the files to leave out. */
+  exclude?: string[];
 }
 
 /** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
 export async function openSource(
-  { kubeconfig, context, namespaces, files }: SourceOptions,
+  { kubeconfig, context, namespaces, files, exclude }: SourceOptions,
   { operators }: Config,
 ): Promise<Source> {
   if (files.length > 0) {
     if (kubeconfig || context)
       throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
     const { openFiles } = await import('../sources/files/files-source');
-    return openFiles(files, namespaces);
+    return openFiles(files, namespaces, exclude);
   }
   const { ClusterSource } = await import('../sources/cluster/cluster-source');
   return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces, operators);

@@ -6,7 +6,7 @@ import type { Identity, Sight, Viewer } from '../model/people';
 import type { HttpHeader, ProbeType } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
-import type { SourceStatus } from '../model/status';
+import type { Gap, SourceStatus } from '../model/status';
 import type { Replica } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
 import type { MetricsReader } from './metrics/metrics-reader';
@@ -121,6 +121,10 @@ export interface Source extends Agent {
   stop(): void;
   /** For a viewer, it tells nothing of the namespaces that they may not see. */
   status(viewer?: Viewer): SourceStatus;
+  /** What may hold probes, and was not read. An audit cannot pass with any. */
+  unread(): Gap[];
+  /** Null where the user may not find out. */
+  hasNamespace(name: string): Promise<boolean | null>;
   /** Only a cluster has watches. */
   watchCounts?(): WatchCount[];
   /** With null, the server's own. */

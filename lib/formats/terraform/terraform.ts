@@ -3,7 +3,7 @@ import { parseHcl } from '../hcl/parse';
 import { kubernetesEntries } from './workloads';
 
 export const terraform: Format = {
-  matches: (fileName) => /\.(tf|tfvars)$/i.test(fileName),
+  matches: (fileName) => /\.(tf|tofu|tfvars)$/i.test(fileName),
   async read(text) {
     const { body, problem } = await parseHcl(text);
     return body

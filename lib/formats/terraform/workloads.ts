@@ -122,12 +122,3 @@ export function kubernetesEntries(text: string, body: Body): NotedEntry[] {
     return (typed ? typedEntry : manifestEntry)(scope, resource).map((entry) => ({ ...entry, address }));
   });
 }
-
-/** The resources that hold a Kubernetes object in a form that is not read, such as `yamldecode(…)`. */
-export function unreadManifests(body: Body | undefined): Block[] {
-  return blocksOf(body, 'resource').filter((resource) => {
-    const [type] = resource.labels;
-    if (type !== 'kubernetes_manifest') return type === 'kubectl_manifest';
-    return valueOf(valueOf(resource, 'manifest'), 'kind')?.kind !== 'literal';
-  });
-}

@@ -13,6 +13,7 @@ export interface Document {
   text: string;
   span: Span;
   objects: Found[];
+  template?: string;
   lineAt(offset: number): number;
 }
 
@@ -44,10 +45,11 @@ function asWritten(after: JsonObject, manifest: JsonObject, { value }: Node): Js
 }
 
 export function entryOf(document: Document, found: Found): Entry {
-  const { text, objects, lineAt } = document;
+  const { text, objects, template, lineAt } = document;
   const { manifest, place } = found;
   return {
     manifest,
+    template,
     lineOf: (path) => lineAt(offsetOf(place.node(), path)),
     edit(after) {
       const node = place.node();

@@ -11,6 +11,7 @@ import { readPlainBlocks } from './plain-blocks';
 
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
+const HELM_SOURCE = /^(?:---\r?\n)?# Source: (\S.*)/;
 const OWN_KIND = /^kind:.*/gm;
 const ENDS_IN_OVERLAY = /^#@overlay\/.*(?:[\r\n]\s*)?(?![^])/m;
 
@@ -52,7 +53,8 @@ function read(text: string): Reading {
     isOverlay = false;
     try {
       const objects = placesIn(text, span).flatMap((place) => objectsIn(place));
-      const document = { text, span, objects, lineAt };
+      const template = HELM_SOURCE.exec(text.slice(span.start, span.end))?.[1]?.trimEnd();
+      const document = { text, span, objects, template, lineAt };
       if (!skipped) for (const object of objects) reading.entries.push(entryOf(document, object));
     } catch (error) {
       if (!(error instanceof Flaw)) throw error;

@@ -28,7 +28,14 @@ import { ClusterAgents } from './cluster-agents';
 import { Connection } from './connection';
 import { Credentials } from './credentials';
 import { Discovery } from './discovery';
-import { coverageFor, describeGaps, describeLag, describeOptionalGaps, problemFor } from './gaps';
+import {
+  coverageFor,
+  describeGaps,
+  describeLag,
+  describeOptionalGaps,
+  describeRefusedWorkloads,
+  problemFor,
+} from './gaps';
 import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
 import { NamespaceFinder } from './namespace-finder';
@@ -173,6 +180,15 @@ export class ClusterSource implements Source {
     };
   }
 
+  unread(): Gap[] {
+    const refused = describeRefusedWorkloads(coveragesOf(this.#watchers), this.#userName());
+    return [...refused, ...this.status().gaps.filter(({ code }) => code === 'unreadable')];
+  }
+
+  hasNamespace(name: string): Promise<boolean | null> {
+    return this.#namespaceFinder.exists(name);
+  }
+
   watchCounts(): WatchCount[] {
     return [...this.#watchers, ...this.#sideWatchers()].map((watcher) => watcher.count());
   }
@@ -233,9 +249,13 @@ export class ClusterSource implements Source {
     return Math.min(Date.now(), ...times) + this.#connection.skewMs;
   }
 
-  #gaps(problem: string | null, viewer?: Viewer): Gap[] {
+  #userName(): string {
     const { user } = this.#connection;
-    const ownName = user ? `User ${user}` : 'This user';
+    return user ? `User ${user}` : 'This user';
+  }
+
+  #gaps(problem: string | null, viewer?: Viewer): Gap[] {
+    const ownName = this.#userName();
     const gaps = describeGaps(coveragesOf(this.#watchers, viewer), viewer?.identity ? "Probedeck's account" : ownName);
     if (problem || performance.now() - this.#recoveredAt < OPTIONAL_GRACE_MS) return gaps;
     const discoveryProblem = problemFor(viewer, this.#optional?.problem ?? null);

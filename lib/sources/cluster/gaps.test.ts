@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { KINDS } from '../kinds';
-import { describeGaps, describeOptionalGaps } from './gaps';
+import { describeGaps, describeOptionalGaps, describeRefusedWorkloads } from './gaps';
 
 const WHOLE = { polling: false, notServed: false, narrowed: false, allowed: [], forbidden: [] };
 
@@ -33,6 +33,18 @@ describe('describeGaps', () => {
     [{ CronJob: { notServed: true } }, 'This cluster serves no CronJobs.'],
   ])('says in one sentence what %j leaves out', (coverage, sentence) => {
     expect(gapsOf(coverage)).toEqual([expect.stringMatching(sentence)]);
+  });
+});
+
+describe('describeRefusedWorkloads', () => {
+  it.each([
+    ['Event', 0],
+    ['ControllerRevision', 0],
+    ['CronJob', 1],
+    ['Pod', 1],
+  ])('counts a refusal of %ss as %i', (refused, count) => {
+    const coverages = KINDS.map((kind) => ({ kind, ...WHOLE, forbidden: kind.kind === refused ? ['shop'] : [] }));
+    expect(describeRefusedWorkloads(coverages, 'Jo')).toHaveLength(count);
   });
 });
 

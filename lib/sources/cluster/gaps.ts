@@ -73,6 +73,12 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
   return gaps;
 }
 
+/** The refusals that may hide a container. Events and old revisions hold no probe that runs. */
+export function describeRefusedWorkloads(coverages: Coverage[], user: string): Gap[] {
+  const holders = coverages.filter(({ kind }) => kind !== EVENTS && kind.kind !== 'ControllerRevision');
+  return describeGaps(holders, user).filter(({ code }) => code === 'forbidden');
+}
+
 /** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
 export function describeOptionalGaps(coverages: Coverage[], discoveryProblem: string | null): Gap[] {
   const messages = coverages

@@ -32,6 +32,20 @@ export class NamespaceFinder {
     return this.#search;
   }
 
+  /** A list in a namespace that does not exist is empty, and no error. Null where the user may not ask. */
+  async exists(name: string): Promise<boolean | null> {
+    try {
+      await this.#client.json({ path: `/api/v1/namespaces/${encodeURIComponent(name)}` });
+      return true;
+    } catch (error) {
+      if (!hasStatus(error, 403, 404)) throw error;
+      if (error.status === 404) return false;
+    }
+    // A right that holds only there comes from a RoleBinding in it.
+    const mayList = (namespace?: string): Promise<boolean> => this.#reviews.may({ ...NEEDED_FOR.pods, namespace });
+    return (await mayList(name)) && !(await mayList()) ? true : null;
+  }
+
   async #withReadablePods(): Promise<string[]> {
     const { body } = await this.#client.json<{ items: Manifest[] }>({ path: '/api/v1/namespaces' });
     const readable: string[] = [];

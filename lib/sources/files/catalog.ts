@@ -2,11 +2,13 @@ import { basename, dirname } from 'node:path';
 import { isHcl } from '../../formats/registry';
 import { groupOf, uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
 import type { Gap } from '../../model/status';
+import { isTemplate } from './file-roles';
 import { patchDetector, type Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
+import { omissionsOf, type Omissions, type Sorted } from './omissions';
 import { isOverride, markOverlaid } from './overlays';
-import { notesOn } from './passed-over';
 import type { FileObject } from './read-objects';
+import type { Scope } from './scope';
 import { doubtAbout, labelled } from './unknown-selectors';
 
 /** An object as it is shown: one of a kind, whatever the other files hold. */
@@ -16,17 +18,15 @@ export interface Held extends FileObject {
   locked: string | null;
 }
 
-export interface Catalog {
+export interface Catalog extends Omissions {
   /** By UID. */
   objects: Map<string, Held>;
-  gaps: Gap[];
-  /** What is left out on purpose, and so is no failure. */
-  notes: Gap[];
 }
 
 export interface CatalogOptions {
   namespaces: readonly string[];
   patches: readonly Patch[];
+  scope: Scope;
   /** A short name for a file, which does not depend on the working folder. */
   shortName(file: ManifestFile): string;
 }
@@ -37,6 +37,10 @@ function nameKey(ref: ObjectRef): string {
 
 function refOf({ record }: FileObject): ObjectRef | null {
   return 'ref' in record ? record.ref : null;
+}
+
+export function hasContainers({ type }: SourceRecord): boolean {
+  return type === 'pod' || type === 'workload';
 }
 
 function hold(object: FileObject, file: ManifestFile): Held {
@@ -103,23 +107,25 @@ function doubtLabels(objects: Held[]): void {
 }
 
 /** What the files hold between them, less the patches. */
-export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions): Catalog {
-  const { namespaces, patches } = options;
+export function catalogOf(found: readonly ManifestFile[], options: CatalogOptions): Catalog {
+  const { namespaces, patches, scope } = options;
   const listed = new Set(patches.map(({ path }) => path));
+  const isOnlySearched = ({ name }: ManifestFile): boolean => isTemplate(name) && !scope.isNamed(name);
+  const all = found.filter((file) => !isOnlySearched(file));
   const files = all.filter((file) => !listed.has(file.path) && !isOverride(file));
   const mayPatch = new Set(files.filter(({ name }) => !isHcl(basename(name))));
   const isPatch = patchDetector([...mayPatch].flatMap(({ candidates }) => candidates));
-  const partial: string[] = [];
+  const partial: Sorted['partial'] = [];
 
   const objects = new Map<string, Held>();
-  const gaps = all.flatMap((file) => file.gaps);
+  const gaps: Gap[] = [];
   for (const file of files) {
     for (const candidate of file.candidates) {
       const { namespace, object, gap } = candidate;
       const wanted = namespaces.length === 0 || namespaces.includes(namespace) || object?.record.type === 'node';
       if (!wanted) continue;
       if (mayPatch.has(file) && isPatch(candidate)) {
-        if (object ?? gap) partial.push(`${candidate.label} in ${file.name}`);
+        if (object ?? gap) partial.push({ file, candidate });
         continue;
       }
       if (gap) gaps.push(gap);
@@ -131,6 +137,10 @@ export function catalogOf(all: readonly ManifestFile[], options: CatalogOptions)
   link(objects, options);
   doubtLabels([...objects.values()]);
   markOverlaid([...objects.values()], all, patches);
-  const passedOver = { listed: all.filter(({ path }) => listed.has(path)).map(({ name }) => name), partial };
-  return { objects, gaps, notes: notesOn(all, passedOver) };
+  const hasDumpedWorkloads = [...objects.values()].some(({ dumped, record }) => dumped && hasContainers(record));
+  const templates = found.filter(isOnlySearched);
+  return {
+    objects,
+    ...omissionsOf({ ...options, files: all, templates, objectGaps: gaps, partial, hasDumpedWorkloads }),
+  };
 }

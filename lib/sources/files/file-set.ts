@@ -2,14 +2,18 @@ import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/errors';
-import { listOf } from '../../model/format';
+import { formatCount, listOf } from '../../model/format';
 import { sameJson } from '../../model/json';
+import { STANDARD_INPUT_NAME } from '../../model/location';
 import type { Gap } from '../../model/status';
-import { catalogOf, type Catalog } from './catalog';
+import { NothingRead } from '../nothing-read';
+import { catalogOf, hasContainers, type Catalog } from './catalog';
 import { checkCatalogOf, type CheckCatalog } from './check-catalog';
+import { isForeign, isTemplate, isTerraformJson } from './file-roles';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
 import { findPatches, type Patch } from './kustomize-patches';
 import { loadFile, type ManifestFile } from './manifest-file';
+import { scopeOf, type Scope } from './scope';
 
 const MOST_REASONS = 5;
 
@@ -20,47 +24,65 @@ function commonFolder(paths: readonly string[]): string {
   return folder;
 }
 
+function summaryOf(gaps: readonly Gap[]): string {
+  const more =
+    gaps.length > MOST_REASONS ? [`"probedeck audit" names ${formatCount(gaps.length - MOST_REASONS)} more.`] : [];
+  return [...gaps.slice(0, MOST_REASONS).map(({ message }) => message), ...more].join(' ');
+}
+
+/** But for other tools' files. */
+function isOnlyHcl(files: readonly ManifestFile[]): boolean {
+  const ours = files.filter((file) => !isTemplate(file.name) && !isForeign(file));
+  return ours.length > 0 && ours.every(({ name }) => isHcl(basename(name)) || isTerraformJson(name));
+}
+
 /** The files that some paths lead to, and what they hold. */
 export class FileSet {
-  catalog: Catalog = { objects: new Map(), gaps: [], notes: [] };
+  catalog: Catalog = { objects: new Map(), gaps: [], unread: [], notes: [] };
   checks: CheckCatalog = checkCatalogOf([]);
   onChange: (before: Catalog) => void = () => {};
   readonly #paths: readonly string[];
   readonly namespaces: readonly string[];
   readonly #root: string;
+  readonly #scope: Scope;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
   #patches: readonly Patch[] = [];
   #turn: Promise<unknown> = Promise.resolve();
 
-  private constructor(paths: readonly string[], namespaces: readonly string[]) {
+  private constructor(paths: readonly string[], namespaces: readonly string[], exclude: readonly string[]) {
+    this.#scope = scopeOf(paths, exclude);
     this.#paths = paths;
     this.namespaces = namespaces;
     this.#root = commonFolder(paths.map((path) => resolve(path)));
   }
 
   /** Throws "bad-source" for a path that is not there, and when there is nothing at all to show. */
-  static async open(paths: readonly string[], namespaces: readonly string[]): Promise<FileSet> {
-    const files = new FileSet(paths, namespaces);
-    const listing = await findFiles(paths);
+  static async open(
+    paths: readonly string[],
+    namespaces: readonly string[],
+    exclude: readonly string[] = [],
+  ): Promise<FileSet> {
+    const files = new FileSet(paths, namespaces, exclude);
+    const listing = await findFiles(paths, files.#scope);
     const missing = listing.gaps.find(({ file }) => paths.some((path) => resolve(path) === resolve(file ?? '')));
     if (missing) throw new ProbedeckError('bad-source', missing.message);
     await files.#take(listing);
 
-    const { objects, gaps, notes } = files.catalog;
+    const { objects, gaps, unread, notes } = files.catalog;
     if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
-    if ([...objects.values()].some(({ record }) => record.type === 'pod' || record.type === 'workload')) return files;
+    if ([...objects.values()].some(({ record }) => hasContainers(record))) return files;
     // Most HCL files are about other things, and a hook that checks the changed ones must not fail for that.
-    const isOnlyHcl = listing.files.length > 0 && listing.files.every(({ name }) => isHcl(basename(name)));
-    if (isOnlyHcl && gaps.length === 0 && namespaces.length === 0) return files;
+    if (isOnlyHcl([...files.#files.values()]) && gaps.length === 0 && namespaces.length === 0) return files;
+    const reasons = [...gaps, ...unread];
+    if (reasons.length > 0) throw new NothingRead('bad-source', summaryOf(reasons), reasons);
     const where = namespaces.length > 0 ? `${files.name} for ${listOf(namespaces)}` : files.name;
-    const reasons = gaps.slice(0, MOST_REASONS).map(({ message }) => message);
-    const nothing = [`There is no pod or workload in ${where}.`, ...notes.map(({ message }) => message)];
-    throw new ProbedeckError('bad-source', (reasons.length > 0 ? reasons : nothing).join(' '));
+    const nothing = [`There is no pod or workload in ${where}.`, ...notes.map(({ message }) => message)].join(' ');
+    throw new NothingRead('bad-source', nothing, [{ code: 'unreadable', message: nothing }]);
   }
 
   get name(): string {
-    return listOf(this.#paths.map((path) => (path === STANDARD_INPUT ? 'standard input' : basename(resolve(path)))));
+    return listOf(this.#paths.map((path) => (path === STANDARD_INPUT ? STANDARD_INPUT_NAME : basename(resolve(path)))));
   }
 
   /** Runs tasks one at a time, so that no write overtakes another, or a look at the disk. */
@@ -72,7 +94,7 @@ export class FileSet {
 
   /** Reads whatever is new or changed. */
   async refresh(): Promise<void> {
-    await this.#take(await findFiles(this.#paths));
+    await this.#take(await findFiles(this.#paths, this.#scope));
   }
 
   /** Reads one file again, if it has changed. */
@@ -105,12 +127,13 @@ export class FileSet {
 
   #publish(): void {
     const before = this.catalog;
-    const { objects, gaps, notes } = catalogOf([...this.#files.values()], {
+    const catalog = catalogOf([...this.#files.values()], {
       namespaces: this.namespaces,
       patches: this.#patches,
+      scope: this.#scope,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
-    this.catalog = { objects, gaps: [...this.#listingGaps, ...gaps], notes };
+    this.catalog = { ...catalog, gaps: [...this.#listingGaps, ...catalog.gaps] };
     // A health check is in no namespace.
     this.checks = checkCatalogOf(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);

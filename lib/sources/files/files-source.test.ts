@@ -28,7 +28,7 @@ describe('openFiles', () => {
   });
 
   it('reads on past whatever is broken in a folder, and names each', async () => {
-    const root = tempTree({ 'a.yaml': 'x: 1\na: [', 'b.json': pod('b'), 'huge.json': '' });
+    const root = tempTree({ 'a.yaml': 'apiVersion: v1\na: [', 'b.json': pod('b'), 'huge.json': '' });
     truncateSync(join(root, 'huge.json'), 2 ** 29);
     const links = { 'again.json': 'b.json', 'gone.yaml': 'nothing', 'self.yaml': 'self.yaml', up: '.' };
     for (const [name, target] of Object.entries(links)) symlinkSync(target, join(root, name));
@@ -63,15 +63,21 @@ describe('openFiles', () => {
     const root = tempTree({
       'base/web.yaml': deploymentText('web'),
       'prod/kustomization.yaml': 'patches:\n- path: patches/api.yaml',
-      'prod/patches/api.yaml': deploymentText('api'),
+      'prod/patches/api.yaml': deploymentText('api').replace('livenessProbe', 'lifecycle'),
       'prod/no-image.yaml': deploymentText('web').replace(/image: .*/, 'ports: 1'),
-      'prod/no-selector.yaml': deploymentText('web').replace(/selector: .*/, ''),
+      'prod/no-selector.yaml': deploymentText('web')
+        .replace(/selector: .*/, '')
+        .replace('livenessProbe', 'lifecycle'),
     });
     const { names, source } = await openSource(root);
     expect(names()).toEqual(['web']);
     expect(source.status().gaps).toEqual([
+      expect.objectContaining({
+        code: 'unreadable',
+        message: expect.stringMatching(/partial Deployment web in .*no-image/),
+      }),
       { code: 'not-watched', message: expect.stringMatching(/^Kustomize patches are not applied: .*api\.yaml/) },
-      { code: 'not-watched', message: expect.stringMatching(/as a patch: Deployment web in .*no-image.*no-selector/) },
+      { code: 'not-watched', message: expect.stringMatching(/as a patch: Deployment web in .*no-selector/) },
     ]);
     await expect(openSource(join(root, 'prod/patches/api.yaml'))).rejects.toThrow('no pod or workload');
   });
@@ -113,7 +119,7 @@ describe('openFiles', () => {
   it('notices edited, new and deleted files', async () => {
     const root = tempTree({ 'a.json': pod('a'), 'b.json': pod('b'), 'c.json': pod('c') });
     const { names, source } = await openSource(root);
-    writeFileSync(join(root, 'a.json'), '{');
+    writeFileSync(join(root, 'a.json'), '{"kind": "Pod"');
     rmSync(join(root, 'b.json'));
     writeFileSync(join(root, 'd.json'), pod('d'));
     await expect.poll(names, { timeout: 30_000 }).toEqual(['c', 'd']);

@@ -108,12 +108,22 @@ class FilesSource implements Source {
       staleSince: null,
       problem: this.#problem,
       gaps: [
-        ...this.#files.catalog.gaps,
+        ...this.unread(),
         ...this.#files.catalog.notes,
         ...this.#files.checks.notes,
         ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : []),
       ],
     };
+  }
+
+  unread(): Gap[] {
+    return [...this.#files.catalog.gaps, ...this.#files.catalog.unread];
+  }
+
+  async hasNamespace(name: string): Promise<boolean> {
+    return [...this.#files.catalog.objects.values()].some(
+      ({ record }) => 'ref' in record && record.ref.namespace === name,
+    );
   }
 
   /** A dump's pods keep their own time even beside manifests, or all their troubles would seem long past. */
@@ -128,6 +138,8 @@ class FilesSource implements Source {
     return {
       file: held.file.name,
       line: held.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
+      // Piped text has no file of its own to point to.
+      ...(held.file.stamp === null && held.entry.template && { template: held.entry.template }),
     };
   }
 
@@ -163,7 +175,7 @@ class FilesSource implements Source {
 }
 
 /** Each path is a file, a folder, or `-` for standard input. */
-export async function openFiles(paths: string[], namespaces: string[]): Promise<Source> {
+export async function openFiles(paths: string[], namespaces: string[], exclude?: string[]): Promise<Source> {
   const key = sourceKey('files', ...paths.map((path) => resolve(path)));
-  return new FilesSource(key, await FileSet.open(paths, namespaces));
+  return new FilesSource(key, await FileSet.open(paths, namespaces, exclude));
 }

@@ -2,9 +2,12 @@ import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { extname, join, sep } from 'node:path';
 import { formatFor } from '../../formats/registry';
+import { STANDARD_INPUT_NAME } from '../../model/location';
 import type { Gap } from '../../model/status';
 import { describeFileError } from '../text';
 import { gapIn } from './file-gap';
+import { isKustomization, isTemplate } from './file-roles';
+import type { Scope } from './scope';
 
 export const STANDARD_INPUT = '-';
 
@@ -35,9 +38,15 @@ function shown(path: string): string {
 class Search {
   readonly listing: Listing = { files: [], gaps: [] };
   readonly #seen = new Set<string>();
+  readonly #scope: Scope;
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+  }
 
   async argument(path: string): Promise<void> {
-    if (path === STANDARD_INPUT) return this.#add({ name: 'standard input', path, stamp: null, size: 0 });
+    if (path === STANDARD_INPUT) return this.#add({ name: STANDARD_INPUT_NAME, path, stamp: null, size: 0 });
+    if (this.#scope.isExcluded(path)) return;
     try {
       const info = await stat(path);
       if (info.isDirectory()) await this.#folder(path, await realpath(path), []);
@@ -65,9 +74,10 @@ class Search {
     for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
       const { name } = entry;
       const isLink = entry.isSymbolicLink();
-      const isManifest = formatFor(name) !== undefined;
+      const isManifest = formatFor(name) !== undefined || isKustomization(name) || isTemplate(name);
       if (name.startsWith('.') || name === 'node_modules' || !(isManifest || isLink || entry.isDirectory())) continue;
       const inner = join(path, name);
+      if (this.#scope.isExcluded(inner)) continue;
       try {
         const info = await stat(inner);
         const target = isLink ? await realpath(inner) : join(real, name);
@@ -85,8 +95,8 @@ class Search {
 }
 
 /** Each path is a file, a folder, or `-` for standard input. */
-export async function findFiles(paths: readonly string[]): Promise<Listing> {
-  const search = new Search();
+export async function findFiles(paths: readonly string[], scope: Scope): Promise<Listing> {
+  const search = new Search(scope);
   for (const path of paths) await search.argument(path);
   return search.listing;
 }

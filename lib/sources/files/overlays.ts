@@ -12,7 +12,7 @@ const OVERRIDDEN = 'a Terraform override file changes its resource';
 
 /** Terraform merges the blocks of such a file into those of the same address in its folder. */
 export function isOverride({ name }: ManifestFile): boolean {
-  return /(^|_)override\.tf$/.test(basename(name));
+  return /(^|_)override\.(tf|tofu)$/.test(basename(name));
 }
 
 function addressIn({ name }: ManifestFile, address: string | undefined): string {

@@ -30,6 +30,10 @@ function containersIn(value: unknown): (string | undefined)[] {
   return [...changed.map(({ name }) => plain(name)), ...Object.values(value).flatMap(containersIn)];
 }
 
+export function changesContainers(patch: unknown): boolean {
+  return containersIn(patch).length > 0;
+}
+
 /** `text` is a strategic merge patch or a JSON patch, and `target` what the kustomization aims it at, if anything. */
 export async function containersPatchedBy(text: string, target: unknown): Promise<PatchedContainer[]> {
   const aimed = { kind: plain(valueAt(target, ['kind'])), name: plain(valueAt(target, ['name'])) };

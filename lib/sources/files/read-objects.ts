@@ -27,6 +27,7 @@ export interface FileObject {
 
 /** An object that is shown, or reported, unless the other files show it to be a patch. */
 export interface Candidate {
+  entry: Entry;
   /** Its kind and name. */
   label: string;
   namespace: string;
@@ -98,7 +99,12 @@ export function readObjects(file: FoundFile, entries: Entry[]): Candidate[] {
     const namespace = textAt(written, 'namespace') || 'default';
     const key = `${namespace}/${label}`;
     counts.set(key, (counts.get(key) ?? 0) + 1);
-    const candidate = { label, namespace, wholeness: wholenessOf(written, kind && templatePathOf(kind, written)) };
+    const candidate = {
+      entry,
+      label,
+      namespace,
+      wholeness: wholenessOf(written, kind && templatePathOf(kind, written)),
+    };
     try {
       if (!kind) throw new BadField([], 'it has no "kind"');
       if (!exact) throw new BadField(['kind'], `it needs "apiVersion: ${kind.apiVersion}" and "kind: ${kind.kind}"`);
