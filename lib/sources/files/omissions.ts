@@ -2,7 +2,7 @@ import { listSome } from '../../model/format';
 import type { Gap } from '../../model/status';
 import { Charts } from './charts';
 import { unreadIn } from './file-gap';
-import { isForeign } from './file-roles';
+import { isForeign } from './foreign-file';
 import type { Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
 import { isOverride } from './overlays';
