@@ -16,6 +16,8 @@ export interface NewBlock {
   labels?: string[];
   attributes?: JsonObject;
   blocks?: NewBlock[];
+  /** For a block that is moved: its own lines, less their common indentation, which are printed as they are. */
+  written?: string[];
 }
 
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '"': '\\"', '\\': '\\\\' };
@@ -85,9 +87,11 @@ export function valueLines(value: unknown, unit = TWO_SPACES): string[] {
   return [typeof value === 'string' ? quote(value) : JSON.stringify(value ?? null)];
 }
 
-export function blockLines({ type, labels = [], attributes = {}, blocks = [] }: NewBlock, unit = TWO_SPACES): string[] {
+export function blockLines(block: NewBlock, unit = TWO_SPACES): string[] {
+  const { type, labels = [], attributes = {}, blocks = [], written } = block;
+  if (written) return written;
   const head = [type, ...labels.map(quote)].join(' ');
-  const parts = [attributeLines(attributes, unit), ...blocks.map((block) => blockLines(block, unit))];
+  const parts = [attributeLines(attributes, unit), ...blocks.map((inner) => blockLines(inner, unit))];
   const inside = parts.filter((lines) => lines.length > 0).flatMap((lines, index) => (index ? ['', ...lines] : lines));
   return inside.length > 0 ? [`${head} {`, ...indented(inside, unit), '}'] : [`${head} {}`];
 }

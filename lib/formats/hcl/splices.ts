@@ -11,6 +11,7 @@ export interface Changes {
   /** Attributes or keys to set or add. One that is undefined is removed. */
   set?: JsonObject;
   addBlocks?: NewBlock[];
+  /** One may begin above its own start, to take its comments along. */
   removeBlocks?: Block[];
 }
 
@@ -133,7 +134,8 @@ function additions(text: string, holder: Holder, members: Span[], kept: Span[], 
 
 /** The least that makes these changes, in the indentation and line ends that are there. */
 export function changeMembers(text: string, holder: Holder, changes: Changes): Splice[] {
-  const members = [...holder.attributes, ...(holder.kind === 'block' ? holder.blocks : [])];
+  const asRemoved = (block: Block): Block => changes.removeBlocks?.find(({ end }) => end === block.end) ?? block;
+  const members = [...holder.attributes, ...(holder.kind === 'block' ? holder.blocks.map(asRemoved) : [])];
   members.sort((a, b) => a.start - b.start);
   const removed = new Set<Span>(changes.removeBlocks);
   const replaced: Splice[] = [];

@@ -3,13 +3,14 @@ import { breaches } from '../../model/limits';
 import { maskProbes } from '../../model/masking';
 import { PROBE_TYPES, type Probe, type Probes } from '../../model/probe';
 import type { Splice } from '../format';
+import { moveBlock } from '../hcl/move-block';
 import { Code, printBlocks, type NewBlock } from '../hcl/print';
 import { expressionRefusal, Refusal } from '../hcl/refusal';
 import { changeMembers, type Changes } from '../hcl/splices';
 import { blockAt, valueOf, type Block } from '../hcl/tree';
 import { dynamicFor, pathHolderOf, probeOf, topOf, type Site } from './containers';
 import { WITH_A_PORT, WITHOUT_A_PORT } from './limits';
-import { numbersIn, SETTINGS, textOf } from './settings';
+import { numberOf, numbersIn, SETTINGS, textOf } from './settings';
 
 function checkExpressible(before: Probe | null, after: Probes): void {
   const limits = before ? WITH_A_PORT : WITHOUT_A_PORT;
@@ -58,6 +59,11 @@ function checkMovable(site: Site, ignored: Block, before: Probe, after: Probe): 
   }
 }
 
+/** A number that the block has already keeps its spelling. */
+function unlessWritten(probe: Block, set: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(set).filter(([key, value]) => numberOf(probe, key) !== value));
+}
+
 /** The blocks that lead from the innermost one that is written down to a new `probe` block. */
 function placeFor(site: Site, probe: NewBlock): [Block, NewBlock] {
   if (site.container) return [site.container, probe];
@@ -91,10 +97,11 @@ export function editSite(text: string, site: Site, probes: Probes): Splice[] {
   const set = changedNumbers(probe, before, after);
   if (probe) change(probe, { set });
   else if (Object.keys(set).length > 0) {
-    const [holder, added] = placeFor(site, { type: 'probe', attributes: set });
-    change(holder, { addBlocks: [added] });
     if (ignored) checkMovable(site, ignored, before, after);
-    if (ignored) change(site.outer, { removeBlocks: [ignored] });
+    const moved = ignored && moveBlock(text, ignored, unlessWritten(ignored, set));
+    const [holder, added] = placeFor(site, moved?.added ?? { type: 'probe', attributes: set });
+    change(holder, { addBlocks: [added] });
+    if (moved) change(site.outer, { removeBlocks: [moved.removed] });
   }
   return [...changes].flatMap(([block, own]) => changeMembers(text, block, own));
 }

@@ -69,9 +69,30 @@ describe('editing Waypoint', () => {
     const moved = app(
       '      pod {\n        container {\n          probe {\n            timeout = 9\n          }\n        }\n      }\n',
     );
-    for (const inside of ['', '      probe { timeout = 9 }\n']) {
+    for (const inside of ['', '      probe {\n        timeout = 7\n      }\n']) {
       expect(await withProbe(app(inside), { ...TCP, timeoutSeconds: 9 })).toBe(moved);
     }
+  });
+
+  it.each(['\n', '\r\n'])('moves every comment with an ignored block, where lines end in %j', async (newline) => {
+    const block = `# Above.
+/* Above too. */
+probe { // Open.
+  # The cache is cold.
+  timeout       = "9" # Slow.
+
+  initial_delay = 5
+  /* Last,
+     and long. */
+} # After.
+`;
+    const indented = (depth) => block.replace(/^(?=.)/gm, ' '.repeat(depth));
+    const other = '      replicas = 2 # Stays.\n\n';
+    const [before, after] = [
+      other + indented(6),
+      `${other}      pod {\n        container {\n${indented(10)}        }\n      }\n`,
+    ].map((inside) => app(inside).replaceAll('\n', newline));
+    expect(await withProbe(before, { ...TCP, timeoutSeconds: 9 })).toBe(after);
   });
 
   it.each([
