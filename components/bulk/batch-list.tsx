@@ -1,4 +1,5 @@
 import { useState, type ReactNode } from 'react';
+import { shortfallOf } from '@/lib/model/batch';
 import { useBatches } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { StateBadge } from '../changes/state-badge';
@@ -22,7 +23,7 @@ export function BatchList(): ReactNode {
             className="grid items-start gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)] md:grid-cols-[7.5rem_minmax(0,1fr)_18rem]"
           >
             <div>
-              <StateBadge state={batch.state} />
+              <StateBadge state={shortfallOf(batch)?.state ?? batch.state} />
             </div>
             <div className="wrap-anywhere">
               <Link href={`/batches/${batch.id}`} className="font-medium link">

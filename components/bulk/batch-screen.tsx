@@ -1,9 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import type { Batch, BatchItem, ItemState } from '@/lib/model/batch';
+import { NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem, type ItemState } from '@/lib/model/batch';
 import { isProbedeckError } from '@/lib/model/errors';
 import { countOf } from '@/lib/model/format';
+import { placeOf } from '@/lib/model/location';
 import { useBatch } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
@@ -20,7 +21,7 @@ import { BatchProgress } from './batch-progress';
 import { SkippedList } from './skipped-list';
 
 const SECTIONS: [title: string, states: ItemState[]][] = [
-  ['Needs a look', ['not-cured', 'failed', 'stalled', 'skipped', 'reverted']],
+  ['Needs a look', NEEDS_A_LOOK],
   ['Under way', ['rolling-out', 'watching']],
   ['Not sent', ['waiting']],
   ['Finished', ['settled', 'cured', 'worked-around', 'inconclusive', 'superseded', 'undone']],
@@ -50,7 +51,7 @@ function Item({
         <span className="max-sm:block sm:ml-1">{summary}</span>
         <p className="text-muted">{detail}</p>
         <p className="text-xs text-muted">
-          {target.kind} in {target.namespace}
+          {target.kind} in {placeOf(target)}
         </p>
       </div>
     </li>
@@ -92,7 +93,7 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
     >
       <section aria-label="Progress" className="flex flex-col gap-3 card p-4">
         <div role="status" className="flex items-start gap-x-3 gap-y-2 wrap-anywhere max-sm:flex-col">
-          <StateBadge state={state} />
+          <StateBadge state={shortfallOf(batch)?.state ?? state} />
           <p>{standingOf(batch, paced)}</p>
         </div>
         <BatchProgress batch={batch} />

@@ -18,7 +18,7 @@ import type { BatchState, ItemState } from '@/lib/model/batch';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
-type State = ItemState | BatchState;
+type State = ItemState | BatchState | 'partly-done';
 
 export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
   previewed: ['Previewed', 'neutral', Eye],
@@ -40,6 +40,7 @@ export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
   halted: ['Halted', 'bad', OctagonX],
   stopped: ['Stopped', 'warn', CirclePause],
   done: ['Done', 'good', CircleCheck],
+  'partly-done': ['Partly done', 'warn', TriangleAlert],
   undoing: ['Undoing', 'accent', Undo2],
   'partly-undone': ['Partly undone', 'warn', Undo2],
 };

@@ -1,5 +1,5 @@
 import type { Change, ChangeState, ChangeTarget, Risk } from './change';
-import { sumOf } from './format';
+import { countOf, sumOf } from './format';
 
 export const MOST_CONTAINERS_IN_A_BATCH = 1000;
 export const DEFAULT_AT_ONCE = 3;
@@ -30,7 +30,7 @@ export interface BatchItem {
 export interface SkippedContainer {
   containerId: string;
   namespace: string;
-  /** "workload / container" */
+  /** "workload / container", and its file if it has one. */
   name: string;
   reason: string;
 }
@@ -68,6 +68,23 @@ export function isInPlace(state: ItemState): boolean {
   return !['waiting', 'skipped', 'previewed', 'failed', 'undone', 'reverted'].includes(state);
 }
 
+/** The states of an item that did not get the change, or is not well with it. */
+export const NEEDS_A_LOOK: ItemState[] = ['not-cured', 'failed', 'stalled', 'skipped', 'reverted'];
+
 export function countWhere(counts: BatchSummary['counts'], fits: (state: ItemState) => boolean): number {
   return sumOf(Object.entries(counts).map(([state, count]) => (fits(state as ItemState) ? count : 0)));
+}
+
+/** Null unless every workload has had its turn, and that went wrong for some. */
+export function shortfallOf({ state, counts }: Pick<BatchSummary, 'state' | 'counts'>): {
+  state: 'partly-done' | 'failed';
+  detail: string;
+} | null {
+  const wrong = countWhere(counts, (each) => NEEDS_A_LOOK.includes(each));
+  if (state !== 'done' || wrong === 0) return null;
+  const total = countWhere(counts, () => true);
+  const unchanged = (counts.failed ?? 0) + (counts.skipped ?? 0);
+  if (unchanged === total) return { state: 'failed', detail: 'No workload was changed.' };
+  const what = unchanged === wrong ? 'could not be changed' : `${wrong === 1 ? 'needs' : 'need'} a look`;
+  return { state: 'partly-done', detail: `${wrong} of ${countOf(total, 'workload')} ${what}.` };
 }

@@ -13,3 +13,8 @@ export interface Location {
 export function formatLocation({ file, line, template }: Location): string {
   return `${file}:${line}${template ? ` (${template})` : ''}`;
 }
+
+/** A namespace, with the file that tells an object from its namesakes there. */
+export function placeOf({ namespace, file }: { namespace: string; file?: string | null }): string {
+  return file ? `${namespace} · ${file}` : namespace;
+}

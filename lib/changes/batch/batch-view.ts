@@ -1,7 +1,7 @@
 import type { StoredBatch } from '../../history/batch-store';
 import type { StoredChange } from '../../history/stored-change';
 import { containerId } from '../../inventory/identity';
-import { isInPlace, type Batch, type BatchItem, type BatchSummary } from '../../model/batch';
+import { isInPlace, shortfallOf, type Batch, type BatchItem, type BatchSummary } from '../../model/batch';
 import type { Change } from '../../model/change';
 import { isoTime } from '../../model/format';
 import type { Viewer } from '../../model/people';
@@ -47,9 +47,9 @@ function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stor
 
 export function viewSummary(viewer: Viewer, batch: StoredBatch, all: Progress[]): BatchSummary {
   const { id, title, state, actor, resumeActor: resumedBy, undoActor: undoneBy, createdAt, atOnce } = batch;
-  const detail = batch.detail && wordedFor(viewer, batch, batch.detail);
   const counts: BatchSummary['counts'] = {};
   for (const progress of all) counts[progress.state] = (counts[progress.state] ?? 0) + 1;
+  const detail = shortfallOf({ state, counts })?.detail ?? (batch.detail && wordedFor(viewer, batch, batch.detail));
   return { id, title, state, detail, actor, resumedBy, undoneBy, createdAt: isoTime(createdAt), atOnce, counts };
 }
 
