@@ -1,6 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { BatchItem } from '@/lib/model/batch';
+import { placeOf } from '@/lib/model/location';
 import { ProbeDiff } from '../changes/probe-diff';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -29,7 +30,7 @@ export function PreviewItem({
         <p>
           <span className="mr-1 font-medium">{target.name}</span>{' '}
           <span className="mr-1 text-xs text-muted">
-            {target.kind} in {target.namespace}
+            {target.kind} in {placeOf(target)}
           </span>{' '}
           {first && <Badge tone="accent">Goes first</Badge>}
         </p>

@@ -2,6 +2,7 @@ import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
 import { mayBePartlyReverted, type Change } from '@/lib/model/change';
 import { formatSeconds } from '@/lib/model/format';
+import { placeOf } from '@/lib/model/location';
 import { CAUSE_LABELS } from '@/lib/model/verdict';
 import { Ago, useNow } from '../api/clock';
 import { Link } from '../context/link';
@@ -100,7 +101,7 @@ export function ChangeItem({
         ))}
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="w-fit cursor-pointer py-1 text-xs text-muted hover:text-ink">
-            {target.kind} {target.name} in {target.namespace} · by {actor} · <Ago time={createdAt} /> · diff and log
+            {target.kind} {target.name} in {placeOf(target)} · by {actor} · <Ago time={createdAt} /> · diff and log
           </summary>
           {open && <ChangeDetails change={change} />}
         </details>

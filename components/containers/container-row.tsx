@@ -113,7 +113,7 @@ export const ContainerRow = memo(function ContainerRow({
   selected: boolean;
   onSelect?(id: string, selected: boolean): void;
 }): ReactNode {
-  const { id, namespace, workload, name, role, probes, pods, restarts, trouble } = container;
+  const { id, namespace, workload, file, name, role, probes, pods, restarts, trouble } = container;
   return (
     <tr
       aria-rowindex={index + 2}
@@ -125,19 +125,19 @@ export const ContainerRow = memo(function ContainerRow({
         <div className="flex items-center gap-3">
           {onSelect && (
             <Checkbox
-              label={`Select ${workload.name} / ${name}`}
+              label={`Select ${workload.name} / ${name}${file ? ` in ${file}` : ''}`}
               checked={selected}
               onChange={(checked) => onSelect(id, checked)}
             />
           )}
           <Lines
-            title={`${namespace}/${workload.name}/${name}`}
+            title={`${namespace}/${workload.name}/${name}${file ? ` in ${file}` : ''}`}
             first={
               <Link href={`/containers/${id}`} className="text-sm font-medium link -outline-offset-2">
                 {workload.name} / {name}
               </Link>
             }
-            second={`${namespace} · ${workload.kind}${role === 'app' ? '' : ` · ${role}`}`}
+            second={[file, namespace, workload.kind, role !== 'app' && role].filter(Boolean).join(' · ')}
           />
         </div>
       </th>

@@ -5,6 +5,7 @@ import type { ContainerDetail } from '@/lib/model/container';
 import { describeProbe } from '@/lib/model/describe-probe';
 import { sameJson } from '@/lib/model/json';
 import { breaches, validateWithin } from '@/lib/model/limits';
+import { placeOf } from '@/lib/model/location';
 import { numbersOf, type ProbeType } from '@/lib/model/probe';
 import { editBetween } from '@/lib/model/probe-edit';
 
@@ -100,7 +101,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   return (
     <Dialog
       title={`${original ? 'Edit' : 'Add'} ${type} probe`}
-      description={`Container ${base.name} of ${base.workload.kind} ${base.workload.name} in ${base.namespace}`}
+      description={`Container ${base.name} of ${base.workload.kind} ${base.workload.name} in ${placeOf(base)}`}
       onClose={onClose}
       footer={
         <>

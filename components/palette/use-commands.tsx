@@ -2,6 +2,7 @@ import { ArrowRight, Box, Layers, Server, type LucideIcon } from 'lucide-react';
 import { useQuery } from '@tanstack/react-query';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
+import { placeOf } from '@/lib/model/location';
 import { useContexts } from '../api/context-queries';
 import { containersQuery } from '../api/queries';
 import { useNavigate } from '../context/link';
@@ -72,13 +73,13 @@ export function useContainerCommands(words: string): { commands: PaletteCommand[
   });
   if (words === '') return { commands: [], note: null };
   if (q !== words || !data) return { commands: [], note: error?.message ?? 'Searching…' };
-  const commands = data.containers.map(({ id, workload, name, namespace, trouble }) => ({
+  const commands = data.containers.map(({ id, workload, name, namespace, file, trouble }) => ({
     id,
     label: `${workload.name} / ${name}`,
     icon: Box,
     aside: (
       <>
-        {namespace}
+        {placeOf({ namespace, file })}
         {trouble && <TroubleBadge trouble={trouble} />}
       </>
     ),

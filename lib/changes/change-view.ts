@@ -12,8 +12,8 @@ import { groupBy, type Some } from '../model/some';
 import { checkEditsOf } from './health-check-steps';
 import { namespacesOfChange, seesVerdicts } from './visibility';
 
-export function viewRef({ apiVersion, kind, namespace, name }: ObjectRef): ChangeTarget {
-  return { apiVersion, kind, namespace, name };
+export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef): ChangeTarget {
+  return { apiVersion, kind, namespace, name, ...(file && { file }) };
 }
 
 function viewStep(sourceKey: string, step: StoredStep): ChangeStep {

@@ -8,6 +8,7 @@ import type { Manifest } from '../model/manifest';
 import { mapProbeTypes, typesIn, type SomeProbes } from '../model/probe';
 import { changedTypes } from '../model/probe-edit';
 import { isSome, mapSome, uniqueBy, type Some } from '../model/some';
+import type { TextEdit } from '../model/text-edit';
 import type { WorkloadContainer } from '../model/workload';
 import { asStored, heldAt, patchFields, type PatchOperation } from '../owners/field-patch';
 import type { Finder, Source, Writer } from '../sources/source';
@@ -43,6 +44,7 @@ export interface Plan {
   operations: PatchOperation[];
   risks: Risk[];
   warnings: string[];
+  textEdits: TextEdit[];
 }
 
 interface Tools {
@@ -124,13 +126,17 @@ function toStep({ request, edits, before, after }: Tried, forecast: Forecast, pa
 }
 
 /** Works out steps with one target against the live object, and has the source try them. Changes nothing. */
-export async function planChange({ source, writer, finder }: Tools, requests: Some<StepRequest>): Promise<Plan> {
+export async function planChange(
+  { source, writer, finder }: Tools,
+  requests: Some<StepRequest>,
+  restores?: TextEdit[],
+): Promise<Plan> {
   const target = await readTarget(writer, requests[0].target);
   const { drafts } = draftInTurn(target, requests);
   if (drafts.length === 0) throw noChange(requests[0]);
 
   const operations = drafts.flatMap((drafted) => drafted.operations);
-  const dryRun = await writer.patch(target.ref, operations, { dryRun: true });
+  const dryRun = await writer.patch(target.ref, operations, { dryRun: true, restores });
   const tried = drafts.flatMap((drafted) => asTried(drafted, target, dryRun.manifest));
   if (!isSome(tried)) throw noChange(requests[0]);
 
@@ -145,6 +151,7 @@ export async function planChange({ source, writer, finder }: Tools, requests: So
   return {
     steps: mapSome(foreseen, ({ step, ...forecast }) => toStep(step, forecast, patched)),
     operations,
+    textEdits: dryRun.textEdits ?? [],
     risks: uniqueBy(
       foreseen.flatMap(({ step, risks }) => [...step.draft.risks, ...risks]),
       ({ message }) => message,

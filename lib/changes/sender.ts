@@ -2,6 +2,7 @@ import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
 import { mapSome } from '../model/some';
+import type { TextEdit } from '../model/text-edit';
 import { asStored, type PatchOperation } from '../owners/field-patch';
 import type { PatchResult, Source, Writer } from '../sources/source';
 import { announce } from './announce';
@@ -31,9 +32,10 @@ async function patchOrRecordFailure(
   { writer, store }: Tools,
   { id, steps }: StoredChange,
   operations: PatchOperation[],
+  restores: TextEdit[] | undefined,
 ): Promise<PatchResult> {
   try {
-    return await writer.patch(steps[0].target, operations, { dryRun: false });
+    return await writer.patch(steps[0].target, operations, { dryRun: false, restores });
   } catch (cause) {
     if (!isProbedeckError(cause, 'unreachable')) {
       ifPossible(() =>
@@ -52,13 +54,14 @@ export async function sendChange(
   tools: Tools,
   pending: StoredChange,
   operations: PatchOperation[],
+  restores?: TextEdit[],
 ): Promise<StoredChange> {
   const { source, writer, store } = tools;
-  const { manifest } = await patchOrRecordFailure(tools, pending, operations);
+  const { manifest, textEdits = [] } = await patchOrRecordFailure(tools, pending, operations, restores);
 
   const { generation } = targetIn(manifest, pending.steps[0].target).record;
   const steps = mapSome(pending.steps, (step) => ({ ...step, edits: asStored(step.edits, manifest), generation }));
-  const applied = markApplied(source, { ...pending, steps });
+  const applied = markApplied(source, { ...pending, steps, textEdits });
   const recorded = ifPossible(() => recordApplied(store, applied));
   // Another server has read it back, and announces it.
   if (recorded === false) return store.get(applied.id) ?? applied;

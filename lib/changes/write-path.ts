@@ -9,6 +9,7 @@ import type { Actor, Identity } from '../model/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
 import type { ContainerEdit } from '../model/requests';
 import { mapSome, type Some } from '../model/some';
+import type { TextEdit } from '../model/text-edit';
 import type { Agent, Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
 import { Follower } from './follower';
@@ -137,7 +138,7 @@ export class WritePath {
       }
       const backwards = mapSome(change.steps, (step) => this.#undoStep(step, mayBePartlyReverted(change)));
       backwards.reverse();
-      return this.#carryOut(actor, backwards, { ...options, turn, undoes: id });
+      return this.#carryOut(actor, backwards, { ...options, turn, undoes: id, restores: change.textEdits });
     });
   }
 
@@ -176,10 +177,10 @@ export class WritePath {
   async #carryOut(
     actor: Actor,
     steps: Some<Step>,
-    options: WriteOptions & { turn: Turn; undoes: string | null },
+    options: WriteOptions & { turn: Turn; undoes: string | null; restores?: TextEdit[] },
   ): Promise<StoredChange> {
     const { source, store, lookup, onChange } = this.#options;
-    const { dryRun, confirm, lastCheck, turn, undoes, idempotency = null, batch = null } = options;
+    const { dryRun, confirm, lastCheck, turn, undoes, restores, idempotency = null, batch = null } = options;
     const { agent, writer, cluster } = this.connected(actor.identity);
     const followed = this.follower
       .followed()
@@ -191,7 +192,7 @@ export class WritePath {
       unproved: followed.find(({ site }) => site === step.site),
     }));
     const alsoReaches = otherNamespacesReached(actor, requests);
-    const { operations, ...plan } = await planChange({ source, writer, finder: agent.finder }, requests);
+    const { operations, ...plan } = await planChange({ source, writer, finder: agent.finder }, requests, restores);
     const change: StoredChange = {
       ...plan,
       id: randomUUID(),
@@ -231,7 +232,7 @@ export class WritePath {
         change.id,
         replicasWorthALog(steps.flatMap(({ known }) => known ?? [])),
       );
-      return await sendChange({ source, writer, store }, pending, operations);
+      return await sendChange({ source, writer, store }, pending, operations, restores);
     } finally {
       this.#sending.delete(change.id);
       onChange([change.steps[0].target.namespace]);

@@ -27,6 +27,7 @@ export interface ChangeRow {
   undone_by: string | null;
   batch_id: string | null;
   batch_item: number | null;
+  text_edits: string;
 }
 
 export interface StepRow {
@@ -37,6 +38,8 @@ export interface StepRow {
   namespace: string;
   name: string;
   uid: string;
+  copy: string | null;
+  file: string | null;
   container: string;
   workload: string;
   site: string;
@@ -80,6 +83,7 @@ export function toChangeRow(change: StoredChange): ChangeRow {
     undone_by: change.undoneBy,
     batch_id: change.batch?.id ?? null,
     batch_item: change.batch?.item ?? null,
+    text_edits: JSON.stringify(change.textEdits),
   };
 }
 
@@ -92,6 +96,8 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
     namespace: step.target.namespace,
     name: step.target.name,
     uid: step.target.uid,
+    copy: step.target.copy ?? null,
+    file: step.target.file ?? null,
     container: step.container,
     workload: JSON.stringify(step.workload),
     site: step.site,
@@ -112,8 +118,9 @@ export function toStepRows({ id, steps }: StoredChange): StepRow[] {
 }
 
 function fromStepRow(row: StepRow): StoredStep {
+  const { api_version: apiVersion, kind, namespace, name, uid, copy, file } = row;
   return {
-    target: { apiVersion: row.api_version, kind: row.kind, namespace: row.namespace, name: row.name, uid: row.uid },
+    target: { apiVersion, kind, namespace, name, uid, ...(copy && { copy }), ...(file && { file }) },
     workload: JSON.parse(row.workload) as StoredStep['workload'],
     container: row.container,
     site: row.site,
@@ -155,6 +162,7 @@ export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {
     undoes: row.undoes,
     undoneBy: row.undone_by,
     batch: row.batch_id === null ? null : { id: row.batch_id, item: row.batch_item ?? 0 },
+    textEdits: JSON.parse(row.text_edits) as StoredChange['textEdits'],
     steps: steps.map(fromStepRow) as StoredChange['steps'],
   };
 }

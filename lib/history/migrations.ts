@@ -170,4 +170,34 @@ export const MIGRATIONS: readonly string[] = [
    WHERE verdict != 'null';`,
 
   `ALTER TABLE steps ADD COLUMN baseline TEXT NOT NULL DEFAULT 'null';`,
+
+  // A file's object was told apart only where it was not the first of its name. Its UID, of 32 digits, names its file.
+  `ALTER TABLE changes ADD COLUMN text_edits TEXT NOT NULL DEFAULT '[]';
+   ALTER TABLE steps ADD COLUMN copy TEXT;
+   ALTER TABLE steps ADD COLUMN file TEXT;
+
+   UPDATE steps SET copy = uid
+   WHERE length(uid) = 32 AND change_id IN (SELECT id FROM changes WHERE length(cluster_address) = 8);
+
+   UPDATE series SET container = known.name || '#' || known.uid || '/' || known.container
+   FROM (
+     SELECT cluster_address AS address, container, min(workload ->> 'uid') AS uid, workload ->> 'copy' AS old,
+       namespace || '/' || substr(workload ->> 'apiVersion', 1, instr(workload ->> 'apiVersion', '/') - 1)
+         || '/' || (workload ->> 'kind') || '/' || (workload ->> 'name') AS name
+     FROM steps JOIN changes ON change_id = id WHERE copy IS NOT NULL
+     GROUP BY 1, 2, 4, 5 HAVING count(DISTINCT workload ->> 'uid') = 1
+   ) AS known
+   WHERE cluster_address = known.address
+     AND series.container = known.name || coalesce('#' || known.old, '') || '/' || known.container;
+
+   UPDATE steps SET workload = json_set(workload, '$.copy', workload ->> 'uid') WHERE copy IS NOT NULL;
+
+   UPDATE batches SET items = (
+     SELECT json_group_array(json_set(item.value, '$.target.copy', item.value ->> '$.target.uid', '$.edits', json((
+       SELECT json_group_array(json_set(edit.value, '$.workload.copy', edit.value ->> '$.workload.uid') ORDER BY edit.key)
+       FROM json_each(item.value, '$.edits') AS edit
+     ))) ORDER BY item.key)
+     FROM json_each(items) AS item
+   )
+   WHERE length(cluster_address) = 8;`,
 ];

@@ -4,6 +4,7 @@ import type { Identity } from '../model/people';
 import type { ProbeType, SomeProbes } from '../model/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import type { Some } from '../model/some';
+import type { TextEdit } from '../model/text-edit';
 import type { Cause, Verdict } from '../model/verdict';
 
 /** A spell in which every pod has been well. */
@@ -74,6 +75,8 @@ export interface StoredChange {
   undoneBy: string | null;
   /** The item of a batch that it applies, or undoes. */
   batch: { id: string; item: number } | null;
+  /** One for each file that it wrote, so that an undo restores what no value shows. */
+  textEdits: TextEdit[];
   /** They have one target, and go out in one patch. */
   steps: Some<StoredStep>;
 }

@@ -10,6 +10,7 @@ import type {
 } from '../model/records';
 import type { Service, WorkloadContext } from '../model/workload';
 import { MultiMap } from '../model/multimap';
+import { ofSameEnvironment, type Whereabouts } from './environment';
 import { SelectorIndex } from './selector-index';
 
 export const EVERY_NAMESPACE = '';
@@ -43,8 +44,8 @@ function meets(labels: Labels, { key, operator, values }: LabelRequirement): boo
   return (value !== undefined && values.includes(value)) === (operator === 'In');
 }
 
-function byName<Record extends ContextRecord>(records: Record[]): Record[] {
-  return records.sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
+function ownByName<Record extends ContextRecord>(records: Record[], where: Whereabouts): Record[] {
+  return ofSameEnvironment(records, where).sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
 }
 
 /** Services, Ingresses, disruption budgets and autoscalers, by the workloads that they concern. */
@@ -77,33 +78,37 @@ export class ContextIndex {
     }
   }
 
-  of(workload: ObjectRef, labels: Labels | null): WorkloadContext {
-    const { namespace, kind, name } = workload;
-    const autoscalers = byName(this.#autoscalers.get(`${namespace}/${kind}/${name}`));
+  /** `namesakes` are the files of all the workloads of its name. */
+  of(workload: ObjectRef, labels: Labels | null, namesakes?: readonly string[]): WorkloadContext {
+    const { namespace, kind, name, file } = workload;
+    const where = { file, namesakes };
+    const autoscalers = ownByName(this.#autoscalers.get(`${namespace}/${kind}/${name}`), where);
     if (!labels) return { services: null, budgets: [], autoscalers };
-    const budgets = byName(this.#budgets.selecting(namespace, labels)).filter(({ selector }) =>
+    const budgets = ownByName(this.#budgets.selecting(namespace, labels), where).filter(({ selector }) =>
       selector?.requirements.every((requirement) => meets(labels, requirement)),
     );
     const seen = this.#sightings.has(namespace) || this.#sightings.has(EVERY_NAMESPACE);
-    return { services: seen ? this.#servicesOf(workload, labels) : null, budgets, autoscalers };
+    return { services: seen ? this.#servicesOf(workload, labels, where) : null, budgets, autoscalers };
   }
 
-  #servicesOf(workload: ObjectRef, labels: Labels): Service[] {
+  #servicesOf(workload: ObjectRef, labels: Labels, where: Whereabouts): Service[] | null {
     const all = { ...ofWholeWorkload(labels), ...addedByController(workload) };
-    return byName(this.#services.selecting(workload.namespace, all)).map(
-      ({ ref, serviceType, clusterIp, ports, publishesUnready, headless }) => {
-        const ingresses = byName(this.#ingresses.get(`${ref.namespace}/${ref.name}`));
-        return {
-          name: ref.name,
-          type: serviceType,
-          clusterIp,
-          ports,
-          publishesUnready,
-          headless,
-          ingresses: ingresses.map((ingress) => ingress.ref.name),
-          hosts: ingresses.flatMap(({ hosts }) => hosts),
-        };
-      },
-    );
+    const selecting = this.#services.selecting(workload.namespace, all);
+    const own = ownByName(selecting, where);
+    // Another environment's Service suggests that this one has one too, which the files leave out.
+    if (own.length === 0 && selecting.length > 0) return null;
+    return own.map(({ ref, serviceType, clusterIp, ports, publishesUnready, headless }) => {
+      const ingresses = ownByName(this.#ingresses.get(`${ref.namespace}/${ref.name}`), where);
+      return {
+        name: ref.name,
+        type: serviceType,
+        clusterIp,
+        ports,
+        publishesUnready,
+        headless,
+        ingresses: ingresses.map((ingress) => ingress.ref.name),
+        hosts: ingresses.flatMap(({ hosts }) => hosts),
+      };
+    });
   }
 }

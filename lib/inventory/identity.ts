@@ -9,7 +9,7 @@ export function digest(value: unknown): string {
   return createHash('sha256').update(canonicalJson(value)).digest('hex').slice(0, 20);
 }
 
-/** By name, not UID, so that a link to a container outlives a redeploy. */
+/** By name, not UID, so that a link to a container outlives a redeploy. In files, by the file too. */
 export function workloadKey(ref: WorkloadName): string {
   return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}${ref.copy ? `#${ref.copy}` : ''}`;
 }

@@ -40,6 +40,8 @@ export interface ChangeTarget {
   kind: string;
   namespace: string;
   name: string;
+  /** As a container's. */
+  file?: string;
 }
 
 /** Who else writes to a change's target, and whether and when that takes the change back. */

@@ -33,6 +33,8 @@ export interface Container {
   revision: string;
   namespace: string;
   workload: { kind: string; name: string };
+  /** The file that it is written in, from the folder that holds all the files. Null in a cluster. */
+  file: string | null;
   name: string;
   role: ContainerSpec['role'];
   image: string;

@@ -12,8 +12,10 @@ export interface ObjectRef {
   namespace: string;
   name: string;
   uid: string;
-  /** Files may hold several objects of one name, such as one for each environment. This tells a later one apart. */
+  /** Files may hold several objects of one name, such as one for each environment. This is the UID of the one meant. */
   copy?: string;
+  /** The file of that one, from the folder that holds all the files. */
+  file?: string;
 }
 
 /** Which cluster this is, whatever a kubeconfig calls it. */
@@ -158,6 +160,8 @@ export interface WorkloadRecord extends BaseRecord {
   template: Template;
   /** Another object that holds its template. `template` is empty until the two are joined. */
   templateRef: ObjectRef | null;
+  /** The files of all the workloads of its name, where there are several. */
+  namesakes?: readonly string[];
   rollout: Rollout;
   deployer: Deployer | null;
   /** Why its template cannot be patched, and what to do instead. */
@@ -242,7 +246,10 @@ export interface NodeRecord {
   since: number | null;
 }
 
-type ContextBase = Pick<BaseRecord, 'ref' | 'createdAt'>;
+interface ContextBase extends Pick<BaseRecord, 'ref' | 'createdAt'> {
+  /** In files: the nearest folder around it that holds a workload. It concerns none outside that. */
+  scope?: string;
+}
 
 export interface ServicePort {
   name: string | null;

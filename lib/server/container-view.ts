@@ -55,6 +55,7 @@ export function viewContainer({ container, assessment }: Known): Container {
     revision,
     namespace: workload.ref.namespace,
     workload: { kind: workload.ref.kind, name: workload.ref.name },
+    file: workload.ref.file ?? null,
     name: spec.name,
     role: spec.role,
     image: spec.image,

@@ -147,7 +147,8 @@ async function fixFile(
       file,
       results.map(({ edit }) => edit),
     );
-  const edited = await editAll().catch(async () => {
+  const edited = await editAll().catch(async (error: unknown) => {
+    if (!isProbedeckError(error, 'locked')) throw error;
     results = await soundOnes(file, results, report);
     return editAll();
   });

@@ -19,7 +19,13 @@ export interface RowIndex {
 
 export function rowOf({ container, assessment }: Known): Row {
   const view = viewContainer({ container, assessment });
-  const { id, namespace, workload, name, image } = view;
-  const text = `${namespace}/${workload.name}/${name} ${workload.kind} ${image}`.toLowerCase();
-  return { container, assessment, view, text, tie: [workload.name, namespace, workload.kind, name, id].join(' ') };
+  const { id, namespace, workload, name, image, file } = view;
+  const text = `${namespace}/${workload.name}/${name} ${workload.kind} ${image} ${file ?? ''}`.toLowerCase();
+  return {
+    container,
+    assessment,
+    view,
+    text,
+    tie: [workload.name, namespace, workload.kind, name, file, id].join(' '),
+  };
 }

@@ -7,6 +7,7 @@ import type { HttpHeader, ProbeType } from '../model/probe';
 import type { Endpoint, Sample } from '../model/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
 import type { Gap, SourceStatus } from '../model/status';
+import type { TextEdit } from '../model/text-edit';
 import type { Replica } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
 import type { MetricsReader } from './metrics/metrics-reader';
@@ -23,6 +24,14 @@ export interface SourceListener extends RecordSink {
 export interface PatchResult {
   manifest: WorkloadManifest;
   warnings: string[];
+  /** From a source that is text. */
+  textEdits?: TextEdit[];
+}
+
+export interface PatchOptions {
+  dryRun: boolean;
+  /** In an undo: what the change replaced, which is put back if it reads as the patch means. */
+  restores?: TextEdit[];
 }
 
 /** Every method rejects with a ProbedeckError. */
@@ -31,7 +40,7 @@ export interface Writer {
   /** Fresh from the source, never from the cache. */
   read(target: ObjectRef): Promise<WorkloadManifest>;
   /** A failed guard is a "conflict"; "unreachable" leaves it unknown whether the patch was applied. */
-  patch(target: ObjectRef, operations: PatchOperation[], options: { dryRun: boolean }): Promise<PatchResult>;
+  patch(target: ObjectRef, operations: PatchOperation[], options: PatchOptions): Promise<PatchResult>;
   mayRemove(pod: PodRecord): Promise<Access>;
   /** Removes this very pod, never a later one of its name. One that is serving is evicted, to honour its budget. */
   remove(pod: PodRecord): Promise<void>;

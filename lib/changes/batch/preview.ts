@@ -39,7 +39,8 @@ export interface BatchPreview {
 }
 
 function skipping({ container: { id, workload, spec } }: Known, reason: string): SkippedContainer {
-  return { containerId: id, namespace: workload.ref.namespace, name: `${workload.ref.name} / ${spec.name}`, reason };
+  const { namespace, name, file } = workload.ref;
+  return { containerId: id, namespace, name: `${name} / ${spec.name}${file ? ` in ${file}` : ''}`, reason };
 }
 
 function candidateOf(known: Known, action: Action, lookup: Lookup): Candidate | SkippedContainer {

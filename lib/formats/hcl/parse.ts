@@ -6,6 +6,7 @@ import { heredocText, unquote } from './strings';
 import { type Attribute, type Block, type Body, type Span, type Value } from './tree';
 
 const MAX_CHARACTERS = 2_000_000;
+export const TOO_LONG = `it is longer than the ${MAX_CHARACTERS.toLocaleString('en')} characters that an HCL file may have`;
 const MAX_DEPTH = 64;
 const WRAPPERS = new Set(['expression', 'literal_value', 'collection_value', 'template_expr']);
 const WHOLE_WITH_EXPONENT = /(?<![\w.])\d{1,40}[eE][-+]?\d{1,4}(?![\w.])/g;
@@ -135,10 +136,7 @@ function readFile(root: Node): Body {
 
 /** The file as a plain tree, or else the first thing that is wrong with it. */
 export async function parseHcl(text: string): Promise<Parsed> {
-  if (text.length > MAX_CHARACTERS) {
-    const reason = `it is longer than the ${MAX_CHARACTERS.toLocaleString('en')} characters that an HCL file may have`;
-    return { problem: { line: null, reason } };
-  }
+  if (text.length > MAX_CHARACTERS) return { problem: { line: null, reason: TOO_LONG } };
   // A space in the byte order mark's place keeps every offset.
   const written = text.replace(/^\uFEFF/, ' ');
   // The grammar knows `1.0e3` and not `1e3`. It is shown digits of the same length, and its nodes then read the real text.

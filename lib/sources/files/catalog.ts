@@ -1,10 +1,11 @@
 import { basename, dirname } from 'node:path';
 import { isHcl } from '../../formats/registry';
-import { groupOf, uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
+import { uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
 import type { Gap } from '../../model/status';
 import { isTemplate } from './file-roles';
 import { patchDetector, type Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
+import { linkNamesakes, nameKey } from './namesakes';
 import { omissionsOf, type Omissions, type Sorted } from './omissions';
 import { isOverride, markOverlaid } from './overlays';
 import type { FileObject } from './read-objects';
@@ -31,10 +32,6 @@ export interface CatalogOptions {
   shortName(file: ManifestFile): string;
 }
 
-function nameKey(ref: ObjectRef): string {
-  return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
-}
-
 function refOf({ record }: FileObject): ObjectRef | null {
   return 'ref' in record ? record.ref : null;
 }
@@ -53,44 +50,6 @@ function withOwnUid(held: Held, earlier: Held | undefined): Held {
   const [ref, taken] = [refOf(held), earlier && refOf(earlier)];
   if (!ref || !taken || nameKey(ref) === nameKey(taken)) return held;
   return { ...held, record: { ...held.record, ref: { ...ref, uid: held.placeUid } } as SourceRecord };
-}
-
-function copiesOf(
-  objects: Map<string, Held>,
-  { shortName }: CatalogOptions,
-): Map<string, ObjectRef & { folder: string }> {
-  const refs = new Map<string, ObjectRef & { folder: string }>();
-  const counts = new Map<string, number>();
-  const count = (key: string): number => counts.set(key, (counts.get(key) ?? 0) + 1).get(key) ?? 1;
-  for (const [uid, held] of objects) {
-    const ref = refOf(held);
-    if (!ref) continue;
-    const key = nameKey(ref);
-    const [overall, inFile] = [count(key), count(`${key}\0${held.file.path}`)];
-    const copy = overall > 1 && { copy: shortName(held.file) + (inFile > 1 ? ` (${inFile})` : '') };
-    refs.set(uid, { ...ref, ...copy, folder: dirname(held.file.path) });
-  }
-  return refs;
-}
-
-/** Tells the copies of one name apart, and points each reference at the right one. */
-function link(objects: Map<string, Held>, options: CatalogOptions): void {
-  const refs = copiesOf(objects, options);
-  const byFolder = new Map([...refs.values()].reverse().map((ref) => [`${ref.folder}\0${nameKey(ref)}`, ref]));
-  const like = (ref: ObjectRef, found: ObjectRef | undefined): ObjectRef =>
-    found?.copy ? { ...ref, copy: found.copy } : ref;
-  for (const [uid, held] of objects) {
-    if (!('ref' in held.record)) continue;
-    const record = { ...held.record, ref: like(held.record.ref, refs.get(uid)) };
-    if ('owner' in record && record.owner) record.owner = like(record.owner, refs.get(record.owner.uid));
-    if (record.type === 'workload') {
-      // What a cluster would not patch, such as a Job, is text like any other here.
-      record.locked = held.locked;
-      const lender = record.templateRef;
-      record.templateRef = lender && like(lender, byFolder.get(`${dirname(held.file.path)}\0${nameKey(lender)}`));
-    }
-    held.record = record;
-  }
 }
 
 /** Where an expression may or may not match, a pod's labels count as unknown, and so do its Services. */
@@ -134,7 +93,10 @@ export function catalogOf(found: readonly ManifestFile[], options: CatalogOption
       objects.set(uidOf(held.record), held);
     }
   }
-  link(objects, options);
+  const shortNames = new Map(files.map((file) => [file, options.shortName(file)]));
+  linkNamesakes([...objects.values()], ({ file }) => shortNames.get(file) ?? file.name);
+  // What a cluster would not patch, such as a Job, is text like any other here.
+  for (const { record, locked } of objects.values()) if (record.type === 'workload') record.locked = locked;
   doubtLabels([...objects.values()]);
   markOverlaid([...objects.values()], all, patches);
   const hasDumpedWorkloads = [...objects.values()].some(({ dumped, record }) => dumped && hasContainers(record));

@@ -5,56 +5,51 @@ import { checkManifest, settingsIn } from '../../model/health-check-target';
 import { sameJson } from '../../model/json';
 import type { WorkloadManifest } from '../../model/manifest';
 import type { ObjectRef } from '../../model/records';
+import type { TextEdit } from '../../model/text-edit';
 import type { PatchOperation } from '../../owners/field-patch';
-import type { PatchResult, Writer } from '../source';
-import { encodeLike } from '../text';
+import type { PatchOptions, PatchResult, Writer } from '../source';
 import { applyPatch } from './apply-patch';
 import { checksIn, type HeldCheck } from './check-catalog';
+import { withText } from './edit-file';
 import type { FileSet } from './file-set';
-import { parseFile, type ManifestFile } from './manifest-file';
-import type { Versions } from './versions';
-import { expectUnchanged, replaceFile, whyUnwritable } from './write-file';
+import type { ManifestFile } from './manifest-file';
+import { textEditOf, textsWithout, warningsWithout, type Region } from './text-edits';
+import { expectWritable, replaceFile, whyUnwritable } from './write-file';
 
-type Rewrite = [before: ManifestFile, after: ManifestFile];
+/** Each file as it will be, by the file as it is. */
+type Rewrites = Map<ManifestFile, ManifestFile>;
 
 function editBetween(before: CheckSettings, after: CheckSettings): CheckEdit {
   const changed = CHECK_FIELDS.filter((field) => !sameJson(before[field], after[field]));
   return Object.fromEntries(changed.map((field) => [field, after[field] ?? null]));
 }
 
-function withText(file: ManifestFile, text: string): Promise<ManifestFile> {
-  return parseFile(file, encodeLike(file.bytes, text));
+function wholeOf({ text }: ManifestFile): Region {
+  return { start: 0, end: text.length };
 }
 
-/** The text from before an earlier write, where that means the same: it has each line in its old place. */
-async function asItWas(edited: ManifestFile, earlier: string[], folder: ManifestFile[]): Promise<ManifestFile> {
-  const meaningOf = (version: ManifestFile): unknown =>
-    checksIn(folder.map((file) => (file.path === version.path ? version : file))).map(
-      ({ healthCheck }) => healthCheck.settings,
-    );
-  for (const text of earlier) {
-    const restored = await withText(edited, text);
-    if (sameJson(meaningOf(restored), meaningOf(edited))) return restored;
+/** The file with the change's own text put back, where that means the same as the edit. */
+async function restore(file: ManifestFile, edit: TextEdit, edited: ManifestFile[]): Promise<ManifestFile | null> {
+  const meaningOf = (folder: ManifestFile[]): unknown =>
+    checksIn(folder).map(({ healthCheck }) => healthCheck.settings);
+  for (const text of textsWithout(edit, file.text, wholeOf(file))) {
+    const restored = await withText(file, text);
+    const folder = edited.map((other) => (other.path === file.path ? restored : other));
+    if (sameJson(meaningOf(folder), meaningOf(edited))) return restored;
   }
-  return edited;
+  return null;
 }
 
 /** The files as the edit leaves them, once they are seen to read as it meant. */
-async function rewritesFor(
-  { healthCheck, edit, files }: HeldCheck,
-  wanted: CheckSettings,
-  versions: Versions,
-): Promise<Rewrite[]> {
+async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: CheckSettings): Promise<Rewrites> {
   const texts = new Map(edit(editBetween(healthCheck.settings, wanted)).map(({ file, after }) => [file, after]));
-  const rewrites = new Map<ManifestFile, ManifestFile>();
+  const rewrites: Rewrites = new Map();
   for (const file of files) {
     const text = texts.get(file.name);
     if (text === undefined) continue;
     if (file.locked !== null) throw new ProbedeckError('locked', file.locked);
-    const unwritable = await whyUnwritable(file);
-    if (unwritable) throw new ProbedeckError('forbidden', unwritable);
-    await expectUnchanged(file);
-    rewrites.set(file, await asItWas(await withText(file, text), versions.before(file.text), files));
+    await expectWritable(file);
+    rewrites.set(file, await withText(file, text));
   }
   const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
   if (!sameJson(reread.find((held) => held.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
@@ -63,17 +58,15 @@ async function rewritesFor(
       `${healthCheck.name} is written in a way that cannot be edited safely. Edit it by hand.`,
     );
   }
-  return [...rewrites];
+  return rewrites;
 }
 
 /** Reads and patches a health check as the small object that stands for it. */
 export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   readonly #files: FileSet;
-  readonly #versions: Versions;
 
-  constructor(files: FileSet, versions: Versions) {
+  constructor(files: FileSet) {
     this.#files = files;
-    this.#versions = versions;
   }
 
   async access(target: ObjectRef): Promise<Access> {
@@ -90,13 +83,27 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
     return this.#files.inTurn(async () => checkManifest((await this.#fresh(target)).healthCheck));
   }
 
-  patch(target: ObjectRef, operations: PatchOperation[], { dryRun }: { dryRun: boolean }): Promise<PatchResult> {
+  patch(
+    target: ObjectRef,
+    operations: PatchOperation[],
+    { dryRun, restores = [] }: PatchOptions,
+  ): Promise<PatchResult> {
     return this.#files.inTurn(async () => {
       const held = await this.#fresh(target);
       const manifest = applyPatch(checkManifest(held.healthCheck), operations);
-      const rewrites = await rewritesFor(held, settingsIn(manifest), this.#versions);
-      if (!dryRun) await this.#write(rewrites);
-      return { manifest, warnings: [] };
+      const rewrites = await rewritesFor(held, settingsIn(manifest));
+      const unused = new Set(restores);
+      for (const file of rewrites.keys()) {
+        const edit = restores.find(({ path }) => path === file.path);
+        const folder = held.files.map((other) => rewrites.get(other) ?? other);
+        const restored = edit && (await restore(file, edit, folder));
+        if (!restored) continue;
+        rewrites.set(file, restored);
+        unused.delete(edit);
+      }
+      if (!dryRun) await this.#write([...rewrites]);
+      const textEdits = [...rewrites].map(([before, after]) => textEditOf(before, after, wholeOf(before)));
+      return { manifest, warnings: warningsWithout([...unused]), textEdits };
     });
   }
 
@@ -108,7 +115,7 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   }
 
   /** A check and its group may be in two files. If the second cannot be written, the first is put back. */
-  async #write([rewrite, ...rest]: Rewrite[]): Promise<void> {
+  async #write([rewrite, ...rest]: [ManifestFile, ManifestFile][]): Promise<void> {
     if (!rewrite) return;
     const [before, after] = rewrite;
     await replaceFile(before, after.bytes);
@@ -118,7 +125,6 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
       await replaceFile(after, before.bytes);
       throw error;
     }
-    this.#versions.add(before.text, after.text);
     this.#files.put(after);
   }
 }

@@ -1,10 +1,14 @@
-import { applySplices, type Entry, type Splice } from '../../formats/format';
+import { applySplices, type Entry, type FileProblem, type Splice } from '../../formats/format';
+import { TOO_LONG } from '../../formats/hcl/parse';
+import { TOO_EXPANDED, TOO_LARGE } from '../../formats/yaml/limits';
 import { ProbedeckError } from '../../model/errors';
 import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { encodeLike } from '../text';
-import { parseFile, type ManifestFile } from './manifest-file';
+import { LARGEST_FILE_BYTES, parseFile, type ManifestFile } from './manifest-file';
 import type { FileObject } from './read-objects';
+
+const SIZE_LIMITS = [TOO_LONG, TOO_LARGE, TOO_EXPANDED];
 
 export interface ObjectEdit {
   entry: Entry;
@@ -36,30 +40,36 @@ export function editObject({ entry, manifest }: FileObject, after: Manifest): Ob
   return { entry, written, splices: entry.edit(written) };
 }
 
-/** The file with this text, if that reads as the edits meant it to, and otherwise as before. */
-export async function readBack(
-  file: ManifestFile,
-  text: string,
-  edits: readonly ObjectEdit[],
-): Promise<ManifestFile | null> {
-  const edited = await parseFile(file, encodeLike(file.bytes, text));
+/** Throws where the text is too long to be read again, which no other way of making the edit would help. */
+export async function withText(file: ManifestFile, text: string): Promise<ManifestFile> {
+  const tooLarge = (reason: string): ProbedeckError =>
+    new ProbedeckError('rejected', `${file.name} was left alone. With this edit, ${reason}.`);
+  const bytes = encodeLike(file.bytes, text);
+  if (bytes.length > LARGEST_FILE_BYTES)
+    throw tooLarge(`it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, so split it`);
+  const edited = await parseFile(file, bytes);
+  const overLimit = ({ reading }: ManifestFile): FileProblem[] =>
+    reading.problems.filter(({ reason }) => SIZE_LIMITS.includes(reason));
+  const problem = overLimit(edited)[overLimit(file).length];
+  if (problem) throw tooLarge(problem.reason);
+  return edited;
+}
+
+/** Whether the edited file reads as before, but for the entries that are meant to read otherwise. */
+export function readsAs(file: ManifestFile, edited: ManifestFile, meant: Map<Entry, JsonObject>): boolean {
   const [{ entries, problems }, result] = [file.reading, edited.reading];
-  const meant = new Map(edits.map(({ entry, written }) => [entry, written]));
-  const isAsMeant =
+  return (
     result.problems.length === problems.length &&
     result.entries.length === entries.length &&
-    entries.every((entry, index) => sameJson(result.entries[index]?.manifest, meant.get(entry) ?? entry.manifest));
-  return isAsMeant ? edited : null;
+    entries.every((entry, index) => sameJson(result.entries[index]?.manifest, meant.get(entry) ?? entry.manifest))
+  );
 }
 
 /** The file as it would be after the edits. Nothing is written. */
 export async function editFile(file: ManifestFile, edits: readonly ObjectEdit[]): Promise<ManifestFile> {
-  const text = applySplices(
-    file.text,
-    edits.flatMap(({ splices }) => splices),
-  );
-  const edited = await readBack(file, text, edits);
-  if (edited) return edited;
+  const splices = edits.flatMap((edit) => edit.splices);
+  const edited = await withText(file, applySplices(file.text, splices));
+  if (readsAs(file, edited, new Map(edits.map(({ entry, written }) => [entry, written])))) return edited;
   const line = edits[0]?.entry.lineOf([]);
   throw new ProbedeckError(
     'locked',

@@ -47,7 +47,8 @@ describe('openFiles', () => {
   it('shows every object of one name, under UIDs that last', async () => {
     const root = tempTree({ 'prod/a.json': pod('p'), 'staging/a.json': `${pod('p')}\n${pod('p')}` });
     const { refs } = await openSource(root);
-    expect(refs().map(({ copy }) => copy)).toEqual([undefined, 'staging/a.json', 'staging/a.json (2)']);
+    expect(refs().map(({ file }) => file)).toEqual(['prod/a.json', 'staging/a.json', 'staging/a.json']);
+    expect(new Set(refs().map(({ copy }) => copy)).size).toBe(3);
     const [, ...staging] = refs().map(({ uid }) => uid);
     rmSync(join(root, 'prod'), { recursive: true });
     expect((await openSource(root)).refs().map(({ uid }) => uid)).toEqual(staging);

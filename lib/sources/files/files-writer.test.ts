@@ -37,13 +37,6 @@ describe('writing to files', () => {
     expect(readdirSync(root)).toEqual(['web.yaml']);
   });
 
-  it('brings a removed probe back with its comments and its spelling', async () => {
-    const { set, text } = await open();
-    await set(PROBE, null);
-    await set(PROBE, { tcpSocket: { port: 8080 }, timeoutSeconds: 8 });
-    expect(text()).toBe(TEXT);
-  });
-
   it('leaves nulls, and numbers that stand for text, as they are', async () => {
     const written = TEXT.replace('tcpSocket:\n            port: 8080', 'exec: {command: [sleep, 1]}\n          grpc:');
     const { set, text } = await open(written);

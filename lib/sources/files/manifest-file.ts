@@ -10,7 +10,7 @@ import { readObjects, type Candidate } from './read-objects';
 
 /** Half of the longest string that Node can hold. */
 const LARGEST_FILE_MIB = 256;
-const LARGEST_FILE_BYTES = LARGEST_FILE_MIB * 2 ** 20;
+export const LARGEST_FILE_BYTES = LARGEST_FILE_MIB * 2 ** 20;
 const TOO_LARGE = `it is larger than ${LARGEST_FILE_MIB} MiB, so dump fewer namespaces at a time, or use --output-directory`;
 
 /** A file as it was when it was last read. */

@@ -18,13 +18,20 @@ export async function whyUnwritable({ name, path }: ManifestFile): Promise<strin
   }
 }
 
-export async function expectUnchanged(file: ManifestFile): Promise<void> {
+async function expectUnchanged(file: ManifestFile): Promise<void> {
   const present = await readBytes(file).catch(() => null);
   if (present?.equals(file.bytes)) return;
   throw new ProbedeckError(
     'conflict',
     `${file.name} changed on disk since it was read, so it was left alone. Try again.`,
   );
+}
+
+/** All that can be known of a write without making it. */
+export async function expectWritable(file: ManifestFile): Promise<void> {
+  await expectUnchanged(file);
+  const unwritable = await whyUnwritable(file);
+  if (unwritable) throw new ProbedeckError('forbidden', unwritable);
 }
 
 async function writeLike(original: string, path: string, bytes: Buffer): Promise<void> {
@@ -45,9 +52,7 @@ async function writeLike(original: string, path: string, bytes: Buffer): Promise
 export async function replaceFile(file: ManifestFile, bytes: Buffer): Promise<void> {
   const temporary = join(dirname(file.path), `.probedeck-${randomBytes(6).toString('hex')}.tmp`);
   try {
-    await expectUnchanged(file);
-    const unwritable = await whyUnwritable(file);
-    if (unwritable) throw new ProbedeckError('forbidden', unwritable);
+    await expectWritable(file);
     await writeLike(file.path, temporary, bytes);
     // Again, since a sync can take a while.
     await expectUnchanged(file);

@@ -1,0 +1,21 @@
+import { goesWithNamesake, nearestTo } from '../model/nearness';
+import type { ContextRecord } from '../model/records';
+import { groupBy } from '../model/some';
+
+/** Where a workload is written, and where the others of its name are. All empty in a cluster. */
+export interface Whereabouts {
+  file?: string;
+  namesakes?: readonly string[];
+}
+
+/** Files may hold several environments of one namespace. These are the records that go with the workload's own. */
+export function ofSameEnvironment<Record extends ContextRecord>(
+  records: Record[],
+  { file, namesakes }: Whereabouts,
+): Record[] {
+  if (file === undefined) return records;
+  const inScope = records.filter(({ scope = '' }) => file.startsWith(scope));
+  return groupBy(inScope, ({ ref }) => ref.name)
+    .flatMap((alike) => nearestTo(file, alike, ({ ref }) => ref.file ?? ''))
+    .filter(({ ref }) => !ref.file || !goesWithNamesake(ref.file, file, namesakes));
+}

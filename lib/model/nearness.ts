@@ -1,0 +1,27 @@
+// Files are named from the folder that holds them all, with forward slashes.
+
+/** With its last slash, so that it is a prefix of all that it holds. Empty for the top folder. */
+export function folderOf(file: string): string {
+  return file.slice(0, file.lastIndexOf('/') + 1);
+}
+
+/** Folders' names count at any depth, since `services/prod` goes with `deployments/prod`. */
+function nearness(a: string, b: string): number {
+  const [own, other] = [folderOf(a), folderOf(b)];
+  const names = other.split('/');
+  const shared = own.split('/').filter((name) => names.includes(name));
+  return shared.length + Number(own === other) + Number(a === b);
+}
+
+/** Those of the items that no other is nearer to the file than. */
+export function nearestTo<Item>(file: string, items: Item[], fileOf: (item: Item) => string): Item[] {
+  const scores = items.map((item) => nearness(file, fileOf(item)));
+  const best = scores.reduce((most, score) => Math.max(most, score), 0);
+  return items.filter((_, index) => scores[index] === best);
+}
+
+/** Whether what is in `other` goes with one of an object's namesakes rather than with the one in `file`. */
+export function goesWithNamesake(other: string, file: string, namesakes: readonly string[] = []): boolean {
+  const own = nearness(other, file);
+  return namesakes.some((namesake) => nearness(other, namesake) > own);
+}
