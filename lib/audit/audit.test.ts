@@ -4,7 +4,7 @@ import { anyContainer, containersWith, timeToStart, withEdits } from '@/fixtures
 import { pod } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
 import { checkedEdits } from '../changes/intent';
-import { unmaskProbe } from '../model/masking';
+import { unmaskProbe } from '../model/unmasking';
 import { changeRequestSchema } from '../model/requests';
 import { traitsOf } from '../triage/causes/registry';
 import { auditContainer } from './audit';

@@ -6,7 +6,7 @@ import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
 import { breaches, validateWithin, withTwins } from '../model/limits';
 import type { Manifest } from '../model/manifest';
-import { unmaskProbe } from '../model/masking';
+import { unmaskProbe } from '../model/unmasking';
 import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe';
 import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
 import type { ContainerEdit } from '../model/requests';

@@ -1,13 +1,10 @@
-import { ProbedeckError } from './errors';
-import { mapStrings } from './json';
-import { PROBE_TYPES, typesIn, type Probe, type ProbeType, type SomeProbes } from './probe';
+import { typesIn, type Probe, type ProbeType, type SomeProbes } from './probe';
 import { findSecrets, isSecretHeader, type Span } from './secrets';
 
 /** Stands for one secret of one probe, so that an edit can hand it back without having seen it. */
 export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
 
-const STRUCK = '[masked]';
-const BLANK = '\0';
+export const STRUCK = '[masked]';
 
 type Hide = (secret: string) => string;
 
@@ -38,7 +35,7 @@ function hideInCommand(command: string[], hide: Hide): string[] {
   });
 }
 
-function hideInProbe(probe: Probe, hide: Hide): Probe {
+export function hideInProbe(probe: Probe, hide: Hide): Probe {
   const { httpGet, exec } = probe;
   const hidden = { ...probe };
   if (exec?.command) hidden.exec = { ...exec, command: hideInCommand(exec.command, hide) };
@@ -60,7 +57,7 @@ export function secretsIn(probe: Probe | null | undefined): string[] {
   return secrets;
 }
 
-function placeholder(type: ProbeType, index: number): string {
+export function placeholder(type: ProbeType, index: number): string {
   return `[masked:${type}-${index + 1}]`;
 }
 
@@ -76,47 +73,6 @@ export function maskProbes<Some extends SomeProbes>(probes: Some, earlier: SomeP
     masked[type] = hideInProbe(probe, (secret) => placeholder(type, numbers.get(secret) ?? -1));
   }
   return masked;
-}
-
-/** Puts the real values back in place of the placeholders that `maskProbes(current)` handed out. */
-export function unmaskProbe(edited: Probe, current: SomeProbes): Probe {
-  const secrets = new Map(
-    PROBE_TYPES.flatMap((type) =>
-      [...new Set(secretsIn(current[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
-    ),
-  );
-  const restore = (write: Hide): Probe =>
-    mapStrings(edited, (text) => {
-      if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
-      return text.replaceAll(PLACEHOLDER, (name) => {
-        const secret = secrets.get(name);
-        if (secret === undefined) throw unusable(name, 'stands for no value of this container');
-        return write(secret);
-      });
-    });
-  const probe = restore((secret) => secret);
-  // Compared by position, since the same text may also be hidden somewhere else.
-  const restored = textOf(restore(blank));
-  const shown = textOf(hideInProbe(probe, blank));
-  if (restored.split('').some((character, index) => character === BLANK && shown[index] !== BLANK)) {
-    throw unusable('A masked value', 'was moved to where it would be shown');
-  }
-  return probe;
-}
-
-function blank(secret: string): string {
-  return BLANK.repeat(secret.length);
-}
-
-/** Every string of a probe, end to end. */
-function textOf(probe: Probe): string {
-  let all = '';
-  mapStrings(probe, (text) => ((all += text), text));
-  return all;
-}
-
-function unusable(subject: string, why: string): ProbedeckError {
-  return new ProbedeckError('invalid-probe', `${subject} ${why}. Type the real value in its place.`);
 }
 
 /** Free text, such as an event or a log, with the known secrets and whatever looks like one struck out. */

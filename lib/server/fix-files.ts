@@ -3,7 +3,7 @@ import { Inventory } from '../inventory/inventory';
 import { isProbedeckError, ProbedeckError } from '../model/errors';
 import { sumOf } from '../model/format';
 import { formatLocation } from '../model/location';
-import { unmaskProbe } from '../model/masking';
+import { unmaskProbe } from '../model/unmasking';
 import { probeKey, typesIn } from '../model/probe';
 import { applyEdit, type ProbeEdits } from '../model/probe-edit';
 import type { WorkloadContainer } from '../model/workload';

@@ -1,0 +1,47 @@
+import { ProbedeckError } from './errors';
+import { mapStrings } from './json';
+import { hideInProbe, placeholder, PLACEHOLDER, secretsIn, STRUCK } from './masking';
+import { PROBE_TYPES, type Probe, type SomeProbes } from './probe';
+
+const BLANK = '\0';
+
+/** Puts the real values back in place of the placeholders that `maskProbes(current)` handed out. */
+export function unmaskProbe(edited: Probe, current: SomeProbes): Probe {
+  const secrets = new Map(
+    PROBE_TYPES.flatMap((type) =>
+      [...new Set(secretsIn(current[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
+    ),
+  );
+  const restore = (write: (secret: string) => string): Probe =>
+    mapStrings(edited, (text) => {
+      if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
+      return text.replaceAll(PLACEHOLDER, (name) => {
+        const secret = secrets.get(name);
+        if (secret === undefined) throw unusable(name, 'stands for no value of this container');
+        return write(secret);
+      });
+    });
+  const probe = restore((secret) => secret);
+  // Compared by position, since the same text may also be hidden somewhere else.
+  const restored = textOf(restore(blank));
+  const shown = textOf(hideInProbe(probe, blank));
+  if (restored.split('').some((character, index) => character === BLANK && shown[index] !== BLANK)) {
+    throw unusable('A masked value', 'was moved to where it would be shown');
+  }
+  return probe;
+}
+
+function blank(secret: string): string {
+  return BLANK.repeat(secret.length);
+}
+
+/** Every string of a probe, end to end. */
+function textOf(probe: Probe): string {
+  let all = '';
+  mapStrings(probe, (text) => ((all += text), text));
+  return all;
+}
+
+function unusable(subject: string, why: string): ProbedeckError {
+  return new ProbedeckError('invalid-probe', `${subject} ${why}. Type the real value in its place.`);
+}
