@@ -1,5 +1,7 @@
 import { describeHandler } from './describe-probe';
 import { capitalise, listOf } from './format';
+import { headerNames, headersNamed } from './headers';
+import { sameJson } from './json';
 import {
   DEFAULT_TIMING,
   handlerTypeOf,
@@ -29,18 +31,34 @@ function shown(probe: Probe, field: NumberField): string {
   return field.endsWith('Seconds') ? `${value} s` : String(value);
 }
 
+/** By name, and never with a value. */
+function headerChanges({ httpGet: from }: Probe, { httpGet: to }: Probe): string[] {
+  if (!from || !to) return [];
+  const [before, after] = [from.httpHeaders ?? [], to.httpHeaders ?? []];
+  const changes = headerNames([...after, ...before]).flatMap((name) => {
+    const [old, next] = [headersNamed(before, name), headersNamed(after, name)];
+    if (sameJson(old, next)) return [];
+    if (old.length === 0) return `header ${name} added`;
+    return `header ${name} ${next.length === 0 ? 'removed' : 'changed'}`;
+  });
+  return changes.length > 0 || sameJson(before, after) ? changes : ['headers reordered'];
+}
+
+function handlerChanges(before: Probe, after: Probe): string[] {
+  if (sameHandler(before, after)) return [];
+  const [from, to] = [describeHandler(before), describeHandler(after)];
+  const changes = [...(from === to ? [] : [`${from} → ${to}`]), ...headerChanges(before, after)];
+  return changes.length > 0 ? changes : ['handler settings'];
+}
+
 function describeOne(type: ProbeType, before: Probe | null, after: Probe | null): string {
   if (!after) return `remove the ${type} probe`;
   if (!before && !handlerTypeOf(after)) return `turn the ${type} probe on`;
   if (!before) return `add a ${type} probe (${describeHandler(after)})`;
-  const parts = NUMBER_FIELDS.filter((field) => shown(before, field) !== shown(after, field)).map(
+  const numbers = NUMBER_FIELDS.filter((field) => shown(before, field) !== shown(after, field)).map(
     (field) => `${FIELD_LABELS[field]} ${shown(before, field)} → ${shown(after, field)}`,
   );
-  if (!sameHandler(before, after)) {
-    const [from, to] = [describeHandler(before), describeHandler(after)];
-    parts.unshift(from === to ? 'handler settings' : `${from} → ${to}`);
-  }
-  return `${type} ${parts.join(', ') || 'settings'}`;
+  return `${type} ${[...handlerChanges(before, after), ...numbers].join(', ') || 'settings'}`;
 }
 
 /** "Liveness timeout 1 s → 3 s" */
