@@ -1,7 +1,8 @@
 import { describeHandler } from '../model/describe-probe';
 import { listOf, truncate } from '../model/format';
 import { sameJson } from '../model/json';
-import { maskProbes, PLACEHOLDER } from '../model/masking';
+import { maskProbes } from '../model/masking';
+import { PLACEHOLDER } from '../model/placeholder';
 import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe';
 import type { ContainerSpec, Port } from '../model/records';
 import { isCommandLine, scriptOf } from './commands';

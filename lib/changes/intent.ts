@@ -6,10 +6,11 @@ import { ProbedeckError } from '../model/errors';
 import { listOf } from '../model/format';
 import { breaches, validateWithin, withTwins } from '../model/limits';
 import type { Manifest } from '../model/manifest';
-import { unmaskProbe } from '../model/unmasking';
+import { whyMisplaced } from '../model/placeholder-places';
 import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe';
 import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/probe-edit';
 import type { ContainerEdit } from '../model/requests';
+import { unmaskProbe } from '../model/unmasking';
 import type { WorkloadContainer } from '../model/workload';
 import { heldAt, holds, patchFields, undoWrites, type Write } from '../owners/field-patch';
 import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
@@ -55,7 +56,14 @@ export function editIntent(container: WorkloadContainer, destination: Destinatio
     }
     const base = probesWhenOn(destination, manifest, live);
     const wanted = checkedEdits(destination, base, edits);
-    for (const type of typesIn(wanted)) wanted[type] &&= unmaskProbe(wanted[type], base);
+    for (const type of typesIn(wanted)) wanted[type] &&= unmaskProbe(wanted[type], shown);
+    const misplaced = baseRevision === undefined && whyMisplaced(edits, shown);
+    if (misplaced) {
+      throw new ProbedeckError(
+        'conflict',
+        `${misplaced} Read the container again, and send its revision as baseRevision.`,
+      );
+    }
     const named = (type: ProbeType): string[] => Object.keys(edits[type] ?? {});
     const changed = changedTypes(present, wanted);
     // To ask an operator's resource for the values that are live is to make them last.

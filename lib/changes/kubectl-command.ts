@@ -1,7 +1,8 @@
 import type { StoredStep } from '../history/stored-change';
 import type { FieldEdit } from '../model/destination';
 import { isJsonObject } from '../model/json';
-import { maskProbes, PLACEHOLDER } from '../model/masking';
+import { maskProbes } from '../model/masking';
+import { PLACEHOLDER } from '../model/placeholder';
 import { PROBE_TYPES, probeKey, type ProbeType, type SomeProbes } from '../model/probe';
 import { editBetween } from '../model/probe-edit';
 import { groupOf } from '../model/records';

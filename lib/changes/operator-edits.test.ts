@@ -37,6 +37,18 @@ describe("an edit of an operator's resource", () => {
     });
   });
 
+  it("resolves a placeholder against the workload that was shown, and not the resource's newer probe", () => {
+    const sending = (...httpHeaders) => ({ httpGet: { port: 80, httpHeaders } });
+    const signed = { name: 'Authorization', value: 'Bearer abc' };
+    const livenessProbe = sending({ name: 'X-Api-Key', value: 'def' }, signed);
+    const { step } = edit(
+      { ...alertmanager, spec: { containers: [{ name: 'alertmanager', livenessProbe }] } },
+      { name: 'alertmanager', livenessProbe: sending(signed) },
+      { liveness: sending({ ...signed, value: '[masked:liveness-1]' }) },
+    );
+    expect(step.after.liveness).toEqual(sending(signed));
+  });
+
   it('never leaves timing without a handler where the operator has none', () => {
     const live = { name: 'alertmanager', startupProbe: HTTP_PROBE };
     const timing = { startup: { timeoutSeconds: 5 } };

@@ -87,7 +87,11 @@ export interface EventSummary {
   lastAt: string;
 }
 
+/** By placeholder. Equal ids mean the same secret, in whichever revision. A restart of the server changes them all. */
+export type SecretIds = Record<string, string>;
+
 export interface ContainerDetail extends Container {
+  secretIds: SecretIds;
   ports: Port[];
   resources: Resources;
   /** From the pods' own owner up to the topmost one. */

@@ -1,10 +1,6 @@
-import { typesIn, type Probe, type ProbeType, type SomeProbes } from './probe';
+import { placeholder, STRUCK } from './placeholder';
+import { typesIn, type Probe, type SomeProbes } from './probe';
 import { findSecrets, isSecretHeader, type Span } from './secrets';
-
-/** Stands for one secret of one probe, so that an edit can hand it back without having seen it. */
-export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
-
-export const STRUCK = '[masked]';
 
 type Hide = (secret: string) => string;
 
@@ -55,10 +51,6 @@ export function secretsIn(probe: Probe | null | undefined): string[] {
   const secrets: string[] = [];
   if (probe) hideInProbe(probe, (secret) => (secrets.push(secret), secret));
   return secrets;
-}
-
-export function placeholder(type: ProbeType, index: number): string {
-  return `[masked:${type}-${index + 1}]`;
 }
 
 /** With `earlier` given, a secret that was already there keeps its placeholder and a new one gets a new number. */

@@ -66,7 +66,12 @@ export const batchRequestSchema = undoRequestSchema.extend({
 
 export const exportQuerySchema = z.object({ format: z.enum(EXPORT_FORMATS.map(({ id }) => id)).optional() });
 
-export const changeExportSchema = changeRequestSchema.pick({ containerId: true, probes: true, direct: true });
+export const changeExportSchema = changeRequestSchema.pick({
+  containerId: true,
+  probes: true,
+  direct: true,
+  baseRevision: true,
+});
 export const batchExportSchema = batchRequestSchema.pick({ containerIds: true, action: true });
 
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });

@@ -1,17 +1,23 @@
 import { ProbedeckError } from './errors';
 import { mapStrings } from './json';
-import { hideInProbe, placeholder, PLACEHOLDER, secretsIn, STRUCK } from './masking';
+import { hideInProbe, secretsIn } from './masking';
+import { placeholder, PLACEHOLDER, STRUCK } from './placeholder';
 import { PROBE_TYPES, type Probe, type SomeProbes } from './probe';
 
 const BLANK = '\0';
 
-/** Puts the real values back in place of the placeholders that `maskProbes(current)` handed out. */
-export function unmaskProbe(edited: Probe, current: SomeProbes): Probe {
-  const secrets = new Map(
+/** The placeholders that `maskProbes(probes)` hands out, each with the secret that it stands for. */
+export function secretsByPlaceholder(probes: SomeProbes): Map<string, string> {
+  return new Map(
     PROBE_TYPES.flatMap((type) =>
-      [...new Set(secretsIn(current[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
+      [...new Set(secretsIn(probes[type]))].map((secret, index) => [placeholder(type, index), secret] as const),
     ),
   );
+}
+
+/** Puts the real values back. Placeholders are numbered by position, so `origin` must be the probes that they came from. */
+export function unmaskProbe(edited: Probe, origin: SomeProbes): Probe {
+  const secrets = secretsByPlaceholder(origin);
   const restore = (write: (secret: string) => string): Probe =>
     mapStrings(edited, (text) => {
       if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');

@@ -9,6 +9,7 @@ import { tightenStart } from '../triage/remedies/start-budget';
 import { longestStart } from '../triage/symptoms/start-time';
 import type { Row } from './board';
 import { lastTerminationOf, viewOwner } from './container-view';
+import { secretIdsOf } from './secret-ids';
 
 const MOST_PODS = 100;
 const MOST_EVENTS = 100;
@@ -68,6 +69,7 @@ export function viewDetail(
   const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;
   return {
     ...view,
+    secretIds: secretIdsOf(view.id, spec.probes),
     ports: spec.ports,
     resources: spec.resources,
     owners: workload.chain.map(({ ref }) => viewOwner(ref)),

@@ -4,6 +4,7 @@ import type { Ensured, EnsurePolicy, Finding } from '../../model/audit';
 import { FIELD_LABELS } from '../../model/describe-change';
 import { ProbedeckError } from '../../model/errors';
 import { listOf } from '../../model/format';
+import { whyMisplaced } from '../../model/placeholder-places';
 import { NUMBER_FIELDS, typesIn } from '../../model/probe';
 import { combineEdits, type ProbeEdits } from '../../model/probe-edit';
 import type { BatchAction } from '../../model/requests';
@@ -57,7 +58,10 @@ function setFields(edits: ProbeEdits): Action {
     editsFor({ spec }) {
       const present = typesIn(edits).filter((type) => spec.probes[type]);
       if (present.length === 0) return skip(`It has no ${listOf(typesIn(edits), 'or')} probe.`);
-      return { probes: Object.fromEntries(present.map((type) => [type, edits[type]])), skipped: null };
+      const probes = Object.fromEntries(present.map((type) => [type, edits[type]]));
+      // A placeholder in the action was read from one container, at a revision that the request does not name.
+      const misplaced = whyMisplaced(probes, spec.probes);
+      return misplaced ? skip(misplaced) : { probes, skipped: null };
     },
   };
 }
