@@ -1,25 +1,52 @@
-import type { ReactNode } from 'react';
-import { pickProbes, type Probes } from '@/lib/model/probe';
-import { changedTypes } from '@/lib/model/probe-edit';
-import { ProbeDiff } from '../changes/probe-diff';
+import { useState, type ReactNode } from 'react';
+import { canonicalJson } from '@/lib/model/json';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
+import { ConflictQuestion } from './conflict-question';
+import type { Ask, Question, Side } from './merge/three-way';
 
-export function Conflict({ mine, theirs, onRebase }: { mine: Probes; theirs: Probes; onRebase(): void }): ReactNode {
-  const types = changedTypes(mine, theirs);
+interface ConflictProps<Merged> {
+  /** What they changed, such as "this health check". */
+  subject: string;
+  merge(ask: Ask): Merged;
+  onMerged(merged: Merged): void;
+  /** Their change. */
+  children: ReactNode;
+}
+
+/** Give it their revision as its key, so that no answer outlasts the change that it was about. */
+export function Conflict<Merged>({ subject, merge, onMerged, children }: ConflictProps<Merged>): ReactNode {
+  // By the whole question, since the form stays open and an answer is only good for the values that it was given for.
+  const [answers, setAnswers] = useState<Record<string, Side>>({});
+  const answerTo = (question: Question): Side | undefined => answers[canonicalJson(question)];
+  const questions: Question[] = [];
+  const merged = merge((question) => {
+    questions.push(question);
+    return answerTo(question) ?? 'theirs';
+  });
   return (
     <>
       <Notice role="alert" tone="warn">
-        <strong>Conflict.</strong> Someone changed this container&apos;s probes while you were editing. Nothing of yours
-        has been applied.{' '}
-        {types.length > 0 ? 'Their change:' : 'They changed a masked value, or created the workload anew.'}
+        <strong>Conflict.</strong> Someone changed {subject} while you were editing. Nothing of yours has been applied.{' '}
+        {questions.length > 0
+          ? 'Choose what to keep where you both changed the same thing.'
+          : 'Both edits can be kept.'}
       </Notice>
-      {types.length > 0 && (
-        <ProbeDiff label="Their change" before={pickProbes(mine, types)} after={pickProbes(theirs, types)} />
-      )}
-      <Button className="self-start" onClick={onRebase}>
+      {questions.map((question, index) => (
+        <ConflictQuestion
+          key={index}
+          question={question}
+          answer={answerTo(question)}
+          onAnswer={(side) => setAnswers({ ...answers, [canonicalJson(question)]: side })}
+        />
+      ))}
+      <Button className="self-start" disabled={!questions.every(answerTo)} onClick={() => onMerged(merged)}>
         Put my edit on top of theirs
       </Button>
+      <div className="flex flex-col gap-1">
+        <h3 className="text-xs font-medium text-muted">Their change</h3>
+        {children}
+      </div>
     </>
   );
 }

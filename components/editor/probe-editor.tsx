@@ -6,7 +6,8 @@ import { describeProbe } from '@/lib/model/describe-probe';
 import { sameJson } from '@/lib/model/json';
 import { breaches, validateWithin } from '@/lib/model/limits';
 import { placeOf } from '@/lib/model/location';
-import { numbersOf, type ProbeType } from '@/lib/model/probe';
+import { STRUCK } from '@/lib/model/placeholder';
+import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe';
 import { editBetween } from '@/lib/model/probe-edit';
 
 import { useChangeActions } from '../changes/change-actions';
@@ -16,7 +17,6 @@ import { Dialog } from '../ui/dialog';
 import { FooterError } from '../ui/footer-error';
 import { LockNote } from '../ui/lock-note';
 import { Notice } from '../ui/notice';
-import { Conflict } from './conflict';
 import { fromDraft, toDraft } from './draft';
 import { ModeChoice, type EditMode } from './edit-mode';
 import { EditorForm } from './editor-form';
@@ -24,11 +24,13 @@ import type { FormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
 import { LockedHandler } from './locked-handler';
 import { Preview } from './preview';
-import { rebase } from './rebase';
+import { ProbeConflict } from './probe-conflict';
 import { startingProbe } from './starting-probe';
 import { TimingFields } from './timing-fields';
 import { useDryRun } from './use-dry-run';
 import { WhatIf } from './what-if';
+
+const SECRET_GONE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${STRUCK}.`;
 
 interface ProbeEditorProps {
   /** Live. The editor holds on to the version that it opened with, and compares. */
@@ -53,6 +55,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const typed = fromDraft(draft, original, { keepHandler: limits.handler !== undefined });
   const wanted = removing ? null : typed;
   const problems = [...breaches(limits, original, wanted), ...(wanted ? validateWithin(limits, type, wanted) : [])];
+  if (JSON.stringify(wanted).includes(STRUCK)) problems.push({ field: '', message: SECRET_GONE });
   const unchanged = sameJson(original, wanted);
   const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);
   const edits = problems.length > 0 || edit === false ? null : { [type]: edit };
@@ -72,13 +75,17 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     problemOf: (field) => problems.find((problem) => problem.field === field)?.message,
     onChange: (fields) => setDraft({ ...draft, ...fields }),
   };
-  const takeTheirs = (): void => {
-    setDraft(toDraft(rebase(original, typed, container.probes[type])));
+  const goOnFrom = (merged: Probe | null): void => {
+    const kept = merged ?? container.probes[type];
+    // They removed the probe, and that stands: nothing is left to edit.
+    if (!kept) return onClose();
+    setDraft(toDraft(kept));
+    setRemoving(merged === null);
     setBase(container);
     submit.reset();
   };
   const outcome = (): ReactNode => {
-    if (conflict) return <Conflict mine={base.probes} theirs={container.probes} onRebase={takeTheirs} />;
+    if (conflict) return <ProbeConflict type={type} base={base} mine={wanted} theirs={container} onMerged={goOnFrom} />;
     if (edits) return <Preview dryRun={dryRun} />;
     const refusal = problems.find(({ field }) => field === '');
     if (refusal) return <Notice tone="warn">{refusal.message}</Notice>;
@@ -126,7 +133,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
               disabled={!ready}
               subject={{
                 path: 'changes',
-                body: { containerId: base.id, probes: edits, direct: subject.direct },
+                body: { containerId: base.id, baseRevision: base.revision, probes: edits, direct: subject.direct },
                 description: `${base.workload.kind} ${base.workload.name} in ${base.namespace}: ${dryRun.change?.summary}`,
               }}
             />

@@ -1,5 +1,7 @@
 import { fieldsIn, isNumberField, type CheckEdit, type CheckField, type HealthCheck } from '@/lib/model/health-check';
 import { asWritten } from '@/lib/model/health-check-text';
+import { mergeWhole, type Ask } from '../editor/merge/three-way';
+import { labelOf } from './describe';
 
 /** What has been typed. A field that was never touched is absent, and so follows the file. */
 export type CheckDraft = Partial<Record<CheckField, string>>;
@@ -20,4 +22,14 @@ export function toCheckEdit(healthCheck: HealthCheck, draft: CheckDraft): CheckE
     return String(value) === writtenText(healthCheck, field) ? [] : [[field, value === '' ? null : value]];
   });
   return Object.fromEntries(entries) as CheckEdit;
+}
+
+/** My edit of `base`, as a draft over their version. */
+export function rebaseCheckEdit(base: HealthCheck, edit: CheckEdit, theirs: HealthCheck, ask: Ask): CheckDraft {
+  const typed = toCheckDraft(edit);
+  const entries = fieldsIn(typed).map((field) => {
+    const versions = { base: writtenText(base, field), mine: typed[field] ?? '', theirs: writtenText(theirs, field) };
+    return [field, mergeWhole(labelOf(field), versions, (text) => text || null, ask)];
+  });
+  return Object.fromEntries(entries) as CheckDraft;
 }

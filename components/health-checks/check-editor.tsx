@@ -16,6 +16,7 @@ import { asWritten } from '@/lib/model/health-check-text';
 import type { HealthCheckView } from '@/lib/model/health-check-view';
 import { useChangeActions } from '../changes/change-actions';
 import { CheckDiff } from '../changes/probe-diff';
+import { Conflict } from '../editor/conflict';
 import { EditorForm } from '../editor/editor-form';
 import { Preview } from '../editor/preview';
 import { useDryRunAt } from '../editor/use-dry-run';
@@ -24,7 +25,7 @@ import { Dialog } from '../ui/dialog';
 import { LabelledSelect, TextField } from '../ui/fields';
 import { FooterError } from '../ui/footer-error';
 import { Notice } from '../ui/notice';
-import { toCheckDraft, toCheckEdit, writtenText } from './check-draft';
+import { rebaseCheckEdit, toCheckDraft, toCheckEdit, writtenText, type CheckDraft } from './check-draft';
 import { CheckWhatIf } from './check-what-if';
 import { labelOf } from './describe';
 
@@ -51,8 +52,8 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
   const ready = request !== null && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
 
-  const takeTheirs = (): void => {
-    setDraft(toCheckDraft(edit));
+  const goOnFrom = (merged: CheckDraft): void => {
+    setDraft(merged);
     setBase(healthCheck);
     submit.reset();
   };
@@ -85,16 +86,14 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const outcome = (): ReactNode => {
     if (conflict) {
       return (
-        <>
-          <Notice role="alert" tone="warn">
-            <strong>Conflict.</strong> Someone changed this health check while you were editing. Nothing of yours has
-            been written. Their change:
-          </Notice>
+        <Conflict
+          key={healthCheck.revision}
+          subject="this health check"
+          merge={(ask) => rebaseCheckEdit(base, edit, healthCheck, ask)}
+          onMerged={goOnFrom}
+        >
           <CheckDiff label="Their change" before={base.settings} after={healthCheck.settings} />
-          <Button className="self-start" onClick={takeTheirs}>
-            Put my edit on top of theirs
-          </Button>
-        </>
+        </Conflict>
       );
     }
     if (!settings) {

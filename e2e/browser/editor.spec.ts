@@ -5,18 +5,27 @@ import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, te
 // After a failure, a new worker sets up afresh.
 const NAMESPACE = `editor-${process.env.TEST_WORKER_INDEX}`;
 const SECRET = 'Bearer s3cr3t-t0ken-value';
+const SIGNED_PROBE = { httpGet: { port: 8080, httpHeaders: [{ name: 'Authorization', value: SECRET }] } };
 const idle = (name: string, fields: object) =>
   workload('Deployment', name, { containers: [app({ ...fields })], spec: { replicas: 0 } });
 const containerOf = async (name: string) => (await podSpecOf(NAMESPACE, name)).containers[0];
+
+/** The paths are within the liveness probe. */
+function patchLiveness(name: string, ...operations: { op: string; path: string; value?: unknown }[]) {
+  const patch = operations.map((each) => ({
+    ...each,
+    path: `/spec/template/spec/containers/0/livenessProbe${each.path}`,
+  }));
+  return lab.kubectl(['patch', '-n', NAMESPACE, `deployment/${name}`, '--type=json', '-p', JSON.stringify(patch)]);
+}
 
 test.beforeAll(() =>
   apply(lab, NAMESPACE, [
     idle('rpc', { readinessProbe: { grpc: { port: 8080, service: 'old' } } }),
     idle('switcher', { livenessProbe: HTTP_PROBE }),
-    idle('contested', { livenessProbe: HTTP_PROBE }),
-    idle('guarded', {
-      livenessProbe: { httpGet: { port: 8080, httpHeaders: [{ name: 'Authorization', value: SECRET }] } },
-    }),
+    idle('contested', { livenessProbe: SIGNED_PROBE }),
+    idle('guarded', { livenessProbe: SIGNED_PROBE }),
+    idle('withdrawn', { livenessProbe: SIGNED_PROBE }),
     workload('Deployment', 'meshed', {
       spec: { replicas: 0 },
       podSpec: { initContainers: [app({ name: 'proxy', restartPolicy: 'Always', livenessProbe: HTTP_PROBE })] },
@@ -138,7 +147,7 @@ test('switches a handler, adds a probe and removes one', async ({ page }) => {
   });
 });
 
-test("shows someone else's edit as a conflict, but not their scaling", async ({ page }) => {
+test("merges with someone else's edit, and takes their scaling for none", async ({ page }) => {
   await openContainer(page, 'contested / app');
   const editor = await openEditor(page, 'Edit liveness probe');
   await editor.getByLabel('Timeout (s)').fill('7');
@@ -146,19 +155,50 @@ test("shows someone else's edit as a conflict, but not their scaling", async ({ 
   await expect(page.getByText('of 1 ready')).toBeAttached();
   await expect(editor.getByRole('button', { name: 'Apply' })).toBeEnabled();
 
-  const patch = [{ op: 'add', path: '/spec/template/spec/containers/0/livenessProbe/periodSeconds', value: 9 }];
-  await lab.kubectl(['patch', '-n', NAMESPACE, 'deployment/contested', '--type=json', '-p', JSON.stringify(patch)]);
+  await editor.getByRole('button', { name: 'Add header' }).click();
+  await editor.getByLabel('Header 2 name').fill('Accept');
+  await editor.getByLabel('Header 2 value').fill('text/plain');
+  const apiKey = { name: 'X-Api-Key', value: 'k3y-of-theirs' };
+  await patchLiveness(
+    'contested',
+    { op: 'add', path: '/httpGet/httpHeaders/0', value: apiKey },
+    { op: 'add', path: '/periodSeconds', value: 9 },
+    { op: 'add', path: '/timeoutSeconds', value: 4 },
+  );
   await expect(editor.getByRole('alert')).toContainText('Conflict.');
   await expect(editor.getByRole('group', { name: 'Their change' })).toContainText('+ periodSeconds: 9');
   await expect(editor.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  const merge = editor.getByRole('button', { name: 'Put my edit on top of theirs' });
+  await expect(merge).toBeDisabled();
+  await expectAccessible(page);
 
-  await editor.getByRole('button', { name: 'Put my edit on top of theirs' }).click();
+  await editor.getByRole('group', { name: 'Timeout' }).getByRole('radio', { name: 'Mine 7' }).check();
+  await merge.click();
   await editor.getByRole('button', { name: 'Apply' }).click();
-  await expect(toast(page, 'Applied to contested')).toBeVisible();
+  await expect(toast(page, 'Applied to contested')).toContainText('header Accept added, timeout 4 s → 7 s');
   expect((await containerOf('deployment/contested')).livenessProbe).toMatchObject({
+    httpGet: {
+      httpHeaders: [apiKey, { name: 'Authorization', value: SECRET }, { name: 'Accept', value: 'text/plain' }],
+    },
     periodSeconds: 9,
     timeoutSeconds: 7,
   });
+});
+
+test('asks before it brings back a probe that someone removed, and asks for its secret', async ({ page }) => {
+  await openContainer(page, 'withdrawn / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByLabel('Timeout (s)').fill('7');
+  await patchLiveness('withdrawn', { op: 'remove', path: '' });
+  await expect(editor.getByRole('radio', { name: 'Theirs Removed' })).toBeVisible();
+  await editor.getByRole('radio', { name: 'Mine' }).check();
+  await editor.getByRole('button', { name: 'Put my edit on top of theirs' }).click();
+
+  const adder = page.getByRole('dialog', { name: 'Add liveness probe' });
+  await expect(adder).toContainText('Type the real value in place of [masked].');
+  await expect(adder.getByRole('button', { name: 'Apply' })).toBeDisabled();
+  await adder.getByLabel('Header 1 value').fill('Bearer typed-again');
+  await expect(adder.getByRole('button', { name: 'Apply' })).toBeEnabled();
 });
 
 test('keeps a secret header out of the page, and in the probe', async ({ page }) => {
