@@ -75,7 +75,7 @@ export default function ExportDialog({
     },
     gcTime: 0,
   });
-  const format = chosen ?? data?.format;
+  const format = chosen ?? data?.format ?? '';
   return (
     <Dialog
       title="Make it permanent"
@@ -83,8 +83,13 @@ export default function ExportDialog({
       onClose={onClose}
       footer={<Button onClick={onClose}>Close</Button>}
     >
-      {format && !fixedFormat && (
-        <LabelledSelect<ExportFormat> label="Format" value={format} options={FORMAT_OPTIONS} onChange={setChosen} />
+      {(format || error) && !fixedFormat && (
+        <LabelledSelect<ExportFormat | ''>
+          label="Format"
+          value={format}
+          options={format ? FORMAT_OPTIONS : [['', 'Choose another format'], ...FORMAT_OPTIONS]}
+          onChange={(picked) => setChosen(picked || null)}
+        />
       )}
       {data && <Result result={data} />}
       {!data &&

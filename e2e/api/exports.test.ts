@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { app, HTTP_PROBE, readerRole } from '../support/manifests';
+import { startApiProxy } from './api-proxy';
 import {
   eventually,
   idle,
@@ -24,6 +25,9 @@ const namespace = useNamespace('exports', [
   idle('guarded', { containers: [app({ livenessProbe: GUARDED })] }),
   ...['one', 'two'].map((name) => idle(`fleet-${name}`)),
   idle('watched'),
+  idle('twice'),
+  idle('reverted'),
+  idle('paired', { containers: [app(), app({ name: 'proxy', ports: [] })] }),
   ...readerRole('viewer'),
 ]);
 const probedeck = useProbedeck(['-n', namespace.name]);
@@ -40,6 +44,41 @@ describe.concurrent('an export', () => {
     const { id } = (await probedeck.api('changes', edit)).body;
     expect((await probedeck.api(`changes/${id}/export`)).body.files).toEqual(preview.files);
     expect(await probedeck.api(`changes/${id}/export?format=xml`)).toMatchObject(refusal(400, 'bad-request'));
+  });
+
+  it('yields the live probe after edits and an undo, whichever change it is of', async () => {
+    const containerId = await idOf('twice');
+    const edit = async (probes) => (await probedeck.api('changes', { containerId, probes })).body.id;
+    const first = await edit({ startup: { tcpSocket: { port: 8080 } }, liveness: { httpGet: { path: '/live' } } });
+    const undone = await edit({ liveness: { periodSeconds: 30 } });
+    await probedeck.api(`changes/${undone}/undo`, {});
+    const probes = { startup: { failureThreshold: 30 }, ...RAISE_TIMEOUT };
+    const { body: preview } = await probedeck.api('changes/export?format=kustomize', { containerId, probes });
+    const last = await edit(probes);
+
+    const { periodSeconds } = (await namespace.read('deploy/twice')).spec.template.spec.containers[0].livenessProbe;
+    for (const id of [first, undone, last]) {
+      const { files } = (await probedeck.api(`changes/${id}/export?format=kustomize`)).body;
+      expect(parse(files[0].text)).toEqual(parse(preview.files[0].text));
+      expect(parse(files[0].text).spec.template.spec.containers[0]).toEqual({
+        name: 'app',
+        startupProbe: { tcpSocket: { port: 8080 }, failureThreshold: 30 },
+        livenessProbe: { httpGet: { path: '/live' }, timeoutSeconds: 5, periodSeconds },
+      });
+    }
+  });
+
+  it('has all the changes that one deploy took back', async () => {
+    const containerId = await idOf('reverted');
+    const { template } = (await namespace.read('deploy/reverted')).spec;
+    await probedeck.api('changes', { containerId, probes: { readiness: { tcpSocket: { port: 1 }, httpGet: null } } });
+    const { id } = (await probedeck.api('changes', { containerId, probes: RAISE_TIMEOUT })).body;
+    await namespace.kubectl('patch', 'deploy/reverted', '--type=merge', '-p', JSON.stringify({ spec: { template } }));
+    await eventually(async () => expect((await probedeck.api(`changes/${id}`)).body.state).toBe('reverted'));
+    expect(parse((await probedeck.api(`changes/${id}/export?format=helm`)).body.files[0].text)).toMatchObject({
+      readinessProbe: { tcpSocket: { port: 1 } },
+      livenessProbe: { timeoutSeconds: 5 },
+    });
   });
 
   it('holds no secret in any format, and says where one is missing', async () => {
@@ -76,4 +115,18 @@ it('exports an edit for someone who may only read', async () => {
   const { id } = await viewer.container(namespace.name, 'watched');
   const { body } = await viewer.api('changes/export?format=kustomize', { containerId: id, probes: RAISE_TIMEOUT });
   expect(body.files[0].text).toContain('timeoutSeconds: 5');
+});
+
+it("refuses to guess a container's Helm key while the API server is down", async () => {
+  let down = false;
+  const proxy = await startApiProxy((_, response) => down && response.writeHead(503).end());
+  const server = await startProbedeck([...kubeconfigFlags({ cluster: proxy.cluster }), '-n', namespace.name]);
+  const { id: containerId } = await server.container(namespace.name, 'paired', { name: 'proxy' });
+  const { id } = (await server.api('changes', { containerId, probes: RAISE_TIMEOUT })).body;
+  const { body } = await server.api(`changes/${id}/export?format=helm`);
+  expect(parse(body.files[0].text)).toEqual({ proxy: { livenessProbe: { timeoutSeconds: 5 } } });
+
+  down = true;
+  expect(await server.api(`changes/${id}/export?format=helm`)).toMatchObject(refusal(503, 'unreachable'));
+  expect((await server.api(`changes/${id}/export?format=yaml`)).body.notes[0]).toContain('cannot be read');
 });

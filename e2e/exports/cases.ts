@@ -1,4 +1,18 @@
-import { app, awkwardProbes, change, deployment, HTTP, resource, undoOf, WITH_SECRET, type Change } from './changes';
+import fc from 'fast-check';
+import { handlerTypeOf } from '../../lib/model/probe';
+import type { ProbeEdit } from '../../lib/model/probe-edit';
+import {
+  app,
+  awkwardProbes,
+  change,
+  deployment,
+  HTTP,
+  resource,
+  undoOf,
+  WITH_SECRET,
+  type Change,
+  type Source,
+} from './changes';
 
 const SLOWER = { liveness: { timeoutSeconds: 5 } };
 const TO_TCP = { readiness: { httpGet: null, tcpSocket: { port: 8080 } } };
@@ -109,8 +123,52 @@ export const CUSTOM: Change[] = [
   ),
 ];
 
-/** What is left of its entry is harmless, and may have been added to. */
-export const UNDONE: Change = {
-  ...undoOf(change(prometheus('undone'), SLOWER, ofOperator('prometheus'))),
-  result: prometheus('undone', { containers: [{ name: 'prometheus' }] }),
-};
+const slowerKafka = (name: string) =>
+  change(resource('kafka.strimzi.io/v1', 'Kafka', name, { kafka: { version: '4.1.0' } }), SLOWER, ofOperator('kafka'));
+const undonePrometheus = (name: string) => undoOf(change(prometheus(name), SLOWER, ofOperator('prometheus')));
+
+/** Each undo takes away the parents that its change created. */
+export const UNDONE: Change[] = [
+  undonePrometheus('undone'),
+  change(undonePrometheus('other'), { readiness: { periodSeconds: 9 } }, ofOperator('prometheus')),
+  undoOf(undonePrometheus('redone')),
+  undoOf(slowerKafka('undone')),
+  { ...undoOf(slowerKafka('adopted')), source: slowerKafka('adopted').result },
+  change(undoOf(slowerKafka('again')), { liveness: { periodSeconds: 9 } }, ofOperator('kafka')),
+];
+
+const NO_HANDLER = { httpGet: null, tcpSocket: null, grpc: null, exec: null };
+const MOVES: (ProbeEdit | null | 'undo')[] = [
+  'undo',
+  'undo',
+  null,
+  { timeoutSeconds: 5 },
+  { timeoutSeconds: null, initialDelaySeconds: null },
+  { periodSeconds: 20, initialDelaySeconds: 7 },
+  { ...NO_HANDLER, httpGet: { path: '/live', port: 'http' } },
+  { ...NO_HANDLER, httpGet: { path: '/', port: 8081, scheme: 'HTTPS', httpHeaders: [{ name: 'Accept', value: 'a' }] } },
+  { ...NO_HANDLER, tcpSocket: { port: 'http' } },
+  { ...NO_HANDLER, grpc: { port: 9090, service: 'cart' } },
+  { ...NO_HANDLER, exec: { command: ['true'] } },
+];
+
+/** Seeded runs of edits and undos. The source of each is the object as it was at some point of the run. */
+export function sequences(count: number, make: (name: string) => Source = deployment): Change[] {
+  const move = fc.tuple(fc.constantFrom('liveness', 'liveness', 'readiness'), fc.constantFrom(...MOVES));
+  const runs = fc.sample(fc.tuple(fc.array(move, { minLength: 2, maxLength: 6 }), fc.nat()), {
+    seed: 1,
+    numRuns: count,
+  });
+  return runs.map(([moves, adopted], index) => {
+    const source = make(`run-${index}`);
+    const states = [change(source, { liveness: { failureThreshold: 4 } })];
+    for (const [type, edit] of moves) {
+      const last = states.at(-1)!;
+      const next = edit === 'undo' ? undoOf(last) : change(last, { [type]: edit });
+      const probe = next.steps.at(-1)!.after[type];
+      if (!probe || handlerTypeOf(probe)) states.push(next);
+    }
+    const sources = [source, source, ...states.map(({ result }) => result)];
+    return { ...states.at(-1)!, source: sources[adopted % sources.length]! };
+  });
+}

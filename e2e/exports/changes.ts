@@ -130,12 +130,12 @@ export function change(from: Source | Change, edits: ProbeEdits, options: Option
   return { source, steps: [...steps, step], result: patched.result as unknown as Source };
 }
 
-/** The undo of a change of one step, which its source has taken over. */
-export function undoOf({ steps, result }: Change): Change {
-  const [step, manifest] = [steps[0]!, result as unknown as Manifest];
+/** With its last step undone. */
+export function undoOf({ source, steps, result }: Change): Change {
+  const [step, manifest] = [steps.at(-1)!, result as unknown as Manifest];
   const patched = patchFields(manifest, undoWrites(manifest, step.edits));
   const undo = { ...step, edits: patched.edits, before: step.after, after: step.before, manifest };
-  return { source: result, steps: [undo], result: patched.result as unknown as Source };
+  return { source, steps: [...steps, undo], result: patched.result as unknown as Source };
 }
 
 export function stepsOf(changes: Change[]): ExportStep[] {

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { exportSteps } from '../../lib/formats/export/registry';
 import { valueAt, type JsonObject } from '../../lib/model/json';
 import { runProgram } from '../lab/run-program';
-import { ADDS_SECRET, AWKWARD, KEEPS_SECRET, SIMPLE, STARTUP } from './cases';
+import { ADDS_SECRET, AWKWARD, KEEPS_SECRET, sequences, SIMPLE, STARTUP } from './cases';
 import { asLive, change, deployment, HTTP, type Change, type Source } from './changes';
 import { documentsIn, FETCHING, folderOf, toolFor } from './tools';
 
@@ -35,6 +35,11 @@ function probesOf(source: Source): JsonObject {
   return { startupProbe, livenessProbe, readinessProbe };
 }
 
+/** Helm passes on a null that deletes nothing, and the API server takes that for absent. */
+function withoutNulls(source: Source): Source {
+  return JSON.parse(JSON.stringify(source), (_key, value) => value ?? undefined);
+}
+
 function valuesFile({ steps }: Change, suffix: string): string {
   return exportSteps('helm', steps).files.find(({ name }) => name.endsWith(suffix))!.text;
 }
@@ -60,7 +65,7 @@ async function render(
   const args = ['template', 'shop', join(folder, 'all'), '-f', '-'];
   const rendered = documentsIn<Source>(await runProgram(helm, args, { input: values.join(''), env: { HOME: folder } }));
   return changes.map((_, index) =>
-    probesOf(asLive(rendered.find(({ metadata }) => metadata.name === `shop-case${index}`)!)),
+    probesOf(asLive(withoutNulls(rendered.find(({ metadata }) => metadata.name === `shop-case${index}`)!))),
   );
 }
 
@@ -71,7 +76,7 @@ describe('helm template', FETCHING, () => {
     for (const other of ['tests', 'NOTES.txt', 'service.yaml', 'serviceaccount.yaml']) {
       rmSync(join(folder, 'part/templates', other), { recursive: true });
     }
-    const changes = [...SIMPLE, KEEPS_SECRET, ...AWKWARD];
+    const changes = [...SIMPLE, KEEPS_SECRET, ...AWKWARD, ...sequences(40)];
     const own = (probes: JsonObject) => ({ ...probes, readinessProbe: probes.readinessProbe ?? HTTP });
     expect(await render(helm, folder, changes, 'values.yaml', own)).toEqual(
       changes.map(({ result }) => probesOf(result)),
@@ -83,7 +88,7 @@ describe('helm template', FETCHING, () => {
       { name: 'part/templates/deployment.yaml', text: BITNAMI_STYLE },
       { name: 'part/values.yaml', text: '{}' },
     ]);
-    const changes = [...SIMPLE, STARTUP, KEEPS_SECRET, ...AWKWARD];
+    const changes = [...SIMPLE, STARTUP, KEEPS_SECRET, ...AWKWARD, ...sequences(40)];
     const own = (probes: JsonObject) =>
       Object.fromEntries(
         Object.entries(probes).map(([key, probe]) => [key, { enabled: Boolean(probe), ...(probe as object) }]),

@@ -10,11 +10,12 @@ import {
   KEEPS_SECRET,
   PROMETHEUS,
   ROLLOUT,
+  sequences,
   SIMPLE,
   STARTUP,
   UNDONE,
 } from './cases';
-import { app, asLive, change, deployment, stepsOf, type Source } from './changes';
+import { app, asLive, change, deployment, resource, stepsOf, type Source } from './changes';
 import { documentsIn, FETCHING, folderOf, toolFor } from './tools';
 
 async function build(context: TestContext, sources: object[], steps: ExportStep[], settings = ''): Promise<Source[]> {
@@ -32,15 +33,26 @@ async function build(context: TestContext, sources: object[], steps: ExportStep[
 
 describe('kustomize build', FETCHING, () => {
   it('gives each object of a batch as the cluster has it, with its lists in their order', async (context) => {
-    const sidecar = deployment('unplaced', { initContainers: [app({ restartPolicy: 'Always' })], containers: [] });
+    const sidecar = deployment('only-sidecar', { initContainers: [app({ restartPolicy: 'Always' })], containers: [] });
     const changes = [
-      ...[...SIMPLE, STARTUP, KEEPS_SECRET, ...BUILT_IN, ...CUSTOM, UNDONE, ...AWKWARD],
-      change(sidecar, { liveness: { timeoutSeconds: 2 } }, { role: 'sidecar', manifest: null }),
+      ...[...SIMPLE, STARTUP, KEEPS_SECRET, ...BUILT_IN, ...CUSTOM, ...UNDONE, ...AWKWARD],
+      change(sidecar, { liveness: { timeoutSeconds: 2 } }, { role: 'sidecar' }),
       change({ ...deployment('timing'), metadata: { name: 'timing', namespace: 'other' } }, { readiness: null }),
     ];
     const bystander = deployment('twice-over');
     const built = await build(context, [...changes.map(({ source }) => source), bystander], stepsOf(changes));
     expect(built).toEqual([...changes.map(({ result }) => result), asLive(bystander)]);
+  });
+
+  it('gives the live probes after any edits and undos, whichever of them the source has', async (context) => {
+    const rollout = (name: string) => resource('argoproj.io/v1alpha1', 'Rollout', name, deployment(name).spec);
+    const changes = [...sequences(60), ...sequences(30, rollout)];
+    const built = await build(
+      context,
+      changes.map(({ source }) => source),
+      stepsOf(changes),
+    );
+    expect(built).toEqual(changes.map(({ result }) => result));
   });
 
   it('finds an object whose namespace the kustomization sets', async (context) => {

@@ -4,7 +4,7 @@ import { exportSteps } from '../../lib/formats/export/registry';
 import type { JsonObject } from '../../lib/model/json';
 import { typesIn, type Probe } from '../../lib/model/probe';
 import { runProgram } from '../lab/run-program';
-import { BUILT_IN, CUSTOM, PROMETHEUS, SIMPLE, STARTUP } from './cases';
+import { BUILT_IN, CUSTOM, PROMETHEUS, sequences, SIMPLE, STARTUP } from './cases';
 import { awkwardProbes, change, CONTROLS, deployment, filled, SECRET, stepsOf } from './changes';
 import { FETCHING, folderOf, toolFor } from './tools';
 
@@ -61,7 +61,7 @@ describe('OpenTofu, with the real Kubernetes provider', FETCHING, () => {
     const texts = awkwardProbes(6, CONTROLS).map((probe, index) =>
       change(deployment(`text-${index}`), { liveness: { httpGet: null, ...probe } }),
     );
-    const typed = [...SIMPLE, STARTUP, ...BUILT_IN, ...texts];
+    const typed = [...SIMPLE, STARTUP, ...BUILT_IN, ...texts, ...sequences(10)];
     const { files, unsupported } = exportSteps('terraform', stepsOf([...typed, ...CUSTOM]));
     expect(unsupported).toEqual([]);
     const tofu = await tofuIn(
@@ -88,6 +88,9 @@ describe('OpenTofu, with the real Kubernetes provider', FETCHING, () => {
         expect(block ? filled(asKubernetes(block) as Probe) : null, source.metadata.name).toEqual(wanted);
       }
     }
+    expect(files.map(({ text }) => text).join()).toMatch(
+      /init_container \{\s+name += "proxy"\s+restart_policy = "Always"/,
+    );
     expect(planned).toContainEqual(expect.objectContaining({ manifest: PROMETHEUS.result }));
   });
 

@@ -130,6 +130,12 @@ export class ChangeStore {
     return this.#select(`${atSite} AND ${OF_CLUSTER}`, { ...cluster, site });
   }
 
+  /** Whatever their site, newest first. */
+  appliedTo(cluster: ClusterIdentity, { namespace, uid }: ObjectRef): StoredChange[] {
+    const toTarget = `id IN (SELECT change_id FROM steps WHERE namespace = @namespace AND uid = @uid AND state = 'applied')`;
+    return this.#select(`${toTarget} AND ${OF_CLUSTER}`, { ...cluster, namespace, uid });
+  }
+
   /** Those that were sent, or about to be, and whose answer is not known. */
   pendingAt(cluster: ClusterIdentity, site: string): StoredChange[] {
     const pending = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'pending')`;

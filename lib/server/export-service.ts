@@ -6,8 +6,10 @@ import type { ChangeService } from '../changes/change-service';
 import type { Lookup } from '../changes/lookup';
 import { draftInTurn } from '../changes/plan';
 import { readTarget } from '../changes/target';
+import { seesReachOf } from '../changes/visibility';
 import { editStep, type Edit } from '../changes/write-path';
-import type { ExportStep } from '../formats/export/step';
+import type { ExportStep, TakenStep } from '../formats/export/step';
+import { isContainerGone, upToDate } from '../formats/export/up-to-date';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import type { EnsurePolicy } from '../model/audit';
@@ -37,9 +39,18 @@ function named({ kind, name, namespace }: Omit<ObjectRef, 'uid'>): string {
 /** What should give someone pause before they make a change permanent. */
 function cautionsAbout({ state, steps: [{ target }] }: StoredChange): string[] {
   if (state === 'not-cured') return [`${named(target)} is in trouble with this change. Look at it first.`];
-  return state === 'undone' || state === 'failed'
-    ? [`This change to ${named(target)} is not in place: it ${state === 'undone' ? 'was undone' : 'failed'}.`]
-    : [];
+  if (state === 'undone') return [`This change to ${named(target)} was undone, so the export does not have it.`];
+  return state === 'failed' ? [`This change to ${named(target)} is not in place: it failed.`] : [];
+}
+
+/** What has to be made again for the change to be in place: itself, and the earlier ones that were reverted with it. */
+function absentSteps(change: StoredChange, applied: StoredChange[]): TakenStep[] {
+  if (change.steps[0].state !== 'applied') return change.steps;
+  if (change.state !== 'reverted') return [];
+  const upToIt = applied.slice(0, applied.findIndex(({ id }) => id === change.id) + 1);
+  return upToIt
+    .filter(({ state, reverted }) => state === 'reverted' && Date.parse(reverted?.at ?? '') >= change.createdAt)
+    .flatMap(({ steps }) => steps);
 }
 
 /** The formats are loaded on first use, since every command has a deck and only the server exports. */
@@ -68,7 +79,7 @@ export class ExportService {
         'A health check is edited in its own file, so there is nothing to export.',
       );
     }
-    return this.#ofStored([id], query, []);
+    return this.#ofStored(viewer, [id], query, []);
   }
 
   /** Of the changes that it has made. One that something else took back is the very one to make permanent. */
@@ -77,6 +88,7 @@ export class ExportService {
     const made = items.filter(({ change, state }) => change && state !== 'failed' && state !== 'undone');
     const absent = items.filter((item) => !made.includes(item));
     return this.#ofStored(
+      viewer,
       made.flatMap(({ change }) => change?.id ?? []),
       query,
       absent.map(
@@ -87,7 +99,10 @@ export class ExportService {
   }
 
   async ofEdit(viewer: Viewer, { containerId, ...edit }: ChangeExportRequest, query: ExportQuery): Promise<Export> {
-    return toExport(await this.#draft([{ ...edit, known: this.#options.lookup.byId(viewer, containerId) }]), query);
+    return toExport(
+      await this.#draft(viewer, [{ ...edit, known: this.#options.lookup.byId(viewer, containerId) }]),
+      query,
+    );
   }
 
   async ofAction(viewer: Viewer, { containerIds, action }: BatchExportRequest, query: ExportQuery): Promise<Export> {
@@ -95,7 +110,7 @@ export class ExportService {
     const { owners, skipped } = selectEdits(lookup, viewer, containerIds, actionOf(action, policy));
     const unsupported = skipped.map(({ name, reason }) => `${name} is left out. ${reason}`);
     const steps = await mapFew(owners, (edits) =>
-      this.#draft(edits).catch((error: unknown) => {
+      this.#draft(viewer, edits).catch((error: unknown) => {
         unsupported.push(`${named(edits[0].destination.target)} is left out. ${refusalIn(error)}`);
         return [];
       }),
@@ -108,52 +123,82 @@ export class ExportService {
     return exportPolicy(this.#options.policy);
   }
 
-  async #ofStored(ids: string[], query: ExportQuery, unsupported: string[]): Promise<Export> {
+  async #ofStored(viewer: Viewer, ids: string[], query: ExportQuery, unsupported: string[]): Promise<Export> {
     const changes = ids.flatMap((id) => this.#options.store.get(id) ?? []);
+    const notes = changes.flatMap(cautionsAbout);
+    const failures: ProbedeckError[] = [];
     const steps = await mapFew(changes, async (change) => {
-      const manifest = await this.#readIfPossible(change.steps[0].target);
-      return change.steps.map((step) => this.#inContext(step, manifest));
+      const [{ target }] = change.steps;
+      const manifest = await this.#read(target).catch((error: unknown) => {
+        if (!isProbedeckError(error)) throw error;
+        if (error.code !== 'not-found') failures.push(error);
+        notes.push(`${named(target)} cannot be read, so this has its probes as they were last changed here.`);
+        return null;
+      });
+      for (const { container } of change.steps.filter((step) => isContainerGone(step, manifest))) {
+        unsupported.push(`Container ${container} is left out, as ${named(target)} no longer has it.`);
+      }
+      const applied = this.#appliedTo(viewer, target);
+      const taken = applied.flatMap((each) => each.steps);
+      return this.#inContext(upToDate(taken, absentSteps(change, applied), manifest), change.steps, manifest);
     });
-    return toExport(steps.flat(), query, { unsupported, notes: changes.flatMap(cautionsAbout) });
+    const made = await toExport(steps.flat(), query, { unsupported, notes });
+    if (made.files.length === 0 && failures[0]) throw failures[0];
+    return made;
   }
 
-  async #draft(edits: Some<Edit>): Promise<ExportStep[]> {
+  async #draft(viewer: Viewer, edits: Some<Edit>): Promise<ExportStep[]> {
     const { writer } = this.#options.source;
     const steps = mapSome(edits, editStep);
     if (!writer) throw new ProbedeckError('read-only', 'A dump does not say enough to export a change to it.');
     const target = await readTarget(writer, steps[0].target);
     const { drafts, result } = draftInTurn(target, steps);
-    return drafts.map(({ request, draft, edits: fields }) =>
-      this.#inContext(
-        { ...request, edits: fields, before: draft.before, after: draft.afterIn(result) },
-        target.manifest,
-      ),
-    );
+    const drafted = drafts.map(({ request, draft, edits: fields }) => ({
+      ...request,
+      edits: fields,
+      before: draft.before,
+      after: draft.afterIn(result),
+    }));
+    const taken = this.#appliedTo(viewer, target.ref).flatMap((change) => change.steps);
+    return this.#inContext([...upToDate(taken, [], target.manifest), ...drafted], steps, target.manifest);
   }
 
-  /** An export does without it, and says what it had to guess. */
-  async #readIfPossible(target: ObjectRef): Promise<Manifest | null> {
+  /** Oldest first. The source may lack any of them, so an export covers them all. */
+  #appliedTo(viewer: Viewer, target: ObjectRef): StoredChange[] {
+    const { source, store } = this.#options;
+    const cluster = source.identity();
+    const changes = cluster ? store.appliedTo(cluster, target) : [];
+    return changes.filter((change) => seesReachOf(viewer, change)).reverse();
+  }
+
+  async #read(target: ObjectRef): Promise<Manifest> {
     const { source } = this.#options;
-    try {
-      return source.writer && source.status().state === 'live' ? await source.writer.read(target) : null;
-    } catch (error) {
-      if (isProbedeckError(error)) return null;
-      throw error;
-    }
+    const { state, problem } = source.status();
+    if (source.writer && state === 'live') return source.writer.read(target);
+    const why = problem ?? 'Try again once the source is connected.';
+    throw new ProbedeckError('unreachable', `This export needs ${named(target)} as it is now. ${why}`);
   }
 
   #inContext(
-    step: Omit<ExportStep, 'spec' | 'deployer' | 'services' | 'manifest'>,
+    steps: TakenStep[],
+    asked: Pick<TakenStep, 'workload' | 'container'>[],
     manifest: Manifest | null,
-  ): ExportStep {
+  ): ExportStep[] {
     const { lookup } = this.#options;
-    const container = lookup.byName(step.workload, step.container)?.container;
-    return {
-      ...step,
-      manifest,
-      spec: container?.spec ?? null,
-      services: container?.workload.services ?? null,
-      deployer: lookup.recordOf(step.target)?.deployer ?? container?.control.destination?.deployer ?? null,
-    };
+    return steps
+      .filter((step) => !isContainerGone(step, manifest))
+      .map((step) => {
+        const container = lookup.byName(step.workload, step.container)?.container;
+        return {
+          ...step,
+          manifest,
+          background: !asked.some(
+            (own) => own.container === step.container && own.workload.name === step.workload.name,
+          ),
+          spec: container?.spec ?? null,
+          services: container?.workload.services ?? null,
+          deployer: lookup.recordOf(step.target)?.deployer ?? container?.control.destination?.deployer ?? null,
+        };
+      });
   }
 }

@@ -1,8 +1,8 @@
 import type { Export, ExportFile } from '../../model/export';
 import { googleCheckOf, STATUS_NOTE } from './google-check';
 import { comment, namer } from './safe-text';
-import { subjectOf, type ExportService, type ExportStep } from './step';
-import type { Exporter } from './targets';
+import { subjectOf, type ExportService, type ContainerChange } from './step';
+import { askedIn, type Exporter } from './targets';
 import { yamlText } from './yaml-text';
 
 const NOTES = [
@@ -13,7 +13,7 @@ const NOTES = [
   'To check it, run: kubectl apply --dry-run=server -f FILE',
 ];
 
-function attachments(step: ExportStep, name: string, services: ExportService[] | null): string[] {
+function attachments(step: ContainerChange, name: string, services: ExportService[] | null): string[] {
   const annotation = (value: object): string =>
     `the annotation cloud.google.com/backend-config: '${JSON.stringify(value)}'`;
   if (!services) return [`Give the Service in front of ${subjectOf(step)} ${annotation({ default: name })}`];
@@ -23,7 +23,7 @@ function attachments(step: ExportStep, name: string, services: ExportService[] |
   });
 }
 
-function ofStep(step: ExportStep, name: string): Omit<Export, 'format'> {
+function ofStep(step: ContainerChange, name: string): Omit<Export, 'format'> {
   const { check, losses } = googleCheckOf(step);
   if (!check) return { files: [], notes: [], unsupported: losses };
   const { type, numbers, port, requestPath, hostHeader, services } = check;
@@ -48,9 +48,7 @@ function ofStep(step: ExportStep, name: string): Omit<Export, 'format'> {
 
 export const backendConfig: Exporter = (targets) => {
   const nameFor = namer();
-  const parts = targets
-    .flatMap(({ steps }) => steps)
-    .map((step) => ofStep(step, nameFor(step.workload.name, step.container)));
+  const parts = targets.flatMap(askedIn).map((step) => ofStep(step, nameFor(step.workload.name, step.container)));
   const files = parts.flatMap((part) => part.files);
   return {
     files,

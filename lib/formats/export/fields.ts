@@ -1,14 +1,14 @@
-import type { FieldEdit } from '../../model/destination';
-import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath, type PathStep } from '../../model/json';
-import { DEFAULT_TIMING, HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
-import { groupBy } from '../../model/some';
-import { nest } from '../../owners/field-patch';
+import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath } from '../../model/json';
+import { DEFAULT_TIMING, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
+import { uniqueBy } from '../../model/some';
+import { heldAt, nest } from '../../owners/field-patch';
 import { leavesOf } from '../../owners/managed-fields';
 
 /** One field of an object, to be changed in its source. Null stands for absent. */
 export interface Field {
   path: FieldPath;
-  before: unknown;
+  /** Each value that it has had, oldest first. The source may have any of them. */
+  earlier: unknown[];
   after: unknown;
   /** How many steps of the path the source has already. */
   given: number;
@@ -24,48 +24,12 @@ export function withoutDefaults(probe: Probe): Probe {
   return handler ? { [handler]: lean[handler], ...lean } : lean;
 }
 
-function holdsList(step: PathStep | undefined, value: unknown): boolean {
-  if (HANDLER_TYPES.some((handler) => handler === step)) return false;
-  if (typeof step === 'object' || Array.isArray(value)) return true;
-  return isJsonObject(value) && Object.entries(value).some(([key, inner]) => holdsList(key, inner));
-}
-
-/** An undo takes away a list that its change created. The source may have put more in it, so only the probes go. */
-function beneathLists(field: Field): Field[] {
-  const { path, before, after } = field;
-  const held = before ?? after;
-  if (!holdsList(path.at(-1), held)) return [field];
-  const steps: PathStep[] = Array.isArray(held)
-    ? held.map((entry) => ({ name: String(valueAt(entry, ['name'])) }))
-    : Object.keys(held as object).filter((key) => key !== 'name');
-  return steps.flatMap((step) =>
-    beneathLists({
-      ...field,
-      path: [...path, step],
-      before: valueAt(before, [step]) ?? null,
-      after: valueAt(after, [step]) ?? null,
-    }),
-  );
-}
-
-function startsWith(path: FieldPath, start: FieldPath): boolean {
+export function startsWith(path: FieldPath, start: FieldPath): boolean {
   return sameJson(path.slice(0, start.length), start);
 }
 
-/** What the edits come to, one after another. */
-export function fieldsOf(edits: readonly FieldEdit[]): Field[] {
-  const written = edits.flatMap(({ path, before, after, created }) => {
-    const given = before === null ? (created?.depth ?? path.length) - 1 : Infinity;
-    return beneathLists({ path, before, after, given });
-  });
-  // A parent that one edit created is there for the next, and still not in the source.
-  const missing = written.flatMap(({ path, given }) => (given < path.length ? [path.slice(0, given + 1)] : []));
-  return groupBy(written, ({ path }) => path)
-    .map(([first, ...later]) => {
-      const depths = missing.filter((start) => startsWith(first.path, start)).map(({ length }) => length - 1);
-      return { ...first, after: (later.at(-1) ?? first).after, given: Math.min(first.path.length, ...depths) };
-    })
-    .filter(({ before, after }) => !sameJson(before, after));
+export function isBeneath(path: FieldPath, parent: FieldPath): boolean {
+  return path.length > parent.length && startsWith(path, parent);
 }
 
 /** For a field that is a whole probe, and that takes Kubernetes' own defaults. */
@@ -73,17 +37,29 @@ export function leanField(field: Field): Field {
   return isJsonObject(field.after) ? { ...field, after: withoutDefaults(field.after) } : field;
 }
 
-/** Only what differs, so that the source keeps the rest, its secrets included. */
+/**
+ * Only what differs from an earlier value, so that the source keeps the rest, its secrets included. A part that was
+ * once absent comes whole, and is followed by what a merge has to clear in it.
+ */
 export function differencesOf(field: Field, defaulted: boolean): Field[] {
   const lean = defaulted ? leanField(field).after : field.after;
-  return leavesOf(field).flatMap((leaf) => {
-    const { before, after, path } = leaf;
-    const kept = valueAt(lean, path.slice(field.path.length));
+  const leaves = field.earlier.flatMap((before) => leavesOf({ ...field, before }));
+  const differences = uniqueBy(leaves, ({ path }) => path).flatMap(({ path, after }) => {
+    const rest = path.slice(field.path.length);
+    const earlier = field.earlier.map((value) => heldAt(value, rest));
+    const kept = valueAt(lean, rest);
     // A value that goes back to its default is written, since the source may set another.
-    if (kept === undefined && before === null) return [];
-    const given = field.given < field.path.length ? field.given : path.length - (before === null ? 1 : 0);
-    return [{ ...leaf, after: kept ?? after, given }];
+    if (kept === undefined && earlier.every((value) => value === null || sameJson(value, after))) return [];
+    const given = field.given < field.path.length ? field.given : path.length - (earlier.includes(null) ? 1 : 0);
+    return [{ path, earlier, after: kept ?? after, given }];
   });
+  const outer = outermost(differences);
+  return [...outer, ...differences.filter((each) => !outer.includes(each))];
+}
+
+/** For a format that can replace a part whole. */
+export function outermost(fields: Field[]): Field[] {
+  return fields.filter(({ path }) => !fields.some((other) => isBeneath(path, other.path)));
 }
 
 function mergeInto(tree: unknown, [step, ...rest]: FieldPath, value: unknown): unknown {

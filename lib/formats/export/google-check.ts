@@ -1,9 +1,8 @@
 import { listOf } from '../../model/format';
 import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe';
-import { changedTypes } from '../../model/probe-edit';
 import { hasGap, masked } from './gaps';
 import { escapeBytes } from './safe-text';
-import { probesAfter, subjectOf, type ExportService, type ExportStep } from './step';
+import { changedIn, probesAfter, subjectOf, type ExportService, type ContainerChange } from './step';
 
 const LONGEST_SECONDS = 300;
 const HIGHEST_THRESHOLD = 10;
@@ -58,7 +57,7 @@ function requestPathOf(path: string): string {
   return (encoded.startsWith('/') ? '' : '/') + encoded;
 }
 
-function servicesOf({ services, spec }: ExportStep, probed: number): ExportService[] | null {
+function servicesOf({ services, spec }: ContainerChange, probed: number): ExportService[] | null {
   const declared = spec?.ports ?? [];
   // A container need not declare the ports that it listens on.
   const reaches = ({ target }: ExportService['ports'][number]): boolean =>
@@ -70,7 +69,7 @@ function servicesOf({ services, spec }: ExportStep, probed: number): ExportServi
 }
 
 function translate(
-  step: ExportStep,
+  step: ContainerChange,
   readiness: Probe | null,
 ): { check: GoogleCheck | null; losses: (string | false)[] } {
   const none = (why: string): Translation => ({ check: null, losses: [why] });
@@ -108,9 +107,9 @@ function translate(
 }
 
 /** Of the readiness probe as it is after the step, whether or not the step changed it. */
-export function googleCheckOf(step: ExportStep): Translation {
+export function googleCheckOf(step: ContainerChange): Translation {
   const { check, losses } = translate(step, probesAfter(step).readiness);
-  const others = changedTypes(step.before, step.after).filter((type) => type !== 'readiness');
+  const others = changedIn(step).filter((type) => type !== 'readiness');
   const leftOut =
     others.length > 0 && `a load balancer checks only readiness, so the change to ${listOf(others)} is left out`;
   return { check, losses: [leftOut, ...losses].flatMap((loss) => (loss ? `${subjectOf(step)}: ${loss}.` : [])) };

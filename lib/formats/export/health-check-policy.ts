@@ -4,8 +4,8 @@ import { sameJson } from '../../model/json';
 import { groupBy } from '../../model/some';
 import { googleCheckOf, STATUS_NOTE, type GoogleCheck } from './google-check';
 import { comment, namer } from './safe-text';
-import { subjectOf, type ExportStep } from './step';
-import type { Exporter } from './targets';
+import { subjectOf, type ContainerChange } from './step';
+import { askedIn, type Exporter } from './targets';
 import { yamlText } from './yaml-text';
 
 const NOTES = [
@@ -16,7 +16,7 @@ const NOTES = [
 ];
 
 interface Use {
-  step: ExportStep;
+  step: ContainerChange;
   check: GoogleCheck;
   service: string;
 }
@@ -46,7 +46,7 @@ function fileOf({ step, check, service }: Use, name: string): ExportFile {
 
 export const healthCheckPolicy: Exporter = (targets) => {
   const nameFor = namer();
-  const translations = targets.flatMap(({ steps }) => steps).map((step) => ({ step, ...googleCheckOf(step) }));
+  const translations = targets.flatMap(askedIn).map((step) => ({ step, ...googleCheckOf(step) }));
   const uses = translations.flatMap(({ step, check }): Use[] =>
     check ? (check.services ?? [step.workload]).map(({ name }) => ({ step, check, service: name })) : [],
   );

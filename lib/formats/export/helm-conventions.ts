@@ -1,7 +1,7 @@
 import { capitalise } from '../../model/format';
 import { mapStrings, type JsonObject } from '../../model/json';
 import { DEFAULT_TIMING, probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
-import { differencesOf, treeOf, withoutDefaults } from './fields';
+import { differencesOf, treeOf } from './fields';
 import { masked } from './gaps';
 
 /** One way in which charts name their probes' values. */
@@ -9,12 +9,12 @@ interface Convention {
   suffix: string;
   /** As it follows "a chart that". */
   description: string;
-  valuesOf(type: ProbeType, before: Probe | null, after: Probe | null): JsonObject;
+  valuesOf(type: ProbeType, earlier: (Probe | null)[], after: Probe | null): JsonObject;
 }
 
 /** A number that is cleared is written, since a chart would have its own in its place. */
-function changesOf(before: Probe, after: Probe): JsonObject {
-  const changes: JsonObject = { ...treeOf(differencesOf({ path: [], before, after, given: 0 }, true)) };
+function changesOf(earlier: (Probe | null)[], after: Probe): JsonObject {
+  const changes: JsonObject = { ...treeOf(differencesOf({ path: [], earlier, after, given: 0 }, true)) };
   for (const field of TIMING_FIELDS) if (changes[field] === null) changes[field] = DEFAULT_TIMING[field];
   return changes;
 }
@@ -22,11 +22,11 @@ function changesOf(before: Probe, after: Probe): JsonObject {
 const scaffold: Convention = {
   suffix: '',
   description: 'takes whole probes, as those from "helm create" do',
-  valuesOf(type, before, after) {
-    if (before && after) return { [probeKey(type)]: changesOf(before, after) };
-    // Values are merged with the chart's own, where these two probes are HTTP checks.
-    const otherHandler = type !== 'startup' && !after?.httpGet && { httpGet: null };
-    return { [probeKey(type)]: after && { ...withoutDefaults(after), ...otherHandler } };
+  valuesOf(type, earlier, after) {
+    if (!after) return { [probeKey(type)]: null };
+    // A new probe is merged with the chart's own, where these two are HTTP checks.
+    const otherHandler = earlier.includes(null) && type !== 'startup' && !after.httpGet && { httpGet: null };
+    return { [probeKey(type)]: { ...changesOf(earlier, after), ...otherHandler } };
   },
 };
 
@@ -38,12 +38,13 @@ function untemplated(probe: Probe): Probe {
 const bitnami: Convention = {
   suffix: '.bitnami',
   description: 'has "enabled" and custom probes, as Bitnami\'s do',
-  valuesOf(type, before, after) {
+  valuesOf(type, earlier, after) {
     const [key, customKey] = [probeKey(type), `custom${capitalise(probeKey(type))}`];
     if (!after) return { [key]: { enabled: false }, [customKey]: null };
-    const changes = before && changesOf(before, after);
-    const timingOnly = changes && Object.keys(changes).every((field) => field in DEFAULT_TIMING);
-    return timingOnly ? { [key]: { enabled: true, ...changes } } : { [customKey]: untemplated(withoutDefaults(after)) };
+    const changes = changesOf(earlier, after);
+    if (Object.keys(changes).every((field) => field in DEFAULT_TIMING)) return { [key]: { enabled: true, ...changes } };
+    // The values may hold the custom probe of an earlier export, which this is merged with.
+    return { [customKey]: untemplated(changesOf([null, ...earlier.slice(1)], after)) };
   },
 };
 

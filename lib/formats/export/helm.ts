@@ -1,7 +1,7 @@
 import type { Export, ExportFile } from '../../model/export';
 import { listOf } from '../../model/format';
 import { formatPath } from '../../model/json';
-import { changedTypes } from '../../model/probe-edit';
+import type { Probe, ProbeType } from '../../model/probe';
 import { isOfKind } from '../../model/records';
 import { shellQuote } from '../../model/shell';
 import { groupBy } from '../../model/some';
@@ -9,8 +9,8 @@ import { entriesOn, treeOf } from './fields';
 import { garbledBy } from './garbled';
 import { CONVENTIONS } from './helm-conventions';
 import { comment, namer } from './safe-text';
-import { subjectOf, type ExportStep } from './step';
-import { roleOf, type Exporter, type Target } from './targets';
+import { changedIn, subjectOf, type ContainerChange } from './step';
+import { askedIn, isMain, type Exporter, type Target } from './targets';
 import { yamlText } from './yaml-text';
 
 type Part = Omit<Export, 'format'>;
@@ -69,13 +69,15 @@ function ofResource(target: Target, stem: string): Part {
   return { files: [file], notes: [head.join(' '), checkOf(target, name)], unsupported: [] };
 }
 
-function ofContainer(target: Target, step: ExportStep, stem: string): Part {
-  const { before, after, container } = step;
-  const types = changedTypes(before, after);
+function ofContainer(target: Target, step: ContainerChange, stem: string): Part {
+  const { earlier, after, container } = step;
+  const types = changedIn(step);
+  const earlierOf = (type: ProbeType): (Probe | null)[] =>
+    earlier.map((probes) => probes[type]).filter((probe) => probe !== undefined);
   // The top-level keys would change the main container's probes instead.
-  const nested = roleOf(step) !== 'main';
+  const nested = !isMain(step);
   const files = CONVENTIONS.map(({ suffix, description, valuesOf }): ExportFile => {
-    const probes = types.flatMap((type) => Object.entries(valuesOf(type, before[type] ?? null, after[type] ?? null)));
+    const probes = types.flatMap((type) => Object.entries(valuesOf(type, earlierOf(type), after[type] ?? null)));
     const values = nested ? { [container]: Object.fromEntries(probes) } : Object.fromEntries(probes);
     const head = comment([`${subjectOf(step)}.`, `For a chart that ${description}.`]);
     return { name: `${stem}-values${suffix}.yaml`, language: 'yaml', text: head + yamlText(values) };
@@ -101,9 +103,9 @@ export const helm: Exporter = (targets) => {
   const parts = targets.flatMap((target) =>
     target.operator
       ? ofResource(target, nameFor(target.stem))
-      : target.steps.map((step) => ofContainer(target, step, nameFor(target.stem, step.container))),
+      : askedIn(target).map((step) => ofContainer(target, step, nameFor(target.stem, step.container))),
   );
-  const containers = targets.flatMap((target) => (target.operator ? [] : target.steps.map(() => target)));
+  const containers = targets.flatMap((target) => (target.operator ? [] : askedIn(target).map(() => target)));
   const shareRelease = groupBy(containers, releaseOf).some(({ length }) => length > 1);
   const advice = [
     "A chart's own keys may differ, and are often beneath a component's name: compare with its values.yaml. Helm ignores a key that the chart does not use.",

@@ -1,21 +1,13 @@
 import { valueAt, type FieldPath } from '../../model/json';
 import { groupBy, uniqueBy } from '../../model/some';
 import type { PatchOperation } from '../../owners/field-patch';
-import { entriesOn, treeOf, type Field } from './fields';
+import { entriesOn, outermost, treeOf, type Field } from './fields';
 import { masked } from './gaps';
 import { positionIn, type Target } from './targets';
 
 /** A JSON patch adds nothing whose parent is missing, so a write begins at the first step that is. */
 function rootOf({ path, given }: Field): FieldPath {
   return path.slice(0, given + 1);
-}
-
-/** The list entries that the patch counts on, and whose position had to be guessed. */
-export function guessedEntries({ differences, manifest }: Target): string[] {
-  const entries = differences.flatMap(({ path, given }) => entriesOn(path.slice(0, given)));
-  return [
-    ...new Set(entries.filter(({ list, name }) => positionIn(manifest, list, name) === null).map(({ name }) => name)),
-  ];
 }
 
 /** A masked JSON 6902 patch. It fails, and changes no other entry, where the source has a list in another order. */
@@ -28,8 +20,10 @@ export function jsonPatchOf({ differences, manifest }: Target): PatchOperation[]
       })
       .join('');
 
-  const tree = masked(treeOf(differences));
-  const operations = groupBy(differences, rootOf).flatMap(([field]): PatchOperation[] => {
+  // There is nothing to remove beneath a parent that the source lacks.
+  const fields = outermost(differences).filter(({ path, after, given }) => after !== null || given >= path.length - 1);
+  const tree = masked(treeOf(fields));
+  const operations = groupBy(fields, rootOf).flatMap(([field]): PatchOperation[] => {
     const root = rootOf(field);
     const path = pointerTo(root, field.given);
     const value = valueAt(tree, root);
@@ -40,7 +34,9 @@ export function jsonPatchOf({ differences, manifest }: Target): PatchOperation[]
     }));
     // To add a parent that the source has gained since would wipe what it holds.
     if (root.length < field.path.length && !path.endsWith('/-')) guards.push({ op: 'test', path, value: null });
-    return [...guards, value === null ? { op: 'remove', path } : { op: 'add', path, value }];
+    if (value !== null) return [...guards, { op: 'add', path, value }];
+    // A removal fails where the source lacks the field already, so it is added first.
+    return [...guards, { op: 'add', path, value: {} }, { op: 'remove', path }];
   });
   // Two new entries of one list have the same path, and differ in their value.
   return uniqueBy(operations, (operation) => operation);

@@ -1,24 +1,19 @@
 import type { ExportFile } from '../../model/export';
-import { listOf } from '../../model/format';
 import { valueAt } from '../../model/json';
 import { groupOf } from '../../model/records';
 import { isCustomResource } from '../../owners/registry';
 import { entriesOn, treeOf, type Field } from './fields';
 import { garbledBy } from './garbled';
-import { guessedEntries, jsonPatchOf } from './json-patch';
+import { jsonPatchOf } from './json-patch';
 import { comment } from './safe-text';
 import { positionIn, type Exporter, type Target } from './targets';
 import { yamlText } from './yaml-text';
 
-function needsJsonPatch({ ref, differences, manifest }: Target): boolean {
-  const entries = differences.flatMap(({ path }) => entriesOn(path));
+function needsJsonPatch({ ref, differences }: Target): boolean {
   // A merge keeps the source's quotes, so that 8080 in place of "http" would be the name "8080".
-  if (differences.some(({ before, after }) => typeof before === 'string' && typeof after === 'number')) return true;
-  if (isCustomResource(ref)) return entries.length > 0;
-  // A merge might move a sidecar ahead of an init container that it needs.
-  return entries.some(
-    ({ list, name }) => list.at(-1) === 'initContainers' && positionIn(manifest, list, name) === null,
-  );
+  const unquotes = ({ earlier, after }: Field): boolean =>
+    typeof after === 'number' && earlier.some((value) => typeof value === 'string');
+  return differences.some((field) => unquotes(field) || (isCustomResource(ref) && entriesOn(field.path).length > 0));
 }
 
 /** Kustomize moves the entries that a patch names to the front, so those that stand before them are named too. */
@@ -61,17 +56,16 @@ function selectorOf({ ref, hasNamesake }: Target): object {
   };
 }
 
-function jsonPatchNotes(target: Target): string[] {
-  const guessed = guessedEntries(target);
-  return [
-    'A JSON patch finds a list entry by its position, and tests its name. If the build fails at a test, your source differs from the cluster: correct the path.',
-    ...(guessed.length > 0
-      ? [`${target.label}: the position of ${listOf(guessed)} is not known, so the patch has 0 for it.`]
-      : []),
-  ];
-}
+const JSON_PATCH_NOTE =
+  'A JSON patch finds a list entry by its position, and tests its name. If the build fails at a test, your source differs from the cluster: correct the path.';
 
-export const kustomize: Exporter = (targets) => {
+export const kustomize: Exporter = (all) => {
+  const restored = all.filter((target) => needsJsonPatch(target) && jsonPatchOf(target).length === 0);
+  const removals = restored.map(
+    ({ label }) => `${label} needs no patch, as its changes were undone. Delete the patch of any earlier export.`,
+  );
+  const targets = all.filter((target) => !restored.includes(target));
+  if (targets.length === 0) return { files: [], notes: removals, unsupported: [] };
   const patches = targets.map((target) => ({ path: fileName(target), target: selectorOf(target) }));
   const list = comment(['Add these to the patches of your own kustomization.yaml.']) + yamlText({ patches });
   return {
@@ -79,7 +73,9 @@ export const kustomize: Exporter = (targets) => {
     notes: [
       'Put the patches beside your kustomization.yaml, and list them there as kustomization-patches.yaml does.',
       'Kustomize ignores a target that matches nothing. If that kustomization adds a namePrefix or nameSuffix, take it off the name in the target.',
-      ...targets.filter(needsJsonPatch).flatMap(jsonPatchNotes),
+      'Each patch takes the place of the one from an earlier export of its object.',
+      ...removals,
+      ...(targets.some(needsJsonPatch) ? [JSON_PATCH_NOTE] : []),
       ...(targets.some(({ deployer }) => deployer?.tool === 'argo-cd')
         ? ['If the Argo CD Application renders a chart, use the Helm values instead.']
         : []),

@@ -85,13 +85,15 @@ describe('Helm values', () => {
   });
 });
 
-describe('a JSON patch', () => {
-  it('says so where it had to guess a position', () => {
-    const { notes } = exportSteps(
-      'kustomize',
-      ROLLOUT.steps.map((step) => ({ ...step, manifest: null })),
-    );
-    expect(notes).toContainEqual(expect.stringContaining('the position of exporter is not known'));
+describe('without the live object', () => {
+  const steps = SIDECARS.steps.map((step) => ({ ...step, manifest: null }));
+
+  it.for(['helm', 'kustomize', 'waypoint'] as const)("%s does not guess a container's position", (format) => {
+    expect(exportSteps(format, steps)).toMatchObject({ files: [], unsupported: [expect.stringContaining('order')] });
+  });
+
+  it.for(['yaml', 'ytt', 'terraform'] as const)('%s finds it by its name', (format) => {
+    expect(exportSteps(format, steps)).toEqual(exportSteps(format, SIDECARS.steps));
   });
 });
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { ADDS_SECRET, BUILT_IN, CUSTOM, KEEPS_SECRET, SIMPLE, STARTUP } from '../../../e2e/exports/cases';
-import { app, change, CONTROLS, deployment, SECRET, stepsOf, textOf, undoOf } from '../../../e2e/exports/changes';
+import { app, change, CONTROLS, deployment, SECRET, stepsOf, textOf } from '../../../e2e/exports/changes';
 import { EXPORT_FORMATS } from '../../model/export';
 import type { Deployer } from '../../model/records';
 import { exportSteps, suggestedFormat } from './registry';
@@ -22,8 +22,8 @@ describe.for(FORMATS)('an export as %s', (format) => {
     }
   });
 
-  it('has nothing for steps that cancel out', () => {
-    const steps = [...STARTUP.steps, ...undoOf(STARTUP).steps];
+  it('has nothing for a step that changes nothing', () => {
+    const { steps } = change(deployment('web'), { liveness: { timeoutSeconds: 1 } });
     expect(exportSteps(format, steps)).toMatchObject({ files: [], notes: [expect.stringContaining('nothing')] });
   });
 

@@ -2,13 +2,14 @@ import type { Export, ExportFormat } from '../../model/export';
 import type { Deployer } from '../../model/records';
 import { groupBy } from '../../model/some';
 import { backendConfig } from './backend-config';
+import { entriesOn } from './fields';
 import { gapsIn } from './gaps';
 import { healthCheckPolicy } from './health-check-policy';
 import { helm } from './helm';
 import { kustomize } from './kustomize';
 import { plainYaml } from './plain-yaml';
 import { expressionsIn, type ExportStep } from './step';
-import { targetsOf, type Exporter } from './targets';
+import { targetsOf, type Exporter, type Target } from './targets';
 import { terraform } from './terraform';
 import { waypoint } from './waypoint';
 import { ytt } from './ytt';
@@ -33,18 +34,30 @@ const FORMAT_OF_TOOL: Record<Deployer['tool'], ExportFormat> = {
   waypoint: 'waypoint',
 };
 
+/** Whether the format would have to guess where a container stands among the others. */
+function lacksOrder(format: ExportFormat, { manifest, operator, deployer, differences }: Target): boolean {
+  if (manifest || differences.every(({ path }) => entriesOn(path).length === 0)) return false;
+  if (format === 'helm') return !operator;
+  // Waypoint's own main container is known by its name.
+  return format === 'kustomize' || (format === 'waypoint' && deployer?.tool !== 'waypoint');
+}
+
 /** The steps of one change or of many, in the order in which they were taken. */
 export function exportSteps(format: ExportFormat, steps: readonly ExportStep[]): Export {
-  const targets = targetsOf(steps);
-  if (targets.length === 0)
-    return { format, files: [], notes: ['No probe changes: nothing to export.'], unsupported: [] };
+  const all = targetsOf(steps);
+  if (all.length === 0) return { format, files: [], notes: ['No probe changes: nothing to export.'], unsupported: [] };
+  const targets = all.filter((target) => !lacksOrder(format, target));
+  const leftOut = all
+    .filter((target) => lacksOrder(format, target))
+    .map(({ label }) => `${label} is left out: this format needs the order of its containers, and it cannot be read.`);
+  if (targets.length === 0) return { format, files: [], notes: [], unsupported: leftOut };
   const { files, notes, unsupported } = EXPORTERS[format](targets);
   const expressions = targets.flatMap((target) => target.steps.flatMap(expressionsIn));
   return {
     format,
     files,
     notes: [...new Set(notes)],
-    unsupported: [...new Set([...gapsIn(files), ...expressions, ...unsupported])],
+    unsupported: [...new Set([...leftOut, ...gapsIn(files), ...expressions, ...unsupported])],
   };
 }
 

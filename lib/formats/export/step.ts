@@ -1,6 +1,7 @@
 import type { FieldEdit } from '../../model/destination';
 import type { Manifest } from '../../model/manifest';
-import { mapProbeTypes, NUMBER_FIELDS, typesIn, type Probes, type SomeProbes } from '../../model/probe';
+import { mapProbeTypes, NUMBER_FIELDS, typesIn, type Probes, type ProbeType, type SomeProbes } from '../../model/probe';
+import { changedTypes } from '../../model/probe-edit';
 import type { ContainerSpec, Deployer, ObjectRef } from '../../model/records';
 
 export interface ExportService {
@@ -9,8 +10,8 @@ export interface ExportService {
   ports: { port: number | string; target: number | string }[];
 }
 
-/** One container's part in a change, with its real values. The first seven fields are a stored step's. */
-export interface ExportStep {
+/** One container's part in a change, with its real values. */
+export interface TakenStep {
   target: ObjectRef;
   workload: ObjectRef;
   container: string;
@@ -18,6 +19,11 @@ export interface ExportStep {
   edits: FieldEdit[];
   before: SomeProbes;
   after: SomeProbes;
+}
+
+export interface ExportStep extends TakenStep {
+  /** It is of a container that was not asked for, and matters only to a file for the whole object. */
+  background?: boolean;
   /** The container as it is now. Null where it is gone. */
   spec: Pick<ContainerSpec, 'image' | 'ports' | 'probes'> | null;
   deployer: Deployer | null;
@@ -27,18 +33,31 @@ export interface ExportStep {
   manifest: Manifest | null;
 }
 
-/** The container's probes once the step is taken. */
-export function probesAfter({ spec, after }: ExportStep): Probes {
+/** All the steps of one container as one. */
+export interface ContainerChange extends Omit<ExportStep, 'before'> {
+  /** Its probes as they were before and between the steps, oldest first. */
+  earlier: SomeProbes[];
+}
+
+/** The probes that were ever other than they are in the end. */
+export function changedIn({ earlier, after }: ContainerChange): ProbeType[] {
+  return typesIn(after).filter((type) =>
+    earlier.some((probes) => type in probes && changedTypes(probes, after).includes(type)),
+  );
+}
+
+/** The container's probes once the steps are taken. */
+export function probesAfter({ spec, after }: ContainerChange): Probes {
   return { ...(spec?.probes ?? mapProbeTypes(() => null)), ...after };
 }
 
 /** "Deployment web, container app" */
-export function subjectOf({ workload, container }: ExportStep): string {
+export function subjectOf({ workload, container }: ContainerChange): string {
   return `${workload.kind} ${workload.name}, container ${container}`;
 }
 
 /** A number that is an expression means something only in the file that it came from. */
-export function expressionsIn(step: ExportStep): string[] {
+export function expressionsIn(step: ContainerChange): string[] {
   return typesIn(step.after).flatMap((type) =>
     NUMBER_FIELDS.filter((field) => typeof step.after[type]?.[field] === 'string').map(
       (field) => `${subjectOf(step)}: ${field} of the ${type} probe is an expression, so write its value yourself.`,

@@ -4,11 +4,12 @@ import type { Manifest } from '../../model/manifest';
 import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/records';
 import { groupBy, type Some } from '../../model/some';
 import { OPERATORS } from '../../owners/operator-registry';
-import { differencesOf, entriesOn, fieldsOf, leanField, type Field } from './fields';
+import { differencesOf, entriesOn, leanField, type Field } from './fields';
 import { namer } from './safe-text';
-import type { ExportStep } from './step';
+import type { ContainerChange, ExportStep } from './step';
+import { fieldsOf } from './written-fields';
 
-/** All that a change does to one object. */
+/** All that the steps do to one object. */
 export interface Target {
   ref: ObjectRef;
   /** "Deployment web in shop" */
@@ -25,7 +26,7 @@ export interface Target {
   /** The least that differs. For a format that merges. */
   differences: Field[];
   /** One for each container. */
-  steps: ExportStep[];
+  steps: ContainerChange[];
 }
 
 export type Exporter = (targets: Target[]) => Omit<Export, 'format'>;
@@ -35,13 +36,13 @@ function takesKubernetesDefaults({ operator, target }: ExportStep): boolean {
   return operator === null || OPERATORS.some((known) => isOfKind(target, known) && known.strategy === 'replace');
 }
 
-function combined(steps: Some<ExportStep>): ExportStep {
-  return steps.reduce((earlier, later) => ({
-    ...later,
-    edits: [...earlier.edits, ...later.edits],
-    before: { ...later.before, ...earlier.before },
-    after: { ...earlier.after, ...later.after },
-  }));
+function combined(steps: Some<ExportStep>): ContainerChange {
+  return {
+    ...steps[0],
+    edits: steps.flatMap(({ edits }) => edits),
+    earlier: steps.flatMap(({ before, after }) => [before, after]).slice(0, -1),
+    after: steps.reduce((probes, { after }) => ({ ...probes, ...after }), {}),
+  };
 }
 
 export function targetsOf(steps: readonly ExportStep[]): Target[] {
@@ -80,9 +81,21 @@ export function positionIn(manifest: Manifest | null, list: FieldPath, name: str
   return index < 0 ? null : index;
 }
 
-/** A native sidecar, or a container that is known not to be its pod's first. */
-export function roleOf({ edits, manifest }: ExportStep): 'main' | 'other' | 'native-sidecar' {
-  const entry = entriesOn(edits[0]?.path ?? []).at(-1);
-  if (entry?.list.at(-1) === 'initContainers') return 'native-sidecar';
-  return entry && positionIn(manifest, entry.list, entry.name) ? 'other' : 'main';
+/** For a format that has a file for each container. */
+export function askedIn({ steps }: Target): ContainerChange[] {
+  return steps.filter(({ background }) => !background);
+}
+
+function entryOf({ edits }: ContainerChange): { list: FieldPath; name: string } | undefined {
+  return entriesOn(edits[0]?.path ?? []).at(-1);
+}
+
+export function isNativeSidecar(step: ContainerChange): boolean {
+  return entryOf(step)?.list.at(-1) === 'initContainers';
+}
+
+/** Whether it is its pod's first container. */
+export function isMain(step: ContainerChange): boolean {
+  const entry = entryOf(step);
+  return !entry || (!isNativeSidecar(step) && positionIn(step.manifest, entry.list, entry.name) === 0);
 }

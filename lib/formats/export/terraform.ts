@@ -1,7 +1,6 @@
 import type { ExportFile } from '../../model/export';
 import { listOf } from '../../model/format';
 import { typesIn, type Probe, type ProbeType } from '../../model/probe';
-import { changedTypes } from '../../model/probe-edit';
 import { isCustomResource } from '../../owners/registry';
 import { printBlocks, type NewBlock } from '../hcl/print';
 import { probeBlock, unexpressed } from '../terraform/probe-block';
@@ -11,8 +10,8 @@ import { entriesOn, treeOf, withoutDefaults } from './fields';
 import { garbledBy } from './garbled';
 import { masked, withHclGaps } from './gaps';
 import { comment } from './safe-text';
-import { probesAfter, subjectOf, type ExportStep } from './step';
-import { roleOf, type Exporter, type Target } from './targets';
+import { changedIn, probesAfter, subjectOf, type ContainerChange } from './step';
+import { isNativeSidecar, type Exporter, type Target } from './targets';
 
 const TYPED_KINDS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob', 'ReplicationController', 'Pod'];
 
@@ -30,14 +29,16 @@ function metadataOf({ ref }: Target): Record<string, string | undefined> {
   return { name: ref.name, namespace: ref.namespace || undefined };
 }
 
-function changedProbes({ before, after }: ExportStep): { type: ProbeType; probe: Probe | null }[] {
-  return changedTypes(before, after).map((type) => ({ type, probe: after[type] ?? null }));
+function changedProbes(step: ContainerChange): { type: ProbeType; probe: Probe | null }[] {
+  return changedIn(step).map((type) => ({ type, probe: step.after[type] ?? null }));
 }
 
-function containerBlock(step: ExportStep): NewBlock {
+function containerBlock(step: ContainerChange): NewBlock {
+  const sidecar = isNativeSidecar(step);
   return {
-    type: roleOf(step) === 'native-sidecar' ? 'init_container' : 'container',
-    attributes: { name: step.container },
+    type: sidecar ? 'init_container' : 'container',
+    // Any other init container may have no probes.
+    attributes: { name: step.container, restart_policy: sidecar ? 'Always' : undefined },
     blocks: changedProbes(step).flatMap(({ type, probe }) =>
       probe ? probeBlock(type, masked(withoutDefaults(probe))) : [],
     ),
@@ -75,7 +76,7 @@ function fileOf(target: Target): ExportFile {
 }
 
 /** In any of the container's probes: an apply replaces the whole spec. */
-function lossesOf(step: ExportStep): string[] {
+function lossesOf(step: ContainerChange): string[] {
   const probes = probesAfter(step);
   return typesIn(probes).flatMap((type) => {
     const fields = unexpressed(probes[type] ?? {});
@@ -92,6 +93,7 @@ export const terraform: Exporter = (targets) => {
     typedSteps.length > 0 &&
       'Each probe block takes the place of the old one, whole. The older resources, without "_v1", take the same blocks.',
     probes.some(({ probe }) => probe?.grpc) && 'A grpc block needs version 2.17.0 or later of the kubernetes provider.',
+    typedSteps.some(isNativeSidecar) && 'A native sidecar needs version 3.0.0 or later of the kubernetes provider.',
     'To check it, run: terraform plan',
   ];
   return {

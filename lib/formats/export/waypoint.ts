@@ -1,13 +1,12 @@
 import type { Export, ExportFile } from '../../model/export';
 import { sameJson } from '../../model/json';
 import { DEFAULT_TIMING, portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe';
-import { changedTypes } from '../../model/probe-edit';
 import { printBlocks, type NewBlock } from '../hcl/print';
 import { garbledBy } from './garbled';
 import { masked, withHclGaps } from './gaps';
 import { comment } from './safe-text';
-import { probesAfter, subjectOf, type ExportStep } from './step';
-import { roleOf, type Exporter, type Target } from './targets';
+import { changedIn, probesAfter, subjectOf, type ContainerChange } from './step';
+import { isMain, isNativeSidecar, type Exporter, type Target } from './targets';
 
 /** One container's block, where it can have one, and what that leaves out. */
 interface Translation {
@@ -20,12 +19,12 @@ function appOf({ ref, deployer }: Target): string {
   return deployer?.tool === 'waypoint' ? ref.name.replace(/-v\d+$/, '') : ref.name;
 }
 
-function isSidecar(target: Target, step: ExportStep): boolean {
-  if (target.deployer?.tool !== 'waypoint') return roleOf(step) !== 'main';
+function isSidecar(target: Target, step: ContainerChange): boolean {
+  if (target.deployer?.tool !== 'waypoint') return !isMain(step);
   return ![appOf(target), target.ref.name].includes(step.container.toLowerCase());
 }
 
-function lossesOf(probe: Probe, timing: Timing, { spec }: ExportStep): Translation['losses'] {
+function lossesOf(probe: Probe, timing: Timing, { spec }: ContainerChange): Translation['losses'] {
   const { httpGet, tcpSocket, terminationGracePeriodSeconds } = probe;
   const ports = spec?.ports ?? [];
   return [
@@ -42,10 +41,10 @@ function lossesOf(probe: Probe, timing: Timing, { spec }: ExportStep): Translati
   ];
 }
 
-function translate(step: ExportStep): Translation {
-  if (roleOf(step) === 'native-sidecar') return { block: null, losses: ['has no native sidecars'] };
+function translate(step: ContainerChange): Translation {
+  if (isNativeSidecar(step)) return { block: null, losses: ['has no native sidecars'] };
   const probes = probesAfter(step);
-  const changed = changedTypes(step.before, step.after);
+  const changed = changedIn(step);
   const losses: Translation['losses'] = [
     changed.includes('startup') && probes.startup !== null && 'has no startup probe',
     ...changed.map((type) => type !== 'startup' && !probes[type] && `cannot go without a ${type} probe`),
@@ -79,7 +78,7 @@ function translate(step: ExportStep): Translation {
   };
 }
 
-function asSidecar(block: NewBlock, { container, spec }: ExportStep): NewBlock {
+function asSidecar(block: NewBlock, { container, spec }: ContainerChange): NewBlock {
   const named = { ...block, attributes: { name: container, ...block.attributes } };
   return { type: 'sidecar', attributes: { image: spec?.image }, blocks: [named] };
 }

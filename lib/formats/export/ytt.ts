@@ -1,5 +1,5 @@
 import type { ExportFile } from '../../model/export';
-import { treeOf, type Field } from './fields';
+import { outermost, treeOf, type Field } from './fields';
 import { comment, escapeBytes } from './safe-text';
 import type { Exporter, Target } from './targets';
 import { yamlText, type Annotation } from './yaml-text';
@@ -30,12 +30,13 @@ function annotationsOf({ path, after, given }: Field): Annotation[] {
 }
 
 function documentOf({ ref, label, hasNamesake, differences }: Target): string {
+  const fields = outermost(differences);
   const namespace = hasNamesake ? `, "namespace": ${starlark(ref.namespace)}` : '';
   const subset = `{"kind": ${starlark(ref.kind)}, "metadata": {"name": ${starlark(ref.name)}${namespace}}}`;
   return [
     comment([`Probes of ${label}.`], '#!'),
     `#@overlay/match by=overlay.subset(${subset})\n---\n`,
-    yamlText(treeOf(differences), differences.flatMap(annotationsOf)),
+    yamlText(treeOf(fields), fields.flatMap(annotationsOf)),
   ].join('');
 }
 
