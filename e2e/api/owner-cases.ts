@@ -95,6 +95,15 @@ export const OWNER_CASES: OwnerCase[] = [
   },
   {
     ...rook,
+    name: 'nfs',
+    kind: 'CephNFS',
+    spec: { server: { active: 1 } },
+    container: 'nfs-ganesha',
+    edit: liveness,
+    expected: { server: { active: 1, livenessProbe: { probe: slower } } },
+  },
+  {
+    ...rook,
     name: 'mds',
     kind: 'CephFilesystem',
     spec: { metadataPool: pool, dataPools: [pool], metadataServer: { activeCount: 1 } },

@@ -187,6 +187,22 @@ describe.concurrent('an adapter', () => {
     });
   });
 
+  it('says that a paused daemon holds a change up, and lets its own workload be patched', async () => {
+    const labels = { 'ceph.rook.io/do-not-reconcile': '' };
+    const owned = await own(kind('ceph.rook.io/v1', 'CephNFS'), 'fenced', { server: { active: 1 } });
+    await namespace.apply(made('Deployment', 'fenced', 'nfs-ganesha', { ...owned, labels }, 1));
+    const probes = { liveness: { timeoutSeconds: 8 } };
+    const direct = await change('fenced', 'nfs-ganesha', { probes, direct: true, dryRun: true });
+    expect(direct.body).toMatchObject({ risks: [], steps: [{ takeBack: { automatic: false } }] });
+
+    const { body } = await change('fenced', 'nfs-ganesha', { probes });
+    const why = expect.stringContaining('Deployment fenced has the label ceph.rook.io/do-not-reconcile');
+    expect(body.warnings).toEqual([why]);
+    await eventually(async () =>
+      expect((await probedeck.api(`changes/${body.id}`)).body).toMatchObject({ state: 'stalled', detail: why }),
+    );
+  });
+
   it('says that a paused resource holds a change up', async () => {
     const prometheus = kind('monitoring.coreos.com/v1', 'Prometheus');
     await namespace.apply(

@@ -39,14 +39,15 @@ export class ChangeService {
   async access(actor: Actor, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
     const { source, lookup } = this.#options;
     const readOnly = this.#path.refusal();
-    const { control } = lookup.byId(actor, containerId).container;
+    const { container } = lookup.byId(actor, containerId);
+    const { control } = container;
     if (readOnly) return { allowed: false, reason: readOnly };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
     const destination = (direct && control.direct) || control.destination;
     const { agent, writer } = this.#path.connected(actor.identity);
     const access = await writer.access(destination.target);
     if (source.status().kind === 'files') return access;
-    const takeBack = await takeBackOf(agent.finder, destination, { fresh: false });
+    const takeBack = await takeBackOf(agent.finder, destination, { fresh: false, container });
     return takeBack ? { ...access, takeBack } : access;
   }
 

@@ -8,7 +8,9 @@ import { typesIn } from '../model/probe';
 import type { ProbeSelection } from '../model/template-diff';
 import type { WorkloadContainer } from '../model/workload';
 import type { PatchOperation } from '../owners/field-patch';
+import { leavesOf } from '../owners/managed-fields';
 import { nextDeployWarnings } from '../owners/next-deploy';
+import { pausedWorkloads } from '../owners/pauses';
 import type { Finder, Source } from '../sources/source';
 import { consequencesOf } from './consequences';
 import { kubectlCommand } from './kubectl-command';
@@ -69,18 +71,27 @@ export async function forecastOf(
   const { known, destination, reached, edits, operations } = step;
   const deployer = target.record.deployer ?? destination?.deployer ?? null;
   const overruledBy = destination?.overruledBy ?? null;
-  const takeBack = await takeBackOf(finder, { target: target.ref, overruledBy, deployer }, { fresh: true });
   const own = known?.container;
+  const write = { manifest: target.manifest, paths: edits.flatMap(leavesOf).map(({ path }) => path) };
+  const takeBack = await takeBackOf(
+    finder,
+    { target: target.ref, overruledBy, deployer },
+    { fresh: true, write, container: own },
+  );
   const others = reached.filter(({ id }) => id !== own?.id);
   const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, touched);
   return {
     reach,
     takeBack,
     command: kubectlCommand(source.kubectlFlags, { ...step, target: target.ref }, operations),
-    risks: [...(overruledBy && takeBack ? [{ code: 'overruled', message: takeBack.sentence } as const] : []), ...risks],
+    risks: [
+      ...(overruledBy && takeBack?.automatic ? [{ code: 'overruled', message: takeBack.sentence } as const] : []),
+      ...risks,
+    ],
     warnings: [
       ...pauseWarnings(target),
-      ...(overruledBy ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
+      ...pausedWorkloads(target.ref, reached),
+      ...(overruledBy || takeBack?.never ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
     ],
   };
 }

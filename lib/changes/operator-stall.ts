@@ -3,6 +3,7 @@ import { countOf } from '../model/format';
 import { hasTaken } from '../model/probe-edit';
 import { isActive, type ContainerSpec } from '../model/records';
 import type { WorkloadContainer } from '../model/workload';
+import { pausedWorkloads } from '../owners/pauses';
 import { secondsBetween } from '../triage/symptoms/events';
 import type { Stall } from './stall';
 
@@ -31,6 +32,9 @@ export function operatorStall(
   const owner = containers[0]?.workload.chain.find(({ ref }) => ref.uid === target.uid)?.record;
   if (owner?.type === 'owner' && owner.pausedBy)
     return { why: `${subject} is paused by ${owner.pausedBy}.`, unblock: null };
+  const behind = containers.filter((container) => !passedOn.includes(container));
+  const paused = pausedWorkloads(target, behind);
+  if (paused.length > 0 && paused.length === behind.length) return { why: paused.join(' '), unblock: null };
 
   const lastMoveAt = updated.reduce((latest, { pod }) => Math.max(latest, pod.createdAt), appliedAt);
   const begun = passedOn.length > 0;

@@ -21,12 +21,6 @@ async function forecast(manifest, spec = null, searches = []) {
 describe('takeBackOf', () => {
   it.each([
     [argo, { syncPolicy: { automated: { selfHeal: true } } }, true, 'within seconds'],
-    [
-      argo,
-      { syncPolicy: { automated: { selfHeal: true } }, ignoreDifferences: [{ kind: 'Deployment' }] },
-      true,
-      'unless its ignoreDifferences',
-    ],
     [argo, { syncPolicy: { automated: { selfHeal: true, enabled: false } } }, false, 'someone next syncs it'],
     [argo, { syncPolicy: { automated: {} } }, false, 'its source next changes'],
     [argo, null, true, 'cannot be read'],
@@ -37,6 +31,12 @@ describe('takeBackOf', () => {
     [flux('kustomize'), { interval: '5m', suspend: true }, false, 'suspended'],
     [
       flux('kustomize', { 'kustomize.toolkit.fluxcd.io/reconcile': 'disabled' }),
+      { interval: '5m' },
+      false,
+      'leaves this alone',
+    ],
+    [
+      flux('kustomize', { 'kustomize.toolkit.fluxcd.io/ssa': 'Ignore' }),
       { interval: '5m' },
       false,
       'leaves this alone',
@@ -72,5 +72,70 @@ describe('takeBackOf', () => {
     const manifest = workload('Deployment', 'web');
     manifest.spec.template.metadata = { labels: { 'waypoint.hashicorp.com/id': '01' } };
     expect((await forecast(manifest)).by).toBe('Waypoint');
+  });
+});
+
+const PROBE = '/spec/template/spec/containers/0/livenessProbe';
+const HEALS = { automated: { selfHeal: true } };
+
+async function ofTimeout(marks, settings, { edited = true } = {}) {
+  const manifest = workload('Deployment', 'web', {
+    metadata: { ...marks, labels: { ...marks.labels, tier: 'front' } },
+  });
+  const { ref: target, deployer } = recordOf(manifest);
+  const paths = [['spec', 'template', 'spec', 'containers', { name: 'app' }, 'livenessProbe', 'timeoutSeconds']];
+  const finder = { find: async () => ({ metadata: { name: 'shop' }, ...settings }) };
+  const write = edited ? { manifest, paths } : null;
+  const takeBack = await takeBackOf(finder, { target, deployer, overruledBy: null }, { fresh: true, write });
+  if (takeBack.never) return 'never';
+  if (!takeBack.automatic) return 'later';
+  return takeBack.sentence.includes('unless') ? 'perhaps' : 'soon';
+}
+
+describe('a change to the liveness timeout is taken back', () => {
+  it.each([
+    ['never', { paths: [PROBE] }],
+    ['never', { paths: [''], target: { group: 'apps', version: 'v1', kind: 'Deploy.*|Job', name: 'web' } }],
+    ['never', { paths: ['/spec/template'], target: { labelSelector: 'tier in (back, front),!old,env!=test' } }],
+    ['soon', { paths: ['/spec/replicas', `${PROBE}/periodSeconds`, '/spec/template/spec/containers/1'] }],
+    ['soon', { paths: ['/spec/temp'] }],
+    ['soon', { paths: [PROBE], target: { name: 'we' } }],
+    ['soon', { paths: [PROBE], target: { labelSelector: 'tier=back' } }],
+    ['soon', { paths: [PROBE], target: { annotationSelector: 'tier' } }],
+    ['perhaps', { paths: [PROBE], target: { name: '(w+)+eb' } }],
+    ['perhaps', { paths: [PROBE], target: { name: '(' } }],
+  ])('%s by Flux, with the rule %j', async (when, rule) => {
+    expect(await ofTimeout(flux('kustomize'), { spec: { ignore: [rule] } })).toBe(when);
+    const driftDetection = { mode: 'enabled', ignore: [rule] };
+    expect(await ofTimeout(flux('helm'), { spec: { driftDetection } })).toBe(when === 'never' ? 'later' : when);
+  });
+
+  it.each([
+    ['perhaps', PROBE],
+    ['soon', '/spec/replicas'],
+  ])('%s by Flux before the edit is known, with a rule for %s', async (when, path) => {
+    expect(await ofTimeout(flux('kustomize'), { spec: { ignore: [{ paths: [path] }] } }, { edited: false })).toBe(when);
+  });
+
+  const apps = { group: 'apps', kind: 'Deployment' };
+  it.each([
+    ['later', { ...apps, jsonPointers: [PROBE] }],
+    ['later', { group: '*', kind: '*', managedFieldsManagers: ['probedeck'] }],
+    ['soon', { ...apps, jsonPointers: ['/spec/replicas'], managedFieldsManagers: ['kube-controller-manager'] }],
+    ['soon', { kind: 'Deployment', jsonPointers: [PROBE] }],
+    ['soon', { ...apps, name: 'other', jsonPointers: [PROBE] }],
+    ['perhaps', { ...apps, jqPathExpressions: ['.spec.template.spec.containers[].livenessProbe'] }],
+  ])('%s by Argo CD, with the rule %j', async (when, rule) => {
+    const spec = { syncPolicy: HEALS, ignoreDifferences: [rule] };
+    expect(await ofTimeout(argo, { spec })).toBe(when);
+    const syncPolicy = { ...HEALS, syncOptions: ['RespectIgnoreDifferences=true'] };
+    expect(await ofTimeout(argo, { spec: { ...spec, syncPolicy } })).toBe(when === 'later' ? 'never' : when);
+  });
+
+  it.each([
+    { metadata: { annotations: { 'argocd.argoproj.io/skip-reconcile': 'true' } } },
+    { status: { operationState: { phase: 'Failed' } } },
+  ])('later by an Application with %j', async (application) => {
+    expect(await ofTimeout(argo, { ...application, spec: { syncPolicy: HEALS } })).toBe('later');
   });
 });

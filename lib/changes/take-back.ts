@@ -1,5 +1,8 @@
 import type { TakeBack } from '../model/change';
 import type { Destination } from '../model/destination';
+import type { WorkloadContainer } from '../model/workload';
+import type { Write } from '../owners/deploy-tool';
+import { pauseLabelOf } from '../owners/pauses';
 import { DEPLOY_TOOLS } from '../owners/tool-registry';
 import type { Finder } from '../sources/source';
 
@@ -7,10 +10,18 @@ import type { Finder } from '../sources/source';
 export async function takeBackOf(
   finder: Finder | null,
   { target, overruledBy, deployer }: Pick<Destination, 'target' | 'overruledBy' | 'deployer'>,
-  options: { fresh: boolean },
+  { fresh, write = null, container }: { fresh: boolean; write?: Write | null; container?: WorkloadContainer },
 ): Promise<TakeBack | null> {
   if (overruledBy) {
     const by = `${overruledBy.kind} ${overruledBy.name}`;
+    const label = container && pauseLabelOf(overruledBy, container);
+    if (label) {
+      return {
+        by,
+        automatic: false,
+        sentence: `${by} owns this ${target.kind}, and reverts this once its label ${label} is removed.`,
+      };
+    }
     const sentence = `${by} owns this ${target.kind}, so this will probably be reverted when its operator next reconciles.`;
     return { by, automatic: true, sentence };
   }
@@ -18,6 +29,6 @@ export async function takeBackOf(
   const tool = DEPLOY_TOOLS[deployer.tool];
   const { name, namespace } = deployer;
   const settings =
-    tool.settings && name && finder ? await finder.find({ ...tool.settings, name, namespace }, options) : null;
-  return { by: tool.name, ...tool.forecast(deployer, settings, target) };
+    tool.settings && name && finder ? await finder.find({ ...tool.settings, name, namespace }, { fresh }) : null;
+  return { by: tool.name, ...tool.forecast(deployer, settings, target, write) };
 }

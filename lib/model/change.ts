@@ -49,6 +49,8 @@ export interface TakeBack {
   by: string;
   /** It happens by itself, with nobody deploying anything. */
   automatic: boolean;
+  /** It is told to leave the changed fields alone, even when it deploys. */
+  never?: true;
   sentence: string;
 }
 

@@ -118,6 +118,8 @@ export interface Rollout {
   manner: string | null;
   /** Why it waits for a step that Probedeck does not offer, and what that step is. */
   hold: string | null;
+  /** The hold is of the present update, and a changed template starts another. */
+  holdEndsWithUpdate?: true;
   /** Its controller's word that it cannot make pods, as with a quota or an admission policy. */
   refusal?: string;
 }

@@ -1,6 +1,13 @@
 import type { TakeBack } from '../model/change';
+import type { FieldPath } from '../model/json';
 import type { Manifest } from '../model/manifest';
 import type { Deployer, GroupKind, ObjectRef } from '../model/records';
+
+/** The fields that a change writes, and the object as it is before. */
+export interface Write {
+  manifest: Manifest;
+  paths: FieldPath[];
+}
 
 /** What is known about one tool that deploys objects. */
 export interface DeployTool {
@@ -9,8 +16,8 @@ export interface DeployTool {
   recognise(manifest: Manifest, ref: ObjectRef): Partial<Deployer> | null;
   /** The kind of object that `Deployer.name` names, where its settings decide. */
   settings?: GroupKind & { usualNamespaces?: readonly string[] };
-  /** `settings` is null where that object cannot be found or may not be read. */
-  forecast(deployer: Deployer, settings: Manifest | null, target: ObjectRef): Omit<TakeBack, 'by'>;
+  /** `settings` is null where that object cannot be found or may not be read, and `write` before there is an edit. */
+  forecast(deployer: Deployer, settings: Manifest | null, target: ObjectRef, write: Write | null): Omit<TakeBack, 'by'>;
   /** It lays its manifest over the live object, so that a handler which it does not know stays. */
   overlays: boolean;
   /** For a strict manager: what runs next, and how that is told to win a conflict. */

@@ -4,9 +4,12 @@ import { INJECTORS } from './injectors';
 import { OPERATORS } from './operator-registry';
 
 const KEYS = new Set([
-  ...OPERATORS.flatMap(({ link, skipLabel }) => [link?.nameLabel, link?.kindLabel, skipLabel]).filter(
-    (key) => key !== undefined,
-  ),
+  ...OPERATORS.flatMap(({ link, skipLabel, pauseLabel }) => [
+    link?.nameLabel,
+    link?.kindLabel,
+    skipLabel,
+    pauseLabel,
+  ]).filter((key) => key !== undefined),
   ...INJECTORS.map(({ marker }) => marker),
 ]);
 const LONGEST_VALUE = 253;

@@ -43,6 +43,8 @@ export interface Operator extends GroupKind {
   link?: { from: readonly GroupKind[]; nameLabel: string; kindLabel?: string };
   /** A workload with this label takes no probes from the resource. */
   skipLabel?: string;
-  /** The settings that stop the operator from reconciling a resource. */
-  pauses?: readonly (readonly [path: FieldPath, value: unknown])[];
+  /** The settings that stop the operator from reconciling a resource. Without a value, any will do. */
+  pauses?: readonly (readonly [path: FieldPath, value?: unknown])[];
+  /** The operator leaves a workload with this label as it is. */
+  pauseLabel?: string;
 }

@@ -32,7 +32,7 @@ function describeReplacement(rollout: Rollout): string {
 
 /** What a change to the template replaces, in a sentence or two. */
 export function describeReach(rollout: Rollout): string {
-  return [describeReplacement(rollout), rollout.hold].filter(Boolean).join(' ');
+  return [describeReplacement(rollout), !rollout.holdEndsWithUpdate && rollout.hold].filter(Boolean).join(' ');
 }
 
 /** How many pods these containers have, or are meant to have. */

@@ -6,7 +6,7 @@ holders:
   apps.kruise.io: [clonesets]
   apps.openshift.io: [deploymentconfigs]
   argoproj.io: [rollouts]
-  ceph.rook.io: [cephclusters, cephfilesystems, cephobjectstores]
+  ceph.rook.io: [cephclusters, cephfilesystems, cephnfses, cephobjectstores]
   elasticsearch.k8s.elastic.co: [elasticsearches]
   kafka.strimzi.io: [kafkas, kafkaconnects, kafkamirrormaker2s, kafkabridges]
   kibana.k8s.elastic.co: [kibanas]

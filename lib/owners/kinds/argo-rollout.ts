@@ -1,12 +1,36 @@
+import { valueAt } from '../../model/json';
 import type { WorkloadManifest } from '../../model/manifest';
+import type { Rollout } from '../../model/records';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
-function holdOf({ metadata: { name, namespace = 'default' }, spec, status }: WorkloadManifest): string | null {
-  const rollout = `${name} -n ${namespace}`;
-  if (status?.abort)
-    return `The Rollout was aborted: "kubectl argo rollouts retry rollout ${rollout}" starts it again.`;
-  if (!spec?.paused && status?.phase !== 'Paused') return null;
-  return `The Rollout is paused: "kubectl argo rollouts promote ${rollout}" moves it on.`;
+function valuesIn(list: unknown, key: string): unknown[] {
+  return Array.isArray(list) ? list.map((entry) => valueAt(entry, [key])) : [];
+}
+
+/** A pause that the controller ends by itself. */
+function isTimed(manifest: WorkloadManifest, reason: unknown): boolean {
+  const strategy = valueAt(manifest, ['spec', 'strategy']);
+  if (reason === 'BlueGreenPause') return valueAt(strategy, ['blueGreen', 'autoPromotionEnabled']) !== false;
+  const pauses = valuesIn(valueAt(strategy, ['canary', 'steps']), 'pause');
+  const pause = pauses[Number(valueAt(manifest, ['status', 'currentStepIndex']))];
+  return reason === 'CanaryPauseStep' && valueAt(pause, ['duration']) !== undefined;
+}
+
+function holdOf(manifest: WorkloadManifest): Partial<Rollout> {
+  const { metadata, spec, status } = manifest;
+  const rollout = `${metadata.name} -n ${metadata.namespace ?? 'default'}`;
+  const paused = `The Rollout is paused: "kubectl argo rollouts promote ${rollout}" moves it on.`;
+  if (valuesIn(valueAt(status, ['conditions']), 'type').includes('InvalidSpec')) {
+    return { hold: `The Rollout's spec is not valid: "kubectl argo rollouts get rollout ${rollout}" says why.` };
+  }
+  if (spec?.paused) return { hold: paused };
+  if (status?.abort) {
+    const hold = `The Rollout was aborted: "kubectl argo rollouts retry rollout ${rollout}" starts it again.`;
+    return { hold, holdEndsWithUpdate: true };
+  }
+  const reasons = valuesIn(valueAt(status, ['pauseConditions']), 'reason');
+  const timed = reasons.length > 0 && reasons.every((reason) => isTimed(manifest, reason));
+  return status?.phase === 'Paused' && !timed ? { hold: paused, holdEndsWithUpdate: true } : {};
 }
 
 export const argoRollout: OwnerAdapter = {
@@ -18,6 +42,6 @@ export const argoRollout: OwnerAdapter = {
     mode: 'rolling',
     ...replicaCounts(manifest),
     manner: `in a ${manifest.spec?.strategy?.blueGreen ? 'blue-green' : 'canary'} update, which may wait to be promoted`,
-    hold: holdOf(manifest),
+    ...holdOf(manifest),
   }),
 };

@@ -6,5 +6,9 @@ export const cloudNativePg: Operator = {
   kind: 'Cluster',
   strategy: 'merge',
   components: [{ container: 'postgres', noun: 'instance', path: 'spec.probes.{probe}', derivesThreshold: true }],
+  pauses: [
+    [['metadata', 'annotations', 'cnpg.io/reconciliationLoop'], 'disabled'],
+    [['metadata', 'annotations', 'cnpg.io/reconcilePodSpec'], 'disabled'],
+  ],
   downtime: 'The update ends with a restart or a switchover of the primary, which interrupts writes.',
 };

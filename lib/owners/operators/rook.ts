@@ -1,6 +1,14 @@
 import type { Component, Operator } from '../operator';
 
-const ROOK = { name: 'Rook', group: 'ceph.rook.io', strategy: 'merge', skipLabel: 'mon_canary' } as const;
+const DO_NOT_RECONCILE = 'ceph.rook.io/do-not-reconcile';
+const ROOK = {
+  name: 'Rook',
+  group: 'ceph.rook.io',
+  strategy: 'merge',
+  skipLabel: 'mon_canary',
+  pauses: [[['metadata', 'labels', 'do_not_reconcile'], 'true']],
+  pauseLabel: DO_NOT_RECONCILE,
+} as const;
 
 function daemon(container: string, noun = container): Component {
   const path = 'spec.healthCheck.{probe}Probe.{container}.probe';
@@ -8,7 +16,12 @@ function daemon(container: string, noun = container): Component {
 }
 
 export const rook: Operator[] = [
-  { ...ROOK, kind: 'CephCluster', components: [daemon('mon'), daemon('mgr'), daemon('osd', 'OSD')] },
+  {
+    ...ROOK,
+    kind: 'CephCluster',
+    pauses: [[['metadata', 'labels', DO_NOT_RECONCILE]], ...ROOK.pauses],
+    components: [daemon('mon'), daemon('mgr'), daemon('osd', 'OSD')],
+  },
   {
     ...ROOK,
     kind: 'CephFilesystem',
@@ -34,6 +47,19 @@ export const rook: Operator[] = [
         offSwitch: 'disabled',
         probes: ['startup', 'readiness'],
         whyNot: { liveness: 'Rook gives a gateway no liveness probe, on purpose.' },
+      },
+    ],
+  },
+  {
+    ...ROOK,
+    kind: 'CephNFS',
+    components: [
+      {
+        container: 'nfs-ganesha',
+        noun: 'NFS server',
+        path: 'spec.server.{probe}Probe.probe',
+        offSwitch: 'disabled',
+        probes: ['liveness'],
       },
     ],
   },

@@ -1,7 +1,9 @@
 import { isJsonObject, valueAt } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import { groupOf, type ObjectRef } from '../../model/records';
-import { hasManager, type DeployTool } from '../deploy-tool';
+import { hasManager, type DeployTool, type Write } from '../deploy-tool';
+import { FIELD_MANAGER } from '../managed-fields';
+import { allOf, ignores, matchesWhole, rulesAt, textsIn, type Answer } from './ignore-rules';
 
 function applicationOf(manifest: Manifest, ref: ObjectRef): string | undefined {
   const { annotations, labels } = manifest.metadata;
@@ -13,9 +15,38 @@ function applicationOf(manifest: Manifest, ref: ObjectRef): string | undefined {
   return labels?.['argocd.argoproj.io/instance'] ?? labels?.['app.kubernetes.io/instance'] ?? '';
 }
 
-function ignoresDifferences(application: Manifest, target: ObjectRef): boolean {
-  const rules = valueAt(application, ['spec', 'ignoreDifferences']);
-  return Array.isArray(rules) && rules.some((rule) => [target.kind, '*'].includes(valueAt(rule, ['kind']) as string));
+function matchesGlob(glob: unknown, text: string): Answer {
+  const pattern = typeof glob === 'string' ? glob : '';
+  if (!/^[\w.*?-]*$/.test(pattern)) return null;
+  return matchesWhole(pattern.replaceAll('.', '\\.').replaceAll('?', '.').replaceAll('*', '.*'), text);
+}
+
+function ignoresDifferences(application: Manifest, target: ObjectRef, write: Write | null): Answer {
+  const rules = rulesAt(application, ['spec', 'ignoreDifferences']).flatMap((rule) => {
+    const selects = allOf([
+      // A rule with no group is for the core group.
+      matchesGlob(rule.group, groupOf(target)),
+      matchesGlob(rule.kind, target.kind),
+      !rule.name || rule.name === target.name,
+      !rule.namespace || rule.namespace === target.namespace,
+    ]);
+    const trusted = textsIn(rule.managedFieldsManagers).includes(FIELD_MANAGER);
+    return [
+      { selects, pointers: trusted ? [''] : textsIn(rule.jsonPointers) },
+      // A jq expression is not run, so it may cover anything.
+      { selects: allOf([selects, null]), pointers: textsIn(rule.jqPathExpressions).map(() => '') },
+    ];
+  });
+  return ignores(rules, write);
+}
+
+/** Why the controller syncs nothing by itself just now, as "once …". */
+function holdOf(application: Manifest): string | null {
+  const key = 'argocd.argoproj.io/skip-reconcile';
+  if (/^(?:1|t|true)$/i.test(application.metadata.annotations?.[key] ?? '')) return `its annotation ${key} is removed`;
+  // A sync that failed is not tried again for the same revision.
+  const phase = valueAt(application, ['status', 'operationState', 'phase']);
+  return phase === 'Failed' || phase === 'Error' ? 'it is next synced, as its last sync failed' : null;
 }
 
 export const argoCd: DeployTool = {
@@ -26,16 +57,34 @@ export const argoCd: DeployTool = {
     const [name, namespace = null] = applicationOf(manifest, ref)?.split('_').reverse() ?? [];
     return name === undefined ? null : { name: name || null, namespace };
   },
-  forecast({ name }, application, target) {
+  forecast({ name }, application, target, write) {
     const subject = name ? `Application ${name}` : 'its Application';
     if (!application) {
       const sentence = `Argo CD takes back the fields that its source sets within seconds if ${subject} self-heals, and otherwise at its next sync; the Application cannot be read from here.`;
       return { automatic: true, sentence };
     }
+    const ignored = ignoresDifferences(application, target, write);
+    if (ignored) {
+      const options = textsIn(valueAt(application, ['spec', 'syncPolicy', 'syncOptions']));
+      const covers = `the ignoreDifferences of ${subject} cover it`;
+      return options.includes('RespectIgnoreDifferences=true')
+        ? { automatic: false, never: true, sentence: `Argo CD leaves this alone, as ${covers}.` }
+        : {
+            automatic: false,
+            sentence: `Argo CD sees no drift in this, as ${covers}, but its next sync takes back the fields that its source sets.`,
+          };
+    }
     const automated = valueAt(application, ['spec', 'syncPolicy', 'automated']);
     const syncs = isJsonObject(automated) && automated.enabled !== false;
     if (syncs && automated.selfHeal === true) {
-      const unless = ignoresDifferences(application, target) ? ', unless its ignoreDifferences cover the probe' : '';
+      const hold = holdOf(application);
+      if (hold) {
+        return {
+          automatic: false,
+          sentence: `Argo CD takes back the fields that the source of ${subject} sets once ${hold}.`,
+        };
+      }
+      const unless = ignored === null ? ', unless its ignoreDifferences cover the probe' : '';
       return {
         automatic: true,
         sentence: `Argo CD takes back the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,

@@ -2,16 +2,18 @@ import { valueAt } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import type { Deployer } from '../../model/records';
 import type { DeployTool } from '../deploy-tool';
+import { fluxIgnores } from './flux-ignore';
 
 const KUSTOMIZE = 'kustomize.toolkit.fluxcd.io';
 const HELM = 'helm.toolkit.fluxcd.io';
+const UNLESS_IGNORED = ', unless its ignore rules cover them';
 
-function recogniser(group: string, exemptions: Record<string, string>): DeployTool['recognise'] {
+function recogniser(group: string, exemptions: Record<string, string[]>): DeployTool['recognise'] {
   return ({ metadata: { labels, annotations } }): Partial<Deployer> | null => {
     const name = labels?.[`${group}/name`];
     if (!name) return null;
-    const marked = ([key, value]: [string, string]): boolean =>
-      (annotations?.[`${group}/${key}`] ?? labels?.[`${group}/${key}`])?.toLowerCase() === value;
+    const marked = ([key, values]: [string, string[]]): boolean =>
+      [annotations, labels].some((marks) => values.includes(marks?.[`${group}/${key}`]?.toLowerCase() ?? ''));
     return { name, namespace: labels[`${group}/namespace`] ?? null, exempt: Object.entries(exemptions).some(marked) };
   };
 }
@@ -29,18 +31,30 @@ export const fluxKustomization: DeployTool = {
   name: 'Flux',
   overlays: true,
   settings: { group: KUSTOMIZE, kind: 'Kustomization' },
-  recognise: recogniser(KUSTOMIZE, { reconcile: 'disabled', ssa: 'ifnotpresent' }),
-  forecast({ name, exempt }, settings) {
+  recognise: recogniser(KUSTOMIZE, { reconcile: ['disabled'], ssa: ['ifnotpresent', 'ignore'] }),
+  forecast({ name, exempt }, settings, target, write) {
     const subject = `Kustomization ${name}`;
     if (exempt)
-      return { automatic: false, sentence: 'Flux leaves this alone, as the object is marked not to be reconciled.' };
+      return {
+        automatic: false,
+        never: true,
+        sentence: 'Flux leaves this alone, as the object is marked not to be reconciled.',
+      };
+    const ignored = fluxIgnores(settings, ['spec', 'ignore'], target, write);
+    if (ignored) {
+      return {
+        automatic: false,
+        never: true,
+        sentence: `Flux leaves this alone, as spec.ignore of ${subject} covers it.`,
+      };
+    }
     if (isSuspended(settings))
       return {
         automatic: false,
         sentence: `Flux takes back the fields that its source sets once the suspended ${subject} is resumed.`,
       };
     const sentence = settings
-      ? `Flux takes back the fields that its source sets ${within(settings)}, when ${subject} next reconciles.`
+      ? `Flux takes back the fields that its source sets ${within(settings)}, when ${subject} next reconciles${ignored === null ? UNLESS_IGNORED : ''}.`
       : `Flux takes back the fields that its source sets when ${subject} next reconciles; its interval cannot be read from here.`;
     return { automatic: true, sentence };
   },
@@ -50,14 +64,16 @@ export const fluxHelm: DeployTool = {
   name: 'Flux',
   overlays: true,
   settings: { group: HELM, kind: 'HelmRelease' },
-  recognise: recogniser(HELM, { driftDetection: 'disabled' }),
-  forecast({ name, exempt }, settings) {
+  recognise: recogniser(HELM, { driftDetection: ['disabled'] }),
+  forecast({ name, exempt }, settings, target, write) {
     const subject = `HelmRelease ${name}`;
     if (!settings && !exempt) {
       const sentence = `Flux takes back the fields that its source sets soon if ${subject} corrects drift, and otherwise at its next upgrade; the HelmRelease cannot be read from here.`;
       return { automatic: true, sentence };
     }
-    const corrects = !exempt && valueAt(settings, ['spec', 'driftDetection', 'mode']) === 'enabled';
+    // These rules hold off the correction of drift, and not an upgrade.
+    const ignored = fluxIgnores(settings, ['spec', 'driftDetection', 'ignore'], target, write);
+    const corrects = !exempt && !ignored && valueAt(settings, ['spec', 'driftDetection', 'mode']) === 'enabled';
     if (isSuspended(settings)) {
       const when = corrects ? '' : ' and upgraded';
       return {
@@ -68,7 +84,7 @@ export const fluxHelm: DeployTool = {
     return settings && corrects
       ? {
           automatic: true,
-          sentence: `Flux takes back the fields that its source sets ${within(settings)}, as ${subject} corrects drift.`,
+          sentence: `Flux takes back the fields that its source sets ${within(settings)}, as ${subject} corrects drift${ignored === null ? UNLESS_IGNORED : ''}.`,
         }
       : {
           automatic: false,

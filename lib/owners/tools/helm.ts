@@ -16,7 +16,7 @@ export const helm: DeployTool = {
   },
   forecast({ name, strictManager }, _settings, target) {
     if (strictManager) {
-      const sentence = `Helm 4 leaves this until the next upgrade of release ${name}, which fails if the chart sets a changed field otherwise.`;
+      const sentence = `Helm 4 leaves this until the next upgrade or rollback of release ${name}, which fails if the chart sets a changed field otherwise.`;
       return { automatic: false, sentence };
     }
     // For a custom resource it compares only its old manifest with its new one.
