@@ -27,7 +27,9 @@ const namespace = useNamespace('exports', [
   idle('watched'),
   idle('twice'),
   idle('reverted'),
-  idle('paired', { containers: [app(), app({ name: 'proxy', ports: [] })] }),
+  idle('paired', {
+    containers: [app(), app({ name: 'proxy', livenessProbe: { tcpSocket: { port: 9090 } }, ports: [] })],
+  }),
   ...readerRole('viewer'),
 ]);
 const probedeck = useProbedeck(['-n', namespace.name]);

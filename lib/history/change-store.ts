@@ -131,9 +131,9 @@ export class ChangeStore {
   }
 
   /** Whatever their site, newest first. */
-  appliedTo(cluster: ClusterIdentity, { namespace, uid }: ObjectRef): StoredChange[] {
-    const toTarget = `id IN (SELECT change_id FROM steps WHERE namespace = @namespace AND uid = @uid AND state = 'applied')`;
-    return this.#select(`${toTarget} AND ${OF_CLUSTER}`, { ...cluster, namespace, uid });
+  appliedTo(cluster: ClusterIdentity, { namespace, uid: target }: ObjectRef): StoredChange[] {
+    const toTarget = `id IN (SELECT change_id FROM steps WHERE namespace = @namespace AND uid = @target AND state = 'applied')`;
+    return this.#select(`${toTarget} AND ${OF_CLUSTER}`, { ...cluster, namespace, target });
   }
 
   /** Those that were sent, or about to be, and whose answer is not known. */
