@@ -2,10 +2,12 @@ import clsx from 'clsx';
 import { scaleTime } from 'd3-scale';
 import { Rocket, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countOf, sumOf } from '@/lib/model/format';
-import type { ContainerHistory } from '@/lib/model/history';
+import { capitalise } from '@/lib/model/format';
+import { describeCount, describeTotals, MOST_LISTED, type ContainerHistory } from '@/lib/model/history';
 
 export const MARK_ICONS = { change: Wrench, rollout: Rocket };
+
+export const GAP_FILL = 'bg-[repeating-linear-gradient(135deg,var(--color-edge)_0_1px,transparent_1px_6px)]';
 
 const DAY_MS = 86_400_000;
 
@@ -14,22 +16,25 @@ function Bars({
   counts,
   colour,
   timeOf,
+  children,
 }: {
   title: string;
   counts: number[];
   colour: string;
   timeOf(index: number): string;
+  children: ReactNode;
 }): ReactNode {
   const most = Math.max(1, ...counts);
   return (
     <div className="border-b border-edge">
       <p className="text-2xs text-muted">{title}</p>
-      <div className="flex h-9 items-end gap-px">
+      <div className="relative flex h-9 items-end gap-px">
+        {children}
         {counts.map((count, index) => (
           <div
             key={index}
             title={count > 0 ? `${timeOf(index)}: ${count}` : undefined}
-            className={clsx('flex-1 rounded-t-xs', count > 0 && `min-h-0.5 ${colour}`)}
+            className={clsx('relative flex-1 rounded-t-xs', count > 0 && `min-h-0.5 ${colour}`)}
             style={{ height: `${(100 * count) / most}%` }}
           />
         ))}
@@ -39,7 +44,7 @@ function Bars({
 }
 
 export function HistoryChart({ history }: { history: ContainerHistory }): ReactNode {
-  const { failures, terminations, starts, marks } = history;
+  const { failures, terminations, starts, marks, gaps } = history;
   const [from, to] = [Date.parse(history.from), Date.parse(history.to)];
   const scale = scaleTime([from, to], [0, 100]).clamp(true);
   const left = (time: string | Date): { left: string } => ({ left: `${scale(new Date(time))}%` });
@@ -50,17 +55,29 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
       : { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
   );
   const timeOf = (index: number): string => scale.invert((100 * index) / failures.length).toLocaleString();
-  const totals = [
-    failures.some(Boolean) ? `At least ${countOf(sumOf(failures), 'probe failure')}` : 'No probe failure seen',
-    countOf(sumOf(terminations), 'termination'),
-  ] as const;
+  const totals = describeTotals(history);
+  const label = `${capitalise(totals.failures)}, and ${totals.terminations}, over time`;
+  const timedStarts = describeCount(starts.length, 'timed start', gaps.length > 0 || starts.length === MOST_LISTED);
+  const shadedGaps = gaps.map((gap) => (
+    <div
+      key={gap.from}
+      title={`Not watched from ${new Date(gap.from).toLocaleString()} to ${new Date(gap.to).toLocaleString()}`}
+      className={clsx('absolute inset-y-0 min-w-1', GAP_FILL)}
+      style={{ ...left(gap.from), right: `${100 - scale(new Date(gap.to))}%` }}
+    />
+  ));
   return (
-    <div role="img" aria-label={`${totals.join(', and ')}, over time`} className="relative flex flex-col gap-2 pt-4">
-      <Bars title={totals[0]} counts={failures} colour="bg-amber" timeOf={timeOf} />
-      <Bars title={totals[1]} counts={terminations} colour="bg-bad" timeOf={timeOf} />
+    <div role="img" aria-label={label} className="relative flex flex-col gap-2 pt-4">
+      <Bars title={capitalise(totals.failures)} counts={failures} colour="bg-amber" timeOf={timeOf}>
+        {shadedGaps}
+      </Bars>
+      <Bars title={capitalise(totals.terminations)} counts={terminations} colour="bg-bad" timeOf={timeOf}>
+        {shadedGaps}
+      </Bars>
       <div className="border-b border-edge">
-        <p className="text-2xs text-muted">{countOf(starts.length, 'timed start')}</p>
+        <p className="text-2xs text-muted">{capitalise(timedStarts)}</p>
         <div className="relative h-3">
+          {shadedGaps}
           {starts.map(({ at, seconds }, index) => (
             <div
               key={index}

@@ -1,11 +1,12 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { formatSpread } from '@/lib/model/format';
+import { formatSeconds, formatSpread, sumOf } from '@/lib/model/format';
 import { HISTORY_RANGES, type ContainerHistory, type HistoryRange } from '@/lib/model/history';
 import { Ago } from '../api/clock';
 import { useHistory } from '../api/queries';
 import { Select } from '../ui/fields';
 import { Section } from '../ui/section';
-import { HistoryChart, MARK_ICONS } from './history-chart';
+import { GAP_FILL, HistoryChart, MARK_ICONS } from './history-chart';
 import { useRange } from './use-range';
 
 const RANGE_LABELS: Record<HistoryRange, string> = {
@@ -17,10 +18,17 @@ const RANGE_LABELS: Record<HistoryRange, string> = {
 };
 const MARKS_LISTED = 5;
 
-function Notes({ history: { marks, starts, terminationList } }: { history: ContainerHistory }): ReactNode {
+function Notes({ history: { marks, starts, terminationList, gaps } }: { history: ContainerHistory }): ReactNode {
   const lifetimes = terminationList.flatMap(({ lifetimeSeconds }) => lifetimeSeconds ?? []);
+  const unwatched = sumOf(gaps.map(({ from, to }) => Date.parse(to) - Date.parse(from)));
   return (
     <ul className="flex flex-col gap-1 text-xs text-muted empty:hidden">
+      {gaps.length > 0 && (
+        <li className="flex gap-1.5">
+          <span aria-hidden className={clsx('mt-px size-3.5 shrink-0 border border-edge', GAP_FILL)} />
+          {formatSeconds(unwatched / 1000)} of this time was not watched, or is no longer kept.
+        </li>
+      )}
       {lifetimes.length > 0 && <li>Instances that ended had lived {formatSpread(lifetimes)}.</li>}
       {starts.length > 0 && (
         <li>Starts that ended well took at most {formatSpread(starts.map(({ seconds }) => seconds))}.</li>

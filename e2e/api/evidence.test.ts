@@ -73,6 +73,19 @@ it('keeps history when its pods and events are gone, and counts nothing twice ac
   expect(after.terminations).toBeGreaterThanOrEqual(before.terminations);
 });
 
+it('marks the time in which no server ran as not watched, and no time since', async () => {
+  const { id } = await probedeck.container(namespace.name, 'hidden');
+  const lastGap = async () => (await probedeck.api(`containers/${id}/history?range=15m`)).body.gaps.at(-1);
+  // Until it watches, the last gap grows from one answer to the next.
+  const untilWatching = () => expect.poll(async () => (await lastGap()).to === (await lastGap()).to).toBe(true);
+  await untilWatching();
+  const earlier = await lastGap();
+  await probedeck.halt();
+  await probedeck.launch(flags);
+  await untilWatching();
+  expect(Date.parse((await lastGap()).from)).toBeGreaterThan(Date.parse(earlier.to));
+});
+
 it('says that Prometheus does not answer, and goes on without it', async () => {
   const server = await startProbedeck([...flags, '--prometheus', await deadUrl()]);
   const { id } = await server.container(namespace.name, 'released');

@@ -1,11 +1,10 @@
 import { isoTime } from '../model/format';
-import type { Activity, ContainerHistory } from '../model/history';
+import { MOST_LISTED, type Activity, type ContainerHistory } from '../model/history';
 import type { Ending } from '../model/verdict';
 import { countInto, type Buckets, type Occurrences } from './buckets';
 import type { Database } from './database';
 import { findSeries, type SeriesName } from './series';
 
-const MOST_LISTED = 50;
 /** A loop leaves more than one termination behind, and a readiness fault more than a start's worth of failures. */
 const TROUBLE = { terminations: 2, failures: 10, withinMs: 30 * 60_000 };
 
@@ -25,26 +24,32 @@ export class HistoryReader {
     this.#database = database;
   }
 
-  activity(name: SeriesName, buckets: Buckets): Activity {
+  activity(name: SeriesName, buckets: Buckets): Omit<Activity, 'gaps'> {
     const where = { series: findSeries(this.#database, name), from: buckets.from };
     const count = (select: string): number[] =>
       countInto(buckets, this.#database.all<Occurrences>(`${select} WHERE series = @series AND at >= @from`, where));
     return {
+      from: isoTime(buckets.from),
+      to: isoTime(buckets.from + buckets.count * buckets.width),
       failures: count('SELECT since, at, added FROM failures'),
       terminations: count('SELECT at AS since, at, 1 AS added FROM terminations'),
     };
   }
 
-  history(name: SeriesName, buckets: Buckets): ContainerHistory {
+  history(name: SeriesName, buckets: Buckets): Omit<ContainerHistory, 'gaps'> {
     const where = { series: findSeries(this.#database, name), from: buckets.from };
     const latest = <Row>(table: string): Row[] =>
       this.#database.all<Row>(
         `SELECT * FROM ${table} WHERE series = @series AND at >= @from ORDER BY at DESC LIMIT ${MOST_LISTED}`,
         where,
       );
+    const [earlier] = this.#database.all<{ count: number; first: number; last: number }>(
+      `SELECT count(*) AS count, min(at) AS first, max(at) AS last
+       FROM (SELECT at FROM terminations WHERE series = @series AND at >= @from
+             ORDER BY at DESC LIMIT -1 OFFSET ${MOST_LISTED})`,
+      where,
+    );
     return {
-      from: isoTime(buckets.from),
-      to: isoTime(buckets.from + buckets.count * buckets.width),
       ...this.activity(name, buckets),
       terminationList: latest<TerminationRow>('terminations').map((row) => ({
         at: isoTime(row.at),
@@ -53,6 +58,9 @@ export class HistoryReader {
         exitCode: row.exit_code,
         ending: { by: row.ended_by, certain: row.certain === 1 },
       })),
+      earlierTerminations: earlier?.count
+        ? { count: earlier.count, from: isoTime(earlier.first), to: isoTime(earlier.last) }
+        : null,
       starts: latest<{ at: number; seconds: number }>('starts').map(({ at, seconds }) => ({
         at: isoTime(at),
         seconds,
@@ -94,6 +102,13 @@ export class HistoryReader {
       { series: findSeries(this.#database, name), since },
     );
     return commonest?.ended_by ?? null;
+  }
+
+  livenessKills(name: SeriesName, since: number): { podUid: string; at: number }[] {
+    return this.#database.all(
+      `SELECT pod_uid AS podUid, at FROM terminations WHERE series = @series AND at >= @since AND ended_by = 'liveness'`,
+      { series: findSeries(this.#database, name), since },
+    );
   }
 
   #number(sql: string, parameters: object): number | null {

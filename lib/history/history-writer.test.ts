@@ -86,11 +86,11 @@ describe('history', () => {
     changes.saveLog('change-1', { uid: 'uid-web-0', name: 'web-0' }, NOW, 'last words');
     [1, 2, 3].map(after).forEach(see);
 
-    writer.prune(NOW + (14 * DAY - 850) * 1000);
+    writer.prune(CLUSTER, NOW + (14 * DAY - 850) * 1000);
     expect(read().terminationList.map(({ at }) => at)).toEqual([ago(820)]);
     expect(changes.logsOf('change-1')).toHaveLength(1);
 
-    writer.prune(NOW + 15 * DAY * 1000);
+    writer.prune(CLUSTER, NOW + 15 * DAY * 1000);
     expect(database.all('SELECT * FROM series')).toEqual([]);
     expect(changes.logsOf('change-1')).toEqual([]);
     expect(changes.get('change-1')).toEqual(storedChange());
@@ -99,9 +99,36 @@ describe('history', () => {
   it('keeps the newest of too many, and a relist does not bring back the rest', () => {
     const { writer, see, read } = open({ rows: 2 });
     [1, 2, 3, 4].map(after).forEach(see);
-    writer.prune(NOW);
+    writer.prune(CLUSTER, NOW);
     see(after(4));
     expect(read().terminationList.map(({ at }) => at)).toEqual([ago(760), ago(820)]);
     expect(sumOf(read().failures)).toBe(6);
+  });
+
+  it("holds each source to its own limits, and leaves another's alone", () => {
+    const { database, writer, see, read } = open({ rows: 2, logs: 1 });
+    const other = { ...WEB, cluster: { uid: 'other', address: 'other' } };
+    const changes = new ChangeStore(database);
+    for (const restarts of [1, 2]) see(after(restarts));
+    for (const restarts of [3, 4, 5]) writer.record([[other, factsOf(containerOf({ pods: [after(restarts)] }))]], NOW);
+    for (const [id, cluster, logs] of [
+      ['own', CLUSTER, 1],
+      ['other', other.cluster, 2],
+    ]) {
+      changes.save(storedChange({}, { id, cluster, state: 'undone' }));
+      for (let log = 0; log < logs; log++) changes.saveLog(id, { uid: `uid-${log}`, name: 'web' }, NOW + logs, '');
+    }
+    writer.prune(CLUSTER, NOW);
+    expect([WEB, other].map((name) => sumOf(read(name).terminations))).toEqual([2, 3]);
+    expect(['own', 'other'].map((id) => changes.logsOf(id).length)).toEqual([1, 2]);
+  });
+
+  it('tells how many terminations are too old for the list, and lists every liveness kill', () => {
+    const { database, see, read } = open();
+    for (let minute = 1; minute <= 53; minute++)
+      see({ restarts: 1, ended: { at: 60 * minute, lived: 5, exitCode: 1 } });
+    expect(read().earlierTerminations).toEqual({ count: 3, from: ago(53 * 60), to: ago(51 * 60) });
+    see(looping(TIMEOUT));
+    expect(new HistoryReader(database).livenessKills(WEB, 0)).toEqual([{ podUid: 'uid-web-0', at: NOW - 10_000 }]);
   });
 });

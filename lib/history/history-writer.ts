@@ -1,5 +1,7 @@
-import type { Database } from './database';
+import type { ClusterIdentity } from '../model/records';
+import { OF_CLUSTER, type Database } from './database';
 import type { Facts } from './facts';
+import { settleRetention } from './retention';
 import { findOrAddSeries, type SeriesName } from './series';
 
 /** Each of these is safe to repeat, which is what keeps a relist or a restart from counting anything twice. */
@@ -25,14 +27,19 @@ const STATEMENTS = {
 type Table = keyof typeof STATEMENTS;
 const TABLES = Object.keys(STATEMENTS) as Table[];
 
+const OWN_FACTS = `series IN (SELECT id FROM series WHERE ${OF_CLUSTER})`;
+const OWN_LOGS = `change_id IN (SELECT id FROM changes WHERE ${OF_CLUSTER})`;
+
+/** Each holds for one source. */
 export interface HistoryLimits {
-  days: number;
+  /** Only if it was asked for. Otherwise the source keeps the retention that it has. */
+  days?: number;
   /** Of each kind of fact. */
   rows: number;
   logs: number;
 }
 
-export const DEFAULT_LIMITS: HistoryLimits = { days: 14, rows: 200_000, logs: 500 };
+export const DEFAULT_LIMITS: HistoryLimits = { rows: 200_000, logs: 500 };
 
 export class HistoryWriter {
   readonly #database: Database;
@@ -44,7 +51,7 @@ export class HistoryWriter {
   }
 
   record(looks: [SeriesName, Facts][], now: number): void {
-    const horizon = this.#horizon(now);
+    const horizons = new Map<ClusterIdentity, number>();
     this.#database.write(() => {
       for (const [name, facts] of looks) {
         const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
@@ -55,7 +62,10 @@ export class HistoryWriter {
         const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
         let series: number | null = null;
         for (const table of TABLES) {
-          for (const row of rows[table].filter(({ at }) => at >= horizon)) {
+          for (const row of rows[table]) {
+            const horizon = horizons.get(name.cluster) ?? this.#horizon(name.cluster, now);
+            horizons.set(name.cluster, horizon);
+            if (row.at < horizon) continue;
             series ??= findOrAddSeries(this.#database, name);
             this.#database.run(STATEMENTS[table], { ...row, now, series });
           }
@@ -64,23 +74,35 @@ export class HistoryWriter {
     });
   }
 
-  /** Drops what is too old, and then the oldest of what is too much. Changes are kept for good. */
-  prune(now: number): void {
+  /** Drops what is too old of one source, and then the oldest of what is too much. Changes are kept for good. */
+  prune(cluster: ClusterIdentity, now: number): void {
     const { rows, logs } = this.#limits;
     const unused = TABLES.map((table) => `id NOT IN (SELECT series FROM ${table})`).join(' AND ');
     this.#database.write(() => {
-      for (const table of [...TABLES, 'logs']) {
-        const excess = `SELECT rowid FROM ${table} ORDER BY at DESC LIMIT -1 OFFSET @most`;
-        this.#database.run(`DELETE FROM ${table} WHERE at < @horizon OR rowid IN (${excess})`, {
-          horizon: this.#horizon(now),
-          most: table === 'logs' ? logs : rows,
-        });
-      }
-      this.#database.run(`DELETE FROM series WHERE ${unused}`);
+      const horizon = this.#horizon(cluster, now);
+      const drop = (table: string, own: string, most: number): number[] => {
+        const excess = `SELECT rowid FROM ${table} WHERE ${own} ORDER BY at DESC LIMIT -1 OFFSET @most`;
+        const parameters = { ...cluster, horizon, most };
+        this.#database.run(`DELETE FROM ${table} WHERE ${own} AND at < @horizon`, parameters);
+        return this.#database
+          .all<{ at: number }>(`DELETE FROM ${table} WHERE rowid IN (${excess}) RETURNING at`, parameters)
+          .map(({ at }) => at);
+      };
+      drop('logs', OWN_LOGS, logs);
+      const wholeSince = TABLES.flatMap((table) => drop(table, OWN_FACTS, rows)).reduce(
+        (latest, at) => Math.max(latest, at),
+        horizon,
+      );
+      // Time whose facts are gone must not read as a quiet time.
+      const times = { ...cluster, horizon, wholeSince };
+      this.#database.run(`UPDATE watches SET since = @wholeSince WHERE ${OF_CLUSTER} AND since < @wholeSince`, times);
+      this.#database.run(`DELETE FROM watches WHERE ${OF_CLUSTER} AND until < @horizon`, times);
+      this.#database.run(`DELETE FROM series WHERE ${OF_CLUSTER} AND ${unused}`, cluster);
     });
   }
 
-  #horizon(now: number): number {
-    return now - this.#limits.days * 86_400_000;
+  #horizon(cluster: ClusterIdentity, now: number): number {
+    const days = settleRetention(this.#database, cluster, this.#limits.days);
+    return days === null ? 0 : Math.floor(now) - days * 86_400_000;
   }
 }

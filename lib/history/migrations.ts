@@ -200,4 +200,22 @@ export const MIGRATIONS: readonly string[] = [
      FROM json_each(items) AS item
    )
    WHERE length(cluster_address) = 8;`,
+
+  `CREATE TABLE retention (
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     days            INTEGER
+   ) STRICT;
+   INSERT INTO retention (cluster_uid, cluster_address)
+   SELECT cluster_uid, cluster_address FROM series UNION SELECT cluster_uid, cluster_address FROM changes;
+
+   CREATE TABLE watches (
+     id              TEXT NOT NULL,
+     namespace       TEXT NOT NULL,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     since           INTEGER NOT NULL,
+     until           INTEGER NOT NULL,
+     PRIMARY KEY (namespace, id)
+   ) STRICT;`,
 ];

@@ -1,3 +1,4 @@
+import { countOf, sumOf } from './format';
 import type { Ending } from './verdict';
 
 export const HISTORY_RANGES = ['15m', '1h', '6h', '24h', '14d'] as const;
@@ -11,8 +12,18 @@ export const RANGE_SECONDS: Record<HistoryRange, number> = {
   '14d': 14 * 86400,
 };
 
+/** Of a container's terminations, starts and rollouts, only the latest so many are listed. */
+export const MOST_LISTED = 50;
+
+export interface Period {
+  from: string;
+  to: string;
+}
+
 /** Counts in equal spans of time, oldest first. Failures are lower bounds, spread evenly over the time they fell in. */
-export interface Activity {
+export interface Activity extends Period {
+  /** The times that were not watched, or whose history is no longer kept. Oldest first. */
+  gaps: Period[];
   failures: number[];
   terminations: number[];
 }
@@ -38,10 +49,22 @@ export interface Mark {
 }
 
 export interface ContainerHistory extends Activity {
-  from: string;
-  to: string;
   /** The latest of each, newest first. */
   terminationList: PastTermination[];
   starts: PastStart[];
   marks: Mark[];
+  /** Those that are counted, but too old for the list. */
+  earlierTerminations: (Period & { count: number }) | null;
+}
+
+export function describeCount(count: number, noun: string, isLowerBound: boolean): string {
+  if (!isLowerBound) return countOf(count, noun);
+  return count > 0 ? `at least ${countOf(count, noun)}` : `no ${noun} seen`;
+}
+
+export function describeTotals({ failures, terminations, gaps }: Activity): { failures: string; terminations: string } {
+  return {
+    failures: describeCount(sumOf(failures), 'probe failure', true),
+    terminations: describeCount(sumOf(terminations), 'termination', gaps.length > 0),
+  };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CLUSTER } from '@/fixtures/changes';
-import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { ago, containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { tempTree } from '../../scripts/temp-tree';
 import { openDatabase } from '../history/database';
 import { DEFAULT_LIMITS } from '../history/history-writer';
@@ -49,13 +49,22 @@ describe('Chronicle', () => {
     expect(run).not.toHaveBeenCalled();
   });
 
+  it('gives the chart and the last hour the time that it did not watch', () => {
+    const { chronicle } = open(tempTree());
+    chronicle.note(sick('web'));
+    chronicle.record();
+    for (const { from, gaps } of [chronicle.historyOf(sick('web'), '6h'), chronicle.lastHourOf(sick('web'))]) {
+      expect(gaps).toEqual([{ from, to: ago(0) }]);
+    }
+  });
+
   it('keeps its notes while the disk is full, and writes them when there is room', () => {
     const { database, chronicle, failuresOf } = open(tempTree());
     const containers = Array.from({ length: 100 }, (_, index) => sick(`web-${index}`));
     database.all('PRAGMA max_page_count = 1');
     for (const container of containers) chronicle.note(container);
     expect(() => chronicle.record()).toThrow(/no room/);
-    expect(() => chronicle.prune()).not.toThrow();
+    expect(() => chronicle.tend()).not.toThrow();
 
     database.all('PRAGMA max_page_count = 100000');
     database.recover();

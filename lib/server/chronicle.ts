@@ -5,17 +5,21 @@ import { HistoryReader } from '../history/history-reader';
 import { HistoryWriter, type HistoryLimits } from '../history/history-writer';
 import type { SeriesName } from '../history/series';
 import { workloadKey } from '../inventory/identity';
-import { RANGE_SECONDS, type Activity, type ContainerHistory, type HistoryRange } from '../model/history';
+import { isProbedeckError } from '../model/errors';
+import { isoTime } from '../model/format';
+import { RANGE_SECONDS, type Activity, type ContainerHistory, type HistoryRange, type Period } from '../model/history';
 import type { WorkloadContainer } from '../model/workload';
 import type { Source } from '../sources/source';
 import type { Past } from '../triage/context';
 import { factsOf } from './facts-of';
+import { WatchRecorder } from './watch-recorder';
 
 const CHART_BUCKETS = 60;
 const SPARKLINE_BUCKETS = 30;
 /** So that the first look at a large cluster does not hold up everything else. */
 const MOST_AT_ONCE = 500;
 const MOST_WAITING = 20_000;
+const PRUNE_MS = 10 * 60_000;
 
 interface Note {
   container: WorkloadContainer;
@@ -29,18 +33,22 @@ export class Chronicle {
   readonly #database: Database;
   readonly #reader: HistoryReader;
   readonly #writer: HistoryWriter;
+  readonly #watches: WatchRecorder;
   readonly #unrecorded = new Map<string, Note>();
   readonly #lastHours = new Map<string, Activity | null>();
   #lastHoursFrom = 0;
+  #prunedAt = -Infinity;
 
   constructor(source: Source, database: Database, limits: HistoryLimits) {
     this.#source = source;
     this.#database = database;
     this.#reader = new HistoryReader(database);
     this.#writer = new HistoryWriter(database, limits);
+    this.#watches = new WatchRecorder(source, database);
   }
 
   note(container: WorkloadContainer, former?: WorkloadContainer): void {
+    this.#watches.noteNamespace(container.workload.ref.namespace);
     // Containers come and go, and a damaged file never takes them.
     if (this.#database.problem && this.#unrecorded.size >= MOST_WAITING) return;
     const { recorded } = this.#unrecorded.get(container.id) ?? { recorded: former };
@@ -68,12 +76,23 @@ export class Chronicle {
     }
   }
 
-  prune(): void {
+  /** Notes whether the source is being watched, and prunes it once it is known and then now and again. */
+  tend(): void {
+    if (this.#watches.check()) this.#lastHours.clear();
+    const cluster = this.#source.identity();
+    if (!cluster || this.#database.problem || Date.now() - this.#prunedAt < PRUNE_MS) return;
+    this.#prunedAt = Date.now();
+    this.#writer.prune(cluster, this.#source.now());
+  }
+
+  stop(): void {
     try {
-      this.#writer.prune(this.#source.now());
+      this.record();
+      this.tend();
+      this.#watches.stop();
     } catch (error) {
-      // The status tells of that, and it must not keep a server from starting.
-      if (!this.#database.problem) throw error;
+      // A file that cannot be written must not keep a server from stopping.
+      if (!isProbedeckError(error, 'storage')) throw error;
     }
   }
 
@@ -81,6 +100,7 @@ export class Chronicle {
   pastOf(container: WorkloadContainer): Past {
     return {
       longestStart: () => this.#reader.longestStart(this.#nameOf(container)),
+      livenessKills: (since) => this.#reader.livenessKills(this.#nameOf(container), since),
       troubledBefore: (time) => this.#reader.troubledBefore(this.#nameOf(container), time),
       usualEnding: (since) => this.#reader.usualEnding(this.#nameOf(container), since),
     };
@@ -95,17 +115,23 @@ export class Chronicle {
       const activity = this.#reader.activity(this.#nameOf(container), buckets);
       this.#lastHours.set(
         container.id,
-        [...activity.failures, ...activity.terminations].some(Boolean) ? activity : null,
+        [...activity.failures, ...activity.terminations].some(Boolean)
+          ? { ...activity, gaps: this.#gapsOf(container, buckets.from) }
+          : null,
       );
     }
     return this.#lastHours.get(container.id) ?? null;
   }
 
   historyOf(container: WorkloadContainer, range: HistoryRange): ContainerHistory {
-    return this.#reader.history(
-      this.#nameOf(container),
-      bucketsUpTo(this.#source.now(), RANGE_SECONDS[range], CHART_BUCKETS),
-    );
+    const buckets = bucketsUpTo(this.#source.now(), RANGE_SECONDS[range], CHART_BUCKETS);
+    return { ...this.#reader.history(this.#nameOf(container), buckets), gaps: this.#gapsOf(container, buckets.from) };
+  }
+
+  #gapsOf(container: WorkloadContainer, from: number): Period[] {
+    return this.#watches
+      .gaps(this.#nameOf(container).cluster, container.workload.ref.namespace, from)
+      .map(({ since, until }) => ({ from: isoTime(since), to: isoTime(until) }));
   }
 
   #nameOf({ workload, spec }: WorkloadContainer): SeriesName {

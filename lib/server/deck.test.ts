@@ -30,6 +30,7 @@ function serverOf(sources) {
       identity: () => CLUSTER,
       now: () => NOW,
       watches: () => true,
+      seesEvents: () => true,
       locate: () => null,
       healthChecks: () => [],
       ...own,

@@ -48,7 +48,7 @@ export interface DeckOptions {
   /** What the config file says of its context. */
   marks?: Marks;
   label: string | null;
-  /** Its database is another deck's, which prunes it, looks for other servers' writes in it, and closes it. */
+  /** Its database is another deck's, which looks for other servers' writes in it, and closes it. */
   guest?: boolean;
   /** All of its server's decks, itself included. Two of them may lead to one cluster. */
   peers?(): Deck[];
@@ -99,7 +99,7 @@ export class Deck {
   #storageProblem: string | null = null;
 
   constructor(options: DeckOptions) {
-    const { source, database, metrics, historyDays: days = DEFAULT_LIMITS.days } = options;
+    const { source, database, metrics, historyDays: days } = options;
     const readOnly = whyReadOnly(options);
     this.#options = options;
     this.context = source.context;
@@ -152,10 +152,7 @@ export class Deck {
       remove: (uid) => board.inventory.remove(uid),
       statusChanged: () => (this.#statusMayDiffer = true),
     });
-    if (!this.#options.guest) {
-      chronicle.prune();
-      this.#chores.every(PRUNE_MS, () => chronicle.prune());
-    }
+    this.#chores.every(AGE_MS, () => chronicle.tend());
     this.#chores.every(CATCH_UP_MS, () => board.catchUp(signal));
     this.#chores.every(FLUSH_MS, () => chronicle.record());
     this.#chores.every(FLUSH_MS, () => this.#flush());
@@ -184,6 +181,7 @@ export class Deck {
   stop(): void {
     this.#stopping.abort();
     this.#chores.stop();
+    this.#inquiry.chronicle.stop();
     this.#options.source.stop();
     if (!this.#options.guest) this.#options.database.close();
   }

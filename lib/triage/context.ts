@@ -8,6 +8,7 @@ import type { Surroundings } from './symptoms/surroundings';
 export interface Past {
   /** The longest that a start which ended well has taken, in seconds. */
   longestStart(): number | null;
+  livenessKills(since: number): { podUid: string; at: number }[];
   troubledBefore(time: number): boolean;
   /** Who ended most of its instances since then, of those where that is certain. */
   usualEnding(since: number): Ending['by'] | null;
