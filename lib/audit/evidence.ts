@@ -27,11 +27,10 @@ export function recentKills({ livenessKills, now }: Observed): Observed['livenes
 }
 
 /** Liveness kills, unless triage puts them down to something that no patience would outlast. */
-export function hastyKillsSeen(observed: Observed): string | null {
-  const kills = recentKills(observed);
-  if (kills.length === 0 || (observed.traits && !observed.traits.transient)) return null;
-  const age = formatAge(observed.now - kills.reduce((last, { at }) => Math.max(last, at), 0));
-  return `The liveness probe has killed it ${countOf(kills.length, 'time')} in a day, the last ${age} ago.`;
+export function hastyKillsSeen({ killsInDay, traits, now }: Observed): string | null {
+  if (!killsInDay || (traits && !traits.transient)) return null;
+  const times = killsInDay.count === 1 ? 'once' : countOf(killsInDay.count, 'time');
+  return `The liveness probe has killed it at least ${times} in a day, the last ${formatAge(now - killsInDay.lastAt)} ago.`;
 }
 
 /** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`, or by default for a transient one. */

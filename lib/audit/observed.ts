@@ -7,7 +7,10 @@ export interface Observed {
   /** The longest time from a start to being ready. */
   startSeconds: number | null;
   failures: FailureCount[];
+  /** The pods whose last termination was a liveness kill. */
   livenessKills: { podUid: string; at: number }[];
+  /** All liveness kills of the last day. The count is a lower bound. */
+  killsInDay: { count: number; lastAt: number } | null;
   trouble: Trouble | null;
   cause: Cause | null;
   traits: CauseTraits | null;
@@ -18,6 +21,7 @@ export const NOTHING_OBSERVED: Observed = {
   startSeconds: null,
   failures: [],
   livenessKills: [],
+  killsInDay: null,
   trouble: null,
   cause: null,
   traits: null,

@@ -25,6 +25,7 @@ const TCP = { tcpSocket: { port: 'http' } };
 const failed = (probe, kind, seconds = 60) => ({ failures: [{ probe, kind, count: 7, lastAt: ago(seconds) }] });
 const kills = (...seconds) => ({
   livenessKills: seconds.map((age, index) => ({ podUid: `p${index}`, at: NOW - age * 1000 })),
+  killsInDay: { count: seconds.length, lastAt: NOW - Math.min(...seconds) * 1000 },
 });
 
 function audit(container, observed = {}) {

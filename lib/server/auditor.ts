@@ -1,15 +1,18 @@
 import { auditContainer } from '../audit/audit';
+import { DAY_MS } from '../audit/evidence';
 import type { Observed } from '../audit/observed';
 import type { Known } from '../changes/plan';
 import type { Finding } from '../model/audit';
 import { isOpen } from '../model/audit-report';
 import type { FindingShift } from '../model/change';
+import { sumOf } from '../model/format';
 import type { SomeProbes } from '../model/probe';
 import { isActive } from '../model/records';
 import type { Replica, WorkloadContainer } from '../model/workload';
 import { traitsOf } from '../triage/causes/registry';
-import type { Context } from '../triage/context';
+import type { Context, Past } from '../triage/context';
 import { endingOf } from '../triage/symptoms/ending';
+import { killsOf, lastOf } from '../triage/symptoms/events';
 import { longestStart } from '../triage/symptoms/start-time';
 import type { Config } from './config/config';
 import { countFailures } from './container-view';
@@ -21,6 +24,22 @@ function livenessKillOf(replica: Replica): Observed['livenessKills'] {
   return killed && termination.finishedAt ? [{ podUid: replica.pod.ref.uid, at: termination.finishedAt }] : [];
 }
 
+/** A pod's status has only its last kill, its events are held back and expire, and history has only what was watched. */
+function killsSince(since: number, replicas: Replica[], past: Past | undefined): Observed['killsInDay'] {
+  const ended = replicas.filter(({ status }) => status?.termination || status?.restarts);
+  const recorded = (ended.length > 0 && past?.livenessKills(since)) || [];
+  const tallies = ended.map((replica) => {
+    const kills = [...livenessKillOf(replica), ...recorded.filter(({ podUid }) => podUid === replica.pod.ref.uid)];
+    const times = new Set(kills.map(({ at }) => at).filter((at) => at >= since));
+    const events = killsOf(replica).filter(({ signal, lastAt }) => signal.probe === 'liveness' && lastAt >= since);
+    // Of an event that began earlier, only the last occurrence is known to be recent.
+    const reported = sumOf(events.map(({ firstAt, count }) => (firstAt >= since ? count : 1)));
+    return { count: Math.max(times.size, reported), lastAt: Math.max(lastOf(events), ...times) };
+  });
+  const count = sumOf(tallies.map((tally) => tally.count));
+  return count > 0 ? { count, lastAt: Math.max(...tallies.map(({ lastAt }) => lastAt)) } : null;
+}
+
 /** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
 function observe({ container: { replicas }, assessment }: Known, { now, past }: Context): Observed {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
@@ -30,6 +49,7 @@ function observe({ container: { replicas }, assessment }: Known, { now, past }: 
     startSeconds: longestStart(replicas, past?.longestStart() ?? null),
     failures: countFailures(current),
     livenessKills: current.flatMap(livenessKillOf),
+    killsInDay: killsSince(now - DAY_MS, current, past),
     trouble: trouble?.trouble ?? null,
     cause: trouble?.verdict.cause ?? null,
     traits: trouble && traitsOf(trouble.verdict.cause),
