@@ -19,9 +19,10 @@ export function SummaryButton({ container, changes }: { container: ContainerDeta
   return (
     <Button
       icon={ClipboardCopy}
-      disabled={!status}
+      disabled={!status || !history}
       onClick={() =>
         status &&
+        history &&
         void copy(
           incidentSummary({
             cluster: status.source.name,

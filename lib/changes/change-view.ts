@@ -16,7 +16,8 @@ export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef):
   return { apiVersion, kind, namespace, name, ...(file && { file }) };
 }
 
-function viewStep(sourceKey: string, step: StoredStep): ChangeStep {
+function viewStep(sourceKey: string, viewer: Viewer, step: StoredStep): ChangeStep {
+  const mayBlameNode = step.causeBefore === 'node-pressure';
   const { target, workload, container, before, after, state, reach, command, takeBack } = step;
   return {
     target: viewRef(target),
@@ -29,6 +30,7 @@ function viewStep(sourceKey: string, step: StoredStep): ChangeStep {
     reach,
     command,
     takeBack,
+    causeBefore: seesVerdicts(viewer, [workload.namespace], { mayBlameNode }) ? step.causeBefore : null,
     ...(isCheckRef(target) && {
       containerId: '',
       healthCheck: { id: checkId(sourceKey, target), ...checkEditsOf(step) },
@@ -82,7 +84,7 @@ export function viewChange(sourceKey: string, viewer: Viewer, change: StoredChan
     summary: summaryOf(change.steps),
     actor,
     createdAt: isoTime(change.createdAt),
-    steps: change.steps.map((step) => viewStep(sourceKey, step)),
+    steps: change.steps.map((step) => viewStep(sourceKey, viewer, step)),
     reverted: change.reverted,
     risks,
     warnings,

@@ -28,10 +28,14 @@ describe('a stored change', () => {
     ['oom', PODS_IN_SHOP, false],
   ])('keeps its verdict of %s from those who could not have come to it (%#)', (cause, viewer, shown) => {
     const verdict = { cause, summary: 'The reason.' };
-    const change = storedChange({}, { state: 'not-cured', verdict, detail: 'It is still restarting. The reason.' });
+    const change = storedChange(
+      { causeBefore: cause },
+      { state: 'not-cured', verdict, detail: 'It is still restarting. The reason.' },
+    );
     expect(viewChange('key', viewer, change)).toMatchObject(
       shown ? { verdict, detail: change.detail } : { verdict: null, detail: 'It is still restarting.' },
     );
+    expect(viewChange('key', viewer, change).steps[0].causeBefore).toBe(shown ? cause : null);
   });
 });
 

@@ -1,7 +1,7 @@
 import type { Finding } from './audit';
 import type { CheckEdit } from './health-check';
 import type { SomeProbes } from './probe';
-import type { Verdict } from './verdict';
+import type { Cause, Verdict } from './verdict';
 
 export const UNDER_WAY = ['rolling-out', 'stalled', 'watching'] as const;
 export const OUTCOMES = [
@@ -77,6 +77,8 @@ export interface ChangeStep {
   /** The same step for kubectl. Empty for an edit of a file. */
   command: string;
   takeBack: TakeBack | null;
+  /** What was wrong with the container, if anything was and the viewer may see stored verdicts. */
+  causeBefore: Cause | null;
   /** In the change of a Google health check, which has no container and no probes. */
   healthCheck?: CheckStep;
 }

@@ -1,13 +1,12 @@
 import type { Change } from './change';
 import type { ContainerDetail } from './container';
 import { describeHandler, describeProbe } from './describe-probe';
-import { capitalise, countOf, formatSeconds, listOf, sumOf } from './format';
-import type { ContainerHistory } from './history';
+import { capitalise, countOf, listOf } from './format';
+import { describeTotals, type ContainerHistory } from './history';
 import type { Incident } from './incident';
+import { causeBeforeOf, containerTimeline, utc } from './incident-timeline';
 import { PROBE_TYPES } from './probe';
-import { CAUSE_LABELS, describeEnding, type Verdict } from './verdict';
-
-const MOST_ENTRIES = 20;
+import { CAUSE_LABELS, type Verdict } from './verdict';
 
 export interface SummaryInput {
   cluster: string;
@@ -17,7 +16,8 @@ export interface SummaryInput {
   container: ContainerDetail;
   /** The one that it is part of. */
   incident: Incident | undefined;
-  history: ContainerHistory | undefined;
+  history: ContainerHistory;
+  /** Newest first. */
   changes: Change[];
 }
 
@@ -27,10 +27,6 @@ function plain(text: string): string {
     .replace(/[\s\p{Cc}\p{Bidi_Control}]+/gu, ' ')
     .replace(/[\\`*_[\]<>|~&#!]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
     .replace(/@/g, '@\u200b');
-}
-
-function utc(time: string): string {
-  return `${time.slice(0, 10)} ${time.slice(11, 19)}`;
 }
 
 function section(title: string, items: (string | null | undefined | false)[]): string[] {
@@ -51,7 +47,7 @@ function verdictItems({
   return [
     `${CAUSE_LABELS[cause]} (${confidence}). ${summary}`,
     ...evidence,
-    alternatives.length > 0 && `Also possible: ${listOf(alternatives)}.`,
+    alternatives.length > 0 && `Also possible: ${listOf(alternatives.map((other) => CAUSE_LABELS[other]))}.`,
     rollout && `It began with the rollout of ${utc(rollout.at)} UTC: ${listOf(rollout.changes)}.`,
     advice,
     remedy && `Remedy: ${remedy.label}. ${remedy.effect} ${remedy.reasoning}`,
@@ -67,43 +63,33 @@ function incidentItems({ summary, since, changes, advice, timeline }: Incident):
   ];
 }
 
-function timelineItems({ history, changes }: SummaryInput): string[] {
-  const entries = [
-    ...changes.map(({ createdAt, undoes, summary, actor, state, detail }) => ({
-      at: createdAt,
-      text: `${undoes ? 'Undo' : 'Change'} by ${actor}: ${summary}. ${capitalise(state.replace('-', ' '))}. ${detail ?? ''}`,
-    })),
-    ...(history?.marks ?? [])
-      .filter(({ type }) => type === 'rollout')
-      .map(({ at, label }) => ({ at, text: `Rollout: ${label}.` })),
-    ...(history?.terminationList ?? [])
-      .slice(0, MOST_ENTRIES / 2)
-      .map(({ at, pod, ending, lifetimeSeconds, exitCode }) => ({
-        at,
-        text: `${pod} ${describeEnding(ending)}${lifetimeSeconds === null ? '' : ` after ${formatSeconds(lifetimeSeconds)}`} (exit ${exitCode}).`,
-      })),
-  ];
-  return entries
-    .sort((a, b) => a.at.localeCompare(b.at))
-    .slice(-MOST_ENTRIES)
-    .map(({ at, text }) => `${utc(at)}: ${text.trim()}`);
+/** A container that is well again has no verdict, but the change that was made for its trouble still has the cause. */
+function formerCauseItems({ container, changes }: SummaryInput): string[] {
+  return changes
+    .flatMap((change) => {
+      const cause = causeBeforeOf(change, container.id);
+      return cause
+        ? `${CAUSE_LABELS[cause]}, at the time of the change of ${utc(change.createdAt)} UTC: ${change.summary}.`
+        : [];
+    })
+    .slice(0, 1);
 }
 
 /** Markdown for a ticket. It quotes no log and no event, since a ticket has more readers than a cluster. */
 export function incidentSummary(input: SummaryInput): string {
-  const { cluster, link, now, container, incident, history } = input;
+  const { cluster, link, now, container, incident, history, changes } = input;
   const { workload, name, namespace, trouble, restarts, pods, verdict, probes, image } = container;
+  const totals = describeTotals(history);
   const blocks = [
     `## ${plain(`${workload.name} / ${name}: ${verdict?.recovered ? 'recovered' : (trouble ?? 'well now')}`)}`,
     ...section('State', [
       `${workload.kind} ${workload.name} in ${namespace} on ${cluster}, as of ${utc(now)} UTC`,
       `Image ${image}`,
       `${pods.ready} of ${countOf(pods.total, 'pod')} ready, ${countOf(restarts, 'restart')}`,
-      history &&
-        `Since ${utc(history.from)} UTC: ${countOf(sumOf(history.terminations), 'termination')} and at least ${countOf(sumOf(history.failures), 'probe failure')}`,
+      `Since ${utc(history.from)} UTC: ${totals.terminations} and ${totals.failures}`,
     ]),
     ...section('Incident', incident ? incidentItems(incident) : []),
-    ...section('Verdict', verdict ? verdictItems(verdict) : []),
+    ...(verdict ? section('Verdict', verdictItems(verdict)) : section('Last verdict', formerCauseItems(input))),
     ...section(
       'Probes',
       PROBE_TYPES.map((type) => {
@@ -114,7 +100,10 @@ export function incidentSummary(input: SummaryInput): string {
         );
       }),
     ),
-    ...section('Timeline (UTC)', timelineItems(input)),
+    ...section(
+      'Timeline (UTC)',
+      containerTimeline(container.id, history, changes).map(({ at, text }) => `${utc(at)}: ${text}`),
+    ),
     `[Open it in Probedeck](${link})`,
   ];
   return `${blocks.join('\n\n')}\n`;
