@@ -7,7 +7,9 @@ import { describeCount, describeTotals, MOST_LISTED, type ContainerHistory } fro
 
 export const MARK_ICONS = { change: Wrench, rollout: Rocket };
 
-export const GAP_FILL = 'bg-[repeating-linear-gradient(135deg,var(--color-edge)_0_1px,transparent_1px_6px)]';
+// One small tile, since a single gradient over the whole width is drawn unevenly.
+export const GAP_FILL =
+  'bg-[repeating-linear-gradient(135deg,var(--color-edge)_0_1px,transparent_0_50%)] bg-size-[8px_8px]';
 
 const DAY_MS = 86_400_000;
 
