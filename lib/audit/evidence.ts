@@ -1,4 +1,4 @@
-import type { FailureKind } from '../model/failure';
+import { FAILURE_LABELS, type FailureKind } from '../model/failure';
 import { countOf, formatAge, listOf, sumOf } from '../model/format';
 import type { ProbeType } from '../model/probe';
 import type { Cause } from '../model/verdict';
@@ -18,7 +18,9 @@ export function failuresSeen({ failures, now }: Observed, types: ProbeType[], ki
   if (seen.length === 0) return null;
   const count = countOf(sumOf(seen.map((failure) => failure.count)), 'failure');
   const age = formatAge(now - Math.max(...seen.map(({ lastAt }) => Date.parse(lastAt))));
-  const [probes, how] = [seen.map(({ probe }) => probe), seen.map(({ kind }) => kind)].map((all) => [...new Set(all)]);
+  const [probes, how] = [seen.map(({ probe }) => probe), seen.map(({ kind }) => FAILURE_LABELS[kind])].map((all) => [
+    ...new Set(all),
+  ]);
   return `At least ${count} of ${listOf(probes ?? [])} (${how?.join(', ')}), the last ${age} ago.`;
 }
 
