@@ -76,8 +76,9 @@ it('keeps history when its pods and events are gone, and counts nothing twice ac
 it('marks the time in which no server ran as not watched, and no time since', async () => {
   const { id } = await probedeck.container(namespace.name, 'hidden');
   const lastGap = async () => (await probedeck.api(`containers/${id}/history?range=15m`)).body.gaps.at(-1);
-  // Until it watches, the last gap grows from one answer to the next.
-  const untilWatching = () => expect.poll(async () => (await lastGap()).to === (await lastGap()).to).toBe(true);
+  // Until it watches, the last gap reaches to the moment of the answer.
+  const untilWatching = () =>
+    expect.poll(async () => (await probedeck.api('status')).body.now > (await lastGap()).to).toBe(true);
   await untilWatching();
   const earlier = await lastGap();
   await probedeck.halt();
