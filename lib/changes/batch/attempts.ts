@@ -12,9 +12,8 @@ const GENERAL_FAILURES: ErrorCode[] = [
   'cannot-impersonate',
 ];
 
-/** A webhook that is down is a server error too, but it guards only some targets. */
-export function isGeneralFailure({ code, message }: ProbedeckError): boolean {
-  return GENERAL_FAILURES.includes(code) && !message.includes('failed calling webhook');
+export function isGeneralFailure({ code }: ProbedeckError): boolean {
+  return GENERAL_FAILURES.includes(code);
 }
 
 /** Why one target was refused. Any other failure is thrown on. */

@@ -191,13 +191,10 @@ export class ApiClient {
       const response = await this.#send(request, { ...options, signal: exchange.signal });
       const { statusCode = 0, headers } = response;
       if (statusCode < 300) return await read(decoded(response), headers);
-      if (statusCode === 401) this.#credentials.rejected();
-      throw new ApiError(
-        statusCode,
-        parseStatus(await readText(decoded(response))),
-        this.context,
-        retryAfterIn(headers),
-      );
+      const reply = parseStatus(await readText(decoded(response)));
+      const error = new ApiError(statusCode, reply, this.context, retryAfterIn(headers));
+      if (error.status === 401) this.#credentials.rejected();
+      throw error;
     } catch (error) {
       if (isProbedeckError(error)) throw error;
       throw networkError(exchange.signal.aborted ? { code: 'ETIMEDOUT' } : error, this.context, this.#server);

@@ -15,6 +15,11 @@ describe('ApiError', () => {
     expect(new ApiError(status, {}, 'prod').code).toBe(code);
   });
 
+  it("reads a ValidatingAdmissionPolicy's Unauthorized as a rejection", () => {
+    const message = `deployments.apps "web" is forbidden: ValidatingAdmissionPolicy 'p' with binding 'b' denied request: no`;
+    expect(new ApiError(401, { message }, 'prod').code).toBe('rejected');
+  });
+
   it.each([
     ['core.PodSpec{Env:[]core.EnvVar{core.EnvVar{Name:"A", Value:"hunter2"}}}: immutable', '(…): immutable'],
     ['{"env":[{"name":"A",\n"value":"hunter2"}]}: immutable', '(…): immutable'],

@@ -21,6 +21,15 @@ export function retryAfterIn({ 'retry-after': value = '', date = '' }: IncomingH
   return waitMs > 0 ? waitMs : undefined;
 }
 
+/** A webhook's denial, a webhook that could not be called, and a ValidatingAdmissionPolicy's denial. */
+const STOPPED_BY_ADMISSION =
+  /^admission webhook "[^"]*" denied the request|^Internal error occurred: failed calling webhook "|is forbidden: ValidatingAdmissionPolicy '/;
+
+/** Admission may answer with any status, yet its 401 is no expired login, and after its 500 nothing was written. */
+function meantStatus(status: number, { message = '' }: ApiStatus): number {
+  return status !== 403 && STOPPED_BY_ADMISSION.test(message) ? 400 : status;
+}
+
 /** The cluster answered, with a refusal or an error. */
 export class ApiError extends ProbedeckError {
   readonly status: number;
@@ -28,7 +37,8 @@ export class ApiError extends ProbedeckError {
   /** Zero unless it asked for a wait. */
   readonly retryAfterMs: number;
 
-  constructor(status: number, reply: ApiStatus, context: string, retryAfterMs?: number) {
+  constructor(answered: number, reply: ApiStatus, context: string, retryAfterMs?: number) {
+    const status = meantStatus(answered, reply);
     super(...describeReply(status, reply, context));
     this.status = status;
     this.reply = reply;
@@ -86,10 +96,16 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/ERR_OSSL|ERR_SSL/, "the kubeconfig's certificate or key is not valid"],
 ];
 
+/** Undefined for an error whose code is not a known one. */
+export function networkReason(cause: unknown): string | undefined {
+  const { code = '' } = (cause ?? {}) as NodeJS.ErrnoException;
+  return NETWORK_ERRORS.find(([pattern]) => pattern.test(String(code)))?.[1];
+}
+
 export function networkError(cause: unknown, context: string, server: URL): ProbedeckError {
-  const { code = '', message } = cause as NodeJS.ErrnoException;
-  const known = NETWORK_ERRORS.find(([pattern]) => pattern.test(String(code)))?.[1];
-  const why = known ?? (cause instanceof SyntaxError ? 'its answer is not Kubernetes JSON' : safeText(message));
+  const why =
+    networkReason(cause) ??
+    (cause instanceof SyntaxError ? 'its answer is not Kubernetes JSON' : safeText((cause as Error).message));
   return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, {
     cause,
   });
