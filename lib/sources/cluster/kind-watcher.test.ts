@@ -86,6 +86,21 @@ describe('KindWatcher', () => {
     expect(held()).toEqual(['a']);
   });
 
+  it.each([
+    [500, ['b']],
+    [429, ['a']],
+  ])('lists again after an ERROR event unless it asks for a wait: %i', async (code, expected) => {
+    const { api, held } = watchPods();
+    api.list.mockResolvedValue(page(['b'], { resourceVersion: '2' })).mockResolvedValueOnce(page(['a']));
+    api.watch.mockImplementation(async ({ query }, { onOpen, onLine }) => {
+      onOpen();
+      if (query.resourceVersion === '1') onLine({ type: 'ERROR', object: { code } });
+      return forever();
+    });
+    await pass(10);
+    expect(held()).toEqual(expected);
+  });
+
   it('lists again without delay when a long outage ends in a 410', async () => {
     const { api, watcher, held } = watchPods();
     api.watch.mockImplementation(() => refuse(503));

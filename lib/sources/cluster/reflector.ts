@@ -9,7 +9,7 @@ import { Freshness } from './freshness';
 import { listPages, type ListOptions } from './list-pages';
 import type { RetryQueue } from './retry-queue';
 import type { TimeLimits } from './time-limits';
-import { watchOnce, type WatchEvent } from './watch';
+import { watchOnce, WatchError, type WatchEvent } from './watch';
 
 const POLL_MS = 15_000;
 /** An API server that is starting refuses everyone until it has read its roles. */
@@ -25,11 +25,13 @@ export interface ReflectorOptions extends ListOptions {
   onSetback?(setback: 'relists' | 'errors'): void;
 }
 
-/** It was compacted away, is ahead of a restored cluster, or is followed by a line that cannot be read. */
+/** It was compacted away, is ahead of a restored cluster, or is followed by a change that cannot be read. */
 function isVersionLost(error: unknown): boolean {
   // Any other 504 is a gateway's, and the server behind it is in no state to list everything again.
   const tooNew = hasStatus(error, 504) && /too large resource version/i.test(error.message);
-  return hasStatus(error, 410) || tooNew || networkFaultOf(error) === 'garbled';
+  // A watch from the same version would meet the same corrupt object, or the same failed conversion.
+  const endedInError = error instanceof WatchError && error.status !== 429;
+  return hasStatus(error, 410) || tooNew || endedInError || networkFaultOf(error) === 'garbled';
 }
 
 /** Keeps a sink equal to one collection: lists it page by page, then watches, resumes, and relists when it must. */

@@ -12,6 +12,9 @@ export interface WatchEvent {
 
 type WatchLine = WatchEvent | { type: 'ERROR'; object: ApiStatus };
 
+/** The watch was accepted, and then ended with an ERROR event. */
+export class WatchError extends ApiError {}
+
 interface WatchOptions extends ListOptions {
   version: string | undefined;
   limits: TimeLimits;
@@ -46,7 +49,7 @@ export async function watchOnce(options: WatchOptions, signal: AbortSignal): Pro
     options.onOpen();
   };
   const onLine = (line: WatchLine): void => {
-    if (line.type === 'ERROR') throw new ApiError(line.object.code ?? 500, line.object, client.context);
+    if (line.type === 'ERROR') throw new WatchError(line.object.code ?? 500, line.object, client.context);
     options.onEvent(line);
     heard = true;
     if (settled) freshness.currentAt = Date.now();
