@@ -3,7 +3,11 @@ import { defineConfig } from 'vitest/config';
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
 /** They mock a module, which would leak into any test that shared their worker. */
-const MOCKING = ['lib/sources/cluster/kind-watcher.test.ts', 'scripts/serve-practice.test.ts'];
+const MOCKING = [
+  'cli/open-browser.test.ts',
+  'lib/sources/cluster/kind-watcher.test.ts',
+  'scripts/serve-practice.test.ts',
+];
 
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },

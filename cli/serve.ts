@@ -1,6 +1,5 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
-import open from 'open';
 import { isProbedeckError, messageOf } from '@/lib/model/errors';
 import { loadConfig } from '@/lib/server/config/config';
 import { defaultDataFolder } from '@/lib/server/data-folder';
@@ -11,6 +10,7 @@ import { installRuntime } from '@/lib/server/runtime';
 import packageJson from '../package.json';
 import { entranceOf, exposureOf, greetingOf, openGuard } from './access';
 import { EXIT_STATUS } from './exit-status';
+import { openBrowser } from './open-browser';
 import { openDecks, type DeckFlags } from './open-decks';
 import { openLog } from './open-log';
 import { say } from './terminal';
@@ -59,8 +59,7 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   log.note('Probedeck has started.', { context, url: origin, version: packageJson.version });
   const exposure = exposureOf(guard);
   if (exposure) log.warn(exposure);
-  // With no browser to open, the address above is all that is needed.
-  if (flags.open && process.stdout.isTTY) await open(entranceOf(guard)).catch(() => {});
+  if (flags.open && process.stdout.isTTY) await openBrowser(entranceOf(guard));
 }
 
 export async function serve(flags: ServeFlags): Promise<void> {
