@@ -7,6 +7,7 @@ import { pipeline } from 'node:stream';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { tempTree } from '../../scripts/temp-tree';
+import { clientOf } from '../support/api-client';
 import { idle, kubeconfigFlags, kubeconfigText, startProbedeck, useNamespace } from './fixtures';
 import { lab, LAB_AUTHORITY, LAB_SERVER, tokenOf } from './shared-lab';
 
@@ -70,6 +71,17 @@ describe('kubeconfigs', () => {
     });
     const probedeck = await startProbedeck(['--kubeconfig', join(folder, 'kube/config')]);
     expect(await sourceOf(probedeck)).toMatchObject({ state: 'live', user: 'jane', gaps: [] });
+  });
+
+  it('send the extras of the user that they act as', async () => {
+    const extra = { scopes: ['view', 'édit'], 'example.com/team (100%)': ['sre'] };
+    const user = { token: tokenOf('admin'), as: 'żaneta', 'as-user-extra': extra };
+    const { body } = await clientOf(join(tempTree({ config: kubeconfigText({ user }) }), 'config')).json({
+      method: 'POST',
+      path: '/apis/authentication.k8s.io/v1/selfsubjectreviews',
+      body: { apiVersion: 'authentication.k8s.io/v1', kind: 'SelfSubjectReview' },
+    });
+    expect(body.status.userInfo).toMatchObject({ username: 'żaneta', extra });
   });
 
   it('may reach the cluster through a proxy-url', async () => {

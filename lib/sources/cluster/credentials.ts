@@ -1,4 +1,4 @@
-import type { Agent, OutgoingHttpHeaders } from 'node:http';
+import type { Agent } from 'node:http';
 import type { RequestOptions } from 'node:https';
 import { basename } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
@@ -6,7 +6,9 @@ import type { User } from '@kubernetes/client-node';
 import { messageOf, ProbedeckError } from '../../model/errors';
 import { maskText } from '../../model/masking';
 import { runExecPlugin } from './exec-plugin';
+import { impersonationHeaders } from './impersonation-headers';
 import { readNamedFile, type ClusterConfig } from './kubeconfig';
+import { expiryOfIdToken, idTokenOf } from './oidc-login';
 import { isLoopback, proxyFromEnvironment } from './proxy-url';
 import type { TimeLimits } from './time-limits';
 
@@ -28,8 +30,7 @@ interface Login {
 }
 
 /** A credential that is new and yet expired shows that this machine's clock is wrong. It serves until it is rejected. */
-function expiryOf(timestamp: string | null | undefined): number {
-  const expiresAt = Date.parse(timestamp ?? '');
+function renewalTime(expiresAt: number): number {
   return expiresAt > Date.now() ? expiresAt - EXPIRY_MARGIN_MS : Infinity;
 }
 
@@ -37,6 +38,8 @@ async function logIn(config: ClusterConfig, signal: AbortSignal, timeoutMs: numb
   const { user: entry, server } = config;
   // As in kubectl, no credential crosses a network in the clear.
   if (server.protocol === 'http:' && !isLoopback(server)) return { user: { name: 'user' }, expiresAt: Infinity };
+  const provider = entry['auth-provider'];
+  const isOidc = provider?.name === 'oidc';
   const user: User = {
     name: 'user',
     token: entry.tokenFile ? readNamedFile(entry.tokenFile).trim() : entry.token,
@@ -44,8 +47,12 @@ async function logIn(config: ClusterConfig, signal: AbortSignal, timeoutMs: numb
     keyData: inline(entry['client-key-data'], entry['client-key']),
     username: entry.username,
     password: entry.password,
-    authProvider: entry['auth-provider'],
+    authProvider: isOidc ? undefined : provider,
   };
+  if (isOidc && !user.token) {
+    const token = await idTokenOf(config, provider.config ?? {}, Date.now() + EXPIRY_MARGIN_MS);
+    return { user: { ...user, token }, expiresAt: renewalTime(expiryOfIdToken(token)) };
+  }
   if (!entry.exec || user.token)
     return { user, expiresAt: entry.tokenFile ? Date.now() + TOKEN_FILE_LIFE_MS : Infinity };
 
@@ -57,7 +64,7 @@ async function logIn(config: ClusterConfig, signal: AbortSignal, timeoutMs: numb
       certData: base64(credential.clientCertificateData) ?? user.certData,
       keyData: base64(credential.clientKeyData) ?? user.keyData,
     },
-    expiresAt: expiryOf(credential.expirationTimestamp),
+    expiresAt: renewalTime(Date.parse(credential.expirationTimestamp ?? '')),
   };
 }
 
@@ -76,15 +83,6 @@ function toKubeConfig({ server, cluster, authority }: ClusterConfig, user: User)
     user,
   );
   return kubeConfig;
-}
-
-function impersonation({ user }: ClusterConfig): OutgoingHttpHeaders {
-  const headers = {
-    'Impersonate-User': user.as,
-    'Impersonate-Uid': user['as-uid'],
-    'Impersonate-Group': user['as-groups'],
-  };
-  return Object.fromEntries(Object.entries(headers).flatMap(([name, value]) => (value?.length ? [[name, value]] : [])));
 }
 
 /** Keeps one login for all requests, and renews it when it expires or is rejected. */
@@ -112,7 +110,11 @@ export class Credentials {
     this.#current ??= this.#renew();
     if (Date.now() >= this.#renewAt) this.#current = this.#renewInTime();
     const kubeConfig = await this.#current;
-    const options: RequestOptions = { headers: impersonation(this.#config) };
+    const options: RequestOptions = {
+      headers: impersonationHeaders(this.#config.user),
+      // Go trusts any certificate that it is given as an authority, and OpenSSL by default only a root.
+      allowPartialTrustChain: Boolean(this.#config.authority),
+    };
     await kubeConfig.applyToHTTPSOptions(options).catch((cause: unknown) => {
       const message = `The login could not be renewed (${maskText(messageOf(cause))}): log in again.`;
       throw new ProbedeckError('login-expired', message, { cause });
@@ -136,8 +138,10 @@ export class Credentials {
     const renewal = this.#renew();
     return new Promise((resolve, reject) => {
       const patience = setTimeout(() => {
-        const plugin = basename(this.#config.user.exec?.command ?? '');
-        const message = `The login plugin ${plugin} has not finished: see whether it waits for you to log in.`;
+        const { exec } = this.#config.user;
+        const message = exec
+          ? `The login plugin ${basename(exec.command)} has not finished: see whether it waits for you to log in.`
+          : 'The OIDC login could not be renewed: the provider has not answered yet.';
         reject(new ProbedeckError('login-expired', message));
       }, this.#limits.loginPatienceMs);
       void renewal.then(resolve, reject).finally(() => {

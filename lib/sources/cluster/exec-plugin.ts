@@ -1,5 +1,6 @@
-import { spawn } from 'node:child_process';
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
+import spawn from 'cross-spawn';
 import * as z from 'zod';
 import { ProbedeckError } from '../../model/errors';
 import { truncate } from '../../model/format';
@@ -55,7 +56,12 @@ export function runExecPlugin(
 ): Promise<PluginCredential> {
   const ownEnv = Object.fromEntries((exec.env ?? []).map(({ name, value = '' }) => [name, value]));
   const env = { ...process.env, ...ownEnv, KUBERNETES_EXEC_INFO: execInfo(exec, config) };
-  const child = spawn(exec.command, exec.args ?? [], { env, signal, stdio: ['ignore', 'pipe', 'pipe'] });
+  // On Windows kubectl runs a .cmd or .bat file too, which Node's own spawn neither finds nor starts.
+  const child = spawn(exec.command, exec.args ?? [], {
+    env,
+    signal,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  }) as ChildProcessWithoutNullStreams;
   let [stdout, stderr] = ['', ''];
   child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout = (stdout + chunk).slice(-LONGEST_OUTPUT)));
   child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-LONGEST_OUTPUT)));

@@ -7,14 +7,10 @@ import type { Identity } from '../../model/people';
 import { AccessReviews, type Permission } from './access-reviews';
 import type { ApiClient, Disguise } from './api-client';
 import { hasStatus, isImpersonationRefusal } from './api-error';
+import { impersonationHeaders } from './impersonation-headers';
 
 const REVIEWS_AT_ONCE = 8;
 const MOST_GROUPS_NAMED = 3;
-
-/** Node sends each character of a header as one byte, and the API server reads UTF-8. */
-function asHeaderValue(name: string): string {
-  return Buffer.from(name).toString('latin1');
-}
 
 /** Acting as one person, as far as the server may. It never acts as itself in their place. */
 export class Impersonation implements Disguise {
@@ -35,7 +31,7 @@ export class Impersonation implements Disguise {
     const { name } = this.#identity;
     if (!(await this.#mayImpersonate('users', name))) throw this.#refusal();
     const { sent } = await this.#groups();
-    return { 'Impersonate-User': asHeaderValue(name), 'Impersonate-Group': sent.map(asHeaderValue) };
+    return impersonationHeaders({ as: name, 'as-groups': sent });
   }
 
   async explain(error: unknown): Promise<unknown> {

@@ -29,6 +29,17 @@ const execSchema = z.object({
   provideClusterInfo: z.boolean().nullish(),
 });
 
+/** Loose, since other providers than `oidc` have other keys. */
+const providerConfigSchema = z.looseObject({
+  'idp-issuer-url': text,
+  'idp-certificate-authority': text,
+  'idp-certificate-authority-data': text,
+  'client-id': text,
+  'client-secret': text,
+  'id-token': text,
+  'refresh-token': text,
+});
+
 const userSchema = z.object({
   token: text,
   tokenFile: text,
@@ -41,7 +52,8 @@ const userSchema = z.object({
   as: text,
   'as-uid': text,
   'as-groups': z.array(z.string()).nullish(),
-  'auth-provider': z.looseObject({ name: z.string() }).nullish(),
+  'as-user-extra': z.record(z.string(), z.array(scalar).nullable()).nullish(),
+  'auth-provider': z.object({ name: z.string(), config: providerConfigSchema.nullish() }).nullish(),
   exec: execSchema.nullish(),
 });
 
@@ -56,10 +68,12 @@ const fileSchema = z.object({
 export type ClusterEntry = Partial<z.infer<typeof clusterSchema>>;
 export type UserEntry = Partial<z.infer<typeof userSchema>>;
 export type ExecEntry = z.infer<typeof execSchema>;
-export type KubeconfigFile = z.infer<typeof fileSchema>;
+export type OidcEntry = Partial<z.infer<typeof providerConfigSchema>>;
+export type KubeconfigFile = z.infer<typeof fileSchema> & { path: string };
 
 /** Paths in a kubeconfig are relative to its own folder. */
-function resolvePaths(file: KubeconfigFile, folder: string): void {
+function resolvePaths(file: KubeconfigFile): void {
+  const folder = dirname(file.path);
   const absolute = (path: string | undefined): string | undefined => path && resolve(folder, path);
   for (const { cluster } of file.clusters ?? []) {
     cluster['certificate-authority'] = absolute(cluster['certificate-authority']);
@@ -85,6 +99,7 @@ export function readKubeconfigFile(path: string): KubeconfigFile {
     const field = result.error.issues[0]?.path.join('.');
     throw broken(field ? `${field} is missing or of the wrong type` : 'it is not a kubeconfig');
   }
-  resolvePaths(result.data, dirname(path));
-  return result.data;
+  const file = { ...result.data, path };
+  resolvePaths(file);
+  return file;
 }

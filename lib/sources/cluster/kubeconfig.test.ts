@@ -33,6 +33,17 @@ describe('loadClusterConfig', () => {
     expect(loadClusterConfig({ env, context: 'test' })).toMatchObject({ context: 'test', user: { token: 't' } });
   });
 
+  it('takes the first home that has a kubeconfig on Windows', () => {
+    const folder = tempTree({
+      'drive/.kube/config': kubeconfig(),
+      'profile/.kube/config': kubeconfig({ name: 'test' }),
+    });
+    const homes = { HOME: folder, USERPROFILE: join(folder, 'profile') };
+    const contextIn = (env) => loadClusterConfig({ env, platform: 'win32' }).context;
+    expect(contextIn(homes)).toBe('test');
+    expect(contextIn({ ...homes, HOMEDRIVE: folder, HOMEPATH: '/drive' })).toBe('prod');
+  });
+
   it("resolves paths against the file's folder, and leaves a bare command to PATH", () => {
     const withCommand = (command) => kubeconfig({ user: `tokenFile: t, exec: {apiVersion: v1, command: ${command}}` });
     const folder = tempTree({ own: withCommand('./login'), global: withCommand('aws') });

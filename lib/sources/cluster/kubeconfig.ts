@@ -14,6 +14,7 @@ export interface KubeconfigOptions {
   context?: string;
   env: NodeJS.Dict<string>;
   serviceAccountFolder?: string;
+  platform?: NodeJS.Platform;
 }
 
 /** One context, resolved. */
@@ -26,6 +27,8 @@ export interface ClusterConfig {
   authority: string | undefined;
   userName: string | undefined;
   user: UserEntry;
+  /** The kubeconfig that defines the user. */
+  userFile?: string;
   kubectlFlags: string[];
 }
 
@@ -89,9 +92,19 @@ function inCluster({
   };
 }
 
-function pathsToRead({ kubeconfig, env }: KubeconfigOptions): string[] {
+/** On Windows, kubectl takes the first of three homes that has one. */
+function usualPaths({ env, platform = process.platform }: KubeconfigOptions): string[] {
+  const { HOME, HOMEDRIVE, HOMEPATH, USERPROFILE } = env;
+  const homes =
+    platform === 'win32' ? [HOME, HOMEDRIVE && HOMEPATH && HOMEDRIVE + HOMEPATH, USERPROFILE] : [HOME ?? homedir()];
+  const paths = homes.flatMap((home) => (home ? join(home, '.kube', 'config') : []));
+  return paths.filter((path) => existsSync(path)).slice(0, 1);
+}
+
+function pathsToRead(options: KubeconfigOptions): string[] {
+  const { kubeconfig, env } = options;
   if (kubeconfig) return [resolve(kubeconfig)];
-  const paths = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : [join(env.HOME ?? homedir(), '.kube', 'config')];
+  const paths = env.KUBECONFIG ? env.KUBECONFIG.split(delimiter) : usualPaths(options);
   return paths.filter((path) => path && existsSync(path)).map((path) => resolve(path));
 }
 
@@ -107,7 +120,9 @@ function resolveContext(files: KubeconfigFile[], { context: asked, kubeconfig }:
     throw broken(`The kubeconfig has no ${name ? `context "${name}"` : 'current context'}: ${choice}.`);
   }
   const cluster = files.flatMap((file) => file.clusters ?? []).find((entry) => entry.name === context.cluster)?.cluster;
-  const user = files.flatMap((file) => file.users ?? []).find((entry) => entry.name === context.user);
+  const user = files
+    .flatMap(({ users, path }) => (users ?? []).map((entry) => ({ ...entry, path })))
+    .find((entry) => entry.name === context.user);
   if (!cluster || (context.user && !user)) {
     const missing = cluster ? `user "${context.user}"` : `cluster "${context.cluster ?? ''}"`;
     throw broken(`The kubeconfig's context "${name}" names the ${missing}, which it does not define.`);
@@ -121,6 +136,7 @@ function resolveContext(files: KubeconfigFile[], { context: asked, kubeconfig }:
     authority: readAuthority(cluster),
     userName: context.user,
     user: user?.user ?? {},
+    userFile: user?.path,
     kubectlFlags: [...(kubeconfig ? ['--kubeconfig', resolve(kubeconfig)] : []), '--context', name],
   };
 }
