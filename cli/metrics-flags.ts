@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 
 export interface MetricsFlags {
   prometheus?: string;
+  prometheusPasswordFile?: string;
   kubeletMetrics?: boolean;
 }
 
@@ -10,6 +11,12 @@ export function addMetricsFlags(command: Command): Command {
   return command
     .addOption(
       new Option('--prometheus <url>', 'read probe counters and CPU throttling from Prometheus').conflicts(files),
+    )
+    .addOption(
+      new Option(
+        '--prometheus-password-file <path>',
+        'the password of the user in that URL (or set PROBEDECK_PROMETHEUS_PASSWORD)',
+      ).conflicts(files),
     )
     .addOption(
       new Option('--kubelet-metrics', 'read them from the kubelets, which needs nodes/proxy').conflicts([

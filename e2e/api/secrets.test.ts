@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
+import { COMMANDS_WITH_SECRETS, unmarked } from '../../fixtures/secret-commands';
 import { app, workload } from '../support/manifests';
-import { useNamespace, useProbedeck } from './fixtures';
+import { idle, useNamespace, useProbedeck } from './fixtures';
 import { tokenOf } from './shared-lab';
 
 const SECRETS = {
@@ -15,7 +16,7 @@ const namespace = useNamespace('secrets', [
     containers: [
       app({
         env: { DB_PASSWORD: SECRETS.variable, REGION: SECRETS.plainVariable },
-        command: ['sh', '-c', 'echo "connecting with $DB_PASSWORD"; sleep 3; exit 1'],
+        command: ['sh', '-c', 'echo "connecting with $DB_PASSWORD"; echo "password=ZQa&ZQb ZQc"; sleep 3; exit 1'],
         livenessProbe: {
           httpGet: { port: 8080, httpHeaders: [{ name: 'X-Api-Key', value: SECRETS.header }] },
           initialDelaySeconds: 60,
@@ -29,12 +30,17 @@ const namespace = useNamespace('secrets', [
       }),
     ],
   }),
+  idle('clients', {
+    containers: COMMANDS_WITH_SECRETS.map((command, index) =>
+      app({ name: `client-${index}`, livenessProbe: { exec: { command: unmarked(command) } } }),
+    ),
+  }),
 ]);
 const probedeck = useProbedeck(['-n', namespace.name]);
 
 function leaksIn(shown) {
   const text = JSON.stringify(shown);
-  return [...Object.values(SECRETS), tokenOf('admin')].filter((secret) => text.includes(secret));
+  return [...Object.values(SECRETS), 'ZQa', 'ZQb', 'ZQc', tokenOf('admin')].filter((secret) => text.includes(secret));
 }
 
 describe('secrets', () => {
@@ -46,6 +52,28 @@ describe('secrets', () => {
     const shown = async () => JSON.stringify(await probedeck.api(`containers/${id}${route}`));
     await expect.poll(shown).toContain(line);
     expect(leaksIn(await shown())).toEqual([]);
+  });
+
+  it('of any client are in no reply, kubectl command or export', async () => {
+    const { containers } = (await probedeck.api('containers?q=clients&limit=200')).body;
+    expect(containers).toHaveLength(COMMANDS_WITH_SECRETS.length);
+    const request = { containerIds: containers.map(({ id }) => id), action: { type: 'ensure' } };
+    const replies = await Promise.all([
+      ...['findings', 'audit', ...containers.map(({ id }) => `containers/${id}`)].map((path) => probedeck.api(path)),
+      probedeck.api('batches', { ...request, dryRun: true }),
+      ...containers
+        .slice(0, 10)
+        .map(({ id, probes }) =>
+          probedeck.api('changes', { containerId: id, probes: { readiness: probes.liveness }, dryRun: true }),
+        ),
+      ...['yaml', 'kustomize', 'helm', 'ytt', 'terraform'].map((format) =>
+        probedeck.api(`batches/export?format=${format}`, request),
+      ),
+    ]);
+    expect(replies.filter(({ status }) => status !== 200)).toEqual([]);
+    expect(leaksIn([containers, replies])).toEqual([]);
+    const gaps = new Set(JSON.stringify(replies).match(/MASKED_READINESS_1|FILL_IN_SECRET/g));
+    expect([...gaps]).toEqual(['MASKED_READINESS_1', 'FILL_IN_SECRET']);
   });
 
   it('survive an edit of the probes as they were shown, and appear in no reply, Event or terminal line', async () => {

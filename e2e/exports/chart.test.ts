@@ -89,6 +89,28 @@ describe('the chart', FETCHING, () => {
     expect(kinds.filter((kind) => /Role|Account/.test(kind))).toEqual(['ServiceAccount']);
   });
 
+  it("takes Prometheus's password from the Secret", async (context) => {
+    const text = await render(context, { existingSecret: 'secrets', prometheus: 'https://ann@metrics.example:9090' });
+    const [{ args, env }] = documentsIn(text).find(({ kind }) => kind === 'Deployment').spec.template.spec.containers;
+    expect(args).toContain('--prometheus=https://ann@metrics.example:9090');
+    const name = 'PROBEDECK_PROMETHEUS_PASSWORD';
+    expect(env).toContainEqual({ name, valueFrom: { secretKeyRef: { name: 'secrets', key: name, optional: true } } });
+  });
+
+  it("moves a password in Prometheus's URL to a Secret, and out of the pod's arguments", async (context) => {
+    const text = await render(context, { prometheus: 'https://ann:hunter%2F2@+$1%z@metrics.example:9090/prom' });
+    expect(text).not.toContain('hunter');
+    const { containers, volumes } = documentsIn(text).find(({ kind }) => kind === 'Deployment').spec.template.spec;
+    const { metadata, data } = documentsIn(text).find((object) => object?.data?.password);
+    expect(atob(data.password)).toBe('hunter/2@+$1%z');
+    const volume = volumes.find(({ secret }) => secret?.secretName === metadata.name);
+    const { mountPath } = containers[0].volumeMounts.find(({ name }) => name === volume.name);
+    expect(containers[0].args.slice(-2)).toEqual([
+      '--prometheus=https://ann@metrics.example:9090/prom',
+      `--prometheus-password-file=${mountPath}/password`,
+    ]);
+  });
+
   it.for([
     [{ write: { enabled: true } }, /'?write'? (is )?not allowed/],
     [{ namespaces: ['Shop'] }, /namespaces/],

@@ -132,6 +132,34 @@ describe('openDatabase', () => {
     });
   });
 
+  it('drops the kubectl commands of version 6 that may hold the end of a secret, and no others', () => {
+    const commands = [
+      `kubectl patch -p '{"exec":{"command":["mysql","-p'"\${MASKED_LIVENESS_1:?}"';rest"]}}'`,
+      `kubectl patch -p '{"httpGet":{"path":"/?token='"\${MASKED_LIVENESS_1:?}"';rest"}}'`,
+      `kubectl patch -p '{"httpGet":{"path":"/healthz"},"timeoutSeconds":5}'`,
+      `kubectl patch -p '{"exec":{"command":["redis-cli","ping"]}}'`,
+    ];
+    const handlers = [
+      { exec: { command: ['mysql', '-pone;rest'] } },
+      { httpGet: { path: '/?token=one;rest' } },
+      {},
+      { exec: { command: ['redis-cli', 'ping'] } },
+    ];
+    using(openDatabase(folder, MIGRATIONS.slice(0, 6)), (old) => {
+      const current = openScratchDatabase();
+      new ChangeStore(current).save(
+        ...commands.map((command, id) =>
+          storedChange({ command, after: { liveness: handlers[id] } }, { id: `c${id}` }),
+        ),
+      );
+      copyInto(old, current);
+    });
+    const stored = using(openDatabase(folder), (database) =>
+      commands.map((_, id) => new ChangeStore(database).get(`c${id}`).steps[0].command),
+    );
+    expect(stored).toEqual(['', '', ...commands.slice(2)]);
+  });
+
   it('keeps nothing of an upgrade that fails', () => {
     const before = using(openDatabase(folder), schemaOf);
     const failed = openDatabase(folder, [...MIGRATIONS, 'DROP TABLE logs', 'NONSENSE']);

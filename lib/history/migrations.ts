@@ -218,4 +218,8 @@ export const MIGRATIONS: readonly string[] = [
      until           INTEGER NOT NULL,
      PRIMARY KEY (namespace, id)
    ) STRICT;`,
+
+  // These kubectl commands were stored with only the start of a secret masked.
+  `UPDATE steps SET command = ''
+   WHERE (command GLOB '*"command":*' OR command GLOB '*"path":"*[?]*=*') AND holds_secret(probes_after);`,
 ];

@@ -1,6 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite, { type Database as Connection } from 'better-sqlite3';
+import { secretsIn } from '../model/masking';
+import type { SomeProbes } from '../model/probe';
 import { Unusable } from './faults';
 
 /** How long another server's write is waited for. Nothing else runs meanwhile. */
@@ -15,6 +17,9 @@ export function versionOf(connection: Connection, migrations: readonly string[])
 
 function migrate(connection: Connection, migrations: readonly string[]): void {
   if (versionOf(connection, migrations) === migrations.length) return;
+  connection.function('holds_secret', (probes: string) =>
+    Number(Object.values(JSON.parse(probes) as SomeProbes).some((probe) => secretsIn(probe).length > 0)),
+  );
   // Immediate, so that two servers starting on one folder take turns.
   connection
     .transaction(() => {

@@ -3,7 +3,7 @@ import type { Access } from '../model/container';
 import { messageOf, ProbedeckError } from '../model/errors';
 import { isoTime } from '../model/format';
 import { sameJson } from '../model/json';
-import { maskText } from '../model/masking';
+import { maskPath } from '../model/secrets';
 import type { Actor } from '../model/people';
 import type { ProbeTest } from '../model/probe-test';
 import type { TestRequest } from '../model/requests';
@@ -36,7 +36,7 @@ function buildOf({ workload, spec }: WorkloadContainer): string {
 }
 
 export function viewTest(test: ProbeTest): ProbeTest {
-  return { ...test, endpoint: { ...test.endpoint, path: maskText(test.endpoint.path) } };
+  return { ...test, endpoint: { ...test.endpoint, path: maskPath(test.endpoint.path) } };
 }
 
 /** "Test this probe". It sends nothing unless it is asked to. */

@@ -1,8 +1,8 @@
 import type { Access } from './container';
 import { formatLatency, formatSpread } from './format';
-import { maskText } from './masking';
 import { portOf, type HttpHeader, type Probe, type ProbeType } from './probe';
 import type { Port } from './records';
+import { maskPath } from './secrets';
 
 /** Where a test's requests go, inside one pod. */
 export interface Endpoint {
@@ -103,7 +103,7 @@ export function provesEndpoint({ samples }: ProbeTest): boolean {
 }
 
 export function describeEndpoint({ scheme, port, path }: Endpoint): string {
-  return `${scheme === 'HTTPS' ? 'HTTPS' : 'GET'} :${port}${maskText(path)}`;
+  return `${scheme === 'HTTPS' ? 'HTTPS' : 'GET'} :${port}${maskPath(path)}`;
 }
 
 const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {

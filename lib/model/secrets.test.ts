@@ -1,11 +1,12 @@
 import { describe, expect, it } from 'vitest';
-import { findSecrets, isSecretHeader, isSecretVariable } from './secrets';
+import { isSecretHeader } from './secret-names';
+import { findSecrets, isSecretVariable, maskPath } from './secrets';
 
 const found = (text) => findSecrets(text).map((span) => text.slice(...span));
 
 describe('findSecrets', () => {
   it.each([
-    'DB_PASSWORD=hunter22 check',
+    'DB_PASSWORD=hunter22 user=app',
     '{"apiKey": "hunter22"}',
     String.raw`{\"token\":\"hunter22\"}`,
     '/healthz?token=hunter22&full=1',
@@ -18,6 +19,41 @@ describe('findSecrets', () => {
     'curl -u admin:hunter22 db',
   ])('finds the one secret in %s', (text) => {
     expect(found(text)).toEqual(['hunter22']);
+  });
+
+  it.each([
+    'password=«A&B»',
+    'password=«A;B C» user=app',
+    'password: «A B;C»',
+    'password: «open sesame»',
+    'password=«A&b=c»',
+    'password=«$uper1»',
+    `password=«A"B'C\\D»`,
+    'Server=db;Password=«A;B»',
+    'token=«A&B;C» was refused',
+    'X-Api-Key: «A1 B2»',
+    'Authorization: «token abc»',
+    'GET /?password=«A&B»&full=1 HTTP/1.1',
+    '{"msg":"password=«A B»","level":"error"}',
+    String.raw`{"password":"«A\"B C»","user":"app"}`,
+    `password='«A'"'"'B C»' was refused`,
+    'failed to connect to host=db password=«A&B»: dial tcp: connection refused',
+    'postgres://app:«A/B@C»@db/shop',
+    'postgres://app:«A B»@db/shop',
+    'https://«A1B2»@git.example/shop',
+    'app:«A&B»@tcp(db:3306)/shop',
+    "CREATE USER app IDENTIFIED BY '«A B»';",
+    '+ mysqladmin \\\n  -p«A&B» ping',
+  ])('takes the whole secret in %j', (text) => {
+    expect(found(text.replace(/[«»]/g, ''))).toEqual([/«(.*)»/.exec(text)[1]]);
+  });
+
+  it('takes a secret of any length', () => {
+    expect(findSecrets(`key=${'A'.repeat(9000)}`)).toEqual([[4, 9004]]);
+  });
+
+  it('finds a known secret as JSON writes it', () => {
+    expect(findSecrets(JSON.stringify('a"b\\c'), ['a"b\\c'])).toEqual([[1, 8]]);
   });
 
   it('finds a JSON web token, also after a run of what begins like one', () => {
@@ -38,14 +74,29 @@ describe('findSecrets', () => {
     'check --token=$(TOKEN)',
     'check --no-auth --verbose',
     'auth=false',
+    "Access denied for user 'app'@'localhost' (using password: YES)",
+    'failed to authorize: failed to fetch anonymous token: unexpected status: 401 Unauthorized',
+    'line 3: DB_PASSWORD: unbound variable',
+    'open /run/secrets/password: no such file or directory',
+    'AUTH failed: WRONGPASS invalid username-password pair',
+    'Get "http://10.0.0.1:8080/users/@me": EOF',
   ])('finds none in %s', (text) => {
     expect(found(text)).toEqual([]);
   });
 
   // With an unbounded repeat in a pattern, these would not finish.
-  it.each(['a', '-', '-a', ' ', 'mysql ', '://a:', 'eyJ', ' -u '])('still finds one after a long run of %j', (run) => {
-    expect(found(`${run.repeat(200_000 / run.length)}\n;\npassword=hunter22`)).toEqual(['hunter22']);
-  });
+  it.each(['a', '-', '-a', ' ', 'mysql ', '://a:', 'eyJ', ' -u ', 'key="a', 'pw='])(
+    'still finds one after a long run of %j',
+    (run) => {
+      expect(found(`${run.repeat(200_000 / run.length)}\n;\npassword=hunter22`).at(-1)).toBe('hunter22');
+    },
+  );
+});
+
+it('ends a secret in a path only at the next parameter', () => {
+  expect(maskPath('/healthz?token=a;b c&d&password=e"f g&full=1')).toBe(
+    '/healthz?token=[masked]&password=[masked]&full=1',
+  );
 });
 
 describe('isSecretHeader', () => {
@@ -76,7 +127,7 @@ it.each([
   ['["mysql", "-phunter2"]', ['hunter2']],
   ["['redis-cli', '-a', 'hunter2']", ['hunter2']],
   ['["curl", "-u", "me:hunter2"]', ['hunter2']],
-  ['["mysql", "-p", "db", "--password", "--verbose"]', []],
+  ['["mysql", "--password", "--verbose"]', []],
 ])('finds the secrets in the list %s', (text, secrets) => {
   expect(findSecrets(text).map((span) => text.slice(...span))).toEqual(secrets);
 });

@@ -30,8 +30,14 @@ export async function openSource(
 
 export function openMetrics(
   source: Source,
-  { prometheus, kubeletMetrics }: { prometheus?: string; kubeletMetrics?: boolean },
+  {
+    prometheus,
+    prometheusPasswordFile: file,
+    kubeletMetrics,
+  }: { prometheus?: string; prometheusPasswordFile?: string; kubeletMetrics?: boolean },
 ): MetricsReader | null {
-  if (prometheus !== undefined) return prometheusReader(prometheus);
+  if (prometheus !== undefined)
+    return prometheusReader(prometheus, { file, variable: process.env.PROBEDECK_PROMETHEUS_PASSWORD });
+  if (file !== undefined) throw new ProbedeckError('bad-request', '--prometheus-password-file needs --prometheus.');
   return kubeletMetrics ? source.kubeletMetrics : null;
 }

@@ -59,12 +59,10 @@ export class TriageService implements RowIndex {
     const grouped = new Set(incidents.flatMap(({ containerIds }) => containerIds));
     const alone = [...byId.keys()].filter((id) => isWanted(id) && !grouped.has(id));
     return {
-      incidents: incidents
-        .slice(0, limit)
-        .map((incident) => ({
-          ...incident,
-          containers: listed(incident.containerIds, MOST_CONTAINERS_OF_AN_INCIDENT),
-        })),
+      incidents: incidents.slice(0, limit).map((incident) => ({
+        ...incident,
+        containers: listed(incident.containerIds, MOST_CONTAINERS_OF_AN_INCIDENT),
+      })),
       containers: listed(alone, limit),
       more: Math.max(0, incidents.length - limit) + Math.max(0, alone.length - limit),
       synced: this.#source.status().synced,

@@ -50,7 +50,8 @@ rbac:
   # The resources of the operators in config.operators, by API group: {example.com: [databases]}.
   extraOwners: {}
 
-# The address of a Prometheus to read probe counters and CPU throttling from.
+# The address of a Prometheus to read probe counters and CPU throttling from. For a login, put the user in it
+# (https://USER@metrics.example.com), and PROBEDECK_PROMETHEUS_PASSWORD in existingSecret.
 prometheus: ''
 
 history:

@@ -176,12 +176,12 @@ describe('a change', () => {
     const { store, after } = (await setUp()).server('a&b|c>');
     await after(0);
     const liveness = { httpGet: { port: 80, httpHeaders: [{ name: 'X-Key', value: 'hunter2hunter2' }] } };
-    const detail = `\`\`\`\n<!channel> @here <https://a.invalid|b> \u202e hunter2hunter2 password=opensesame ${'x'.repeat(9000)}`;
+    const detail = `\`\`\`\n<!channel> @here <https://a.invalid|b> \u202e hunter2hunter2 password=opensesame more=${'x'.repeat(9000)}`;
     store.save(storedChange({ after: { liveness } }, { state: 'failed', actor: '` *<@U1>* `', detail }));
     const [text] = await after(0);
     expect(text).toContain("made by `' *&lt;@\u2060U1&gt;* '` on `a&amp;b|c&gt;`");
     expect(text).toContain(
-      "\n''' &lt;!channel&gt; @\u2060here &lt;https:\u2060//a.invalid|b&gt; \ufffd [masked] password=[masked] xxx",
+      "\n''' &lt;!channel&gt; @\u2060here &lt;https:\u2060//a.invalid|b&gt; \ufffd [masked] password=[masked] more=xxx",
     );
     expect(text).toMatch(/^[^<>]*<[^<>|]*\?context=a%26b%7Cc%3E\|Open in Probedeck>$/);
     expect(text).not.toContain('hunter2');

@@ -1,17 +1,23 @@
 import { attributesOf, type Body, type Value } from '../../formats/hcl/tree';
 import { isJsonObject, valueAt } from '../../model/json';
 import { maskText, secretsIn } from '../../model/masking';
-import { findSecrets, isSecretHeader } from '../../model/secrets';
+import { isSecretHeader } from '../../model/secret-names';
+import { STRUCK } from '../../model/placeholder';
+import { findSecrets, SHORTEST_KNOWN_SECRET } from '../../model/secrets';
 import type { ManifestFile } from './manifest-file';
 
-const STRUCK = '[masked]';
 /** A string with an interpolation may have quotes inside it, and is taken to the end of its line. */
 const VALUE_FIELD =
   /(\bvalue["']?[ \t]{0,80}[:=][ \t]{0,80})("(?:(?![$%]\{)[^"\\]|\\.){0,4096}"|'(?:[^']|''){0,4096}'|\S.*)/g;
+const WORD = /[A-Za-z\d]+/g;
+/** No format folds or escapes it, and it is long enough to be struck as it is. */
+const ALWAYS_INTACT = /^[\w./:=+@-]{4,}$/;
 
 interface Findings {
   /** Struck out wherever they occur. */
   secrets: Set<string>;
+  /** Those of a probe's or a command's secrets, since a file may fold or escape whatever stands between two. */
+  words: Set<string>;
   /** Often as plain as "8080", and so struck out only as a `value`, or as a line of their own. */
   envLines: Set<string>;
   plainHeaders: Set<string>;
@@ -27,6 +33,10 @@ function stringsIn(value: unknown): string[] {
     : [];
 }
 
+function wordsOf(secrets: string[]): string[] {
+  return secrets.flatMap((secret) => (ALWAYS_INTACT.test(secret) ? [] : (secret.match(WORD) ?? [])));
+}
+
 /** By shape, so that the objects that are not read, and a Secret on the same line of JSON, are covered too. */
 function search(value: unknown, found: Findings): void {
   if (typeof value !== 'object' || value === null) return;
@@ -36,6 +46,7 @@ function search(value: unknown, found: Findings): void {
   for (const secret of secrets) found.secrets.add(secret);
   const command = [value.command, value.args].flat().filter((word) => typeof word === 'string');
   for (const secret of stringsIn(secretsIn({ exec: { command } }))) found.secrets.add(secret);
+  for (const word of wordsOf(secretsIn({ exec: { command } }))) found.words.add(word);
   const env: unknown[] = Array.isArray(value.env) ? value.env : [];
   for (const line of stringsIn(env.map((variable) => valueAt(variable, ['value'])))) found.envLines.add(line);
 }
@@ -54,6 +65,7 @@ function secretsInCommands(holder: Body | Value | undefined): string[] {
 function findingsIn({ reading, candidates }: ManifestFile): Findings {
   const found: Findings = {
     secrets: new Set(secretsInCommands(reading.terraform)),
+    words: new Set(),
     envLines: new Set(),
     plainHeaders: new Set(),
   };
@@ -62,6 +74,7 @@ function findingsIn({ reading, candidates }: ManifestFile): Findings {
   const containers = records.flatMap((record) => (record.type === 'workload' ? record.template.containers : []));
   for (const probe of containers.flatMap(({ probes }) => Object.values(probes))) {
     for (const secret of stringsIn(secretsIn(probe))) found.secrets.add(secret);
+    for (const word of wordsOf(secretsIn(probe))) found.words.add(word);
     for (const header of probe?.httpGet?.httpHeaders ?? [])
       if (!isSecretHeader(header)) found.plainHeaders.add(header.value);
   }
@@ -70,18 +83,19 @@ function findingsIn({ reading, candidates }: ManifestFile): Findings {
 
 /** Strikes env values and secrets out of a line of this file. */
 export function lineMasker(file: ManifestFile): (line: string) => string {
-  const { secrets, envLines, plainHeaders } = findingsIn(file);
+  const { secrets, words, envLines, plainHeaders } = findingsIn(file);
   // As they read, and as they are written between quotes.
-  const known = [...secrets].flatMap((secret) => [
-    secret,
-    JSON.stringify(secret).slice(1, -1),
-    secret.replaceAll("'", "''"),
-  ]);
+  const known = [...secrets, ...words].flatMap((secret) => [secret, secret.replaceAll("'", "''")]);
+  // One that is too short to be struck wherever it occurs is struck as a word, also after a short flag or an escape.
+  const strikeShort = (word: string, at: number, line: string): string => {
+    if (word.length > SHORTEST_KNOWN_SECRET) return word;
+    return words.has(word) || (/[-\\]/.test(line[at - 1] ?? '') && words.has(word.slice(1))) ? STRUCK : word;
+  };
   const folded = [...secrets, ...envLines].map((value) => ` ${value} `).join('\n');
   /** YAML may break a value at any of its spaces. */
   const isPartOfValue = (content: string): boolean => {
-    const words = content.replace(/["'][,\]} ]{0,8}$/, '');
-    return /\w/.test(words) && folded.includes(` ${words} `);
+    const part = content.replace(/["'][,\]} ]{0,8}$/, '');
+    return /\w/.test(part) && folded.includes(` ${part} `);
   };
   return (line) => {
     const content = line.trim();
@@ -90,6 +104,6 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
       const bare = /^["']?([\w.:/*-]*)["']?(?:[\s\]}]*$)/.exec(value)?.[1];
       return bare !== undefined && plainHeaders.has(bare) ? field : key + STRUCK;
     });
-    return maskText(withoutValues, known);
+    return maskText(withoutValues, known).replace(WORD, strikeShort);
   };
 }

@@ -1,8 +1,8 @@
-import { unescape } from 'node:querystring';
 import * as z from 'zod';
 import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
 import { truncate } from '../../model/format';
 import { maskText } from '../../model/masking';
+import { readLogin, type Login, type PasswordSources } from './prometheus-login';
 import { parseNumber, type Sample } from './series';
 
 const TIME_LIMIT_SECONDS = 10;
@@ -55,27 +55,24 @@ function parseReply(text: string): z.infer<typeof replySchema> | null {
 /** Instant queries to one server. Every failure is a ProbedeckError that holds no credential. */
 export class PrometheusClient {
   readonly #endpoint: URL;
-  readonly #headers: Record<string, string> = { Accept: 'application/json' };
-  readonly #secrets: string[] = [];
+  readonly #login: () => Login | null;
 
-  constructor(address: string) {
+  constructor(address: string, password: PasswordSources) {
     const url = parseAddress(address);
-    if (url.username || url.password) {
-      const [user, password] = [unescape(url.username), unescape(url.password)];
-      const encoded = Buffer.from(`${user}:${password}`).toString('base64');
-      this.#headers.Authorization = `Basic ${encoded}`;
-      this.#secrets.push(encoded, user, password);
-    }
+    this.#login = () => readLogin(url, password);
+    // So that a mistake stops the start.
+    this.#login();
     this.#endpoint = new URL(`${url.origin}${url.pathname.replace(/\/$/, '')}/api/v1/query${url.search}`);
   }
 
   async query(query: string): Promise<Sample[]> {
-    const { status, text } = await this.#post(query).catch((error: unknown) => {
+    const login = this.#login();
+    const { status, text } = await this.#post(query, login).catch((error: unknown) => {
       throw isProbedeckError(error) ? error : this.#networkError(error);
     });
     const reply = parseReply(text);
     if (reply?.status === 'error') {
-      const said = truncate(maskText(reply.error, this.#secrets).replace(/\s+/g, ' '), LONGEST_QUOTE);
+      const said = truncate(maskText(reply.error, login?.secrets).replace(/\s+/g, ' '), LONGEST_QUOTE);
       throw this.#error('rejected', `rejected a query: ${said}`);
     }
     if (!reply) throw this.#unexpectedReply(status);
@@ -86,10 +83,10 @@ export class PrometheusClient {
     }));
   }
 
-  async #post(query: string): Promise<{ status: number; text: string }> {
+  async #post(query: string, login: Login | null): Promise<{ status: number; text: string }> {
     const response = await fetch(this.#endpoint, {
       method: 'POST',
-      headers: this.#headers,
+      headers: { Accept: 'application/json', ...(login && { Authorization: login.authorization }) },
       body: new URLSearchParams({ query, timeout: `${TIME_LIMIT_SECONDS}s` }),
       redirect: 'manual',
       signal: AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000),
@@ -110,7 +107,10 @@ export class PrometheusClient {
 
   #unexpectedReply(status: number): ProbedeckError {
     if (status === 401 || status === 403) {
-      return this.#error('forbidden', `refuses access (HTTP ${status}). Put a valid user and password in its URL`);
+      return this.#error(
+        'forbidden',
+        `refuses access (HTTP ${status}). Check the user and password: the first goes in its URL, the second in PROBEDECK_PROMETHEUS_PASSWORD or --prometheus-password-file`,
+      );
     }
     if (status >= 300 && status < 400) {
       return this.#error('bad-source', 'answers with a redirect, which is not followed. Give its final URL');

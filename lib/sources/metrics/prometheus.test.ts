@@ -1,7 +1,10 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { tempTree } from '@/scripts/temp-tree';
 import { prometheusReader } from './prometheus';
 
 const PODS = [{ ref: { apiVersion: 'v1', kind: 'Pod', namespace: 'shop', name: 'a', uid: 'uid-a' }, node: 'n' }];
@@ -34,6 +37,30 @@ describe('prometheusReader', () => {
     await reader.read([]);
     await reader.read(PODS);
     expect(seen).toEqual(Array(3).fill(['POST', '/prom/api/v1/query', `Basic ${btoa('ann:p/w')}`]));
+  });
+
+  it('takes the password from a file, anew for each read, or else from the URL or the variable', async () => {
+    const seen = new Set();
+    const host = await serve(({ headers }, response) => {
+      seen.add(atob(headers.authorization.slice('Basic '.length)));
+      response.end(vector());
+    });
+    const [file, variable] = [join(tempTree({ password: 'first %2F \n' }), 'password'), 'variable\n'];
+    const reader = prometheusReader(`http://ann:url@${host}`, { file, variable });
+    await reader.read(PODS);
+    writeFileSync(file, 'second');
+    await reader.read(PODS);
+    await prometheusReader(`http://ann:url@${host}`, { variable }).read(PODS);
+    await prometheusReader(`http://ann@${host}`, { variable }).read(PODS);
+    expect([...seen]).toEqual(['ann:first %2F ', 'ann:second', 'ann:url', 'ann:variable']);
+  });
+
+  it('refuses at once a password file that is missing or empty, and a password with no user', () => {
+    const folder = tempTree({ empty: '\n' });
+    const opening = (user, sources) => () => prometheusReader(`http://${user}localhost`, sources);
+    expect(opening('ann@', { file: join(folder, 'hunter2') })).toThrow(/names cannot be read \(ENOENT\)\.$/);
+    expect(opening('ann@', { file: join(folder, 'empty') })).toThrow('is empty');
+    expect(opening('', { variable: 'hunter2' })).toThrow('a password but no user');
   });
 
   it('takes NaN for unknown', async () => {

@@ -1,12 +1,13 @@
 import type { MetricsReader } from './metrics-reader';
 import { PrometheusClient } from './prometheus-client';
+import type { PasswordSources } from './prometheus-login';
 import { probesQuery, recentIncreaseQuery } from './promql';
 import { toReplicaMetrics } from './replica-metrics';
 import { CPU_SERIES } from './series';
 
 /** Three queries a read, however many pods. Throws at once when the URL is of no use. */
-export function prometheusReader(url: string): MetricsReader {
-  const client = new PrometheusClient(url);
+export function prometheusReader(url: string, password: PasswordSources = {}): MetricsReader {
+  const client = new PrometheusClient(url, password);
   return {
     async read(pods) {
       if (pods.length === 0) return new Map();

@@ -1,6 +1,6 @@
 import { truncate } from '../../model/format';
 import type { ContainerStatusManifest, PodManifest, PodSpecManifest } from '../../model/manifest';
-import { secretsIn } from '../../model/masking';
+import { printedSecretsOf } from '../../model/masking';
 import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
 import type { ContainerStatus, PodRecord } from '../../model/records';
 import { isSecretVariable } from '../../model/secrets';
@@ -60,7 +60,7 @@ function problemOf({ status }: PodManifest): PodRecord['problem'] {
   };
 }
 
-/** What a probe's output or a log could give away: secret-looking env values, and those that a command expands. */
+/** What a probe's output or a log could give away: the secrets in commands, and env values that look secret or that a probe expands. */
 function knownSecrets(spec: PodSpecManifest): string[] {
   const secrets = allContainers(spec).flatMap((container) => {
     const probes = PROBE_TYPES.map((type) => container[probeKey(type)] as Probe | undefined);
@@ -68,7 +68,8 @@ function knownSecrets(spec: PodSpecManifest): string[] {
     const values = (container.env ?? []).flatMap(({ name, value }) =>
       typeof value === 'string' && (commands.includes(`$(${name})`) || isSecretVariable(name, value)) ? [value] : [],
     );
-    return [...values, ...probes.flatMap(secretsIn)];
+    const command = [container.command, container.args].flat().filter((word) => typeof word === 'string');
+    return [...values, ...[...probes, { exec: { command } }].flatMap(printedSecretsOf)];
   });
   return [...new Set(secrets)];
 }

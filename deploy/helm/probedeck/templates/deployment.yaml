@@ -6,6 +6,10 @@
 {{- else if .Values.signIn }}
   {{- $_ := set $secrets "PROBEDECK_PROXY_SECRET" true }}
 {{- end }}
+{{- $prometheus := include "probedeck.prometheus" . | fromJson }}
+{{- if and $prometheus.url (not $prometheus.password) }}
+  {{- $_ := set $secrets "PROBEDECK_PROMETHEUS_PASSWORD" false }}
+{{- end }}
 {{- if hasKey .Values.config "webhook" }}
   {{- $_ := set $secrets "PROBEDECK_WEBHOOK_URL" true }}
 {{- end -}}
@@ -66,8 +70,11 @@ spec:
             {{- with .Values.label }}
             - {{ print "--label=" . | quote }}
             {{- end }}
-            {{- with .Values.prometheus }}
+            {{- with $prometheus.url }}
             - {{ print "--prometheus=" . | quote }}
+            {{- end }}
+            {{- if $prometheus.password }}
+            - --prometheus-password-file=/etc/prometheus-login/password
             {{- end }}
             {{- if .Values.kubeconfigSecret }}
             - --kubeconfig=/etc/kubeconfig/config
@@ -123,6 +130,9 @@ spec:
             {{- if .Values.kubeconfigSecret }}
             - { name: kubeconfig, mountPath: /etc/kubeconfig, readOnly: true }
             {{- end }}
+            {{- if $prometheus.password }}
+            - { name: prometheus-login, mountPath: /etc/prometheus-login, readOnly: true }
+            {{- end }}
             {{- with .Values.extraVolumeMounts }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -143,6 +153,11 @@ spec:
         - name: kubeconfig
           secret:
             secretName: {{ quote . }}
+        {{- end }}
+        {{- if $prometheus.password }}
+        - name: prometheus-login
+          secret:
+            secretName: {{ include "probedeck.name" . }}-prometheus
         {{- end }}
         {{- with .Values.extraVolumes }}
         {{- toYaml . | nindent 8 }}
