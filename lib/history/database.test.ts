@@ -16,6 +16,7 @@ import { Worker } from 'node:worker_threads';
 import Sqlite from 'better-sqlite3';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
+import { copyInto } from '@/fixtures/old-database';
 import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { factsOf } from '../server/facts-of';
 import { BatchStore } from './batch-store';
@@ -72,18 +73,6 @@ const BATCH = {
 };
 
 const rowsOf = (database, tables) => tables.map((table) => database.all(`SELECT * FROM ${table}`));
-
-/** Written with the old schema's own columns, as an old release would have. Returns the tables that it has. */
-function copyInto(old, current) {
-  const sql = "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*'";
-  const tables = old.all(sql).map(({ name }) => name);
-  for (const table of tables) {
-    const columns = old.all(`PRAGMA table_info(${table})`).map(({ name }) => name);
-    const insert = `INSERT INTO ${table} VALUES (${columns.map((name) => `@${name}`)})`;
-    for (const row of current.all(`SELECT ${columns} FROM ${table}`)) old.run(insert, row);
-  }
-  return tables;
-}
 
 describe('openDatabase', () => {
   const EARLIER = MIGRATIONS.slice(1).map((_, index) => index + 1);

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { workload } from '@/fixtures/manifests';
+import { copyInto } from '@/fixtures/old-database';
 import { DAY, NOW } from '@/fixtures/scenes';
 import { tempTree } from '../../scripts/temp-tree';
 import { ChangeStore } from '../history/change-store';
@@ -33,7 +34,7 @@ function using(work, migrations) {
 }
 
 /** A termination and a saved log of each age. */
-function fill(cluster, migrations) {
+function fill(cluster) {
   using((database) => {
     const series = findOrAddSeries(database, { cluster, container: 'web' });
     const changes = new ChangeStore(database);
@@ -47,7 +48,7 @@ function fill(cluster, migrations) {
       });
       changes.saveLog(cluster.uid, { uid: `uid-${days}`, name: cluster.uid }, at, 'last words');
     }
-  }, migrations);
+  });
 }
 
 function expectKept({ uid: pod }, ages) {
@@ -118,7 +119,11 @@ describe('retention', () => {
   });
 
   it('is not known for a file of version 6, which loses nothing until it is asked', async () => {
-    fill(CLUSTER, MIGRATIONS.slice(0, 6));
+    fill(CLUSTER);
+    using((current) => {
+      folder = tempTree();
+      using((old) => copyInto(old, current), MIGRATIONS.slice(0, 6));
+    });
     await serve(clusterSource(CLUSTER));
     await serve(clusterSource(CLUSTER));
     expectKept(CLUSTER, AGES);

@@ -5,7 +5,7 @@ const LABEL_START = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"/y;
 const LABEL_END = /[ \t]*(?:,|(?=\}))/y;
 const LABELS_START = /[ \t]*\{/y;
 const LABELS_END = /[ \t]*\}/y;
-const VALUE_AND_TIMESTAMP = /[ \t]*([^\s{]+)(?:[ \t]+-?\d+)?$/y;
+const VALUE_AND_TIMESTAMP = /[ \t]*([^\s{]{1,400})(?:[ \t]+-?\d{1,20})?$/y;
 
 /** Moves through one line, never backwards, which keeps the work linear whatever the line holds. */
 class Scanner {
