@@ -1,3 +1,4 @@
+import { whyCannotFail } from '../audit/rules/cannot-fail';
 import type { Baseline, StoredStep } from '../history/stored-change';
 import { digest } from '../inventory/identity';
 import {
@@ -21,6 +22,7 @@ import { budgetOf } from '../triage/remedies/start-budget';
 /** Whether the probe checks less than it did. */
 export function isWeaker(from: Probe | null | undefined, to: Probe | null | undefined, cause: Cause | null): boolean {
   if (!from || !to) return Boolean(from);
+  if (whyCannotFail(to) && !whyCannotFail(from)) return true;
   // An open port says nothing about the app behind it.
   const toOpenPort = handlerTypeOf(to) === 'tcpSocket' && handlerTypeOf(from) !== 'tcpSocket';
   // Where the probe was right, one that asks something else has only stopped looking.
@@ -84,7 +86,9 @@ export function baselineOf(subject: Subject): Pick<StoredStep, 'causeBefore' | '
 
   const seen = trouble?.observation.symptoms.flatMap(({ probe }) => probe ?? []);
   const failing = [...new Set(seen ?? unproved?.baseline?.failing)];
-  const before = { ...container.spec.probes, ...subject.before, ...unproved?.before };
+  // What the earlier step did to other probes is still its own.
+  const replaced = Object.entries(unproved?.before ?? {}).filter(([type]) => type in subject.after);
+  const before: Probes = { ...container.spec.probes, ...subject.before, ...Object.fromEntries(replaced) };
   const after = { ...container.spec.probes, ...subject.after };
   const cures = (traitsOf(cause).curedBy ?? []).some((fix) => MAKES[fix](before, after, failing));
   const hides = failing.some((type) => isWeaker(before[type], after[type], cause));

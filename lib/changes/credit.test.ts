@@ -28,6 +28,12 @@ describe('a container that goes quiet after a change', () => {
     ['a crash, by removing the probe', 'inconclusive', crashing(), { liveness: null }],
     ['an OOM kill', 'inconclusive', OOM, timeout(5)],
     ['a hang', 'inconclusive', HANG, timeout(5)],
+    [
+      'a wrong path, by a command that cannot fail',
+      'worked-around',
+      looping(httpStatus(404)),
+      { liveness: { httpGet: null, exec: { command: ['true'] } } },
+    ],
     ['nothing', 'settled', {}, timeout(5)],
   ])('for %s is %s', async (_, state, pod, probes) => {
     const cluster = simulatedCluster(pod);
@@ -60,6 +66,14 @@ describe('a container that goes quiet after a change', () => {
     expect(statesOf(cluster)).toEqual(['not-cured', 'settled']);
   });
 
+  it('does not credit an edit of another probe with the cure before it', async () => {
+    const cluster = simulatedCluster(looping(TIMEOUT));
+    await cluster.edit(timeout(5));
+    await cluster.edit({ readiness: { ...HTTP_PROBE, periodSeconds: 7 } });
+    await cluster.pass(LONG);
+    expect(statesOf(cluster)[1]).toBe('inconclusive');
+  });
+
   it('credits the second of two edits of one probe, and the first is superseded', async () => {
     const cluster = simulatedCluster(looping(TIMEOUT));
     await cluster.edit(timeout(9));
@@ -88,6 +102,12 @@ describe('a relapse', () => {
     cluster.showPod({ created: 0 });
     await cluster.pass(LONG);
     expect(statesOf(cluster)).toEqual(['inconclusive']);
+  });
+
+  it('takes it back after another rollout too, if the cause is the same and the probe still stands', async () => {
+    const again = (settings) => after(looping(TIMEOUT), looping(TIMEOUT), (each) => each.editOutside(settings));
+    expect(statesOf(await again({ image: 'web:2.0.0' }))).toEqual(['not-cured']);
+    expect(statesOf(await again({ livenessProbe: { ...HTTP_PROBE, timeoutSeconds: 2 } }))).toEqual(['cured']);
   });
 
   it('settles what was inconclusive', async () => {

@@ -1,10 +1,10 @@
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { describeHandler } from '../model/describe-probe';
+import { sameJson } from '../model/json';
 import { maskProbes } from '../model/masking';
 import type { Viewer } from '../model/people';
-import { typesIn } from '../model/probe';
+import { typesIn, withDefaults } from '../model/probe';
 import { isActive } from '../model/records';
-import { CAUSE_LABELS } from '../model/verdict';
 import type { Replica, WorkloadContainer } from '../model/workload';
 import { assess, type Assessment } from '../triage/assess';
 import { traitsOf } from '../triage/causes/registry';
@@ -27,7 +27,7 @@ export function creditFor(step: StoredStep, container: WorkloadContainer, proof:
   if (causeBefore && hadOtherRollout(step, container))
     return { state: 'inconclusive', detail: `${proof} But another rollout came in between, and may be why.` };
   if (causeBefore && !baseline?.addresses) {
-    const detail = `${proof} But nothing shows that this change ended the trouble (${CAUSE_LABELS[causeBefore]}), which may come back.`;
+    const detail = `${proof} But nothing shows that this change ended the trouble, which may come back.`;
     return { state: 'inconclusive', detail };
   }
   if (typesIn(after).some((type) => isWeaker(before[type], after[type], causeBefore)))
@@ -68,10 +68,26 @@ function isSameTrouble({ causeBefore, baseline }: StoredStep, { verdict, observa
   return verdict.cause === causeBefore || (sameProbe && blames !== 'platform' && blames !== 'dependency');
 }
 
-/** Null unless the trouble that went quiet after the step is back, with nothing else changed since. */
-export function relapseOf(step: StoredStep, container: WorkloadContainer, context: Context): Failure | null {
-  if (!step.baseline || hadOtherRollout(step, container)) return null;
+function isInPlace({ after }: StoredStep, { spec }: WorkloadContainer): boolean {
+  return typesIn(after).every((type) => {
+    const [written, live] = [after[type], spec.probes[type]];
+    return written && live ? sameJson(withDefaults(written), withDefaults(live)) : !written && !live;
+  });
+}
+
+/** Null unless the trouble that went quiet after the step is back. `isLatest`: no change was made at its site since. */
+export function relapseOf(
+  step: StoredStep,
+  container: WorkloadContainer,
+  context: Context,
+  isLatest: boolean,
+): Failure | null {
+  const isUntouched = isLatest && !hadOtherRollout(step, container);
+  if (!step.baseline || !(isUntouched || isInPlace(step, container))) return null;
   const replicas = container.replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const assessment = troubleIn(container, replicas, context);
-  return assessment && isSameTrouble(step, assessment) ? { ...failureOf(step, assessment), disproved: true } : null;
+  if (!assessment) return null;
+  // After another rollout, a new cause behind the same probe may be that rollout's.
+  const isBack = isUntouched ? isSameTrouble(step, assessment) : assessment.verdict.cause === step.causeBefore;
+  return isBack ? { ...failureOf(step, assessment), disproved: true } : null;
 }

@@ -128,10 +128,11 @@ export class Follower {
     const { store, lookup, onChange } = this.#options;
     const relapses = change.steps.map((step) => {
       const { container, assessment } = lookup.byName(step.workload, step.container) ?? {};
-      return container && assessment ? relapseOf(step, container, lookup.contextOf(container)) : null;
+      if (!container || !assessment) return null;
+      return relapseOf(step, container, lookup.contextOf(container), this.#stepsAfter(change).length === 0);
     });
     const relapse = relapses.find(Boolean);
-    if (!relapse || this.#stepsAfter(change).length > 0) return;
+    if (!relapse) return;
     const { state, detail, verdict } = relapse;
     const steps = mapSome(change.steps, (step, index) => afterward(step, relapses[index] ?? {}));
     if (store.replace(change, { ...change, state, detail, verdict, steps })) onChange([steps[0].target.namespace]);

@@ -1,8 +1,8 @@
 import type { ChangeState } from '../model/change';
 import type { SavedLog } from '../model/container';
-
 import { isoTime } from '../model/format';
 import { sameJson } from '../model/json';
+import { maskText } from '../model/masking';
 import type { ClusterIdentity, ObjectRef } from '../model/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
 import { OF_CLUSTER, type Database } from './database';
@@ -180,12 +180,13 @@ export class ChangeStore {
     });
   }
 
+  /** Masked again, since the release that saved them may have known fewer forms of secret. */
   logsOf(changeId: string): SavedLog[] {
     return this.#database
       .all<{ pod: string; at: number; text: string }>('SELECT * FROM logs WHERE change_id = @changeId ORDER BY at', {
         changeId,
       })
-      .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text }));
+      .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text: maskText(text) }));
   }
 
   /** Newest first. */

@@ -84,7 +84,12 @@ describe('openDatabase', () => {
     );
     const current = openScratchDatabase();
     new ChangeStore(current).save(change);
-    new ChangeStore(current).saveLog(change.id, { uid: 'uid-web-0', name: 'web-0' }, NOW, 'last words');
+    new ChangeStore(current).saveLog(
+      change.id,
+      { uid: 'uid-web-0', name: 'web-0' },
+      NOW,
+      'last words, password=[masked]&rest',
+    );
     new BatchStore(current).add(BATCH);
     const facts = factsOf(containerOf({ pods: [looping(TIMEOUT)] }));
     new HistoryWriter(current, DEFAULT_LIMITS).record([[{ cluster: CLUSTER, container: 'web' }, facts]], NOW);
@@ -96,7 +101,7 @@ describe('openDatabase', () => {
       expect(rowsOf(database, tables)).toEqual(rowsOf(current, tables));
       expect(new BatchStore(database).get(BATCH.id)).toEqual(tables.includes('batches') ? BATCH : undefined);
       expect(new ChangeStore(database).get(change.id)).toEqual(change);
-      expect(new ChangeStore(database).logsOf(change.id)).toMatchObject([{ text: 'last words' }]);
+      expect(new ChangeStore(database).logsOf(change.id)).toMatchObject([{ text: 'last words, password=[masked]' }]);
     });
   });
 

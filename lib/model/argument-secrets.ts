@@ -60,6 +60,8 @@ const FOR_ANY_PROGRAM: Rule[] = [
   valueOf(/^(?:-u|--(?:[a-z]{1,10}-)?(?:user|username|login)(?:=|$))=?/, after(/^(?=[^:]+:$)|^[^:]*:(?!\/\/)/)),
   valueOf(/^(?:-[fsSkL]{0,6}H|--?(?:[a-z]{1,10}-)?header(?:=|$))/, inHeader),
   within(String.raw`^(?:[\w.-]{1,40}=)?[\w+:]{1,40}(?<!https?)://[^\s/:[]{0,256}:([^]+)@`),
+  // A login with no scheme, unless it is an image with its tag and digest.
+  within(String.raw`^(?:--?[\w-]{1,40}=)?\w[\w.-]{0,64}:(?![ /])([^]+)@(?!sha256:)`),
   // Redis and its like, spoken to through a socket.
   within(String.raw`(?:^|\n|\\n)auth\\r\\n([^]+)`, 'i'),
   within(String.raw`(?:^|\n|\\n)(?:auth|pass|a\d{0,4} login \S{1,80}) (?!failed|error|ok\b)((?:(?!\\r\\n).)+)`, 'i'),
@@ -82,7 +84,6 @@ const FOR_PROGRAMS: [programs: RegExp, rule: Rule][] = [
       lead.test(words[at] ?? '') ? [1, 2].flatMap((step) => restOf(words, at + skip + step)) : [];
     return [whole(programs), rule];
   }),
-  [whole('curl|wget'), within(String.raw`^\w[\w.-]{0,64}:(?![ /])([^]+)@`)],
   [whole(ORACLE_CLIENTS), within(String.raw`^(?:\w{1,10}=)?[\w$#"()]{1,64}/([^]+(?=@)|[^]+)`)],
 ];
 
@@ -93,12 +94,15 @@ const unlessPortOrPath = (value: string): number | null => (PORT_OR_PATH.test(va
 const GUESS = valueOf(/^-[pP](?:=|$)/, (value) => (PORT_OR_PATH.test(value) || /^[a-z-]*$/.test(value) ? null : 0));
 const GUESS_BESIDE_USER = valueOf(/^-[pP](?!(?:w|wd|ass|assword|ort|ath|laintext|roto|rotocol)\b)=?/, unlessPortOrPath);
 /** For a program whose name is in a variable, and so may be any of the known ones. */
-const GUESS_ANY = valueOf(/^-[apP]/, unlessPortOrPath);
+const GUESS_ANY = valueOf(/^(?:\w{1,80}=)?-[apP]/, unlessPortOrPath);
+
+/** A program's name in a variable, or its arguments put by in one, or with `set --`. */
+const PROGRAM_UNKNOWN = /^(?:\$|(?:\w{1,80}=)?-|set$)/;
 
 /** A program counts from wherever it is named, so that `timeout`, `env` and any other wrapper need no rule. */
 export function secretPlacesIn(words: readonly string[]): Place[] {
   const rules = new Set(FOR_ANY_PROGRAM);
-  if (words[0]?.startsWith('$')) rules.add(GUESS_ANY);
+  if (PROGRAM_UNKNOWN.test(words[0] ?? '')) rules.add(GUESS_ANY);
   let guess: Rule | null = words.some((word) => USER_FLAG.test(word)) ? GUESS_BESIDE_USER : GUESS;
   return words.flatMap((word, at) => {
     const places = [...rules, ...(guess ? [guess] : [])].flatMap((rule) => rule(words, at));

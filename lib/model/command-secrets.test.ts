@@ -26,6 +26,7 @@ describe('the secrets of a command', () => {
       ['grpcurl', '-plaintext', 'localhost:9000', 'list'],
       ['check', '--token-file', '/run/token', '--auth=false', '-p', 'http'],
       ['curl', '-H', 'Host: shop.example', '-A', 'probe', 'http://localhost:8080/users/@me'],
+      sh('set -a; set -o pipefail; . /etc/app.env; check'),
       sh('mkdir -p tmp/Probe && redis-cli -p 6379 -a "$REDIS_PASSWORD" --no-auth-warning ping | grep -P PONG'),
       sh(
         'aux="${ROOT_PASSWORD:-}"\nif [[ -f "${PASSWORD_FILE:-}" ]]; then aux=$(cat "$PASSWORD_FILE"); fi\nmysql -p"${aux}"',
@@ -36,6 +37,20 @@ describe('the secrets of a command', () => {
     ].map((command) => [command]),
   )('are none in %j', (command) => {
     expect(shown(command)).toEqual(command);
+  });
+
+  it.each(
+    [
+      sh('ARGS="-a Zq9xKw"; redis-cli $ARGS ping'),
+      sh('OPTS="-uroot -pZq9xKw"; mysqladmin $OPTS ping'),
+      sh('set -- -a Zq9xKw; redis-cli "$@" ping'),
+      ['redis-cli', '-u', 'redis://Zq9xKw@localhost', 'ping'],
+      ['mysqlsh', '--uri=root:Zq9xKw@localhost:3306'],
+      ['tarantoolctl', 'connect', 'admin:Zq9xKw@localhost:3301'],
+      ['python', '-c', "import requests; requests.get('http://localhost', auth=('admin', 'Zq9xKw'))"],
+    ].map((command) => [command]),
+  )('are hidden where the program gives no hint, as in %j', (command) => {
+    expect(shown(command).join(' ')).not.toMatch(/Zq|9x|Kw/);
   });
 
   const FORMS = [

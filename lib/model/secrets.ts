@@ -51,6 +51,7 @@ const LEADS: [lead: RegExp, end: End][] = [
     'token',
   ],
   [/\b(?:identified (?:with \w{1,40} )?by|password) (?=['"])|\.auth\((?:[^,()\n]{1,80}, ?)?(?=['"])/gi, 'token'],
+  [/(?:\bauth=|\b(?:HTTP)?(?:Basic|Digest)Auth)\([^,()\n]{1,80}, ?(?=['"])/g, 'token'],
   [/\b(?:PDO|mysqli|mysqli_connect)\((?:[^,()\n]{1,200}, ?){2}(?=['"])/g, 'token'],
   [new RegExp(PASSWORD_FLAGS.map(flagOf).join('|'), 'g'), 'token'],
   [
@@ -74,7 +75,7 @@ const PORT = String.raw`(?:\d{1,5}|\$[\w{}()]{1,64})(?:[\s/"'?,.:;)\]]|$)`;
 const SHAPES = [
   String.raw`(?<!https?)${USER}(\S{1,512})@`,
   String.raw`${USER}(?!${PORT})([^\n@]{0,256}(?:@[^\s@"]{0,128}){0,8})@`,
-  String.raw`\b(?:https?|nats)://([^\s/:@]{1,256})@(?![^\s/]{0,256}@)`,
+  String.raw`\b(?:https?|nats|rediss?|valkeys?)://([^\s/:@]{1,256})@(?![^\s/]{0,256}@)`,
   String.raw`(?<![^\s"'=(])[\w.-]{1,64}:(\S{1,256})@(?:tcp|unix)\(`,
   String.raw`jdbc:oracle:\w{1,8}:\w{1,64}/(\S{1,256})@`,
   String.raw`\b[Bb]earer[ \t]([\w.~+/=-]{8,4096})`,

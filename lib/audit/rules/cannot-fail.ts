@@ -13,7 +13,7 @@ function exitsOnError({ exec }: Probe): boolean {
   return exec?.command?.some((word) => /^-[a-z]{0,4}e[a-z]{0,4}$/.test(word)) ?? false;
 }
 
-function faultOf(probe: Probe): string | null {
+export function whyCannotFail(probe: Probe): string | null {
   if (!probe.exec) return null;
   const script = scriptOf(probe);
   const programs = programsIn(probe);
@@ -40,7 +40,7 @@ export const cannotFail: Rule = {
     'Make the command fail when the app does, or remove the probe. Test it first: it has never been able to fail.',
   hazards: [18],
   check({ probes }) {
-    const faulty = findFaulty(probes, faultOf);
+    const faulty = findFaulty(probes, whyCannotFail);
     return faulty && { probe: faulty.type, message: `${nameFaulty(faulty)} ${faulty.found}.` };
   },
 };

@@ -18,11 +18,15 @@ const DEPLOY_TOOL = /^(?:helm|argocd|kustomization|flux)_/;
 /** An expression that has all its keys in view: a heredoc, a quoted text or an object, perhaps encoded or decoded. */
 const IN_VIEW = /^(?:(?:yaml|json)(?:en|de)code\(\s*)?(?:<<|["{])/;
 const READS_FILE = /\b(?:template)?file\(/;
+/** A line of a heredoc that is all one expression. */
+const WHOLE_LINE = /^[ \t]{0,200}\$\{/m;
+const NAMES_VALUE = /\b(?:local|var)\./;
 const LITERAL_KIND = /\bkind"?\s*[:=]\s*"?[A-Z]/;
 
 function hidesKeys(value: Value | undefined): boolean {
   if (value?.kind === 'tuple') return value.items.some(hidesKeys);
-  return value?.kind === 'expression' && (!IN_VIEW.test(value.written) || READS_FILE.test(value.written));
+  if (value?.kind !== 'expression') return false;
+  return !IN_VIEW.test(value.written) || READS_FILE.test(value.written) || WHOLE_LINE.test(value.written);
 }
 
 /** Such as a ConfigMap that is written out in a heredoc. */
@@ -31,7 +35,7 @@ function plainlyHasNoProbes(source: string): boolean {
   return LITERAL_KIND.test(source) && !READS_FILE.test(source) && !mayHaveSome;
 }
 
-function whyUnread(resource: Block, source: string): string | null {
+function whyUnread(resource: Block, source: string, valuesText: string): string | null {
   const [type = ''] = resource.labels;
   if (APPLIES_OBJECTS.test(type)) {
     const isRead = type === 'kubernetes_manifest' && valueOf(valueOf(resource, 'manifest'), 'kind')?.kind === 'literal';
@@ -40,7 +44,10 @@ function whyUnread(resource: Block, source: string): string | null {
   }
   if (!DEPLOY_TOOL.test(type)) return null;
   if (mentionsProbes(source)) return 'it sets probes, and what it deploys is not rendered';
-  const isHidden = ['values', 'set'].some((name) => hidesKeys(valueOf(resource, name)));
+  const isHidden =
+    ['values', 'set'].some((name) => hidesKeys(valueOf(resource, name))) ||
+    blocksOf(resource, 'dynamic').some(({ labels: [name] }) => name?.startsWith('set')) ||
+    (NAMES_VALUE.test(source) && mentionsProbes(valuesText));
   return isHidden ? 'its values come from an expression, and may set probes' : null;
 }
 
@@ -56,8 +63,12 @@ function addressOf({ type, labels }: Block): string {
 }
 
 export function unreadBlocks(text: string, body: Body): UnreadBlock[] {
+  const valuesText = [...blocksOf(body, 'locals'), ...blocksOf(body, 'variable')]
+    .map(({ start, end }) => text.slice(start, end))
+    .join('\n');
   return [...blocksOf(body, 'resource'), ...blocksOf(body, 'module')].flatMap((block) => {
-    const reason = (block.type === 'module' ? whyModuleUnread : whyUnread)(block, text.slice(block.start, block.end));
+    const source = text.slice(block.start, block.end);
+    const reason = block.type === 'module' ? whyModuleUnread(block, source) : whyUnread(block, source, valuesText);
     return reason ? { address: addressOf(block), line: block.line, reason } : [];
   });
 }

@@ -16,10 +16,16 @@ function pod(name, { namespace = 'shop', uid = undefined, status = {} } = {}) {
 const open = (files, namespaces = []) => openSource(tempTree(files), namespaces);
 
 describe('openFiles', () => {
-  it('reads the manifests all through a folder, but none that is hidden or a dependency', async () => {
+  it("reads the manifests all through a folder, but no hidden file, and none of a tool's own folder", async () => {
     const files = { 'a.YAML': pod('a'), 'deep/b.json': pod('b'), 'c.txt': pod('c') };
-    const { names } = await open({ ...files, '.git/d.yml': pod('d'), 'node_modules/e.yml': pod('e') });
-    expect(names()).toEqual(['a', 'b']);
+    const { names } = await open({
+      ...files,
+      '.git/d.yml': pod('d'),
+      '._a.yaml': pod('f'),
+      '.k8s/g.yml': pod('g'),
+      'node_modules/e.yml': pod('e'),
+    });
+    expect(names()).toEqual(['g', 'a', 'b']);
   });
 
   it('keeps to the namespaces that are asked for', async () => {

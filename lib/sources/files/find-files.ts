@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { extname, join, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { formatFor } from '../../formats/registry';
 import { STANDARD_INPUT_NAME } from '../../model/location';
 import type { Gap } from '../../model/status';
@@ -10,6 +10,10 @@ import { isKustomization, isTemplate } from './file-roles';
 import type { Scope } from './scope';
 
 export const STANDARD_INPUT = '-';
+
+/** What tools keep for themselves, and the `..data` behind a mounted volume. Manifests do live in `.k8s` and its like. */
+const TOOL_FOLDER =
+  /^(?:node_modules|\.\..*|\..*cache|\.(?:git|hg|svn|jj|terraform|kube|venv|tox|direnv|devenv|next|yarn|gradle|idea|vscode|history))$/;
 
 export interface FoundFile {
   /** As the user named it, with forward slashes. */
@@ -75,7 +79,9 @@ class Search {
       const { name } = entry;
       const isLink = entry.isSymbolicLink();
       const isManifest = formatFor(name) !== undefined || isKustomization(name) || isTemplate(name);
-      if (name.startsWith('.') || name === 'node_modules' || !(isManifest || isLink || entry.isDirectory())) continue;
+      // An editor's lock file, or the "._" twin that macOS adds, is named as the manifest is.
+      const isHiddenFile = name.startsWith('.') && isManifest && !entry.isDirectory();
+      if (isHiddenFile || TOOL_FOLDER.test(name) || !(isManifest || isLink || entry.isDirectory())) continue;
       const inner = join(path, name);
       if (this.#scope.isExcluded(inner)) continue;
       try {
@@ -87,7 +93,7 @@ class Search {
       } catch (error) {
         const dangles = isLink && (error as NodeJS.ErrnoException).code === 'ENOENT';
         // With no extension, it may have led to a folder.
-        if (!isLink || isManifest || extname(name) === '')
+        if (!isLink || isManifest || !name.includes('.'))
           this.#miss(inner, dangles ? 'it is a link to nothing' : describeFileError(error));
       }
     }

@@ -42,6 +42,13 @@ describe('a folder that is walked', () => {
     ['a.tf', resource('helm_release', 'values = [yamlencode({ probes = { liveness = { enabled = false } } })]')],
     ['a.tf', resource('helm_release', 'set {\n name = "livenessProbe.periodSeconds"\n value = "hunter2"\n}')],
     ['a.tf', resource('helm_release', 'values = [templatefile("a.txt", {})]')],
+    ['a.tf', resource('helm_release', `values = [${heredoc('replicas: 2\n${var.more}')}]`)],
+    ['a.tf', resource('helm_release', 'dynamic "set" {\n for_each = var.a\n}')],
+    [
+      'a.tf',
+      `${resource('helm_release', 'values = [yamlencode({ a = local.a })]')}locals { a = { livenessProbe = {} } }`,
+    ],
+    ['.k8s/a.yaml', 'kind: Deployment\nspec: ['],
     ['a.tf', 'module "a" {\n source = "a/b/kubernetes"\n liveness_probe = []\n}'],
     ['a_override.tf', resource('kubernetes_deployment', 'spec {}')],
     ['a.yaml', object('HelmRelease', `spec: {values: {web: {${PROBE}}}}`)],
@@ -89,6 +96,14 @@ describe('a folder that is walked', () => {
     ['a.tf', resource('google_cloud_run_v2_service', 'liveness_probe {}')],
     ['a_override.tf', resource('aws_s3_bucket', '')],
     ['a.yaml', object('HelmRelease', 'spec: {values: {replicas: 2}}')],
+    [
+      'a.yaml',
+      object('ClusterPolicy', `spec: {rules: [{validate: {pattern: {${PROBE}}}}]}`).replace(
+        'example.com',
+        'kyverno.io',
+      ),
+    ],
+    ['.terraform/a.yaml', 'kind: Deployment\nspec: ['],
     ['a.yaml', object('ScaledObject', 'spec: {policies: [{periodSeconds: 1}]}')],
     ['a.yaml', object('ConfigMap', 'data: {a: "Set a livenessProbe.", b: "sig-storage/livenessprobe:v2"}')],
     [

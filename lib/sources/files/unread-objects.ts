@@ -23,8 +23,15 @@ function hasHiddenValues(release: JsonObject): boolean {
   return isWhole || typeof valueAt(release, ['spec', 'values']) === 'string';
 }
 
+/** A Kyverno policy that neither mutates nor generates names probes only to ask for them. */
+function onlyValidates(policy: JsonObject): boolean {
+  const rules = valueAt(policy, ['spec', 'rules']);
+  const isKyverno = typeof policy.apiVersion === 'string' && policy.apiVersion.startsWith('kyverno.io/');
+  return isKyverno && Array.isArray(rules) && rules.every((rule) => valueAt(rule, ['validate']));
+}
+
 function whyObjectUnread(object: JsonObject): string | null {
-  if (object.kind === 'CustomResourceDefinition') return null;
+  if (object.kind === 'CustomResourceDefinition' || onlyValidates(object)) return null;
   const holdsProbes = keyWithProbes({ ...object, metadata: null, status: null }, { inStrings: true }) !== undefined;
   if (object.kind !== 'HelmRelease')
     return holdsProbes
