@@ -94,6 +94,6 @@ it('a real loop and a real change reach the webhook, the metrics and the log', a
       outcome: 'not-cured',
     }),
   );
-  for (const secret of [TOKEN, METRICS_TOKEN, HEADER, VARIABLE, HOOK_PATH, 'DATABASE_URL'])
+  for (const secret of [TOKEN, METRICS_TOKEN, HEADER, VARIABLE, HOOK_PATH, 'is not set'])
     expect([probedeck.output, metrics, ...receiver.texts].join()).not.toContain(secret);
 });
