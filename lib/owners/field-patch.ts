@@ -35,7 +35,7 @@ export function nest(path: FieldPath, value: unknown): unknown {
 }
 
 /** An entry that is not there yet goes at the end of its list. */
-function pointerTo(root: unknown, path: FieldPath): string {
+export function pointerTo(root: unknown, path: FieldPath): string {
   const tokens = path.map((step, depth) => {
     if (typeof step === 'string') return step.replaceAll('~', '~0').replaceAll('/', '~1');
     const index = indexOfName(valueAt(root, path.slice(0, depth)), step.name);

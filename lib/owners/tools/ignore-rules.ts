@@ -1,6 +1,7 @@
-import { indexOfName, isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../model/json';
+import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../model/json';
 import type { Manifest } from '../../model/manifest';
 import type { Write } from '../deploy-tool';
+import { pointerTo } from '../field-patch';
 
 // What the rules share by which Argo CD and Flux leave fields alone.
 
@@ -41,13 +42,6 @@ export function matchesWhole(pattern: string, text: string): Answer {
   } catch {
     return null;
   }
-}
-
-function pointerTo(manifest: Manifest, path: FieldPath): string {
-  const tokens = path.map((step, depth) =>
-    typeof step === 'string' ? step : indexOfName(valueAt(manifest, path.slice(0, depth)), step.name),
-  );
-  return `/${tokens.join('/')}`;
 }
 
 /** Whether the rules cover every field that is written. Null also where they cover only some. */
