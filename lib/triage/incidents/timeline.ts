@@ -1,4 +1,4 @@
-import { capitalise, countOf, isoTime, listOf } from '../../model/format';
+import { countOf, isoTime, listOf } from '../../model/format';
 import type { TimelineEntry } from '../../model/incident';
 import { uniqueBy } from '../../model/some';
 import { CAUSE_LABELS } from '../../model/verdict';
@@ -30,7 +30,7 @@ export function timelineOf(members: Assessment[]): TimelineEntry[] {
   const last = rest.at(-1);
   const more = last && {
     at: isoTime(last.observation.since),
-    text: capitalise(`by then, ${countOf(rest.length, 'more container')} had begun to fail`),
+    text: `By then, ${countOf(rest.length, 'more container')} had begun to fail`,
   };
   const entries = [...told.flatMap(nodeOf), ...told.flatMap(rolloutOf), ...told.map(onsetOf), ...(more ? [more] : [])];
   return uniqueBy(entries, ({ text }) => text).sort((a, b) => a.at.localeCompare(b.at));
