@@ -11,7 +11,7 @@ import {
   type Timing,
 } from '../model/probe';
 import type { ContainerSpec } from '../model/records';
-import { attemptSpacing, killWindow, thresholdForBudget } from '../model/timing';
+import { attemptSpacing, killWindow, startBudget, thresholdForBudget } from '../model/timing';
 import type { WorkloadContainer } from '../model/workload';
 import { isLoopback, masked, neverRuns, otherHostIn } from './calls';
 import { siblingsOf, tcpInterceptor } from './pod';
@@ -23,11 +23,6 @@ import { gatedServices, routesTo, type Route } from './traffic';
 export type Derived = Probe | string;
 
 export const USUAL_START_SECONDS = startBudget({ ...DEFAULT_TIMING, ...USUAL_STARTUP });
-
-/** How long an app that refuses connections is sure to be left alone. */
-export function startBudget(timing: Timing): number {
-  return killWindow(timing, 'refusal').earliest;
-}
 
 export function formatBudget(timing: Timing): string {
   return formatSeconds(startBudget(timing));

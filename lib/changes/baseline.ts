@@ -10,12 +10,11 @@ import {
   type ProbeType,
   type SomeProbes,
 } from '../model/probe';
-import { detectionWindow } from '../model/timing';
+import { detectionWindow, startBudget } from '../model/timing';
 import type { Cause, ProbeFix } from '../model/verdict';
 import type { WorkloadContainer } from '../model/workload';
 import type { Assessment } from '../triage/assess';
 import { traitsOf } from '../triage/causes/registry';
-import { budgetOf } from '../triage/remedies/start-budget';
 
 // Whether a step can take the credit if its container goes quiet.
 
@@ -30,10 +29,10 @@ export function isWeaker(from: Probe | null | undefined, to: Probe | null | unde
   return toOpenPort || (wasRight && !sameHandler(from, to));
 }
 
-function startBudget({ startup, liveness }: Probes): number {
+function timeToStart({ startup, liveness }: Probes): number {
   return [startup, liveness].reduce((seconds, probe) => {
     const timing = timingOf(probe);
-    return seconds + (timing ? budgetOf(timing) : 0);
+    return seconds + (timing ? startBudget(timing) : 0);
   }, 0);
 }
 
@@ -53,7 +52,7 @@ function callsOther(from: Probe | null, to: Probe | null): boolean {
 const MAKES: Record<ProbeFix, (before: Probes, after: Probes, failing: ProbeType[]) => boolean> = {
   patience: (before, after, failing) => failing.some((type) => waitsLonger(before[type], after[type])),
   'start-budget': (before, after) =>
-    startBudget(after) > startBudget(before) || callsOther(before.startup, after.startup),
+    timeToStart(after) > timeToStart(before) || callsOther(before.startup, after.startup),
   handler: (before, after, failing) => failing.some((type) => callsOther(before[type], after[type])),
 };
 

@@ -45,3 +45,8 @@ export function failingAttempts(timing: Timing, mode: FailureMode, most: number)
 export function thresholdForBudget({ initialDelaySeconds, periodSeconds }: Timing, seconds: number): number {
   return Math.max(1, Math.ceil((seconds - initialDelaySeconds) / periodSeconds) + 1);
 }
+
+/** How long an app that refuses connections is sure to be left alone. */
+export function startBudget(timing: Timing): number {
+  return killWindow(timing, 'refusal').earliest;
+}

@@ -1,5 +1,6 @@
 import { formatSeconds } from '../../model/format';
-import { formatBudget, startBudget } from '../derive';
+import { startBudget } from '../../model/timing';
+import { formatBudget } from '../derive';
 import { allowStart } from '../fixes';
 import type { Rule } from '../rule';
 import { killedWhileStarting } from './killed-while-starting';

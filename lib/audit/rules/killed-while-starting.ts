@@ -1,8 +1,8 @@
 import { formatSeconds } from '../../model/format';
 import { sameJson } from '../../model/json';
 import { timingOf, type ProbeType, type Timing } from '../../model/probe';
-import { killWindow } from '../../model/timing';
-import { formatBudget, startBudget } from '../derive';
+import { killWindow, startBudget } from '../../model/timing';
+import { formatBudget } from '../derive';
 import { allowStart } from '../fixes';
 import { specsAsRun } from '../pod';
 import type { Hit, Rule, Subject } from '../rule';

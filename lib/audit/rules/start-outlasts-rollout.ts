@@ -1,5 +1,6 @@
 import { formatSeconds } from '../../model/format';
-import { formatBudget, startBudget } from '../derive';
+import { startBudget } from '../../model/timing';
+import { formatBudget } from '../derive';
 import type { Rule } from '../rule';
 
 export const startOutlastsRollout: Rule = {

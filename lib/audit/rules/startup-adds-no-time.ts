@@ -1,4 +1,5 @@
-import { formatBudget, startBudget, USUAL_START_SECONDS } from '../derive';
+import { startBudget } from '../../model/timing';
+import { formatBudget, USUAL_START_SECONDS } from '../derive';
 import { allowStart } from '../fixes';
 import type { Rule } from '../rule';
 import { killedWhileStarting } from './killed-while-starting';

@@ -1,7 +1,8 @@
 import { formatSeconds } from '../../model/format';
+import { startBudget } from '../../model/timing';
 import type { Fact, Facts } from '../facts/fact';
 import { found, lineThat, passOf, sharedTrouble } from '../facts/questions';
-import { alignStartup, allowSlowStart, budgetOf } from '../remedies/start-budget';
+import { alignStartup, allowSlowStart } from '../remedies/start-budget';
 import type { AnswerKind } from '../symptoms/answer';
 import { neverPassed, type Failure } from '../symptoms/failure';
 import type { Cause } from './cause';
@@ -30,7 +31,7 @@ function signsOfStarting(facts: Facts, failure: Failure): Fact[] {
   const closed = answer.kind === 'refused' || answer.kind === 'timeout';
   return found(
     loading,
-    facts.find('start', ({ seconds }) => seconds > budgetOf(timing)),
+    facts.find('start', ({ seconds }) => seconds > startBudget(timing)),
     pass !== passedBefore && pass,
     closed &&
       facts.find('listeners', (all) =>
@@ -45,7 +46,7 @@ function speaksOfStarting(facts: Facts, { answer, trouble, timing, oftenRefused 
   if (trouble !== 'restarting') return false;
   // An app that once started in time, and answers 503 now, is more likely waiting for something.
   if (answer.kind === 'unavailable') return !facts.find('pass', ({ where }) => where === 'earlier');
-  return oftenRefused && budgetOf(timing) < SHORT_BUDGET_SECONDS;
+  return oftenRefused && startBudget(timing) < SHORT_BUDGET_SECONDS;
 }
 
 export const slowStart: Cause = {
@@ -89,7 +90,7 @@ export const slowStart: Cause = {
       'is not up';
     return {
       ...common,
-      summary: `The ${probe} probe gives it ${formatSeconds(budgetOf(timing))} to start, and it ${state} by then.`,
+      summary: `The ${probe} probe gives it ${formatSeconds(startBudget(timing))} to start, and it ${state} by then.`,
       experiment: helps
         ? 'Read its log first: only more time can tell a slow start from one that is stuck.'
         : undefined,

@@ -11,7 +11,7 @@ import {
   type Timing,
 } from '../../model/probe';
 import { editBetween } from '../../model/probe-edit';
-import { killWindow, thresholdForBudget } from '../../model/timing';
+import { startBudget, thresholdForBudget } from '../../model/timing';
 import type { Remedy } from '../../model/verdict';
 
 const FIRST_STEP_SECONDS = 300;
@@ -19,11 +19,6 @@ const FIRST_STEP_SECONDS = 300;
 const LONGEST_BUDGET_SECONDS = 1800;
 const NEW_PROBE_PERIOD_SECONDS = 5;
 const SHORTEST_TIGHT_BUDGET_SECONDS = 60;
-
-/** How long an app that refuses connections is sure to be left alone. */
-export function budgetOf(timing: Timing): number {
-  return killWindow(timing, 'refusal').earliest;
-}
 
 function size(present: number, measured: number | null): { seconds: number; reasoning: string } {
   // A start that fitted the present budget says nothing of the ones that do not.
@@ -41,15 +36,15 @@ function size(present: number, measured: number | null): { seconds: number; reas
 
 function withBudget(timing: Timing, seconds: number): { failureThreshold: number; budget: string } {
   const failureThreshold = thresholdForBudget(timing, seconds);
-  return { failureThreshold, budget: formatSeconds(budgetOf({ ...timing, failureThreshold })) };
+  return { failureThreshold, budget: formatSeconds(startBudget({ ...timing, failureThreshold })) };
 }
 
 /** A larger budget for the startup probe, or a new one that copies the liveness handler. */
 export function allowSlowStart(probes: Probes, measured: number | null, limits?: ProbeLimits): Remedy | null {
   const timing = timingOf(probes.startup ?? probes.liveness);
-  if (!timing || budgetOf(timing) >= LONGEST_BUDGET_SECONDS) return null;
-  const present = formatSeconds(budgetOf(timing));
-  const { seconds, reasoning } = size(budgetOf(timing), measured);
+  if (!timing || startBudget(timing) >= LONGEST_BUDGET_SECONDS) return null;
+  const present = formatSeconds(startBudget(timing));
+  const { seconds, reasoning } = size(startBudget(timing), measured);
   const base = probes.startup ? timing : { ...DEFAULT_TIMING, periodSeconds: NEW_PROBE_PERIOD_SECONDS };
   const { failureThreshold, budget } = withBudget(base, Math.min(seconds, LONGEST_BUDGET_SECONDS));
   const effect = `The app gets ${budget} to start, not ${present}. Once it is up, a hang is caught as fast as now.`;
@@ -60,7 +55,7 @@ export function allowSlowStart(probes: Probes, measured: number | null, limits?:
 
   if (limits?.all || limits?.handler) {
     const allowed = Math.ceil(Math.min(seconds, LONGEST_BUDGET_SECONDS));
-    const initialDelaySeconds = timing.initialDelaySeconds + allowed - budgetOf(timing);
+    const initialDelaySeconds = timing.initialDelaySeconds + allowed - startBudget(timing);
     return {
       ...common,
       probes: { liveness: { initialDelaySeconds } },
@@ -84,10 +79,10 @@ export function alignStartup(probes: Probes, measured: number | null): Remedy | 
   const { startup, liveness } = maskProbes(probes);
   const [timing, killing] = [timingOf(startup), timingOf(liveness)];
   if (!startup || !liveness || !timing || !killing || sameHandler(startup, liveness)) return null;
-  const { seconds, reasoning } = size(budgetOf(killing), measured);
+  const { seconds, reasoning } = size(startBudget(killing), measured);
   const { failureThreshold, budget } = withBudget(
     timing,
-    Math.min(Math.max(seconds, budgetOf(timing)), LONGEST_BUDGET_SECONDS),
+    Math.min(Math.max(seconds, startBudget(timing)), LONGEST_BUDGET_SECONDS),
   );
   const timeoutSeconds = Math.max(timing.timeoutSeconds, killing.timeoutSeconds);
   return {
@@ -106,12 +101,12 @@ export function tightenStart({ startup }: Probes, measured: number | null): Reme
   const timing = timingOf(startup);
   if (!timing || measured === null) return null;
   const seconds = Math.max(SHORTEST_TIGHT_BUDGET_SECONDS, 3 * measured);
-  if (budgetOf(timing) < 2 * seconds || timing.initialDelaySeconds > seconds) return null;
+  if (startBudget(timing) < 2 * seconds || timing.initialDelaySeconds > seconds) return null;
   const { failureThreshold, budget } = withBudget(timing, seconds);
   return {
     probes: { startup: { failureThreshold } },
     label: `Tighten start budget to ${budget}`,
-    effect: `A start that is stuck is restarted after ${budget}, not ${formatSeconds(budgetOf(timing))}.`,
+    effect: `A start that is stuck is restarted after ${budget}, not ${formatSeconds(startBudget(timing))}.`,
     reasoning: `Three times the longest start seen, ${formatSeconds(measured)}, and at least a minute.`,
     workaround: false,
   };
