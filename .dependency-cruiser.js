@@ -1,3 +1,5 @@
+const CORE = ['model', 'owners', 'formats', 'inventory', 'audit', 'triage', 'sources', 'history', 'measure', 'changes'];
+
 // The table in docs/architecture.md, enforced.
 const LAYERS = {
   model: [],
@@ -11,7 +13,12 @@ const LAYERS = {
   history: ['model'],
   measure: ['model', 'triage', 'sources'],
   changes: ['model', 'owners', 'inventory', 'audit', 'triage', 'sources', 'history'],
-  server: ['model', 'owners', 'formats', 'inventory', 'audit', 'triage', 'sources', 'history', 'measure', 'changes'],
+  log: ['model'],
+  http: ['model'],
+  config: ['model', 'owners', 'audit', 'sources'],
+  auth: ['model', 'sources', 'log', 'http', 'config'],
+  engine: [...CORE, 'config', 'auth'],
+  alerting: [...CORE, 'log', 'config', 'engine'],
 };
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
@@ -31,7 +38,7 @@ const config = {
     rule(
       'lib-stands-alone',
       { path: '^lib/' },
-      { path: '^(app|cli|components)/|node_modules/(react|react-dom|next)/' },
+      { path: '^(app|cli|components|server)/|node_modules/(react|react-dom|next)/' },
     ),
     rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
     rule(
@@ -45,7 +52,11 @@ const config = {
       { pathNot: '^lib/history/' },
       { path: 'node_modules/better-sqlite3/', dependencyTypesNot: ['type-only'] },
     ),
-    rule('screens-know-only-the-model', { path: '^components/' }, { path: '^(app|cli|lib)/', pathNot: '^lib/model/' }),
+    rule(
+      'screens-know-only-the-model',
+      { path: '^components/' },
+      { path: '^(app|cli|lib|server)/', pathNot: '^lib/model/' },
+    ),
     rule('the-kit-knows-no-screen', { path: '^components/ui/' }, { path: '^components/', pathNot: '^components/ui/' }),
   ],
   options: {

@@ -3,7 +3,7 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import regexp from 'eslint-plugin-regexp';
 import typescript from 'typescript-eslint';
 
-const TESTS = ['**/*.test.ts', 'e2e/**', 'fixtures/**'];
+const TESTS = ['**/*.test.ts', 'e2e/**', 'lab/**', 'fixtures/**'];
 const KEEP_THE_CONTEXT = 'Use components/context/link, which keeps the context in the URL.';
 
 export default defineConfig(

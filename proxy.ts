@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { NextResponse } from 'next/server';
-import { gate } from '@/lib/server/http/gate';
-import { contentSecurityPolicy, SECURITY_HEADERS } from '@/lib/server/http/security-headers';
-import { getRuntime } from '@/lib/server/runtime';
+import { gate } from '@/server/gate';
+import { contentSecurityPolicy, SECURITY_HEADERS } from '@/lib/http/security-headers';
+import { getRuntime } from '@/server/runtime';
 
 /** Runs before every request. It has no matcher, so that nothing can be left out. */
 export async function proxy(request: Request): Promise<Response> {

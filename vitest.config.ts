@@ -18,7 +18,7 @@ export default defineConfig({
         extends: true,
         test: {
           name: 'unit',
-          include: ['{cli,components,lib,scripts}/**/*.test.ts', 'e2e/{lab,cli,exports}/**/*.test.ts'],
+          include: ['{cli,components,lab,lib,scripts,server}/**/*.test.ts', 'e2e/{cli,exports}/**/*.test.ts'],
           exclude: MOCKING,
           testTimeout: 60_000,
           // Most of their time would go on loading the same modules again.

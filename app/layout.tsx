@@ -5,8 +5,8 @@ import { cookies, headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import { Shell } from '@/components/shell/shell';
 import { readTheme, THEME_COOKIE } from '@/components/shell/theme';
-import { accountOf } from '@/lib/server/http/session';
-import { getRuntime } from '@/lib/server/runtime';
+import { accountOf } from '@/server/session';
+import { getRuntime } from '@/server/runtime';
 import './globals.css';
 
 export const metadata: Metadata = { icons: '/icon.svg' };
@@ -17,7 +17,7 @@ export default async function RootLayout({ children }: { children: ReactNode }):
   return (
     <html lang="en" data-theme={theme} className={`${GeistSans.variable} ${GeistMono.variable}`}>
       <body className="bg-page font-sans text-sm text-ink antialiased">
-        <Shell theme={theme} account={account} homeContext={getRuntime().decks.home.context}>
+        <Shell theme={theme} account={account} homeContext={getRuntime().engines.home.context}>
           {children}
         </Shell>
       </body>

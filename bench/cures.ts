@@ -1,9 +1,9 @@
 // Treats every sick workload of the lab from a browser, and prints what came of each: npm run bench:cures
 import { chromium } from '@playwright/test';
-import type { Lab } from '../e2e/lab/lab';
+import type { Lab } from '../lab/lab';
 import { CASES, treat, wentAsItShould, type Treatment } from '../e2e/support/cures';
 import { Probedeck } from '../e2e/support/probedeck';
-import type { ContainerPage } from '../lib/model/container';
+import type { ContainerPage } from '../lib/model/api/container';
 import { provideBrowser } from '../scripts/browser';
 import { runScript } from '../scripts/run-script';
 import { markdownTable } from './markdown-table';

@@ -1,6 +1,6 @@
 // How the time to read hostile text grows with its size. Linear work gives a ratio of about GROWTH, quadratic its square.
 import { auditCommand, readEvent, readMetrics, WORDS } from '../fixtures/hostile-text';
-import { maskProbes, maskText } from '../lib/model/masking';
+import { maskProbes, maskText } from '../lib/model/masking/masking';
 import { readMaskedLog } from '../lib/sources/masked-log';
 import { readLog } from '../lib/triage/signatures/log';
 import { markdownTable } from './markdown-table';

@@ -1,6 +1,6 @@
 import { app } from '../e2e/support/manifests';
-import { probeKey, type Timing } from '../lib/model/probe';
-import type { FailureMode } from '../lib/model/timing';
+import { probeKey, type Timing } from '../lib/model/probe/probe';
+import type { FailureMode } from '../lib/model/probe/timing';
 
 export interface Cell {
   name: string;

@@ -1,7 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Lab } from '../e2e/lab/lab';
+import type { Lab } from '../lab/lab';
 import { apply, read } from '../e2e/support/manifests';
-import type { FailureMode } from '../lib/model/timing';
+import type { FailureMode } from '../lib/model/probe/timing';
 import { doomedPod, GRID, SILENT_SERVER } from './timing-grid';
 
 const NAMESPACE = 'timing';

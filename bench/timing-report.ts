@@ -1,5 +1,5 @@
-import type { Timing } from '../lib/model/probe';
-import { killWindow, type Window } from '../lib/model/timing';
+import type { Timing } from '../lib/model/probe/probe';
+import { killWindow, type Window } from '../lib/model/probe/timing';
 import { markdownTable } from './markdown-table';
 import { GRID, type Cell } from './timing-grid';
 import type { Observations, Run } from './timing-kills';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { MORE_SERVERS, readServerCases, REAL_SERVERS } from '../e2e/accuracy/real-servers';
-import type { Lab } from '../e2e/lab/lab';
+import type { Lab } from '../lab/lab';
 import { Probedeck } from '../e2e/support/probedeck';
 import { runScript } from '../scripts/run-script';
 import { judgeReports, judgeSnapshots } from './triage/dumps';

@@ -1,4 +1,4 @@
-import { installLab, Lab, type LabOptions } from '../e2e/lab/lab';
+import { installLab, Lab, type LabOptions } from '../lab/lab';
 
 const LAB_PORT = 20443;
 

@@ -1,26 +1,26 @@
 import { posix } from 'node:path';
 import packageJson from '../package.json';
 import { ALL_RULES } from '@/lib/audit/registry';
-import { SEVERITIES, type Finding, type Severity } from '@/lib/model/audit';
+import { SEVERITIES, type Finding, type Severity } from '@/lib/model/api/audit';
 import {
   countSeverities,
   describeCounts,
   describeSubjects,
   isOpen,
   type ListedFinding,
-} from '@/lib/model/audit-report';
-import type { Container } from '@/lib/model/container';
-import { ProbedeckError } from '@/lib/model/errors';
-import { formatLocation, type Location } from '@/lib/model/location';
-import { WHOLE_VIEW } from '@/lib/model/people';
-import type { Gap } from '@/lib/model/status';
+} from '@/lib/model/api/audit-report';
+import type { Container } from '@/lib/model/api/container';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { formatLocation, type Location } from '@/lib/model/files/location';
+import { WHOLE_VIEW } from '@/lib/model/api/people';
+import type { Gap } from '@/lib/model/api/status';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
-import type { Deck } from '@/lib/server/deck';
+import type { Engine } from '@/lib/engine/engine';
 import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
-import { lookOnce } from './look-once';
+import { readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
 import { complain, printJson, printTable, say } from './terminal';
 
@@ -32,7 +32,7 @@ export interface AuditFlags extends SourceFlags {
   skipUnreadable?: boolean;
 }
 
-type CheckList = ReturnType<Deck['healthChecks']['list']>;
+type CheckList = ReturnType<Engine['healthChecks']['list']>;
 
 interface Audited {
   containers: Container[];
@@ -85,11 +85,11 @@ function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }
   return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.fine;
 }
 
-function auditedIn(deck: Deck): Audited {
-  const { containers } = deck.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
-  const { healthChecks, findings: onChecks } = deck.healthChecks.list(WHOLE_VIEW);
+function auditedIn(engine: Engine): Audited {
+  const { containers } = engine.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
+  const { healthChecks, findings: onChecks } = engine.healthChecks.list(WHOLE_VIEW);
   const onContainers = [false, true].flatMap(
-    (silenced) => deck.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced }).findings,
+    (silenced) => engine.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced }).findings,
   );
   return { containers: containers.filter(({ role }) => role !== 'init'), healthChecks, onContainers, onChecks };
 }
@@ -138,7 +138,7 @@ export async function audit(flags: AuditFlags): Promise<void> {
   if (flags.exclude && !flags.filename)
     throw new ProbedeckError('bad-request', '--exclude leaves out files, which -f names. For a cluster, use -n.');
   try {
-    await lookOnce(flags, async (deck, unread) => print(auditedIn(deck), unread, flags));
+    await readOnce(flags, async (engine, unread) => print(auditedIn(engine), unread, flags));
   } catch (error) {
     if (!(error instanceof NothingRead)) throw error;
     const nothing = { containers: [], healthChecks: [], onContainers: [], onChecks: [] };

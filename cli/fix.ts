@@ -1,7 +1,7 @@
-import { ProbedeckError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
-import { loadConfig } from '@/lib/server/config/config';
-import { fixFiles, type FixReport } from '@/lib/server/fix-files';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { countOf } from '@/lib/model/text/format';
+import { loadConfig } from '@/lib/config/config';
+import { fixFiles, type FixReport } from '@/lib/engine/files/fix-files';
 import { EXIT_STATUS } from './exit-status';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { complain, say } from './terminal';

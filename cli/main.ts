@@ -1,11 +1,11 @@
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { SEVERITIES } from '@/lib/model/audit';
+import { SEVERITIES } from '@/lib/model/api/audit';
 import packageJson from '../package.json';
-import { isProbedeckError } from '@/lib/model/errors';
-import { ORIGIN_ADVICE, parseOrigin } from '@/lib/server/http/addresses';
-import { LOG_FORMATS } from '@/lib/server/log/log';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import { ORIGIN_ADVICE, parseOrigin } from '@/lib/config/origin';
+import { LOG_FORMATS } from '@/lib/log/log';
 import type { AuditFlags } from './audit';
-import { keepHeapSmall, optimiseLater } from './engine';
+import { keepHeapSmall, optimiseLater } from './v8-flags';
 import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
 import { addMetricsFlags } from './metrics-flags';

@@ -1,22 +1,22 @@
 import { setMaxListeners } from 'node:events';
 import { resolve } from 'node:path';
-import { isProbedeckError, messageOf } from '@/lib/model/errors';
-import { loadConfig } from '@/lib/server/config/config';
-import { defaultDataFolder } from '@/lib/server/data-folder';
-import type { Decks } from '@/lib/server/decks';
-import type { Log, LogFormat } from '@/lib/server/log/log';
-import { openAlerting } from '@/lib/server/open-alerting';
-import { installRuntime } from '@/lib/server/runtime';
+import { isProbedeckError, messageOf } from '@/lib/model/api/errors';
+import { loadConfig } from '@/lib/config/config';
+import { defaultDataFolder } from '@/lib/config/data-folder';
+import type { EnginePool } from '@/lib/engine/engine-pool';
+import type { Log, LogFormat } from '@/lib/log/log';
+import { openAlerting } from '@/lib/alerting/open-alerting';
+import { installRuntime } from '@/server/runtime';
 import packageJson from '../package.json';
-import { entranceOf, exposureOf, greetingOf, openGuard } from './access';
+import { entranceOf, exposureOf, greetingOf, openGuard } from '../server/access';
 import { EXIT_STATUS } from './exit-status';
 import { openBrowser } from './open-browser';
-import { openDecks, type DeckFlags } from './open-decks';
-import { openLog } from './open-log';
+import { openEngines, type EngineFlags } from './open-engines';
+import { openLog } from '../server/open-log';
 import { say } from './terminal';
-import { listen, originOf } from './web-server';
+import { listen, originOf } from '../server/http-server';
 
-export interface ServeFlags extends DeckFlags {
+export interface ServeFlags extends EngineFlags {
   port: number;
   host: string;
   url?: URL;
@@ -25,11 +25,11 @@ export interface ServeFlags extends DeckFlags {
   open: boolean;
 }
 
-function stopOnSignals(decks: Decks, stopping: AbortController): void {
+function stopOnSignals(engines: EnginePool, stopping: AbortController): void {
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
     process.once(signal, () => {
       stopping.abort();
-      decks.stop();
+      engines.stop();
       process.exit(0);
     });
   }
@@ -40,21 +40,21 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   const config = await loadConfig(flags.config);
   config.url = flags.url ?? config.url;
   const dataFolder = resolve(flags.dataDir ?? defaultDataFolder());
-  const decks = await openDecks(flags, { config, dataFolder, log });
+  const engines = await openEngines(flags, { config, dataFolder, log });
   const server = await listen(host, flags.port);
   const { port } = server;
   const guard = await openGuard(config, { host, port, dataFolder, logFormat: flags.logFormat, log });
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
   const origin = originOf(host, port);
-  const exporter = await openAlerting({ decks, config, env: process.env, origin, log, stopping: stopping.signal });
-  installRuntime({ decks, guard, log, exporter, stopping: stopping.signal });
-  stopOnSignals(decks, stopping);
+  const exporter = await openAlerting({ engines, config, env: process.env, origin, log, stopping: stopping.signal });
+  installRuntime({ engines, guard, log, exporter, stopping: stopping.signal });
+  stopOnSignals(engines, stopping);
 
-  await decks.start();
+  await engines.start();
   await server.open();
 
-  const context = decks.home.sourceStatus().name;
+  const context = engines.home.sourceStatus().name;
   if (flags.logFormat === 'text') say(greetingOf(guard, context));
   log.note('Probedeck has started.', { context, url: origin, version: packageJson.version });
   const exposure = exposureOf(guard);

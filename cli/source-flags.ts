@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { NAMESPACE_NAME } from '@/lib/model/namespace';
-import type { SourceOptions } from '@/lib/server/open-source';
+import { NAMESPACE_NAME } from '@/lib/model/kubernetes/namespace';
+import type { SourceOptions } from '@/lib/engine/open-source';
 
 export interface SourceFlags {
   kubeconfig?: string;

@@ -1,6 +1,6 @@
-import { truncate } from '@/lib/model/format';
-import { escapeInJson } from '@/lib/model/json';
-import { visible } from '@/lib/model/visible';
+import { truncate } from '@/lib/model/text/format';
+import { escapeInJson } from '@/lib/model/collections/json';
+import { visible } from '@/lib/model/text/visible';
 
 const LONGEST_LINE = 4000;
 const LONGEST_CELL = 600;

@@ -1,8 +1,8 @@
-import type { Container } from '@/lib/model/container';
-import { countOf, listOf } from '@/lib/model/format';
-import type { Incident } from '@/lib/model/incident';
-import { WHOLE_VIEW } from '@/lib/model/people';
-import { lookOnce } from './look-once';
+import type { Container } from '@/lib/model/api/container';
+import { countOf, listOf } from '@/lib/model/text/format';
+import type { Incident } from '@/lib/model/api/incident';
+import { WHOLE_VIEW } from '@/lib/model/api/people';
+import { readOnce } from './read-once';
 import type { MetricsFlags } from './metrics-flags';
 import type { SourceFlags } from './source-flags';
 import { complain, printJson, printTable, say } from './terminal';
@@ -51,19 +51,19 @@ function printTroubles(incidents: Incident[], containers: Container[]): void {
 }
 
 export function triage(flags: TriageFlags): Promise<void> {
-  return lookOnce(flags, async (deck, unread) => {
+  return readOnce(flags, async (engine, unread) => {
     for (const { message } of unread) complain(message);
-    await deck.gatherEvidence(MOST_LOGS);
-    const status = deck.status(WHOLE_VIEW);
+    await engine.gatherEvidence(MOST_LOGS);
+    const status = engine.status(WHOLE_VIEW);
     if (status.metrics?.problem) complain(status.metrics.problem);
 
-    const { containers } = deck.containers.list(WHOLE_VIEW, {
+    const { containers } = engine.containers.list(WHOLE_VIEW, {
       trouble: 'any',
       sort: 'harm',
       offset: 0,
       limit: Infinity,
     });
-    const { incidents } = deck.triage.incidents(WHOLE_VIEW);
+    const { incidents } = engine.triage.incidents(WHOLE_VIEW);
     if (flags.output === 'json') printJson({ containers, incidents });
     else if (containers.length === 0)
       say(`Of ${countOf(status.containers, 'container')}, none is restarting, unready or flapping.`);

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anyTextOf, auditCommand, FUZZ, readEvent, readMetrics, WORDS } from '@/fixtures/hostile-text';
-import { FAILURE_LABELS } from './model/failure';
-import { truncate } from './model/format';
-import { maskProbes, maskText } from './model/masking';
-import { unmaskProbe } from './model/unmasking';
-import { findSecrets } from './model/secrets';
+import { FAILURE_LABELS } from './model/probe/failure';
+import { truncate } from './model/text/format';
+import { maskProbes, maskText } from './model/masking/masking';
+import { unmaskProbe } from './model/masking/unmasking';
+import { findSecrets } from './model/masking/secrets';
 import { CPU_SERIES, PROBE_SERIES } from './sources/metrics/series';
 import { readLog } from './triage/signatures/log';
 

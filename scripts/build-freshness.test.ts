@@ -10,7 +10,7 @@ const BUILT = new Date('2020-01-02');
 function builtCheckout(): string {
   const root = tempTree({
     'dist/cli/main.js': '',
-    'lib/model/probe.ts': '',
+    'lib/model/probe/probe.ts': '',
     'lib/model/probe.test.ts': '',
     'package-lock.json': '',
     'README.md': '',
@@ -28,7 +28,7 @@ describe('buildIsFresh', () => {
   });
 
   it.each([
-    { file: 'lib/model/probe.ts', fresh: false },
+    { file: 'lib/model/probe/probe.ts', fresh: false },
     { file: 'package-lock.json', fresh: false },
     { file: 'lib/model/probe.test.ts', fresh: true },
     { file: 'README.md', fresh: true },
@@ -40,7 +40,7 @@ describe('buildIsFresh', () => {
 
   it('is false after a source is deleted', () => {
     const root = builtCheckout();
-    rmSync(join(root, 'lib/model/probe.ts'));
+    rmSync(join(root, 'lib/model/probe/probe.ts'));
     expect(buildIsFresh(root)).toBe(false);
   });
 });

@@ -7,6 +7,7 @@ const SOURCES = [
   'components',
   'lib',
   'public',
+  'server',
   'proxy.ts',
   'demo/recording.json',
   'next.config.js',

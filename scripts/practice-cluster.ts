@@ -1,4 +1,4 @@
-import { installLab, Lab, whyLabCannotRun } from '../e2e/lab/lab';
+import { installLab, Lab, whyLabCannotRun } from '../lab/lab';
 import { freePort } from './free-port';
 
 /** Starts a new lab that holds every scenario. The caller takes it down; a start that fails leaves nothing behind. */

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { HEALTH_CHECK_RULES } from '../lib/audit/health-checks/audit-health-check';
 import { ALL_RULES, RULES } from '../lib/audit/registry';
 import type { Rule } from '../lib/audit/rule';
-import type { RuleInfo } from '../lib/model/audit';
-import { listOf } from '../lib/model/format';
+import type { RuleInfo } from '../lib/model/api/audit';
+import { listOf } from '../lib/model/text/format';
 import { ROOT } from './paths';
 
 export const RULE_REFERENCE = join(ROOT, 'docs', 'rules.md');

@@ -1,9 +1,9 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
-import { installLab, Lab, whyLabCannotRun } from '../e2e/lab/lab';
+import { installLab, Lab, whyLabCannotRun } from '../lab/lab';
 import { serve } from './serve';
 import { servePractice } from './serve-practice';
 
-vi.mock('../e2e/lab/lab', { spy: true });
+vi.mock('../lab/lab', { spy: true });
 vi.mock('./serve');
 
 const lab = vi.mocked(Lab.prototype);

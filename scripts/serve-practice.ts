@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Lab } from '../e2e/lab/lab';
+import type { Lab } from '../lab/lab';
 import { startPracticeCluster } from './practice-cluster';
 import { serve } from './serve';
 

@@ -1,8 +1,8 @@
-import { ProbedeckError } from '@/lib/model/errors';
-import { bearerOf } from '@/lib/server/http/guard';
-import { errorReply } from '@/lib/server/http/replies';
-import { isSameSecret } from '@/lib/server/http/same-secret';
-import { getRuntime } from '@/lib/server/runtime';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { bearerOf } from '@/server/guard';
+import { errorReply } from '@/server/error-reply';
+import { isSameSecret } from '@/lib/auth/same-secret';
+import { getRuntime } from '@/server/runtime';
 
 /** It has a token of its own, which opens nothing else, and takes no other. */
 export async function GET(request: Request): Promise<Response> {

@@ -1,6 +1,6 @@
-import { getRuntime } from '@/lib/server/runtime';
+import { getRuntime } from '@/server/runtime';
 
 export function GET(): Response {
-  const { synced } = getRuntime().decks.home.sourceStatus();
+  const { synced } = getRuntime().engines.home.sourceStatus();
   return synced ? new Response('ok\n') : new Response('the first sync is not whole yet\n', { status: 503 });
 }

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { NAMESPACES, PODS_PER_WORKLOAD } from '../../e2e/lab/fleet/workload';
+import { NAMESPACES, PODS_PER_WORKLOAD } from '../../lab/fleet/workload';
 import type { LabClient } from './lab-client';
 
 const WRITERS = 48;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { Lab } from '../../e2e/lab/lab';
-import { runProgram } from '../../e2e/lab/run-program';
+import { Lab } from '../../lab/lab';
+import { runProgram } from '../../lab/run-program';
 import { withLab } from '../with-lab';
 
 /** A new lab with so many pods, or one that is already running. */

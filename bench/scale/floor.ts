@@ -1,6 +1,6 @@
 import { collectionPath } from '../../lib/sources/cluster/api-paths';
 import { CONTEXT_KINDS, KINDS, NODES, type Kind } from '../../lib/sources/kinds';
-import { sumOf } from '../../lib/model/format';
+import { sumOf } from '../../lib/model/text/format';
 import type { LabClient, Page } from './lab-client';
 
 async function pageThrough(client: LabClient, kind: Kind): Promise<number> {

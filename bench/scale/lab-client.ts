@@ -5,7 +5,7 @@ import { basename, dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { buffer } from 'node:stream/consumers';
 import { createGunzip } from 'node:zlib';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 
 export interface Page<Item> {
   metadata: { continue?: string; remainingItemCount?: number };

@@ -1,5 +1,5 @@
 import { chromium, type Page } from '@playwright/test';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 import { homeScriptKb } from '../../e2e/support/script-size';
 import { Churn } from './churn';
 import { measureFloor } from './floor';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 import { memoryOf, until } from './sampling';
 
 export interface Cost {

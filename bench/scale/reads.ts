@@ -1,4 +1,4 @@
-import type { ContainerPage } from '../../lib/model/container';
+import type { ContainerPage } from '../../lib/model/api/container';
 import { percentile, until } from './sampling';
 import type { Subject } from './subject';
 

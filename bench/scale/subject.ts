@@ -5,7 +5,7 @@ import { Agent, createServer, request, type Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 import { Probedeck } from '../../e2e/support/probedeck';
 import { memoryOf } from './sampling';
 

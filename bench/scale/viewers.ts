@@ -1,4 +1,4 @@
-import { NAMESPACES } from '../../e2e/lab/fleet/workload';
+import { NAMESPACES } from '../../lab/fleet/workload';
 import { READS } from './reads';
 import type { Subject } from './subject';
 

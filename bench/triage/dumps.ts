@@ -2,10 +2,10 @@ import { mkdtemp, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { judge, type Label, type Triage } from '../../e2e/accuracy/judge';
-import { runProgram } from '../../e2e/lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import { BUILT_CLI } from '../../e2e/support/probedeck';
-import type { ProbeType } from '../../lib/model/probe';
-import type { Cause } from '../../lib/model/verdict';
+import type { ProbeType } from '../../lib/model/probe/probe';
+import type { Cause } from '../../lib/model/api/verdict';
 import type { Result } from './report';
 
 interface ReportLabel extends Pick<Label, 'container' | 'causes'> {

@@ -1,11 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { judge, subjectOf, type Judgement, type Label, type Triage } from '../../e2e/accuracy/judge';
 import { apply, breakServer, triageOf, type ServerCase } from '../../e2e/accuracy/real-servers';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 import { CASES } from '../../e2e/support/cures';
 import type { Probedeck } from '../../e2e/support/probedeck';
-import { isUnderWay, type Change } from '../../lib/model/change';
-import type { Action } from '../../lib/model/verdict';
+import { isUnderWay, type Change } from '../../lib/model/api/change';
+import type { Action } from '../../lib/model/api/verdict';
 import type { Result } from './report';
 
 const LOOK_EVERY_MS = 2000;

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery, type UseQueryOptions, type UseQueryResult } from '@tanstack/react-query';
-import type { AuditOverview, FindingPage } from '@/lib/model/audit-report';
-import type { AuditQuery, FindingQuery } from '@/lib/model/requests';
+import type { AuditOverview, FindingPage } from '@/lib/model/api/audit-report';
+import type { AuditQuery, FindingQuery } from '@/lib/model/api/requests';
 import { get } from './client';
 import type { Filter } from './queries';
 

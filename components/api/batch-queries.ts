@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { Batch, BatchPage } from '@/lib/model/batch';
-import type { BatchAction } from '@/lib/model/requests';
+import type { Batch, BatchPage } from '@/lib/model/api/batch';
+import type { BatchAction } from '@/lib/model/api/requests';
 import { get, post } from './client';
 
 export function useBatch(id: string): UseQueryResult<Batch> {

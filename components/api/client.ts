@@ -1,5 +1,5 @@
-import { inContext } from '@/lib/model/context';
-import { ProbedeckError, type ErrorBody } from '@/lib/model/errors';
+import { inContext } from '@/lib/model/api/context';
+import { ProbedeckError, type ErrorBody } from '@/lib/model/api/errors';
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 

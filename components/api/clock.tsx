@@ -1,5 +1,5 @@
 import { useSyncExternalStore, type ReactNode } from 'react';
-import { formatAge } from '@/lib/model/format';
+import { formatAge } from '@/lib/model/text/format';
 import { useStatus } from './queries';
 
 function everySecond(onTick: () => void): () => void {

@@ -1,6 +1,6 @@
 import { useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { ContextList, OfferedContext } from '@/lib/model/context';
-import { isProbedeckError, type ErrorCode } from '@/lib/model/errors';
+import type { ContextList, OfferedContext } from '@/lib/model/api/context';
+import { isProbedeckError, type ErrorCode } from '@/lib/model/api/errors';
 import { useTabContext } from '../context/tab-context';
 import { get } from './client';
 

@@ -1,5 +1,5 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
-import type { HealthCheckDetail, HealthCheckList } from '@/lib/model/health-check-view';
+import type { HealthCheckDetail, HealthCheckList } from '@/lib/model/health-check/view';
 import { get } from './client';
 import { useStatus } from './queries';
 

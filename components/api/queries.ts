@@ -7,7 +7,7 @@ import {
   type UseQueryOptions,
   type UseQueryResult,
 } from '@tanstack/react-query';
-import type { Change, ChangePage } from '@/lib/model/change';
+import type { Change, ChangePage } from '@/lib/model/api/change';
 import type {
   Access,
   ChangeAccess,
@@ -16,12 +16,12 @@ import type {
   ContainerPage,
   LogTail,
   SavedLog,
-} from '@/lib/model/container';
-import type { ContainerHistory, HistoryRange } from '@/lib/model/history';
-import type { Incident, Incidents, TriagePage } from '@/lib/model/incident';
-import type { ProbeTests } from '@/lib/model/probe-test';
-import type { ContainerQuery, TriageQuery } from '@/lib/model/requests';
-import type { Status } from '@/lib/model/status';
+} from '@/lib/model/api/container';
+import type { ContainerHistory, HistoryRange } from '@/lib/model/api/history';
+import type { Incident, Incidents, TriagePage } from '@/lib/model/api/incident';
+import type { ProbeTests } from '@/lib/model/probe/probe-test';
+import type { ContainerQuery, TriageQuery } from '@/lib/model/api/requests';
+import type { Status } from '@/lib/model/api/status';
 import { get } from './client';
 
 // A key begins with the topic that the event stream refreshes it by.

@@ -1,6 +1,6 @@
 import { useQueryClient, type QueryClient } from '@tanstack/react-query';
 import { useEffect, useState } from 'react';
-import type { Topic } from '@/lib/model/status';
+import type { Topic } from '@/lib/model/api/status';
 import { apiUrl } from './client';
 
 const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests'];

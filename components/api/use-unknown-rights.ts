@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { isProbedeckError } from '@/lib/model/errors';
+import { isProbedeckError } from '@/lib/model/api/errors';
 import { useStatus } from './queries';
 
 /** Why the person's rights cannot be checked, for as long as they cannot. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SEVERITIES } from '@/lib/model/audit';
+import { SEVERITIES } from '@/lib/model/api/audit';
 import { useStatus } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';
 import { Select } from '../ui/fields';

@@ -2,10 +2,10 @@
 
 import { CircleCheck, SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeCounts, describeSubjects, isOpen, type AuditOverview } from '@/lib/model/audit-report';
-import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
-import { capitalise, sumOf } from '@/lib/model/format';
-import type { HealthCheckList } from '@/lib/model/health-check-view';
+import { describeCounts, describeSubjects, isOpen, type AuditOverview } from '@/lib/model/api/audit-report';
+import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
+import { capitalise, sumOf } from '@/lib/model/text/format';
+import type { HealthCheckList } from '@/lib/model/health-check/view';
 import { useAudit } from '../api/audit-queries';
 import { useHealthChecks } from '../api/health-check-queries';
 import { useStatus } from '../api/queries';

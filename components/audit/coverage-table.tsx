@@ -1,8 +1,8 @@
 import { ShieldPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Coverage } from '@/lib/model/audit-report';
-import { capitalise } from '@/lib/model/format';
-import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe';
+import type { Coverage } from '@/lib/model/api/audit-report';
+import { capitalise } from '@/lib/model/text/format';
+import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe/probe';
 import { BulkButton } from '../bulk/bulk-button';
 import { useMatchingIds } from '../bulk/use-matching-ids';
 import { Link } from '../context/link';

@@ -1,6 +1,6 @@
 import { Activity, BellOff } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Finding } from '@/lib/model/audit';
+import type { Finding } from '@/lib/model/api/audit';
 import { SeverityBadge } from './severity-badge';
 
 interface FindingItemProps {

@@ -1,6 +1,6 @@
 import { useState, type ReactNode } from 'react';
-import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
-import { formatLocation } from '@/lib/model/location';
+import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
+import { formatLocation } from '@/lib/model/files/location';
 import { useFindings, type FindingFilter } from '../api/audit-queries';
 import { Link } from '../context/link';
 import { ShowMore } from '../ui/long-list';

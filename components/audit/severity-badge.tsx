@@ -1,7 +1,7 @@
 import { Info, OctagonAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { SEVERITIES, type Severity } from '@/lib/model/audit';
-import { describeCount, type SeverityCounts } from '@/lib/model/audit-report';
+import { SEVERITIES, type Severity } from '@/lib/model/api/audit';
+import { describeCount, type SeverityCounts } from '@/lib/model/api/audit-report';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 

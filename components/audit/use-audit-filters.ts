@@ -1,6 +1,6 @@
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
-import { SEVERITIES } from '@/lib/model/audit';
-import { GROUPINGS } from '@/lib/model/audit-report';
+import { SEVERITIES } from '@/lib/model/api/audit';
+import { GROUPINGS } from '@/lib/model/api/audit-report';
 
 const PARSERS = {
   q: parseAsString.withDefault(''),

@@ -1,6 +1,6 @@
 import { Wrench } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { Finding } from '@/lib/model/audit';
+import type { Finding } from '@/lib/model/api/audit';
 import { useStatus } from '../api/queries';
 import { BulkButton } from '../bulk/bulk-button';
 import { Link } from '../context/link';

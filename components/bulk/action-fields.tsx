@@ -1,9 +1,9 @@
 import { useState, type ReactNode } from 'react';
-import { FIELD_LABELS } from '@/lib/model/describe-change';
-import { capitalise } from '@/lib/model/format';
-import { NUMBER_FIELDS, PROBE_TYPES, type NumberField, type ProbeType } from '@/lib/model/probe';
-import type { BatchAction } from '@/lib/model/requests';
-import { validateProbe } from '@/lib/model/validation';
+import { FIELD_LABELS } from '@/lib/model/probe/describe-change';
+import { capitalise } from '@/lib/model/text/format';
+import { NUMBER_FIELDS, PROBE_TYPES, type NumberField, type ProbeType } from '@/lib/model/probe/probe';
+import type { BatchAction } from '@/lib/model/api/requests';
+import { validateProbe } from '@/lib/model/probe/validation';
 import { useAudit } from '../api/audit-queries';
 import { LabelledSelect, Select, TextField } from '../ui/fields';
 

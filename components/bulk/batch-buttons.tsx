@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Pause, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/batch';
+import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/api/batch';
 import { useBatchAccess, useStatus } from '../api/queries';
 import { useChangeActions } from '../changes/change-actions';
 import { ExportButton } from '../export/export-button';

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { shortfallOf } from '@/lib/model/batch';
+import { shortfallOf } from '@/lib/model/api/batch';
 import { useBatches } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { StateBadge } from '../changes/state-badge';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { Batch, BatchItem } from '@/lib/model/batch';
-import { countOf } from '@/lib/model/format';
+import type { Batch, BatchItem } from '@/lib/model/api/batch';
+import { countOf } from '@/lib/model/text/format';
 import { Button } from '../ui/button';
 import { LongList } from '../ui/long-list';
 import { Notice } from '../ui/notice';

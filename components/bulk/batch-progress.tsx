@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { BatchSummary, ItemState } from '@/lib/model/batch';
+import type { BatchSummary, ItemState } from '@/lib/model/api/batch';
 import { STATE_LOOKS } from '../changes/state-badge';
 import type { Tone } from '../ui/tone';
 

@@ -1,10 +1,10 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem, type ItemState } from '@/lib/model/batch';
-import { isProbedeckError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
-import { placeOf } from '@/lib/model/location';
+import { NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem, type ItemState } from '@/lib/model/api/batch';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import { countOf } from '@/lib/model/text/format';
+import { placeOf } from '@/lib/model/files/location';
 import { useBatch } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
 import { createContext, use, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
-import type { BatchAction } from '@/lib/model/requests';
+import type { BatchAction } from '@/lib/model/api/requests';
 import { useStatus } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
 import type { Proposal } from './bulk-dialog';

@@ -1,10 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
 import { LoaderCircle, ShieldAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { DEFAULT_AT_ONCE, MOST_AT_ONCE, type Batch } from '@/lib/model/batch';
-import { isProbedeckError } from '@/lib/model/errors';
-import { countOf, truncate } from '@/lib/model/format';
-import type { BatchAction } from '@/lib/model/requests';
+import { DEFAULT_AT_ONCE, MOST_AT_ONCE, type Batch } from '@/lib/model/api/batch';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import { countOf, truncate } from '@/lib/model/text/format';
+import type { BatchAction } from '@/lib/model/api/requests';
 import { useBatchPreview } from '../api/batch-queries';
 import { newKey, post } from '../api/client';
 import { useStatus } from '../api/queries';

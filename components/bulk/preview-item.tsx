@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { BatchItem } from '@/lib/model/batch';
-import { placeOf } from '@/lib/model/location';
+import type { BatchItem } from '@/lib/model/api/batch';
+import { placeOf } from '@/lib/model/files/location';
 import { ProbeDiff } from '../changes/probe-diff';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';

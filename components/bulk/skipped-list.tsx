@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { SkippedContainer } from '@/lib/model/batch';
-import { countOf, listSome } from '@/lib/model/format';
-import { groupBy } from '@/lib/model/some';
+import type { SkippedContainer } from '@/lib/model/api/batch';
+import { countOf, listSome } from '@/lib/model/text/format';
+import { groupBy } from '@/lib/model/collections/some';
 import { LongList } from '../ui/long-list';
 
 const MOST_NAMED = 12;

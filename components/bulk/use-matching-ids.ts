@@ -1,7 +1,7 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
-import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/batch';
-import { countOf } from '@/lib/model/format';
+import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { countOf } from '@/lib/model/text/format';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 
 /** Fetches the ids of the containers that match a filter, and says so if a batch cannot take them all. */

@@ -1,8 +1,8 @@
 import { useMutation } from '@tanstack/react-query';
 import { Play, Trash2, Undo2 } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { Change, Unblock } from '@/lib/model/change';
-import type { Access } from '@/lib/model/container';
+import type { Change, Unblock } from '@/lib/model/api/change';
+import type { Access } from '@/lib/model/api/container';
 import { useUnblockAccess, useUndoAccess } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
 import { useChangeActions } from './change-actions';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Change } from '@/lib/model/change';
+import type { Change } from '@/lib/model/api/change';
 import { useSavedLogs } from '../api/queries';
 import { LogView } from '../ui/log-view';
 import { KubectlCommand } from './kubectl-command';

@@ -1,9 +1,9 @@
 import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
-import { mayBePartlyReverted, type Change } from '@/lib/model/change';
-import { formatSeconds } from '@/lib/model/format';
-import { placeOf } from '@/lib/model/location';
-import { CAUSE_LABELS } from '@/lib/model/verdict';
+import { mayBePartlyReverted, type Change } from '@/lib/model/api/change';
+import { formatSeconds } from '@/lib/model/text/format';
+import { placeOf } from '@/lib/model/files/location';
+import { CAUSE_LABELS } from '@/lib/model/api/verdict';
 import { Ago, useNow } from '../api/clock';
 import { Link } from '../context/link';
 import { ExportButton } from '../export/export-button';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { Change, Risk } from '@/lib/model/change';
+import type { Change, Risk } from '@/lib/model/api/change';
 import { useTabContext } from '../context/tab-context';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';

@@ -2,10 +2,10 @@ import clsx from 'clsx';
 import { diffLines } from 'diff';
 import type { ReactNode } from 'react';
 import { stringify } from 'yaml';
-import type { ChangeStep } from '@/lib/model/change';
-import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check';
-import { asWritten } from '@/lib/model/health-check-text';
-import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe';
+import type { ChangeStep } from '@/lib/model/api/change';
+import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';
+import { asWritten } from '@/lib/model/health-check/text';
+import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe/probe';
 
 function toYaml(probes: SomeProbes): string {
   const present = typesIn(probes).filter((type) => probes[type]);

@@ -14,7 +14,7 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { BatchState, ItemState } from '@/lib/model/batch';
+import type { BatchState, ItemState } from '@/lib/model/api/batch';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 

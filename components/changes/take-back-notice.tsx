@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { TakeBack } from '@/lib/model/change';
+import type { TakeBack } from '@/lib/model/api/change';
 import { Notice } from '../ui/notice';
 
 export function TakeBackNotice({ takeBack: { automatic, sentence } }: { takeBack: TakeBack }): ReactNode {

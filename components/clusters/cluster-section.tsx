@@ -1,8 +1,8 @@
 import { EyeOff, LoaderCircle, Unplug } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { ContainerPage } from '@/lib/model/container';
-import { countOf, formatAge } from '@/lib/model/format';
-import type { Status } from '@/lib/model/status';
+import type { ContainerPage } from '@/lib/model/api/container';
+import { countOf, formatAge } from '@/lib/model/text/format';
+import type { Status } from '@/lib/model/api/status';
 import { Link } from '../context/link';
 import { MarkBadges } from '../context/mark-badges';
 import { ConnectionBadge } from '../shell/connection-badge';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ListedContainer } from '@/lib/model/container';
+import type { ListedContainer } from '@/lib/model/api/container';
 import { Link } from '../context/link';
 import { RolloutWarning } from '../triage/rollout-warning';
 import { TroubleRow } from '../triage/trouble-row';

@@ -1,6 +1,6 @@
-import type { ContainerPage } from '@/lib/model/container';
-import { messageOf } from '@/lib/model/errors';
-import type { Status } from '@/lib/model/status';
+import type { ContainerPage } from '@/lib/model/api/container';
+import { messageOf } from '@/lib/model/api/errors';
+import type { Status } from '@/lib/model/api/status';
 import { getFrom } from '../api/client';
 import { Lane } from './lane';
 

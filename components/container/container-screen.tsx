@@ -2,9 +2,9 @@
 
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isProbedeckError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
-import { formatLocation } from '@/lib/model/location';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import { countOf } from '@/lib/model/text/format';
+import { formatLocation } from '@/lib/model/files/location';
 import { useChanges, useContainer, useStatus } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { Link } from '../context/link';

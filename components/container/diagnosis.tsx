@@ -1,8 +1,8 @@
 import { Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { listOf } from '@/lib/model/format';
-import type { Remedy, SuspectRollout } from '@/lib/model/verdict';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { listOf } from '@/lib/model/text/format';
+import type { Remedy, SuspectRollout } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
 import { KubectlCommand } from '../changes/kubectl-command';
 import { RemedyButton } from '../changes/remedy-button';

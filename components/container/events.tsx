@@ -1,8 +1,8 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { EventSummary } from '@/lib/model/container';
-import { truncate } from '@/lib/model/format';
-import { visible } from '@/lib/model/visible';
+import type { EventSummary } from '@/lib/model/api/container';
+import { truncate } from '@/lib/model/text/format';
+import { visible } from '@/lib/model/text/visible';
 import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 import { DataTable } from '../ui/data-table';

@@ -1,6 +1,6 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
+import type { ContainerDetail } from '@/lib/model/api/container';
 
 export function Fact({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
+import type { ContainerDetail } from '@/lib/model/api/container';
 import { useAccess } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
 import { WayToFix } from '../audit/way-to-fix';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
+import type { ContainerDetail } from '@/lib/model/api/container';
 import { useIncidentOf } from '../api/queries';
 import { Link } from '../context/link';
 import { IncidentHeading } from '../triage/incident-heading';

@@ -1,7 +1,7 @@
 import { Check, History, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { countOf } from '@/lib/model/format';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { countOf } from '@/lib/model/text/format';
 import { Ago } from '../api/clock';
 import { EndingText } from '../triage/ending-text';
 import { Badge } from '../ui/badge';

@@ -1,6 +1,6 @@
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
-import type { ContainerDetail, PodSummary } from '@/lib/model/container';
+import type { ContainerDetail, PodSummary } from '@/lib/model/api/container';
 import { usePreviousLog } from '../api/queries';
 import { Select } from '../ui/fields';
 import { LogView } from '../ui/log-view';

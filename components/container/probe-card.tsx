@@ -1,11 +1,11 @@
 import { Pencil, Plus } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { ContainerDetail, PodSummary } from '@/lib/model/container';
-import { FIELD_LABELS } from '@/lib/model/describe-change';
-import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
-import { FAILURE_LABELS } from '@/lib/model/failure';
-import { capitalise, countOf, formatLatency, sumOf } from '@/lib/model/format';
-import { readSetting, TIMING_FIELDS, type Probe, type ProbeType } from '@/lib/model/probe';
+import type { ContainerDetail, PodSummary } from '@/lib/model/api/container';
+import { FIELD_LABELS } from '@/lib/model/probe/describe-change';
+import { describeHandler, describeProbe } from '@/lib/model/probe/describe-probe';
+import { FAILURE_LABELS } from '@/lib/model/probe/failure';
+import { capitalise, countOf, formatLatency, sumOf } from '@/lib/model/text/format';
+import { readSetting, TIMING_FIELDS, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 import { Ago } from '../api/clock';
 import { Button } from '../ui/button';
 import { LockNote } from '../ui/lock-note';

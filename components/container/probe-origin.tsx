@@ -1,7 +1,7 @@
 import { Lock, Route } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ChangeAccess, ContainerDetail } from '@/lib/model/container';
-import { ANY_PROBE } from '@/lib/model/destination';
+import type { ChangeAccess, ContainerDetail } from '@/lib/model/api/container';
+import { ANY_PROBE } from '@/lib/model/kubernetes/destination';
 import { TakeBackNotice } from '../changes/take-back-notice';
 import { Notice } from '../ui/notice';
 

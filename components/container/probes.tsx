@@ -1,7 +1,7 @@
 import { parseAsStringLiteral, useQueryState } from 'nuqs';
 import { useId, type ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe/probe';
 import { useAccess, useDirectAccess, useStatus } from '../api/queries';
 import type { EditMode } from '../editor/edit-mode';
 import { ProbeEditor } from '../editor/probe-editor';

@@ -1,9 +1,9 @@
 import { ClipboardCopy } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Change } from '@/lib/model/change';
-import type { ContainerDetail } from '@/lib/model/container';
-import { inContext } from '@/lib/model/context';
-import { incidentSummary } from '@/lib/model/incident-summary';
+import type { Change } from '@/lib/model/api/change';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { inContext } from '@/lib/model/api/context';
+import { incidentSummary } from '@/lib/model/api/incident-summary';
 import { useHistory, useIncidentOf, useStatus } from '../api/queries';
 import { useTabContext } from '../context/tab-context';
 import { useRange } from '../history/use-range';

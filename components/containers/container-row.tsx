@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import { memo, type ReactNode } from 'react';
-import type { Container, LastTermination, ListedContainer } from '@/lib/model/container';
-import { describeHandler, describeProbe } from '@/lib/model/describe-probe';
-import { FAILURE_LABELS } from '@/lib/model/failure';
-import { capitalise } from '@/lib/model/format';
-import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField } from '@/lib/model/probe';
-import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/verdict';
+import type { Container, LastTermination, ListedContainer } from '@/lib/model/api/container';
+import { describeHandler, describeProbe } from '@/lib/model/probe/describe-probe';
+import { FAILURE_LABELS } from '@/lib/model/probe/failure';
+import { capitalise } from '@/lib/model/text/format';
+import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField } from '@/lib/model/probe/probe';
+import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
 import { RemedyButton } from '../changes/remedy-button';
 import { Link } from '../context/link';

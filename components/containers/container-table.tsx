@@ -1,7 +1,7 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
 import { useDeferredValue, useEffect, useRef, type ReactNode } from 'react';
-import type { ContainerPage, ListedContainer } from '@/lib/model/container';
+import type { ContainerPage, ListedContainer } from '@/lib/model/api/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
 import { COLUMNS, TableHead } from './table-head';

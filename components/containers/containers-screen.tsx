@@ -2,8 +2,8 @@
 
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { describeSubjects } from '@/lib/model/audit-report';
-import { countOf } from '@/lib/model/format';
+import { describeSubjects } from '@/lib/model/api/audit-report';
+import { countOf } from '@/lib/model/text/format';
 import { useContainers, useStatus } from '../api/queries';
 import { HealthCheckTable } from '../health-checks/health-check-table';
 import { Button } from '../ui/button';

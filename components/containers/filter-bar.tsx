@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { HANDLER_LABELS } from '@/lib/model/describe-probe';
-import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe';
-import { TROUBLES } from '@/lib/model/verdict';
+import { HANDLER_LABELS } from '@/lib/model/probe/describe-probe';
+import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe/probe';
+import { TROUBLES } from '@/lib/model/api/verdict';
 import { useStatus } from '../api/queries';
 import { TROUBLE_LOOKS } from '../triage/trouble-badge';
 import { Select } from '../ui/fields';

@@ -1,7 +1,7 @@
 import { Boxes, EyeOff, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { countOf } from '@/lib/model/format';
-import type { Status } from '@/lib/model/status';
+import { countOf } from '@/lib/model/text/format';
+import type { Status } from '@/lib/model/api/status';
 import { Link } from '../context/link';
 import { EmptyState } from '../ui/empty-state';
 import { Skeleton } from '../ui/skeleton';

@@ -1,7 +1,7 @@
 import { ShieldPlus, SlidersHorizontal, Wrench, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/batch';
-import { countOf } from '@/lib/model/format';
+import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { countOf } from '@/lib/model/text/format';
 import { BulkButton } from '../bulk/bulk-button';
 import { Button } from '../ui/button';
 import type { Selection } from './use-selection';

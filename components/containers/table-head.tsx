@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { naturalOrder, type SortKey } from '@/lib/model/container-query';
+import { naturalOrder, type SortKey } from '@/lib/model/api/container-query';
 import { Checkbox } from '../ui/checkbox';
 import { useFilters } from './use-filters';
 import type { Selection } from './use-selection';

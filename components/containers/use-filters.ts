@@ -1,6 +1,6 @@
 import { parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
-import { SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from '@/lib/model/container-query';
-import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe';
+import { SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from '@/lib/model/api/container-query';
+import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe/probe';
 
 const PARSERS = {
   q: parseAsString.withDefault(''),

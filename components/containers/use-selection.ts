@@ -1,6 +1,6 @@
 import { useCallback, useState } from 'react';
 import { toast } from 'sonner';
-import { messageOf } from '@/lib/model/errors';
+import { messageOf } from '@/lib/model/api/errors';
 import type { ContainerFilter } from '../api/queries';
 import { useMatchingIds } from '../bulk/use-matching-ids';
 

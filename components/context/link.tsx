@@ -3,7 +3,7 @@
 import NextLink from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { ComponentProps, ReactNode } from 'react';
-import { inContext } from '@/lib/model/context';
+import { inContext } from '@/lib/model/api/context';
 import { useTabContext } from './tab-context';
 
 // The only ways from one screen to another, so that none forgets the context. ESLint keeps Next's own out.

@@ -1,5 +1,5 @@
 import { useState, type ReactNode } from 'react';
-import { canonicalJson } from '@/lib/model/json';
+import { canonicalJson } from '@/lib/model/collections/json';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { ConflictQuestion } from './conflict-question';

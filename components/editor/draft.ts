@@ -7,7 +7,7 @@ import {
   type HttpHeader,
   type NumberField,
   type Probe,
-} from '@/lib/model/probe';
+} from '@/lib/model/probe/probe';
 
 /** A probe as it is typed. It keeps every handler's fields, so that switching back and forth loses nothing. */
 export interface Draft extends Record<NumberField, string> {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
+import type { ContainerDetail } from '@/lib/model/api/container';
 import { Segmented } from '../ui/segmented';
 
 /** Where an edit goes: to what holds the probe, to the workload in spite of its operator, or to the clipboard. */

@@ -1,6 +1,6 @@
 import { Check, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FindingShift as Shift } from '@/lib/model/change';
+import type { FindingShift as Shift } from '@/lib/model/api/change';
 import { SeverityBadge } from '../audit/severity-badge';
 
 /** What the audit would say differently. */

@@ -1,8 +1,8 @@
 import { useId, type ReactNode } from 'react';
-import { HANDLER_LABELS } from '@/lib/model/describe-probe';
-import { holdsExpression } from '@/lib/model/expression';
-import { GRPC_MODES, HANDLER_TYPES, HTTP_PROTOCOLS, SCHEMES, type HandlerType } from '@/lib/model/probe';
-import type { Port } from '@/lib/model/records';
+import { HANDLER_LABELS } from '@/lib/model/probe/describe-probe';
+import { holdsExpression } from '@/lib/model/health-check/expression';
+import { GRPC_MODES, HANDLER_TYPES, HTTP_PROTOCOLS, SCHEMES, type HandlerType } from '@/lib/model/probe/probe';
+import type { Port } from '@/lib/model/kubernetes/records';
 import { TextField } from '../ui/fields';
 import { Segmented } from '../ui/segmented';
 import { ChoiceField } from './choice-field';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { describeHandler } from '@/lib/model/describe-probe';
-import type { Probe } from '@/lib/model/probe';
+import { describeHandler } from '@/lib/model/probe/describe-probe';
+import type { Probe } from '@/lib/model/probe/probe';
 import { LockNote } from '../ui/lock-note';
 
 export function LockedHandler({ probe, reason }: { probe: Probe | null; reason: string }): ReactNode {

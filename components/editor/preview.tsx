@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { LoaderCircle, RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Change } from '@/lib/model/change';
-import { isProbedeckError } from '@/lib/model/errors';
+import type { Change } from '@/lib/model/api/change';
+import { isProbedeckError } from '@/lib/model/api/errors';
 import { KubectlCommand } from '../changes/kubectl-command';
 import { StepDiff } from '../changes/probe-diff';
 import { TakeBackNotice } from '../changes/take-back-notice';

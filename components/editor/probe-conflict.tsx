@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { pickProbes, type Probe, type ProbeType } from '@/lib/model/probe';
-import { changedTypes } from '@/lib/model/probe-edit';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { pickProbes, type Probe, type ProbeType } from '@/lib/model/probe/probe';
+import { changedTypes } from '@/lib/model/probe/probe-edit';
 import { ProbeDiff } from '../changes/probe-diff';
 import { Conflict } from './conflict';
 import { comparable, rebase } from './merge/rebase';

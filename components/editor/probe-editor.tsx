@@ -1,14 +1,14 @@
 import { useMutation } from '@tanstack/react-query';
 import { Trash2, Undo2 } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { describeProbe } from '@/lib/model/describe-probe';
-import { sameJson } from '@/lib/model/json';
-import { breaches, validateWithin } from '@/lib/model/limits';
-import { placeOf } from '@/lib/model/location';
-import { STRUCK } from '@/lib/model/placeholder';
-import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe';
-import { editBetween } from '@/lib/model/probe-edit';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { describeProbe } from '@/lib/model/probe/describe-probe';
+import { sameJson } from '@/lib/model/collections/json';
+import { breaches, validateWithin } from '@/lib/model/probe/limits';
+import { placeOf } from '@/lib/model/files/location';
+import { STRUCK } from '@/lib/model/masking/placeholder';
+import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
+import { editBetween } from '@/lib/model/probe/probe-edit';
 
 import { useChangeActions } from '../changes/change-actions';
 import { ExportButton } from '../export/export-button';

@@ -1,5 +1,5 @@
-import type { ContainerDetail } from '@/lib/model/container';
-import { handlerOf, USUAL_STARTUP, type Probe, type ProbeType } from '@/lib/model/probe';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { handlerOf, USUAL_STARTUP, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 
 /** Where the form for a new probe begins: with a handler that the container already uses, or else its first port. */
 export function startingProbe({ probes, ports, limits }: ContainerDetail, type: ProbeType): Probe {

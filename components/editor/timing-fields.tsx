@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
-import { FIELD_LABELS } from '@/lib/model/describe-change';
-import { capitalise } from '@/lib/model/format';
-import type { ProbeLimits } from '@/lib/model/limits';
-import { DEFAULT_TIMING, NUMBER_FIELDS, type NumberField, type ProbeType } from '@/lib/model/probe';
+import { FIELD_LABELS } from '@/lib/model/probe/describe-change';
+import { capitalise } from '@/lib/model/text/format';
+import type { ProbeLimits } from '@/lib/model/probe/limits';
+import { DEFAULT_TIMING, NUMBER_FIELDS, type NumberField, type ProbeType } from '@/lib/model/probe/probe';
 import { TextField } from '../ui/fields';
 import type { FormProps } from './form-props';
 

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import type { Change } from '@/lib/model/change';
-import type { ProbeEdits } from '@/lib/model/probe-edit';
+import type { Change } from '@/lib/model/api/change';
+import type { ProbeEdits } from '@/lib/model/probe/probe-edit';
 import { post } from '../api/client';
 import type { Subject } from '../changes/change-actions';
 import { useDebounced } from '../ui/use-debounced';

@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { scaleLinear } from 'd3-scale';
 import type { CSSProperties, ReactNode } from 'react';
-import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/format';
-import type { Timeline } from '@/lib/model/what-if';
+import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/text/format';
+import type { Timeline } from '@/lib/model/probe/what-if';
 
 /** What was seen far beyond the probes' reach would squeeze them into a corner, so it is only told. */
 const FARTHEST_SEEN = 5;

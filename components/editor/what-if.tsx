@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { timingOf, type Probes, type ProbeType } from '@/lib/model/probe';
-import type { FailureMode } from '@/lib/model/timing';
-import { describeHangShift, describeStartAtRisk, timelineOf } from '@/lib/model/what-if';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { timingOf, type Probes, type ProbeType } from '@/lib/model/probe/probe';
+import type { FailureMode } from '@/lib/model/probe/timing';
+import { describeHangShift, describeStartAtRisk, timelineOf } from '@/lib/model/probe/what-if';
 import { useHistory } from '../api/queries';
 import { Select } from '../ui/fields';
 import { Notice } from '../ui/notice';

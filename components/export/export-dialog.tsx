@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { EXPORT_FORMATS, type Export, type ExportFormat } from '@/lib/model/export';
+import { EXPORT_FORMATS, type Export, type ExportFormat } from '@/lib/model/api/export';
 import { get, post } from '../api/client';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';

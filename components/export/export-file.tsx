@@ -1,6 +1,6 @@
 import { Download } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ExportFile as File } from '@/lib/model/export';
+import type { ExportFile as File } from '@/lib/model/api/export';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 

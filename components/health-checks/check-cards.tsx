@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatSeconds, listOf } from '@/lib/model/format';
+import { formatSeconds, listOf } from '@/lib/model/text/format';
 import {
   fieldsIn,
   isExpression,
@@ -7,9 +7,9 @@ import {
   type GroupFact,
   type HealthCheck,
   type InstanceGroup,
-} from '@/lib/model/health-check';
-import { asWritten, describeCall } from '@/lib/model/health-check-text';
-import { formatLocation } from '@/lib/model/location';
+} from '@/lib/model/health-check/health-check';
+import { asWritten, describeCall } from '@/lib/model/health-check/text';
+import { formatLocation } from '@/lib/model/files/location';
 import { Fact } from '../container/facts';
 import { Section } from '../ui/section';
 import { describeHang, describeUse, labelOf } from './describe';

@@ -1,5 +1,11 @@
-import { fieldsIn, isNumberField, type CheckEdit, type CheckField, type HealthCheck } from '@/lib/model/health-check';
-import { asWritten } from '@/lib/model/health-check-text';
+import {
+  fieldsIn,
+  isNumberField,
+  type CheckEdit,
+  type CheckField,
+  type HealthCheck,
+} from '@/lib/model/health-check/health-check';
+import { asWritten } from '@/lib/model/health-check/text';
 import { mergeWhole, type Ask } from '../editor/merge/three-way';
 import { labelOf } from './describe';
 

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { Lock } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import { isProbedeckError } from '@/lib/model/errors';
+import { isProbedeckError } from '@/lib/model/api/errors';
 import {
   defaultOf,
   fieldsIn,
@@ -10,10 +10,10 @@ import {
   withEdit,
   type CheckEdit,
   type CheckField,
-} from '@/lib/model/health-check';
-import { CHECK_CHOICES, validateCheckEdit } from '@/lib/model/health-check-limits';
-import { asWritten } from '@/lib/model/health-check-text';
-import type { HealthCheckView } from '@/lib/model/health-check-view';
+} from '@/lib/model/health-check/health-check';
+import { CHECK_CHOICES, validateCheckEdit } from '@/lib/model/health-check/limits';
+import { asWritten } from '@/lib/model/health-check/text';
+import type { HealthCheckView } from '@/lib/model/health-check/view';
 import { useChangeActions } from '../changes/change-actions';
 import { CheckDiff } from '../changes/probe-diff';
 import { Conflict } from '../editor/conflict';

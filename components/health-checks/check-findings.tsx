@@ -1,7 +1,7 @@
 import { Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { ListedCheckFinding } from '@/lib/model/health-check-view';
-import { formatLocation } from '@/lib/model/location';
+import type { ListedCheckFinding } from '@/lib/model/health-check/view';
+import { formatLocation } from '@/lib/model/files/location';
 import { useStatus } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
 import { Link, useNavigate } from '../context/link';

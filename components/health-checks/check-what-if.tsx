@@ -1,7 +1,7 @@
 import { useState, type ReactNode } from 'react';
-import { recreatesVms, type HealthCheck } from '@/lib/model/health-check';
-import { checkTimeline, describeCheckShift, describeOutcome } from '@/lib/model/health-check-what-if';
-import type { FailureMode } from '@/lib/model/timing';
+import { recreatesVms, type HealthCheck } from '@/lib/model/health-check/health-check';
+import { checkTimeline, describeCheckShift, describeOutcome } from '@/lib/model/health-check/what-if';
+import type { FailureMode } from '@/lib/model/probe/timing';
 import { TimelineChart, type TimelineLane } from '../editor/what-if-chart';
 import { Select } from '../ui/fields';
 import { Notice } from '../ui/notice';

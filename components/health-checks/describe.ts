@@ -1,7 +1,7 @@
-import { capitalise } from '@/lib/model/format';
-import type { CheckField, HealthCheck, InstanceGroup } from '@/lib/model/health-check';
-import { CHECK_LABELS } from '@/lib/model/health-check-text';
-import { describeOutcome, unhealthyWindow } from '@/lib/model/health-check-what-if';
+import { capitalise } from '@/lib/model/text/format';
+import type { CheckField, HealthCheck, InstanceGroup } from '@/lib/model/health-check/health-check';
+import { CHECK_LABELS } from '@/lib/model/health-check/text';
+import { describeOutcome, unhealthyWindow } from '@/lib/model/health-check/what-if';
 
 const HEALING: Record<InstanceGroup['autohealing'], string> = {
   on: 'Autohealing',

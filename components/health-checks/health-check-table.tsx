@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { countSeverities, isOpen } from '@/lib/model/audit-report';
-import { capitalise } from '@/lib/model/format';
-import { describeCall } from '@/lib/model/health-check-text';
-import type { HealthCheckView } from '@/lib/model/health-check-view';
-import { formatLocation } from '@/lib/model/location';
+import { countSeverities, isOpen } from '@/lib/model/api/audit-report';
+import { capitalise } from '@/lib/model/text/format';
+import { describeCall } from '@/lib/model/health-check/text';
+import type { HealthCheckView } from '@/lib/model/health-check/view';
+import { formatLocation } from '@/lib/model/files/location';
 import { useHealthChecks } from '../api/health-check-queries';
 import { SeverityTally } from '../audit/severity-badge';
 import { Link } from '../context/link';

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { isExpression, valueOf, type CheckField, type HealthCheck } from '@/lib/model/health-check';
-import { formatCheckValue } from '@/lib/model/health-check-text';
+import { isExpression, valueOf, type CheckField, type HealthCheck } from '@/lib/model/health-check/health-check';
+import { formatCheckValue } from '@/lib/model/health-check/text';
 
 /** A field's value, and whether it is set, defaulted or unknown. */
 export function Setting({ healthCheck, field }: { healthCheck: HealthCheck; field: CheckField }): ReactNode {

@@ -2,8 +2,8 @@ import clsx from 'clsx';
 import { scaleTime } from 'd3-scale';
 import { Rocket, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { capitalise } from '@/lib/model/format';
-import { describeCount, describeTotals, MOST_LISTED, type ContainerHistory } from '@/lib/model/history';
+import { capitalise } from '@/lib/model/text/format';
+import { describeCount, describeTotals, MOST_LISTED, type ContainerHistory } from '@/lib/model/api/history';
 
 export const MARK_ICONS = { change: Wrench, rollout: Rocket };
 

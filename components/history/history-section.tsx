@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { formatSeconds, formatSpread, sumOf } from '@/lib/model/format';
-import { HISTORY_RANGES, type ContainerHistory, type HistoryRange } from '@/lib/model/history';
+import { formatSeconds, formatSpread, sumOf } from '@/lib/model/text/format';
+import { HISTORY_RANGES, type ContainerHistory, type HistoryRange } from '@/lib/model/api/history';
 import { Ago } from '../api/clock';
 import { useHistory } from '../api/queries';
 import { Select } from '../ui/fields';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { describeTotals, type Activity } from '@/lib/model/history';
+import { describeTotals, type Activity } from '@/lib/model/api/history';
 
 const STEP = 3;
 const HEIGHT = 16;

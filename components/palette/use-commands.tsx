@@ -2,7 +2,7 @@ import { ArrowRight, Box, Layers, Server, type LucideIcon } from 'lucide-react';
 import { useQuery } from '@tanstack/react-query';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { placeOf } from '@/lib/model/location';
+import { placeOf } from '@/lib/model/files/location';
 import { useContexts } from '../api/context-queries';
 import { containersQuery } from '../api/queries';
 import { useNavigate } from '../context/link';

@@ -1,10 +1,10 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Timer } from 'lucide-react';
 import { useId, useState, type ReactNode } from 'react';
-import type { Access, ContainerDetail } from '@/lib/model/container';
-import { HANDLER_LABELS } from '@/lib/model/describe-probe';
-import { handlerTypeOf, portOf, SCHEMES, type Probe, type ProbeType } from '@/lib/model/probe';
-import { endpointOf, protocolProblem, testPathProblem, type Endpoint } from '@/lib/model/probe-test';
+import type { Access, ContainerDetail } from '@/lib/model/api/container';
+import { HANDLER_LABELS } from '@/lib/model/probe/describe-probe';
+import { handlerTypeOf, portOf, SCHEMES, type Probe, type ProbeType } from '@/lib/model/probe/probe';
+import { endpointOf, protocolProblem, testPathProblem, type Endpoint } from '@/lib/model/probe/probe-test';
 import { post } from '../api/client';
 import { Button } from '../ui/button';
 import { LabelledSelect, TextField } from '../ui/fields';

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { CircleCheck, CircleX, Hourglass, LoaderCircle, Snail, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { formatLatency } from '@/lib/model/format';
+import { formatLatency } from '@/lib/model/text/format';
 import {
   describeEndpoint,
   describeSample,
@@ -9,7 +9,7 @@ import {
   passes,
   type ProbeTest,
   type Sample,
-} from '@/lib/model/probe-test';
+} from '@/lib/model/probe/probe-test';
 import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';

@@ -1,8 +1,8 @@
 import { useState, type ReactNode } from 'react';
-import type { ContainerDetail } from '@/lib/model/container';
-import { capitalise } from '@/lib/model/format';
-import { canonicalJson } from '@/lib/model/json';
-import { handlerOf, PROBE_TYPES, timingOf, type ProbeType } from '@/lib/model/probe';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { capitalise } from '@/lib/model/text/format';
+import { canonicalJson } from '@/lib/model/collections/json';
+import { handlerOf, PROBE_TYPES, timingOf, type ProbeType } from '@/lib/model/probe/probe';
 import { useProbeTests } from '../api/queries';
 import { LabelledSelect } from '../ui/fields';
 import { Section } from '../ui/section';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { CircleUser, LogOut } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
-import type { Account } from '@/lib/model/people';
+import type { Account } from '@/lib/model/api/people';
 import { signOut } from '../api/client';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';

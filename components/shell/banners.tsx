@@ -1,8 +1,8 @@
 import { DatabaseZap, EyeOff, Unplug } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { isProbedeckError } from '@/lib/model/errors';
-import { countOf } from '@/lib/model/format';
-import type { Gap } from '@/lib/model/status';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import { countOf } from '@/lib/model/text/format';
+import type { Gap } from '@/lib/model/api/status';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
 import { useUnknownRights } from '../api/use-unknown-rights';

@@ -1,6 +1,6 @@
 import { Camera, CircleDot, FileCode, LoaderCircle, Unplug, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { SourceStatus } from '@/lib/model/status';
+import type { SourceStatus } from '@/lib/model/api/status';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { countOf } from '@/lib/model/format';
-import type { Progress } from '@/lib/model/status';
+import { countOf } from '@/lib/model/text/format';
+import type { Progress } from '@/lib/model/api/status';
 import { Notice } from '../ui/notice';
 
 function describe({ read, total }: Progress): string {

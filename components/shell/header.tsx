@@ -1,8 +1,8 @@
 import { Activity } from 'lucide-react';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { sumOf } from '@/lib/model/format';
-import type { Account } from '@/lib/model/people';
+import { sumOf } from '@/lib/model/text/format';
+import type { Account } from '@/lib/model/api/people';
 import { useStatus } from '../api/queries';
 import { Link } from '../context/link';
 import { PaletteButton } from '../palette/palette-button';

@@ -4,7 +4,7 @@ import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
 import { useState, type CSSProperties, type ReactNode } from 'react';
 import { Toaster } from 'sonner';
-import type { Account } from '@/lib/model/people';
+import type { Account } from '@/lib/model/api/people';
 import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import type { LastTermination } from '@/lib/model/container';
-import { capitalise, formatSeconds } from '@/lib/model/format';
-import { describeEnding } from '@/lib/model/verdict';
+import type { LastTermination } from '@/lib/model/api/container';
+import { capitalise, formatSeconds } from '@/lib/model/text/format';
+import { describeEnding } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
 
 /** "Killed by the liveness probe after 14 s (exit 143), 5 s ago" */

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { countOf, formatCount, listOf, truncate } from '@/lib/model/format';
-import { describeRoot, type ListedIncident } from '@/lib/model/incident';
+import { countOf, formatCount, listOf, truncate } from '@/lib/model/text/format';
+import { describeRoot, type ListedIncident } from '@/lib/model/api/incident';
 import { Link } from '../context/link';
 import { IncidentHeading } from './incident-heading';
 import { Timeline } from './timeline';

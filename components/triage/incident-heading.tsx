@@ -1,7 +1,7 @@
 import { Siren } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { listOf, truncate } from '@/lib/model/format';
-import type { Incident } from '@/lib/model/incident';
+import { listOf, truncate } from '@/lib/model/text/format';
+import type { Incident } from '@/lib/model/api/incident';
 import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import { isUnderWay } from '@/lib/model/change';
-import type { Container } from '@/lib/model/container';
+import { isUnderWay } from '@/lib/model/api/change';
+import type { Container } from '@/lib/model/api/container';
 import { UnblockButton } from '../changes/change-buttons';
 import { RemedyButton } from '../changes/remedy-button';
 import { StateBadge } from '../changes/state-badge';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isUnderWay } from '@/lib/model/change';
+import { isUnderWay } from '@/lib/model/api/change';
 import { useReverts } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { Link } from '../context/link';

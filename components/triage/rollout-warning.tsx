@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ListedContainer } from '@/lib/model/container';
-import { listOf, truncate } from '@/lib/model/format';
+import type { ListedContainer } from '@/lib/model/api/container';
+import { listOf, truncate } from '@/lib/model/text/format';
 import { Link } from '../context/link';
 
 /** `context` is the tab's own, unless given. */

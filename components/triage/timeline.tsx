@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { TimelineEntry } from '@/lib/model/incident';
+import type { TimelineEntry } from '@/lib/model/api/incident';
 
 export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
   return (

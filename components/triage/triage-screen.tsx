@@ -3,10 +3,10 @@
 import { CircleCheck, FileCode } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
-import { MAX_PAGE_SIZE } from '@/lib/model/container-query';
-import { countOf } from '@/lib/model/format';
-import type { Status } from '@/lib/model/status';
-import { TROUBLES } from '@/lib/model/verdict';
+import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
+import { countOf } from '@/lib/model/text/format';
+import type { Status } from '@/lib/model/api/status';
+import { TROUBLES } from '@/lib/model/api/verdict';
 import { useOtherContexts } from '../api/context-queries';
 import { useStatus, useTriage } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';

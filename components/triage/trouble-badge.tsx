@@ -1,6 +1,6 @@
 import { CircleCheck, CircleOff, EyeOff, RotateCw, Waves, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Trouble } from '@/lib/model/verdict';
+import type { Trouble } from '@/lib/model/api/verdict';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 

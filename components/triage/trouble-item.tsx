@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { ListedContainer } from '@/lib/model/container';
+import type { ListedContainer } from '@/lib/model/api/container';
 import { EndingText } from './ending-text';
 import { NextStep } from './next-step';
 import { RolloutWarning } from './rollout-warning';

@@ -1,6 +1,6 @@
 import clsx from 'clsx';
 import { useState, type ReactNode } from 'react';
-import type { ListedContainer } from '@/lib/model/container';
+import type { ListedContainer } from '@/lib/model/api/container';
 import { TroubleItem } from './trouble-item';
 
 interface TroubleListProps {

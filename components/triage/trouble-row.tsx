@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
-import type { ListedContainer } from '@/lib/model/container';
-import { countOf } from '@/lib/model/format';
+import type { ListedContainer } from '@/lib/model/api/container';
+import { countOf } from '@/lib/model/text/format';
 import { Link } from '../context/link';
 import { Sparkline } from '../history/sparkline';
 import { Badge } from '../ui/badge';

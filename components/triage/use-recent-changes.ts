@@ -1,4 +1,4 @@
-import { isUnderWay, type Change } from '@/lib/model/change';
+import { isUnderWay, type Change } from '@/lib/model/api/change';
 import { useChanges, useStatus } from '../api/queries';
 
 const RECENT_MS = 30 * 60_000;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { CAUSE_LABELS, type Verdict } from '@/lib/model/verdict';
+import { CAUSE_LABELS, type Verdict } from '@/lib/model/api/verdict';
 
 export function VerdictText({ verdict, children }: { verdict: Verdict; children?: ReactNode }): ReactNode {
   const { cause, confidence, summary, quote, alternatives } = verdict;

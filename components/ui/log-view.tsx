@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible } from '@/lib/model/visible';
+import { visible } from '@/lib/model/text/visible';
 
 export function LogView({ label, text }: { label: string; text: string }): ReactNode {
   return (

@@ -1,7 +1,7 @@
-import type { Container } from '../../lib/model/container';
-import type { Incident } from '../../lib/model/incident';
-import type { ProbeType } from '../../lib/model/probe';
-import type { Cause, Reason, Verdict } from '../../lib/model/verdict';
+import type { Container } from '../../lib/model/api/container';
+import type { Incident } from '../../lib/model/api/incident';
+import type { ProbeType } from '../../lib/model/probe/probe';
+import type { Cause, Reason, Verdict } from '../../lib/model/api/verdict';
 
 /** What is truly wrong in one case. */
 export interface Label {

@@ -1,16 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import type { Change } from '../../lib/model/change';
-import type { ContainerPage } from '../../lib/model/container';
-import type { Incidents } from '../../lib/model/incident';
-import type { Action } from '../../lib/model/verdict';
-import type { Lab } from '../lab/lab';
+import type { Change } from '../../lib/model/api/change';
+import type { ContainerPage } from '../../lib/model/api/container';
+import type { Incidents } from '../../lib/model/api/incident';
+import type { Action } from '../../lib/model/api/verdict';
+import type { Lab } from '../../lab/lab';
 import type { Probedeck } from '../support/probedeck';
 import type { Label, Triage } from './judge';
 
-export const REAL_SERVERS = fileURLToPath(new URL('../lab/real-servers', import.meta.url));
-export const MORE_SERVERS = fileURLToPath(new URL('../lab/more-servers', import.meta.url));
+export const REAL_SERVERS = fileURLToPath(new URL('../../lab/real-servers', import.meta.url));
+export const MORE_SERVERS = fileURLToPath(new URL('../../lab/more-servers', import.meta.url));
 
 /** A real program with one fault, in a namespace of its name. */
 export interface ServerCase extends Label {

@@ -2,7 +2,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { runCli } from '../cli/fixtures';
-import { startRelay } from '../lab/relay';
+import { startRelay } from '../../lab/relay';
 import { app } from '../support/manifests';
 import { startApiProxy } from './api-proxy';
 import { idle, kubeconfigFlags, startProbedeck, useNamespace } from './fixtures';

@@ -1,6 +1,6 @@
 import { delimiter, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { runProgram } from '../lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import { app, HTTP_PROBE } from '../support/manifests';
 import { startApiProxy } from './api-proxy';
 import {

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { inContext } from '../../lib/model/context';
-import { Lab } from '../lab/lab';
+import { inContext } from '../../lib/model/api/context';
+import { Lab } from '../../lab/lab';
 import { deadContext, kubeconfigOf, labContext } from '../support/contexts';
 import { apply, read, readerRole } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';

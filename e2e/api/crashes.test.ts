@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { runProgram } from '../lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import { HTTP_PROBE } from '../support/manifests';
 import {
   eventually,

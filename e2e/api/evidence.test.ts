@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { expect, it } from 'vitest';
-import { sumOf } from '../../lib/model/format';
+import { sumOf } from '../../lib/model/text/format';
 import { HTTP_PROBE } from '../support/manifests';
 import { BUILT_CLI } from '../support/probedeck';
 import { deadUrl } from '../support/prometheus';

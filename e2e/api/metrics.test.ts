@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
-import { replicaKey } from '../../lib/model/metrics';
+import { replicaKey } from '../../lib/model/kubernetes/metrics';
 import { kubeletReader } from '../../lib/sources/metrics/kubelet';
 import type { MeasuredPod, MetricsReader } from '../../lib/sources/metrics/metrics-reader';
 import { prometheusReader } from '../../lib/sources/metrics/prometheus';

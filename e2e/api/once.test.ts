@@ -1,14 +1,14 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openDatabase } from '../../lib/history/database';
 import { containerId } from '../../lib/inventory/identity';
-import { loadConfig } from '../../lib/server/config/config';
-import { Deck } from '../../lib/server/deck';
-import { openSource } from '../../lib/server/open-source';
+import { loadConfig } from '../../lib/config/config';
+import { Engine } from '../../lib/engine/engine';
+import { openSource } from '../../lib/engine/open-source';
 import { tempTree } from '../../scripts/temp-tree';
 import { eventually, idle, kubeconfigFlags, RAISE_TIMEOUT, useNamespace } from './fixtures';
 import { anEvent, dryRunOf, patchOf, startGate, type Held } from './gate';
 
-// Each server here is a Deck in this process, with its own connections to the cluster and to the database.
+// Each server here is a Engine in this process, with its own connections to the cluster and to the database.
 
 const LOSSES: Record<string, (request: Held) => void> = {
   cut: (request) => request.cut(),
@@ -28,9 +28,17 @@ async function startServer(gate, folder = tempTree(), namespaces = [namespace.na
   const [, kubeconfig] = kubeconfigFlags({ cluster: gate.cluster });
   const source = await openSource({ kubeconfig, namespaces, files: [] }, config);
   const database = openDatabase(folder);
-  const deck = new Deck({ source, config, database, metrics: null, readOnly: false, label: null, onError: () => {} });
-  deck.start();
-  onTestFinished(() => deck.stop());
+  const engine = new Engine({
+    source,
+    config,
+    database,
+    metrics: null,
+    readOnly: false,
+    label: null,
+    onError: () => {},
+  });
+  engine.start();
+  onTestFinished(() => engine.stop());
   await vi.waitUntil(() => source.status().synced, { timeout: 90_000, interval: 20 });
 
   const idOf = (name) =>
@@ -40,12 +48,12 @@ async function startServer(gate, folder = tempTree(), namespaces = [namespace.na
       'app',
     );
   return {
-    deck,
+    engine,
     idOf,
     change: (name, rest = {}, actor = ADA) =>
-      deck.changes.submit(actor, { containerId: idOf(name), probes: RAISE_TIMEOUT, ...rest }),
+      engine.changes.submit(actor, { containerId: idOf(name), probes: RAISE_TIMEOUT, ...rest }),
     batch: (name, rest = {}) =>
-      deck.batches.submit(ADA, {
+      engine.batches.submit(ADA, {
         containerIds: [idOf(name)],
         action: { type: 'set', probes: RAISE_TIMEOUT },
         atOnce: 1,
@@ -53,7 +61,7 @@ async function startServer(gate, folder = tempTree(), namespaces = [namespace.na
       }),
     /** Newest first. */
     stepsOf: (name) =>
-      deck.changes.list(ADA, { containerId: idOf(name), limit: 10 }).changes.map(({ steps }) => steps[0].state),
+      engine.changes.list(ADA, { containerId: idOf(name), limit: 10 }).changes.map(({ steps }) => steps[0].state),
     skip: (seconds) => vi.spyOn(source, 'now').mockImplementation(() => Date.now() + seconds * 1000),
   };
 }
@@ -90,7 +98,7 @@ describe('a patch whose answer is lost', () => {
     expect(server.stepsOf(name)).toEqual(['applied']);
     expect(gate.count(patchOf(name))).toBe(1);
     await eventually(async () => expect(gate.count(anEvent)).toBe(1));
-    expect(await server.deck.changes.undo(ADA, change.id, {})).toMatchObject({ state: 'undone' });
+    expect(await server.engine.changes.undo(ADA, change.id, {})).toMatchObject({ state: 'undone' });
   });
 
   it('holds up every other to that probe while it may still arrive, and gets the credit when it does', async () => {
@@ -137,9 +145,9 @@ describe('two servers on one data folder', () => {
     const clicks = await race(gate, 'clicked', () =>
       [one, other].map(({ change }) => change('clicked', { idempotencyKey: 'key' })),
     );
-    expect(clicks).toEqual([one.deck.changes.list(ADA, { limit: 1 }).changes[0].id, clicks[0]]);
+    expect(clicks).toEqual([one.engine.changes.list(ADA, { limit: 1 }).changes[0].id, clicks[0]]);
 
-    const baseRevision = one.deck.containers.get(ADA, one.idOf('contested')).revision;
+    const baseRevision = one.engine.containers.get(ADA, one.idOf('contested')).revision;
     const edits = await race(gate, 'contested', () => [
       one.change('contested', { baseRevision }),
       other.change('contested', { baseRevision, probes: { liveness: { periodSeconds: 7 } } }, BOB),
@@ -149,8 +157,8 @@ describe('two servers on one data folder', () => {
     const batches = await race(gate, 'batched', () =>
       [one, other].map(({ batch }) => batch('batched', { idempotencyKey: 'key' })),
     );
-    expect(batches).toEqual([one.deck.batches.list(ADA, { limit: 9 }).batches[0].id, batches[0]]);
-    await Promise.all([one, other].map(({ deck }) => deck.batches.runner.run()));
+    expect(batches).toEqual([one.engine.batches.list(ADA, { limit: 9 }).batches[0].id, batches[0]]);
+    await Promise.all([one, other].map(({ engine }) => engine.batches.runner.run()));
 
     for (const name of ['clicked', 'contested', 'batched']) {
       expect([name, one.stepsOf(name), gate.count(patchOf(name))]).toEqual([name, ['applied'], 1]);
@@ -162,11 +170,11 @@ describe('two servers on one data folder', () => {
     const { gate, one, other } = await startTwo();
     const [holding, making] = [gate.hold(patchOf('overtaken')), one.change('overtaken')];
     const answer = await (await holding).deliver();
-    const [{ id }] = other.deck.changes.list(BOB, { limit: 1 }).changes;
-    await other.deck.changes.undo(BOB, id, {});
+    const [{ id }] = other.engine.changes.list(BOB, { limit: 1 }).changes;
+    await other.engine.changes.undo(BOB, id, {});
     answer();
     expect(await making).toMatchObject({ state: 'undone' });
-    expect(one.deck.changes.get(ADA, id)).toMatchObject({ state: 'undone', detail: 'Undone by bob.' });
+    expect(one.engine.changes.get(ADA, id)).toMatchObject({ state: 'undone', detail: 'Undone by bob.' });
   });
 
   it('send nothing of a batch that the other has stopped, and leave one alone whose workloads they do not watch', async () => {
@@ -174,15 +182,15 @@ describe('two servers on one data folder', () => {
     const [one, elsewhere] = [await startServer(gate, folder), await startServer(gate, folder, ['default'])];
     const { id } = await one.batch('stopped');
     const holding = gate.hold(dryRunOf('stopped'));
-    await elsewhere.deck.batches.runner.run();
-    expect(one.deck.batches.get(ADA, id)).toMatchObject({ state: 'running', items: [{ state: 'waiting' }] });
+    await elsewhere.engine.batches.runner.run();
+    expect(one.engine.batches.get(ADA, id)).toMatchObject({ state: 'running', items: [{ state: 'waiting' }] });
 
-    const running = one.deck.batches.runner.run();
+    const running = one.engine.batches.runner.run();
     const dryRun = await holding;
-    await elsewhere.deck.batches.stop(BOB, id);
+    await elsewhere.engine.batches.stop(BOB, id);
     await dryRun.pass();
     await running;
-    expect(one.deck.batches.get(ADA, id)).toMatchObject({ state: 'stopped', items: [{ state: 'waiting' }] });
+    expect(one.engine.batches.get(ADA, id)).toMatchObject({ state: 'stopped', items: [{ state: 'waiting' }] });
     expect(gate.count(patchOf('stopped'))).toBe(0);
   });
 });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { tempTree } from '../../scripts/temp-tree';
-import { runProgram } from '../lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import { idle, RAISE_TIMEOUT, startProbedeck, useNamespace } from './fixtures';
 import { lab } from './shared-lab';
 

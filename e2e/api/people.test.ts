@@ -2,9 +2,9 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openScratchDatabase } from '../../lib/history/database';
-import { loadConfig } from '../../lib/server/config/config';
-import { Deck } from '../../lib/server/deck';
-import { openSource } from '../../lib/server/open-source';
+import { loadConfig } from '../../lib/config/config';
+import { Engine } from '../../lib/engine/engine';
+import { openSource } from '../../lib/engine/open-source';
 import { readerRole } from '../support/manifests';
 import { account, grant, mayImpersonate, SERVER_RULES, tokenOfAccount } from '../support/people';
 import { Probedeck } from '../support/probedeck';
@@ -280,12 +280,21 @@ it('reviews rights where it is installed for one namespace, and names no other t
   const [, kubeconfig] = kubeconfigFlags({ user: { token: await tokenOfAccount(lab, hush.name, 'namespaced') } });
   const source = await openSource({ kubeconfig, namespaces: [hush.name, open.name], files: [] }, config);
   const database = openScratchDatabase();
-  const deck = new Deck({ source, config, database, metrics: null, readOnly: false, label: null, onError: () => {} });
-  deck.start();
-  onTestFinished(() => deck.stop());
+  const engine = new Engine({
+    source,
+    config,
+    database,
+    metrics: null,
+    readOnly: false,
+    label: null,
+    onError: () => {},
+  });
+  engine.start();
+  onTestFinished(() => engine.stop());
   await vi.waitUntil(() => source.status().synced, { timeout: 90_000, interval: 20 });
 
-  const statusOf = async (name) => deck.status(await deck.personOf(name && { name: `probedeck:${name}`, groups: [] }));
+  const statusOf = async (name) =>
+    engine.status(await engine.personOf(name && { name: `probedeck:${name}`, groups: [] }));
   expect(JSON.stringify(await statusOf(null))).toContain(open.name);
   expect(await statusOf('viewer')).toMatchObject({ namespaces: [hush.name], source: { gaps: [] } });
   expect(JSON.stringify(await statusOf('outsider'))).not.toMatch(HIDDEN);

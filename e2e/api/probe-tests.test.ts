@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import type { ProbeTest } from '../../lib/model/probe-test';
+import type { ProbeTest } from '../../lib/model/probe/probe-test';
 import { HTTP_PROBE, readerRole } from '../support/manifests';
 import { eventually, refusal, single, startProbedeck, useNamespace, useProbedeck } from './fixtures';
 import { lab } from './shared-lab';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { PROBE_TYPES } from '../../lib/model/probe';
-import { editBetween } from '../../lib/model/probe-edit';
-import { validateProbe } from '../../lib/model/validation';
+import { PROBE_TYPES } from '../../lib/model/probe/probe';
+import { editBetween } from '../../lib/model/probe/probe-edit';
+import { validateProbe } from '../../lib/model/probe/validation';
 import { startApiProxy } from './api-proxy';
 import { idle, useNamespace, useProbedeck } from './fixtures';
 import { tokenOf } from './shared-lab';

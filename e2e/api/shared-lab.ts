@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { Lab, type LabUser } from '../lab/lab';
+import { Lab, type LabUser } from '../../lab/lab';
 
 /** The one lab that all these tests share. `lab-setup.ts` starts it. */
 export const lab = new Lab(Number(process.env.PROBEDECK_TEST_LAB_PORT ?? 18443));

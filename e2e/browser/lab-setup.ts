@@ -1,4 +1,4 @@
-import { Lab } from '../lab/lab';
+import { Lab } from '../../lab/lab';
 
 export const lab = new Lab(19443);
 

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { newChallenge, Provider } from '../../lib/server/sign-in/oidc/provider';
+import { newChallenge, Provider } from '../../lib/auth/oidc/provider';
 import { CLIENT, startProvider } from '../support/oidc-provider';
 import { listen } from './fixtures';
 

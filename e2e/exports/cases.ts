@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import { handlerTypeOf } from '../../lib/model/probe';
-import type { ProbeEdit } from '../../lib/model/probe-edit';
+import { handlerTypeOf } from '../../lib/model/probe/probe';
+import type { ProbeEdit } from '../../lib/model/probe/probe-edit';
 import {
   app,
   awkwardProbes,

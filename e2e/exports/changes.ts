@@ -1,10 +1,10 @@
 // Changes as the product makes them: its own edits, to a live object that has the API server's defaults.
 import fc from 'fast-check';
 import type { ExportStep } from '../../lib/formats/export/step';
-import { ANY_PROBE, type Destination } from '../../lib/model/destination';
-import { valueAt, type JsonObject } from '../../lib/model/json';
-import type { Manifest } from '../../lib/model/manifest';
-import { secretsIn } from '../../lib/model/masking';
+import { ANY_PROBE, type Destination } from '../../lib/model/kubernetes/destination';
+import { valueAt, type JsonObject } from '../../lib/model/collections/json';
+import type { Manifest } from '../../lib/model/kubernetes/manifest';
+import { secretsIn } from '../../lib/model/masking/masking';
 import {
   mapProbeTypes,
   pickProbes,
@@ -13,9 +13,9 @@ import {
   withDefaults,
   type Probe,
   type SomeProbes,
-} from '../../lib/model/probe';
-import { applyEdits, type ProbeEdits } from '../../lib/model/probe-edit';
-import { isOfKind, type ObjectRef } from '../../lib/model/records';
+} from '../../lib/model/probe/probe';
+import { applyEdits, type ProbeEdits } from '../../lib/model/probe/probe-edit';
+import { isOfKind, type ObjectRef } from '../../lib/model/kubernetes/records';
 import { patchFields, undoWrites } from '../../lib/owners/field-patch';
 import { listNameOf, placeIn } from '../../lib/owners/operator-destination';
 import { OPERATORS } from '../../lib/owners/operator-registry';

@@ -2,13 +2,13 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { groupKindOf } from '../../lib/model/records';
+import { groupKindOf } from '../../lib/model/kubernetes/records';
 import { OPERATORS } from '../../lib/owners/operator-registry';
-import { loadConfig } from '../../lib/server/config/config';
+import { loadConfig } from '../../lib/config/config';
 import { CONTEXT_KINDS, KINDS, optionalKinds } from '../../lib/sources/kinds';
 import packageJson from '../../package.json';
 import { runCli } from '../cli/fixtures';
-import { runProgram } from '../lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import { CHART, valueFlags } from '../support/chart';
 import { documentsIn, FETCHING, folderOf, toolFor } from './tools';
 

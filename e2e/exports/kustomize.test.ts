@@ -1,7 +1,7 @@
 import { describe, expect, it, type TestContext } from 'vitest';
 import { exportSteps } from '../../lib/formats/export/registry';
 import type { ExportStep } from '../../lib/formats/export/step';
-import { runProgram } from '../lab/run-program';
+import { runProgram } from '../../lab/run-program';
 import {
   ADDS_SECRET,
   AWKWARD,

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { exportSteps } from '../../lib/formats/export/registry';
-import type { JsonObject } from '../../lib/model/json';
-import { typesIn, type Probe } from '../../lib/model/probe';
-import { runProgram } from '../lab/run-program';
+import type { JsonObject } from '../../lib/model/collections/json';
+import { typesIn, type Probe } from '../../lib/model/probe/probe';
+import { runProgram } from '../../lab/run-program';
 import { BUILT_IN, CUSTOM, PROMETHEUS, sequences, SIMPLE, STARTUP } from './cases';
 import { awkwardProbes, change, CONTROLS, deployment, filled, SECRET, stepsOf } from './changes';
 import { FETCHING, folderOf, toolFor } from './tools';

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, type TestContext } from 'vitest';
 import { parseAllDocuments } from 'yaml';
-import type { ExportFile } from '../../lib/model/export';
-import { messageOf } from '../../lib/model/errors';
-import { fetchTool } from '../lab/lab';
+import type { ExportFile } from '../../lib/model/api/export';
+import { messageOf } from '../../lib/model/api/errors';
+import { fetchTool } from '../../lab/lab';
 
 /** For a test that may have to fetch its tool first. */
 export const FETCHING = { timeout: 300_000 };

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { freePort } from '../../scripts/free-port';
-import type { Lab, LabUser } from '../lab/lab';
+import type { Lab, LabUser } from '../../lab/lab';
 
 interface ContextParts {
   cluster: object;

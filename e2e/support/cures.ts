@@ -1,5 +1,5 @@
 import { expect as baseExpect, type Locator, type Page } from '@playwright/test';
-import { CAUSE_LABELS, type Cause } from '../../lib/model/verdict';
+import { CAUSE_LABELS, type Cause } from '../../lib/model/api/verdict';
 import type { Probedeck } from './probedeck';
 
 const PATIENCE_MS = 6 * 60_000;

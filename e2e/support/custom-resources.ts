@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import type { Lab } from '../lab/lab';
+import type { Lab } from '../../lab/lab';
 import { apply, read } from './manifests';
 
 type Fields = Record<string, unknown>;

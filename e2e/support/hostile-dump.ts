@@ -1,6 +1,6 @@
 import { HOSTILE } from '../../fixtures/hostile-text';
 import { looping, manifestsOf } from '../../fixtures/scenes';
-import { mapStrings } from '../../lib/model/json';
+import { mapStrings } from '../../lib/model/collections/json';
 
 const EVERY_KIND = Object.values(HOSTILE).join('');
 const MEGABYTE = 'W'.repeat(2 ** 20);

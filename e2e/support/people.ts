@@ -1,4 +1,4 @@
-import type { Lab } from '../lab/lab';
+import type { Lab } from '../../lab/lab';
 
 type Fields = Record<string, unknown>;
 

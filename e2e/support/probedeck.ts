@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import type { Container, ContainerPage } from '../../lib/model/container';
+import type { Container, ContainerPage } from '../../lib/model/api/container';
 import { proxyHeaders } from './proxy-sign-in';
 
 export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));

@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';
-import type { Lab } from '../lab/lab';
+import type { Lab } from '../../lab/lab';
 
 type Labels = Record<string, string>;
 

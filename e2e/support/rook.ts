@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import type { Lab } from '../lab/lab';
+import type { Lab } from '../../lab/lab';
 import { createOwner, installCrds } from './custom-resources';
 import { app, read, workload } from './manifests';
 

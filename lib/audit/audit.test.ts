@@ -4,8 +4,8 @@ import { anyContainer, containersWith, timeToStart, withEdits } from '@/fixtures
 import { pod } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
 import { checkedEdits } from '../changes/intent';
-import { unmaskProbe } from '../model/unmasking';
-import { changeRequestSchema } from '../model/requests';
+import { unmaskProbe } from '../model/masking/unmasking';
+import { changeRequestSchema } from '../model/api/requests';
 import { traitsOf } from '../triage/causes/registry';
 import { auditContainer } from './audit';
 import { NOTHING_OBSERVED } from './observed';

@@ -1,8 +1,8 @@
-import { isMeshProxy } from '../model/mesh';
-import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../model/audit';
-import { maskText } from '../model/masking';
-import { mapProbeTypes, timingOf } from '../model/probe';
-import type { WorkloadContainer } from '../model/workload';
+import { isMeshProxy } from '../model/kubernetes/mesh';
+import { isAtLeast, SEVERITIES, type AuditSettings, type Finding } from '../model/api/audit';
+import { maskText } from '../model/masking/masking';
+import { mapProbeTypes, timingOf } from '../model/probe/probe';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { asConfigured } from './configured';
 import type { Observed } from './observed';
 import { obstacleTo } from './obstacle';

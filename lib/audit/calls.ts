@@ -1,10 +1,10 @@
-import { describeHandler } from '../model/describe-probe';
-import { listOf, truncate } from '../model/format';
-import { sameJson } from '../model/json';
-import { maskProbes } from '../model/masking';
-import { PLACEHOLDER } from '../model/placeholder';
-import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe';
-import type { ContainerSpec, Port } from '../model/records';
+import { describeHandler } from '../model/probe/describe-probe';
+import { listOf, truncate } from '../model/text/format';
+import { sameJson } from '../model/collections/json';
+import { maskProbes } from '../model/masking/masking';
+import { PLACEHOLDER } from '../model/masking/placeholder';
+import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe/probe';
+import type { ContainerSpec, Port } from '../model/kubernetes/records';
 import { isCommandLine, scriptOf } from './commands';
 
 // What probes call.

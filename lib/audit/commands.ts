@@ -1,4 +1,4 @@
-import type { Probe } from '../model/probe';
+import type { Probe } from '../model/probe/probe';
 
 // Exec commands are read by their look, not parsed: every test here errs towards saying nothing.
 

@@ -1,4 +1,4 @@
-import type { AuditSettings, Finding, Severity } from '../model/audit';
+import type { AuditSettings, Finding, Severity } from '../model/api/audit';
 
 /** What the config file makes of a finding of this rule. */
 export function asConfigured(

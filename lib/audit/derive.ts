@@ -1,4 +1,4 @@
-import { formatSeconds } from '../model/format';
+import { formatSeconds } from '../model/text/format';
 
 import {
   DEFAULT_TIMING,
@@ -9,10 +9,10 @@ import {
   USUAL_STARTUP,
   type Probe,
   type Timing,
-} from '../model/probe';
-import type { ContainerSpec } from '../model/records';
-import { attemptSpacing, killWindow, startBudget, thresholdForBudget } from '../model/timing';
-import type { WorkloadContainer } from '../model/workload';
+} from '../model/probe/probe';
+import type { ContainerSpec } from '../model/kubernetes/records';
+import { attemptSpacing, killWindow, startBudget, thresholdForBudget } from '../model/probe/timing';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { isLoopback, masked, neverRuns, otherHostIn } from './calls';
 import { siblingsOf, tcpInterceptor } from './pod';
 import { gatedServices, routesTo, type Route } from './traffic';

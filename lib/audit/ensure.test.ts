@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anyContainer, containersWith, service, timeToStart, withEdits } from '@/fixtures/audits';
 import { checkedEdits } from '../changes/intent';
-import { changeRequestSchema } from '../model/requests';
-import { ensurePolicySchema } from '../server/config/ensure-policy';
+import { changeRequestSchema } from '../model/api/requests';
+import { ensurePolicySchema } from '../config/ensure-policy';
 import { DEFAULT_POLICY, ensureProbes } from './ensure';
 
 const HEALTH = { httpGet: { path: '/health', port: 8080 } };

@@ -1,7 +1,7 @@
-import { isMeshProxy } from '../model/mesh';
-import type { Ensured, EnsurePolicy } from '../model/audit';
-import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe';
-import type { WorkloadContainer } from '../model/workload';
+import { isMeshProxy } from '../model/kubernetes/mesh';
+import type { Ensured, EnsurePolicy } from '../model/api/audit';
+import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe/probe';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { neverRuns, writtenPort } from './calls';
 import { deriveReadiness, deriveStartup, type Derived } from './derive';
 import { obstacleTo } from './obstacle';

@@ -1,7 +1,7 @@
-import { FAILURE_LABELS, type FailureKind } from '../model/failure';
-import { countOf, formatAge, listOf, sumOf } from '../model/format';
-import type { ProbeType } from '../model/probe';
-import type { Cause } from '../model/verdict';
+import { FAILURE_LABELS, type FailureKind } from '../model/probe/failure';
+import { countOf, formatAge, listOf, sumOf } from '../model/text/format';
+import type { ProbeType } from '../model/probe/probe';
+import type { Cause } from '../model/api/verdict';
 import type { Observed } from './observed';
 import type { Hit } from './rule';
 

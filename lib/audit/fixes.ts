@@ -1,8 +1,8 @@
-import type { Fix } from '../model/audit';
-import { describeHandler } from '../model/describe-probe';
-import { formatSeconds } from '../model/format';
-import { DEFAULT_TIMING, timingOf, USUAL_STARTUP, type ProbeType, type Timing } from '../model/probe';
-import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/timing';
+import type { Fix } from '../model/api/audit';
+import { describeHandler } from '../model/probe/describe-probe';
+import { formatSeconds } from '../model/text/format';
+import { DEFAULT_TIMING, timingOf, USUAL_STARTUP, type ProbeType, type Timing } from '../model/probe/probe';
+import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/probe/timing';
 import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS } from './derive';
 import type { Subject } from './rule';
 

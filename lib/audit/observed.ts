@@ -1,5 +1,5 @@
-import type { FailureCount } from '../model/container';
-import type { Cause, CauseTraits, Trouble } from '../model/verdict';
+import type { FailureCount } from '../model/api/container';
+import type { Cause, CauseTraits, Trouble } from '../model/api/verdict';
 
 /** What has been seen of a running container. */
 export interface Observed {

@@ -1,8 +1,8 @@
-import { firstBreach, validateWithin } from '../model/limits';
-import { typesIn } from '../model/probe';
-import { applyEdit, type ProbeEdits } from '../model/probe-edit';
-import { changeRequestSchema } from '../model/requests';
-import type { WorkloadContainer } from '../model/workload';
+import { firstBreach, validateWithin } from '../model/probe/limits';
+import { typesIn } from '../model/probe/probe';
+import { applyEdit, type ProbeEdits } from '../model/probe/probe-edit';
+import { changeRequestSchema } from '../model/api/requests';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 
 /** Why a change with these edits would be refused for what it holds, as a clause. Null if it would not. */
 export function obstacleTo({ spec, control }: WorkloadContainer, edits: ProbeEdits): string | null {

@@ -1,6 +1,6 @@
-import { isMeshProxy } from '../model/mesh';
-import type { ContainerSpec, ContainerTraits, PodTraits } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import { isMeshProxy } from '../model/kubernetes/mesh';
+import type { ContainerSpec, ContainerTraits, PodTraits } from '../model/kubernetes/records';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 
 // What the rest of its pod says about a container.
 

@@ -1,4 +1,4 @@
-import type { RuleInfo } from '../model/audit';
+import type { RuleInfo } from '../model/api/audit';
 import { HEALTH_CHECK_RULES } from './health-checks/audit-health-check';
 import type { Rule } from './rule';
 import { cannotFail } from './rules/cannot-fail';

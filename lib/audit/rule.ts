@@ -1,6 +1,6 @@
-import type { Fix, RuleInfo, Severity } from '../model/audit';
-import type { Probes, ProbeType, Timing } from '../model/probe';
-import type { WorkloadContainer } from '../model/workload';
+import type { Fix, RuleInfo, Severity } from '../model/api/audit';
+import type { Probes, ProbeType, Timing } from '../model/probe/probe';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Observed } from './observed';
 import type { Route } from './traffic';
 

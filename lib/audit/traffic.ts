@@ -1,7 +1,7 @@
-import { isMeshProxy } from '../model/mesh';
-import { portOf } from '../model/probe';
-import type { ContainerSpec, ServicePort } from '../model/records';
-import type { Service, WorkloadContainer } from '../model/workload';
+import { isMeshProxy } from '../model/kubernetes/mesh';
+import { portOf } from '../model/probe/probe';
+import type { ContainerSpec, ServicePort } from '../model/kubernetes/records';
+import type { Service, WorkloadContainer } from '../model/kubernetes/workload';
 import { siblingsOf } from './pod';
 
 /** One port of a Service that leads to a container. */

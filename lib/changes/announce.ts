@@ -1,5 +1,5 @@
 import type { StoredChange } from '../history/stored-change';
-import { messageOf } from '../model/errors';
+import { messageOf } from '../model/api/errors';
 import type { Writer } from '../sources/source';
 import { summaryOf } from './change-view';
 

@@ -9,10 +9,10 @@ import {
   type Probes,
   type ProbeType,
   type SomeProbes,
-} from '../model/probe';
-import { detectionWindow, startBudget } from '../model/timing';
-import type { Cause, ProbeFix } from '../model/verdict';
-import type { WorkloadContainer } from '../model/workload';
+} from '../model/probe/probe';
+import { detectionWindow, startBudget } from '../model/probe/timing';
+import type { Cause, ProbeFix } from '../model/api/verdict';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Assessment } from '../triage/assess';
 import { traitsOf } from '../triage/causes/registry';
 

@@ -1,12 +1,12 @@
 import type { StoredChange } from '../history/stored-change';
 
-import type { Change, ChangePage } from '../model/change';
-import type { Access, ChangeAccess, SavedLog } from '../model/container';
-import { ProbedeckError } from '../model/errors';
-import { checkId } from '../model/health-check-target';
-import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/people';
-import type { ObjectRef } from '../model/records';
-import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/requests';
+import type { Change, ChangePage } from '../model/api/change';
+import type { Access, ChangeAccess, SavedLog } from '../model/api/container';
+import { ProbedeckError } from '../model/api/errors';
+import { checkId } from '../model/health-check/target';
+import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/api/people';
+import type { ObjectRef } from '../model/kubernetes/records';
+import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/api/requests';
 import { viewChange } from './change-view';
 import type { Step } from './plan';
 import { requireMadeIn, whyForeign } from './provenance';

@@ -1,14 +1,14 @@
 import type { StoredChange, StoredStep } from '../history/stored-change';
 import { containerId } from '../inventory/identity';
-import type { Change, ChangeStep, ChangeTarget } from '../model/change';
-import { describeChange } from '../model/describe-change';
-import { isoTime, listOf } from '../model/format';
-import { checkId, isCheckRef } from '../model/health-check-target';
-import { describeCheckEdit } from '../model/health-check-text';
-import { maskProbes } from '../model/masking';
-import type { Viewer } from '../model/people';
-import type { ObjectRef } from '../model/records';
-import { groupBy, type Some } from '../model/some';
+import type { Change, ChangeStep, ChangeTarget } from '../model/api/change';
+import { describeChange } from '../model/probe/describe-change';
+import { isoTime, listOf } from '../model/text/format';
+import { checkId, isCheckRef } from '../model/health-check/target';
+import { describeCheckEdit } from '../model/health-check/text';
+import { maskProbes } from '../model/masking/masking';
+import type { Viewer } from '../model/api/people';
+import type { ObjectRef } from '../model/kubernetes/records';
+import { groupBy, type Some } from '../model/collections/some';
 import { checkEditsOf } from './health-check-steps';
 import { namespacesOfChange, seesVerdicts } from './visibility';
 

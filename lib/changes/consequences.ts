@@ -1,7 +1,7 @@
-import type { Risk } from '../model/change';
-import type { OperatorRole } from '../model/destination';
-import type { ProbeSelection } from '../model/template-diff';
-import type { WorkloadContainer } from '../model/workload';
+import type { Risk } from '../model/api/change';
+import type { OperatorRole } from '../model/kubernetes/destination';
+import type { ProbeSelection } from '../model/kubernetes/template-diff';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { describeOperatorReach, describeReach } from '../owners/reach';
 import { operatorRisks, templateRisks, widerReach } from './risks';
 import type { Target } from './target';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { crashing, httpStatus, looping, REFUSED, TIMEOUT } from '@/fixtures/scenes';
 import { simulatedCluster } from '@/fixtures/simulated-cluster';
-import { isUnderWay } from '../model/change';
+import { isUnderWay } from '../model/api/change';
 
 const timeout = (timeoutSeconds) => ({ liveness: { timeoutSeconds } });
 const statesOf = (cluster) => cluster.changes().map(({ state }) => state);

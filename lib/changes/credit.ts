@@ -1,11 +1,11 @@
 import type { StoredChange, StoredStep } from '../history/stored-change';
-import { describeHandler } from '../model/describe-probe';
-import { sameJson } from '../model/json';
-import { maskProbes } from '../model/masking';
-import type { Viewer } from '../model/people';
-import { typesIn, withDefaults } from '../model/probe';
-import { isActive } from '../model/records';
-import type { Replica, WorkloadContainer } from '../model/workload';
+import { describeHandler } from '../model/probe/describe-probe';
+import { sameJson } from '../model/collections/json';
+import { maskProbes } from '../model/masking/masking';
+import type { Viewer } from '../model/api/people';
+import { typesIn, withDefaults } from '../model/probe/probe';
+import { isActive } from '../model/kubernetes/records';
+import type { Replica, WorkloadContainer } from '../model/kubernetes/workload';
 import { assess, type Assessment } from '../triage/assess';
 import { traitsOf } from '../triage/causes/registry';
 import type { Context } from '../triage/context';

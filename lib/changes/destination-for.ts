@@ -1,8 +1,8 @@
-import type { Destination } from '../model/destination';
-import { ProbedeckError } from '../model/errors';
-import { maskProbes } from '../model/masking';
-import type { ContainerEdit } from '../model/requests';
-import type { WorkloadContainer } from '../model/workload';
+import type { Destination } from '../model/kubernetes/destination';
+import { ProbedeckError } from '../model/api/errors';
+import { maskProbes } from '../model/masking/masking';
+import type { ContainerEdit } from '../model/api/requests';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { snippetOf } from '../owners/snippet';
 import { checkedEdits } from './intent';
 

@@ -1,8 +1,8 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
-import { sameJson } from '../model/json';
-import { typesIn } from '../model/probe';
-import { isSome, mapSome } from '../model/some';
+import { sameJson } from '../model/collections/json';
+import { typesIn } from '../model/probe/probe';
+import { isSome, mapSome } from '../model/collections/some';
 import type { Source } from '../sources/source';
 import { relapseOf } from './credit';
 import type { Lookup } from './lookup';

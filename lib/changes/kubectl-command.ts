@@ -1,12 +1,12 @@
 import type { StoredStep } from '../history/stored-change';
-import type { FieldEdit } from '../model/destination';
-import { isJsonObject } from '../model/json';
-import { maskProbes } from '../model/masking';
-import { PLACEHOLDER } from '../model/placeholder';
-import { PROBE_TYPES, probeKey, type ProbeType, type SomeProbes } from '../model/probe';
-import { editBetween } from '../model/probe-edit';
-import { groupOf } from '../model/records';
-import { shellQuote } from '../model/shell';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import { isJsonObject } from '../model/collections/json';
+import { maskProbes } from '../model/masking/masking';
+import { PLACEHOLDER } from '../model/masking/placeholder';
+import { PROBE_TYPES, probeKey, type ProbeType, type SomeProbes } from '../model/probe/probe';
+import { editBetween } from '../model/probe/probe-edit';
+import { groupOf } from '../model/kubernetes/records';
+import { shellQuote } from '../model/text/shell';
 import { nest, type PatchOperation } from '../owners/field-patch';
 import { isCustomResource } from '../owners/registry';
 

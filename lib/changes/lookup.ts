@@ -1,9 +1,9 @@
-import type { Finding } from '../model/audit';
-import type { FindingShift } from '../model/change';
-import type { Viewer } from '../model/people';
-import type { SomeProbes } from '../model/probe';
-import type { ObjectRef } from '../model/records';
-import type { Link, WorkloadContainer } from '../model/workload';
+import type { Finding } from '../model/api/audit';
+import type { FindingShift } from '../model/api/change';
+import type { Viewer } from '../model/api/people';
+import type { SomeProbes } from '../model/probe/probe';
+import type { ObjectRef } from '../model/kubernetes/records';
+import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
 import type { Context } from '../triage/context';
 import type { Known } from './plan';
 

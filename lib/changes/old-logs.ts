@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ChangeStore } from '../history/change-store';
-import { isActive } from '../model/records';
-import { uniqueBy } from '../model/some';
-import type { Replica } from '../model/workload';
+import { isActive } from '../model/kubernetes/records';
+import { uniqueBy } from '../model/collections/some';
+import type { Replica } from '../model/kubernetes/workload';
 import { readMaskedLog } from '../sources/masked-log';
 import type { Agent, Source } from '../sources/source';
 import type { Known } from './plan';

@@ -1,8 +1,8 @@
 import type { StoredStep } from '../history/stored-change';
-import { countOf } from '../model/format';
-import { hasTaken } from '../model/probe-edit';
-import { isActive, type ContainerSpec } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import { countOf } from '../model/text/format';
+import { hasTaken } from '../model/probe/probe-edit';
+import { isActive, type ContainerSpec } from '../model/kubernetes/records';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { pausedWorkloads } from '../owners/pauses';
 import { secondsBetween } from '../triage/symptoms/events';
 import type { Stall } from './stall';

@@ -1,9 +1,9 @@
 import type { StoredChange, StoredStep, Watch } from '../history/stored-change';
-import type { ChangeState } from '../model/change';
-import { countOf, formatSeconds, sumOf } from '../model/format';
-import { changedTypes } from '../model/probe-edit';
-import { isActive } from '../model/records';
-import type { Replica, WorkloadContainer } from '../model/workload';
+import type { ChangeState } from '../model/api/change';
+import { countOf, formatSeconds, sumOf } from '../model/text/format';
+import { changedTypes } from '../model/probe/probe-edit';
+import { isActive } from '../model/kubernetes/records';
+import type { Replica, WorkloadContainer } from '../model/kubernetes/workload';
 import type { Context } from '../triage/context';
 import { secondsBetween } from '../triage/symptoms/events';
 import { obstacleOf } from '../triage/symptoms/held-up';

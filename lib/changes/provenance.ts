@@ -1,6 +1,6 @@
 import type { StoredChange } from '../history/stored-change';
-import { ProbedeckError } from '../model/errors';
-import { isSameCluster } from '../model/records';
+import { ProbedeckError } from '../model/api/errors';
+import { isSameCluster } from '../model/kubernetes/records';
 import type { Source } from '../sources/source';
 
 type Made = Pick<StoredChange, 'cluster' | 'context'>;

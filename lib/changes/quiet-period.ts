@@ -1,6 +1,6 @@
 import type { StoredStep } from '../history/stored-change';
-import { timingOf, type Probes, type ProbeType } from '../model/probe';
-import { killWindow } from '../model/timing';
+import { timingOf, type Probes, type ProbeType } from '../model/probe/probe';
+import { killWindow } from '../model/probe/timing';
 import type { Assessment } from '../triage/assess';
 import { lifetimeOf } from '../triage/symptoms/ending';
 import { countedFailuresOf, firstOf, lastOf, secondsBetween, totalOf } from '../triage/symptoms/events';

@@ -1,9 +1,9 @@
 import { setTimeout } from 'node:timers/promises';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange, StoredStep } from '../history/stored-change';
-import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
-import { formatSeconds } from '../model/format';
-import type { ClusterIdentity } from '../model/records';
+import { isProbedeckError, messageOf, ProbedeckError } from '../model/api/errors';
+import { formatSeconds } from '../model/text/format';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 import { holds } from '../owners/field-patch';
 import type { Source, Writer } from '../sources/source';
 import { announce } from './announce';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { canonicalJson } from '../model/json';
+import { canonicalJson } from '../model/collections/json';
 
 /** Tells one request from another. Hashes are stored, so the way they are made must stay as it is. */
 export function hashOf(request: unknown): string {

@@ -1,9 +1,9 @@
 import type { StoredChange } from '../history/stored-change';
-import { isUnderWay } from '../model/change';
-import type { FieldEdit } from '../model/destination';
-import { isoTime, listOf } from '../model/format';
-import { sameJson } from '../model/json';
-import type { Manifest } from '../model/manifest';
+import { isUnderWay } from '../model/api/change';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import { isoTime, listOf } from '../model/text/format';
+import { sameJson } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
 import { heldAt, holds } from '../owners/field-patch';
 import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '../owners/managed-fields';
 import { markSuperseded } from './transitions';

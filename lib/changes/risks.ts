@@ -1,9 +1,9 @@
-import type { Risk } from '../model/change';
-import type { OperatorRole } from '../model/destination';
-import { countOf, listOf, listSome } from '../model/format';
-import { isActive, type ObjectRef, type WorkloadRecord } from '../model/records';
-import { templateDifferences, type ProbeSelection } from '../model/template-diff';
-import type { WorkloadContainer, WorkloadPod } from '../model/workload';
+import type { Risk } from '../model/api/change';
+import type { OperatorRole } from '../model/kubernetes/destination';
+import { countOf, listOf, listSome } from '../model/text/format';
+import { isActive, type ObjectRef, type WorkloadRecord } from '../model/kubernetes/records';
+import { templateDifferences, type ProbeSelection } from '../model/kubernetes/template-diff';
+import type { WorkloadContainer, WorkloadPod } from '../model/kubernetes/workload';
 import { podCountOf, podsReplaced } from '../owners/reach';
 
 function servingDowntime({ name }: ObjectRef, single: boolean): Risk {

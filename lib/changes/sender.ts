@@ -1,8 +1,8 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
-import { mapSome } from '../model/some';
-import type { TextEdit } from '../model/text-edit';
+import { isProbedeckError, messageOf, ProbedeckError } from '../model/api/errors';
+import { mapSome } from '../model/collections/some';
+import type { TextEdit } from '../model/files/text-edit';
 import { asStored, type PatchOperation } from '../owners/field-patch';
 import type { PatchResult, Source, Writer } from '../sources/source';
 import { announce } from './announce';

@@ -1,7 +1,7 @@
-import type { Unblock } from '../model/change';
-import { countOf } from '../model/format';
-import { isActive, type PodRecord, type Rollout } from '../model/records';
-import type { Replica } from '../model/workload';
+import type { Unblock } from '../model/api/change';
+import { countOf } from '../model/text/format';
+import { isActive, type PodRecord, type Rollout } from '../model/kubernetes/records';
+import type { Replica } from '../model/kubernetes/workload';
 
 export interface Stall {
   why: string;

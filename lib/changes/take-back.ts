@@ -1,6 +1,6 @@
-import type { TakeBack } from '../model/change';
-import type { Destination } from '../model/destination';
-import type { WorkloadContainer } from '../model/workload';
+import type { TakeBack } from '../model/api/change';
+import type { Destination } from '../model/kubernetes/destination';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Write } from '../owners/deploy-tool';
 import { pauseLabelOf } from '../owners/pauses';
 import { DEPLOY_TOOLS } from '../owners/tool-registry';

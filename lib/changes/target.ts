@@ -1,6 +1,6 @@
-import { isProbedeckError, ProbedeckError } from '../model/errors';
-import type { WorkloadManifest } from '../model/manifest';
-import type { ObjectRef, OwnerRecord, WorkloadRecord } from '../model/records';
+import { isProbedeckError, ProbedeckError } from '../model/api/errors';
+import type { WorkloadManifest } from '../model/kubernetes/manifest';
+import type { ObjectRef, OwnerRecord, WorkloadRecord } from '../model/kubernetes/records';
 import { readerOf } from '../sources/kinds';
 import type { Writer } from '../sources/source';
 

@@ -1,7 +1,7 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import { isUnderWay, type StepState } from '../model/change';
-import { mapSome } from '../model/some';
+import { isUnderWay, type StepState } from '../model/api/change';
+import { mapSome } from '../model/collections/some';
 import type { Source } from '../sources/source';
 
 function withStepState(steps: StoredChange['steps'], state: StepState): StoredChange['steps'] {

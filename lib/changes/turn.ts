@@ -1,8 +1,8 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import { ProbedeckError } from '../model/errors';
-import { sumOf } from '../model/format';
-import type { ClusterIdentity } from '../model/records';
+import { ProbedeckError } from '../model/api/errors';
+import { sumOf } from '../model/text/format';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 
 /**
  * One try at being the next change at some sites, among servers that share a database.

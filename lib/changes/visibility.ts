@@ -1,9 +1,9 @@
 import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
-import { ProbedeckError } from '../model/errors';
-import { ALL_NAMESPACES, type Sight, type Viewer } from '../model/people';
-import { isSameCluster, type ClusterIdentity } from '../model/records';
-import type { Some } from '../model/some';
+import { ProbedeckError } from '../model/api/errors';
+import { ALL_NAMESPACES, type Sight, type Viewer } from '../model/api/people';
+import { isSameCluster, type ClusterIdentity } from '../model/kubernetes/records';
+import type { Some } from '../model/collections/some';
 import type { StepRequest } from './plan';
 
 // Who may see what is stored.

@@ -1,6 +1,6 @@
 import type { StoredStep, Watch } from '../history/stored-change';
-import { countOf, formatSeconds, listOf } from '../model/format';
-import type { Replica } from '../model/workload';
+import { countOf, formatSeconds, listOf } from '../model/text/format';
+import type { Replica } from '../model/kubernetes/workload';
 import type { Context } from '../triage/context';
 import { failuresOf, lastOf, secondsBetween } from '../triage/symptoms/events';
 

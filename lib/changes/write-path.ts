@@ -2,14 +2,14 @@ import { randomUUID } from 'node:crypto';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { workloadKey } from '../inventory/identity';
-import { isUnderWay, mayBePartlyReverted, type Risk } from '../model/change';
-import { ProbedeckError } from '../model/errors';
-import { isCheckRef } from '../model/health-check-target';
-import type { Actor, Identity } from '../model/people';
-import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/records';
-import type { ContainerEdit } from '../model/requests';
-import { mapSome, type Some } from '../model/some';
-import type { TextEdit } from '../model/text-edit';
+import { isUnderWay, mayBePartlyReverted, type Risk } from '../model/api/change';
+import { ProbedeckError } from '../model/api/errors';
+import { isCheckRef } from '../model/health-check/target';
+import type { Actor, Identity } from '../model/api/people';
+import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/kubernetes/records';
+import type { ContainerEdit } from '../model/api/requests';
+import { mapSome, type Some } from '../model/collections/some';
+import type { TextEdit } from '../model/files/text-edit';
 import type { Agent, Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
 import { Follower } from './follower';
@@ -21,7 +21,7 @@ import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planChange, type Known, type Step } from './plan';
 import { ReadBack } from './read-back';
 import { sendChange } from './sender';
-import { Sentry } from './sentry';
+import { RevertDetector } from './revert-detector';
 import { markPending } from './transitions';
 import { Turn } from './turn';
 import { otherNamespacesReached } from './visibility';
@@ -69,7 +69,7 @@ export function editStep({ known, ...edit }: Edit): Step {
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
 export class WritePath {
   readonly follower: Follower;
-  readonly sentry: Sentry;
+  readonly revertDetector: RevertDetector;
   readonly #options: WritePathOptions;
   readonly #readBack: ReadBack;
   readonly #queue = new KeyedQueue();
@@ -84,7 +84,7 @@ export class WritePath {
       isSending: (id: string): boolean => this.#sending.has(id),
     };
     this.follower = new Follower(following);
-    this.sentry = new Sentry(following);
+    this.revertDetector = new RevertDetector(following);
   }
 
   /** Why no change can be made, whatever its target. */

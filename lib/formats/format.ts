@@ -1,4 +1,4 @@
-import type { FieldPath, JsonObject } from '../model/json';
+import type { FieldPath, JsonObject } from '../model/collections/json';
 import type { DumpedLog } from './dump/log-sections';
 import type { Body } from './hcl/tree';
 

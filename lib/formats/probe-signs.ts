@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../model/json';
+import { isJsonObject, type JsonObject } from '../model/collections/json';
 
 // Charts and operators each have a layout of their own, so their probes are told by the names that they share.
 

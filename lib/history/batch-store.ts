@@ -1,11 +1,11 @@
-import type { BatchState, SkippedContainer } from '../model/batch';
-import type { Risk } from '../model/change';
-import { sameJson } from '../model/json';
-import type { Identity } from '../model/people';
-import type { ProbeEdits } from '../model/probe-edit';
-import type { ClusterIdentity, ObjectRef } from '../model/records';
-import type { Some } from '../model/some';
-import type { Cause } from '../model/verdict';
+import type { BatchState, SkippedContainer } from '../model/api/batch';
+import type { Risk } from '../model/api/change';
+import { sameJson } from '../model/collections/json';
+import type { Identity } from '../model/api/people';
+import type { ProbeEdits } from '../model/probe/probe-edit';
+import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
+import type { Some } from '../model/collections/some';
+import type { Cause } from '../model/api/verdict';
 import { OF_CLUSTER, type Database } from './database';
 import type { StoredChange } from './stored-change';
 

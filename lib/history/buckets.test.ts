@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { NOW } from '@/fixtures/scenes';
-import { sumOf } from '../model/format';
+import { sumOf } from '../model/text/format';
 import { bucketsUpTo, countInto } from './buckets';
 
 describe('buckets', () => {

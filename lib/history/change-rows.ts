@@ -1,6 +1,6 @@
-import type { ChangeState, Risk, StepState } from '../model/change';
-import type { SomeProbes } from '../model/probe';
-import type { Cause } from '../model/verdict';
+import type { ChangeState, Risk, StepState } from '../model/api/change';
+import type { SomeProbes } from '../model/probe/probe';
+import type { Cause } from '../model/api/verdict';
 import type { StoredChange, StoredStep } from './stored-change';
 
 export interface ChangeRow {

@@ -1,9 +1,9 @@
-import type { ChangeState } from '../model/change';
-import type { SavedLog } from '../model/container';
-import { isoTime } from '../model/format';
-import { sameJson } from '../model/json';
-import { maskText } from '../model/masking';
-import type { ClusterIdentity, ObjectRef } from '../model/records';
+import type { ChangeState } from '../model/api/change';
+import type { SavedLog } from '../model/api/container';
+import { isoTime } from '../model/text/format';
+import { sameJson } from '../model/collections/json';
+import { maskText } from '../model/masking/masking';
+import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
 import { OF_CLUSTER, type Database } from './database';
 import type { StoredChange, StoredStep } from './stored-change';

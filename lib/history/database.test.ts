@@ -18,7 +18,7 @@ import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { copyInto } from '@/fixtures/old-database';
 import { containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
-import { factsOf } from '../server/facts-of';
+import { entriesOf } from '../engine/history/entries-of';
 import { BatchStore } from './batch-store';
 import { ChangeStore } from './change-store';
 import { openDatabase, openScratchDatabase } from './database';
@@ -91,7 +91,7 @@ describe('openDatabase', () => {
       'last words, password=[masked]&rest',
     );
     new BatchStore(current).add(BATCH);
-    const facts = factsOf(containerOf({ pods: [looping(TIMEOUT)] }));
+    const facts = entriesOf(containerOf({ pods: [looping(TIMEOUT)] }));
     new HistoryWriter(current, DEFAULT_LIMITS).record([[{ cluster: CLUSTER, container: 'web' }, facts]], NOW);
     expect(rowsOf(current, ['failures', 'terminations'])).not.toContainEqual([]);
     const tables = using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));

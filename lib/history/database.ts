@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Database as Connection, Statement } from 'better-sqlite3';
-import { isProbedeckError, messageOf, ProbedeckError } from '../model/errors';
+import { isProbedeckError, messageOf, ProbedeckError } from '../model/api/errors';
 import { describeFault, faultOf, isLasting, type Fault } from './faults';
 import { MIGRATIONS } from './migrations';
 import { BUSY_WAIT_MS, closeUntouched, openFile, openMemory, versionOf } from './sqlite-file';

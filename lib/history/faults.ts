@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { messageOf } from '../model/errors';
+import { messageOf } from '../model/api/errors';
 
 /** What can be wrong with the file. The first two do not pass by themselves. */
 export type Fault = 'damaged' | 'newer' | 'full' | 'busy' | 'unwritable';

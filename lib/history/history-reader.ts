@@ -1,6 +1,6 @@
-import { isoTime } from '../model/format';
-import { MOST_LISTED, type Activity, type ContainerHistory } from '../model/history';
-import type { Ending } from '../model/verdict';
+import { isoTime } from '../model/text/format';
+import { MOST_LISTED, type Activity, type ContainerHistory } from '../model/api/history';
+import type { Ending } from '../model/api/verdict';
 import { countInto, type Buckets, type Occurrences } from './buckets';
 import type { Database } from './database';
 import { findSeries, type SeriesName } from './series';

@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { ago, containerOf, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
-import { sumOf } from '../model/format';
-import { factsOf } from '../server/facts-of';
+import { sumOf } from '../model/text/format';
+import { entriesOf } from '../engine/history/entries-of';
 import { bucketsUpTo } from './buckets';
 import { ChangeStore } from './change-store';
 import { openScratchDatabase } from './database';
@@ -17,7 +17,7 @@ function open(limits) {
   const database = openScratchDatabase();
   const writer = new HistoryWriter(database, { ...DEFAULT_LIMITS, ...limits });
   const see = (pod) =>
-    writer.record([[WEB, factsOf(containerOf({ app: { readinessProbe: HTTP_PROBE }, pods: [pod] }))]], NOW);
+    writer.record([[WEB, entriesOf(containerOf({ app: { readinessProbe: HTTP_PROBE }, pods: [pod] }))]], NOW);
   const read = (name = WEB) => new HistoryReader(database).history(name, bucketsUpTo(NOW, 30 * DAY, 60));
   return { database, writer, see, read };
 }
@@ -110,7 +110,8 @@ describe('history', () => {
     const other = { ...WEB, cluster: { uid: 'other', address: 'other' } };
     const changes = new ChangeStore(database);
     for (const restarts of [1, 2]) see(after(restarts));
-    for (const restarts of [3, 4, 5]) writer.record([[other, factsOf(containerOf({ pods: [after(restarts)] }))]], NOW);
+    for (const restarts of [3, 4, 5])
+      writer.record([[other, entriesOf(containerOf({ pods: [after(restarts)] }))]], NOW);
     for (const [id, cluster, logs] of [
       ['own', CLUSTER, 1],
       ['other', other.cluster, 2],

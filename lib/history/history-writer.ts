@@ -1,6 +1,6 @@
-import type { ClusterIdentity } from '../model/records';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
-import type { Facts } from './facts';
+import type { HistoryEntries } from './entries';
 import { settleRetention } from './retention';
 import { findOrAddSeries, type SeriesName } from './series';
 
@@ -50,7 +50,7 @@ export class HistoryWriter {
     this.#limits = limits;
   }
 
-  record(looks: [SeriesName, Facts][], now: number): void {
+  record(looks: [SeriesName, HistoryEntries][], now: number): void {
     const horizons = new Map<ClusterIdentity, number>();
     this.#database.write(() => {
       for (const [name, facts] of looks) {

@@ -1,4 +1,4 @@
-import type { ClusterIdentity } from '../model/records';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
 
 const DEFAULT_DAYS = 14;

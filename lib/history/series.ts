@@ -1,4 +1,4 @@
-import type { ClusterIdentity } from '../model/records';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
 
 /** One container of one cluster. It goes by name, so that its history outlives a redeploy. */

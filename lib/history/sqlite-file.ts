@@ -1,8 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import Sqlite, { type Database as Connection } from 'better-sqlite3';
-import { secretsIn } from '../model/masking';
-import type { SomeProbes } from '../model/probe';
+import { secretsIn } from '../model/masking/masking';
+import type { SomeProbes } from '../model/probe/probe';
 import { Unusable } from './faults';
 
 /** How long another server's write is waited for. Nothing else runs meanwhile. */

@@ -1,11 +1,11 @@
-import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/change';
-import type { FieldEdit } from '../model/destination';
-import type { Identity } from '../model/people';
-import type { ProbeType, SomeProbes } from '../model/probe';
-import type { ClusterIdentity, ObjectRef } from '../model/records';
-import type { Some } from '../model/some';
-import type { TextEdit } from '../model/text-edit';
-import type { Cause, Verdict } from '../model/verdict';
+import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/api/change';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import type { Identity } from '../model/api/people';
+import type { ProbeType, SomeProbes } from '../model/probe/probe';
+import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
+import type { Some } from '../model/collections/some';
+import type { TextEdit } from '../model/files/text-edit';
+import type { Cause, Verdict } from '../model/api/verdict';
 
 /** A spell in which every pod has been well. */
 export interface Watch {

@@ -1,5 +1,5 @@
-import { ALL_NAMESPACES } from '../model/people';
-import type { ClusterIdentity } from '../model/records';
+import { ALL_NAMESPACES } from '../model/api/people';
+import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
 
 export interface Span {

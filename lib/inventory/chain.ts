@@ -1,5 +1,5 @@
-import { isOfKind, type Labels, type ObjectRef } from '../model/records';
-import type { Link, WorkloadContext } from '../model/workload';
+import { isOfKind, type Labels, type ObjectRef } from '../model/kubernetes/records';
+import type { Link, WorkloadContext } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 
 /** Owner references can be made to go round in a circle. */

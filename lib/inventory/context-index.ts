@@ -7,9 +7,9 @@ import type {
   Labels,
   ObjectRef,
   ServiceRecord,
-} from '../model/records';
-import type { Service, WorkloadContext } from '../model/workload';
-import { MultiMap } from '../model/multimap';
+} from '../model/kubernetes/records';
+import type { Service, WorkloadContext } from '../model/kubernetes/workload';
+import { MultiMap } from '../model/collections/multimap';
 import { ofSameEnvironment, type Whereabouts } from './environment';
 import { SelectorIndex } from './selector-index';
 

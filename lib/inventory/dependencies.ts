@@ -1,4 +1,4 @@
-import { MultiMap } from '../model/multimap';
+import { MultiMap } from '../model/collections/multimap';
 
 /** Which workloads were joined with which objects from outside them, and so change when those do. */
 export class Dependencies {

@@ -1,6 +1,6 @@
-import { goesWithNamesake, nearestTo } from '../model/nearness';
-import type { ContextRecord } from '../model/records';
-import { groupBy } from '../model/some';
+import { goesWithNamesake, nearestTo } from '../model/files/nearness';
+import type { ContextRecord } from '../model/kubernetes/records';
+import { groupBy } from '../model/collections/some';
 
 /** Where a workload is written, and where the others of its name are. All empty in a cluster. */
 export interface Whereabouts {

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { canonicalJson } from '../model/json';
-import type { Probes } from '../model/probe';
-import { groupOf, type ObjectRef } from '../model/records';
+import { canonicalJson } from '../model/collections/json';
+import type { Probes } from '../model/probe/probe';
+import { groupOf, type ObjectRef } from '../model/kubernetes/records';
 
 type WorkloadName = Omit<ObjectRef, 'uid'>;
 

@@ -9,8 +9,8 @@ import {
   type PodRecord,
   type SourceRecord,
   type WorkloadRecord,
-} from '../model/records';
-import type { Link, WorkloadContainer } from '../model/workload';
+} from '../model/kubernetes/records';
+import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
 import type { Surroundings } from './chain';
@@ -18,7 +18,7 @@ import { ContextIndex, EVERY_NAMESPACE } from './context-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
 import { joinWorkload, type Members } from './join';
-import { MultiMap } from '../model/multimap';
+import { MultiMap } from '../model/collections/multimap';
 import { homeOfPod, homeOfWorkload } from './ownership';
 import { shareWith } from './share';
 

@@ -5,8 +5,8 @@ import {
   type EventRecord,
   type PodRecord,
   type WorkloadRecord,
-} from '../model/records';
-import type { Link, Replica, Workload, WorkloadContainer } from '../model/workload';
+} from '../model/kubernetes/records';
+import type { Link, Replica, Workload, WorkloadContainer } from '../model/kubernetes/workload';
 import { controlOf } from '../owners/control';
 import { chainFrom, linkTo, type Surroundings } from './chain';
 import { containerId, revisionOf } from './identity';

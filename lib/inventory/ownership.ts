@@ -1,4 +1,4 @@
-import { isOfKind, type ObjectRef, type PodRecord, type WorkloadRecord } from '../model/records';
+import { isOfKind, type ObjectRef, type PodRecord, type WorkloadRecord } from '../model/kubernetes/records';
 
 const REPLICA_SET = { group: 'apps', kind: 'ReplicaSet' };
 const CRON_JOB = { group: 'batch', kind: 'CronJob' };

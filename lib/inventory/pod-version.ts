@@ -1,7 +1,7 @@
-import { sameJson } from '../model/json';
-import { mapProbeTypes, PROBE_TYPES, sameHandler, timingOf, withDefaults, type Probe } from '../model/probe';
-import type { PodRecord, Template, WorkloadRecord } from '../model/records';
-import type { WorkloadPod } from '../model/workload';
+import { sameJson } from '../model/collections/json';
+import { mapProbeTypes, PROBE_TYPES, sameHandler, timingOf, withDefaults, type Probe } from '../model/probe/probe';
+import type { PodRecord, Template, WorkloadRecord } from '../model/kubernetes/records';
+import type { WorkloadPod } from '../model/kubernetes/workload';
 import { adapterFor } from '../owners/registry';
 import { isReplicaSet } from './ownership';
 

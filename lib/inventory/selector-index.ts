@@ -1,5 +1,5 @@
-import type { Labels } from '../model/records';
-import { MultiMap } from '../model/multimap';
+import type { Labels } from '../model/kubernetes/records';
+import { MultiMap } from '../model/collections/multimap';
 
 function slotOf(namespace: string, keys: string[], labels: Labels): string {
   return JSON.stringify([namespace, keys, keys.map((key) => labels[key])]);

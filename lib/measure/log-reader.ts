@@ -1,4 +1,4 @@
-import type { WorkloadContainer } from '../model/workload';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { LogOf, Source } from '../sources/source';
 import type { Context } from '../triage/context';
 import { readLog, type LogReading } from '../triage/signatures/log';

@@ -1,7 +1,7 @@
-import { messageOf } from '../model/errors';
-import { replicaKey, type ReplicaMetrics } from '../model/metrics';
-import { isActive } from '../model/records';
-import type { Replica } from '../model/workload';
+import { messageOf } from '../model/api/errors';
+import { replicaKey, type ReplicaMetrics } from '../model/kubernetes/metrics';
+import { isActive } from '../model/kubernetes/records';
+import type { Replica } from '../model/kubernetes/workload';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 
 const MOST_PODS = 200;

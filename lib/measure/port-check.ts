@@ -1,4 +1,4 @@
-import { ProbedeckError } from '../model/errors';
+import { ProbedeckError } from '../model/api/errors';
 import type { PodCall, PodCaller, PodReply } from '../sources/source';
 
 /** The API server gives a TLS handshake 10 s. */

@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
-import { truncate } from '../model/format';
-import { maskText } from '../model/masking';
-import { testPathProblem, type Endpoint, type Sample } from '../model/probe-test';
+import { truncate } from '../model/text/format';
+import { maskText } from '../model/masking/masking';
+import { testPathProblem, type Endpoint, type Sample } from '../model/probe/probe-test';
 import type { PodCall, PodCaller } from '../sources/source';
 import type { TestPlan } from './test-plan';
 

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import { ProbedeckError } from '../model/errors';
-import { passes, type Sample, type SampleResult } from '../model/probe-test';
-import { isActive } from '../model/records';
-import type { Replica } from '../model/workload';
+import { ProbedeckError } from '../model/api/errors';
+import { passes, type Sample, type SampleResult } from '../model/probe/probe-test';
+import { isActive } from '../model/kubernetes/records';
+import type { Replica } from '../model/kubernetes/workload';
 import type { PodCaller } from '../sources/source';
 import { PortCheck, unreachableError } from './port-check';
 import { followRedirects } from './redirects';

@@ -1,12 +1,12 @@
-import { HANDLER_LABELS } from '../model/describe-probe';
-import { ProbedeckError } from '../model/errors';
-import { listOf } from '../model/format';
-import { sameJson } from '../model/json';
-import { handlerTypeOf, portOf, timingOf, type HttpHeader, type Probe } from '../model/probe';
-import { endpointOf, isRelayed, protocolProblem, testPathProblem, type Endpoint } from '../model/probe-test';
-import { isActive, type Port } from '../model/records';
-import type { TestRequest } from '../model/requests';
-import type { Replica } from '../model/workload';
+import { HANDLER_LABELS } from '../model/probe/describe-probe';
+import { ProbedeckError } from '../model/api/errors';
+import { listOf } from '../model/text/format';
+import { sameJson } from '../model/collections/json';
+import { handlerTypeOf, portOf, timingOf, type HttpHeader, type Probe } from '../model/probe/probe';
+import { endpointOf, isRelayed, protocolProblem, testPathProblem, type Endpoint } from '../model/probe/probe-test';
+import { isActive, type Port } from '../model/kubernetes/records';
+import type { TestRequest } from '../model/api/requests';
+import type { Replica } from '../model/kubernetes/workload';
 
 const DEADLINE_SECONDS = { shortest: 20, longest: 60 };
 

@@ -1,5 +1,5 @@
-import type { WorkloadManifest } from '../model/manifest';
-import type { Rollout } from '../model/records';
+import type { WorkloadManifest } from '../model/kubernetes/manifest';
+import type { Rollout } from '../model/kubernetes/records';
 
 /** What is known about one kind of object that holds a pod template. */
 export interface OwnerAdapter {

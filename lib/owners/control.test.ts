@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { container, HTTP_PROBE, object, pod, recordOf, workload } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
 import { Inventory } from '../inventory/inventory';
-import { firstBreach } from '../model/limits';
+import { firstBreach } from '../model/probe/limits';
 
 const controlOf = (...manifests) => containersIn(manifests).at(-1).control;
 const db = workload('StatefulSet', 'db');

@@ -1,7 +1,7 @@
-import { ANY_PROBE, type Control, type Destination } from '../model/destination';
-import { formatPath } from '../model/json';
-import { groupOf, isOfKind, type ObjectRef } from '../model/records';
-import type { Link, WorkloadContainer } from '../model/workload';
+import { ANY_PROBE, type Control, type Destination } from '../model/kubernetes/destination';
+import { formatPath } from '../model/collections/json';
+import { groupOf, isOfKind, type ObjectRef } from '../model/kubernetes/records';
+import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
 import { originOf } from './injectors';
 import type { Operator } from './operator';
 import { listNameOf, placeIn, type Place } from './operator-destination';

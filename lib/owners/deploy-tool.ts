@@ -1,7 +1,7 @@
-import type { TakeBack } from '../model/change';
-import type { FieldPath } from '../model/json';
-import type { Manifest } from '../model/manifest';
-import type { Deployer, GroupKind, ObjectRef } from '../model/records';
+import type { TakeBack } from '../model/api/change';
+import type { FieldPath } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
+import type { Deployer, GroupKind, ObjectRef } from '../model/kubernetes/records';
 
 /** The fields that a change writes, and the object as it is before. */
 export interface Write {

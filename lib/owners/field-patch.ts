@@ -1,6 +1,13 @@
-import type { FieldEdit } from '../model/destination';
-import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath, type JsonObject } from '../model/json';
-import type { Manifest } from '../model/manifest';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import {
+  indexOfName,
+  isJsonObject,
+  sameJson,
+  valueAt,
+  type FieldPath,
+  type JsonObject,
+} from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
 
 export type PatchOperation = { op: 'test' | 'add'; path: string; value: unknown } | { op: 'remove'; path: string };
 

@@ -1,5 +1,5 @@
-import { truncate } from '../model/format';
-import type { Manifest } from '../model/manifest';
+import { truncate } from '../model/text/format';
+import type { Manifest } from '../model/kubernetes/manifest';
 import { INJECTORS } from './injectors';
 import { OPERATORS } from './operator-registry';
 

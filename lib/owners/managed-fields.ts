@@ -1,6 +1,6 @@
-import type { FieldEdit } from '../model/destination';
-import { isJsonObject, sameJson, type FieldPath, type JsonObject } from '../model/json';
-import type { Manifest } from '../model/manifest';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import { isJsonObject, sameJson, type FieldPath, type JsonObject } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
 
 /** Not one of kubectl's names: Flux removes the fields that those own. */
 export const FIELD_MANAGER = 'probedeck';

@@ -1,9 +1,9 @@
-import type { FieldEdit } from '../model/destination';
-import { listOf } from '../model/format';
-import { formatPath, isJsonObject } from '../model/json';
-import type { Manifest } from '../model/manifest';
-import { handlerTypeOf } from '../model/probe';
-import type { Deployer, OwnerRecord } from '../model/records';
+import type { FieldEdit } from '../model/kubernetes/destination';
+import { listOf } from '../model/text/format';
+import { formatPath, isJsonObject } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
+import { handlerTypeOf } from '../model/probe/probe';
+import type { Deployer, OwnerRecord } from '../model/kubernetes/records';
 import { leavesOf, managersOf } from './managed-fields';
 import { isCustomResource } from './registry';
 import { DEPLOY_TOOLS } from './tool-registry';

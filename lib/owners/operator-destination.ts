@@ -1,8 +1,8 @@
-import type { Destination, Slot } from '../model/destination';
-import { capitalise } from '../model/format';
-import type { ProbeLimits } from '../model/limits';
-import { mapProbeTypes, PROBE_TYPES, type ProbeType } from '../model/probe';
-import type { ContainerSpec, ObjectRef } from '../model/records';
+import type { Destination, Slot } from '../model/kubernetes/destination';
+import { capitalise } from '../model/text/format';
+import type { ProbeLimits } from '../model/probe/limits';
+import { mapProbeTypes, PROBE_TYPES, type ProbeType } from '../model/probe/probe';
+import type { ContainerSpec, ObjectRef } from '../model/kubernetes/records';
 import type { Component, Operator } from './operator';
 import { fill, toPath, type PatternValues } from './path-pattern';
 

@@ -1,4 +1,4 @@
-import type { GroupKind } from '../model/records';
+import type { GroupKind } from '../model/kubernetes/records';
 import type { Operator } from './operator';
 import { cloudNativePg } from './operators/cloudnative-pg';
 import { eck } from './operators/eck';

@@ -1,7 +1,7 @@
-import type { Slot, Strategy } from '../model/destination';
-import type { FieldPath } from '../model/json';
-import type { ProbeType } from '../model/probe';
-import type { GroupKind } from '../model/records';
+import type { Slot, Strategy } from '../model/kubernetes/destination';
+import type { FieldPath } from '../model/collections/json';
+import type { ProbeType } from '../model/probe/probe';
+import type { GroupKind } from '../model/kubernetes/records';
 
 /** Where a custom resource holds the probes of one sort of container. `path-pattern.ts` has the syntax of paths. */
 export interface Component extends Pick<Slot, 'offSwitch' | 'derivesThreshold'> {

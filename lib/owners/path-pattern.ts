@@ -1,5 +1,5 @@
-import { ANY_PROBE } from '../model/destination';
-import type { FieldPath, PathStep } from '../model/json';
+import { ANY_PROBE } from '../model/kubernetes/destination';
+import type { FieldPath, PathStep } from '../model/collections/json';
 
 // A pattern is keys joined by dots, where `key[name=x]` picks an entry of a list. These are filled in:
 //   {probe}       startup, liveness or readiness

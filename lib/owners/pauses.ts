@@ -1,7 +1,7 @@
-import { formatPath, valueAt } from '../model/json';
-import type { Manifest } from '../model/manifest';
-import { isOfKind, type ObjectRef } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import { formatPath, valueAt } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
+import { isOfKind, type ObjectRef } from '../model/kubernetes/records';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { OPERATORS } from './operator-registry';
 
 /** The setting that has stopped an operator from reconciling its resource, if one has. */

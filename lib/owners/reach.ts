@@ -1,7 +1,7 @@
-import type { OperatorRole } from '../model/destination';
-import { countOf, sumOf } from '../model/format';
-import { isActive, type Rollout } from '../model/records';
-import type { WorkloadContainer } from '../model/workload';
+import type { OperatorRole } from '../model/kubernetes/destination';
+import { countOf, sumOf } from '../model/text/format';
+import { isActive, type Rollout } from '../model/kubernetes/records';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 
 function thePods(count: number, noun = 'pod'): string {
   return count === 1 ? `the 1 ${noun}` : `all ${countOf(count, noun)}`;

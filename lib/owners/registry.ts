@@ -1,4 +1,4 @@
-import { groupOf, type ObjectRef } from '../model/records';
+import { groupOf, type ObjectRef } from '../model/kubernetes/records';
 import type { OwnerAdapter } from './adapter';
 import { argoRollout } from './kinds/argo-rollout';
 import { barePod } from './kinds/bare-pod';

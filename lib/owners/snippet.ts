@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml';
-import { pathOf, type Destination } from '../model/destination';
-import { probeKey, typesIn, type SomeProbes } from '../model/probe';
+import { pathOf, type Destination } from '../model/kubernetes/destination';
+import { probeKey, typesIn, type SomeProbes } from '../model/probe/probe';
 import { nest } from './field-patch';
 
 /** The probes where their owner would hold them, as YAML to merge in by hand. They must be masked already. */

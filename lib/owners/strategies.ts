@@ -1,8 +1,8 @@
-import { pathOf, type Destination } from '../model/destination';
-import { ProbedeckError } from '../model/errors';
-import { capitalise } from '../model/format';
-import { formatPath, sameJson, type FieldPath } from '../model/json';
-import type { Manifest } from '../model/manifest';
+import { pathOf, type Destination } from '../model/kubernetes/destination';
+import { ProbedeckError } from '../model/api/errors';
+import { capitalise } from '../model/text/format';
+import { formatPath, sameJson, type FieldPath } from '../model/collections/json';
+import type { Manifest } from '../model/kubernetes/manifest';
 import {
   HANDLER_TYPES,
   handlerOf,
@@ -15,7 +15,7 @@ import {
   type Probe,
   type Probes,
   type ProbeType,
-} from '../model/probe';
+} from '../model/probe/probe';
 import { heldAt, type Write } from './field-patch';
 
 // Between probes as the kubelet will get them, and the fields that their owner holds.

@@ -1,5 +1,5 @@
-import type { Manifest } from '../model/manifest';
-import type { Deployer, ObjectRef } from '../model/records';
+import type { Manifest } from '../model/kubernetes/manifest';
+import type { Deployer, ObjectRef } from '../model/kubernetes/records';
 import type { DeployTool } from './deploy-tool';
 import { argoCd } from './tools/argo-cd';
 import { fluxHelm, fluxKustomization } from './tools/flux';

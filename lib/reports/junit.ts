@@ -1,6 +1,6 @@
-import { sumOf } from '../model/format';
-import { formatLocation } from '../model/location';
-import { groupBy, type Some } from '../model/some';
+import { sumOf } from '../model/text/format';
+import { formatLocation } from '../model/files/location';
+import { groupBy, type Some } from '../model/collections/some';
 import { fails, fullMessage, type Report, type ReportedFinding, type Subject } from './report';
 
 type Attributes = Record<string, string | number | undefined>;

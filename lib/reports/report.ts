@@ -1,6 +1,6 @@
-import { isAtLeast, type Finding, type RuleInfo, type Severity } from '../model/audit';
-import type { Location } from '../model/location';
-import type { Gap } from '../model/status';
+import { isAtLeast, type Finding, type RuleInfo, type Severity } from '../model/api/audit';
+import type { Location } from '../model/files/location';
+import type { Gap } from '../model/api/status';
 
 /** Something that was audited. */
 export interface Subject {

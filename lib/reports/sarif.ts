@@ -1,7 +1,7 @@
-import type { RuleInfo, Severity } from '../model/audit';
-import type { JsonObject } from '../model/json';
-import { STANDARD_INPUT_NAME } from '../model/location';
-import type { Gap } from '../model/status';
+import type { RuleInfo, Severity } from '../model/api/audit';
+import type { JsonObject } from '../model/collections/json';
+import { STANDARD_INPUT_NAME } from '../model/files/location';
+import type { Gap } from '../model/api/status';
 import { fullMessage, fullName, type Report, type ReportedFinding } from './report';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', warning: 'warning', info: 'note' };

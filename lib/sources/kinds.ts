@@ -18,8 +18,8 @@ import {
   type PodManifest,
   type ServiceManifest,
   type WorkloadManifest,
-} from '../model/manifest';
-import { groupKindOf, type GroupKind, type SourceRecord } from '../model/records';
+} from '../model/kubernetes/manifest';
+import { groupKindOf, type GroupKind, type SourceRecord } from '../model/kubernetes/records';
 import type { Operator } from '../owners/operator';
 import { ownerKindsOf } from '../owners/operator-registry';
 import { adapterFor, OWNER_ADAPTERS } from '../owners/registry';

@@ -1,7 +1,7 @@
-import type { LogTail } from '../model/container';
-import { maskText } from '../model/masking';
-import { stripTerminalEscapes } from '../model/visible';
-import type { Replica } from '../model/workload';
+import type { LogTail } from '../model/api/container';
+import { maskText } from '../model/masking/masking';
+import { stripTerminalEscapes } from '../model/text/visible';
+import type { Replica } from '../model/kubernetes/workload';
 import type { Agent, LogOf } from './source';
 
 const LONGEST_TAIL = 64_000;

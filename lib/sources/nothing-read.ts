@@ -1,5 +1,5 @@
-import { ProbedeckError, type ErrorCode } from '../model/errors';
-import type { Gap } from '../model/status';
+import { ProbedeckError, type ErrorCode } from '../model/api/errors';
+import type { Gap } from '../model/api/status';
 
 /** A source has nothing to show, and these gaps are why. An audit still reports them. */
 export class NothingRead extends ProbedeckError {

@@ -1,14 +1,14 @@
-import type { Access } from '../model/container';
-import type { StoredCheck } from '../model/health-check-target';
-import type { Location } from '../model/location';
-import type { Manifest, WorkloadManifest } from '../model/manifest';
-import type { Identity, Sight, Viewer } from '../model/people';
-import type { HttpHeader, ProbeType } from '../model/probe';
-import type { Endpoint, Sample } from '../model/probe-test';
-import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/records';
-import type { Gap, SourceStatus } from '../model/status';
-import type { TextEdit } from '../model/text-edit';
-import type { Replica } from '../model/workload';
+import type { Access } from '../model/api/container';
+import type { StoredCheck } from '../model/health-check/target';
+import type { Location } from '../model/files/location';
+import type { Manifest, WorkloadManifest } from '../model/kubernetes/manifest';
+import type { Identity, Sight, Viewer } from '../model/api/people';
+import type { HttpHeader, ProbeType } from '../model/probe/probe';
+import type { Endpoint, Sample } from '../model/probe/probe-test';
+import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/kubernetes/records';
+import type { Gap, SourceStatus } from '../model/api/status';
+import type { TextEdit } from '../model/files/text-edit';
+import type { Replica } from '../model/kubernetes/workload';
 import type { PatchOperation } from '../owners/field-patch';
 import type { MetricsReader } from './metrics/metrics-reader';
 

@@ -1,8 +1,8 @@
-import type { IncidentRoot } from '../model/incident';
-import { WHOLE_VIEW, type Viewer } from '../model/people';
-import { isActive } from '../model/records';
-import type { Trouble, Verdict } from '../model/verdict';
-import type { WorkloadContainer } from '../model/workload';
+import type { IncidentRoot } from '../model/api/incident';
+import { WHOLE_VIEW, type Viewer } from '../model/api/people';
+import { isActive } from '../model/kubernetes/records';
+import type { Trouble, Verdict } from '../model/api/verdict';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Context } from './context';
 import type { Fact } from './facts/fact';
 import { gatherFacts } from './facts/gather';

@@ -1,5 +1,5 @@
-import type { ProbeTest } from '../model/probe-test';
-import type { Ending } from '../model/verdict';
+import type { ProbeTest } from '../model/probe/probe-test';
+import type { Ending } from '../model/api/verdict';
 import type { Peers } from './peers/peers';
 import type { LogReading } from './signatures/log';
 import type { Surroundings } from './symptoms/surroundings';

@@ -1,4 +1,4 @@
-import type { Confidence } from '../model/verdict';
+import type { Confidence } from '../model/api/verdict';
 import type { Cause, Hypothesis, Support } from './causes/cause';
 import { CAUSES } from './causes/registry';
 import { unknown } from './causes/unknown';

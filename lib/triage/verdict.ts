@@ -1,7 +1,7 @@
-import { capitalise, countOf, formatLatency, formatSeconds } from '../model/format';
-import { firstBreach } from '../model/limits';
-import { isActive } from '../model/records';
-import { CAUSE_LABELS, describeEnding, type Verdict } from '../model/verdict';
+import { capitalise, countOf, formatLatency, formatSeconds } from '../model/text/format';
+import { firstBreach } from '../model/probe/limits';
+import { isActive } from '../model/kubernetes/records';
+import { CAUSE_LABELS, describeEnding, type Verdict } from '../model/api/verdict';
 import { usualCauses } from './causes/unknown';
 import type { Context } from './context';
 import { describeFact } from './facts/describe';

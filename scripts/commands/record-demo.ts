@@ -2,7 +2,7 @@
 import { writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import type { Lab } from '../../e2e/lab/lab';
+import type { Lab } from '../../lab/lab';
 import { RECORDING, ROOT } from '../paths';
 import { startPracticeCluster } from '../practice-cluster';
 import { serializeRecording, showsEveryLoop, type Dump } from '../recording';

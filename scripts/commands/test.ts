@@ -1,5 +1,5 @@
 // `npm test`: installs what the tests need, then runs every check, stopping at the first that fails.
-import { installLab, whyLabCannotRun } from '../../e2e/lab/lab';
+import { installLab, whyLabCannotRun } from '../../lab/lab';
 import { provideBrowser } from '../browser';
 import { runAttached } from '../run-attached';
 import { runScript } from '../run-script';

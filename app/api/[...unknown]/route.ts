@@ -1,5 +1,5 @@
-import { ProbedeckError } from '@/lib/model/errors';
-import { route } from '@/lib/server/http/route';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { route } from '@/server/route';
 
 const notFound = route(() => {
   throw new ProbedeckError('not-found', 'There is no such route. docs/api.md lists them.');

@@ -1,8 +1,8 @@
-import { auditQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { auditQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(async ({ deck, person, request }) => {
+export const GET = route(async ({ engine, person, request }) => {
   const query = readQuery(request, auditQuerySchema);
-  return (await deck.audit.whenCaughtUp()).overview(person, query);
+  return (await engine.audit.whenCaughtUp()).overview(person, query);
 });

@@ -1,11 +1,11 @@
-import { batchQuerySchema, batchRequestSchema } from '@/lib/model/requests';
-import { readBody, readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { batchQuerySchema, batchRequestSchema } from '@/lib/model/api/requests';
+import { readBody, readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, request }) =>
-  deck.batches.list(person, readQuery(request, batchQuerySchema)),
+export const GET = route(({ engine, person, request }) =>
+  engine.batches.list(person, readQuery(request, batchQuerySchema)),
 );
 
-export const POST = route(async ({ deck, person, request }) =>
-  deck.batches.submit(person, await readBody(request, batchRequestSchema)),
+export const POST = route(async ({ engine, person, request }) =>
+  engine.batches.submit(person, await readBody(request, batchRequestSchema)),
 );

@@ -1,11 +1,11 @@
-import { changeQuerySchema, changeRequestSchema } from '@/lib/model/requests';
-import { readBody, readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { changeQuerySchema, changeRequestSchema } from '@/lib/model/api/requests';
+import { readBody, readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, request }) =>
-  deck.changes.list(person, readQuery(request, changeQuerySchema)),
+export const GET = route(({ engine, person, request }) =>
+  engine.changes.list(person, readQuery(request, changeQuerySchema)),
 );
 
-export const POST = route(async ({ deck, person, request }) =>
-  deck.changes.submit(person, await readBody(request, changeRequestSchema)),
+export const POST = route(async ({ engine, person, request }) =>
+  engine.changes.submit(person, await readBody(request, changeRequestSchema)),
 );

@@ -1,7 +1,7 @@
-import { containerQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { containerQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, request }) =>
-  deck.containers.list(person, readQuery(request, containerQuerySchema)),
+export const GET = route(({ engine, person, request }) =>
+  engine.containers.list(person, readQuery(request, containerQuerySchema)),
 );

@@ -1,4 +1,4 @@
-import { serverRoute } from '@/lib/server/http/route';
-import { getRuntime } from '@/lib/server/runtime';
+import { serverRoute } from '@/server/route';
+import { getRuntime } from '@/server/runtime';
 
-export const GET = serverRoute(() => getRuntime().decks.list());
+export const GET = serverRoute(() => getRuntime().engines.list());

@@ -1,8 +1,8 @@
-import { findingQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { findingQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(async ({ deck, person, request }) => {
+export const GET = route(async ({ engine, person, request }) => {
   const query = readQuery(request, findingQuerySchema);
-  return (await deck.audit.whenCaughtUp()).findings(person, query);
+  return (await engine.audit.whenCaughtUp()).findings(person, query);
 });

@@ -1,7 +1,7 @@
-import { checkQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { checkQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, request }) =>
-  deck.healthChecks.list(person, readQuery(request, checkQuerySchema)),
+export const GET = route(({ engine, person, request }) =>
+  engine.healthChecks.list(person, readQuery(request, checkQuerySchema)),
 );

@@ -1,3 +1,3 @@
-import { route } from '@/lib/server/http/route';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person }) => deck.triage.incidents(person));
+export const GET = route(({ engine, person }) => engine.triage.incidents(person));

@@ -1,5 +1,5 @@
-import { eventStream } from '@/lib/server/http/event-stream';
-import { route } from '@/lib/server/http/route';
-import { endOfSession } from '@/lib/server/http/session';
+import { eventStream } from '@/server/event-stream';
+import { route } from '@/server/route';
+import { endOfSession } from '@/server/session';
 
 export const GET = route(async (call) => eventStream(call, await endOfSession(call)));

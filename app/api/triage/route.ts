@@ -1,7 +1,7 @@
-import { triageQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { triageQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, request }) =>
-  deck.triage.page(person, readQuery(request, triageQuerySchema)),
+export const GET = route(({ engine, person, request }) =>
+  engine.triage.page(person, readQuery(request, triageQuerySchema)),
 );

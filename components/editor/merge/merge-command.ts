@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import { sumOf } from '@/lib/model/format';
-import { shellQuote } from '@/lib/model/shell';
+import { sumOf } from '@/lib/model/text/format';
+import { shellQuote } from '@/lib/model/text/shell';
 import { mergeWhole, type Ask, type Side, type Versions } from './three-way';
 
 /** One side put `words` in place of the base's arguments from `start` up to `end`. */

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anyProbe, HTTP_PROBE } from '@/fixtures/manifests';
-import { HANDLER_TYPES } from '@/lib/model/probe';
+import { HANDLER_TYPES } from '@/lib/model/probe/probe';
 import { mergeProbe } from './merge-probe';
 
 const TCP = { tcpSocket: { port: 80 } };

@@ -1,9 +1,16 @@
-import { FIELD_LABELS } from '@/lib/model/describe-change';
-import { describeHandler } from '@/lib/model/describe-probe';
-import { capitalise } from '@/lib/model/format';
-import { headerNames, headersNamed } from '@/lib/model/headers';
-import { isJsonObject, type JsonObject } from '@/lib/model/json';
-import { handlerOf, handlerTypeOf, NUMBER_FIELDS, withHandler, type HttpHeader, type Probe } from '@/lib/model/probe';
+import { FIELD_LABELS } from '@/lib/model/probe/describe-change';
+import { describeHandler } from '@/lib/model/probe/describe-probe';
+import { capitalise } from '@/lib/model/text/format';
+import { headerNames, headersNamed } from '@/lib/model/probe/headers';
+import { isJsonObject, type JsonObject } from '@/lib/model/collections/json';
+import {
+  handlerOf,
+  handlerTypeOf,
+  NUMBER_FIELDS,
+  withHandler,
+  type HttpHeader,
+  type Probe,
+} from '@/lib/model/probe/probe';
 import { mergeCommand } from './merge-command';
 import { agreedSide, mapVersions, mergeWhole, type Ask, type Versions } from './three-way';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { maskProbes } from '@/lib/model/masking';
-import { secretsByPlaceholder, unmaskProbe } from '@/lib/model/unmasking';
+import { maskProbes } from '@/lib/model/masking/masking';
+import { secretsByPlaceholder, unmaskProbe } from '@/lib/model/masking/unmasking';
 import { mergeProbe } from './merge-probe';
 import { comparable, rebase } from './rebase';
 

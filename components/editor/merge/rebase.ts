@@ -1,7 +1,7 @@
-import type { ContainerDetail } from '@/lib/model/container';
-import { mapStrings } from '@/lib/model/json';
-import { placeholder, PLACEHOLDER, STRUCK } from '@/lib/model/placeholder';
-import { PROBE_TYPES, type Probe, type Probes, type ProbeType } from '@/lib/model/probe';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { mapStrings } from '@/lib/model/collections/json';
+import { placeholder, PLACEHOLDER, STRUCK } from '@/lib/model/masking/placeholder';
+import { PROBE_TYPES, type Probe, type Probes, type ProbeType } from '@/lib/model/probe/probe';
 import { mergeProbe } from './merge-probe';
 import type { Ask } from './three-way';
 

@@ -1,4 +1,4 @@
-import { sameJson } from '@/lib/model/json';
+import { sameJson } from '@/lib/model/collections/json';
 
 export interface Versions<Value> {
   /** What the editor opened with. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { checkResource, groupResource, healing, migModule, readFolder } from '../../../fixtures/health-checks';
-import { withEdit } from '../../model/health-check';
+import { withEdit } from '../../model/health-check/health-check';
 import { auditHealthCheck } from './audit-health-check';
 
 const check = (numbers = '', call = 'http_health_check {}') =>

@@ -1,9 +1,15 @@
-import type { AuditSettings } from '../../model/audit';
-import { fieldsIn, numberOf, isNumberField, type CheckEdit, type HealthCheck } from '../../model/health-check';
-import { validateCheckEdit } from '../../model/health-check-limits';
-import { describeCheckEdit } from '../../model/health-check-text';
-import type { CheckFinding } from '../../model/health-check-view';
-import { maskText } from '../../model/masking';
+import type { AuditSettings } from '../../model/api/audit';
+import {
+  fieldsIn,
+  numberOf,
+  isNumberField,
+  type CheckEdit,
+  type HealthCheck,
+} from '../../model/health-check/health-check';
+import { validateCheckEdit } from '../../model/health-check/limits';
+import { describeCheckEdit } from '../../model/health-check/text';
+import type { CheckFinding } from '../../model/health-check/view';
+import { maskText } from '../../model/masking/masking';
 import { asConfigured } from '../configured';
 import { hairTrigger } from './hair-trigger';
 import { ignoredKey } from './ignored-key';

@@ -1,6 +1,6 @@
-import { formatWindow } from '../../model/format';
-import { numberOf, recreatesVms } from '../../model/health-check';
-import { unhealthyWindow } from '../../model/health-check-what-if';
+import { formatWindow } from '../../model/text/format';
+import { numberOf, recreatesVms } from '../../model/health-check/health-check';
+import { unhealthyWindow } from '../../model/health-check/what-if';
 import type { CheckRule } from './rule';
 
 /** An app's own restart, or a long pause, is over within this. */

@@ -1,4 +1,4 @@
-import { listOf } from '../../model/format';
+import { listOf } from '../../model/text/format';
 import type { CheckRule } from './rule';
 
 export const ignoredKey: CheckRule = {

@@ -1,6 +1,12 @@
-import { isNumberField, numberOf, type CheckEdit, type CheckField, type HealthCheck } from '../../model/health-check';
-import { CHECK_RANGES, limitProblems } from '../../model/health-check-limits';
-import { CHECK_LABELS } from '../../model/health-check-text';
+import {
+  isNumberField,
+  numberOf,
+  type CheckEdit,
+  type CheckField,
+  type HealthCheck,
+} from '../../model/health-check/health-check';
+import { CHECK_RANGES, limitProblems } from '../../model/health-check/limits';
+import { CHECK_LABELS } from '../../model/health-check/text';
 import type { CheckRule, Fault } from './rule';
 
 /** No port is nearly right. */

@@ -1,6 +1,6 @@
-import type { RuleInfo, Severity } from '../../model/audit';
-import type { CheckEdit, CheckField, HealthCheck } from '../../model/health-check';
-import type { Location } from '../../model/location';
+import type { RuleInfo, Severity } from '../../model/api/audit';
+import type { CheckEdit, CheckField, HealthCheck } from '../../model/health-check/health-check';
+import type { Location } from '../../model/files/location';
 
 export interface Fault {
   about: 'check' | 'group';

@@ -1,5 +1,5 @@
-import { formatSeconds } from '../../model/format';
-import { numberOf, recreatesVms } from '../../model/health-check';
+import { formatSeconds } from '../../model/text/format';
+import { numberOf, recreatesVms } from '../../model/health-check/health-check';
 import type { CheckRule } from './rule';
 
 const LEAST_SECONDS = 60;

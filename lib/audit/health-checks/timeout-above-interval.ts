@@ -1,4 +1,4 @@
-import { timeoutAboveInterval as breachOf } from '../../model/health-check-limits';
+import { timeoutAboveInterval as breachOf } from '../../model/health-check/limits';
 import type { CheckRule } from './rule';
 
 export const timeoutAboveInterval: CheckRule = {

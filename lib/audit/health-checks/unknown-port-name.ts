@@ -1,5 +1,5 @@
-import { listSome } from '../../model/format';
-import { calledPort } from '../../model/health-check';
+import { listSome } from '../../model/text/format';
+import { calledPort } from '../../model/health-check/health-check';
 import type { CheckRule } from './rule';
 
 export const unknownPortName: CheckRule = {

@@ -1,4 +1,4 @@
-import type { Probe } from '../../model/probe';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, nameFaulty } from '../calls';
 import { programsIn, scriptOf, usesShell } from '../commands';
 import type { Rule } from '../rule';

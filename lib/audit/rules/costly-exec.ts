@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { findFaulty, nameFaulty } from '../calls';
 import { programsIn } from '../commands';
 import { backedBy, failuresSeen } from '../evidence';

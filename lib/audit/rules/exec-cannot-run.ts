@@ -1,4 +1,4 @@
-import { sameHandler, type Probe, type ProbeType } from '../../model/probe';
+import { sameHandler, type Probe, type ProbeType } from '../../model/probe/probe';
 import { consequenceOfErrors, findFaulty, nameFaulty, quoteCall } from '../calls';
 import { isCommandLine } from '../commands';
 import { failuresSeen } from '../evidence';

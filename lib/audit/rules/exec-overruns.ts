@@ -1,5 +1,5 @@
-import { formatSeconds } from '../../model/format';
-import type { Probe } from '../../model/probe';
+import { formatSeconds } from '../../model/text/format';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, nameFaulty } from '../calls';
 import { scriptOf } from '../commands';
 import { backedBy, failuresSeen } from '../evidence';

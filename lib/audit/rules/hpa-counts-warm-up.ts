@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { addReadiness } from '../fixes';
 import { isMain, siblingsOf } from '../pod';
 import type { Rule } from '../rule';

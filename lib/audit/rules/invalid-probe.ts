@@ -1,9 +1,9 @@
-import type { Fix } from '../../model/audit';
-import { valueAt } from '../../model/json';
-import { validateWithin } from '../../model/limits';
-import { handlerTypeOf, NUMBER_FIELDS, SCHEMES, type Probe, type ProbeType } from '../../model/probe';
-import type { ProbeEdit } from '../../model/probe-edit';
-import type { Problem } from '../../model/validation';
+import type { Fix } from '../../model/api/audit';
+import { valueAt } from '../../model/collections/json';
+import { validateWithin } from '../../model/probe/limits';
+import { handlerTypeOf, NUMBER_FIELDS, SCHEMES, type Probe, type ProbeType } from '../../model/probe/probe';
+import type { ProbeEdit } from '../../model/probe/probe-edit';
+import type { Problem } from '../../model/probe/validation';
 import { findFaulty, isExpression, writtenPort } from '../calls';
 import type { Rule, Subject } from '../rule';
 

@@ -1,7 +1,7 @@
-import { countOf, formatAge } from '../../model/format';
-import { PROBE_TYPES } from '../../model/probe';
-import { isActive } from '../../model/records';
-import { CAUSE_LABELS, type Trouble } from '../../model/verdict';
+import { countOf, formatAge } from '../../model/text/format';
+import { PROBE_TYPES } from '../../model/probe/probe';
+import { isActive } from '../../model/kubernetes/records';
+import { CAUSE_LABELS, type Trouble } from '../../model/api/verdict';
 import { DAY_MS, failuresSeen } from '../evidence';
 import type { Hit, Rule, Subject } from '../rule';
 

@@ -1,5 +1,5 @@
-import { countOf, formatAge } from '../../model/format';
-import { isActive } from '../../model/records';
+import { countOf, formatAge } from '../../model/text/format';
+import { isActive } from '../../model/kubernetes/records';
 import { HOUR_MS, recentKills } from '../evidence';
 import type { Observed } from '../observed';
 import type { Rule } from '../rule';

@@ -1,7 +1,7 @@
-import { formatSeconds } from '../../model/format';
-import { sameJson } from '../../model/json';
-import { timingOf, type ProbeType, type Timing } from '../../model/probe';
-import { killWindow, startBudget } from '../../model/timing';
+import { formatSeconds } from '../../model/text/format';
+import { sameJson } from '../../model/collections/json';
+import { timingOf, type ProbeType, type Timing } from '../../model/probe/probe';
+import { killWindow, startBudget } from '../../model/probe/timing';
 import { formatBudget } from '../derive';
 import { allowStart } from '../fixes';
 import { specsAsRun } from '../pod';

@@ -1,4 +1,4 @@
-import { truncate } from '../../model/format';
+import { truncate } from '../../model/text/format';
 
 import { otherHostIn, pathOf } from '../calls';
 

@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { pathOf } from '../calls';
 import { backedBy, failuresSeen } from '../evidence';
 import type { Rule } from '../rule';

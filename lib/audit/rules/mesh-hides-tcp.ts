@@ -1,4 +1,4 @@
-import { isMeshProxy } from '../../model/mesh';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
 import { findFaulty, nameFaulty, quoteCall } from '../calls';
 import { tcpInterceptor } from '../pod';
 import type { Rule } from '../rule';

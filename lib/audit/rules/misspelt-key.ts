@@ -1,4 +1,4 @@
-import { listSome } from '../../model/format';
+import { listSome } from '../../model/text/format';
 import type { Rule } from '../rule';
 
 const MOST_NAMED = 3;

@@ -1,4 +1,4 @@
-import { PROBE_TYPES } from '../../model/probe';
+import { PROBE_TYPES } from '../../model/probe/probe';
 import { isMain, runsToCompletion, siblingsOf } from '../pod';
 import type { Rule } from '../rule';
 import { hpaCountsWarmUp } from './hpa-counts-warm-up';

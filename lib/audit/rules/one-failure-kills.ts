@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { backedBy, hastyKillsSeen } from '../evidence';
 import { calmLiveness } from '../fixes';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import type { Probe } from '../../model/probe';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, isExpression, nameFaulty } from '../calls';
 import type { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { listOf, truncate } from '../../model/format';
-import { validateProbe } from '../../model/validation';
+import { listOf, truncate } from '../../model/text/format';
+import { validateProbe } from '../../model/probe/validation';
 import { consequenceOfErrors, findFaulty, nameFaulty, unknownPortName } from '../calls';
 import { failuresSeen } from '../evidence';
 import { traitsOf } from '../pod';

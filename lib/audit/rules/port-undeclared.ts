@@ -1,5 +1,5 @@
-import { listSome } from '../../model/format';
-import type { Probe } from '../../model/probe';
+import { listSome } from '../../model/text/format';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, nameFaulty, pathOf, portsAreKnown, writtenPort } from '../calls';
 import { backedBy, failuresSeen } from '../evidence';
 import { traitsOf } from '../pod';

@@ -1,4 +1,4 @@
-import { truncate } from '../../model/format';
+import { truncate } from '../../model/text/format';
 import { findFaulty, isExpression, isLoopback, nameFaulty } from '../calls';
 import { failuresSeen } from '../evidence';
 import type { Rule } from '../rule';

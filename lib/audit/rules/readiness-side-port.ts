@@ -1,4 +1,4 @@
-import { portOf } from '../../model/probe';
+import { portOf } from '../../model/probe/probe';
 import { pathOf, portsAreKnown } from '../calls';
 import type { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { quoteCall, sameCall } from '../calls';
 import { backedBy, hastyKillsSeen } from '../evidence';
 import { calmLiveness, patienceOf } from '../fixes';

@@ -1,5 +1,5 @@
-import { secretsIn } from '../../model/masking';
-import type { Probe } from '../../model/probe';
+import { secretsIn } from '../../model/masking/masking';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, nameFaulty } from '../calls';
 import type { Rule } from '../rule';
 

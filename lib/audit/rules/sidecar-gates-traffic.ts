@@ -1,4 +1,4 @@
-import { isMeshProxy } from '../../model/mesh';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
 import { backedBy, failuresSeen } from '../evidence';
 import { isMain, siblingsOf } from '../pod';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import { backedBy, DAY_MS } from '../evidence';
 import type { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { formatSeconds } from '../../model/format';
-import { startBudget } from '../../model/timing';
+import { formatSeconds } from '../../model/text/format';
+import { startBudget } from '../../model/probe/timing';
 import { formatBudget } from '../derive';
 import type { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { startBudget } from '../../model/timing';
+import { startBudget } from '../../model/probe/timing';
 import { formatBudget, USUAL_START_SECONDS } from '../derive';
 import { allowStart } from '../fixes';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import type { Resources } from '../../model/records';
+import type { Resources } from '../../model/kubernetes/records';
 import { findFaulty, isExpression } from '../calls';
 import { backedBy, failuresSeen } from '../evidence';
 import { raiseTimeouts } from '../fixes';

@@ -1,4 +1,4 @@
-import type { Probe } from '../../model/probe';
+import type { Probe } from '../../model/probe/probe';
 import { findFaulty, isExpression, masked, nameFaulty } from '../calls';
 import { usesShell } from '../commands';
 import { backedBy, failuresSeen } from '../evidence';

@@ -1,5 +1,5 @@
-import { truncate } from '../../model/format';
-import type { Flaw } from '../../model/source-notes';
+import { truncate } from '../../model/text/format';
+import type { Flaw } from '../../model/files/source-notes';
 import type { Rule } from '../rule';
 
 const MOST_NAMED = 3;

@@ -1,14 +1,14 @@
 import { ensureProbes } from '../../audit/ensure';
 import { RULES } from '../../audit/registry';
-import type { Ensured, EnsurePolicy, Finding } from '../../model/audit';
-import { FIELD_LABELS } from '../../model/describe-change';
-import { ProbedeckError } from '../../model/errors';
-import { listOf } from '../../model/format';
-import { whyMisplaced } from '../../model/placeholder-places';
-import { NUMBER_FIELDS, typesIn } from '../../model/probe';
-import { combineEdits, type ProbeEdits } from '../../model/probe-edit';
-import type { BatchAction } from '../../model/requests';
-import type { WorkloadContainer } from '../../model/workload';
+import type { Ensured, EnsurePolicy, Finding } from '../../model/api/audit';
+import { FIELD_LABELS } from '../../model/probe/describe-change';
+import { ProbedeckError } from '../../model/api/errors';
+import { listOf } from '../../model/text/format';
+import { whyMisplaced } from '../../model/masking/placeholder-places';
+import { NUMBER_FIELDS, typesIn } from '../../model/probe/probe';
+import { combineEdits, type ProbeEdits } from '../../model/probe/probe-edit';
+import type { BatchAction } from '../../model/api/requests';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
 
 /** What a batch does to each container. */
 export interface Action {

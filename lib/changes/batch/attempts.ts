@@ -1,4 +1,4 @@
-import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../model/errors';
+import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../model/api/errors';
 
 const DRY_RUNS_AT_ONCE = 4;
 

@@ -1,10 +1,10 @@
 import type { StoredBatch } from '../../history/batch-store';
 import type { StoredChange } from '../../history/stored-change';
 import { containerId } from '../../inventory/identity';
-import { isInPlace, shortfallOf, type Batch, type BatchItem, type BatchSummary } from '../../model/batch';
-import type { Change } from '../../model/change';
-import { isoTime } from '../../model/format';
-import type { Viewer } from '../../model/people';
+import { isInPlace, shortfallOf, type Batch, type BatchItem, type BatchSummary } from '../../model/api/batch';
+import type { Change } from '../../model/api/change';
+import { isoTime } from '../../model/text/format';
+import type { Viewer } from '../../model/api/people';
 import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesReachOf, seesVerdicts } from '../visibility';

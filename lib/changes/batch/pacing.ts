@@ -1,9 +1,9 @@
 import type { StoredBatch, StoredItem } from '../../history/batch-store';
 import type { StoredChange } from '../../history/stored-change';
-import { isInPlace, type ItemState } from '../../model/batch';
-import { isUnderWay, mayBePartlyReverted } from '../../model/change';
+import { isInPlace, type ItemState } from '../../model/api/batch';
+import { isUnderWay, mayBePartlyReverted } from '../../model/api/change';
 
-import { isActive } from '../../model/records';
+import { isActive } from '../../model/kubernetes/records';
 import { isPacedByHand } from '../stall';
 import { isPending } from '../transitions';
 import { containersRestartedBy, worseningOf, type Cache } from './worsening';

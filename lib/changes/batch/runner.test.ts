@@ -3,7 +3,7 @@ import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';
 import { openScratchDatabase } from '../../history/database';
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 import { BatchRunner } from './runner';
 
 afterEach(() => vi.useRealTimers());

@@ -1,9 +1,9 @@
 import type { BatchStore, StoredBatch, StoredItem } from '../../history/batch-store';
-import { isInPlace } from '../../model/batch';
-import { isProbedeckError, ProbedeckError } from '../../model/errors';
-import { countOf } from '../../model/format';
-import type { Actor } from '../../model/people';
-import { isSome } from '../../model/some';
+import { isInPlace } from '../../model/api/batch';
+import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
+import { countOf } from '../../model/text/format';
+import type { Actor } from '../../model/api/people';
+import { isSome } from '../../model/collections/some';
 import { KeyedQueue } from '../keyed-queue';
 import { namespacesOfBatch } from '../visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';

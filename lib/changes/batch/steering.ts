@@ -1,7 +1,7 @@
 import type { StoredBatch } from '../../history/batch-store';
-import type { Access } from '../../model/container';
-import { ProbedeckError } from '../../model/errors';
-import type { Actor } from '../../model/people';
+import type { Access } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import type { Actor } from '../../model/api/people';
 import type { Writer } from '../../sources/source';
 import { mapFew } from './attempts';
 

@@ -1,9 +1,9 @@
 import type { Ailment, StoredItem } from '../../history/batch-store';
 import type { StoredChange, StoredStep } from '../../history/stored-change';
-import { isInPlace } from '../../model/batch';
-import { isUnderWay } from '../../model/change';
-import { everyContainer } from '../../model/records';
-import { uniqueBy } from '../../model/some';
+import { isInPlace } from '../../model/api/batch';
+import { isUnderWay } from '../../model/api/change';
+import { everyContainer } from '../../model/kubernetes/records';
+import { uniqueBy } from '../../model/collections/some';
 import type { Lookup } from '../lookup';
 import type { Known } from '../plan';
 

@@ -1,4 +1,4 @@
-import type { Export, ExportFile } from '../../model/export';
+import type { Export, ExportFile } from '../../model/api/export';
 import { googleCheckOf, STATUS_NOTE } from './google-check';
 import { comment, namer } from './safe-text';
 import { subjectOf, type ExportService, type ContainerChange } from './step';

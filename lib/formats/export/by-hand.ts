@@ -1,5 +1,5 @@
-import { formatPath, isJsonObject } from '../../model/json';
-import { handlerTypeOf } from '../../model/probe';
+import { formatPath, isJsonObject } from '../../model/collections/json';
+import { handlerTypeOf } from '../../model/probe/probe';
 import type { Field } from './fields';
 import type { Target } from './targets';
 

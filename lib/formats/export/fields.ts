@@ -1,6 +1,6 @@
-import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath } from '../../model/json';
-import { DEFAULT_TIMING, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
-import { uniqueBy } from '../../model/some';
+import { indexOfName, isJsonObject, sameJson, valueAt, type FieldPath } from '../../model/collections/json';
+import { DEFAULT_TIMING, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe/probe';
+import { uniqueBy } from '../../model/collections/some';
 import { heldAt, nest } from '../../owners/field-patch';
 import { leavesOf } from '../../owners/managed-fields';
 

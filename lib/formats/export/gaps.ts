@@ -1,6 +1,6 @@
-import type { ExportFile } from '../../model/export';
-import { isJsonObject } from '../../model/json';
-import { maskProbes } from '../../model/masking';
+import type { ExportFile } from '../../model/api/export';
+import { isJsonObject } from '../../model/collections/json';
+import { maskProbes } from '../../model/masking/masking';
 
 // A secret is never exported. Its place is taken by a reference to something that is not defined, which every tool
 // refuses: a placeholder would be applied as if it were the value.

@@ -1,4 +1,4 @@
-import { formatPath } from '../../model/json';
+import { formatPath } from '../../model/collections/json';
 import type { Target } from './targets';
 
 /** These tools read their own JSON as YAML, which forbids such characters or takes them for a line end. */

@@ -1,5 +1,5 @@
-import { listOf } from '../../model/format';
-import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe';
+import { listOf } from '../../model/text/format';
+import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe/probe';
 import { hasGap, masked } from './gaps';
 import { escapeBytes } from './safe-text';
 import { changedIn, probesAfter, subjectOf, type ExportService, type ContainerChange } from './step';

@@ -1,7 +1,7 @@
-import type { ExportFile } from '../../model/export';
-import { listOf } from '../../model/format';
-import { sameJson } from '../../model/json';
-import { groupBy } from '../../model/some';
+import type { ExportFile } from '../../model/api/export';
+import { listOf } from '../../model/text/format';
+import { sameJson } from '../../model/collections/json';
+import { groupBy } from '../../model/collections/some';
 import { googleCheckOf, STATUS_NOTE, type GoogleCheck } from './google-check';
 import { comment, namer } from './safe-text';
 import { subjectOf, type ContainerChange } from './step';

@@ -1,6 +1,6 @@
-import { capitalise } from '../../model/format';
-import { mapStrings, type JsonObject } from '../../model/json';
-import { DEFAULT_TIMING, probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
+import { capitalise } from '../../model/text/format';
+import { mapStrings, type JsonObject } from '../../model/collections/json';
+import { DEFAULT_TIMING, probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe/probe';
 import { differencesOf, treeOf } from './fields';
 import { masked } from './gaps';
 

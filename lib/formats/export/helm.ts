@@ -1,10 +1,10 @@
-import type { Export, ExportFile } from '../../model/export';
-import { listOf } from '../../model/format';
-import { formatPath } from '../../model/json';
-import type { Probe, ProbeType } from '../../model/probe';
-import { isOfKind } from '../../model/records';
-import { shellQuote } from '../../model/shell';
-import { groupBy } from '../../model/some';
+import type { Export, ExportFile } from '../../model/api/export';
+import { listOf } from '../../model/text/format';
+import { formatPath } from '../../model/collections/json';
+import type { Probe, ProbeType } from '../../model/probe/probe';
+import { isOfKind } from '../../model/kubernetes/records';
+import { shellQuote } from '../../model/text/shell';
+import { groupBy } from '../../model/collections/some';
 import { entriesOn, treeOf } from './fields';
 import { garbledBy } from './garbled';
 import { CONVENTIONS } from './helm-conventions';

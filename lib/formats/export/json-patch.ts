@@ -1,5 +1,5 @@
-import { valueAt, type FieldPath } from '../../model/json';
-import { groupBy, uniqueBy } from '../../model/some';
+import { valueAt, type FieldPath } from '../../model/collections/json';
+import { groupBy, uniqueBy } from '../../model/collections/some';
 import type { PatchOperation } from '../../owners/field-patch';
 import { entriesOn, outermost, treeOf, type Field } from './fields';
 import { masked } from './gaps';

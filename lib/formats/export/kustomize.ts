@@ -1,6 +1,6 @@
-import type { ExportFile } from '../../model/export';
-import { valueAt } from '../../model/json';
-import { groupOf } from '../../model/records';
+import type { ExportFile } from '../../model/api/export';
+import { valueAt } from '../../model/collections/json';
+import { groupOf } from '../../model/kubernetes/records';
 import { isCustomResource } from '../../owners/registry';
 import { entriesOn, treeOf, type Field } from './fields';
 import { garbledBy } from './garbled';

@@ -2,8 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { KAFKA, PROMETHEUS, ROLLOUT, ROOK, SIDECARS, STARTUP } from '../../../e2e/exports/cases';
 import { app, change, deployment, stepsOf, type Change, type Options } from '../../../e2e/exports/changes';
-import type { ExportFormat } from '../../model/export';
-import type { ProbeEdit, ProbeEdits } from '../../model/probe-edit';
+import type { ExportFormat } from '../../model/api/export';
+import type { ProbeEdit, ProbeEdits } from '../../model/probe/probe-edit';
 import { exportSteps } from './registry';
 
 const web = (edits: ProbeEdits, options?: Options) => change(deployment('web'), edits, options);

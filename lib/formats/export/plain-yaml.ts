@@ -1,4 +1,4 @@
-import type { ExportFile } from '../../model/export';
+import type { ExportFile } from '../../model/api/export';
 import { instructionsFor, settingsOf } from './by-hand';
 import { treeOf } from './fields';
 import { comment } from './safe-text';

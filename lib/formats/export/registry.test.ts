@@ -3,8 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { parse, parseAllDocuments } from 'yaml';
 import { ADDS_SECRET, BUILT_IN, CUSTOM, KEEPS_SECRET, SIMPLE, STARTUP } from '../../../e2e/exports/cases';
 import { app, change, CONTROLS, deployment, SECRET, stepsOf, textOf } from '../../../e2e/exports/changes';
-import { EXPORT_FORMATS } from '../../model/export';
-import type { Deployer } from '../../model/records';
+import { EXPORT_FORMATS } from '../../model/api/export';
+import type { Deployer } from '../../model/kubernetes/records';
 import { exportSteps, suggestedFormat } from './registry';
 import { exportPolicy } from './ytt-policy';
 

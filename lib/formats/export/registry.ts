@@ -1,6 +1,6 @@
-import type { Export, ExportFormat } from '../../model/export';
-import type { Deployer } from '../../model/records';
-import { groupBy } from '../../model/some';
+import type { Export, ExportFormat } from '../../model/api/export';
+import type { Deployer } from '../../model/kubernetes/records';
+import { groupBy } from '../../model/collections/some';
 import { backendConfig } from './backend-config';
 import { entriesOn } from './fields';
 import { gapsIn } from './gaps';

@@ -1,8 +1,15 @@
-import type { FieldEdit } from '../../model/destination';
-import type { Manifest } from '../../model/manifest';
-import { mapProbeTypes, NUMBER_FIELDS, typesIn, type Probes, type ProbeType, type SomeProbes } from '../../model/probe';
-import { changedTypes } from '../../model/probe-edit';
-import type { ContainerSpec, Deployer, ObjectRef } from '../../model/records';
+import type { FieldEdit } from '../../model/kubernetes/destination';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import {
+  mapProbeTypes,
+  NUMBER_FIELDS,
+  typesIn,
+  type Probes,
+  type ProbeType,
+  type SomeProbes,
+} from '../../model/probe/probe';
+import { changedTypes } from '../../model/probe/probe-edit';
+import type { ContainerSpec, Deployer, ObjectRef } from '../../model/kubernetes/records';
 
 export interface ExportService {
   name: string;

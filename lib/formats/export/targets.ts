@@ -1,8 +1,8 @@
-import type { Export } from '../../model/export';
-import { indexOfName, valueAt, type FieldPath } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/records';
-import { groupBy, type Some } from '../../model/some';
+import type { Export } from '../../model/api/export';
+import { indexOfName, valueAt, type FieldPath } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/kubernetes/records';
+import { groupBy, type Some } from '../../model/collections/some';
 import { OPERATORS } from '../../owners/operator-registry';
 import { differencesOf, entriesOn, leanField, type Field } from './fields';
 import { namer } from './safe-text';

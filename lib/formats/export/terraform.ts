@@ -1,6 +1,6 @@
-import type { ExportFile } from '../../model/export';
-import { listOf } from '../../model/format';
-import { typesIn, type Probe, type ProbeType } from '../../model/probe';
+import type { ExportFile } from '../../model/api/export';
+import { listOf } from '../../model/text/format';
+import { typesIn, type Probe, type ProbeType } from '../../model/probe/probe';
 import { isCustomResource } from '../../owners/registry';
 import { printBlocks, type NewBlock } from '../hcl/print';
 import { probeBlock, unexpressed } from '../terraform/probe-block';

@@ -1,8 +1,8 @@
-import type { FieldEdit } from '../../model/destination';
-import { formatPath, isJsonObject, sameJson } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import { handlerTypeOf, type SomeProbes } from '../../model/probe';
-import { applyEdit, editBetween } from '../../model/probe-edit';
+import type { FieldEdit } from '../../model/kubernetes/destination';
+import { formatPath, isJsonObject, sameJson } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import { handlerTypeOf, type SomeProbes } from '../../model/probe/probe';
+import { applyEdit, editBetween } from '../../model/probe/probe-edit';
 import { heldAt } from '../../owners/field-patch';
 import { entriesOn } from './fields';
 import type { TakenStep } from './step';

@@ -1,6 +1,6 @@
-import type { Export, ExportFile } from '../../model/export';
-import { sameJson } from '../../model/json';
-import { DEFAULT_TIMING, portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe';
+import type { Export, ExportFile } from '../../model/api/export';
+import { sameJson } from '../../model/collections/json';
+import { DEFAULT_TIMING, portOf, timingOf, withDefaults, type Probe, type Timing } from '../../model/probe/probe';
 import { printBlocks, type NewBlock } from '../hcl/print';
 import { garbledBy } from './garbled';
 import { masked, withHclGaps } from './gaps';

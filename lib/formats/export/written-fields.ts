@@ -1,6 +1,6 @@
-import type { FieldEdit } from '../../model/destination';
-import { sameJson, type FieldPath } from '../../model/json';
-import { groupBy, uniqueBy } from '../../model/some';
+import type { FieldEdit } from '../../model/kubernetes/destination';
+import { sameJson, type FieldPath } from '../../model/collections/json';
+import { groupBy, uniqueBy } from '../../model/collections/some';
 import { heldAt, nest } from '../../owners/field-patch';
 import { isBeneath, startsWith, type Field } from './fields';
 

@@ -1,5 +1,5 @@
 import { Alias, Document, isMap, isScalar, isSeq, visit, type Node } from 'yaml';
-import { escapeInJson, indexOfName, valueAt, type FieldPath } from '../../model/json';
+import { escapeInJson, indexOfName, valueAt, type FieldPath } from '../../model/collections/json';
 import { GAP, hasGap, masked, outlineOf } from './gaps';
 import { oneLine } from './safe-text';
 

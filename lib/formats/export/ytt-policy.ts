@@ -1,6 +1,6 @@
-import type { EnsurePolicy } from '../../model/audit';
-import type { Export, ExportFile } from '../../model/export';
-import { handlerTypeOf, USUAL_STARTUP } from '../../model/probe';
+import type { EnsurePolicy } from '../../model/api/audit';
+import type { Export, ExportFile } from '../../model/api/export';
+import { handlerTypeOf, USUAL_STARTUP } from '../../model/probe/probe';
 import { gapsIn } from './gaps';
 import { comment } from './safe-text';
 import { yamlText } from './yaml-text';

@@ -1,4 +1,4 @@
-import type { ExportFile } from '../../model/export';
+import type { ExportFile } from '../../model/api/export';
 import { outermost, treeOf, type Field } from './fields';
 import { comment, escapeBytes } from './safe-text';
 import type { Exporter, Target } from './targets';

@@ -1,6 +1,6 @@
-import { listOf } from '../../model/format';
-import { isExpression, type CheckField, type GroupFact } from '../../model/health-check';
-import { asWritten } from '../../model/health-check-text';
+import { listOf } from '../../model/text/format';
+import { isExpression, type CheckField, type GroupFact } from '../../model/health-check/health-check';
+import { asWritten } from '../../model/health-check/text';
 import { attributeOf, attributesOf } from '../hcl/tree';
 import { autoscalerIn, factsIn, healingIn, namedPortIn, versionIn } from './group-facts';
 import {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { checkResource, groupResource, healing, migModule, readFolder } from '../../../fixtures/health-checks';
-import { withEdit } from '../../model/health-check';
+import { withEdit } from '../../model/health-check/health-check';
 
 const SPELLINGS = {
   resource:

@@ -1,10 +1,16 @@
-import { ProbedeckError } from '../../model/errors';
-import { fieldsIn, isExpression, type CheckEdit, type CheckField, type HealthCheck } from '../../model/health-check';
-import { CHECK_LABELS } from '../../model/health-check-text';
-import { truncate } from '../../model/format';
-import type { JsonObject } from '../../model/json';
-import { formatLocation } from '../../model/location';
-import { maskText } from '../../model/masking';
+import { ProbedeckError } from '../../model/api/errors';
+import {
+  fieldsIn,
+  isExpression,
+  type CheckEdit,
+  type CheckField,
+  type HealthCheck,
+} from '../../model/health-check/health-check';
+import { CHECK_LABELS } from '../../model/health-check/text';
+import { truncate } from '../../model/text/format';
+import type { JsonObject } from '../../model/collections/json';
+import { formatLocation } from '../../model/files/location';
+import { maskText } from '../../model/masking/masking';
 import { applySplices, type Splice } from '../format';
 import { Code, printAttributes, printBlocks } from '../hcl/print';
 import { changeMembers } from '../hcl/splices';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { checkResource, groupResource, healing, migModule, readFolder } from '../../../fixtures/health-checks';
-import { describeCall } from '../../model/health-check-text';
+import { describeCall } from '../../model/health-check/text';
 import { terraformKey } from './parts';
 
 const read = async (files) => (await readFolder(files)).map(({ healthCheck }) => healthCheck);

@@ -5,8 +5,8 @@ import {
   type CheckSettings,
   type HealthCheck,
   type InstanceGroup,
-} from '../../model/health-check';
-import { asWritten } from '../../model/health-check-text';
+} from '../../model/health-check/health-check';
+import { asWritten } from '../../model/health-check/text';
 import { blocksOf } from '../hcl/tree';
 import { moduleCall, variableValues } from './compute-mig';
 import { editFiles, type FileEdit } from './edit';

@@ -1,5 +1,5 @@
-import { isExpression, type GroupFact, type InstanceGroup } from '../../model/health-check';
-import { asWritten } from '../../model/health-check-text';
+import { isExpression, type GroupFact, type InstanceGroup } from '../../model/health-check/health-check';
+import { asWritten } from '../../model/health-check/text';
 import { attributesOf } from '../hcl/tree';
 import { inside, isCertain, isWritten, read, readNumber, readText, type Scope } from './scope';
 

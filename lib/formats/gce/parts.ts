@@ -5,8 +5,8 @@ import {
   type CheckType,
   type HealthCheck,
   type InstanceGroup,
-} from '../../model/health-check';
-import { listOf } from '../../model/format';
+} from '../../model/health-check/health-check';
+import { listOf } from '../../model/text/format';
 import { isCertain, isWritten, type Scope, type Slot } from './scope';
 
 export type Slots = Partial<Record<CheckField, Slot>>;

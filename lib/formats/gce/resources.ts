@@ -1,4 +1,4 @@
-import type { CheckType } from '../../model/health-check';
+import type { CheckType } from '../../model/health-check/health-check';
 import { factsIn, healingIn, namedPortIn, versionIn } from './group-facts';
 import { chooseProtocol, slotsIn, timingSlots, type CheckPart, type GroupPart } from './parts';
 import { allInside, inside, isCertain, locate, readSwitch, readText, type Scope } from './scope';

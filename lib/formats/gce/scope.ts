@@ -1,5 +1,5 @@
-import type { Expression } from '../../model/health-check';
-import type { Location } from '../../model/location';
+import type { Expression } from '../../model/health-check/health-check';
+import type { Location } from '../../model/files/location';
 import {
   attributeOf,
   blockAt,

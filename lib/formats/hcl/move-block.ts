@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../model/json';
+import type { JsonObject } from '../../model/collections/json';
 import { applySplices } from '../format';
 import { endOfLineAfter, indentAt, lineStart, startsItsLine } from './layout';
 import type { NewBlock } from './print';

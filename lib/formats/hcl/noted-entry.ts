@@ -1,8 +1,8 @@
-import { holdsExpression } from '../../model/expression';
-import { valueAt, type FieldPath } from '../../model/json';
-import { mapProbeTypes, NUMBER_FIELDS, PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
-import type { Limits } from '../../model/limits';
-import type { SourceNotes } from '../../model/source-notes';
+import { holdsExpression } from '../../model/health-check/expression';
+import { valueAt, type FieldPath } from '../../model/collections/json';
+import { mapProbeTypes, NUMBER_FIELDS, PROBE_TYPES, probeKey, type Probe } from '../../model/probe/probe';
+import type { Limits } from '../../model/probe/limits';
+import type { SourceNotes } from '../../model/files/source-notes';
 import type { Entry } from '../format';
 
 /** An entry whose values may be expressions, and whose format cannot say all that Kubernetes can. */

@@ -1,5 +1,5 @@
 import type { Node } from 'web-tree-sitter';
-import { expressionAsText } from '../../model/expression';
+import { expressionAsText } from '../../model/health-check/expression';
 import type { FileProblem } from '../format';
 import { loadParser } from './grammar';
 import { heredocText, unquote } from './strings';

@@ -1,4 +1,4 @@
-import { escapeInJson, isJsonObject, type JsonObject } from '../../model/json';
+import { escapeInJson, isJsonObject, type JsonObject } from '../../model/collections/json';
 import { newlineAt } from './layout';
 
 /** An expression, to be printed as it is. Never make one of text from a cluster or a user. */

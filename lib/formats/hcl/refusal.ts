@@ -1,4 +1,4 @@
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 import type { Span } from './tree';
 
 /** An edit that cannot be made in place. The reason is a sentence or two, and never quotes a value. */

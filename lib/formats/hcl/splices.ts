@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import type { Splice } from '../format';
 import { endOfLineAfter, indentAt, indentUnit, lineStart, newlineAt, skip, skipBack, startsItsLine } from './layout';
 import { attributeLines, blockLines, Code, printKey, valueLines, type NewBlock } from './print';

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import type { Splice } from '../format';
 import { blankStrings } from '../hcl/blank';
 import type { NewBlock } from '../hcl/print';

@@ -1,5 +1,5 @@
-import { isJsonObject, sameJson } from '../../model/json';
-import { PROBE_TYPES, probeKey, type Probe, type ProbeType } from '../../model/probe';
+import { isJsonObject, sameJson } from '../../model/collections/json';
+import { PROBE_TYPES, probeKey, type Probe, type ProbeType } from '../../model/probe/probe';
 
 export interface ChangedProbe {
   type: ProbeType;

@@ -1,6 +1,6 @@
-import { isJsonObject } from '../../model/json';
-import { PROBE_TYPES, probeKey } from '../../model/probe';
-import type { Misspelling } from '../../model/source-notes';
+import { isJsonObject } from '../../model/collections/json';
+import { PROBE_TYPES, probeKey } from '../../model/probe/probe';
+import type { Misspelling } from '../../model/files/source-notes';
 import type { Body } from '../hcl/tree';
 import { PROBE } from './probe-block';
 import { block, nameOf, NUMBER, type Shape } from './shape';

@@ -1,6 +1,6 @@
-import { expressionAsText } from '../../model/expression';
-import { indexOfName, sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
-import { HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe';
+import { expressionAsText } from '../../model/health-check/expression';
+import { indexOfName, sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
+import { HANDLER_TYPES, handlerTypeOf, TIMING_FIELDS, type Probe } from '../../model/probe/probe';
 import type { Splice } from '../format';
 import type { Body } from '../hcl/tree';
 import { fieldIn, type Field, type Shape } from './shape';

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
-import { probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
+import { probeKey, TIMING_FIELDS, type Probe, type ProbeType } from '../../model/probe/probe';
 import type { NewBlock } from '../hcl/print';
 import { block, blocks, newBlock, NUMBER, PORT, snakeCase, TEXT, TEXTS, type Shape } from './shape';
 

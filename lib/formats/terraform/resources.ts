@@ -1,4 +1,4 @@
-import { PROBE_TYPES, probeKey } from '../../model/probe';
+import { PROBE_TYPES, probeKey } from '../../model/probe/probe';
 import { PROBE } from './probe-block';
 import {
   block,

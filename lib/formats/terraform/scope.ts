@@ -1,5 +1,5 @@
-import { holdsExpression } from '../../model/expression';
-import { isJsonObject, mapStrings, sameJson } from '../../model/json';
+import { holdsExpression } from '../../model/health-check/expression';
+import { isJsonObject, mapStrings, sameJson } from '../../model/collections/json';
 import { blankStrings } from '../hcl/blank';
 import { Code } from '../hcl/print';
 import { expressionRefusal, Refusal } from '../hcl/refusal';

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import type { NewBlock } from '../hcl/print';
 
 /** How the provider writes one field of Kubernetes. A `hint` is a text that is better left out than unknown. */

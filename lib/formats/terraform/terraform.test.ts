@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anySaving, anyText, containersOf, entriesIn, hclFixture, realFiles, withProbes } from '../../../fixtures/hcl';
-import { expressionAsText } from '../../model/expression';
-import { timingOf } from '../../model/probe';
+import { expressionAsText } from '../../model/health-check/expression';
+import { timingOf } from '../../model/probe/probe';
 import { terraform } from './terraform';
 
 const ORDERS = hclFixture('main.tf');

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import { blocksOf, valueOf, type Block, type Body, type Value } from '../hcl/tree';
 import { mentionsProbes } from '../probe-signs';
 import { resourceOfType } from './resources';

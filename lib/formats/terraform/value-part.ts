@@ -1,6 +1,6 @@
-import { holdsExpression } from '../../model/expression';
-import { isJsonObject, type JsonObject } from '../../model/json';
-import { HANDLER_TYPES } from '../../model/probe';
+import { holdsExpression } from '../../model/health-check/expression';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
+import { HANDLER_TYPES } from '../../model/probe/probe';
 import type { Splice } from '../format';
 import { expressionRefusal } from '../hcl/refusal';
 import { changeItems, changeMembers, replaceValue } from '../hcl/splices';

@@ -1,8 +1,8 @@
-import { listOf } from '../../model/format';
-import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
-import { maskProbes } from '../../model/masking';
-import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe';
-import type { SourceNotes } from '../../model/source-notes';
+import { listOf } from '../../model/text/format';
+import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
+import { maskProbes } from '../../model/masking/masking';
+import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe/probe';
+import type { SourceNotes } from '../../model/files/source-notes';
 import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
 import { orSnippet, Refusal } from '../hcl/refusal';

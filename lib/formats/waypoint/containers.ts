@@ -1,6 +1,6 @@
-import { expressionAsText } from '../../model/expression';
-import type { JsonObject } from '../../model/json';
-import type { Probe } from '../../model/probe';
+import { expressionAsText } from '../../model/health-check/expression';
+import type { JsonObject } from '../../model/collections/json';
+import type { Probe } from '../../model/probe/probe';
 import { blankStrings } from '../hcl/blank';
 import { blockAt, blocksOf, valueOf, type Block } from '../hcl/tree';
 import { mapOf, numbersIn, portOf, SETTINGS, textOf } from './settings';

@@ -1,7 +1,7 @@
-import { sameJson, type JsonObject } from '../../model/json';
-import { breaches } from '../../model/limits';
-import { maskProbes } from '../../model/masking';
-import { PROBE_TYPES, type Probe, type Probes } from '../../model/probe';
+import { sameJson, type JsonObject } from '../../model/collections/json';
+import { breaches } from '../../model/probe/limits';
+import { maskProbes } from '../../model/masking/masking';
+import { PROBE_TYPES, type Probe, type Probes } from '../../model/probe/probe';
 import type { Splice } from '../format';
 import { moveBlock } from '../hcl/move-block';
 import { Code, printBlocks, type NewBlock } from '../hcl/print';

@@ -1,4 +1,4 @@
-import type { Flaw } from '../../model/source-notes';
+import type { Flaw } from '../../model/files/source-notes';
 import { attributeOf, blockAt, type Block } from '../hcl/tree';
 import { topOf, type Site } from './containers';
 import { numbersIn, SETTINGS } from './settings';

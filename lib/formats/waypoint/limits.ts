@@ -1,5 +1,5 @@
-import type { Limits, ProbeLimits } from '../../model/limits';
-import { mapProbeTypes } from '../../model/probe';
+import type { Limits, ProbeLimits } from '../../model/probe/limits';
+import { mapProbeTypes } from '../../model/probe/probe';
 
 const TWIN = 'Waypoint makes the liveness and the readiness probe from the same settings, so both change.';
 

@@ -1,6 +1,6 @@
-import { expressionAsText } from '../../model/expression';
-import type { JsonObject } from '../../model/json';
-import type { Probe } from '../../model/probe';
+import { expressionAsText } from '../../model/health-check/expression';
+import type { JsonObject } from '../../model/collections/json';
+import type { Probe } from '../../model/probe/probe';
 import { toJson, valueOf, type Block, type Value } from '../hcl/tree';
 
 /** All that a `probe` block takes, with the defaults of Waypoint 0.6 and later. */

@@ -1,5 +1,5 @@
-import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/json';
-import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe';
+import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
+import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe/probe';
 import type { Entry, Format } from '../format';
 import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
 import { parseHcl } from '../hcl/parse';

@@ -10,7 +10,7 @@ import {
   type ScalarEvent,
   type SequenceEvent,
 } from 'js-yaml';
-import { isJsonObject } from '../../model/json';
+import { isJsonObject } from '../../model/collections/json';
 import { eventsOf } from './events';
 import { Flaw } from './flaw';
 import { DEEPEST_NESTING, expansionAllowed, TOO_DEEP, TOO_EXPANDED } from './limits';

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../model/json';
+import { isJsonObject } from '../../model/collections/json';
 import { Flaw } from './flaw';
 import { lineEnd, lineStart, type Span } from './lines';
 import { isCollection, nodesIn, type Node } from './nodes';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parse, stringify } from 'yaml';
-import { applyEdit } from '../../model/probe-edit';
+import { applyEdit } from '../../model/probe/probe-edit';
 import { applySplices } from '../format';
 import { yamlFormat } from './yaml-format';
 

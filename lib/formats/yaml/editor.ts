@@ -1,5 +1,5 @@
-import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/json';
-import { HANDLER_TYPES, PROBE_TYPES, probeKey } from '../../model/probe';
+import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/collections/json';
+import { HANDLER_TYPES, PROBE_TYPES, probeKey } from '../../model/probe/probe';
 import type { Splice } from '../format';
 import { Members } from './members';
 import { nodesIn, pairOf, type Mapping, type Member, type Node, type Pair, type Sequence } from './nodes';

@@ -1,5 +1,5 @@
-import { ProbedeckError } from '../../model/errors';
-import { isJsonObject, sameJson, type JsonObject } from '../../model/json';
+import { ProbedeckError } from '../../model/api/errors';
+import { isJsonObject, sameJson, type JsonObject } from '../../model/collections/json';
 import { applySplices, type Entry, type Splice } from '../format';
 import { compose } from './compose';
 import { draftEdit, type Sharing } from './editor';

@@ -1,4 +1,4 @@
-import { indexOfName, type FieldPath, type JsonObject } from '../../model/json';
+import { indexOfName, type FieldPath, type JsonObject } from '../../model/collections/json';
 import type { Span } from './lines';
 import type { Quote } from './scalars';
 

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../../model/json';
+import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import { compose } from './compose';
 import { collectionsIn, type JsonValue } from './json-values';
 import { pairOf, type Node } from './nodes';

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt } from '../../model/json';
+import { isJsonObject, valueAt } from '../../model/collections/json';
 import { isCollection, pairOf, type Node } from './nodes';
 import { mayBePlain, quoted } from './scalars';
 import { isSpread, type Style } from './style';

@@ -1,4 +1,4 @@
-import { escapeInJson } from '../../model/json';
+import { escapeInJson } from '../../model/collections/json';
 
 // kubectl reads YAML 1.1, less its base-60 numbers, and leaves a date as text.
 

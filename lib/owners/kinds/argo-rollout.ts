@@ -1,6 +1,6 @@
-import { valueAt } from '../../model/json';
-import type { WorkloadManifest } from '../../model/manifest';
-import type { Rollout } from '../../model/records';
+import { valueAt } from '../../model/collections/json';
+import type { WorkloadManifest } from '../../model/kubernetes/manifest';
+import type { Rollout } from '../../model/kubernetes/records';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function valuesIn(list: unknown, key: string): unknown[] {

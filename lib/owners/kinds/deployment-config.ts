@@ -1,4 +1,4 @@
-import type { WorkloadManifest } from '../../model/manifest';
+import type { WorkloadManifest } from '../../model/kubernetes/manifest';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function holdOf({ metadata: { name }, spec }: WorkloadManifest): string | null {

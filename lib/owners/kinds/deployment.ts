@@ -1,5 +1,5 @@
-import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
+import { truncate } from '../../model/text/format';
+import { maskText } from '../../model/masking/masking';
 import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 /** A percentage rounds down, as the Deployment controller's does. */

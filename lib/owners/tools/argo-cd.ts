@@ -1,6 +1,6 @@
-import { isJsonObject, valueAt } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import { groupOf, type ObjectRef } from '../../model/records';
+import { isJsonObject, valueAt } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import { groupOf, type ObjectRef } from '../../model/kubernetes/records';
 import { hasManager, type DeployTool, type Write } from '../deploy-tool';
 import { FIELD_MANAGER } from '../managed-fields';
 import { allOf, ignores, matchesWhole, rulesAt, textsIn, type Answer } from './ignore-rules';

@@ -1,6 +1,6 @@
-import { isJsonObject, type FieldPath, type JsonObject } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import { groupOf, type Labels, type ObjectRef } from '../../model/records';
+import { isJsonObject, type FieldPath, type JsonObject } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import { groupOf, type Labels, type ObjectRef } from '../../model/kubernetes/records';
 import type { Write } from '../deploy-tool';
 import { allOf, ignores, matchesWhole, rulesAt, textsIn, type Answer } from './ignore-rules';
 

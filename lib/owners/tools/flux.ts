@@ -1,6 +1,6 @@
-import { valueAt } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import type { Deployer } from '../../model/records';
+import { valueAt } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { Deployer } from '../../model/kubernetes/records';
 import type { DeployTool } from '../deploy-tool';
 import { fluxIgnores } from './flux-ignore';
 

@@ -1,5 +1,5 @@
-import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
+import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import type { Write } from '../deploy-tool';
 import { pointerTo } from '../field-patch';
 

@@ -1,4 +1,4 @@
-import { valueAt } from '../../model/json';
+import { valueAt } from '../../model/collections/json';
 import type { DeployTool } from '../deploy-tool';
 
 export const waypoint: DeployTool = {

@@ -1,6 +1,6 @@
-import type { Access } from '../../model/container';
-import { ProbedeckError } from '../../model/errors';
-import { ALL_NAMESPACES, type Identity, type Sight } from '../../model/people';
+import type { Access } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import { ALL_NAMESPACES, type Identity, type Sight } from '../../model/api/people';
 import type { Reviewer } from '../source';
 import type { ApiClient } from './api-client';
 import { ApiError, hasStatus } from './api-error';

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
-import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
+import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/api/errors';
+import { truncate } from '../../model/text/format';
+import { maskText } from '../../model/masking/masking';
 
 /** The API server's Status object. */
 export interface ApiStatus {

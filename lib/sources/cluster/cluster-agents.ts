@@ -1,4 +1,4 @@
-import { keyOf, type Identity } from '../../model/people';
+import { keyOf, type Identity } from '../../model/api/people';
 import type { Agent, Finder, PodCaller, Writer } from '../source';
 import type { AccessCheck, AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';

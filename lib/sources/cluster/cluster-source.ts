@@ -1,9 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { isoTime } from '../../model/format';
-import { ALL_NAMESPACES, type Identity, type Viewer } from '../../model/people';
-import type { ClusterIdentity } from '../../model/records';
-import type { Gap, SourceStatus } from '../../model/status';
-import type { Replica } from '../../model/workload';
+import { isoTime } from '../../model/text/format';
+import { ALL_NAMESPACES, type Identity, type Viewer } from '../../model/api/people';
+import type { ClusterIdentity } from '../../model/kubernetes/records';
+import type { Gap, SourceStatus } from '../../model/api/status';
+import type { Replica } from '../../model/kubernetes/workload';
 import type { Operator } from '../../owners/operator';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';

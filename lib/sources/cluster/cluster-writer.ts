@@ -1,10 +1,10 @@
 import type { IncomingHttpHeaders } from 'node:http';
-import type { Access } from '../../model/container';
-import { ProbedeckError } from '../../model/errors';
-import { isoTime, truncate } from '../../model/format';
-import type { WorkloadManifest } from '../../model/manifest';
+import type { Access } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import { isoTime, truncate } from '../../model/text/format';
+import type { WorkloadManifest } from '../../model/kubernetes/manifest';
 
-import { groupKindOf, groupOf, type ObjectRef, type PodRecord } from '../../model/records';
+import { groupKindOf, groupOf, type ObjectRef, type PodRecord } from '../../model/kubernetes/records';
 import { FIELD_MANAGER } from '../../owners/managed-fields';
 import type { PatchOperation } from '../../owners/field-patch';
 import { adapterFor } from '../../owners/registry';

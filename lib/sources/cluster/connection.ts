@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { messageOf } from '../../model/errors';
-import type { Manifest } from '../../model/manifest';
-import type { ClusterIdentity } from '../../model/records';
+import { messageOf } from '../../model/api/errors';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { ApiClient } from './api-client';
 import { ApiError, hasStatus, networkFaultOf } from './api-error';
 import { Backoff, pause } from './backoff';

@@ -3,8 +3,8 @@ import type { RequestOptions } from 'node:https';
 import { basename } from 'node:path';
 import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { User } from '@kubernetes/client-node';
-import { messageOf, ProbedeckError } from '../../model/errors';
-import { maskText } from '../../model/masking';
+import { messageOf, ProbedeckError } from '../../model/api/errors';
+import { maskText } from '../../model/masking/masking';
 import { runExecPlugin } from './exec-plugin';
 import { impersonationHeaders } from './impersonation-headers';
 import { readNamedFile, type ClusterConfig } from './kubeconfig';
@@ -119,7 +119,7 @@ export class Credentials {
       const message = `The login could not be renewed (${maskText(messageOf(cause))}): log in again.`;
       throw new ProbedeckError('login-expired', message, { cause });
     });
-    // A request may outlast its deck, and nobody would follow what it went on to write.
+    // A request may outlast its engine, and nobody would follow what it went on to write.
     if (this.#signal.aborted)
       throw new ProbedeckError('unreachable', `The context "${this.#config.context}" was let go meanwhile. Try again.`);
     // The library's agent would shake hands anew for every request.

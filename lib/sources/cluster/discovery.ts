@@ -1,4 +1,4 @@
-import type { GroupKind } from '../../model/records';
+import type { GroupKind } from '../../model/kubernetes/records';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
 import { versionPath, type Resource } from './api-paths';

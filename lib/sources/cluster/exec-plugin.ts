@@ -2,9 +2,9 @@ import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
 import spawn from 'cross-spawn';
 import * as z from 'zod';
-import { ProbedeckError } from '../../model/errors';
-import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
+import { ProbedeckError } from '../../model/api/errors';
+import { truncate } from '../../model/text/format';
+import { maskText } from '../../model/masking/masking';
 import type { ClusterConfig } from './kubeconfig';
 import type { ExecEntry } from './kubeconfig-file';
 

@@ -1,6 +1,6 @@
-import { listOf, listSome } from '../../model/format';
-import { ALL_NAMESPACES, type Viewer } from '../../model/people';
-import type { Gap } from '../../model/status';
+import { listOf, listSome } from '../../model/text/format';
+import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
+import type { Gap } from '../../model/api/status';
 import { EVENTS, PODS } from '../kinds';
 import type { Coverage } from './kind-watcher';
 

@@ -1,9 +1,9 @@
 import type { OutgoingHttpHeaders } from 'node:http';
-import type { Access } from '../../model/container';
-import { ProbedeckError } from '../../model/errors';
-import { forFewAtOnce } from '../../model/few-at-once';
-import { listSome } from '../../model/format';
-import type { Identity } from '../../model/people';
+import type { Access } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import { forFewAtOnce } from '../../model/collections/few-at-once';
+import { listSome } from '../../model/text/format';
+import type { Identity } from '../../model/api/people';
 import { AccessReviews, type Permission } from './access-reviews';
 import type { ApiClient, Disguise } from './api-client';
 import { hasStatus, isImpersonationRefusal } from './api-error';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { sumOf } from '../../model/format';
-import { groupKindOf } from '../../model/records';
-import type { Progress } from '../../model/status';
+import { sumOf } from '../../model/text/format';
+import { groupKindOf } from '../../model/kubernetes/records';
+import type { Progress } from '../../model/api/status';
 import type { Kind } from '../kinds';
 import type { WatchCount } from '../source';
 import { collectionPath } from './api-paths';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import * as z from 'zod';
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 import { parseDocuments } from '../documents';
 import { decodeText, describeFileError } from '../text';
 

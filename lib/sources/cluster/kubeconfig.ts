@@ -2,8 +2,8 @@ import { existsSync, readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { homedir } from 'node:os';
 import { delimiter, join, resolve } from 'node:path';
-import { ProbedeckError } from '../../model/errors';
-import { listOf } from '../../model/format';
+import { ProbedeckError } from '../../model/api/errors';
+import { listOf } from '../../model/text/format';
 import { describeFileError } from '../text';
 import { readKubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './kubeconfig-file';
 

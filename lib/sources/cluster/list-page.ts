@@ -1,4 +1,4 @@
-import type { Manifest } from '../../model/manifest';
+import type { Manifest } from '../../model/kubernetes/manifest';
 
 // A page that is parsed whole is megabytes of objects, which outlive a young collection and are then costly to be rid
 // of. So its items are parsed one at a time, where the API server's way of writing a list shows where each one ends.

@@ -1,6 +1,6 @@
-import { sumOf } from '../../model/format';
-import type { Manifest } from '../../model/manifest';
-import type { Progress } from '../../model/status';
+import { sumOf } from '../../model/text/format';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { Progress } from '../../model/api/status';
 import type { Kind } from '../kinds';
 import { inSlices } from '../slices';
 import type { ApiClient } from './api-client';

@@ -1,6 +1,6 @@
-import { isProbedeckError } from '../../model/errors';
-import type { Termination } from '../../model/records';
-import type { Replica } from '../../model/workload';
+import { isProbedeckError } from '../../model/api/errors';
+import type { Termination } from '../../model/kubernetes/records';
+import type { Replica } from '../../model/kubernetes/workload';
 import { PODS } from '../kinds';
 import type { LogOf, RawLog } from '../source';
 import type { ApiClient } from './api-client';

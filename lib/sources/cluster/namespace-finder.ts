@@ -1,5 +1,5 @@
-import { forFewAtOnce } from '../../model/few-at-once';
-import type { Manifest } from '../../model/manifest';
+import { forFewAtOnce } from '../../model/collections/few-at-once';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import { NEEDED_FOR, type AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';

@@ -1,5 +1,5 @@
-import { isProbedeckError } from '../../model/errors';
-import type { Manifest } from '../../model/manifest';
+import { isProbedeckError } from '../../model/api/errors';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import type { Finder, Search } from '../source';
 import type { ApiClient } from './api-client';
 import { collectionPath, objectPath } from './api-paths';

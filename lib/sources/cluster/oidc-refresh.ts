@@ -1,6 +1,6 @@
 import { Agent, fetch, ProxyAgent, type RequestInit } from 'undici';
 import * as z from 'zod';
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 import { networkReason } from './api-error';
 import { readNamedFile } from './kubeconfig';
 import type { OidcEntry } from './kubeconfig-file';

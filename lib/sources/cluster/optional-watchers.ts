@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { messageOf } from '../../model/errors';
-import { sameJson } from '../../model/json';
-import type { GroupKind } from '../../model/records';
+import { messageOf } from '../../model/api/errors';
+import { sameJson } from '../../model/collections/json';
+import type { GroupKind } from '../../model/kubernetes/records';
 import { readerOf } from '../kinds';
 import type { Resource } from './api-paths';
 import { pause } from './backoff';

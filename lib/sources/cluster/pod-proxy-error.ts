@@ -1,4 +1,4 @@
-import type { SampleResult } from '../../model/probe-test';
+import type { SampleResult } from '../../model/probe/probe-test';
 import type { PodReply } from '../source';
 
 /** How the API server begins to say that it got no answer from the pod. */

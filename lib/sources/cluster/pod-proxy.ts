@@ -1,9 +1,9 @@
 import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import type { Access } from '../../model/container';
-import { ProbedeckError } from '../../model/errors';
-import type { HttpHeader } from '../../model/probe';
-import { isRelayed, testPathProblem } from '../../model/probe-test';
-import type { ObjectRef } from '../../model/records';
+import type { Access } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import type { HttpHeader } from '../../model/probe/probe';
+import { isRelayed, testPathProblem } from '../../model/probe/probe-test';
+import type { ObjectRef } from '../../model/kubernetes/records';
 import { PODS } from '../kinds';
 import type { PodCall, PodCaller, PodReply } from '../source';
 import { NEEDED_FOR, type AccessCheck } from './access-reviews';

@@ -1,7 +1,7 @@
-import { messageOf } from '../../model/errors';
-import type { Manifest } from '../../model/manifest';
-import { uidOf, type SourceRecord } from '../../model/records';
-import type { Progress } from '../../model/status';
+import { messageOf } from '../../model/api/errors';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import { uidOf, type SourceRecord } from '../../model/kubernetes/records';
+import type { Progress } from '../../model/api/status';
 import type { RecordSink } from '../source';
 import { ApiError, hasStatus, isPassing, networkFaultOf } from './api-error';
 import { Backoff, pause } from './backoff';

@@ -1,4 +1,4 @@
-import type { Manifest } from '../../model/manifest';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import { ApiError, networkFaultOf, type ApiStatus } from './api-error';
 import { collectionPath } from './api-paths';
 import type { Freshness } from './freshness';

@@ -1,5 +1,5 @@
-import { ProbedeckError } from '../../model/errors';
-import { isJsonObject, sameJson, valueAt } from '../../model/json';
+import { ProbedeckError } from '../../model/api/errors';
+import { isJsonObject, sameJson, valueAt } from '../../model/collections/json';
 import type { PatchOperation } from '../../owners/field-patch';
 
 function childOf(parent: unknown, token: string): unknown {

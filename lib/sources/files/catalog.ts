@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
 import { isHcl } from '../../formats/registry';
-import { uidOf, type ObjectRef, type SourceRecord } from '../../model/records';
-import type { Gap } from '../../model/status';
+import { uidOf, type ObjectRef, type SourceRecord } from '../../model/kubernetes/records';
+import type { Gap } from '../../model/api/status';
 import { isTemplate } from './file-roles';
 import { patchDetector, type Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';

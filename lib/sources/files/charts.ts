@@ -1,5 +1,5 @@
 import { basename, dirname, relative, resolve, sep } from 'node:path';
-import type { Gap } from '../../model/status';
+import type { Gap } from '../../model/api/status';
 import { unreadIn } from './file-gap';
 import type { ManifestFile } from './manifest-file';
 

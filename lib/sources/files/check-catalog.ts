@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import { onlyDeclaresVariables, readHealthChecks, type CheckEntry } from '../../formats/gce/folder';
 import type { HclFile } from '../../formats/gce/scope';
-import type { StoredCheck } from '../../model/health-check-target';
-import { groupBy } from '../../model/some';
-import type { Gap } from '../../model/status';
+import type { StoredCheck } from '../../model/health-check/target';
+import { groupBy } from '../../model/collections/some';
+import type { Gap } from '../../model/api/status';
 import type { ManifestFile } from './manifest-file';
 import { isOverride } from './overlays';
 

@@ -1,6 +1,13 @@
 import type * as z from 'zod';
-import { formatPath, isJsonObject, valueAt, type FieldPath, type JsonObject, type PathStep } from '../../model/json';
-import { templateSchema, type Manifest } from '../../model/manifest';
+import {
+  formatPath,
+  isJsonObject,
+  valueAt,
+  type FieldPath,
+  type JsonObject,
+  type PathStep,
+} from '../../model/collections/json';
+import { templateSchema, type Manifest } from '../../model/kubernetes/manifest';
 import type { KindReader } from '../kinds';
 import { allContainers } from '../slim/pod-spec';
 

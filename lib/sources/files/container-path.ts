@@ -1,5 +1,5 @@
-import { valueAt, type FieldPath } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
+import { valueAt, type FieldPath } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import { adapterFor } from '../../owners/registry';
 import type { KindRef } from '../slim/metadata';
 

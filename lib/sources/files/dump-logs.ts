@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { logTitle, type DumpedLog } from '../../formats/dump/log-sections';
-import type { Replica } from '../../model/workload';
+import type { Replica } from '../../model/kubernetes/workload';
 import type { LogOf, RawLog } from '../source';
 import { describeFileError } from '../text';
 import { readLogFile } from './log-file';

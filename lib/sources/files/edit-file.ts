@@ -1,9 +1,9 @@
 import { applySplices, type Entry, type FileProblem, type Splice } from '../../formats/format';
 import { TOO_LONG } from '../../formats/hcl/parse';
 import { TOO_EXPANDED, TOO_LARGE } from '../../formats/yaml/limits';
-import { ProbedeckError } from '../../model/errors';
-import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
+import { ProbedeckError } from '../../model/api/errors';
+import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import { encodeLike } from '../text';
 import { LARGEST_FILE_BYTES, parseFile, type ManifestFile } from './manifest-file';
 import type { FileObject } from './read-objects';

@@ -1,6 +1,6 @@
 import type { FileProblem } from '../../formats/format';
-import { formatLocation } from '../../model/location';
-import type { Gap } from '../../model/status';
+import { formatLocation } from '../../model/files/location';
+import type { Gap } from '../../model/api/status';
 
 function gapOf(opening: string, file: string, { line, reason }: FileProblem, subject?: string): Gap {
   const place = line === null ? file : formatLocation({ file, line });

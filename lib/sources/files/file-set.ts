@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { isHcl } from '../../formats/registry';
-import { ProbedeckError } from '../../model/errors';
-import { formatCount, listOf } from '../../model/format';
-import { sameJson } from '../../model/json';
-import { STANDARD_INPUT_NAME } from '../../model/location';
-import type { Gap } from '../../model/status';
+import { ProbedeckError } from '../../model/api/errors';
+import { formatCount, listOf } from '../../model/text/format';
+import { sameJson } from '../../model/collections/json';
+import { STANDARD_INPUT_NAME } from '../../model/files/location';
+import type { Gap } from '../../model/api/status';
 import { NothingRead } from '../nothing-read';
 import { catalogOf, hasContainers, type Catalog } from './catalog';
 import { checkCatalogOf, type CheckCatalog } from './check-catalog';

@@ -5,7 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { deploymentText, openSource } from '@/fixtures/files';
 import { tempTree } from '../../../scripts/temp-tree';
 import { Inventory } from '../../inventory/inventory';
-import { handlerTypeOf, PROBE_TYPES } from '../../model/probe';
+import { handlerTypeOf, PROBE_TYPES } from '../../model/probe/probe';
 import { openFiles } from './files-source';
 
 function pod(name, { namespace = 'shop', uid = undefined, status = {} } = {}) {

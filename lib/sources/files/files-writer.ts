@@ -1,8 +1,8 @@
-import type { Access } from '../../model/container';
-import { isProbedeckError, ProbedeckError } from '../../model/errors';
-import { isCheckRef } from '../../model/health-check-target';
-import type { WorkloadManifest } from '../../model/manifest';
-import type { ObjectRef } from '../../model/records';
+import type { Access } from '../../model/api/container';
+import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
+import { isCheckRef } from '../../model/health-check/target';
+import type { WorkloadManifest } from '../../model/kubernetes/manifest';
+import type { ObjectRef } from '../../model/kubernetes/records';
 import type { PatchOperation } from '../../owners/field-patch';
 import type { PatchOptions, PatchResult, Writer } from '../source';
 import { applyPatch } from './apply-patch';

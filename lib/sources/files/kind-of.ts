@@ -1,5 +1,5 @@
-import { isJsonObject, valueAt, type JsonObject } from '../../model/json';
-import { groupKindOf, isOfKind } from '../../model/records';
+import { isJsonObject, valueAt, type JsonObject } from '../../model/collections/json';
+import { groupKindOf, isOfKind } from '../../model/kubernetes/records';
 import { adapterFor } from '../../owners/registry';
 import { CONTEXT_KINDS, EVENTS, KINDS, NODES, PODS, readerOf, type KindReader } from '../kinds';
 

@@ -2,7 +2,7 @@ import { readFile, realpath, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { mentionsProbes } from '../../formats/probe-signs';
 import { DEFAULT_FORMAT } from '../../formats/registry';
-import { valueAt } from '../../model/json';
+import { valueAt } from '../../model/collections/json';
 import { decodeText } from '../text';
 import { KUSTOMIZATIONS } from './file-roles';
 import { containersPatchedBy, type PatchedContainer } from './patched-containers';

@@ -3,7 +3,7 @@ import { stringify } from 'yaml';
 import { COMMANDS_WITH_SECRETS, unmarked } from '@/fixtures/secret-commands';
 import { tempTree } from '@/scripts/temp-tree';
 import { DEFAULT_POLICY } from '../../audit/ensure';
-import { fixFiles } from '../../server/fix-files';
+import { fixFiles } from '../../engine/files/fix-files';
 
 const COMMANDS = [
   ...COMMANDS_WITH_SECRETS.map(unmarked),

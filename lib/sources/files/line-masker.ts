@@ -1,9 +1,9 @@
 import { attributesOf, type Body, type Value } from '../../formats/hcl/tree';
-import { isJsonObject, valueAt } from '../../model/json';
-import { maskText, secretsIn } from '../../model/masking';
-import { isSecretHeader } from '../../model/secret-names';
-import { STRUCK } from '../../model/placeholder';
-import { findSecrets, SHORTEST_KNOWN_SECRET } from '../../model/secrets';
+import { isJsonObject, valueAt } from '../../model/collections/json';
+import { maskText, secretsIn } from '../../model/masking/masking';
+import { isSecretHeader } from '../../model/masking/secret-names';
+import { STRUCK } from '../../model/masking/placeholder';
+import { findSecrets, SHORTEST_KNOWN_SECRET } from '../../model/masking/secrets';
 import type { ManifestFile } from './manifest-file';
 
 /** A string with an interpolation may have quotes inside it, and is taken to the end of its line. */

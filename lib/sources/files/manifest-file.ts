@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import type { Format, Reading } from '../../formats/format';
 import { DEFAULT_FORMAT, formatFor } from '../../formats/registry';
-import type { Gap } from '../../model/status';
+import type { Gap } from '../../model/api/status';
 import { decodeText, describeFileError, encodeLike } from '../text';
 import { gapIn } from './file-gap';
 import { STANDARD_INPUT, type FoundFile } from './find-files';

@@ -1,6 +1,6 @@
-import { folderOf, goesWithNamesake, nearestTo } from '../../model/nearness';
-import { groupOf, isContext, type ObjectRef, type SourceRecord } from '../../model/records';
-import { groupBy } from '../../model/some';
+import { folderOf, goesWithNamesake, nearestTo } from '../../model/files/nearness';
+import { groupOf, isContext, type ObjectRef, type SourceRecord } from '../../model/kubernetes/records';
+import { groupBy } from '../../model/collections/some';
 import type { ManifestFile } from './manifest-file';
 import type { FileObject } from './read-objects';
 

@@ -1,4 +1,4 @@
-import { valueAt, type JsonObject } from '../../model/json';
+import { valueAt, type JsonObject } from '../../model/collections/json';
 import { parseTime } from '../slim/metadata';
 import type { FileObject } from './read-objects';
 

@@ -1,7 +1,7 @@
 import type { NotedEntry } from '../../formats/hcl/noted-entry';
 import { misspeltInObject } from '../../formats/terraform/misspelt';
-import { valueAt, type JsonObject } from '../../model/json';
-import type { SourceRecord } from '../../model/records';
+import { valueAt, type JsonObject } from '../../model/collections/json';
+import type { SourceRecord } from '../../model/kubernetes/records';
 import { listNameOf } from '../../owners/operator-destination';
 import { applyPatch } from './apply-patch';
 

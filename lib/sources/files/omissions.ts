@@ -1,5 +1,5 @@
-import { listSome } from '../../model/format';
-import type { Gap } from '../../model/status';
+import { listSome } from '../../model/text/format';
+import type { Gap } from '../../model/api/status';
 import { Charts } from './charts';
 import { unreadIn } from './file-gap';
 import { isForeign } from './foreign-file';

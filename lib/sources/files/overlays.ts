@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { isNoted } from '../../formats/hcl/noted-entry';
 import { blocksOf } from '../../formats/hcl/tree';
-import type { ContainerSpec } from '../../model/records';
+import type { ContainerSpec } from '../../model/kubernetes/records';
 import type { Patch } from './kustomize-patches';
 import type { ManifestFile } from './manifest-file';
 import { aimsAt } from './patched-containers';

@@ -1,7 +1,7 @@
 import { DEFAULT_FORMAT } from '../../formats/registry';
-import { isJsonObject, valueAt } from '../../model/json';
-import { PROBE_TYPES, probeKey } from '../../model/probe';
-import type { ObjectRef } from '../../model/records';
+import { isJsonObject, valueAt } from '../../model/collections/json';
+import { PROBE_TYPES, probeKey } from '../../model/probe/probe';
+import type { ObjectRef } from '../../model/kubernetes/records';
 
 const KEYS = [...PROBE_TYPES.map(probeKey), 'ports'];
 /** The path of a JSON patch's operation on those keys, on a whole container, or on all of them. */

@@ -1,6 +1,6 @@
-import { sameJson } from '../../model/json';
-import type { Manifest } from '../../model/manifest';
-import type { TextEdit } from '../../model/text-edit';
+import { sameJson } from '../../model/collections/json';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { TextEdit } from '../../model/files/text-edit';
 import type { Held } from './catalog';
 import { readsAs, withText } from './edit-file';
 import type { ManifestFile } from './manifest-file';

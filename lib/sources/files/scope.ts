@@ -1,6 +1,6 @@
 import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { STANDARD_INPUT_NAME } from '../../model/location';
+import { STANDARD_INPUT_NAME } from '../../model/files/location';
 
 /** Which files were asked for. A path is as it was found, with no link followed. */
 export interface Scope {

@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { diffArrays } from 'diff';
 import { applySplices, type Splice } from '../../formats/format';
 import { newlineAt } from '../../formats/hcl/layout';
-import type { TextEdit } from '../../model/text-edit';
+import type { TextEdit } from '../../model/files/text-edit';
 import type { ManifestFile } from './manifest-file';
 
 /**

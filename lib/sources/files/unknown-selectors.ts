@@ -1,5 +1,5 @@
-import { holdsExpression } from '../../model/expression';
-import type { Labels, ServiceRecord, WorkloadRecord } from '../../model/records';
+import { holdsExpression } from '../../model/health-check/expression';
+import type { Labels, ServiceRecord, WorkloadRecord } from '../../model/kubernetes/records';
 
 /** A Service's selector, or a pod's labels. An expression means something only in its own folder. */
 export interface Labelled {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { keyWithProbes } from '../../formats/probe-signs';
-import type { Gap } from '../../model/status';
+import type { Gap } from '../../model/api/status';
 import { unreadIn } from './file-gap';
 import { isKustomization, KUSTOMIZATIONS } from './file-roles';
 import { PATCH_LISTS, type Patch } from './kustomize-patches';

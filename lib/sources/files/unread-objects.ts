@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import type { Entry } from '../../formats/format';
 import { keyWithProbes } from '../../formats/probe-signs';
-import { valueAt, type JsonObject } from '../../model/json';
-import type { Gap } from '../../model/status';
+import { valueAt, type JsonObject } from '../../model/collections/json';
+import type { Gap } from '../../model/api/status';
 import { unreadIn } from './file-gap';
 import { isDumped } from './kind-of';
 import type { ManifestFile } from './manifest-file';

@@ -1,7 +1,7 @@
 import { mentionsProbes } from '../../formats/probe-signs';
 import { unreadBlocks, unreadInJson, unreadOverrides } from '../../formats/terraform/unread';
-import { listSome } from '../../model/format';
-import type { Gap } from '../../model/status';
+import { listSome } from '../../model/text/format';
+import type { Gap } from '../../model/api/status';
 import { unreadIn } from './file-gap';
 import { isKustomization, isTerraformJson } from './file-roles';
 import type { ManifestFile } from './manifest-file';

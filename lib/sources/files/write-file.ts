@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { access, constants, open, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { isProbedeckError, ProbedeckError } from '../../model/errors';
+import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { describeFileError } from '../text';
 import { readBytes, type ManifestFile } from './manifest-file';
 

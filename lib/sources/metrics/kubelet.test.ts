@@ -1,5 +1,5 @@
 import { describe, expect, it, vi } from 'vitest';
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 import { kubeletReader } from './kubelet';
 
 const pod = (name: string, node: string | null = name) => ({

@@ -1,5 +1,5 @@
-import type { ReplicaMetrics } from '../../model/metrics';
-import type { PodRecord } from '../../model/records';
+import type { ReplicaMetrics } from '../../model/kubernetes/metrics';
+import type { PodRecord } from '../../model/kubernetes/records';
 
 export type MeasuredPod = Pick<PodRecord, 'ref' | 'node'>;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/errors';
-import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
+import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/api/errors';
+import { truncate } from '../../model/text/format';
+import { maskText } from '../../model/masking/masking';
 import { readLogin, type Login, type PasswordSources } from './prometheus-login';
 import { parseNumber, type Sample } from './series';
 

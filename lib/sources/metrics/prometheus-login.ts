@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { unescape } from 'node:querystring';
-import { ProbedeckError } from '../../model/errors';
+import { ProbedeckError } from '../../model/api/errors';
 
 /** A password in the URL comes after the file, and before the variable. */
 export interface PasswordSources {

@@ -1,5 +1,5 @@
-import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/metrics';
-import { PROBE_TYPES } from '../../model/probe';
+import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/kubernetes/metrics';
+import { PROBE_TYPES } from '../../model/probe/probe';
 import type { MeasuredPod } from './metrics-reader';
 import { CPU_SERIES, parseNumber, PROBE_SERIES, type Sample } from './series';
 

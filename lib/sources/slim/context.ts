@@ -4,7 +4,7 @@ import type {
   IngressManifest,
   Manifest,
   ServiceManifest,
-} from '../../model/manifest';
+} from '../../model/kubernetes/manifest';
 import type {
   AutoscalerRecord,
   BudgetRecord,
@@ -12,7 +12,7 @@ import type {
   IngressRecord,
   ServiceListRecord,
   ServiceRecord,
-} from '../../model/records';
+} from '../../model/kubernetes/records';
 import { readMetadata } from './metadata';
 
 function identify(apiVersion: string, kind: string, manifest: Manifest): Pick<ContextRecord, 'ref' | 'createdAt'> {

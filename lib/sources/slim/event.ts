@@ -1,7 +1,7 @@
-import { readSignal } from '../../model/failure';
-import { truncate } from '../../model/format';
-import type { EventManifest } from '../../model/manifest';
-import type { EventRecord } from '../../model/records';
+import { readSignal } from '../../model/probe/failure';
+import { truncate } from '../../model/text/format';
+import type { EventManifest } from '../../model/kubernetes/manifest';
+import type { EventRecord } from '../../model/kubernetes/records';
 import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
 
 /** Null for an event that is neither about a pod nor about a failure to create one. */

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import type { PodSpecManifest } from '../../model/manifest';
-import { mapProbeTypes, PROBE_TYPES, type Handlers, type Probe } from '../../model/probe';
-import type { PodSpec } from '../../model/records';
+import type { PodSpecManifest } from '../../model/kubernetes/manifest';
+import { mapProbeTypes, PROBE_TYPES, type Handlers, type Probe } from '../../model/probe/probe';
+import type { PodSpec } from '../../model/kubernetes/records';
 import { allContainers } from './pod-spec';
 
 // Istio points a pod's HTTP, TCP and gRPC probes at its own agent, and leaves the template and the timings alone.

@@ -1,5 +1,5 @@
-import type { Manifest } from '../../model/manifest';
-import type { ObjectRef, OwnerRecord } from '../../model/records';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { ObjectRef, OwnerRecord } from '../../model/kubernetes/records';
 import { hintsOf } from '../../owners/hints';
 
 /** Kubernetes' own limit for an event's reason. It sets none for a container's. */

@@ -1,5 +1,5 @@
-import type { NodeManifest } from '../../model/manifest';
-import type { NodeRecord } from '../../model/records';
+import type { NodeManifest } from '../../model/kubernetes/manifest';
+import type { NodeRecord } from '../../model/kubernetes/records';
 import { parseTime } from './metadata';
 
 export function slimNode({ metadata, status }: NodeManifest): NodeRecord {

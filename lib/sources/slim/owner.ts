@@ -1,5 +1,5 @@
-import type { Manifest } from '../../model/manifest';
-import type { OwnerRecord } from '../../model/records';
+import type { Manifest } from '../../model/kubernetes/manifest';
+import type { OwnerRecord } from '../../model/kubernetes/records';
 import { pauseOf } from '../../owners/pauses';
 import { deployerOf } from '../../owners/tool-registry';
 import { readMetadata, type KindRef } from './metadata';

@@ -1,6 +1,6 @@
-import type { ContainerManifest, PodSpecManifest } from '../../model/manifest';
-import { mapProbeTypes, probeKey, type Probe } from '../../model/probe';
-import type { ContainerSpec, PodSpec, PodTraits } from '../../model/records';
+import type { ContainerManifest, PodSpecManifest } from '../../model/kubernetes/manifest';
+import { mapProbeTypes, probeKey, type Probe } from '../../model/probe/probe';
+import type { ContainerSpec, PodSpec, PodTraits } from '../../model/kubernetes/records';
 
 const DEFAULT_GRACE_SECONDS = 30;
 

@@ -1,9 +1,9 @@
-import { truncate } from '../../model/format';
-import type { ContainerStatusManifest, PodManifest, PodSpecManifest } from '../../model/manifest';
-import { printedSecretsOf } from '../../model/masking';
-import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe';
-import type { ContainerStatus, PodRecord } from '../../model/records';
-import { isSecretVariable } from '../../model/secrets';
+import { truncate } from '../../model/text/format';
+import type { ContainerStatusManifest, PodManifest, PodSpecManifest } from '../../model/kubernetes/manifest';
+import { printedSecretsOf } from '../../model/masking/masking';
+import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe/probe';
+import type { ContainerStatus, PodRecord } from '../../model/kubernetes/records';
+import { isSecretVariable } from '../../model/masking/secrets';
 import { adapterFor } from '../../owners/registry';
 import { seeThroughMesh } from './mesh';
 import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';

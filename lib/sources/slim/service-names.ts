@@ -1,5 +1,5 @@
-import type { ContainerManifest, PodSpecManifest } from '../../model/manifest';
-import type { PodRecord } from '../../model/records';
+import type { ContainerManifest, PodSpecManifest } from '../../model/kubernetes/manifest';
+import type { PodRecord } from '../../model/kubernetes/records';
 import { allContainers } from './pod-spec';
 
 const MOST_NAMES = 30;

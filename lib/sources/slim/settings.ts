@@ -1,7 +1,7 @@
 import { crc32 } from 'node:zlib';
-import { canonicalJson, valueAt } from '../../model/json';
-import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
-import type { Template } from '../../model/records';
+import { canonicalJson, valueAt } from '../../model/collections/json';
+import type { ContainerManifest, TemplateManifest } from '../../model/kubernetes/manifest';
+import type { Template } from '../../model/kubernetes/records';
 import { allContainers } from './pod-spec';
 
 type Setting = [name: string, value: unknown];

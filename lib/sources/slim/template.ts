@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { canonicalJson } from '../../model/json';
-import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
-import type { Template } from '../../model/records';
+import { canonicalJson } from '../../model/collections/json';
+import type { ContainerManifest, TemplateManifest } from '../../model/kubernetes/manifest';
+import type { Template } from '../../model/kubernetes/records';
 import { allContainers, slimPodSpec } from './pod-spec';
 import { settingsOf } from './settings';
 import { slimTraits } from './traits';

@@ -1,6 +1,6 @@
-import { truncate } from '../../model/format';
-import type { ContainerManifest, TemplateManifest } from '../../model/manifest';
-import type { ContainerTraits, Labels, PodTraits, Silences } from '../../model/records';
+import { truncate } from '../../model/text/format';
+import type { ContainerManifest, TemplateManifest } from '../../model/kubernetes/manifest';
+import type { ContainerTraits, Labels, PodTraits, Silences } from '../../model/kubernetes/records';
 import { isSidecar } from './pod-spec';
 
 const SILENCE_PREFIX = 'probedeck.io/silence.';

@@ -1,6 +1,6 @@
-import { valueAt } from '../../model/json';
-import type { TemplateManifest, WorkloadManifest } from '../../model/manifest';
-import type { Rollout, Template, WorkloadRecord } from '../../model/records';
+import { valueAt } from '../../model/collections/json';
+import type { TemplateManifest, WorkloadManifest } from '../../model/kubernetes/manifest';
+import type { Rollout, Template, WorkloadRecord } from '../../model/kubernetes/records';
 import type { OwnerAdapter } from '../../owners/adapter';
 import { deployerOf } from '../../owners/tool-registry';
 import { readMetadata } from './metadata';

@@ -1,4 +1,4 @@
-import type { IncidentRoot } from '../../model/incident';
+import type { IncidentRoot } from '../../model/api/incident';
 import { found } from '../facts/questions';
 import type { Cause } from './cause';
 

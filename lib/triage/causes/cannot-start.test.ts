@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { ago, crashing, DAY } from '@/fixtures/scenes';
-import { viewerOf } from '../../model/people';
+import { viewerOf } from '../../model/api/people';
 import { triageOf } from '@/fixtures/triage';
 
 const verdictOf = (pod, scene, context) => triageOf([{ pods: [pod], ...scene }], context).verdicts.web;

@@ -1,5 +1,5 @@
-import type { IncidentRoot } from '../../model/incident';
-import type { Cause as CauseId, CauseTraits, Reason, Remedy } from '../../model/verdict';
+import type { IncidentRoot } from '../../model/api/incident';
+import type { Cause as CauseId, CauseTraits, Reason, Remedy } from '../../model/api/verdict';
 import type { Fact, Facts } from '../facts/fact';
 
 /** The facts show the cause itself, or point to it, or merely fit it. */

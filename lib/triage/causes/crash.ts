@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import type { Fact, Facts } from '../facts/fact';
 import { found } from '../facts/questions';
 import { failingCallees, suspectCallees, suspectsOf } from '../facts/suspects';

@@ -1,5 +1,5 @@
-import { countOf, listOf } from '../../model/format';
-import { isMeshProxy } from '../../model/mesh';
+import { countOf, listOf } from '../../model/text/format';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
 import type { Fact, Facts } from '../facts/fact';
 import { found } from '../facts/questions';
 import { failingCallees, suspectCallees, suspectsOf } from '../facts/suspects';

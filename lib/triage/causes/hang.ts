@@ -1,4 +1,4 @@
-import { formatSeconds } from '../../model/format';
+import { formatSeconds } from '../../model/text/format';
 import type { Fact, Facts } from '../facts/fact';
 import { failing, found, passingSamples, sharedTrouble, testOf } from '../facts/questions';
 import { neverPassed } from '../symptoms/failure';

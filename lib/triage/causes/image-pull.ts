@@ -1,4 +1,4 @@
-import type { Reason } from '../../model/verdict';
+import type { Reason } from '../../model/api/verdict';
 import { found } from '../facts/questions';
 import { callReasonOf } from '../signatures/signature';
 import type { Cause } from './cause';

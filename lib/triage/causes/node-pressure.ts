@@ -1,4 +1,4 @@
-import { listOf } from '../../model/format';
+import { listOf } from '../../model/text/format';
 import type { Facts } from '../facts/fact';
 import { found } from '../facts/questions';
 import { confinedTo } from '../peers/traits';

@@ -1,4 +1,4 @@
-import type { Replica } from '../../model/workload';
+import type { Replica } from '../../model/kubernetes/workload';
 import { found, lineThat } from '../facts/questions';
 import { SIGKILL_EXIT } from '../symptoms/ending';
 import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type Cause, type Hypothesis } from './cause';

@@ -1,4 +1,4 @@
-import type { CallReason, Reason } from '../../model/verdict';
+import type { CallReason, Reason } from '../../model/api/verdict';
 import type { Fact, Facts } from '../facts/fact';
 import { isFailedCall } from '../facts/peer-facts';
 import { targetOf } from '../facts/suspects';

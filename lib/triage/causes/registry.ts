@@ -1,4 +1,4 @@
-import type { Cause as CauseId, CauseTraits } from '../../model/verdict';
+import type { Cause as CauseId, CauseTraits } from '../../model/api/verdict';
 import { admission } from './admission';
 import { appUnhealthy } from './app-unhealthy';
 import { authRequired } from './auth-required';

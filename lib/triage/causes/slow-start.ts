@@ -1,5 +1,5 @@
-import { formatSeconds } from '../../model/format';
-import { startBudget } from '../../model/timing';
+import { formatSeconds } from '../../model/text/format';
+import { startBudget } from '../../model/probe/timing';
 import type { Fact, Facts } from '../facts/fact';
 import { found, lineThat, passOf, sharedTrouble } from '../facts/questions';
 import { alignStartup, allowSlowStart } from '../remedies/start-budget';

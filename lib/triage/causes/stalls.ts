@@ -1,4 +1,4 @@
-import { detectionWindow } from '../../model/timing';
+import { detectionWindow } from '../../model/probe/timing';
 import type { Fact, Facts } from '../facts/fact';
 import { found, lineThat, passingSamples, testOf } from '../facts/questions';
 import { SIGKILL_EXIT } from '../symptoms/ending';

@@ -1,4 +1,4 @@
-import { formatLatency, formatSeconds } from '../../model/format';
+import { formatLatency, formatSeconds } from '../../model/text/format';
 import type { Fact, Facts } from '../facts/fact';
 import { failing, found, sharedTrouble, testOf } from '../facts/questions';
 import { outlastStall, raiseTimeout } from '../remedies/patience';

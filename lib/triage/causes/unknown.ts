@@ -1,7 +1,7 @@
-import { capitalise } from '../../model/format';
-import { timingOf } from '../../model/probe';
-import { killWindow } from '../../model/timing';
-import { describeEnding, type Cause as CauseId } from '../../model/verdict';
+import { capitalise } from '../../model/text/format';
+import { timingOf } from '../../model/probe/probe';
+import { killWindow } from '../../model/probe/timing';
+import { describeEnding, type Cause as CauseId } from '../../model/api/verdict';
 import { describeAnswer } from '../facts/describe';
 import type { Facts } from '../facts/fact';
 import { found } from '../facts/questions';

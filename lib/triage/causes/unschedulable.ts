@@ -1,4 +1,4 @@
-import { truncate } from '../../model/format';
+import { truncate } from '../../model/text/format';
 import { found } from '../facts/questions';
 import type { Cause } from './cause';
 

@@ -1,6 +1,6 @@
-import { listOf } from '../../model/format';
-import { isMeshProxy } from '../../model/mesh';
-import { portOf } from '../../model/probe';
+import { listOf } from '../../model/text/format';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
+import { portOf } from '../../model/probe/probe';
 import type { Fact, Facts } from '../facts/fact';
 import { alwaysFailing, found, provenElsewhere, soundSiblings } from '../facts/questions';
 import { adoptSibling, adoptTested, switchPort } from '../remedies/repoint';

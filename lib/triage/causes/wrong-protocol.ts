@@ -1,5 +1,5 @@
-import { HANDLER_LABELS } from '../../model/describe-probe';
-import { handlerTypeOf } from '../../model/probe';
+import { HANDLER_LABELS } from '../../model/probe/describe-probe';
+import { handlerTypeOf } from '../../model/probe/probe';
 import { alwaysFailing, found, lineThat, portNames, testOf } from '../facts/questions';
 import { adoptSibling, adoptTested, switchToGrpc, weakenToTcp } from '../remedies/repoint';
 import type { Cause } from './cause';

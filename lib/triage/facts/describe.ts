@@ -1,10 +1,10 @@
-import { describeHandler } from '../../model/describe-probe';
-import { countOf, formatSeconds, formatWindow, listOf } from '../../model/format';
-import { maskProbes } from '../../model/masking';
-import { timingOf } from '../../model/probe';
-import { describeEndpoint, describeSamples } from '../../model/probe-test';
-import { killWindow } from '../../model/timing';
-import { describeEnding } from '../../model/verdict';
+import { describeHandler } from '../../model/probe/describe-probe';
+import { countOf, formatSeconds, formatWindow, listOf } from '../../model/text/format';
+import { maskProbes } from '../../model/masking/masking';
+import { timingOf } from '../../model/probe/probe';
+import { describeEndpoint, describeSamples } from '../../model/probe/probe-test';
+import { killWindow } from '../../model/probe/timing';
+import { describeEnding } from '../../model/api/verdict';
 import type { AnswerKind } from '../symptoms/answer';
 import { lifetimeOf } from '../symptoms/ending';
 import { totalOf } from '../symptoms/events';

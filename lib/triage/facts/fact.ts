@@ -1,9 +1,9 @@
-import type { Sight } from '../../model/people';
-import type { Probe, ProbeType } from '../../model/probe';
-import type { ProbeTest } from '../../model/probe-test';
-import type { NodeRecord, Termination } from '../../model/records';
-import type { Ending, SuspectRollout } from '../../model/verdict';
-import type { Replica } from '../../model/workload';
+import type { Sight } from '../../model/api/people';
+import type { Probe, ProbeType } from '../../model/probe/probe';
+import type { ProbeTest } from '../../model/probe/probe-test';
+import type { NodeRecord, Termination } from '../../model/kubernetes/records';
+import type { Ending, SuspectRollout } from '../../model/api/verdict';
+import type { Replica } from '../../model/kubernetes/workload';
 import type { Callee } from '../peers/peers';
 import type { Listener } from '../signatures/listeners';
 import type { Line } from '../signatures/match';

@@ -1,4 +1,4 @@
-import { ALL_NAMESPACES, type Viewer } from '../../model/people';
+import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
 import type { Context } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { longestStart } from '../symptoms/start-time';

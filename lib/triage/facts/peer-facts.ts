@@ -1,4 +1,4 @@
-import type { Viewer } from '../../model/people';
+import type { Viewer } from '../../model/api/people';
 import type { Context } from '../context';
 import type { Callee, Peers } from '../peers/peers';
 import { confinedTo, mayComeFromNode, mayComeFromOutside } from '../peers/traits';

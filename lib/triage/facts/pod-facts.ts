@@ -1,5 +1,5 @@
-import { portOf, PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe';
-import { killWindow } from '../../model/timing';
+import { portOf, PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe/probe';
+import { killWindow } from '../../model/probe/timing';
 import type { Context } from '../context';
 import { passedOnce } from '../peers/traits';
 import { readMessage } from '../signatures/match';

@@ -1,6 +1,6 @@
-import { sameJson } from '../../model/json';
-import { portOf, PROBE_TYPES, sameHandler, type Probe, type ProbeType } from '../../model/probe';
-import { endpointOf, passes, provesEndpoint, type Sample } from '../../model/probe-test';
+import { sameJson } from '../../model/collections/json';
+import { portOf, PROBE_TYPES, sameHandler, type Probe, type ProbeType } from '../../model/probe/probe';
+import { endpointOf, passes, provesEndpoint, type Sample } from '../../model/probe/probe-test';
 import type { Meaning } from '../signatures/signature';
 import { answerOf, isOfStarting, type AnswerKind } from '../symptoms/answer';
 import { failuresOf } from '../symptoms/events';

@@ -1,8 +1,8 @@
-import { isoTime } from '../../model/format';
-import { groupOf, isActive } from '../../model/records';
-import { shellQuote } from '../../model/shell';
-import { templateDifferences } from '../../model/template-diff';
-import type { SuspectRollout } from '../../model/verdict';
+import { isoTime } from '../../model/text/format';
+import { groupOf, isActive } from '../../model/kubernetes/records';
+import { shellQuote } from '../../model/text/shell';
+import { templateDifferences } from '../../model/kubernetes/template-diff';
+import type { SuspectRollout } from '../../model/api/verdict';
 import type { Context } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { symptomsOf } from '../symptoms/symptom';

@@ -1,5 +1,5 @@
-import type { IncidentRoot } from '../../model/incident';
-import { uniqueBy } from '../../model/some';
+import type { IncidentRoot } from '../../model/api/incident';
+import { uniqueBy } from '../../model/collections/some';
 import { wasWell } from '../peers/peers';
 import { affectsEveryPod } from '../peers/traits';
 import { isIpAddress, isLoopbackHost } from '../signatures/address';

@@ -1,5 +1,5 @@
-import type { IncidentRoot } from '../../model/incident';
-import { groupBy, isSome, type Some } from '../../model/some';
+import type { IncidentRoot } from '../../model/api/incident';
+import { groupBy, isSome, type Some } from '../../model/collections/some';
 import type { Assessment } from '../assess';
 import { traitsOf } from '../causes/registry';
 import { rootKey, Roots, workloadOf } from './roots';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { ago, crashing, DAY, httpStatus, looping, TIMEOUT, unreadySince } from '@/fixtures/scenes';
 import { triageOf } from '@/fixtures/triage';
-import { SIGHTS, viewerOf } from '../../model/people';
+import { SIGHTS, viewerOf } from '../../model/api/people';
 
 const has = (words) => expect.stringContaining(words);
 const calling = (...hosts) => ({

@@ -1,6 +1,6 @@
-import { countOf, formatSeconds, isoTime, listOf } from '../../model/format';
-import { describeRoot, type Incident, type IncidentRoot } from '../../model/incident';
-import { CAUSE_LABELS } from '../../model/verdict';
+import { countOf, formatSeconds, isoTime, listOf } from '../../model/text/format';
+import { describeRoot, type Incident, type IncidentRoot } from '../../model/api/incident';
+import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 import { secondsBetween } from '../symptoms/events';
 import { correlate, countWorkloads, type Group } from './correlate';

@@ -1,6 +1,6 @@
-import type { IncidentRoot } from '../../model/incident';
-import { MultiMap } from '../../model/multimap';
-import { uniqueBy } from '../../model/some';
+import type { IncidentRoot } from '../../model/api/incident';
+import { MultiMap } from '../../model/collections/multimap';
+import { uniqueBy } from '../../model/collections/some';
 import type { Assessment } from '../assess';
 
 export function rootKey({ kind, namespace = '', name }: IncidentRoot): string {

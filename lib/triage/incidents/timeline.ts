@@ -1,7 +1,7 @@
-import { countOf, isoTime, listOf } from '../../model/format';
-import type { TimelineEntry } from '../../model/incident';
-import { uniqueBy } from '../../model/some';
-import { CAUSE_LABELS } from '../../model/verdict';
+import { countOf, isoTime, listOf } from '../../model/text/format';
+import type { TimelineEntry } from '../../model/api/incident';
+import { uniqueBy } from '../../model/collections/some';
+import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 
 const MOST_ONSETS = 8;

@@ -1,8 +1,8 @@
-import { MultiMap } from '../../model/multimap';
-import { ALL_NAMESPACES, type Viewer } from '../../model/people';
-import { isActive, type ObjectRef } from '../../model/records';
-import { uniqueBy } from '../../model/some';
-import type { Workload } from '../../model/workload';
+import { MultiMap } from '../../model/collections/multimap';
+import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
+import { isActive, type ObjectRef } from '../../model/kubernetes/records';
+import { uniqueBy } from '../../model/collections/some';
+import type { Workload } from '../../model/kubernetes/workload';
 import type { Observation } from '../symptoms/observation';
 import { Onsets } from './onsets';
 import type { ServiceDirectory } from './service-directory';

@@ -1,5 +1,5 @@
-import { MultiMap } from '../../model/multimap';
-import type { Workload, WorkloadContainer } from '../../model/workload';
+import { MultiMap } from '../../model/collections/multimap';
+import type { Workload, WorkloadContainer } from '../../model/kubernetes/workload';
 import { speaksForPod } from '../symptoms/obstacle';
 
 function keysOf({ ref, services }: Workload): string[] {

@@ -1,5 +1,5 @@
-import { groupOf, isActive, type ObjectRef } from '../../model/records';
-import { killWindow } from '../../model/timing';
+import { groupOf, isActive, type ObjectRef } from '../../model/kubernetes/records';
+import { killWindow } from '../../model/probe/timing';
 import type { AnswerKind } from '../symptoms/answer';
 import { startupTook } from '../symptoms/attempts';
 import { SLACK_SECONDS } from '../symptoms/events';

@@ -1,5 +1,5 @@
-import type { HttpHeader, Probe } from '../../model/probe';
-import type { Remedy } from '../../model/verdict';
+import type { HttpHeader, Probe } from '../../model/probe/probe';
+import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
 import { soundSiblings } from '../facts/questions';
 import type { Failure } from '../symptoms/failure';

@@ -1,8 +1,15 @@
-import { describeEffect } from '../../model/describe-probe';
-import { capitalise, formatLatency, formatSeconds, formatWindow } from '../../model/format';
-import { DEFAULT_TIMING, PROBE_TYPES, sameHandler, timingOf, type ProbeType, type Timing } from '../../model/probe';
-import { detectionWindow, killWindow } from '../../model/timing';
-import type { Remedy } from '../../model/verdict';
+import { describeEffect } from '../../model/probe/describe-probe';
+import { capitalise, formatLatency, formatSeconds, formatWindow } from '../../model/text/format';
+import {
+  DEFAULT_TIMING,
+  PROBE_TYPES,
+  sameHandler,
+  timingOf,
+  type ProbeType,
+  type Timing,
+} from '../../model/probe/probe';
+import { detectionWindow, killWindow } from '../../model/probe/timing';
+import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
 import { answerOf } from '../symptoms/answer';
 import { failureGroups, neverPassed, type Failure } from '../symptoms/failure';

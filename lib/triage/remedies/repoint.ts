@@ -1,7 +1,7 @@
-import { describeHandler } from '../../model/describe-probe';
-import { formatLatency, listOf, truncate } from '../../model/format';
-import { maskProbes } from '../../model/masking';
-import { isMeshProxy } from '../../model/mesh';
+import { describeHandler } from '../../model/probe/describe-probe';
+import { formatLatency, listOf, truncate } from '../../model/text/format';
+import { maskProbes } from '../../model/masking/masking';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
 import {
   handlerOf,
   handlerTypeOf,
@@ -13,11 +13,11 @@ import {
   type Handlers,
   type Probe,
   type ProbeType,
-} from '../../model/probe';
-import { editBetween } from '../../model/probe-edit';
-import { passes, protocolProblem, type ProbeTest } from '../../model/probe-test';
-import type { Port } from '../../model/records';
-import type { Remedy } from '../../model/verdict';
+} from '../../model/probe/probe';
+import { editBetween } from '../../model/probe/probe-edit';
+import { passes, protocolProblem, type ProbeTest } from '../../model/probe/probe-test';
+import type { Port } from '../../model/kubernetes/records';
+import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
 import { provenElsewhere, soundSiblings } from '../facts/questions';
 import type { Failure } from '../symptoms/failure';

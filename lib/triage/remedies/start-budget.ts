@@ -1,6 +1,6 @@
-import { formatSeconds } from '../../model/format';
-import type { ProbeLimits } from '../../model/limits';
-import { maskProbes } from '../../model/masking';
+import { formatSeconds } from '../../model/text/format';
+import type { ProbeLimits } from '../../model/probe/limits';
+import { maskProbes } from '../../model/masking/masking';
 import {
   DEFAULT_TIMING,
   handlerOf,
@@ -9,10 +9,10 @@ import {
   withHandler,
   type Probes,
   type Timing,
-} from '../../model/probe';
-import { editBetween } from '../../model/probe-edit';
-import { startBudget, thresholdForBudget } from '../../model/timing';
-import type { Remedy } from '../../model/verdict';
+} from '../../model/probe/probe';
+import { editBetween } from '../../model/probe/probe-edit';
+import { startBudget, thresholdForBudget } from '../../model/probe/timing';
+import type { Remedy } from '../../model/api/verdict';
 
 const FIRST_STEP_SECONDS = 300;
 /** An app that is still not up after this long is stuck, not slow. */

@@ -1,4 +1,4 @@
-import type { Remedy } from '../../model/verdict';
+import type { Remedy } from '../../model/api/verdict';
 
 const PREFIX = 'Try: ';
 

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../../model/some';
+import { uniqueBy } from '../../model/collections/some';
 
 /** Where an app says that it listens. "localhost" proves little: many print it whatever they are bound to. */
 export interface Listener {

@@ -1,5 +1,5 @@
-import { maskText } from '../../model/masking';
-import { stripTerminalEscapes } from '../../model/visible';
+import { maskText } from '../../model/masking/masking';
+import { stripTerminalEscapes } from '../../model/text/visible';
 import { listenersIn, type Listener } from './listeners';
 import { quote, signatureOf, type Line } from './match';
 import { callReasonOf, type Meaning, type Signature } from './signature';

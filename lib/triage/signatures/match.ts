@@ -1,6 +1,6 @@
-import { truncate } from '../../model/format';
-import { maskText } from '../../model/masking';
-import { stripTerminalEscapes } from '../../model/visible';
+import { truncate } from '../../model/text/format';
+import { maskText } from '../../model/masking/masking';
+import { stripTerminalEscapes } from '../../model/text/visible';
 import { addressIn } from './address';
 import { CALL_SIGNATURES } from './calls';
 import { KUBERNETES_SIGNATURES } from './kubernetes';

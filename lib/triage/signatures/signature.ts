@@ -1,4 +1,4 @@
-import type { CallReason, Reason } from '../../model/verdict';
+import type { CallReason, Reason } from '../../model/api/verdict';
 
 /** What a line says. Most are reasons of a verdict as they stand. */
 export type Meaning =

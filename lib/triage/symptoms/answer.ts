@@ -1,6 +1,6 @@
-import { isCombined, type FailureKind } from '../../model/failure';
-import { portOf } from '../../model/probe';
-import type { Replica } from '../../model/workload';
+import { isCombined, type FailureKind } from '../../model/probe/failure';
+import { portOf } from '../../model/probe/probe';
+import type { Replica } from '../../model/kubernetes/workload';
 import { isLoopbackHost } from '../signatures/address';
 import { readMessage, type Line } from '../signatures/match';
 import type { Meaning } from '../signatures/signature';

@@ -1,7 +1,7 @@
-import { timingOf, type ProbeType, type Timing } from '../../model/probe';
-import type { ContainerStatus } from '../../model/records';
-import { attemptSpacing, killWindow } from '../../model/timing';
-import type { Replica } from '../../model/workload';
+import { timingOf, type ProbeType, type Timing } from '../../model/probe/probe';
+import type { ContainerStatus } from '../../model/kubernetes/records';
+import { attemptSpacing, killWindow } from '../../model/probe/timing';
+import type { Replica } from '../../model/kubernetes/workload';
 import { countedFailuresOf, firstOf, lastOf, secondsBetween, SLACK_SECONDS, totalOf } from './events';
 
 // Kubernetes records no attempt that passes. These infer them from the times of those that failed.

@@ -1,9 +1,9 @@
-import { isCombined } from '../../model/failure';
-import type { ProbeCounters } from '../../model/metrics';
-import { timingOf, type Timing } from '../../model/probe';
-import type { ContainerStatus } from '../../model/records';
-import { detectionWindow, type Window } from '../../model/timing';
-import type { Replica } from '../../model/workload';
+import { isCombined } from '../../model/probe/failure';
+import type { ProbeCounters } from '../../model/kubernetes/metrics';
+import { timingOf, type Timing } from '../../model/probe/probe';
+import type { ContainerStatus } from '../../model/kubernetes/records';
+import { detectionWindow, type Window } from '../../model/probe/timing';
+import type { Replica } from '../../model/kubernetes/workload';
 import { firstAttemptBy, passedBetweenFailures, startupTook, wasReady } from './attempts';
 import { graceOf, killDuring, lifetimeOf, SIGKILL_EXIT } from './ending';
 import { countedFailuresOf, firstOf, firstStartOf, killsOf, secondsBetween, SLACK_SECONDS, totalOf } from './events';

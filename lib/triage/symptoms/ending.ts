@@ -1,8 +1,8 @@
-import { timingOf } from '../../model/probe';
-import type { EventRecord, Termination } from '../../model/records';
-import { killWindow } from '../../model/timing';
-import type { Ending } from '../../model/verdict';
-import type { Replica } from '../../model/workload';
+import { timingOf } from '../../model/probe/probe';
+import type { EventRecord, Termination } from '../../model/kubernetes/records';
+import { killWindow } from '../../model/probe/timing';
+import type { Ending } from '../../model/api/verdict';
+import type { Replica } from '../../model/kubernetes/workload';
 import { countedFailuresOf, eventsOf, killsOf, secondsBetween, SLACK_SECONDS, totalOf, type KillEvent } from './events';
 
 export const SIGKILL_EXIT = 137;

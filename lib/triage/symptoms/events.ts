@@ -1,7 +1,7 @@
-import type { FailureSignal } from '../../model/failure';
-import type { ProbeType } from '../../model/probe';
-import type { EventRecord } from '../../model/records';
-import type { Replica } from '../../model/workload';
+import type { FailureSignal } from '../../model/probe/failure';
+import type { ProbeType } from '../../model/probe/probe';
+import type { EventRecord } from '../../model/kubernetes/records';
+import type { Replica } from '../../model/kubernetes/workload';
 
 /** The kubelet writes a busy pod's events about once in five minutes, so a shorter silence means nothing. */
 export const RECENT_MS = 10 * 60_000;

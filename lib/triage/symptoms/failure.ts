@@ -1,7 +1,7 @@
-import { handlerTypeOf, portOf, timingOf, type Probe, type ProbeType, type Timing } from '../../model/probe';
-import { groupBy } from '../../model/some';
-import type { Trouble } from '../../model/verdict';
-import type { Replica, WorkloadContainer } from '../../model/workload';
+import { handlerTypeOf, portOf, timingOf, type Probe, type ProbeType, type Timing } from '../../model/probe/probe';
+import { groupBy } from '../../model/collections/some';
+import type { Trouble } from '../../model/api/verdict';
+import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
 import { answerOf, type Answer } from './answer';
 import { courseOf, type Course } from './course';
 import { failuresOf, lastOf, RECENT_MS, totalOf, type FailureEvent } from './events';

@@ -1,5 +1,5 @@
-import { isActive, type ContainerStatus, type NodeRecord } from '../../model/records';
-import type { Replica } from '../../model/workload';
+import { isActive, type ContainerStatus, type NodeRecord } from '../../model/kubernetes/records';
+import type { Replica } from '../../model/kubernetes/workload';
 import { eventsOf, firstOf, lastOf, secondsBetween } from './events';
 import {
   lineOf,

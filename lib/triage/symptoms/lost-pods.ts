@@ -1,5 +1,5 @@
-import { isActive } from '../../model/records';
-import type { Replica, WorkloadContainer } from '../../model/workload';
+import { isActive } from '../../model/kubernetes/records';
+import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
 import { endingOf } from './ending';
 import { eventsOf, RECENT_MS } from './events';
 import { ofNode } from './held-up';

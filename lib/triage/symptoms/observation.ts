@@ -1,6 +1,6 @@
-import { isActive } from '../../model/records';
-import { TROUBLES, type Trouble } from '../../model/verdict';
-import type { Replica, WorkloadContainer } from '../../model/workload';
+import { isActive } from '../../model/kubernetes/records';
+import { TROUBLES, type Trouble } from '../../model/api/verdict';
+import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
 import { lifetimeOf } from './ending';
 import { countedFailuresOf, lastOf, secondsBetween } from './events';
 import { failureOf, type Failure } from './failure';

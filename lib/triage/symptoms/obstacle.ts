@@ -1,5 +1,5 @@
-import { isMeshProxy } from '../../model/mesh';
-import type { EventRecord, PodSpec } from '../../model/records';
+import { isMeshProxy } from '../../model/kubernetes/mesh';
+import type { EventRecord, PodSpec } from '../../model/kubernetes/records';
 import { readMessage, type Line } from '../signatures/match';
 
 /** The step of a pod's life at which it is held up. */

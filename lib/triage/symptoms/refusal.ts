@@ -1,5 +1,5 @@
-import { isActive } from '../../model/records';
-import type { WorkloadContainer } from '../../model/workload';
+import { isActive } from '../../model/kubernetes/records';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import { RECENT_MS, secondsBetween } from './events';
 import { lineOf, obstacle, speaksForPod, START_ALLOWANCE_SECONDS, withEvents, type Obstacle } from './obstacle';
 

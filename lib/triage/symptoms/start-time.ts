@@ -1,4 +1,4 @@
-import type { Replica } from '../../model/workload';
+import type { Replica } from '../../model/kubernetes/workload';
 import { failuresOf, secondsBetween, SLACK_SECONDS } from './events';
 
 /** Beyond this, a pod's last turn to ready is far more likely a recovery than its start. */

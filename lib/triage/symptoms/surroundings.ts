@@ -1,5 +1,5 @@
-import type { ReplicaMetrics } from '../../model/metrics';
-import type { NodeRecord } from '../../model/records';
+import type { ReplicaMetrics } from '../../model/kubernetes/metrics';
+import type { NodeRecord } from '../../model/kubernetes/records';
 
 /** What it takes to see a container's symptoms, beyond its own records. */
 export interface Surroundings {

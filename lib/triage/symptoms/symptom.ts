@@ -1,8 +1,8 @@
-import { portOf, PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe';
-import { isActive, type ContainerStatus, type NodeRecord } from '../../model/records';
-import { killWindow } from '../../model/timing';
-import type { Ending, Trouble } from '../../model/verdict';
-import type { Replica } from '../../model/workload';
+import { portOf, PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe/probe';
+import { isActive, type ContainerStatus, type NodeRecord } from '../../model/kubernetes/records';
+import { killWindow } from '../../model/probe/timing';
+import type { Ending, Trouble } from '../../model/api/verdict';
+import type { Replica } from '../../model/kubernetes/workload';
 import { answerOf, isOfStarting } from './answer';
 import { firstAttemptBy, passedBetweenFailures, wasReady } from './attempts';
 import { endingOf, lifetimeOf } from './ending';

@@ -1,3 +1,3 @@
-import { route } from '@/lib/server/http/route';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id }) => deck.batches.get(person, id));
+export const GET = route(({ engine, person, id }) => engine.batches.get(person, id));

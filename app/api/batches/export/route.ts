@@ -1,7 +1,7 @@
-import { batchExportSchema, exportQuerySchema } from '@/lib/model/requests';
-import { readBody, readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { batchExportSchema, exportQuerySchema } from '@/lib/model/api/requests';
+import { readBody, readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const POST = route(async ({ deck, person, request }) =>
-  deck.exports.ofAction(person, await readBody(request, batchExportSchema), readQuery(request, exportQuerySchema)),
+export const POST = route(async ({ engine, person, request }) =>
+  engine.exports.ofAction(person, await readBody(request, batchExportSchema), readQuery(request, exportQuerySchema)),
 );

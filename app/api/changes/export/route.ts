@@ -1,7 +1,7 @@
-import { changeExportSchema, exportQuerySchema } from '@/lib/model/requests';
-import { readBody, readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { changeExportSchema, exportQuerySchema } from '@/lib/model/api/requests';
+import { readBody, readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const POST = route(async ({ deck, person, request }) =>
-  deck.exports.ofEdit(person, await readBody(request, changeExportSchema), readQuery(request, exportQuerySchema)),
+export const POST = route(async ({ engine, person, request }) =>
+  engine.exports.ofEdit(person, await readBody(request, changeExportSchema), readQuery(request, exportQuerySchema)),
 );

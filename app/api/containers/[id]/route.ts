@@ -1,3 +1,3 @@
-import { route } from '@/lib/server/http/route';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id }) => deck.containers.get(person, id));
+export const GET = route(({ engine, person, id }) => engine.containers.get(person, id));

@@ -1,3 +1,3 @@
-import { route } from '@/lib/server/http/route';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck }) => deck.exports.ofPolicy());
+export const GET = route(({ engine }) => engine.exports.ofPolicy());

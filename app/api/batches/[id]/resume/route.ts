@@ -1,7 +1,7 @@
-import { confirmationSchema } from '@/lib/model/requests';
-import { readBody } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { confirmationSchema } from '@/lib/model/api/requests';
+import { readBody } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const POST = route(async ({ deck, person, id, request }) =>
-  deck.batches.resume(person, id, await readBody(request, confirmationSchema)),
+export const POST = route(async ({ engine, person, id, request }) =>
+  engine.batches.resume(person, id, await readBody(request, confirmationSchema)),
 );

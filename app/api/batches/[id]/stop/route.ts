@@ -1,3 +1,3 @@
-import { route } from '@/lib/server/http/route';
+import { route } from '@/server/route';
 
-export const POST = route(({ deck, person, id }) => deck.batches.stop(person, id));
+export const POST = route(({ engine, person, id }) => engine.batches.stop(person, id));

@@ -1,9 +1,9 @@
-import { confirmationSchema } from '@/lib/model/requests';
-import { readBody } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { confirmationSchema } from '@/lib/model/api/requests';
+import { readBody } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id }) => deck.batches.mayUndo(person, id));
+export const GET = route(({ engine, person, id }) => engine.batches.mayUndo(person, id));
 
-export const POST = route(async ({ deck, person, id, request }) =>
-  deck.batches.undo(person, id, await readBody(request, confirmationSchema)),
+export const POST = route(async ({ engine, person, id, request }) =>
+  engine.batches.undo(person, id, await readBody(request, confirmationSchema)),
 );

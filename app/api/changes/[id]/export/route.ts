@@ -1,7 +1,7 @@
-import { exportQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { exportQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id, request }) =>
-  deck.exports.ofChange(person, id, readQuery(request, exportQuerySchema)),
+export const GET = route(({ engine, person, id, request }) =>
+  engine.exports.ofChange(person, id, readQuery(request, exportQuerySchema)),
 );

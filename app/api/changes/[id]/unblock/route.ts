@@ -1,9 +1,9 @@
-import { unblockRequestSchema } from '@/lib/model/requests';
-import { readBody } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { unblockRequestSchema } from '@/lib/model/api/requests';
+import { readBody } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id }) => deck.changes.mayUnblock(person, id));
+export const GET = route(({ engine, person, id }) => engine.changes.mayUnblock(person, id));
 
-export const POST = route(async ({ deck, person, id, request }) =>
-  deck.changes.unblock(person, id, await readBody(request, unblockRequestSchema)),
+export const POST = route(async ({ engine, person, id, request }) =>
+  engine.changes.unblock(person, id, await readBody(request, unblockRequestSchema)),
 );

@@ -1,7 +1,7 @@
-import { accessQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { accessQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id, request }) =>
-  deck.changes.access(person, id, readQuery(request, accessQuerySchema)),
+export const GET = route(({ engine, person, id, request }) =>
+  engine.changes.access(person, id, readQuery(request, accessQuerySchema)),
 );

@@ -1,7 +1,7 @@
-import { historyQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { historyQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id, request }) =>
-  deck.containers.history(person, id, readQuery(request, historyQuerySchema).range),
+export const GET = route(({ engine, person, id, request }) =>
+  engine.containers.history(person, id, readQuery(request, historyQuerySchema).range),
 );

@@ -1,7 +1,7 @@
-import { logQuerySchema } from '@/lib/model/requests';
-import { readQuery } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { logQuerySchema } from '@/lib/model/api/requests';
+import { readQuery } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id, request }) =>
-  deck.containers.previousLog(person, id, readQuery(request, logQuerySchema).pod),
+export const GET = route(({ engine, person, id, request }) =>
+  engine.containers.previousLog(person, id, readQuery(request, logQuerySchema).pod),
 );

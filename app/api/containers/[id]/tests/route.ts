@@ -1,9 +1,9 @@
-import { testRequestSchema } from '@/lib/model/requests';
-import { readBody } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { testRequestSchema } from '@/lib/model/api/requests';
+import { readBody } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const GET = route(({ deck, person, id }) => deck.containers.tests(person, id));
+export const GET = route(({ engine, person, id }) => engine.containers.tests(person, id));
 
-export const POST = route(async ({ deck, person, id, request }) =>
-  deck.containers.startTest(person, id, await readBody(request, testRequestSchema)),
+export const POST = route(async ({ engine, person, id, request }) =>
+  engine.containers.startTest(person, id, await readBody(request, testRequestSchema)),
 );

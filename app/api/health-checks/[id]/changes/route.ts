@@ -1,7 +1,7 @@
-import { checkChangeRequestSchema } from '@/lib/model/requests';
-import { readBody } from '@/lib/server/http/input';
-import { route } from '@/lib/server/http/route';
+import { checkChangeRequestSchema } from '@/lib/model/api/requests';
+import { readBody } from '@/lib/http/input';
+import { route } from '@/server/route';
 
-export const POST = route(async ({ deck, person, request, id }) =>
-  deck.healthChecks.submit(person, id, await readBody(request, checkChangeRequestSchema)),
+export const POST = route(async ({ engine, person, request, id }) =>
+  engine.healthChecks.submit(person, id, await readBody(request, checkChangeRequestSchema)),
 );

@@ -1,0 +1,98 @@
+import { openDatabase, openScratchDatabase } from '@/lib/history/database';
+import { unfinishedContexts } from '@/lib/history/unfinished';
+import type { Config } from '@/lib/config/config';
+import { Catalog, chooseOffer, type CatalogEntry } from '@/lib/engine/contexts/catalog';
+import { Engine } from '@/lib/engine/engine';
+import { EnginePool } from '@/lib/engine/engine-pool';
+import type { Log } from '@/lib/log/log';
+import { openMetrics, openSource, type SourceOptions } from '@/lib/engine/open-source';
+import type { Source } from '@/lib/sources/source';
+import { engineLogging } from '../server/engine-logging';
+import type { MetricsFlags } from './metrics-flags';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+
+export interface EngineFlags extends SourceFlags, MetricsFlags {
+  readOnly?: boolean;
+  historyDays?: number;
+  label?: string;
+}
+
+interface Surroundings {
+  config: Config;
+  dataFolder: string;
+  log: Log;
+}
+
+/** With no -n, the namespaces are those that the config file gives the context, whose name only the kubeconfig knows. */
+async function openHome(given: SourceOptions, config: Config): Promise<Source> {
+  const source = await openSource(given, config);
+  if (source.context === null || given.namespaces.length > 0) return source;
+  const namespaces = config.contexts.get(source.context)?.namespaces;
+  return namespaces ? openSource({ ...given, namespaces }, config) : source;
+}
+
+/** A terminal shows no fields, and would take another context's trouble for the home one's. */
+function naming(context: string, log: Log): Log {
+  return {
+    ...log,
+    warn: (message, fields) => log.warn(`${context}: ${message}`, fields),
+    error: (message, fields, thrown) => log.error(`${context}: ${message}`, fields, thrown),
+  };
+}
+
+/** Nothing is sent to any cluster before they are started. */
+export async function openEngines(flags: EngineFlags, { config, dataFolder, log }: Surroundings): Promise<EnginePool> {
+  const given = toSourceOptions(flags);
+  const source = await openHome(given, config);
+  const catalog = new Catalog({
+    kubeconfig: { kubeconfig: given.kubeconfig, env: process.env },
+    home: source.context,
+    offer: chooseOffer(config.offerContexts, { pinned: flags.context !== undefined, signIn: config.signIn !== null }),
+    settings: config.contexts,
+  });
+  const warning = catalog.warning();
+  if (warning) log.warn(warning);
+
+  const database = source.writer ? openDatabase(dataFolder) : openScratchDatabase();
+  const shared = {
+    config,
+    database,
+    historyDays: flags.historyDays,
+    readOnly: flags.readOnly ?? false,
+    peers: (): Engine[] => engines.connected(),
+  };
+  const home = new Engine({
+    ...shared,
+    source,
+    marks: catalog.entries()[0]?.marks,
+    metrics: openMetrics(source, flags),
+    label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
+    ...engineLogging(log, source),
+  });
+
+  // -n, --label and --prometheus describe the home context, and no other.
+  const open = async ({ name, marks }: CatalogEntry): Promise<Engine> => {
+    const namespaces = config.contexts.get(name)?.namespaces ?? [];
+    const other = await openSource({ ...given, context: name, namespaces }, config);
+    return new Engine({
+      ...shared,
+      source: other,
+      marks,
+      guest: true,
+      metrics: openMetrics(other, { kubeletMetrics: flags.kubeletMetrics }),
+      label: null,
+      ...engineLogging(naming(name, log), other),
+    });
+  };
+
+  const unfinished = (): string[] => unfinishedContexts(database, Date.now());
+  const engines: EnginePool = new EnginePool({
+    home,
+    catalog,
+    readOnly: shared.readOnly,
+    open,
+    unfinished,
+    onError: (message) => log.error(message),
+  });
+  return engines;
+}

@@ -1,0 +1,81 @@
+import { setTimeout } from 'node:timers/promises';
+import { openScratchDatabase } from '@/lib/history/database';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { WHOLE_VIEW } from '@/lib/model/api/people';
+import type { Gap, SourceStatus } from '@/lib/model/api/status';
+import { loadConfig } from '@/lib/config/config';
+import { Engine } from '@/lib/engine/engine';
+import { openMetrics, openSource } from '@/lib/engine/open-source';
+import { NothingRead } from '@/lib/sources/nothing-read';
+import type { Source } from '@/lib/sources/source';
+import type { MetricsFlags } from './metrics-flags';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+import { complain } from './terminal';
+
+const LOOK_EVERY_MS = 100;
+const LONGEST_FAULT_MS = 20_000;
+
+/** A cluster that has never answered is given up at once. One that has is given time to get over a fault. */
+async function untilWhole(source: Source): Promise<SourceStatus> {
+  for (let wellAt = Date.now(); ; await setTimeout(LOOK_EVERY_MS)) {
+    const status = source.status();
+    if (!status.problem) wellAt = Date.now();
+    else if (!source.identity() || Date.now() - wellAt > LONGEST_FAULT_MS)
+      throw new ProbedeckError('unreachable', status.problem);
+    if (status.synced && !status.problem) return status;
+  }
+}
+
+/** A mistyped namespace reads as an empty one. */
+async function unknownAmong(empty: string[], source: Source): Promise<Gap[]> {
+  const gaps: Gap[] = [];
+  for (const name of empty) {
+    const exists = await source.hasNamespace(name);
+    if (exists === false)
+      gaps.push({ code: 'unreadable', message: `There is no namespace ${name} in ${source.status().name}.` });
+    if (exists === null) {
+      const message = `No container was read in namespace ${name}, and this user may not check that it exists.`;
+      gaps.push({ code: 'forbidden', message });
+    }
+  }
+  return gaps;
+}
+
+/**
+ * Reads the source whole, and lets `work` look. Nothing is kept or changed.
+ * It is for `work` to name what is `unread`. The lesser gaps are named here.
+ * Throws NothingRead in place of an empty answer that would read as "all is well".
+ */
+export async function readOnce<Result>(
+  flags: SourceFlags & MetricsFlags,
+  work: (engine: Engine, unread: Gap[]) => Promise<Result>,
+): Promise<Result> {
+  const config = await loadConfig(flags.config);
+  const source = await openSource(toSourceOptions(flags), config);
+  const engine = new Engine({
+    source,
+    config,
+    database: openScratchDatabase(),
+    metrics: openMetrics(source, flags),
+    readOnly: true,
+    label: null,
+
+    onError: complain,
+  });
+  engine.start();
+  try {
+    const { gaps } = await untilWhole(source);
+    const { containers, namespaces } = engine.status(WHOLE_VIEW);
+    const empty = (flags.namespace ?? []).filter((name) => !namespaces.includes(name));
+    const unread = [...source.unread(), ...(await unknownAmong(empty, source))];
+    if (containers === 0 && unread.length > 0 && source.status().kind === 'cluster') {
+      const reasons = unread.map(({ message }) => message).join(' ');
+      throw new NothingRead('forbidden', `${reasons} No container could be read.`, unread);
+    }
+    const told = new Set(unread.map(({ message }) => message));
+    for (const { message } of gaps) if (!told.has(message)) complain(message);
+    return await work(engine, unread);
+  } finally {
+    engine.stop();
+  }
+}

@@ -1,0 +1,69 @@
+import type { ChangeStore } from '../../history/change-store';
+import type { BatchCount, AlertStore } from '../../history/alert-store';
+import { sumOf } from '../../model/text/format';
+import { groupBy, isSome, type Some } from '../../model/collections/some';
+import { batchMessage, changeMessage } from './change-messages';
+import type { Site } from './slack-text';
+
+const MOST_TOLD_APART = 3;
+const BATCHES_FOLLOWED_MS = 30 * 86_400_000;
+
+/** Names what there is to say of a batch, if anything is. What has been said under one name is not said again. */
+function turnOf(counts: Some<BatchCount>): string | null {
+  const [{ batchState, excused }] = counts;
+  const states = counts.map(({ state }) => state);
+  // One that is resumed may halt on another workload before it has sent any more.
+  if (batchState === 'halted') return `halted/${sumOf(counts.map(({ count }) => count))}/${excused}`;
+  if (batchState === 'running') return states.includes('stalled') ? 'stalled' : null;
+  const isMoving = batchState === 'undoing' || states.includes('rolling-out') || states.includes('watching');
+  return isMoving ? null : `${batchState}/${states.join()}`;
+}
+
+export interface ChangeAlertsOptions {
+  store: ChangeStore;
+  sourceKey: string;
+  site: Site;
+  namespaces: string[];
+  post(text: string): void;
+}
+
+/** Finds the outcomes that nobody has told of. It reads the store, so it does not matter which server recorded them. */
+export class ChangeAlerts {
+  readonly #options: ChangeAlertsOptions;
+  #fingerprint = '';
+
+  constructor(options: ChangeAlertsOptions) {
+    this.#options = options;
+  }
+
+  gather(told: AlertStore, now: number): void {
+    const { site, namespaces, post } = this.#options;
+    const fingerprint = told.fingerprint();
+    if (fingerprint === this.#fingerprint) return;
+    const changes = told.untoldChanges();
+    const batches = groupBy(told.batchCounts(now - BATCHES_FOLLOWED_MS), ({ id }) => id).flatMap((counts) => {
+      const turn = turnOf(counts);
+      return turn ? { subject: `batch/${counts[0].id}/${turn}`, counts } : [];
+    });
+
+    // What had ended before the webhook was given these namespaces is no news.
+    told.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
+      if (isSome(first)) told.claim([...changes, ...batches], now, () => {});
+    });
+    told.claim(batches, now, (fresh) => fresh.forEach(({ counts }) => post(batchMessage(site, counts))));
+    if (changes.length > 0) this.#tellChanges(told, now);
+    this.#fingerprint = fingerprint;
+  }
+
+  /** Reads them again under the lock, so that each is told in the state that is marked. */
+  #tellChanges(told: AlertStore, now: number): void {
+    const { store, sourceKey, site, post } = this.#options;
+    store.atomically(() =>
+      told.claim(told.untoldChanges(), now, (fresh) => {
+        const ended = fresh.flatMap(({ id }) => store.get(id) ?? []);
+        const groups = ended.length > MOST_TOLD_APART ? [ended] : ended.map((change) => [change]);
+        for (const group of groups) if (isSome(group)) post(changeMessage(site, sourceKey, group));
+      }),
+    );
+  }
+}

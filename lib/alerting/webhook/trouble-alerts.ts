@@ -1,0 +1,101 @@
+import type { AlertStore } from '../../history/alert-store';
+import { isSome, mapSome, type Some } from '../../model/collections/some';
+import type { Assessment } from '../../triage/assess';
+import { incidentsOf } from '../../triage/incidents/incidents';
+import { lifetimeOf } from '../../triage/symptoms/ending';
+import type { Symptom } from '../../triage/symptoms/symptom';
+import { troubleMessage, type News } from './trouble-messages';
+import type { Site } from './slack-text';
+
+/** Those that began together are found within moments of each other, and their logs are read. */
+export const GATHER_MS = 4000;
+/** A verdict of "unknown" often becomes another with the next event. */
+export const VERDICT_WAIT_MS = 60_000;
+export const MESSAGE_SPACING_MS = 60_000;
+/** A container that has been out of trouble for this long can have a new loop. */
+export const FORGET_MS = 30 * 60_000;
+const RENEW_MS = 60_000;
+const LONGEST_LIFE_SECONDS = 3600;
+
+/** It has ended twice, and the second time within an hour of its start. */
+function isLooping({ trouble, replica: { status } }: Symptom): boolean {
+  if (trouble !== 'restarting' || !status) return false;
+  const endings = status.restarts + Number(status.state !== 'running');
+  return endings >= 2 && ((status.termination && lifetimeOf(status.termination)) ?? 0) < LONGEST_LIFE_SECONDS;
+}
+
+/** Not by its id, which differs between two servers that call one cluster by different names. */
+function nameOf({ observation: { container } }: Assessment): string {
+  const { namespace, kind, name } = container.workload.ref;
+  return `${namespace}/${kind}/${name}/${container.spec.name}`;
+}
+
+function loopSubject(assessment: Assessment): string {
+  return `loop/${nameOf(assessment)}`;
+}
+
+/** An incident is remembered by its members, since they come and go. It is news again if it gets another root. */
+function subjectsOf({ incident, members }: News): Some<string> {
+  const subjectOf = (member: Assessment): string =>
+    incident ? `loop/${incident.root ? incident.id : 'together'}/${nameOf(member)}` : loopSubject(member);
+  return mapSome(members, subjectOf);
+}
+
+function newsIn(troubled: Assessment[]): News[] {
+  const alone = new Map(troubled.map((assessment) => [assessment.observation.container.id, assessment]));
+  const incidents = incidentsOf(troubled).flatMap((incident) => {
+    const members = incident.containerIds.flatMap((id) => alone.get(id) ?? []);
+    for (const id of incident.containerIds) alone.delete(id);
+    return isSome(members) ? { incident, members } : [];
+  });
+  const loops = [...alone.values()].filter(
+    ({ observation, verdict }) => !verdict.recovered && observation.symptoms.some(isLooping),
+  );
+  return [...incidents, ...loops.map((loop): News => ({ incident: null, members: [loop] }))];
+}
+
+/** What to remember of it: the members of an incident get no message of their own. */
+function marksOf(news: News): { subject: string }[] {
+  return [...new Set([...subjectsOf(news), ...news.members.map(loopSubject)])].map((subject) => ({ subject }));
+}
+
+export interface TroubleAlertsOptions {
+  site: Site;
+  post(text: string): void;
+}
+
+/** Finds the incidents and loops that nobody has told of, and puts all that are ripe into one message. */
+export class TroubleAlerts {
+  readonly #options: TroubleAlertsOptions;
+  #foundAt = new Map<string, number>();
+  #toldAt = -Infinity;
+  #renewedAt = -Infinity;
+
+  constructor(options: TroubleAlertsOptions) {
+    this.#options = options;
+  }
+
+  /** Takes the containers in trouble worst first. */
+  gather(troubled: Assessment[], told: AlertStore, now: number): void {
+    const { site, post } = this.#options;
+    const all = newsIn(troubled);
+    if (now - this.#renewedAt >= RENEW_MS) {
+      // First, so that a loop which outlasted a server's downtime is not new, and one that ended in it is forgotten.
+      told.renewLoops([...troubled.map(loopSubject), ...all.flatMap(subjectsOf)], now, now - FORGET_MS);
+      this.#renewedAt = now;
+    }
+    const known = new Set(all.filter((news) => subjectsOf(news).some((subject) => told.has(subject))));
+    told.claim([...known].filter(({ incident }) => incident).flatMap(marksOf), now, () => {});
+    const untold = all.filter((news) => !known.has(news)).map((news) => ({ ...news, subject: subjectsOf(news)[0] }));
+    this.#foundAt = new Map(untold.map(({ subject }) => [subject, this.#foundAt.get(subject) ?? now]));
+
+    const waited = ({ subject }: { subject: string }): number => now - (this.#foundAt.get(subject) ?? now);
+    const ripe = untold.filter(
+      (news) => news.incident ?? (news.members[0].verdict.cause !== 'unknown' || waited(news) >= VERDICT_WAIT_MS),
+    );
+    if (now - this.#toldAt < MESSAGE_SPACING_MS || !ripe.some((news) => waited(news) >= GATHER_MS)) return;
+    told.claim(ripe, now, (fresh) => isSome(fresh) && post(troubleMessage(site, fresh)));
+    told.claim(ripe.flatMap(marksOf), now, () => {});
+    this.#toldAt = now;
+  }
+}

@@ -1,0 +1,76 @@
+import { MOST_QUEUED, type Letter, type Outbox } from '../../history/outbox';
+import { formatSeconds } from '../../model/text/format';
+import type { Log } from '../../log/log';
+import { ANSWER_LIMIT_MS, send, type Attempt } from './send';
+
+export const LEASE_MS = 6 * ANSWER_LIMIT_MS;
+export const FIRST_RETRY_MS = 5000;
+const LONGEST_RETRY_MS = 5 * 60_000;
+const LONGEST_RETRY_AFTER_MS = 60 * 60_000;
+/** By then a message would only mislead. */
+export const GIVE_UP_MS = 6 * 60 * 60_000;
+
+export interface WebhookSenderOptions {
+  url: URL;
+  outbox: Outbox;
+  context: string;
+  log: Log;
+  now(): number;
+}
+
+/** Takes messages from the outbox to the webhook, and tries again where that may help. */
+export class WebhookSender {
+  readonly deliveries: Record<Attempt['result'], number> = { delivered: 0, retried: 0, dropped: 0 };
+  readonly #options: WebhookSenderOptions;
+  /** Done with, but still in the outbox, because the database failed. It must not be sent again. */
+  #finished: Letter | null = null;
+
+  constructor(options: WebhookSenderOptions) {
+    this.#options = options;
+  }
+
+  post(text: string): void {
+    const { outbox, now } = this.#options;
+    if (outbox.add(text, now())) this.#drop(`${MOST_QUEUED} were waiting`);
+  }
+
+  /** Sends one message, if one is due. Calls must not overlap. */
+  async deliver(): Promise<void> {
+    const { url, outbox, context, log, now } = this.#options;
+    this.#clearFinished();
+    const letter = outbox.take(now(), LEASE_MS);
+    if (!letter) return;
+    const isLate = now() - letter.createdAt > GIVE_UP_MS;
+    const attempt = isLate ? null : await send(url, letter.text, now());
+    if (attempt?.result === 'retried') return this.#retry(letter, attempt);
+
+    if (!attempt) this.#drop(`it could not be delivered in ${formatSeconds(GIVE_UP_MS / 1000)}`);
+    else if (attempt.result === 'dropped') this.#drop(`the webhook ${attempt.why}. Check PROBEDECK_WEBHOOK_URL`);
+    else {
+      this.deliveries.delivered++;
+      log.note('A message was delivered to the webhook.', { context, attempts: letter.attempts });
+    }
+    this.#finished = letter;
+    this.#clearFinished();
+  }
+
+  #retry({ id, attempts }: Letter, { why, retryAfterMs }: Attempt & { result: 'retried' }): void {
+    const { outbox, context, log, now } = this.#options;
+    const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (attempts - 1), LONGEST_RETRY_MS);
+    const waitMs = Math.max(backoffMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+    this.deliveries.retried++;
+    log.warn(`The webhook ${why}. It is tried again in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
+    outbox.putOff(id, now() + waitMs);
+  }
+
+  #drop(why: string): void {
+    const { context, log } = this.#options;
+    this.deliveries.dropped++;
+    log.error(`A message was dropped: ${why}.`, { context });
+  }
+
+  #clearFinished(): void {
+    if (this.#finished) this.#options.outbox.remove(this.#finished.id);
+    this.#finished = null;
+  }
+}

@@ -1,0 +1,96 @@
+import { createHash } from 'node:crypto';
+import { ChangeStore } from '../../history/change-store';
+import { Outbox } from '../../history/outbox';
+import { AlertStore } from '../../history/alert-store';
+import type { Viewer } from '../../model/api/people';
+import { Scheduler } from '../../engine/scheduler';
+import type { Log } from '../../log/log';
+import { assessmentsFor } from '../../engine/views/viewer-assessment';
+import type { EngineInternals } from '../../engine/internals';
+import { ChangeAlerts } from './change-alerts';
+import { WebhookSender } from './webhook-sender';
+import { TroubleAlerts } from './trouble-alerts';
+
+const GATHER_EVERY_MS = 2000;
+/** Slack takes one message a second. */
+const DELIVER_EVERY_MS = 1000;
+
+export interface WebhookOptions extends EngineInternals {
+  url: URL;
+  /** "*" among them stands for all. */
+  namespaces: string[];
+  /** Where its links lead. */
+  origin: string;
+  log: Log;
+  now?(): number;
+}
+
+/** Tells a chat channel of one cluster's new incidents and loops, and of what came of its changes. Nothing else waits for it. */
+export class Webhook {
+  readonly context: string;
+  readonly #options: WebhookOptions;
+  readonly #now: () => number;
+  /** Stands for the address, which is a secret, in the database. */
+  readonly #channel: string;
+  readonly #outbox: Outbox;
+  readonly #sender: WebhookSender;
+  readonly #troubles: TroubleAlerts;
+  readonly #changes: ChangeAlerts;
+
+  constructor(options: WebhookOptions) {
+    const { source, database, url, namespaces, origin, log, now = Date.now } = options;
+    const context = source.status().name;
+    this.context = context;
+    this.#options = options;
+    this.#now = now;
+    this.#channel = createHash('sha256').update(url.href).digest('hex').slice(0, 16);
+    this.#outbox = new Outbox(database, this.#channel);
+    this.#sender = new WebhookSender({ url, outbox: this.#outbox, context, log, now });
+    const shared = { site: { origin, context }, post: (text: string): void => this.#sender.post(text) };
+    this.#troubles = new TroubleAlerts(shared);
+    this.#changes = new ChangeAlerts({
+      ...shared,
+      store: new ChangeStore(database),
+      sourceKey: source.key,
+      namespaces,
+    });
+  }
+
+  start(stopping: AbortSignal): void {
+    const { database, log } = this.#options;
+    // The engine tells of the database's problem.
+    const chores = new Scheduler(
+      (message) => message === database.problem || log.error(message, { context: this.context }),
+    );
+    chores.every(GATHER_EVERY_MS, () => this.gather());
+    chores.every(DELIVER_EVERY_MS, () => this.deliver());
+    stopping.addEventListener('abort', () => chores.stop());
+  }
+
+  /** Puts what is new into the outbox. Without the database it could not know what is, and so waits. */
+  gather(): void {
+    const { source, index, database, namespaces } = this.#options;
+    const cluster = source.identity();
+    if (!cluster || database.problem) return;
+    const told = new AlertStore(database, this.#channel, cluster, namespaces);
+    this.#changes.gather(told, this.#now());
+    if (source.status().state !== 'live') return;
+    index.refresh();
+    // The channel learns nothing of the other namespaces, not even through a root.
+    const channel: Viewer = {
+      canSee: (namespace, sight) => namespaces.includes('*') || namespaces.includes(namespace) || sight === 'nodes',
+    };
+    this.#troubles.gather(assessmentsFor(channel, index.troubled()), told, this.#now());
+  }
+
+  async deliver(): Promise<void> {
+    if (!this.#options.database.problem) await this.#sender.deliver();
+  }
+
+  counts(): { queued: number | null; deliveries: WebhookSender['deliveries'] } {
+    return {
+      queued: this.#options.database.problem ? null : this.#outbox.size(),
+      deliveries: this.#sender.deliveries,
+    };
+  }
+}

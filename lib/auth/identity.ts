@@ -1,0 +1,37 @@
+import { isReserved, RESERVED, type Naming } from '../config/naming';
+import { ProbedeckError } from '../model/api/errors';
+import type { Identity } from '../model/api/people';
+
+const LONGEST_NAME = 256;
+const MOST_GROUPS = 256;
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/u;
+
+export function refusal(reason: string): ProbedeckError {
+  return new ProbedeckError('forbidden', `You cannot sign in: ${reason}. Tell whoever runs Probedeck.`);
+}
+
+function faultOf(prefix: string, name: string): string | null {
+  if (name === '') return 'is empty';
+  if (name.length > LONGEST_NAME) return `is longer than ${LONGEST_NAME} characters`;
+  if (UNPRINTABLE.test(name)) return 'has a control character';
+  // A header loses them on the way to the cluster, which would then see somebody else.
+  if (name !== name.trim()) return 'begins or ends with a space';
+  if (isReserved(name) || isReserved(prefix + name))
+    return `begins with ${RESERVED}, which Kubernetes keeps for itself`;
+  return null;
+}
+
+/** The one way from what a provider or a proxy says to the names that the cluster is told. */
+export function toIdentity({ prefix, groups: kept }: Naming, user: string, groups: string[]): Identity {
+  const prefixed = (name: string, subject: string): string => {
+    const fault = faultOf(prefix, name);
+    if (fault) throw refusal(`${subject} ${fault}`);
+    return prefix + name;
+  };
+  const distinct = [...new Set(groups)].filter((group) => kept?.includes(group) ?? true);
+  if (distinct.length > MOST_GROUPS) throw refusal(`you are in more than ${MOST_GROUPS} groups (see signIn.groups)`);
+  return {
+    name: prefixed(user, 'your name'),
+    groups: distinct.map((group) => prefixed(group, 'one of your groups')),
+  };
+}

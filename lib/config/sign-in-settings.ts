@@ -1,0 +1,51 @@
+import * as z from 'zod';
+import { isLoopback } from './origin';
+import { isSafePrefix, type Naming } from './naming';
+
+function isSafeIssuer(text: string): boolean {
+  const url = URL.parse(text);
+  return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
+}
+
+const filled = z.string().min(1, 'it is empty');
+const headerName = z.string().regex(/^[\w-]+$/, 'it must be the name of a header');
+
+const oidcSchema = z.strictObject({
+  issuer: z.string().refine(isSafeIssuer, 'it must be an https address'),
+  clientId: filled,
+  scopes: z.array(z.string().regex(/^\S+$/, 'give one scope to an item')).default(['openid', 'email', 'profile']),
+  usernameClaim: filled.default('email'),
+  groupsClaim: filled.default('groups'),
+  sessionHours: z.number().positive().max(168).default(8),
+});
+
+const proxySchema = z.strictObject({
+  userHeader: headerName.default('X-Forwarded-User'),
+  groupsHeader: headerName.default('X-Forwarded-Groups'),
+});
+
+const ONE_METHOD = 'it needs exactly one of oidc and proxy';
+
+export const signInSchema = z
+  .strictObject(
+    {
+      prefix: z
+        .string()
+        .refine(isSafePrefix, 'it must be ASCII without spaces, not empty, and no start of a system: name')
+        .default('probedeck:'),
+      groups: z.array(filled).optional(),
+      oidc: oidcSchema.optional(),
+      proxy: proxySchema.optional(),
+    },
+    { error: ({ input }) => (input === null ? ONE_METHOD : undefined) },
+  )
+  .transform(({ oidc, proxy, ...naming }, context): SignInSettings => {
+    if (oidc && !proxy) return { method: 'oidc', ...naming, ...oidc };
+    if (proxy && !oidc) return { method: 'proxy', ...naming, ...proxy };
+    context.addIssue(ONE_METHOD);
+    return z.NEVER;
+  });
+
+export type OidcSettings = z.infer<typeof oidcSchema> & Naming & { method: 'oidc' };
+export type ProxySettings = z.infer<typeof proxySchema> & Naming & { method: 'proxy' };
+export type SignInSettings = OidcSettings | ProxySettings;

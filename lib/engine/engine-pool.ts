@@ -1,0 +1,139 @@
+import type { ContextList } from '../model/api/context';
+import { messageOf, ProbedeckError } from '../model/api/errors';
+import { Scheduler } from './scheduler';
+import type { Catalog, CatalogEntry } from './contexts/catalog';
+import type { Engine } from './engine';
+
+/** With the home one. Each holds a cluster's pods in memory. */
+export const MOST_CONNECTED = 12;
+export const IDLE_MS = 10 * 60_000;
+/** When room is needed, one that has been idle this long gives way. */
+export const GIVES_WAY_MS = 30_000;
+const SWEEP_MS = 10_000;
+
+export interface EnginePoolOptions {
+  home: Engine;
+  catalog: Catalog;
+  /** No context may be changed, whatever its marks. */
+  readOnly: boolean;
+  /** Makes the engine of another context, and sends nothing. Rejects if the context is broken. */
+  open(entry: CatalogEntry): Promise<Engine>;
+  /** The contexts through which a change or a batch was begun that has not ended. */
+  unfinished(): string[];
+  onError(message: string): void;
+}
+
+interface Guest {
+  engine: Engine;
+  usedAt: number;
+}
+
+/** The sources that one server shows. It connects to a context on first use, and lets idle ones go. */
+export class EnginePool {
+  /** The one that it was started with. */
+  readonly home: Engine;
+  readonly #options: EnginePoolOptions;
+  readonly #guests = new Map<string, Guest>();
+  readonly #scheduler: Scheduler;
+
+  constructor(options: EnginePoolOptions) {
+    this.home = options.home;
+    this.#options = options;
+    this.#scheduler = new Scheduler(options.onError);
+  }
+
+  /** Starts the home one, and those that have work left from an earlier run. */
+  async start(): Promise<void> {
+    const { catalog, unfinished, onError } = this.#options;
+    this.home.start();
+    this.#scheduler.every(SWEEP_MS, () => this.#sweep());
+    const left = unfinished();
+    for (const { name } of catalog.entries().filter((entry) => left.includes(entry.name))) {
+      await this.#named(name).catch((error: unknown) =>
+        onError(`The changes under way in "${name}" are not followed. ${messageOf(error)}`),
+      );
+    }
+  }
+
+  /** The one that a request asks for. It never waits for a cluster or a login: the engine's status tells of those. */
+  async of(request: Request): Promise<Engine> {
+    const name = new URL(request.url).searchParams.get('context');
+    return name ? this.#named(name) : this.home;
+  }
+
+  connected(): Engine[] {
+    return [this.home, ...[...this.#guests.values()].map(({ engine }) => engine)];
+  }
+
+  list(): ContextList {
+    const contexts = this.#options.catalog.entries().map((entry) => {
+      const engine = this.connected().find(({ context }) => context === entry.name);
+      const marks = engine?.marks ?? entry.marks;
+      return {
+        name: entry.name,
+        home: engine === this.home,
+        connected: engine !== undefined,
+        readOnly: this.#options.readOnly || marks.readOnly !== null,
+        protected: marks.protected !== null,
+      };
+    });
+    return { contexts };
+  }
+
+  stop(): void {
+    this.#scheduler.stop();
+    for (const name of this.#guests.keys()) this.#letGo(name);
+    this.home.stop();
+  }
+
+  async #named(name: string): Promise<Engine> {
+    if (name === this.home.context) return this.home;
+    const { catalog, open } = this.#options;
+    const guest = this.#guests.get(name) ?? this.#admit(name, await open(catalog.entry(name)));
+    guest.usedAt = Date.now();
+    return guest.engine;
+  }
+
+  #admit(name: string, engine: Engine): Guest {
+    // A page's first requests come together.
+    const first = this.#guests.get(name);
+    if (first) return first;
+    if (this.connected().length >= MOST_CONNECTED) this.#makeRoom(name);
+    const guest = { engine, usedAt: Date.now() };
+    engine.start();
+    this.#guests.set(name, guest);
+    return guest;
+  }
+
+  #makeRoom(wanted: string): void {
+    const [longestIdle] = this.#idleFor(GIVES_WAY_MS);
+    if (longestIdle !== undefined) return this.#letGo(longestIdle);
+    throw new ProbedeckError(
+      'too-many',
+      `"${wanted}" cannot be connected: ${MOST_CONNECTED} contexts are in use, which is the most. Leave one, and try again in ${GIVES_WAY_MS / 1000} s.`,
+    );
+  }
+
+  #sweep(): void {
+    for (const name of this.#idleFor(IDLE_MS)) this.#letGo(name);
+  }
+
+  /** Longest idle first. To be busy counts as being used. */
+  #idleFor(milliseconds: number): string[] {
+    for (const [name, guest] of this.#guests) if (this.#isBusy(name, guest.engine)) guest.usedAt = Date.now();
+    return [...this.#guests]
+      .filter(([, { usedAt }]) => Date.now() - usedAt >= milliseconds)
+      .sort(([, a], [, b]) => a.usedAt - b.usedAt)
+      .map(([name]) => name);
+  }
+
+  /** An engine knows of its changes only once its cluster has answered. */
+  #isBusy(name: string, engine: Engine): boolean {
+    return engine.isBusy() || (!engine.sourceStatus().synced && this.#options.unfinished().includes(name));
+  }
+
+  #letGo(name: string): void {
+    this.#guests.get(name)?.engine.stop();
+    this.#guests.delete(name);
+  }
+}

@@ -1,0 +1,83 @@
+import type { HistoryEntries } from '../../history/entries';
+import { capitalise, truncate } from '../../model/text/format';
+import { templateDifferences } from '../../model/kubernetes/template-diff';
+import type { Replica, Workload, WorkloadContainer } from '../../model/kubernetes/workload';
+import { endingOf, lifetimeOf } from '../../triage/symptoms/ending';
+import { failuresOf } from '../../triage/symptoms/events';
+import { startSecondsOf } from '../../triage/symptoms/start-time';
+
+function failures(replica: Replica): HistoryEntries['failures'] {
+  return failuresOf(replica)
+    .filter(({ signal }) => signal.result !== 'warning')
+    .map(({ subjectUid, name, count, signal: { probe, kind }, firstAt, lastAt }) => ({
+      podUid: subjectUid,
+      event: name,
+      total: count,
+      probe,
+      kind,
+      since: firstAt,
+      at: lastAt,
+    }));
+}
+
+function terminations(replica: Replica): HistoryEntries['terminations'] {
+  const { pod, status, spec } = replica;
+  const termination = status?.termination;
+  if (!termination?.finishedAt || pod.phase === 'Succeeded') return [];
+  if (spec.role === 'init' && termination.exitCode === 0) return [];
+  const { finishedAt: at, exitCode } = termination;
+  return [
+    {
+      podUid: pod.ref.uid,
+      pod: pod.ref.name,
+      at,
+      lifetime: lifetimeOf(termination),
+      exitCode,
+      ending: endingOf(replica, termination),
+    },
+  ];
+}
+
+function starts(replica: Replica): HistoryEntries['starts'] {
+  const seconds = startSecondsOf(replica);
+  const at = replica.status?.startedAt;
+  return seconds === null || !at ? [] : [{ podUid: replica.pod.ref.uid, at, seconds }];
+}
+
+function rollouts({ versions }: Workload): HistoryEntries['rollouts'] {
+  const numbered = versions
+    .flatMap(({ sequence, ...version }) => (sequence === null ? [] : { ...version, sequence }))
+    .sort((a, b) => a.sequence - b.sequence);
+  return numbered.map(({ ref, sequence, createdAt, template }, index) => {
+    const previous = numbered[index - 1];
+    const changes = previous ? templateDifferences(previous.template, template).join('; ') : '';
+    return {
+      versionUid: ref.uid,
+      sequence,
+      at: createdAt,
+      label: truncate(capitalise(changes) || `Revision ${sequence}`, 300),
+    };
+  });
+}
+
+function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
+/** What is worth remembering of a container as it is now, less what an earlier look at it gave. */
+export function entriesOf({ replicas, workload }: WorkloadContainer, earlier?: WorkloadContainer): HistoryEntries {
+  // Records are never edited, so one that is the same object says the same.
+  const eventsBefore = new Map(earlier?.replicas.map(({ pod, events }) => [pod, events]));
+  const isNews = ({ pod, events }: Replica): boolean => {
+    const before = eventsBefore.get(pod);
+    return !before || !sameItems(before, events);
+  };
+  // A pod that is shut down fails its readiness probe and ends, and neither is trouble.
+  const staying = replicas.filter((replica) => !replica.pod.deleting && isNews(replica));
+  return {
+    failures: staying.flatMap(failures),
+    terminations: staying.flatMap(terminations),
+    starts: staying.flatMap(starts),
+    rollouts: earlier && sameItems(earlier.workload.versions, workload.versions) ? [] : rollouts(workload),
+  };
+}

@@ -1,0 +1,99 @@
+import { auditContainer } from '../../audit/audit';
+import { DAY_MS } from '../../audit/evidence';
+import type { Observed } from '../../audit/observed';
+import type { Known } from '../../changes/plan';
+import type { Finding } from '../../model/api/audit';
+import { isOpen } from '../../model/api/audit-report';
+import type { FindingShift } from '../../model/api/change';
+import { sumOf } from '../../model/text/format';
+import type { SomeProbes } from '../../model/probe/probe';
+import { isActive } from '../../model/kubernetes/records';
+import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
+import { traitsOf } from '../../triage/causes/registry';
+import type { Context, Past } from '../../triage/context';
+import { endingOf } from '../../triage/symptoms/ending';
+import { killsOf, lastOf } from '../../triage/symptoms/events';
+import { longestStart } from '../../triage/symptoms/start-time';
+import type { Config } from '../../config/config';
+import { countFailures } from '../views/container-view';
+import { commonAssessment } from '../views/viewer-assessment';
+
+function livenessKillOf(replica: Replica): Observed['livenessKills'] {
+  const termination = replica.status?.termination;
+  const killed = termination?.finishedAt && endingOf(replica, termination).by === 'liveness';
+  return killed && termination.finishedAt ? [{ podUid: replica.pod.ref.uid, at: termination.finishedAt }] : [];
+}
+
+/** A pod's status has only its last kill, its events are held back and expire, and history has only what was watched. */
+function killsSince(since: number, replicas: Replica[], past: Past | undefined): Observed['killsInDay'] {
+  const ended = replicas.filter(({ status }) => status?.termination || status?.restarts);
+  const recorded = (ended.length > 0 && past?.livenessKills(since)) || [];
+  const tallies = ended.map((replica) => {
+    const kills = [...livenessKillOf(replica), ...recorded.filter(({ podUid }) => podUid === replica.pod.ref.uid)];
+    const times = new Set(kills.map(({ at }) => at).filter((at) => at >= since));
+    const events = killsOf(replica).filter(({ signal, lastAt }) => signal.probe === 'liveness' && lastAt >= since);
+    // Of an event that began earlier, only the last occurrence is known to be recent.
+    const reported = sumOf(events.map(({ firstAt, count }) => (firstAt >= since ? count : 1)));
+    return { count: Math.max(times.size, reported), lastAt: Math.max(lastOf(events), ...times) };
+  });
+  const count = sumOf(tallies.map((tally) => tally.count));
+  return count > 0 ? { count, lastAt: Math.max(...tallies.map(({ lastAt }) => lastAt)) } : null;
+}
+
+/** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
+function observe({ container: { replicas }, assessment }: Known, { now, past }: Context): Observed {
+  const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
+  const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
+  return {
+    now,
+    startSeconds: longestStart(replicas, past?.longestStart() ?? null),
+    failures: countFailures(current),
+    livenessKills: current.flatMap(livenessKillOf),
+    killsInDay: killsSince(now - DAY_MS, current, past),
+    trouble: trouble?.trouble ?? null,
+    cause: trouble?.verdict.cause ?? null,
+    traits: trouble && traitsOf(trouble.verdict.cause),
+  };
+}
+
+function absentFrom(others: Finding[]): (finding: Finding) => boolean {
+  return (finding) =>
+    isOpen(finding) && !others.some(({ rule, probe }) => rule === finding.rule && probe === finding.probe);
+}
+
+/** Audits a container when it is first asked about, and again only once its records have changed. */
+export class Auditor {
+  readonly #config: Config;
+  readonly #contextOf: (container: WorkloadContainer) => Context;
+  readonly #findings = new WeakMap<Known, Finding[]>();
+
+  constructor(config: Config, contextOf: (container: WorkloadContainer) => Context) {
+    this.#config = config;
+    this.#contextOf = contextOf;
+  }
+
+  findingsOf(known: Known): Finding[] {
+    const findings = this.glanceAt(known);
+    this.#findings.set(known, findings);
+    return findings;
+  }
+
+  /** Keeps nothing. A finding may say how long ago something happened, which must be true when a person asks. */
+  glanceAt(known: Known): Finding[] {
+    return this.#findings.get(known) ?? this.#audit(known, {});
+  }
+
+  shift(known: Known, probes: SomeProbes): FindingShift {
+    const [before, after] = [this.findingsOf(known), this.#audit(known, probes)];
+    return { added: after.filter(absentFrom(before)), cleared: before.filter(absentFrom(after)) };
+  }
+
+  #audit(known: Known, edited: SomeProbes): Finding[] {
+    const { container } = known;
+    const spec = { ...container.spec, probes: { ...container.spec.probes, ...edited } };
+    // Findings are worked out once for all who may see the container, whatever else each may read.
+    const assessment = this.#config.signIn ? commonAssessment(known) : known.assessment;
+    const observed = observe({ container, assessment }, this.#contextOf(container));
+    return auditContainer({ ...container, spec }, observed, this.#config.audit);
+  }
+}

@@ -1,0 +1,31 @@
+import type { Known } from '../../changes/plan';
+import type { Container } from '../../model/api/container';
+import { viewContainer } from '../views/container-view';
+
+/** One container on the index. It never changes: another takes its place. */
+export interface Row extends Known {
+  view: Container;
+  /** What a search looks through, in lower case. */
+  text: string;
+  /** What settles a tie in any order. */
+  tie: string;
+}
+
+/** Something that is worked out from all rows, and kept up one row at a time. */
+export interface RowIndex {
+  add(row: Row): void;
+  delete(row: Row): void;
+}
+
+export function rowOf({ container, assessment }: Known): Row {
+  const view = viewContainer({ container, assessment });
+  const { id, namespace, workload, name, image, file } = view;
+  const text = `${namespace}/${workload.name}/${name} ${workload.kind} ${image} ${file ?? ''}`.toLowerCase();
+  return {
+    container,
+    assessment,
+    view,
+    text,
+    tie: [workload.name, namespace, workload.kind, name, file, id].join(' '),
+  };
+}

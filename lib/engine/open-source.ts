@@ -1,0 +1,43 @@
+import { ProbedeckError } from '../model/api/errors';
+import type { MetricsReader } from '../sources/metrics/metrics-reader';
+import { prometheusReader } from '../sources/metrics/prometheus';
+import type { Source } from '../sources/source';
+import type { Config } from '../config/config';
+
+export interface SourceOptions {
+  kubeconfig?: string;
+  context?: string;
+  namespaces: string[];
+  files: string[];
+  /** Globs of the files to leave out. */
+  exclude?: string[];
+}
+
+/** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
+export async function openSource(
+  { kubeconfig, context, namespaces, files, exclude }: SourceOptions,
+  { operators }: Config,
+): Promise<Source> {
+  if (files.length > 0) {
+    if (kubeconfig || context)
+      throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
+    const { openFiles } = await import('../sources/files/files-source');
+    return openFiles(files, namespaces, exclude);
+  }
+  const { ClusterSource } = await import('../sources/cluster/cluster-source');
+  return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces, operators);
+}
+
+export function openMetrics(
+  source: Source,
+  {
+    prometheus,
+    prometheusPasswordFile: file,
+    kubeletMetrics,
+  }: { prometheus?: string; prometheusPasswordFile?: string; kubeletMetrics?: boolean },
+): MetricsReader | null {
+  if (prometheus !== undefined)
+    return prometheusReader(prometheus, { file, variable: process.env.PROBEDECK_PROMETHEUS_PASSWORD });
+  if (file !== undefined) throw new ProbedeckError('bad-request', '--prometheus-password-file needs --prometheus.');
+  return kubeletMetrics ? source.kubeletMetrics : null;
+}

@@ -1,0 +1,125 @@
+import { RULES } from '../../audit/registry';
+import { SEVERITIES } from '../../model/api/audit';
+import {
+  countSeverities,
+  type AuditOverview,
+  type FindingGroup,
+  type FindingPage,
+  type Grouping,
+  type ListedFinding,
+} from '../../model/api/audit-report';
+import type { Viewer } from '../../model/api/people';
+import type { AuditQuery, FindingQuery } from '../../model/api/requests';
+import type { Source } from '../../sources/source';
+import type { ContainerIndex } from '../indexes/container-index';
+import { FindingIndex, type Hit } from '../indexes/finding-index';
+
+interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
+  worst: Hit;
+}
+
+function fits(hit: Hit, { severity, rule, workload, silenced, fixable }: FindingQuery): boolean {
+  return (
+    hit.open !== silenced &&
+    (!severity || hit.severity === severity) &&
+    (!rule || hit.rule === rule) &&
+    (fixable === undefined || hit.fixable === fixable) &&
+    (!workload || hit.workload === workload)
+  );
+}
+
+/** Those that have been seen to do harm come before the rest of their severity, and then the most frequent. */
+function worstGroupFirst(a: Tally, b: Tally): number {
+  const worst = SEVERITIES.find((severity) => a.counts[severity] + b.counts[severity] > 0) ?? 'info';
+  const has = (count: number): number => Number(count > 0);
+  return (
+    has(b.counts[worst]) - has(a.counts[worst]) ||
+    has(b.observed) - has(a.observed) ||
+    b.counts[worst] - a.counts[worst]
+  );
+}
+
+/** All that a viewer may ask about findings. */
+export class AuditService {
+  readonly #source: Source;
+  readonly #containers: ContainerIndex;
+  readonly #index: FindingIndex;
+
+  constructor(source: Source, index: ContainerIndex) {
+    this.#source = source;
+    this.#containers = index;
+    this.#index = new FindingIndex(index.auditor);
+    index.keep(this.#index);
+  }
+
+  prepare(signal: AbortSignal): Promise<void> {
+    return this.#index.prepare(signal);
+  }
+
+  /** Itself, once a query has little left to audit. A fleet takes seconds, which nothing else should wait for. */
+  async whenCaughtUp(): Promise<this> {
+    this.#containers.refreshForLists();
+    await this.#index.catchUp();
+    return this;
+  }
+
+  overview(viewer: Viewer, query: AuditQuery): AuditOverview {
+    const { by, offset, limit } = query;
+    this.#containers.refreshForLists();
+    const tallies = new Map<string, Tally>();
+    this.#index.forEach(viewer, query, (hit) => {
+      if (!fits(hit, query)) return;
+      let tally = tallies.get(hit[by]);
+      if (!tally) tallies.set(hit[by], (tally = { worst: hit, counts: countSeverities([]), fixable: 0, observed: 0 }));
+      tally.counts[hit.severity]++;
+      tally.fixable += Number(hit.fixable);
+      tally.observed += Number(hit.observed);
+    });
+    const page = [...tallies.values()].sort(worstGroupFirst).slice(offset, offset + limit);
+    return {
+      synced: this.#source.status().synced,
+      ...this.#index.coverage(viewer, query),
+      by,
+      groups: page.map((tally) => this.#viewGroup(tally, by)),
+      total: tallies.size,
+    };
+  }
+
+  /** Worst first. */
+  findings(viewer: Viewer, query: FindingQuery): FindingPage {
+    this.#containers.refreshForLists();
+    const findings: ListedFinding[] = [];
+    let total = 0;
+    this.#index.forEach(viewer, query, (hit) => {
+      if (!fits(hit, query)) return;
+      if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
+    });
+    return { findings, total };
+  }
+
+  #viewGroup({ worst: { row, finding, workload }, ...tally }: Tally, by: Grouping): FindingGroup {
+    if (by === 'rule') {
+      const {
+        title = finding.rule,
+        description = '',
+        advice = null,
+      } = RULES.find(({ id }) => id === finding.rule) ?? {};
+      return { key: finding.rule, title, about: description, advice, ...tally };
+    }
+    const { ref } = row.container.workload;
+    const file = this.#source.locate(ref, row.view.name, null)?.file;
+    return {
+      key: workload,
+      title: ref.name,
+      advice: null,
+      about: `${ref.kind} in ${ref.namespace}${file ? `, from ${file}` : ''}`,
+      ...tally,
+    };
+  }
+
+  #viewFinding({ row: { view, container }, finding }: Hit): ListedFinding {
+    const { id: containerId, namespace, workload, name, locked } = view;
+    const location = this.#source.locate(container.workload.ref, name, finding.probe);
+    return { ...finding, containerId, namespace, workload, container: name, location, locked };
+  }
+}

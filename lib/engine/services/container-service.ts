@@ -1,0 +1,102 @@
+import type { ChangeService } from '../../changes/change-service';
+import { viewTest } from '../../measure/probe-tester';
+import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/container';
+import { ProbedeckError } from '../../model/api/errors';
+import type { ContainerHistory, HistoryRange, Mark } from '../../model/api/history';
+import type { Actor, Viewer } from '../../model/api/people';
+import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
+import type { ContainerQuery, TestRequest } from '../../model/api/requests';
+import { readMaskedLog } from '../../sources/masked-log';
+import type { Source } from '../../sources/source';
+import { viewDetail } from '../views/container-detail';
+import { ContainerSearch } from '../indexes/container-search';
+import { lastEnded } from '../views/container-view';
+import type { EvidenceCollector } from '../evidence/evidence-collector';
+import { asSeenBy } from '../views/viewer-assessment';
+
+const MOST_CHANGES_MARKED = 50;
+/** A rollout this soon after a change is that change's own. */
+const SAME_MOMENT_MS = 10_000;
+
+/** All that a viewer may ask about containers. */
+export class ContainerService {
+  readonly #source: Source;
+  readonly #evidence: EvidenceCollector;
+  readonly #changes: ChangeService;
+  readonly #search = new ContainerSearch();
+
+  constructor(source: Source, evidence: EvidenceCollector, changes: ChangeService) {
+    this.#source = source;
+    this.#evidence = evidence;
+    this.#changes = changes;
+    evidence.index.keep(this.#search);
+  }
+
+  list(viewer: Viewer, query: ContainerQuery): ContainerPage {
+    this.#evidence.index.refreshForLists();
+    const { rows, total, next } = this.#search.page(viewer, query);
+    const containers = rows.map((row) => ({
+      ...asSeenBy(viewer, row),
+      activity: this.#evidence.recorder.lastHourOf(row.container),
+    }));
+    return { containers, total, next, synced: this.#source.status().synced };
+  }
+
+  get(viewer: Viewer, id: string): ContainerDetail {
+    const { index } = this.#evidence;
+    const row = index.byId(viewer, id);
+    this.#evidence.noteInterest(id);
+    const { workload, spec } = row.container;
+    const detail = viewDetail({ ...row, view: asSeenBy(viewer, row) }, index.contextOf(row.container));
+    return {
+      ...detail,
+      ...(!viewer.canSee(detail.namespace, 'events') && { events: [], eventsWithheld: true }),
+      findings: index.auditor.findingsOf(row),
+      location: this.#source.locate(workload.ref, spec.name, null),
+    };
+  }
+
+  /** Of the named pod, or else of the one whose container ended last. */
+  async previousLog(actor: Actor, id: string, podName?: string): Promise<LogTail> {
+    const { replicas } = this.#evidence.index.byId(actor, id).container;
+    const replica = podName
+      ? replicas.find(({ pod }) => pod.ref.name === podName)
+      : (lastEnded(replicas) ?? replicas[0]);
+    if (!replica)
+      throw new ProbedeckError(
+        'not-found',
+        podName ? 'This container has no such pod.' : 'This container has no pods.',
+      );
+    return readMaskedLog(this.#source.agentOf(actor.identity), replica, 'previous');
+  }
+
+  history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
+    const history = this.#evidence.recorder.historyOf(this.#evidence.index.byId(viewer, id).container, range);
+    const changes = this.#changes
+      .list(viewer, { containerId: id, limit: MOST_CHANGES_MARKED })
+      .changes.filter(({ createdAt, state }) => createdAt >= history.from && state !== 'failed')
+      .map(({ createdAt, summary, undoes }): Mark => ({
+        at: createdAt,
+        type: 'change',
+        label: undoes ? `Undo: ${summary}` : summary,
+      }));
+    const rollouts = history.marks.filter(
+      (rollout) => !changes.some(({ at }) => Math.abs(Date.parse(at) - Date.parse(rollout.at)) < SAME_MOMENT_MS),
+    );
+    return { ...history, marks: [...changes, ...rollouts].sort((a, b) => b.at.localeCompare(a.at)) };
+  }
+
+  async tests(actor: Actor, id: string): Promise<ProbeTests> {
+    const { index, tester } = this.#evidence;
+    const { container, view } = index.byId(actor, id);
+    const access = await tester.access(actor, container);
+    return { access, tests: actor.canSee(view.namespace, 'tests') ? tester.testsOf(container).map(viewTest) : [] };
+  }
+
+  async startTest(actor: Actor, id: string, request: TestRequest): Promise<ProbeTest> {
+    const { index, tester } = this.#evidence;
+    const { container, assessment } = index.byId(actor, id);
+    const troubled = assessment?.observation.symptoms.map(({ replica }) => replica) ?? [];
+    return viewTest(await tester.start(actor, container, troubled, request));
+  }
+}

@@ -1,0 +1,29 @@
+import type { Known } from '../../changes/plan';
+import type { Container } from '../../model/api/container';
+import { ALL_NAMESPACES, SIGHTS, viewerOf, type Viewer } from '../../model/api/people';
+import { diagnose, type Assessment } from '../../triage/assess';
+import type { Row } from '../indexes/row';
+
+export function seesAll(viewer: Viewer): boolean {
+  return SIGHTS.every((sight) => viewer.canSee(ALL_NAMESPACES, sight));
+}
+
+/** Resting on nothing but what the viewer may read. */
+export function assessmentFor(viewer: Viewer, assessment: Assessment): Assessment {
+  return seesAll(viewer) ? assessment : diagnose(assessment.observation, assessment.context, viewer);
+}
+
+/** The assessment that everyone who sees the container may have. */
+export function commonAssessment({ container, assessment }: Known): Assessment | null {
+  return assessment && assessmentFor(viewerOf(container.workload.ref.namespace, ['pods']), assessment);
+}
+
+export function assessmentsFor(viewer: Viewer, all: Assessment[]): Assessment[] {
+  return all
+    .filter(({ observation }) => viewer.canSee(observation.container.workload.ref.namespace))
+    .map((assessment) => assessmentFor(viewer, assessment));
+}
+
+export function asSeenBy(viewer: Viewer, { view, assessment }: Row): Container {
+  return assessment ? { ...view, verdict: assessmentFor(viewer, assessment).verdict } : view;
+}

@@ -1,0 +1,27 @@
+import type { FailureKind } from '../model/probe/failure';
+import type { ProbeType } from '../model/probe/probe';
+import type { Ending } from '../model/api/verdict';
+
+/** What one look at a container shows. Any of it may have been seen before. Times are in milliseconds. */
+export interface HistoryEntries {
+  /** `total` is the event's running count. */
+  failures: {
+    podUid: string;
+    event: string;
+    total: number;
+    probe: ProbeType;
+    kind: FailureKind;
+    since: number;
+    at: number;
+  }[];
+  terminations: {
+    podUid: string;
+    pod: string;
+    at: number;
+    lifetime: number | null;
+    exitCode: number;
+    ending: Ending;
+  }[];
+  starts: { podUid: string; at: number; seconds: number }[];
+  rollouts: { versionUid: string; sequence: number; at: number; label: string }[];
+}

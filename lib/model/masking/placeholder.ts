@@ -1,0 +1,11 @@
+import type { ProbeType } from '../probe/probe';
+
+/** Stands for one secret of one probe, so that an edit can hand it back without having seen it. */
+export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
+
+/** Stands for a secret that cannot be handed back. */
+export const STRUCK = '[masked]';
+
+export function placeholder(type: ProbeType, index: number): string {
+  return `[masked:${type}-${index + 1}]`;
+}

@@ -1,0 +1,74 @@
+import { capitalise, countOf, formatSeconds, formatWindow } from '../text/format';
+import { timingOf, type HandlerType, type Probe, type ProbeType, type Timing } from './probe';
+import { shellQuote } from '../text/shell';
+import { detectionWindow, killWindow, recoveryWindow } from './timing';
+
+export const HANDLER_LABELS: Record<HandlerType, string> = {
+  httpGet: 'HTTP',
+  tcpSocket: 'TCP',
+  grpc: 'gRPC',
+  exec: 'Exec',
+};
+
+/** What a probe calls, in one line: "GET :8080/healthz". */
+export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe): string {
+  if (httpGet) {
+    const path = (httpGet.path ?? '').replace(/^\/?/, '/');
+    const protocol = httpGet.protocol === 'HTTP2' ? ' over HTTP/2' : '';
+    return `${httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'GET'} ${httpGet.host ?? ''}:${httpGet.port ?? '?'}${path}${protocol}`;
+  }
+  if (tcpSocket) return `TCP ${tcpSocket.host ?? ''}:${tcpSocket.port ?? '?'}`;
+  if (grpc) {
+    const mode = grpc.mode === 'TLS' ? ' over TLS' : '';
+    return `gRPC :${grpc.port ?? '?'}${grpc.service ? ` ${grpc.service}` : ''}${mode}`;
+  }
+  if (exec) return `exec ${(exec.command ?? []).map(shellQuote).join(' ')}`;
+  return 'no handler';
+}
+
+const WITHOUT_PROBE: Record<ProbeType, string> = {
+  startup: 'The other probes begin after their own initial delays, whether or not the app has started.',
+  liveness: 'A hang is never restarted. The container restarts only when it exits.',
+  readiness: 'It counts as ready, and gets traffic, as soon as it has started.',
+};
+
+/** The one consequence that matters most, as a clause: "a hang is restarted after 7 to 10 s". */
+export function describeEffect(type: ProbeType, timing: Timing): string {
+  const hang = formatWindow(detectionWindow(timing, 'hang'));
+  switch (type) {
+    case 'startup':
+      return `a start that hangs is restarted after ${formatWindow(killWindow(timing, 'hang'))}`;
+    case 'liveness':
+      return `a hang is restarted after ${hang}`;
+    case 'readiness':
+      return `a hang stops its traffic after ${hang}`;
+  }
+}
+
+function consequences(type: ProbeType, timing: Timing, hasStartupProbe: boolean): string[] {
+  const effect = `${capitalise(describeEffect(type, timing))}.`;
+  const budget = formatSeconds(killWindow(timing, 'refusal').earliest);
+  switch (type) {
+    case 'startup':
+      return [`The app is sure of ${budget} to start, and the other probes wait for it.`, effect];
+    case 'liveness':
+      return hasStartupProbe
+        ? [effect]
+        : [effect, `With no startup probe, the app is sure of only ${budget} to start.`];
+    case 'readiness':
+      return [effect, `Traffic returns ${formatWindow(recoveryWindow(timing))} after it recovers.`];
+  }
+}
+
+/** A probe, or its absence, in plain sentences. */
+export function describeProbe(type: ProbeType, probe: Probe | null, hasStartupProbe: boolean): string[] {
+  if (!probe) return [WITHOUT_PROBE[type]];
+  const timing = timingOf(probe);
+  if (!timing) return ['Its timing is unknown, because a setting is not a plain number.'];
+  const { periodSeconds, timeoutSeconds, failureThreshold } = timing;
+  const failures = failureThreshold === 1 ? 'the first failure' : `${countOf(failureThreshold, 'failure')} in a row`;
+  return [
+    ...consequences(type, timing, hasStartupProbe),
+    `It asks every ${formatSeconds(periodSeconds)}, waits ${formatSeconds(timeoutSeconds)} for an answer, and acts on ${failures}.`,
+  ];
+}

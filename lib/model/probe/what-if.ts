@@ -1,0 +1,59 @@
+import { formatSeconds, formatWindow } from '../text/format';
+import { timingOf, type Probes, type ProbeType } from './probe';
+import { detectionWindow, failingAttempts, killWindow, type FailureMode, type Window } from './timing';
+
+const MOST_ATTEMPTS_DRAWN = 120;
+
+/** What happens to an app that never passes, in seconds from the container's start. */
+export interface Timeline {
+  /** Without a startup probe, it is the liveness probe that ends a start. */
+  probe: ProbeType;
+  attempts: [start: number, end: number][];
+  /** When the probe acts. */
+  window: Window;
+}
+
+/** `startSeconds` is how long a start takes, if that is known: a startup probe holds the others back so long. */
+export function timelineOf(
+  type: ProbeType,
+  probes: Probes,
+  mode: FailureMode,
+  startSeconds: number | null,
+): Timeline | null {
+  const probe = type === 'startup' && !probes.startup ? 'liveness' : type;
+  const timing = timingOf(probes[probe]);
+  if (!timing) return null;
+  const heldBack = probe !== 'startup' && probes.startup ? Math.round(startSeconds ?? 0) : 0;
+  const begins = Math.max(timing.initialDelaySeconds, heldBack);
+  return {
+    probe,
+    attempts: failingAttempts(timing, mode, MOST_ATTEMPTS_DRAWN).map(([start, end]) => [begins + start, begins + end]),
+    window: killWindow({ ...timing, initialDelaySeconds: begins }, mode),
+  };
+}
+
+/** How the edit moves the moment at which a running app's hang is noticed. */
+export function describeHangShift(type: ProbeType, before: Probes, after: Probes): string {
+  const probe = type === 'startup' ? 'liveness' : type;
+  const [old, next] = [before, after].map((probes) => {
+    const timing = timingOf(probes[probe]);
+    return timing && detectionWindow(timing, 'hang');
+  });
+  if (!next) return `No ${probe} probe would catch a real hang.`;
+  const caught = `A real hang is caught after ${formatWindow(next)}`;
+  if (!old) return `${caught}. Until now, it never was.`;
+  return caught + describeShift(old, next);
+}
+
+/** The end of a sentence: ", as now." or ": 5 s later than now." */
+export function describeShift(old: Window, next: Window): string {
+  const shift = next.latest - old.latest || next.earliest - old.earliest;
+  return shift === 0 ? ', as now.' : `: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
+}
+
+/** A warning, where the slowest start that was seen would no longer be safe. */
+export function describeStartAtRisk(after: Probes, startSeconds: number | null): string | null {
+  const budget = timelineOf('startup', after, 'refusal', null)?.window.earliest;
+  if (startSeconds === null || budget === undefined || startSeconds <= budget) return null;
+  return `A start has taken up to ${formatSeconds(startSeconds)}, and could now be killed after ${formatSeconds(budget)}.`;
+}

@@ -1,0 +1,49 @@
+import { randomBytes } from 'node:crypto';
+import { ProbedeckError } from '@/lib/model/api/errors';
+import type { Config } from '@/lib/config/config';
+import { isLoopback } from '@/lib/config/origin';
+import type { GuardSettings } from '@/server/guard';
+import type { Log, LogFormat } from '@/lib/log/log';
+import { openSignIn } from '@/lib/auth/open-sign-in';
+import { originOf } from './http-server';
+
+interface GuardOptions {
+  host: string;
+  port: number;
+  dataFolder: string;
+  logFormat: LogFormat;
+  log: Log;
+}
+
+/** A JSON log is kept and read by many, so a token that was made up here could be told to nobody. */
+function makeToken(logFormat: LogFormat): string {
+  if (logFormat === 'text') return randomBytes(24).toString('base64url');
+  throw new ProbedeckError('bad-config', 'With --log-format json no token is printed. Set one in PROBEDECK_TOKEN.');
+}
+
+/** Who is let in: those who sign in, or else whoever holds the token. Never everybody. */
+export async function openGuard(config: Config, options: GuardOptions): Promise<GuardSettings> {
+  const { host, port, dataFolder, logFormat, log } = options;
+  const { url } = config;
+  const site = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
+  const signIn = await openSignIn(config.signIn, { env: process.env, site, dataFolder, log });
+  // A secret that was made from a file ends in a line break, which no header can hold.
+  const token = process.env.PROBEDECK_TOKEN?.trim() || (signIn ? null : makeToken(logFormat));
+  return { token, signIn, host, port, url };
+}
+
+/** The address to open in a browser. */
+export function entranceOf({ token, signIn, host, port, url }: GuardSettings): string {
+  const origin = url?.origin ?? originOf(host, port);
+  return signIn || !token ? `${origin}/` : `${origin}/?token=${encodeURIComponent(token)}`;
+}
+
+export function greetingOf(guard: GuardSettings, sourceName: string): string {
+  const behind = guard.url ? `listens on ${originOf(guard.host, guard.port)} and ` : '';
+  return `Probedeck ${behind}is showing ${sourceName} at ${entranceOf(guard)}`;
+}
+
+export function exposureOf({ host, url, signIn }: GuardSettings): string | null {
+  if (isLoopback(host) || url?.protocol === 'https:') return null;
+  return `It listens on ${host} without TLS, so anyone who can watch that network can take ${signIn ? 'a session' : 'the token'}.`;
+}
