@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { fakeLog, internalsOf } from '@/fixtures/internals';
+import { fakeLog, internalsOf } from '@/fixtures/engine-internals';
 import { webhookSettingsSchema } from '../config/webhook-settings';
 import { openAlerting } from './open-alerting';
 

@@ -2,10 +2,10 @@ import { describe, expect, it } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { ChangeStore } from '../history/change-store';
 import { openScratchDatabase } from '../history/database';
-import { errorReply } from '../http/replies';
-import { installRuntime } from '../../server/runtime';
+import { errorReply } from '@/server/error-reply';
+import { installRuntime } from '@/server/runtime';
 import { jsonLog } from './json-log';
-import { logChange } from '../../server/log-change';
+import { logChange } from '@/server/log-change';
 
 function setUp(env = {}) {
   const lines = [];

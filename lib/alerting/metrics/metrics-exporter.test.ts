@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { ago, looping, REFUSED, TIMEOUT } from '@/fixtures/scenes';
-import { internalsOf } from '@/fixtures/internals';
+import { internalsOf } from '@/fixtures/engine-internals';
 import { ChangeStore } from '../../history/change-store';
 import { AuditService } from '../../engine/services/audit-service';
 import { MetricsExporter } from './metrics-exporter';

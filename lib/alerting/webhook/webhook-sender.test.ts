@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { NOW } from '@/fixtures/scenes';
 import { HOOK_PATH, startReceiver } from '@/fixtures/webhook';
-import { fakeLog } from '@/fixtures/internals';
+import { fakeLog } from '@/fixtures/engine-internals';
 import { openScratchDatabase } from '../../history/database';
 import { MOST_QUEUED, Outbox } from '../../history/outbox';
 import { WebhookSender, FIRST_RETRY_MS, GIVE_UP_MS, LEASE_MS } from './webhook-sender';

@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { crashing, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { startReceiver } from '@/fixtures/webhook';
-import { fakeLog, internalsOf } from '@/fixtures/internals';
+import { fakeLog, internalsOf } from '@/fixtures/engine-internals';
 import { tempTree } from '@/scripts/temp-tree';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';

@@ -25,10 +25,10 @@ const ago = (seconds) => new Date(NOW - seconds * 1000).toISOString();
 function setUp() {
   const source = { key: 'test', status: () => ({ synced: true }), now: () => NOW, locate: () => null };
   const onRecords = vi.fn();
-  const index = new ContainerIndex({ source, config, inquire: () => ({}), onRecords, onChange() {} });
+  const containers = new ContainerIndex({ source, config, inquire: () => ({}), onRecords, onChange() {} });
   const [search, counts, rows] = [new ContainerSearch(), new ContainerCounts(), new Set()];
-  for (const index of [search, counts, rows]) index.keep(index);
-  return { index, source, search, counts, rows, onRecords, audit: new AuditService(source, index) };
+  for (const derived of [search, counts, rows]) containers.keep(derived);
+  return { containers, source, search, counts, rows, onRecords, audit: new AuditService(source, containers) };
 }
 
 const TEMPLATES = [
@@ -80,17 +80,17 @@ function holdsThroughAnyHistory(anyQuery, check) {
         for (const write of writes) {
           const manifest = manifestOf(write);
           present.set(manifest.metadata.uid, write.remove ? [] : manifest);
-          if (write.remove) kept.index.inventory.remove(manifest.metadata.uid);
-          else kept.index.inventory.upsert(recordOf(manifest));
-          if (write.variant === 0) await kept.index.age(signal);
+          if (write.remove) kept.containers.inventory.remove(manifest.metadata.uid);
+          else kept.containers.inventory.upsert(recordOf(manifest));
+          if (write.variant === 0) await kept.containers.age(signal);
           if (write.part === 0) await kept.audit.prepare(signal);
         }
-        await kept.index.catchUp(signal);
+        await kept.containers.catchUp(signal);
         const fresh = setUp();
-        for (const manifest of [...present.values()].flat()) fresh.index.inventory.upsert(recordOf(manifest));
-        fresh.index.refresh();
+        for (const manifest of [...present.values()].flat()) fresh.containers.inventory.upsert(recordOf(manifest));
+        fresh.containers.refresh();
         // What one container's verdict says of the others is as of the last ageing.
-        for (const { index } of [kept, fresh]) await index.age(signal);
+        for (const { containers } of [kept, fresh]) await containers.age(signal);
         for (const [viewer, query] of questions) {
           const visible = [...fresh.rows].filter(({ view }) => viewer.canSee(view.namespace));
           check({ kept, fresh, visible, viewer, query });
@@ -217,7 +217,7 @@ describe('what is kept up row by row equals the plain computation, for any viewe
     });
     return holdsThroughAnyHistory(anyQuery, ({ kept, fresh, visible, viewer, query }) => {
       const rows = visible.filter((row) => inScope(row, query));
-      const { all, hits, groups } = plainFindings(rows, fresh.index.auditor, query);
+      const { all, hits, groups } = plainFindings(rows, fresh.containers.auditor, query);
       const pageOf = (items) => items.slice(query.offset, query.offset + query.limit);
       const coverage = groupBy(rows, ({ view }) => view.namespace).map((group) => ({
         namespace: group[0].view.namespace,
@@ -241,17 +241,17 @@ describe('what is kept up row by row equals the plain computation, for any viewe
 });
 
 describe('work follows the workload that changed', () => {
-  const write = (index, index, part, restarts = 0) =>
-    index.inventory.upsert(recordOf(manifestOf({ index, part, restarts, variant: 0 })));
+  const write = (containers, index, part, restarts = 0) =>
+    containers.inventory.upsert(recordOf(manifestOf({ index, part, restarts, variant: 0 })));
 
   function fleetOf(size) {
     const kept = setUp();
-    for (let index = 0; index < size; index++) for (const part of [0, 1, 2]) write(kept.index, index, part);
+    for (let index = 0; index < size; index++) for (const part of [0, 1, 2]) write(kept.containers, index, part);
     return kept;
   }
 
   it.each([10, 300])('in a fleet of %i', (size) => {
-    const { index, search, counts, audit, onRecords } = fleetOf(size);
+    const { containers, search, counts, audit, onRecords } = fleetOf(size);
     const viewer = { canSee: vi.fn(() => true) };
     const look = () => {
       audit.findings(EVERYONE, { offset: 0, limit: 1, silenced: false });
@@ -259,13 +259,13 @@ describe('work follows the workload that changed', () => {
       search.page(viewer, { q: 'web', sort: 'restarts', offset: 0, limit: 5 });
     };
     look();
-    const audits = vi.spyOn(index.auditor, 'findingsOf');
+    const audits = vi.spyOn(containers.auditor, 'findingsOf');
     vi.clearAllMocks();
 
-    write(index, 4, 1);
-    index.refresh();
+    write(containers, 4, 1);
+    containers.refresh();
     expect(onRecords).not.toHaveBeenCalled();
-    write(index, 4, 1, 3);
+    write(containers, 4, 1, 3);
     look();
     expect(onRecords).toHaveBeenCalledTimes(1);
     // The row that went, and the one that came.
@@ -277,26 +277,26 @@ describe('work follows the workload that changed', () => {
   it.each([{ synced: true }, { problem: 'Pods cannot be listed.' }, { progress: { read: 1, total: 1 } }])(
     'joins a workload with no pods only at %o',
     async (status) => {
-      const { index, source, rows, onRecords } = setUp();
+      const { containers, source, rows, onRecords } = setUp();
       source.status = () => ({ synced: false });
       for (const [index, part] of [
         [0, 0],
         [1, 0],
         [1, 1],
       ]) {
-        write(index, index, part);
-        await index.catchUp(signal);
+        write(containers, index, part);
+        await containers.catchUp(signal);
       }
       expect(onRecords).toHaveBeenCalledTimes(1);
       source.status = () => status;
-      await index.catchUp(signal);
+      await containers.catchUp(signal);
       expect(rows.size).toBe(2);
     },
   );
 
   it('keeps one spec for the pods of one template', () => {
-    const { index, rows } = fleetOf(1);
-    index.refresh();
+    const { containers, rows } = fleetOf(1);
+    containers.refresh();
     const [first, second] = [...rows][0].container.replicas;
     expect(first.pod.spec).toBe(second.pod.spec);
   });
