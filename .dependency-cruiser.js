@@ -1,6 +1,6 @@
 const CORE = ['model', 'owners', 'formats', 'inventory', 'audit', 'triage', 'sources', 'history', 'measure', 'changes'];
 
-// The table in docs/architecture.md, enforced.
+// The table in docs/contributing/architecture.md, enforced.
 const LAYERS = {
   model: [],
   owners: ['model'],
