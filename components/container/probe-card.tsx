@@ -55,7 +55,7 @@ interface ProbeCardProps {
 }
 
 export function ProbeCard({
-  container: { probes, failures, podList, limits },
+  container: { probes, failures, podList, limits, ports },
   type,
   canEdit,
   reasonId,
@@ -88,7 +88,7 @@ export function ProbeCard({
         <>
           <code className="line-clamp-6 rounded bg-sunken px-2 py-1 text-xs/5 wrap-anywhere whitespace-pre-wrap">
             {[
-              describeHandler(probe),
+              describeHandler(probe, ports),
               ...(probe.httpGet?.httpHeaders ?? []).map(({ name, value }) => `${name}: ${value}`),
             ].join('\n')}
           </code>

@@ -72,7 +72,9 @@ test('edits a gRPC probe, with validation as one types and a preview', async ({ 
   expect((await containerOf('deployment/rpc')).readinessProbe.grpc.service).toBe('old');
 
   await applyButton.click();
-  await expect(page.getByRole('region', { name: 'Readiness probe' })).toContainText('gRPC :8080 payments.v1');
+  await expect(page.getByRole('region', { name: 'Readiness probe' })).toContainText(
+    'gRPC service payments.v1 on port 8080',
+  );
   expect((await containerOf('deployment/rpc')).readinessProbe).toMatchObject({
     grpc: { service: 'payments.v1' },
     periodSeconds: 5,

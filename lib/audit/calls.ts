@@ -59,9 +59,9 @@ export function masked(probe: Probe): Probe {
 }
 
 /** Masked, and short. */
-export function quoteCall(probe: Probe): string {
+export function quoteCall(probe: Probe, ports: Port[] = []): string {
   return truncate(
-    describeHandler(masked(probe)).replaceAll(PLACEHOLDER, '[masked]').replace(/\s+/g, ' '),
+    describeHandler(masked(probe), ports).replaceAll(PLACEHOLDER, '[masked]').replace(/\s+/g, ' '),
     LONGEST_QUOTE,
   );
 }

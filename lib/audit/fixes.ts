@@ -58,5 +58,8 @@ export function allowStart({ container, probes, timings }: Subject, seconds: num
 export function addReadiness({ container }: Subject): Fix | null {
   const readiness = deriveReadiness(container, {});
   if (typeof readiness === 'string') return null;
-  return { probes: { readiness }, label: `Add a readiness probe (${describeHandler(readiness)})` };
+  return {
+    probes: { readiness },
+    label: `Add a readiness probe (${describeHandler(readiness, container.spec.ports)})`,
+  };
 }

@@ -111,7 +111,12 @@ const FAULTS = [
   ],
   ['warning short-stall-kills', 'A stall of 7 s', tuned({ periodSeconds: 3 }), SERVED],
   ['warning same-as-readiness', 'stalls for 21 s', ready(get('live', { scheme: 'HTTP' })), SERVED],
-  ['info same-as-readiness', 'TCP :http', { ...live(TCP), ...ready({ tcpSocket: { port: 8080 } }) }, UNSERVED],
+  [
+    'info same-as-readiness',
+    'TCP on port http (8080)',
+    { ...live(TCP), ...ready({ tcpSocket: { port: 8080 } }) },
+    UNSERVED,
+  ],
   ['warning killed-before-unready', 'after 21 s', ready(get('/ready'), { failureThreshold: 6 }), SERVED],
   ['warning no-readiness', 'front sends requests to port 8080', NO_READINESS, { around: [service(), autoscaler()] }],
   ['warning no-readiness', 'port 8080', NO_READINESS, { ...SERVED, others: [{ name: 'b', ...ready(run('ok')) }] }],

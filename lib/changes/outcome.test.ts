@@ -96,7 +96,7 @@ describe('outcomeOf', () => {
       outcome(scene, { causeBefore: null, before: { readiness: null }, after: { readiness: readinessProbe } }),
     ).toMatchObject({
       detail:
-        'It was well before, and now it is unready. The readiness probe that this change added (GET :9999/ready) fails: connection refused.',
+        'It was well before, and now it is unready. The readiness probe that this change added (GET /ready on port 9999) fails: connection refused.',
       verdict: { cause: 'wrong-port' },
     });
   });

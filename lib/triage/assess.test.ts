@@ -157,7 +157,7 @@ describe('behind Istio', () => {
   ])("takes the probe as written from %s, and does not take a 500 for the app's", (_, containers) => {
     const { confidence, evidence } = verdictOf(meshed(httpStatus(500), containers));
     expect(confidence).toBe('possible');
-    expect(evidence.join()).toMatch(/:8080\/healthz.*Istio/);
+    expect(evidence.join()).toMatch(/\/healthz on port 8080.*Istio/);
     expect(evidence.join()).not.toContain('15020');
   });
 

@@ -17,7 +17,7 @@ export const meshHidesTcp: Rule = {
     if (!faulty || !mesh) return null;
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} reaches ${mesh}'s proxy and not the app, so ${quoteCall(faulty.probe)} passes even when the app is dead.`,
+      message: `${nameFaulty(faulty)} reaches ${mesh}'s proxy and not the app, so ${quoteCall(faulty.probe, container.spec.ports)} passes even when the app is dead.`,
     };
   },
 };

@@ -30,7 +30,7 @@ export const sameAsReadiness: Rule = {
     return {
       probe: 'liveness',
       severity: gatedServices(container).length > 0 && !twin ? 'warning' : 'info',
-      message: `Liveness and readiness both call ${quoteCall(probes.liveness)}, so a pod that stalls for ${formatSeconds(kill)} is restarted ${order}.`,
+      message: `Liveness and readiness both call ${quoteCall(probes.liveness, container.spec.ports)}, so a pod that stalls for ${formatSeconds(kill)} is restarted ${order}.`,
       fix: twin ? null : calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };

@@ -42,12 +42,12 @@ describe('reading Compute Engine health checks', () => {
   });
 
   it.each([
-    ['http', 'request_path = "/up"', 'HTTP :80 /up'],
-    ['https', 'port = "8443"', 'HTTPS :8443 /'],
-    ['http2', 'port = var.port', 'HTTP2 :var.port /'],
-    ['tcp', 'port_name = "app"', 'TCP :app (9000)'],
-    ['ssl', 'port_specification = "USE_SERVING_PORT"', 'SSL serving port'],
-    ['grpc', 'port = 50051', 'GRPC :50051'],
+    ['http', 'request_path = "/up"', 'HTTP /up on port 80'],
+    ['https', 'port = "8443"', 'HTTPS / on port 8443'],
+    ['http2', 'port = var.port', 'HTTP2 / on port var.port'],
+    ['tcp', 'port_name = "app"', 'TCP on port app (9000)'],
+    ['ssl', 'port_specification = "USE_SERVING_PORT"', 'SSL on the serving port'],
+    ['grpc', 'port = 50051', 'GRPC on port 50051'],
   ])('reads %s alike in a resource and in both shapes of the module', async (protocol, setting, call) => {
     const port = 'named_port {\n name = "app"\n port = 9000\n }';
     const inputs = (config) =>

@@ -96,7 +96,7 @@ export function incidentSummary(input: SummaryInput): string {
         const probe = probes[type];
         return (
           probe &&
-          `${capitalise(type)}: ${describeHandler(probe)}. ${describeProbe(type, probe, probes.startup !== null).join(' ')}`
+          `${capitalise(type)}: ${describeHandler(probe, container.ports)}. ${describeProbe(type, probe, probes.startup !== null).join(' ')}`
         );
       }),
     ),

@@ -53,16 +53,16 @@ function describePort(healthCheck: HealthCheck): string {
   const { port, portName, portSpecification } = healthCheck.settings;
   const called = calledPort(healthCheck);
   if (port !== undefined || portName === undefined) {
-    if (called !== undefined) return `:${asWritten(called)}`;
-    return portSpecification === 'USE_SERVING_PORT' ? 'serving port' : '';
+    if (called !== undefined) return `on port ${asWritten(called)}`;
+    return portSpecification === 'USE_SERVING_PORT' ? 'on the serving port' : '';
   }
-  return `:${asWritten(portName)}${called === undefined ? '' : ` (${asWritten(called)})`}`;
+  return `on port ${asWritten(portName)}${called === undefined ? '' : ` (${asWritten(called)})`}`;
 }
 
-/** "HTTP :8080 /healthz" */
+/** "HTTP /healthz on port 8080" */
 export function describeCall(healthCheck: HealthCheck): string {
   const { check, group } = healthCheck;
   if (!check) return group?.healthCheck ?? (group?.autohealing === 'off' ? 'No health check' : 'Unknown');
   const what = valueOf(healthCheck, 'requestPath') ?? valueOf(healthCheck, 'grpcServiceName') ?? '';
-  return [check.type ?? 'Unknown protocol', describePort(healthCheck), asWritten(what)].filter(Boolean).join(' ');
+  return [check.type ?? 'Unknown protocol', asWritten(what), describePort(healthCheck)].filter(Boolean).join(' ');
 }

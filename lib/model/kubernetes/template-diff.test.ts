@@ -34,7 +34,7 @@ describe('templateDifferences', () => {
     const withToken = (token) =>
       template(container({ livenessProbe: { httpGet: { port: 80, path: `/?token=${token}` } } }));
     expect(templateDifferences(withToken('old'), withToken('new'))).toEqual([
-      'liveness GET :80/?token=[masked:liveness-1] → GET :80/?token=[masked:liveness-2]',
+      'liveness GET /?token=[masked:liveness-1] on port 80 → GET /?token=[masked:liveness-2] on port 80',
     ]);
   });
 });

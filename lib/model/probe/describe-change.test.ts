@@ -6,7 +6,7 @@ describe('describeChange', () => {
   it.each([
     [{ timeoutSeconds: 3, failureThreshold: 5 }, 'Liveness timeout 1 s → 3 s, failure threshold 3 → 5'],
     [{ terminationGracePeriodSeconds: 5 }, "Liveness grace period the pod's → 5 s"],
-    [{ httpGet: undefined, tcpSocket: { port: 80 } }, 'Liveness GET :8080/healthz → TCP :80'],
+    [{ httpGet: undefined, tcpSocket: { port: 80 } }, 'Liveness GET /healthz on port 8080 → TCP on port 80'],
     [{ httpGet: { ...HTTP_PROBE.httpGet, httpHeaders: [{ name: 'A', value: 'b' }] } }, 'Liveness header A added'],
     [{ httpGet: { ...HTTP_PROBE.httpGet, scheme: 'HTTP' } }, 'Liveness handler settings'],
     [{ periodSeconds: 0, timeoutSeconds: 2 }, 'Liveness timeout 1 s → 2 s'],
@@ -33,13 +33,13 @@ describe('describeChange', () => {
   it('names a header that changes along with the path', () => {
     const httpGet = { port: 8080, path: '/live', httpHeaders: [{ name: 'Host', value: 'web' }] };
     expect(describeChange({ liveness: HTTP_PROBE }, { liveness: { httpGet, timeoutSeconds: 2 } })).toBe(
-      'Liveness GET :8080/healthz → GET :8080/live, header Host added, timeout 1 s → 2 s',
+      'Liveness GET /healthz on port 8080 → GET /live on port 8080, header Host added, timeout 1 s → 2 s',
     );
   });
 
   it('names each probe that is added or removed', () => {
     expect(describeChange({ liveness: HTTP_PROBE }, { liveness: null, startup: HTTP_PROBE })).toBe(
-      'Add a startup probe (GET :8080/healthz); remove the liveness probe',
+      'Add a startup probe (GET /healthz on port 8080); remove the liveness probe',
     );
   });
 });

@@ -4,14 +4,14 @@ import { describeHandler, describeProbe } from './describe-probe';
 
 describe('describeHandler', () => {
   it.each([
-    [HTTP_PROBE, 'GET :8080/healthz'],
-    [{ httpGet: { port: 'web', path: 'live', scheme: 'HTTPS', host: 'db' } }, 'HTTPS db:web/live'],
-    [{ httpGet: {} }, 'GET :?/'],
-    [{ tcpSocket: { port: 5432 } }, 'TCP :5432'],
-    [{ grpc: { port: 9000, service: 'cart' } }, 'gRPC :9000 cart'],
+    [HTTP_PROBE, 'GET /healthz on port 8080'],
+    [{ httpGet: { port: 'web', path: 'live', scheme: 'HTTPS', host: 'db' } }, 'HTTPS GET /live on host db, port web'],
+    [{ httpGet: {} }, 'GET / on port ?'],
+    [{ tcpSocket: { port: 5432 } }, 'TCP on port 5432'],
+    [{ grpc: { port: 9000, service: 'cart' } }, 'gRPC service cart on port 9000'],
     [{ exec: { command: ['sh', '-c', 'test -f ok'] } }, "exec sh -c 'test -f ok'"],
-    [{ httpGet: { port: 80, protocol: 'HTTP2' } }, 'GET :80/ over HTTP/2'],
-    [{ grpc: { port: 9000, mode: 'TLS' } }, 'gRPC :9000 over TLS'],
+    [{ httpGet: { port: 80, protocol: 'HTTP2' } }, 'GET / on port 80 over HTTP/2'],
+    [{ grpc: { port: 9000, mode: 'TLS' } }, 'gRPC on port 9000 over TLS'],
     [{}, 'no handler'],
   ])('puts %j as %s', (probe, text) => {
     expect(describeHandler(probe)).toBe(text);
@@ -45,4 +45,10 @@ describe('describeProbe', () => {
   it('says what the lack of a probe means', () => {
     expect(describeProbe('liveness', null, false)).toEqual([expect.stringContaining('A hang is never restarted')]);
   });
+});
+
+it('gives a named port its number, where the container declares it', () => {
+  const ports = [{ name: 'http', port: 8080 }];
+  expect(describeHandler({ httpGet: { port: 'http', path: '/up' } }, ports)).toBe('GET /up on port http (8080)');
+  expect(describeHandler({ tcpSocket: { port: 'admin' } }, ports)).toBe('TCP on port admin');
 });

@@ -1,5 +1,5 @@
 import { capitalise, countOf, formatSeconds, formatWindow } from '../text/format';
-import { timingOf, type HandlerType, type Probe, type ProbeType, type Timing } from './probe';
+import { timingOf, type DeclaredPorts, type HandlerType, type Probe, type ProbeType, type Timing } from './probe';
 import { shellQuote } from '../text/shell';
 import { detectionWindow, killWindow, recoveryWindow } from './timing';
 
@@ -10,17 +10,22 @@ export const HANDLER_LABELS: Record<HandlerType, string> = {
   exec: 'Exec',
 };
 
-/** What a probe calls, in one line: "GET :8080/healthz". */
-export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe): string {
+function describeAddress({ host, port }: { host?: string; port?: number | string }, ports: DeclaredPorts): string {
+  const number = ports.find(({ name }) => name === port)?.port;
+  return `on ${host ? `host ${host}, ` : ''}port ${port ?? '?'}${number ? ` (${number})` : ''}`;
+}
+
+/** What a probe calls, in one line: "GET /healthz on port http (8080)". `ports` gives a named port its number. */
+export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe, ports: DeclaredPorts = []): string {
   if (httpGet) {
     const path = (httpGet.path ?? '').replace(/^\/?/, '/');
     const protocol = httpGet.protocol === 'HTTP2' ? ' over HTTP/2' : '';
-    return `${httpGet.scheme === 'HTTPS' ? 'HTTPS' : 'GET'} ${httpGet.host ?? ''}:${httpGet.port ?? '?'}${path}${protocol}`;
+    return `${httpGet.scheme === 'HTTPS' ? 'HTTPS ' : ''}GET ${path} ${describeAddress(httpGet, ports)}${protocol}`;
   }
-  if (tcpSocket) return `TCP ${tcpSocket.host ?? ''}:${tcpSocket.port ?? '?'}`;
+  if (tcpSocket) return `TCP ${describeAddress(tcpSocket, ports)}`;
   if (grpc) {
     const mode = grpc.mode === 'TLS' ? ' over TLS' : '';
-    return `gRPC :${grpc.port ?? '?'}${grpc.service ? ` ${grpc.service}` : ''}${mode}`;
+    return `gRPC ${grpc.service ? `service ${grpc.service} ` : ''}${describeAddress(grpc, [])}${mode}`;
   }
   if (exec) return `exec ${(exec.command ?? []).map(shellQuote).join(' ')}`;
   return 'no handler';

@@ -1,5 +1,6 @@
 import type { Access } from '../api/container';
 import { formatLatency, formatSpread } from '../text/format';
+import { describeHandler } from './describe-probe';
 import { portOf, type HttpHeader, type Probe, type ProbeType } from './probe';
 import type { Port } from '../kubernetes/records';
 import { maskPath } from '../masking/secrets';
@@ -103,7 +104,7 @@ export function provesEndpoint({ samples }: ProbeTest): boolean {
 }
 
 export function describeEndpoint({ scheme, port, path }: Endpoint): string {
-  return `${scheme === 'HTTPS' ? 'HTTPS' : 'GET'} :${port}${maskPath(path)}`;
+  return describeHandler({ httpGet: { scheme, port, path: maskPath(path) } });
 }
 
 const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {

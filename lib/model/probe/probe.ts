@@ -109,11 +109,10 @@ export function sameHandler(a: Probe, b: Probe): boolean {
   return HANDLER_TYPES.every((type) => sameJson(a[type], b[type]));
 }
 
+export type DeclaredPorts = readonly { name: string | null; port: number }[];
+
 /** The number of the port that a probe calls, or null if it calls none or names one that is not declared. */
-export function portOf(
-  { httpGet, tcpSocket, grpc }: Handlers,
-  declared: readonly { name: string | null; port: number }[],
-): number | null {
+export function portOf({ httpGet, tcpSocket, grpc }: Handlers, declared: DeclaredPorts): number | null {
   const port = (httpGet ?? tcpSocket ?? grpc)?.port;
   return typeof port === 'number' ? port : (declared.find(({ name }) => name === port)?.port ?? null);
 }

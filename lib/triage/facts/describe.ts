@@ -38,7 +38,7 @@ export function describeAnswer({ answer: { kind, status } }: Failure): string {
 
 function ofFailure(failure: Failure): string[] {
   const { probe, settings, latest, events, answer, replica } = failure;
-  const handler = describeHandler(maskProbes({ [probe]: settings })[probe] ?? {});
+  const handler = describeHandler(maskProbes({ [probe]: settings })[probe] ?? {}, replica.spec.ports);
   const verb = { failed: 'failed', errored: 'could not run', warning: 'passed with a warning' }[latest.signal.result];
   const proxied = answer.status && answer.status > 500 && (answer.kind === 'refused' || answer.kind === 'timeout');
   return [

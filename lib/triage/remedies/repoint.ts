@@ -65,10 +65,10 @@ export function repoint({ observation }: Facts, failure: Failure, how: Repointin
       : `, and wait ${main[2].timeoutSeconds} s as it took ${formatLatency(seconds)}`;
   return {
     probes: Object.fromEntries(changed.map(([type, before, after]) => [type, editBetween(before, after)])),
-    label: truncate(label, 40),
+    label: truncate(label, 55),
     effect: workaround
       ? 'A workaround: it checks only that the port is open, so a hung app passes.'
-      : `${who} ${how.outcome ?? `call ${truncate(describeHandler(main[2]), 80)}`}${slower}.`,
+      : `${who} ${how.outcome ?? `call ${truncate(describeHandler(main[2], spec.ports), 80)}`}${slower}.`,
     reasoning,
     workaround,
   };
@@ -128,7 +128,7 @@ export function adoptTested(facts: Facts, failure: Failure): Remedy | null {
   // A path with a secret in it would have to go through the browser.
   if (shown.httpGet?.path !== path) return null;
   return repoint(facts, failure, {
-    label: `Probe ${describeHandler(shown)}`,
+    label: `Probe ${describeHandler(shown, ports)}`,
     reasoning: 'It passed your test.',
     handler,
     seconds: slowestOf(test),
