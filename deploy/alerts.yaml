@@ -1,4 +1,4 @@
-# Example rules for Probedeck's /metrics. See docs/alerts.md.
+# Example rules for Probedeck's /metrics. See docs/reference/monitoring.md.
 # Two servers may show one cluster, so what is said of a cluster takes the max of them.
 groups:
   - name: probedeck-workloads

@@ -84,7 +84,7 @@ export async function ruleReference(): Promise<string> {
   const blocks = [
     '# Rules',
     '<!-- Generated from lib/audit by `npx tsx scripts/commands/write-rules.ts`. -->',
-    "Each rule has a usual severity, which a finding's context can lower and what is observed can raise. [Audit](audit.md) says how, and how to silence a rule.",
+    "Each rule has a usual severity, which a finding's context can lower and what is observed can raise. [Audit](reference/audit.md) says how, and how to silence a rule.",
     table(
       ['Rule', 'Severity', 'Finds'],
       ALL_RULES.map((rule) => [link(rule), rule.severity, rule.title]),
@@ -92,12 +92,12 @@ export async function ruleReference(): Promise<string> {
     '## Each rule',
     ...RULES.flatMap(section),
     '## Google health checks',
-    'These are for [Compute Engine health checks](google-health-checks.md) in Terraform files. Only the config file silences them.',
+    'These are for [Compute Engine health checks](reference/files.md#google-health-checks) in Terraform files. Only the config file silences them.',
     ...HEALTH_CHECK_RULES.flatMap(section),
     '## Known hazards',
     'These are the ways in which a probe is known to do harm, with the rules that decide each.',
     table(['', 'Hazard', 'Rules', 'Left out, and why'], hazards),
-    'No rule demands a startup probe or a type of handler, as Gatekeeper can be set to. That is a policy: see [Ensure probes](audit.md#ensure-probes).',
+    'No rule demands a startup probe or a type of handler, as Gatekeeper can be set to. That is a policy: see [Ensure probes](reference/audit.md#ensure-probes).',
   ];
   return format(blocks.join('\n\n'), { ...(await resolveConfig(RULE_REFERENCE)), parser: 'markdown' });
 }

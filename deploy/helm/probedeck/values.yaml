@@ -1,4 +1,4 @@
-# docs/install.md explains these.
+# See also docs/reference/helm-chart.md.
 
 # Build the image from the Dockerfile, and push it where your cluster can pull it.
 image:

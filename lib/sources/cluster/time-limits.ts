@@ -1,4 +1,4 @@
-/** How long a fault may go unnoticed, and how often it is tried again. docs/faults.md puts them into words. */
+/** How long a fault may go unnoticed, and how often it is tried again. docs/reference/clusters.md quotes some. */
 export const TIME_LIMITS = {
   heartbeatMs: 10_000,
   heartbeatTimeoutMs: 10_000,

@@ -10,7 +10,7 @@
   {{- fail "ingress.enabled needs url, which names its host." }}
 {{- end }}
 {{- if and (or .signIn .serviceMonitor.enabled (hasKey .config "webhook")) (not .existingSecret) }}
-  {{- fail "signIn, serviceMonitor and config.webhook need existingSecret. docs/install.md lists its keys." }}
+  {{- fail "signIn, serviceMonitor and config.webhook need existingSecret. docs/reference/helm-chart.md lists its keys." }}
 {{- end }}
 {{- if and (or .writes.probeTests .writes.freeStalls) (or .signIn (not .writes.enabled)) }}
   {{- fail "writes.probeTests and writes.freeStalls need writes.enabled, and no signIn: with that, each person's own rights decide." }}
