@@ -22,7 +22,7 @@ import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
 import { readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
-import { complain, printJson, printTable, say } from './terminal';
+import { printError, printJson, printTable, printLine } from './terminal';
 
 const EVERYTHING = { offset: 0, limit: Infinity };
 
@@ -34,7 +34,7 @@ export interface AuditFlags extends SourceFlags {
 
 type CheckList = ReturnType<Engine['healthChecks']['list']>;
 
-interface Audited {
+interface AuditResults {
   containers: Container[];
   healthChecks: CheckList['healthChecks'];
   onContainers: ListedFinding[];
@@ -70,22 +70,22 @@ function printFindings({ findings, problems }: Report, audited: string): void {
   ]);
   if (rows.length > 0) {
     printTable(['SEVERITY', 'RULE', 'SUBJECT', ...(located ? ['LOCATION'] : []), 'FINDING'], rows);
-    say('');
+    printLine('');
   }
   const silenced = findings.length - open.length;
-  const tally = describeCounts(countSeverities(open));
-  say(`${audited} audited: ${tally}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
-  if (problems.length > 0) say('Not audited:');
-  for (const { message } of problems) say(`  ${message}`);
+  const counts = describeCounts(countSeverities(open));
+  printLine(`${audited} audited: ${counts}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
+  if (problems.length > 0) printLine('Not audited:');
+  for (const { message } of problems) printLine(`  ${message}`);
 }
 
 /** A gate that could not read all that it was given must not pass. */
 function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }: AuditFlags): number {
-  if (problems.length > 0 && !skipUnreadable) return EXIT_STATUS.couldNotDoTheJob;
-  return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.fine;
+  if (problems.length > 0 && !skipUnreadable) return EXIT_STATUS.error;
+  return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.ok;
 }
 
-function auditedIn(engine: Engine): Audited {
+function collectResults(engine: Engine): AuditResults {
   const { containers } = engine.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
   const { healthChecks, findings: onChecks } = engine.healthChecks.list(WHOLE_VIEW);
   const onContainers = [false, true].flatMap(
@@ -95,7 +95,7 @@ function auditedIn(engine: Engine): Audited {
 }
 
 function print(
-  { containers, healthChecks, onContainers, onChecks }: Audited,
+  { containers, healthChecks, onContainers, onChecks }: AuditResults,
   problems: Gap[],
   flags: AuditFlags,
 ): void {
@@ -119,7 +119,7 @@ function print(
   // Before anything is printed, since a reader that leaves early ends the process.
   process.exitCode = exitStatusOf(report, flags);
   // In a terminal, the table shows them already.
-  if (flags.output !== 'table' || !process.stdout.isTTY) for (const { message } of problems) complain(message);
+  if (flags.output !== 'table' || !process.stdout.isTTY) for (const { message } of problems) printError(message);
   const listed = [...onContainers, ...onChecks.map((each) => ({ ...each, containerId: null }))].sort(worstFirst);
   if (flags.output === 'json')
     printJson({
@@ -138,7 +138,7 @@ export async function audit(flags: AuditFlags): Promise<void> {
   if (flags.exclude && !flags.filename)
     throw new ProbedeckError('bad-request', '--exclude leaves out files, which -f names. For a cluster, use -n.');
   try {
-    await readOnce(flags, async (engine, unread) => print(auditedIn(engine), unread, flags));
+    await readOnce(flags, async (engine, unread) => print(collectResults(engine), unread, flags));
   } catch (error) {
     if (!(error instanceof NothingRead)) throw error;
     const nothing = { containers: [], healthChecks: [], onContainers: [], onChecks: [] };

@@ -1,1 +1,1 @@
-export const EXIT_STATUS = { fine: 0, findings: 1, couldNotDoTheJob: 2 } as const;
+export const EXIT_STATUS = { ok: 0, findings: 1, error: 2 } as const;

@@ -4,7 +4,7 @@ import { loadConfig } from '@/lib/config/config';
 import { fixFiles, type FixReport } from '@/lib/engine/files/fix-files';
 import { EXIT_STATUS } from './exit-status';
 import { toSourceOptions, type SourceFlags } from './source-flags';
-import { complain, say } from './terminal';
+import { printError, printLine } from './terminal';
 
 export interface FixFlags extends SourceFlags {
   write?: boolean;
@@ -14,8 +14,8 @@ export interface FixFlags extends SourceFlags {
 function printSkipped(skipped: FixReport['skipped']): void {
   for (const reason of new Set(skipped.map((each) => each.reason))) {
     const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
-    complain(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
-    for (const subject of subjects) complain(`  ${subject}`);
+    printError(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
+    for (const subject of subjects) printError(`  ${subject}`);
   }
 }
 
@@ -28,15 +28,15 @@ export async function fix(flags: FixFlags): Promise<void> {
     await loadConfig(flags.config),
   );
   // Before anything is printed, since a reader that leaves early ends the process.
-  if (problems.length > 0) process.exitCode = EXIT_STATUS.couldNotDoTheJob;
+  if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
   for (const { file, probes, diff } of fixed) {
     if (diff) process.stdout.write(diff.text);
-    else say(`Added ${countOf(probes, 'probe')} to ${file}.`);
+    else printLine(`Added ${countOf(probes, 'probe')} to ${file}.`);
   }
   printSkipped(skipped);
-  for (const note of notes) complain(note);
+  for (const note of notes) printError(note);
   for (const { file, diff } of fixed)
-    if (diff?.flaw) complain(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
-  for (const problem of problems) complain(problem);
-  if (fixed.length === 0 && problems.length === 0) complain('There is no probe to add.');
+    if (diff?.flaw) printError(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
+  for (const problem of problems) printError(problem);
+  if (fixed.length === 0 && problems.length === 0) printError('There is no probe to add.');
 }

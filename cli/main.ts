@@ -5,13 +5,13 @@ import { isProbedeckError } from '@/lib/model/api/errors';
 import { ORIGIN_ADVICE, parseOrigin } from '@/lib/config/origin';
 import { LOG_FORMATS } from '@/lib/log/log';
 import type { AuditFlags } from './audit';
-import { keepHeapSmall, optimiseLater } from './v8-flags';
+import { keepHeapSmall, delayOptimisation } from './v8-flags';
 import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
 import { addMetricsFlags } from './metrics-flags';
 import type { ServeFlags } from './serve';
 import { addSourceFlags } from './source-flags';
-import { complain } from './terminal';
+import { printError } from './terminal';
 import type { TriageFlags } from './triage';
 
 function parsePort(text: string): number {
@@ -38,7 +38,7 @@ function addGlob(glob: string, earlier: string[] = []): string[] {
 const program = new Command('probedeck')
   .description(packageJson.description)
   .version(packageJson.version)
-  .hook('preAction', optimiseLater)
+  .hook('preAction', delayOptimisation)
   .exitOverride();
 
 // Each command is imported when it runs, so that --help and a mistyped flag answer at once.
@@ -89,8 +89,8 @@ process.stdout.on('error', () => process.exit());
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_STATUS.couldNotDoTheJob);
-  if (isProbedeckError(error)) complain(error.message);
+  if (error instanceof CommanderError) process.exit(error.exitCode && EXIT_STATUS.error);
+  if (isProbedeckError(error)) printError(error.message);
   else console.error(error);
-  process.exit(EXIT_STATUS.couldNotDoTheJob);
+  process.exit(EXIT_STATUS.error);
 }

@@ -10,24 +10,24 @@ import { NothingRead } from '@/lib/sources/nothing-read';
 import type { Source } from '@/lib/sources/source';
 import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
-import { complain } from './terminal';
+import { printError } from './terminal';
 
-const LOOK_EVERY_MS = 100;
+const POLL_INTERVAL_MS = 100;
 const LONGEST_FAULT_MS = 20_000;
 
 /** A cluster that has never answered is given up at once. One that has is given time to get over a fault. */
-async function untilWhole(source: Source): Promise<SourceStatus> {
-  for (let wellAt = Date.now(); ; await setTimeout(LOOK_EVERY_MS)) {
+async function waitUntilSynced(source: Source): Promise<SourceStatus> {
+  for (let lastHealthyAt = Date.now(); ; await setTimeout(POLL_INTERVAL_MS)) {
     const status = source.status();
-    if (!status.problem) wellAt = Date.now();
-    else if (!source.identity() || Date.now() - wellAt > LONGEST_FAULT_MS)
+    if (!status.problem) lastHealthyAt = Date.now();
+    else if (!source.identity() || Date.now() - lastHealthyAt > LONGEST_FAULT_MS)
       throw new ProbedeckError('unreachable', status.problem);
     if (status.synced && !status.problem) return status;
   }
 }
 
 /** A mistyped namespace reads as an empty one. */
-async function unknownAmong(empty: string[], source: Source): Promise<Gap[]> {
+async function findMissingNamespaces(empty: string[], source: Source): Promise<Gap[]> {
   const gaps: Gap[] = [];
   for (const name of empty) {
     const exists = await source.hasNamespace(name);
@@ -60,20 +60,20 @@ export async function readOnce<Result>(
     readOnly: true,
     label: null,
 
-    onError: complain,
+    onError: printError,
   });
   engine.start();
   try {
-    const { gaps } = await untilWhole(source);
+    const { gaps } = await waitUntilSynced(source);
     const { containers, namespaces } = engine.status(WHOLE_VIEW);
     const empty = (flags.namespace ?? []).filter((name) => !namespaces.includes(name));
-    const unread = [...source.unread(), ...(await unknownAmong(empty, source))];
+    const unread = [...source.unread(), ...(await findMissingNamespaces(empty, source))];
     if (containers === 0 && unread.length > 0 && source.status().kind === 'cluster') {
       const reasons = unread.map(({ message }) => message).join(' ');
       throw new NothingRead('forbidden', `${reasons} No container could be read.`, unread);
     }
-    const told = new Set(unread.map(({ message }) => message));
-    for (const { message } of gaps) if (!told.has(message)) complain(message);
+    const reported = new Set(unread.map(({ message }) => message));
+    for (const { message } of gaps) if (!reported.has(message)) printError(message);
     return await work(engine, unread);
   } finally {
     engine.stop();

@@ -13,7 +13,7 @@ import { EXIT_STATUS } from './exit-status';
 import { openBrowser } from './open-browser';
 import { openEngines, type EngineFlags } from './open-engines';
 import { openLog } from '../server/open-log';
-import { say } from './terminal';
+import { printLine } from './terminal';
 import { listen, originOf } from '../server/http-server';
 
 export interface ServeFlags extends EngineFlags {
@@ -55,7 +55,7 @@ async function start(flags: ServeFlags, log: Log): Promise<void> {
   await server.open();
 
   const context = engines.home.sourceStatus().name;
-  if (flags.logFormat === 'text') say(greetingOf(guard, context));
+  if (flags.logFormat === 'text') printLine(greetingOf(guard, context));
   log.note('Probedeck has started.', { context, url: origin, version: packageJson.version });
   const exposure = exposureOf(guard);
   if (exposure) log.warn(exposure);
@@ -68,6 +68,6 @@ export async function serve(flags: ServeFlags): Promise<void> {
     await start(flags, log);
   } catch (error) {
     log.error(messageOf(error), {}, isProbedeckError(error) ? undefined : error);
-    process.exit(EXIT_STATUS.couldNotDoTheJob);
+    process.exit(EXIT_STATUS.error);
   }
 }

@@ -5,18 +5,18 @@ import { visible } from '@/lib/model/text/visible';
 const LONGEST_LINE = 4000;
 const LONGEST_CELL = 600;
 /** A longer cell pushes the rest of its own row along, and no other row. */
-const WIDEST_COLUMN = 120;
+const MAX_COLUMN_WIDTH = 120;
 
 /** Text from a cluster must not be able to move the cursor, or reorder what is shown. */
 function printable(text: string, longest = LONGEST_LINE): string {
   return visible(truncate(text, longest).replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' '));
 }
 
-export function say(line: string): void {
+export function printLine(line: string): void {
   process.stdout.write(`${printable(line)}\n`);
 }
 
-export function complain(line: string): void {
+export function printError(line: string): void {
   process.stderr.write(`${printable(line)}\n`);
 }
 
@@ -30,10 +30,10 @@ export function printTable(head: string[], rows: string[][]): void {
   const widths = head.map((_, column) =>
     lines
       .map((cells) => cells[column]?.length ?? 0)
-      .reduce((widest, width) => (width > WIDEST_COLUMN ? widest : Math.max(widest, width)), 0),
+      .reduce((widest, width) => (width > MAX_COLUMN_WIDTH ? widest : Math.max(widest, width)), 0),
   );
   for (const cells of lines)
-    say(
+    printLine(
       cells
         .map((cell, column) => cell.padEnd(widths[column] ?? 0))
         .join('  ')

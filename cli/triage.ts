@@ -5,7 +5,7 @@ import { WHOLE_VIEW } from '@/lib/model/api/people';
 import { readOnce } from './read-once';
 import type { MetricsFlags } from './metrics-flags';
 import type { SourceFlags } from './source-flags';
-import { complain, printJson, printTable, say } from './terminal';
+import { printError, printJson, printTable, printLine } from './terminal';
 
 const MOST_LOGS = 200;
 const COLUMNS = ['NAMESPACE', 'CONTAINER', 'TROUBLE', 'RESTARTS', 'CAUSE', 'CONFIDENCE', 'REMEDY', 'SUMMARY'];
@@ -29,16 +29,16 @@ function toRow({ namespace, workload, name, trouble, restarts, verdict }: Contai
 }
 
 function printIncident({ summary, since, changes, advice }: Incident, members: Container[]): void {
-  say(`Incident since ${since}: ${summary}`);
-  if (changes.length > 0) say(`It began with a rollout: ${listOf(changes)}.`);
-  if (advice) say(advice);
+  printLine(`Incident since ${since}: ${summary}`);
+  if (changes.length > 0) printLine(`It began with a rollout: ${listOf(changes)}.`);
+  if (advice) printLine(advice);
   printTable(COLUMNS, members.map(toRow));
 }
 
-function printTroubles(incidents: Incident[], containers: Container[]): void {
+function printTriage(incidents: Incident[], containers: Container[]): void {
   const byId = new Map(containers.map((container) => [container.id, container]));
   for (const [index, incident] of incidents.entries()) {
-    if (index > 0) say('');
+    if (index > 0) printLine('');
     printIncident(
       incident,
       incident.containerIds.flatMap((id) => byId.get(id) ?? []),
@@ -46,16 +46,16 @@ function printTroubles(incidents: Incident[], containers: Container[]): void {
     for (const id of incident.containerIds) byId.delete(id);
   }
   if (byId.size === 0) return;
-  if (incidents.length > 0) for (const line of ['', 'In no incident:']) say(line);
+  if (incidents.length > 0) for (const line of ['', 'In no incident:']) printLine(line);
   printTable(COLUMNS, [...byId.values()].map(toRow));
 }
 
 export function triage(flags: TriageFlags): Promise<void> {
   return readOnce(flags, async (engine, unread) => {
-    for (const { message } of unread) complain(message);
+    for (const { message } of unread) printError(message);
     await engine.gatherEvidence(MOST_LOGS);
     const status = engine.status(WHOLE_VIEW);
-    if (status.metrics?.problem) complain(status.metrics.problem);
+    if (status.metrics?.problem) printError(status.metrics.problem);
 
     const { containers } = engine.containers.list(WHOLE_VIEW, {
       trouble: 'any',
@@ -66,7 +66,7 @@ export function triage(flags: TriageFlags): Promise<void> {
     const { incidents } = engine.triage.incidents(WHOLE_VIEW);
     if (flags.output === 'json') printJson({ containers, incidents });
     else if (containers.length === 0)
-      say(`Of ${countOf(status.containers, 'container')}, none is restarting, unready or flapping.`);
-    else printTroubles(incidents, containers);
+      printLine(`Of ${countOf(status.containers, 'container')}, none is restarting, unready or flapping.`);
+    else printTriage(incidents, containers);
   });
 }

@@ -6,6 +6,6 @@ export function keepHeapSmall(): void {
 }
 
 /** Node 20 optimises so eagerly that a third of a short run goes on it. Later ones have a cheaper compiler between. */
-export function optimiseLater(): void {
+export function delayOptimisation(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 }

@@ -1,10 +1,10 @@
 import { format } from 'node:util';
 import { maskText } from '@/lib/model/masking/masking';
 import { textLog, type Log, type LogFormat } from '@/lib/log/log';
-import { complain } from '../cli/terminal';
+import { printError } from '../cli/terminal';
 
 export async function openLog(logFormat: LogFormat): Promise<Log> {
-  if (logFormat === 'text') return textLog(complain);
+  if (logFormat === 'text') return textLog(printError);
   const { jsonLog, stackOf } = await import('@/lib/log/json-log');
   const log = jsonLog(process.env);
   // Next and Node tell of their own trouble on the console.

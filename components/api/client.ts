@@ -19,16 +19,16 @@ const SESSION_ENDED: ErrorBody = {
 };
 
 /** Probedeck's routes neither redirect nor answer in HTML. A sign-in proxy before them does, once its session is over. */
-function isTurnedAway({ type, status, headers }: Response): boolean {
+function isSignInResponse({ type, status, headers }: Response): boolean {
   return type === 'opaqueredirect' || (status === 401 && !headers.get('content-type')?.includes('json'));
 }
 
-async function exchange<Reply>(address: string, init: RequestInit): Promise<Reply> {
+async function fetchJson<Reply>(address: string, init: RequestInit): Promise<Reply> {
   let response: Response;
   let body: unknown;
   try {
     response = await fetch(address, { ...init, redirect: 'manual' });
-    body = isTurnedAway(response) ? SESSION_ENDED : await response.json();
+    body = isSignInResponse(response) ? SESSION_ENDED : await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
     throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
@@ -52,11 +52,11 @@ export function getFrom<Reply>(
   const search = new URLSearchParams(
     Object.entries(query).flatMap(([name, value]) => (value ? [[name, String(value)]] : [])),
   );
-  return exchange(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
+  return fetchJson(apiUrl(search.size > 0 ? `${path}?${search}` : path, context), { signal });
 }
 
 export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): Promise<Reply> {
-  return exchange(apiUrl(path), {
+  return fetchJson(apiUrl(path), {
     method: 'POST',
     headers: { 'Content-Type': 'application/json' },
     body: JSON.stringify(body),
@@ -66,7 +66,7 @@ export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): 
 
 /** Resolves to where the browser must go to finish. */
 export function signOut(): Promise<{ next: string }> {
-  return exchange('/auth/sign-out', { method: 'POST' });
+  return fetchJson('/auth/sign-out', { method: 'POST' });
 }
 
 /** For idempotency. Not randomUUID, which a page served over plain HTTP to another machine does not have. */

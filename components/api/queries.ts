@@ -27,7 +27,7 @@ import { get } from './client';
 // A key begins with the topic that the event stream refreshes it by.
 
 /** A page from minutes ago would offer a fix for what is no longer there. */
-const PAGE_LIFE_MS = 5000;
+const PAGE_CACHE_MS = 5000;
 
 export type Filter<Query> = { [Key in keyof Query]?: Query[Key] | null };
 export type ContainerFilter = Filter<ContainerQuery>;
@@ -40,7 +40,7 @@ export function containersQuery(filter: ContainerFilter): UseQueryOptions<Contai
   return {
     queryKey: ['containers', filter],
     queryFn: ({ signal }) => get<ContainerPage>('containers', signal, filter),
-    gcTime: PAGE_LIFE_MS,
+    gcTime: PAGE_CACHE_MS,
   };
 }
 
@@ -52,7 +52,7 @@ export function useTriage(filter: Filter<TriageQuery>): UseQueryResult<TriagePag
   return useQuery({
     queryKey: ['containers', 'triage', filter],
     queryFn: ({ signal }) => get<TriagePage>('triage', signal, filter),
-    gcTime: PAGE_LIFE_MS,
+    gcTime: PAGE_CACHE_MS,
     placeholderData: keepPreviousData,
   });
 }

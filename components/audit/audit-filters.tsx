@@ -4,7 +4,7 @@ import { useStatus } from '../api/queries';
 import { NamespaceSelect } from '../containers/namespace-select';
 import { Select } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
-import { SEVERITY_LOOKS } from './severity-badge';
+import { SEVERITY_BADGES } from './severity-badge';
 import { useAuditFilters } from './use-audit-filters';
 
 export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
@@ -20,7 +20,7 @@ export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
         label="Severity"
         none="Any severity"
         value={filters.severity}
-        options={SEVERITIES.map((severity) => [severity, SEVERITY_LOOKS[severity].label])}
+        options={SEVERITIES.map((severity) => [severity, SEVERITY_BADGES[severity].label])}
         onChange={(severity) => setFilters({ severity })}
       />
       <Select

@@ -29,7 +29,7 @@ const PAGE_SIZE = 50;
 const POLICY = { path: 'policy', description: 'The ensure-probes policy, as a ytt overlay', fixedFormat: true };
 const NO_CHECKS: HealthCheckList = { healthChecks: [], findings: [] };
 
-function tally({ counts, coverage }: AuditOverview, checks: HealthCheckList, silenced: number): string {
+function describeTotals({ counts, coverage }: AuditOverview, checks: HealthCheckList, silenced: number): string {
   const subjects = describeSubjects(sumOf(coverage.map((row) => row.containers)), checks.healthChecks.length);
   const all = { ...counts };
   for (const { severity } of checks.findings.filter(isOpen)) all[severity]++;
@@ -119,7 +119,7 @@ export function AuditScreen(): ReactNode {
   };
 
   return (
-    <Page title="Audit" subtitle={data ? tally(data, checks, silenced) : 'What will hurt next.'}>
+    <Page title="Audit" subtitle={data ? describeTotals(data, checks, silenced) : 'What will hurt next.'}>
       <AuditFilters silenced={silenced} />
       {body()}
     </Page>

@@ -7,11 +7,11 @@ import { BulkButton } from '../bulk/bulk-button';
 import { useMatchingIds } from '../bulk/use-matching-ids';
 import { Link } from '../context/link';
 import { DataTable } from '../ui/data-table';
-import { SeverityTally } from './severity-badge';
+import { SeverityCountBadges } from './severity-badge';
 
 const COLUMNS = ['Namespace', ...PROBE_TYPES.map((type) => `${capitalise(type)} probes`), 'Findings', 'Missing probes'];
 
-function Share({
+function ProbeCoverage({
   coverage: { namespace, containers, probes },
   type,
   q,
@@ -63,12 +63,12 @@ export function CoverageTable({
           </th>
           {PROBE_TYPES.map((type) => (
             <td key={type}>
-              <Share coverage={row} type={type} q={q} />
+              <ProbeCoverage coverage={row} type={type} q={q} />
             </td>
           ))}
           <td>
             {Object.values(row.counts).some(Boolean) ? (
-              <SeverityTally counts={row.counts} />
+              <SeverityCountBadges counts={row.counts} />
             ) : (
               <span className="text-muted">none</span>
             )}

@@ -6,7 +6,7 @@ import { Link } from '../context/link';
 import { ShowMore } from '../ui/long-list';
 import { Notice } from '../ui/notice';
 import { FindingItem } from './finding-item';
-import { WayToFix } from './way-to-fix';
+import { FindingFix } from './finding-fix';
 
 const PAGE_SIZE = 25;
 
@@ -40,7 +40,7 @@ export function FindingList({ filter }: { filter: FindingFilter }): ReactNode {
             .join(' · ');
           return (
             <FindingItem key={`${containerId} ${rule} ${probe}`} finding={finding} heading={heading} where={where}>
-              <WayToFix finding={finding} containerId={containerId} locked={locked} />
+              <FindingFix finding={finding} containerId={containerId} locked={locked} />
             </FindingItem>
           );
         })}

@@ -7,7 +7,7 @@ import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { findingsQuery, type FindingFilter } from '../api/audit-queries';
 import { BulkButton } from '../bulk/bulk-button';
 import { FindingList } from './finding-list';
-import { SeverityTally } from './severity-badge';
+import { SeverityCountBadges } from './severity-badge';
 
 interface GroupItemProps {
   group: FindingGroup;
@@ -48,7 +48,7 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
         </h3>
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1 pl-5.5">
           {observed > 0 && <span className="text-xs text-warn">{observed} seen to do harm</span>}
-          <SeverityTally counts={counts} />
+          <SeverityCountBadges counts={counts} />
           {by === 'rule' && (
             <div className="flex justify-end sm:w-32">
               {fixable > 0 && (

@@ -3,7 +3,7 @@ import { Pause, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/api/batch';
 import { useBatchAccess, useStatus } from '../api/queries';
-import { useChangeActions } from '../changes/change-actions';
+import { useChangeCommands } from '../changes/change-commands';
 import { ExportButton } from '../export/export-button';
 import { Button, type ButtonProps } from '../ui/button';
 import { LockNote } from '../ui/lock-note';
@@ -16,8 +16,8 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   const readOnly = useStatus().data?.readOnly;
   const access = useBatchAccess(batch.id);
   const refusal = access?.allowed === false ? access.reason : null;
-  const { steer } = useChangeActions();
-  const { mutate, isPending, variables } = useMutation({ mutationFn: (verb: Verb) => steer(batch, verb) });
+  const { controlBatch } = useChangeCommands();
+  const { mutate, isPending, variables } = useMutation({ mutationFn: (verb: Verb) => controlBatch(batch, verb) });
   const propsFor = (verb: Verb): ButtonProps => ({
     title: (verb === 'stop' ? readOnly : refusal) ?? undefined,
     // More people may stop a batch than send one.

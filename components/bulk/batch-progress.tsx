@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { BatchSummary, ItemState } from '@/lib/model/api/batch';
-import { STATE_LOOKS } from '../changes/state-badge';
+import { STATE_BADGES } from '../changes/state-badge';
 import type { Tone } from '../ui/tone';
 
 /** From left to right: what is over, what went wrong, what is under way, and what is to come. */
@@ -31,14 +31,14 @@ const FILLS: Record<Tone, string> = {
 export function BatchProgress({ batch: { counts, state: batchState } }: { batch: BatchSummary }): ReactNode {
   const present = ORDER.filter((state) => counts[state]);
   const labelOf = (state: ItemState): string =>
-    state === 'waiting' && batchState !== 'running' ? 'not sent' : STATE_LOOKS[state][0].toLowerCase();
+    state === 'waiting' && batchState !== 'running' ? 'not sent' : STATE_BADGES[state][0].toLowerCase();
   return (
     <div className="flex flex-col gap-1">
       <div aria-hidden className="flex h-2 gap-px overflow-hidden rounded-full">
         {present.map((state) => (
           <div
             key={state}
-            className={state === 'waiting' ? 'bg-line' : FILLS[STATE_LOOKS[state][1]]}
+            className={state === 'waiting' ? 'bg-line' : FILLS[STATE_BADGES[state][1]]}
             style={{ flexGrow: counts[state] }}
           />
         ))}

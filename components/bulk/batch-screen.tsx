@@ -58,7 +58,7 @@ function Item({
   );
 }
 
-function standingOf({ state, detail, atOnce, undoneBy }: Batch, paced: boolean): string {
+function describeState({ state, detail, atOnce, undoneBy }: Batch, paced: boolean): string {
   if (state === 'halted') return `${detail} Nothing more is sent.`;
   if (state === 'stopped') return `${detail} What was sent stays in place.`;
   if (detail) return detail;
@@ -94,7 +94,7 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
       <section aria-label="Progress" className="flex flex-col gap-3 card p-4">
         <div role="status" className="flex items-start gap-x-3 gap-y-2 wrap-anywhere max-sm:flex-col">
           <StateBadge state={shortfallOf(batch)?.state ?? state} />
-          <p>{standingOf(batch, paced)}</p>
+          <p>{describeState(batch, paced)}</p>
         </div>
         <BatchProgress batch={batch} />
       </section>

@@ -5,17 +5,17 @@ import { toast } from 'sonner';
 import type { BatchAction } from '@/lib/model/api/requests';
 import { useStatus } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
-import type { Proposal } from './bulk-dialog';
+import type { BatchProposal } from './bulk-dialog';
 
 const BulkDialog = dynamic(() => import('./bulk-dialog'));
 
-const Propose = createContext<(proposal: Proposal) => void>(() => {
+const Propose = createContext<(proposal: BatchProposal) => void>(() => {
   throw new Error('BulkProvider is missing');
 });
 
 /** Above every screen, because the row that a preview came from may leave while it is being read. */
 export function BulkProvider({ children }: { children: ReactNode }): ReactNode {
-  const [proposal, setProposal] = useState<Proposal | null>(null);
+  const [proposal, setProposal] = useState<BatchProposal | null>(null);
   return (
     <Propose value={setProposal}>
       {children}

@@ -19,7 +19,7 @@ import { useDebounced } from '../ui/use-debounced';
 import { FieldChoice, RuleChoice } from './action-fields';
 import { BatchPreview } from './batch-preview';
 
-export interface Proposal {
+export interface BatchProposal {
   containerIds: string[];
   action: BatchAction | 'fix' | 'set';
 }
@@ -33,11 +33,11 @@ export default function BulkDialog({
   containerIds: all,
   action: given,
   onClose,
-}: Proposal & { onClose(): void }): ReactNode {
+}: BatchProposal & { onClose(): void }): ReactNode {
   const navigate = useNavigate();
   const status = useStatus().data;
   const paced = status?.source.kind === 'cluster';
-  const [session] = useState(newKey);
+  const [dialogKey] = useState(newKey);
   const [containerIds, setContainerIds] = useState(all);
   const [atOnce, setAtOnce] = useState(DEFAULT_AT_ONCE);
   const [chosen, setChosen] = useState(typeof given === 'string' ? null : given);
@@ -56,7 +56,7 @@ export default function BulkDialog({
         atOnce,
         confirm: true,
         baseRevision: revision,
-        idempotencyKey: `${session} ${revision}`,
+        idempotencyKey: `${dialogKey} ${revision}`,
       }),
     onError: (error) => isProbedeckError(error, 'conflict') && void preview.refetch(),
     onSuccess: ({ id }) => {

@@ -5,7 +5,7 @@ import type { Change, Unblock } from '@/lib/model/api/change';
 import type { Access } from '@/lib/model/api/container';
 import { useUnblockAccess, useUndoAccess } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
-import { useChangeActions } from './change-actions';
+import { useChangeCommands } from './change-commands';
 
 function GuardedButton({
   access,
@@ -32,7 +32,7 @@ function GuardedButton({
 
 export function UndoButton({ change }: { change: Change }): ReactNode {
   const access = useUndoAccess(change.id);
-  const { undo } = useChangeActions();
+  const { undo } = useChangeCommands();
   return (
     <div className="flex flex-col items-start gap-1 lg:max-w-56 lg:items-end lg:text-right">
       <GuardedButton icon={Undo2} access={access} act={() => undo(change)}>
@@ -44,7 +44,7 @@ export function UndoButton({ change }: { change: Change }): ReactNode {
 
 export function UnblockButton({ change, step }: { change: Change; step: Unblock }): ReactNode {
   const { data, error } = useUnblockAccess(change.id, step.key);
-  const { unblock } = useChangeActions();
+  const { unblock } = useChangeCommands();
   return (
     <div className="my-1 flex flex-wrap items-center gap-x-3 gap-y-1">
       <GuardedButton

@@ -5,10 +5,10 @@ import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';
 
-export interface Question {
+export interface Confirmation {
   title: string;
   /** What the button that agrees says. */
-  yes: string;
+  confirmLabel: string;
   subject: string;
   /** A dry run of what is asked about. */
   preview?: Change;
@@ -17,7 +17,14 @@ export interface Question {
 }
 
 /** Cancel comes first, and so has the focus. */
-export default function ConfirmDialog({ title, yes, subject, preview, risks, answer }: Question): ReactNode {
+export default function ConfirmDialog({
+  title,
+  confirmLabel,
+  subject,
+  preview,
+  risks,
+  answer,
+}: Confirmation): ReactNode {
   const context = useTabContext();
   const step = preview?.steps[0];
   return (
@@ -30,7 +37,7 @@ export default function ConfirmDialog({ title, yes, subject, preview, risks, ans
         <>
           <Button onClick={() => answer(false)}>Cancel</Button>
           <Button variant="danger" onClick={() => answer(true)}>
-            {yes}
+            {confirmLabel}
           </Button>
         </>
       }

@@ -7,7 +7,7 @@ import type { Container } from '@/lib/model/api/container';
 import type { Remedy } from '@/lib/model/api/verdict';
 import { useAccess } from '../api/queries';
 import { Button } from '../ui/button';
-import { useChangeActions } from './change-actions';
+import { useChangeCommands } from './change-commands';
 
 interface RemedyButtonProps {
   container: Container;
@@ -22,7 +22,7 @@ interface RemedyButtonProps {
 export function RemedyButton({ container, remedy, compact, optional }: RemedyButtonProps): ReactNode {
   const noteId = useId();
   const access = useAccess(container);
-  const { apply } = useChangeActions();
+  const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
     mutationFn: () => apply(container, remedy.probes),
     onError: ({ message }) =>
@@ -30,7 +30,7 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
   });
   const refused = access?.allowed === false;
   const { probeOwner, verdict } = container;
-  const inDoubt = verdict?.confidence === 'possible';
+  const uncertain = verdict?.confidence === 'possible';
   const where = probeOwner ? ` It is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
   const takeBack = refused ? undefined : access?.takeBack;
   const note = refused ? access.reason : remedy.effect + where;
@@ -38,7 +38,7 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button
-        variant={refused || optional || inDoubt || remedy.workaround ? 'plain' : 'primary'}
+        variant={refused || optional || uncertain || remedy.workaround ? 'plain' : 'primary'}
         small={compact}
         icon={refused ? Lock : remedy.workaround ? Bandage : Wrench}
         className="max-w-full"

@@ -20,7 +20,7 @@ import type { Tone } from '../ui/tone';
 
 type State = ItemState | BatchState | 'partly-done';
 
-export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
+export const STATE_BADGES: Record<State, [label: string, Tone, LucideIcon]> = {
   previewed: ['Previewed', 'neutral', Eye],
   'rolling-out': ['Rolling out', 'accent', RefreshCw],
   stalled: ['Stalled', 'warn', CirclePause],
@@ -46,7 +46,7 @@ export const STATE_LOOKS: Record<State, [label: string, Tone, LucideIcon]> = {
 };
 
 export function StateBadge({ state }: { state: State }): ReactNode {
-  const [text, tone, icon] = STATE_LOOKS[state];
+  const [text, tone, icon] = STATE_BADGES[state];
   return (
     <Badge tone={tone} icon={icon}>
       {text}

@@ -4,12 +4,12 @@ import type { ContainerPage } from '@/lib/model/api/container';
 import { countOf, formatAge } from '@/lib/model/text/format';
 import type { Status } from '@/lib/model/api/status';
 import { Link } from '../context/link';
-import { MarkBadges } from '../context/mark-badges';
+import { ContextBadges } from '../context/context-badges';
 import { ConnectionBadge } from '../shell/connection-badge';
 import { Notice } from '../ui/notice';
 import { Skeleton } from '../ui/skeleton';
 import { ClusterTrouble } from './cluster-trouble';
-import { useGlance } from './use-glance';
+import { useClusterOverview } from './use-cluster-overview';
 
 function Outage({ children }: { children: ReactNode }): ReactNode {
   return (
@@ -86,8 +86,8 @@ function Troubles({
 /** It loads, fails and updates by itself. */
 export function ClusterSection({ context }: { context: string }): ReactNode {
   const headingId = useId();
-  const glance = useGlance(context, { leads: true });
-  const seen = glance && 'status' in glance ? glance : undefined;
+  const overview = useClusterOverview(context, { polls: true });
+  const loaded = overview && 'status' in overview ? overview : undefined;
   return (
     <section aria-labelledby={headingId} className="mt-1 flex min-w-0 flex-col gap-2">
       <div className="flex flex-wrap items-center gap-x-2 gap-y-1">
@@ -96,18 +96,18 @@ export function ClusterSection({ context }: { context: string }): ReactNode {
             {context}
           </Link>
         </h2>
-        {seen && <MarkBadges {...seen.status} />}
-        {seen && <ConnectionBadge source={seen.status.source} connected />}
-        {seen && seen.troubled.total > 0 && (
+        {loaded && <ContextBadges {...loaded.status} />}
+        {loaded && <ConnectionBadge source={loaded.status.source} connected />}
+        {loaded && loaded.troubled.total > 0 && (
           <p className="ml-auto text-xs text-muted">
-            {seen.troubled.total} of {countOf(seen.status.containers, 'container')} in trouble
+            {loaded.troubled.total} of {countOf(loaded.status.containers, 'container')} in trouble
           </p>
         )}
       </div>
-      {!glance && <Skeleton rows={1} label={`Loading ${context}`} />}
-      {glance && 'failure' in glance && <Outage>{glance.failure}</Outage>}
-      {seen && <Caveats status={seen.status} />}
-      {seen && <Troubles context={context} status={seen.status} troubled={seen.troubled} />}
+      {!overview && <Skeleton rows={1} label={`Loading ${context}`} />}
+      {overview && 'failure' in overview && <Outage>{overview.failure}</Outage>}
+      {loaded && <Caveats status={loaded.status} />}
+      {loaded && <Troubles context={context} status={loaded.status} troubled={loaded.troubled} />}
     </section>
   );
 }

@@ -10,9 +10,9 @@ import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
 import { Skeleton } from '../ui/skeleton';
 import { ClusterSection } from './cluster-section';
-import { GlanceBadge } from './glance-badge';
+import { OverviewBadge } from './overview-badge';
 
-function Choice({ chosen, onChange }: { chosen: string[]; onChange(chosen: string[]): void }): ReactNode {
+function ContextChoice({ chosen, onChange }: { chosen: string[]; onChange(chosen: string[]): void }): ReactNode {
   const { data, error, refetch } = useContexts();
   if (!data)
     return error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={1} label="Loading contexts" />;
@@ -35,7 +35,7 @@ function Choice({ chosen, onChange }: { chosen: string[]; onChange(chosen: strin
             }
           />
           {name}
-          {chosen.includes(name) && <GlanceBadge context={name} />}
+          {chosen.includes(name) && <OverviewBadge context={name} />}
         </label>
       ))}
     </fieldset>
@@ -49,7 +49,7 @@ export function ClustersScreen(): ReactNode {
   const chosen = [...new Set(shown.length === 0 && own ? [own] : shown)].filter(Boolean);
   return (
     <Page title="All clusters" subtitle="What is broken now in the contexts that you choose.">
-      <Choice chosen={chosen} onChange={(names) => setShown(names.length > 0 ? names : [''])} />
+      <ContextChoice chosen={chosen} onChange={(names) => setShown(names.length > 0 ? names : [''])} />
       {chosen.map((context) => (
         <ClusterSection key={context} context={context} />
       ))}

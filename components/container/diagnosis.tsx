@@ -24,7 +24,7 @@ function RolloutNotice({ rollout: { at, changes, command } }: { rollout: Suspect
   );
 }
 
-function Offer({ container, remedy }: { container: ContainerDetail; remedy: Remedy }): ReactNode {
+function RemedyOffer({ container, remedy }: { container: ContainerDetail; remedy: Remedy }): ReactNode {
   return (
     <>
       <RemedyButton container={container} remedy={remedy} optional={!container.verdict} />
@@ -49,7 +49,7 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
           </p>
         </div>
         <div className="flex min-w-0 flex-col gap-2">
-          <Offer container={container} remedy={tightening} />
+          <RemedyOffer container={container} remedy={tightening} />
         </div>
       </section>
     );
@@ -76,7 +76,7 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
       </div>
       <div className="flex min-w-0 flex-col gap-2">
         {confidence === 'possible' && note}
-        {remedy && <Offer container={container} remedy={remedy} />}
+        {remedy && <RemedyOffer container={container} remedy={remedy} />}
         {confidence !== 'possible' && note}
       </div>
     </section>

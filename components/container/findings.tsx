@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { useAccess } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
-import { WayToFix } from '../audit/way-to-fix';
+import { FindingFix } from '../audit/finding-fix';
 import { Section } from '../ui/section';
 
 export function Findings({ container }: { container: ContainerDetail }): ReactNode {
@@ -15,7 +15,7 @@ export function Findings({ container }: { container: ContainerDetail }): ReactNo
       <ul className="divide-y card">
         {findings.map((finding) => (
           <FindingItem key={`${finding.rule} ${finding.probe}`} finding={finding}>
-            <WayToFix finding={finding} containerId={id} locked={locked} />
+            <FindingFix finding={finding} containerId={id} locked={locked} />
           </FindingItem>
         ))}
       </ul>

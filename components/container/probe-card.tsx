@@ -66,7 +66,7 @@ export function ProbeCard({
   const limit = limits[type]?.all;
   const probe = probes[type];
   const verb = probe ? 'Edit' : 'Add';
-  const [gist, ...rest] = describeProbe(type, probe, probes.startup !== null);
+  const [summary, ...rest] = describeProbe(type, probe, probes.startup !== null);
   return (
     <section aria-labelledby={titleId} className="flex min-w-0 flex-col gap-2.5 card p-4">
       <div className="flex items-center justify-between">
@@ -96,7 +96,7 @@ export function ProbeCard({
         </>
       )}
       <p className="text-muted">
-        <span className={probe ? 'text-ink' : undefined}>{gist}</span> {rest.join(' ')}
+        <span className={probe ? 'text-ink' : undefined}>{summary}</span> {rest.join(' ')}
       </p>
       {limit && <LockNote id={limitId}>{limit}</LockNote>}
       <Counters type={type} pods={podList} />

@@ -2,7 +2,7 @@ import { Lock, Route } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ChangeAccess, ContainerDetail } from '@/lib/model/api/container';
 import { ANY_PROBE } from '@/lib/model/kubernetes/destination';
-import { TakeBackNotice } from '../changes/take-back-notice';
+import { RevertNotice } from '../changes/revert-notice';
 import { Notice } from '../ui/notice';
 
 interface ProbeOriginProps {
@@ -35,7 +35,7 @@ export function ProbeOrigin({
           {probeOwner && locked && ' An edit here gives you a snippet to apply.'}
         </Notice>
       )}
-      {access?.takeBack && <TakeBackNotice takeBack={access.takeBack} />}
+      {access?.takeBack && <RevertNotice takeBack={access.takeBack} />}
     </>
   );
 }

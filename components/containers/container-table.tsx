@@ -5,7 +5,7 @@ import type { ContainerPage, ListedContainer } from '@/lib/model/api/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
 import { COLUMNS, TableHead } from './table-head';
-import type { Selection } from './use-selection';
+import type { ContainerSelection } from './use-selection';
 
 export const PAGE_SIZE = 100;
 
@@ -41,7 +41,7 @@ export function ContainerTable({
   filter: ContainerFilter;
   firstPage: ContainerPage;
   /** Null where nothing can be changed. */
-  selection: Selection | null;
+  selection: ContainerSelection | null;
 }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is memoised or passed on

@@ -3,7 +3,7 @@ import { HANDLER_LABELS } from '@/lib/model/probe/describe-probe';
 import { HANDLER_TYPES, PROBE_TYPES } from '@/lib/model/probe/probe';
 import { TROUBLES } from '@/lib/model/api/verdict';
 import { useStatus } from '../api/queries';
-import { TROUBLE_LOOKS } from '../triage/trouble-badge';
+import { TROUBLE_BADGES } from '../triage/trouble-badge';
 import { Select } from '../ui/fields';
 import { SearchBox } from '../ui/search-box';
 import { NamespaceSelect } from './namespace-select';
@@ -11,7 +11,7 @@ import { useFilters } from './use-filters';
 
 const TROUBLE_OPTIONS = [
   ['any', 'In trouble'],
-  ...TROUBLES.map((trouble) => [trouble, TROUBLE_LOOKS[trouble].label] as const),
+  ...TROUBLES.map((trouble) => [trouble, TROUBLE_BADGES[trouble].label] as const),
   ['none', 'Not in trouble'],
 ] as const;
 

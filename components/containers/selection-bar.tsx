@@ -4,9 +4,9 @@ import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { countOf } from '@/lib/model/text/format';
 import { BulkButton } from '../bulk/bulk-button';
 import { Button } from '../ui/button';
-import type { Selection } from './use-selection';
+import type { ContainerSelection } from './use-selection';
 
-export function SelectionBar({ selection: { ids, clear } }: { selection: Selection }): ReactNode {
+export function SelectionBar({ selection: { ids, clear } }: { selection: ContainerSelection }): ReactNode {
   if (ids.size === 0) return null;
   const select = async (): Promise<string[]> => [...ids].slice(0, MOST_CONTAINERS_IN_A_BATCH);
   return (

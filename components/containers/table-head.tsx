@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { naturalOrder, type SortKey } from '@/lib/model/api/container-query';
 import { Checkbox } from '../ui/checkbox';
 import { useFilters } from './use-filters';
-import type { Selection } from './use-selection';
+import type { ContainerSelection } from './use-selection';
 
 const TIMING_LEGEND = 'delay · period · timeout × n';
 
@@ -30,7 +30,7 @@ function SelectAll({
   selection: { ids, selectAll, clear },
   total,
 }: {
-  selection: Selection;
+  selection: ContainerSelection;
   total: number;
 }): ReactNode {
   return (
@@ -44,7 +44,7 @@ function SelectAll({
   );
 }
 
-export function TableHead({ selection, total }: { selection: Selection | null; total: number }): ReactNode {
+export function TableHead({ selection, total }: { selection: ContainerSelection | null; total: number }): ReactNode {
   const [filters, setFilters] = useFilters();
   const order = filters.order ?? naturalOrder(filters.sort);
   const Arrow = order === 'asc' ? ArrowUp : ArrowDown;

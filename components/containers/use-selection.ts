@@ -4,7 +4,7 @@ import { messageOf } from '@/lib/model/api/errors';
 import type { ContainerFilter } from '../api/queries';
 import { useMatchingIds } from '../bulk/use-matching-ids';
 
-export interface Selection {
+export interface ContainerSelection {
   ids: ReadonlySet<string>;
   set(id: string, selected: boolean): void;
   /** Also the rows that are not in view. */
@@ -13,7 +13,7 @@ export interface Selection {
 }
 
 /** It outlasts a change of filter, so that several searches can add up to one batch. */
-export function useSelection(filter: ContainerFilter): Selection {
+export function useSelection(filter: ContainerFilter): ContainerSelection {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const matchingIds = useMatchingIds();
   const set = useCallback((id: string, selected: boolean): void => {

@@ -10,7 +10,7 @@ export function useTabContext(): string | null {
 }
 
 /** Next passes over an entry that has its own state. Were it to hear of this, it would drop a navigation under way. */
-function nameInAddress(context: string): void {
+function addContextToUrl(context: string): void {
   const url = new URL(location.href);
   url.searchParams.set('context', context);
   history.replaceState(history.state, '', url);
@@ -27,7 +27,7 @@ export function TabContextProvider({ home, children }: { home: string | null; ch
   useLayoutEffect(() => pinContext(context), [context]);
   useEffect(() => {
     // The server may have another home context after a restart, so the tab names its own.
-    if (!inUrl && context) nameInAddress(context);
+    if (!inUrl && context) addContextToUrl(context);
     if (inUrl && inUrl !== context) location.reload();
   }, [inUrl, context]);
   return <TabContext value={context}>{children}</TabContext>;

@@ -2,13 +2,13 @@ import { useState, type ReactNode } from 'react';
 import { canonicalJson } from '@/lib/model/collections/json';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { ConflictQuestion } from './conflict-question';
-import type { Ask, Question, Side } from './merge/three-way';
+import { ConflictChoice } from './conflict-choice';
+import type { ChooseSide, MergeConflict, MergeSide } from './merge/three-way';
 
 interface ConflictProps<Merged> {
   /** What they changed, such as "this health check". */
   subject: string;
-  merge(ask: Ask): Merged;
+  merge(ask: ChooseSide): Merged;
   onMerged(merged: Merged): void;
   /** Their change. */
   children: ReactNode;
@@ -17,9 +17,9 @@ interface ConflictProps<Merged> {
 /** Give it their revision as its key, so that no answer outlasts the change that it was about. */
 export function Conflict<Merged>({ subject, merge, onMerged, children }: ConflictProps<Merged>): ReactNode {
   // By the whole question, since the form stays open and an answer is only good for the values that it was given for.
-  const [answers, setAnswers] = useState<Record<string, Side>>({});
-  const answerTo = (question: Question): Side | undefined => answers[canonicalJson(question)];
-  const questions: Question[] = [];
+  const [answers, setAnswers] = useState<Record<string, MergeSide>>({});
+  const answerTo = (question: MergeConflict): MergeSide | undefined => answers[canonicalJson(question)];
+  const questions: MergeConflict[] = [];
   const merged = merge((question) => {
     questions.push(question);
     return answerTo(question) ?? 'theirs';
@@ -33,7 +33,7 @@ export function Conflict<Merged>({ subject, merge, onMerged, children }: Conflic
           : 'Both edits can be kept.'}
       </Notice>
       {questions.map((question, index) => (
-        <ConflictQuestion
+        <ConflictChoice
           key={index}
           question={question}
           answer={answerTo(question)}

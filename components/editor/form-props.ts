@@ -1,8 +1,8 @@
-import type { Draft } from './draft';
+import type { ProbeDraft } from './probe-draft';
 
-export interface FormProps {
-  draft: Draft;
+export interface ProbeFormProps {
+  draft: ProbeDraft;
   /** By the field's path inside the probe. */
   problemOf(field: string): string | undefined;
-  onChange(fields: Partial<Draft>): void;
+  onChange(fields: Partial<ProbeDraft>): void;
 }

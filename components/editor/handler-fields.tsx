@@ -6,7 +6,7 @@ import type { Port } from '@/lib/model/kubernetes/records';
 import { TextField } from '../ui/fields';
 import { Segmented } from '../ui/segmented';
 import { ChoiceField } from './choice-field';
-import type { FormProps } from './form-props';
+import type { ProbeFormProps } from './form-props';
 import { CommandFields, HeaderFields } from './list-fields';
 
 /** The API server accepts both of these, and the probe then never works. */
@@ -19,7 +19,7 @@ function portHint(typed: string, ports: Port[]): string | undefined {
   return ports.length > 0 ? 'The container does not declare this port.' : undefined;
 }
 
-export function HandlerFields({ ports, ...form }: FormProps & { ports: Port[] }): ReactNode {
+export function HandlerFields({ ports, ...form }: ProbeFormProps & { ports: Port[] }): ReactNode {
   const { draft, problemOf, onChange } = form;
   const { handler } = draft;
   const portListId = useId();

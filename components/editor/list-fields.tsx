@@ -3,9 +3,9 @@ import { Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Button } from '../ui/button';
 import { CONTROL_CLASSES, TextField } from '../ui/fields';
-import type { FormProps } from './form-props';
+import type { ProbeFormProps } from './form-props';
 
-export function HeaderFields({ draft: { headers }, problemOf, onChange }: FormProps): ReactNode {
+export function HeaderFields({ draft: { headers }, problemOf, onChange }: ProbeFormProps): ReactNode {
   return (
     <div className="flex flex-col items-start gap-2">
       {headers.map((header, index) => (
@@ -37,7 +37,7 @@ export function HeaderFields({ draft: { headers }, problemOf, onChange }: FormPr
   );
 }
 
-export function CommandFields({ draft, problemOf, onChange }: FormProps): ReactNode {
+export function CommandFields({ draft, problemOf, onChange }: ProbeFormProps): ReactNode {
   const command = draft.command.length > 0 ? draft.command : [''];
   const problem = problemOf('exec.command');
   return (

@@ -5,11 +5,11 @@ import type { Change } from '@/lib/model/api/change';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import { KubectlCommand } from '../changes/kubectl-command';
 import { StepDiff } from '../changes/probe-diff';
-import { TakeBackNotice } from '../changes/take-back-notice';
+import { RevertNotice } from '../changes/revert-notice';
 import { Button } from '../ui/button';
 import { CodeBlock } from '../ui/code-block';
 import { Notice } from '../ui/notice';
-import { FindingShift } from './finding-shift';
+import { FindingChanges } from './finding-changes';
 import type { DryRun } from './use-dry-run';
 
 /** Less what the reach and the take-back say already. */
@@ -60,11 +60,11 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
       {change && step && (
         <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
           <StepDiff step={step} />
-          {change.findings && <FindingShift shift={change.findings} />}
+          {change.findings && <FindingChanges shift={change.findings} />}
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}
           </Notice>
-          {step.takeBack && <TakeBackNotice takeBack={step.takeBack} />}
+          {step.takeBack && <RevertNotice takeBack={step.takeBack} />}
           {cautionsOf(change).map((message) => (
             <Notice key={message} tone="warn">
               {message}

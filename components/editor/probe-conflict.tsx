@@ -4,7 +4,7 @@ import { pickProbes, type Probe, type ProbeType } from '@/lib/model/probe/probe'
 import { changedTypes } from '@/lib/model/probe/probe-edit';
 import { ProbeDiff } from '../changes/probe-diff';
 import { Conflict } from './conflict';
-import { comparable, rebase } from './merge/rebase';
+import { withBasePlaceholders, rebase } from './merge/rebase';
 
 interface ProbeConflictProps {
   type: ProbeType;
@@ -15,7 +15,7 @@ interface ProbeConflictProps {
 }
 
 export function ProbeConflict({ type, base, mine, theirs, onMerged }: ProbeConflictProps): ReactNode {
-  const after = comparable(base, theirs);
+  const after = withBasePlaceholders(base, theirs);
   const types = changedTypes(base.probes, after);
   return (
     <Conflict

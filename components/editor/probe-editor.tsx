@@ -10,17 +10,17 @@ import { STRUCK } from '@/lib/model/masking/placeholder';
 import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 import { editBetween } from '@/lib/model/probe/probe-edit';
 
-import { useChangeActions } from '../changes/change-actions';
+import { useChangeCommands } from '../changes/change-commands';
 import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { FooterError } from '../ui/footer-error';
 import { LockNote } from '../ui/lock-note';
 import { Notice } from '../ui/notice';
-import { fromDraft, toDraft } from './draft';
+import { fromDraft, toDraft } from './probe-draft';
 import { ModeChoice, type EditMode } from './edit-mode';
 import { EditorForm } from './editor-form';
-import type { FormProps } from './form-props';
+import type { ProbeFormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
 import { LockedHandler } from './locked-handler';
 import { Preview } from './preview';
@@ -30,7 +30,7 @@ import { TimingFields } from './timing-fields';
 import { useDryRun } from './use-dry-run';
 import { WhatIf } from './what-if';
 
-const SECRET_GONE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${STRUCK}.`;
+const MISSING_SECRET_MESSAGE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${STRUCK}.`;
 
 interface ProbeEditorProps {
   /** Live. The editor holds on to the version that it opened with, and compares. */
@@ -55,12 +55,12 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const typed = fromDraft(draft, original, { keepHandler: limits.handler !== undefined });
   const wanted = removing ? null : typed;
   const problems = [...breaches(limits, original, wanted), ...(wanted ? validateWithin(limits, type, wanted) : [])];
-  if (JSON.stringify(wanted).includes(STRUCK)) problems.push({ field: '', message: SECRET_GONE });
+  if (JSON.stringify(wanted).includes(STRUCK)) problems.push({ field: '', message: MISSING_SECRET_MESSAGE });
   const unchanged = sameJson(original, wanted);
   const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);
   const edits = problems.length > 0 || edit === false ? null : { [type]: edit };
 
-  const { apply } = useChangeActions();
+  const { apply } = useChangeCommands();
   const submit = useMutation({
     mutationFn: () => apply(subject, edits ?? {}),
     onSuccess: (change) => change && onClose(),
@@ -70,12 +70,12 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const dryRun = useDryRun(subject, conflict ? null : edits);
   const ready = edits !== null && !conflict && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
 
-  const form: FormProps = {
+  const form: ProbeFormProps = {
     draft,
     problemOf: (field) => problems.find((problem) => problem.field === field)?.message,
     onChange: (fields) => setDraft({ ...draft, ...fields }),
   };
-  const goOnFrom = (merged: Probe | null): void => {
+  const continueWith = (merged: Probe | null): void => {
     const kept = merged ?? container.probes[type];
     // They removed the probe, and that stands: nothing is left to edit.
     if (!kept) return onClose();
@@ -85,7 +85,8 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     submit.reset();
   };
   const outcome = (): ReactNode => {
-    if (conflict) return <ProbeConflict type={type} base={base} mine={wanted} theirs={container} onMerged={goOnFrom} />;
+    if (conflict)
+      return <ProbeConflict type={type} base={base} mine={wanted} theirs={container} onMerged={continueWith} />;
     if (edits) return <Preview dryRun={dryRun} />;
     const refusal = problems.find(({ field }) => field === '');
     if (refusal) return <Notice tone="warn">{refusal.message}</Notice>;

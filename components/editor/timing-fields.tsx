@@ -4,9 +4,9 @@ import { capitalise } from '@/lib/model/text/format';
 import type { ProbeLimits } from '@/lib/model/probe/limits';
 import { DEFAULT_TIMING, NUMBER_FIELDS, type NumberField, type ProbeType } from '@/lib/model/probe/probe';
 import { TextField } from '../ui/fields';
-import type { FormProps } from './form-props';
+import type { ProbeFormProps } from './form-props';
 
-interface TimingFieldsProps extends FormProps {
+interface TimingFieldsProps extends ProbeFormProps {
   type: ProbeType;
   limits: ProbeLimits;
 }

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Change } from '@/lib/model/api/change';
 import type { ProbeEdits } from '@/lib/model/probe/probe-edit';
 import { post } from '../api/client';
-import type { Subject } from '../changes/change-actions';
+import type { EditedContainer } from '../changes/change-commands';
 import { useDebounced } from '../ui/use-debounced';
 
 export interface DryRun {
@@ -14,7 +14,7 @@ export interface DryRun {
 }
 
 /** Has the API server try the edit, once the typing pauses. Null stands for nothing worth trying. */
-export function useDryRun({ id, revision, direct }: Subject, probes: ProbeEdits | null): DryRun {
+export function useDryRun({ id, revision, direct }: EditedContainer, probes: ProbeEdits | null): DryRun {
   return useDryRunAt('changes', probes && { containerId: id, baseRevision: revision, probes, direct });
 }
 

@@ -5,7 +5,7 @@ import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/text/form
 import type { Timeline } from '@/lib/model/probe/what-if';
 
 /** What was seen far beyond the probes' reach would squeeze them into a corner, so it is only told. */
-const FARTHEST_SEEN = 5;
+const MAX_OBSERVED_RATIO = 5;
 
 interface WhatIfChartProps {
   before: Timeline | null;
@@ -62,7 +62,8 @@ export function WhatIfChart({ before, after, ...seen }: WhatIfChartProps): React
 export function TimelineChart({ before, after, seen }: TimelineChartProps): ReactNode {
   const { startSeconds = null, lifetimes = [] } = seen ?? {};
   const reach = Math.max(10, before.timeline?.window.latest ?? 0, after.timeline?.window.latest ?? 0);
-  const inView = (seconds: number | null): seconds is number => seconds !== null && seconds <= FARTHEST_SEEN * reach;
+  const inView = (seconds: number | null): seconds is number =>
+    seconds !== null && seconds <= MAX_OBSERVED_RATIO * reach;
   const end = Math.max(reach, ...[startSeconds, ...lifetimes].filter(inView));
   const scale = scaleLinear([0, end * 1.04], [0, 100]);
   const span = (from: number, to = from): CSSProperties => ({

@@ -13,7 +13,7 @@ import { formatLocation } from '@/lib/model/files/location';
 import { Fact } from '../container/facts';
 import { Section } from '../ui/section';
 import { describeHang, describeUse, labelOf } from './describe';
-import { Setting } from './setting';
+import { CheckSetting } from './check-setting';
 
 const DEFAULT_COOLDOWN_SECONDS = 60;
 
@@ -55,7 +55,7 @@ export function SettingsCard({ healthCheck }: { healthCheck: HealthCheck }): Rea
           <dl className="flex flex-wrap gap-x-8 gap-y-3">
             {shown.map((field) => (
               <Fact key={field} label={labelOf(field)}>
-                <Setting healthCheck={healthCheck} field={field} />
+                <CheckSetting healthCheck={healthCheck} field={field} />
               </Fact>
             ))}
           </dl>

@@ -6,7 +6,7 @@ import {
   type HealthCheck,
 } from '@/lib/model/health-check/health-check';
 import { asWritten } from '@/lib/model/health-check/text';
-import { mergeWhole, type Ask } from '../editor/merge/three-way';
+import { mergeWhole, type ChooseSide } from '../editor/merge/three-way';
 import { labelOf } from './describe';
 
 /** What has been typed. A field that was never touched is absent, and so follows the file. */
@@ -31,7 +31,7 @@ export function toCheckEdit(healthCheck: HealthCheck, draft: CheckDraft): CheckE
 }
 
 /** My edit of `base`, as a draft over their version. */
-export function rebaseCheckEdit(base: HealthCheck, edit: CheckEdit, theirs: HealthCheck, ask: Ask): CheckDraft {
+export function rebaseCheckEdit(base: HealthCheck, edit: CheckEdit, theirs: HealthCheck, ask: ChooseSide): CheckDraft {
   const typed = toCheckDraft(edit);
   const entries = fieldsIn(typed).map((field) => {
     const versions = { base: writtenText(base, field), mine: typed[field] ?? '', theirs: writtenText(theirs, field) };

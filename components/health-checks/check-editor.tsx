@@ -14,7 +14,7 @@ import {
 import { CHECK_CHOICES, validateCheckEdit } from '@/lib/model/health-check/limits';
 import { asWritten } from '@/lib/model/health-check/text';
 import type { HealthCheckView } from '@/lib/model/health-check/view';
-import { useChangeActions } from '../changes/change-actions';
+import { useChangeCommands } from '../changes/change-commands';
 import { CheckDiff } from '../changes/probe-diff';
 import { Conflict } from '../editor/conflict';
 import { EditorForm } from '../editor/editor-form';
@@ -44,7 +44,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const problems = validateCheckEdit(base, edit);
   const settings = problems.length === 0 && fieldsIn(edit).length > 0 ? edit : null;
 
-  const { applyToCheck } = useChangeActions();
+  const { applyToCheck } = useChangeCommands();
   const submit = useMutation({ mutationFn: () => applyToCheck(base, edit), onSuccess: onClose });
   // Our own change moves the revision too, a moment before the editor closes.
   const conflict = healthCheck.revision !== base.revision && !submit.isPending && !submit.data;
@@ -52,7 +52,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
   const ready = request !== null && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
 
-  const goOnFrom = (merged: CheckDraft): void => {
+  const continueWith = (merged: CheckDraft): void => {
     setDraft(merged);
     setBase(healthCheck);
     submit.reset();
@@ -90,7 +90,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
           key={healthCheck.revision}
           subject="this health check"
           merge={(ask) => rebaseCheckEdit(base, edit, healthCheck, ask)}
-          onMerged={goOnFrom}
+          onMerged={continueWith}
         >
           <CheckDiff label="Their change" before={base.settings} after={healthCheck.settings} />
         </Conflict>

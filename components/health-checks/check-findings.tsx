@@ -6,10 +6,10 @@ import { useStatus } from '../api/queries';
 import { FindingItem } from '../audit/finding-item';
 import { Link, useNavigate } from '../context/link';
 import { Button } from '../ui/button';
-import { Address } from './address';
+import { TerraformAddress } from './terraform-address';
 
 /** Opens the editor with the fix filled in. */
-function WayToFix({ finding: { healthCheckId, fix, advice, silenced } }: { finding: ListedCheckFinding }): ReactNode {
+function FindingFix({ finding: { healthCheckId, fix, advice, silenced } }: { finding: ListedCheckFinding }): ReactNode {
   const navigate = useNavigate();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;
@@ -31,13 +31,13 @@ export function CheckFindings({ findings, named }: { findings: ListedCheckFindin
         const { healthCheckId, resource, location, message } = finding;
         const heading = named && (
           <Link href={`/health-checks/${healthCheckId}`} className="font-medium link">
-            <Address of={resource} />
+            <TerraformAddress of={resource} />
           </Link>
         );
         const where = formatLocation(location);
         return (
           <FindingItem key={where + message} finding={finding} heading={heading} where={where}>
-            <WayToFix finding={finding} />
+            <FindingFix finding={finding} />
           </FindingItem>
         );
       })}

@@ -18,7 +18,7 @@ import { LockNote } from '../ui/lock-note';
 import { Page } from '../ui/page';
 import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
-import { Address } from './address';
+import { TerraformAddress } from './terraform-address';
 import { GroupCard, SettingsCard } from './check-cards';
 import { CheckFindings } from './check-findings';
 
@@ -56,7 +56,7 @@ export function HealthCheckScreen({ id }: { id: string }): ReactNode {
   const hasSettings = fieldsIn(fields).length > 0;
   return (
     <Page
-      title={<Address of={name} />}
+      title={<TerraformAddress of={name} />}
       subtitle={
         <p className="wrap-anywhere">
           Compute Engine {group ? 'managed instance group' : 'health check'} · {formatLocation(location)}

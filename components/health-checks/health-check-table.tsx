@@ -5,15 +5,15 @@ import { describeCall } from '@/lib/model/health-check/text';
 import type { HealthCheckView } from '@/lib/model/health-check/view';
 import { formatLocation } from '@/lib/model/files/location';
 import { useHealthChecks } from '../api/health-check-queries';
-import { SeverityTally } from '../audit/severity-badge';
+import { SeverityCountBadges } from '../audit/severity-badge';
 import { Link } from '../context/link';
 import { DataTable } from '../ui/data-table';
 import { LoadError } from '../ui/load-error';
 import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
-import { Address } from './address';
+import { TerraformAddress } from './terraform-address';
 import { describeHang, describeUse } from './describe';
-import { Setting } from './setting';
+import { CheckSetting } from './check-setting';
 
 const TITLE = 'Google health checks';
 const FIELDS = ['checkIntervalSec', 'timeoutSec', 'unhealthyThreshold', 'initialDelaySec'] as const;
@@ -35,7 +35,7 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
     <tr>
       <th scope="row" className="min-w-64 align-top font-normal wrap-anywhere">
         <Link href={`/health-checks/${id}`} className="font-medium link">
-          <Address of={name} />
+          <TerraformAddress of={name} />
         </Link>
         <p className="text-xs text-muted">{formatLocation(location)}</p>
       </th>
@@ -45,12 +45,16 @@ function Row({ healthCheck }: { healthCheck: HealthCheckView }): ReactNode {
       </td>
       {FIELDS.map((field) => (
         <td key={field} className="min-w-24">
-          <Setting healthCheck={healthCheck} field={field} />
+          <CheckSetting healthCheck={healthCheck} field={field} />
         </td>
       ))}
       <td className="whitespace-nowrap">{capitalise(describeHang(healthCheck).replace('the VM is ', ''))}</td>
       <td>
-        {open.length > 0 ? <SeverityTally counts={countSeverities(open)} /> : <span className="text-muted">none</span>}
+        {open.length > 0 ? (
+          <SeverityCountBadges counts={countSeverities(open)} />
+        ) : (
+          <span className="text-muted">none</span>
+        )}
       </td>
     </tr>
   );

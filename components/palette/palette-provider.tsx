@@ -1,19 +1,19 @@
 import dynamic from 'next/dynamic';
 import { createContext, use, useEffect, useState, type ReactNode } from 'react';
-import type { Scope } from './palette';
+import type { PaletteScope } from './palette';
 
 const Palette = dynamic(() => import('./palette'));
 
-const Open = createContext<(scope: Scope) => void>(() => {
+const Open = createContext<(scope: PaletteScope) => void>(() => {
   throw new Error('PaletteProvider is missing');
 });
 
-export function useOpenPalette(): (scope: Scope) => void {
+export function useOpenPalette(): (scope: PaletteScope) => void {
   return use(Open);
 }
 
 export function PaletteProvider({ children }: { children: ReactNode }): ReactNode {
-  const [scope, setScope] = useState<Scope | null>(null);
+  const [scope, setScope] = useState<PaletteScope | null>(null);
 
   useEffect(() => {
     const onKey = (event: KeyboardEvent): void => {

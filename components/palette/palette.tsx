@@ -10,7 +10,7 @@ import {
   type PaletteCommand,
 } from './use-commands';
 
-export type Scope = 'everything' | 'contexts';
+export type PaletteScope = 'everything' | 'contexts';
 
 const WORDING = {
   everything: { title: 'Command palette', placeholder: 'Go to a screen, a context or a container' },
@@ -45,7 +45,7 @@ function Group({ title, commands, onRun }: { title: string; commands: PaletteCom
   );
 }
 
-export default function Palette({ scope, onClose }: { scope: Scope; onClose(): void }): ReactNode {
+export default function Palette({ scope, onClose }: { scope: PaletteScope; onClose(): void }): ReactNode {
   // Radix returns the focus only to a trigger of its own.
   const [opener] = useState(() => document.activeElement);
   const [search, setSearch] = useState('');

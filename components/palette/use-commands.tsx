@@ -6,7 +6,7 @@ import { placeOf } from '@/lib/model/files/location';
 import { useContexts } from '../api/context-queries';
 import { containersQuery } from '../api/queries';
 import { useNavigate } from '../context/link';
-import { MarkBadges } from '../context/mark-badges';
+import { ContextBadges } from '../context/context-badges';
 import { useTabContext } from '../context/tab-context';
 import { ALL_CLUSTERS, pageAt, SCREENS } from '../shell/screens';
 import { THEMES } from '../shell/theme';
@@ -43,7 +43,7 @@ export function useContextCommands(): PaletteCommand[] {
     aside: (
       <>
         {context.name === own ? 'This tab' : context.connected && 'Connected'}
-        <MarkBadges {...context} />
+        <ContextBadges {...context} />
       </>
     ),
     run: () => context.name === own || navigate(screen, context.name),

@@ -40,16 +40,16 @@ export function TestForm({ container: { id, ports }, type, probe, access, childr
     onSuccess: () => client.invalidateQueries({ queryKey: ['tests', id] }),
   });
 
-  const unspoken = protocolProblem(probe);
+  const protocolError = protocolProblem(probe);
   const note = (): string => {
     if (access?.allowed === false) return access.reason;
-    if (unspoken) return unspoken;
+    if (protocolError) return protocolError;
     if (choices.length === 0) return 'The container declares no port, so there is nothing that a test may call.';
     if (probe.httpGet)
       return 'Sends up to 10 timed requests to one pod through the API server, and waits 20 s or more for each.';
     return `${HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec']} probes cannot be tested, as the API server relays only HTTP. You can try an HTTP path to use in its place.`;
   };
-  const ready = access?.allowed && !unspoken && choices.length > 0 && path !== '' && !problem;
+  const ready = access?.allowed && !protocolError && choices.length > 0 && path !== '' && !problem;
   return (
     <form
       className="flex flex-col gap-2 px-4 py-3"

@@ -18,7 +18,7 @@ function fails(sample: Sample): boolean {
   return !passes(sample) && sample.result !== 'redirect-not-followed';
 }
 
-function looksOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => boolean): [string, Tone, LucideIcon] {
+function badgeOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => boolean): [string, Tone, LucideIcon] {
   if (state === 'waiting') return ['Waiting', 'accent', Hourglass];
   if (state === 'running') return ['Testing', 'accent', LoaderCircle];
   if (state === 'failed') return ['Not finished', 'neutral', TriangleAlert];
@@ -31,7 +31,7 @@ function looksOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => bool
 export function TestResult({ test, timeoutSeconds }: { test: ProbeTest; timeoutSeconds: number }): ReactNode {
   const { endpoint, pod, samples, note, startedAt, asProbed } = test;
   const isLate = ({ seconds }: Sample): boolean => seconds > timeoutSeconds;
-  const [label, tone, icon] = looksOf(test, isLate);
+  const [label, tone, icon] = badgeOf(test, isLate);
   const longest = Math.max(timeoutSeconds, ...samples.map(({ seconds }) => seconds));
   return (
     <li

@@ -5,7 +5,7 @@ import { countOf } from '@/lib/model/text/format';
 import type { Gap } from '@/lib/model/api/status';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
-import { useUnknownRights } from '../api/use-unknown-rights';
+import { usePermissionsError } from '../api/use-permissions-error';
 import { Notice } from '../ui/notice';
 import { FirstSync } from './first-sync';
 import { SessionEnded } from './session-ended';
@@ -38,10 +38,10 @@ function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
 /** Every reason not to take the screen for the whole, present truth. */
 export function Banners({ connected, signedIn }: { connected: boolean; signedIn: boolean }): ReactNode {
   const { data, error } = useStatus();
-  const rightsUnknown = useUnknownRights();
+  const permissionsError = usePermissionsError();
   if (signedIn && isProbedeckError(error, 'unauthenticated')) return <SessionEnded />;
   // The screen itself says so, and the stream is refused for the same reason.
-  if (rightsUnknown) return null;
+  if (permissionsError) return null;
   if (!connected) {
     return (
       <Outage>

@@ -4,9 +4,9 @@ import type { SourceStatus } from '@/lib/model/api/status';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
-type Look = [string, Tone, LucideIcon];
+type BadgeStyle = [string, Tone, LucideIcon];
 
-const STATES: Record<SourceStatus['state'], Look> = {
+const STATES: Record<SourceStatus['state'], BadgeStyle> = {
   connecting: ['Connecting', 'warn', LoaderCircle],
   live: ['Live', 'good', CircleDot],
   stale: ['Stale', 'bad', Unplug],
@@ -14,7 +14,7 @@ const STATES: Record<SourceStatus['state'], Look> = {
 };
 
 /** "Live" would read as a cluster. */
-const FILES: Look = ['Files', 'neutral', FileCode];
+const FILES: BadgeStyle = ['Files', 'neutral', FileCode];
 
 /** `connected` says whether Probedeck itself can be heard. */
 export function ConnectionBadge({ source, connected }: { source: SourceStatus; connected: boolean }): ReactNode {

@@ -8,7 +8,7 @@ import type { Account } from '@/lib/model/api/people';
 import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
 import { BulkProvider } from '../bulk/bulk-button';
-import { ChangeActionsProvider } from '../changes/change-actions';
+import { ChangeCommandsProvider } from '../changes/change-commands';
 import { TabContextProvider } from '../context/tab-context';
 import { PaletteProvider } from '../palette/palette-provider';
 import { Banners } from './banners';
@@ -70,13 +70,13 @@ export function Shell({ theme, account, homeContext, children }: ShellProps): Re
       <NuqsAdapter>
         <TabContextProvider home={homeContext}>
           <ThemeProvider initial={theme}>
-            <ChangeActionsProvider>
+            <ChangeCommandsProvider>
               <BulkProvider>
                 <PaletteProvider>
                   <Frame account={account}>{children}</Frame>
                 </PaletteProvider>
               </BulkProvider>
-            </ChangeActionsProvider>
+            </ChangeCommandsProvider>
           </ThemeProvider>
         </TabContextProvider>
       </NuqsAdapter>

@@ -2,7 +2,7 @@ import { Tag } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStatus } from '../api/queries';
 import { ContextSwitcher } from '../context/context-switcher';
-import { MarkBadges } from '../context/mark-badges';
+import { ContextBadges } from '../context/context-badges';
 import { useTabContext } from '../context/tab-context';
 import { Badge } from '../ui/badge';
 import { ConnectionBadge } from './connection-badge';
@@ -20,7 +20,7 @@ export function SourceSummary({ connected }: { connected: boolean }): ReactNode 
         </Badge>
       )}
       {name && <ContextSwitcher name={name} user={status?.source.user} />}
-      {status && <MarkBadges {...status} />}
+      {status && <ContextBadges {...status} />}
       {status && (
         <span role="status" aria-label="Connection" className="flex">
           <ConnectionBadge source={status.source} connected={connected} />

@@ -15,7 +15,7 @@ export function useTheme(): ThemeState {
   return state;
 }
 
-function keep(theme: Theme): Theme {
+function saveTheme(theme: Theme): Theme {
   document.documentElement.dataset.theme = theme;
   document.cookie = `${THEME_COOKIE}=${theme}; Path=/; Max-Age=${YEAR_SECONDS}; SameSite=Lax`;
   return theme;
@@ -23,5 +23,5 @@ function keep(theme: Theme): Theme {
 
 export function ThemeProvider({ initial, children }: { initial: Theme; children: ReactNode }): ReactNode {
   const [theme, setTheme] = useState(initial);
-  return <Context value={[theme, (chosen) => setTheme(keep(chosen))]}>{children}</Context>;
+  return <Context value={[theme, (chosen) => setTheme(saveTheme(chosen))]}>{children}</Context>;
 }

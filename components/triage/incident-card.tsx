@@ -4,7 +4,7 @@ import { countOf, formatCount, listOf, truncate } from '@/lib/model/text/format'
 import { describeRoot, type ListedIncident } from '@/lib/model/api/incident';
 import { Link } from '../context/link';
 import { IncidentHeading } from './incident-heading';
-import { Timeline } from './timeline';
+import { IncidentTimeline } from './incident-timeline';
 import { TroubleList } from './trouble-list';
 
 /** The root comes first, and those that fail with it fold beneath. Where the root has no row, the first to fail takes its place. */
@@ -20,7 +20,7 @@ export function IncidentCard({ incident }: { incident: ListedIncident }): ReactN
     <section aria-label={`Incident: ${root ? describeRoot(root) : 'no root found'}`} className="divide-y card">
       <div className="grid gap-x-8 gap-y-3 px-4 py-3 lg:grid-cols-2">
         <IncidentHeading incident={incident} />
-        <Timeline entries={timeline} />
+        <IncidentTimeline entries={timeline} />
       </div>
       <TroubleList label={rootContainers > 0 ? 'Root' : 'First to fail'} containers={shown} />
       {folded.length > 0 && (

@@ -10,9 +10,9 @@ const FINISHED_SHOWN = 5;
 
 /** A fixed container leaves the list above long before the fix is proved, so its change is shown in its place. */
 export function RecentChanges(): ReactNode {
-  const raised = useReverts().data?.changes ?? [];
+  const reverted = useReverts().data?.changes ?? [];
   const changes = useRecentChanges()
-    .filter(({ id }) => !raised.some((change) => change.id === id))
+    .filter(({ id }) => !reverted.some((change) => change.id === id))
     .filter((change, index) => isUnderWay(change) || index < FINISHED_SHOWN);
   if (changes.length === 0) return null;
   return (

@@ -25,7 +25,7 @@ import { TroubleList } from './trouble-list';
 
 const PAGE_SIZE = 50;
 
-function tally({ troubles, containers }: Status, filtered: boolean): string {
+function describeTotals({ troubles, containers }: Status, filtered: boolean): string {
   const counts = TROUBLES.filter((trouble) => troubles[trouble] > 0).map(
     (trouble) => `${troubles[trouble]} ${trouble}`,
   );
@@ -34,7 +34,7 @@ function tally({ troubles, containers }: Status, filtered: boolean): string {
     : 'What is broken now, and why.';
 }
 
-function AllWell({ status, namespace }: { status: Status; namespace: string | null }): ReactNode {
+function AllHealthy({ status, namespace }: { status: Status; namespace: string | null }): ReactNode {
   const { kind, state, gaps } = status.source;
   if (kind === 'files' && state === 'live') {
     return (
@@ -68,7 +68,7 @@ function Troubles({ namespace }: { namespace: string | null }): ReactNode {
   const { incidents, containers, more } = data;
   if (incidents.length + containers.length === 0) {
     return data.synced && status.containers > 0 ? (
-      <AllWell status={status} namespace={namespace} />
+      <AllHealthy status={status} namespace={namespace} />
     ) : (
       <NothingToShow status={status} />
     );
@@ -96,7 +96,7 @@ export function TriageScreen(): ReactNode {
   return (
     <Page
       title="Triage"
-      subtitle={status ? tally(status, namespace !== null) : '\u00a0'}
+      subtitle={status ? describeTotals(status, namespace !== null) : '\u00a0'}
       actions={
         <div className="flex flex-wrap items-center gap-x-4 gap-y-2 empty:hidden">
           {hasOthers && (

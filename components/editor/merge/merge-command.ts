@@ -1,11 +1,11 @@
 import { diffArrays } from 'diff';
 import { sumOf } from '@/lib/model/text/format';
 import { shellQuote } from '@/lib/model/text/shell';
-import { mergeWhole, type Ask, type Side, type Versions } from './three-way';
+import { mergeWhole, type ChooseSide, type MergeSide, type Versions } from './three-way';
 
 /** One side put `words` in place of the base's arguments from `start` up to `end`. */
 interface Hunk {
-  side: Side;
+  side: MergeSide;
   start: number;
   end: number;
   words: string[];
@@ -29,7 +29,7 @@ function byArgument(base: string[], { side, start, words }: Hunk): Hunk[] {
   });
 }
 
-function hunksOf(base: string[], edited: string[], side: Side): Hunk[] {
+function hunksOf(base: string[], edited: string[], side: MergeSide): Hunk[] {
   const hunks: Hunk[] = [];
   let at = 0;
   for (const { value, added, removed } of diffArrays(base, edited)) {
@@ -75,11 +75,11 @@ function subjectOf({ start, end }: Region): string {
   return end - start === 1 ? `Argument ${start}` : `Arguments ${start} to ${end - 1}`;
 }
 
-export function mergeCommand({ base, mine, theirs }: Versions<string[]>, ask: Ask): string[] {
+export function mergeCommand({ base, mine, theirs }: Versions<string[]>, ask: ChooseSide): string[] {
   const regions = regionsOf([...hunksOf(base, mine, 'mine'), ...hunksOf(base, theirs, 'theirs')]);
   const merged = regions.map((region) => {
     const before = base.slice(region.start, region.end);
-    const editedBy = (side: Side): string[] =>
+    const editedBy = (side: MergeSide): string[] =>
       replaceIn(
         before,
         region.hunks.filter((hunk) => hunk.side === side),

@@ -12,7 +12,7 @@ import {
   type Probe,
 } from '@/lib/model/probe/probe';
 import { mergeCommand } from './merge-command';
-import { agreedSide, mapVersions, mergeWhole, type Ask, type Versions } from './three-way';
+import { agreedSide, mapVersions, mergeWhole, type ChooseSide, type Versions } from './three-way';
 
 const LABELS: Record<string, string> = FIELD_LABELS;
 
@@ -35,7 +35,7 @@ function showProbe(probe: Probe | null): string | null {
 }
 
 /** By name, so that it does not matter where in the list a header went. Theirs keep their order, and my new ones follow. */
-function mergeHeaders(versions: Versions<HttpHeader[]>, ask: Ask): HttpHeader[] | undefined {
+function mergeHeaders(versions: Versions<HttpHeader[]>, ask: ChooseSide): HttpHeader[] | undefined {
   const merged = headerNames([...versions.theirs, ...versions.mine]).flatMap((name) => {
     const named = mapVersions(versions, (headers) => headersNamed(headers, name));
     return mergeWhole(`Header ${name}`, named, (headers) => showHeaders(headers).join('\n') || null, ask);
@@ -43,7 +43,7 @@ function mergeHeaders(versions: Versions<HttpHeader[]>, ask: Ask): HttpHeader[] 
   return merged.length > 0 ? merged : undefined;
 }
 
-function mergeField(key: string, versions: Versions<unknown>, ask: Ask): unknown {
+function mergeField(key: string, versions: Versions<unknown>, ask: ChooseSide): unknown {
   const side = agreedSide(versions);
   if (side) return versions[side];
   const asLists = <Item>(): Versions<Item[]> => mapVersions(versions, (list) => (list ?? []) as Item[]);
@@ -53,7 +53,7 @@ function mergeField(key: string, versions: Versions<unknown>, ask: Ask): unknown
   return mergeWhole(capitalise(LABELS[key] ?? key), versions, showValue, ask);
 }
 
-function mergeFields(versions: Versions<object>, ask: Ask): JsonObject {
+function mergeFields(versions: Versions<object>, ask: ChooseSide): JsonObject {
   const entries = Object.keys({ ...versions.theirs, ...versions.mine }).map((key) => {
     const values = mapVersions(versions, (object) => (object as JsonObject)[key]);
     return [key, mergeField(key, values, ask)] as const;
@@ -62,7 +62,7 @@ function mergeFields(versions: Versions<object>, ask: Ask): JsonObject {
 }
 
 /** Both sides' changes in one probe. Null stands for no probe. */
-export function mergeProbe(versions: Versions<Probe | null>, ask: Ask): Probe | null {
+export function mergeProbe(versions: Versions<Probe | null>, ask: ChooseSide): Probe | null {
   const { base, mine, theirs } = versions;
   if (!base || !mine || !theirs) return mergeWhole('Probe', versions, showProbe, ask);
   const probes = { base, mine, theirs };

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { maskProbes } from '@/lib/model/masking/masking';
 import { secretsByPlaceholder, unmaskProbe } from '@/lib/model/masking/unmasking';
 import { mergeProbe } from './merge-probe';
-import { comparable, rebase } from './rebase';
+import { withBasePlaceholders, rebase } from './rebase';
 
 const sending = (headers) => ({
   httpGet: { port: 80, httpHeaders: Object.entries(headers).map(([name, value]) => ({ name, value })) },
@@ -43,7 +43,7 @@ describe('rebase', () => {
 
   it('shows that they replaced a secret, and asks if I typed over it too', () => {
     const theirs = sending({ Authorization: 'new' });
-    expect(comparable(revision(base), revision(theirs)).liveness).toEqual(sending({ Authorization: SECOND }));
+    expect(withBasePlaceholders(revision(base), revision(theirs)).liveness).toEqual(sending({ Authorization: SECOND }));
     expect(rebased(base, sending({ Authorization: 'typed' }), theirs).asked).toEqual(['Header Authorization']);
   });
 

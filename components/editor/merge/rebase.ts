@@ -3,7 +3,7 @@ import { mapStrings } from '@/lib/model/collections/json';
 import { placeholder, PLACEHOLDER, STRUCK } from '@/lib/model/masking/placeholder';
 import { PROBE_TYPES, type Probe, type Probes, type ProbeType } from '@/lib/model/probe/probe';
 import { mergeProbe } from './merge-probe';
-import type { Ask } from './three-way';
+import type { ChooseSide } from './three-way';
 
 // Each revision numbers its placeholders by position, so one name may stand for two secrets. The merge is done in the
 // base's numbers, which the form shows, and its result is put into theirs, which the server will resolve.
@@ -31,18 +31,27 @@ function renamed<Value>(value: Value, names: [from: string, to: string][]): Valu
 }
 
 /** Their probes, such that they can be compared with the base's: a placeholder differs where the secret does. */
-export function comparable(base: Revision, theirs: Revision): Probes {
+export function withBasePlaceholders(base: Revision, theirs: Revision): Probes {
   return renamed(theirs.probes, inBaseNumbers(base, theirs));
 }
 
 /** My edit of the base's probe, as an edit of theirs. */
-export function rebase(type: ProbeType, base: Revision, mine: Probe | null, theirs: Revision, ask: Ask): Probe | null {
+export function rebase(
+  type: ProbeType,
+  base: Revision,
+  mine: Probe | null,
+  theirs: Revision,
+  ask: ChooseSide,
+): Probe | null {
   // A number that I made up must not come to stand for a secret that they added.
   const own = renamed(
     mine,
     Object.keys(base.secretIds).map((name) => [name, name]),
   );
-  const merged = mergeProbe({ base: base.probes[type], mine: own, theirs: comparable(base, theirs)[type] }, ask);
+  const merged = mergeProbe(
+    { base: base.probes[type], mine: own, theirs: withBasePlaceholders(base, theirs)[type] },
+    ask,
+  );
   const back = inBaseNumbers(base, theirs).map(([their, old]): [string, string] => [old, their]);
   return renamed(merged, back);
 }

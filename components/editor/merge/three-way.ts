@@ -7,14 +7,14 @@ export interface Versions<Value> {
   theirs: Value;
 }
 
-export type Side = 'mine' | 'theirs';
+export type MergeSide = 'mine' | 'theirs';
 
 /** One thing that both sides changed, each in its own way. Null stands for a value that is absent. */
-export interface Question extends Versions<string | null> {
+export interface MergeConflict extends Versions<string | null> {
   subject: string;
 }
 
-export type Ask = (question: Question) => Side;
+export type ChooseSide = (question: MergeConflict) => MergeSide;
 
 export function mapVersions<From, To>(
   { base, mine, theirs }: Versions<From>,
@@ -24,7 +24,7 @@ export function mapVersions<From, To>(
 }
 
 /** The side to take, or null if the two made different changes. */
-export function agreedSide({ base, mine, theirs }: Versions<unknown>): Side | null {
+export function agreedSide({ base, mine, theirs }: Versions<unknown>): MergeSide | null {
   if (sameJson(mine, base) || sameJson(mine, theirs)) return 'theirs';
   return sameJson(theirs, base) ? 'mine' : null;
 }
@@ -34,7 +34,7 @@ export function mergeWhole<Value>(
   subject: string,
   versions: Versions<Value>,
   show: (value: Value) => string | null,
-  ask: Ask,
+  ask: ChooseSide,
 ): Value {
   return versions[agreedSide(versions) ?? ask({ subject, ...mapVersions(versions, show) })];
 }

@@ -12,28 +12,28 @@ import type { HealthCheckView } from '@/lib/model/health-check/view';
 import type { ProbeEdits } from '@/lib/model/probe/probe-edit';
 import { newKey, post } from '../api/client';
 import { useTabContext } from '../context/tab-context';
-import type { Question } from './confirm-dialog';
+import type { Confirmation } from './confirm-dialog';
 
 const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
 
 /** Long enough to watch the first new pod start. Changes keeps the Undo for good. */
 const UNDO_TOAST_MS = 60_000;
 
-const STEERING = {
-  stop: { title: 'Stop this batch?', yes: 'Stop', failure: 'Not stopped' },
-  resume: { title: 'Go on with this batch?', yes: 'Go on anyway', failure: 'Not resumed' },
-  undo: { title: 'Undo this batch?', yes: 'Undo the batch', failure: 'Not undone' },
+const BATCH_PROMPTS = {
+  stop: { title: 'Stop this batch?', confirmLabel: 'Stop', failure: 'Not stopped' },
+  resume: { title: 'Go on with this batch?', confirmLabel: 'Go on anyway', failure: 'Not resumed' },
+  undo: { title: 'Undo this batch?', confirmLabel: 'Undo the batch', failure: 'Not undone' },
 };
 
 /** What a change is made to, at the revision that the screen showed. */
-export interface Subject extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
+export interface EditedContainer extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
   /** Patch the workload, although another object holds its probes. */
   direct?: boolean;
 }
 
-interface ChangeActions {
+interface ChangeCommands {
   /** Resolves to null if the user, asked, says no. Rejects with the server's error. */
-  apply(subject: Subject, probes: ProbeEdits): Promise<Change | null>;
+  apply(subject: EditedContainer, probes: ProbeEdits): Promise<Change | null>;
   /** Rejects with the server's error. */
   applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
   /** Reports its own failure. */
@@ -41,27 +41,27 @@ interface ChangeActions {
   /** Reports its own failure. */
   unblock(change: Change, step: Unblock): Promise<void>;
   /** Reports its own failure. */
-  steer(batch: BatchSummary, verb: keyof typeof STEERING): Promise<void>;
+  controlBatch(batch: BatchSummary, verb: keyof typeof BATCH_PROMPTS): Promise<void>;
 }
 
-const Context = createContext<ChangeActions | null>(null);
+const Context = createContext<ChangeCommands | null>(null);
 
-export function useChangeActions(): ChangeActions {
-  const actions = use(Context);
-  if (!actions) throw new Error('ChangeActionsProvider is missing');
-  return actions;
+export function useChangeCommands(): ChangeCommands {
+  const commands = use(Context);
+  if (!commands) throw new Error('ChangeCommandsProvider is missing');
+  return commands;
 }
 
-function createActions(
-  ask: (question: Omit<Question, 'answer'>) => Promise<boolean>,
+function createCommands(
+  ask: (confirmation: Omit<Confirmation, 'answer'>) => Promise<boolean>,
   refresh: () => void,
   context: string | null,
-): ChangeActions {
+): ChangeCommands {
   /** The server knows the risks, so the first try goes unconfirmed and only a refusal leads to a question. */
   async function write<Reply = Change>(
     path: string,
     body: object,
-    { previewed, ...question }: Pick<Question, 'title' | 'yes' | 'subject'> & { previewed?: boolean },
+    { previewed, ...confirmation }: Pick<Confirmation, 'title' | 'confirmLabel' | 'subject'> & { previewed?: boolean },
   ): Promise<Reply | null> {
     try {
       return await post<Reply>(path, body);
@@ -71,7 +71,7 @@ function createActions(
       const preview = previewed
         ? await post<Change>(path, { ...body, dryRun: true }).catch(() => undefined)
         : undefined;
-      const confirmed = await ask({ ...question, preview, risks: error.details.risks ?? [] });
+      const confirmed = await ask({ ...confirmation, preview, risks: error.details.risks ?? [] });
       return confirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
     } finally {
       refresh();
@@ -81,8 +81,8 @@ function createActions(
   async function undo({ id, target, steps }: Change): Promise<void> {
     try {
       const subject = `${target.kind} ${target.name} in ${target.namespace}`;
-      const question = { title: 'Undo this change?', yes: 'Undo anyway', subject, previewed: true };
-      if (!(await write(`changes/${id}/undo`, {}, question))) return;
+      const confirmation = { title: 'Undo this change?', confirmLabel: 'Undo anyway', subject, previewed: true };
+      if (!(await write(`changes/${id}/undo`, {}, confirmation))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, {
         description: `The ${steps[0]?.healthCheck ? 'health check' : 'probe'} is back as it was.`,
@@ -98,7 +98,7 @@ function createActions(
       await write(
         `changes/${id}/unblock`,
         { key },
-        { title: `${label}?`, yes: action === 'delete-pod' ? 'Delete the pod' : label, subject },
+        { title: `${label}?`, confirmLabel: action === 'delete-pod' ? 'Delete the pod' : label, subject },
       );
     } catch (error) {
       toast.error(`${target.name} is still stalled`, { description: messageOf(error), duration: Infinity });
@@ -125,13 +125,13 @@ function createActions(
     return change;
   }
 
-  async function apply(subject: Subject, probes: ProbeEdits): Promise<Change | null> {
+  async function apply(subject: EditedContainer, probes: ProbeEdits): Promise<Change | null> {
     const { id, revision, namespace, workload, probeOwner, direct } = subject;
     const target = (!direct && probeOwner) || workload;
     const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes, direct };
     const change = await write('changes', request, {
       title: 'Apply this change?',
-      yes: 'Apply anyway',
+      confirmLabel: 'Apply anyway',
       subject: `${target.kind} ${target.name} in ${namespace}`,
       previewed: true,
     });
@@ -139,8 +139,11 @@ function createActions(
     return change;
   }
 
-  async function steer({ id, title: subject, counts }: BatchSummary, verb: keyof typeof STEERING): Promise<void> {
-    const { failure, ...words } = STEERING[verb];
+  async function controlBatch(
+    { id, title: subject, counts }: BatchSummary,
+    verb: keyof typeof BATCH_PROMPTS,
+  ): Promise<void> {
+    const { failure, ...words } = BATCH_PROMPTS[verb];
     const inPlace = countOf(countWhere(counts, isInPlace), 'workload');
     const risks = [
       { message: `This puts the old probes back in ${inPlace}, a few at a time. No more of the batch is sent.` },
@@ -153,33 +156,33 @@ function createActions(
     }
   }
 
-  return { apply, applyToCheck, undo, unblock, steer };
+  return { apply, applyToCheck, undo, unblock, controlBatch };
 }
 
 /** Above every screen, because a toast's Undo outlives the row that it came from. */
-export function ChangeActionsProvider({ children }: { children: ReactNode }): ReactNode {
+export function ChangeCommandsProvider({ children }: { children: ReactNode }): ReactNode {
   const client = useQueryClient();
   const context = useTabContext();
-  const [questions, setQuestions] = useState<Question[]>([]);
-  const actions = useMemo(() => {
-    const ask = (question: Omit<Question, 'answer'>): Promise<boolean> =>
+  const [confirmations, setConfirmations] = useState<Confirmation[]>([]);
+  const commands = useMemo(() => {
+    const ask = (confirmation: Omit<Confirmation, 'answer'>): Promise<boolean> =>
       new Promise((resolve) => {
         const answer = (confirmed: boolean): void => {
-          setQuestions((open) => open.filter((other) => other.answer !== answer));
+          setConfirmations((open) => open.filter((other) => other.answer !== answer));
           resolve(confirmed);
         };
-        setQuestions((open) => [...open, { ...question, answer }]);
+        setConfirmations((open) => [...open, { ...confirmation, answer }]);
       });
     const refresh = (): void => {
       for (const topic of ['changes', 'containers']) void client.invalidateQueries({ queryKey: [topic] });
     };
-    return createActions(ask, refresh, context);
+    return createCommands(ask, refresh, context);
   }, [client, context]);
 
   return (
-    <Context value={actions}>
+    <Context value={commands}>
       {children}
-      {questions[0] && <ConfirmDialog key={questions[0].subject} {...questions[0]} />}
+      {confirmations[0] && <ConfirmDialog key={confirmations[0].subject} {...confirmations[0]} />}
     </Context>
   );
 }

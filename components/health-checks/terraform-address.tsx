@@ -1,7 +1,7 @@
 import { Fragment, type ReactNode } from 'react';
 
 /** A Terraform address, less the prefix that every resource has. A long one breaks after a dot. */
-export function Address({ of }: { of: string }): ReactNode {
+export function TerraformAddress({ of }: { of: string }): ReactNode {
   const parts = of.replace(/^google_compute_/, '').split('.');
   return parts.map((part, index) => (
     <Fragment key={index}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TimelineEntry } from '@/lib/model/api/incident';
 
-export function Timeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
+export function IncidentTimeline({ entries }: { entries: TimelineEntry[] }): ReactNode {
   return (
     <ol aria-label="Timeline" className="flex min-w-0 flex-col gap-0.5 text-xs text-muted">
       {entries.map(({ at, text }) => (

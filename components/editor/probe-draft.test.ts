@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anyProbe, HTTP_PROBE } from '@/fixtures/manifests';
-import { fromDraft, toDraft } from './draft';
+import { fromDraft, toDraft } from './probe-draft';
 
 const typed = (probe, fields) => fromDraft({ ...toDraft(probe), ...fields }, probe);
 

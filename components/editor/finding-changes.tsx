@@ -1,10 +1,10 @@
 import { Check, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FindingShift as Shift } from '@/lib/model/api/change';
+import type { FindingShift } from '@/lib/model/api/change';
 import { SeverityBadge } from '../audit/severity-badge';
 
 /** What the audit would say differently. */
-export function FindingShift({ shift: { added, cleared } }: { shift: Shift }): ReactNode {
+export function FindingChanges({ shift: { added, cleared } }: { shift: FindingShift }): ReactNode {
   const lines = [
     ...added.map((finding) => ({ finding, verb: 'Adds', Icon: Plus, colour: 'text-warn' })),
     ...cleared.map((finding) => ({ finding, verb: 'Clears', Icon: Check, colour: 'text-good' })),

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Badge } from '../ui/badge';
 
 /** A mark that is given as its reason shows that on hover. Where nothing can be written, nothing asks first. */
-export function MarkBadges(marks: Record<'readOnly' | 'protected', string | boolean | null>): ReactNode {
+export function ContextBadges(marks: Record<'readOnly' | 'protected', string | boolean | null>): ReactNode {
   const mark = marks.readOnly || marks.protected;
   if (!mark) return null;
   return (

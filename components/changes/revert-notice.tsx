@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { TakeBack } from '@/lib/model/api/change';
 import { Notice } from '../ui/notice';
 
-export function TakeBackNotice({ takeBack: { automatic, sentence } }: { takeBack: TakeBack }): ReactNode {
+export function RevertNotice({ takeBack: { automatic, sentence } }: { takeBack: TakeBack }): ReactNode {
   return (
     <Notice tone={automatic ? 'warn' : 'neutral'} icon={History}>
       {sentence}

@@ -3,7 +3,7 @@ import { isExpression, valueOf, type CheckField, type HealthCheck } from '@/lib/
 import { formatCheckValue } from '@/lib/model/health-check/text';
 
 /** A field's value, and whether it is set, defaulted or unknown. */
-export function Setting({ healthCheck, field }: { healthCheck: HealthCheck; field: CheckField }): ReactNode {
+export function CheckSetting({ healthCheck, field }: { healthCheck: HealthCheck; field: CheckField }): ReactNode {
   const value = valueOf(healthCheck, field);
   if (value === undefined) return <span className="text-muted">–</span>;
   const note = isExpression(value) ? 'unknown' : healthCheck.settings[field] === undefined && 'default';

@@ -6,7 +6,7 @@ import { BulkButton } from '../bulk/bulk-button';
 import { Link } from '../context/link';
 import { LockNote } from '../ui/lock-note';
 
-interface WayToFixProps {
+interface FindingFixProps {
   finding: Finding;
   containerId: string;
   /** Why the container cannot be changed from here. */
@@ -14,7 +14,11 @@ interface WayToFixProps {
 }
 
 /** A preview of the fix where there is a safe one, and otherwise the editor. */
-export function WayToFix({ finding: { rule, probe, fix, silenced }, containerId, locked }: WayToFixProps): ReactNode {
+export function FindingFix({
+  finding: { rule, probe, fix, silenced },
+  containerId,
+  locked,
+}: FindingFixProps): ReactNode {
   const labelId = useId();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;

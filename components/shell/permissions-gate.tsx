@@ -1,14 +1,14 @@
 import { EyeOff, ShieldQuestionMark } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useStatus } from '../api/queries';
-import { useUnknownRights } from '../api/use-unknown-rights';
+import { usePermissionsError } from '../api/use-permissions-error';
 import { EmptyState } from '../ui/empty-state';
 import { Page } from '../ui/page';
 
 /** Stands in for every screen while a person is shown nothing, since an empty one would read as "all is well". */
-export function RightsGate({ children }: { children: ReactNode }): ReactNode {
+export function PermissionsGate({ children }: { children: ReactNode }): ReactNode {
   const { data } = useStatus();
-  const unknown = useUnknownRights();
+  const unknown = usePermissionsError();
   const reason = unknown ?? data?.forbidden;
   if (!reason) return children;
   return (

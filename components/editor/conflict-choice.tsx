@@ -1,18 +1,18 @@
 import { useId, type ReactNode } from 'react';
-import type { Question, Side } from './merge/three-way';
+import type { MergeConflict, MergeSide } from './merge/three-way';
 
 const SIDES = [
   ['theirs', 'Theirs'],
   ['mine', 'Mine'],
 ] as const;
 
-interface ConflictQuestionProps {
-  question: Question;
-  answer: Side | undefined;
-  onAnswer(side: Side): void;
+interface ConflictChoiceProps {
+  question: MergeConflict;
+  answer: MergeSide | undefined;
+  onAnswer(side: MergeSide): void;
 }
 
-export function ConflictQuestion({ question, answer, onAnswer }: ConflictQuestionProps): ReactNode {
+export function ConflictChoice({ question, answer, onAnswer }: ConflictChoiceProps): ReactNode {
   const name = useId();
   return (
     <fieldset className="flex min-w-0 flex-col gap-1">

@@ -1,5 +1,5 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { glanceAt } from './glance';
+import { fetchOverview } from './cluster-overview';
 
 it('keeps to three requests at a time, and holds up no cluster for those that hang', async () => {
   let [open, most] = [0, 0];
@@ -21,11 +21,11 @@ it('keeps to three requests at a time, and holds up no cluster for those that ha
     vi.unstubAllGlobals();
   });
 
-  for (const name of ['hung-1', 'hung-2', 'hung-3']) void glanceAt(name, { slow: true }, leaving.signal);
+  for (const name of ['hung-1', 'hung-2', 'hung-3']) void fetchOverview(name, { slow: true }, leaving.signal);
   const names = Array.from({ length: 20 }, (_, index) => `well-${index}`);
-  const glances = await Promise.all(names.map((name) => glanceAt(name, undefined, leaving.signal)));
+  const overviews = await Promise.all(names.map((name) => fetchOverview(name, undefined, leaving.signal)));
 
-  expect(glances.map(({ status }) => status.url)).toEqual(names.map((name) => `/api/status?context=${name}`));
+  expect(overviews.map(({ status }) => status.url)).toEqual(names.map((name) => `/api/status?context=${name}`));
   expect(hanging.map(({ aborted }) => aborted)).toEqual([false]);
   expect(most).toBe(3);
 });

@@ -10,7 +10,7 @@ import {
 } from '@/lib/model/probe/probe';
 
 /** A probe as it is typed. It keeps every handler's fields, so that switching back and forth loses nothing. */
-export interface Draft extends Record<NumberField, string> {
+export interface ProbeDraft extends Record<NumberField, string> {
   handler: HandlerType;
   port: string;
   host: string;
@@ -23,7 +23,7 @@ export interface Draft extends Record<NumberField, string> {
   command: string[];
 }
 
-export function toDraft(probe: Probe): Draft {
+export function toDraft(probe: Probe): ProbeDraft {
   const { httpGet, tcpSocket, grpc, exec } = probe;
   const numbers = Object.fromEntries(NUMBER_FIELDS.map((field) => [field, String(probe[field] ?? '')]));
   return {
@@ -52,7 +52,7 @@ function textField(typed: string, original: string | undefined): string | undefi
   return typed || (original === '' ? '' : undefined);
 }
 
-function handlerOf(draft: Draft, { httpGet, tcpSocket, grpc, exec }: Probe): Handlers {
+function handlerOf(draft: ProbeDraft, { httpGet, tcpSocket, grpc, exec }: Probe): Handlers {
   const port = numberOrText(draft.port);
   switch (draft.handler) {
     case 'httpGet':
@@ -84,7 +84,7 @@ function handlerOf(draft: Draft, { httpGet, tcpSocket, grpc, exec }: Probe): Han
 }
 
 /** Laid over the probe that it began as, so that fields the form does not know are kept. */
-export function fromDraft(draft: Draft, original: Probe | null, { keepHandler = false } = {}): Probe {
+export function fromDraft(draft: ProbeDraft, original: Probe | null, { keepHandler = false } = {}): Probe {
   const probe: Probe = keepHandler ? { ...original } : withHandler(original, handlerOf(draft, original ?? {}));
   for (const field of NUMBER_FIELDS) probe[field] = numberOrText(draft[field]);
   return JSON.parse(JSON.stringify(probe)) as Probe;

@@ -3,7 +3,7 @@ import { isProbedeckError } from '@/lib/model/api/errors';
 import { useStatus } from './queries';
 
 /** Why the person's rights cannot be checked, for as long as they cannot. */
-export function useUnknownRights(): string | null {
+export function usePermissionsError(): string | null {
   const { error, isPending } = useStatus();
   const [last, setLast] = useState<string | null>(null);
   // A query with no data forgets its error at each new try.
