@@ -6,7 +6,7 @@ import { Page } from '@/components/ui/page';
 
 export default function ErrorPage({ error, reset }: { error: Error; reset(): void }): ReactNode {
   return (
-    <Page title="This screen failed">
+    <Page title="This page could not be displayed">
       <LoadError error={error} onRetry={reset} />
     </Page>
   );

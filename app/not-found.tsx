@@ -7,7 +7,7 @@ import { Page } from '@/components/ui/page';
 export default function NotFound(): ReactNode {
   return (
     <Page title="Not found">
-      <EmptyState icon={Compass} title="There is no page at this address">
+      <EmptyState icon={Compass} title="There is no page at this URL">
         <Link href="/" className="link">
           Go to Triage
         </Link>

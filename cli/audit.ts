@@ -79,7 +79,7 @@ function printFindings({ findings, problems }: Report, audited: string): void {
   for (const { message } of problems) printLine(`  ${message}`);
 }
 
-/** A gate that could not read all that it was given must not pass. */
+/** A CI check must not pass if some of its input could not be read. */
 function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }: AuditFlags): number {
   if (problems.length > 0 && !skipUnreadable) return EXIT_STATUS.error;
   return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.ok;
@@ -116,7 +116,7 @@ function print(
     problems,
     failOn: flags.failOn === 'none' ? null : flags.failOn,
   };
-  // Before anything is printed, since a reader that leaves early ends the process.
+  // Set before printing, because a closed pipe ends the process.
   process.exitCode = exitStatusOf(report, flags);
   // In a terminal, the table shows them already.
   if (flags.output !== 'table' || !process.stdout.isTTY) for (const { message } of problems) printError(message);
@@ -136,13 +136,16 @@ function print(
 
 export async function audit(flags: AuditFlags): Promise<void> {
   if (flags.exclude && !flags.filename)
-    throw new ProbedeckError('bad-request', '--exclude leaves out files, which -f names. For a cluster, use -n.');
+    throw new ProbedeckError(
+      'bad-request',
+      '--exclude needs -f, because it applies only to files. For a cluster, use -n.',
+    );
   try {
     await readOnce(flags, async (engine, unread) => print(collectResults(engine), unread, flags));
   } catch (error) {
     if (!(error instanceof NothingRead)) throw error;
     const nothing = { containers: [], healthChecks: [], onContainers: [], onChecks: [] };
-    // With these skipped, nothing would be left to pass.
+    // Nothing was audited, so --skip-unreadable must not turn this into a pass.
     print(nothing, error.gaps, { ...flags, skipUnreadable: false });
   }
 }

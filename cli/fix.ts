@@ -10,7 +10,7 @@ export interface FixFlags extends SourceFlags {
   write?: boolean;
 }
 
-/** Each reason once, since a fleet has few of them and many containers. */
+/** Grouped by reason, because many containers usually share one. */
 function printSkipped(skipped: FixReport['skipped']): void {
   for (const reason of new Set(skipped.map((each) => each.reason))) {
     const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
@@ -22,12 +22,15 @@ function printSkipped(skipped: FixReport['skipped']): void {
 export async function fix(flags: FixFlags): Promise<void> {
   const { files: paths, namespaces, kubeconfig, context } = toSourceOptions(flags);
   if (paths.length === 0 || kubeconfig || context)
-    throw new ProbedeckError('bad-request', 'fix edits files, which -f names. For a cluster, use the dashboard.');
+    throw new ProbedeckError(
+      'bad-request',
+      'fix works only on files. Pass them with -f. For a cluster, use the dashboard.',
+    );
   const { fixed, skipped, problems, notes } = await fixFiles(
     { paths, namespaces, write: flags.write ?? false },
     await loadConfig(flags.config),
   );
-  // Before anything is printed, since a reader that leaves early ends the process.
+  // Set before printing, because a closed pipe ends the process.
   if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
   for (const { file, probes, diff } of fixed) {
     if (diff) process.stdout.write(diff.text);
@@ -38,5 +41,5 @@ export async function fix(flags: FixFlags): Promise<void> {
   for (const { file, diff } of fixed)
     if (diff?.flaw) printError(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
   for (const problem of problems) printError(problem);
-  if (fixed.length === 0 && problems.length === 0) printError('There is no probe to add.');
+  if (fixed.length === 0 && problems.length === 0) printError('There are no probes to add.');
 }

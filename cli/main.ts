@@ -16,18 +16,18 @@ import type { TriageFlags } from './triage';
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
-  throw new InvalidArgumentError('A port is a number from 0 to 65535.');
+  throw new InvalidArgumentError('The port must be a number from 0 to 65535.');
 }
 
 function parseUrl(text: string): URL {
   const url = parseOrigin(text);
   if (url) return url;
-  throw new InvalidArgumentError(`Give ${ORIGIN_ADVICE}.`);
+  throw new InvalidArgumentError(`It must be ${ORIGIN_ADVICE}.`);
 }
 
 function parseDays(text: string): number {
   if (/^[1-9]\d{0,3}$/.test(text)) return Number(text);
-  throw new InvalidArgumentError('Give a whole number of days, from 1 to 9999.');
+  throw new InvalidArgumentError('It must be a whole number of days, from 1 to 9999.');
 }
 
 function addGlob(glob: string, earlier: string[] = []): string[] {
@@ -41,49 +41,53 @@ const program = new Command('probedeck')
   .hook('preAction', delayOptimisation)
   .exitOverride();
 
-// Each command is imported when it runs, so that --help and a mistyped flag answer at once.
+// Each command is imported when it runs, so that --help and a mistyped flag respond quickly.
 addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .description('open the dashboard')
-  .option('--port <number>', 'the port to listen on, or 0 for any free one', parsePort, 4466)
+  .option('--port <number>', 'the port to listen on, or 0 for any free port', parsePort, 4466)
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
-  .option('--url <address>', 'the public address, behind a TLS proxy', parseUrl)
-  .option('--read-only', 'refuse every change')
-  .option('--data-dir <folder>', 'where changes and history are kept')
-  .option('--history-days <number>', 'how long history is kept from now on (default: as last set, or 14)', parseDays)
+  .option('--url <address>', 'the public URL, when running behind a TLS proxy', parseUrl)
+  .option('--read-only', 'do not allow any changes')
+  .option('--data-dir <folder>', 'the folder that stores changes and history')
+  .option(
+    '--history-days <number>',
+    'days of history to keep, saved for later runs (default: the saved value, or 14)',
+    parseDays,
+  )
   .option('--label <text>', 'a name to show in the header, such as "Production"')
-  .addOption(new Option('--log-format <format>', 'how to write the log').choices(LOG_FORMATS).default('text'))
+  .addOption(new Option('--log-format <format>', 'the log format').choices(LOG_FORMATS).default('text'))
   .option('--no-open', 'do not open a browser')
   .hook('preAction', keepHeapSmall)
   .action(async (flags: ServeFlags) => (await import('./serve')).serve(flags));
 
 addMetricsFlags(addSourceFlags(program.command('triage')))
-  .description('print what is in trouble, and why')
-  .addOption(new Option('-o, --output <format>', 'how to print it').choices(['table', 'json']).default('table'))
+  .description('list failing containers and their causes')
+  .addOption(new Option('-o, --output <format>', 'the output format').choices(['table', 'json']).default('table'))
   .action(async (flags: TriageFlags) => (await import('./triage')).triage(flags));
 
 addSourceFlags(program.command('audit'))
-  .description('print what will hurt next, and fail on the worst of it')
+  .description('check probes for risky settings, and fail on severe findings')
   .addOption(
-    new Option('-o, --output <format>', 'how to print it')
+    new Option('-o, --output <format>', 'the output format')
       .choices(['table', 'json', 'sarif', 'junit'])
       .default('table'),
   )
   .addOption(
-    new Option('--fail-on <severity>', 'exit with 1 on a finding of this severity or worse')
+    new Option('--fail-on <severity>', 'exit with code 1 if a finding has this severity or higher')
       .choices([...SEVERITIES, 'none'])
       .default('critical'),
   )
-  .option('--exclude <glob...>', 'leave out these files and folders (repeatable)', addGlob)
-  .option('--skip-unreadable', 'name what is not read, but do not exit with 2 for it')
+  .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
+  .option('--skip-unreadable', 'report unreadable input, but do not exit with code 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
 
 addSourceFlags(program.command('fix'))
-  .description('print the diff that mends the probes in files')
-  .requiredOption('--ensure', 'add the probes that each container lacks')
-  .option('--write', 'edit the files, and print no diff')
+  .description('print a diff that fixes the probes in files')
+  .requiredOption('--ensure', 'add missing probes to each container')
+  .option('--write', 'edit the files instead of printing a diff')
   .action(async (flags: FixFlags) => (await import('./fix')).fix(flags));
 
-// A reader such as `head` may leave before all is printed.
+// A command such as `head` may close the pipe before the output ends.
 process.stdout.on('error', () => process.exit());
 
 try {

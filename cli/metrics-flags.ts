@@ -15,13 +15,13 @@ export function addMetricsFlags(command: Command): Command {
     .addOption(
       new Option(
         '--prometheus-password-file <path>',
-        'the password of the user in that URL (or set PROBEDECK_PROMETHEUS_PASSWORD)',
+        'a file with the password for the user in the Prometheus URL (or set PROBEDECK_PROMETHEUS_PASSWORD)',
       ).conflicts(files),
     )
     .addOption(
-      new Option('--kubelet-metrics', 'read them from the kubelets, which needs nodes/proxy').conflicts([
-        ...files,
-        'prometheus',
-      ]),
+      new Option(
+        '--kubelet-metrics',
+        'read probe counters and CPU throttling from the kubelets (needs the nodes/proxy permission)',
+      ).conflicts([...files, 'prometheus']),
     );
 }

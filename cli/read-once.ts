@@ -15,7 +15,7 @@ import { printError } from './terminal';
 const POLL_INTERVAL_MS = 100;
 const LONGEST_FAULT_MS = 20_000;
 
-/** A cluster that has never answered is given up at once. One that has is given time to get over a fault. */
+/** Fails immediately if the cluster has never responded. Otherwise the cluster gets time to recover from an error. */
 async function waitUntilSynced(source: Source): Promise<SourceStatus> {
   for (let lastHealthyAt = Date.now(); ; await setTimeout(POLL_INTERVAL_MS)) {
     const status = source.status();
@@ -26,7 +26,7 @@ async function waitUntilSynced(source: Source): Promise<SourceStatus> {
   }
 }
 
-/** A mistyped namespace reads as an empty one. */
+/** Kubernetes lists a mistyped namespace as empty, so each empty one is looked up. */
 async function findMissingNamespaces(empty: string[], source: Source): Promise<Gap[]> {
   const gaps: Gap[] = [];
   for (const name of empty) {
@@ -34,7 +34,7 @@ async function findMissingNamespaces(empty: string[], source: Source): Promise<G
     if (exists === false)
       gaps.push({ code: 'unreadable', message: `There is no namespace ${name} in ${source.status().name}.` });
     if (exists === null) {
-      const message = `No container was read in namespace ${name}, and this user may not check that it exists.`;
+      const message = `No containers were found in namespace ${name}, and this user does not have permission to check that it exists.`;
       gaps.push({ code: 'forbidden', message });
     }
   }
@@ -42,9 +42,9 @@ async function findMissingNamespaces(empty: string[], source: Source): Promise<G
 }
 
 /**
- * Reads the source whole, and lets `work` look. Nothing is kept or changed.
- * It is for `work` to name what is `unread`. The lesser gaps are named here.
- * Throws NothingRead in place of an empty answer that would read as "all is well".
+ * Reads the whole source once, then calls `work`. Nothing is stored or changed.
+ * `work` must report the `unread` gaps. The other gaps are printed here.
+ * Throws NothingRead instead of giving an empty result, which would look healthy.
  */
 export async function readOnce<Result>(
   flags: SourceFlags & MetricsFlags,

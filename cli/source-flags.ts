@@ -19,7 +19,7 @@ const RECORDING = new URL('../recording.json', import.meta.url);
 function addNamespaces(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
   if (names.every((name) => NAMESPACE_NAME.test(name))) return [...new Set([...earlier, ...names])];
-  throw new InvalidArgumentError('A namespace is named with lower-case letters, digits and hyphens.');
+  throw new InvalidArgumentError('A namespace name must consist of lower-case letters, digits and hyphens.');
 }
 
 export function addSourceFlags(command: Command): Command {
@@ -30,7 +30,7 @@ export function addSourceFlags(command: Command): Command {
     .option('-n, --namespace <name>', 'read only this namespace (repeatable; default: all)', addNamespaces)
     .option(
       '-f, --filename <path>',
-      'read a file, a folder or - instead of a cluster (repeatable)',
+      'read a file, a folder or stdin (-) instead of a cluster (repeatable)',
       (path, earlier: string[] = []) => [...earlier, path],
     )
     .addOption(

@@ -4,7 +4,7 @@ import { visible } from '@/lib/model/text/visible';
 
 const LONGEST_LINE = 4000;
 const LONGEST_CELL = 600;
-/** A longer cell pushes the rest of its own row along, and no other row. */
+/** A longer cell shifts the rest of its own row, and does not widen the column. */
 const MAX_COLUMN_WIDTH = 120;
 
 /** Text from a cluster must not be able to move the cursor, or reorder what is shown. */

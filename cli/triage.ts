@@ -30,7 +30,7 @@ function toRow({ namespace, workload, name, trouble, restarts, verdict }: Contai
 
 function printIncident({ summary, since, changes, advice }: Incident, members: Container[]): void {
   printLine(`Incident since ${since}: ${summary}`);
-  if (changes.length > 0) printLine(`It began with a rollout: ${listOf(changes)}.`);
+  if (changes.length > 0) printLine(`It started with a rollout: ${listOf(changes)}.`);
   if (advice) printLine(advice);
   printTable(COLUMNS, members.map(toRow));
 }
@@ -46,7 +46,7 @@ function printTriage(incidents: Incident[], containers: Container[]): void {
     for (const id of incident.containerIds) byId.delete(id);
   }
   if (byId.size === 0) return;
-  if (incidents.length > 0) for (const line of ['', 'In no incident:']) printLine(line);
+  if (incidents.length > 0) for (const line of ['', 'Not part of an incident:']) printLine(line);
   printTable(COLUMNS, [...byId.values()].map(toRow));
 }
 

@@ -5,7 +5,7 @@ export function keepHeapSmall(): void {
   setFlagsFromString('--heap-growing-percent=30');
 }
 
-/** Node 20 optimises so eagerly that a third of a short run goes on it. Later ones have a cheaper compiler between. */
+/** Node 20 optimises so eagerly that it takes a third of a short run. Later releases have a cheaper mid-tier compiler. */
 export function delayOptimisation(): void {
   if (process.versions.node.startsWith('20.')) setFlagsFromString('--interrupt-budget=1000000');
 }

@@ -12,12 +12,12 @@ export interface Scrolling {
   longTasks: number[];
 }
 
-/** From the browser's first request until the home screen shows a container in trouble, with its verdict. */
+/** From the browser's first request until the home screen shows a failing container, with its verdict. */
 export async function measureFirstRows(page: Page, { url }: Probedeck): Promise<FirstRows> {
   await page.goto(url, { waitUntil: 'commit' });
   const shown = await page.waitForFunction(
     () =>
-      document.querySelector('[aria-label="Containers in trouble"] li') && {
+      document.querySelector('[aria-label="Failing containers"] li') && {
         ms: performance.now(),
         partial: document.querySelector('[role=progressbar]') !== null,
       },

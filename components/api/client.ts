@@ -5,7 +5,7 @@ type Query = Record<string, string | number | boolean | null | undefined>;
 
 let tabContext: string | null = null;
 
-/** Every call names this context from then on. */
+/** Sets the context that all later requests use. */
 export function pinContext(context: string | null): void {
   tabContext = context;
 }
@@ -18,7 +18,7 @@ const SESSION_ENDED: ErrorBody = {
   error: { code: 'unauthenticated', message: 'Your session has ended. Sign in again.' },
 };
 
-/** Probedeck's routes neither redirect nor answer in HTML. A sign-in proxy before them does, once its session is over. */
+/** API routes never redirect or return HTML. A sign-in proxy in front of them does, when its session has expired. */
 function isSignInResponse({ type, status, headers }: Response): boolean {
   return type === 'opaqueredirect' || (status === 401 && !headers.get('content-type')?.includes('json'));
 }
@@ -31,7 +31,7 @@ async function fetchJson<Reply>(address: string, init: RequestInit): Promise<Rep
     body = isSignInResponse(response) ? SESSION_ENDED : await response.json();
   } catch (cause) {
     if (init.signal?.aborted) throw cause;
-    throw new ProbedeckError('unreachable', 'Probedeck does not answer. Check that it is still running.', { cause });
+    throw new ProbedeckError('unreachable', 'Probedeck is not responding. Check that it is still running.', { cause });
   }
   if (response.ok) return body as Reply;
   const { code, message, ...details } = (body as ErrorBody).error;
@@ -64,7 +64,7 @@ export function post<Reply>(path: string, body: unknown, signal?: AbortSignal): 
   });
 }
 
-/** Resolves to where the browser must go to finish. */
+/** Resolves to the URL that completes the sign-out. */
 export function signOut(): Promise<{ next: string }> {
   return fetchJson('/auth/sign-out', { method: 'POST' });
 }

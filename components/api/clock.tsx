@@ -9,7 +9,7 @@ function everySecond(onTick: () => void): () => void {
 
 const wholeSeconds = (): number => Math.floor(Date.now() / 1000);
 
-/** The source's time, not the browser's: a cluster's clock may differ, and a dump's stands still. */
+/** The source's time, not the browser's: a cluster's clock may differ, and a dump's time is fixed. */
 export function useNow(): number {
   const local = useSyncExternalStore(everySecond, wholeSeconds, () => 0) * 1000;
   const { data, dataUpdatedAt } = useStatus();

@@ -23,7 +23,7 @@ export function useOtherContexts(): OfferedContext[] {
 export function useContextRefusal(connected: boolean): string | null {
   const { data = null } = useQuery({
     queryKey: ['status', 'refusal'],
-    // As data, since an error is forgotten while the next try is under way.
+    // Returned as data, because a query clears its error while it refetches.
     queryFn: ({ signal }) =>
       get('status', signal).then(
         () => null,

@@ -3,7 +3,7 @@ import type { HealthCheckDetail, HealthCheckList } from '@/lib/model/health-chec
 import { get } from './client';
 import { useStatus } from './queries';
 
-/** Nothing is asked of a source that has none. */
+/** Makes no request if the source has no health checks. */
 export function useHealthChecks(q: string): UseQueryResult<HealthCheckList> {
   const count = useStatus().data?.healthChecks ?? 0;
   return useQuery({
@@ -18,7 +18,7 @@ export function useHealthCheck(id: string): UseQueryResult<HealthCheckDetail> {
   return useQuery({
     queryKey: ['containers', 'health-checks', id],
     queryFn: ({ signal }) => get<HealthCheckDetail>(`health-checks/${id}`, signal),
-    // An editor that a link opens must not begin from an earlier visit's values.
+    // An editor that a link opens must not start from an earlier visit's values.
     gcTime: 0,
   });
 }

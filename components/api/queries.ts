@@ -24,7 +24,7 @@ import type { ContainerQuery, TriageQuery } from '@/lib/model/api/requests';
 import type { Status } from '@/lib/model/api/status';
 import { get } from './client';
 
-// A key begins with the topic that the event stream refreshes it by.
+// The first part of a query key is the event stream topic that invalidates it.
 
 /** A page from minutes ago would offer a fix for what is no longer there. */
 const PAGE_CACHE_MS = 5000;
@@ -73,7 +73,7 @@ export function useContainer(id: string): UseQueryResult<ContainerDetail> {
   });
 }
 
-/** `refusal` is a reason that is known without asking. Undefined until the answer is there. */
+/** `refusal` is a reason that is known without a request. Returns undefined while loading. */
 function useAccessAt(path: string, query: { direct?: 'true' }, refusal: string | null): ChangeAccess | undefined {
   const status = useStatus().data;
   const reason = status?.readOnly ?? refusal;
@@ -86,18 +86,18 @@ function useAccessAt(path: string, query: { direct?: 'true' }, refusal: string |
     refetchInterval: 30_000,
   });
   if (reason) return { allowed: false, reason };
-  // The server checks every write itself. During an outage, or if the question fails, trying is the better answer.
+  // The server checks every write itself. During an outage, or if this request fails, let the user try.
   return data ?? (error || status?.source.state === 'stale' ? { allowed: true } : undefined);
 }
 
-/** Whether this container's probes may be changed, and who would take a change back. */
+/** Whether this container's probes may be changed, and what might revert a change. */
 export function useAccess({ id, locked }: Pick<Container, 'id' | 'locked'>): ChangeAccess | undefined {
   return useAccessAt(`containers/${id}/access`, {}, locked);
 }
 
 /** Whether its workload may be patched in place of the operator's resource. */
 export function useDirectAccess({ id, canPatchDirectly }: ContainerDetail): boolean {
-  const refusal = canPatchDirectly ? null : 'It has no other place to be changed in.';
+  const refusal = canPatchDirectly ? null : 'This workload cannot be patched directly.';
   return useAccessAt(`containers/${id}/access`, { direct: 'true' }, refusal)?.allowed === true;
 }
 
@@ -130,7 +130,7 @@ export function useHistory(id: string, range: HistoryRange): UseQueryResult<Cont
     queryKey: ['containers', id, 'history', range],
     queryFn: ({ signal }) => get<ContainerHistory>(`containers/${id}/history`, signal, { range }),
     placeholderData: keepPreviousData,
-    // Its axis moves on when nothing else does.
+    // The time axis advances even when there are no events.
     refetchInterval: 15_000,
   });
 }

@@ -16,12 +16,12 @@ const REOPEN_MS = 3000;
 /** The server sends a heartbeat every 15 s. */
 const LONGEST_SILENCE_MS = 40_000;
 
-/** One round of refetching at a time. To cancel the round under way would starve a slow link in a busy cluster. */
+/** One round of refetching at a time. Cancelling the round in progress would starve a slow link in a busy cluster. */
 function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
   const due = new Set<Topic>();
   let running = false;
   return async (topics) => {
-    // A refetch that is refused would leave the old answer on screen.
+    // A refetch that is refused would leave the old data on screen.
     if (topics.includes('rights')) void client.resetQueries();
     for (const topic of topics.flatMap((changed) => AFFECTED[changed])) due.add(topic);
     if (running) return;
@@ -35,7 +35,7 @@ function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
   };
 }
 
-/** Keeps every query current, and returns whether the server can still be heard. */
+/** Keeps every query current, and returns whether the event stream is connected. */
 export function useLiveUpdates(): boolean {
   const client = useQueryClient();
   const [connected, setConnected] = useState(true);
@@ -55,11 +55,11 @@ export function useLiveUpdates(): boolean {
     const lost = (): void => {
       close();
       setConnected(false);
-      // The reply tells a server that is gone from one that was restarted with a new token.
+      // The response shows whether the server is down or was restarted with a new token.
       void refetch(['status']);
       after(REOPEN_MS, open);
     };
-    // A browser allows six connections to a host, so a hidden tab gives its own up.
+    // A browser allows six connections to a host, so a hidden tab closes its stream.
     const open = (): void => {
       close();
       if (document.hidden) return;
@@ -69,7 +69,7 @@ export function useLiveUpdates(): boolean {
       stream.onopen = (): void => {
         setConnected(true);
         void refetch(ALL_TOPICS);
-        // No topic covers a log, and the right to it may have gone meanwhile.
+        // No topic covers a log, and the permission to read it may have been removed.
         if (isReopened) void client.resetQueries({ queryKey: ['log'] });
       };
       stream.onmessage = ({ data }: MessageEvent<string>): void => {

@@ -40,14 +40,14 @@ function NoFindings({ filtered, onClear }: { filtered: boolean; onClear(): void 
   const partial = useStatus().data?.source.gaps.length;
   if (filtered) {
     return (
-      <EmptyState icon={SearchX} title="No finding matches">
+      <EmptyState icon={SearchX} title="No findings match the filters">
         <Button onClick={onClear}>Clear the filters</Button>
       </EmptyState>
     );
   }
   return (
-    <EmptyState icon={CircleCheck} title="No rule finds anything">
-      {Boolean(partial) && 'That goes only for what can be read: see the note above.'}
+    <EmptyState icon={CircleCheck} title="No findings">
+      {Boolean(partial) && 'This covers only what Probedeck could read. See the warning above.'}
     </EmptyState>
   );
 }
@@ -75,7 +75,7 @@ export function AuditScreen(): ReactNode {
     return (
       <>
         {(data.total > 0 || onChecks.length === 0) && (
-          <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Worst first">
+          <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Most severe first">
             {data.total === 0 ? (
               <NoFindings filtered={Object.values(filter).some(Boolean)} onClear={() => setFilters(NO_FILTERS)} />
             ) : (
@@ -98,7 +98,7 @@ export function AuditScreen(): ReactNode {
           </Section>
         )}
         {onChecks.length > 0 && (
-          <Section title="Google health checks" aside="Worst first">
+          <Section title="Google health checks" aside="Most severe first">
             <CheckFindings findings={onChecks} named />
           </Section>
         )}
@@ -119,7 +119,10 @@ export function AuditScreen(): ReactNode {
   };
 
   return (
-    <Page title="Audit" subtitle={data ? describeTotals(data, checks, silenced) : 'What will hurt next.'}>
+    <Page
+      title="Audit"
+      subtitle={data ? describeTotals(data, checks, silenced) : 'Probe settings that could cause failures.'}
+    >
       <AuditFilters silenced={silenced} />
       {body()}
     </Page>

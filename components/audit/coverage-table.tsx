@@ -30,7 +30,7 @@ function ProbeCoverage({
       {probes[type] === containers ? (
         text
       ) : (
-        <Link href={`/containers?${lacking}`} title={`Show those with no ${type} probe`} className="link">
+        <Link href={`/containers?${lacking}`} title={`Show containers with no ${type} probe`} className="link">
           {text}
         </Link>
       )}

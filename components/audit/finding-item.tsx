@@ -5,11 +5,11 @@ import { SeverityBadge } from './severity-badge';
 
 interface FindingItemProps {
   finding: Omit<Finding, 'fix'>;
-  /** What it is about, where the page does not say. */
+  /** The finding's subject, if the page does not already show it. */
   heading?: ReactNode;
   /** Beside the rule's id. */
   where?: string;
-  /** The way to its fix. */
+  /** The button or link that fixes it. */
   children: ReactNode;
 }
 

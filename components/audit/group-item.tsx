@@ -47,7 +47,7 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
           </button>
         </h3>
         <div className="flex flex-wrap items-center gap-x-3 gap-y-1 pl-5.5">
-          {observed > 0 && <span className="text-xs text-warn">{observed} seen to do harm</span>}
+          {observed > 0 && <span className="text-xs text-warn">{observed} with runtime evidence</span>}
           <SeverityCountBadges counts={counts} />
           {by === 'rule' && (
             <div className="flex justify-end sm:w-32">

@@ -8,7 +8,7 @@ import { useAudit } from '../api/audit-queries';
 import { LabelledSelect, Select, TextField } from '../ui/fields';
 
 interface FieldsProps {
-  /** Null while the choice is not whole. */
+  /** Null until the form is complete and valid. */
   onChange(action: BatchAction | null): void;
 }
 

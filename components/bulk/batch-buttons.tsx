@@ -20,7 +20,7 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   const { mutate, isPending, variables } = useMutation({ mutationFn: (verb: Verb) => controlBatch(batch, verb) });
   const propsFor = (verb: Verb): ButtonProps => ({
     title: (verb === 'stop' ? readOnly : refusal) ?? undefined,
-    // More people may stop a batch than send one.
+    // Stopping a batch needs fewer permissions than starting one.
     disabled: readOnly !== null || isPending || (verb !== 'stop' && refusal !== null),
     busy: isPending && variables === verb,
     // The second click of a double click would land on the button that has taken this one's place.
@@ -45,7 +45,7 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
       )}
       {canResume && (
         <Button icon={Play} {...propsFor('resume')}>
-          Go on
+          Resume
         </Button>
       )}
       {canUndo && (

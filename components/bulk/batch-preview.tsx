@@ -9,7 +9,7 @@ import { SkippedList } from './skipped-list';
 
 interface BatchPreviewProps {
   batch: Batch;
-  /** Whether workloads take turns, as they do in a cluster. */
+  /** Whether workloads are changed a few at a time, as in a cluster. */
   paced: boolean;
   onLeaveOut(items: BatchItem[]): void;
 }
@@ -27,15 +27,15 @@ export function BatchPreview({ batch: { items, skipped }, paced, onLeaveOut }: B
   }
   const several = items.length > 1;
   const risky = items.filter(({ risks }) => risks.length > 0);
-  // What is to be accepted must not be hidden behind "Show more".
+  // Risks that the user accepts must not be hidden behind "Show more".
   const listed = [...new Set([...items.slice(0, 1), ...risky, ...items])];
   return (
     <>
       <Notice role="status" tone="good">
-        {several ? `All ${countOf(items.length, 'workload')}` : 'It'} passed a dry run.
+        {several ? `All ${countOf(items.length, 'workload')}` : 'The workload'} passed a dry run.
         {paced &&
           several &&
-          ' One goes first, and has to settle. The rest follow a few at a time, and the batch halts if one gets worse.'}
+          ' One workload is changed first. Once it is stable, the rest are changed a few at a time. The batch halts if any gets worse.'}
       </Notice>
       {several && risky.length > 0 && (
         <Notice tone="warn">
@@ -43,7 +43,7 @@ export function BatchPreview({ batch: { items, skipped }, paced, onLeaveOut }: B
             {risky.length} of them {risky.length === 1 ? 'has a risk' : 'have risks'}.
             {risky.length < items.length && (
               <Button small onClick={() => onLeaveOut(risky)}>
-                Leave {risky.length === 1 ? 'it' : 'those'} out
+                Exclude {risky.length === 1 ? 'it' : 'them'}
               </Button>
             )}
           </div>

@@ -3,7 +3,7 @@ import type { BatchSummary, ItemState } from '@/lib/model/api/batch';
 import { STATE_BADGES } from '../changes/state-badge';
 import type { Tone } from '../ui/tone';
 
-/** From left to right: what is over, what went wrong, what is under way, and what is to come. */
+/** From left to right: finished, failed, in progress, waiting. */
 const ORDER: ItemState[] = [
   'settled',
   'cured',
@@ -31,7 +31,7 @@ const FILLS: Record<Tone, string> = {
 export function BatchProgress({ batch: { counts, state: batchState } }: { batch: BatchSummary }): ReactNode {
   const present = ORDER.filter((state) => counts[state]);
   const labelOf = (state: ItemState): string =>
-    state === 'waiting' && batchState !== 'running' ? 'not sent' : STATE_BADGES[state][0].toLowerCase();
+    state === 'waiting' && batchState !== 'running' ? 'not applied' : STATE_BADGES[state][0].toLowerCase();
   return (
     <div className="flex flex-col gap-1">
       <div aria-hidden className="flex h-2 gap-px overflow-hidden rounded-full">

@@ -21,13 +21,13 @@ import { BatchProgress } from './batch-progress';
 import { SkippedList } from './skipped-list';
 
 const SECTIONS: [title: string, states: ItemState[]][] = [
-  ['Needs a look', NEEDS_A_LOOK],
-  ['Under way', ['rolling-out', 'watching']],
-  ['Not sent', ['waiting']],
+  ['Needs attention', NEEDS_A_LOOK],
+  ['In progress', ['rolling-out', 'watching']],
+  ['Not applied', ['waiting']],
   ['Finished', ['settled', 'cured', 'worked-around', 'inconclusive', 'superseded', 'undone']],
 ];
 
-/** An undo is not over when it is sent: it may stall, or leave its workload sick. */
+/** An undo has its own state, because it may stall or leave its workload failing. */
 function shownState({ state, undo }: BatchItem): ItemState {
   return state === 'undone' && undo ? undo.state : state;
 }
@@ -59,13 +59,13 @@ function Item({
 }
 
 function describeState({ state, detail, atOnce, undoneBy }: Batch, paced: boolean): string {
-  if (state === 'halted') return `${detail} Nothing more is sent.`;
-  if (state === 'stopped') return `${detail} What was sent stays in place.`;
+  if (state === 'halted') return `${detail} No more workloads will be changed.`;
+  if (state === 'stopped') return `${detail} Changes already applied stay in place.`;
   if (detail) return detail;
-  if (state === 'done') return 'Every workload has had its turn.';
-  if (state === 'undoing') return `The old probes are being put back, as ${undoneBy} asked.`;
+  if (state === 'done') return 'All workloads have been processed.';
+  if (state === 'undoing') return `Restoring the previous probes, as requested by ${undoneBy}.`;
   return paced
-    ? `One workload has to settle, and then ${atOnce} go at a time. It goes on without this page, and after a restart of Probedeck.`
+    ? `One workload is changed first. Once it is stable, the rest are changed ${atOnce} at a time. The batch continues if you close this page or restart Probedeck.`
     : 'The files are being edited.';
 }
 

@@ -13,7 +13,7 @@ const Propose = createContext<(proposal: BatchProposal) => void>(() => {
   throw new Error('BulkProvider is missing');
 });
 
-/** Above every screen, because the row that a preview came from may leave while it is being read. */
+/** Wraps every screen, because the row that opened a preview may disappear while the preview is open. */
 export function BulkProvider({ children }: { children: ReactNode }): ReactNode {
   const [proposal, setProposal] = useState<BatchProposal | null>(null);
   return (
@@ -25,7 +25,7 @@ export function BulkProvider({ children }: { children: ReactNode }): ReactNode {
 }
 
 interface BulkButtonProps extends ButtonProps {
-  /** A type alone leaves the rest for the user to choose. */
+  /** With only a type, the user chooses the details in the dialog. */
   action: BatchAction | 'fix' | 'set';
   select(): Promise<string[]>;
 }
@@ -37,7 +37,7 @@ export function BulkButton({ action, select, ...button }: BulkButtonProps): Reac
   const { mutate, isPending } = useMutation({
     mutationFn: select,
     onSuccess: (containerIds) => propose({ containerIds: [...new Set(containerIds)], action }),
-    onError: ({ message }) => toast.error('The containers could not be listed', { description: message }),
+    onError: ({ message }) => toast.error('Could not list the containers', { description: message }),
   });
   return (
     <Button

@@ -48,7 +48,7 @@ export default function BulkDialog({
   const batch = wanted === asked && !preview.isFetching && !preview.error ? preview.data : undefined;
 
   const start = useMutation({
-    // Every risk is on the screen, and the revision holds the batch to those.
+    // Every risk is on the screen, and the revision makes the server refuse the batch if they change.
     mutationFn: ({ revision }: Batch) =>
       post<Batch>('batches', {
         containerIds,
@@ -67,7 +67,7 @@ export default function BulkDialog({
 
   const outcome = (): ReactNode => {
     if (!chosen) return null;
-    if (containerIds.length === 0) return <Notice tone="neutral">No container is left to change.</Notice>;
+    if (containerIds.length === 0) return <Notice tone="neutral">There are no containers left to change.</Notice>;
     if (batch) {
       const without = (ids: string[]): string[] => containerIds.filter((id) => !ids.includes(id));
       return (
@@ -81,7 +81,7 @@ export default function BulkDialog({
     if (!preview.error || preview.isFetching)
       return (
         <Notice role="status" tone="neutral" icon={LoaderCircle}>
-          Trying each workload in a dry run…
+          Checking each workload with a dry run…
         </Notice>
       );
     return (
@@ -106,7 +106,7 @@ export default function BulkDialog({
           {countOf(containerIds.length, 'container')} selected.{' '}
           {leftOut > 0 && (
             <button type="button" className="cursor-pointer link" onClick={() => setContainerIds(all)}>
-              Bring back the {leftOut} left out
+              Include the {leftOut} excluded
             </button>
           )}
         </>
@@ -125,7 +125,7 @@ export default function BulkDialog({
           {paced && count > 2 && (
             <div className="mr-auto">
               <Select
-                label="Pace"
+                label="Workloads at a time"
                 value={String(atOnce)}
                 options={PACES}
                 onChange={(pace) => setAtOnce(Number(pace))}

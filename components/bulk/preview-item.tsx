@@ -9,9 +9,9 @@ import { Notice } from '../ui/notice';
 
 interface PreviewItemProps {
   item: BatchItem;
-  /** It has to settle before any other is sent. */
+  /** It must be stable before any other workload is changed. */
   first: boolean;
-  /** Null for the only one. */
+  /** Null if this is the only workload. */
   onLeaveOut: (() => void) | null;
 }
 
@@ -32,11 +32,11 @@ export function PreviewItem({
           <span className="mr-1 text-xs text-muted">
             {target.kind} in {placeOf(target)}
           </span>{' '}
-          {first && <Badge tone="accent">Goes first</Badge>}
+          {first && <Badge tone="accent">Changed first</Badge>}
         </p>
         {onLeaveOut && (
-          <Button small variant="quiet" icon={X} aria-label={`Leave out ${target.name}`} onClick={onLeaveOut}>
-            Leave out
+          <Button small variant="quiet" icon={X} aria-label={`Exclude ${target.name}`} onClick={onLeaveOut}>
+            Exclude
           </Button>
         )}
       </div>

@@ -6,16 +6,16 @@ import { LongList } from '../ui/long-list';
 
 const MOST_NAMED = 12;
 
-/** Folded, unless it is all that there is to show. */
+/** Collapsed, unless there is nothing else to show. */
 export function SkippedList({ skipped, open }: { skipped: SkippedContainer[]; open?: boolean }): ReactNode {
   if (skipped.length === 0) return null;
   return (
     <details open={open}>
       <summary className="w-fit cursor-pointer py-1 font-medium">
-        {countOf(skipped.length, 'container')} left as {skipped.length === 1 ? 'it is' : 'they are'}
+        {countOf(skipped.length, 'container')} skipped
       </summary>
       <div className="mt-1 flex flex-col gap-2">
-        <LongList label="Left as they are" items={groupBy(skipped, ({ reason }) => reason)}>
+        <LongList label="Skipped containers" items={groupBy(skipped, ({ reason }) => reason)}>
           {(alike) => (
             <li key={alike[0].reason} className="px-4 py-2 wrap-anywhere">
               <p>{alike[0].reason}</p>

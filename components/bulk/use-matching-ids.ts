@@ -12,9 +12,12 @@ export function useMatchingIds(): (filter: ContainerFilter) => Promise<string[]>
       containersQuery({ ...filter, limit: MOST_CONTAINERS_IN_A_BATCH }),
     );
     if (total > containers.length) {
-      toast.warning(`Only the first ${countOf(containers.length, 'container')} of ${total.toLocaleString('en')}`, {
-        description: 'A batch takes no more. Narrow the filter to reach the rest.',
-      });
+      toast.warning(
+        `Selected only the first ${countOf(containers.length, 'container')} of ${total.toLocaleString('en')}`,
+        {
+          description: 'This is the limit for one batch. Narrow the filter to select the rest.',
+        },
+      );
     }
     return containers.map(({ id }) => id);
   };

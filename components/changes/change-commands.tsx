@@ -16,23 +16,23 @@ import type { Confirmation } from './confirm-dialog';
 
 const ConfirmDialog = dynamic(() => import('./confirm-dialog'));
 
-/** Long enough to watch the first new pod start. Changes keeps the Undo for good. */
+/** Long enough to watch the first new pod start. After that, Undo is still on the Changes screen. */
 const UNDO_TOAST_MS = 60_000;
 
 const BATCH_PROMPTS = {
-  stop: { title: 'Stop this batch?', confirmLabel: 'Stop', failure: 'Not stopped' },
-  resume: { title: 'Go on with this batch?', confirmLabel: 'Go on anyway', failure: 'Not resumed' },
-  undo: { title: 'Undo this batch?', confirmLabel: 'Undo the batch', failure: 'Not undone' },
+  stop: { title: 'Stop this batch?', confirmLabel: 'Stop', failure: 'Could not stop the batch' },
+  resume: { title: 'Resume this batch?', confirmLabel: 'Resume anyway', failure: 'Could not resume the batch' },
+  undo: { title: 'Undo this batch?', confirmLabel: 'Undo the batch', failure: 'Could not undo the batch' },
 };
 
-/** What a change is made to, at the revision that the screen showed. */
+/** The container to change, at the revision that the screen showed. */
 export interface EditedContainer extends Pick<Container, 'id' | 'revision' | 'namespace' | 'workload' | 'probeOwner'> {
   /** Patch the workload, although another object holds its probes. */
   direct?: boolean;
 }
 
 interface ChangeCommands {
-  /** Resolves to null if the user, asked, says no. Rejects with the server's error. */
+  /** Resolves to null if the user cancels the confirmation. Rejects with the server's error. */
   apply(subject: EditedContainer, probes: ProbeEdits): Promise<Change | null>;
   /** Rejects with the server's error. */
   applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
@@ -57,7 +57,7 @@ function createCommands(
   refresh: () => void,
   context: string | null,
 ): ChangeCommands {
-  /** The server knows the risks, so the first try goes unconfirmed and only a refusal leads to a question. */
+  /** The server knows the risks, so the first request is unconfirmed, and the user is asked only if it is refused. */
   async function write<Reply = Change>(
     path: string,
     body: object,
@@ -67,7 +67,7 @@ function createCommands(
       return await post<Reply>(path, body);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
-      // The question stands without it.
+      // The dialog still opens if the preview fails.
       const preview = previewed
         ? await post<Change>(path, { ...body, dryRun: true }).catch(() => undefined)
         : undefined;
@@ -85,10 +85,10 @@ function createCommands(
       if (!(await write(`changes/${id}/undo`, {}, confirmation))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, {
-        description: `The ${steps[0]?.healthCheck ? 'health check' : 'probe'} is back as it was.`,
+        description: `The previous ${steps[0]?.healthCheck ? 'health check' : 'probe'} settings are restored.`,
       });
     } catch (error) {
-      toast.error(`Not undone on ${target.name}`, { description: messageOf(error), duration: Infinity });
+      toast.error(`Could not undo the change on ${target.name}`, { description: messageOf(error), duration: Infinity });
     }
   }
 
@@ -107,7 +107,7 @@ function createCommands(
 
   function announce(change: Change, subject: string): void {
     const [step] = change.steps;
-    // It outlives the screen, and may stand over All clusters.
+    // The toast names the context, because it may still be shown on All clusters.
     toast.success(`Applied to ${subject}${context ? `, on ${context}` : ''}`, {
       id: change.id,
       description: [`${change.summary}.`, step?.reach, step?.takeBack?.sentence, ...change.warnings]
@@ -146,7 +146,9 @@ function createCommands(
     const { failure, ...words } = BATCH_PROMPTS[verb];
     const inPlace = countOf(countWhere(counts, isInPlace), 'workload');
     const risks = [
-      { message: `This puts the old probes back in ${inPlace}, a few at a time. No more of the batch is sent.` },
+      {
+        message: `This restores the previous probes in ${inPlace}, a few at a time. The rest of the batch will not be applied.`,
+      },
     ];
     if (verb === 'undo' && !(await ask({ ...words, subject, risks }))) return;
     try {
@@ -159,7 +161,7 @@ function createCommands(
   return { apply, applyToCheck, undo, unblock, controlBatch };
 }
 
-/** Above every screen, because a toast's Undo outlives the row that it came from. */
+/** Wraps every screen, because a toast's Undo outlives the row that it came from. */
 export function ChangeCommandsProvider({ children }: { children: ReactNode }): ReactNode {
   const client = useQueryClient();
   const context = useTabContext();

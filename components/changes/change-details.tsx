@@ -23,7 +23,7 @@ export default function ChangeDetails({ change: { id, steps } }: { change: Chang
       {error && <p className="text-xs text-muted">{error.message}</p>}
       {data?.logs.map(({ pod, savedAt, text }) => (
         <div key={pod + savedAt} className="flex flex-col gap-1">
-          <span className="text-xs font-medium text-muted">The log of {pod}, saved before it was replaced</span>
+          <span className="text-xs font-medium text-muted">Log of {pod}, saved before the pod was replaced</span>
           <LogView label={`Saved log of ${pod}`} text={text} />
         </div>
       ))}

@@ -18,12 +18,12 @@ function Countdown({ until }: { until: string }): ReactNode {
   return (
     <span className="font-medium text-ink tabular-nums">
       {' '}
-      {seconds > 0 ? `${formatSeconds(seconds)} to go.` : 'Checking…'}
+      {seconds > 0 ? `${formatSeconds(seconds)} left.` : 'Checking…'}
     </span>
   );
 }
 
-/** `note` is what a batch has to say of it. */
+/** `note` is the batch's own detail for this change. */
 export function ChangeItem({
   change,
   inBatch,
@@ -71,7 +71,7 @@ export function ChangeItem({
           {reverted && (
             <>
               {' '}
-              Noticed <Ago time={reverted.at} />.
+              Detected <Ago time={reverted.at} />.
             </>
           )}
         </p>

@@ -21,7 +21,7 @@ function Changes(): ReactNode {
   if (changes.length === 0) {
     return (
       <EmptyState icon={History} title="No changes yet">
-        {status?.readOnly ?? 'Every probe that you change here is listed with its outcome, and can be undone.'}
+        {status?.readOnly ?? 'Probe changes that you make are listed here with their results. You can undo them.'}
       </EmptyState>
     );
   }
@@ -39,7 +39,7 @@ function Changes(): ReactNode {
 
 export function ChangesScreen(): ReactNode {
   return (
-    <Page title="Changes" subtitle="Who changed what, whether it worked, and the way back.">
+    <Page title="Changes" subtitle="See who changed what and whether it worked, or undo a change.">
       <BatchList />
       <Changes />
     </Page>

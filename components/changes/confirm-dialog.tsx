@@ -7,10 +7,9 @@ import { Notice } from '../ui/notice';
 
 export interface Confirmation {
   title: string;
-  /** What the button that agrees says. */
   confirmLabel: string;
   subject: string;
-  /** A dry run of what is asked about. */
+  /** A dry run of the change to confirm. */
   preview?: Change;
   risks: Pick<Risk, 'message'>[];
   answer(confirmed: boolean): void;

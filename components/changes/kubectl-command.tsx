@@ -3,7 +3,7 @@ import { CodeBlock } from '../ui/code-block';
 
 export function KubectlCommand({
   command,
-  title = 'The same with kubectl',
+  title = 'Equivalent kubectl command',
 }: {
   command: string;
   title?: string;
@@ -13,7 +13,7 @@ export function KubectlCommand({
     <div className="flex min-w-0 flex-col gap-1">
       <CodeBlock title={title} text={command} copyLabel="Copy the kubectl command" />
       {command.includes('${MASKED_') && (
-        <p className="text-xs text-muted">Set each MASKED_ variable to its secret first.</p>
+        <p className="text-xs text-muted">Before you run it, set each MASKED_ variable to its secret value.</p>
       )}
     </div>
   );

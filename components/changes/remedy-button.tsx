@@ -14,11 +14,11 @@ interface RemedyButtonProps {
   remedy: Remedy;
   /** For a table row. */
   compact?: boolean;
-  /** Nothing is broken without it. */
+  /** The container is healthy without it. */
   optional?: boolean;
 }
 
-/** One click, with its values on the button and its effect, or the reason why it is off, beside it. */
+/** Applies a remedy in one click. The note beside it gives the effect, or the reason why the button is disabled. */
 export function RemedyButton({ container, remedy, compact, optional }: RemedyButtonProps): ReactNode {
   const noteId = useId();
   const access = useAccess(container);
@@ -26,15 +26,18 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
   const { mutate, isPending } = useMutation({
     mutationFn: () => apply(container, remedy.probes),
     onError: ({ message }) =>
-      toast.error(`Not applied to ${container.workload.name}`, { description: message, duration: Infinity }),
+      toast.error(`Could not apply the change to ${container.workload.name}`, {
+        description: message,
+        duration: Infinity,
+      }),
   });
   const refused = access?.allowed === false;
   const { probeOwner, verdict } = container;
   const uncertain = verdict?.confidence === 'possible';
-  const where = probeOwner ? ` It is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
+  const where = probeOwner ? ` The change is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
   const takeBack = refused ? undefined : access?.takeBack;
   const note = refused ? access.reason : remedy.effect + where;
-  if (verdict?.provisional) return <p className="text-xs text-muted">Reading its log…</p>;
+  if (verdict?.provisional) return <p className="text-xs text-muted">Reading the container log…</p>;
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button

@@ -7,14 +7,14 @@ import { Lane } from './lane';
 const TROUBLES_SHOWN = 10;
 
 // A browser allows six connections to a host. With the tab's own stream these take four, so there is no stream for
-// each cluster. One that does not answer at once moves over to the slow lane, and holds up none that does.
+// each cluster. A slow cluster moves to the slow queue, so that it does not delay the others.
 const QUICK = { lane: new Lane(2), timeoutMs: 1500 };
 const SLOW = { lane: new Lane(1), timeoutMs: 10_000 };
 
-/** `slow` says in which lane the next overview begins. */
+/** `slow` chooses the queue for the next request. */
 export type ClusterOverview = { slow: boolean } & ({ status: Status; troubled: ContainerPage } | { failure: string });
 
-/** Null if the answer does not come in time. */
+/** Null if the request times out. */
 function attempt(
   context: string,
   { lane, timeoutMs }: typeof QUICK,
@@ -36,13 +36,13 @@ function attempt(
   });
 }
 
-/** A cluster's state and its worst troubles, or why they cannot be had. It never rejects. */
+/** A cluster's state and its worst failing containers, or why they could not be loaded. It never rejects. */
 export async function fetchOverview(
   context: string,
   last: ClusterOverview | undefined,
   signal: AbortSignal,
 ): Promise<ClusterOverview> {
   const quick = last?.slow ? null : await attempt(context, QUICK, signal);
-  const failure = `There was no answer in ${SLOW.timeoutMs / 1000} s.`;
+  const failure = `The request timed out after ${SLOW.timeoutMs / 1000} s.`;
   return quick ?? (await attempt(context, SLOW, signal)) ?? { failure, slow: true };
 }

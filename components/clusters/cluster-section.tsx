@@ -19,15 +19,15 @@ function Outage({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-/** Every reason not to take the list for the whole, present truth. */
+/** Warns when the list is incomplete or out of date. */
 function Caveats({ status: { source, now } }: { status: Status }): ReactNode {
   const { problem, staleSince, synced, gaps } = source;
   if (problem) {
     const age = staleSince && formatAge(Date.parse(now) - Date.parse(staleSince));
     return (
       <Outage>
-        {age && <strong>This is stale, as of {age} ago. </strong>}
-        {problem} Probedeck keeps trying.
+        {age && <strong>This data is out of date. Last updated {age} ago. </strong>}
+        {problem} Probedeck keeps retrying.
       </Outage>
     );
   }
@@ -41,7 +41,7 @@ function Caveats({ status: { source, now } }: { status: Status }): ReactNode {
   return (
     gaps[0] && (
       <Notice tone="warn" icon={EyeOff}>
-        {gaps[0].message} {gaps.length > 1 && `Its own Triage names ${countOf(gaps.length - 1, 'more gap')}.`}
+        {gaps[0].message} {gaps.length > 1 && `Open this context to see ${countOf(gaps.length - 1, 'more warning')}.`}
       </Notice>
     )
   );
@@ -60,7 +60,7 @@ function Troubles({
   if (total === 0) {
     if (status.source.state !== 'live') return null;
     if (status.containers === 0)
-      return <Notice tone="neutral">{status.forbidden ?? 'There is no container to show.'}</Notice>;
+      return <Notice tone="neutral">{status.forbidden ?? 'There are no containers to show.'}</Notice>;
     return (
       <Notice tone="good">
         Nothing is restarting, unready or flapping in {countOf(status.containers, 'container')}.
@@ -69,7 +69,7 @@ function Troubles({
   }
   return (
     <>
-      <ul aria-label="Containers in trouble" className="divide-y card">
+      <ul aria-label="Failing containers" className="divide-y card">
         {containers.map((container) => (
           <ClusterTrouble key={container.id} context={context} container={container} />
         ))}
@@ -83,7 +83,7 @@ function Troubles({
   );
 }
 
-/** It loads, fails and updates by itself. */
+/** Each cluster loads, fails and updates independently of the others. */
 export function ClusterSection({ context }: { context: string }): ReactNode {
   const headingId = useId();
   const overview = useClusterOverview(context, { polls: true });
@@ -100,7 +100,7 @@ export function ClusterSection({ context }: { context: string }): ReactNode {
         {loaded && <ConnectionBadge source={loaded.status.source} connected />}
         {loaded && loaded.troubled.total > 0 && (
           <p className="ml-auto text-xs text-muted">
-            {loaded.troubled.total} of {countOf(loaded.status.containers, 'container')} in trouble
+            {loaded.troubled.total} of {countOf(loaded.status.containers, 'container')} failing
           </p>
         )}
       </div>

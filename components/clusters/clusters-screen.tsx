@@ -16,7 +16,7 @@ function ContextChoice({ chosen, onChange }: { chosen: string[]; onChange(chosen
   const { data, error, refetch } = useContexts();
   if (!data)
     return error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={1} label="Loading contexts" />;
-  // A link may name one that is not offered, and that must be possible to take off.
+  // A link may name a context that is not offered, and the user must be able to deselect it.
   const names = [...new Set([...data.contexts.map(({ name }) => name), ...chosen])];
   return (
     <fieldset className="flex max-h-40 min-w-0 flex-wrap gap-2 overflow-y-auto">
@@ -45,17 +45,17 @@ function ContextChoice({ chosen, onChange }: { chosen: string[]; onChange(chosen
 export function ClustersScreen(): ReactNode {
   const own = useTabContext();
   const [shown, setShown] = useQueryState('show', parseAsNativeArrayOf(parseAsString));
-  // With no choice in the address it starts with the tab's own, so the choice of none is an empty name.
+  // Without the parameter the tab's context is shown, so an empty selection is stored as an empty name.
   const chosen = [...new Set(shown.length === 0 && own ? [own] : shown)].filter(Boolean);
   return (
-    <Page title="All clusters" subtitle="What is broken now in the contexts that you choose.">
+    <Page title="All clusters" subtitle="Failing containers in the contexts that you select.">
       <ContextChoice chosen={chosen} onChange={(names) => setShown(names.length > 0 ? names : [''])} />
       {chosen.map((context) => (
         <ClusterSection key={context} context={context} />
       ))}
       {chosen.length === 0 && (
         <EmptyState icon={Layers} title="Choose the contexts to watch">
-          Probedeck connects to each one that you tick. The address keeps your choice, so it can be bookmarked.
+          Probedeck connects to each context that you select. The URL stores your selection, so you can bookmark it.
         </EmptyState>
       )}
     </Page>

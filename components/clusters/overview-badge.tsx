@@ -15,12 +15,12 @@ export function OverviewBadge({ context }: { context: string }): ReactNode {
     );
   }
   const { status, troubled } = overview;
-  if (troubled.total > 0) return <Badge tone="bad">{troubled.total} in trouble</Badge>;
+  if (troubled.total > 0) return <Badge tone="bad">{troubled.total} failing</Badge>;
   if (!status.source.synced || status.containers === 0) return null;
   if (status.source.gaps.length > 0) return <Badge tone="warn">Partly read</Badge>;
   return (
     <Badge tone="good" icon={CircleCheck}>
-      No trouble
+      None failing
     </Badge>
   );
 }

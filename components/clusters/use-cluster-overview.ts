@@ -3,7 +3,7 @@ import { fetchOverview, type ClusterOverview } from './cluster-overview';
 
 const POLL_INTERVAL_MS = 3000;
 
-/** The one that `polls` keeps it current, and any other shares what that sees. */
+/** Only the caller with `polls` makes requests. The others share its result. */
 export function useClusterOverview(context: string, { polls }: { polls: boolean }): ClusterOverview | undefined {
   return useQuery({
     queryKey: ['overview', context],

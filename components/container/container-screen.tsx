@@ -34,8 +34,11 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
   if (!error || (gone && !synced)) return <Skeleton rows={5} label="Loading the container" />;
   if (!gone) return <LoadError error={error} onRetry={onRetry} />;
   return (
-    <EmptyState icon={SearchX} title="There is no such container">
-      <p>Its workload may have been deleted, the link may be for another cluster, or you may not see its namespace.</p>
+    <EmptyState icon={SearchX} title="Container not found">
+      <p>
+        Its workload may have been deleted, the link may be for another cluster, or you may not have access to its
+        namespace.
+      </p>
       <Link href="/containers" className="link">
         See all containers
       </Link>

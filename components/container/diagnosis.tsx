@@ -15,11 +15,11 @@ function RolloutNotice({ rollout: { at, changes, command } }: { rollout: Suspect
     <div className="flex flex-col gap-2">
       <Notice tone="warn" icon={Rocket}>
         <strong>
-          It began with a rollout, <Ago time={at} />.
+          The failures started with a rollout, <Ago time={at} />.
         </strong>{' '}
-        Consider going back first. What changed: {listOf(changes)}.
+        Consider rolling back first. What changed: {listOf(changes)}.
       </Notice>
-      <KubectlCommand title="Go back with kubectl" command={command} />
+      <KubectlCommand title="Roll back with kubectl" command={command} />
     </div>
   );
 }
@@ -29,7 +29,7 @@ function RemedyOffer({ container, remedy }: { container: ContainerDetail; remedy
     <>
       <RemedyButton container={container} remedy={remedy} optional={!container.verdict} />
       <p className="text-xs text-muted">
-        <span className="font-medium text-ink">Why this:</span> {remedy.reasoning}
+        <span className="font-medium text-ink">Why this fix:</span> {remedy.reasoning}
       </p>
     </>
   );
@@ -43,9 +43,9 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
     return (
       <section aria-label="Suggestion" className={LAYOUT}>
         <div>
-          <p className="font-medium">The start budget is far more than it needs</p>
+          <p className="font-medium">The start budget is much longer than needed</p>
           <p className="text-muted">
-            It has been seen to start and answer, so a start that is stuck could be ended much sooner.
+            The container was seen to start and respond, so a stuck start could be restarted much sooner.
           </p>
         </div>
         <div className="flex min-w-0 flex-col gap-2">

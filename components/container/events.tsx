@@ -10,11 +10,11 @@ import { Section } from '../ui/section';
 
 export function Events({ events, withheld }: { events: EventSummary[]; withheld?: boolean }): ReactNode {
   return (
-    <Section title="Events" aside="Counts are at least: the kubelet holds back a busy pod's events.">
+    <Section title="Events" aside="Real counts may be higher, because the kubelet rate-limits events.">
       {events.length === 0 ? (
         <p className="card p-4 text-muted">
           {withheld
-            ? 'You may not list events in this namespace.'
+            ? 'You do not have permission to list events in this namespace.'
             : 'No events to show. Kubernetes keeps them for about an hour.'}
         </p>
       ) : (

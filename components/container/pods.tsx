@@ -15,8 +15,8 @@ export function Pods({ container: { pods, podList } }: { container: ContainerDet
     <Section title="Pods" aside={pods.total > 0 && `${pods.ready} of ${pods.total} ready${shown}`}>
       {pods.outdated > 0 && (
         <Notice tone="warn" icon={History}>
-          {countOf(pods.outdated, 'pod')} of {pods.total} still on an older template, so the probes above may not be the
-          ones running.
+          {countOf(pods.outdated, 'pod')} of {pods.total} still on an older pod template. The running probes may differ
+          from those above.
         </Notice>
       )}
       {podList.length === 0 ? (

@@ -9,7 +9,7 @@ import { Section } from '../ui/section';
 function Log({ id, pod }: { id: string; pod: PodSummary }): ReactNode {
   const { data, error } = usePreviousLog(id, pod.name, pod.lastTermination?.at ?? null);
   if (!data?.text) {
-    const note = error?.message ?? (data ? (data.note ?? 'It logged nothing.') : 'Reading the log…');
+    const note = error?.message ?? (data ? (data.note ?? 'The log is empty.') : 'Reading the log…');
     return <p className="card p-4 text-muted">{note}</p>;
   }
   return <LogView label={`Log of ${data.pod}`} text={data.text} />;
@@ -33,7 +33,7 @@ export function PreviousLog({ container: { id, podList } }: { container: Contain
       {pod ? (
         <Log id={id} pod={pod} />
       ) : (
-        <p className="card p-4 text-muted">No instance has ended, so there is no previous log.</p>
+        <p className="card p-4 text-muted">The container has not terminated, so there is no previous log.</p>
       )}
     </Section>
   );

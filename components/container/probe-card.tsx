@@ -38,9 +38,9 @@ function Counters({ type, pods }: { type: ProbeType; pods: PodSummary[] }): Reac
   const slowest = Math.max(...counters.map(({ latency }) => latency?.meanSeconds ?? 0));
   return (
     <p className="text-xs text-muted tabular-nums">
-      The kubelet counts {sumOf(counters.map(({ passed }) => passed))} passed and{' '}
+      Kubelet metrics: {sumOf(counters.map(({ passed }) => passed))} passed and{' '}
       {sumOf(counters.map(({ failed }) => failed))} failed in {countOf(counters.length, 'pod')}.
-      {slowest > 0 && ` A pass takes ${formatLatency(slowest)} on average.`}
+      {slowest > 0 && ` A successful probe takes ${formatLatency(slowest)} on average.`}
     </p>
   );
 }

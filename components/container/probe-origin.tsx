@@ -25,14 +25,14 @@ export function ProbeOrigin({
           <strong>
             {probeOwner.kind} {probeOwner.name}
           </strong>{' '}
-          holds these probes, so a change is written there, at{' '}
+          defines these probes, so changes are written there, at{' '}
           <code className="text-xs">{probePath?.replaceAll(ANY_PROBE, '*')}</code>.
         </Notice>
       )}
       {access?.allowed === false && (
         <Notice tone="neutral" icon={Lock}>
           <span id={reasonId}>{access.reason}</span>
-          {probeOwner && locked && ' An edit here gives you a snippet to apply.'}
+          {probeOwner && locked && ' You can edit here to get a snippet, then apply it yourself.'}
         </Notice>
       )}
       {access?.takeBack && <RevertNotice takeBack={access.takeBack} />}

@@ -18,7 +18,7 @@ export function Probes({ container }: { container: ContainerDetail }): ReactNode
 
   const modesFor = (type: ProbeType): EditMode[] => {
     const offered = { owner: access?.allowed === true, snippet, direct };
-    // Which comes first is not known until the owner's access is.
+    // The default mode depends on access to the owner, so wait until that is known.
     if (!access || container.limits[type]?.all) return [];
     return (['owner', 'snippet', 'direct'] as const).filter((mode) => offered[mode]);
   };

@@ -40,7 +40,7 @@ export function ContainersScreen(): ReactNode {
     if (onlyChecks) return null;
     if (status.containers === 0) return <NothingToShow status={status} />;
     return (
-      <EmptyState icon={SearchX} title="No container matches">
+      <EmptyState icon={SearchX} title="No containers match the filters">
         <Button onClick={clear}>Show all {countOf(status.containers, 'container')}</Button>
       </EmptyState>
     );

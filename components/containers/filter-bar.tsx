@@ -10,9 +10,9 @@ import { NamespaceSelect } from './namespace-select';
 import { useFilters } from './use-filters';
 
 const TROUBLE_OPTIONS = [
-  ['any', 'In trouble'],
+  ['any', 'Failing'],
   ...TROUBLES.map((trouble) => [trouble, TROUBLE_BADGES[trouble].label] as const),
-  ['none', 'Not in trouble'],
+  ['none', 'Not failing'],
 ] as const;
 
 export function FilterBar(): ReactNode {

@@ -6,29 +6,29 @@ import { Link } from '../context/link';
 import { EmptyState } from '../ui/empty-state';
 import { Skeleton } from '../ui/skeleton';
 
-/** Why a list is empty when no filter is to blame. It never says "all is well" about what it could not read. */
+/** Explains a list that is empty without filters. It never presents unread data as healthy. */
 export function NothingToShow({ status: { source, healthChecks } }: { status: Status }): ReactNode {
   if (!source.synced && !source.problem) return <Skeleton rows={5} label="Reading the cluster" />;
   if (!source.synced) {
     return (
       <EmptyState icon={Unplug} title="The cluster has not been read yet">
-        This page fills in by itself once the cluster answers.
+        This page updates automatically when the cluster responds.
       </EmptyState>
     );
   }
   if (source.gaps.some(({ code }) => code === 'forbidden')) {
     return (
-      <EmptyState icon={EyeOff} title="There is no container that you may see">
+      <EmptyState icon={EyeOff} title="You do not have permission to view any containers">
         <p>
-          If you have rights in a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>, or
-          name it under <code className="text-ink">contexts</code> in the config file.
+          If you have access to a namespace, start Probedeck with <code className="text-ink">-n NAMESPACE</code>, or add
+          the namespace under <code className="text-ink">contexts</code> in the config file.
         </p>
       </EmptyState>
     );
   }
   if (healthChecks > 0) {
     return (
-      <EmptyState icon={Boxes} title="These files hold no containers">
+      <EmptyState icon={Boxes} title="These files define no containers">
         <Link href="/containers" className="link">
           See their {countOf(healthChecks, 'Google health check')}
         </Link>

@@ -17,7 +17,7 @@ export function SelectionBar({ selection: { ids, clear } }: { selection: Contain
     >
       <span role="status" className="mr-2 font-medium">
         {countOf(ids.size, 'container')} selected
-        {ids.size > MOST_CONTAINERS_IN_A_BATCH && `, of which a batch takes the first ${MOST_CONTAINERS_IN_A_BATCH}`}
+        {ids.size > MOST_CONTAINERS_IN_A_BATCH && `. A batch includes only the first ${MOST_CONTAINERS_IN_A_BATCH}`}
       </span>
       <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={select}>
         Ensure probes

@@ -23,7 +23,7 @@ export const COLUMNS: Column[] = [
   { title: 'Restarts', sort: 'restarts', className: 'w-21 text-right' },
   { title: 'Last termination', sort: 'termination', className: 'w-33' },
   { title: 'Recent failures', note: 'at least', sort: 'failures', className: 'w-32' },
-  { title: 'Trouble and fix', sort: 'harm', className: 'w-71' },
+  { title: 'Problem and fix', sort: 'harm', className: 'w-71' },
 ];
 
 function SelectAll({

@@ -12,7 +12,7 @@ export interface ContainerSelection {
   clear(): void;
 }
 
-/** It outlasts a change of filter, so that several searches can add up to one batch. */
+/** The selection is kept when the filter changes, so that several searches can add up to one batch. */
 export function useSelection(filter: ContainerFilter): ContainerSelection {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
   const matchingIds = useMatchingIds();
@@ -25,7 +25,7 @@ export function useSelection(filter: ContainerFilter): ContainerSelection {
     selectAll: () =>
       void matchingIds(filter).then(
         (matching) => setIds((present) => new Set([...present, ...matching])),
-        (error: unknown) => toast.error('The containers could not be listed', { description: messageOf(error) }),
+        (error: unknown) => toast.error('Could not list the containers', { description: messageOf(error) }),
       ),
     clear: () => setIds(new Set()),
   };

@@ -2,7 +2,7 @@ import { Lock, ShieldAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Badge } from '../ui/badge';
 
-/** A mark that is given as its reason shows that on hover. Where nothing can be written, nothing asks first. */
+/** A string is the reason, shown on hover. Read-only hides Protected, because there are no changes to confirm. */
 export function ContextBadges(marks: Record<'readOnly' | 'protected', string | boolean | null>): ReactNode {
   const mark = marks.readOnly || marks.protected;
   if (!mark) return null;

@@ -6,7 +6,7 @@ import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { Page } from '../ui/page';
 
-/** In place of any screen, when the tab's context is unknown, broken, or one too many. */
+/** In place of any screen, when the tab's context is unknown, broken, or over the connection limit. */
 export function ContextRefused({ reason }: { reason: string }): ReactNode {
   const openPalette = useOpenPalette();
   const hasOthers = useOtherContexts().length > 0;
@@ -19,7 +19,7 @@ export function ContextRefused({ reason }: { reason: string }): ReactNode {
         ) : (
           // eslint-disable-next-line @next/next/no-html-link-for-pages -- only a new document leaves the context
           <a href="/" className="link">
-            See what this server shows
+            Go to the home page
           </a>
         )}
       </EmptyState>

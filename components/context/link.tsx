@@ -6,18 +6,18 @@ import type { ComponentProps, ReactNode } from 'react';
 import { inContext } from '@/lib/model/api/context';
 import { useTabContext } from './tab-context';
 
-// The only ways from one screen to another, so that none forgets the context. ESLint keeps Next's own out.
+// All navigation goes through these, so that it keeps the context. ESLint forbids using Next's directly.
 
 interface LinkProps extends Omit<ComponentProps<'a'>, 'href'> {
   href: string;
-  /** The tab's own, unless given. */
+  /** Defaults to the tab's context. */
   context?: string;
 }
 
 export function Link({ href, context, ...rest }: LinkProps): ReactNode {
   const own = useTabContext();
   if (context !== undefined && context !== own) return <a href={inContext(href, context)} {...rest} />;
-  // No page holds data, so fetching one ahead gains nothing, and costs the server time when it has least.
+  // No page holds data, so prefetching gains nothing, and adds load while the server is busiest.
   return <NextLink href={inContext(href, own)} prefetch={false} {...rest} />;
 }
 

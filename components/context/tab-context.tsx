@@ -9,7 +9,7 @@ export function useTabContext(): string | null {
   return use(TabContext);
 }
 
-/** Next passes over an entry that has its own state. Were it to hear of this, it would drop a navigation under way. */
+/** Passing Next's own state makes it ignore this entry. Otherwise it would cancel a navigation in progress. */
 function addContextToUrl(context: string): void {
   const url = new URL(location.href);
   url.searchParams.set('context', context);
@@ -17,13 +17,13 @@ function addContextToUrl(context: string): void {
 }
 
 /**
- * A document shows one context for as long as it lives. To switch is to load another, so that no cached answer,
+ * A document shows one context for as long as it lives. Switching loads a new one, so that no cached response,
  * open dialog or toast's Undo can pass from one cluster to the next.
  */
 export function TabContextProvider({ home, children }: { home: string | null; children: ReactNode }): ReactNode {
   const inUrl = useSearchParams().get('context');
   const [context] = useState(inUrl || home);
-  // Before any query, which starts in a later kind of effect.
+  // A layout effect runs before the effects that start queries.
   useLayoutEffect(() => pinContext(context), [context]);
   useEffect(() => {
     // The server may have another home context after a restart, so the tab names its own.

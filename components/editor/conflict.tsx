@@ -14,9 +14,9 @@ interface ConflictProps<Merged> {
   children: ReactNode;
 }
 
-/** Give it their revision as its key, so that no answer outlasts the change that it was about. */
+/** Use their revision as the React key, so that the choices reset when they make another change. */
 export function Conflict<Merged>({ subject, merge, onMerged, children }: ConflictProps<Merged>): ReactNode {
-  // By the whole question, since the form stays open and an answer is only good for the values that it was given for.
+  // Keyed by the conflict's values, because the form stays editable and a choice applies only to those values.
   const [answers, setAnswers] = useState<Record<string, MergeSide>>({});
   const answerTo = (question: MergeConflict): MergeSide | undefined => answers[canonicalJson(question)];
   const questions: MergeConflict[] = [];
@@ -27,7 +27,7 @@ export function Conflict<Merged>({ subject, merge, onMerged, children }: Conflic
   return (
     <>
       <Notice role="alert" tone="warn">
-        <strong>Conflict.</strong> Someone changed {subject} while you were editing. Nothing of yours has been applied.{' '}
+        <strong>Conflict.</strong> Someone changed {subject} while you were editing. Your edit has not been applied.{' '}
         {questions.length > 0
           ? 'Choose what to keep where you both changed the same thing.'
           : 'Both edits can be kept.'}
@@ -41,7 +41,7 @@ export function Conflict<Merged>({ subject, merge, onMerged, children }: Conflic
         />
       ))}
       <Button className="self-start" disabled={!questions.every(answerTo)} onClick={() => onMerged(merged)}>
-        Put my edit on top of theirs
+        Merge my edit with theirs
       </Button>
       <div className="flex flex-col gap-1">
         <h3 className="text-xs font-medium text-muted">Their change</h3>

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { Segmented } from '../ui/segmented';
 
-/** Where an edit goes: to what holds the probe, to the workload in spite of its operator, or to the clipboard. */
+/** Where an edit goes: to the probe's owner, directly to an operator's workload, or into a snippet. */
 export type EditMode = 'owner' | 'direct' | 'snippet';
 
 interface ModeChoiceProps {
@@ -19,7 +19,7 @@ export function ModeChoice({
   onChange,
 }: ModeChoiceProps): ReactNode {
   if (!probeOwner || (modes.length === 1 && value !== 'direct')) return null;
-  const labelOf = (mode: EditMode): string => (mode === 'direct' ? `${workload.kind}, for now` : probeOwner.kind);
+  const labelOf = (mode: EditMode): string => (mode === 'direct' ? `${workload.kind} (temporary)` : probeOwner.kind);
   return (
     <Segmented
       label="Write to"

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import type { FindingShift } from '@/lib/model/api/change';
 import { SeverityBadge } from '../audit/severity-badge';
 
-/** What the audit would say differently. */
+/** The audit findings that an edit would add or clear. */
 export function FindingChanges({ shift: { added, cleared } }: { shift: FindingShift }): ReactNode {
   const lines = [
     ...added.map((finding) => ({ finding, verb: 'Adds', Icon: Plus, colour: 'text-warn' })),

@@ -11,7 +11,7 @@ import { CommandFields, HeaderFields } from './list-fields';
 
 /** The API server accepts both of these, and the probe then never works. */
 function portHint(typed: string, ports: Port[]): string | undefined {
-  if (holdsExpression(typed)) return 'An expression, so its value is unknown.';
+  if (holdsExpression(typed)) return 'This is an expression, so its value is unknown.';
   // A declared port that is an expression has no number here, and may be any.
   if (ports.some(({ name, port }) => holdsExpression(name) || !port)) return undefined;
   if (ports.some(({ name, port }) => typed === name || typed === String(port))) return undefined;

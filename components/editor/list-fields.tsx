@@ -43,7 +43,7 @@ export function CommandFields({ draft, problemOf, onChange }: ProbeFormProps): R
   return (
     <fieldset className="flex min-w-0 flex-col items-start gap-2">
       <legend className="mb-1 text-xs font-medium text-muted">
-        Command, one argument to a box. No shell reads it.
+        Command, one argument per field. It does not run in a shell.
       </legend>
       {command.map((argument, index) => (
         <div key={index} className="flex w-full gap-2">

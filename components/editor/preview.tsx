@@ -12,7 +12,7 @@ import { Notice } from '../ui/notice';
 import { FindingChanges } from './finding-changes';
 import type { DryRun } from './use-dry-run';
 
-/** Less what the reach and the take-back say already. */
+/** Omits what the reach and revert notices already say. */
 function cautionsOf({ risks, warnings, steps: [step] }: Change): string[] {
   const messages = risks
     .filter(({ code }) => code !== 'overruled')
@@ -50,7 +50,7 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
     <>
       {pending || !change ? (
         <Notice role="status" tone="neutral" icon={LoaderCircle}>
-          Trying it in a dry run…
+          Checking the change with a dry run…
         </Notice>
       ) : (
         <Notice role="status" tone="good">

@@ -27,7 +27,7 @@ export function ProbeConflict({ type, base, mine, theirs, onMerged }: ProbeConfl
       {types.length > 0 ? (
         <ProbeDiff label="Their change" before={pickProbes(base.probes, types)} after={pickProbes(after, types)} />
       ) : (
-        <p>They created the workload anew, with the same probes.</p>
+        <p>They recreated the workload with the same probes.</p>
       )}
     </Conflict>
   );

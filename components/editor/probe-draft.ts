@@ -41,7 +41,7 @@ export function toDraft(probe: Probe): ProbeDraft {
   };
 }
 
-/** What is not a number stays text, for validation to name. */
+/** What is not a number stays text, so that validation reports it. */
 function numberOrText(typed: string): number | string | undefined {
   const text = typed.trim();
   return /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text || undefined;
@@ -83,7 +83,7 @@ function handlerOf(draft: ProbeDraft, { httpGet, tcpSocket, grpc, exec }: Probe)
   }
 }
 
-/** Laid over the probe that it began as, so that fields the form does not know are kept. */
+/** Applied over the original probe, so that fields the form does not know are kept. */
 export function fromDraft(draft: ProbeDraft, original: Probe | null, { keepHandler = false } = {}): Probe {
   const probe: Probe = keepHandler ? { ...original } : withHandler(original, handlerOf(draft, original ?? {}));
   for (const field of NUMBER_FIELDS) probe[field] = numberOrText(draft[field]);

@@ -33,10 +33,10 @@ import { WhatIf } from './what-if';
 const MISSING_SECRET_MESSAGE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${STRUCK}.`;
 
 interface ProbeEditorProps {
-  /** Live. The editor holds on to the version that it opened with, and compares. */
+  /** Updated live. The editor compares it with the version that it opened with, to detect conflicts. */
   container: ContainerDetail;
   type: ProbeType;
-  /** The first is chosen to begin with. */
+  /** The first is the default. */
   modes: [EditMode, ...EditMode[]];
   onClose(): void;
 }
@@ -65,7 +65,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     mutationFn: () => apply(subject, edits ?? {}),
     onSuccess: (change) => change && onClose(),
   });
-  // Our own change moves the revision too, a moment before the editor closes.
+  // Our own change updates the revision too, a moment before the editor closes.
   const conflict = container.revision !== base.revision && !submit.isPending && !submit.data;
   const dryRun = useDryRun(subject, conflict ? null : edits);
   const ready = edits !== null && !conflict && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
@@ -77,7 +77,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   };
   const continueWith = (merged: Probe | null): void => {
     const kept = merged ?? container.probes[type];
-    // They removed the probe, and that stands: nothing is left to edit.
+    // The merge kept their removal of the probe, so there is nothing to edit.
     if (!kept) return onClose();
     setDraft(toDraft(kept));
     setRemoving(merged === null);
@@ -99,7 +99,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
         </p>
         {keepable && (
           <Button small onClick={() => setKeeping(true)}>
-            Make these values last in the {base.probeOwner?.kind}
+            Save these values in the {base.probeOwner?.kind}
           </Button>
         )}
       </div>
@@ -161,7 +161,9 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
         {!removing && <TimingFields {...form} type={type} limits={limits} />}
         {limits.twin && <p className="text-xs text-muted">{limits.twin.reason}</p>}
         {JSON.stringify(wanted).includes('[masked:') && (
-          <p className="text-xs text-muted">A [masked:…] value keeps its secret. Type over it to set a new one.</p>
+          <p className="text-xs text-muted">
+            Leave a [masked:…] value as it is to keep the secret, or replace it to set a new one.
+          </p>
         )}
         {removing && (
           <Notice tone="warn">

@@ -1,9 +1,9 @@
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { handlerOf, USUAL_STARTUP, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 
-/** Where the form for a new probe begins: with a handler that the container already uses, or else its first port. */
+/** The initial values for a new probe: a handler that the container already uses, or else its first port. */
 export function startingProbe({ probes, ports, limits }: ContainerDetail, type: ProbeType): Probe {
-  // Its operator has timings of its own for it.
+  // The operator supplies its own default timings.
   if (limits[type]?.handler) return {};
   const sibling = probes.liveness ?? probes.readiness ?? probes.startup;
   const timing = type === 'startup' ? USUAL_STARTUP : {};

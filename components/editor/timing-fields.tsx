@@ -25,16 +25,16 @@ export function TimingFields({ type, limits, draft, problemOf, onChange }: Timin
         const fallback = field === 'terminationGracePeriodSeconds' ? null : DEFAULT_TIMING[field];
         const lock = locks[field];
         const unknown = limits.expressions?.includes(draft[field])
-          ? 'An expression, so its value is unknown.'
+          ? 'This is an expression, so its value is unknown.'
           : undefined;
         const zero =
-          fallback && /^0+$/.test(draft[field]) ? `Kubernetes reads 0 as its default, ${fallback}.` : undefined;
+          fallback && /^0+$/.test(draft[field]) ? `Kubernetes treats 0 as the default, ${fallback}.` : undefined;
         return (
           <TextField
             key={field}
             label={`${capitalise(FIELD_LABELS[field])}${field.endsWith('Seconds') ? ' (s)' : ''}`}
             inputMode="numeric"
-            placeholder={String(fallback ?? "the pod's")}
+            placeholder={String(fallback ?? "pod's value")}
             value={draft[field]}
             problem={problemOf(field)}
             disabled={lock !== undefined}

@@ -13,7 +13,7 @@ export interface DryRun {
   retry(): void;
 }
 
-/** Has the API server try the edit, once the typing pauses. Null stands for nothing worth trying. */
+/** Dry-runs the edit once typing pauses. Null skips the dry run. */
 export function useDryRun({ id, revision, direct }: EditedContainer, probes: ProbeEdits | null): DryRun {
   return useDryRunAt('changes', probes && { containerId: id, baseRevision: revision, probes, direct });
 }

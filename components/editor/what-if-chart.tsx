@@ -4,7 +4,7 @@ import type { CSSProperties, ReactNode } from 'react';
 import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/text/format';
 import type { Timeline } from '@/lib/model/probe/what-if';
 
-/** What was seen far beyond the probes' reach would squeeze them into a corner, so it is only told. */
+/** An observed time over this multiple of the probes' window is not drawn, because it would squeeze the bars. */
 const MAX_OBSERVED_RATIO = 5;
 
 interface WhatIfChartProps {
@@ -39,7 +39,7 @@ function Lane({ name, text, children }: { name: string; text: string; children: 
 }
 
 function describe(timeline: Timeline | null): string {
-  if (!timeline) return 'no probe acts';
+  if (!timeline) return 'no probe takes action';
   const { probe, window } = timeline;
   return probe === 'readiness'
     ? `unready after ${formatWindow(window)}`
@@ -48,8 +48,8 @@ function describe(timeline: Timeline | null): string {
 
 function describeSeen(startSeconds: number | null, lifetimes: number[]): string {
   const parts = [
-    startSeconds !== null && `● up within ${formatSeconds(startSeconds)}`,
-    lifetimes.length > 0 && `✕ ended after ${formatSpread(lifetimes)}`,
+    startSeconds !== null && `● started within ${formatSeconds(startSeconds)}`,
+    lifetimes.length > 0 && `✕ terminated after ${formatSpread(lifetimes)}`,
   ];
   return parts.filter(Boolean).join(', ') || 'no start or termination yet';
 }
@@ -102,7 +102,7 @@ export function TimelineChart({ before, after, seen }: TimelineChartProps): Reac
         </Lane>
       ))}
       {seen && (
-        <Lane name="Seen" text={describeSeen(startSeconds, lifetimes)}>
+        <Lane name="Observed" text={describeSeen(startSeconds, lifetimes)}>
           {inView(startSeconds) && (
             <span className="absolute -translate-x-1/2 text-xs/5 text-good" style={at(startSeconds)}>
               ●

@@ -10,7 +10,7 @@ import { WhatIfChart } from './what-if-chart';
 
 const LIFETIMES_DRAWN = 10;
 const MODES = [
-  ['hang', 'never answers'],
+  ['hang', 'never responds'],
   ['refusal', 'never listens'],
 ] as const;
 
@@ -30,12 +30,12 @@ export function WhatIf({
   const terminations = useHistory(id, '24h').data?.terminationList ?? [];
   const atRisk = type !== 'readiness' && describeStartAtRisk(after, startSeconds);
   if ([before, after].some((probes) => Object.values(probes).some((probe) => probe && !timingOf(probe)))) {
-    return <p className="border-t pt-3 text-muted">There is no timeline, as a setting is not a plain number.</p>;
+    return <p className="border-t pt-3 text-muted">The timeline cannot be shown, because a setting is not a number.</p>;
   }
   return (
     <section aria-label="What if" className="flex flex-col gap-2 border-t pt-3">
       <h3 className="flex flex-wrap items-center gap-2 font-medium">
-        What if, from its start, the app
+        What if the app starts but
         <Select
           label="How the app fails"
           value={mode}
@@ -50,7 +50,7 @@ export function WhatIf({
         lifetimes={terminations.flatMap(({ lifetimeSeconds }) => lifetimeSeconds ?? []).slice(0, LIFETIMES_DRAWN)}
       />
       <p className="text-2xs text-muted">
-        Bars are failing attempts, as early as they can come. The red span is when the probe acts.
+        Bars show failed probes at their earliest possible times. The red area shows when the kubelet acts.
       </p>
       <Notice tone="accent">{describeHangShift(type, before, after)}</Notice>
       {atRisk && <Notice tone="warn">{atRisk}</Notice>}

@@ -12,12 +12,12 @@ import { Skeleton } from '../ui/skeleton';
 import { ExportFile } from './export-file';
 
 export interface ExportSubject {
-  /** The route, less its "/export". */
+  /** The route, without its "/export". */
   path: string;
-  /** What a preview would do. */
+  /** The request body, for a change that has not been applied. */
   body?: object;
   description: string;
-  /** It has only one. */
+  /** Hides the choice of format. */
   fixedFormat?: boolean;
 }
 
@@ -58,7 +58,7 @@ function Result({ result: { files, notes, unsupported } }: { result: Export }): 
   );
 }
 
-/** It opens on the format that the server takes for the source's own. */
+/** It opens with the format that the server detects for the source. */
 export default function ExportDialog({
   path,
   body,
@@ -93,7 +93,7 @@ export default function ExportDialog({
       )}
       {data && <Result result={data} />}
       {!data &&
-        (error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={3} label="Writing the export" />)}
+        (error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={3} label="Generating the export" />)}
     </Dialog>
   );
 }

@@ -33,11 +33,11 @@ function Pairs({ facts, none }: { facts: GroupFact[]; none: string }): ReactNode
 function describeLogging({ check }: HealthCheck): string {
   if (!check) return 'Unknown';
   if (isExpression(check.logging)) return `Unknown: ${check.logging.expression}`;
-  return check.logging ? 'On' : 'Off, so no log shows when a VM turned unhealthy';
+  return check.logging ? 'On' : 'Off, so nothing is logged when a VM becomes unhealthy';
 }
 
 function describeCooldown({ autoscaler }: InstanceGroup): string {
-  if (!autoscaler) return 'No autoscaler in its folder';
+  if (!autoscaler) return 'No autoscaler in the same folder';
   const { cooldownSec } = autoscaler;
   if (isExpression(cooldownSec)) return `Unknown: ${cooldownSec.expression}`;
   return cooldownSec === null ? `${formatSeconds(DEFAULT_COOLDOWN_SECONDS)}, the default` : formatSeconds(cooldownSec);
@@ -64,8 +64,8 @@ export function SettingsCard({ healthCheck }: { healthCheck: HealthCheck }): Rea
           If a running app hangs, {describeHang(healthCheck)}.{' '}
           <span className="text-muted">
             {check?.type?.startsWith('HTTP') && 'Only status 200 passes. '}
-            {!check && group?.healthCheck && 'Its check is not one of those in its folder. '}
-            {others.length > 0 && `The check ${group ? 'also ' : ''}serves ${listOf(others)}. `}
+            {!check && group?.healthCheck && 'Its health check is not defined in the same folder. '}
+            {others.length > 0 && `The check is ${group ? 'also ' : ''}used by ${listOf(others)}. `}
             {!group && `Logging: ${describeLogging(healthCheck)}.`}
           </span>
         </p>
@@ -77,9 +77,9 @@ export function SettingsCard({ healthCheck }: { healthCheck: HealthCheck }): Rea
 export function GroupCard({ healthCheck, group }: { healthCheck: HealthCheck; group: InstanceGroup }): ReactNode {
   const ports = group.namedPorts.map(({ name, port }) => ({ name, value: String(asWritten(port)) }));
   return (
-    <Section title="Instance group" aside="Read-only. These decide what a recreation costs">
+    <Section title="Instance group" aside="Read-only. These settings affect the impact of recreating a VM.">
       <dl className="grid gap-x-8 gap-y-4 card p-4 sm:grid-cols-2 lg:grid-cols-3">
-        <Fact label="Use of its check">{describeUse(healthCheck)}</Fact>
+        <Fact label="Health check use">{describeUse(healthCheck)}</Fact>
         <Fact label="Autoscaler cooldown">{describeCooldown(group)}</Fact>
         <Fact label="Health check logging">{describeLogging(healthCheck)}</Fact>
         <Fact label="Update policy">
@@ -90,7 +90,7 @@ export function GroupCard({ healthCheck, group }: { healthCheck: HealthCheck; gr
         </Fact>
         <Fact label="Named ports">
           <Pairs facts={ports} none={group.morePorts ? 'Unknown' : 'None'} />
-          {group.morePorts && ports.length > 0 && <span className="text-xs text-muted">and perhaps more</span>}
+          {group.morePorts && ports.length > 0 && <span className="text-xs text-muted">and possibly more</span>}
         </Fact>
       </dl>
     </Section>

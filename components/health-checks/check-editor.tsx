@@ -30,7 +30,7 @@ import { CheckWhatIf } from './check-what-if';
 import { labelOf } from './describe';
 
 interface CheckEditorProps {
-  /** Live. The editor holds on to the version that it opened with, and compares. */
+  /** Updated live. The editor compares it with the version that it opened with, to detect conflicts. */
   healthCheck: HealthCheckView;
   start: CheckEdit;
   onClose(): void;
@@ -46,7 +46,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
 
   const { applyToCheck } = useChangeCommands();
   const submit = useMutation({ mutationFn: () => applyToCheck(base, edit), onSuccess: onClose });
-  // Our own change moves the revision too, a moment before the editor closes.
+  // Our own change updates the revision too, a moment before the editor closes.
   const conflict = healthCheck.revision !== base.revision && !submit.isPending && !submit.data;
   const request = settings && !conflict ? { settings, baseRevision: base.revision } : null;
   const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
@@ -77,7 +77,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
         placeholder={String(asWritten(defaultOf(withEdit(base, edit), field)) ?? '')}
         value={value}
         problem={problems.find((problem) => problem.field === field)?.message}
-        hint={unknown ? 'The file has an expression.' : undefined}
+        hint={unknown ? 'The file sets this with an expression.' : undefined}
         onChange={onChange}
       />
     );

@@ -23,7 +23,7 @@ function FindingFix({ finding: { healthCheckId, fix, advice, silenced } }: { fin
   );
 }
 
-/** `named` says of each what it is about, and links there. */
+/** `named` shows each finding's health check, as a link. */
 export function CheckFindings({ findings, named }: { findings: ListedCheckFinding[]; named?: boolean }): ReactNode {
   return (
     <ul aria-label="Findings on health checks" className="divide-y card">

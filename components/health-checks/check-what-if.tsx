@@ -7,7 +7,7 @@ import { Select } from '../ui/fields';
 import { Notice } from '../ui/notice';
 
 const CASES = {
-  start: { words: 'a new VM never comes up', mode: 'refusal' },
+  start: { words: 'a new VM never starts', mode: 'refusal' },
   hang: { words: 'a running app hangs', mode: 'hang' },
   stop: { words: 'a running app stops listening', mode: 'refusal' },
 } as const satisfies Record<string, { words: string; mode: FailureMode }>;
@@ -22,7 +22,7 @@ export function CheckWhatIf({ before, after }: { before: HealthCheck; after: Hea
     const timeline = checkTimeline(healthCheck, CASES[chosen].mode, chosen === 'start');
     const text = timeline
       ? describeOutcome(healthCheck, timeline.window)
-      : 'unknown, as a setting is unknown or not valid';
+      : 'unknown, because a setting is unknown or not valid';
     return { timeline, text };
   };
   const shift = describeCheckShift(before, after);
@@ -39,7 +39,8 @@ export function CheckWhatIf({ before, after }: { before: HealthCheck; after: Hea
       </h3>
       <TimelineChart before={laneOf(before)} after={laneOf(after)} />
       <p className="text-2xs text-muted">
-        Bars are the failed checks that count, as early as they can come. The red span is when Compute Engine acts.
+        Bars show the failed checks that count, at their earliest possible times. The red area shows when Compute Engine
+        acts.
       </p>
       {shift && <Notice tone="accent">{shift}</Notice>}
     </section>

@@ -13,10 +13,10 @@ const HEALING: Record<InstanceGroup['autohealing'], string> = {
 export function describeUse({ group, check }: HealthCheck): string {
   const balances = Boolean(check?.loadBalancers.length);
   if (group) return `${HEALING[group.autohealing]}${balances ? ', and a load balancer' : ''}`;
-  return balances ? 'Load balancer' : 'No user in its folder';
+  return balances ? 'Load balancer' : 'Not used in its folder';
 }
 
-/** What follows when a running app hangs, as a clause. */
+/** What happens when a running app hangs, as a clause. */
 export function describeHang(healthCheck: HealthCheck): string {
   if (healthCheck.group?.autohealing === 'off') return 'the VM is never recreated';
   const window = unhealthyWindow(healthCheck, 'hang');

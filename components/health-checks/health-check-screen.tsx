@@ -30,8 +30,8 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
   if (!error) return <Skeleton rows={3} label="Loading the health check" />;
   if (!isProbedeckError(error, 'not-found')) return <LoadError error={error} onRetry={onRetry} />;
   return (
-    <EmptyState icon={SearchX} title="There is no such health check">
-      <p>It may have been renamed or removed, or the link is for other files.</p>
+    <EmptyState icon={SearchX} title="Health check not found">
+      <p>It may have been renamed or removed, or the link may be for other files.</p>
       <Link href="/containers" className="link">
         See all health checks
       </Link>
@@ -41,7 +41,7 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
 
 export function HealthCheckScreen({ id }: { id: string }): ReactNode {
   const reasonId = useId();
-  // It may name a fix, by its label. A link can so open no edit but one that the audit offers.
+  // It may name a fix, by its label. So a link can only prefill an edit that the audit offers.
   const [editing, setEditing] = useQueryState('edit');
   const { data: healthCheck, error, refetch } = useHealthCheck(id);
   const changes = useChanges({ healthCheckId: id, limit: CHANGES_SHOWN }).data?.pages[0]?.changes ?? [];

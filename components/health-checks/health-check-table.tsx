@@ -19,12 +19,12 @@ const TITLE = 'Google health checks';
 const FIELDS = ['checkIntervalSec', 'timeoutSec', 'unhealthyThreshold', 'initialDelaySec'] as const;
 const COLUMNS = [
   'Group or check',
-  'Calls',
+  'Request',
   'Interval',
   'Timeout',
   'Failures',
   'Initial delay',
-  'On a hang',
+  'If the app hangs',
   'Findings',
 ];
 
@@ -70,7 +70,8 @@ export function HealthCheckTable({ q, alone }: { q: string; alone: boolean }): R
       ) : (
         <Skeleton rows={2} label="Loading health checks" />
       );
-    if (data.healthChecks.length === 0) return <p className="card px-4 py-3 text-muted">No health check matches.</p>;
+    if (data.healthChecks.length === 0)
+      return <p className="card px-4 py-3 text-muted">No health checks match the search.</p>;
     return (
       <DataTable label={TITLE} columns={COLUMNS} height={alone ? 'max-h-[70vh]' : 'max-h-[30vh]'}>
         {data.healthChecks.map((healthCheck) => (
@@ -80,7 +81,7 @@ export function HealthCheckTable({ q, alone }: { q: string; alone: boolean }): R
     );
   };
   return (
-    <Section title={TITLE} aside="Compute Engine, as the Terraform files have it">
+    <Section title={TITLE} aside="Compute Engine, as defined in the Terraform files">
       {body()}
     </Section>
   );

@@ -1,6 +1,6 @@
 import { Fragment, type ReactNode } from 'react';
 
-/** A Terraform address, less the prefix that every resource has. A long one breaks after a dot. */
+/** A Terraform address, without the prefix that every resource has. A long one breaks after a dot. */
 export function TerraformAddress({ of }: { of: string }): ReactNode {
   const parts = of.replace(/^google_compute_/, '').split('.');
   return parts.map((part, index) => (

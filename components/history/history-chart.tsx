@@ -59,11 +59,11 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
   const timeOf = (index: number): string => scale.invert((100 * index) / failures.length).toLocaleString();
   const totals = describeTotals(history);
   const label = `${capitalise(totals.failures)}, and ${totals.terminations}, over time`;
-  const timedStarts = describeCount(starts.length, 'timed start', gaps.length > 0 || starts.length === MOST_LISTED);
+  const timedStarts = describeCount(starts.length, 'measured start', gaps.length > 0 || starts.length === MOST_LISTED);
   const shadedGaps = gaps.map((gap) => (
     <div
       key={gap.from}
-      title={`Not watched from ${new Date(gap.from).toLocaleString()} to ${new Date(gap.to).toLocaleString()}`}
+      title={`Not monitored from ${new Date(gap.from).toLocaleString()} to ${new Date(gap.to).toLocaleString()}`}
       className={clsx('absolute inset-y-0 min-w-1', GAP_FILL)}
       style={{ ...left(gap.from), right: `${100 - scale(new Date(gap.to))}%` }}
     />

@@ -26,12 +26,12 @@ function Notes({ history: { marks, starts, terminationList, gaps } }: { history:
       {gaps.length > 0 && (
         <li className="flex gap-1.5">
           <span aria-hidden className={clsx('mt-px size-3.5 shrink-0 border border-edge', GAP_FILL)} />
-          {formatSeconds(unwatched / 1000)} of this time was not watched, or is no longer kept.
+          {formatSeconds(unwatched / 1000)} of this time was not monitored, or its history is no longer stored.
         </li>
       )}
-      {lifetimes.length > 0 && <li>Instances that ended had lived {formatSpread(lifetimes)}.</li>}
+      {lifetimes.length > 0 && <li>Terminated containers had run for {formatSpread(lifetimes)}.</li>}
       {starts.length > 0 && (
-        <li>Starts that ended well took at most {formatSpread(starts.map(({ seconds }) => seconds))}.</li>
+        <li>Successful starts took at most {formatSpread(starts.map(({ seconds }) => seconds))}.</li>
       )}
       {marks.slice(0, MARKS_LISTED).map(({ at, type, label }, index) => {
         const Icon = MARK_ICONS[type];

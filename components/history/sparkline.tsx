@@ -9,7 +9,7 @@ const TICK = 3;
 export function Sparkline({ activity }: { activity: Activity }): ReactNode {
   const { from, to, failures, terminations, gaps } = activity;
   const totals = describeTotals(activity);
-  const label = `Last hour: ${totals.failures}, and ${totals.terminations}${gaps.length > 0 ? '. Not all of it was watched' : ''}`;
+  const label = `Last hour: ${totals.failures}, and ${totals.terminations}${gaps.length > 0 ? '. Part of the hour was not monitored' : ''}`;
   const width = failures.length * STEP;
   const xOf = (time: string): number =>
     (width * (Date.parse(time) - Date.parse(from))) / (Date.parse(to) - Date.parse(from));

@@ -19,7 +19,7 @@ export function PaletteProvider({ children }: { children: ReactNode }): ReactNod
     const onKey = (event: KeyboardEvent): void => {
       if (event.key !== 'k' || !(event.ctrlKey || event.metaKey) || event.altKey) return;
       event.preventDefault();
-      // To leave from under an editor or a question would throw it away.
+      // Navigating away would discard an open editor or confirmation.
       const inDialog = document.querySelector('[role=dialog], [role=alertdialog]') !== null;
       setScope(inDialog ? null : 'everything');
     };

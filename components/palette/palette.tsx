@@ -46,7 +46,7 @@ function Group({ title, commands, onRun }: { title: string; commands: PaletteCom
 }
 
 export default function Palette({ scope, onClose }: { scope: PaletteScope; onClose(): void }): ReactNode {
-  // Radix returns the focus only to a trigger of its own.
+  // Radix restores focus only to its own Trigger, which is not used here.
   const [opener] = useState(() => document.activeElement);
   const [search, setSearch] = useState('');
   const containers = useContainerCommands(scope === 'everything' ? search.trim() : '');

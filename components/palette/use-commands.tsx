@@ -29,7 +29,7 @@ export function useScreenCommands(): PaletteCommand[] {
   return SCREENS.map(({ path, title }) => ({ id: path, label: title, icon: ArrowRight, run: () => navigate(path) }));
 }
 
-/** A switch stays on the same screen, and leaves behind its filters and the ids in its path. */
+/** A switch stays on the same screen, and drops its filters and the ids in its path. */
 export function useContextCommands(): PaletteCommand[] {
   const navigate = useNavigate();
   const own = useTabContext();
@@ -63,7 +63,7 @@ export function useThemeCommands(): PaletteCommand[] {
   }));
 }
 
-/** None until they are those of the words as typed, so that Enter cannot open an earlier search's. */
+/** Empty until the results match the typed text, so that Enter cannot open a result of an earlier search. */
 export function useContainerCommands(words: string): { commands: PaletteCommand[]; note: string | null } {
   const navigate = useNavigate();
   const q = useDebounced(words, 150);

@@ -44,10 +44,10 @@ export function TestForm({ container: { id, ports }, type, probe, access, childr
   const note = (): string => {
     if (access?.allowed === false) return access.reason;
     if (protocolError) return protocolError;
-    if (choices.length === 0) return 'The container declares no port, so there is nothing that a test may call.';
+    if (choices.length === 0) return 'The container declares no port, so it cannot be tested.';
     if (probe.httpGet)
       return 'Sends up to 10 timed requests to one pod through the API server, and waits 20 s or more for each.';
-    return `${HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec']} probes cannot be tested, as the API server relays only HTTP. You can try an HTTP path to use in its place.`;
+    return `${HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec']} probes cannot be tested, because the API server proxies only HTTP. You can test an HTTP path to use instead.`;
   };
   const ready = access?.allowed && !protocolError && choices.length > 0 && path !== '' && !problem;
   return (
@@ -83,7 +83,7 @@ export function TestForm({ container: { id, ports }, type, probe, access, childr
           busy={isPending}
           aria-describedby={noteId}
         >
-          {ownPath && scheme === own.scheme && port === String(own.port) ? 'Test this probe' : 'Test this instead'}
+          {ownPath && scheme === own.scheme && port === String(own.port) ? 'Test this probe' : 'Test this endpoint'}
         </Button>
       </div>
       <p id={noteId} className="text-xs text-muted">

@@ -50,7 +50,8 @@ export function TestResult({ test, timeoutSeconds }: { test: ProbeTest; timeoutS
         </p>
         {note && <p className="text-muted">{note}</p>}
         <p className="text-xs text-muted">
-          {asProbed ? `As the ${test.probe} probe asks` : 'Not where the probe goes'} · {pod} · <Ago time={startedAt} />
+          {asProbed ? `Same endpoint as the ${test.probe} probe` : "Not the probe's endpoint"} · {pod} ·{' '}
+          <Ago time={startedAt} />
         </p>
       </div>
       {samples.some(passes) && (

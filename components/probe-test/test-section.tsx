@@ -21,7 +21,7 @@ export function TestSection({ container }: { container: ContainerDetail }): Reac
   if (!type || !probe || pods.total === 0) return null;
 
   return (
-    <Section title="Test a probe" aside="A failed probe never says how long the answer would have taken.">
+    <Section title="Test a probe" aside="Measure the response time, which a failed probe does not report.">
       <div className="card">
         <TestForm
           key={canonicalJson(handlerOf(probe))}

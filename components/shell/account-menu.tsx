@@ -7,7 +7,7 @@ import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 
 function Groups({ groups }: { groups: string[] }): ReactNode {
-  if (groups.length === 0) return <p className="text-muted">In no group</p>;
+  if (groups.length === 0) return <p className="text-muted">No groups</p>;
   return (
     <div>
       <p className="text-xs text-muted">Groups</p>
@@ -39,7 +39,7 @@ function SignOut(): ReactNode {
   );
 }
 
-/** The names are those to bind roles to. */
+/** Shows the user and group names to use in role bindings. */
 export function AccountMenu({ account: { name, groups, canSignOut } }: { account: Account }): ReactNode {
   const id = useId();
   const label = `Account: ${name}`;

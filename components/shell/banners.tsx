@@ -27,7 +27,7 @@ function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
       {lines.slice(0, GAPS_IN_VIEW)}
       {gaps.length > GAPS_IN_VIEW && (
         <details className="max-h-40 overflow-y-auto">
-          <summary className="cursor-pointer">{countOf(gaps.length - GAPS_IN_VIEW, 'more gap')}</summary>
+          <summary className="cursor-pointer">{countOf(gaps.length - GAPS_IN_VIEW, 'more warning')}</summary>
           {lines.slice(GAPS_IN_VIEW)}
         </details>
       )}
@@ -35,7 +35,7 @@ function Gaps({ gaps }: { gaps: Gap[] }): ReactNode {
   );
 }
 
-/** Every reason not to take the screen for the whole, present truth. */
+/** Warns when the screen is incomplete or out of date. */
 export function Banners({ connected, signedIn }: { connected: boolean; signedIn: boolean }): ReactNode {
   const { data, error } = useStatus();
   const permissionsError = usePermissionsError();
@@ -45,10 +45,10 @@ export function Banners({ connected, signedIn }: { connected: boolean; signedIn:
   if (!connected) {
     return (
       <Outage>
-        <strong>This view is stale.</strong>{' '}
+        <strong>This page is out of date.</strong>{' '}
         {isProbedeckError(error, 'unauthenticated')
-          ? 'Probedeck was restarted: open the new address that it printed.'
-          : 'Probedeck does not answer. Check that it is still running.'}
+          ? 'Probedeck was restarted. Open the new address that it printed.'
+          : 'Probedeck is not responding. Check that it is still running.'}
       </Outage>
     );
   }
@@ -60,10 +60,10 @@ export function Banners({ connected, signedIn }: { connected: boolean; signedIn:
         <Outage>
           {staleSince && (
             <strong>
-              This view is stale, as of <Ago time={staleSince} />.{' '}
+              This page is out of date. Last updated <Ago time={staleSince} />.{' '}
             </strong>
           )}
-          {problem} Probedeck keeps trying.
+          {problem} Probedeck keeps retrying.
         </Outage>
       )}
       {!synced && !problem && <FirstSync progress={progress} />}
@@ -75,7 +75,7 @@ export function Banners({ connected, signedIn }: { connected: boolean; signedIn:
       {gaps.length > 0 && <Gaps gaps={gaps} />}
       {data.metrics?.problem && !problem && (
         <Notice banner role="status" tone="warn">
-          {data.metrics.problem} Verdicts do without metrics meanwhile.
+          {data.metrics.problem} Until this is fixed, verdicts do not use metrics.
         </Notice>
       )}
     </>

@@ -16,7 +16,7 @@ const STATES: Record<SourceStatus['state'], BadgeStyle> = {
 /** "Live" would read as a cluster. */
 const FILES: BadgeStyle = ['Files', 'neutral', FileCode];
 
-/** `connected` says whether Probedeck itself can be heard. */
+/** `connected` says whether the browser can reach Probedeck. */
 export function ConnectionBadge({ source, connected }: { source: SourceStatus; connected: boolean }): ReactNode {
   const isEditingFiles = connected && source.kind === 'files' && source.state === 'live';
   const [state, tone, icon] = isEditingFiles ? FILES : STATES[connected ? source.state : 'stale'];

@@ -13,7 +13,7 @@ export function FirstSync({ progress = { read: 0, total: null } }: { progress?: 
     <Notice banner tone="accent">
       <div className="flex flex-wrap items-center gap-x-4 gap-y-1">
         {/* Only this is announced: the count changes too often. */}
-        <span role="status">Still reading the cluster, so what is shown is partial.</span>
+        <span role="status">Still reading the cluster, so this page is incomplete.</span>
         <div
           role="progressbar"
           aria-label="Pods read"

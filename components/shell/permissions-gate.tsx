@@ -5,7 +5,7 @@ import { usePermissionsError } from '../api/use-permissions-error';
 import { EmptyState } from '../ui/empty-state';
 import { Page } from '../ui/page';
 
-/** Stands in for every screen while a person is shown nothing, since an empty one would read as "all is well". */
+/** Replaces every screen while the user can view nothing, because an empty screen would look healthy. */
 export function PermissionsGate({ children }: { children: ReactNode }): ReactNode {
   const { data } = useStatus();
   const unknown = usePermissionsError();
@@ -15,10 +15,10 @@ export function PermissionsGate({ children }: { children: ReactNode }): ReactNod
     <Page title="No access">
       <EmptyState
         icon={unknown ? ShieldQuestionMark : EyeOff}
-        title={unknown ? 'Your rights cannot be checked' : 'There is no container that you may see'}
+        title={unknown ? 'Your permissions cannot be checked' : 'You do not have permission to view any containers'}
       >
         <p role="alert">{reason}</p>
-        <p>This page fills in by itself once that changes.</p>
+        <p>This page updates automatically when that changes.</p>
       </EmptyState>
     </Page>
   );

@@ -7,7 +7,7 @@ export const SCREENS = [
 
 export const ALL_CLUSTERS = { path: '/clusters', title: 'All clusters' } as const;
 
-/** The pages that lie under a screen, by how their paths begin. */
+/** The pages that belong to a screen, by path prefix. */
 const INNER_PAGES = [
   { prefix: ALL_CLUSTERS.path, title: ALL_CLUSTERS.title, screen: '/' },
   { prefix: '/containers/', title: 'Container', screen: '/containers' },

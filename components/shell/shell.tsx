@@ -27,7 +27,7 @@ const TOAST_COLOURS = {
 
 function newQueryClient(): QueryClient {
   return new QueryClient({
-    // The event stream says when to fetch again, and the server is there whether or not the network is.
+    // The event stream says when to fetch again, and a local server is reachable even when the browser is offline.
     defaultOptions: {
       queries: { retry: false, refetchOnWindowFocus: false, networkMode: 'always' },
       mutations: { networkMode: 'always' },
@@ -58,7 +58,7 @@ function Frame({ account, children }: { account: Account | null; children: React
 interface ShellProps {
   theme: Theme;
   account: Account | null;
-  /** The one that the server was started with. Null for files. */
+  /** The context that the server was started with. Null for files. */
   homeContext: string | null;
   children: ReactNode;
 }

@@ -7,7 +7,7 @@ import { IncidentHeading } from './incident-heading';
 import { IncidentTimeline } from './incident-timeline';
 import { TroubleList } from './trouble-list';
 
-/** The root comes first, and those that fail with it fold beneath. Where the root has no row, the first to fail takes its place. */
+/** The root comes first, with the affected containers collapsed below. If it has no row, the first to fail is shown. */
 export function IncidentCard({ incident }: { incident: ListedIncident }): ReactNode {
   const { root, containers, containerIds, rootContainers, timeline } = incident;
   const [open, setOpen] = useState(false);
@@ -17,12 +17,12 @@ export function IncidentCard({ incident }: { incident: ListedIncident }): ReactN
   const unlisted = containerIds.length - containers.length;
   const Chevron = open ? ChevronDown : ChevronRight;
   return (
-    <section aria-label={`Incident: ${root ? describeRoot(root) : 'no root found'}`} className="divide-y card">
+    <section aria-label={`Incident: ${root ? describeRoot(root) : 'no root cause found'}`} className="divide-y card">
       <div className="grid gap-x-8 gap-y-3 px-4 py-3 lg:grid-cols-2">
         <IncidentHeading incident={incident} />
         <IncidentTimeline entries={timeline} />
       </div>
-      <TroubleList label={rootContainers > 0 ? 'Root' : 'First to fail'} containers={shown} />
+      <TroubleList label={rootContainers > 0 ? 'Root cause' : 'First to fail'} containers={shown} />
       {folded.length > 0 && (
         <button
           type="button"
@@ -46,7 +46,7 @@ export function IncidentCard({ incident }: { incident: ListedIncident }): ReactN
         <p className="px-4 py-2.5 text-muted">
           And {formatCount(unlisted)} more.{' '}
           <Link href="/containers?trouble=any" className="link">
-            See all containers in trouble
+            See all failing containers
           </Link>
         </p>
       )}

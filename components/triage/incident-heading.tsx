@@ -13,7 +13,7 @@ export function IncidentHeading({ incident: { summary, since, changes, advice } 
           Incident
         </Badge>
         <span>
-          began <Ago time={since} />
+          started <Ago time={since} />
         </span>
       </p>
       <h2 className="text-base font-medium">{summary}</h2>

@@ -7,7 +7,7 @@ import { StateBadge } from '../changes/state-badge';
 import { Link } from '../context/link';
 import { useRecentChanges } from './use-recent-changes';
 
-/** What to press, or else what to look at. While a fix is on its way, that is the thing to know. */
+/** Shows the remedy button, or else the advice. While a change is in progress, shows its state instead. */
 export function NextStep({ container }: { container: Container }): ReactNode {
   const change = useRecentChanges().find(({ steps }) => steps.some(({ containerId }) => containerId === container.id));
   const { remedy, advice, confidence } = container.verdict ?? {};

@@ -8,7 +8,7 @@ import { useRecentChanges } from './use-recent-changes';
 
 const FINISHED_SHOWN = 5;
 
-/** A fixed container leaves the list above long before the fix is proved, so its change is shown in its place. */
+/** A fixed container leaves the list above long before the fix is verified, so its change is shown in its place. */
 export function RecentChanges(): ReactNode {
   const reverted = useReverts().data?.changes ?? [];
   const changes = useRecentChanges()

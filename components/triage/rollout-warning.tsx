@@ -3,7 +3,7 @@ import type { ListedContainer } from '@/lib/model/api/container';
 import { listOf, truncate } from '@/lib/model/text/format';
 import { Link } from '../context/link';
 
-/** `context` is the tab's own, unless given. */
+/** `context` defaults to the tab's context. */
 export function RolloutWarning({
   container: { id, verdict },
   context,
@@ -14,9 +14,9 @@ export function RolloutWarning({
   if (!verdict?.rollout) return null;
   return (
     <p className="text-warn">
-      It began with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}): consider{' '}
+      The failures started with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}). Consider{' '}
       <Link href={`/containers/${id}`} context={context} className="link">
-        going back
+        rolling back
       </Link>{' '}
       first.
     </p>

@@ -31,17 +31,17 @@ function describeTotals({ troubles, containers }: Status, filtered: boolean): st
   );
   return counts.length > 0
     ? `Of ${countOf(containers, 'container')}${filtered ? ' in all namespaces' : ''}: ${counts.join(', ')}. Worst first.`
-    : 'What is broken now, and why.';
+    : 'Failing containers and their causes.';
 }
 
 function AllHealthy({ status, namespace }: { status: Status; namespace: string | null }): ReactNode {
   const { kind, state, gaps } = status.source;
   if (kind === 'files' && state === 'live') {
     return (
-      <EmptyState icon={FileCode} title="These files show no pod in trouble">
-        <p>Manifests do not say how their pods are doing.</p>
+      <EmptyState icon={FileCode} title="These files show no failing pods">
+        <p>Manifests do not include pod status.</p>
         <Link href="/audit" className="link">
-          See what the audit finds in them
+          See the audit findings
         </Link>
       </EmptyState>
     );
@@ -51,7 +51,7 @@ function AllHealthy({ status, namespace }: { status: Status; namespace: string |
       icon={CircleCheck}
       title={`Nothing ${state === 'live' ? 'is' : 'was'} restarting, unready or flapping${namespace ? ` in ${namespace}` : ''}`}
     >
-      {gaps.length > 0 && <p>That goes only for what can be read: see the note above.</p>}
+      {gaps.length > 0 && <p>This covers only what Probedeck could read. See the warning above.</p>}
       <Link href="/containers" className="link">
         See every container&apos;s probes
       </Link>
@@ -78,7 +78,7 @@ function Troubles({ namespace }: { namespace: string | null }): ReactNode {
       {incidents.map((incident) => (
         <IncidentCard key={incident.id} incident={incident} />
       ))}
-      {containers.length > 0 && <TroubleList label="Containers in trouble" containers={containers} className="card" />}
+      {containers.length > 0 && <TroubleList label="Failing containers" containers={containers} className="card" />}
       {more > 0 && limit < MAX_PAGE_SIZE && (
         <Button className="self-center" onClick={() => setLimit(limit + PAGE_SIZE)}>
           Show more ({more} left)

@@ -8,7 +8,7 @@ import { TroubleBadge } from './trouble-badge';
 
 interface TroubleRowProps {
   container: ListedContainer;
-  /** The tab's own, unless given. */
+  /** Defaults to the tab's context. */
   context?: string;
   /** The verdict's column, and that of the next step. */
   children: ReactNode;

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 
 interface CheckboxProps {
   label: string;
-  /** "mixed" stands for some of many. */
+  /** "mixed" means that only some items are selected. */
   checked: boolean | 'mixed';
   onChange(checked: boolean): void;
 }

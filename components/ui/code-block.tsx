@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { CopyButton } from './copy-button';
 
-/** Text to take elsewhere. */
+/** Text with a Copy button. */
 export function CodeBlock({ title, text, copyLabel }: { title: string; text: string; copyLabel: string }): ReactNode {
   return (
     <div className="flex min-w-0 flex-col gap-1">

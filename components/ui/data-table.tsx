@@ -9,7 +9,7 @@ export function DataTable({
 }: {
   label: string;
   columns: string[];
-  /** The class that limits it. */
+  /** A max-height class. */
   height?: string;
   children: ReactNode;
 }): ReactNode {

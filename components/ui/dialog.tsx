@@ -14,7 +14,7 @@ interface DialogProps {
 
 /** A click beside it does not close it, since that would throw away what was typed. */
 export function Dialog({ title, description, alert, footer, onClose, children }: DialogProps): ReactNode {
-  // Radix returns the focus only to a trigger of its own.
+  // Radix restores focus only to its own Trigger, which is not used here.
   const [opener] = useState(() => globalThis.document?.activeElement);
   return (
     <Radix.Root open onOpenChange={onClose}>

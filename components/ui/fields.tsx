@@ -51,7 +51,7 @@ interface SelectProps<Value extends string> {
 }
 
 export function Select<Value extends string>({ label, value, options, none, onChange }: SelectProps<Value>): ReactNode {
-  // A link may name a value that this cluster does not have, and it should still be seen to filter.
+  // A link may name a value that this cluster does not have, and the user should still see that filter.
   const all = value === null || options.some(([option]) => option === value) ? options : [...options, [value, value]];
   return (
     <select
@@ -70,7 +70,7 @@ export function Select<Value extends string>({ label, value, options, none, onCh
   );
 }
 
-/** For a form, where the label is on show and there is always a choice. */
+/** For a form, where the label is visible and there is always a choice. */
 export function LabelledSelect<Value extends string>({
   onChange,
   ...select

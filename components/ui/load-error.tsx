@@ -5,7 +5,7 @@ import { EmptyState } from './empty-state';
 
 export function LoadError({ error, onRetry }: { error: Error; onRetry(): unknown }): ReactNode {
   return (
-    <EmptyState icon={CircleAlert} title="This could not be loaded">
+    <EmptyState icon={CircleAlert} title="Could not load the data">
       <p>{error.message}</p>
       <Button onClick={() => onRetry()}>Try again</Button>
     </EmptyState>

@@ -12,7 +12,7 @@ export function ShowMore({ left, onClick }: { left: number; onClick(): void }): 
   );
 }
 
-/** A list that is all there, and is drawn a part at a time. `children` gives each item's `li`. */
+/** A fully loaded list, rendered a part at a time. `children` gives each item's `li`. */
 export function LongList<Item>({
   label,
   items,
@@ -21,7 +21,7 @@ export function LongList<Item>({
 }: {
   label: string;
   items: Item[];
-  /** So many are drawn from the start. */
+  /** The minimum number of items to render. */
   atLeast?: number;
   children(item: Item): ReactNode;
 }): ReactNode {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'react';
 
-/** The value, once it has stood still for a moment. */
+/** The value, once it has stopped changing for this long. */
 export function useDebounced<Value extends string | number>(value: Value, milliseconds: number): Value {
   const [settled, setSettled] = useState(value);
   useEffect(() => {

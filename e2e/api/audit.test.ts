@@ -50,7 +50,8 @@ describe('an audit of a cluster', () => {
     onTestFinished(() => lab.kubectl(['delete', 'clusterrole,clusterrolebinding', 'everywhere-reads']));
     expect(await audit('everywhere', ['audit-typo'])).toEqual({
       status: 2,
-      problems: 'No container was read in namespace audit-typo, and this user may not check that it exists.',
+      problems:
+        'No containers were found in namespace audit-typo, and this user does not have permission to check that it exists.',
     });
   });
 });

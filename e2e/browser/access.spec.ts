@@ -24,12 +24,12 @@ test('a viewer of one namespace sees it, and sees why nothing can be changed', a
 
 test('a viewer who names no namespace is told how to', async ({ page, launch }) => {
   await launch(['--kubeconfig', lab.kubeconfig('viewer')]);
-  await expect(page.getByRole('main')).toContainText('There is no container that you may see');
+  await expect(page.getByRole('main')).toContainText('You do not have permission to view any containers');
   await expect(page.getByRole('main')).toContainText('-n NAMESPACE');
   await expectAccessible(page);
 });
 
-test('each who signs in gets what their own rights allow, and is told when that is nothing', async ({ page }) => {
+test('each who signs in gets what their own permissions allow, and is told when that is nothing', async ({ page }) => {
   const probedeck = await Probedeck.start(['--kubeconfig', lab.kubeconfig(), '-n', 'shop'], BEHIND_PROXY);
   try {
     await page.setExtraHTTPHeaders(probedeck.as('ada').headers);

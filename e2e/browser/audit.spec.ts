@@ -69,7 +69,7 @@ test('a field is set in the selected containers, and the editor shows what an ed
   await page.getByRole('button', { name: 'Set a field' }).click();
   const dialog = page.getByRole('dialog');
   await dialog.getByLabel('Value (s)').fill('5');
-  await dialog.getByRole('button', { name: 'Leave out web' }).click();
+  await dialog.getByRole('button', { name: 'Exclude web' }).click();
   await dialog.getByRole('button', { name: 'Apply to 2 workloads' }).click();
   await expect(page.getByRole('region', { name: 'Progress' })).toContainText('2 settled');
   expect(textOf('api.yaml')).toBe(FILES['api.yaml'].replace('3 # It', '5 # It'));

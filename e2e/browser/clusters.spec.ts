@@ -20,9 +20,9 @@ test('two tabs show two contexts, and All clusters shows both beside a dead one'
   await page.getByRole('link', { name: 'All clusters' }).click();
   for (const name of ['dead', 'prod']) await page.getByRole('checkbox', { name }).check();
   await expect(page).toHaveURL(`${origin}/clusters?context=dev&show=dev&show=dead&show=prod`);
-  await expect(page.getByRole('region', { name: 'dead' }).getByRole('alert')).toContainText('keeps trying');
+  await expect(page.getByRole('region', { name: 'dead' }).getByRole('alert')).toContainText('keeps retrying');
   await expect(page.getByRole('checkbox', { name: 'dead' })).toHaveAccessibleName('dead Not connected');
-  await expect(page.getByRole('checkbox', { name: 'dev' })).toHaveAccessibleName(/^dev \d+ in trouble$/);
+  await expect(page.getByRole('checkbox', { name: 'dev' })).toHaveAccessibleName(/^dev \d+ failing$/);
   await expect(page.getByRole('region', { name: 'prod' })).toContainText(/Protected.*Nothing is restarting/);
 
   // A click that comes before the address names its context. The router's first entry tells that the page is awake.

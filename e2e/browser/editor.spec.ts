@@ -170,7 +170,7 @@ test("merges with someone else's edit, and takes their scaling for none", async 
   await expect(editor.getByRole('alert')).toContainText('Conflict.');
   await expect(editor.getByRole('group', { name: 'Their change' })).toContainText('+ periodSeconds: 9');
   await expect(editor.getByRole('button', { name: 'Apply' })).toBeDisabled();
-  const merge = editor.getByRole('button', { name: 'Put my edit on top of theirs' });
+  const merge = editor.getByRole('button', { name: 'Merge my edit with theirs' });
   await expect(merge).toBeDisabled();
   await expectAccessible(page);
 
@@ -194,7 +194,7 @@ test('asks before it brings back a probe that someone removed, and asks for its 
   await patchLiveness('withdrawn', { op: 'remove', path: '' });
   await expect(editor.getByRole('radio', { name: 'Theirs Removed' })).toBeVisible();
   await editor.getByRole('radio', { name: 'Mine' }).check();
-  await editor.getByRole('button', { name: 'Put my edit on top of theirs' }).click();
+  await editor.getByRole('button', { name: 'Merge my edit with theirs' }).click();
 
   const adder = page.getByRole('dialog', { name: 'Add liveness probe' });
   await expect(adder).toContainText('Type the real value in place of [masked].');

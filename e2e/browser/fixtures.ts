@@ -27,7 +27,7 @@ export const test = base.extend<{ launch(flags: string[]): Promise<Probedeck>; p
 });
 
 export function troubleRow(page: Page, name: string): Locator {
-  return page.getByRole('list', { name: 'Containers in trouble' }).getByRole('listitem', { name, exact: true });
+  return page.getByRole('list', { name: 'Failing containers' }).getByRole('listitem', { name, exact: true });
 }
 
 export function toast(page: Page, text: string): Locator {

@@ -25,7 +25,7 @@ test("a group's initial delay is edited in its file, and undone", async ({ page,
 
   await goTo(page, 'Changes');
   await page.getByRole('main').getByRole('button', { name: 'Undo' }).click();
-  await expect(toast(page, 'back as it was')).toBeVisible();
+  await expect(toast(page, 'settings are restored')).toBeVisible();
   expect(readFileSync(file, 'utf8')).toBe(withDelay(30));
 
   await goTo(page, 'Audit');

@@ -35,7 +35,7 @@ test('an outage is one card, with its root first and its victims folded', async 
 
   const card = page.getByRole('region', { name: 'Incident: Deployment postgres' });
   await expect(card).toContainText('What changed: env variable TUNING added.');
-  await expect(card.getByRole('list', { name: 'Root' }).getByRole('blockquote')).toContainText(HOSTILE.markup);
+  await expect(card.getByRole('list', { name: 'Root cause' }).getByRole('blockquote')).toContainText(HOSTILE.markup);
   await expect(card.getByRole('list', { name: 'Timeline' }).getByRole('listitem').first()).toContainText('rolled out');
   await expect(page.getByRole('link', { name: 'cart / app' })).toBeHidden();
   await expect(troubleRow(page, 'stray / app')).toBeVisible();

@@ -19,7 +19,7 @@ test('one click ends a timeout loop, and Undo puts the probe back exactly', asyn
 
   // The change is followed, and can be undone, across a restart of the server.
   await probedeck.halt('SIGKILL');
-  await expect(page.getByRole('banner').getByRole('alert')).toContainText('Probedeck does not answer');
+  await expect(page.getByRole('banner').getByRole('alert')).toContainText('Probedeck is not responding');
   await probedeck.launch(['--kubeconfig', lab.kubeconfig()]);
   await page.goto(probedeck.url);
   await goTo(page, 'Changes');

@@ -10,7 +10,7 @@ test('rides out an outage with a stale banner, and catches up without a reload',
   await expect(connection).toHaveText('Live');
 
   await lab.offline();
-  await expect(banner).toContainText(/This view is stale.*Cannot reach the cluster "lab"/);
+  await expect(banner).toContainText(/This page is out of date.*Cannot reach the cluster "lab"/);
   await expect(connection).toHaveText('Stale');
   await expect(page.getByRole('link', { name: 'checkout / app' })).toBeVisible();
   await expectAccessible(page);

@@ -49,7 +49,7 @@ test('an edit of the Deployment is reverted and reported, and the fix on the Cep
   await expect(editor).toContainText('Restarts all 2 mons');
   await expectAccessible(page);
 
-  await editor.getByRole('radio', { name: 'Deployment, for now' }).check();
+  await editor.getByRole('radio', { name: 'Deployment (temporary)' }).check();
   await expect(editor).toContainText('will probably be reverted');
   await editor.getByRole('button', { name: 'Apply' }).click();
   await expect(question).toContainText('will probably be reverted');
@@ -59,16 +59,16 @@ test('an edit of the Deployment is reverted and reported, and the fix on the Cep
 
   await rook.restart();
   await goTo(page, 'Triage');
-  const takenBack = page.getByRole('region', { name: 'Taken back' });
-  await expect(takenBack).toContainText(`The field manager rook put the old probe back in Deployment ${MON}.`);
-  await expect(row).toContainText('It is written to CephCluster store.');
+  const reverted = page.getByRole('region', { name: 'Reverted changes' });
+  await expect(reverted).toContainText(`The field manager rook put the old probe back in Deployment ${MON}.`);
+  await expect(row).toContainText('The change is written to CephCluster store.');
   await expectAccessible(page);
 
   await row.getByRole('button', { name: 'Raise timeout 1 s → 3 s' }).click();
   await expect(question).toContainText('also covers rook-ceph-mon-b. Restarts all 2 mons');
   await question.getByRole('button', { name: 'Apply anyway' }).click();
   await expect(toast(page, 'Applied to CephCluster store')).toBeVisible();
-  await expect(takenBack).toBeHidden();
+  await expect(reverted).toBeHidden();
   expect((await read(lab, NAMESPACE, 'cephcluster/store')).spec).toEqual({
     healthCheck: { livenessProbe: { mon: { probe: { timeoutSeconds: 3 } } } },
   });

@@ -17,7 +17,7 @@ test('the recording opens read-only, and says what it is', async ({ page, launch
   await expect(page.getByRole('main')).toContainText('No changes yet');
   await expectAccessible(page);
   await page.goto(`${probedeck.origin}/containers/unknown`);
-  await expect(page.getByRole('main')).toContainText('There is no such container');
+  await expect(page.getByRole('main')).toContainText('Container not found');
   await page.context().clearCookies();
   await page.reload();
   await expect(page.getByRole('heading')).toHaveText('Open the address that Probedeck printed');

@@ -14,7 +14,7 @@ test('a test measures a slow answer, and the editor shows what a longer timeout 
   await expect(verdict).toContainText('Timeout too short · confirmed');
   await expect(verdict).toContainText('Twice the slowest answer measured');
   await expect(page.getByRole('img', { name: /^At least [1-9]\d* probe failures/ })).toBeVisible();
-  await expect(page.getByRole('region', { name: 'History' })).toContainText('of this time was not watched');
+  await expect(page.getByRole('region', { name: 'History' })).toContainText('of this time was not monitored');
   await expectAccessible(page);
 
   const editor = await openEditor(page, 'Edit readiness probe');

@@ -34,7 +34,7 @@ describe('a start that cannot succeed', () => {
     [[], /^There is no kubeconfig at .*--demo\.\n$/],
     [['-f', 'absent'], /^Cannot read absent: there is no such file\.\n$/],
     [['-f', '-'], /^There is no pod or workload in standard input\.\n$/],
-    [['--port', 'http'], /^error: .*A port is a number from 0 to 65535\.\n$/],
+    [['--port', 'http'], /^error: .*The port must be a number from 0 to 65535\.\n$/],
   ])('says why in one line and exits with 2, given %j', async (flags, sentence) => {
     const { ended } = runCli(flags, { files });
     expect(await ended).toEqual({ status: 2, stdout: '', stderr: expect.stringMatching(sentence) });

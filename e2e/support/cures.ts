@@ -90,7 +90,7 @@ async function begin(page: Page, probedeck: Probedeck, sick: Case): Promise<Trea
   };
   if (sick.path) {
     await page.getByLabel('Path').fill(sick.path);
-    await page.getByRole('button', { name: 'Test this instead' }).click();
+    await page.getByRole('button', { name: 'Test this endpoint' }).click();
     await expect(page.getByRole('listitem', { name: /^Test of/ })).toContainText('Passes');
     treatment.clicks.push(`Test ${sick.path}`);
   }

@@ -6,7 +6,7 @@ export const MOST_SCRIPT_KB = 250;
 /** Opens the home screen, and resolves to the gzipped size of every script that it loaded to show its first row. */
 export async function homeScriptKb(page: Page, url: string): Promise<number> {
   await page.goto(url);
-  await page.getByRole('list', { name: 'Containers in trouble' }).waitFor();
+  await page.getByRole('list', { name: 'Failing containers' }).waitFor();
   const loaded = await page.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name));
   let bytes = 0;
   for (const script of new Set(loaded.filter((address) => new URL(address).pathname.endsWith('.js')))) {

@@ -11,7 +11,7 @@ interface Hunk {
   words: string[];
 }
 
-/** Hunks that cannot be taken one without the other. */
+/** Hunks that overlap, and so must be resolved together. */
 interface Region {
   start: number;
   end: number;

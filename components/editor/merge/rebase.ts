@@ -24,7 +24,7 @@ function inBaseNumbers(base: Revision, theirs: Revision): [their: string, base: 
   });
 }
 
-/** A secret that has no name left is struck, which the editor and the server both refuse to write. */
+/** A placeholder with no match becomes STRUCK, which the editor and the server both refuse to write. */
 function renamed<Value>(value: Value, names: [from: string, to: string][]): Value {
   const lookup = new Map(names);
   return mapStrings(value, (text) => text.replaceAll(PLACEHOLDER, (name) => lookup.get(name) ?? STRUCK));
@@ -43,7 +43,7 @@ export function rebase(
   theirs: Revision,
   ask: ChooseSide,
 ): Probe | null {
-  // A number that I made up must not come to stand for a secret that they added.
+  // A placeholder number that the user typed must not resolve to a secret that the other side added.
   const own = renamed(
     mine,
     Object.keys(base.secretIds).map((name) => [name, name]),
