@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { ProbedeckError } from '@/lib/model/api/errors';
 import type { Config } from '@/lib/config/config';
-import { isLoopback } from '@/lib/config/origin';
+import { isLoopback } from '@/lib/model/text/host';
 import type { GuardSettings } from '@/server/guard';
 import type { Log, LogFormat } from '@/lib/log/log';
 import { openSignIn } from '@/lib/auth/open-sign-in';

@@ -5,6 +5,7 @@ import { maskProbes } from '../model/masking/masking';
 import { PLACEHOLDER } from '../model/masking/placeholder';
 import { portOf, withDefaults, type Probe, type Probes, type ProbeType } from '../model/probe/probe';
 import type { ContainerSpec, Port } from '../model/kubernetes/records';
+import { callsItself } from '../model/text/host';
 import { isCommandLine, scriptOf } from './commands';
 
 // What probes call.
@@ -103,10 +104,6 @@ export function consequenceOfErrors(types: ProbeType[]): string {
   return types.some((type) => type !== 'liveness') ? 'the container never becomes ready' : 'a hang is never restarted';
 }
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[?::1\]?)$/i.test(host);
-}
-
 /** A variable is not matched: it is most often the pod's own address. */
 const HOST = String.raw`([A-Za-z\d][A-Za-z\d.-]{0,252})(?=[\s:/"']|$)(?![^\s/]{0,300}@)`;
 const IN_URL = String.raw`://(?:[^\s/@]{0,300}@)?`;
@@ -120,5 +117,5 @@ export function otherHostIn(probe: Probe): string | undefined {
   const script = scriptOf(masked(probe));
   // Over a socket, the host of a URL is only a word.
   if (script.includes('--unix-socket')) return undefined;
-  return [...script.matchAll(NAMED_HOST)].map(([, host = '']) => host).find((host) => !isLoopback(host));
+  return [...script.matchAll(NAMED_HOST)].map(([, host = '']) => host).find((host) => !callsItself(host));
 }

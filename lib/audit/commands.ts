@@ -1,8 +1,9 @@
 import type { Probe } from '../model/probe/probe';
+import { programOf } from '../model/text/shell';
 
 // Exec commands are read by their look, not parsed: every test here errs towards saying nothing.
 
-const SHELL = /^((ba|da|a|z|k)?sh|pwsh|powershell|cmd)(\.exe)?$/;
+const SHELL = /^((ba|da|a|z|k)?sh|pwsh|powershell|cmd)$/;
 const TRIVIAL_PROGRAMS = ['cat', 'test', '[', 'ls', 'stat', 'true', 'echo'];
 /** A longer script is cut, so that nobody's text can make the audit slow. */
 const LONGEST_SCRIPT = 4000;
@@ -15,10 +16,6 @@ function withoutComments(script: string): string {
   return script
     .slice(0, LONGEST_WITH_COMMENTS)
     .replace(QUOTED_OR_COMMENT, (found) => (found.startsWith('#') ? '' : found));
-}
-
-function programOf(word: string): string {
-  return word.slice(word.lastIndexOf('/') + 1);
 }
 
 export function usesShell({ exec }: Probe): boolean {

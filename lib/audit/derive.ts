@@ -13,7 +13,8 @@ import {
 import type { ContainerSpec } from '../model/kubernetes/records';
 import { attemptSpacing, killWindow, startBudget, thresholdForBudget } from '../model/probe/timing';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { isLoopback, masked, neverRuns, otherHostIn } from './calls';
+import { callsItself } from '../model/text/host';
+import { masked, neverRuns, otherHostIn } from './calls';
 import { siblingsOf, tcpInterceptor } from './pod';
 import { gatedServices, routesTo, type Route } from './traffic';
 
@@ -44,7 +45,7 @@ function whyNoCopy(container: WorkloadContainer, liveness: Probe): string | null
   // A liveness probe that errors does no harm, but a startup probe that errors holds the container back for good.
   if (neverRuns(liveness, spec)) return 'the liveness probe can never run, and neither could a copy';
   const { host } = liveness.httpGet ?? liveness.tcpSocket ?? {};
-  if (otherHostIn(liveness) || (host && !isLoopback(host))) {
+  if (otherHostIn(liveness) || (host && !callsItself(host))) {
     return 'the liveness probe calls another host, which may be waiting for this pod';
   }
   const port = portOf(liveness, spec.ports);

@@ -1,5 +1,5 @@
+import pMap from 'p-map';
 import { messageOf, ProbedeckError } from '../model/api/errors';
-import { forFewAtOnce } from '../model/collections/few-at-once';
 import { ALL_NAMESPACES, SIGHTS, type Identity, type Sight } from '../model/api/people';
 import type { Reviewer } from '../sources/source';
 
@@ -130,11 +130,12 @@ export class Rights {
     const { everywhere } = answers;
     const within = new Map(answers.within);
     const open = NAMESPACED.filter((sight) => sight !== 'pods' && !everywhere.has(sight));
-    await forFewAtOnce(namespaces, REVIEWS_AT_ONCE, async (namespace) => {
+    const review = async (namespace: string): Promise<void> => {
       const readable = everywhere.has('pods') || (await this.#options.reviewer(this.#identity, 'pods', namespace));
       const granted = readable ? (await this.#grantedAmong(open, namespace)).add('pods') : new Set<Sight>();
       within.set(namespace, readable === null ? null : granted);
-    });
+    };
+    await pMap(namespaces, review, { concurrency: REVIEWS_AT_ONCE });
     return { ...answers, within };
   }
 

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import AsyncLock from 'async-lock';
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
 import { workloadKey } from '../inventory/identity';
@@ -15,7 +16,6 @@ import { destinationFor } from './destination-for';
 import { Follower } from './follower';
 import { checkUndoIntent } from './health-check-steps';
 import { editIntent, undoIntent } from './intent';
-import { KeyedQueue } from './keyed-queue';
 import type { Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planChange, type Known, type Step } from './plan';
@@ -72,7 +72,7 @@ export class WritePath {
   readonly revertDetector: RevertDetector;
   readonly #options: WritePathOptions;
   readonly #readBack: ReadBack;
-  readonly #queue = new KeyedQueue();
+  readonly #lock = new AsyncLock();
   readonly #sending = new Set<string>();
 
   constructor(options: WritePathOptions) {
@@ -104,7 +104,7 @@ export class WritePath {
 
   /** One write to a target at a time, so that the second click of two finds the first one's result. */
   alone<Result>(target: ObjectRef, task: () => Promise<Result>): Promise<Result> {
-    return this.#queue.run(workloadKey(target), task);
+    return this.#lock.acquire(workloadKey(target), task);
   }
 
   /** The edits must all go to one target. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isLoopback } from './origin';
+import { isLoopback } from '../model/text/host';
 import { isSafePrefix, type Naming } from './naming';
 
 function isSafeIssuer(text: string): boolean {

@@ -1,6 +1,7 @@
 import { MOST_QUEUED, type Letter, type Outbox } from '../../history/outbox';
 import { formatSeconds } from '../../model/text/format';
 import type { Log } from '../../log/log';
+import { backoffMs } from '../../sources/backoff';
 import { ANSWER_LIMIT_MS, send, type Attempt } from './send';
 
 export const LEASE_MS = 6 * ANSWER_LIMIT_MS;
@@ -56,8 +57,8 @@ export class WebhookSender {
 
   #retry({ id, attempts }: Letter, { why, retryAfterMs }: Attempt & { result: 'retried' }): void {
     const { outbox, context, log, now } = this.#options;
-    const backoffMs = Math.min(FIRST_RETRY_MS * 2 ** (attempts - 1), LONGEST_RETRY_MS);
-    const waitMs = Math.max(backoffMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+    const ownWaitMs = backoffMs(attempts - 1, FIRST_RETRY_MS, LONGEST_RETRY_MS);
+    const waitMs = Math.max(ownWaitMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
     this.deliveries.retried++;
     log.warn(`The webhook ${why}. It is tried again in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
     outbox.putOff(id, now() + waitMs);

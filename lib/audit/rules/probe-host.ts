@@ -1,5 +1,6 @@
 import { truncate } from '../../model/text/format';
-import { findFaulty, isExpression, isLoopback, nameFaulty } from '../calls';
+import { callsItself } from '../../model/text/host';
+import { findFaulty, isExpression, nameFaulty } from '../calls';
 import { failuresSeen } from '../evidence';
 import type { Rule } from '../rule';
 
@@ -19,11 +20,11 @@ export const probeHost: Rule = {
     const hostNetwork = container.workload.podSpec.traits?.hostNetwork ?? true;
     const faulty = findFaulty(probes, ({ httpGet, tcpSocket }) => {
       const host = (httpGet ?? tcpSocket)?.host;
-      const ownNode = hostNetwork && (isLoopback(host ?? '') || container.replicas.some(({ pod }) => pod.ip === host));
+      const ownNode = hostNetwork && (callsItself(host ?? '') || container.replicas.some(({ pod }) => pod.ip === host));
       return !isExpression(host) && !ownNode && host;
     });
     if (!faulty) return null;
-    const loopback = isLoopback(faulty.found);
+    const loopback = callsItself(faulty.found);
     const consequence = loopback
       ? 'which to the kubelet is the node, so it never reaches the app'
       : "so the container's fate hangs on another host";

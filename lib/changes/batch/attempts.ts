@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../model/api/errors';
 
 const DRY_RUNS_AT_ONCE = 4;
@@ -23,11 +24,7 @@ export function refusalIn(error: unknown): string {
   return risks ? `It has a risk that the preview did not show. ${risks}` : error.message;
 }
 
-/** Maps a few items at a time, and begins no more once one has failed. */
-export async function mapFew<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
-  const results: Result[] = [];
-  for (let start = 0; start < items.length; start += DRY_RUNS_AT_ONCE) {
-    results.push(...(await Promise.all(items.slice(start, start + DRY_RUNS_AT_ONCE).map(work))));
-  }
-  return results;
+/** Maps a few items at a time, and starts no more once one has failed. */
+export function mapFew<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  return pMap(items, work, { concurrency: DRY_RUNS_AT_ONCE });
 }

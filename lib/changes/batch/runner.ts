@@ -1,10 +1,10 @@
+import AsyncLock from 'async-lock';
 import type { BatchStore, StoredBatch, StoredItem } from '../../history/batch-store';
 import { isInPlace } from '../../model/api/batch';
 import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { countOf } from '../../model/text/format';
 import type { Actor } from '../../model/api/people';
 import { isSome } from '../../model/collections/some';
-import { KeyedQueue } from '../keyed-queue';
 import { namespacesOfBatch } from '../visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';
 import { isGeneralFailure, refusalIn } from './attempts';
@@ -42,7 +42,7 @@ function endOf({ state, undoActor }: StoredBatch, all: Progress[]): Pick<StoredB
 /** Sends the items of every batch as their turns come. All it knows is in the store, so it goes on after a restart. */
 export class BatchRunner {
   readonly #tools: BatchTools;
-  readonly #queue = new KeyedQueue();
+  readonly #lock = new AsyncLock();
   /** By batch. */
   readonly #setbacks = new Map<string, { tries: number; retryAt: number }>();
 
@@ -52,7 +52,7 @@ export class BatchRunner {
 
   /** Nothing of the batch is sent while the task runs. */
   alone<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
-    return this.#queue.run(id, task);
+    return this.#lock.acquire(id, task);
   }
 
   /** The ids of the batches that it has more to send of. */

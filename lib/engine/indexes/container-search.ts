@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { ContainerPage } from '../../model/api/container';
 import { naturalOrder, type SortKey, type SortOrder } from '../../model/api/container-query';
@@ -93,8 +94,7 @@ class Result {
 /** Keeps the results of recent searches up to date, since an open screen repeats its search after every change. */
 export class ContainerSearch implements RowIndex {
   readonly #rows = new Set<Row>();
-  /** The one that was used longest ago comes first. */
-  readonly #results = new Map<string, Result>();
+  readonly #results = new LRUCache<string, Result>({ max: MOST_KEPT_RESULTS });
 
   add(row: Row): void {
     this.#update(row, 'add');
@@ -128,12 +128,7 @@ export class ContainerSearch implements RowIndex {
     const candidates = (): Row[] =>
       Object.values(filter).some(Boolean) ? this.#resultOf({}, sort, order).rows.toArray() : [...this.#rows];
     const result = this.#results.get(key) ?? new Result(matcher(filter), compare, candidates());
-    this.#results.delete(key);
     this.#results.set(key, result);
-    for (const oldest of this.#results.keys()) {
-      if (this.#results.size <= MOST_KEPT_RESULTS) break;
-      this.#results.delete(oldest);
-    }
     return result;
   }
 

@@ -1,3 +1,4 @@
+import { programOf } from '../text/shell';
 import { LOGIN_FLAGS, ORACLE_CLIENTS, PASSWORD_FLAGS, PASSWORD_OPERANDS, WITHOUT_PASSWORD_FLAG } from './secret-flags';
 import { isSecretHeader, SECRET_NAME } from './secret-names';
 import { capturesOf, type Span } from './spans';
@@ -14,10 +15,6 @@ const USER_FLAG = /^(?:-[uU]|--?(?:user|username|login)(?:=|$))/;
 const NAMING_FLAG = /^(?:-[hHuUd]|--(?:host|user|username))$/;
 
 const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`);
-
-export function programOf(word: string): string {
-  return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(?:exe|bat)$/, '');
-}
 
 function restOf(words: readonly string[], at: number, start = 0): Place[] {
   const length = words[at]?.length ?? 0;

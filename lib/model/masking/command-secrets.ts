@@ -1,4 +1,5 @@
-import { programOf, secretPlacesIn } from './argument-secrets';
+import { programOf } from '../text/shell';
+import { secretPlacesIn } from './argument-secrets';
 import { findSecrets } from './secrets';
 import { splitScript, type ShellWord } from './shell-words';
 import { matchesOf, mergeSpans, type Span } from './spans';

@@ -5,7 +5,7 @@ import type { Reviewer } from '../source';
 import type { ApiClient } from './api-client';
 import { ApiError, hasStatus } from './api-error';
 import { collectionPath } from './api-paths';
-import { SharedAnswers } from './shared-answers';
+import { RequestCache } from './request-cache';
 
 /** How long a right that was withdrawn can still look granted. The API server has the last word on every write. */
 const TRUSTED_FOR_MS = 30_000;
@@ -81,7 +81,7 @@ export function reviewerOf(client: ApiClient): Reviewer {
 export class AccessReviews {
   readonly #client: ApiClient;
   readonly #subject: Identity | undefined;
-  readonly #answers = new SharedAnswers<boolean | null>(TRUSTED_FOR_MS);
+  readonly #answers = new RequestCache<boolean | null>(TRUSTED_FOR_MS);
 
   /** With no subject, it is about the client's own user. */
   constructor(client: ApiClient, subject?: Identity) {

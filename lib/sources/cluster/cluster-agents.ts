@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import { keyOf, type Identity } from '../../model/api/people';
 import type { Agent, Finder, PodCaller, Writer } from '../source';
 import type { AccessCheck, AccessReviews } from './access-reviews';
@@ -29,7 +30,7 @@ interface Parts {
 export class ClusterAgents {
   readonly own: ClusterAgent;
   readonly #parts: Parts;
-  readonly #ofPeople = new Map<string, ClusterAgent>();
+  readonly #ofPeople = new LRUCache<string, ClusterAgent>({ ttl: KEPT_FOR_MS, ttlAutopurge: true });
 
   constructor(parts: Parts) {
     const { client, connection, reviews } = parts;
@@ -49,7 +50,6 @@ export class ClusterAgents {
     const person = new Impersonation(client, reviews, identity);
     const agent = this.#assemble(client.as(person), (permission, lack) => person.check(permission, lack));
     this.#ofPeople.set(key, agent);
-    setTimeout(() => this.#ofPeople.delete(key), KEPT_FOR_MS).unref();
     return agent;
   }
 

@@ -5,11 +5,12 @@ import { KubeConfig } from '@kubernetes/client-node/dist/config.js';
 import type { User } from '@kubernetes/client-node';
 import { messageOf, ProbedeckError } from '../../model/api/errors';
 import { maskText } from '../../model/masking/masking';
+import { isLoopback } from '../../model/text/host';
 import { runExecPlugin } from './exec-plugin';
 import { impersonationHeaders } from './impersonation-headers';
 import { readNamedFile, type ClusterConfig } from './kubeconfig';
 import { expiryOfIdToken, idTokenOf } from './oidc-login';
-import { isLoopback, proxyFromEnvironment } from './proxy-url';
+import { proxyFromEnvironment } from './proxy-url';
 import type { TimeLimits } from './time-limits';
 
 /** Service account tokens are rotated in place. */
@@ -37,7 +38,8 @@ function renewalTime(expiresAt: number): number {
 async function logIn(config: ClusterConfig, signal: AbortSignal, timeoutMs: number): Promise<Login> {
   const { user: entry, server } = config;
   // As in kubectl, no credential crosses a network in the clear.
-  if (server.protocol === 'http:' && !isLoopback(server)) return { user: { name: 'user' }, expiresAt: Infinity };
+  if (server.protocol === 'http:' && !isLoopback(server.hostname))
+    return { user: { name: 'user' }, expiresAt: Infinity };
   const provider = entry['auth-provider'];
   const isOidc = provider?.name === 'oidc';
   const user: User = {

@@ -2,7 +2,7 @@ import type { GroupKind } from '../../model/kubernetes/records';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
 import { versionPath, type Resource } from './api-paths';
-import { SharedAnswers } from './shared-answers';
+import { RequestCache } from './request-cache';
 
 const TRUSTED_FOR_MS = 10_000;
 
@@ -14,7 +14,7 @@ interface Listing {
 /** Which kinds the cluster serves, and at which version. */
 export class Discovery {
   readonly #client: ApiClient;
-  readonly #listings = new SharedAnswers<Listing>(TRUSTED_FOR_MS);
+  readonly #listings = new RequestCache<Listing>(TRUSTED_FOR_MS);
 
   constructor(client: ApiClient) {
     this.#client = client;

@@ -1,7 +1,7 @@
 import type { OutgoingHttpHeaders } from 'node:http';
+import pMap from 'p-map';
 import type { Access } from '../../model/api/container';
 import { ProbedeckError } from '../../model/api/errors';
-import { forFewAtOnce } from '../../model/collections/few-at-once';
 import { listSome } from '../../model/text/format';
 import type { Identity } from '../../model/api/people';
 import { AccessReviews, type Permission } from './access-reviews';
@@ -54,14 +54,10 @@ export class Impersonation implements Disguise {
   /** One group that the server may not impersonate would fail the whole request, and most people are in many. */
   async #groups(): Promise<{ sent: string[]; leftOut: string[] }> {
     const { groups } = this.#identity;
-    const allowed = new Set<string>();
-    await forFewAtOnce(groups, REVIEWS_AT_ONCE, async (group) => {
-      if (await this.#mayImpersonate('groups', group)) allowed.add(group);
+    const allowed = await pMap(groups, (group) => this.#mayImpersonate('groups', group), {
+      concurrency: REVIEWS_AT_ONCE,
     });
-    return {
-      sent: groups.filter((group) => allowed.has(group)),
-      leftOut: groups.filter((group) => !allowed.has(group)),
-    };
+    return { sent: groups.filter((_, at) => allowed[at]), leftOut: groups.filter((_, at) => !allowed[at]) };
   }
 
   #mayImpersonate(resource: 'users' | 'groups', name: string): Promise<boolean> {

@@ -2,10 +2,10 @@ import { setMaxListeners } from 'node:events';
 import { sumOf } from '../../model/text/format';
 import { groupKindOf } from '../../model/kubernetes/records';
 import type { Progress } from '../../model/api/status';
+import { Backoff, pause } from '../backoff';
 import type { Kind } from '../kinds';
 import type { WatchCount } from '../source';
 import { collectionPath } from './api-paths';
-import { Backoff, pause } from './backoff';
 import { sumProgress } from './list-pages';
 import { Reflector, type ReflectorOptions } from './reflector';
 

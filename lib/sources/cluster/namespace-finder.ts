@@ -1,8 +1,9 @@
-import { forFewAtOnce } from '../../model/collections/few-at-once';
+import pMap from 'p-map';
 import type { Manifest } from '../../model/kubernetes/manifest';
 import { NEEDED_FOR, type AccessReviews } from './access-reviews';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
+import { RequestCache } from './request-cache';
 
 const REVIEWS_AT_ONCE = 8;
 const SHARED_FOR_MS = 30_000;
@@ -12,7 +13,7 @@ export class NamespaceFinder {
   readonly #client: ApiClient;
   readonly #reviews: AccessReviews;
   readonly #fallback: string[];
-  #search: Promise<string[]> | undefined;
+  readonly #found = new RequestCache<string[]>(SHARED_FOR_MS);
 
   /** Kubernetes has no way to ask where one has rights, so the context's namespace may be the only lead. */
   constructor(client: ApiClient, reviews: AccessReviews, contextNamespace: string | undefined) {
@@ -22,14 +23,13 @@ export class NamespaceFinder {
   }
 
   find(): Promise<string[]> {
-    if (!this.#search) {
-      this.#search = this.#withReadablePods().catch((error: unknown) => {
-        if (!hasStatus(error, 403)) this.#search = undefined;
-        return this.#fallback;
+    const search = (): Promise<string[]> =>
+      this.#withReadablePods().catch((error: unknown) => {
+        if (hasStatus(error, 403)) return this.#fallback;
+        throw error;
       });
-      setTimeout(() => (this.#search = undefined), SHARED_FOR_MS).unref();
-    }
-    return this.#search;
+    // A refusal is cached. After any other failure, the next call asks again.
+    return this.#found.get('namespaces', search).catch(() => this.#fallback);
   }
 
   /** A list in a namespace that does not exist is empty, and no error. Null where the user may not ask. */
@@ -42,16 +42,18 @@ export class NamespaceFinder {
       if (error.status === 404) return false;
     }
     // A right that holds only there comes from a RoleBinding in it.
-    const mayList = (namespace?: string): Promise<boolean> => this.#reviews.may({ ...NEEDED_FOR.pods, namespace });
-    return (await mayList(name)) && !(await mayList()) ? true : null;
+    return (await this.#mayListPods(name)) && !(await this.#mayListPods()) ? true : null;
+  }
+
+  #mayListPods(namespace?: string): Promise<boolean> {
+    return this.#reviews.may({ ...NEEDED_FOR.pods, namespace });
   }
 
   async #withReadablePods(): Promise<string[]> {
     const { body } = await this.#client.json<{ items: Manifest[] }>({ path: '/api/v1/namespaces' });
-    const readable: string[] = [];
-    await forFewAtOnce(body.items, REVIEWS_AT_ONCE, async ({ metadata: { name: namespace } }) => {
-      if (await this.#reviews.may({ ...NEEDED_FOR.pods, namespace })) readable.push(namespace);
-    });
+    const names = body.items.map(({ metadata }) => metadata.name);
+    const allowed = await pMap(names, (name) => this.#mayListPods(name), { concurrency: REVIEWS_AT_ONCE });
+    const readable = names.filter((_, at) => allowed[at]);
     return readable.length > 0 ? readable : this.#fallback;
   }
 }

@@ -4,7 +4,7 @@ import type { Finder, Search } from '../source';
 import type { ApiClient } from './api-client';
 import { collectionPath, objectPath } from './api-paths';
 import type { Discovery } from './discovery';
-import { SharedAnswers } from './shared-answers';
+import { RequestCache } from './request-cache';
 
 const SHARED_FOR_MS = 30_000;
 
@@ -20,7 +20,7 @@ async function orNull<Found>(request: Promise<Found>): Promise<Found | null> {
 export class ObjectFinder implements Finder {
   readonly #client: ApiClient;
   readonly #discovery: Discovery;
-  readonly #found = new SharedAnswers<Manifest | null>(SHARED_FOR_MS);
+  readonly #found = new RequestCache<Manifest | null>(SHARED_FOR_MS);
 
   constructor(client: ApiClient, discovery: Discovery) {
     this.#client = client;

@@ -1,10 +1,11 @@
 import { Agent, fetch, ProxyAgent, type RequestInit } from 'undici';
 import * as z from 'zod';
 import { ProbedeckError } from '../../model/api/errors';
+import { isLoopback } from '../../model/text/host';
 import { networkReason } from './api-error';
 import { readNamedFile } from './kubeconfig';
 import type { OidcEntry } from './kubeconfig-file';
-import { isLoopback, proxyFromEnvironment } from './proxy-url';
+import { proxyFromEnvironment } from './proxy-url';
 
 // kubectl's two requests. The client library's own refresh always throws, and openid-client refuses replies that
 // kubectl takes, after the refresh token has been spent. The API server is the one to verify the ID token.
@@ -35,7 +36,7 @@ function failure(why: string): ProbedeckError {
 
 async function ask(entry: OidcEntry, address: string, request: RequestInit = {}): Promise<Reply> {
   const url = URL.parse(address);
-  if (!url || !(url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url))))
+  if (!url || !(url.protocol === 'https:' || (url.protocol === 'http:' && isLoopback(url.hostname))))
     throw failure("the provider's address is not an https URL");
   const { 'idp-certificate-authority-data': data, 'idp-certificate-authority': path } = entry;
   const ca = data ? Buffer.from(data, 'base64').toString() : path && readNamedFile(path);

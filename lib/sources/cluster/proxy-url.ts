@@ -1,12 +1,8 @@
 import { BlockList, isIP } from 'node:net';
+import { isLoopback } from '../../model/text/host';
 
 function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, '');
-}
-
-export function isLoopback(url: URL): boolean {
-  const host = hostOf(url);
-  return host === 'localhost' || host === '::1' || (isIP(host) === 4 && host.startsWith('127.'));
 }
 
 function inSubnet(host: string, cidr: string): boolean {
@@ -39,6 +35,6 @@ export function proxyFromEnvironment(server: URL, env: NodeJS.Dict<string>): str
     .toLowerCase()
     .split(/[\s,]+/)
     .filter(Boolean);
-  if (!proxy || isLoopback(server) || exemptions.some((entry) => isExempt(server, entry))) return undefined;
+  if (!proxy || isLoopback(server.hostname) || exemptions.some((entry) => isExempt(server, entry))) return undefined;
   return proxy.includes('://') ? proxy : `http://${proxy}`;
 }

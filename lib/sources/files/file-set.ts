@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
+import AsyncLock from 'async-lock';
 import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/api/errors';
 import { formatCount, listOf } from '../../model/text/format';
@@ -49,7 +50,7 @@ export class FileSet {
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
   #patches: readonly Patch[] = [];
-  #turn: Promise<unknown> = Promise.resolve();
+  readonly #lock = new AsyncLock();
 
   private constructor(paths: readonly string[], namespaces: readonly string[], exclude: readonly string[]) {
     this.#scope = scopeOf(paths, exclude);
@@ -88,9 +89,7 @@ export class FileSet {
 
   /** Runs tasks one at a time, so that no write overtakes another, or a look at the disk. */
   inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = this.#turn.then(task);
-    this.#turn = result.catch(() => {});
-    return result;
+    return this.#lock.acquire('files', task);
   }
 
   /** Reads whatever is new or changed. */

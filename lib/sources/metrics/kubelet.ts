@@ -1,3 +1,4 @@
+import pMap from 'p-map';
 import { nextCpuReading, recentIncreases, type CpuReading } from './cpu-periods';
 import { parseExposition } from './exposition';
 import type { MetricsReader } from './metrics-reader';
@@ -33,22 +34,16 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
       const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MOST_NODES);
       for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);
 
-      const answers: Sample[][] = [];
       const failures: unknown[] = [];
-      // The workers share one iterator, so a node that hangs holds up only one of them.
-      const waiting = nodes.values();
-      const work = async (): Promise<void> => {
-        for (const node of waiting) {
-          await readNode(node).then(
-            (samples) => answers.push(samples),
-            (error: unknown) => failures.push(error),
-          );
-        }
-      };
-      await Promise.all(Array.from({ length: NODES_AT_ONCE }, work));
+      const readOrSkip = (node: string): Promise<Sample[]> =>
+        readNode(node).catch((error: unknown) => {
+          failures.push(error);
+          return [];
+        });
+      const samples = await pMap(nodes, readOrSkip, { concurrency: NODES_AT_ONCE });
 
-      if (answers.length === 0 && failures.length > 0) throw failures[0];
-      return toReplicaMetrics(pods, answers.flat());
+      if (failures.length > 0 && failures.length === nodes.length) throw failures[0];
+      return toReplicaMetrics(pods, samples.flat());
     },
   };
 }

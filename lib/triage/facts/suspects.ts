@@ -1,8 +1,9 @@
 import type { IncidentRoot } from '../../model/api/incident';
 import { uniqueBy } from '../../model/collections/some';
+import { callsItself } from '../../model/text/host';
 import { wasWell } from '../peers/peers';
 import { affectsEveryPod } from '../peers/traits';
-import { isIpAddress, isLoopbackHost } from '../signatures/address';
+import { isIpAddress } from '../signatures/address';
 import { SERVER_NAMES } from '../signatures/calls';
 import type { Line } from '../signatures/match';
 import type { Fact, Facts } from './fact';
@@ -52,7 +53,7 @@ export function suspectsOf(facts: Facts): IncidentRoot[] {
     name: ref.name,
   }));
   const host = failedCall(facts)?.data.host;
-  if (roots.length > 0 || !host || isLoopbackHost(host)) return uniqueBy(roots, (root) => root);
+  if (roots.length > 0 || !host || callsItself(host)) return uniqueBy(roots, (root) => root);
   // A short name means another host in each namespace.
   return [
     {

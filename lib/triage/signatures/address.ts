@@ -33,10 +33,6 @@ export function addressIn(line: string): Address {
   return {};
 }
 
-export function isLoopbackHost(host: string): boolean {
-  return host === 'localhost' || host === '[::1]' || host === '0.0.0.0' || host.startsWith('127.');
-}
-
 export function isIpAddress(host: string): boolean {
   return /^[\d.]+$|^\[/.test(host);
 }

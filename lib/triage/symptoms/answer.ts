@@ -1,7 +1,7 @@
 import { isCombined, type FailureKind } from '../../model/probe/failure';
 import { portOf } from '../../model/probe/probe';
 import type { Replica } from '../../model/kubernetes/workload';
-import { isLoopbackHost } from '../signatures/address';
+import { callsItself } from '../../model/text/host';
 import { readMessage, type Line } from '../signatures/match';
 import type { Meaning } from '../signatures/signature';
 import type { FailureEvent } from './events';
@@ -87,7 +87,7 @@ function isBehindLinkerd({ pod, spec }: Replica): boolean {
 
 /** Its own loopback, address or name, as opposed to something else that it calls. */
 export function isOwnHost({ pod }: Replica, host: string | undefined): boolean {
-  return host === undefined || isLoopbackHost(host) || host === pod.ip || host.split('.')[0] === pod.ref.name;
+  return host === undefined || callsItself(host) || host === pod.ip || host.split('.')[0] === pod.ref.name;
 }
 
 function ofStatus(replica: Replica, status: number): Answer {
