@@ -12,7 +12,7 @@ function setUp(grants, namespaces = ['shop', 'bank']) {
   let underWay = 0;
   const reviewer = vi.fn(async (_, sight, namespace) => {
     cluster.busiest = Math.max(cluster.busiest, ++underWay);
-    await Promise.resolve();
+    await new Promise(process.nextTick);
     underWay--;
     if (cluster.fault) throw new Error(cluster.fault);
     return namespace === 'unreviewable' ? null : cluster.grants.includes(`${sight} ${namespace}`.trim());

@@ -2,9 +2,9 @@ import { setMaxListeners } from 'node:events';
 import { messageOf } from '../../model/api/errors';
 import { sameJson } from '../../model/collections/json';
 import type { GroupKind } from '../../model/kubernetes/records';
+import { pause } from '../backoff';
 import { readerOf } from '../kinds';
 import type { Resource } from './api-paths';
-import { pause } from './backoff';
 import type { Discovery } from './discovery';
 import { KindWatcher, OUTSIDE_NAMESPACES, type KindWatcherOptions } from './kind-watcher';
 

@@ -67,7 +67,7 @@ describe('kubeletReader', () => {
     let [open, mostOpen] = [0, 0];
     const readNodePath = vi.fn(async (_node: string, path: string) => {
       mostOpen = Math.max(mostOpen, ++open);
-      await Promise.resolve();
+      await new Promise(setImmediate);
       open--;
       return `# ${path}`;
     });
