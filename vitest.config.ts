@@ -5,7 +5,7 @@ const skipLab = process.env.PROBEDECK_SKIP_LAB;
 /** They mock a module, which would leak into any test that shared their worker. */
 const MOCKING = [
   'cli/open-browser.test.ts',
-  'lib/sources/cluster/kind-watcher.test.ts',
+  'lib/sources/cluster/watch/kind-watcher.test.ts',
   'scripts/serve-practice.test.ts',
 ];
 

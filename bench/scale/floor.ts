@@ -1,4 +1,4 @@
-import { collectionPath } from '../../lib/sources/cluster/api-paths';
+import { collectionPath } from '../../lib/sources/cluster/client/api-paths';
 import { CONTEXT_KINDS, KINDS, NODES, type Kind } from '../../lib/sources/kinds';
 import { sumOf } from '../../lib/model/text/format';
 import type { LabClient, Page } from './lab-client';

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { LONGEST_LINE } from '../../lib/sources/cluster/json-lines';
+import { LONGEST_LINE } from '../../lib/sources/cluster/client/json-lines';
 import type { SeenRequest } from './api-proxy';
 import { isList, isOf, isWatch, type Fault } from './faulty-link';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect, type TestContext } from 'vitest';
 import { uidOf, type SourceRecord } from '../../lib/model/kubernetes/records';
-import { collectionPath } from '../../lib/sources/cluster/api-paths';
+import { collectionPath } from '../../lib/sources/cluster/client/api-paths';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { TIME_LIMITS, type TimeLimits } from '../../lib/sources/cluster/time-limits';
 import { KINDS } from '../../lib/sources/kinds';

@@ -1,7 +1,7 @@
 import { onTestFinished } from 'vitest';
-import { ApiClient } from '../../lib/sources/cluster/api-client';
-import { Credentials } from '../../lib/sources/cluster/credentials';
-import { loadClusterConfig } from '../../lib/sources/cluster/kubeconfig';
+import { ApiClient } from '../../lib/sources/cluster/client/api-client';
+import { Credentials } from '../../lib/sources/cluster/credentials/credentials';
+import { loadClusterConfig } from '../../lib/sources/cluster/kubeconfig/kubeconfig';
 import { TIME_LIMITS } from '../../lib/sources/cluster/time-limits';
 
 /** The product's client for a kubeconfig's current context, for one test. */

@@ -1,4 +1,4 @@
-import { isReserved, RESERVED, type Naming } from '../config/naming';
+import { isReserved, RESERVED, type Naming } from '../config/user-naming';
 import { ProbedeckError } from '../model/api/errors';
 import type { Identity } from '../model/api/people';
 

@@ -10,7 +10,7 @@ import { ensurePolicySchema } from './ensure-policy';
 import { publicUrlSchema } from './public-url';
 import { ruleSettingsSchema } from './rule-settings';
 import { signInSchema } from './sign-in-settings';
-import { taughtOperatorsSchema } from './taught-operators';
+import { taughtOperatorsSchema } from './custom-operators';
 import { webhookSettingsSchema } from './webhook-settings';
 
 const LARGEST_FILE_MIB = 1;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isLoopback } from '../model/text/host';
-import { isSafePrefix, type Naming } from './naming';
+import { isSafePrefix, type Naming } from './user-naming';
 
 function isSafeIssuer(text: string): boolean {
   const url = URL.parse(text);

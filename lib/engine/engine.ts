@@ -24,7 +24,7 @@ import { HealthCheckService } from './services/health-check-service';
 import { EvidenceCollector } from './evidence/evidence-collector';
 import { Notifier } from './notifier';
 import { statusFor } from './views/viewer-status';
-import { RightsCache } from '../auth/rights-cache';
+import { RightsCache } from '../auth/permission-cache';
 import { TriageService } from './services/triage-service';
 import type { EngineInternals } from './internals';
 

@@ -13,7 +13,7 @@ import {
 import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
-import type { Surroundings } from './chain';
+import type { Surroundings } from './owner-chain';
 import { ContextIndex, EVERY_NAMESPACE } from './context-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';

@@ -8,7 +8,7 @@ import {
 } from '../model/kubernetes/records';
 import type { Link, Replica, Workload, WorkloadContainer } from '../model/kubernetes/workload';
 import { controlOf } from '../owners/control';
-import { chainFrom, linkTo, type Surroundings } from './chain';
+import { chainFrom, linkTo, type Surroundings } from './owner-chain';
 import { containerId, revisionOf } from './identity';
 import { homeOfPod, homeOfWorkload, isReplicaSet, isVersion } from './ownership';
 import { versionFinder } from './pod-version';

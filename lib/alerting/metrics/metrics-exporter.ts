@@ -3,8 +3,8 @@ import type { ContainerIndex } from '../../engine/indexes/container-index';
 import type { Webhook } from '../webhook/webhook';
 import type { EngineInternals } from '../../engine/internals';
 import { ContainerTally } from './container-tally';
-import { reportTo } from './instruments';
-import { reportBoard, reportCache, reportChanges, reportIncidents, reportWebhook } from './readings';
+import { reportTo } from './definitions';
+import { reportBoard, reportCache, reportChanges, reportIncidents, reportWebhook } from './collectors';
 
 export interface MetricsExporterOptions {
   /** What a scraper must send. */

@@ -3,7 +3,7 @@ import { plainPage } from '../../http/plain-page';
 import { jsonReply, redirectReply } from '../../http/replies';
 import type { Log } from '../../log/log';
 import type { Session, SignIn, SignInPages } from '../sign-in';
-import { returnPathOf, type Attempts } from './attempts';
+import { returnPathOf, type Attempts } from './pending-sign-ins';
 import type { Cookies } from './cookies';
 import { newChallenge, type Provider } from './provider';
 import type { Seal } from './seal';

@@ -4,7 +4,7 @@ import { messageOf } from '../../model/api/errors';
 import type { OidcSettings } from '../../config/sign-in-settings';
 import type { Log } from '../../log/log';
 import type { SignIn } from '../sign-in';
-import { Attempts } from './attempts';
+import { Attempts } from './pending-sign-ins';
 import { Cookies } from './cookies';
 import { OidcSignIn } from './oidc-sign-in';
 import { Provider } from './provider';

@@ -1,7 +1,7 @@
 import type { Marks } from '../../model/api/context';
 import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { truncate } from '../../model/text/format';
-import { listContexts, type KnownContext, type KubeconfigOptions } from '../../sources/cluster/kubeconfig';
+import { listContexts, type KnownContext, type KubeconfigOptions } from '../../sources/cluster/kubeconfig/kubeconfig';
 import type { ContextSettings, Offer } from '../../config/context-settings';
 import { describeStrayMarks, marksOf } from './marks';
 

@@ -1,6 +1,6 @@
 import type { Marks } from '../../model/api/context';
 import { listOf } from '../../model/text/format';
-import type { KnownContext } from '../../sources/cluster/kubeconfig';
+import type { KnownContext } from '../../sources/cluster/kubeconfig/kubeconfig';
 import type { ContextSettings } from '../../config/context-settings';
 
 type Settings = ReadonlyMap<string, ContextSettings>;

@@ -1,15 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { keyOf, type Identity } from '../../model/api/people';
 import type { Agent, Finder, PodCaller, Writer } from '../source';
-import type { AccessCheck, AccessReviews } from './access-reviews';
-import type { ApiClient } from './api-client';
+import type { AccessCheck, AccessReviews } from './access/access-reviews';
+import type { ApiClient } from './client/api-client';
 import { ClusterWriter } from './cluster-writer';
-import type { Connection } from './connection';
-import type { Discovery } from './discovery';
-import { Impersonation } from './impersonation';
-import { readLogTail } from './logs';
+import type { Connection } from './client/connection';
+import type { Discovery } from './client/discovery';
+import { Impersonation } from './access/impersonation';
+import { readLogTail } from './pods/logs';
 import { ObjectFinder } from './object-finder';
-import { PodProxy } from './pod-proxy';
+import { PodProxy } from './pods/pod-proxy';
 
 const KEPT_FOR_MS = 5 * 60_000;
 

@@ -21,13 +21,13 @@ import type {
   Writer,
 } from '../source';
 import { sourceKey } from '../source-key';
-import { AccessReviews, reviewerOf } from './access-reviews';
-import { ApiClient } from './api-client';
-import { objectPath } from './api-paths';
+import { AccessReviews, reviewerOf } from './access/access-reviews';
+import { ApiClient } from './client/api-client';
+import { objectPath } from './client/api-paths';
 import { ClusterAgents } from './cluster-agents';
-import { Connection } from './connection';
-import { Credentials } from './credentials';
-import { Discovery } from './discovery';
+import { Connection } from './client/connection';
+import { Credentials } from './credentials/credentials';
+import { Discovery } from './client/discovery';
 import {
   coverageFor,
   describeGaps,
@@ -35,12 +35,12 @@ import {
   describeOptionalGaps,
   describeRefusedWorkloads,
   problemFor,
-} from './gaps';
-import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './kind-watcher';
-import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig';
-import { NamespaceFinder } from './namespace-finder';
-import { OptionalWatchers } from './optional-watchers';
-import { RetryQueue } from './retry-queue';
+} from './watch/gaps';
+import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './watch/kind-watcher';
+import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig/kubeconfig';
+import { NamespaceFinder } from './access/namespace-finder';
+import { OptionalWatchers } from './watch/optional-watchers';
+import { RetryQueue } from './watch/retry-queue';
 import { TIME_LIMITS, type TimeLimits } from './time-limits';
 
 /** After an outage the optional kinds get this long to follow the others, before each is named as a gap. */

@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { serve } from '@/e2e/support/prometheus';
-import { ApiClient } from './api-client';
+import { ApiClient } from './client/api-client';
 import { ClusterWriter } from './cluster-writer';
 
 const TARGET = { apiVersion: 'apps/v1', kind: 'Deployment', namespace: 'shop', name: 'web' };

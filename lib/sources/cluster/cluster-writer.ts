@@ -10,12 +10,12 @@ import type { PatchOperation } from '../../owners/field-patch';
 import { adapterFor } from '../../owners/registry';
 import { EVENTS, PODS } from '../kinds';
 import type { PatchResult, Writer } from '../source';
-import type { AccessCheck } from './access-reviews';
-import type { ApiClient } from './api-client';
-import { hasStatus, safeText } from './api-error';
-import { collectionPath, objectPath, type Resource } from './api-paths';
-import type { Connection } from './connection';
-import type { Discovery } from './discovery';
+import type { AccessCheck } from './access/access-reviews';
+import type { ApiClient } from './client/api-client';
+import { hasStatus, safeText } from './client/api-error';
+import { collectionPath, objectPath, type Resource } from './client/api-paths';
+import type { Connection } from './client/connection';
+import type { Discovery } from './client/discovery';
 
 const LONGEST_EVENT_MESSAGE = 1000;
 /** Each admission webhook may take 30 s, and the API server gives up at 34. */

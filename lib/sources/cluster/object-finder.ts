@@ -1,10 +1,10 @@
 import { isProbedeckError } from '../../model/api/errors';
 import type { Manifest } from '../../model/kubernetes/manifest';
 import type { Finder, Search } from '../source';
-import type { ApiClient } from './api-client';
-import { collectionPath, objectPath } from './api-paths';
-import type { Discovery } from './discovery';
-import { RequestCache } from './request-cache';
+import type { ApiClient } from './client/api-client';
+import { collectionPath, objectPath } from './client/api-paths';
+import type { Discovery } from './client/discovery';
+import { RequestCache } from './client/request-cache';
 
 const SHARED_FOR_MS = 30_000;
 

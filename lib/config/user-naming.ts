@@ -1,0 +1,17 @@
+/** Kubernetes keeps the names of users and groups that begin with this for itself. */
+export const RESERVED = 'system:';
+
+export interface Naming {
+  prefix: string;
+  /** If given, a person's other groups are left out before any is judged or counted. */
+  groups?: string[];
+}
+
+export function isReserved(name: string): boolean {
+  return name.toLowerCase().startsWith(RESERVED);
+}
+
+/** Whether no name can come out of it as one of Kubernetes' own. An empty prefix is a start of those too. */
+export function isSafePrefix(prefix: string): boolean {
+  return /^[!-~]{1,64}$/.test(prefix) && !isReserved(prefix) && !RESERVED.startsWith(prefix.toLowerCase());
+}

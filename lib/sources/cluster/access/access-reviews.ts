@@ -1,0 +1,106 @@
+import type { Access } from '../../../model/api/container';
+import { ProbedeckError } from '../../../model/api/errors';
+import { ALL_NAMESPACES, type Identity, type Sight } from '../../../model/api/people';
+import type { Reviewer } from '../../source';
+import type { ApiClient } from '../client/api-client';
+import { ApiError, hasStatus } from '../client/api-error';
+import { collectionPath } from '../client/api-paths';
+import { RequestCache } from '../client/request-cache';
+
+/** How long a right that was withdrawn can still look granted. The API server has the last word on every write. */
+const TRUSTED_FOR_MS = 30_000;
+const API_VERSION = 'authorization.k8s.io/v1';
+
+export interface Permission {
+  verb: string;
+  group: string;
+  resource: string;
+  subresource?: string;
+  namespace?: string;
+  name?: string;
+}
+
+export const NEEDED_FOR: Record<Sight, Permission> = {
+  pods: { verb: 'list', group: '', resource: 'pods' },
+  logs: { verb: 'get', group: '', resource: 'pods', subresource: 'log' },
+  tests: { verb: 'get', group: '', resource: 'pods', subresource: 'proxy' },
+  events: { verb: 'list', group: '', resource: 'events' },
+  nodes: { verb: 'get', group: '', resource: 'nodes' },
+};
+
+/** Whether a request would be let through. `lack` words the reason for a user who has not got the right. */
+export type AccessCheck = (permission: Permission, lack: (user: string) => string) => Promise<Access>;
+
+async function review(client: ApiClient, kind: string, spec: object, namespace?: string): Promise<boolean> {
+  const { body } = await client.json<{ status: { allowed: boolean } }>({
+    method: 'POST',
+    path: collectionPath({ apiVersion: API_VERSION, plural: `${kind.toLowerCase()}s` }, namespace),
+    body: { apiVersion: API_VERSION, kind, spec },
+  });
+  return body.status.allowed;
+}
+
+function unlessRefused(error: unknown): null {
+  if (hasStatus(error, 403)) return null;
+  throw error;
+}
+
+/** Null where the server may not ask. One that was installed for some namespaces may ask only within them. */
+async function reviewFor(
+  client: ApiClient,
+  { name, groups }: Identity,
+  resourceAttributes: Permission,
+): Promise<boolean | null> {
+  // The API server adds this group to whoever is impersonated, and a review adds nothing.
+  const spec = { user: name, groups: [...groups, 'system:authenticated'], resourceAttributes };
+  const { namespace } = resourceAttributes;
+  const local = namespace
+    ? await review(client, 'LocalSubjectAccessReview', spec, namespace).catch(unlessRefused)
+    : null;
+  return local ?? review(client, 'SubjectAccessReview', spec).catch(unlessRefused);
+}
+
+export function reviewerOf(client: ApiClient): Reviewer {
+  return async (identity, sight, namespace) => {
+    try {
+      return await reviewFor(client, identity, {
+        ...NEEDED_FOR[sight],
+        ...(namespace !== ALL_NAMESPACES && { namespace }),
+      });
+    } catch (cause) {
+      if (!(cause instanceof ApiError) || namespace === ALL_NAMESPACES) throw cause;
+      // The cluster's own words may name the namespace, to someone who is not to know of it.
+      throw new ProbedeckError(cause.code, `The cluster answers an access review with HTTP ${cause.status}.`, {
+        cause,
+      });
+    }
+  };
+}
+
+/** What one user may do. Answers are shared, so that more tabs add no requests to the cluster. */
+export class AccessReviews {
+  readonly #client: ApiClient;
+  readonly #subject: Identity | undefined;
+  readonly #answers = new RequestCache<boolean | null>(TRUSTED_FOR_MS);
+
+  /** With no subject, it is about the client's own user. */
+  constructor(client: ApiClient, subject?: Identity) {
+    this.#client = client;
+    this.#subject = subject;
+  }
+
+  /** Asks the widest question first: for most users, its one answer serves every row. */
+  async may({ namespace, name, ...action }: Permission): Promise<boolean> {
+    if (await this.#review(action)) return true;
+    if (namespace !== undefined && (await this.#review({ ...action, namespace }))) return true;
+    return name !== undefined && Boolean(await this.#review({ ...action, namespace, name }));
+  }
+
+  #review(resourceAttributes: Permission): Promise<boolean | null> {
+    return this.#answers.get(JSON.stringify(resourceAttributes), () =>
+      this.#subject
+        ? reviewFor(this.#client, this.#subject, resourceAttributes)
+        : review(this.#client, 'SelfSubjectAccessReview', { resourceAttributes }),
+    );
+  }
+}
