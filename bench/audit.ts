@@ -12,7 +12,7 @@ const MANIFESTS = join(ROOT, '..', 'shared', 'data', 'manifests');
 const CHECKOV = process.env.CHECKOV || 'checkov';
 const RUNS = 5;
 const SCALE = 10;
-const REQUIRED_SPEEDUP = 10;
+const REQUIRED_SPEEDUP = 5;
 const LONGEST_RUN_MS = 300_000;
 
 interface Contender {

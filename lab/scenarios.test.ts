@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { loadAll } from 'js-yaml';
 import { readScenarios } from './scenarios';
 
 function namesIn(manifests: string): unknown[] {
-  return parseAllDocuments(manifests).map((document) => document.getIn(['metadata', 'name']));
+  return loadAll(manifests).map((document) => document.metadata.name);
 }
 
 describe('readScenarios', () => {

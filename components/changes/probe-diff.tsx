@@ -1,16 +1,19 @@
 import clsx from 'clsx';
 import { diffLines } from 'diff';
+import { dump } from 'js-yaml';
 import type { ReactNode } from 'react';
-import { stringify } from 'yaml';
 import type { ChangeStep } from '@/lib/model/api/change';
+import { canonicalJson } from '@/lib/model/collections/json';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';
 import { asWritten } from '@/lib/model/health-check/text';
 import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe/probe';
 
+const YAML_STYLE = { lineWidth: -1, quoteStyle: 'double' } as const;
+
 function toYaml(probes: SomeProbes): string {
   const present = typesIn(probes).filter((type) => probes[type]);
   return present
-    .map((type) => stringify({ [probeKey(type)]: probes[type] }, { sortMapEntries: true, lineWidth: 0 }))
+    .map((type) => dump(JSON.parse(canonicalJson({ [probeKey(type)]: probes[type] })), YAML_STYLE))
     .join('');
 }
 
@@ -54,7 +57,7 @@ export function CheckDiff({ before, after, label }: DiffProps<CheckSettings | Ch
   const toText = (settings: CheckSettings | CheckEdit): string =>
     fieldsIn(settings)
       .filter((field) => settings[field] !== null)
-      .map((field) => stringify({ [field]: asWritten(settings[field]) }, { lineWidth: 0 }))
+      .map((field) => dump({ [field]: asWritten(settings[field]) }, YAML_STYLE))
       .join('');
   return <TextDiff before={toText(before)} after={toText(after)} label={label} />;
 }

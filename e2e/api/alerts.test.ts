@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { HOOK_PATH, startReceiver } from '../../fixtures/webhook';
 import { HTTP_PROBE } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
@@ -41,7 +41,7 @@ describe('/metrics', () => {
 
   it('serves from the start every series that an example rule selects', async () => {
     const served = (await scrape()).split('\n');
-    const rules = parse(readFileSync(RULES, 'utf8')).groups.flatMap((group) => group.rules);
+    const rules = load(readFileSync(RULES, 'utf8')).groups.flatMap((group) => group.rules);
     for (const { alert, expr } of rules) {
       const selectors = [...expr.matchAll(/(probedeck_\w+)(?:\{(\w+)=~?"(.*?)"\})?/g)];
       expect(selectors, alert).not.toEqual([]);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { app, HTTP_PROBE, readerRole } from '../support/manifests';
 import { startApiProxy } from './api-proxy';
 import {
@@ -40,7 +40,7 @@ describe.concurrent('an export', () => {
     const edit = { containerId: await idOf('charted'), probes: RAISE_TIMEOUT };
     const { body: preview } = await probedeck.api('changes/export', edit);
     expect(preview.format).toBe('helm');
-    expect(parse(preview.files[0].text)).toEqual({ livenessProbe: { timeoutSeconds: 5 } });
+    expect(load(preview.files[0].text)).toEqual({ livenessProbe: { timeoutSeconds: 5 } });
     expect((await namespace.read('deploy/charted')).metadata.generation).toBe(1);
 
     const { id } = (await probedeck.api('changes', edit)).body;
@@ -61,8 +61,8 @@ describe.concurrent('an export', () => {
     const { periodSeconds } = (await namespace.read('deploy/twice')).spec.template.spec.containers[0].livenessProbe;
     for (const id of [first, undone, last]) {
       const { files } = (await probedeck.api(`changes/${id}/export?format=kustomize`)).body;
-      expect(parse(files[0].text)).toEqual(parse(preview.files[0].text));
-      expect(parse(files[0].text).spec.template.spec.containers[0]).toEqual({
+      expect(load(files[0].text)).toEqual(load(preview.files[0].text));
+      expect(load(files[0].text).spec.template.spec.containers[0]).toEqual({
         name: 'app',
         startupProbe: { tcpSocket: { port: 8080 }, failureThreshold: 30 },
         livenessProbe: { httpGet: { path: '/live' }, timeoutSeconds: 5, periodSeconds },
@@ -77,7 +77,7 @@ describe.concurrent('an export', () => {
     const { id } = (await probedeck.api('changes', { containerId, probes: RAISE_TIMEOUT })).body;
     await namespace.kubectl('patch', 'deploy/reverted', '--type=merge', '-p', JSON.stringify({ spec: { template } }));
     await eventually(async () => expect((await probedeck.api(`changes/${id}`)).body.state).toBe('reverted'));
-    expect(parse((await probedeck.api(`changes/${id}/export?format=helm`)).body.files[0].text)).toMatchObject({
+    expect(load((await probedeck.api(`changes/${id}/export?format=helm`)).body.files[0].text)).toMatchObject({
       readinessProbe: { tcpSocket: { port: 1 } },
       livenessProbe: { timeoutSeconds: 5 },
     });
@@ -126,7 +126,7 @@ it("refuses to guess a container's Helm key while the API server is down", async
   const { id: containerId } = await server.container(namespace.name, 'paired', { name: 'proxy' });
   const { id } = (await server.api('changes', { containerId, probes: RAISE_TIMEOUT })).body;
   const { body } = await server.api(`changes/${id}/export?format=helm`);
-  expect(parse(body.files[0].text)).toEqual({ proxy: { livenessProbe: { timeoutSeconds: 5 } } });
+  expect(load(body.files[0].text)).toEqual({ proxy: { livenessProbe: { timeoutSeconds: 5 } } });
 
   down = true;
   expect(await server.api(`changes/${id}/export?format=helm`)).toMatchObject(refusal(503, 'unreachable'));

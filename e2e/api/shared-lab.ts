@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { Lab, type LabUser } from '../../lab/lab';
 
 /** The one lab that all these tests share. `lab-setup.ts` starts it. */
@@ -10,5 +10,5 @@ export const LAB_SERVER = `https://127.0.0.1:${lab.port}`;
 export const LAB_AUTHORITY = join(lab.dir, 'tls.crt');
 
 export function tokenOf(user: LabUser): string {
-  return parse(readFileSync(lab.kubeconfig(user), 'utf8')).users[0].user.token;
+  return load(readFileSync(lab.kubeconfig(user), 'utf8')).users[0].user.token;
 }

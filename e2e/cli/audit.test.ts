@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { app, HTTP_PROBE, workload } from '../support/manifests';
 import { RECORDING, runCli } from './fixtures';
 
 const manifest = (name, fields, metadata?) =>
-  stringify(workload('Deployment', name, { containers: [app(fields)], metadata }), { aliasDuplicateObjects: false });
+  dump(workload('Deployment', name, { containers: [app(fields)], metadata }), { noRefs: true });
 const SOUND = { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 3 };
 const TOUCHY = { livenessProbe: { ...SOUND, failureThreshold: 1 } };
 const BROKEN = { livenessProbe: { ...HTTP_PROBE, httpGet: { path: '/healthz', port: 'no-such-port' } } };

@@ -1,15 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { tempTree } from '../../scripts/temp-tree';
 import { app, HTTP_PROBE, workload } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
 import { RECORDING, runCli } from './fixtures';
 
 const DUMP = readFileSync(RECORDING, 'utf8');
-const manifest = (name) =>
-  stringify(workload('Deployment', name, { containers: [app({ livenessProbe: HTTP_PROBE })] }));
+const manifest = (name) => dump(workload('Deployment', name, { containers: [app({ livenessProbe: HTTP_PROBE })] }));
 
 async function serve(...flags) {
   const probedeck = await Probedeck.start(flags);

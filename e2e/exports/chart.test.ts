@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { groupKindOf } from '../../lib/model/kubernetes/records';
 import { OPERATORS } from '../../lib/owners/operator-registry';
 import { loadConfig } from '../../lib/config/config';
@@ -42,7 +42,7 @@ describe('the chart', FETCHING, () => {
   });
 
   it("has the package's version", () => {
-    expect(parse(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(packageJson.version);
+    expect(load(readFileSync(join(CHART, 'Chart.yaml'), 'utf8')).appVersion).toBe(packageJson.version);
   });
 
   it('has probes that pass the audit, and a config that loads', async (context) => {

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, type TestContext } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { loadAll, YAML11_SCHEMA } from 'js-yaml';
 import type { ExportFile } from '../../lib/model/api/export';
 import { messageOf } from '../../lib/model/api/errors';
 import { fetchTool } from '../../lab/lab';
@@ -38,5 +38,5 @@ export function folderOf(files: Pick<ExportFile, 'name' | 'text'>[]): string {
 
 /** As Kubernetes reads them. */
 export function documentsIn<Value>(text: string): Value[] {
-  return parseAllDocuments(text, { version: '1.1' }).map((document) => document.toJS());
+  return loadAll(text, { schema: YAML11_SCHEMA }) as Value[];
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { freePort } from '../../scripts/free-port';
 import type { Lab, LabUser } from '../../lab/lab';
 
@@ -12,7 +12,7 @@ interface ContextParts {
 export function labContext(lab: Lab, user: LabUser = 'admin'): ContextParts {
   return {
     cluster: { server: `https://127.0.0.1:${lab.port}`, 'certificate-authority': join(lab.dir, 'tls.crt') },
-    user: parse(readFileSync(lab.kubeconfig(user), 'utf8')).users[0].user,
+    user: load(readFileSync(lab.kubeconfig(user), 'utf8')).users[0].user,
   };
 }
 

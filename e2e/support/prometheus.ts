@@ -5,7 +5,7 @@ import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { parse, stringify } from 'yaml';
+import { dump, load } from 'js-yaml';
 import type { Lab } from '../../lab/lab';
 
 type Labels = Record<string, string>;
@@ -58,7 +58,7 @@ export function startThrottlingExporter(container: Labels, share: number): Promi
 }
 
 function scrapeJobs(lab: Lab, exporter: Server, labels: Labels, index: number): object[] {
-  const { clusters, users } = parse(readFileSync(lab.kubeconfig(), 'utf8'));
+  const { clusters, users } = load(readFileSync(lab.kubeconfig(), 'utf8'));
   return [
     {
       job_name: `probes-${index}`,
@@ -76,7 +76,7 @@ function scrapeJobs(lab: Lab, exporter: Server, labels: Labels, index: number): 
 export async function startPrometheus(lab: Lab, exporter: Server, targetLabels: Labels[]): Promise<Server> {
   const dir = mkdtempSync(join(tmpdir(), 'probedeck-prometheus-'));
   const jobs = targetLabels.flatMap((labels, index) => scrapeJobs(lab, exporter, labels, index));
-  writeFileSync(join(dir, 'config.yml'), stringify({ global: { scrape_interval: '1s' }, scrape_configs: jobs }));
+  writeFileSync(join(dir, 'config.yml'), dump({ global: { scrape_interval: '1s' }, scrape_configs: jobs }));
   const flags = ['--config.file=config.yml', '--storage.tsdb.path=data', '--web.listen-address=127.0.0.1:0'];
   const child = spawn('prometheus', flags, { cwd: dir, stdio: ['ignore', 'ignore', 'pipe'] });
   const closed = once(child, 'close').finally(() => rmSync(dir, { recursive: true, force: true }));

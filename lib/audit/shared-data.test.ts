@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { parseAllDocuments } from 'yaml';
+import { loadAll } from 'js-yaml';
 import { containersIn } from '@/fixtures/scenes';
 import { auditContainer } from './audit';
 import { NOTHING_OBSERVED } from './observed';
@@ -35,7 +35,7 @@ const read = (path) => readFileSync(new URL(path, DATA), 'utf8');
 
 /** Some of the peers' files leave names out, or repeat them. */
 function findingsIn(path, { rename = false } = {}) {
-  const objects = parseAllDocuments(read(path)).flatMap((document) => document.toJS() ?? []);
+  const objects = loadAll(read(path)).flatMap((document) => document ?? []);
   const named = objects.map((each, index) =>
     rename ? { ...each, metadata: { ...each.metadata, name: `n${index}` } } : each,
   );

@@ -23,16 +23,21 @@ describe('parseDocuments', () => {
     expect(parseDocuments('a: &p {x: 1, y: 2}\nb: {<<: *p, y: 3}')).toEqual([{ a: { x: 1, y: 2 }, b: { x: 1, y: 3 } }]);
   });
 
+  it('reads YAML 1.2, where these are text', () => {
+    expect(parseDocuments('[no, on, y, 1_0, 2001-01-01]')).toEqual([['no', 'on', 'y', '1_0', '2001-01-01']]);
+  });
+
   it('refuses an alias bomb', () => {
     const levels = Array.from({ length: 12 }, (_, n) => `l${n + 1}: &l${n + 1} [${`*l${n},`.repeat(10)}]`);
-    expect(() => parseDocuments(['l0: &l0 x', ...levels].join('\n'))).toThrow('aliases that expand too far');
+    expect(() => parseDocuments(['l0: &l0 x', ...levels].join('\n'))).toThrow('aliases expand too far');
   });
 
   it.each([
     ['a: 1\nb: "hunter2', /^line 2: /],
     ['a: 1\nb: |hunter2\n  c', /^line 2: /],
     ['{\n"a": 1\n"b": "hunter2"\n}', /^line \d: /],
-    ['a: 1\n---\nb: *hunter2', /at line 2 has an alias/],
+    ['a: 1\n---\nb: *hunter2', /^line 3: an alias/],
+    ['a: 1\nb: !hunter2 c', /^line 2: it has a tag/],
   ])('names the line of the mistake in %j, and does not quote it', (text, message) => {
     expect(() => parseDocuments(text)).toThrow(message);
     expect(() => parseDocuments(text)).not.toThrow('hunter2');

@@ -1,26 +1,21 @@
-type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 
-const BYTE_ORDER_MARK = '\ufeff';
-
-/** PowerShell's `>` writes UTF-16. */
-function encodingOf([first, second]: Uint8Array): Encoding {
-  if (first === 0xff && second === 0xfe) return 'utf-16le';
-  return first === 0xfe && second === 0xff ? 'utf-16be' : 'utf-8';
-}
-
-/** A file's text without its byte order mark. */
+/** The Encoding Standard's "decode": UTF-8, unless a byte order mark says UTF-16, which PowerShell's `>` writes. */
 export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
+  return legacyHookDecode(bytes);
 }
 
 /** In the encoding of the bytes that it replaces, and with a byte order mark if they have one. */
 export function encodeLike(bytes: Uint8Array, text: string): Buffer {
-  const encoding = encodingOf(bytes);
-  const marked = new TextDecoder(encoding, { ignoreBOM: true })
-    .decode(bytes.subarray(0, 3))
-    .startsWith(BYTE_ORDER_MARK);
-  const encoded = Buffer.from(marked ? BYTE_ORDER_MARK + text : text, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  const encoding = getBOMEncoding(bytes);
+  if (encoding === null) return Buffer.from(text);
+  const encoded = Buffer.from(`\ufeff${text}`, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? encoded.swap16() : encoded;
+}
+
+/** Decoding replaces invalid bytes with U+FFFD, so writing such a text back would damage its file. */
+export function isLossless(bytes: Uint8Array, text: string): boolean {
+  return !text.includes('\ufffd') || encodeLike(bytes, text).equals(bytes);
 }
 
 const FILE_ERRORS: Record<string, string> = {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { ADA, openFileEngine } from '@/fixtures/file-engine';
 import { deploymentText } from '@/fixtures/files';
 import { hclFixture } from '@/fixtures/hcl';
@@ -73,9 +73,9 @@ describe('undo in files', () => {
   it('puts the values back, and says so, where the file was written anew', async () => {
     const { rows, edit, undo, read, rewrite } = await openFileEngine(tempTree({ 'a.yaml': WEB }));
     const { id } = await edit(rows()[0].id, { liveness: null });
-    rewrite('a.yaml', (text) => JSON.stringify(parse(text)));
+    rewrite('a.yaml', (text) => JSON.stringify(load(text)));
     expect((await undo(id)).warnings).toEqual([expect.stringContaining('not their comments')]);
-    expect(JSON.parse(read('a.yaml'))).toEqual(parse(WEB.replace('010', '8')));
+    expect(JSON.parse(read('a.yaml'))).toEqual(load(WEB.replace('010', '8')));
   });
 
   it("gives a health check's line back, after a restart and another write", async () => {
@@ -92,7 +92,7 @@ describe('undo in files', () => {
   });
 
   it('stores no env value, even from a file of one line', async () => {
-    const { engine, rows, edit } = await openFileEngine(tempTree({ 'a.json': JSON.stringify(parse(WEB)) }));
+    const { engine, rows, edit } = await openFileEngine(tempTree({ 'a.json': JSON.stringify(load(WEB)) }));
     await edit(rows()[0].id, { liveness: null });
     const stored = JSON.stringify(engine.internals.database.all('SELECT text_edits FROM changes'));
     expect(stored).toContain('tcpSocket');
@@ -105,7 +105,7 @@ describe('any edits of a file, once undone', () => {
     /livenessProbe:[^]*Octal./,
     'livenessProbe: { timeoutSeconds: 0x8, tcpSocket: { port: 1 } }',
   );
-  const list = { apiVersion: 'v1', kind: 'List', items: [WEB, deploymentText('api')].map((text) => parse(text)) };
+  const list = { apiVersion: 'v1', kind: 'List', items: [WEB, deploymentText('api')].map((text) => load(text)) };
   const FILES = [
     ['a.yaml', `${WEB}---\n${deploymentText('api')}`],
     ['a.yaml', `${flow}---\n${deploymentText('api')}`.replaceAll('\n', '\r\n').trimEnd()],

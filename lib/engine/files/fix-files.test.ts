@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { deploymentText } from '@/fixtures/files';
 import { hclFixture } from '@/fixtures/hcl';
 import { tempTree } from '../../../scripts/temp-tree';
@@ -73,7 +73,7 @@ describe('fixFiles', () => {
   });
 
   it("writes a probe's secret, and keeps it, env values and escapes out of a diff", async () => {
-    const object = parse(WEB);
+    const object = load(WEB);
     const [container] = object.spec.template.spec.containers;
     container.livenessProbe = {
       httpGet: { port: 80, httpHeaders: [{ name: 'Authorization', value: 'Basic c2VzYW1l' }] },

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load } from 'js-yaml';
 import { KAFKA, PROMETHEUS, ROLLOUT, ROOK, SIDECARS, STARTUP } from '../../../e2e/exports/cases';
 import { app, change, deployment, stepsOf, type Change, type Options } from '../../../e2e/exports/changes';
 import type { ExportFormat } from '../../model/api/export';
@@ -23,7 +23,7 @@ const SERVICES = [
 ];
 
 function documentsOf(format: ExportFormat, { steps }: Change) {
-  return exportSteps(format, steps).files.map(({ text }) => parse(text));
+  return exportSteps(format, steps).files.map(({ text }) => load(text));
 }
 
 describe('what a format cannot express is listed', () => {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parse, parseAllDocuments } from 'yaml';
+import { load, loadAll } from 'js-yaml';
 import { ADDS_SECRET, BUILT_IN, CUSTOM, KEEPS_SECRET, SIMPLE, STARTUP } from '../../../e2e/exports/cases';
 import { app, change, CONTROLS, deployment, SECRET, stepsOf, textOf } from '../../../e2e/exports/changes';
 import { EXPORT_FORMATS } from '../../model/api/export';
@@ -47,7 +47,7 @@ describe.for(FORMATS)('an export as %s', (format) => {
     expect(gapped).not.toEqual([]);
     for (const { name, language, text } of gapped) {
       expect(exported.unsupported).toContainEqual(expect.stringContaining(`${name} lacks a secret`));
-      if (language === 'yaml') expect(() => parseAllDocuments(text).map((each) => each.toJS())).toThrow(/alias/);
+      if (language === 'yaml') expect(() => loadAll(text)).toThrow(/alias/);
     }
   });
 
@@ -62,7 +62,7 @@ describe.for(FORMATS)('an export as %s', (format) => {
       const { steps } = change(source, { readiness: { timeoutSeconds: 2 }, liveness: null }, { container, services });
       return exportSteps(format, steps).files.map((file) => {
         expect(file.name).toMatch(/^[a-z0-9][a-z0-9.-]{0,140}$/);
-        if (file.language === 'yaml') expect(parseAllDocuments(file.text).flatMap(({ errors }) => errors)).toEqual([]);
+        if (file.language === 'yaml') expect(() => loadAll(file.text)).not.toThrow();
         return file.text.split(/[\n\r\u0085\u2028\u2029]/).length;
       });
     };
@@ -92,14 +92,14 @@ describe('plain YAML', () => {
     const { steps } = change(deployment('web'), { liveness: { timeoutSeconds: 5 }, readiness: null });
     const { text } = exportSteps('yaml', steps).files[0]!;
     const livenessProbe = { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 5 };
-    expect(parse(text)).toEqual({ spec: { template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } });
+    expect(load(text)).toEqual({ spec: { template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } });
     expect(text).toContain('# Each probe takes the place of the old one');
     expect(text).toContain('# Remove spec.template.spec.containers[name=app].readinessProbe.');
   });
 
   it("keeps a number of Kubernetes' default where an operator has its own", () => {
     const [file] = exportSteps('yaml', CUSTOM.find(({ source }) => source.kind === 'Kafka')!.steps).files;
-    expect(parse(file!.text).spec.kafka.livenessProbe).toMatchObject({ initialDelaySeconds: 0, failureThreshold: 3 });
+    expect(load(file!.text).spec.kafka.livenessProbe).toMatchObject({ initialDelaySeconds: 0, failureThreshold: 3 });
     expect(file!.text).toContain('# Set the fields that are shown and keep the others');
   });
 });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load, loadAll } from 'js-yaml';
 import { sequences } from '../../../e2e/exports/cases';
 import { app, asLive, change, deployment, HTTP, resource, undoOf, type Change } from '../../../e2e/exports/changes';
 import type { ExportFormat } from '../../model/api/export';
@@ -16,7 +16,7 @@ function textOf(format: ExportFormat, applied: Change, absent: ExportStep[], liv
   return exportSteps(format, upToDate(applied.steps, absent, live) as ExportStep[]).files[0]!.text;
 }
 
-const livenessIn = (text: string) => parse(text).spec.template.spec.containers[0].livenessProbe;
+const livenessIn = (text: string) => load(text).spec.template.spec.containers[0].livenessProbe;
 
 describe('an export', () => {
   it('has what someone else made of the probe since', () => {
@@ -50,14 +50,14 @@ describe('an export', () => {
     const undone = undoOf(
       change(ceph, { liveness: { timeoutSeconds: 5 } }, { container: 'mon', live: { liveness: HTTP } }),
     );
-    expect(parse(textOf('kustomize', undone, [], undone.result as Manifest)).spec).toEqual({
+    expect(load(textOf('kustomize', undone, [], undone.result as Manifest)).spec).toEqual({
       healthCheck: { livenessProbe: { mon: { probe: null } } },
     });
   });
 
   it('has the live probes in plain YAML after any edits and undos', () => {
     for (const run of sequences(100)) {
-      const exported = parse(textOf('yaml', run, [], run.result as Manifest))?.spec.template.spec.containers[0];
+      const exported = loadAll(textOf('yaml', run, [], run.result as Manifest))[0]?.spec.template.spec.containers[0];
       const removed = [...textOf('yaml', run, [], null).matchAll(/^# Remove .*\.(\w+)\.$/gm)].map(([, key]) => [key]);
       const copied = app({ ...exported, ...Object.fromEntries(removed) });
       expect(asLive(deployment(run.source.metadata.name, { containers: [copied] }))).toEqual(run.result);

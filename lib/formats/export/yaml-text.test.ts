@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parse } from 'yaml';
+import { load, YAML11_SCHEMA } from 'js-yaml';
 import { CONTROLS, textOf } from '../../../e2e/exports/changes';
 import { yamlText } from './yaml-text';
 
@@ -10,7 +10,7 @@ describe('yamlText', () => {
       fc.property(textOf(CONTROLS), (text) => {
         const value = { [`k${text}`]: [text] };
         const written = yamlText(value);
-        expect([parse(written, { version: '1.1' }), parse(written)]).toEqual([value, value]);
+        expect([load(written, { schema: YAML11_SCHEMA }), load(written)]).toEqual([value, value]);
         expect(written).toMatch(/^(k[\w./-]*|".*"):\n {2}- ([A-Za-z/][\w./-]*|".*")\n$/);
         expect(written).not.toMatch(/[^\P{Cc}\n]|\uffff/u);
       }),

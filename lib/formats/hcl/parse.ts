@@ -137,12 +137,10 @@ function readFile(root: Node): Body {
 /** The file as a plain tree, or else the first thing that is wrong with it. */
 export async function parseHcl(text: string): Promise<Parsed> {
   if (text.length > MAX_CHARACTERS) return { problem: { line: null, reason: TOO_LONG } };
-  // A space in the byte order mark's place keeps every offset.
-  const written = text.replace(/^\uFEFF/, ' ');
   // The grammar knows `1.0e3` and not `1e3`. It is shown digits of the same length, and its nodes then read the real text.
-  let source = written.replace(WHOLE_WITH_EXPONENT, (number) => '1'.repeat(number.length));
+  let source = text.replace(WHOLE_WITH_EXPONENT, (number) => '1'.repeat(number.length));
   const tree = (await loadParser()).parse((offset) => source.slice(offset));
-  source = written;
+  source = text;
   if (!tree) return { problem: { line: null, reason: 'it could not be parsed' } };
   try {
     return { body: readFile(tree.rootNode) };

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { dump, load, YAML11_SCHEMA } from 'js-yaml';
 import { applyEdit } from '../../model/probe/probe-edit';
 import { applySplices } from '../format';
 import { yamlFormat } from './yaml-format';
@@ -99,14 +99,16 @@ describe('any edit', () => {
     return object.map((spec) => ({ kind: 'Pod', spec }));
   };
   const tame = objectOf(fc.constantFrom('x', 'yes', 'a: b', 'two\nlines\n', 'no\nend', 'kept\n\n'));
-  const yaml = (options) => (value) => stringify(value, { version: '1.1', aliasDuplicateObjects: false, ...options });
+  const yaml = (options) => (value) => dump(value, { noRefs: true, ...options });
   const layout = fc
     .tuple(
       fc.constantFrom(
         yaml({}),
-        yaml({ indentSeq: false, defaultStringType: 'QUOTE_SINGLE', defaultKeyType: 'PLAIN' }),
+        yaml({ seqNoIndent: true, forceQuotes: true }),
         yaml({ indent: 4 }),
-        yaml({ collectionStyle: 'flow', lineWidth: 30 }),
+        yaml({ flowLevel: 0, flowBracketPadding: true }),
+        yaml({ flowLevel: 2 }),
+        (value) => JSON.stringify(value, null, 2).replace(/"(\w+)":/g, '$1:'),
         (value) => JSON.stringify(value),
         (value) => JSON.stringify(value, null, '\t'),
       ),
@@ -127,7 +129,7 @@ describe('any edit', () => {
       expect(edited.endsWith(rest)).toBe(true);
       expect((await yamlFormat.read(edited)).entries.map(({ manifest }) => manifest)).toEqual([after, { b: 2 }]);
       const own = `${edited.slice(0, -rest.length)}\n`;
-      expect(text.startsWith('{"') ? JSON.parse(own) : parse(own, { version: '1.1' })).toEqual(after);
+      expect(text.startsWith('{"') ? JSON.parse(own) : load(own, { schema: YAML11_SCHEMA })).toEqual(after);
     });
     await fc.assert(property, OPTIONS);
   });

@@ -1,10 +1,10 @@
+import { boolYaml11Tag, FAILSAFE_SCHEMA, nullYaml11Tag } from 'js-yaml';
 import { escapeInJson } from '../../model/collections/json';
 
 // kubectl reads YAML 1.1, less its base-60 numbers, and leaves a date as text.
 
-const NULL = /^(?:|~|null|Null|NULL)$/;
-const TRUE = /^(?:y|Y|yes|Yes|YES|true|True|TRUE|on|On|ON)$/;
-const FALSE = /^(?:n|N|no|No|NO|false|False|FALSE|off|Off|OFF)$/;
+const WORDS = FAILSAFE_SCHEMA.withTags(nullYaml11Tag, boolYaml11Tag);
+// The library's YAML 1.1 numbers differ from kubectl's, as for 08, 0o10, 1e3 and 1:30.
 const OTHER_BASE = /^([-+]?)0(x[\da-f]+|b[01]+|o?[0-7]+)$/i;
 const DECIMAL = /^[-+]?(?:\.\d+|\d+(?:\.\d*)?)(?:e[-+]?\d+)?$/i;
 
@@ -17,10 +17,7 @@ function numberIn(text: string): number | null {
 
 /** What an unquoted scalar means. */
 export function resolvePlain(text: string): unknown {
-  if (/^[-+.\d]/.test(text)) return numberIn(text) ?? text;
-  if (text.length > 5) return text;
-  if (NULL.test(text)) return null;
-  return TRUE.test(text) || (FALSE.test(text) ? false : text);
+  return /^[-+.\d]/.test(text) ? (numberIn(text) ?? text) : WORDS.resolveImplicitScalarTag(text).value;
 }
 
 export type Quote = '' | "'" | '"';

@@ -7,7 +7,6 @@ import { jsonValuesIn } from './json-values';
 import { LARGEST_DOCUMENT, TOO_LARGE } from './limits';
 import { lineFinder, type Span } from './lines';
 import { objectsIn, placeOfJson, placeOfNode, type Place } from './objects';
-import { readPlainBlocks } from './plain-blocks';
 
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
@@ -34,7 +33,7 @@ function placesIn(text: string, span: Span): Place[] {
   if (span.end - span.start > LARGEST_DOCUMENT) throw new Flaw(span.start, TOO_LARGE);
   let roots;
   try {
-    roots = readPlainBlocks(text, span) ?? compose(text, span);
+    roots = compose(text, span);
   } catch (error) {
     throw error instanceof Flaw ? explain(text, span, error) : error;
   }
@@ -43,7 +42,7 @@ function placesIn(text: string, span: Span): Place[] {
   return roots.map(placeOfNode);
 }
 
-function read(text: string): Reading {
+export function readYaml(text: string): Reading {
   const reading: Reading = { entries: [], problems: [] };
   const lineAt = lineFinder(text);
   let [isTemplate, isOverlay] = [false, false];
@@ -70,5 +69,5 @@ function read(text: string): Reading {
 /** JSON too, which is YAML in flow style. */
 export const yamlFormat: Format = {
   matches: (fileName) => /\.(json|ya?ml)$/i.test(fileName),
-  read: async (text) => read(text),
+  read: async (text) => readYaml(text),
 };

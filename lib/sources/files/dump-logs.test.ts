@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { openSource } from '@/fixtures/files';
 import { tempTree } from '../../../scripts/temp-tree';
 import { Inventory } from '../../inventory/inventory';
@@ -19,7 +19,7 @@ function pod(name, metadata = {}) {
 }
 
 const json = (kind, items) => `${JSON.stringify({ kind: `${kind}List`, apiVersion: 'v1', items }, null, 4)}\n`;
-const yaml = (kind, items) => `---\n${stringify({ apiVersion: 'v1', items, kind: `${kind}List` })}`;
+const yaml = (kind, items) => `---\n${dump({ apiVersion: 'v1', items, kind: `${kind}List` })}`;
 const marker = (edge, container, name = 'web') =>
   `==== ${edge} logs for container ${container} of pod shop/${name} ====\n`;
 const sections = (logs, name = 'web') =>

@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatPatch, FILE_HEADERS_ONLY } from 'diff';
 import type { Splice } from '../../formats/format';
-import { encodeLike } from '../text';
 import { hunksOf } from './hunks';
 import { lineMasker } from './line-masker';
 import type { ManifestFile } from './manifest-file';
@@ -26,8 +26,8 @@ function pathInDiff({ path, stamp }: ManifestFile): string {
 /** A unified diff that is safe to print. `edited` is the file after the splices. */
 export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readonly Splice[]): FileDiff {
   const mask = lineMasker(edited);
-  const mark = encodeLike(file.bytes, '');
-  let flaw = mark.length === 2 ? 'the file is UTF-16, and the diff is not' : null;
+  const mark = getBOMEncoding(file.bytes);
+  let flaw = mark?.startsWith('utf-16') ? 'the file is UTF-16, and the diff is not' : null;
   const show = (line: string): string => {
     const masked = mask(line);
     const shown = masked.replace(UNPRINTABLE, '\ufffd');
@@ -43,7 +43,7 @@ export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readon
       oldLines: lines.filter(({ sign }) => sign !== '+').length,
       newLines: lines.filter(({ sign }) => sign !== '-').length,
       lines: lines.flatMap((line) => {
-        const start = line.sign + (oldStart === 1 && mark.length === 3 && firsts.includes(line) ? BYTE_ORDER_MARK : '');
+        const start = line.sign + (oldStart === 1 && mark === 'utf-8' && firsts.includes(line) ? BYTE_ORDER_MARK : '');
         if (line.text.endsWith('\n')) return start + show(line.text.slice(0, -1));
         return [start + show(line.text), '\\ No newline at end of file'];
       }),

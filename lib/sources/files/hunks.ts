@@ -51,7 +51,7 @@ function replacementsOf(old: string[], splices: readonly Splice[]): Replacement[
   );
 }
 
-/** Made from the splices, since comparing the two texts takes time by the square of the number of changes. */
+/** Made from the splices, since the `diff` library's time grows with the square of the number of changed lines. */
 export function hunksOf(text: string, splices: readonly Splice[]): Hunk[] {
   const old = linesOf(text);
   const replacements = replacementsOf(old, splices);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { stringify } from 'yaml';
+import { dump } from 'js-yaml';
 import { COMMANDS_WITH_SECRETS, unmarked } from '@/fixtures/secret-commands';
 import { tempTree } from '@/scripts/temp-tree';
 import { DEFAULT_POLICY } from '../../audit/ensure';
@@ -18,15 +18,20 @@ const deployment = (command) => ({
   metadata: { name: 'db' },
   spec: { template: { spec: { containers: [{ name: 'db', image: 'db:1', livenessProbe: { exec: { command } } }] } } },
 });
-const yaml = (options) => (command) => stringify(deployment(command), options);
+const yaml = (options) => (command) => dump(deployment(command), options);
+/** A line for each item, and a line break at every third lone space, which may be inside quotes. */
+const breakQuoted = (text) =>
+  text.replace(/(?<=command: \[).*/, (list) =>
+    list.replace(/(?<=,) |(?<=^(?:\S+ \S+ \S+ )*\S+ \S+ \S+) (?=\S)/g, `\n${' '.repeat(12)}`),
+  );
 const terraform = (command) =>
   `resource "kubernetes_manifest" "db" {\n  manifest = ${JSON.stringify(deployment(command), null, 2).replaceAll('${', '$$${')}\n}\n`;
 
 describe('a diff', () => {
   it.each([
     ['YAML', 'yaml', yaml({})],
-    ['folded YAML', 'yaml', yaml({ lineWidth: 12, minContentWidth: 8, blockQuote: 'folded' })],
-    ['quoted YAML', 'yaml', yaml({ lineWidth: 30, defaultStringType: 'QUOTE_SINGLE', collectionStyle: 'flow' })],
+    ['folded YAML', 'yaml', yaml({ lineWidth: 12 })],
+    ['quoted YAML', 'yaml', (command) => breakQuoted(yaml({ flowLevel: 5, forceQuotes: true })(command))],
     ['JSON', 'json', (command) => JSON.stringify(deployment(command))],
     ['Terraform', 'tf', terraform],
   ])("holds no part of a command's secret in %s", async (_, extension, write) => {

@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import type { Format, Reading } from '../../formats/format';
 import { DEFAULT_FORMAT, formatFor } from '../../formats/registry';
 import type { Gap } from '../../model/api/status';
-import { decodeText, describeFileError, encodeLike } from '../text';
+import { decodeText, describeFileError, isLossless } from '../text';
 import { gapIn } from './file-gap';
 import { STANDARD_INPUT, type FoundFile } from './find-files';
 import { readObjects, type Candidate } from './read-objects';
@@ -43,7 +43,7 @@ export async function readBytes({ path, size }: FoundFile): Promise<Buffer> {
 
 function whyLocked({ name, stamp }: FoundFile, bytes: Buffer, text: string): string | null {
   if (stamp === null) return `This was read from ${name}, which cannot be written. Save it as a file, and open that.`;
-  if (!text.includes('\ufffd') || encodeLike(bytes, text).equals(bytes)) return null;
+  if (isLossless(bytes, text)) return null;
   return `${name} is not valid UTF-8, so writing it would change other text. Save it as UTF-8 first.`;
 }
 

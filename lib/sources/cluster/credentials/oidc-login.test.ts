@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { decodeJwt, UnsecuredJWT } from 'jose';
 import Provider from 'oidc-provider';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { parse, stringify } from 'yaml';
+import { dump, load } from 'js-yaml';
 import { clientOf } from '@/e2e/support/api-client';
 import { serveWithChain } from '@/e2e/support/certificate-chain';
 import { serve } from '@/e2e/support/prometheus';
@@ -56,7 +56,7 @@ async function startProvider(method) {
 }
 
 /** The cluster answers with the token that it was sent. */
-async function setUp({ method = 'client_secret_basic', settings = {}, write = stringify } = {}) {
+async function setUp({ method = 'client_secret_basic', settings = {}, write = dump } = {}) {
   const { state, config } = await startProvider(method);
   const cluster = await serve(({ headers }, response) => response.end(headers.authorization?.split(' ')[1]));
   onTestFinished(cluster.stop);
@@ -70,7 +70,7 @@ async function setUp({ method = 'client_secret_basic', settings = {}, write = st
     ],
   });
   const path = join(tempTree({ config: text }), 'config');
-  const stored = () => parse(readFileSync(path, 'utf8')).users[1].user['auth-provider'].config;
+  const stored = () => load(readFileSync(path, 'utf8')).users[1].user['auth-provider'].config;
   return { provider: state, config, path, text, stored };
 }
 
@@ -96,7 +96,7 @@ describe('auth-provider: oidc', () => {
 
   it('saves the new tokens through a link, and keeps the rest of the file and its mode', async () => {
     const { config, path, text, stored } = await setUp({
-      write: (file) => `# Mine\n${stringify(file, { indentSeq: false })}`,
+      write: (file) => `# Mine\n${dump(file, { seqNoIndent: true, lineWidth: -1 })}`,
     });
     chmodSync(path, 0o640);
     const link = join(dirname(path), 'link');
@@ -108,6 +108,14 @@ describe('auth-provider: oidc', () => {
     );
     expect([statSync(path).mode & 0o777, lstatSync(link).isSymbolicLink()]).toEqual([0o640, true]);
     expect(readdirSync(dirname(path))).toEqual(['config', 'link']);
+  });
+
+  it('leaves a file that is not valid UTF-8 as it is', async () => {
+    const { path, text } = await setUp({ write: dump });
+    const bytes = Buffer.from(`# Caf\u00e9\n${text}`, 'latin1');
+    writeFileSync(path, bytes);
+    expect(decodeJwt(await tokenSentBy(clientOf(path))).sub).toBe('ada');
+    expect(readFileSync(path)).toEqual(bytes);
   });
 
   it('adds an ID token to a JSON file that has none', async () => {

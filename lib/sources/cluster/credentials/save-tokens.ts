@@ -1,8 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { copyFileSync, readFileSync, realpathSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { parseDocument } from 'yaml';
-import { decodeText, encodeLike } from '../../text';
+import { applySplices } from '../../../formats/format';
+import { readYaml } from '../../../formats/yaml/yaml-format';
+import { applyPatch } from '../../files/apply-patch';
+import { decodeText, encodeLike, isLossless } from '../../text';
 import type { ClusterConfig } from '../kubeconfig/kubeconfig';
 import { readKubeconfigFile } from '../kubeconfig/kubeconfig-file';
 import type { OidcTokens } from './oidc-refresh';
@@ -54,12 +56,14 @@ export async function saveTokens(
     // Its owner has logged in again meanwhile.
     if (users[index]?.user?.['auth-provider']?.config?.['refresh-token'] !== storedRefreshToken) return;
     const bytes = readFileSync(userFile);
-    const document = parseDocument(decodeText(bytes), { uniqueKeys: false });
-    for (const [key, token] of Object.entries(tokens))
-      document.setIn(['users', index, 'user', 'auth-provider', 'config', key], token);
-    const text = bytes.toString().trimStart().startsWith('{')
-      ? `${JSON.stringify(document, null, 2)}\n`
-      : document.toString({ lineWidth: 0, indentSeq: false });
-    replace(realpathSync(userFile), encodeLike(bytes, text));
+    const text = decodeText(bytes);
+    const [entry] = readYaml(text).entries;
+    if (!entry || !isLossless(bytes, text)) throw new Error(`${userFile} cannot be edited safely.`);
+    const config = `/users/${index}/user/auth-provider/config`;
+    const after = applyPatch(
+      entry.manifest,
+      Object.entries(tokens).map(([key, value]) => ({ op: 'add', path: `${config}/${key}`, value })),
+    );
+    replace(realpathSync(userFile), encodeLike(bytes, applySplices(text, entry.edit(after))));
   });
 }

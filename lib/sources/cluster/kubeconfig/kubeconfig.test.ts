@@ -73,7 +73,7 @@ describe('loadClusterConfig', () => {
   it.each([
     ['is prose', 'hello', /it is not a kubeconfig\.$/],
     ['has a syntax error', 'a: b\nusers: [token: "hunter2', /line 2/],
-    ['has a stray alias', kubeconfig({ user: 'password: *hunter2' }), /alias \(\*\) with no anchor/],
+    ['has a stray alias', kubeconfig({ user: 'password: *hunter2' }), /alias \(\*\) has no anchor/],
     ['has a map for a token', kubeconfig({ user: 'token: {a: hunter2}' }), /users\.0\.user\.token is missing or/],
     ['has a nameless user', 'users: [{user: {token: hunter2}}]', /users\.0\.name is missing/],
     ['has an empty command', kubeconfig({ user: 'exec: {apiVersion: v1, command: ""}' }), /exec\.command is missing/],
