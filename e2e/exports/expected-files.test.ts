@@ -1,7 +1,7 @@
 // For the tools that no package offers. Check a changed file against the tool's own source before you accept it.
 import { describe, expect, it } from 'vitest';
 import { exportSteps } from '../../lib/formats/export/registry';
-import { exportPolicy } from '../../lib/formats/export/ytt-policy';
+import { exportPolicy } from '../../lib/formats/export/exporters/ytt-policy';
 import { KEEPS_SECRET, PROMETHEUS, ROLLOUT, ROOK, SIDECARS } from './cases';
 import { app, change, deployment, stepsOf } from './changes';
 

@@ -2,7 +2,7 @@ import type { Risk } from '../model/api/change';
 import type { OperatorRole } from '../model/kubernetes/destination';
 import type { ProbeSelection } from '../model/kubernetes/template-diff';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { describeOperatorReach, describeReach } from '../owners/reach';
+import { describeOperatorReach, describeReach } from '../owners/rollout-impact';
 import { operatorRisks, templateRisks, widerReach } from './risks';
 import type { Target } from './target';
 

@@ -4,7 +4,7 @@ import { countOf, listOf, listSome } from '../model/text/format';
 import { isActive, type ObjectRef, type WorkloadRecord } from '../model/kubernetes/records';
 import { templateDifferences, type ProbeSelection } from '../model/kubernetes/template-diff';
 import type { WorkloadContainer, WorkloadPod } from '../model/kubernetes/workload';
-import { podCountOf, podsReplaced } from '../owners/reach';
+import { podCountOf, podsReplaced } from '../owners/rollout-impact';
 
 function servingDowntime({ name }: ObjectRef, single: boolean): Risk {
   const pods = single ? 'its only pod stops' : 'all its pods may stop';

@@ -1,4 +1,4 @@
-import { goesWithNamesake, nearestTo } from '../model/files/nearness';
+import { goesWithNamesake, nearestTo } from '../model/files/nearest-file';
 import type { ContextRecord } from '../model/kubernetes/records';
 import { groupBy } from '../model/collections/some';
 

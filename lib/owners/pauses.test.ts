@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { object, recordOf, workload } from '@/fixtures/manifests';
-import { describeReach } from './reach';
+import { describeReach } from './rollout-impact';
 
 const ROOK = 'ceph.rook.io/v1';
 const CNPG = 'postgresql.cnpg.io/v1';

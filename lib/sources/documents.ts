@@ -1,7 +1,7 @@
 import { constructFromEvents, CORE_SCHEMA, mergeTag, YAMLException } from 'js-yaml';
 import { compose } from '../formats/yaml/compose';
 import { eventsOf } from '../formats/yaml/events';
-import { Flaw } from '../formats/yaml/flaw';
+import { Flaw } from '../formats/yaml/yaml-error';
 import { jsonValuesIn } from '../formats/yaml/json-values';
 import { lineFinder } from '../formats/yaml/lines';
 

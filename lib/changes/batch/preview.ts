@@ -8,7 +8,7 @@ import { sameJson } from '../../model/collections/json';
 import type { Actor, Viewer } from '../../model/api/people';
 import type { ProbeEdits } from '../../model/probe/probe-edit';
 import { groupBy, isSome, mapSome, type Some } from '../../model/collections/some';
-import { podCountOf } from '../../owners/reach';
+import { podCountOf } from '../../owners/rollout-impact';
 import { summaryOf } from '../change-view';
 import { destinationFor } from '../destination-for';
 import { checkedEdits } from '../intent';

@@ -119,7 +119,7 @@ export class ExportService {
   }
 
   async ofPolicy(): Promise<Export> {
-    const { exportPolicy } = await import('../../formats/export/ytt-policy');
+    const { exportPolicy } = await import('../../formats/export/exporters/ytt-policy');
     return exportPolicy(this.#options.policy);
   }
 

@@ -6,7 +6,7 @@ import { app, change, CONTROLS, deployment, SECRET, stepsOf, textOf } from '../.
 import { EXPORT_FORMATS } from '../../model/api/export';
 import type { Deployer } from '../../model/kubernetes/records';
 import { exportSteps, suggestedFormat } from './registry';
-import { exportPolicy } from './ytt-policy';
+import { exportPolicy } from './exporters/ytt-policy';
 
 const FORMATS = EXPORT_FORMATS.map(({ id }) => id);
 

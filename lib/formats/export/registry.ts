@@ -1,18 +1,18 @@
 import type { Export, ExportFormat } from '../../model/api/export';
 import type { Deployer } from '../../model/kubernetes/records';
 import { groupBy } from '../../model/collections/some';
-import { backendConfig } from './backend-config';
+import { backendConfig } from './exporters/backend-config';
 import { entriesOn } from './fields';
-import { gapsIn } from './gaps';
-import { healthCheckPolicy } from './health-check-policy';
-import { helm } from './helm';
-import { kustomize } from './kustomize';
-import { plainYaml } from './plain-yaml';
+import { gapsIn } from './secret-placeholders';
+import { healthCheckPolicy } from './exporters/health-check-policy';
+import { helm } from './exporters/helm';
+import { kustomize } from './exporters/kustomize';
+import { plainYaml } from './exporters/plain-yaml';
 import { expressionsIn, type ExportStep } from './step';
 import { targetsOf, type Exporter, type Target } from './targets';
-import { terraform } from './terraform';
-import { waypoint } from './waypoint';
-import { ytt } from './ytt';
+import { terraform } from './exporters/terraform';
+import { waypoint } from './exporters/waypoint';
+import { ytt } from './exporters/ytt';
 
 const EXPORTERS: Record<ExportFormat, Exporter> = {
   yaml: plainYaml,

@@ -4,7 +4,7 @@ import { applySplices, type Splice } from '../format';
 import { compose } from '../yaml/compose';
 import { columnOf } from '../yaml/lines';
 import { nodesIn, offsetOf, type Node } from '../yaml/nodes';
-import { GAP, hasGap, masked, outlineOf } from './gaps';
+import { GAP, hasGap, masked, outlineOf } from './secret-placeholders';
 import { oneLine } from './safe-text';
 
 /** Comment lines, without their "#", to put above a key or a list item. */

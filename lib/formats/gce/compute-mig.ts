@@ -13,7 +13,7 @@ import {
   type GroupPart,
   type Slots,
 } from './parts';
-import { inside, isWritten, locate, readSwitch, readText, type Scope } from './scope';
+import { inside, isWritten, locate, readSwitch, readText, type Scope } from './settings';
 
 // Cloud Foundation Fabric's compute-mig module, as a module call or as the inputs in a .tfvars file.
 

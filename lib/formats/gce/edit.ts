@@ -15,7 +15,7 @@ import { applySplices, type Splice } from '../format';
 import { Code, printAttributes, printBlocks } from '../hcl/print';
 import { changeMembers } from '../hcl/splices';
 import type { Slots } from './parts';
-import { locate, type HclFile, type Scope, type Slot } from './scope';
+import { locate, type HclFile, type Scope, type Slot } from './settings';
 
 export interface FileEdit {
   file: string;

@@ -14,7 +14,7 @@ import { autoscalerIn } from './group-facts';
 import { slotsIn, type CheckPart, type GroupPart, type Slots } from './parts';
 import { References, valuesNamed, type Reference } from './references';
 import { checkResource, groupResource, type Resource } from './resources';
-import { inside, isWritten, locate, readNumber, readText, scopeOf, textOf, type HclFile } from './scope';
+import { inside, isWritten, locate, readNumber, readText, scopeOf, textOf, type HclFile } from './settings';
 
 export interface CheckEntry {
   healthCheck: HealthCheck;

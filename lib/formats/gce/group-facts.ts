@@ -1,7 +1,7 @@
 import { isExpression, type GroupFact, type InstanceGroup } from '../../model/health-check/health-check';
 import { asWritten } from '../../model/health-check/text';
 import { attributesOf } from '../hcl/tree';
-import { inside, isCertain, isWritten, read, readNumber, readText, type Scope } from './scope';
+import { inside, isCertain, isWritten, read, readNumber, readText, type Scope } from './settings';
 
 /** Every setting in it, however deep: "max_surge.fixed" is "3". */
 export function factsIn(scope: Scope, prefix = ''): GroupFact[] {

@@ -7,7 +7,7 @@ import {
   type InstanceGroup,
 } from '../../model/health-check/health-check';
 import { listOf } from '../../model/text/format';
-import { isCertain, isWritten, type Scope, type Slot } from './scope';
+import { isCertain, isWritten, type Scope, type Slot } from './settings';
 
 export type Slots = Partial<Record<CheckField, Slot>>;
 

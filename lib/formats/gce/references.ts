@@ -1,6 +1,6 @@
 import { attributesOf, blocksOf, type Value } from '../hcl/tree';
 import { branchesOf } from './branches';
-import type { HclFile } from './scope';
+import type { HclFile } from './settings';
 
 export interface Reference {
   /** "google_compute_health_check.web", or "module.web.health_check". */

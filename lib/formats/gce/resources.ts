@@ -1,7 +1,7 @@
 import type { CheckType } from '../../model/health-check/health-check';
 import { factsIn, healingIn, namedPortIn, versionIn } from './group-facts';
 import { chooseProtocol, slotsIn, timingSlots, type CheckPart, type GroupPart } from './parts';
-import { allInside, inside, isCertain, locate, readSwitch, readText, type Scope } from './scope';
+import { allInside, inside, isCertain, locate, readSwitch, readText, type Scope } from './settings';
 
 // The resources of the google and google-beta providers.
 

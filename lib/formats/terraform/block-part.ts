@@ -6,7 +6,7 @@ import { Refusal } from '../hcl/refusal';
 import { changeMembers } from '../hcl/splices';
 import { blockAt, valueOf, type Block } from '../hcl/tree';
 import { changedKeys, editList, jsonOf, probeJson, unknownAs, type Part } from './part';
-import { toWrite, type Scope } from './scope';
+import { toWrite, type Scope } from './expressions';
 import { fieldIn, nameOf, newBlock, type Field, type Shape } from './shape';
 import { checkRemovals, valuePart } from './value-part';
 

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import { blocksOf, valueOf, type Block, type Body, type Value } from '../hcl/tree';
-import { mentionsProbes } from '../probe-signs';
+import { mentionsProbes } from '../probe-detection';
 import { resourceOfType } from './resources';
 
 /** A part of a Terraform file that may hold probes, and that is not read. */

@@ -6,7 +6,7 @@ import { expressionRefusal } from '../hcl/refusal';
 import { changeItems, changeMembers, replaceValue } from '../hcl/splices';
 import type { Literal, ObjectValue, Tuple, Value } from '../hcl/tree';
 import { changedKeys, editList, jsonOf, probeJson, type Part } from './part';
-import { meet, toWrite, type Scope } from './scope';
+import { meet, toWrite, type Scope } from './expressions';
 import { fieldIn, type Field } from './shape';
 
 /** Terraform turns a literal into the type that its place wants. */

@@ -3,7 +3,7 @@ import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/
 import { maskProbes } from '../../model/masking/masking';
 import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe/probe';
 import type { SourceNotes } from '../../model/files/source-notes';
-import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
+import { allowingExpressions, type NotedEntry } from '../hcl/hcl-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
 import { orSnippet, Refusal } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
@@ -13,7 +13,7 @@ import { misspeltInBlock } from './misspelt';
 import { hidesHandler, holdsDynamic, partsAlong, type Part } from './part';
 import { PROBE, probeBlock, unexpressed } from './probe-block';
 import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
-import { checkNoneLost, withExpressions, type Scope } from './scope';
+import { checkNoneLost, withExpressions, type Scope } from './expressions';
 import { block, snakeCase, TEXT, textOr, type Shape } from './shape';
 import { valuePart } from './value-part';
 

@@ -1,13 +1,13 @@
 import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
 import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe/probe';
 import type { Entry, Format } from '../format';
-import { allowingExpressions, type NotedEntry } from '../hcl/noted-entry';
+import { allowingExpressions, type NotedEntry } from '../hcl/hcl-entry';
 import { parseHcl } from '../hcl/parse';
 import { orSnippet } from '../hcl/refusal';
 import { attributeOf, blockAt, blocksOf, type Block } from '../hcl/tree';
 import { containerOf, pathHolderOf, probeOf, sitesOf, topOf, type Site } from './containers';
 import { editSite, snippetOf } from './edit';
-import { flawsOf } from './flaws';
+import { flawsOf } from './mistakes';
 import { WITH_A_PORT, WITHOUT_A_PORT } from './limits';
 import { mapOf, numberOf, SETTINGS, textOf } from './settings';
 

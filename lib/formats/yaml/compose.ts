@@ -12,7 +12,7 @@ import {
 } from 'js-yaml';
 import { isJsonObject } from '../../model/collections/json';
 import { eventsOf } from './events';
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import { DEEPEST_NESTING, expansionAllowed, TOO_DEEP, TOO_EXPANDED } from './limits';
 import type { Span } from './lines';
 import type { Alias, Mapping, Member, Node, Pair, Scalar, Sequence } from './nodes';

@@ -1,5 +1,5 @@
 import { isJsonObject } from '../../model/collections/json';
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import { lineEnd, lineStart, type Span } from './lines';
 import { isCollection, nodesIn, type Node } from './nodes';
 

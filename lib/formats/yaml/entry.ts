@@ -3,7 +3,7 @@ import { isJsonObject, sameJson, type JsonObject } from '../../model/collections
 import { applySplices, type Entry, type Splice } from '../format';
 import { compose } from './compose';
 import { draftEdit, type Sharing } from './editor';
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import type { Span } from './lines';
 import { offsetOf, type Node } from './nodes';
 import { objectsIn, placeOfNode, type Found } from './objects';

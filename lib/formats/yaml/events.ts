@@ -1,5 +1,5 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import { DEEPEST_NESTING, TOO_DEEP } from './limits';
 import { lineStart } from './lines';
 

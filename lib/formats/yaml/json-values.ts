@@ -1,4 +1,4 @@
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import { DEEPEST_NESTING, TOO_DEEP } from './limits';
 import type { Span } from './lines';
 

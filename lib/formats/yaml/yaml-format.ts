@@ -2,7 +2,7 @@ import type { Format, Reading } from '../format';
 import { compose } from './compose';
 import { explain, hiddenFlaw, UNRENDERED } from './diagnose';
 import { entryOf } from './entry';
-import { Flaw } from './flaw';
+import { Flaw } from './yaml-error';
 import { jsonValuesIn } from './json-values';
 import { LARGEST_DOCUMENT, TOO_LARGE } from './limits';
 import { lineFinder, type Span } from './lines';

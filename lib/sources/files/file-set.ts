@@ -8,14 +8,14 @@ import { sameJson } from '../../model/collections/json';
 import { STANDARD_INPUT_NAME } from '../../model/files/location';
 import type { Gap } from '../../model/api/status';
 import { NothingRead } from '../nothing-read';
-import { catalogOf, hasContainers, type Catalog } from './catalog';
-import { checkCatalogOf, type CheckCatalog } from './check-catalog';
-import { isTemplate, isTerraformJson } from './file-roles';
-import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './find-files';
-import { isForeign } from './foreign-file';
-import { findPatches, type Patch } from './kustomize-patches';
-import { loadFile, type ManifestFile } from './manifest-file';
-import { scopeOf, type Scope } from './scope';
+import { catalogOf, hasContainers, type Catalog } from './indexes/object-index';
+import { checkCatalogOf, type CheckCatalog } from './indexes/health-check-index';
+import { isTemplate, isTerraformJson } from './read/file-roles';
+import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './read/find-files';
+import { isForeign } from './read/foreign-file';
+import { findPatches, type Patch } from './overlays/kustomize-patches';
+import { loadFile, type ManifestFile } from './read/manifest-file';
+import { scopeOf, type Scope } from './read/path-filter';
 
 const MOST_REASONS = 5;
 

@@ -9,12 +9,12 @@ import { messageOf } from '../../model/api/errors';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { Agent, LogOf, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
-import type { Catalog } from './catalog';
-import { containerPathIn } from './container-path';
-import { readDumpedLog } from './dump-logs';
+import type { Catalog } from './indexes/object-index';
+import { containerPathIn } from './read/container-path';
+import { readDumpedLog } from './dump/dump-logs';
 import { FileSet } from './file-set';
-import { FilesWriter } from './files-writer';
-import { newestTimeIn } from './newest-time';
+import { FilesWriter } from './write/files-writer';
+import { newestTimeIn } from './dump/newest-time';
 
 const POLL_MS = 1000;
 /** However many files there are, looking at them takes no more than this share of the time. */

@@ -3,7 +3,7 @@ import { copyFileSync, readFileSync, realpathSync, renameSync, rmSync, writeFile
 import { setTimeout } from 'node:timers/promises';
 import { applySplices } from '../../../formats/format';
 import { readYaml } from '../../../formats/yaml/yaml-format';
-import { applyPatch } from '../../files/apply-patch';
+import { applyPatch } from '../../files/write/apply-patch';
 import { decodeText, encodeLike, isLossless } from '../../text';
 import type { ClusterConfig } from '../kubeconfig/kubeconfig';
 import { readKubeconfigFile } from '../kubeconfig/kubeconfig-file';

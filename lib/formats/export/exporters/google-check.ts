@@ -1,0 +1,116 @@
+import { listOf } from '../../../model/text/format';
+import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../../model/probe/probe';
+import { hasGap, masked } from '../secret-placeholders';
+import { escapeBytes } from '../safe-text';
+import { changedIn, probesAfter, subjectOf, type ExportService, type ContainerChange } from '../step';
+
+const LONGEST_SECONDS = 300;
+const HIGHEST_THRESHOLD = 10;
+
+/** A readiness probe as the health check of a Google load balancer. */
+export interface GoogleCheck {
+  type: 'HTTP' | 'HTTPS' | 'TCP' | 'GRPC';
+  numbers: Record<'checkIntervalSec' | 'timeoutSec' | 'healthyThreshold' | 'unhealthyThreshold', number>;
+  port: number;
+  /** Masked. */
+  requestPath?: string;
+  hostHeader?: string;
+  grpcServiceName?: string;
+  /** Those that send to the container, with only the ports that do. Null where they are not known. */
+  services: ExportService[] | null;
+}
+
+interface Translation {
+  check: GoogleCheck | null;
+  /** What the check leaves out, or why there is none. */
+  losses: string[];
+}
+
+export const STATUS_NOTE = 'Google takes only status 200 for healthy, where the kubelet takes 200 to 399.';
+
+function numbersOf(timing: Timing): { numbers: GoogleCheck['numbers']; losses: (string | false)[] } {
+  const { initialDelaySeconds, periodSeconds, timeoutSeconds, successThreshold, failureThreshold } = timing;
+  const spacing = Math.max(periodSeconds, timeoutSeconds);
+  const numbers = {
+    checkIntervalSec: Math.min(spacing, LONGEST_SECONDS),
+    timeoutSec: Math.min(timeoutSeconds, LONGEST_SECONDS),
+    healthyThreshold: Math.min(successThreshold, HIGHEST_THRESHOLD),
+    unhealthyThreshold: Math.min(failureThreshold, HIGHEST_THRESHOLD),
+  };
+  const losses = [
+    initialDelaySeconds > 0 && "a load balancer's check has no initial delay",
+    timeoutSeconds > periodSeconds &&
+      `Google allows no timeout above the interval, so the interval is ${numbers.checkIntervalSec} s, not ${periodSeconds} s`,
+    spacing > LONGEST_SECONDS &&
+      `Google allows no interval or timeout above ${LONGEST_SECONDS} s, so it is cut to that`,
+    Math.max(successThreshold, failureThreshold) > HIGHEST_THRESHOLD &&
+      `Google allows no threshold above ${HIGHEST_THRESHOLD}, so it is cut to that`,
+  ];
+  return { numbers, losses };
+}
+
+/** The kubelet reads a path as part of a URL. Google takes only what is encoded already. */
+function requestPathOf(path: string): string {
+  if (hasGap(path)) return path;
+  const [sent = ''] = path.split('#');
+  const encoded = sent.replace(/[^\w/.~%!?$&'()*+,;=:-]/gu, (odd) => escapeBytes(odd, '%'));
+  return (encoded.startsWith('/') ? '' : '/') + encoded;
+}
+
+function servicesOf({ services, spec }: ContainerChange, probed: number): ExportService[] | null {
+  const declared = spec?.ports ?? [];
+  // A container need not declare the ports that it listens on.
+  const reaches = ({ target }: ExportService['ports'][number]): boolean =>
+    target === probed ||
+    declared.some(({ name, port }) => target === name || target === port) ||
+    (declared.length === 0 && typeof target === 'number');
+  const narrowed = services?.map(({ name, ports }) => ({ name, ports: ports.filter(reaches) }));
+  return narrowed?.filter(({ ports }) => ports.length > 0) ?? null;
+}
+
+function translate(
+  step: ContainerChange,
+  readiness: Probe | null,
+): { check: GoogleCheck | null; losses: (string | false)[] } {
+  const none = (why: string): Translation => ({ check: null, losses: [why] });
+  if (!readiness) return none('it has no readiness probe to make a check of');
+  const { httpGet, tcpSocket, grpc } = masked(withDefaults(readiness));
+  if (!httpGet && !tcpSocket && !grpc) return none('a load balancer cannot run a command');
+  if ((httpGet ?? tcpSocket)?.host) return none('a load balancer calls the pod, and the probe calls another host');
+  const timing = timingOf(readiness);
+  if (!timing) return none('a number of the readiness probe is an expression');
+  const port = portOf(readiness, step.spec?.ports ?? []);
+  if (port === null) return none("the number of the readiness probe's port is not known");
+  const services = servicesOf(step, port);
+  if (services?.length === 0) return none('no Service sends to it, so no load balancer checks it');
+
+  const headers = httpGet?.httpHeaders ?? [];
+  const host = headers.find(({ name }) => name.toLowerCase() === 'host');
+  const { numbers, losses } = numbersOf(timing);
+  const otherType = grpc ? 'GRPC' : 'TCP';
+  const httpType = httpGet?.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP';
+  return {
+    check: {
+      type: httpGet ? httpType : otherType,
+      numbers,
+      port,
+      requestPath: httpGet?.path && requestPathOf(httpGet.path),
+      hostHeader: host?.value,
+      grpcServiceName: grpc?.service || undefined,
+      services,
+    },
+    losses: [
+      ...losses,
+      headers.some((header) => header !== host) && "a load balancer's check sends no headers of yours but Host",
+    ],
+  };
+}
+
+/** Of the readiness probe as it is after the step, whether or not the step changed it. */
+export function googleCheckOf(step: ContainerChange): Translation {
+  const { check, losses } = translate(step, probesAfter(step).readiness);
+  const others = changedIn(step).filter((type) => type !== 'readiness');
+  const leftOut =
+    others.length > 0 && `a load balancer checks only readiness, so the change to ${listOf(others)} is left out`;
+  return { check, losses: [leftOut, ...losses].flatMap((loss) => (loss ? `${subjectOf(step)}: ${loss}.` : [])) };
+}

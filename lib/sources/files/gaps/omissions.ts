@@ -1,0 +1,84 @@
+import { listSome } from '../../../model/text/format';
+import type { Gap } from '../../../model/api/status';
+import { Charts } from './charts';
+import { unreadIn } from './file-gap';
+import { isForeign } from '../read/foreign-file';
+import type { Patch } from '../overlays/kustomize-patches';
+import type { ManifestFile } from '../read/manifest-file';
+import { isOverride } from '../overlays/overlays';
+import { changesContainers } from '../overlays/patched-containers';
+import type { Candidate } from '../read/read-objects';
+import type { Scope } from '../read/path-filter';
+import { unreadInFile, unreadTemplate } from './unread-files';
+import { CHANGES_PROBES, unreadKustomize } from './unread-kustomize';
+import type { Wanted } from './unread-objects';
+
+const MOST_NAMED = 3;
+
+/** All that the files hold and that is not shown. */
+export interface Omissions {
+  /** What is broken, or a template. */
+  gaps: Gap[];
+  /** What is well formed and may hold probes, in a form that is not read. */
+  unread: Gap[];
+  /** What is left out and bears on no probe. */
+  notes: Gap[];
+}
+
+/** The files, as the catalog has sorted them. */
+export interface Sorted extends Wanted {
+  files: readonly ManifestFile[];
+  /** Those that were met in a folder, and so are only searched for probes. */
+  templates: readonly ManifestFile[];
+  patches: readonly Patch[];
+  scope: Scope;
+  /** Of the objects that are broken. */
+  objectGaps: Gap[];
+  /** The objects that look like patches. */
+  partial: { file: ManifestFile; candidate: Candidate }[];
+}
+
+/** One sentence for each kind of thing, however often it occurs. */
+function notesOn(kinds: [what: string, places: string[]][]): Gap[] {
+  return kinds
+    .filter(([, places]) => places.length > 0)
+    .map(([what, places]) => ({ code: 'not-watched', message: `${what}: ${listSome(places, MOST_NAMED)}.` }));
+}
+
+export function omissionsOf(sorted: Sorted): Omissions {
+  const { files, templates, patches, scope, objectGaps, partial } = sorted;
+  const listed = new Set(patches.map(({ path }) => path));
+  const isOurs = (file: ManifestFile): boolean => scope.isNamed(file.name) || listed.has(file.path) || !isForeign(file);
+  const broken = [...files.flatMap((file) => (file.gaps.length > 0 && isOurs(file) ? file.gaps : [])), ...objectGaps];
+
+  const changing = partial.filter(({ candidate }) => changesContainers(candidate.entry.manifest));
+  const unread = [
+    ...files.flatMap((file) => (listed.has(file.path) ? [] : unreadInFile(file, sorted))),
+    ...templates.flatMap(unreadTemplate),
+    ...unreadKustomize(files, patches, scope),
+    ...changing.map(({ file, candidate: { entry, label } }) =>
+      unreadIn(file.name, { line: entry.lineOf([]), reason: CHANGES_PROBES }, `the partial ${label}`),
+    ),
+  ];
+  // Several overlays may list one patch.
+  const distinct = new Map(unread.map((gap) => [gap.message, gap]));
+  const named = new Set(unread.map(({ file }) => file));
+  const harmless = files.filter(({ name }) => !named.has(name));
+
+  const charts = new Charts([...files, ...templates]);
+  const covered = [...broken, ...unread].filter((gap) => charts.covers(gap));
+  return {
+    gaps: [...broken.filter((gap) => !charts.covers(gap)), ...charts.gaps(covered)],
+    unread: [...distinct.values()].filter((gap) => !charts.covers(gap)),
+    notes: notesOn([
+      ['Kustomize patches are not applied', harmless.filter(({ path }) => listed.has(path)).map(({ name }) => name)],
+      [
+        'A workload that lacks an image or a selector, and is named like a whole one, is passed over as a patch',
+        partial
+          .filter((each) => !changing.includes(each))
+          .map(({ file, candidate }) => `${candidate.label} in ${file.name}`),
+      ],
+      ['Terraform override files are not applied', harmless.filter(isOverride).map(({ name }) => name)],
+    ]),
+  };
+}

@@ -1,0 +1,43 @@
+import { mentionsProbes } from '../../../formats/probe-detection';
+import { unreadBlocks, unreadInJson, unreadOverrides } from '../../../formats/terraform/unread';
+import { listSome } from '../../../model/text/format';
+import type { Gap } from '../../../model/api/status';
+import { unreadIn } from './file-gap';
+import { isKustomization, isTerraformJson } from '../read/file-roles';
+import type { ManifestFile } from '../read/manifest-file';
+import { isOverride } from '../overlays/overlays';
+import { unreadObjects, type Wanted } from './unread-objects';
+
+const MOST_NAMED = 3;
+
+function unreadHcl(file: ManifestFile): Gap[] {
+  const { name, text, reading } = file;
+  if (!reading.terraform) return [];
+  const blocks = (isOverride(file) ? unreadOverrides : unreadBlocks)(text, reading.terraform);
+  return blocks.map(({ address, ...problem }) => unreadIn(name, problem, address));
+}
+
+function unreadTerraformJson({ name, reading }: ManifestFile): Gap[] {
+  const problem = { line: null, reason: "Terraform's JSON syntax is not read" };
+  return reading.entries.flatMap(({ manifest }) => {
+    const addresses = [
+      ...unreadInJson(manifest),
+      ...Object.keys(manifest).filter((key) => key.includes('health_check')),
+    ];
+    return addresses.length > 0 ? unreadIn(name, problem, listSome(addresses, MOST_NAMED)) : [];
+  });
+}
+
+export function unreadTemplate({ name, text, gaps }: ManifestFile): Gap[] {
+  // It could not be opened.
+  if (text === '') return gaps;
+  const reason = 'it is a template that holds probes or containers, so audit what it renders';
+  return mentionsProbes(text) || /\bcontainers["']?\+?:/.test(text) ? [unreadIn(name, { line: null, reason })] : [];
+}
+
+/** What may hold probes in a file that is well formed. A kustomization is judged with the files around it. */
+export function unreadInFile(file: ManifestFile, wanted: Wanted): Gap[] {
+  if (isKustomization(file.name)) return [];
+  if (isTerraformJson(file.name)) return unreadTerraformJson(file);
+  return [...unreadHcl(file), ...(isOverride(file) ? [] : unreadObjects(file, wanted))];
+}

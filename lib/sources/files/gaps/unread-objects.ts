@@ -1,0 +1,75 @@
+import { basename } from 'node:path';
+import type { Entry } from '../../../formats/format';
+import { keyWithProbes } from '../../../formats/probe-detection';
+import { valueAt, type JsonObject } from '../../../model/collections/json';
+import type { Gap } from '../../../model/api/status';
+import { unreadIn } from './file-gap';
+import { isDumped } from '../read/kind-of';
+import type { ManifestFile } from '../read/manifest-file';
+
+const RENDER = 'so audit the output of "helm template"';
+const SCHEMA_KEYS = ['$schema', 'openapi', 'swagger'];
+
+export interface Wanted {
+  namespaces: readonly string[];
+  /** A dump that has pods or workloads shows what its custom resources made. */
+  hasDumpedWorkloads: boolean;
+}
+
+/** One with a `targetPath` sets only that. */
+function hasHiddenValues(release: JsonObject): boolean {
+  const sources = [valueAt(release, ['spec', 'valuesFrom']) ?? []].flat();
+  const isWhole = sources.some((source) => !valueAt(source, ['targetPath']));
+  return isWhole || typeof valueAt(release, ['spec', 'values']) === 'string';
+}
+
+/** A Kyverno policy that neither mutates nor generates names probes only to ask for them. */
+function onlyValidates(policy: JsonObject): boolean {
+  const rules = valueAt(policy, ['spec', 'rules']);
+  const isKyverno = typeof policy.apiVersion === 'string' && policy.apiVersion.startsWith('kyverno.io/');
+  return isKyverno && Array.isArray(rules) && rules.every((rule) => valueAt(rule, ['validate']));
+}
+
+function whyObjectUnread(object: JsonObject): string | null {
+  if (object.kind === 'CustomResourceDefinition' || onlyValidates(object)) return null;
+  const holdsProbes = keyWithProbes({ ...object, metadata: null, status: null }, { inStrings: true }) !== undefined;
+  if (object.kind !== 'HelmRelease')
+    return holdsProbes
+      ? 'it holds probes outside any pod template that is read, so audit the pods that come of it'
+      : null;
+  if (holdsProbes) return `its values hold probes, and HelmReleases are not rendered, ${RENDER}`;
+  return hasHiddenValues(object)
+    ? `it takes values from elsewhere, and HelmReleases are not rendered, ${RENDER}`
+    : null;
+}
+
+/** Something with no kind: a chart's values, or a JSON patch that no kustomization lists. */
+function looseGap({ name }: ManifestFile, { manifest, lineOf }: Entry): Gap | [] {
+  if (SCHEMA_KEYS.some((key) => key in manifest)) return [];
+  const isOperation = 'op' in manifest && 'path' in manifest;
+  // Other JSON has probes only as data, as a saved report of this audit does.
+  if (!isOperation && /\.json$/i.test(name) && !basename(name).includes('values')) return [];
+  const key = keyWithProbes(manifest, { inStrings: isOperation || basename(name).includes('helmfile') });
+  const reason = 'it holds probes outside any Kubernetes object, so audit the manifests that are made from it';
+  return key === undefined ? [] : unreadIn(name, { line: lineOf([key]), reason });
+}
+
+/** The objects of a file that hold probes, and that are neither shown nor reported as broken. */
+export function unreadObjects(file: ManifestFile, { namespaces, hasDumpedWorkloads }: Wanted): Gap[] {
+  const known = new Set(
+    file.candidates.flatMap(({ entry, object, gap }) =>
+      gap || (object && object.record.type !== 'owner') ? entry : [],
+    ),
+  );
+  return file.reading.entries.flatMap((entry) => {
+    if (known.has(entry)) return [];
+    const { manifest } = entry;
+    const { apiVersion, kind } = manifest;
+    if (typeof kind !== 'string' || apiVersion === undefined) return looseGap(file, entry);
+    const [name, namespace] = ['name', 'namespace'].map((key) => valueAt(manifest, ['metadata', key]));
+    const isElsewhere = namespaces.length > 0 && typeof namespace === 'string' && !namespaces.includes(namespace);
+    const reason = isElsewhere || (hasDumpedWorkloads && isDumped(manifest)) ? null : whyObjectUnread(manifest);
+    const label = typeof name === 'string' ? `${kind} ${name}` : kind;
+    return reason ? unreadIn(file.name, { line: entry.lineOf([]), reason }, label) : [];
+  });
+}

@@ -1,0 +1,134 @@
+import type { Access } from '../../../model/api/container';
+import { ProbedeckError } from '../../../model/api/errors';
+import { CHECK_FIELDS, type CheckEdit, type CheckSettings } from '../../../model/health-check/health-check';
+import { checkManifest, settingsIn } from '../../../model/health-check/target';
+import { sameJson } from '../../../model/collections/json';
+import type { WorkloadManifest } from '../../../model/kubernetes/manifest';
+import type { ObjectRef } from '../../../model/kubernetes/records';
+import type { TextEdit } from '../../../model/files/text-edit';
+import type { PatchOperation } from '../../../owners/field-patch';
+import type { PatchOptions, PatchResult, Writer } from '../../source';
+import { applyPatch } from './apply-patch';
+import { checksIn, type HeldCheck } from '../indexes/health-check-index';
+import { withText } from './edit-file';
+import type { FileSet } from '../file-set';
+import type { ManifestFile } from '../read/manifest-file';
+import { textEditOf, textsWithout, warningsWithout, type Region } from './text-edits';
+import { expectWritable, replaceFile, whyUnwritable } from './write-file';
+
+/** Each file as it will be, by the file as it is. */
+type Rewrites = Map<ManifestFile, ManifestFile>;
+
+function editBetween(before: CheckSettings, after: CheckSettings): CheckEdit {
+  const changed = CHECK_FIELDS.filter((field) => !sameJson(before[field], after[field]));
+  return Object.fromEntries(changed.map((field) => [field, after[field] ?? null]));
+}
+
+function wholeOf({ text }: ManifestFile): Region {
+  return { start: 0, end: text.length };
+}
+
+/** The file with the change's own text put back, where that means the same as the edit. */
+async function restore(file: ManifestFile, edit: TextEdit, edited: ManifestFile[]): Promise<ManifestFile | null> {
+  const meaningOf = (folder: ManifestFile[]): unknown =>
+    checksIn(folder).map(({ healthCheck }) => healthCheck.settings);
+  for (const text of textsWithout(edit, file.text, wholeOf(file))) {
+    const restored = await withText(file, text);
+    const folder = edited.map((other) => (other.path === file.path ? restored : other));
+    if (sameJson(meaningOf(folder), meaningOf(edited))) return restored;
+  }
+  return null;
+}
+
+/** The files as the edit leaves them, once they are seen to read as it meant. */
+async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: CheckSettings): Promise<Rewrites> {
+  const texts = new Map(edit(editBetween(healthCheck.settings, wanted)).map(({ file, after }) => [file, after]));
+  const rewrites: Rewrites = new Map();
+  for (const file of files) {
+    const text = texts.get(file.name);
+    if (text === undefined) continue;
+    if (file.locked !== null) throw new ProbedeckError('locked', file.locked);
+    await expectWritable(file);
+    rewrites.set(file, await withText(file, text));
+  }
+  const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
+  if (!sameJson(reread.find((held) => held.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
+    throw new ProbedeckError(
+      'locked',
+      `${healthCheck.name} is written in a way that cannot be edited safely. Edit it by hand.`,
+    );
+  }
+  return rewrites;
+}
+
+/** Reads and patches a health check as the small object that stands for it. */
+export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
+  readonly #files: FileSet;
+
+  constructor(files: FileSet) {
+    this.#files = files;
+  }
+
+  async access(target: ObjectRef): Promise<Access> {
+    const held = this.#files.checks.byUid.get(target.uid);
+    if (!held) return { allowed: false, reason: notFound(target).message };
+    const names = [held.healthCheck.location, ...Object.values(held.healthCheck.fields)].map(({ file }) => file);
+    const own = held.files.filter(({ name }) => names.includes(name));
+    const reasons = await Promise.all(own.map((file) => file.locked ?? whyUnwritable(file)));
+    // One of its two files is enough for some edits.
+    return reasons[0] && reasons.every(Boolean) ? { allowed: false, reason: reasons[0] } : { allowed: true };
+  }
+
+  read(target: ObjectRef): Promise<WorkloadManifest> {
+    return this.#files.inTurn(async () => checkManifest((await this.#fresh(target)).healthCheck));
+  }
+
+  patch(
+    target: ObjectRef,
+    operations: PatchOperation[],
+    { dryRun, restores = [] }: PatchOptions,
+  ): Promise<PatchResult> {
+    return this.#files.inTurn(async () => {
+      const held = await this.#fresh(target);
+      const manifest = applyPatch(checkManifest(held.healthCheck), operations);
+      const rewrites = await rewritesFor(held, settingsIn(manifest));
+      const unused = new Set(restores);
+      for (const file of rewrites.keys()) {
+        const edit = restores.find(({ path }) => path === file.path);
+        const folder = held.files.map((other) => rewrites.get(other) ?? other);
+        const restored = edit && (await restore(file, edit, folder));
+        if (!restored) continue;
+        rewrites.set(file, restored);
+        unused.delete(edit);
+      }
+      if (!dryRun) await this.#write([...rewrites]);
+      const textEdits = [...rewrites].map(([before, after]) => textEditOf(before, after, wholeOf(before)));
+      return { manifest, warnings: warningsWithout([...unused]), textEdits };
+    });
+  }
+
+  async #fresh(target: ObjectRef): Promise<HeldCheck> {
+    for (const file of this.#files.checks.byUid.get(target.uid)?.files ?? []) await this.#files.refreshFile(file);
+    const held = this.#files.checks.byUid.get(target.uid);
+    if (!held) throw notFound(target);
+    return held;
+  }
+
+  /** A check and its group may be in two files. If the second cannot be written, the first is put back. */
+  async #write([rewrite, ...rest]: [ManifestFile, ManifestFile][]): Promise<void> {
+    if (!rewrite) return;
+    const [before, after] = rewrite;
+    await replaceFile(before, after.bytes);
+    try {
+      await this.#write(rest);
+    } catch (error) {
+      await replaceFile(after, before.bytes);
+      throw error;
+    }
+    this.#files.put(after);
+  }
+}
+
+function notFound({ name }: ObjectRef): ProbedeckError {
+  return new ProbedeckError('not-found', `${name} is not in these files.`);
+}

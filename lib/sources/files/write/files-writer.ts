@@ -1,0 +1,101 @@
+import type { Access } from '../../../model/api/container';
+import { isProbedeckError, ProbedeckError } from '../../../model/api/errors';
+import { isCheckRef } from '../../../model/health-check/target';
+import type { WorkloadManifest } from '../../../model/kubernetes/manifest';
+import type { ObjectRef } from '../../../model/kubernetes/records';
+import type { PatchOperation } from '../../../owners/field-patch';
+import type { PatchOptions, PatchResult, Writer } from '../../source';
+import { applyPatch } from './apply-patch';
+import type { Held } from '../indexes/object-index';
+import { CheckWriter } from './check-writer';
+import { editFile, editObject } from './edit-file';
+import type { FileSet } from '../file-set';
+import type { ManifestFile } from '../read/manifest-file';
+import { regionOf, restoreObject } from './restore-object';
+import { textEditOf, warningsWithout } from './text-edits';
+import { expectWritable, replaceFile, whyUnwritable } from './write-file';
+
+const NO_PODS = 'These are files, so there is no pod to remove.';
+
+export class FilesWriter implements Writer {
+  readonly #files: FileSet;
+  readonly #checks: CheckWriter;
+
+  constructor(files: FileSet) {
+    this.#files = files;
+    this.#checks = new CheckWriter(files);
+  }
+
+  async access(target: ObjectRef): Promise<Access> {
+    if (isCheckRef(target)) return this.#checks.access(target);
+    const held = this.#files.catalog.objects.get(target.uid);
+    const reason = held ? (held.locked ?? (await whyUnwritable(held.file))) : notFound(target).message;
+    return reason === null ? { allowed: true } : { allowed: false, reason };
+  }
+
+  read(target: ObjectRef): Promise<WorkloadManifest> {
+    if (isCheckRef(target)) return this.#checks.read(target);
+    return this.#files.inTurn(async () => {
+      await this.#files.refreshFile(this.#find(target).file);
+      return this.#find(target).manifest;
+    });
+  }
+
+  patch(
+    target: ObjectRef,
+    operations: PatchOperation[],
+    { dryRun, restores = [] }: PatchOptions,
+  ): Promise<PatchResult> {
+    if (isCheckRef(target)) return this.#checks.patch(target, operations, { dryRun, restores });
+    return this.#files.inTurn(async () => {
+      const held = this.#find(target);
+      const { file, locked, placeUid } = held;
+      if (locked !== null) throw new ProbedeckError('locked', locked);
+      try {
+        await expectWritable(file);
+        const after = applyPatch(held.manifest, operations);
+        const restored = restores[0] && (await restoreObject(held, restores[0], after));
+        const edited = restored ?? (await editFile(file, [editObject(held, after)]));
+        const result = edited.candidates.find(({ object }) => object?.placeUid === placeUid)?.object;
+        if (!result)
+          throw new ProbedeckError('rejected', `This edit would leave ${target.kind} ${target.name} invalid.`);
+        if (!dryRun) await this.#write(file, edited);
+        return {
+          manifest: result.manifest,
+          warnings: restored ? [] : warningsWithout(restores),
+          textEdits: [textEditOf(file, edited, regionOf(held))],
+        };
+      } catch (error) {
+        if (isProbedeckError(error, 'conflict')) await this.#files.refreshFile(file);
+        throw error;
+      }
+    });
+  }
+
+  async mayRemove(): Promise<Access> {
+    return { allowed: false, reason: NO_PODS };
+  }
+
+  async remove(): Promise<void> {
+    throw new ProbedeckError('locked', NO_PODS);
+  }
+
+  async announce(): Promise<void> {}
+
+  #find(target: ObjectRef): Held {
+    const held = this.#files.catalog.objects.get(target.uid);
+    if (!held) throw notFound(target);
+    return held;
+  }
+
+  async #write(file: ManifestFile, edited: ManifestFile): Promise<void> {
+    if (edited.text === file.text) return;
+    await replaceFile(file, edited.bytes);
+    // It keeps its old stamp, so the next look reads it again and misses no write that came just after this one.
+    this.#files.put(edited);
+  }
+}
+
+function notFound({ kind, name }: ObjectRef): ProbedeckError {
+  return new ProbedeckError('not-found', `${kind} ${name} is not in these files.`);
+}
