@@ -101,7 +101,9 @@ export function nameFaulty({ type, types }: Faulty<unknown>): string {
 
 /** The kubelet discards an attempt that errors. So liveness never acts, and the others never pass. */
 export function consequenceOfErrors(types: ProbeType[]): string {
-  return types.some((type) => type !== 'liveness') ? 'the container never becomes ready' : 'a hang is never restarted';
+  return types.some((type) => type !== 'liveness')
+    ? 'the container never becomes ready'
+    : 'a hung container is never restarted';
 }
 
 /** A variable is not matched: it is most often the pod's own address. */

@@ -41,9 +41,10 @@ function thresholdToMatch(timing: Timing, other: Timing): number {
 /** Why a liveness handler would never let a start finish, though it passes once everything is up. */
 function whyNoCopy(container: WorkloadContainer, liveness: Probe): string | null {
   const { spec } = container;
-  if (spec.notes?.dynamicLiveness) return 'a dynamic block decides on the liveness probe, and would not on a copy';
+  if (spec.notes?.dynamicLiveness)
+    return 'a dynamic block controls the liveness probe, and would not control a copy of it';
   // A liveness probe that errors does no harm, but a startup probe that errors holds the container back for good.
-  if (neverRuns(liveness, spec)) return 'the liveness probe can never run, and neither could a copy';
+  if (neverRuns(liveness, spec)) return 'the liveness probe can never run, so a copy of it could not run either';
   const { host } = liveness.httpGet ?? liveness.tcpSocket ?? {};
   if (otherHostIn(liveness) || (host && !callsItself(host))) {
     return 'the liveness probe calls another host, which may be waiting for this pod';
@@ -71,7 +72,7 @@ export function deriveStartup(container: WorkloadContainer, wanted: Probe): Deri
   const copies = !handlerTypeOf(wanted);
   if (!liveness) return copies ? 'there is no liveness probe to copy' : wanted;
   const former = timingOf(liveness);
-  if (!former) return 'the time that the liveness probe allows is unknown, as a setting is not a plain number';
+  if (!former) return 'the time that the liveness probe allows is unknown, because a setting is not a plain number';
   const obstacle = copies && whyNoCopy(container, liveness);
   if (obstacle) return obstacle;
   const { timeoutSeconds } = former;
@@ -85,32 +86,36 @@ export function deriveStartup(container: WorkloadContainer, wanted: Probe): Deri
   return failureThreshold > timing.failureThreshold ? { ...startup, failureThreshold } : startup;
 }
 
-/** The one port that is sure to be open in every pod that is well, or the reason why there is none. */
+/** The one port that is sure to be open in every healthy pod, or the reason why there is none. */
 function servingRoute(container: WorkloadContainer, routes: Route[]): Route | string {
   const { spec, workload } = container;
   const forRequests = routes.filter(({ metrics }) => !metrics);
   if (forRequests.length === 0 && siblingsOf(container).length > 0) {
-    return 'it serves only metrics, and would take the whole pod out of service when it fails';
+    return 'the container serves only metrics, and a failing probe would stop traffic to the whole pod';
   }
   const wanted = forRequests.length > 0 ? forRequests : routes;
   // Members find each other through a headless Service, on ports that only their leader may open.
   const forClients = wanted.filter(({ service }) => !service.headless || workload.ref.kind !== 'StatefulSet');
   const [first] = forClients;
-  if (!first) return 'only a headless Service targets it, and its peers may need its name before it is ready';
+  if (!first)
+    return 'only a headless Service targets the container, and its peers may need its DNS name before it is ready';
   const proven = forClients.find(({ port }) => port === portOf(spec.probes.liveness ?? {}, spec.ports));
   const several = forClients.some(({ port }) => port !== first.port);
-  return proven ?? (several ? 'Services target several of its ports, and nothing shows which is always open' : first);
+  return (
+    proven ??
+    (several ? 'Services target several ports of the container, and it is not known which is always open' : first)
+  );
 }
 
 export function deriveReadiness(container: WorkloadContainer, wanted: Probe): Derived {
   if (container.spec.notes?.overlaid) return container.spec.notes.overlaid;
   if (handlerTypeOf(wanted)) return wanted;
-  if (!container.workload.services) return 'it is unknown whether a Service targets it';
+  if (!container.workload.services) return 'it is unknown whether a Service targets the container';
   const routes = routesTo(container);
   if (routes.length === 0) {
     return gatedServices(container).length > 0
-      ? 'no Service targets a port of its own'
-      : 'no Service waits for it to be ready';
+      ? 'no Service targets a port of this container'
+      : 'no Service waits for the pod to be ready';
   }
   const mesh = tcpInterceptor(container);
   if (mesh) return `${mesh}'s proxy would pass any TCP check`;

@@ -19,10 +19,11 @@ const STEPS: [ProbeType, (container: WorkloadContainer, wanted: Probe) => Derive
 
 function whyLeftAlone(container: WorkloadContainer): string | null {
   const { kind } = container.workload.ref;
-  if (runsToCompletion(container)) return `This ${kind} runs to completion, and a probe could cut its work short.`;
-  if (isMeshProxy(container.spec)) return "This is a mesh's proxy, whose probes are the mesh's to set.";
+  if (runsToCompletion(container))
+    return `This ${kind} runs to completion, and a probe could stop it before it finishes.`;
+  if (isMeshProxy(container.spec)) return 'This is a service mesh proxy. The mesh sets its probes.';
   const overlaid = container.spec.notes?.overlaid;
-  if (overlaid) return `A probe that is added here may not fit what is deployed: ${overlaid}.`;
+  if (overlaid) return `A probe that is added here may not match what is deployed: ${overlaid}.`;
   return container.injected ? container.control.locked : null;
 }
 
@@ -37,7 +38,7 @@ function misfit(container: WorkloadContainer, type: ProbeType, probe: Probe, spe
   return obstacleTo(container, { [type]: probe });
 }
 
-/** The probes that a container lacks. It never speaks of one that is there. */
+/** The probes that a container lacks. It never changes an existing probe. */
 export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy): Ensured {
   const leftAlone = whyLeftAlone(container);
   if (leftAlone) return { probes: null, skipped: leftAlone };
@@ -55,5 +56,5 @@ export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy)
     else added[type] = derived as Probe;
   }
   if (typesIn(added).length > 0) return { probes: added, skipped: null };
-  return { probes: null, skipped: reasons.join(' ') || 'It has every probe that the policy asks for.' };
+  return { probes: null, skipped: reasons.join(' ') || 'The container has every probe that the policy requires.' };
 }

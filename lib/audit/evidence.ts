@@ -9,6 +9,10 @@ export const HOUR_MS = 3_600_000;
 /** Anything older has more likely been dealt with than not. */
 export const DAY_MS = 24 * HOUR_MS;
 
+function timesOf(count: number): string {
+  return count === 1 ? 'once' : countOf(count, 'time');
+}
+
 /** With no kinds, failures of any kind. */
 export function failuresSeen({ failures, now }: Observed, types: ProbeType[], kinds?: FailureKind[]): string | null {
   const seen = failures.filter(
@@ -16,23 +20,23 @@ export function failuresSeen({ failures, now }: Observed, types: ProbeType[], ki
       types.includes(probe) && (kinds?.includes(kind) ?? kind !== 'redirect') && now - Date.parse(lastAt) <= DAY_MS,
   );
   if (seen.length === 0) return null;
-  const count = countOf(sumOf(seen.map((failure) => failure.count)), 'failure');
+  const count = timesOf(sumOf(seen.map((failure) => failure.count)));
   const age = formatAge(now - Math.max(...seen.map(({ lastAt }) => Date.parse(lastAt))));
   const [probes, how] = [seen.map(({ probe }) => probe), seen.map(({ kind }) => FAILURE_LABELS[kind])].map((all) => [
     ...new Set(all),
   ]);
-  return `At least ${count} of ${listOf(probes ?? [])} (${how?.join(', ')}), the last ${age} ago.`;
+  return `The ${listOf(probes ?? [])} ${probes?.length === 1 ? 'probe' : 'probes'} failed at least ${count} (${how?.join(', ')}), most recently ${age} ago.`;
 }
 
 export function recentKills({ livenessKills, now }: Observed): Observed['livenessKills'] {
   return livenessKills.filter(({ at }) => now - at <= DAY_MS);
 }
 
-/** Liveness kills, unless triage puts them down to something that no patience would outlast. */
+/** Liveness kills, unless triage found a cause that waiting longer would not fix. */
 export function hastyKillsSeen({ killsInDay, traits, now }: Observed): string | null {
   if (!killsInDay || (traits && !traits.transient)) return null;
-  const times = killsInDay.count === 1 ? 'once' : countOf(killsInDay.count, 'time');
-  return `The liveness probe has killed it at least ${times} in a day, the last ${formatAge(now - killsInDay.lastAt)} ago.`;
+
+  return `The liveness probe killed the container at least ${timesOf(killsInDay.count)} in the last day, most recently ${formatAge(now - killsInDay.lastAt)} ago.`;
 }
 
 /** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`, or by default for a transient one. */

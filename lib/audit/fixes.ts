@@ -6,14 +6,14 @@ import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/pr
 import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS } from './derive';
 import type { Subject } from './rule';
 
-// The fixes that several rules share. Each only adds time or patience.
+// The fixes that several rules share. Each only makes a probe wait longer.
 
 /** How long a stall must last before the probe can act on it. */
 export function patienceOf(timing: Timing): number {
   return detectionWindow(timing, 'hang').earliest;
 }
 
-/** As patient as Kubernetes' defaults, and twice as patient as readiness: one edit for every rule about haste. */
+/** Waits as long as Kubernetes' defaults, and twice as long as readiness: one edit for every rule about early kills. */
 export function calmLiveness({ timings: { liveness, readiness } }: Subject): Fix | null {
   if (!liveness) return null;
   const seconds = Math.max(patienceOf(DEFAULT_TIMING), readiness ? 2 * patienceOf(readiness) : 0);

@@ -8,7 +8,7 @@ import type { WorkloadContainer } from '../model/kubernetes/workload';
 export function obstacleTo({ spec, control }: WorkloadContainer, edits: ProbeEdits): string | null {
   const limits = control.destination?.limits ?? {};
   const breach = firstBreach(limits, spec.probes, edits);
-  if (breach) return `its owner would not honour it (${breach.replace(/\.$/, '')})`;
+  if (breach) return `the owner would ignore it (${breach.replace(/\.$/, '')})`;
   const [problem] = typesIn(edits).flatMap((type) => {
     const probe = applyEdit(spec.probes[type], edits[type] ?? null);
     return probe ? validateWithin(limits[type], type, probe) : [];

@@ -15,16 +15,16 @@ import { healthyReplicas, type Observation } from './symptoms/observation';
 // Puts the leading hypothesis into words.
 
 const MOST_ALTERNATIVES = 3;
-const ONLY_A_GUESS = 'No known error is in its output: the quoted line is only the likeliest.';
+const ONLY_A_GUESS = 'The log has no known error, so the quoted line is only a guess.';
 
 function replicaSentences({ container, symptoms }: Observation, now: number): string[] {
   const active = container.replicas.filter(({ pod }) => isActive(pod)).length;
   const troubled = new Set(symptoms.map(({ replica }) => replica).filter(({ pod }) => isActive(pod))).size;
   if (active < 2 || troubled === 0) return [];
-  if (troubled === active) return [`All ${active} replicas have this.`];
-  const well = healthyReplicas(container, now).length;
-  const rest = well ? `, and ${well} ${well === 1 ? 'is' : 'are'} well` : '';
-  return [`${troubled} of ${active} replicas ${troubled === 1 ? 'has' : 'have'} this${rest}.`];
+  if (troubled === active) return [`All ${active} replicas are affected.`];
+  const healthy = healthyReplicas(container, now).length;
+  const rest = healthy ? `, and ${healthy} ${healthy === 1 ? 'is' : 'are'} healthy` : '';
+  return [`${troubled} of ${active} replicas ${troubled === 1 ? 'is' : 'are'} affected${rest}.`];
 }
 
 function counterSentences({ failures: [failure] }: Observation, { metrics }: Context): string[] {
@@ -54,18 +54,15 @@ function pastSummary(facts: Facts, { lead }: Ranking): string {
   const ending = facts.find('ending');
   const lifetime = ending && lifetimeOf(ending.data.termination);
   if (!ending)
-    return `It has recovered. A pod was lost (${facts.find('obstacle')?.data.reason}), and has been replaced.`;
+    return `The workload has recovered. A pod was lost (${facts.find('obstacle')?.data.reason}) and has been replaced.`;
   const restarts = countOf(ending.subject?.status?.restarts ?? 0, 'restart');
   const after = typeof lifetime === 'number' ? ` after ${formatSeconds(lifetime)}` : '';
   const was = ['exit', 'start-error'].includes(ending.data.by) ? '' : 'was ';
-  const cause =
-    lead.cause.blames && lead.cause.id !== 'crash'
-      ? ` The cause was: ${CAUSE_LABELS[lead.cause.id].toLowerCase()}.`
-      : '';
-  return `It has recovered, after ${restarts}. The last instance ${was}${describeEnding(ending.data)}${after}.${cause}`;
+  const cause = lead.cause.blames && lead.cause.id !== 'crash' ? ` Cause: ${CAUSE_LABELS[lead.cause.id]}.` : '';
+  return `The container has recovered after ${restarts}. The last instance ${was}${describeEnding(ending.data)}${after}.${cause}`;
 }
 
-/** What to press, and what to do instead or first. */
+/** The remedy to offer, and what to do before it or in its place. */
 function nextStep(
   { container, symptoms }: Observation,
   { lead, confidence }: Ranking,
@@ -77,13 +74,18 @@ function nextStep(
   if (wanted && against.length === 0) {
     const breach = firstBreach(control.destination?.limits ?? {}, spec.probes, wanted.probes);
     if (breach)
-      return { remedy: null, advice: `"${wanted.label}" would fit, but its owner cannot take that. ${breach}` };
+      return {
+        remedy: null,
+        advice: `"${wanted.label}" would help, but the owner of the probe does not support it. ${breach}`,
+      };
     return { remedy: inDoubt ? asTrial(wanted) : wanted, advice: words };
   }
   const leftBehind = symptoms.length > 0 && symptoms.every(({ replica }) => replica.outdated && isActive(replica.pod));
   return {
     remedy: null,
-    advice: leftBehind ? 'Only pods on an older template have this: see that the rollout reaches them.' : words,
+    advice: leftBehind
+      ? 'Only pods with an older template are affected. Make sure that the rollout replaces them.'
+      : words,
   };
 }
 

@@ -6,7 +6,7 @@ export const ignoredKey: CheckRule = {
   title: 'Key that the compute-mig module ignores',
   severity: 'warning',
   description:
-    'The compute-mig module drops a key of health_check_config that it does not know, without an error, so a misspelt or misplaced setting has no effect.',
+    'The compute-mig module ignores unknown keys of health_check_config without an error, so a misspelt or misplaced setting has no effect.',
   advice: 'Correct the key, or move it to where the module reads it.',
   check: ({ ignoredKeys }) =>
     ignoredKeys.map(({ key, known, location }) => ({

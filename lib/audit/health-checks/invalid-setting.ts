@@ -9,7 +9,7 @@ import { CHECK_RANGES, limitProblems } from '../../model/health-check/limits';
 import { CHECK_LABELS } from '../../model/health-check/text';
 import type { CheckRule, Fault } from './rule';
 
-/** No port is nearly right. */
+/** A port is left alone, since the nearest valid number is no better. */
 function nearestAllowed(healthCheck: HealthCheck, field: CheckField): CheckEdit | undefined {
   if (!isNumberField(field) || field === 'port') return undefined;
   const [value, [least, most]] = [numberOf(healthCheck, field), CHECK_RANGES[field]];
@@ -22,7 +22,7 @@ export const invalidSetting: CheckRule = {
   severity: 'critical',
   description:
     'A check has one protocol, an interval and a timeout of 1 to 300 s, and thresholds of 1 to 10. A group has an initial delay of 0 to 3600 s. Terraform validates few of these, so the apply fails halfway.',
-  advice: 'Bring the value within its limit. For more patience than 10 failures give, lengthen the interval.',
+  advice: 'Bring the value within its limit. To wait longer than 10 failures allow, raise the interval.',
   check(healthCheck) {
     const typeProblem = healthCheck.check?.typeProblem;
     const faults = limitProblems(healthCheck).map(({ field, message }): Fault => {
@@ -31,12 +31,12 @@ export const invalidSetting: CheckRule = {
       return {
         about: field === 'initialDelaySec' ? 'group' : 'check',
         at: field,
-        message: `Compute Engine will not take this: the ${CHECK_LABELS[field]}${shown} ${message}.`,
+        message: `Compute Engine will reject this: the ${CHECK_LABELS[field]}${shown} ${message}.`,
         fix: nearestAllowed(healthCheck, field),
       };
     });
     return typeProblem
-      ? [{ about: 'check', message: `This check cannot be made: ${typeProblem}.` }, ...faults]
+      ? [{ about: 'check', message: `This check cannot be created: ${typeProblem}.` }, ...faults]
       : faults;
   },
 };

@@ -5,8 +5,9 @@ export const noAutohealing: CheckRule = {
   title: 'Instance group with no autohealing',
   severity: 'warning',
   description:
-    'Without auto_healing_policies, a managed instance group replaces a VM that stops, but never one whose app hangs. To define a health check is not enough.',
-  advice: 'Add auto_healing_policies, with a patient check of its own and an initial delay that covers a slow start.',
+    'Without auto_healing_policies, a managed instance group replaces a VM that stops, but never one whose app hangs. Defining a health check is not enough.',
+  advice:
+    'Add auto_healing_policies, with a separate check that tolerates brief failures, and an initial delay that covers a slow start.',
   check({ group, check }) {
     if (group?.autohealing !== 'off') return [];
     const cause = check ? 'The group has a health check but no auto_healing_policies' : 'The group has no autohealing';

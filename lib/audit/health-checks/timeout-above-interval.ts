@@ -6,8 +6,8 @@ export const timeoutAboveInterval: CheckRule = {
   title: 'Health check timeout above its interval',
   severity: 'critical',
   description:
-    'Compute Engine refuses a check whose timeout is longer than its interval, though `terraform validate` accepts it. Both are 5 s unless they are set.',
-  advice: 'Lengthen the interval to the timeout, or shorten the timeout.',
+    'Compute Engine rejects a check whose timeout is longer than its interval, though `terraform validate` accepts it. Both are 5 s unless they are set.',
+  advice: 'Raise the interval to the timeout, or lower the timeout.',
   check(healthCheck) {
     const breach = breachOf(healthCheck);
     if (!breach) return [];
@@ -18,7 +18,7 @@ export const timeoutAboveInterval: CheckRule = {
       {
         about: 'check',
         at: timeoutSec === undefined ? 'checkIntervalSec' : 'timeoutSec',
-        message: `Compute Engine will not take this: the ${a}timeout of ${timeout} s is above the ${b}check interval of ${interval} s.`,
+        message: `Compute Engine will reject this: the ${a}timeout of ${timeout} s is above the ${b}check interval of ${interval} s.`,
         // The value that was written is the one that was meant.
         fix: timeoutSec === undefined ? { timeoutSec: interval } : { checkIntervalSec: timeout },
       },

@@ -20,24 +20,24 @@ export function whyCannotFail(probe: Probe): string | null {
   const [only] = programs.length === 1 ? programs : [];
   // A redirection can fail, and may be the whole test.
   if (script === 'exit 0' || (only && ALWAYS_PASSING.includes(only) && !/[<>$]/.test(script))) {
-    return 'runs a command that always succeeds, so it passes whatever state the app is in';
+    return 'runs a command that always succeeds, so it passes even when the app is broken';
   }
   const ending = usesShell(probe) && !EARLY_EXIT.test(script) ? FORCED_ENDING.exec(script) : null;
   if (ending && (!exitsOnError(probe) || (ending[1] === '||' && !/[;\n]/.test(script)))) {
-    return `ends in "${ending[2]}", so it passes whatever its check found`;
+    return `ends in "${ending[2]}", so it passes even when its check fails`;
   }
   const lenientCurl = only === 'curl' && /\bhttps?:|localhost|127\.0\.0\.1/.test(script) && !CURL_FAILS.test(script);
-  return lenientCurl ? 'runs curl without --fail, so it passes on an answer of 500 or 503' : null;
+  return lenientCurl ? 'runs curl without --fail, so it passes on HTTP 500 or 503' : null;
 }
 
 export const cannotFail: Rule = {
   id: 'cannot-fail',
-  title: 'It passes when the app is broken',
+  title: 'Probe cannot fail',
   severity: 'warning',
   description:
-    'The command is `true` or the like, forces its exit status to 0, or is a `curl` that takes any HTTP status for success.',
+    'The command always succeeds (such as `true`), forces its exit code to 0, or is a `curl` that treats every HTTP status as success.',
   advice:
-    'Make the command fail when the app does, or remove the probe. Test it first: it has never been able to fail.',
+    'Make the command fail when the app does, or remove the probe. Test the new command first, because this probe has never been able to fail.',
   hazards: [18],
   check({ probes }) {
     const faulty = findFaulty(probes, whyCannotFail);

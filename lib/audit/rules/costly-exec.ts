@@ -11,10 +11,10 @@ const SHORTEST_HEAVY_PERIOD_SECONDS = 30;
 
 export const costlyExec: Rule = {
   id: 'costly-exec',
-  title: 'Its command is costly',
+  title: 'Exec probe is expensive',
   severity: 'info',
   description: `A liveness or readiness command runs more often than every ${SHORTEST_PERIOD_SECONDS} s, or starts a whole runtime (${HEAVY_PROGRAMS.join(', ')}). The second is a warning when it runs more often than every ${SHORTEST_HEAVY_PERIOD_SECONDS} s.`,
-  advice: 'Use an HTTP, TCP or gRPC check, or ask less often.',
+  advice: 'Use an HTTP, TCP or gRPC check, or raise the period.',
   hazards: [11],
   peers: ['Kyverno deny-commands-in-exec-probe (jcmd)'],
   check({ probes, timings, observed }) {
@@ -29,7 +29,7 @@ export const costlyExec: Rule = {
     return {
       probe: faulty.type,
       severity: heavy && period < SHORTEST_HEAVY_PERIOD_SECONDS ? 'warning' : 'info',
-      message: `${nameFaulty(faulty)} starts ${heavy ? `${heavy}, a whole runtime,` : 'a process'} every ${formatSeconds(period)}, out of the app's own CPU and memory.`,
+      message: `${nameFaulty(faulty)} starts ${heavy ? `${heavy}, a whole runtime,` : 'a process'} every ${formatSeconds(period)}, which uses the container's CPU and memory.`,
       ...(heavy && backedBy(observed, failuresSeen(observed, faulty.types, ['timeout']))),
     };
   },

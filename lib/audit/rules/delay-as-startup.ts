@@ -9,10 +9,10 @@ const LONG_DELAY_SECONDS = 30;
 
 export const delayAsStartup: Rule = {
   id: 'delay-as-startup',
-  title: 'A delay stands in for a startup probe',
+  title: 'Long initial delay instead of a startup probe',
   severity: 'info',
-  description: `Liveness waits ${LONG_DELAY_SECONDS} s or more before it begins, and there is no startup probe. A fixed wait is too long for most starts and too short for a slow one.`,
-  advice: 'Add a startup probe. The fix leaves the delay, which can go once the startup probe has proved itself.',
+  description: `The liveness probe has an initial delay of ${LONG_DELAY_SECONDS} s or more, and there is no startup probe. A fixed delay is too long for most starts and too short for a slow one.`,
+  advice: 'Add a startup probe. The fix keeps the delay. Remove it once you have seen the startup probe work.',
   hazards: [6],
   peers: ['kubectl-probes liveness-without-startup'],
   yieldsTo: [killedWhileStarting],
@@ -24,7 +24,7 @@ export const delayAsStartup: Rule = {
     if (probes.startup || !liveness || liveness.initialDelaySeconds < LONG_DELAY_SECONDS) return null;
     return {
       probe: 'liveness',
-      message: `Liveness waits ${formatSeconds(liveness.initialDelaySeconds)} however fast the app starts, and can still kill a start that takes over ${formatBudget(liveness)}.`,
+      message: `The liveness probe waits ${formatSeconds(liveness.initialDelaySeconds)} even if the app starts faster, and can still kill an app that needs over ${formatBudget(liveness)} to start.`,
       fix: allowStart(subject, 2 * startBudget(liveness)),
     };
   },

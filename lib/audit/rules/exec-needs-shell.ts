@@ -8,7 +8,7 @@ const OPERATORS = ['|', '||', '&&', '>', '2>&1', '>/dev/null'];
 
 export const execNeedsShell: Rule = {
   id: 'exec-needs-shell',
-  title: 'Uses shell syntax with no shell',
+  title: 'Exec probe uses shell syntax without a shell',
   severity: 'warning',
   description: 'An exec probe has no shell, so a pipe, `&&` or a redirection reaches the program as a plain argument.',
   advice: 'Run the whole line as one argument of `sh -c`.',
@@ -22,7 +22,7 @@ export const execNeedsShell: Rule = {
     if (!faulty) return null;
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} has no shell, so "${faulty.found}" and all that follows it are only arguments of the first program.`,
+      message: `${nameFaulty(faulty)} has no shell, so "${faulty.found}" and everything after it are passed as arguments to the first program.`,
       ...backedBy(observed, failuresSeen(observed, faulty.types, ['exec-failed']), [
         'exec-broken',
         'app-unhealthy',

@@ -15,10 +15,10 @@ function longestWait(probe: Probe): number {
 
 export const execOverruns: Rule = {
   id: 'exec-overruns',
-  title: 'Its command outlasts its timeout',
+  title: 'Exec probe command can run longer than the timeout',
   severity: 'warning',
   description:
-    "The command sleeps, or sets a limit of its own, for as long as the probe's timeout or longer. The kubelet gives up first, and some runtimes leave the process behind. It is only a note where the two are equal.",
+    "The command sleeps, or sets its own time limit, for as long as the probe's timeout or longer. The probe times out first, and some runtimes leave the process running. The severity is info when the two are equal.",
   advice: "Keep the command's own limit below the probe's timeout.",
   hazards: [10],
   check({ probes, timings, observed }) {
@@ -32,7 +32,7 @@ export const execOverruns: Rule = {
     return {
       probe: faulty.type,
       severity: wait > timeout ? 'warning' : 'info',
-      message: `${nameFaulty(faulty)} gives up after ${formatSeconds(timeout)} on a command that may wait ${wait} s, and can leave it running.`,
+      message: `${nameFaulty(faulty)} times out after ${formatSeconds(timeout)}, but its command may wait ${wait} s and can be left running.`,
       fix: {
         probes: Object.fromEntries(faulty.types.map((type) => [type, { timeoutSeconds }])),
         label: `Raise timeout ${formatSeconds(timeout)} → ${formatSeconds(timeoutSeconds)}`,

@@ -10,10 +10,10 @@ const ENOUGH_SECONDS = 5;
 
 export const execTimeout: Rule = {
   id: 'exec-timeout',
-  title: 'A command has 1 s to finish',
+  title: 'Exec probe has a 1 s timeout',
   severity: 'warning',
   description:
-    'An exec probe has the default timeout, which must cover starting a process in the container too. It is only a note for readiness, and for a command as small as `cat`.',
+    'An exec probe has the default timeout, which must cover starting a process in the container too. The severity is info for a readiness probe, and for a trivial command such as `cat`.',
   advice: `Raise the timeout to about ${ENOUGH_SECONDS} s.`,
   hazards: [9],
   peers: ['kubectl-probes timeout-at-default'],
@@ -26,7 +26,7 @@ export const execTimeout: Rule = {
     return {
       probe: type,
       severity: type === 'readiness' || isTrivial(probe) ? 'info' : 'warning',
-      message: `${nameFaulty(faulty)} gives its command 1 s to start and finish, so a busy node can ${type === 'readiness' ? 'mark a healthy pod unready' : 'get a healthy container restarted'}.`,
+      message: `${nameFaulty(faulty)} gives its command 1 s to start and finish, so a busy node can ${type === 'readiness' ? 'make a healthy pod unready' : 'cause a healthy container to be restarted'}.`,
       fix: raiseTimeouts(subject, types, ENOUGH_SECONDS),
       ...backedBy(observed, failuresSeen(observed, types, ['timeout'])),
     };

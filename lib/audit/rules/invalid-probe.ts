@@ -45,15 +45,15 @@ function correction(probe: Probe): ProbeEdit {
 
 function fixOf({ probes }: Subject, types: ProbeType[]): Fix {
   const edits = types.map((type) => [type, correction(probes[type] ?? {})]);
-  return { probes: Object.fromEntries(edits) as Fix['probes'], label: 'Write the same values as the API takes them' };
+  return { probes: Object.fromEntries(edits) as Fix['probes'], label: 'Correct the format of the values' };
 }
 
 export const invalidProbe: Rule = {
   id: 'invalid-probe',
-  title: 'The API server would refuse it',
+  title: 'Probe is invalid',
   severity: 'critical',
   description:
-    'The probe breaks a rule of the Kubernetes API: it has no handler or two, a number in quotes, a port out of range or the like. A value that is an expression is not judged.',
+    'The probe breaks a rule of the Kubernetes API: it has no handler or two, a number in quotes, a port out of range, or a similar error. Values that are expressions are not checked.',
   advice: 'Correct the field that the finding names.',
   peers: ['Gatekeeper K8sRequiredProbes (a probe with no handler)'],
   check(subject) {
@@ -65,7 +65,7 @@ export const invalidProbe: Rule = {
     const problem = quoted ? `is the text "${value}", not a number` : found.message.replace(/: set one to null$/, '');
     return {
       probe: type,
-      message: `The API server refuses this workload, because ${found.field ? `${found.field} of ` : ''}the ${type} probe ${problem}.`,
+      message: `The API server rejects this workload, because ${found.field ? `${found.field} of ` : ''}the ${type} probe ${problem}.`,
       fix: fixOf(subject, types),
     };
   },

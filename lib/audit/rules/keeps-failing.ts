@@ -8,10 +8,10 @@ import type { Hit, Rule, Subject } from '../rule';
 const MOST_RESTARTS = 5;
 
 const CONSEQUENCES: Record<Trouble, string> = {
-  restarting: 'It keeps restarting',
-  unready: 'It is not ready, and gets no traffic',
-  flapping: 'It drops in and out of service',
-  unchecked: 'A probe errors, and so never acts',
+  restarting: 'The container keeps restarting',
+  unready: 'The container is not ready and gets no traffic',
+  flapping: 'The container keeps switching between passing and failing',
+  unchecked: 'A probe cannot run, so it has no effect',
 };
 
 function inTrouble({ probes, observed }: Subject): Hit | null {
@@ -23,7 +23,7 @@ function inTrouble({ probes, observed }: Subject): Hit | null {
   return {
     probe: blameless ? null : (types[0] ?? null),
     severity: (trouble === 'restarting' || trouble === 'unready') && !blameless ? 'critical' : 'warning',
-    message: `${CONSEQUENCES[trouble]}${cause ? ` (triage says: ${CAUSE_LABELS[cause]})` : ''}.`,
+    message: `${CONSEQUENCES[trouble]}${cause ? ` (cause: ${CAUSE_LABELS[cause]})` : ''}.`,
     evidence: failuresSeen(observed, types),
   };
 }
@@ -40,20 +40,20 @@ function oftenRestarted({ container, observed: { now } }: Subject): Hit | null {
   if (!worst) return null;
   return {
     probe: null,
-    message: `It has restarted ${countOf(worst.restarts, 'time')} in pod ${worst.pod.ref.name}, and each restart drops its work.`,
+    message: `The container has restarted ${countOf(worst.restarts, 'time')} in pod ${worst.pod.ref.name}, and each restart interrupts its work.`,
     evidence: `The last restart was ${formatAge(worst.age)} ago.`,
   };
 }
 
 export const keepsFailing: Rule = {
   id: 'keeps-failing',
-  title: 'It is failing, or restarts often',
+  title: 'Container is failing or restarts often',
   severity: 'warning',
-  description: `Its probes are failing now, or a pod has over ${MOST_RESTARTS} restarts with one in the last day, and no other finding explains it. It is critical while its probes keep it down.`,
-  advice: 'See its verdict in triage, which names the cause and the change that fits.',
+  description: `The container's probes are failing now, or a pod has over ${MOST_RESTARTS} restarts with one in the last day, and no other finding explains it. The severity is critical while the probes keep the container restarting or unready.`,
+  advice: 'See the verdict in triage, which gives the cause and what to change.',
   peers: ['Popeye 205', 'kubectl-probes probe-failures-recent'],
   differs:
-    'Failures that did no harm, such as those of every start, and restarts that ended over a day ago, are not reported.',
+    'Failures that did no harm, such as those during a normal startup, and restarts that ended over a day ago, are not reported.',
   lastResort: true,
   check: (subject) => inTrouble(subject) ?? oftenRestarted(subject),
 };

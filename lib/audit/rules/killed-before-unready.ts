@@ -9,11 +9,11 @@ import { shortStallKills } from './short-stall-kills';
 
 export const killedBeforeUnready: Rule = {
   id: 'killed-before-unready',
-  title: 'Restarted while it still gets traffic',
+  title: 'Container is restarted while it still gets traffic',
   severity: 'warning',
   description:
-    'Liveness acts on a stall sooner than readiness does, so a Service sends requests to the pod until it is killed. It is only a note where Services are unknown.',
-  advice: 'Make liveness more patient, or readiness quicker.',
+    'When the app stalls, the liveness probe fails before the readiness probe, so a Service sends requests to the pod until it is killed. The severity is info when Services are unknown.',
+  advice: 'Raise the failure threshold of the liveness probe, or make the readiness probe fail sooner.',
   hazards: [3],
   peers: ['kubectl-probes liveness-faster-than-readiness'],
   yieldsTo: [oneFailureKills, shortStallKills, sameAsReadiness],
@@ -27,7 +27,7 @@ export const killedBeforeUnready: Rule = {
     return {
       probe: 'liveness',
       severity: served ? 'warning' : 'info',
-      message: `A stalled pod is restarted after ${formatSeconds(kill)} with requests still arriving, as readiness takes ${formatSeconds(drain)} to stop them.`,
+      message: `A stalled pod is restarted after ${formatSeconds(kill)} while it still gets requests, because the readiness probe takes ${formatSeconds(drain)} to mark it unready.`,
       fix: calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };

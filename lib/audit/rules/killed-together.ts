@@ -30,11 +30,11 @@ function lastWave(kills: Observed['livenessKills'], least: number): { at: number
 
 export const killedTogether: Rule = {
   id: 'killed-together',
-  title: 'Liveness killed many pods at once',
+  title: 'Liveness probe killed many pods at once',
   severity: 'critical',
-  description: `Liveness killed half or more of the pods, and at least two, within ${WITHIN_MINUTES} minutes. No PodDisruptionBudget limits that. After an hour it is a warning, and after a day it is dropped.`,
+  description: `The liveness probe killed half or more of the pods, and at least two, within ${WITHIN_MINUTES} minutes. No PodDisruptionBudget limits that. After an hour the finding is a warning, and after a day it is no longer reported.`,
   advice:
-    'Look for something that the pods share, such as a database or a load peak, and take it out of the liveness check.',
+    'Look for something that the pods share, such as a database or a load peak, and make the liveness probe independent of it.',
   hazards: [27],
   check({ container, probes, observed }) {
     if (!probes.liveness || observed.livenessKills.length < 2 || isMistake(observed)) return null;
@@ -46,7 +46,7 @@ export const killedTogether: Rule = {
     return {
       probe: 'liveness',
       severity: age <= HOUR_MS ? 'critical' : 'warning',
-      message: `Liveness restarted ${wave.pods} of ${countOf(Math.max(pods, wave.pods), 'pod')} together, ${budget ? `which PodDisruptionBudget ${budget.ref.name} cannot prevent` : 'which points to something that they share'}.`,
+      message: `The liveness probe restarted ${wave.pods} of ${countOf(Math.max(pods, wave.pods), 'pod')} together, ${budget ? `which PodDisruptionBudget ${budget.ref.name} cannot prevent` : 'which suggests a shared cause'}.`,
       evidence: `${countOf(wave.pods, 'pod')} were killed within ${WITHIN_MINUTES} min, ${formatAge(age)} ago.`,
     };
   },

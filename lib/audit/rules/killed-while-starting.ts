@@ -14,16 +14,16 @@ type Sign = Pick<Hit, 'severity' | 'evidence'> & { seconds: number; clause: stri
 
 function observedSign({ container, timings, observed }: Subject, type: ProbeType, timing: Timing): Sign | null {
   const { startSeconds, cause } = observed;
-  // An edit that gives more time than the pods have had is yet to be tried.
+  // An edit that gives more time than the pods have had has not been tried yet.
   const tried = specsAsRun(container).some(({ probes }) => {
     const own = timingOf(probes.startup ?? probes.liveness);
     return own && startBudget(own) >= startBudget(timing);
   });
   if (cause === 'slow-start' && tried) {
-    const evidence = 'It is being killed before it has started.';
+    const evidence = 'The container is being killed before the app has started.';
     return {
       seconds: Math.max(startSeconds ?? 0, 1.5 * startBudget(timing)),
-      clause: 'it needs longer',
+      clause: 'the app needs longer',
       severity: 'critical',
       evidence,
     };
@@ -37,24 +37,27 @@ function observedSign({ container, timings, observed }: Subject, type: ProbeType
   if (outlasts && container.replicas.some(({ spec }) => sameJson(timingOf(spec.probes[type]), timing))) return null;
   return {
     seconds: startSeconds,
-    clause: `a start has taken ${formatSeconds(startSeconds)}`,
+    clause: `startup has taken ${formatSeconds(startSeconds)}`,
     severity: outlasts ? 'critical' : 'warning',
-    evidence: `The longest start seen took ${formatSeconds(startSeconds)}.`,
+    evidence: `The longest startup seen took ${formatSeconds(startSeconds)}.`,
   };
 }
 
 function writtenSign({ probes, timings: { readiness } }: Subject, timing: Timing): Sign | null {
   if (probes.startup || !readiness || readiness.initialDelaySeconds <= startBudget(timing)) return null;
   const seconds = readiness.initialDelaySeconds;
-  return { seconds, clause: `the readiness delay expects it to take ${formatSeconds(seconds)}` };
+  return {
+    seconds,
+    clause: `the readiness probe's initial delay suggests that startup takes ${formatSeconds(seconds)}`,
+  };
 }
 
 export const killedWhileStarting: Rule = {
   id: 'killed-while-starting',
   title: 'Too little time to start',
   severity: 'warning',
-  description: `A start has used over ${SAFE_SHARE * 100}% of the time that the startup probe, or else the liveness probe, is sure to allow; or readiness waits longer than liveness would. It is critical once starts do not fit.`,
-  advice: 'Add a startup probe, or raise its failure threshold. That costs a fast start nothing.',
+  description: `Startup has used over ${SAFE_SHARE * 100}% of the time that the startup probe, or else the liveness probe, always allows; or the readiness probe's initial delay is longer than that time. The severity is critical when startup takes longer than is allowed.`,
+  advice: 'Add a startup probe, or raise its failure threshold. This does not slow down a fast startup.',
   hazards: [5],
   check(subject) {
     const type = subject.probes.startup ? 'startup' : 'liveness';
@@ -64,7 +67,7 @@ export const killedWhileStarting: Rule = {
     const { seconds, clause, ...rank } = sign;
     return {
       probe: type,
-      message: `The ${type} probe can kill the app ${formatBudget(timing)} into its start, and ${clause}.`,
+      message: `The ${type} probe can kill the app ${formatBudget(timing)} after the container starts, but ${clause}.`,
       fix: allowStart(subject, 2 * seconds),
       ...rank,
     };

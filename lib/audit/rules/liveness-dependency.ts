@@ -11,7 +11,7 @@ const SPRING_SUMMARY = '/actuator/health';
 
 function signOf({ probes: { liveness } }: Subject): string | null {
   const path = pathOf(liveness);
-  if (path === SPRING_SUMMARY) return `${path}, which covers every dependency`;
+  if (path === SPRING_SUMMARY) return `${path}, which checks every dependency`;
   const word = READINESS_PATH.exec(path ?? '')?.[1];
   if (word) return `a readiness endpoint (${word})`;
   const host = liveness && otherHostIn(liveness);
@@ -20,12 +20,12 @@ function signOf({ probes: { liveness } }: Subject): string | null {
 
 export const livenessDependency: Rule = {
   id: 'liveness-dependency',
-  title: 'Liveness depends on something else',
+  title: 'Liveness probe checks a dependency',
   severity: 'warning',
   description:
-    "The liveness probe calls a readiness endpoint, Spring Boot's summary of all health indicators, or another host. A restart cures none of what those report, and strikes every pod at once.",
+    "The liveness probe calls a readiness endpoint, Spring Boot's summary of all health indicators, or another host. A restart does not fix a failing dependency, and all pods are restarted at the same time.",
   advice:
-    'Point liveness at an endpoint that checks only the process, such as `/livez` or `/actuator/health/liveness`.',
+    'Point the liveness probe at an endpoint that checks only the process, such as `/livez` or `/actuator/health/liveness`.',
   hazards: [12],
   yieldsTo: [sameAsReadiness],
   check(subject) {
@@ -34,7 +34,7 @@ export const livenessDependency: Rule = {
     const { observed } = subject;
     return {
       probe: 'liveness',
-      message: `Liveness calls ${sign}, so an outage elsewhere can restart every pod at once.`,
+      message: `The liveness probe calls ${sign}, so an outage of a dependency can restart every pod at once.`,
       ...backedBy(observed, failuresSeen(observed, ['liveness'], ['http-status', 'exec-failed']), [
         'app-unhealthy',
         'dependency',

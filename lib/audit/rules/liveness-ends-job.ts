@@ -5,10 +5,10 @@ import type { Rule } from '../rule';
 
 export const livenessEndsJob: Rule = {
   id: 'liveness-ends-job',
-  title: 'Liveness ends it for good',
+  title: 'Liveness probe can end a Job early',
   severity: 'info',
   description:
-    'The pod has a `restartPolicy` of Never or OnFailure. A liveness failure then ends the work, and an app that exits with 0 on SIGTERM counts as having finished it.',
+    'The pod has a `restartPolicy` of Never or OnFailure. A liveness failure then stops the work, and an app that exits with 0 on SIGTERM counts as having finished it.',
   advice: 'Limit a Job with `activeDeadlineSeconds`, or make the app exit with an error when it is stopped.',
   hazards: [24],
   check({ container, probes, timings, observed }) {
@@ -18,7 +18,7 @@ export const livenessEndsJob: Rule = {
     const stall = timings.liveness ? `a stall of ${formatSeconds(patienceOf(timings.liveness))}` : 'a stall';
     return {
       probe: 'liveness',
-      message: `With restartPolicy ${policy}, ${stall} stops the work, and it counts as done if the app then exits with 0.`,
+      message: `With restartPolicy ${policy}, ${stall} fails the liveness probe and stops the work, which counts as completed if the app then exits with 0.`,
       ...backedBy(observed, hastyKillsSeen(observed)),
     };
   },

@@ -7,10 +7,10 @@ const METRICS_PATHS = ['/metrics', '/actuator/prometheus', '/q/metrics'];
 
 export const livenessOnMetrics: Rule = {
   id: 'liveness-on-metrics',
-  title: 'Liveness calls the metrics page',
+  title: 'Liveness probe calls the metrics endpoint',
   severity: 'info',
   description:
-    'A metrics page grows with the app, and an exporter builds it by calling what it watches. Each check is then a full scrape.',
+    'The metrics response grows with the app, and an exporter builds it by calling the system that it monitors. Each check is then a full scrape.',
   advice: 'Call a health endpoint, or check the port with TCP.',
   hazards: [13],
   check({ probes, timings, observed }) {
@@ -19,7 +19,7 @@ export const livenessOnMetrics: Rule = {
     const limit = timings.liveness ? `over ${formatSeconds(timings.liveness.timeoutSeconds)}` : 'too long';
     return {
       probe: 'liveness',
-      message: `Liveness scrapes ${path}, so the container is restarted when gathering metrics takes ${limit}.`,
+      message: `The liveness probe scrapes ${path}, so the container is restarted when gathering metrics takes ${limit}.`,
       ...backedBy(observed, failuresSeen(observed, ['liveness'], ['timeout'])),
     };
   },

@@ -5,10 +5,10 @@ import type { Rule } from '../rule';
 
 export const meshHidesTcp: Rule = {
   id: 'mesh-hides-tcp',
-  title: 'A mesh answers its TCP probe',
+  title: 'Service mesh proxy accepts the TCP probe',
   severity: 'warning',
   description:
-    "Linkerd's proxy accepts every connection to the pod, and so does Istio's where probe rewriting is off. A TCP probe then passes while the app is dead.",
+    "Linkerd's proxy accepts every connection to the pod, and so does Istio's where probe rewriting is off. A TCP probe then passes while the app is down.",
   advice: 'Use an HTTP or exec probe. With Istio, you can also turn probe rewriting on.',
   hazards: [20],
   check({ container, probes }) {
@@ -17,7 +17,7 @@ export const meshHidesTcp: Rule = {
     if (!faulty || !mesh) return null;
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} reaches ${mesh}'s proxy and not the app, so ${quoteCall(faulty.probe, container.spec.ports)} passes even when the app is dead.`,
+      message: `${nameFaulty(faulty)} reaches ${mesh}'s proxy and not the app, so ${quoteCall(faulty.probe, container.spec.ports)} passes even when the app is down.`,
     };
   },
 };

@@ -5,10 +5,10 @@ import { noProbes } from './no-probes';
 
 export const noLiveness: Rule = {
   id: 'no-liveness',
-  title: 'Has no liveness probe',
+  title: 'No liveness probe',
   severity: 'info',
   description:
-    'Nothing restarts the container when it hangs. That is only a note, since a wrong liveness probe does more harm than none, and so there is no fix to press. Jobs are left alone; native sidecars are not.',
+    'Nothing restarts the container when it hangs. A wrong liveness probe does more harm than none, so the severity is info and there is no automatic fix. Jobs are not reported; native sidecars are.',
   advice: 'Add one if the app can hang without exiting, on an endpoint that checks only the process.',
   peers: [
     'Polaris livenessProbeMissing',
@@ -19,13 +19,13 @@ export const noLiveness: Rule = {
     'Gatekeeper K8sRequiredProbes',
   ],
   differs:
-    'kube-score is content with one probe anywhere in a pod. Here each container is judged, as a probe restarts only its own.',
+    'kube-score accepts one probe anywhere in a pod. Probedeck checks each container, because a probe restarts only its own container.',
   yieldsTo: [noProbes],
   check({ container, probes, observed }) {
     if (probes.liveness || runsToCompletion(container)) return null;
     return {
       probe: 'liveness',
-      message: `A container that hangs stays ${probes.readiness ? 'unready' : 'as it is'} until someone deletes its pod.`,
+      message: `With no liveness probe, a container that hangs stays ${probes.readiness ? 'unready' : 'hung'} until someone deletes its pod.`,
       ...backedBy(observed, observed.cause === 'hang' ? failuresSeen(observed, ['readiness'], ['timeout']) : null, []),
     };
   },

@@ -6,20 +6,20 @@ import { noReadiness } from './no-readiness';
 
 export const noProbes: Rule = {
   id: 'no-probes',
-  title: 'Has no probes',
+  title: 'No probes',
   severity: 'info',
   description:
-    'The container has no probe of any type, and nothing is seen to depend on its readiness. Jobs, and other pods that run to completion, are left alone.',
-  advice: 'If it has a health endpoint, probe it. A helper that exits when it goes wrong needs none.',
+    'The container has no probe of any type, and nothing is known to depend on its readiness. Jobs, and other pods that run to completion, are not reported.',
+  advice: 'If the app has a health endpoint, add a probe for it. A sidecar that exits when it fails needs no probe.',
   peers: ['Kyverno require-pod-probes', 'Popeye 102', 'Gatekeeper K8sRequiredProbes'],
-  differs: 'It stands in for `no-liveness` and `ungated-rollout`, so that one gap makes one finding.',
+  differs: 'This rule replaces `no-liveness` and `ungated-rollout`, so that the problem is reported once.',
   yieldsTo: [noReadiness, hpaCountsWarmUp],
   check({ container, probes }) {
     if (PROBE_TYPES.some((type) => probes[type]) || runsToCompletion(container)) return null;
     const ungated = isMain(container) && !siblingsOf(container).some((other) => other.probes.readiness);
     return {
       probe: null,
-      message: `Nothing checks this container, so a hang is never restarted${ungated ? ', and a pod that starts but does not work counts as ready' : ''}.`,
+      message: `The container has no probes, so it is not restarted if it hangs${ungated ? ', and a pod that starts but does not work counts as ready' : ''}.`,
     };
   },
 };

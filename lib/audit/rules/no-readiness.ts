@@ -13,12 +13,12 @@ function unclaimedService({ container }: Subject): string | undefined {
 
 export const noReadiness: Rule = {
   id: 'no-readiness',
-  title: 'Gets traffic with no readiness probe',
+  title: 'Container gets traffic with no readiness probe',
   severity: 'warning',
   description:
-    'A Service targets a port of this container, which has no readiness probe. A probe on another container of the pod does not count. It is only a note where the port is for metrics.',
+    'A Service targets a port of this container, which has no readiness probe. A probe on another container of the pod does not count. The severity is info when the port is for metrics.',
   advice:
-    'Add a readiness probe. The fix checks that the port is open; an endpoint that knows when the app can serve is better.',
+    'Add a readiness probe. The fix checks that the port is open; an endpoint that reports when the app can serve is better.',
   hazards: [22],
   peers: [
     'kube-score pod-probes',
@@ -28,7 +28,8 @@ export const noReadiness: Rule = {
     'Popeye 104',
     'kubectl-probes no-readiness-probe',
   ],
-  differs: 'kube-score calls this critical. Here it is a warning, since a pod that is up still serves.',
+  differs:
+    'kube-score calls this critical. Here it is a warning, because a pod that has started still serves requests.',
   check(subject) {
     const {
       container,
@@ -39,8 +40,8 @@ export const noReadiness: Rule = {
     const service = route?.service.name ?? unclaimedService(subject);
     if (!service) return null;
     const when = probes.startup
-      ? 'for as long as it runs, even while it cannot answer'
-      : 'from the moment it starts, before it can answer';
+      ? 'for as long as the container runs, even when the app cannot respond'
+      : 'as soon as the container starts, before the app can respond';
     return {
       probe: 'readiness',
       severity: route?.metrics ? 'info' : 'warning',

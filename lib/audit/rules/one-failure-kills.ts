@@ -5,7 +5,7 @@ import type { Rule } from '../rule';
 
 export const oneFailureKills: Rule = {
   id: 'one-failure-kills',
-  title: 'One failed check restarts it',
+  title: 'One liveness failure restarts the container',
   severity: 'warning',
   description:
     'The liveness probe has a failure threshold of 1, so one lost packet or one pause restarts the container.',
@@ -16,7 +16,7 @@ export const oneFailureKills: Rule = {
     if (timings.liveness?.failureThreshold !== 1) return null;
     return {
       probe: 'liveness',
-      message: `A single liveness answer that takes over ${formatSeconds(timings.liveness.timeoutSeconds)} restarts the container.`,
+      message: `A single liveness probe response that takes over ${formatSeconds(timings.liveness.timeoutSeconds)} restarts the container.`,
       fix: calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };

@@ -6,7 +6,7 @@ export const pdbBlocksDrain: Rule = {
   title: 'Unready pods can block a node drain',
   severity: 'info',
   description:
-    'Its PodDisruptionBudget sets no `unhealthyPodEvictionPolicy`. While too few pods are ready, even the unready ones cannot be evicted. It is a warning while pods are down.',
+    'The PodDisruptionBudget sets no `unhealthyPodEvictionPolicy`. While too few pods are ready, even the unready ones cannot be evicted. The severity is warning while pods are down.',
   advice:
     'Set `unhealthyPodEvictionPolicy` to AlwaysAllow, or to IfHealthyBudget if an unready pod holds data that must stay.',
   peers: ['kube-linter pdb-unhealthy-pod-eviction-policy'],
@@ -16,7 +16,7 @@ export const pdbBlocksDrain: Rule = {
     const down = trouble === 'restarting' || trouble === 'unready';
     return {
       probe: null,
-      message: `When too few pods are ready, PodDisruptionBudget ${budget.ref.name} protects the broken ones too, and a node drain waits for them.`,
+      message: `When too few pods are ready, PodDisruptionBudget ${budget.ref.name} also blocks the eviction of unready pods, and a node drain waits for them.`,
       ...(down && { severity: 'warning', evidence: `Pods are ${trouble} now.` }),
     };
   },

@@ -14,10 +14,10 @@ const NEEDS_PEERS: [name: string, pattern: RegExp][] = [
 
 export const peerDeadlock: Rule = {
   id: 'peer-deadlock',
-  title: 'Waits for peers that wait for it',
+  title: 'Readiness probe can deadlock a StatefulSet',
   severity: 'warning',
   description:
-    'A StatefulSet starts its pods one at a time, each after the last is ready, and the readiness check is one that needs peers: known checks of RabbitMQ, etcd and Elasticsearch.',
+    'A StatefulSet starts its pods one at a time, each after the previous one is ready, but the readiness probe needs other pods to be running. The rule knows such checks for RabbitMQ, etcd and Elasticsearch.',
   advice: 'Check only the local node, or create the StatefulSet with `podManagementPolicy: Parallel`.',
   hazards: [23],
   check({ container: { workload }, probes: { readiness }, observed }) {
@@ -29,7 +29,7 @@ export const peerDeadlock: Rule = {
     if (!need) return null;
     return {
       probe: 'readiness',
-      message: `Readiness needs ${need}, but the ${replicas} pods start one at a time, so after a full stop the first can wait for ever for the rest.`,
+      message: `The readiness probe needs ${need}, but the ${replicas} pods start one at a time, so after a full stop the first pod can wait forever for the others.`,
       ...backedBy(observed, observed.trouble === 'unready' ? failuresSeen(observed, ['readiness']) : null, [
         'app-unhealthy',
         'unknown',

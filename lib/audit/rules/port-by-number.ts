@@ -4,12 +4,12 @@ import type { Rule } from '../rule';
 
 export const portByNumber: Rule = {
   id: 'port-by-number',
-  title: 'Repeats the number of a named port',
+  title: 'Probe uses the number of a named port',
   severity: 'info',
   description: 'An HTTP probe calls a port by its number, though the container has a name for it.',
   advice: "Use the port's name.",
   peers: ['Popeye 105'],
-  differs: 'It says nothing where the port has no name.',
+  differs: 'A port that has no name is not reported.',
   check({ container: { spec, control }, probes }) {
     // An operator, or Waypoint, writes both the port and the probe, and keeps them in step.
     if (control.destination?.operator || control.destination?.overruledBy || spec.notes?.limits.liveness?.allButPath)
@@ -21,10 +21,10 @@ export const portByNumber: Rule = {
     const number = faulty.probe.httpGet?.port;
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} calls ${number} by number, and is left behind if port "${faulty.found}" is ever moved.`,
+      message: `${nameFaulty(faulty)} calls port ${number} by number, so it will not follow if port "${faulty.found}" gets a new number.`,
       fix: {
         probes: Object.fromEntries(faulty.types.map((type) => [type, { httpGet: { port: nameOf(probes[type]) } }])),
-        label: `Call port ${number} as "${faulty.found}"`,
+        label: `Use port name "${faulty.found}" for ${number}`,
       },
     };
   },

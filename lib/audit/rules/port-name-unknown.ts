@@ -7,10 +7,10 @@ import type { Rule } from '../rule';
 
 export const portNameUnknown: Rule = {
   id: 'port-name-unknown',
-  title: 'Names a port that does not exist',
+  title: 'Probe names a port that does not exist',
   severity: 'critical',
   description:
-    "A port's name is looked up among the TCP ports of that same container. The API server accepts one that is not there, and the probe then errors at every attempt.",
+    "A port's name is looked up among the TCP ports of that same container. The API server accepts a name that does not exist, and the probe then errors at every attempt.",
   advice:
     'Declare the port under that name, or give its number. Test it first: a liveness probe that has never run may fail.',
   peers: ['kube-linter liveness-port', 'kube-linter readiness-port', 'kube-linter startup-port'],

@@ -21,14 +21,13 @@ function strayPort({ container, observed }: Subject, probe: Probe): number | nul
 
 export const portUndeclared: Rule = {
   id: 'port-undeclared',
-  title: 'Calls a port that is not declared',
+  title: 'Probe calls a port that is not declared',
   severity: 'info',
   description:
-    'The container lists its ports, and the probe calls a number that is not among them, that no argument names and that no Service targets. That works if the app listens there, so it is only a note until connections are refused.',
+    'The container lists its ports, and the probe calls a number that is not among them, that no argument names and that no Service targets. That works if the app listens there, so the severity is info until connections are refused.',
   advice: 'Correct the number, or declare the port.',
   peers: ['kube-linter liveness-port', 'kube-linter readiness-port', 'kube-linter startup-port'],
-  differs:
-    'It says nothing of a container that declares no ports at all, or whose running pods show that the port answers.',
+  differs: 'A container is not reported if it declares no ports, or if its running pods show that the port responds.',
   yieldsTo: [invalidProbe, probeHost],
   check(subject) {
     const {
@@ -50,7 +49,7 @@ export const portUndeclared: Rule = {
     );
     return {
       probe: type,
-      message: `${nameFaulty(faulty)} calls port ${port} while the container declares ${declared}, and can never pass unless the app listens there too.`,
+      message: `${nameFaulty(faulty)} calls port ${port} but the container declares ${declared}, so the probe fails unless the app also listens on ${port}.`,
       ...backedBy(observed, observed.trouble && failuresSeen(observed, types, ['refused']), ['wrong-port']),
     };
   },

@@ -4,7 +4,7 @@ import type { Rule } from '../rule';
 
 export const prestopOutlastsGrace: Rule = {
   id: 'prestop-outlasts-grace',
-  title: 'Its preStop hook uses up the grace period',
+  title: 'preStop hook uses the whole grace period',
   severity: 'warning',
   description:
     "The preStop hook sleeps for the pod's whole grace period or longer, which leaves the app no time to shut down.",

@@ -4,10 +4,10 @@ import type { Rule } from '../rule';
 
 export const readinessSidePort: Rule = {
   id: 'readiness-side-port',
-  title: 'Readiness checks a separate server',
+  title: 'Readiness probe checks the management port',
   severity: 'info',
   description:
-    "Readiness calls Spring Boot's actuator on a port that carries no requests. A management port has a web server and threads of its own.",
+    "The readiness probe calls Spring Boot's actuator on a port that serves no Service traffic. A management port has its own web server and threads.",
   advice: 'Set `management.endpoint.health.probes.add-additional-paths=true`, and call `/readyz` on the main port.',
   hazards: [14],
   check({ container, probes: { readiness }, routes }) {
@@ -18,7 +18,7 @@ export const readinessSidePort: Rule = {
       return null;
     return {
       probe: 'readiness',
-      message: `Readiness asks port ${port}, so the pod stays in Service ${serving[0].service.name} while port ${serving[0].port} cannot answer.`,
+      message: `The readiness probe checks port ${port}, so the pod stays in Service ${serving[0].service.name} even when port ${serving[0].port} cannot respond.`,
     };
   },
 };

@@ -9,15 +9,15 @@ import { shortStallKills } from './short-stall-kills';
 
 export const sameAsReadiness: Rule = {
   id: 'same-as-readiness',
-  title: 'Liveness repeats readiness',
+  title: 'Liveness probe is the same as the readiness probe',
   severity: 'warning',
   description:
-    'Both probes make the same call, and liveness gives up no later. An overloaded pod is restarted before it has had a rest from traffic. It is only a note where no Service is seen to select the pod, and for Waypoint, which cannot make them differ.',
-  advice: 'Make liveness the more patient of the two, or give it a simpler endpoint.',
+    'Both probes make the same call, and the liveness probe fails at the same time or sooner. An overloaded pod is restarted before it can recover without traffic. The severity is info when no Service is known to select the pod, and for Waypoint, which cannot make them differ.',
+  advice: 'Make the liveness probe tolerate more failures than the readiness probe, or give it a simpler endpoint.',
   hazards: [3],
   peers: ['kube-score pod-probes-identical', 'Kyverno validate-probes', 'kubectl-probes liveness-same-as-readiness'],
   differs:
-    'A shared call passes when liveness is the more patient, which is a sound design. kube-score calls every shared call critical, and Kyverno also reports a container with neither probe.',
+    'The same call in both probes is not reported when the liveness probe waits longer, which is a good design. kube-score calls every shared call critical, and Kyverno also reports a container with neither probe.',
   yieldsTo: [oneFailureKills, shortStallKills],
   check(subject) {
     const { container, probes, timings, observed } = subject;
@@ -26,11 +26,13 @@ export const sameAsReadiness: Rule = {
     const [kill, drain] = [patienceOf(timings.liveness), patienceOf(timings.readiness)];
     if (kill > drain || hidden || !sameCall(probes.liveness, probes.readiness, container.spec.ports)) return null;
     const order =
-      kill === drain ? 'just as it is marked unready' : `before it is marked unready at ${formatSeconds(drain)}`;
+      kill === drain
+        ? 'at the same time as it is marked unready'
+        : `before it is marked unready at ${formatSeconds(drain)}`;
     return {
       probe: 'liveness',
       severity: gatedServices(container).length > 0 && !twin ? 'warning' : 'info',
-      message: `Liveness and readiness both call ${quoteCall(probes.liveness, container.spec.ports)}, so a pod that stalls for ${formatSeconds(kill)} is restarted ${order}.`,
+      message: `The liveness and readiness probes both use ${quoteCall(probes.liveness, container.spec.ports)}, so a pod that stalls for ${formatSeconds(kill)} is restarted ${order}.`,
       fix: twin ? null : calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };

@@ -19,7 +19,7 @@ function placeOf({ httpGet, exec }: Probe): string | null {
 
 export const secretInProbe: Rule = {
   id: 'secret-in-probe',
-  title: 'Holds a credential',
+  title: 'Probe contains a credential',
   severity: 'warning',
   description:
     'A header, a query or a command has what looks like a literal password or token. The finding never shows it.',
@@ -31,7 +31,7 @@ export const secretInProbe: Rule = {
     if (!faulty) return null;
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} has a credential in its ${faulty.found}, where anyone who may read pods can see it.`,
+      message: `${nameFaulty(faulty)} has a credential in its ${faulty.found}, where anyone who can read pods can see it.`,
     };
   },
 };

@@ -7,15 +7,18 @@ const FILTERS = ['grep', 'egrep', 'wc', 'awk', 'exit'];
 
 export const shallowLiveness: Rule = {
   id: 'shallow-liveness',
-  title: 'Liveness only lists processes or files',
+  title: 'Liveness probe only lists processes or files',
   severity: 'info',
-  description: `The liveness command is no more than ${LISTERS.join(', ')}. A process that hangs is still there, and Kubernetes already restarts one that exits.`,
-  advice: 'Check something that the app must do to pass, such as answering a request or touching a file lately.',
+  description: `The liveness command only runs one of ${LISTERS.join(', ')}. A hung process is still listed, and Kubernetes already restarts one that exits.`,
+  advice: 'Check that the app is working: for example, that it responds to a request or has recently updated a file.',
   peers: ['Kyverno deny-commands-in-exec-probe (ps, ls)'],
   yieldsTo: [cannotFail],
   check({ probes: { liveness } }) {
     const [first, ...rest] = liveness?.exec ? programsIn(liveness) : [];
     if (!first || !LISTERS.includes(first) || !rest.every((program) => FILTERS.includes(program))) return null;
-    return { probe: 'liveness', message: `Liveness only runs ${first}, which passes while the app hangs.` };
+    return {
+      probe: 'liveness',
+      message: `The liveness probe only runs ${first}, which passes even when the app hangs.`,
+    };
   },
 };

@@ -8,7 +8,7 @@ const SHORTEST_PATIENCE_SECONDS = 15;
 
 export const shortStallKills: Rule = {
   id: 'short-stall-kills',
-  title: 'A short stall restarts it',
+  title: 'A short stall restarts the container',
   severity: 'warning',
   description: `The liveness probe can restart the container after a stall of under ${SHORTEST_PATIENCE_SECONDS} s, which a garbage collection or a busy node can cause.`,
   advice: 'Raise the failure threshold or the period.',
@@ -22,7 +22,7 @@ export const shortStallKills: Rule = {
     if (!liveness || patienceOf(liveness) >= SHORTEST_PATIENCE_SECONDS) return null;
     return {
       probe: 'liveness',
-      message: `A stall of ${formatSeconds(patienceOf(liveness))} can restart the container: liveness asks every ${formatSeconds(liveness.periodSeconds)} and acts on failure ${liveness.failureThreshold}.`,
+      message: `A stall of ${formatSeconds(patienceOf(liveness))} can restart the container: the liveness probe runs every ${formatSeconds(liveness.periodSeconds)} with a failure threshold of ${liveness.failureThreshold}.`,
       fix: calmLiveness(subject),
       ...backedBy(observed, hastyKillsSeen(observed)),
     };

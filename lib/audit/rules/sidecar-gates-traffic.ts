@@ -6,10 +6,10 @@ import { routesTo } from '../traffic';
 
 export const sidecarGatesTraffic: Rule = {
   id: 'sidecar-gates-traffic',
-  title: 'A helper can take the pod out of service',
+  title: "Sidecar's readiness probe can stop traffic to the pod",
   severity: 'info',
   description:
-    'A pod is ready only while all its containers are. This one has a readiness probe and serves no requests of a Service, while another container does. Proxies, and the first container of a pod, are left alone.',
+    'A pod is ready only while all its containers are. This one has a readiness probe and serves no requests of a Service, while another container does. Proxies, and the first container of a pod, are not reported.',
   advice: 'Remove the readiness probe, unless the app cannot serve without this container.',
   hazards: [21],
   check({ container, probes, routes, observed }) {
@@ -22,7 +22,7 @@ export const sidecarGatesTraffic: Rule = {
     if (!route) return null;
     return {
       probe: 'readiness',
-      message: `When this helper is unready, Service ${route.service.name} drops the whole pod, though another container serves port ${route.target}.`,
+      message: `When this sidecar is unready, Service ${route.service.name} stops sending traffic to the whole pod, though another container serves port ${route.target}.`,
       ...backedBy(observed, observed.trouble && failuresSeen(observed, ['readiness']), []),
     };
   },

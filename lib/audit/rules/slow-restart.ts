@@ -7,11 +7,11 @@ const SIGKILL_EXIT_CODE = 137;
 
 export const slowRestart: Rule = {
   id: 'slow-restart',
-  title: 'A restart waits out a long grace period',
+  title: 'Long grace period delays a restart',
   severity: 'info',
-  description: `The pod's grace period is over ${LONG_GRACE_SECONDS} s, and the liveness probe sets none of its own. An app that hangs may not act on SIGTERM, and then stays down for all of it.`,
+  description: `The pod's grace period is over ${LONG_GRACE_SECONDS} s, and the liveness probe does not set its own. An app that hangs may ignore SIGTERM, and then stays down for the whole grace period.`,
   advice:
-    'Set `terminationGracePeriodSeconds` on the liveness probe, to as long as the app needs to save its state. Only you know that, so there is no fix to press.',
+    'Set `terminationGracePeriodSeconds` on the liveness probe, to as long as the app needs to save its state. That time depends on the app, so there is no automatic fix.',
   hazards: [15],
   check({ container, probes: { liveness }, observed }) {
     const { graceSeconds } = container.workload.podSpec;
@@ -25,8 +25,12 @@ export const slowRestart: Rule = {
     });
     return {
       probe: 'liveness',
-      message: `A hung container that ignores SIGTERM stays down for ${formatSeconds(graceSeconds)} more after liveness has failed.`,
-      ...backedBy(observed, waitedOut ? 'After a liveness failure, it had to be ended with SIGKILL.' : null, ['hang']),
+      message: `A hung container that ignores SIGTERM stays down for ${formatSeconds(graceSeconds)} more after the liveness probe has failed.`,
+      ...backedBy(
+        observed,
+        waitedOut ? 'After a liveness failure, the container had to be killed with SIGKILL.' : null,
+        ['hang'],
+      ),
     };
   },
 };

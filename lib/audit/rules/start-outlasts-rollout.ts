@@ -5,11 +5,11 @@ import type { Rule } from '../rule';
 
 export const startOutlastsRollout: Rule = {
   id: 'start-outlasts-rollout',
-  title: 'A start may outlast the rollout deadline',
+  title: 'Startup may exceed the rollout deadline',
   severity: 'info',
   description:
-    "The time allowed to start, plus `minReadySeconds`, reaches the Deployment's `progressDeadlineSeconds`. It is a warning once a start has really taken that long.",
-  advice: 'Raise `progressDeadlineSeconds` above the longest start.',
+    "The time allowed to start, plus `minReadySeconds`, reaches the Deployment's `progressDeadlineSeconds`. The severity is warning once a startup has taken that long.",
+  advice: 'Raise `progressDeadlineSeconds` above the longest startup time.',
   hazards: [25],
   check({ container, probes, timings, observed: { startSeconds } }) {
     const type = probes.startup ? 'startup' : 'liveness';
@@ -22,7 +22,7 @@ export const startOutlastsRollout: Rule = {
     return {
       probe: type,
       message: `A pod may take ${formatBudget(timing)} to start${settling}, but its rollout is marked failed after ${formatSeconds(deadlineSeconds)}.`,
-      ...(seen && { severity: 'warning', evidence: `The longest start seen took ${formatSeconds(startSeconds)}.` }),
+      ...(seen && { severity: 'warning', evidence: `The longest startup seen took ${formatSeconds(startSeconds)}.` }),
     };
   },
 };

@@ -6,10 +6,10 @@ import { killedWhileStarting } from './killed-while-starting';
 
 export const startupAddsNoTime: Rule = {
   id: 'startup-adds-no-time',
-  title: 'Its startup probe adds no time',
+  title: 'Startup probe adds no time',
   severity: 'info',
   description: `The startup probe allows no more time to start than the liveness probe would by itself, and less than the usual ${USUAL_START_SECONDS} s.`,
-  advice: "Raise the startup probe's failure threshold. That costs a fast start nothing.",
+  advice: "Raise the startup probe's failure threshold. This does not slow down a fast startup.",
   hazards: [7],
   yieldsTo: [killedWhileStarting],
   check(subject) {
@@ -18,7 +18,7 @@ export const startupAddsNoTime: Rule = {
     if (startBudget(startup) >= USUAL_START_SECONDS) return null;
     return {
       probe: 'startup',
-      message: `The startup probe can kill a start after ${formatBudget(startup)}, where liveness alone would allow ${formatBudget(liveness)}.`,
+      message: `The startup probe can kill a starting app after ${formatBudget(startup)}, while the liveness probe alone would allow ${formatBudget(liveness)}.`,
       fix: allowStart(subject, startBudget(liveness)),
     };
   },

@@ -20,9 +20,9 @@ function scarcity({ cpuRequest, cpuLimit }: Resources): string | null {
 
 export const tightTimeout: Rule = {
   id: 'tight-timeout',
-  title: 'Liveness has 1 s, and little CPU',
+  title: 'Liveness probe has a 1 s timeout and little CPU',
   severity: 'info',
-  description: `An HTTP or gRPC liveness probe has the default timeout, and the container has a CPU limit of ${SMALL_LIMIT_MILLICORES}m or less, has no CPU request, or has been seen to time out. A TCP probe is answered by the kernel, and is left alone.`,
+  description: `An HTTP or gRPC liveness probe has the default timeout, and the container has a CPU limit of ${SMALL_LIMIT_MILLICORES}m or less, has no CPU request, or has been seen to time out. A TCP probe is not reported, because the kernel accepts its connection.`,
   advice: `Raise the timeout to ${ENOUGH_SECONDS} s or more, or give the container more CPU.`,
   hazards: [4],
   peers: ['kubectl-probes timeout-at-default'],
@@ -40,7 +40,7 @@ export const tightTimeout: Rule = {
     const types = faulty.types.filter((type) => type !== 'readiness' || failuresSeen(observed, [type], ['timeout']));
     return {
       probe: 'liveness',
-      message: `Liveness waits only 1 s for an answer, so ${scarce ? `${scarce} ` : ''}a burst of load can get a healthy container restarted.`,
+      message: `The liveness probe times out after only 1 s, so ${scarce ? `${scarce}, ` : ''}a burst of load can cause a healthy container to be restarted.`,
       fix: raiseTimeouts(subject, types, ENOUGH_SECONDS),
       ...backedBy(observed, evidence),
     };

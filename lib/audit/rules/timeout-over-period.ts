@@ -4,10 +4,10 @@ import type { Rule } from '../rule';
 
 export const timeoutOverPeriod: Rule = {
   id: 'timeout-over-period',
-  title: 'Its timeout is longer than its period',
+  title: 'Probe timeout is longer than its period',
   severity: 'info',
   description:
-    'Attempts never overlap, so during a hang they come a timeout apart, and the probe acts later than its period suggests. GKE also refuses to make a load balancer check from such a readiness probe. A startup probe is left alone, as a short period there only speeds up a start.',
+    'Attempts never overlap, so during a hang they are one timeout apart, and the probe acts later than its period suggests. GKE also refuses to create a load balancer check from such a readiness probe. A startup probe is not reported, because a short period there only speeds up startup.',
   advice: 'Raise the period to the timeout, or lower the timeout.',
   hazards: [8],
   peers: ['kubectl-probes timeout-exceeds-period'],
@@ -20,7 +20,7 @@ export const timeoutOverPeriod: Rule = {
     const [timeout, period] = [formatSeconds(faulty.found.timeoutSeconds), formatSeconds(faulty.found.periodSeconds)];
     return {
       probe: faulty.type,
-      message: `${nameFaulty(faulty)} waits longer than its period, so during a hang it asks every ${timeout}, not every ${period}.`,
+      message: `${nameFaulty(faulty)} has a timeout longer than its period, so during a hang it runs every ${timeout}, not every ${period}.`,
       fix: {
         probes: Object.fromEntries(
           faulty.types.map((type) => [type, { periodSeconds: timings[type]?.timeoutSeconds }]),

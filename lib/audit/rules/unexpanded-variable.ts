@@ -15,24 +15,24 @@ function namesIn(texts: (string | undefined)[]): string[] {
 function faultOf(probe: Probe, literalEnv: readonly string[] | undefined): string | null {
   const { httpGet, exec } = probe;
   if (namesIn([httpGet?.path]).length > 0)
-    return 'sends a $(…) in its path as it is written, since HTTP probes expand no variables';
+    return 'sends a $(…) in its path as literal text, because HTTP probes do not expand variables';
   if (namesIn(httpGet?.httpHeaders?.map(({ value }) => value) ?? []).length > 0) {
-    return 'sends a $(…) in a header as it is written, since HTTP probes expand no variables';
+    return 'sends a $(…) in a header as literal text, because HTTP probes do not expand variables';
   }
   // To a shell, $(name) runs a command.
   if (!exec || !literalEnv || literalEnv.some(isExpression) || usesShell(probe)) return null;
   const name = namesIn(exec.command ?? []).find((candidate) => !literalEnv.includes(candidate));
   if (!name) return null;
   const shown = namesIn(masked(probe).exec?.command ?? []).includes(name) ? `$(${name})` : 'a $(…)';
-  return `never gets the value of ${shown}, since a command expands only variables with a literal value`;
+  return `never gets the value of ${shown}, because a command expands only variables that have a literal value`;
 }
 
 export const unexpandedVariable: Rule = {
   id: 'unexpanded-variable',
-  title: 'A variable is never expanded',
+  title: 'Variable in a probe is never expanded',
   severity: 'warning',
   description:
-    "Kubernetes expands `$(NAME)` in no HTTP probe. In a command it expands only the container's literal `env` values, not those from a Secret, a ConfigMap or a field.",
+    "Kubernetes does not expand `$(NAME)` in HTTP probes. In a command it expands only the container's literal `env` values, not those from a Secret, a ConfigMap or a field.",
   advice: 'Run the check through `sh -c` and write `$NAME`, or use an endpoint that needs no variable.',
   hazards: [17],
   check({ container, probes, observed }) {

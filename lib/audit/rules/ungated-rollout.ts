@@ -6,11 +6,11 @@ import { noReadiness } from './no-readiness';
 
 export const ungatedRollout: Rule = {
   id: 'ungated-rollout',
-  title: 'Its pod has no readiness probe',
+  title: 'Pod has no readiness probe',
   severity: 'info',
   description:
-    'No container of the pod has a readiness probe. No Service is seen to need one, but rollouts and PodDisruptionBudgets go by readiness too.',
-  advice: 'Add a readiness probe, if the app can tell when it works.',
+    'No container of the pod has a readiness probe. No Service is known to need one, but rollouts and PodDisruptionBudgets also depend on readiness.',
+  advice: 'Add a readiness probe, if the app can report whether it works.',
   peers: [
     'Polaris readinessProbeMissing',
     'kube-linter no-readiness-probe',
@@ -19,7 +19,7 @@ export const ungatedRollout: Rule = {
     'Gatekeeper K8sRequiredProbes',
   ],
   differs:
-    'Those ask for a readiness probe on every container. A helper is not asked for one here, since it would take the whole pod out of service: see `sidecar-gates-traffic`. kube-score asks for none without a Service.',
+    'Those tools require a readiness probe on every container. Probedeck does not require one on a sidecar, because it could stop traffic to the whole pod: see `sidecar-gates-traffic`. kube-score requires none without a Service.',
   yieldsTo: [noReadiness, hpaCountsWarmUp, noProbes],
   check({ container, probes }) {
     if (probes.readiness || !isMain(container) || runsToCompletion(container)) return null;
@@ -31,7 +31,7 @@ export const ungatedRollout: Rule = {
     const trusting = budget ? `PodDisruptionBudget ${budget.ref.name}` : 'a rollout';
     return {
       probe: 'readiness',
-      message: `The pod is ready for as long as it runs, so ${trusting}${services ? '' : ', and any Service that selects it,'} counts on one that does not work.`,
+      message: `With no readiness probe, the pod is ready whenever it runs, so ${trusting}${services ? '' : ', and any Service that selects it,'} counts a broken pod as available.`,
     };
   },
 };

@@ -17,7 +17,7 @@ export const waypointIgnoredProbe: Rule = {
       probe: 'liveness',
       message: `Waypoint 0.6 and later ignore the probe block on line ${line}, so both probes get ${defaults}${blanksPath ? ', and lose their path' : ''}.`,
       fix: movable
-        ? { probes: { liveness: numbers, readiness: numbers }, label: 'Move the block to where it counts' }
+        ? { probes: { liveness: numbers, readiness: numbers }, label: 'Move the block into pod.container' }
         : null,
     };
   },

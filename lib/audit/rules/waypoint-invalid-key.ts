@@ -6,13 +6,13 @@ const MOST_NAMED = 3;
 
 function clauseOf(flaw: Exclude<Flaw, { kind: 'ignored-block' }>): string {
   const subject = `${truncate(flaw.key, 40)} on line ${flaw.line}`;
-  if (flaw.kind === 'set-twice') return `${subject} is in pod.container too`;
-  return flaw.meant ? `${subject} should be ${flaw.meant}` : `${subject} is no setting of a probe`;
+  if (flaw.kind === 'set-twice') return `${subject} is also set in pod.container`;
+  return flaw.meant ? `${subject} should be ${flaw.meant}` : `${subject} is not a probe setting`;
 }
 
 export const waypointInvalidKey: Rule = {
   id: 'waypoint-invalid-key',
-  title: 'Waypoint would refuse it',
+  title: 'Waypoint probe setting is invalid',
   severity: 'critical',
   description:
     "A probe's setting is misspelt, misplaced, or both at the top level and in `pod.container`. A `probe` block takes only `initial_delay`, `timeout` and `failure_threshold`.",

@@ -36,7 +36,7 @@ export interface FindingGroup {
   counts: SeverityCounts;
   /** How many have a fix that can be applied from here. */
   fixable: number;
-  /** How many were borne out by what was observed. */
+  /** How many have observed evidence. */
   observed: number;
 }
 

@@ -41,7 +41,7 @@ export interface Finding {
   probe: ProbeType | null;
   /** The consequence, in one sentence with this container's own numbers. */
   message: string;
-  /** What was observed that bears it out, and so raises its rank. */
+  /** What was observed that supports it. Evidence raises its rank. */
   evidence: string | null;
   fix: Fix | null;
   /** The reason that was given for silencing it. */

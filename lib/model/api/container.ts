@@ -103,7 +103,7 @@ export interface ContainerDetail extends Container {
   eventsWithheld?: true;
   /** At most how long its slowest good start took, where one was seen. */
   startSeconds: number | null;
-  /** For a well container whose probes are far more patient than it needs. */
+  /** For a healthy container whose probes wait far longer than it needs. */
   tightening: Remedy | null;
   /** The field of the owner that holds its probes, with "{probe}" for the type. */
   probePath: string | null;

@@ -48,7 +48,7 @@ function verdictItems({
     `${CAUSE_LABELS[cause]} (${confidence}). ${summary}`,
     ...evidence,
     alternatives.length > 0 && `Also possible: ${listOf(alternatives.map((other) => CAUSE_LABELS[other]))}.`,
-    rollout && `It began with the rollout of ${utc(rollout.at)} UTC: ${listOf(rollout.changes)}.`,
+    rollout && `The failures started with the rollout at ${utc(rollout.at)} UTC: ${listOf(rollout.changes)}.`,
     advice,
     remedy && `Remedy: ${remedy.label}. ${remedy.effect} ${remedy.reasoning}`,
   ].filter((item) => typeof item === 'string');
@@ -56,20 +56,20 @@ function verdictItems({
 
 function incidentItems({ summary, since, changes, advice, timeline }: Incident): (string | false | null)[] {
   return [
-    `${summary} It began at ${utc(since)} UTC.`,
+    `${summary} The incident started at ${utc(since)} UTC.`,
     changes.length > 0 && `What changed: ${listOf(changes)}.`,
     advice,
     ...timeline.map(({ at, text }) => `${utc(at)}: ${text}.`),
   ];
 }
 
-/** A container that is well again has no verdict, but the change that was made for its trouble still has the cause. */
+/** A container that is healthy again has no verdict, but the change that was made for its trouble still has the cause. */
 function formerCauseItems({ container, changes }: SummaryInput): string[] {
   return changes
     .flatMap((change) => {
       const cause = causeBeforeOf(change, container.id);
       return cause
-        ? `${CAUSE_LABELS[cause]}, at the time of the change of ${utc(change.createdAt)} UTC: ${change.summary}.`
+        ? `${CAUSE_LABELS[cause]}, at the time of the change at ${utc(change.createdAt)} UTC: ${change.summary}.`
         : [];
     })
     .slice(0, 1);
@@ -81,7 +81,7 @@ export function incidentSummary(input: SummaryInput): string {
   const { workload, name, namespace, trouble, restarts, pods, verdict, probes, image } = container;
   const totals = describeTotals(history);
   const blocks = [
-    `## ${plain(`${workload.name} / ${name}: ${verdict?.recovered ? 'recovered' : (trouble ?? 'well now')}`)}`,
+    `## ${plain(`${workload.name} / ${name}: ${verdict?.recovered ? 'recovered' : (trouble ?? 'healthy now')}`)}`,
     ...section('State', [
       `${workload.kind} ${workload.name} in ${namespace} on ${cluster}, as of ${utc(now)} UTC`,
       `Image ${image}`,

@@ -26,7 +26,7 @@ function changeEntry(change: Change, containerId: string): Entry {
   const cause = causeBeforeOf(change, containerId);
   const sentences = [
     `${undoes ? 'Undo' : 'Change'} by ${actor}: ${summary}.`,
-    cause && `Verdict before it: ${CAUSE_LABELS[cause]}.`,
+    cause && `Verdict before the change: ${CAUSE_LABELS[cause]}.`,
     `${capitalise(state.replace('-', ' '))}.`,
     detail,
   ];
@@ -47,7 +47,10 @@ function omissions({ from, gaps, marks, earlierTerminations: earlier }: Containe
       at: from,
       text: 'Terminations and rollouts before this time are not listed.',
     },
-    ...gaps.map((gap) => ({ at: gap.from, text: `Not watched until ${utc(gap.to)}, so terminations may be missing.` })),
+    ...gaps.map((gap) => ({
+      at: gap.from,
+      text: `Probedeck was not watching until ${utc(gap.to)}, so terminations may be missing.`,
+    })),
     earlier && {
       at: earlier.from,
       text: `${countOf(earlier.count, 'termination')} from this time to ${utc(earlier.to)}, not listed one by one.`,

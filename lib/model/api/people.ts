@@ -10,7 +10,7 @@ export interface Account extends Identity {
   canSignOut: boolean;
 }
 
-/** What takes a right of its own to read. Without "pods", nothing of a namespace is shown. */
+/** What needs its own RBAC permission to read. Without "pods", nothing of a namespace is shown. */
 export const SIGHTS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
 export type Sight = (typeof SIGHTS)[number];
 
@@ -35,11 +35,11 @@ export function viewerOf(namespace: string, sights: readonly Sight[]): Viewer {
 /** Whoever writes. Every change takes one, and records its name. */
 export interface Actor extends Viewer {
   name: string;
-  /** With null, requests go out with the server's own rights. */
+  /** With null, requests go out with the server's own permissions. */
   identity: Identity | null;
 }
 
-/** The same for all who have the same rights for the same reasons. */
+/** The same for all who have the same permissions for the same reasons. */
 export function keyOf({ name, groups }: Identity): string {
   return JSON.stringify([name, ...groups.toSorted()]);
 }

@@ -12,36 +12,36 @@ export const CAUSE_LABELS = {
   redirect: 'Redirect',
   'host-rejected': 'Host header rejected',
   'bound-to-localhost': 'Listening on localhost only',
-  'ipv4-only': 'Wrong address family',
+  'ipv4-only': 'IPv4/IPv6 mismatch',
   'exec-broken': 'Broken probe command',
   'grpc-unimplemented': 'No gRPC health service',
   'app-unhealthy': 'Unhealthy app',
   dependency: 'Failing dependency',
   oom: 'Out of memory',
   crash: 'App exit',
-  network: 'Network',
+  network: 'Network problem',
   'node-pressure': 'Node problem or eviction',
   'image-pull': 'Image pull failure',
   'config-missing': 'Config or volume error',
   unschedulable: 'Unschedulable',
-  admission: 'Pods refused',
+  admission: 'Pod creation rejected',
   'init-stuck': 'Stuck init container',
   'hook-failed': 'Failed lifecycle hook',
   sandbox: 'Pod sandbox failure',
-  unknown: 'Cause not known',
+  unknown: 'Unknown cause',
 } as const;
 export type Cause = keyof typeof CAUSE_LABELS;
 
 /** Where the fault lies, and so where the fix does. */
 export type Blame = 'probe' | 'app' | 'config' | 'platform' | 'dependency';
 
-/** What a probe change may do: wait longer for an answer, allow a longer start, or call something else. */
+/** What a probe change may do: wait longer for a response, allow a longer start, or call something else. */
 export type ProbeFix = 'patience' | 'start-budget' | 'handler';
 
 export interface CauseTraits {
   /** Null where nothing is known. */
   blames: Blame | null;
-  /** It may pass by itself, so a more patient probe may outlast it. */
+  /** It may end by itself, so a probe that waits longer may outlast it. */
   transient?: boolean;
   /** The probe changes that can end it. */
   curedBy?: ProbeFix[];
@@ -78,7 +78,7 @@ export interface Remedy {
   effect: string;
   /** Where its values come from. */
   reasoning: string;
-  /** It quiets the probe by checking less, and mends nothing. */
+  /** It makes the probe pass by checking less, and fixes nothing. */
   workaround: boolean;
 }
 
@@ -105,7 +105,7 @@ export interface Verdict {
   summary: string;
   /** The line of a log, event or status that decides it, masked. The summary says so where it is only a guess. */
   quote: string | null;
-  /** It has been well for longer than its trouble took to come round. */
+  /** It has been healthy for longer than it used to take to fail again. */
   recovered: boolean;
   /** Its remedy may yet be withdrawn, since the container's log has not been read. */
   provisional: boolean;
@@ -138,15 +138,15 @@ export interface Ending {
 const ENDINGS: Record<Ending['by'], string> = {
   liveness: 'killed by the liveness probe',
   startup: 'killed by the startup probe',
-  oom: 'killed for memory (OOM)',
+  oom: 'killed for running out of memory (OOMKilled)',
   exit: 'exited by itself',
   'start-error': 'could not be started',
   hook: 'killed because its postStart hook failed',
-  update: 'restarted for a change to its pod',
+  update: 'restarted because its pod was changed',
   sibling: 'restarted because another container of its pod exited',
   sandbox: "stopped because its pod's sandbox was recreated",
-  node: 'ended by a node or runtime restart',
-  unknown: 'ended by a signal of unknown origin',
+  node: 'stopped by a node or runtime restart',
+  unknown: 'killed by a signal from an unknown source',
 };
 
 export function describeEnding({ by, certain }: Ending): string {

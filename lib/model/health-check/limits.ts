@@ -46,7 +46,7 @@ function valueProblem(field: CheckField, value: number | string): string | undef
   // The provider takes an empty text for one that is not set.
   if (text === '') return undefined;
   if (choices && !choices.includes(text)) return `must be ${listOf(choices, 'or')}`;
-  if (field === 'requestPath' && !text.startsWith('/')) return 'must begin with /';
+  if (field === 'requestPath' && !text.startsWith('/')) return 'must start with /';
   if (!ASCII_FIELDS.includes(field)) return undefined;
   if (/\P{ASCII}/u.test(text)) return 'must be ASCII';
   return text.length > LONGEST_TEXT ? `must be at most ${LONGEST_TEXT} characters` : undefined;
@@ -92,14 +92,14 @@ export function validateHealthCheck(healthCheck: HealthCheck): CheckProblem[] {
   return [...limitProblems(healthCheck), ...(above ? [{ field: 'timeoutSec', message } as const] : [])];
 }
 
-/** A fault that was there already, in a field that the edit leaves alone, does not stand in its way. */
+/** A fault that was there already, in a field that the edit leaves alone, does not block the edit. */
 export function validateCheckEdit(healthCheck: HealthCheck, edit: CheckEdit): CheckProblem[] {
   const known = validateHealthCheck(healthCheck);
   const isOld = ({ field, message }: CheckProblem): boolean =>
     edit[field] === undefined && known.some((old) => old.field === field && old.message === message);
   const masked = fieldsIn(edit).filter((field) => /\[masked\b/.test(String(edit[field])));
   return [
-    ...masked.map((field) => ({ field, message: 'holds a masked value: type the real one in its place' })),
+    ...masked.map((field) => ({ field, message: 'contains a masked value: enter the real value' })),
     ...validateHealthCheck(withEdit(healthCheck, edit)).filter((problem) => !isOld(problem)),
   ];
 }

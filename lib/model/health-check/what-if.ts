@@ -14,7 +14,7 @@ function usable(healthCheck: HealthCheck, field: CheckNumberField): number | nul
     : numberOf(healthCheck, field);
 }
 
-/** Compute Engine counts failures in a row on a fixed beat, as the kubelet does. */
+/** Compute Engine counts failures in a row at a fixed interval, as the kubelet does. */
 function timingOf(healthCheck: HealthCheck, mode: FailureMode): Timing | null {
   const periodSeconds = usable(healthCheck, 'checkIntervalSec');
   const failureThreshold = usable(healthCheck, 'unhealthyThreshold');

@@ -27,7 +27,7 @@ export const FIELD_LABELS: Record<NumberField, string> = {
 function shown(probe: Probe, field: NumberField): string {
   // To Kubernetes, 0 means the default.
   const value = probe[field] || (field === 'terminationGracePeriodSeconds' ? null : DEFAULT_TIMING[field]);
-  if (value === null) return "the pod's";
+  if (value === null) return "the pod's value";
   return field.endsWith('Seconds') ? `${value} s` : String(value);
 }
 

@@ -32,21 +32,21 @@ export function describeHandler({ httpGet, tcpSocket, grpc, exec }: Probe, ports
 }
 
 const WITHOUT_PROBE: Record<ProbeType, string> = {
-  startup: 'The other probes begin after their own initial delays, whether or not the app has started.',
-  liveness: 'A hang is never restarted. The container restarts only when it exits.',
-  readiness: 'It counts as ready, and gets traffic, as soon as it has started.',
+  startup: 'The other probes start after their own initial delays, whether or not the app has started.',
+  liveness: 'The container is not restarted if it hangs, only if it exits.',
+  readiness: 'The container counts as ready and gets traffic as soon as it has started.',
 };
 
-/** The one consequence that matters most, as a clause: "a hang is restarted after 7 to 10 s". */
+/** The one consequence that matters most, as a clause: "a hung container is restarted after 7 to 10 s". */
 export function describeEffect(type: ProbeType, timing: Timing): string {
   const hang = formatWindow(detectionWindow(timing, 'hang'));
   switch (type) {
     case 'startup':
-      return `a start that hangs is restarted after ${formatWindow(killWindow(timing, 'hang'))}`;
+      return `a container that hangs during startup is restarted after ${formatWindow(killWindow(timing, 'hang'))}`;
     case 'liveness':
-      return `a hang is restarted after ${hang}`;
+      return `a hung container is restarted after ${hang}`;
     case 'readiness':
-      return `a hang stops its traffic after ${hang}`;
+      return `a hung container stops getting traffic after ${hang}`;
   }
 }
 
@@ -55,13 +55,11 @@ function consequences(type: ProbeType, timing: Timing, hasStartupProbe: boolean)
   const budget = formatSeconds(killWindow(timing, 'refusal').earliest);
   switch (type) {
     case 'startup':
-      return [`The app is sure of ${budget} to start, and the other probes wait for it.`, effect];
+      return [`The app has at least ${budget} to start. The other probes wait until this one passes.`, effect];
     case 'liveness':
-      return hasStartupProbe
-        ? [effect]
-        : [effect, `With no startup probe, the app is sure of only ${budget} to start.`];
+      return hasStartupProbe ? [effect] : [effect, `With no startup probe, the app may have only ${budget} to start.`];
     case 'readiness':
-      return [effect, `Traffic returns ${formatWindow(recoveryWindow(timing))} after it recovers.`];
+      return [effect, `Traffic returns ${formatWindow(recoveryWindow(timing))} after the container recovers.`];
   }
 }
 
@@ -69,11 +67,11 @@ function consequences(type: ProbeType, timing: Timing, hasStartupProbe: boolean)
 export function describeProbe(type: ProbeType, probe: Probe | null, hasStartupProbe: boolean): string[] {
   if (!probe) return [WITHOUT_PROBE[type]];
   const timing = timingOf(probe);
-  if (!timing) return ['Its timing is unknown, because a setting is not a plain number.'];
+  if (!timing) return ["The probe's timing is unknown, because a setting is not a plain number."];
   const { periodSeconds, timeoutSeconds, failureThreshold } = timing;
   const failures = failureThreshold === 1 ? 'the first failure' : `${countOf(failureThreshold, 'failure')} in a row`;
   return [
     ...consequences(type, timing, hasStartupProbe),
-    `It asks every ${formatSeconds(periodSeconds)}, waits ${formatSeconds(timeoutSeconds)} for an answer, and acts on ${failures}.`,
+    `The probe runs every ${formatSeconds(periodSeconds)}, times out after ${formatSeconds(timeoutSeconds)}, and acts on ${failures}.`,
   ];
 }

@@ -17,7 +17,7 @@ export interface Endpoint {
  * - "silent" got no answer in time, and "interrupted" was still waiting when the container ended. Both are given only
  *   for a port that the API server is known to reach.
  * - "tls" is a wrong scheme or a failed handshake, and "not-http" an answer that is neither HTTP/1 nor TLS.
- * - "redirect-not-followed" is a redirect that the kubelet follows and a test may not, so its outcome is unknown.
+ * - "redirect-not-followed" is a redirect that the kubelet follows but a test is not allowed to follow, so its outcome is unknown.
  * - "unreachable" says nothing about the app, so it fails the test and is not kept.
  */
 export type SampleResult =
@@ -74,7 +74,7 @@ export function isRelayed({ name, value }: HttpHeader): boolean {
   return !NOT_RELAYED.test(name) && /^[\t -~]*$/.test(value);
 }
 
-/** Why no test can stand for an HTTP probe, if none can. */
+/** Why an HTTP probe cannot be tested, or null if it can. */
 export function protocolProblem({ httpGet }: Probe): string | null {
   if ((httpGet?.protocol ?? 'HTTP1') === 'HTTP1') return null;
   return `A probe with protocol ${httpGet?.protocol} cannot be tested: the API server relays plain HTTP only as HTTP/1.1.`;
@@ -108,14 +108,14 @@ export function describeEndpoint({ scheme, port, path }: Endpoint): string {
 }
 
 const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {
-  silent: 'no answer',
+  silent: 'no response',
   interrupted: 'still waiting when the container ended',
-  refused: 'refused',
-  reset: 'closed without an answer',
+  refused: 'connection refused',
+  reset: 'closed without a response',
   tls: 'wrong scheme',
-  'not-http': 'an answer that is not HTTP/1',
+  'not-http': 'a response that is not HTTP/1',
   'too-many-redirects': 'too many redirects',
-  'redirect-not-followed': 'a redirect that the kubelet follows and a test may not',
+  'redirect-not-followed': 'a redirect that the kubelet follows but a test is not allowed to follow',
   unreachable: 'unreachable from the API server',
 };
 
@@ -129,11 +129,11 @@ export function describeSample(sample: Sample): string {
   if (!redirect) return label;
   if (redirect.followed) return `${label} after a redirect to ${redirect.to}`;
   return result === 'answered'
-    ? `${label} (a redirect to another host, ${redirect.to}, which the kubelet passes with a warning)`
+    ? `${label} (a redirect to another host, ${redirect.to}, which the kubelet counts as a pass with a warning)`
     : `${label} (to ${redirect.to})`;
 }
 
-/** "5 × HTTP 200 in 1.5 s to 1.6 s; 1 × refused" */
+/** "5 × HTTP 200 in 1.5 s to 1.6 s; 1 × connection refused" */
 export function describeSamples(samples: Sample[]): string {
   return [...new Set(samples.map(describeSample))]
     .map((label) => {
@@ -153,16 +153,18 @@ const MOST_DECODINGS = 4;
 /** Why a path may not be tested. Through the API server's proxy, a dot segment would lead out of the pod. */
 export function testPathProblem(path: string): string | null {
   if (!/^\/[!-~]*$/.test(path) || path.includes('#'))
-    return 'must begin with /, and hold no space, # or non-ASCII character';
+    return 'must start with /, and contain no space, # or non-ASCII character';
   let decoded = path.split('?')[0] ?? '';
   for (let round = 0; round <= MOST_DECODINGS; round++) {
-    if (/(^|[/\\])\.\.?([/\\;?#]|$)/.test(decoded)) return 'must not hold a . or .. segment, encoded or not';
-    if (/[\\\p{Cc}]/u.test(decoded)) return 'must not hold a backslash or a control character';
-    if (decoded.includes('//')) return 'must not hold //, which the API server would not pass on as it is';
+    if (/(^|[/\\])\.\.?([/\\;?#]|$)/.test(decoded)) return 'must not contain a . or .. segment, encoded or not';
+    if (/[\\\p{Cc}]/u.test(decoded)) return 'must not contain a backslash or a control character';
+    if (decoded.includes('//')) return 'must not contain //, which the API server would not forward unchanged';
     const next = decoded.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(parseInt(hex, 16)));
     if (next === decoded)
-      return /%(?![0-9a-f]{2})/i.test(path.split('?')[0] ?? '') ? 'has a % that encodes nothing' : null;
+      return /%(?![0-9a-f]{2})/i.test(path.split('?')[0] ?? '')
+        ? 'has a % that is not followed by two hex digits'
+        : null;
     decoded = next;
   }
-  return 'is encoded too many times over';
+  return 'is percent-encoded too many times';
 }

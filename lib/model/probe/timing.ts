@@ -41,12 +41,12 @@ export function failingAttempts(timing: Timing, mode: FailureMode, most: number)
   ]);
 }
 
-/** The failure threshold at which an app is sure of this long to start. */
+/** The failure threshold at which an app has at least this long to start. */
 export function thresholdForBudget({ initialDelaySeconds, periodSeconds }: Timing, seconds: number): number {
   return Math.max(1, Math.ceil((seconds - initialDelaySeconds) / periodSeconds) + 1);
 }
 
-/** How long an app that refuses connections is sure to be left alone. */
+/** The shortest time after which an app that refuses connections can be killed. */
 export function startBudget(timing: Timing): number {
   return killWindow(timing, 'refusal').earliest;
 }

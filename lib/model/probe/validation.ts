@@ -41,7 +41,7 @@ function portNameProblem(name: string): string | undefined {
 function portProblem(port: number | string | undefined, namesAllowed: boolean): string | undefined {
   if (port === undefined || port === '') return 'is required';
   if (typeof port === 'string')
-    return namesAllowed ? portNameProblem(port) : 'must be a number: gRPC takes no port name';
+    return namesAllowed ? portNameProblem(port) : 'must be a number: a gRPC probe cannot use a port name';
   return Number.isInteger(port) && port >= 1 && port <= 65535 ? undefined : 'must be between 1 and 65535, inclusive';
 }
 

@@ -39,21 +39,23 @@ export function describeHangShift(type: ProbeType, before: Probes, after: Probes
     const timing = timingOf(probes[probe]);
     return timing && detectionWindow(timing, 'hang');
   });
-  if (!next) return `No ${probe} probe would catch a real hang.`;
-  const caught = `A real hang is caught after ${formatWindow(next)}`;
-  if (!old) return `${caught}. Until now, it never was.`;
+  if (!next) return `No ${probe} probe would detect a hang.`;
+  const caught = `A hang is detected after ${formatWindow(next)}`;
+  if (!old) return `${caught}. Without this change, it is not detected.`;
   return caught + describeShift(old, next);
 }
 
-/** The end of a sentence: ", as now." or ": 5 s later than now." */
+/** The end of a sentence: ", the same as now." or ": 5 s later than now." */
 export function describeShift(old: Window, next: Window): string {
   const shift = next.latest - old.latest || next.earliest - old.earliest;
-  return shift === 0 ? ', as now.' : `: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
+  return shift === 0
+    ? ', the same as now.'
+    : `: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
 }
 
 /** A warning, where the slowest start that was seen would no longer be safe. */
 export function describeStartAtRisk(after: Probes, startSeconds: number | null): string | null {
   const budget = timelineOf('startup', after, 'refusal', null)?.window.earliest;
   if (startSeconds === null || budget === undefined || startSeconds <= budget) return null;
-  return `A start has taken up to ${formatSeconds(startSeconds)}, and could now be killed after ${formatSeconds(budget)}.`;
+  return `Startup has taken up to ${formatSeconds(startSeconds)}, but the container could now be killed after ${formatSeconds(budget)}.`;
 }

@@ -4,11 +4,23 @@ import type { Cause } from './cause';
 
 /** How the API server names what refused a pod. */
 const REFUSERS: [RegExp, kind: string, advice: string][] = [
-  [/(?:exceeded|failed) quota: ([\w.-]{1,253})/, 'ResourceQuota', 'Raise the quota, or fit the pod to it.'],
-  [/(?:admission|calling) webhook "([^"]{1,253})"/, 'Webhook', 'Fit the pod to that policy, or fix the webhook.'],
-  [/ValidatingAdmissionPolicy '([^']{1,253})'/, 'ValidatingAdmissionPolicy', 'Fit the pod to that policy.'],
-  [/violates PodSecurity "([^"]{1,63})"/, 'PodSecurity', "Fit the pod's securityContext to the namespace's level."],
-  [/serviceaccount "([^"]{1,253})" not found/, 'ServiceAccount', 'Create it, or name one that exists.'],
+  [
+    /(?:exceeded|failed) quota: ([\w.-]{1,253})/,
+    'ResourceQuota',
+    'Raise the quota, or change the pod to fit within it.',
+  ],
+  [
+    /(?:admission|calling) webhook "([^"]{1,253})"/,
+    'Webhook',
+    'Change the pod to meet that policy, or fix the webhook.',
+  ],
+  [/ValidatingAdmissionPolicy '([^']{1,253})'/, 'ValidatingAdmissionPolicy', 'Change the pod to meet that policy.'],
+  [
+    /violates PodSecurity "([^"]{1,63})"/,
+    'PodSecurity',
+    "Change the pod's securityContext to meet the namespace's Pod Security level.",
+  ],
+  [/serviceaccount "([^"]{1,253})" not found/, 'ServiceAccount', 'Create the ServiceAccount, or use one that exists.'],
 ];
 
 export const admission: Cause = {
@@ -34,8 +46,8 @@ export const admission: Cause = {
       support: 'proof',
       for: found(obstacle, line),
       suspects: suspect && [suspect],
-      summary: `The API server refuses to create its pods${why}.`,
-      advice: advice ?? "Fit the pod to the namespace's LimitRanges and policies.",
+      summary: `The API server refuses to create the workload's pods${why}.`,
+      advice: advice ?? "Change the pod to meet the namespace's LimitRanges and policies.",
     };
   },
 };

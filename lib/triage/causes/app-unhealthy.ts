@@ -5,19 +5,25 @@ import { neverPassed } from '../symptoms/failure';
 import type { Cause, Hypothesis } from './cause';
 import { explanations, isAboutCall } from './reasons';
 
-const ADVICE = 'The probe is doing its job: read the log, and check what the app depends on.';
+const ADVICE = "The probe works correctly. Read the app's log and check its dependencies.";
 
-/** An error that an app reports as its last word, and stays up after. */
+/** The app logged a fatal error last, but did not exit. */
 function brokenStart(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
   const fatal = explanations(facts).find(
     (each) => !isAboutCall(each) && each.line.origin === 'log' && !each.line.data.isStray,
   );
   if (!fatal) return null;
   const { line, reason, summary, advice } = fatal;
-  const said = reason === 'panic' ? 'It logs an error that it does not handle.' : summary;
+  const said = reason === 'panic' ? 'The app logs an unhandled error.' : summary;
   const listens = facts.find('listeners', (all) => all.length > 0);
   const support = line.data.isLast && !listens ? 'sign' : 'fit';
-  return { support, for: [failure, line], reason, summary: `${said} It stays up, but does not listen.`, advice };
+  return {
+    support,
+    for: [failure, line],
+    reason,
+    summary: `${said} The container keeps running, but the app is not listening.`,
+    advice,
+  };
 }
 
 function saysNo(facts: Facts, failure: Fact<'failure'>): Hypothesis {
@@ -25,18 +31,18 @@ function saysNo(facts: Facts, failure: Fact<'failure'>): Hypothesis {
   const error = explanations(facts).find((each) => !isAboutCall(each));
   const line =
     lineThat(facts, 'unhealthy', 'overloaded') ?? error?.line ?? facts.find('line', (_, origin) => origin === 'event');
-  // A command that fails without a word may have been cut short, and one that never passed may be wrong.
+  // A command that fails with no output may have timed out, and one that never passed may be wrong.
   const doubtful = answer.output && !answer.status && (neverPassed(failure.data) ? !line?.data.means : !line);
   const when =
     course.pattern === 'now-and-then'
-      ? ' now and then'
+      ? ' intermittently'
       : course.pattern === 'after-passing'
         ? ', after passing at first'
         : '';
   const how =
     answer.output && !answer.status
-      ? `The ${probe} probe's command fails`
-      : `The ${probe} probe returns ${describeAnswer(failure.data)}`;
+      ? `The ${probe} probe's command failed`
+      : `The ${probe} probe returned ${describeAnswer(failure.data)}`;
   return {
     support: doubtful ? 'fit' : 'sign',
     for: found(failure, line),
@@ -53,8 +59,8 @@ export const appUnhealthy: Cause = {
   match(facts) {
     const hidden = failing(facts, 'hidden');
     if (hidden && passingSamples(facts, hidden.data).length === 0) {
-      const summary = `The ${hidden.data.probe} probe fails behind Istio, which hides how.`;
-      const experiment = "Test the probe, which goes to the app's own port, or read the log of istio-proxy.";
+      const summary = `The ${hidden.data.probe} probe fails, and the Istio sidecar hides the reason.`;
+      const experiment = "Test the probe (a test calls the app's own port), or read the log of istio-proxy.";
       return {
         support: 'fit',
         for: found(
@@ -65,7 +71,7 @@ export const appUnhealthy: Cause = {
         experiment,
       };
     }
-    // These are mistakes in a probe that never passed, and the app's own doing once it has.
+    // These are mistakes in a probe that never passed, but the app's fault if it has passed before.
     const passed = facts.find('pass', ({ where }) => where !== 'pod');
     const no =
       failing(facts, 'negative', 'unavailable') ?? (passed && failing(facts, 'login', 'no-such-path', 'bad-request'));
@@ -78,7 +84,7 @@ export const appUnhealthy: Cause = {
       support: 'fit',
       for: found(closed, explanations(facts)[0]?.line),
       against: sharedTrouble(facts),
-      summary: `The app passed its ${closed.data.probe} probe, and then stopped taking connections.`,
+      summary: `The app passed its ${closed.data.probe} probe, and then stopped accepting connections.`,
       advice: ADVICE,
     };
   },

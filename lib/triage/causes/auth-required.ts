@@ -17,14 +17,14 @@ export const authRequired: Cause = {
       const seen = found(failure, lineThat(facts, 'login'));
       // Its clients may have that same password, and a weaker probe would hide it.
       if (WRONG_PASSWORD.test(latest.message)) {
-        const advice = 'Check the Secret. A database keeps the password that its volume was first made with.';
+        const advice = 'Check the Secret. A database keeps the password that was set when its volume was created.';
         return { support: 'sign', for: seen, summary: `The app rejects the ${probe} probe's password.`, advice };
       }
-      const advice = 'The cure is to give the probe the password, from an env variable.';
+      const advice = 'Give the probe the password through an environment variable.';
       return {
         support: 'sign',
         for: seen,
-        summary: `The app wants a login that the ${probe} probe does not have.`,
+        summary: `The app requires credentials that the ${probe} probe does not send.`,
         advice,
         remedy,
       };
@@ -34,8 +34,8 @@ export const authRequired: Cause = {
       support: answer.status === 401 ? 'sign' : 'fit',
       for: [failure],
       usual: true,
-      summary: `The ${probe} probe's path answers ${answer.status}: it wants a login that the probe does not have.`,
-      advice: 'The cure is a health path that needs no login. If the app has one, test it.',
+      summary: `The ${probe} probe returned HTTP ${answer.status}: its path requires credentials that the probe does not send.`,
+      advice: 'Use a health path that needs no login. If the app has one, test it.',
       remedy,
     };
   },

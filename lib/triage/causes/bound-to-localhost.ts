@@ -16,8 +16,8 @@ export const boundToLocalhost: Cause = {
     return {
       support: places.includes('loopback') ? 'sign' : 'fit',
       for: found(failure, said && listeners),
-      summary: `The app listens on localhost only, and the kubelet calls the pod's own address.`,
-      advice: 'No timing will help: bind the app to 0.0.0.0, or check it from inside with an exec probe.',
+      summary: `The app listens on localhost only, but the kubelet connects to the pod's IP address.`,
+      advice: 'Changing the timing will not help. Bind the app to 0.0.0.0, or use an exec probe.',
     };
   },
 };

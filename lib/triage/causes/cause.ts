@@ -25,7 +25,7 @@ export interface Hypothesis {
 
 export interface Cause extends CauseTraits {
   id: CauseId;
-  /** The causes whose symptoms it brings about. Once there is a sign of it, those are no rivals. */
+  /** The causes whose symptoms it also produces. They are dropped once it has at least a sign for it. */
   explains?: CauseId[];
   match(facts: Facts): Hypothesis | null;
 }

@@ -25,7 +25,7 @@ export const configMissing: Cause = {
         for: found(obstacle, line),
         suspects: [{ kind, namespace: facts.observation.container.workload.ref.namespace, name }],
         summary: key ? `${kind} ${name} has no key ${key}.` : `${kind} ${name} does not exist.`,
-        advice: `${key ? 'Add the key' : 'Create it'}, or correct the reference. The pod then starts by itself.`,
+        advice: `${key ? 'Add the key' : `Create the ${kind}`}, or correct the reference. The pod then starts by itself.`,
       };
     }
     const { stage, reason } = obstacle.data;
@@ -36,7 +36,7 @@ export const configMissing: Cause = {
         stage === 'volume'
           ? `A volume cannot be mounted (${reason}).`
           : `The kubelet rejects the container's settings (${reason}).`,
-      advice: stage === 'volume' ? 'Look at the volume, and at its storage driver.' : 'Correct the pod template.',
+      advice: stage === 'volume' ? 'Check the volume and its storage driver.' : 'Correct the pod template.',
     };
   },
 };

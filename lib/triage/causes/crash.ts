@@ -17,7 +17,7 @@ function cannotStart(facts: Facts): Hypothesis | null {
   const [explanation] = explanations(facts);
   const {
     reason,
-    summary = 'The runtime cannot start it.',
+    summary = 'The container runtime cannot start the container.',
     advice = 'Check the command and the mounts.',
   } = explanation ?? {};
   return {
@@ -31,7 +31,7 @@ function cannotStart(facts: Facts): Hypothesis | null {
 
 function ownExit(facts: Facts): { ending: Fact<'ending'>; support: Support } | null {
   const certain = facts.find('ending', ({ by, certain: sure }) => by === 'exit' && sure);
-  // A runtime that is out of memory exits by itself too, and only its output tells.
+  // A runtime that is out of memory exits by itself too, and only its output shows that.
   const heard = facts.find('listeners') ?? facts.find('line', (_, origin) => origin === 'status');
   if (certain) return { ending: certain, support: heard || certain.data.termination.exitCode === 0 ? 'proof' : 'sign' };
   const carried = facts.find('ending', (ending) => ending.carried);
@@ -50,21 +50,24 @@ function withoutLine(
 ): Pick<Hypothesis, 'reason' | 'summary' | 'advice'> {
   const { exitCode } = termination;
   const lifetime = lifetimeOf(termination);
-  const exits = `It exits by itself with code ${exitCode}${lifetime === null ? '' : ` after ${formatSeconds(lifetime)}`}`;
+  const exits = `The container exits by itself with code ${exitCode}${lifetime === null ? '' : ` after ${formatSeconds(lifetime)}`}`;
   if (exitCode === 0) {
     const advice = 'Keep the program in the foreground, or run it as a Job if it is meant to finish.';
-    return { reason: 'finished', summary: `${exits}, and its pod restarts it.`, advice };
+    return { reason: 'finished', summary: `${exits}, and the kubelet restarts it.`, advice };
   }
   const reason = (['command', 'panic'] as const).find((each) => EXITS[each].includes(exitCode));
-  const meaning = { command: ', which means that a program could not be run', panic: ', from a fault in its code' };
+  const meaning = {
+    command: ', which means that a program could not be run',
+    panic: ', which means that the program crashed',
+  };
   const [callee] = failingCallees(facts);
   const advice = callee
-    ? `Look at ${callee.data.ref.kind} ${callee.data.ref.name} first.`
-    : `${NO_PROBE_CHANGE}: read the previous log.`;
+    ? `Check ${callee.data.ref.kind} ${callee.data.ref.name} first.`
+    : `${NO_PROBE_CHANGE}: read the previous container log.`;
   return { reason, summary: `${exits}${reason ? meaning[reason] : ''}.`, advice };
 }
 
-/** One that exits with 0 has logged errors that it got over, unless one is its last word. */
+/** One that exits with 0 recovered from the errors that it logged, unless one is its last line. */
 function decidingLine(facts: Facts, exitCode: number): Explanation | undefined {
   const [first] = explanations(facts);
   return exitCode !== 0 || first?.reason === 'lease-lost' || first?.line.data.isLast ? first : undefined;
@@ -87,7 +90,7 @@ export const crash: Cause = {
       return { support, for: found(ending, guess, around), suspects, ...withoutLine(facts, ending.data) };
     }
     const { line, reason, summary, advice } = explanation;
-    // An app that cannot go on says so last. One that was stopped while it waited has said other things since.
+    // A fatal error is the last line of a log. An app that was killed while it waited has logged more since.
     const lastWords = support === 'fit' && line.data.isLast && !mayBeVictim;
     return {
       support: lastWords || (support === 'proof' && line.data.isStray) ? 'sign' : support,

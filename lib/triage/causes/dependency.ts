@@ -14,7 +14,7 @@ function named(callees: Fact<'callee'>[], word: 'and' | 'or'): string {
 
 function adviceFor({ probe, trouble }: Failure, target: string): string {
   return probe === 'liveness' && trouble === 'restarting'
-    ? `Restarts are not helping: its liveness probe depends on ${target}. Fix that first.`
+    ? `Restarts are not helping: the liveness probe depends on ${target}. Fix that first.`
     : `Fix ${target} first.`;
 }
 
@@ -28,20 +28,20 @@ function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
   const listening =
     answer.kind === 'refused' &&
     facts.find('listeners', (all) => all.length > 0 && all.every((each) => each.port !== port));
-  // One line that the app went on after proves little, unless others bear it out.
+  // A single error that the app survived proves little without other evidence.
   const firm = broken.length > 0 || callees.some(({ data }) => data.callersFailing > 0) || !call?.line.data.isStray;
-  const target = callees.length > 0 ? named(callees, 'or') : 'what it calls';
+  const target = callees.length > 0 ? named(callees, 'or') : 'the dependency';
   const state =
     broken.length > 0
       ? `while ${named(broken, 'and')} ${broken.length > 1 ? 'are' : 'is'} ${broken.every(({ data }) => data.state === 'empty') ? 'scaled to zero' : 'failing'}`
-      : `with others that call ${target}`;
+      : `together with other workloads that call ${target}`;
   return {
     support: firm ? 'sign' : 'fit',
     for: found(failure, call?.line, callees, facts.find('crowd')),
     against: found(broken.length === 0 && listening),
     reason: call?.reason,
     suspects: suspectsOf(facts),
-    summary: call ? `${call.summary} Its ${probe} probe fails because of that.` : `Its ${probe} probe fails ${state}.`,
+    summary: call ? `${call.summary} The ${probe} probe fails because of that.` : `The ${probe} probe fails ${state}.`,
     advice: [adviceFor(failure.data, target), broken.length === 0 && call?.advice].filter(Boolean).join(' '),
   };
 }
@@ -58,18 +58,19 @@ export const dependency: Cause = {
     const evidenced = fromEvidence(facts, failure);
     if (evidenced) return evidenced;
     if (isMeshProxy(replica.spec) && neverPassed(failure.data) && answer.kind !== 'timeout') {
-      const summary = "The mesh's proxy is not ready, as when it gets no configuration from its control plane.";
+      const summary = 'The service mesh proxy is not ready. It may be getting no configuration from its control plane.';
       return {
         support: 'sign',
         for: [failure],
         summary,
-        advice: "Read the proxy's log, and look at the control plane.",
+        advice: "Read the proxy's log, and check the control plane.",
       };
     }
     const crowd = facts.find('crowd');
     if (crowd) {
-      const summary = `Its ${probe} probe began to fail together with those of ${countOf(crowd.data.others, 'other workload')}.`;
-      const advice = 'Look for what they share before you change a probe: a database, DNS, the network or the nodes.';
+      const summary = `The ${probe} probe started to fail together with those of ${countOf(crowd.data.others, 'other workload')}.`;
+      const advice =
+        'Before you change a probe, check what these workloads share: a database, DNS, the network or the nodes.';
       return {
         support: 'fit',
         for: [failure, crowd],
@@ -78,12 +79,12 @@ export const dependency: Cause = {
         advice,
       };
     }
-    // A log that was read and tells of no failed call leaves little room for one.
+    // A failed call is unlikely if the log was read and reports none.
     if (answer.kind === 'timeout' || (answer.kind === 'refused' && facts.find('listeners'))) return null;
     return {
       support: 'fit',
       for: [failure],
-      summary: `Its ${probe} probe may fail because something that it needs does.`,
+      summary: `The ${probe} probe may be failing because a dependency is failing.`,
     };
   },
 };

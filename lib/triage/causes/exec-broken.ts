@@ -21,7 +21,7 @@ export const execBroken: Cause = {
     const { probe, settings, trouble, latest } = failure.data;
     if (!broken) {
       const misused = output?.data.means === 'config' || output?.data.means === 'permission';
-      const summary = `The ${probe} probe's command fails for a reason of its own, before it asks the app.`;
+      const summary = `The ${probe} probe's command fails before it checks the app.`;
       return {
         support: misused ? 'sign' : 'fit',
         for: found(failure, misused && output),
@@ -32,14 +32,14 @@ export const execBroken: Cause = {
     }
     const unsplit = /\s/.test(settings.exec?.command?.[0] ?? '');
     const remedy = adoptKnownGood(facts, failure.data);
-    const why = unsplit ? 'is one word, and is taken for the name of a file' : 'cannot be run in this image';
+    const why = unsplit ? 'is a single string, which is treated as a file name' : 'cannot be run in this image';
     return {
       support: latest.signal.kind === 'exec-missing' ? 'proof' : 'sign',
       for: found(failure, output),
       summary: `The ${probe} probe's command ${why}${trouble === 'unchecked' ? ', so the app is never checked' : ''}.`,
       advice: unsplit
         ? 'Split the command into arguments, or run it with sh -c.'
-        : `Ship the program in the image${remedy ? '' : ', or test an HTTP path to use in its place'}.`,
+        : `Add the program to the image${remedy ? '' : ', or test an HTTP path to use instead'}.`,
       remedy,
     };
   },

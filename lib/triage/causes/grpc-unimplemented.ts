@@ -12,8 +12,8 @@ export const grpcUnimplemented: Cause = {
     return {
       support: 'proof',
       for: [failure],
-      summary: 'The server speaks gRPC, but has no health service.',
-      advice: 'The cure is to register grpc.health.v1.Health in the app.',
+      summary: 'The gRPC server does not implement the health service.',
+      advice: 'Register grpc.health.v1.Health in the app.',
       remedy: adoptKnownGood(facts, failure.data) ?? weakenToTcp(facts, failure.data),
     };
   },

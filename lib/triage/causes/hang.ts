@@ -5,7 +5,7 @@ import { neverPassed } from '../symptoms/failure';
 import type { Cause } from './cause';
 import { signsOfLife, silentTest, slowestAnswer, stayedSilent, timingOut } from './stalls';
 
-const ADVICE = 'A longer timeout would only hide a hang: look for a deadlock or an exhausted pool.';
+const ADVICE = 'A longer timeout would only hide the hang. Look for a deadlock or an exhausted pool.';
 
 /** A hung gRPC server never finishes the handshake, and that reads as a refusal. Istio hides how any probe fails. */
 function disguisedTimeout(facts: Facts): Fact<'failure'> | undefined {
@@ -22,7 +22,7 @@ export const hang: Cause = {
     const failure = timedOut ?? disguisedTimeout(facts);
     if (!failure) return null;
     const { course, probe, timing, settings, trouble } = failure.data;
-    // An answer that is late is still an answer, and a stall that ends by itself is no hang.
+    // Neither a late response nor a stall that ends by itself is a hang.
     if (slowestAnswer(facts, failure.data) > timing.timeoutSeconds) return null;
     const silent = silentTest(facts, failure.data);
     if (course.pattern === 'now-and-then' && !silent) return null;
@@ -33,7 +33,7 @@ export const hang: Cause = {
       for: found(failure, silent),
       against: found(sharedTrouble(facts), answers && testOf(facts, failure.data)),
       advice: ADVICE,
-      experiment: silent ? undefined : `${test}: an app that only stalls answers in the end.`,
+      experiment: silent ? undefined : `${test}. If the app responds late, it is slow, not hung.`,
     };
     if (course.pattern === 'after-passing') {
       const alive = signsOfLife(facts).length > 0;
@@ -42,12 +42,12 @@ export const hang: Cause = {
         support: silent ? 'proof' : timedOut && !alive && stayedSilent(facts, failure.data) ? 'sign' : 'fit',
         // A wait for more failures costs an unready pod nothing, and a rollout would.
         usual: trouble === 'unready',
-        summary: `It passed its ${probe} probe for about ${formatSeconds(course.seconds)}, then stopped answering.`,
+        summary: `The app passed its ${probe} probe for about ${formatSeconds(course.seconds)}, then stopped responding.`,
       };
     }
-    if (!silent) return { ...common, support: 'fit', summary: `Its ${probe} probe gets no answer.` };
+    if (!silent) return { ...common, support: 'fit', summary: `The ${probe} probe gets no response.` };
     const waited = Math.round(Math.max(...silent.data.samples.map(({ seconds }) => seconds)));
     const support = course.pattern === 'now-and-then' ? 'fit' : 'sign';
-    return { ...common, support, summary: `It gives no answer even in ${formatSeconds(waited)}.` };
+    return { ...common, support, summary: `The app does not respond, even after ${formatSeconds(waited)}.` };
   },
 };

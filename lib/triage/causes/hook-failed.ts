@@ -15,8 +15,8 @@ export const hookFailed: Cause = {
         ending,
         facts.find('line', (_, origin) => origin !== 'log'),
       ),
-      summary: 'Its postStart hook fails, and the kubelet kills the container for that.',
-      advice: `${NO_PROBE_CHANGE}: fix or remove the hook. It may run before the app is up.`,
+      summary: 'The postStart hook fails, so the kubelet kills the container.',
+      advice: `${NO_PROBE_CHANGE}: fix or remove the hook. The hook can run before the app has started.`,
     };
   },
 };

@@ -27,12 +27,12 @@ export const hostRejected: Cause = {
       for: found(failure, line, notTls),
       usual: status !== 403,
       summary: line
-        ? `The app rejects the ${probe} probe's Host header, which is the pod's address unless the probe sets one.`
-        : `The app answers ${status} to the ${probe} probe, as one does that rejects the pod's address as its Host.`,
-      experiment: 'Test the probe with HTTPS: a server that expects TLS answers the same.',
+        ? `The app rejects the ${probe} probe's Host header, which is the pod's IP address unless the probe sets one.`
+        : `The ${probe} probe returned HTTP ${status}. The app may be rejecting the pod's IP address in the Host header.`,
+      experiment: 'Test the probe with HTTPS: a server that expects TLS can return the same status.',
       advice: remedy
         ? undefined
-        : "Give the probe a Host header that the app accepts, or have the app accept the pod's address.",
+        : "Give the probe a Host header that the app accepts, or make the app accept the pod's IP address.",
       remedy,
     };
   },

@@ -4,14 +4,14 @@ import { callReasonOf } from '../signatures/signature';
 import type { Cause } from './cause';
 
 const REASONS: Partial<Record<Reason, [clause: string, advice: string]>> = {
-  'not-found': ['it does not exist', 'Correct the name or the tag, or push the image.'],
+  'not-found': ['the image does not exist', 'Correct the name or the tag, or push the image.'],
   login: [
     'the registry denies access',
-    'Check imagePullSecrets, and the name: registries deny one that does not exist too.',
+    'Check imagePullSecrets and the image name. Registries also deny access to images that do not exist.',
   ],
   dns: ["the registry's name does not resolve", "Check the registry's name, and the nodes' DNS."],
-  unreachable: ['the registry cannot be reached', 'Check the registry, and the way to it from the nodes.'],
-  tls: ['TLS with the registry fails', "Have the nodes trust the registry's certificate."],
+  unreachable: ['the registry cannot be reached', 'Check that the registry is up and that the nodes can reach it.'],
+  tls: ['the TLS connection to the registry fails', "Make the nodes trust the registry's certificate."],
   'rate-limit': ["the registry's rate limit is reached", 'Log in to the registry, or pull through a mirror.'],
   'disk-full': ["the node's disk is full", 'Free space on the node.'],
 };
@@ -29,7 +29,7 @@ export const imagePull: Cause = {
     if (!obstacle?.subject) return null;
     const { image } = obstacle.subject.spec;
     if (obstacle.data.reason === 'Pulling') {
-      const summary = `Image ${image} has been pulling for over five minutes.`;
+      const summary = `The node has been pulling image ${image} for over five minutes.`;
       return { support: 'sign', for: [obstacle], summary, advice: "Check the image's size, and the registry." };
     }
     const line = facts.find('line');

@@ -19,8 +19,8 @@ export const initStuck: Cause = {
         ? `The init container is waiting for ${target}, so the pod cannot start.`
         : 'The init container has not finished, so the pod cannot start.',
       advice: target
-        ? `Bring back ${target}, or correct its address.`
-        : 'Read its log: it may be waiting, or only slow.',
+        ? `Restore ${target}, or correct its address.`
+        : 'Read the container log: the init container may be waiting, or only slow.',
     };
   },
 };

@@ -19,9 +19,9 @@ export const ipv4Only: Cause = {
       for: found(failure, places.length > 0 && listeners),
       // On IPv6, unless a log says that it is still starting.
       usual: !listeners && !settings.exec,
-      summary: `The ${probe} probe calls an IPv6 address, and the app seems to listen on IPv4 only.`,
-      experiment: 'Look in its log for the address that it listens on.',
-      advice: 'No timing will help: bind the app to [::], which takes both families.',
+      summary: `The ${probe} probe calls an IPv6 address, but the app seems to listen on IPv4 only.`,
+      experiment: 'Check the log for the address that the app listens on.',
+      advice: 'Changing the timing will not help. Bind the app to [::], which accepts both IPv4 and IPv6.',
     };
   },
 };

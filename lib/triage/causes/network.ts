@@ -31,7 +31,7 @@ export const network: Cause = {
       support: unreachable || (neverArrives(failure.data) && !mayHang) ? 'sign' : 'fit',
       for: found(failure, facts.find('crowd')),
       summary: `The kubelet cannot ${unreachable ? 'reach' : 'open a connection to'} the pod.`,
-      advice: `${NO_PROBE_CHANGE}: look at the node's network plugin, network policies and the mesh.`,
+      advice: `${NO_PROBE_CHANGE}: check the node's network plugin, NetworkPolicies and the service mesh.`,
     };
   },
 };

@@ -14,23 +14,27 @@ function findingOn(facts: Facts, name: string): Finding | null {
   if (obstacle?.data.stage === 'eviction') {
     const line = facts.find('line');
     const scarce = /low on resource: ([\w-]{1,40})/.exec(line?.data.text ?? '')?.[1];
-    const why = scarce ? `, being low on ${scarce}` : ` (${obstacle.data.reason})`;
-    const what = isShutdown(obstacle.data.reason) ? 'shut down under the pod' : `evicted the pod${why}`;
+    const why = scarce ? ` because it was low on ${scarce}` : ` (${obstacle.data.reason})`;
+    const what = isShutdown(obstacle.data.reason) ? 'shut down while the pod was running' : `evicted the pod${why}`;
     return { support: 'proof', for: found(seen, line), summary: `Node ${name} ${what}.` };
   }
   if (obstacle?.data.stage === 'node')
-    return { support: 'proof', for: seen, summary: `Its node, ${name}, is NotReady.` };
+    return { support: 'proof', for: seen, summary: `The pod's node, ${name}, is NotReady.` };
   if (node) {
     const support = confinedTo(facts.observation, facts.now) ? 'sign' : 'fit';
-    return { support, for: seen, summary: `Its node, ${name}, reports ${listOf(node.data.pressures)}.` };
+    return { support, for: seen, summary: `The pod's node, ${name}, reports ${listOf(node.data.pressures)}.` };
   }
   if (neighbours) {
     const support = neighbours.data.others > 1 ? 'sign' : 'fit';
-    return { support, for: seen, summary: `Unrelated workloads on node ${name} began to fail together.` };
+    return { support, for: seen, summary: `Unrelated workloads on node ${name} started to fail at the same time.` };
   }
   const ending = facts.find('ending', ({ by }) => by === 'node');
   if (!ending || facts.find('failure') || facts.find('usual-ending')) return null;
-  return { support: 'fit', for: [ending], summary: `Node ${name} or its runtime lost the container, as in a reboot.` };
+  return {
+    support: 'fit',
+    for: [ending],
+    summary: `Node ${name} or its runtime lost the container, possibly in a reboot.`,
+  };
 }
 
 /** The kubelet evicts for a pod's own limit as it does for the node's, but then the node is not at fault. */
@@ -41,8 +45,8 @@ function overOwnLimit(facts: Facts): Hypothesis | null {
   return {
     support: 'proof',
     for: [obstacle, line],
-    summary: 'The kubelet evicted the pod for using more local storage than its own limit.',
-    advice: "Raise its ephemeral-storage limit or its emptyDir's sizeLimit, or have it write less.",
+    summary: 'The kubelet evicted the pod for using more local storage than its limit allows.',
+    advice: "Raise the ephemeral-storage limit or the emptyDir's sizeLimit, or make the app write less.",
   };
 }
 
@@ -55,7 +59,7 @@ export const nodePressure: Cause = {
     const name = facts.observation.symptoms[0]?.replica.pod.node;
     const finding = name && findingOn(facts, name);
     if (!finding) return null;
-    const advice = `${NO_PROBE_CHANGE}: look at the node, or move the pod off it.`;
+    const advice = `${NO_PROBE_CHANGE}: check the node, or move the pod to another node.`;
     return overOwnLimit(facts) ?? { ...finding, suspects: [{ kind: 'Node', name }], advice };
   },
 };

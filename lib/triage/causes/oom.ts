@@ -11,8 +11,10 @@ function limitOf(replica: Replica | null): string | null {
 function killedAtLimit(replica: Replica | null): Pick<Hypothesis, 'summary' | 'advice'> {
   const limit = limitOf(replica);
   return {
-    summary: limit ? `It outgrew ${limit}.` : 'It has no memory limit, and its node ran out of memory.',
-    advice: `${NO_PROBE_CHANGE}: ${limit ? 'raise the limit' : 'give it a memory request'}, or find the leak.`,
+    summary: limit
+      ? `The container exceeded ${limit}.`
+      : 'The container has no memory limit, and its node ran out of memory.',
+    advice: `${NO_PROBE_CHANGE}: ${limit ? 'raise the limit' : 'set a memory request'}, or look for a memory leak.`,
   };
 }
 
@@ -27,7 +29,7 @@ export const oom: Cause = {
 
     const line = lineThat(facts, 'oom');
     if (line && (facts.find('obstacle') ?? facts.find('ending', ({ by }) => by === 'start-error'))) {
-      const summary = `It cannot even start within ${limitOf(replica) ?? 'its memory'}.`;
+      const summary = `The container cannot start within ${limitOf(replica) ?? 'the available memory'}.`;
       return {
         support: 'proof',
         for: [line],
@@ -36,10 +38,10 @@ export const oom: Cause = {
       };
     }
     if (line) {
-      const advice = `${NO_PROBE_CHANGE}: raise its heap size and memory limit, or find the leak.`;
+      const advice = `${NO_PROBE_CHANGE}: raise the heap size and memory limit, or look for a memory leak.`;
       // An error that others have followed may have cost only one request.
       const support = line === facts.find('line', (_, origin) => origin === line.origin) ? 'sign' : 'fit';
-      return { support, for: [line], summary: 'It reports that it ran out of memory.', advice };
+      return { support, for: [line], summary: 'The app reports that it ran out of memory.', advice };
     }
     const usual = facts.find('usual-ending', ({ by }) => by === 'oom');
     if (usual) return { support: 'sign', for: [usual], ...killedAtLimit(replica) };
@@ -53,7 +55,7 @@ export const oom: Cause = {
     return {
       support: 'fit',
       for: found(unexplained),
-      summary: `It was killed with SIGKILL, and no event says by whom. It may have outgrown ${limitOf(replica)}.`,
+      summary: `The container was killed with SIGKILL, and no event says why. It may have exceeded ${limitOf(replica)}.`,
       experiment: "Look for the OOM killer in the node's kernel log.",
     };
   },

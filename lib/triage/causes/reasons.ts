@@ -16,42 +16,48 @@ export interface Explanation {
 type Words = [summary: string, advice: string];
 
 const OF_CALLS: Record<CallReason, (target: string) => Words> = {
-  dns: (target) => [`Cannot resolve the name of ${target}.`, 'Check that name, its Service, and the cluster DNS.'],
-  unreachable: (target) => [`Cannot reach ${target}.`, 'Check that it is up, and its address and port.'],
-  login: (target) => [`Cannot log in to ${target}.`, 'Check the credentials, and the rights that go with them.'],
-  tls: (target) => [`Cannot set up TLS with ${target}.`, 'Check the certificate, its authority and the scheme.'],
+  dns: (target) => [
+    `The app cannot resolve the name of ${target}.`,
+    'Check that name, its Service, and the cluster DNS.',
+  ],
+  unreachable: (target) => [
+    `The app cannot reach ${target}.`,
+    'Check that the dependency is running, and that its address and port are correct.',
+  ],
+  login: (target) => [`The app cannot log in to ${target}.`, 'Check the credentials and their permissions.'],
+  tls: (target) => [`The app cannot set up TLS with ${target}.`, 'Check the certificate, its CA and the URL scheme.'],
   overloaded: (target) => [
-    `Cannot get a connection to ${target}, which is at its limit.`,
-    "Raise that limit, or shrink its clients' pools.",
+    `The app cannot connect to ${target}, which has reached its connection or rate limit.`,
+    "Raise that limit, or make the clients' connection pools smaller.",
   ],
 };
 
 const OF_ITS_OWN: Partial<Record<Reason, (line: Line) => Words>> = {
   'port-in-use': ({ port }) => [
-    `Cannot listen: ${port ? `port ${port}` : 'its port'} is in use.`,
-    'The containers of a pod share their ports, and with hostNetwork those of the node too.',
+    `The app cannot listen: ${port ? `port ${port}` : 'its port'} is already in use.`,
+    'Find what else uses the port: another container in the pod or, with hostNetwork, a process on the node.',
   ],
   permission: () => [
-    'It is denied a permission that it needs.',
-    "Check its user, securityContext and the volumes' owners.",
+    'The app does not have a permission that it needs.',
+    "Check the container's user, its securityContext and the ownership of its volumes.",
   ],
-  'disk-full': () => ['A disk that it writes to is full.', 'Free space, or enlarge the volume.'],
+  'disk-full': () => ['A disk that the app writes to is full.', 'Free space, or enlarge the volume.'],
   config: ({ name }) => [
-    name ? `It lacks the setting ${name}.` : 'It rejects its configuration.',
-    'Correct its config file, arguments or env.',
+    name ? `The app is missing the setting ${name}.` : 'The app rejects its configuration.',
+    'Correct the config file, arguments or environment variables.',
   ],
   'missing-code': ({ name }) => [
-    `Cannot load ${name ?? 'part of its code'}.`,
-    'Rebuild the image with it, or go back to one that has it.',
+    `The app cannot load ${name ?? 'part of its code'}.`,
+    'Rebuild the image with the missing code, or roll back to an image that has it.',
   ],
   command: ({ name }) => [
-    `Cannot run ${name ?? 'its command'}.`,
+    `The container cannot run ${name ?? 'its command'}.`,
     "Check the command, the image and the image's architecture.",
   ],
-  panic: () => ['It dies of an error that it does not handle.', 'Read the stack trace in its previous log.'],
+  panic: () => ['The app crashes with an unhandled error.', 'Read the stack trace in the previous container log.'],
   'lease-lost': () => [
-    'It exits because it lost its leader election lease.',
-    "Look at the API server's latency, and at its own CPU.",
+    'The app exits because it lost its leader election lease.',
+    "Check the API server's latency and the container's CPU.",
   ],
 };
 

@@ -17,12 +17,12 @@ export const redirect: Cause = {
       ? `to ${to.scheme.toUpperCase()} on port ${to.port}, where it fails`
       : latest.signal.result === 'warning'
         ? 'to another host. The kubelet counts that as a pass, so the app is not checked'
-        : 'in a circle';
+        : 'in a loop';
     return {
       support: 'proof',
       for: found(failure),
       summary: `The app redirects the ${probe} probe ${effect}.`,
-      advice: known ? undefined : 'Test a path that does not redirect, and it can be applied in one click.',
+      advice: known ? undefined : 'Test a path that does not redirect. If it passes, you can apply it in one click.',
       remedy: known ?? (to?.scheme === 'https' ? sendForwardedProto(facts, failure.data) : null),
     };
   },

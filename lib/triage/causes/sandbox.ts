@@ -16,7 +16,7 @@ export const sandbox: Cause = {
       summary: obstacle
         ? `Node ${node} cannot create the pod's sandbox.`
         : `Node ${node} recreates the pod's sandbox, which stops every container in it.`,
-      advice: `${NO_PROBE_CHANGE}: look at the node's network plugin and container runtime.`,
+      advice: `${NO_PROBE_CHANGE}: check the node's network plugin and container runtime.`,
     };
   },
 };

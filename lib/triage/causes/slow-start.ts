@@ -18,10 +18,10 @@ const WHILE_STARTING: AnswerKind[] = [
   'closed',
   'no-such-path',
 ];
-/** Hardly any server is sure to be up this soon. */
+/** Few servers start reliably in less time than this. */
 const SHORT_BUDGET_SECONDS = 5;
 
-/** What shows that the app gets there, given time. */
+/** Evidence that the app would start if it had more time. */
 function signsOfStarting(facts: Facts, failure: Failure): Fact[] {
   const { answer, port, timing, oftenRefused, trouble } = failure;
   const loading = lineThat(facts, 'loading');
@@ -40,7 +40,7 @@ function signsOfStarting(facts: Facts, failure: Failure): Fact[] {
   );
 }
 
-/** Whether the answer itself says that the app is on its way, or the probe gives it no chance. */
+/** Whether the response says that the app is starting, or the probe allows too little time for any app. */
 function speaksOfStarting(facts: Facts, { answer, trouble, timing, oftenRefused }: Failure): boolean {
   if (answer.kind === 'loading') return true;
   if (trouble !== 'restarting') return false;
@@ -73,12 +73,12 @@ export const slowStart: Cause = {
     } as const;
     if (trouble !== 'restarting' || !neverPassed(failure.data)) {
       if (support === 'fit' && answer.kind !== 'refused' && answer.kind !== 'hidden') return null;
-      const summary = answer.kind === 'refused' ? 'It has not begun to listen' : 'It is still loading';
-      const effect = trouble === 'restarting' ? `the ${probe} probe kills it for that` : 'no probe is cutting it short';
+      const summary = answer.kind === 'refused' ? 'The app is not listening yet' : 'The app is still loading';
+      const effect = trouble === 'restarting' ? `the ${probe} probe kills it as a result` : 'no probe is killing it';
       return {
         ...common,
         summary: `${summary}, and ${effect}.`,
-        advice: 'A longer start will not help: read its log for what it is doing.',
+        advice: 'More startup time will not help. Read the log to see what the app is doing.',
       };
     }
     // A larger startup budget is no help once the startup probe has passed.
@@ -86,17 +86,15 @@ export const slowStart: Cause = {
     const { spec, control } = facts.observation.container;
     const measured = facts.find('start')?.data.seconds ?? null;
     const state =
-      { loading: 'is still loading', unavailable: 'still answers that it is not ready' }[answer.kind as string] ??
-      'is not up';
+      { loading: 'is still loading', unavailable: 'still reports that it is not ready' }[answer.kind as string] ??
+      'has not started';
     return {
       ...common,
-      summary: `The ${probe} probe gives it ${formatSeconds(startBudget(timing))} to start, and it ${state} by then.`,
+      summary: `The ${probe} probe allows ${formatSeconds(startBudget(timing))} for startup, but the app ${state} after that time.`,
       experiment: helps
-        ? 'Read its log first: only more time can tell a slow start from one that is stuck.'
+        ? 'Read the log first. A slow start and a stuck start look the same until the app gets more time.'
         : undefined,
-      advice: helps
-        ? undefined
-        : 'Point the startup probe at what the liveness probe calls, so that it waits for the same thing.',
+      advice: helps ? undefined : 'Make the startup probe call the same endpoint as the liveness probe.',
       remedy: replica.outdated
         ? null
         : helps

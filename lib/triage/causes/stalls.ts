@@ -27,13 +27,13 @@ export function timingOut(facts: Facts): Fact<'failure'> | undefined {
   });
 }
 
-/** Signs that an app which stopped answering was only held up: it says so, shut down cleanly, or is short of CPU. */
+/** Signs that an app which stopped responding was only stalled: it says so, shut down cleanly, or is short of CPU. */
 export function signsOfLife(facts: Facts): Fact[] {
   const clean = facts.find('ending', ({ by, termination }) => by === 'liveness' && termination.exitCode === 0);
   return found(lineThat(facts, 'busy'), clean, facts.find('scarce-cpu'));
 }
 
-/** Whether it was seen to be silent for so long, or to be so stuck, that it would not have come back. */
+/** Whether it failed to respond for so long, or ignored SIGTERM, so that it would not have recovered. */
 export function stayedSilent(facts: Facts, { timing, trouble, replica: { pod } }: Failure): boolean {
   if (trouble !== 'restarting') return secondsBetween(pod.readyChangedAt ?? 0, facts.now) >= LONGEST_STALL_SECONDS;
   const ignoredSigterm = facts.find('ending', ({ termination }) => termination.exitCode === SIGKILL_EXIT);

@@ -8,13 +8,13 @@ import type { Cause, Hypothesis, Support } from './cause';
 import { signsOfLife, silentTest, slowestAnswer, timingOut } from './stalls';
 
 const WHEN: Record<Course['pattern'], string> = {
-  'from-the-start': 'from the first attempt on',
-  'now-and-then': 'now and then, and passes in between',
+  'from-the-start': 'starting with the first attempt',
+  'now-and-then': 'but only intermittently',
   'after-passing': 'after passing at first',
-  unclear: 'and there is no telling whether it ever passed',
+  unclear: 'and it is not known whether it ever passed',
 };
 
-/** Beyond this a probe is patient already, and what the app lacks is CPU. */
+/** Beyond this the timeout is long enough, and what the app lacks is CPU. */
 const GENEROUS_SECONDS = 5;
 
 const GRPC_HEALTH_PROBE = /grpc.health.probe/;
@@ -35,8 +35,8 @@ function ofCommand(facts: Facts, failure: Fact<'failure'>): Hypothesis {
       facts.find('line', (_, origin) => origin === 'event'),
     ),
     against: sharedTrouble(facts),
-    summary: `The ${failure.data.probe} probe's command gives up at a time limit of its own.`,
-    advice: `The probe's timeout alone will not help: raise the command's own limit${flags ? ` (${flags})` : ''}.`,
+    summary: `The ${failure.data.probe} probe's command reaches its own time limit.`,
+    advice: `Raising only the probe's timeout will not help. Raise the command's own limit${flags ? ` (${flags})` : ''}.`,
   };
 }
 
@@ -71,22 +71,24 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     remedy: starved ? null : raiseTimeout(facts, failure.data, slowest),
     advice:
       cpu &&
-      (starved ? 'A longer timeout will not make up for it: raise its CPU limit.' : 'More CPU may be the real cure.'),
+      (starved
+        ? 'A longer timeout will not make up for too little CPU. Raise the CPU limit.'
+        : 'The container may need more CPU instead.'),
   };
   if (slowest > timing.timeoutSeconds) {
-    const summary = `The app takes up to ${formatLatency(slowest)} to answer, and the ${probe} probe waits ${limit}.`;
+    const summary = `The app takes up to ${formatLatency(slowest)} to respond, but the ${probe} probe times out after ${limit}.`;
     const against = sharedTrouble(facts);
     return { ...common, support: 'proof', for: found(failure, testOf(facts, failure.data), cpu), against, summary };
   }
   const support = supportOf(facts, failure.data);
-  const test = settings.httpGet && slowest === 0 ? 'Test the probe to measure how long the answer takes.' : undefined;
+  const test = settings.httpGet && slowest === 0 ? 'Test the probe to measure the response time.' : undefined;
   return {
     ...common,
     support,
     for: found(failure, course.pattern === 'after-passing' ? signsOfLife(facts) : cpu),
     usual: course.pattern === 'unclear' || (course.pattern === 'from-the-start' && mayBeRefusal(failure.data)),
     against: found(sharedTrouble(facts), course.pattern !== 'now-and-then' && silentTest(facts, failure.data)),
-    summary: `The ${probe} probe gets no answer within ${limit}, ${WHEN[course.pattern]}.`,
+    summary: `The ${probe} probe times out after ${limit}, ${WHEN[course.pattern]}.`,
     experiment: common.advice ? test : undefined,
     advice: common.advice ?? test,
   };
@@ -103,7 +105,7 @@ export const timeout: Cause = {
 
     const busy = failing(facts, 'busy');
     if (busy) {
-      const summary = `The app tells its ${busy.data.probe} probe that it is busy, for longer than the probe waits.`;
+      const summary = `The app reports that it is busy for longer than the ${busy.data.probe} probe allows.`;
       const line = facts.find('line', ({ means }) => means === 'busy');
       return { support: 'sign', for: found(busy, line), summary, remedy: outlastStall(facts, busy.data) };
     }

@@ -18,7 +18,7 @@ export const tlsMismatch: Cause = {
     const { probe, settings, port, answer, latest } = failure.data;
     const scheme = settings.httpGet?.scheme || 'HTTP';
     const other = scheme === 'HTTP' ? 'HTTPS' : 'HTTP';
-    const summary = `The ${probe} probe speaks ${scheme} to a port that speaks ${other}.`;
+    const summary = `The ${probe} probe uses ${scheme}, but the port serves ${other}.`;
     const tried = facts.find('test', ({ endpoint }) => endpoint.scheme === other && endpoint.port === port);
     if (settings.httpGet && tried && tried === provenElsewhere(facts, failure.data))
       return { support: 'proof', for: [failure, tried], summary, remedy: adoptTested(facts, failure.data) };
@@ -28,11 +28,11 @@ export const tlsMismatch: Cause = {
           support: 'sign',
           for: [failure],
           summary,
-          remedy: switchScheme(facts, failure.data, `The server's own answer was in ${other}.`),
+          remedy: switchScheme(facts, failure.data, `The server responded with ${other}.`),
         };
       const advice = settings.exec
         ? "Correct the command's scheme or certificates."
-        : 'The kubelet has no client certificate: serve the health check on a port that asks for none.';
+        : 'The kubelet has no client certificate. Serve the health check on a port that does not require one.';
       return {
         support: 'sign',
         for: found(failure, lineThat(facts, 'tls', 'expects-tls')),
@@ -56,14 +56,14 @@ export const tlsMismatch: Cause = {
     const reasoning = line
       ? "The server's log says that it expects TLS."
       : named
-        ? "The port's name or number is one for TLS."
-        : 'A first step: HTTPS has not been tested on this port.';
+        ? "The port's name or number suggests TLS."
+        : 'This is a first attempt: HTTPS has not been tested on this port.';
     return {
       support: line || named ? 'sign' : 'fit',
       for: found(failure, line),
       usual: answer.kind === 'closed',
-      summary: `The server ${answer.kind === 'closed' ? 'hangs up on' : `answers ${answer.status} to`} every plain HTTP request, as one that expects TLS does.`,
-      experiment: 'Test the probe with HTTPS to be sure.',
+      summary: `The server ${answer.kind === 'closed' ? 'closes the connection on' : `returns HTTP ${answer.status} for`} every plain HTTP request, which suggests that it expects TLS.`,
+      experiment: 'Test the probe with HTTPS to confirm.',
       remedy: switchScheme(facts, failure.data, reasoning),
     };
   },

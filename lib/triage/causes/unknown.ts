@@ -9,7 +9,8 @@ import { lifetimeOf, SIGKILL_EXIT } from '../symptoms/ending';
 import type { Symptom } from '../symptoms/symptom';
 import type { Cause, Hypothesis } from './cause';
 
-const NO_EVENTS = 'Its events have expired or may not be read. Test the probe, or wait for the next failure.';
+const NO_EVENTS =
+  "The pod's events have expired, or reading them is not permitted. Test the probe, or wait for the next failure.";
 
 function afterKill({ replica, probe }: Symptom): CauseId[] {
   const termination = replica.status?.termination;
@@ -42,29 +43,32 @@ function whatIsKnown(facts: Facts): Pick<Hypothesis, 'summary' | 'advice'> {
   const { probe, trouble } = facts.observation.symptoms[0] ?? {};
   if (obstacle)
     return {
-      summary: `The pod is held up: ${obstacle.data.reason}.`,
-      advice: 'This is not a probe problem: read its events.',
+      summary: `The pod is blocked: ${obstacle.data.reason}.`,
+      advice: "This is not a probe problem. Read the pod's events.",
     };
   if (facts.observation.symptoms[0]?.obstacle)
-    return { summary: 'The pod is held up, for a reason that takes more rights to read.' };
+    return { summary: 'The pod is blocked. You need more permissions to see why.' };
   if (failure) {
-    const verb = failure.data.latest.signal.result === 'errored' ? 'cannot run, and so never acts' : 'fails';
-    return { summary: `The ${probe} probe ${verb}: ${describeAnswer(failure.data)}.`, advice: 'Read its events.' };
+    const verb = failure.data.latest.signal.result === 'errored' ? 'cannot run, so it has no effect' : 'fails';
+    return {
+      summary: `The ${probe} probe ${verb}: ${describeAnswer(failure.data)}.`,
+      advice: "Read the pod's events.",
+    };
   }
   if (ending?.data.by === 'sibling') {
-    const advice = 'Look at the container whose restartPolicyRules say RestartAllContainers.';
-    return { summary: `It was ${describeEnding(ending.data)}.`, advice };
+    const advice = 'Check the container whose restartPolicyRules have the action RestartAllContainers.';
+    return { summary: `The container was ${describeEnding(ending.data)}.`, advice };
   }
   if (ending) {
     const summary = `${capitalise(describeEnding(ending.data))}, and no event says why.`;
-    return { summary, advice: probe ? NO_EVENTS : 'Read the previous log, and look at the node.' };
+    return { summary, advice: probe ? NO_EVENTS : 'Read the previous container log, and check the node.' };
   }
   return trouble === 'restarting'
     ? {
-        summary: 'It keeps restarting, and its status no longer says how it ended.',
-        advice: 'Wait for the next restart, and read its log.',
+        summary: 'The container keeps restarting, and its status no longer shows the last termination.',
+        advice: 'Wait for the next restart, then read the log.',
       }
-    : { summary: `Its ${probe} probe does not pass, and no event says why.`, advice: NO_EVENTS };
+    : { summary: `The ${probe} probe does not pass, and no event says why.`, advice: NO_EVENTS };
 }
 
 /** Leads only where no cause fits. */

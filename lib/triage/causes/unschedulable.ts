@@ -21,21 +21,23 @@ export const unschedulable: Cause = {
     const { reason } = obstacle.data;
     const line = facts.find('line');
     if (reason === 'Pending' && !line) {
-      const advice = "Check that the scheduler runs, and the pod's schedulerName.";
-      return { support: 'sign', for: [obstacle], summary: 'No scheduler has looked at the pod.', advice };
+      const advice = "Check that the scheduler is running and that the pod's schedulerName is correct.";
+      return { support: 'sign', for: [obstacle], summary: 'No scheduler has tried to schedule the pod.', advice };
     }
     if (reason === 'SchedulingGated') {
-      const advice = 'Look at the controller that should remove its schedulingGates.';
-      return { support: 'proof', for: found(obstacle, line), summary: 'A scheduling gate holds the pod back.', advice };
+      const advice = 'Check the controller that should remove the schedulingGates.';
+      return { support: 'proof', for: found(obstacle, line), summary: 'A scheduling gate blocks the pod.', advice };
     }
-    const lead = obstacle.subject?.pod.node ? `Its node rejected the pod (${reason})` : 'No node can take the pod';
+    const lead = obstacle.subject?.pod.node
+      ? `The node rejected the pod (${reason})`
+      : 'The pod cannot be scheduled on any node';
     return {
       support: 'proof',
       for: found(obstacle, line),
       summary: line?.origin === 'status' ? `${lead}: ${reasonsIn(line.data.text)}.` : `${lead}.`,
       advice: /PersistentVolume|volume/.test(line?.data.text ?? '')
-        ? 'Look at its PersistentVolumeClaims, and at why they are not bound where it can run.'
-        : "Fit the pod's requests, selectors and tolerations to the nodes, or add a node.",
+        ? "Check why the pod's PersistentVolumeClaims are not bound to volumes that its nodes can use."
+        : "Change the pod's requests, selectors or tolerations to match a node, or add a node.",
     };
   },
 };

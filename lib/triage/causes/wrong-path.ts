@@ -19,13 +19,13 @@ export const wrongPath: Cause = {
     const remedy = adoptKnownGood(facts, failure.data);
     const test = settings.grpc
       ? "Correct the probe's service, or leave it empty."
-      : 'Test the path that the app really serves, and it can be applied in one click.';
+      : 'Test a path that the app serves. If it passes, you can apply it in one click.';
     return {
       support: proven?.data.endpoint.port === port ? 'proof' : 'sign',
       for: found(failure, proven),
       summary: answer.status
-        ? `The app answers ${answer.status} on the ${probe} probe's path.`
-        : `The app does not know the gRPC service that the ${probe} probe names.`,
+        ? `The ${probe} probe returned HTTP ${answer.status}: the app does not serve its path.`
+        : `The app does not have the gRPC service that the ${probe} probe names.`,
       advice: remedy ? undefined : test,
       remedy,
     };

@@ -6,7 +6,7 @@ import { alwaysFailing, found, provenElsewhere, soundSiblings } from '../facts/q
 import { adoptSibling, adoptTested, switchPort } from '../remedies/repoint';
 import type { Cause, Hypothesis } from './cause';
 
-/** What answers there says nothing of the app. */
+/** A response from such a port does not show that the app is healthy. */
 const SIDE_PORT = /metric|prom|debug|pprof|jmx/;
 
 function only<Item>(items: Item[]): Item | undefined {
@@ -34,7 +34,7 @@ function unknownName(facts: Facts): Hypothesis | null {
     summary: `The ${failure.data.probe} probe names a port that the container does not declare, so it never reaches the app.`,
     remedy:
       adoptTested(facts, failure.data) ??
-      (port ? switchPort(facts, failure.data, port, 'It is the only port declared.') : null),
+      (port ? switchPort(facts, failure.data, port, 'This is the only port that the container declares.') : null),
   };
 }
 
@@ -47,7 +47,7 @@ function provenByTest(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
   return {
     support: mayOpenLater ? 'sign' : 'proof',
     for: [failure, test],
-    summary: `The ${probe} probe calls port ${port}, and the app answers on ${test.data.endpoint.port}.`,
+    summary: `The ${probe} probe calls port ${port}, but the app responds on port ${test.data.endpoint.port}.`,
     remedy: adoptTested(facts, failure.data),
   };
 }
@@ -71,9 +71,9 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
   const [other, reasoning] =
     (
       [
-        [only(logged), 'The app logs that it listens there.'],
-        [only(siblings.filter((each) => each !== port)), 'Another probe of the container calls it.'],
-        [undeclared ? only(appPorts(failure)) : undefined, 'It is the only port declared.'],
+        [only(logged), 'The app logs that it listens on this port.'],
+        [only(siblings.filter((each) => each !== port)), 'Another probe of the container calls this port.'],
+        [undeclared ? only(appPorts(failure)) : undefined, 'This is the only port that the container declares.'],
       ] as const
     ).find(([candidate]) => candidate !== undefined) ?? [];
   // The sibling's path is known to be served on its port, and this probe's is not.
@@ -82,7 +82,7 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
     sibling.data.settings.httpGet &&
     settings.httpGet &&
     adoptSibling(facts, failure.data, sibling.data.probe);
-  // A readiness probe that a rollout brought in, and that has waited in vain, is likelier wrong than the app is slow.
+  // A readiness probe that a rollout changed, and that has never passed, is more likely wrong than the app is slow.
   const brought =
     probe === 'readiness' && facts.find('rollout', ({ changes }) => changes.some((change) => change.includes(probe)));
   const ports =
@@ -94,7 +94,7 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
     for: found(failure, logged.length > 0 && listeners, sibling, brought),
     usual: Boolean(brought),
     summary: `The ${probe} probe calls port ${port}, where ${answer.kind === 'no-such-path' ? 'its path is not served' : 'nothing seems to listen'}.${ports}`,
-    experiment: 'Test the probe on another port to be sure.',
+    experiment: 'Test the probe on another port to confirm.',
     advice: settings.exec && "Correct the port in the probe's command.",
     remedy: copied || (other && reasoning ? switchPort(facts, failure.data, other, reasoning) : null),
   };

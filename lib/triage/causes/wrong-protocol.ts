@@ -43,8 +43,8 @@ export const wrongProtocol: Cause = {
     if (!failure || (handler !== 'httpGet' && handler !== 'grpc')) return null;
     const { probe, answer, port, latest } = failure.data;
     const isHttp = handler === 'httpGet';
-    const speaks = (protocol: string): string =>
-      `The ${probe} probe speaks ${HANDLER_LABELS[handler]} to a port that ${protocol}.`;
+    const mismatch = (protocol: string): string =>
+      `The ${probe} probe uses ${HANDLER_LABELS[handler]}, but the port ${protocol}.`;
     // To an HTTP probe a refusal is no more than that. A gRPC probe reads the same when its handshake fails.
     if (isHttp && answer.kind === 'refused') return null;
 
@@ -56,7 +56,7 @@ export const wrongProtocol: Cause = {
     const support = answer.kind === 'not-http' || tested ? 'proof' : 'sign';
     if (sibling) {
       const remedy = adoptSibling(facts, failure.data, sibling.data.probe);
-      return { support, for: [failure, sibling], summary: speaks(`speaks ${isHttp ? 'gRPC' : 'HTTP'}`), remedy };
+      return { support, for: [failure, sibling], summary: mismatch(`serves ${isHttp ? 'gRPC' : 'HTTP'}`), remedy };
     }
     const names = portNames(facts, failure.data);
     if (!isHttp) {
@@ -65,12 +65,12 @@ export const wrongProtocol: Cause = {
         ({ endpoint, samples }) => endpoint.port === port && samples.some(({ status }) => status),
       );
       if (support !== 'proof' && !answered && !names.some((name) => /^(?:http|web)(?!2)/.test(name))) return null;
-      const experiment = 'Test an HTTP path on this port, and it can be applied in one click.';
+      const experiment = 'Test an HTTP path on this port. If it passes, you can apply it in one click.';
       const strength = support === 'proof' || answered ? support : 'fit';
       return {
         support: strength,
         for: found(failure, answered),
-        summary: speaks('speaks HTTP'),
+        summary: mismatch('serves HTTP'),
         advice: experiment,
         remedy: adoptTested(facts, failure.data),
       };
@@ -87,7 +87,7 @@ export const wrongProtocol: Cause = {
       return {
         support,
         for: found(failure, line),
-        summary: speaks('speaks HTTP/2 only, as gRPC does'),
+        summary: mismatch('serves only HTTP/2, which suggests gRPC'),
         remedy: switchToGrpc(facts, failure.data),
       };
     const foreign = NOT_HTTP_PORTS.includes(port) || names.some((name) => NOT_HTTP_NAME.test(name));
@@ -98,12 +98,12 @@ export const wrongProtocol: Cause = {
     );
     const known = support === 'proof' || (foreign && !answer.status) || (answer.kind === 'closed' && httpsHungUp);
     if (!known && answer.kind !== 'closed') return null;
-    const advice = "The cure is an exec probe that runs the server's own client.";
+    const advice = "Use an exec probe that runs the server's own client.";
     return {
       support: known ? support : 'fit',
       usual: failure.data.settings.httpGet?.scheme === 'HTTPS',
       for: [failure],
-      summary: speaks('does not speak HTTP'),
+      summary: mismatch('does not serve HTTP'),
       advice,
       remedy: weakenToTcp(facts, failure.data),
     };

@@ -17,7 +17,7 @@ const ANSWERS: Record<AnswerKind, string> = {
   closed: 'connection closed',
   unreachable: 'unreachable',
   tls: 'TLS error',
-  'not-http': 'an answer in another protocol',
+  'not-http': 'a response in another protocol',
   redirect: 'redirect',
   'no-such-path': 'no such service',
   'bad-request': 'bad request',
@@ -44,9 +44,9 @@ function ofFailure(failure: Failure): string[] {
   return [
     `The ${probe} probe (${handler}) ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeAnswer(failure)}.`,
     ...(answer.kind === 'hidden'
-      ? ["Istio's agent makes this probe, and answers 500 also when the app refuses it or is too slow."]
+      ? ["Istio's agent runs this probe. It also returns HTTP 500 when the app refuses the connection or is too slow."]
       : []),
-    ...(proxied ? ["That is Linkerd's answer when its proxy cannot connect to the app."] : []),
+    ...(proxied ? ['Linkerd returns this status when its proxy cannot connect to the app.'] : []),
   ];
 }
 
@@ -61,23 +61,26 @@ function ofEnding({ data, subject }: Fact<'ending'>): string[] {
   return [
     `Last instance: ${describeEnding(data)}${after}, with exit code ${data.termination.exitCode}.`,
     ...(window ? [`An app that never passes this probe is killed after ${formatWindow(window)}.`] : []),
-    ...(data.carried ? ['That kill came too early for this instance alone: it counted failures of earlier ones.'] : []),
+    ...(data.carried
+      ? ['The kubelet killed this instance early, because it also counted failures of earlier instances.']
+      : []),
   ];
 }
 
 function ofCallee({ ref, how, state, callersFailing }: Fact<'callee'>['data']): string {
-  const lead = how === 'named' ? 'Its env or arguments name the Service of' : 'The call that fails goes to';
-  const states = { well: 'looks well', troubled: 'is in trouble too', down: 'is down', empty: 'is scaled to zero' };
+  const lead = how === 'named' ? "The container's env or args name the Service of" : 'The failed call goes to';
+  const states = { well: 'looks healthy', troubled: 'is also failing', down: 'is down', empty: 'is scaled to zero' };
   const others =
-    callersFailing > 0 ? ` ${countOf(callersFailing, 'other caller')} began to fail at the same time.` : '';
+    callersFailing > 0 ? ` ${countOf(callersFailing, 'other caller')} started to fail at the same time.` : '';
   return `${lead} ${ref.kind} ${ref.name}, which ${states[state]}.${others}`;
 }
 
 function ofCpu(cpu: Fact<'scarce-cpu'>['data']): string {
-  if (cpu.how === 'throttled') return `It was throttled in ${Math.round(cpu.share * 100)}% of recent CPU periods.`;
+  if (cpu.how === 'throttled')
+    return `The container was throttled in ${Math.round(cpu.share * 100)}% of recent CPU periods.`;
   return cpu.how === 'limit'
-    ? `Its CPU limit of ${cpu.quantity} is tight, and throttling makes an app slow to start and to answer.`
-    : `Its CPU request of ${cpu.quantity} leaves it little on a busy node.`;
+    ? `The CPU limit of ${cpu.quantity} is low, and throttling makes an app slow to start and to respond.`
+    : `The CPU request of ${cpu.quantity} is low, so the container gets little CPU on a busy node.`;
 }
 
 /** A fact in sentences. They quote no log or event, since they go into tickets. */
@@ -88,37 +91,43 @@ export function describeFact(fact: Fact): string[] {
     case 'ending':
       return ofEnding(fact);
     case 'usual-ending':
-      return [`Most of its earlier instances: ${describeEnding({ by: fact.data.by, certain: true })}.`];
+      return [`Most earlier instances: ${describeEnding({ by: fact.data.by, certain: true })}.`];
     case 'pass': {
-      const where = { pod: 'passes', replica: 'passes in another pod of this template', earlier: 'has passed before' };
+      const where = {
+        pod: 'passes',
+        replica: 'passes in another pod with the same template',
+        earlier: 'has passed before',
+      };
       return [`The ${fact.data.probe} probe ${where[fact.data.where]}.`];
     }
     case 'obstacle':
-      return [`${fact.subject ? `Pod ${fact.subject.pod.ref.name}` : 'Its controller'}: ${fact.data.reason}.`];
+      return [
+        `${fact.subject ? `Pod ${fact.subject.pod.ref.name}` : "The workload's controller"}: ${fact.data.reason}.`,
+      ];
     case 'listeners': {
       const ports = [...new Set(fact.data.map(({ port }) => String(port)))];
       return [
         ports.length > 0
-          ? `Its log says that it listens on port ${listOf(ports)}.`
-          : 'Its log does not say that it began to listen.',
+          ? `The log shows that the app listens on port ${listOf(ports)}.`
+          : 'The log does not show that the app started to listen.',
       ];
     }
     case 'test':
-      return [`A test of ${describeEndpoint(fact.data.endpoint)} gave ${describeSamples(fact.data.samples)}.`];
+      return [`Test of ${describeEndpoint(fact.data.endpoint)}: ${describeSamples(fact.data.samples)}.`];
     case 'start':
-      return [`An earlier start that ended well took up to ${formatSeconds(fact.data.seconds)}.`];
+      return [`An earlier successful startup took up to ${formatSeconds(fact.data.seconds)}.`];
     case 'scarce-cpu':
       return [ofCpu(fact.data)];
     case 'node':
       return [`Node ${fact.data.name} reports ${listOf(fact.data.pressures)}.`];
     case 'neighbours':
       return [
-        `${countOf(fact.data.others, 'other workload')} began to fail on node ${fact.data.node} with it, and their replicas elsewhere are fine.`,
+        `${countOf(fact.data.others, 'other workload')} on node ${fact.data.node} started to fail at the same time. Their replicas on other nodes are healthy.`,
       ];
     case 'callee':
       return [ofCallee(fact.data)];
     case 'crowd':
-      return [`${countOf(fact.data.others, 'other workload')} began to fail within about a minute of it.`];
+      return [`${countOf(fact.data.others, 'other workload')} started to fail within about a minute of this one.`];
     // The verdict has a field of its own for each of these.
     case 'line':
     case 'rollout':

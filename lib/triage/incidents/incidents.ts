@@ -9,27 +9,28 @@ import { timelineOf } from './timeline';
 
 function failing(members: Assessment[]): string {
   const count = countWorkloads(members);
-  return `${countOf(count, 'workload')} ${count === 1 ? 'fails' : 'fail'}`;
+  return `${countOf(count, 'workload')} ${count === 1 ? 'is' : 'are'} failing`;
 }
 
 function withoutRoot({ suspects, members }: Group): string {
   const [first, last = first] = [members[0], members.at(-1)];
   const span = formatSeconds(Math.max(1, Math.round(secondsBetween(first.observation.since, last.observation.since))));
-  const began = `${countOf(countWorkloads(members), 'workload')} began to fail within ${span}`;
+  const began = `${countOf(countWorkloads(members), 'workload')} started to fail within ${span}`;
   const { cause } = first.verdict;
   const alike =
     cause !== 'unknown' && members.every(({ verdict }) => verdict.cause === cause)
-      ? ` All have one verdict: ${CAUSE_LABELS[cause]}.`
+      ? ` All have the same cause: ${CAUSE_LABELS[cause]}.`
       : '';
   return suspects.length > 0
-    ? `${began}. ${listOf(suspects.map(describeRoot), 'or')} may be why.`
-    : `${began}, and no root was found.${alike}`;
+    ? `${began}. The cause may be ${listOf(suspects.map(describeRoot), 'or')}.`
+    : `${began}, and no shared root cause was found.${alike}`;
 }
 
 function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): string {
   const name = describeRoot(root);
   const [worst] = own;
-  if (worst && others.length === 0) return `${countOf(own.length, 'container')} of ${name} fail since its rollout.`;
+  if (worst && others.length === 0)
+    return `${countOf(own.length, 'container')} of ${name} have been failing since its rollout.`;
   if (worst) return `${name} is ${worst.trouble}, and ${failing(others)} with it.`;
   for (const { kind, data } of others.flatMap(({ grounds }) => grounds)) {
     if (kind === 'node' && data.name === root.name)
@@ -37,20 +38,21 @@ function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): 
     if (kind !== 'callee' || rootKey(data.ref) !== rootKey(root)) continue;
     return data.state === 'empty'
       ? `${name} is scaled to zero, and ${failing(others)} with it.`
-      : `${failing(others)} together, and all call ${name}, whose own pods look well.`;
+      : `${failing(others)} at the same time. All of them call ${name}, whose own pods look healthy.`;
   }
   return `${failing(others)} ${root.kind === 'Node' ? 'on' : 'because of'} ${name}.`;
 }
 
 function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | null {
-  if (!root) return 'Look for what they share before you change a probe: a database, DNS, the network or the nodes.';
+  if (!root)
+    return 'Before you change a probe, check what these workloads share: a database, DNS, the network or the nodes.';
   const killed = others.filter(
     ({ verdict, observation: { failures } }) =>
       verdict.cause === 'dependency' &&
       failures.some(({ probe, trouble }) => probe === 'liveness' && trouble === 'restarting'),
   );
   if (killed.length === 0) return null;
-  return `Restarts are not helping: liveness depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}. Fix ${root.name} first, and then take it out of those probes.`;
+  return `Restarts are not helping: the liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}. Fix ${root.name} first, then remove that dependency from those probes.`;
 }
 
 function describe(group: Group): Incident {
@@ -76,7 +78,7 @@ function describe(group: Group): Incident {
   };
 }
 
-/** The largest first. They tell of nothing beyond the assessments, so give only those that the viewer may have. */
+/** The largest first. They reveal only what the assessments do, so pass only those that the viewer may have. */
 export function incidentsOf(assessments: Assessment[]): Incident[] {
   return correlate(assessments)
     .map(describe)

@@ -8,7 +8,7 @@ const MOST_ONSETS = 8;
 
 function onsetOf({ observation: { container, since }, verdict }: Assessment): TimelineEntry {
   const name = `${container.workload.ref.name} / ${container.spec.name}`;
-  return { at: isoTime(since), text: `${name} began to fail: ${CAUSE_LABELS[verdict.cause]}` };
+  return { at: isoTime(since), text: `${name} started to fail: ${CAUSE_LABELS[verdict.cause]}` };
 }
 
 function rolloutOf({ observation: { container }, verdict: { rollout } }: Assessment): TimelineEntry[] {
@@ -19,7 +19,7 @@ function rolloutOf({ observation: { container }, verdict: { rollout } }: Assessm
 function nodeOf({ grounds }: Assessment): TimelineEntry[] {
   return grounds.flatMap(({ kind, data }) =>
     kind === 'node' && data.since
-      ? { at: isoTime(data.since), text: `Node ${data.name} began to report ${listOf(data.pressures)}` }
+      ? { at: isoTime(data.since), text: `Node ${data.name} started to report ${listOf(data.pressures)}` }
       : [],
   );
 }
@@ -30,7 +30,7 @@ export function timelineOf(members: Assessment[]): TimelineEntry[] {
   const last = rest.at(-1);
   const more = last && {
     at: isoTime(last.observation.since),
-    text: `By then, ${countOf(rest.length, 'more container')} had begun to fail`,
+    text: `By then, ${countOf(rest.length, 'more container')} had started to fail`,
   };
   const entries = [...told.flatMap(nodeOf), ...told.flatMap(rolloutOf), ...told.map(onsetOf), ...(more ? [more] : [])];
   return uniqueBy(entries, ({ text }) => text).sort((a, b) => a.at.localeCompare(b.at));

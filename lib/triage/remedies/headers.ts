@@ -28,13 +28,15 @@ export function sendHost(facts: Facts, failure: Failure): Remedy | null {
     .map(([, probe]) => valueOf(probe, 'Host'))
     .find(Boolean);
   const value = sibling ?? facts.observation.container.workload.services?.flatMap(({ hosts }) => hosts)[0];
-  const reasoning = sibling ? 'Another probe of the container sends it.' : 'Its Ingress sends requests with this Host.';
+  const reasoning = sibling
+    ? 'Another probe of the container sends this Host header.'
+    : 'The Ingress sends requests with this Host header.';
   return value ? sendHeader(facts, failure, { name: 'Host', value }, reasoning) : null;
 }
 
 export function sendForwardedProto(facts: Facts, failure: Failure): Remedy | null {
   const reasoning =
-    'An app behind a proxy that ends TLS takes this header to mean that it need not redirect. Not all do.';
+    'This header tells the app that a proxy has terminated TLS, so no redirect is needed. Some apps ignore it.';
   const remedy = sendHeader(facts, failure, { name: 'X-Forwarded-Proto', value: 'https' }, reasoning);
   return remedy && asTrial(remedy);
 }

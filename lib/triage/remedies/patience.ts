@@ -36,18 +36,18 @@ function size(failure: Failure, slowest: number): { seconds: number; reasoning: 
   if (slowest > present) {
     return {
       seconds: Math.ceil(HEADROOM * Number(slowest.toFixed(1))),
-      reasoning: `Twice the slowest answer measured, ${formatLatency(slowest)}, rounded up.`,
+      reasoning: `Twice the slowest response measured, ${formatLatency(slowest)}, rounded up.`,
     };
   }
   const stall = knownStall(failure);
   const outlasting = stall > 0 ? Math.max(HEADROOM * stall, SHORTEST_STALL_TIMEOUT_SECONDS) : 0;
   if (outlasting > firstStep) {
-    const reasoning = `Twice the ${formatSeconds(stall)} that a stall is known to have lasted, and at least ${SHORTEST_STALL_TIMEOUT_SECONDS} s.`;
+    const reasoning = `A stall lasted at least ${formatSeconds(stall)}. This is twice that, and at least ${SHORTEST_STALL_TIMEOUT_SECONDS} s.`;
     return { seconds: outlasting, reasoning };
   }
   return {
     seconds: firstStep,
-    reasoning: 'A first step: a probe that times out does not say how long the answer would have taken.',
+    reasoning: 'This is a first estimate: a timeout does not show how long the response would have taken.',
   };
 }
 
@@ -64,7 +64,7 @@ function sharesFault({ observation }: Facts, failure: Failure, type: ProbeType, 
 
 function effectOf(probe: ProbeType, before: Timing, after: Timing): string {
   const former = (probe === 'startup' ? killWindow : detectionWindow)(before, 'hang');
-  return `${capitalise(describeEffect(probe, after))}, not ${formatWindow(former)}.`;
+  return `${capitalise(describeEffect(probe, after))}, instead of ${formatWindow(former)}.`;
 }
 
 /** Raises every probe of the container that has the fault, so that one rollout is enough. */
@@ -86,17 +86,17 @@ export function raiseTimeout(facts: Facts, failure: Failure, slowest: number): R
   const own = { timeoutSeconds, ...(killsAtOnce && { failureThreshold: DEFAULT_TIMING.failureThreshold }) };
   return {
     probes: { [failure.probe]: own, ...Object.fromEntries(others.map((type) => [type, { timeoutSeconds }])) },
-    label: `Raise timeout ${formatSeconds(before.timeoutSeconds)} → ${formatSeconds(timeoutSeconds)}${killsAtOnce ? `, threshold 1 → ${own.failureThreshold}` : ''}`,
+    label: `Raise timeout ${formatSeconds(before.timeoutSeconds)} → ${formatSeconds(timeoutSeconds)}${killsAtOnce ? `, failure threshold 1 → ${own.failureThreshold}` : ''}`,
     effect: [
       effectOf(failure.probe, before, { ...before, ...own }),
-      ...others.map((type) => `Raises the ${type} probe's too.`),
+      ...others.map((type) => `The ${type} probe's timeout is raised too.`),
     ].join(' '),
     reasoning: seconds > timeoutSeconds ? `${reasoning} It is capped at ${formatSeconds(timeoutSeconds)}.` : reasoning,
     workaround: false,
   };
 }
 
-/** For an app that answers at once that it is busy, which no timeout waits out. */
+/** For an app that responds at once that it is busy, so that a longer timeout would not help. */
 export function outlastStall({ observation }: Facts, failure: Failure): Remedy | null {
   const before = timingOf(observation.container.spec.probes.liveness);
   const stall = knownStall(failure);
@@ -108,7 +108,7 @@ export function outlastStall({ observation }: Facts, failure: Failure): Remedy |
     probes: { liveness: { failureThreshold } },
     label: `Raise failure threshold ${before.failureThreshold} → ${failureThreshold}`,
     effect: effectOf('liveness', before, { ...before, failureThreshold }),
-    reasoning: `Twice the ${formatSeconds(stall)} that a stall is known to have lasted, and at least a minute.`,
+    reasoning: `A stall lasted at least ${formatSeconds(stall)}. This is twice that, and at least a minute.`,
     workaround: false,
   };
 }

@@ -54,7 +54,7 @@ export function repoint({ observation }: Facts, failure: Failure, how: Repointin
     if (2 * seconds > (timingOf(probe)?.timeoutSeconds ?? Infinity)) next.timeoutSeconds = Math.ceil(2 * seconds);
     return [[type, shown, next]];
   });
-  // The template may have been mended already, with only an old pod left to fail.
+  // The template may have been fixed already, with only an old pod left to fail.
   const main = changed.find(([type]) => type === failure.probe);
   if (!main || sameHandler(main[1], main[2])) return null;
 
@@ -62,12 +62,12 @@ export function repoint({ observation }: Facts, failure: Failure, how: Repointin
   const slower =
     main[2].timeoutSeconds === main[1].timeoutSeconds
       ? ''
-      : `, and wait ${main[2].timeoutSeconds} s as it took ${formatLatency(seconds)}`;
+      : `, and wait ${main[2].timeoutSeconds} s because the test took ${formatLatency(seconds)}`;
   return {
     probes: Object.fromEntries(changed.map(([type, before, after]) => [type, editBetween(before, after)])),
     label: truncate(label, 55),
     effect: workaround
-      ? 'A workaround: it checks only that the port is open, so a hung app passes.'
+      ? 'This is a workaround: the probe checks only that the port is open, so a hung app passes.'
       : `${who} ${how.outcome ?? `call ${truncate(describeHandler(main[2], spec.ports), 80)}`}${slower}.`,
     reasoning,
     workaround,
@@ -83,7 +83,7 @@ export function switchPort(facts: Facts, failure: Failure, port: number, reasoni
   const { ports } = facts.observation.container.spec;
   const written = (probe: Probe): unknown => (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port;
   return repoint(facts, failure, {
-    label: `Probe port ${port}, not ${written(failure.settings)}`,
+    label: `Change port ${written(failure.settings)} → ${port}`,
     reasoning,
     shares: (probe) =>
       !probe.exec && (portOf(probe, ports) ?? written(probe)) === (failure.port ?? written(failure.settings)),
@@ -100,7 +100,7 @@ export function switchScheme(facts: Facts, failure: Failure, reasoning: string):
   const from = failure.settings.httpGet?.scheme || 'HTTP';
   const scheme = from === 'HTTP' ? 'HTTPS' : 'HTTP';
   return repoint(facts, failure, {
-    label: `Probe with ${scheme}, not ${from}`,
+    label: `Change scheme ${from} → ${scheme}`,
     reasoning,
     shares: (probe) =>
       Boolean(probe.httpGet) && (probe.httpGet?.scheme || 'HTTP') === from && onSamePort(facts, failure, probe),
@@ -128,8 +128,8 @@ export function adoptTested(facts: Facts, failure: Failure): Remedy | null {
   // A path with a secret in it would have to go through the browser.
   if (shown.httpGet?.path !== path) return null;
   return repoint(facts, failure, {
-    label: `Probe ${describeHandler(shown, ports)}`,
-    reasoning: 'It passed your test.',
+    label: `Use ${describeHandler(shown, ports)}`,
+    reasoning: 'This endpoint passed your test.',
     handler,
     seconds: slowestOf(test),
   });
@@ -138,8 +138,8 @@ export function adoptTested(facts: Facts, failure: Failure): Remedy | null {
 export function adoptSibling(facts: Facts, failure: Failure, type: ProbeType): Remedy | null {
   const handler = handlerOf(maskProbes(facts.observation.container.spec.probes)[type] ?? {});
   return repoint(facts, failure, {
-    label: `Probe as the ${type} probe does`,
-    reasoning: `The ${type} probe calls it, and has no such failure.`,
+    label: `Copy the ${type} probe's handler`,
+    reasoning: `The ${type} probe uses this handler and does not fail in this way.`,
     handler: () => handler,
   });
 }
@@ -152,10 +152,10 @@ export function adoptKnownGood(facts: Facts, failure: Failure): Remedy | null {
 
 export function switchToGrpc(facts: Facts, failure: Failure): Remedy | null {
   const { port } = failure;
-  const reasoning = 'The server speaks HTTP/2. Whether it has the gRPC health service is not known yet.';
+  const reasoning = 'The server uses HTTP/2. It is not known yet whether it has the gRPC health service.';
   const remedy =
     port &&
-    repoint(facts, failure, { label: 'Probe with gRPC, not HTTP', reasoning, handler: () => ({ grpc: { port } }) });
+    repoint(facts, failure, { label: 'Change handler HTTP → gRPC', reasoning, handler: () => ({ grpc: { port } }) });
   return remedy ? asTrial(remedy) : null;
 }
 
@@ -167,7 +167,7 @@ export function weakenToTcp(facts: Facts, failure: Failure): Remedy | null {
   if (!number || replica.pod.spec.containers.some(isMeshProxy) || replica.spec.meshed) return null;
   return repoint(facts, failure, {
     label: 'Work around with a TCP check',
-    reasoning: 'The app answers on this port, so a TCP check passes. The cure is in the app.',
+    reasoning: 'The app responds on this port, so a TCP check passes. A full fix needs a change in the app.',
     handler: ({ httpGet }) => ({ tcpSocket: { port: portValue(number, ports, true), host: httpGet?.host } }),
     workaround: true,
   });

@@ -25,12 +25,12 @@ function size(present: number, measured: number | null): { seconds: number; reas
   if (measured !== null && measured > present) {
     return {
       seconds: Math.max(2 * measured, measured + 30),
-      reasoning: `Twice the longest start seen, ${formatSeconds(measured)}, and at least 30 s more than it.`,
+      reasoning: `The longest startup seen took ${formatSeconds(measured)}. This is twice that, and at least 30 s more.`,
     };
   }
   return {
     seconds: Math.max(FIRST_STEP_SECONDS, 3 * present),
-    reasoning: 'A generous first step, as no start has been measured. It can be tightened once one has.',
+    reasoning: 'This is a high first estimate, because no startup has been measured. You can lower it later.',
   };
 }
 
@@ -47,7 +47,7 @@ export function allowSlowStart(probes: Probes, measured: number | null, limits?:
   const { seconds, reasoning } = size(startBudget(timing), measured);
   const base = probes.startup ? timing : { ...DEFAULT_TIMING, periodSeconds: NEW_PROBE_PERIOD_SECONDS };
   const { failureThreshold, budget } = withBudget(base, Math.min(seconds, LONGEST_BUDGET_SECONDS));
-  const effect = `The app gets ${budget} to start, not ${present}. Once it is up, a hang is caught as fast as now.`;
+  const effect = `The app gets ${budget} to start, instead of ${present}. After startup, a hang is detected as fast as now.`;
   const cap = seconds > LONGEST_BUDGET_SECONDS ? ` It is capped at ${formatSeconds(LONGEST_BUDGET_SECONDS)}.` : '';
   const common = { effect, reasoning: reasoning + cap, workaround: false };
   if (probes.startup)
@@ -60,7 +60,7 @@ export function allowSlowStart(probes: Probes, measured: number | null, limits?:
       ...common,
       probes: { liveness: { initialDelaySeconds } },
       label: `Delay liveness by ${formatSeconds(initialDelaySeconds)}`,
-      effect: `The app gets ${formatSeconds(allowed)} to start, not ${present}. Its owner takes no startup probe, so a hang in that time goes unnoticed.`,
+      effect: `The app gets ${formatSeconds(allowed)} to start, instead of ${present}. The owner does not support a startup probe, so a hang in that time is not detected.`,
     };
   }
 
@@ -89,14 +89,14 @@ export function alignStartup(probes: Probes, measured: number | null): Remedy | 
     probes: {
       startup: editBetween(startup, { ...withHandler(startup, handlerOf(liveness)), failureThreshold, timeoutSeconds }),
     },
-    label: 'Wait at start for what liveness calls',
-    effect: `The startup probe will call what the liveness probe does, and give the app ${budget} to pass it.`,
+    label: 'Use the liveness handler for startup',
+    effect: `The startup probe will use the liveness probe's handler, and give the app ${budget} to pass.`,
     reasoning,
     workaround: false,
   };
 }
 
-/** For a well app whose startup probe would wait far longer than it has ever needed. */
+/** For a healthy app whose startup probe would wait far longer than it has ever needed. */
 export function tightenStart({ startup }: Probes, measured: number | null): Remedy | null {
   const timing = timingOf(startup);
   if (!timing || measured === null) return null;
@@ -105,9 +105,9 @@ export function tightenStart({ startup }: Probes, measured: number | null): Reme
   const { failureThreshold, budget } = withBudget(timing, seconds);
   return {
     probes: { startup: { failureThreshold } },
-    label: `Tighten start budget to ${budget}`,
-    effect: `A start that is stuck is restarted after ${budget}, not ${formatSeconds(startBudget(timing))}.`,
-    reasoning: `Three times the longest start seen, ${formatSeconds(measured)}, and at least a minute.`,
+    label: `Reduce startup time limit to ${budget}`,
+    effect: `A container that is stuck in startup is restarted after ${budget}, instead of ${formatSeconds(startBudget(timing))}.`,
+    reasoning: `The longest startup seen took ${formatSeconds(measured)}. This is three times that, and at least a minute.`,
     workaround: false,
   };
 }

@@ -9,6 +9,6 @@ export function asTrial(remedy: Remedy): Remedy {
   return {
     ...remedy,
     label: PREFIX + label.charAt(0).toLowerCase() + label.slice(1),
-    effect: `This may not cure it. ${effect}`,
+    effect: `This may not fix the problem. ${effect}`,
   };
 }
