@@ -132,7 +132,7 @@ test('switches a handler, adds a probe and removes one', async ({ page }) => {
 
   editor = await openEditor(page, 'Add startup probe');
   await editor.getByRole('button', { name: 'Apply' }).click();
-  await expect(page.getByRole('region', { name: 'Startup probe' })).toContainText('sure of 4 min 50 s to start');
+  await expect(page.getByRole('region', { name: 'Startup probe' })).toContainText('at least 4 min 50 s to start');
 
   editor = await openEditor(page, 'Edit liveness probe');
   await editor.getByRole('button', { name: 'Remove probe' }).click();

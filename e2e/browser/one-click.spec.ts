@@ -5,7 +5,7 @@ test('one click ends a timeout loop, and Undo puts the probe back exactly', asyn
   const original = await podSpecOf('shop', 'deployment/checkout');
   const row = troubleRow(page, 'checkout / app');
   await expect(row).toContainText(/killed by the liveness probe/i);
-  await expect(row).toContainText('A hang is restarted after 9 to 12 s, not 7 to 10 s.');
+  await expect(row).toContainText('A hung container is restarted after 9 to 12 s, instead of 7 to 10 s.');
   await expectAccessible(page);
 
   await row.getByRole('button', { name: 'Raise timeout 1 s → 3 s' }).click();

@@ -12,7 +12,7 @@ test('a test measures a slow answer, and the editor shows what a longer timeout 
   await page.getByRole('button', { name: 'Test this probe' }).click();
   const verdict = page.getByRole('region', { name: 'Verdict' });
   await expect(verdict).toContainText('Timeout too short · confirmed');
-  await expect(verdict).toContainText('Twice the slowest answer measured');
+  await expect(verdict).toContainText('Twice the slowest response measured');
   await expect(page.getByRole('img', { name: /^At least [1-9]\d* probe failures/ })).toBeVisible();
   await expect(page.getByRole('region', { name: 'History' })).toContainText('of this time was not monitored');
   await expectAccessible(page);
@@ -41,7 +41,9 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
   await expectAccessible(page);
 
   await openContainer(page, 'search / app');
-  await expect(page.getByRole('region', { name: 'Suggestion' }).getByRole('button')).toHaveText(/Tighten start budget/);
+  await expect(page.getByRole('region', { name: 'Suggestion' }).getByRole('button')).toHaveText(
+    /Reduce startup time limit/,
+  );
   await expect(page.getByRole('region', { name: 'History' })).toContainText(
     /Change .* ago: Startup failure threshold 5 → /,
   );

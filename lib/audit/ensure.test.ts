@@ -74,10 +74,10 @@ describe('ensureProbes', () => {
     ['runs to completion', { livenessProbe: HEALTH }, { kind: 'CronJob' }, GUESSING],
     ['no liveness probe to copy', {}, {}],
     ['unknown whether a Service', {}, {}],
-    ['no Service targets a port of its own', { ports: [{ containerPort: 80 }] }, { around: [service()] }],
+    ['no Service targets a port of this container', { ports: [{ containerPort: 80 }] }, { around: [service()] }],
     ["Linkerd's proxy", {}, { around: [service()], podAnnotations: { 'linkerd.io/inject': 'enabled' } }],
     ['can never run', { livenessProbe: { httpGet: { port: 'gone' } } }, {}],
-    ['is unknown, as a setting', { livenessProbe: { ...HEALTH, initialDelaySeconds: 'var.delay' } }, {}],
+    ['is unknown, because a setting', { livenessProbe: { ...HEALTH, initialDelaySeconds: 'var.delay' } }, {}],
     ['does not have', {}, {}, { ...GUESSING, liveness: { httpGet: { port: 'gone' } } }],
     [
       'sidecar does not declare port 8080',
@@ -91,7 +91,7 @@ describe('ensureProbes', () => {
       { livenessProbe: HEALTH },
       { pod: { initContainers: [{ name: 'logs', restartPolicy: 'Always', livenessProbe: HEALTH }] } },
     ],
-    ['several of its ports', {}, { around: [service(80, {}, 'a'), service(443, {}, 'b')] }],
+    ['several ports of the container', {}, { around: [service(80, {}, 'a'), service(443, {}, 'b')] }],
     ['only a headless Service', {}, { kind: 'StatefulSet', around: [PEERS] }],
     [
       'serves only metrics',

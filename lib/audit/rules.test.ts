@@ -60,7 +60,11 @@ const FAULTS = [
     { misspelt: [{ key: 'periodSecond', meant: 'periodSeconds' }] },
   ],
   ['warning waypoint-ignored-probe', 'block on line 4', {}, { flaws: [{ kind: 'ignored-block', line: 4 }] }],
-  ['critical port-name-unknown', '(it has http), so a hang is never restarted', live(get('/', { port: 'web' }))],
+  [
+    'critical port-name-unknown',
+    '(it has http), so a hung container is never restarted',
+    live(get('/', { port: 'web' })),
+  ],
   [
     'critical port-name-unknown',
     'UDP port, so the container never becomes ready',
@@ -69,16 +73,16 @@ const FAULTS = [
   ['critical exec-cannot-run', 'whole command line', live(run('cat /tmp/ok'))],
   [
     'critical exec-cannot-run',
-    'image lacks',
+    'not in the image',
     live(run('check')),
     {},
     { ...failed('liveness', 'exec-missing'), trouble: 'unchecked' },
   ],
   ['critical probe-host', 'is the node', live(get('/live', { host: '127.0.0.1' }))],
-  ['warning probe-host', 'dials db', live(get('/live', { host: 'db' }))],
+  ['warning probe-host', 'connects to db', live(get('/live', { host: 'db' }))],
   [
     'warning killed-while-starting',
-    '20 s into its start, and the readiness delay expects it to take 60 s',
+    "20 s after the container starts, but the readiness probe's initial delay suggests that startup takes 60 s",
     ready(get('/ready'), { initialDelaySeconds: 60 }),
   ],
   ['warning killed-while-starting', 'has taken 18 s', {}, {}, { startSeconds: 18 }],
@@ -130,7 +134,7 @@ const FAULTS = [
     { startSeconds: 310 },
   ],
   ['warning exec-needs-shell', '"|"', live(run('status', '|', 'grep', 'up'))],
-  ['warning exec-overruns', 'after 5 s on a command that may wait 9 s', live(sh('timeout -s 9 9 check'))],
+  ['warning exec-overruns', 'after 5 s, but its command may wait 9 s', live(sh('timeout -s 9 9 check'))],
   ['warning exec-timeout', '1 s to start', live(run('check'), { timeoutSeconds: 1 })],
   ['info exec-timeout', '1 s to start', live(run('cat', '/ok'), { timeoutSeconds: 1 })],
   [
@@ -171,7 +175,7 @@ const FAULTS = [
     {},
     { ...failed('liveness', 'timeout'), trouble: 'restarting', cause: 'timeout' },
   ],
-  ['info port-undeclared', 'port 8081 while the container declares 8080', live(get('/live', { port: 8081 }))],
+  ['info port-undeclared', 'port 8081, but the container declares 8080', live(get('/live', { port: 8081 }))],
   [
     'critical port-undeclared',
     '8081',
@@ -198,7 +202,7 @@ const FAULTS = [
   ['info liveness-ends-job', 'Never', {}, { kind: 'Job', pod: { restartPolicy: 'Never' } }],
   [
     'info readiness-side-port',
-    'asks port 9090',
+    'checks port 9090',
     {
       ports: [...SOUND.ports, { name: 'admin', containerPort: 9090 }],
       ...ready(get('/actuator/health/readiness', { port: 'admin' })),

@@ -128,7 +128,7 @@ describe('CPU', () => {
   const tight = { limits: { cpu: '200m' } };
 
   it.each([
-    [tight, null, TIMEOUT, ['limit of 200m is tight']],
+    [tight, null, TIMEOUT, ['limit of 200m is low']],
     [{ requests: { cpu: '10m' } }, null, TIMEOUT, ['request of 10m']],
     [{ limits: { cpu: 2 } }, 0.6, TIMEOUT, ['throttled in 60%']],
     [{ limits: { cpu: 2 } }, null, TIMEOUT, []],

@@ -89,7 +89,7 @@ describe('a loop', () => {
     expect(await after(0, GATHER_MS)).toEqual([]);
     show({ ...LOOP, name: 'explained' }, ELSEWHERE);
     expect(await after(1)).toEqual([expect.stringMatching(/payroll\/explained.*Timeout too short/)]);
-    expect(await after(VERDICT_WAIT_MS)).toEqual([expect.stringMatching(/payroll\/silent.*Cause not known/)]);
+    expect(await after(VERDICT_WAIT_MS)).toEqual([expect.stringMatching(/payroll\/silent.*Unknown cause/)]);
   });
 
   it('shares a message with all that began with it, and those that follow share one a minute', async () => {

@@ -24,7 +24,7 @@ describe('the audit of health checks', () => {
     ['gce-invalid-setting', PATIENT + groupResource(healing(4000)), 'of 4000 s must be between 0 and 3600'],
     ['gce-invalid-setting', check('', 'grpc_health_check {}'), 'port is required for gRPC'],
     ['gce-invalid-setting', check('', 'tcp_health_check {}\nssl_health_check {}'), 'names tcp and ssl'],
-    ['gce-invalid-setting', check('', 'http_health_check { request_path = "up" }'), 'must begin with /'],
+    ['gce-invalid-setting', check('', 'http_health_check { request_path = "up" }'), 'must start with /'],
     ['gce-timeout-above-interval', check('timeout_sec = 8'), 'timeout of 8 s is above the default check interval'],
     ['gce-timeout-above-interval', check('check_interval_sec = 2'), 'default timeout of 5 s is above'],
     ['gce-no-autohealing', groupResource(), 'never recreated'],

@@ -49,7 +49,7 @@ export const portUndeclared: Rule = {
     );
     return {
       probe: type,
-      message: `${nameFaulty(faulty)} calls port ${port} but the container declares ${declared}, so the probe fails unless the app also listens on ${port}.`,
+      message: `${nameFaulty(faulty)} calls port ${port}, but the container declares ${declared}, so the probe fails unless the app also listens on ${port}.`,
       ...backedBy(observed, observed.trouble && failuresSeen(observed, types, ['refused']), ['wrong-port']),
     };
   },

@@ -55,7 +55,7 @@ describe('copying a handler in Terraform', () => {
     const dynamic = 'dynamic "liveness_probe" {\n for_each = var.on\n content {\n tcp_socket { port = 80 }\n}\n}';
     expect(await fix({ 'a.tf': typed(dynamic) })).toMatchObject({
       fixed: [],
-      skipped: [{ reason: expect.stringContaining('a dynamic block decides') }],
+      skipped: [{ reason: expect.stringContaining('a dynamic block controls') }],
     });
   });
 });
@@ -178,7 +178,7 @@ describe('misspelt keys', () => {
   ])('are named in %s only if they are near misses (%#)', async (name, text, clause) => {
     const [spec] = containersIn(await open({ [name]: text }));
     expect(misspeltKey.check({ container: { spec } })?.message ?? null).toBe(
-      clause && `A misspelt key is refused or dropped: ${clause}.`,
+      clause && `A misspelt key is rejected or ignored: ${clause}.`,
     );
   });
 });

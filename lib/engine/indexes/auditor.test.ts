@@ -23,6 +23,6 @@ it.each([
   const past = { ...pastOf({}), livenessKills: () => kills };
   const findings = new Auditor(config, () => ({ now: NOW, past })).findingsOf({ container, assessment: null });
   expect(findings.find(({ rule }) => rule === 'one-failure-kills').evidence).toBe(
-    `The liveness probe has killed it at least ${times} in a day, the last 10 s ago.`,
+    `The liveness probe killed the container at least ${times} in the last day, most recently 10 s ago.`,
   );
 });

@@ -59,7 +59,7 @@ describe('incidentSummary', () => {
   });
 
   it('leaves out empty sections', () => {
-    expect(summary({ pods: [{}] }).match(/^#.*/gm)).toEqual(['## web / app: well now', '### State', '### Probes']);
+    expect(summary({ pods: [{}] }).match(/^#.*/gm)).toEqual(['## web / app: healthy now', '### State', '### Probes']);
   });
 
   it('lists every rollout, oldest first', () => {
@@ -75,7 +75,7 @@ describe('incidentSummary', () => {
     };
     expect(timelineOf(summary({}, { history, changes: [changeAt(1800, 'not-cured')] }))).toEqual([
       '11:10:00: 7 terminations from this time to 2026-01-15 11:35:00, not listed one by one.',
-      '11:30:00: Change by ada: Liveness timeout 1 s → 5 s. Verdict before it: Timeout too short. Not cured.',
+      '11:30:00: Change by ada: Liveness timeout 1 s → 5 s. Verdict before the change: Timeout too short. Not cured.',
       '11:35:30: web-0 killed by the liveness probe after 25 s (exit 143).',
       '11:36:00: 48 more terminations up to 2026-01-15 11:59:30: 48 killed by the liveness probe.',
       '12:00:00: web-0 killed by the liveness probe after 25 s (exit 143).',
@@ -108,7 +108,7 @@ describe('incidentSummary', () => {
     expect(text).toContain('at least 1 termination and at least 5 probe failures');
     expect(timelineOf(text).slice(1)).toEqual([
       '11:00:00: Terminations and rollouts before this time are not listed.',
-      '11:40:00: Not watched until 2026-01-15 11:50:00, so terminations may be missing.',
+      '11:40:00: Probedeck was not watching until 2026-01-15 11:50:00, so terminations may be missing.',
       '11:59:00: Change: Other.',
     ]);
     expect(summary({}, { history: { ...history, terminations: [0] } })).toContain('UTC: no termination seen and');
@@ -116,7 +116,7 @@ describe('incidentSummary', () => {
 
   it('still gives the cause after a cure', () => {
     expect(summary({ pods: [{}] }, { changes: [changeAt(600)] })).toContain(
-      '### Last verdict\n\n- Timeout too short, at the time of the change of 2026-01-15 11:50:00 UTC',
+      '### Last verdict\n\n- Timeout too short, at the time of the change at 2026-01-15 11:50:00 UTC',
     );
   });
 

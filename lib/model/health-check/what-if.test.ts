@@ -17,7 +17,7 @@ describe("a health check's what-if", () => {
 
   it('recreates nothing without a group', async () => {
     const alone = await read('');
-    expect(describeCheckShift(alone, alone)).toContain('marked unhealthy after 70 to 100 s, as now');
+    expect(describeCheckShift(alone, alone)).toContain('marked unhealthy after 70 to 100 s, the same as now');
   });
 
   it('holds the repair of a new VM back for the initial delay', async () => {

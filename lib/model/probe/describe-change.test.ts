@@ -5,7 +5,7 @@ import { describeChange } from './describe-change';
 describe('describeChange', () => {
   it.each([
     [{ timeoutSeconds: 3, failureThreshold: 5 }, 'Liveness timeout 1 s → 3 s, failure threshold 3 → 5'],
-    [{ terminationGracePeriodSeconds: 5 }, "Liveness grace period the pod's → 5 s"],
+    [{ terminationGracePeriodSeconds: 5 }, "Liveness grace period the pod's value → 5 s"],
     [{ httpGet: undefined, tcpSocket: { port: 80 } }, 'Liveness GET /healthz on port 8080 → TCP on port 80'],
     [{ httpGet: { ...HTTP_PROBE.httpGet, httpHeaders: [{ name: 'A', value: 'b' }] } }, 'Liveness header A added'],
     [{ httpGet: { ...HTTP_PROBE.httpGet, scheme: 'HTTP' } }, 'Liveness handler settings'],

@@ -21,17 +21,17 @@ describe('describeHandler', () => {
 describe('describeProbe', () => {
   it('uses the defaults for what is absent or 0', () => {
     expect(describeProbe('liveness', { ...HTTP_PROBE, periodSeconds: 0 }, true)).toEqual([
-      'A hang is restarted after 21 to 31 s.',
-      'It asks every 10 s, waits 1 s for an answer, and acts on 3 failures in a row.',
+      'A hung container is restarted after 21 to 31 s.',
+      'The probe runs every 10 s, times out after 1 s, and acts on 3 failures in a row.',
     ]);
   });
 
   it.each([
-    ['liveness', { initialDelaySeconds: 5 }, 'With no startup probe, the app is sure of only 25 s to start.'],
+    ['liveness', { initialDelaySeconds: 5 }, 'With no startup probe, the app may have only 25 s to start.'],
     ['liveness', { failureThreshold: 1 }, 'acts on the first failure.'],
-    ['startup', { failureThreshold: 30 }, 'The app is sure of 4 min 50 s to start'],
-    ['startup', { initialDelaySeconds: 5 }, 'A start that hangs is restarted after 26 to 36 s.'],
-    ['readiness', { successThreshold: 2 }, 'Traffic returns 10 to 20 s after it recovers.'],
+    ['startup', { failureThreshold: 30 }, 'The app has at least 4 min 50 s to start'],
+    ['startup', { initialDelaySeconds: 5 }, 'A container that hangs during startup is restarted after 26 to 36 s.'],
+    ['readiness', { successThreshold: 2 }, 'Traffic returns 10 to 20 s after the container recovers.'],
   ])('says what follows from a %s probe with %j', (type, fields, sentence) => {
     expect(describeProbe(type, { ...HTTP_PROBE, ...fields }, false).join(' ')).toContain(sentence);
   });
@@ -43,7 +43,7 @@ describe('describeProbe', () => {
   });
 
   it('says what the lack of a probe means', () => {
-    expect(describeProbe('liveness', null, false)).toEqual([expect.stringContaining('A hang is never restarted')]);
+    expect(describeProbe('liveness', null, false)).toEqual([expect.stringContaining('not restarted if it hangs')]);
   });
 });
 

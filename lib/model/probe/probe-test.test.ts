@@ -5,8 +5,8 @@ import { describeSamples, endpointOf, passes, provesEndpoint, testPathProblem } 
 it.each([
   ['answered', 200, true, true, true, 'HTTP 200 after a redirect to /a'],
   ['answered', 404, true, false, false, 'HTTP 404 after a redirect to /a'],
-  ['answered', 302, false, true, false, 'another host, /a, which the kubelet passes with a warning'],
-  ['redirect-not-followed', null, false, false, false, 'a test may not (to /a)'],
+  ['answered', 302, false, true, false, 'another host, /a, which the kubelet counts as a pass with a warning'],
+  ['redirect-not-followed', null, false, false, false, 'a test is not allowed to follow (to /a)'],
   ['too-many-redirects', null, false, false, false, 'too many redirects (to /a)'],
 ])('judges a redirect that ends as %s %s', (result, status, followed, passed, proven, words) => {
   const sample = { result, status, seconds: 1, redirect: { to: '/a', followed } };
@@ -29,10 +29,10 @@ describe('testPathProblem', () => {
   );
 
   it.each([
-    [['', 'healthz', '/a b', '/a#b', '/é', '/a\n'], 'must begin with /'],
+    [['', 'healthz', '/a b', '/a#b', '/é', '/a\n'], 'must start with /'],
     [['/..', '/./a', '/a/../b', '/..?a', '/..;a/b', '/%2e%2E/', '/a%2f..%2fb', '/%252e%252e', '/a\\..\\b'], 'segment'],
     [['/a\\b', '/a%5cb', '/a%00', '/a%0d%0a'], 'a backslash or a control character'],
-    [['/100%', '/%zz'], 'encodes nothing'],
+    [['/100%', '/%zz'], 'not followed by two hex digits'],
     [['/%25252525252e'], 'too many times'],
   ])('refuses %j', (paths, problem) => {
     expect(paths.map(testPathProblem)).toEqual(paths.map(() => expect.stringContaining(problem)));

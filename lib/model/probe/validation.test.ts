@@ -31,7 +31,7 @@ describe('validateProbe', () => {
     [{ tcpSocket: { port: 'a--b' } }, 'tcpSocket.port', 'consecutive hyphens'],
     [{ tcpSocket: { port: 'a-' } }, 'tcpSocket.port', 'begin or end'],
     [{ tcpSocket: { port: 'a'.repeat(16) } }, 'tcpSocket.port', '15 characters'],
-    [{ grpc: { port: 'grpc' } }, 'grpc.port', 'takes no port name'],
+    [{ grpc: { port: 'grpc' } }, 'grpc.port', 'cannot use a port name'],
     [{ exec: { command: [] } }, 'exec.command', 'is required'],
   ])('refuses the handler of %j', (probe, field, words) => {
     expect(validateProbe('liveness', probe)).toEqual([{ field, message: expect.stringContaining(words) }]);

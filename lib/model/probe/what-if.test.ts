@@ -41,9 +41,9 @@ describe('describeHangShift', () => {
   it.each([
     [{}, { timeoutSeconds: 5 }, '15 to 18 s: 8 s later than now'],
     [{ timeoutSeconds: 5 }, {}, '7 to 10 s: 8 s sooner than now'],
-    [{}, { initialDelaySeconds: 60 }, '7 to 10 s, as now'],
-    [null, {}, 'Until now, it never was'],
-    [{}, null, 'No liveness probe would catch'],
+    [{}, { initialDelaySeconds: 60 }, '7 to 10 s, the same as now'],
+    [null, {}, 'Without this change, it is not detected'],
+    [{}, null, 'No liveness probe would detect'],
   ])('from %j to %j', (before, after, sentence) => {
     expect(describeHangShift('liveness', probes(before), probes(after))).toContain(sentence);
   });

@@ -75,7 +75,7 @@ describe('a pod that is held up', () => {
       'PersistentVolumeClaim data does not exist.',
       pending(5, '0/3 nodes are available: persistentvolumeclaim "data" not found.'),
     ],
-    ['unschedulable', 'No node can take the pod: 3 Insufficient cpu.', pending(200, NO_ROOM)],
+    ['unschedulable', 'The pod cannot be scheduled on any node: 3 Insufficient cpu.', pending(200, NO_ROOM)],
     [
       'sandbox',
       "cannot create the pod's sandbox",
@@ -225,7 +225,11 @@ describe('a pod that is lost', () => {
 
   it.each([
     ['node-pressure', 'low on memory', 'The node was low on resource: memory. Threshold quantity: 100Mi'],
-    ['node-pressure', 'its own limit', 'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.'],
+    [
+      'node-pressure',
+      'than its limit allows',
+      'Pod ephemeral local storage usage exceeds the total limit of containers 1Gi.',
+    ],
   ])('to an eviction is %s', (cause, summary, message) => {
     expect(verdictOf(evicted(message))).toMatchObject({ cause, summary: has(summary), recovered: false });
   });
@@ -259,7 +263,7 @@ describe('a pod that is lost', () => {
     for (const pod of [{ created: DAY }, crashing()])
       expect(verdictOf(pod, {}, { node })).toMatchObject({
         cause: 'node-pressure',
-        summary: 'Its node, node-a, is NotReady.',
+        summary: "The pod's node, node-a, is NotReady.",
       });
   });
 });

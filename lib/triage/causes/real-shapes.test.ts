@@ -12,15 +12,23 @@ describe('an exit', () => {
   it.each([
     [
       'login',
-      'Cannot log in to mysql:3306.',
+      'The app cannot log in to mysql:3306.',
       "jdbc:mysql://mysql:3306/shop: Access denied for user 'shop'@'192.0.2.7'",
     ],
-    ['dns', 'Cannot resolve the name of db.', 'Error: getaddrinfo ENOTFOUND db'],
-    ['unreachable', 'Cannot reach 192.0.2.9:5432.', 'panic: dial tcp 192.0.2.9:5432: connect: connection refused'],
-    ['missing-code', 'Cannot load stripe.', "ModuleNotFoundError: No module named 'stripe'"],
-    ['config', 'It lacks the setting DB_URL.', "KeyError: 'DB_URL'"],
-    ['port-in-use', 'Cannot listen: port 8080 is in use.', 'listen tcp 0.0.0.0:8080: bind: address already in use'],
-    ['lease-lost', 'It exits because it lost its leader election lease.', 'F0115 main.go:9] leaderelection lost'],
+    ['dns', 'The app cannot resolve the name of db.', 'Error: getaddrinfo ENOTFOUND db'],
+    [
+      'unreachable',
+      'The app cannot reach 192.0.2.9:5432.',
+      'panic: dial tcp 192.0.2.9:5432: connect: connection refused',
+    ],
+    ['missing-code', 'The app cannot load stripe.', "ModuleNotFoundError: No module named 'stripe'"],
+    ['config', 'The app is missing the setting DB_URL.', "KeyError: 'DB_URL'"],
+    [
+      'port-in-use',
+      'The app cannot listen: port 8080 is already in use.',
+      'listen tcp 0.0.0.0:8080: bind: address already in use',
+    ],
+    ['lease-lost', 'The app exits because it lost its leader election lease.', 'F0115 main.go:9] leaderelection lost'],
   ])('for the reason %s says: %s', (reason, summary, line) => {
     expect(verdictOf(crashing(), { log: `starting\n${line}\n` })).toMatchObject({
       cause: 'crash',
@@ -34,7 +42,7 @@ describe('an exit', () => {
   it('with no known error quotes the likeliest line, and says that it is only that', () => {
     expect(verdictOf(crashing(), { log: 'fatal: the index is cold\nbye' })).toMatchObject({
       reason: null,
-      summary: has('only the likeliest'),
+      summary: has('only a guess'),
       quote: 'fatal: the index is cold',
     });
   });
@@ -202,7 +210,7 @@ describe('a 400', () => {
     const app = { ports: [{ name: 'https', containerPort: 8080 }] };
     expect(verdictOf(rejected, { app })).toMatchObject({
       cause: 'tls-mismatch',
-      remedy: { label: 'Probe with HTTPS, not HTTP' },
+      remedy: { label: 'Use HTTPS instead of HTTP' },
     });
   });
 
@@ -275,7 +283,7 @@ describe('a probe that fails because a call does', () => {
     expect(verdictOf(unreadySince(200, TIMEOUT), { app: { readinessProbe: HTTP_PROBE }, log })).toMatchObject({
       cause: 'dependency',
       reason: 'unreachable',
-      summary: has('Cannot reach db:5432'),
+      summary: has('The app cannot reach db:5432'),
       remedy: null,
     });
   });
@@ -307,7 +315,7 @@ describe('a container that has recovered', () => {
     expect(assessments[0].verdict).toMatchObject({
       cause: 'oom',
       recovered: true,
-      summary: has('It has recovered, after 3 restarts'),
+      summary: has('The container has recovered after 3 restarts'),
     });
     expect(assessments[0].harm).toBeLessThan(assessments[1].harm);
   });

@@ -37,7 +37,7 @@ describe('a database that is down', () => {
     expect(incidents).toMatchObject([
       {
         root: { kind: 'Deployment', namespace: 'shop', name: 'postgres' },
-        summary: 'Deployment postgres is restarting, and 2 workloads fail with it.',
+        summary: 'Deployment postgres is restarting, and 2 workloads are failing with it.',
         members: ['postgres', 'cart', 'billing'],
         rootContainers: 1,
         changes: ['env variable TUNING added'],
@@ -48,7 +48,7 @@ describe('a database that is down', () => {
   });
 
   it('has a timeline in the order of events', () => {
-    expect(incidents[0].timeline.map(({ text }) => text.split(/ was| began/)[0])).toEqual([
+    expect(incidents[0].timeline.map(({ text }) => text.split(/ was| started/)[0])).toEqual([
       'Deployment postgres',
       'postgres / app',
       'cart / app',
@@ -95,7 +95,7 @@ describe('a root', () => {
       ...many(2, (name) => caller(name, 240, 'postgres')),
       { name: 'postgres', pods: [{}] },
     ]);
-    expect(incidents).toMatchObject([{ root: { name: 'postgres' }, rootContainers: 0, summary: has('look well') }]);
+    expect(incidents).toMatchObject([{ root: { name: 'postgres' }, rootContainers: 0, summary: has('look healthy') }]);
     expect(verdicts.app0).toMatchObject({ cause: 'dependency', remedy: null });
   });
 
@@ -145,7 +145,7 @@ describe('a root', () => {
       ...['postgres', 'redis'].map((name) => ({ name, pods: [{}] })),
     ];
     expect(triageOf(scenes).incidents).toMatchObject([
-      { root: null, summary: has('Deployment postgres or Deployment redis may be why') },
+      { root: null, summary: has('The cause may be Deployment postgres or Deployment redis') },
     ]);
   });
 });
@@ -153,7 +153,7 @@ describe('a root', () => {
 describe('workloads that fail within a minute', () => {
   it('began together, and get no button', () => {
     const { incidents, assessments } = triageOf(many(425, (name, index) => caller(name, 200 + (index % 60))));
-    expect(incidents).toMatchObject([{ root: null, summary: has('425 workloads began to fail within 59 s') }]);
+    expect(incidents).toMatchObject([{ root: null, summary: has('425 workloads started to fail within 59 s') }]);
     expect(incidents[0].timeline).toHaveLength(9);
     expect(assessments.filter(({ verdict }) => verdict.remedy)).toEqual([]);
   });

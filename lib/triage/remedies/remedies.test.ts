@@ -11,10 +11,10 @@ const READY = { httpGet: { path: '/ready', port: 8080 } };
 
 describe('a longer timeout', () => {
   it.each([
-    ['nothing measured', [], 3, /first step/],
+    ['nothing measured', [], 3, /first estimate/],
     ['an answer in 2.4 s', [probeTest(200, 2.4)], 5, /Twice.*2\.4 s/],
-    ['only answers that came in time', [probeTest(200, 0.1)], 3, /first step/],
-    ['a slow answer on another path', [probeTest(200, 9, { path: '/other' })], 3, /first step/],
+    ['only answers that came in time', [probeTest(200, 0.1)], 3, /first estimate/],
+    ['a slow answer on another path', [probeTest(200, 9, { path: '/other' })], 3, /first estimate/],
     ['an answer in 45 s', [probeTest(200, 45)], 60, /45\.0 s.*capped at 60 s/],
   ])('is sized from %s', (_, tests, timeoutSeconds, reasoning) => {
     const remedy = remedyOf(looping(TIMEOUT), {}, { tests });
@@ -49,9 +49,9 @@ describe('a longer timeout', () => {
 
 describe('a start budget', () => {
   it.each([
-    [null, 61, /first step/],
-    [80, 33, /Twice.*80 s/],
-    [5, 61, /first step/],
+    [null, 61, /first estimate/],
+    [80, 33, /80 s.*twice/],
+    [5, 61, /first estimate/],
     [1200, 361, /20 min.*capped at 30 min/],
   ])('with a longest start of %s s, is a new probe of %i attempts', (longestStart, failureThreshold, reasoning) => {
     const remedy = remedyOf(looping(REFUSED), {}, { past: pastOf({ longestStart }) });

@@ -83,7 +83,7 @@ export function switchPort(facts: Facts, failure: Failure, port: number, reasoni
   const { ports } = facts.observation.container.spec;
   const written = (probe: Probe): unknown => (probe.httpGet ?? probe.tcpSocket ?? probe.grpc)?.port;
   return repoint(facts, failure, {
-    label: `Change port ${written(failure.settings)} → ${port}`,
+    label: `Use port ${port} instead of ${written(failure.settings)}`,
     reasoning,
     shares: (probe) =>
       !probe.exec && (portOf(probe, ports) ?? written(probe)) === (failure.port ?? written(failure.settings)),
@@ -100,7 +100,7 @@ export function switchScheme(facts: Facts, failure: Failure, reasoning: string):
   const from = failure.settings.httpGet?.scheme || 'HTTP';
   const scheme = from === 'HTTP' ? 'HTTPS' : 'HTTP';
   return repoint(facts, failure, {
-    label: `Change scheme ${from} → ${scheme}`,
+    label: `Use ${scheme} instead of ${from}`,
     reasoning,
     shares: (probe) =>
       Boolean(probe.httpGet) && (probe.httpGet?.scheme || 'HTTP') === from && onSamePort(facts, failure, probe),
@@ -155,7 +155,7 @@ export function switchToGrpc(facts: Facts, failure: Failure): Remedy | null {
   const reasoning = 'The server uses HTTP/2. It is not known yet whether it has the gRPC health service.';
   const remedy =
     port &&
-    repoint(facts, failure, { label: 'Change handler HTTP → gRPC', reasoning, handler: () => ({ grpc: { port } }) });
+    repoint(facts, failure, { label: 'Use gRPC instead of HTTP', reasoning, handler: () => ({ grpc: { port } }) });
   return remedy ? asTrial(remedy) : null;
 }
 
