@@ -55,6 +55,6 @@ test('an outage is one card, with its root first and its victims folded', async 
   const summary = () => page.evaluate(() => navigator.clipboard.readText());
   await expect
     .poll(summary)
-    .toContain('### Incident\n\n- Deployment postgres is restarting, and 2 workloads fail with it.');
+    .toContain('### Incident\n\n- Deployment postgres is restarting, and 2 workloads are failing with it.');
   expect(await summary()).not.toMatch(/never-shown|unrecognized/);
 });

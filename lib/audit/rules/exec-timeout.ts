@@ -26,7 +26,7 @@ export const execTimeout: Rule = {
     return {
       probe: type,
       severity: type === 'readiness' || isTrivial(probe) ? 'info' : 'warning',
-      message: `${nameFaulty(faulty)} gives its command 1 s to start and finish, so a busy node can ${type === 'readiness' ? 'make a healthy pod unready' : 'cause a healthy container to be restarted'}.`,
+      message: `${nameFaulty(faulty)} gives its command 1 s to start and finish, so a busy node can ${type === 'readiness' ? 'make a healthy pod unready' : 'restart a healthy container'}.`,
       fix: raiseTimeouts(subject, types, ENOUGH_SECONDS),
       ...backedBy(observed, failuresSeen(observed, types, ['timeout'])),
     };

@@ -10,7 +10,7 @@ const MOST_RESTARTS = 5;
 const CONSEQUENCES: Record<Trouble, string> = {
   restarting: 'The container keeps restarting',
   unready: 'The container is not ready and gets no traffic',
-  flapping: 'The container keeps switching between passing and failing',
+  flapping: 'A probe fails intermittently',
   unchecked: 'A probe cannot run, so it has no effect',
 };
 

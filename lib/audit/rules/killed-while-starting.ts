@@ -20,7 +20,7 @@ function observedSign({ container, timings, observed }: Subject, type: ProbeType
     return own && startBudget(own) >= startBudget(timing);
   });
   if (cause === 'slow-start' && tried) {
-    const evidence = 'The container is being killed before the app has started.';
+    const evidence = 'Triage reports a slow start.';
     return {
       seconds: Math.max(startSeconds ?? 0, 1.5 * startBudget(timing)),
       clause: 'the app needs longer',

@@ -40,7 +40,7 @@ export const tightTimeout: Rule = {
     const types = faulty.types.filter((type) => type !== 'readiness' || failuresSeen(observed, [type], ['timeout']));
     return {
       probe: 'liveness',
-      message: `The liveness probe times out after only 1 s, so ${scarce ? `${scarce}, ` : ''}a burst of load can cause a healthy container to be restarted.`,
+      message: `The liveness probe times out after only 1 s, so a burst of load can restart a healthy container${scarce ? ` that runs ${scarce}` : ''}.`,
       fix: raiseTimeouts(subject, types, ENOUGH_SECONDS),
       ...backedBy(observed, evidence),
     };

@@ -31,7 +31,7 @@ export const ungatedRollout: Rule = {
     const trusting = budget ? `PodDisruptionBudget ${budget.ref.name}` : 'a rollout';
     return {
       probe: 'readiness',
-      message: `With no readiness probe, the pod is ready whenever it runs, so ${trusting}${services ? '' : ', and any Service that selects it,'} counts a broken pod as available.`,
+      message: `With no readiness probe, the pod is ready whenever it runs, so ${trusting}${services ? '' : ' (and any Service that selects the pod)'} counts a broken pod as available.`,
     };
   },
 };

@@ -87,10 +87,10 @@ export const slowStart: Cause = {
     const measured = facts.find('start')?.data.seconds ?? null;
     const state =
       { loading: 'is still loading', unavailable: 'still reports that it is not ready' }[answer.kind as string] ??
-      'has not started';
+      'is still not up';
     return {
       ...common,
-      summary: `The ${probe} probe allows ${formatSeconds(startBudget(timing))} for startup, but the app ${state} after that time.`,
+      summary: `The ${probe} probe gives the app ${formatSeconds(startBudget(timing))} to start, but the app ${state} after that time.`,
       experiment: helps
         ? 'Read the log first. A slow start and a stuck start look the same until the app gets more time.'
         : undefined,
