@@ -50,7 +50,7 @@ const config = {
     rule(
       'one-database',
       { pathNot: '^lib/history/' },
-      { path: 'node_modules/better-sqlite3/', dependencyTypesNot: ['type-only'] },
+      { path: 'node_modules/@photostructure/sqlite/', dependencyTypesNot: ['type-only'] },
     ),
     rule(
       'screens-know-only-the-model',

@@ -55,8 +55,8 @@ async function bundleCli(target: string): Promise<void> {
     minifySyntax: true,
     lineLimit: 500,
     banner: { js: CLI_BANNER },
-    // A native addon, which npm installs for the user's platform.
-    external: ['better-sqlite3'],
+    // A native addon, which finds its binary beside its own files.
+    external: ['@photostructure/sqlite'],
   });
   await chmod(join(target, 'main.js'), 0o755);
 }

@@ -21,7 +21,7 @@ test('with a damaged database every screen and route is read, a banner says what
   const banner = page.getByRole('alert').filter({ hasText: 'probedeck.sqlite' });
   for (const screen of ['Audit', 'Changes', 'Triage'] as const) await goTo(page, screen);
   await openContainer(page, 'web / app');
-  await expect(banner).toContainText(/is damaged.*move its folder aside/);
+  await expect(banner).toContainText(/is damaged.*rename the folder/);
   await expect(page.getByRole('button', { name: 'Edit liveness probe' })).toBeDisabled();
 
   const { id } = await probedeck.container('default', 'web');

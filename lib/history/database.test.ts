@@ -1,6 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
   closeSync,
+  copyFileSync,
+  mkdirSync,
   mkdtempSync,
   openSync,
   readFileSync,
@@ -13,7 +16,7 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
-import Sqlite from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { afterEach, beforeEach, describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { copyInto } from '@/fixtures/old-database';
@@ -168,6 +171,22 @@ describe('openDatabase', () => {
   });
 });
 
+describe('parameters', () => {
+  const select = (parameters) => using(openScratchDatabase(), (db) => db.all('SELECT @text AS text', parameters));
+
+  it('may have keys that the statement does not use', () => {
+    expect(select({ text: 'used', other: {} })).toEqual([{ text: 'used' }]);
+  });
+
+  it('are refused when one is missing', () => {
+    expect(() => select({ txet: 'typo' })).toThrow('@text is missing');
+  });
+
+  it('keep the text that follows a NUL character', () => {
+    expect(select({ text: 'before\0after' })).toEqual([{ text: 'before\uFFFDafter' }]);
+  });
+});
+
 describe('a file that cannot be used', () => {
   const NEWER = [...MIGRATIONS, 'CREATE TABLE future (id INTEGER)'];
 
@@ -223,6 +242,28 @@ describe('a file that cannot be used', () => {
     });
   });
 
+  it.skipIf(process.platform === 'win32')('is called full when a limit on file size stops a write', () => {
+    const script = `import { openDatabase } from '${import.meta.dirname}/database.ts';
+      const database = openDatabase(process.argv[1]);
+      try { database.run('CREATE TABLE large AS SELECT zeroblob(8000000)'); } catch {}
+      console.log(database.problem);`;
+    const node = [process.execPath, '--import=tsx', '--input-type=module', '-e', script, folder];
+    const printed = execFileSync('sh', ['-c', 'ulimit -f 4000 && exec "$@"', 'sh', ...node], { encoding: 'utf8' });
+    expect(printed).toMatch(/no room/);
+  });
+
+  it('is opened after a crash interrupted its first write', () => {
+    const crashed = join(folder, 'crashed');
+    using(new DatabaseSync(file()), (first) => {
+      first.exec('PRAGMA cache_size = 1; BEGIN; CREATE TABLE partial AS SELECT zeroblob(100000)');
+      mkdirSync(crashed);
+      for (const name of ['probedeck.sqlite', 'probedeck.sqlite-journal']) {
+        copyFileSync(join(folder, name), join(crashed, name));
+      }
+    });
+    expect(using(openDatabase(crashed), ({ problem }) => problem)).toBeNull();
+  });
+
   it('is opened once its folder can be made', () => {
     const obstacle = join(folder, 'obstacle');
     writeFileSync(obstacle, '');
@@ -258,12 +299,13 @@ describe('two servers on one file', () => {
     const writing = new Int32Array(new SharedArrayBuffer(4));
     const other = new Worker(
       `const { parentPort, workerData: { path, writing } } = require('node:worker_threads');
-       const connection = require('better-sqlite3')(path);
+       const connection = new (require('@photostructure/sqlite').DatabaseSync)(path);
        connection.exec("BEGIN IMMEDIATE; UPDATE changes SET detail = detail || ', theirs'");
        parentPort.postMessage('locked');
        Atomics.wait(writing, 0, 0);
        Atomics.wait(writing, 0, 1, 50);
-       connection.exec('COMMIT').close();`,
+       connection.exec('COMMIT');
+       connection.close();`,
       { eval: true, workerData: { path: file(), writing } },
     );
     await once(other, 'message');
@@ -280,7 +322,8 @@ describe('two servers on one file', () => {
     using(openDatabase(folder), (database) => {
       save(database, 'old');
       database.all('PRAGMA busy_timeout = 0');
-      using(new Sqlite(file()).exec('BEGIN IMMEDIATE'), () => {
+      using(new DatabaseSync(file()), (other) => {
+        other.exec('BEGIN IMMEDIATE');
         expect(() => save(database, 'refused')).toThrow(/another program keeps .* locked/);
         expect(idsIn(database)).toEqual(['old']);
       });

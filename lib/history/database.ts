@@ -1,15 +1,16 @@
 import { join } from 'node:path';
-import type { Database as Connection, Statement } from 'better-sqlite3';
+import type { DatabaseSyncInstance as Connection } from '@photostructure/sqlite';
 import { isProbedeckError, messageOf, ProbedeckError } from '../model/api/errors';
-import { describeFault, faultOf, isLasting, type Fault } from './faults';
 import { MIGRATIONS } from './migrations';
-import { BUSY_WAIT_MS, closeUntouched, openFile, openMemory, versionOf } from './sqlite-file';
+import { BUSY_WAIT_MS, closeUntouched, openFile, openMemory, readPragma, versionOf } from './sqlite-file';
+import { Statement } from './statement';
+import { describeStorageProblem, isPermanent, storageProblemOf, type StorageProblem } from './storage-problems';
 
-/** Enough for a change with its saved logs, so that a disk which is all but full does not pass for mended. */
+/** Enough for a change with its saved logs, so that an almost full disk still counts as full. */
 const ROOM_BYTES = 256 * 1024;
 
 /**
- * The SQLite file. Whatever becomes of it, reads answer: from an empty stand-in, if it cannot be read.
+ * The SQLite file. If it cannot be read, reads use an empty database in memory instead.
  * Writes are refused for as long as there is a `problem`.
  */
 export class Database {
@@ -17,7 +18,7 @@ export class Database {
   readonly #migrations: readonly string[];
   readonly #statements = new Map<string, Statement>();
   #connection: Connection;
-  #trouble: { fault: Fault; problem: string } | null = null;
+  #problem: { kind: StorageProblem; message: string } | null = null;
   #inTransaction = false;
   #seenVersion: unknown;
 
@@ -31,7 +32,7 @@ export class Database {
 
   /** Why nothing can be written, and what to do about it. */
   get problem(): string | null {
-    return this.#trouble?.problem ?? null;
+    return this.#problem?.message ?? null;
   }
 
   /** The work sees one moment of the file, and may be run a second time. */
@@ -40,10 +41,10 @@ export class Database {
     try {
       return this.#transact('deferred', work);
     } catch (error) {
-      const fault = faultOf(error);
-      if (!fault || this.#connection.memory) throw error;
-      this.#note(fault, error);
-      this.#setAside();
+      const kind = storageProblemOf(error);
+      if (!kind || this.#isInMemory()) throw error;
+      this.#setProblem(kind, error);
+      this.#switchToMemory();
       return this.#transact('deferred', work);
     }
   }
@@ -57,7 +58,7 @@ export class Database {
   }
 
   all<Row>(sql: string, parameters: object = {}): Row[] {
-    return this.read(() => this.#prepared(sql).all(parameters) as Row[]);
+    return this.read(() => this.#prepared(sql).all<Row>(parameters));
   }
 
   run(sql: string, parameters: object = {}): void {
@@ -81,30 +82,30 @@ export class Database {
     this.write(() => this.#connection.exec(drop));
   }
 
-  /** Tries the file again, if what was wrong with it may have passed. It waits for no lock. */
+  /** Tries the file again, unless its problem is permanent. It waits for no lock. */
   recover(): void {
-    if (!this.#trouble || isLasting(this.#trouble.fault)) return;
-    this.#trouble = null;
-    if (this.#connection.memory) this.#open(0);
-    if (this.#trouble) return;
-    this.#connection.pragma('busy_timeout = 0');
+    if (!this.#problem || isPermanent(this.#problem.kind)) return;
+    this.#problem = null;
+    if (this.#isInMemory()) this.#open(0);
+    if (this.#problem) return;
+    this.#connection.exec('PRAGMA busy_timeout = 0');
     try {
       this.requireRoom();
     } catch {
-      // The write has noted what is still wrong.
+      // The write has set `problem` again.
     }
-    this.#connection.pragma(`busy_timeout = ${BUSY_WAIT_MS}`);
+    this.#connection.exec(`PRAGMA busy_timeout = ${BUSY_WAIT_MS}`);
   }
 
   /** Whether another server has written since this was last asked. */
   wasWrittenElsewhere(): boolean {
     const seen = this.#seenVersion;
-    this.#seenVersion = this.read(() => this.#connection.pragma('data_version', { simple: true }));
+    this.#seenVersion = this.read(() => readPragma(this.#connection, 'data_version'));
     return seen !== undefined && seen !== this.#seenVersion;
   }
 
   close(): void {
-    this.#connection.close();
+    if (this.#connection.isOpen) this.#connection.close();
   }
 
   #open(waitMs: number): void {
@@ -114,7 +115,7 @@ export class Database {
       this.#connection.close();
       this.#use(file);
     } catch (error) {
-      this.#note(faultOf(error) ?? 'unwritable', error);
+      this.#setProblem(storageProblemOf(error) ?? 'unwritable', error);
     }
   }
 
@@ -127,9 +128,9 @@ export class Database {
       });
     } catch (cause) {
       if (isProbedeckError(cause)) throw cause;
-      const fault = faultOf(cause);
-      if (fault) this.#note(fault, cause);
-      if (fault && isLasting(fault)) this.#setAside();
+      const kind = storageProblemOf(cause);
+      if (kind) this.#setProblem(kind, cause);
+      if (kind && isPermanent(kind)) this.#switchToMemory();
       throw new ProbedeckError('storage', this.problem ?? `It cannot be recorded: ${messageOf(cause)}.`, { cause });
     }
   }
@@ -143,22 +144,26 @@ export class Database {
       return result;
     } finally {
       this.#inTransaction = false;
-      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
+      if (this.#connection.isTransaction) this.#connection.exec('ROLLBACK');
     }
   }
 
   #prepared(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    const statement = this.#statements.get(sql) ?? new Statement(this.#connection, sql);
     this.#statements.set(sql, statement);
     return statement;
   }
 
-  #note(fault: Fault, cause: unknown): void {
-    this.#trouble = { fault, problem: describeFault(fault, this.#path ?? 'the database', cause) };
+  #setProblem(kind: StorageProblem, cause: unknown): void {
+    this.#problem = { kind, message: describeStorageProblem(kind, this.#path ?? 'the database', cause) };
   }
 
-  #setAside(): void {
-    closeUntouched(this.#connection);
+  #isInMemory(): boolean {
+    return this.#connection.location() === null;
+  }
+
+  #switchToMemory(): void {
+    if (this.#path !== null) closeUntouched(this.#connection, this.#path);
     this.#use(openMemory(MIGRATIONS));
   }
 
