@@ -2,14 +2,14 @@ import type { ContainerPage } from '@/lib/model/api/container';
 import { messageOf } from '@/lib/model/api/errors';
 import type { Status } from '@/lib/model/api/status';
 import { getFrom } from '../api/client';
-import { Lane } from './lane';
+import { ConcurrencyLimiter } from './concurrency-limiter';
 
 const TROUBLES_SHOWN = 10;
 
 // A browser allows six connections to a host. With the tab's own stream these take four, so there is no stream for
 // each cluster. A slow cluster moves to the slow queue, so that it does not delay the others.
-const QUICK = { lane: new Lane(2), timeoutMs: 1500 };
-const SLOW = { lane: new Lane(1), timeoutMs: 10_000 };
+const QUICK = { limiter: new ConcurrencyLimiter(2), timeoutMs: 1500 };
+const SLOW = { limiter: new ConcurrencyLimiter(1), timeoutMs: 10_000 };
 
 /** `slow` chooses the queue for the next request. */
 export type ClusterOverview = { slow: boolean } & ({ status: Status; troubled: ContainerPage } | { failure: string });
@@ -17,10 +17,10 @@ export type ClusterOverview = { slow: boolean } & ({ status: Status; troubled: C
 /** Null if the request times out. */
 function attempt(
   context: string,
-  { lane, timeoutMs }: typeof QUICK,
+  { limiter, timeoutMs }: typeof QUICK,
   cancelled: AbortSignal,
 ): Promise<ClusterOverview | null> {
-  return lane.run(async () => {
+  return limiter.run(async () => {
     const startedAt = Date.now();
     const wasSlow = (): boolean => Date.now() - startedAt > QUICK.timeoutMs;
     const timeout = AbortSignal.timeout(timeoutMs);

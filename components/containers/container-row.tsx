@@ -49,10 +49,13 @@ function ProbeCell({ type, probes }: { type: ProbeType; probes: Probes }): React
     const setting = readSetting(probe, field);
     return setting.state === 'unknown' ? '?' : setting.value;
   };
+  const handler = describeHandler(probe);
+  // The column is narrow, and the words "on port" would push the port itself out of it.
+  const shortHandler = probe.exec ? handler : handler.replace(' on port ', ' · ');
   return (
     <Lines
-      title={[describeHandler(probe), ...describeProbe(type, probe, probes.startup !== null)].join('\n')}
-      first={<code>{describeHandler(probe)}</code>}
+      title={[handler, ...describeProbe(type, probe, probes.startup !== null)].join('\n')}
+      first={<code>{shortHandler}</code>}
       second={`${shown('initialDelaySeconds')} s · ${shown('periodSeconds')} s · ${shown('timeoutSeconds')} s × ${shown('failureThreshold')}`}
     />
   );

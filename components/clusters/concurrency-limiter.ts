@@ -1,10 +1,10 @@
-/** Runs so many tasks at a time, in the order in which they came. */
-export class Lane {
+/** Runs a limited number of tasks at a time, first in, first out. */
+export class ConcurrencyLimiter {
   readonly #waiting: (() => void)[] = [];
   #free: number;
 
-  constructor(width: number) {
-    this.#free = width;
+  constructor(concurrency: number) {
+    this.#free = concurrency;
   }
 
   async run<Result>(task: () => Promise<Result>): Promise<Result> {
