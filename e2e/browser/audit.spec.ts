@@ -46,7 +46,7 @@ test("a rule's findings are fixed in one batch, which is undone whole", async ({
 
   await rule.getByRole('button', { name: 'Preview 2 fixes' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Apply to 2 workloads' }).click();
-  const progress = page.getByRole('region', { name: 'Progress' });
+  const progress = page.getByRole('region', { name: 'Progress', exact: true });
   await expect(progress).toContainText('Done');
   expect(textOf('cart.yaml')).toBe(FILES['cart.yaml'].replace('failureThreshold: 1', 'failureThreshold: 3'));
   await expectAccessible(page);
@@ -71,7 +71,7 @@ test('a field is set in the selected containers, and the editor shows what an ed
   await dialog.getByLabel('Value (s)').fill('5');
   await dialog.getByRole('button', { name: 'Exclude web' }).click();
   await dialog.getByRole('button', { name: 'Apply to 2 workloads' }).click();
-  await expect(page.getByRole('region', { name: 'Progress' })).toContainText('2 settled');
+  await expect(page.getByRole('region', { name: 'Progress', exact: true })).toContainText('2 settled');
   expect(textOf('api.yaml')).toBe(FILES['api.yaml'].replace('3 # It', '5 # It'));
   expect(textOf('web.yaml')).toBe(FILES['web.yaml']);
 
