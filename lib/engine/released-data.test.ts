@@ -129,6 +129,17 @@ describe('the file edits of release 0.1', () => {
     expect(staging).toEqual(madeIn('staging/web.yaml'));
   });
 
+  it('link to their containers by the ids that these have now', async () => {
+    const { engine, rows } = await openFiles();
+    const ids = rows().map(({ id }) => id);
+    for (const containerId of ids) {
+      const { changes } = engine.changes.list(ADA, { ...ALL, containerId });
+      expect(changes.map(({ steps }) => steps[0].containerId)).toEqual([containerId, containerId]);
+    }
+    const { items } = engine.batches.get(ADA, FILES.batches[0].id);
+    expect(items.flatMap(({ containerIds }) => containerIds).toSorted()).toEqual(ids.toSorted());
+  });
+
   it('are returned for a repeated request', async () => {
     const { engine } = await openFiles();
     const [{ id, actor: name, steps }] = FILES.changes;
