@@ -10,8 +10,6 @@ const config = {
   // `npm test` runs tsc; a user waiting for `npm start` should not pay for it.
   typescript: { ignoreBuildErrors: true },
   experimental: {
-    // Next buffers bodies for proxy.ts and cuts them short at this size. The routes refuse far smaller ones.
-    proxyClientMaxBodySize: '1mb',
     // Loading every route would compete with the first sync, and most are never called.
     preloadEntriesOnStart: false,
   },

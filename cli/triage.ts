@@ -53,7 +53,7 @@ function printTriage(incidents: Incident[], containers: Container[]): void {
 export function triage(flags: TriageFlags): Promise<void> {
   return readOnce(flags, async (engine, unread) => {
     for (const { message } of unread) printError(message);
-    await engine.gatherEvidence(MOST_LOGS);
+    await engine.collectEvidence(MOST_LOGS);
     const status = engine.status(WHOLE_VIEW);
     if (status.metrics?.problem) printError(status.metrics.problem);
 

@@ -8,7 +8,6 @@ const SOURCES = [
   'lib',
   'public',
   'server',
-  'proxy.ts',
   'demo/recording.json',
   'next.config.js',
   'postcss.config.js',

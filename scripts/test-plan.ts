@@ -37,7 +37,7 @@ const CHECKS: Step[][] = [
     { name: 'knip', command: ['knip'], yielding: true },
     {
       name: 'dependency-cruiser',
-      command: ['depcruise', 'app', 'cli', 'components', 'lib', 'server', 'proxy.ts'],
+      command: ['depcruise', 'app', 'cli', 'components', 'lib', 'server'],
       yielding: true,
     },
     { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] },

@@ -7,7 +7,7 @@ const HEARTBEAT_MS = 15_000;
 const LONGEST_BACKLOG = 64;
 
 /** Server-sent events, each a list of the topics to fetch again. */
-export function eventStream({ engine, person, request }: Call, sessionEnded: AbortSignal | null = null): Response {
+export function eventStream({ engine, person, request, sessionEnded }: Call): Response {
   const ends = [request.signal, getRuntime().stopping, ...(sessionEnded ? [sessionEnded] : [])];
   const encoder = new TextEncoder();
   let release: (() => void) | undefined;

@@ -1,9 +1,7 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
 import { ProbedeckError } from '@/lib/model/api/errors';
-import { answerDirectly } from './direct-routes';
-import { loadNext, type NextHandler } from './next-app';
 
 /** Longer than that of the usual proxies, which would otherwise send on a connection that is just being closed. */
 const KEEP_ALIVE_MS = 65_000;
@@ -19,19 +17,21 @@ export function originOf(host: string, port: number): string {
   return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }
 
-export interface WebServer {
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+interface HttpServer {
   /** The one that it got, where 0 was asked for. */
   port: number;
-  /** Begins to answer, also the requests that have come meanwhile. */
-  open(): Promise<void>;
+  /** Starts to handle requests, also those that have arrived meanwhile. */
+  open(handler: RequestHandler): void;
 }
 
 /** Takes the port at once, so that a busy one is known before any cluster is asked for anything. */
-export async function listen(host: string, wantedPort: number): Promise<WebServer> {
-  let begin: (next: NextHandler) => void;
-  const opened = new Promise<NextHandler>((resolve) => (begin = resolve));
+export async function listen(host: string, wantedPort: number): Promise<HttpServer> {
+  let start: (handler: RequestHandler) => void;
+  const opened = new Promise<RequestHandler>((resolve) => (start = resolve));
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    opened.then((next) => answerDirectly(request, response) ?? next(request, response)).catch(() => response.destroy());
+    opened.then((handle) => handle(request, response)).catch(() => response.destroy());
   });
   try {
     await once(server.listen(wantedPort, host), 'listening');
@@ -40,5 +40,5 @@ export async function listen(host: string, wantedPort: number): Promise<WebServe
     throw new ProbedeckError('cannot-listen', reason, { cause });
   }
   const { port } = server.address() as AddressInfo;
-  return { port, open: async () => begin(await loadNext(port)) };
+  return { port, open: (handler) => start(handler) };
 }

@@ -1,14 +1,12 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type createNext from 'next';
+import type { RequestHandler } from './http-server';
 
 const WEB = new URL('../web/', import.meta.url);
 
-export type NextHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
-
 /** Next's standalone build as a request handler, for a server that is ours. */
-export async function loadNext(port: number): Promise<NextHandler> {
+export async function loadNext(port: number): Promise<RequestHandler> {
   const load = createRequire(WEB);
   const { config } = load('./.next/required-server-files.json') as { config: unknown };
   Object.assign(process.env, {

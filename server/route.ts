@@ -1,37 +1,29 @@
-import type { Actor, Identity } from '@/lib/model/api/people';
 import type { Engine } from '@/lib/engine/engine';
-import { getRuntime } from './runtime';
-import { authenticate, checkHost } from './guard';
 import { jsonReply } from '@/lib/http/replies';
+import type { Actor } from '@/lib/model/api/people';
 import { errorReply } from './error-reply';
+import { getCaller, getRuntime, type Caller } from './runtime';
 
-export interface Call {
+export interface Call extends Caller {
+  /** The engine of the context that the request names. */
   engine: Engine;
-  /** Null for whoever holds the token. */
-  identity: Identity | null;
-  /** Who is asking: the viewer of a read, and the actor of a write. */
+  /** The caller with their permissions: the viewer of a read, and the actor of a write. */
   person: Actor;
   request: Request;
   /** The route's `[id]` segment, if it has one. */
   id: string;
 }
 
-export type Handler = (
+type Handler = (
   request: Request,
   context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
 ) => Promise<Response>;
 
-/**
- * Makes an API route that is about the server, and so answers whatever becomes of any cluster.
- * It checks the caller itself, although proxy.ts has: one mistake there must open nothing.
- */
-export function serverRoute(answer: (call: Omit<Call, 'engine' | 'person'>) => unknown): Handler {
+/** Makes an API route that is about the server, and so works whatever becomes of any cluster. */
+export function serverRoute(respond: (call: Omit<Call, 'engine' | 'person'>) => unknown): Handler {
   return async (request, { params }) => {
     try {
-      const { guard } = getRuntime();
-      checkHost(guard, request.headers);
-      const identity = await authenticate(guard, request);
-      const result = await answer({ identity, request, id: (await params)?.id ?? '' });
+      const result = await respond({ ...getCaller(), request, id: (await params)?.id ?? '' });
       return result instanceof Response ? result : jsonReply(result);
     } catch (error) {
       return errorReply(error, request);
@@ -39,10 +31,10 @@ export function serverRoute(answer: (call: Omit<Call, 'engine' | 'person'>) => u
   };
 }
 
-/** Makes an API route that is about the source which the request names. */
-export function route(answer: (call: Call) => unknown): Handler {
+/** Makes an API route that is about the source which the request names. What `respond` returns is sent as JSON. */
+export function route(respond: (call: Call) => unknown): Handler {
   return serverRoute(async (call) => {
-    const engine = await getRuntime().engines.of(call.request);
-    return answer({ ...call, engine, person: await engine.personOf(call.identity) });
+    const engine = await getRuntime().engines.of(new URL(call.request.url).searchParams.get('context'));
+    return respond({ ...call, engine, person: await engine.personOf(call.identity) });
   });
 }

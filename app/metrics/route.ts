@@ -1,5 +1,5 @@
 import { ProbedeckError } from '@/lib/model/api/errors';
-import { bearerOf } from '@/server/guard';
+import { bearerOf } from '@/server/guard/token';
 import { errorReply } from '@/server/error-reply';
 import { isSameSecret } from '@/lib/auth/same-secret';
 import { getRuntime } from '@/server/runtime';

@@ -124,7 +124,7 @@ describe('a POST', () => {
   });
 });
 
-describe('a route, whether Next serves it or the CLI itself', () => {
+describe('every route', () => {
   const FINITE = API_ROUTES.filter((path) => path !== '/api/stream');
   const GUARDED = {
     'x-content-type-options': 'nosniff',
@@ -158,7 +158,11 @@ describe('a route, whether Next serves it or the CLI itself', () => {
   ])('answers Accept-Encoding: %s with %s', async (accepted, coding) => {
     const plain = await send('/api/containers', BEARER);
     const { headers, text } = await send('/api/containers', { ...BEARER, 'Accept-Encoding': accepted });
-    expect([headers['content-encoding'], headers.vary, text]).toEqual([coding, 'Accept-Encoding', plain.text]);
+    expect([headers['content-encoding'], headers.vary, text]).toEqual([
+      coding,
+      expect.stringContaining('Accept-Encoding'),
+      plain.text,
+    ]);
   });
 });
 

@@ -52,13 +52,13 @@ export class ChangeService {
   }
 
   async submit(actor: Actor, request: ChangeRequest): Promise<Change> {
-    const { lookup } = this.#options;
+    const { lookup, auditor } = this.#options;
     this.#path.connected(actor.identity);
     const known = lookup.byId(actor, request.containerId);
     const options = { ...request, idempotency: idempotencyOf(request) };
     const change = await this.#path.edit(actor, [{ ...request, known }], options);
     if (!request.dryRun) return this.#view(actor, change);
-    return { ...this.#view(actor, change), findings: lookup.auditor.shift(known, change.steps[0].after) };
+    return { ...this.#view(actor, change), findings: auditor.shift(known, change.steps[0].after) };
   }
 
   /** For what is no container. */

@@ -24,7 +24,14 @@ async function afterFollowing({ meanwhile = () => {}, change = storedChange(), n
     workload: { ...workload, ref: { ...workload.ref, namespace } },
   });
   const lookup = { byName: () => (meanwhile(store, change), { container }), atSite: () => namespaces.map(alike) };
-  await new Follower({ source, store, lookup, isSending: () => false, onChange: () => {} }).follow();
+  await new Follower({
+    source,
+    store,
+    lookup,
+    isSending: () => false,
+    isFollowedElsewhere: () => false,
+    onChange: () => {},
+  }).follow();
   return store.get(change.id);
 }
 

@@ -3,6 +3,7 @@ import type { StoredChange, StoredStep } from '../history/stored-change';
 import { sameJson } from '../model/collections/json';
 import { typesIn } from '../model/probe/probe';
 import { isSome, mapSome } from '../model/collections/some';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Source } from '../sources/source';
 import { relapseOf } from './credit';
 import type { Lookup } from './lookup';
@@ -16,13 +17,14 @@ const SECOND_CHANCE_MS = 60 * 60_000;
 /** Trouble that comes back this soon after a change was never over. */
 const RELAPSE_MS = 7 * 86_400_000;
 
-export interface FollowerOptions {
+interface FollowerOptions {
   source: Source;
   store: ChangeStore;
   lookup: Lookup;
   readBack: ReadBack;
   /** Whether this process is still waiting for the answer to the change's patch. */
   isSending(changeId: string): boolean;
+  isFollowedElsewhere(change: StoredChange): boolean;
   onChange(namespaces: string[]): void;
 }
 
@@ -55,16 +57,23 @@ export class Follower {
     return cluster ? store.followed(cluster, source.now() - SECOND_CHANCE_MS) : [];
   }
 
-  async follow(isLeftToAnother?: (change: StoredChange) => boolean): Promise<void> {
-    const { source, store, readBack, isSending } = this.#options;
+  /** The containers that the followed changes were made from. */
+  containers(): WorkloadContainer[] {
+    return this.followed()
+      .flatMap(({ steps }) => steps)
+      .flatMap(({ workload, container }) => this.#options.lookup.byName(workload, container)?.container ?? []);
+  }
+
+  async follow(): Promise<void> {
+    const { source, store, readBack, isSending, isFollowedElsewhere } = this.#options;
     // Quiet on a stale view is no evidence.
     if (!source.writer || source.status().state !== 'live') return;
 
     const cluster = source.identity();
     for (const change of cluster ? store.quieted(cluster, source.now() - RELAPSE_MS) : [])
-      if (!isLeftToAnother?.(change)) this.#lookForRelapse(change);
+      if (!isFollowedElsewhere(change)) this.#lookForRelapse(change);
 
-    const changes = this.followed().filter((change) => !isSending(change.id) && !isLeftToAnother?.(change));
+    const changes = this.followed().filter((change) => !isSending(change.id) && !isFollowedElsewhere(change));
     const unclear = changes.filter((change) => !this.#advance(change) && change.state !== 'not-cured');
     if (unclear.length === 0 || source.now() < this.#readBackAt) return;
     this.#readBackAt = source.now() + READ_BACK_EVERY_MS;

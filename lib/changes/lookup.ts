@@ -17,9 +17,10 @@ export interface Lookup {
   /** The workload or owner that has this name now. */
   recordOf(ref: ObjectRef): Link['record'];
   contextOf(container: WorkloadContainer): Context;
-  readonly auditor: {
-    findingsOf(known: Known): Finding[];
-    /** What its audit would gain and lose if it had these probes. */
-    shift(known: Known, probes: SomeProbes): FindingShift;
-  };
+}
+
+export interface FindingLookup {
+  findingsOf(known: Known): Finding[];
+  /** The findings that it would gain and lose if it had these probes. */
+  shift(known: Known, probes: SomeProbes): FindingShift;
 }

@@ -3,7 +3,7 @@ import { isProbedeckError } from '../model/api/errors';
 
 import type { ClusterIdentity } from '../model/kubernetes/records';
 import type { Writer } from '../sources/source';
-import type { FollowerOptions } from './follower';
+import type { WritePathOptions } from './write-path';
 import { reviewSite } from './reverts';
 
 const READS_AT_ONCE = 10;
@@ -20,10 +20,10 @@ interface Look {
  * moved on, or by the clock where it is not watched.
  */
 export class RevertDetector {
-  readonly #options: FollowerOptions;
+  readonly #options: WritePathOptions;
   #looks = new Map<string, Look>();
 
-  constructor(options: FollowerOptions) {
+  constructor(options: WritePathOptions) {
     this.#options = options;
   }
 

@@ -20,7 +20,7 @@ interface Tools {
   writer: Writer;
   store: ChangeStore;
   lookup: Lookup;
-  standingRisks: Risk[];
+  contextRisks: Risk[];
 }
 
 /** Worked out afresh, since the stored one may be a moment old. */
@@ -69,7 +69,7 @@ export async function unblockChange(
     throw new ProbedeckError('conflict', `The step that frees this change is another one now: ${label}.`);
   }
   if (!request.confirm) {
-    const risks = [...tools.standingRisks, { code: 'unblock', message: consequence } as const];
+    const risks = [...tools.contextRisks, { code: 'unblock', message: consequence } as const];
     throw new ProbedeckError('confirmation-required', `${label}? ${consequence} Send confirm: true to go ahead.`, {
       risks,
     });

@@ -13,15 +13,13 @@ import { mapSome, type Some } from '../model/collections/some';
 import type { TextEdit } from '../model/files/text-edit';
 import type { Agent, Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
-import { Follower } from './follower';
 import { checkUndoIntent } from './health-check-steps';
 import { editIntent, undoIntent } from './intent';
-import type { Lookup } from './lookup';
+import type { FindingLookup, Lookup } from './lookup';
 import { replicasWorthALog, saveOldLogs } from './old-logs';
 import { planChange, type Known, type Step } from './plan';
-import { ReadBack } from './read-back';
+import type { ReadBack } from './read-back';
 import { sendChange } from './sender';
-import { RevertDetector } from './revert-detector';
 import { markPending } from './transitions';
 import { Turn } from './turn';
 import { otherNamespacesReached } from './visibility';
@@ -30,10 +28,11 @@ export interface WritePathOptions {
   source: Source;
   store: ChangeStore;
   lookup: Lookup;
+  auditor: FindingLookup;
   /** Why no change may be made, if none may. */
   readOnly: string | null;
   /** The risks that every write has, whatever its target. */
-  standingRisks: Risk[];
+  contextRisks: Risk[];
   onChange(namespaces: string[]): void;
 }
 
@@ -68,23 +67,19 @@ export function editStep({ known, ...edit }: Edit): Step {
 
 /** The one way in which anything is written: plan, dry run, confirm, record, apply, follow, undo. */
 export class WritePath {
-  readonly follower: Follower;
-  readonly revertDetector: RevertDetector;
   readonly #options: WritePathOptions;
   readonly #readBack: ReadBack;
   readonly #lock = new AsyncLock();
   readonly #sending = new Set<string>();
 
-  constructor(options: WritePathOptions) {
+  constructor(options: WritePathOptions, readBack: ReadBack) {
     this.#options = options;
-    this.#readBack = new ReadBack(options);
-    const following = {
-      ...options,
-      readBack: this.#readBack,
-      isSending: (id: string): boolean => this.#sending.has(id),
-    };
-    this.follower = new Follower(following);
-    this.revertDetector = new RevertDetector(following);
+    this.#readBack = readBack;
+  }
+
+  /** Whether this process is still waiting for the response to the change's patch. */
+  isSending(changeId: string): boolean {
+    return this.#sending.has(changeId);
   }
 
   /** Why no change can be made, whatever its target. */
@@ -182,8 +177,8 @@ export class WritePath {
     const { source, store, lookup, onChange } = this.#options;
     const { dryRun, confirm, lastCheck, turn, undoes, restores, idempotency = null, batch = null } = options;
     const { agent, writer, cluster } = this.connected(actor.identity);
-    const followed = this.follower
-      .followed()
+    const followed = store
+      .followed(cluster, source.now())
       .filter(isUnderWay)
       .flatMap((change) => change.steps);
     const requests = mapSome(steps, (step) => ({
@@ -218,7 +213,7 @@ export class WritePath {
     };
     if (dryRun) return change;
     // A batch has asked about the standing ones, once for all its items.
-    const asked = batch ? plan.risks : [...this.#options.standingRisks, ...plan.risks];
+    const asked = batch ? plan.risks : [...this.#options.contextRisks, ...plan.risks];
     const risks = asked.filter(({ code }) => (Array.isArray(confirm) ? !confirm.includes(code) : !confirm));
     if (risks.length > 0) throw confirmationRequired(risks);
 

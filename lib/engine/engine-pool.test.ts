@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { EnginePool, GIVES_WAY_MS, IDLE_MS, MOST_CONNECTED } from './engine-pool';
+import { EnginePool, MIN_IDLE_MS, IDLE_MS, MOST_CONNECTED } from './engine-pool';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -34,7 +34,7 @@ async function start({ unfinished = [], offered = [], readOnly = false } = {}) {
   return {
     errors,
     list: () => engines.list().contexts,
-    use: (name) => engines.of(new Request(`http://localhost/api/status?context=${name}`)),
+    use: (name) => engines.of(name),
     names: () => engines.connected().map(({ context }) => context),
   };
 }
@@ -79,7 +79,7 @@ it('refuses one too many, until another has been idle for a while', async () => 
     message: expect.stringContaining('12 contexts'),
   });
 
-  await vi.advanceTimersByTimeAsync(GIVES_WAY_MS);
+  await vi.advanceTimersByTimeAsync(MIN_IDLE_MS);
   await use('more');
   expect(guests.filter(({ stop }) => stop.mock.calls.length > 0)).toEqual([guests[1]]);
   expect(names()).toHaveLength(MOST_CONNECTED);
@@ -91,7 +91,7 @@ it('takes up unfinished work in the contexts that it offers, and waits for a clu
     offered: ['broken', 'down', 'quiet'],
   });
   expect(names()).toEqual(['home', 'down']);
-  expect(errors).toEqual(['The changes under way in "broken" are not followed. It has no user.']);
+  expect(errors).toEqual(['The changes in progress in "broken" are not followed. It has no user.']);
   for (const name of ['down', 'quiet']) (await use(name)).synced = false;
   await vi.advanceTimersByTimeAsync(2 * IDLE_MS);
   expect(names()).toEqual(['home', 'down']);

@@ -7,8 +7,8 @@ import type { Engine } from './engine';
 /** With the home one. Each holds a cluster's pods in memory. */
 export const MOST_CONNECTED = 12;
 export const IDLE_MS = 10 * 60_000;
-/** When room is needed, one that has been idle this long gives way. */
-export const GIVES_WAY_MS = 30_000;
+/** When room is needed, one that has been idle this long may be disconnected. */
+export const MIN_IDLE_MS = 30_000;
 const SWEEP_MS = 10_000;
 
 export interface EnginePoolOptions {
@@ -23,17 +23,17 @@ export interface EnginePoolOptions {
   onError(message: string): void;
 }
 
-interface Guest {
+interface PoolEntry {
   engine: Engine;
   usedAt: number;
 }
 
-/** The sources that one server shows. It connects to a context on first use, and lets idle ones go. */
+/** The sources that one server shows. It connects to a context on first use, and disconnects idle ones. */
 export class EnginePool {
   /** The one that it was started with. */
   readonly home: Engine;
   readonly #options: EnginePoolOptions;
-  readonly #guests = new Map<string, Guest>();
+  readonly #others = new Map<string, PoolEntry>();
   readonly #scheduler: Scheduler;
 
   constructor(options: EnginePoolOptions) {
@@ -46,23 +46,22 @@ export class EnginePool {
   async start(): Promise<void> {
     const { catalog, unfinished, onError } = this.#options;
     this.home.start();
-    this.#scheduler.every(SWEEP_MS, () => this.#sweep());
+    this.#scheduler.start([{ everyMs: SWEEP_MS, run: () => this.#sweep() }]);
     const left = unfinished();
     for (const { name } of catalog.entries().filter((entry) => left.includes(entry.name))) {
       await this.#named(name).catch((error: unknown) =>
-        onError(`The changes under way in "${name}" are not followed. ${messageOf(error)}`),
+        onError(`The changes in progress in "${name}" are not followed. ${messageOf(error)}`),
       );
     }
   }
 
   /** The one that a request asks for. It never waits for a cluster or a login: the engine's status tells of those. */
-  async of(request: Request): Promise<Engine> {
-    const name = new URL(request.url).searchParams.get('context');
+  async of(name: string | null): Promise<Engine> {
     return name ? this.#named(name) : this.home;
   }
 
   connected(): Engine[] {
-    return [this.home, ...[...this.#guests.values()].map(({ engine }) => engine)];
+    return [this.home, ...[...this.#others.values()].map(({ engine }) => engine)];
   }
 
   list(): ContextList {
@@ -82,46 +81,46 @@ export class EnginePool {
 
   stop(): void {
     this.#scheduler.stop();
-    for (const name of this.#guests.keys()) this.#letGo(name);
+    for (const name of this.#others.keys()) this.#disconnect(name);
     this.home.stop();
   }
 
   async #named(name: string): Promise<Engine> {
     if (name === this.home.context) return this.home;
     const { catalog, open } = this.#options;
-    const guest = this.#guests.get(name) ?? this.#admit(name, await open(catalog.entry(name)));
-    guest.usedAt = Date.now();
-    return guest.engine;
+    const pooled = this.#others.get(name) ?? this.#connect(name, await open(catalog.entry(name)));
+    pooled.usedAt = Date.now();
+    return pooled.engine;
   }
 
-  #admit(name: string, engine: Engine): Guest {
+  #connect(name: string, engine: Engine): PoolEntry {
     // A page's first requests come together.
-    const first = this.#guests.get(name);
+    const first = this.#others.get(name);
     if (first) return first;
     if (this.connected().length >= MOST_CONNECTED) this.#makeRoom(name);
-    const guest = { engine, usedAt: Date.now() };
+    const pooled = { engine, usedAt: Date.now() };
     engine.start();
-    this.#guests.set(name, guest);
-    return guest;
+    this.#others.set(name, pooled);
+    return pooled;
   }
 
   #makeRoom(wanted: string): void {
-    const [longestIdle] = this.#idleFor(GIVES_WAY_MS);
-    if (longestIdle !== undefined) return this.#letGo(longestIdle);
+    const [longestIdle] = this.#idleFor(MIN_IDLE_MS);
+    if (longestIdle !== undefined) return this.#disconnect(longestIdle);
     throw new ProbedeckError(
       'too-many',
-      `"${wanted}" cannot be connected: ${MOST_CONNECTED} contexts are in use, which is the most. Leave one, and try again in ${GIVES_WAY_MS / 1000} s.`,
+      `"${wanted}" cannot be connected: ${MOST_CONNECTED} contexts are in use, which is the limit. Close the tabs of one, and try again in ${MIN_IDLE_MS / 1000} s.`,
     );
   }
 
   #sweep(): void {
-    for (const name of this.#idleFor(IDLE_MS)) this.#letGo(name);
+    for (const name of this.#idleFor(IDLE_MS)) this.#disconnect(name);
   }
 
   /** Longest idle first. To be busy counts as being used. */
   #idleFor(milliseconds: number): string[] {
-    for (const [name, guest] of this.#guests) if (this.#isBusy(name, guest.engine)) guest.usedAt = Date.now();
-    return [...this.#guests]
+    for (const [name, pooled] of this.#others) if (this.#isBusy(name, pooled.engine)) pooled.usedAt = Date.now();
+    return [...this.#others]
       .filter(([, { usedAt }]) => Date.now() - usedAt >= milliseconds)
       .sort(([, a], [, b]) => a.usedAt - b.usedAt)
       .map(([name]) => name);
@@ -132,8 +131,8 @@ export class EnginePool {
     return engine.isBusy() || (!engine.sourceStatus().synced && this.#options.unfinished().includes(name));
   }
 
-  #letGo(name: string): void {
-    this.#guests.get(name)?.engine.stop();
-    this.#guests.delete(name);
+  #disconnect(name: string): void {
+    this.#others.get(name)?.engine.stop();
+    this.#others.delete(name);
   }
 }

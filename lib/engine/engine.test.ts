@@ -7,6 +7,7 @@ import { openScratchDatabase } from '../history/database';
 import { ProbedeckError } from '../model/api/errors';
 import { loadConfig } from '../config/config';
 import { Engine } from './engine';
+import { Siblings } from './siblings';
 
 const config = await loadConfig(undefined, { XDG_CONFIG_HOME: '/nonexistent' });
 const ADA = { name: 'ada', identity: null, canSee: () => true };
@@ -15,10 +16,11 @@ const A_FEW_ROUNDS_MS = 5000;
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-/** EnginePool of one server. The Deployment that `storedChange` is about is gone from their cluster. */
+/** Engines of one server. The Deployment that `storedChange` is about is gone from their cluster. */
 function serverOf(sources) {
   const database = openScratchDatabase();
   const movers = [];
+  const siblings = new Siblings();
   const engines = Object.entries(sources).map(([context, { state = 'live', ...own }]) => {
     const source = {
       key: context,
@@ -36,16 +38,18 @@ function serverOf(sources) {
       ...own,
     };
     const listeners = { onMove: () => movers.push(context), onError: (message) => expect.fail(message) };
-    return new Engine({
-      source,
-      config,
-      database,
-      metrics: null,
-      readOnly: false,
-      label: null,
-      peers: () => engines,
-      ...listeners,
-    });
+    return new Engine(
+      {
+        source,
+        config,
+        database,
+        metrics: null,
+        readOnly: false,
+        label: null,
+        ...listeners,
+      },
+      siblings,
+    );
   });
   for (const engine of engines) engine.start();
   return { engines, movers, store: new ChangeStore(database) };

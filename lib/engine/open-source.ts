@@ -28,13 +28,15 @@ export async function openSource(
   return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces, operators);
 }
 
+export interface MetricsOptions {
+  prometheus?: string;
+  prometheusPasswordFile?: string;
+  kubeletMetrics?: boolean;
+}
+
 export function openMetrics(
   source: Source,
-  {
-    prometheus,
-    prometheusPasswordFile: file,
-    kubeletMetrics,
-  }: { prometheus?: string; prometheusPasswordFile?: string; kubeletMetrics?: boolean },
+  { prometheus, prometheusPasswordFile: file, kubeletMetrics }: MetricsOptions,
 ): MetricsReader | null {
   if (prometheus !== undefined)
     return prometheusReader(prometheus, { file, variable: process.env.PROBEDECK_PROMETHEUS_PASSWORD });

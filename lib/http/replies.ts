@@ -2,7 +2,6 @@ export function jsonReply(body: unknown, status = 200): Response {
   return Response.json(body, { status, headers: { 'Cache-Control': 'no-store' } });
 }
 
-/** Next takes only a whole address. */
 export function redirectReply(address: string, cookies: string[] = []): Response {
   const headers = new Headers({ Location: address, 'Cache-Control': 'no-store' });
   for (const cookie of cookies) headers.append('Set-Cookie', cookie);

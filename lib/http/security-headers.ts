@@ -12,8 +12,6 @@ export function contentSecurityPolicy(nonce: string): string {
   ].join('; ');
 }
 
-export const NOT_A_PAGE_POLICY = "default-src 'none'; frame-ancestors 'none'";
-
 export const SECURITY_HEADERS: Record<string, string> = {
   'X-Content-Type-Options': 'nosniff',
   'Referrer-Policy': 'same-origin',

@@ -5,7 +5,7 @@ import { openScratchDatabase } from '../history/database';
 import { errorReply } from '@/server/error-reply';
 import { installRuntime } from '@/server/runtime';
 import { jsonLog } from './json-log';
-import { logChange } from '@/server/log-change';
+import { logChange } from '@/server/logging/log-change';
 
 function setUp(env = {}) {
   const lines = [];

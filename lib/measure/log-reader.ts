@@ -36,12 +36,10 @@ function errorsSoFar(reading: LogReading | undefined): LogReading | undefined {
 /** Reads the logs of containers in trouble, and keeps only the lines that matter. */
 export class LogReader {
   readonly #source: Source;
-  readonly #onRead: (container: WorkloadContainer) => void;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(source: Source, onRead: (container: WorkloadContainer) => void) {
+  constructor(source: Source) {
     this.#source = source;
-    this.#onRead = onRead;
   }
 
   of(containerId: string): Pick<Context, 'log' | 'logIsDue'> {
@@ -50,7 +48,7 @@ export class LogReader {
   }
 
   /** Given all that are in trouble, worst first, reads at most `most` of those that are due. Resolves to how many. */
-  async read(troubled: Observation[], most: number): Promise<number> {
+  async read(troubled: Observation[], most: number, onRead: (container: WorkloadContainer) => void): Promise<number> {
     const present = new Map(troubled.map(({ container, symptoms }) => [container.id, symptoms]));
     for (const [id, { podUid }] of this.#entries) {
       if (!present.get(id)?.some(({ replica }) => replica.pod.ref.uid === podUid)) this.#entries.delete(id);
@@ -63,7 +61,9 @@ export class LogReader {
       .filter(({ dueAt }) => dueAt <= Date.now())
       .sort((a, b) => a.dueAt - b.dueAt)
       .slice(0, most);
-    await Promise.all(due.map(({ container, symptom }) => this.#readOne(container, symptom)));
+    await Promise.all(
+      due.map(({ container, symptom }) => this.#readOne(container, symptom).then(() => onRead(container))),
+    );
     return due.length;
   }
 
@@ -93,6 +93,5 @@ export class LogReader {
       reads: (former?.reads ?? 0) + 1,
       readAt: Date.now(),
     });
-    this.#onRead(container);
   }
 }

@@ -21,7 +21,6 @@ export interface ProbeTesterOptions {
   source: Source;
   /** Why no request may be sent, if none may. */
   readOnly: string | null;
-  latest(containerId: string): WorkloadContainer | undefined;
   onChange(namespace: string): void;
 }
 
@@ -70,8 +69,9 @@ export class ProbeTester {
     container: WorkloadContainer,
     preferred: Replica[],
     request: TestRequest,
+    latest: () => WorkloadContainer | undefined,
   ): Promise<ProbeTest> {
-    const { source, readOnly, latest, onChange } = this.#options;
+    const { source, readOnly, onChange } = this.#options;
     const { id, workload } = container;
     const access = await this.access(actor, container);
     const { caller } = source.agentOf(actor.identity);
@@ -107,7 +107,7 @@ export class ProbeTester {
       caller,
       signal: control.signal,
       now: () => source.now(),
-      look: () => latest(id)?.replicas.find(({ pod }) => pod.ref.uid === replica.pod.ref.uid),
+      look: () => latest()?.replicas.find(({ pod }) => pod.ref.uid === replica.pod.ref.uid),
       report: (samples, waitingFor) =>
         update({ samples, state: waitingFor ? 'waiting' : 'running', note: waitingFor ?? note }),
     })

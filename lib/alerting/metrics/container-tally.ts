@@ -10,12 +10,12 @@ type Counted = Pick<Finding, 'rule'> & { standing: Finding['severity'] | 'silenc
 /** Counts verdicts and findings one row at a time, so that a scrape pays only for what changed since the last. */
 export class ContainerTally implements RowIndex {
   containers = 0;
-  readonly #auditor: Pick<Auditor, 'glanceAt'>;
+  readonly #auditor: Pick<Auditor, 'peek'>;
   readonly #counts = new Map<string, number>();
   readonly #unaudited = new Set<Row>();
   readonly #findings = new Map<Row, Counted[]>();
 
-  constructor(auditor: Pick<Auditor, 'glanceAt'>) {
+  constructor(auditor: Pick<Auditor, 'peek'>) {
     this.#auditor = auditor;
   }
 
@@ -48,7 +48,7 @@ export class ContainerTally implements RowIndex {
   #audit(row: Row): void {
     if (!this.#unaudited.delete(row)) return;
     const findings = this.#auditor
-      .glanceAt(row)
+      .peek(row)
       .map((finding): Counted => ({ rule: finding.rule, standing: isOpen(finding) ? finding.severity : 'silenced' }));
     for (const { rule, standing } of findings) this.#count(rule, standing, 1);
     this.#findings.set(row, findings);

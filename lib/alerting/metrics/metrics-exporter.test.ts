@@ -3,6 +3,7 @@ import { storedChange } from '@/fixtures/changes';
 import { ago, looping, REFUSED, TIMEOUT } from '@/fixtures/scenes';
 import { internalsOf } from '@/fixtures/engine-internals';
 import { ChangeStore } from '../../history/change-store';
+import { FindingIndex } from '../../engine/indexes/finding-index';
 import { AuditService } from '../../engine/services/audit-service';
 import { MetricsExporter } from './metrics-exporter';
 
@@ -53,7 +54,7 @@ describe('a scrape', () => {
     prod.show({ name: 'a', pods: [looping(REFUSED)] });
     prod.show({ name: 'b', pods: [{}] });
     await scrape();
-    const glance = vi.spyOn(prod.index.auditor, 'glanceAt');
+    const glance = vi.spyOn(prod.auditor, 'peek');
     prod.show(
       { name: 'b', pods: [{}], app: { livenessProbe: undefined } },
       { annotations: { 'probedeck.io/silence.no-probes': 'Known' } },
@@ -61,7 +62,11 @@ describe('a scrape', () => {
     const series = await scrape();
     expect(glance).toHaveBeenCalledOnce();
 
-    const audit = new AuditService(Object.assign(prod.source, { locate: () => null }), prod.index);
+    const audit = new AuditService({
+      source: { ...prod.source, locate: () => null },
+      index: prod.index,
+      findings: prod.index.keep(new FindingIndex(prod.auditor)),
+    });
     const listed = {};
     for (const silenced of [false, true]) {
       for (const { rule, severity } of audit.findings({ canSee: () => true }, { silenced, offset: 0, limit: 99 })

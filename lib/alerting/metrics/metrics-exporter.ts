@@ -35,7 +35,7 @@ export class MetricsExporter {
       reportCache(report, internals);
       reportChanges(report, internals);
       if (!synced) continue;
-      const tally = this.#tallyOf(internals.index);
+      const tally = this.#tallyOf(internals);
       await tally.catchUp(stopping);
       reportBoard(report, tally);
       reportIncidents(report, internals);
@@ -45,12 +45,11 @@ export class MetricsExporter {
     return new Response(await registry.metrics(), { headers });
   }
 
-  #tallyOf(index: ContainerIndex): ContainerTally {
+  #tallyOf({ index, auditor }: EngineInternals): ContainerTally {
     index.refresh();
     const kept = this.#tallies.get(index);
     if (kept) return kept;
-    const tally = new ContainerTally(index.auditor);
-    index.keep(tally);
+    const tally = index.keep(new ContainerTally(auditor));
     this.#tallies.set(index, tally);
     return tally;
   }

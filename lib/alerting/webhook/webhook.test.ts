@@ -112,7 +112,7 @@ describe('a loop', () => {
       app: { env: [{ name: 'DB_HOST', value: host }] },
       pods: [{ ...looping(TIMEOUT, { since }), created: DAY, readyChanged: since - 20 }],
     });
-    const round = async (...waits) => (await index.age(new AbortController().signal), after(...waits));
+    const round = async (...waits) => (await index.reassessAll(new AbortController().signal), after(...waits));
     show({ name: 'postgres', pods: [crashing()] });
     show({ name: 'salaries', pods: [crashing(1500)] }, ELSEWHERE);
     show(calling('cart', 'postgres'));

@@ -59,12 +59,14 @@ export class Webhook {
   start(stopping: AbortSignal): void {
     const { database, log } = this.#options;
     // The engine tells of the database's problem.
-    const chores = new Scheduler(
+    const scheduler = new Scheduler(
       (message) => message === database.problem || log.error(message, { context: this.context }),
     );
-    chores.every(GATHER_EVERY_MS, () => this.gather());
-    chores.every(DELIVER_EVERY_MS, () => this.deliver());
-    stopping.addEventListener('abort', () => chores.stop());
+    scheduler.start([
+      { everyMs: GATHER_EVERY_MS, run: () => this.gather() },
+      { everyMs: DELIVER_EVERY_MS, run: () => this.deliver() },
+    ]);
+    stopping.addEventListener('abort', () => scheduler.stop());
   }
 
   /** Puts what is new into the outbox. Without the database it could not know what is, and so waits. */

@@ -17,7 +17,7 @@ import { mapFew, refusalIn } from './attempts';
 import { revisionOfBatch, viewBatch, viewSummary, wordedFor } from './batch-view';
 import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
 import { previewBatch } from './preview';
-import { BatchRunner, type BatchTools } from './runner';
+import type { BatchRunner, BatchTools } from './runner';
 import { requireAccess, steeringAccess, type Verb } from './steering';
 
 function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
@@ -31,10 +31,10 @@ export class BatchService {
   readonly #tools: BatchTools;
   readonly #policy: EnsurePolicy;
 
-  constructor(tools: BatchTools, policy: EnsurePolicy) {
+  constructor(tools: BatchTools, runner: BatchRunner, policy: EnsurePolicy) {
     this.#tools = tools;
     this.#policy = policy;
-    this.runner = new BatchRunner(tools);
+    this.runner = runner;
   }
 
   async submit(actor: Actor, request: BatchRequest): Promise<Batch> {
@@ -122,7 +122,7 @@ export class BatchService {
   }
 
   #askAbout(own: Risk[]): void {
-    const risks = [...this.#tools.standingRisks, ...own];
+    const risks = [...this.#tools.contextRisks, ...own];
     if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
   }
 

@@ -12,9 +12,9 @@ import { podCountOf } from '../../owners/rollout-impact';
 import { summaryOf } from '../change-view';
 import { destinationFor } from '../destination-for';
 import { checkedEdits } from '../intent';
-import type { Lookup } from '../lookup';
+import type { FindingLookup, Lookup } from '../lookup';
 import type { Known } from '../plan';
-import type { WritePath } from '../write-path';
+import type { WritePath, WritePathOptions } from '../write-path';
 import type { Action } from './actions';
 import { mapFew, refusalIn } from './attempts';
 import { ailmentOf, containersRestartedBy } from './worsening';
@@ -43,9 +43,9 @@ function skipping({ container: { id, workload, spec } }: Known, reason: string):
   return { containerId: id, namespace, name: `${name} / ${spec.name}${file ? ` in ${file}` : ''}`, reason };
 }
 
-function candidateOf(known: Known, action: Action, lookup: Lookup): Candidate | SkippedContainer {
+function candidateOf(known: Known, action: Action, auditor: FindingLookup): Candidate | SkippedContainer {
   const { container } = known;
-  const { probes, skipped } = action.editsFor(container, lookup.auditor.findingsOf(known));
+  const { probes, skipped } = action.editsFor(container, auditor.findingsOf(known));
   if (!probes) return skipping(known, skipped);
   try {
     const destination = destinationFor(container, { probes });
@@ -93,14 +93,14 @@ function safestFirst(a: Previewed, b: Previewed): number {
 
 /** What the action would do to these containers, owner by owner, going by the cache alone. */
 export function selectEdits(
-  lookup: Lookup,
+  { lookup, auditor }: Pick<WritePathOptions, 'lookup' | 'auditor'>,
   viewer: Viewer,
   containerIds: string[],
   action: Action,
 ): { owners: Some<Candidate>[]; skipped: SkippedContainer[] } {
   const all = [...new Set(containerIds)].map((containerId) => {
     try {
-      return candidateOf(lookup.byId(viewer, containerId), action, lookup);
+      return candidateOf(lookup.byId(viewer, containerId), action, auditor);
     } catch (error) {
       if (!isProbedeckError(error, 'not-found')) throw error;
       return { containerId, namespace: '', name: containerId, reason: error.message };
@@ -117,12 +117,12 @@ export function selectEdits(
 
 /** Works out one change for each owner, and dry-runs them all. */
 export async function previewBatch(
-  { path, lookup }: { path: WritePath; lookup: Lookup },
+  { path, lookup, auditor }: WritePathOptions & { path: WritePath },
   actor: Actor,
   containerIds: string[],
   action: Action,
 ): Promise<BatchPreview> {
-  const { owners, skipped } = selectEdits(lookup, actor, containerIds, action);
+  const { owners, skipped } = selectEdits({ lookup, auditor }, actor, containerIds, action);
   const items = await mapFew(owners, async (group) => {
     try {
       const dryRun = await path.edit(actor, group, { dryRun: true });

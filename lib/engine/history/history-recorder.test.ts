@@ -5,6 +5,7 @@ import { tempTree } from '../../../scripts/temp-tree';
 import { openDatabase } from '../../history/database';
 import { DEFAULT_LIMITS } from '../../history/history-writer';
 import { sumOf } from '../../model/text/format';
+import { HistoryQueries } from './history-queries';
 import { HistoryRecorder } from './history-recorder';
 
 const source = { identity: () => CLUSTER, now: () => NOW, status: () => ({ synced: true }) };
@@ -14,8 +15,9 @@ const FAILURES = 15;
 function open(folder) {
   const database = openDatabase(folder);
   onTestFinished(() => database.close());
-  const recorder = new HistoryRecorder(source, database, DEFAULT_LIMITS);
-  return { database, recorder, failuresOf: (container) => sumOf(recorder.historyOf(container, '1h').failures) };
+  const history = new HistoryQueries(source, database);
+  const recorder = new HistoryRecorder(source, database, history, DEFAULT_LIMITS);
+  return { database, history, recorder, failuresOf: (container) => sumOf(history.historyOf(container, '1h').failures) };
 }
 
 describe('HistoryRecorder', () => {
@@ -23,37 +25,37 @@ describe('HistoryRecorder', () => {
     const folder = tempTree();
     const servers = [open(folder), open(folder)];
     for (const { recorder } of servers) {
-      recorder.note(sick('web'));
-      recorder.record();
+      recorder.enqueue(sick('web'));
+      recorder.flush();
     }
     expect(servers.map(({ failuresOf }) => failuresOf(sick('web')))).toEqual([FAILURES, FAILURES]);
   });
 
   it('writes only what is new, and shows it in the last hour at once', () => {
-    const { database, recorder } = open(tempTree());
+    const { database, history, recorder } = open(tempTree());
     const [well, first] = [containerOf({ name: 'web', pods: [{}] }), sick('web')];
-    recorder.note(well);
-    recorder.record();
-    expect(recorder.lastHourOf(well)).toBeNull();
+    recorder.enqueue(well);
+    recorder.flush();
+    expect(history.lastHourOf(well)).toBeNull();
 
     // Two changes between two writes: the first is not lost.
     const second = { ...first };
-    recorder.note(first, well);
-    recorder.note(second, first);
-    recorder.record();
-    expect(sumOf(recorder.lastHourOf(second).failures)).toBe(FAILURES);
+    recorder.enqueue(first, well);
+    recorder.enqueue(second, first);
+    recorder.flush();
+    expect(sumOf(history.lastHourOf(second).failures)).toBe(FAILURES);
 
     const run = vi.spyOn(database, 'run');
-    recorder.note({ ...second }, second);
-    recorder.record();
+    recorder.enqueue({ ...second }, second);
+    recorder.flush();
     expect(run).not.toHaveBeenCalled();
   });
 
   it('gives the chart and the last hour the time that it did not watch', () => {
-    const { recorder } = open(tempTree());
-    recorder.note(sick('web'));
-    recorder.record();
-    for (const { from, gaps } of [recorder.historyOf(sick('web'), '6h'), recorder.lastHourOf(sick('web'))]) {
+    const { history, recorder } = open(tempTree());
+    recorder.enqueue(sick('web'));
+    recorder.flush();
+    for (const { from, gaps } of [history.historyOf(sick('web'), '6h'), history.lastHourOf(sick('web'))]) {
       expect(gaps).toEqual([{ from, to: ago(0) }]);
     }
   });
@@ -62,13 +64,13 @@ describe('HistoryRecorder', () => {
     const { database, recorder, failuresOf } = open(tempTree());
     const containers = Array.from({ length: 100 }, (_, index) => sick(`web-${index}`));
     database.all('PRAGMA max_page_count = 1');
-    for (const container of containers) recorder.note(container);
-    expect(() => recorder.record()).toThrow(/no room/);
-    expect(() => recorder.tend()).not.toThrow();
+    for (const container of containers) recorder.enqueue(container);
+    expect(() => recorder.flush()).toThrow(/no room/);
+    expect(() => recorder.maintain()).not.toThrow();
 
     database.all('PRAGMA max_page_count = 100000');
     database.recover();
-    recorder.record();
+    recorder.flush();
     expect(new Set(containers.map(failuresOf))).toEqual(new Set([FAILURES]));
   });
 });

@@ -21,7 +21,10 @@ it.each([
 ])('counts liveness kills from %s', (_, pods, kills, times) => {
   const container = containerOf({ app: { livenessProbe: { ...HTTP_PROBE, failureThreshold: 1 } }, pods });
   const past = { ...pastOf({}), livenessKills: () => kills };
-  const findings = new Auditor(config, () => ({ now: NOW, past })).findingsOf({ container, assessment: null });
+  const findings = new Auditor(config, { contextOf: () => ({ now: NOW, past }) }).findingsOf({
+    container,
+    assessment: null,
+  });
   expect(findings.find(({ rule }) => rule === 'one-failure-kills').evidence).toBe(
     `The liveness probe killed the container at least ${times} in the last day, most recently 10 s ago.`,
   );

@@ -1,6 +1,7 @@
 import { auditContainer } from '../../audit/audit';
 import { DAY_MS } from '../../audit/evidence';
 import type { Observed } from '../../audit/observed';
+import type { Lookup } from '../../changes/lookup';
 import type { Known } from '../../changes/plan';
 import type { Finding } from '../../model/api/audit';
 import { isOpen } from '../../model/api/audit-report';
@@ -8,7 +9,7 @@ import type { FindingShift } from '../../model/api/change';
 import { sumOf } from '../../model/text/format';
 import type { SomeProbes } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
-import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
+import type { Replica } from '../../model/kubernetes/workload';
 import { traitsOf } from '../../triage/causes/registry';
 import type { Context, Past } from '../../triage/context';
 import { endingOf } from '../../triage/symptoms/ending';
@@ -64,22 +65,22 @@ function absentFrom(others: Finding[]): (finding: Finding) => boolean {
 /** Audits a container when it is first asked about, and again only once its records have changed. */
 export class Auditor {
   readonly #config: Config;
-  readonly #contextOf: (container: WorkloadContainer) => Context;
+  readonly #index: Pick<Lookup, 'contextOf'>;
   readonly #findings = new WeakMap<Known, Finding[]>();
 
-  constructor(config: Config, contextOf: (container: WorkloadContainer) => Context) {
+  constructor(config: Config, index: Pick<Lookup, 'contextOf'>) {
     this.#config = config;
-    this.#contextOf = contextOf;
+    this.#index = index;
   }
 
   findingsOf(known: Known): Finding[] {
-    const findings = this.glanceAt(known);
+    const findings = this.peek(known);
     this.#findings.set(known, findings);
     return findings;
   }
 
-  /** Keeps nothing. A finding may say how long ago something happened, which must be true when a person asks. */
-  glanceAt(known: Known): Finding[] {
+  /** Caches nothing. A finding may say how long ago something happened, which must be true when a person asks. */
+  peek(known: Known): Finding[] {
     return this.#findings.get(known) ?? this.#audit(known, {});
   }
 
@@ -93,7 +94,7 @@ export class Auditor {
     const spec = { ...container.spec, probes: { ...container.spec.probes, ...edited } };
     // Findings are worked out once for all who may see the container, whatever else each may read.
     const assessment = this.#config.signIn ? commonAssessment(known) : known.assessment;
-    const observed = observe({ container, assessment }, this.#contextOf(container));
+    const observed = observe({ container, assessment }, this.#index.contextOf(container));
     return auditContainer({ ...container, spec }, observed, this.#config.audit);
   }
 }

@@ -13,6 +13,8 @@ import { AuditService } from '../services/audit-service';
 import { ContainerIndex } from './container-index';
 import { ContainerCounts } from './container-counts';
 import { loadConfig } from '../../config/config';
+import { Auditor } from './auditor';
+import { FindingIndex } from './finding-index';
 import { compareValues, ContainerSearch } from './container-search';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');
@@ -25,10 +27,13 @@ const ago = (seconds) => new Date(NOW - seconds * 1000).toISOString();
 function setUp() {
   const source = { key: 'test', status: () => ({ synced: true }), now: () => NOW, locate: () => null };
   const onRecords = vi.fn();
-  const containers = new ContainerIndex({ source, config, inquire: () => ({}), onRecords, onChange() {} });
+  const containers = new ContainerIndex({ source, config, evidence: { of: () => ({}) }, onRecords, onChange() {} });
   const [search, counts, rows] = [new ContainerSearch(), new ContainerCounts(), new Set()];
   for (const derived of [search, counts, rows]) containers.keep(derived);
-  return { containers, source, search, counts, rows, onRecords, audit: new AuditService(source, containers) };
+  const auditor = new Auditor(config, containers);
+  const findings = containers.keep(new FindingIndex(auditor));
+  const audit = new AuditService({ source, index: containers, findings });
+  return { containers, source, search, counts, rows, onRecords, auditor, findings, audit };
 }
 
 const TEMPLATES = [
@@ -82,15 +87,15 @@ function holdsThroughAnyHistory(anyQuery, check) {
           present.set(manifest.metadata.uid, write.remove ? [] : manifest);
           if (write.remove) kept.containers.inventory.remove(manifest.metadata.uid);
           else kept.containers.inventory.upsert(recordOf(manifest));
-          if (write.variant === 0) await kept.containers.age(signal);
-          if (write.part === 0) await kept.audit.prepare(signal);
+          if (write.variant === 0) await kept.containers.reassessAll(signal);
+          if (write.part === 0) await kept.findings.prepare(signal);
         }
         await kept.containers.catchUp(signal);
         const fresh = setUp();
         for (const manifest of [...present.values()].flat()) fresh.containers.inventory.upsert(recordOf(manifest));
         fresh.containers.refresh();
         // What one container's verdict says of the others is as of the last ageing.
-        for (const { containers } of [kept, fresh]) await containers.age(signal);
+        for (const { containers } of [kept, fresh]) await containers.reassessAll(signal);
         for (const [viewer, query] of questions) {
           const visible = [...fresh.rows].filter(({ view }) => viewer.canSee(view.namespace));
           check({ kept, fresh, visible, viewer, query });
@@ -217,7 +222,7 @@ describe('what is kept up row by row equals the plain computation, for any viewe
     });
     return holdsThroughAnyHistory(anyQuery, ({ kept, fresh, visible, viewer, query }) => {
       const rows = visible.filter((row) => inScope(row, query));
-      const { all, hits, groups } = plainFindings(rows, fresh.containers.auditor, query);
+      const { all, hits, groups } = plainFindings(rows, fresh.auditor, query);
       const pageOf = (items) => items.slice(query.offset, query.offset + query.limit);
       const coverage = groupBy(rows, ({ view }) => view.namespace).map((group) => ({
         namespace: group[0].view.namespace,
@@ -251,7 +256,7 @@ describe('work follows the workload that changed', () => {
   }
 
   it.each([10, 300])('in a fleet of %i', (size) => {
-    const { containers, search, counts, audit, onRecords } = fleetOf(size);
+    const { containers, search, counts, audit, auditor, onRecords } = fleetOf(size);
     const viewer = { canSee: vi.fn(() => true) };
     const look = () => {
       audit.findings(EVERYONE, { offset: 0, limit: 1, silenced: false });
@@ -259,7 +264,7 @@ describe('work follows the workload that changed', () => {
       search.page(viewer, { q: 'web', sort: 'restarts', offset: 0, limit: 5 });
     };
     look();
-    const audits = vi.spyOn(containers.auditor, 'findingsOf');
+    const audits = vi.spyOn(auditor, 'findingsOf');
     vi.clearAllMocks();
 
     write(containers, 4, 1);

@@ -12,14 +12,12 @@ import { assess, type Assessment } from '../../triage/assess';
 import type { Context } from '../../triage/context';
 import { Peers } from '../../triage/peers/peers';
 import { ServiceDirectory } from '../../triage/peers/service-directory';
-import { Auditor } from './auditor';
+import type { EvidenceStore } from '../evidence/evidence-store';
 import type { Config } from '../../config/config';
 import { compareValues } from './container-search';
 import { rowOf, type Row, type RowIndex } from './row';
 
-export type { Row };
-
-/** Trouble begins and ends by the clock too: a start overruns, a loop grows old. */
+/** A verdict also changes with time alone: a start takes too long, or the last restart becomes old. */
 function dependsOnTime({ container, assessment }: Row): boolean {
   return (
     assessment !== null || container.replicas.some(({ pod, status }) => isActive(pod) && !(pod.ready && status?.ready))
@@ -38,17 +36,15 @@ function sameRows(a: Row[], b: Row[]): boolean {
 export interface ContainerIndexOptions {
   source: Source;
   config: Config;
-  /** What is known of a container from beyond the cache. */
-  inquire(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log' | 'logIsDue'>;
-  /** Hears of each container whose records changed. */
+  evidence: Pick<EvidenceStore, 'of'>;
+  /** Called for each container whose records changed. */
   onRecords(container: WorkloadContainer, former: WorkloadContainer | undefined): void;
   onChange(namespace: string): void;
 }
 
-/** Every container with its assessment, worked out again only for the workloads that changed. */
+/** Every container with its assessment. Only the workloads that changed are assessed again. */
 export class ContainerIndex implements Lookup {
   readonly inventory: Inventory;
-  readonly auditor: Auditor;
   readonly #options: ContainerIndexOptions;
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
@@ -59,23 +55,23 @@ export class ContainerIndex implements Lookup {
   /** Changed, but put off until their pods have been listed. */
   readonly #awaitingPods = new Set<string>();
   readonly #timeDependent = new Set<string>();
-  /** As of the last refresh: the source's status is too dear to ask for with each container. */
+  /** As of the last refresh: the source's status is too slow to ask for with each container. */
   #staleSince: string | null = null;
   #peers: Peers | undefined;
 
   constructor(options: ContainerIndexOptions) {
     this.inventory = new Inventory(options.source.key, options.config.operators);
-    this.auditor = new Auditor(options.config, (container) => this.contextOf(container));
     this.#options = options;
   }
 
-  /** From now on, the index holds exactly the rows that are listed. */
-  keep(index: RowIndex): void {
-    for (const row of this.#rows.values()) if (isListed(row)) index.add(row);
-    this.#indexes.push(index);
+  /** Keeps a derived index up to date: from now on, it holds exactly the rows that are listed. */
+  keep<Derived extends RowIndex>(derived: Derived): Derived {
+    for (const row of this.#rows.values()) if (isListed(row)) derived.add(row);
+    this.#indexes.push(derived);
+    return derived;
   }
 
-  /** Takes in what the source has delivered. */
+  /** Applies everything that the source has delivered. */
   refresh(): void {
     for (const key of this.#due('all')) this.#join(key);
   }
@@ -83,23 +79,23 @@ export class ContainerIndex implements Lookup {
   /** During the first sync a list says that it is partial, and so need not wait for all that has arrived. */
   refreshForLists(): void {
     if (this.#options.source.status().synced) this.refresh();
-    else forOneSlice(this.#due('ripe'), (key) => this.#join(key));
+    else forOneSlice(this.#due('with-pods'), (key) => this.#join(key));
   }
 
   /** As `refresh`, without holding anything else up. */
   catchUp(signal: AbortSignal): Promise<void> {
-    return inSlices(this.#due('ripe'), (key) => this.#join(key), signal);
+    return inSlices(this.#due('with-pods'), (key) => this.#join(key), signal);
   }
 
-  /** Takes in the passing of time, and whatever has been learnt of the containers in trouble. */
-  age(signal: AbortSignal): Promise<void> {
+  /** Assesses again every container whose verdict may change with time or with new evidence. */
+  reassessAll(signal: AbortSignal): Promise<void> {
     const observations = this.troubled().map(({ observation }) => observation);
     this.#peers = new Peers(observations, this.#services, this.#now());
     return inSlices([...this.#timeDependent], (key) => this.#reassess(key), signal);
   }
 
-  /** Takes in what has been learnt of one container. */
-  reconsider({ workload }: WorkloadContainer): void {
+  /** For a container with new evidence. */
+  reassess({ workload }: WorkloadContainer): void {
     this.#reassess(workloadKey(workload.ref));
   }
 
@@ -147,7 +143,7 @@ export class ContainerIndex implements Lookup {
       kubectlFlags: this.#options.source.kubectlFlags,
       node: (name) => this.inventory.node(name),
       peers: this.#peers,
-      ...this.#options.inquire(container),
+      ...this.#options.evidence.of(container),
     };
   }
 
@@ -157,14 +153,14 @@ export class ContainerIndex implements Lookup {
   }
 
   /** While pods are first listed, a workload that has none yet would be shown wrong, and then joined again. */
-  #due(which: 'all' | 'ripe'): IterableIterator<string> {
+  #due(which: 'all' | 'with-pods'): IterableIterator<string> {
     const { synced, problem, progress, staleSince } = this.#options.source.status();
     this.#staleSince = staleSince;
     const listingPods = !synced && !problem && (!progress || progress.read !== progress.total);
     for (const key of this.inventory.takeChanged()) {
-      const unripe = listingPods && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);
-      this.#awaitingPods[unripe ? 'add' : 'delete'](key);
-      if (!unripe) this.#unjoined.add(key);
+      const lacksPods = listingPods && !this.#rowsByWorkload.has(key) && !this.inventory.hasPods(key);
+      this.#awaitingPods[lacksPods ? 'add' : 'delete'](key);
+      if (!lacksPods) this.#unjoined.add(key);
     }
     if (which === 'all' || !listingPods) {
       for (const key of this.#awaitingPods) this.#unjoined.add(key);
@@ -181,7 +177,7 @@ export class ContainerIndex implements Lookup {
     const former = this.#rowsByWorkload.get(key) ?? [];
     const rows = containers.map((container) => this.#assess(container, now));
     this.#replace(key, former, rows);
-    this.#announce(rows[0] ?? former[0]);
+    this.#notify(rows[0] ?? former[0]);
   }
 
   #reassess(key: string): void {
@@ -189,7 +185,7 @@ export class ContainerIndex implements Lookup {
     const now = this.#now();
     const rows = former.map((row) => (dependsOnTime(row) ? this.#assess(row.container, now) : row));
     this.#replace(key, former, rows);
-    if (!sameRows(former, rows)) this.#announce(rows[0]);
+    if (!sameRows(former, rows)) this.#notify(rows[0]);
   }
 
   #assess(container: WorkloadContainer, now: number): Row {
@@ -222,7 +218,7 @@ export class ContainerIndex implements Lookup {
     if (isListed(row)) for (const index of this.#indexes) index[action](row);
   }
 
-  #announce(row: Row | undefined): void {
+  #notify(row: Row | undefined): void {
     if (row?.view.namespace) this.#options.onChange(row.view.namespace);
   }
 }

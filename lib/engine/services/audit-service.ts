@@ -12,7 +12,8 @@ import type { Viewer } from '../../model/api/people';
 import type { AuditQuery, FindingQuery } from '../../model/api/requests';
 import type { Source } from '../../sources/source';
 import type { ContainerIndex } from '../indexes/container-index';
-import { FindingIndex, type Hit } from '../indexes/finding-index';
+import type { FindingIndex, Hit } from '../indexes/finding-index';
+import type { ReadParts } from '../parts';
 
 interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
   worst: Hit;
@@ -42,32 +43,27 @@ function worstGroupFirst(a: Tally, b: Tally): number {
 /** All that a viewer may ask about findings. */
 export class AuditService {
   readonly #source: Source;
-  readonly #containers: ContainerIndex;
-  readonly #index: FindingIndex;
+  readonly #index: ContainerIndex;
+  readonly #findings: FindingIndex;
 
-  constructor(source: Source, index: ContainerIndex) {
+  constructor({ source, index, findings }: Pick<ReadParts, 'source' | 'index' | 'findings'>) {
     this.#source = source;
-    this.#containers = index;
-    this.#index = new FindingIndex(index.auditor);
-    index.keep(this.#index);
-  }
-
-  prepare(signal: AbortSignal): Promise<void> {
-    return this.#index.prepare(signal);
+    this.#index = index;
+    this.#findings = findings;
   }
 
   /** Itself, once a query has little left to audit. A fleet takes seconds, which nothing else should wait for. */
   async whenCaughtUp(): Promise<this> {
-    this.#containers.refreshForLists();
-    await this.#index.catchUp();
+    this.#index.refreshForLists();
+    await this.#findings.catchUp();
     return this;
   }
 
   overview(viewer: Viewer, query: AuditQuery): AuditOverview {
     const { by, offset, limit } = query;
-    this.#containers.refreshForLists();
+    this.#index.refreshForLists();
     const tallies = new Map<string, Tally>();
-    this.#index.forEach(viewer, query, (hit) => {
+    this.#findings.forEach(viewer, query, (hit) => {
       if (!fits(hit, query)) return;
       let tally = tallies.get(hit[by]);
       if (!tally) tallies.set(hit[by], (tally = { worst: hit, counts: countSeverities([]), fixable: 0, observed: 0 }));
@@ -78,7 +74,7 @@ export class AuditService {
     const page = [...tallies.values()].sort(worstGroupFirst).slice(offset, offset + limit);
     return {
       synced: this.#source.status().synced,
-      ...this.#index.coverage(viewer, query),
+      ...this.#findings.coverage(viewer, query),
       by,
       groups: page.map((tally) => this.#viewGroup(tally, by)),
       total: tallies.size,
@@ -87,10 +83,10 @@ export class AuditService {
 
   /** Worst first. */
   findings(viewer: Viewer, query: FindingQuery): FindingPage {
-    this.#containers.refreshForLists();
+    this.#index.refreshForLists();
     const findings: ListedFinding[] = [];
     let total = 0;
-    this.#index.forEach(viewer, query, (hit) => {
+    this.#findings.forEach(viewer, query, (hit) => {
       if (!fits(hit, query)) return;
       if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
     });

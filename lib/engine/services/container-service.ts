@@ -7,11 +7,10 @@ import type { Actor, Viewer } from '../../model/api/people';
 import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
 import type { ContainerQuery, TestRequest } from '../../model/api/requests';
 import { readMaskedLog } from '../../sources/masked-log';
-import type { Source } from '../../sources/source';
 import { viewDetail } from '../views/container-detail';
 import { ContainerSearch } from '../indexes/container-search';
 import { lastEnded } from '../views/container-view';
-import type { EvidenceCollector } from '../evidence/evidence-collector';
+import type { ReadParts } from '../parts';
 import { asSeenBy } from '../views/viewer-assessment';
 
 const MOST_CHANGES_MARKED = 50;
@@ -20,45 +19,43 @@ const SAME_MOMENT_MS = 10_000;
 
 /** All that a viewer may ask about containers. */
 export class ContainerService {
-  readonly #source: Source;
-  readonly #evidence: EvidenceCollector;
+  readonly #parts: ReadParts;
   readonly #changes: ChangeService;
-  readonly #search = new ContainerSearch();
+  readonly #search: ContainerSearch;
 
-  constructor(source: Source, evidence: EvidenceCollector, changes: ChangeService) {
-    this.#source = source;
-    this.#evidence = evidence;
+  constructor(parts: ReadParts, changes: ChangeService) {
+    this.#parts = parts;
     this.#changes = changes;
-    evidence.index.keep(this.#search);
+    this.#search = parts.index.keep(new ContainerSearch());
   }
 
   list(viewer: Viewer, query: ContainerQuery): ContainerPage {
-    this.#evidence.index.refreshForLists();
+    this.#parts.index.refreshForLists();
     const { rows, total, next } = this.#search.page(viewer, query);
     const containers = rows.map((row) => ({
       ...asSeenBy(viewer, row),
-      activity: this.#evidence.recorder.lastHourOf(row.container),
+      activity: this.#parts.history.lastHourOf(row.container),
     }));
-    return { containers, total, next, synced: this.#source.status().synced };
+    return { containers, total, next, synced: this.#parts.source.status().synced };
   }
 
   get(viewer: Viewer, id: string): ContainerDetail {
-    const { index } = this.#evidence;
+    const { source, index, auditor, collector } = this.#parts;
     const row = index.byId(viewer, id);
-    this.#evidence.noteInterest(id);
+    collector.markViewed(id);
     const { workload, spec } = row.container;
     const detail = viewDetail({ ...row, view: asSeenBy(viewer, row) }, index.contextOf(row.container));
     return {
       ...detail,
       ...(!viewer.canSee(detail.namespace, 'events') && { events: [], eventsWithheld: true }),
-      findings: index.auditor.findingsOf(row),
-      location: this.#source.locate(workload.ref, spec.name, null),
+      findings: auditor.findingsOf(row),
+      location: source.locate(workload.ref, spec.name, null),
     };
   }
 
   /** Of the named pod, or else of the one whose container ended last. */
   async previousLog(actor: Actor, id: string, podName?: string): Promise<LogTail> {
-    const { replicas } = this.#evidence.index.byId(actor, id).container;
+    const { replicas } = this.#parts.index.byId(actor, id).container;
     const replica = podName
       ? replicas.find(({ pod }) => pod.ref.name === podName)
       : (lastEnded(replicas) ?? replicas[0]);
@@ -67,11 +64,11 @@ export class ContainerService {
         'not-found',
         podName ? 'This container has no such pod.' : 'This container has no pods.',
       );
-    return readMaskedLog(this.#source.agentOf(actor.identity), replica, 'previous');
+    return readMaskedLog(this.#parts.source.agentOf(actor.identity), replica, 'previous');
   }
 
   history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
-    const history = this.#evidence.recorder.historyOf(this.#evidence.index.byId(viewer, id).container, range);
+    const history = this.#parts.history.historyOf(this.#parts.index.byId(viewer, id).container, range);
     const changes = this.#changes
       .list(viewer, { containerId: id, limit: MOST_CHANGES_MARKED })
       .changes.filter(({ createdAt, state }) => createdAt >= history.from && state !== 'failed')
@@ -87,16 +84,19 @@ export class ContainerService {
   }
 
   async tests(actor: Actor, id: string): Promise<ProbeTests> {
-    const { index, tester } = this.#evidence;
+    const { index, evidence } = this.#parts;
     const { container, view } = index.byId(actor, id);
-    const access = await tester.access(actor, container);
-    return { access, tests: actor.canSee(view.namespace, 'tests') ? tester.testsOf(container).map(viewTest) : [] };
+    const access = await evidence.tests.access(actor, container);
+    return {
+      access,
+      tests: actor.canSee(view.namespace, 'tests') ? evidence.tests.testsOf(container).map(viewTest) : [],
+    };
   }
 
   async startTest(actor: Actor, id: string, request: TestRequest): Promise<ProbeTest> {
-    const { index, tester } = this.#evidence;
+    const { index, evidence } = this.#parts;
     const { container, assessment } = index.byId(actor, id);
     const troubled = assessment?.observation.symptoms.map(({ replica }) => replica) ?? [];
-    return viewTest(await tester.start(actor, container, troubled, request));
+    return viewTest(await evidence.tests.start(actor, container, troubled, request, () => index.find(id)?.container));
   }
 }

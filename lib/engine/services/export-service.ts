@@ -3,7 +3,7 @@ import { mapFew, refusalIn } from '../../changes/batch/attempts';
 import type { BatchService } from '../../changes/batch/batch-service';
 import { selectEdits } from '../../changes/batch/preview';
 import type { ChangeService } from '../../changes/change-service';
-import type { Lookup } from '../../changes/lookup';
+import type { FindingLookup, Lookup } from '../../changes/lookup';
 import { draftInTurn } from '../../changes/plan';
 import { readTarget } from '../../changes/target';
 import { seesReachOf } from '../../changes/visibility';
@@ -27,6 +27,7 @@ interface ExportServiceOptions {
   source: Source;
   store: ChangeStore;
   lookup: Lookup;
+  auditor: FindingLookup;
   changes: ChangeService;
   batches: BatchService;
   policy: EnsurePolicy;
@@ -106,8 +107,12 @@ export class ExportService {
   }
 
   async ofAction(viewer: Viewer, { containerIds, action }: BatchExportRequest, query: ExportQuery): Promise<Export> {
-    const { lookup, policy } = this.#options;
-    const { owners, skipped } = selectEdits(lookup, viewer, containerIds, actionOf(action, policy));
+    const { owners, skipped } = selectEdits(
+      this.#options,
+      viewer,
+      containerIds,
+      actionOf(action, this.#options.policy),
+    );
     const unsupported = skipped.map(({ name, reason }) => `${name} is left out. ${reason}`);
     const steps = await mapFew(owners, (edits) =>
       this.#draft(viewer, edits).catch((error: unknown) => {

@@ -2,10 +2,9 @@ import type { ListedContainer } from '../../model/api/container';
 import type { Incident, Incidents, TriagePage } from '../../model/api/incident';
 import type { Viewer } from '../../model/api/people';
 import type { TriageQuery } from '../../model/api/requests';
-import type { Source } from '../../sources/source';
 import type { Assessment } from '../../triage/assess';
 import { incidentsOf } from '../../triage/incidents/incidents';
-import type { EvidenceCollector } from '../evidence/evidence-collector';
+import type { ReadParts } from '../parts';
 import { assessmentsFor, seesAll } from '../views/viewer-assessment';
 import type { Row, RowIndex } from '../indexes/row';
 
@@ -19,16 +18,14 @@ interface Grouped {
 
 /** What is in trouble, grouped from what one viewer may read. */
 export class TriageService implements RowIndex {
-  readonly #source: Source;
-  readonly #evidence: EvidenceCollector;
+  readonly #parts: ReadParts;
   readonly #troubled = new Map<string, Row>();
   /** Shared by those who may read everything, since each open screen asks again after every change. */
   #whole: Grouped | null = null;
 
-  constructor(source: Source, evidence: EvidenceCollector) {
-    this.#source = source;
-    this.#evidence = evidence;
-    evidence.index.keep(this);
+  constructor(parts: ReadParts) {
+    this.#parts = parts;
+    parts.index.keep(this);
   }
 
   add(row: Row): void {
@@ -52,7 +49,7 @@ export class TriageService implements RowIndex {
     const listed = (ids: string[], most: number): ListedContainer[] =>
       ids.slice(0, most).flatMap((id) => {
         const [row, verdict = null] = [this.#troubled.get(id), byId.get(id)?.verdict];
-        return row ? { ...row.view, verdict, activity: this.#evidence.recorder.lastHourOf(row.container) } : [];
+        return row ? { ...row.view, verdict, activity: this.#parts.history.lastHourOf(row.container) } : [];
       });
 
     const incidents = all.filter(({ containerIds }) => containerIds.some(isWanted));
@@ -65,12 +62,12 @@ export class TriageService implements RowIndex {
       })),
       containers: listed(alone, limit),
       more: Math.max(0, incidents.length - limit) + Math.max(0, alone.length - limit),
-      synced: this.#source.status().synced,
+      synced: this.#parts.source.status().synced,
     };
   }
 
   #groupedFor(viewer: Viewer): Grouped {
-    const { index } = this.#evidence;
+    const { index } = this.#parts;
     const group = (): Grouped => {
       const assessments = assessmentsFor(viewer, index.troubled());
       const byId = new Map(assessments.map((assessment) => [assessment.observation.container.id, assessment]));

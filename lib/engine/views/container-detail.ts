@@ -7,7 +7,7 @@ import type { Replica } from '../../model/kubernetes/workload';
 import type { Context } from '../../triage/context';
 import { tightenStart } from '../../triage/remedies/start-budget';
 import { longestStart } from '../../triage/symptoms/start-time';
-import type { Row } from '../indexes/container-index';
+import type { Row } from '../indexes/row';
 import { lastTerminationOf, viewOwner } from './container-view';
 import { secretIdsOf } from './secret-ids';
 

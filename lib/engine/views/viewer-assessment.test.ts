@@ -42,7 +42,7 @@ describe('a verdict', () => {
   it("rests on someone's test only for those who may make one", () => {
     const known = knownWith({ tests: [probeTest(200, 2)] });
     expect(verdictFor(known, 'tests')).toEqual(known.assessment.verdict);
-    expect(verdictFor(known, 'tests').evidence.join()).toContain('A test of');
+    expect(verdictFor(known, 'tests').evidence.join()).toContain('Test of');
     expect(verdictFor(known)).toEqual(knownWith({}).assessment.verdict);
   });
 });

@@ -1,5 +1,5 @@
 import { afterEach, expect, it, vi } from 'vitest';
-import { openGuard } from './access';
+import { openGuard } from './settings';
 
 afterEach(() => vi.unstubAllEnvs());
 

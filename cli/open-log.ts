@@ -1,7 +1,7 @@
 import { format } from 'node:util';
 import { maskText } from '@/lib/model/masking/masking';
 import { textLog, type Log, type LogFormat } from '@/lib/log/log';
-import { printError } from '../cli/terminal';
+import { printError } from './terminal';
 
 export async function openLog(logFormat: LogFormat): Promise<Log> {
   if (logFormat === 'text') return textLog(printError);

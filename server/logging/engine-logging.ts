@@ -1,14 +1,12 @@
 import { maskText } from '@/lib/model/masking/masking';
-import type { EngineOptions } from '@/lib/engine/engine';
+import type { EngineListeners } from '@/lib/engine/engine-options';
 import type { Log } from '@/lib/log/log';
-import { logChange } from '@/server/log-change';
+import { logChange } from '@/server/logging/log-change';
 import type { Source } from '@/lib/sources/source';
 import { statusReporter } from './status-reporter';
 
-type Listeners = Pick<EngineOptions, 'onStatus' | 'onMove' | 'onError' | 'onRecovery'>;
-
-/** Puts all that an engine has to tell into the log, under the name of its context. */
-export function engineLogging(log: Log, source: Source): Listeners {
+/** Logs what an engine reports, under the name of its context. */
+export function engineLogging(log: Log, source: Source): EngineListeners {
   const { name: context } = source.status();
   return {
     onStatus: statusReporter(log),

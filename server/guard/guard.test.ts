@@ -1,7 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { proxySignIn } from '@/lib/auth/proxy-sign-in';
-import { gate } from './gate';
-import { authenticate } from './guard';
+import { guard } from './guard';
 
 const SITE = 'https://probedeck.example.com';
 const BY_TOKEN = { token: 'token', signIn: null, host: '0.0.0.0', port: 4466, url: new URL(SITE) };
@@ -11,16 +10,17 @@ const PROXIED = { 'X-Probedeck-Proxy-Secret': 'secret', User: 'ann' };
 
 const request = (path, headers = {}, method = 'GET') =>
   new Request(`http://localhost${path}`, { method, headers: { Host: 'probedeck.example.com', ...headers } });
-const statusOf = async (settings, ...asked) => (await gate(settings, request(...asked)))?.status ?? 'passes';
+const statusOf = async (settings, ...asked) => (await guard(settings, request(...asked)))?.status ?? 'passes';
+const authenticate = async (...asked) => (await guard(...asked)).identity;
 
 describe('behind a TLS proxy', () => {
   it('the token becomes a Secure cookie at the public address, and a plain one through a tunnel', async () => {
-    const { headers } = await gate(BY_TOKEN, request('/audit?token=token'));
+    const { headers } = await guard(BY_TOKEN, request('/audit?token=token'));
     expect([headers.get('location'), headers.get('set-cookie')]).toEqual([
       `${SITE}/audit`,
       expect.stringMatching(/; Secure$/),
     ]);
-    const tunnel = await gate(BY_TOKEN, request('/?token=token', { Host: 'localhost:9' }));
+    const tunnel = await guard(BY_TOKEN, request('/?token=token', { Host: 'localhost:9' }));
     expect(tunnel.headers.get('location')).toBe('http://localhost:9/');
     expect(tunnel.headers.get('set-cookie')).not.toContain('Secure');
   });
@@ -66,7 +66,7 @@ describe("a proxy's headers", () => {
     [{ ...PROXIED, User: 'zo\xeb' }, 403],
     [{ ...PROXIED, Groups: 'system:masters' }, 403],
   ])('%j get %i, as JSON from the API and as a page elsewhere', async (headers, status) => {
-    const replies = await Promise.all(['/api/status', '/'].map((path) => gate(BY_PROXY, request(path, headers))));
+    const replies = await Promise.all(['/api/status', '/'].map((path) => guard(BY_PROXY, request(path, headers))));
     expect(replies.map((reply) => [reply.status, reply.headers.get('content-type')])).toEqual([
       [status, 'application/json'],
       [status, 'text/html; charset=utf-8'],
@@ -77,7 +77,7 @@ describe("a proxy's headers", () => {
 describe('with sign-in, the token', () => {
   it('serves scripts, and no browser', async () => {
     expect(await authenticate(BY_PROXY, request('/api/changes', { Authorization: 'Bearer token' }, 'POST'))).toBeNull();
-    const Cookie = (await gate(BY_TOKEN, request('/?token=token'))).headers.get('set-cookie').split(';')[0];
+    const Cookie = (await guard(BY_TOKEN, request('/?token=token'))).headers.get('set-cookie').split(';')[0];
     expect(await statusOf(BY_TOKEN, '/', { Cookie })).toBe('passes');
     expect(await statusOf(BY_PROXY, '/?token=token', { Cookie })).toBe(401);
   });

@@ -2,10 +2,21 @@ import { randomBytes } from 'node:crypto';
 import { ProbedeckError } from '@/lib/model/api/errors';
 import type { Config } from '@/lib/config/config';
 import { isLoopback } from '@/lib/model/text/host';
-import type { GuardSettings } from '@/server/guard';
+import type { SignIn } from '@/lib/auth/sign-in';
 import type { Log, LogFormat } from '@/lib/log/log';
 import { openSignIn } from '@/lib/auth/open-sign-in';
-import { originOf } from './http-server';
+import { originOf } from '../http-server';
+
+export interface GuardSettings {
+  /** With sign-in, it is for scripts alone, and there may be none. */
+  token: string | null;
+  signIn: SignIn | null;
+  /** The address or name that the server listens on. */
+  host: string;
+  port: number;
+  /** The public address, behind a proxy. */
+  url: URL | null;
+}
 
 interface GuardOptions {
   host: string;
@@ -25,25 +36,24 @@ function makeToken(logFormat: LogFormat): string {
 export async function openGuard(config: Config, options: GuardOptions): Promise<GuardSettings> {
   const { host, port, dataFolder, logFormat, log } = options;
   const { url } = config;
-  const site = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
-  const signIn = await openSignIn(config.signIn, { env: process.env, site, dataFolder, log });
+  const origin = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
+  const signIn = await openSignIn(config.signIn, { env: process.env, site: origin, dataFolder, log });
   // A secret that was made from a file ends in a line break, which no header can hold.
   const token = process.env.PROBEDECK_TOKEN?.trim() || (signIn ? null : makeToken(logFormat));
   return { token, signIn, host, port, url };
 }
 
-/** The address to open in a browser. */
-export function entranceOf({ token, signIn, host, port, url }: GuardSettings): string {
+export function browserAddress({ token, signIn, host, port, url }: GuardSettings): string {
   const origin = url?.origin ?? originOf(host, port);
   return signIn || !token ? `${origin}/` : `${origin}/?token=${encodeURIComponent(token)}`;
 }
 
-export function greetingOf(guard: GuardSettings, sourceName: string): string {
+export function startMessage(guard: GuardSettings, sourceName: string): string {
   const behind = guard.url ? `listens on ${originOf(guard.host, guard.port)} and ` : '';
-  return `Probedeck ${behind}is showing ${sourceName} at ${entranceOf(guard)}`;
+  return `Probedeck ${behind}is showing ${sourceName} at ${browserAddress(guard)}`;
 }
 
-export function exposureOf({ host, url, signIn }: GuardSettings): string | null {
+export function plainHttpWarning({ host, url, signIn }: GuardSettings): string | null {
   if (isLoopback(host) || url?.protocol === 'https:') return null;
   return `It listens on ${host} without TLS, so anyone who can watch that network can take ${signIn ? 'a session' : 'the token'}.`;
 }

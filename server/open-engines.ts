@@ -4,22 +4,20 @@ import type { Config } from '@/lib/config/config';
 import { Catalog, chooseOffer, type CatalogEntry } from '@/lib/engine/contexts/catalog';
 import { Engine } from '@/lib/engine/engine';
 import { EnginePool } from '@/lib/engine/engine-pool';
+import { Siblings } from '@/lib/engine/siblings';
 import type { Log } from '@/lib/log/log';
-import { openMetrics, openSource, type SourceOptions } from '@/lib/engine/open-source';
+import { openMetrics, openSource, type MetricsOptions, type SourceOptions } from '@/lib/engine/open-source';
 import type { Source } from '@/lib/sources/source';
-import { engineLogging } from '../server/engine-logging';
-import type { MetricsFlags } from './metrics-flags';
-import { toSourceOptions, type SourceFlags } from './source-flags';
+import { engineLogging } from './logging/engine-logging';
 
-export interface EngineFlags extends SourceFlags, MetricsFlags {
-  readOnly?: boolean;
-  historyDays?: number;
-  label?: string;
-}
-
-interface Surroundings {
+export interface EnginesOptions {
+  source: SourceOptions;
+  metrics: MetricsOptions;
   config: Config;
   dataFolder: string;
+  readOnly: boolean;
+  historyDays?: number;
+  label: string | null;
   log: Log;
 }
 
@@ -32,7 +30,7 @@ async function openHome(given: SourceOptions, config: Config): Promise<Source> {
 }
 
 /** A terminal shows no fields, and would take another context's trouble for the home one's. */
-function naming(context: string, log: Log): Log {
+function prefixed(context: string, log: Log): Log {
   return {
     ...log,
     warn: (message, fields) => log.warn(`${context}: ${message}`, fields),
@@ -41,13 +39,13 @@ function naming(context: string, log: Log): Log {
 }
 
 /** Nothing is sent to any cluster before they are started. */
-export async function openEngines(flags: EngineFlags, { config, dataFolder, log }: Surroundings): Promise<EnginePool> {
-  const given = toSourceOptions(flags);
+export async function openEngines(options: EnginesOptions): Promise<EnginePool> {
+  const { source: given, metrics, config, dataFolder, readOnly, historyDays, label, log } = options;
   const source = await openHome(given, config);
   const catalog = new Catalog({
     kubeconfig: { kubeconfig: given.kubeconfig, env: process.env },
     home: source.context,
-    offer: chooseOffer(config.offerContexts, { pinned: flags.context !== undefined, signIn: config.signIn !== null }),
+    offer: chooseOffer(config.offerContexts, { pinned: given.context !== undefined, signIn: config.signIn !== null }),
     settings: config.contexts,
   });
   const warning = catalog.warning();
@@ -57,42 +55,47 @@ export async function openEngines(flags: EngineFlags, { config, dataFolder, log 
   const shared = {
     config,
     database,
-    historyDays: flags.historyDays,
-    readOnly: flags.readOnly ?? false,
-    peers: (): Engine[] => engines.connected(),
+    historyDays,
+    readOnly,
   };
-  const home = new Engine({
-    ...shared,
-    source,
-    marks: catalog.entries()[0]?.marks,
-    metrics: openMetrics(source, flags),
-    label: flags.label ?? (flags.demo ? 'Recording of the practice cluster' : null),
-    ...engineLogging(log, source),
-  });
+  const siblings = new Siblings();
+  const home = new Engine(
+    {
+      ...shared,
+      source,
+      marks: catalog.entries()[0]?.marks,
+      metrics: openMetrics(source, metrics),
+      label,
+      ...engineLogging(log, source),
+    },
+    siblings,
+  );
 
   // -n, --label and --prometheus describe the home context, and no other.
   const open = async ({ name, marks }: CatalogEntry): Promise<Engine> => {
     const namespaces = config.contexts.get(name)?.namespaces ?? [];
     const other = await openSource({ ...given, context: name, namespaces }, config);
-    return new Engine({
-      ...shared,
-      source: other,
-      marks,
-      guest: true,
-      metrics: openMetrics(other, { kubeletMetrics: flags.kubeletMetrics }),
-      label: null,
-      ...engineLogging(naming(name, log), other),
-    });
+    return new Engine(
+      {
+        ...shared,
+        source: other,
+        marks,
+        sharesDatabase: true,
+        metrics: openMetrics(other, { kubeletMetrics: metrics.kubeletMetrics }),
+        label: null,
+        ...engineLogging(prefixed(name, log), other),
+      },
+      siblings,
+    );
   };
 
   const unfinished = (): string[] => unfinishedContexts(database, Date.now());
-  const engines: EnginePool = new EnginePool({
+  return new EnginePool({
     home,
     catalog,
-    readOnly: shared.readOnly,
+    readOnly,
     open,
     unfinished,
     onError: (message) => log.error(message),
   });
-  return engines;
 }

@@ -1,0 +1,41 @@
+import { LogReader } from '../../measure/log-reader';
+import { MetricsCache } from '../../measure/metrics-cache';
+import { ProbeTester } from '../../measure/probe-tester';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
+import type { MetricsReader } from '../../sources/metrics/metrics-reader';
+import type { Source } from '../../sources/source';
+import type { Context } from '../../triage/context';
+import type { HistoryQueries } from '../history/history-queries';
+import type { Notifier } from '../notifier';
+
+interface EvidenceStoreOptions {
+  source: Source;
+  history: HistoryQueries;
+  metrics: MetricsReader | null;
+  readOnly: string | null;
+  notifier: Notifier;
+}
+
+/** What is known of containers besides their records: logs, metrics, probe tests and history. */
+export class EvidenceStore {
+  readonly logs: LogReader;
+  readonly metrics: MetricsCache | null;
+  readonly tests: ProbeTester;
+  readonly #history: HistoryQueries;
+
+  constructor({ source, history, metrics, readOnly, notifier }: EvidenceStoreOptions) {
+    this.logs = new LogReader(source);
+    this.metrics = metrics && new MetricsCache(metrics);
+    this.tests = new ProbeTester({ source, readOnly, onChange: (namespace) => notifier.noteIn(namespace, 'tests') });
+    this.#history = history;
+  }
+
+  of(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log' | 'logIsDue'> {
+    return {
+      metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
+      past: this.#history.pastOf(container),
+      tests: this.tests.testsOf(container),
+      ...this.logs.of(container.id),
+    };
+  }
+}

@@ -1,0 +1,81 @@
+import { bucketsUpTo } from '../../history/buckets';
+import type { Database } from '../../history/database';
+import { HistoryReader } from '../../history/history-reader';
+import {
+  RANGE_SECONDS,
+  type Activity,
+  type ContainerHistory,
+  type HistoryRange,
+  type Period,
+} from '../../model/api/history';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
+import { isoTime } from '../../model/text/format';
+import type { Source } from '../../sources/source';
+import type { Past } from '../../triage/context';
+import { seriesOf } from './series-of';
+import { WatchRecorder } from './watch-recorder';
+
+const CHART_BUCKETS = 60;
+const SPARKLINE_BUCKETS = 30;
+
+/** Reads the history of one source's containers, for verdicts and for charts. */
+export class HistoryQueries {
+  readonly watches: WatchRecorder;
+  readonly #source: Source;
+  readonly #reader: HistoryReader;
+  readonly #lastHours = new Map<string, Activity | null>();
+  #lastHoursFrom = 0;
+
+  constructor(source: Source, database: Database) {
+    this.watches = new WatchRecorder(source, database);
+    this.#source = source;
+    this.#reader = new HistoryReader(database);
+  }
+
+  /** Drops what is cached of one container, or of all. */
+  invalidate(containerId?: string): void {
+    if (containerId) this.#lastHours.delete(containerId);
+    else this.#lastHours.clear();
+  }
+
+  /** It reads nothing until it is asked. */
+  pastOf(container: WorkloadContainer): Past {
+    return {
+      longestStart: () => this.#reader.longestStart(seriesOf(this.#source, container)),
+      livenessKills: (since) => this.#reader.livenessKills(seriesOf(this.#source, container), since),
+      troubledBefore: (time) => this.#reader.troubledBefore(seriesOf(this.#source, container), time),
+      usualEnding: (since) => this.#reader.usualEnding(seriesOf(this.#source, container), since),
+    };
+  }
+
+  /** Cached until the container has new entries or the hour moves on, however many viewers have it on screen. */
+  lastHourOf(container: WorkloadContainer): Activity | null {
+    const buckets = bucketsUpTo(this.#source.now(), RANGE_SECONDS['1h'], SPARKLINE_BUCKETS);
+    if (buckets.from !== this.#lastHoursFrom) this.#lastHours.clear();
+    this.#lastHoursFrom = buckets.from;
+    if (!this.#lastHours.has(container.id)) {
+      const activity = this.#reader.activity(seriesOf(this.#source, container), buckets);
+      this.#lastHours.set(
+        container.id,
+        [...activity.failures, ...activity.terminations].some(Boolean)
+          ? { ...activity, gaps: this.#gapsOf(container, buckets.from) }
+          : null,
+      );
+    }
+    return this.#lastHours.get(container.id) ?? null;
+  }
+
+  historyOf(container: WorkloadContainer, range: HistoryRange): ContainerHistory {
+    const buckets = bucketsUpTo(this.#source.now(), RANGE_SECONDS[range], CHART_BUCKETS);
+    return {
+      ...this.#reader.history(seriesOf(this.#source, container), buckets),
+      gaps: this.#gapsOf(container, buckets.from),
+    };
+  }
+
+  #gapsOf(container: WorkloadContainer, from: number): Period[] {
+    return this.watches
+      .gaps(seriesOf(this.#source, container).cluster, container.workload.ref.namespace, from)
+      .map(({ since, until }) => ({ from: isoTime(since), to: isoTime(until) }));
+  }
+}
