@@ -39,7 +39,8 @@ export async function fix(flags: FixFlags): Promise<void> {
   printSkipped(skipped);
   for (const note of notes) printError(note);
   for (const { file, diff } of fixed)
-    if (diff?.flaw) printError(`The diff of ${file} cannot be applied as it is: ${diff.flaw}. Use --write.`);
+    if (diff?.whyNotApplicable)
+      printError(`The diff of ${file} cannot be applied as it is: ${diff.whyNotApplicable}. Use --write.`);
   for (const problem of problems) printError(problem);
   if (fixed.length === 0 && problems.length === 0) printError('There are no probes to add.');
 }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem, type ItemState } from '@/lib/model/api/batch';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import { countOf } from '@/lib/model/text/format';
-import { placeOf } from '@/lib/model/files/location';
+import { formatNamespace } from '@/lib/model/files/location';
 import { useBatch } from '../api/batch-queries';
 import { Ago } from '../api/clock';
 import { useStatus } from '../api/queries';
@@ -51,7 +51,7 @@ function Item({
         <span className="max-sm:block sm:ml-1">{summary}</span>
         <p className="text-muted">{detail}</p>
         <p className="text-xs text-muted">
-          {target.kind} in {placeOf(target)}
+          {target.kind} in {formatNamespace(target)}
         </p>
       </div>
     </li>

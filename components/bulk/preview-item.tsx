@@ -1,7 +1,7 @@
 import { X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { BatchItem } from '@/lib/model/api/batch';
-import { placeOf } from '@/lib/model/files/location';
+import { formatNamespace } from '@/lib/model/files/location';
 import { ProbeDiff } from '../changes/probe-diff';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -30,7 +30,7 @@ export function PreviewItem({
         <p>
           <span className="mr-1 font-medium">{target.name}</span>{' '}
           <span className="mr-1 text-xs text-muted">
-            {target.kind} in {placeOf(target)}
+            {target.kind} in {formatNamespace(target)}
           </span>{' '}
           {first && <Badge tone="accent">Changed first</Badge>}
         </p>

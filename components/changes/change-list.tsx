@@ -2,7 +2,7 @@ import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
 import { mayBePartlyReverted, type Change } from '@/lib/model/api/change';
 import { formatSeconds } from '@/lib/model/text/format';
-import { placeOf } from '@/lib/model/files/location';
+import { formatNamespace } from '@/lib/model/files/location';
 import { CAUSE_LABELS } from '@/lib/model/api/verdict';
 import { Ago, useNow } from '../api/clock';
 import { Link } from '../context/link';
@@ -101,7 +101,8 @@ export function ChangeItem({
         ))}
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="w-fit cursor-pointer py-1 text-xs text-muted hover:text-ink">
-            {target.kind} {target.name} in {placeOf(target)} · by {actor} · <Ago time={createdAt} /> · diff and log
+            {target.kind} {target.name} in {formatNamespace(target)} · by {actor} · <Ago time={createdAt} /> · diff and
+            log
           </summary>
           {open && <ChangeDetails change={change} />}
         </details>

@@ -5,7 +5,7 @@ import type { ContainerDetail } from '@/lib/model/api/container';
 import { describeProbe } from '@/lib/model/probe/describe-probe';
 import { sameJson } from '@/lib/model/collections/json';
 import { breaches, validateWithin } from '@/lib/model/probe/limits';
-import { placeOf } from '@/lib/model/files/location';
+import { formatNamespace } from '@/lib/model/files/location';
 import { STRUCK } from '@/lib/model/masking/placeholder';
 import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 import { editBetween } from '@/lib/model/probe/probe-edit';
@@ -109,7 +109,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   return (
     <Dialog
       title={`${original ? 'Edit' : 'Add'} ${type} probe`}
-      description={`Container ${base.name} of ${base.workload.kind} ${base.workload.name} in ${placeOf(base)}`}
+      description={`Container ${base.name} of ${base.workload.kind} ${base.workload.name} in ${formatNamespace(base)}`}
       onClose={onClose}
       footer={
         <>

@@ -2,7 +2,7 @@ import { ArrowRight, Box, Layers, Server, type LucideIcon } from 'lucide-react';
 import { useQuery } from '@tanstack/react-query';
 import { usePathname } from 'next/navigation';
 import type { ReactNode } from 'react';
-import { placeOf } from '@/lib/model/files/location';
+import { formatNamespace } from '@/lib/model/files/location';
 import { useContexts } from '../api/context-queries';
 import { containersQuery } from '../api/queries';
 import { useNavigate } from '../context/link';
@@ -79,7 +79,7 @@ export function useContainerCommands(words: string): { commands: PaletteCommand[
     icon: Box,
     aside: (
       <>
-        {placeOf({ namespace, file })}
+        {formatNamespace({ namespace, file })}
         {trouble && <TroubleBadge trouble={trouble} />}
       </>
     ),

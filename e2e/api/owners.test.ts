@@ -100,7 +100,7 @@ describe.concurrent('an adapter', () => {
     for (const [probes, why] of [
       [{ readiness: { timeoutSeconds: 8 } }, 'no field'],
       [{ liveness: { exec: { command: ['false'] } } }, 'Rook sets the handler itself'],
-      [{ liveness: { initialDelaySeconds: 0 } }, 'takes 0 for unset'],
+      [{ liveness: { initialDelaySeconds: 0 } }, 'treats 0 as unset'],
     ]) {
       const reply = await change('picky', 'mon', { probes });
       expect(reply).toMatchObject(refusal(422, 'locked'));

@@ -40,7 +40,7 @@ describe('a real Helm', () => {
   it('3 takes back a field of the chart, and leaves one that was added', async () => {
     const upgrade = await install(3, 'three');
     const { id, steps, warnings } = await change('three', { liveness: { timeoutSeconds: 5, initialDelaySeconds: 7 } });
-    expect(steps[0].takeBack.sentence).toMatch(/takes this back at the next upgrade .* three, if the chart sets/);
+    expect(steps[0].takeBack.sentence).toMatch(/reverts this change at the next upgrade .* three, if the chart sets/);
     expect(warnings).toEqual([]);
     await untilIt(id, { state: 'settled' });
 
@@ -61,7 +61,7 @@ describe('a real Helm', () => {
     const metadata = { ownerReferences: [{ ...CEPH, name: 'charted', uid }] };
     await namespace.apply(idle('mgr', { metadata, containers: [app({ name: 'mgr', livenessProbe: HTTP_PROBE })] }));
 
-    expect((await change('mgr', RAISE_TIMEOUT, 'mgr')).steps[0].takeBack.sentence).toContain('Helm leaves this');
+    expect((await change('mgr', RAISE_TIMEOUT, 'mgr')).steps[0].takeBack.sentence).toContain('Helm keeps this change');
     await upgrade();
     expect((await namespace.read('cephcluster/charted')).spec.healthCheck.livenessProbe.mgr.probe.timeoutSeconds).toBe(
       5,
@@ -114,7 +114,7 @@ it("reads an Application's self-heal, wherever Argo CD is installed", async () =
   expect(takeBack).toEqual({
     by: 'Argo CD',
     automatic: true,
-    sentence: 'Argo CD takes back the fields that its source sets within seconds, as Application shop self-heals.',
+    sentence: 'Argo CD reverts the fields that its source sets within seconds, as Application shop self-heals.',
   });
   expect((await probedeck.api(`containers/${containerId}/access`)).body).toEqual({ allowed: true, takeBack });
   await namespace.apply(application(false));
@@ -134,7 +134,7 @@ it("sees Flux on an operator's resource, and notices its revert there after a re
 
   const { id, steps } = await change('mon', RAISE_TIMEOUT, 'mon');
   expect(steps[0].takeBack.sentence).toBe(
-    'Flux takes back the fields that its source sets within 10m, when Kustomization storage next reconciles.',
+    'Flux reverts the fields that its source sets within 10m, when Kustomization storage next reconciles.',
   );
   await untilIt(id, { state: 'settled' });
   await probedeck.halt();

@@ -17,7 +17,7 @@ import {
 import { applyEdits, type ProbeEdits } from '../../lib/model/probe/probe-edit';
 import { isOfKind, type ObjectRef } from '../../lib/model/kubernetes/records';
 import { patchFields, undoWrites } from '../../lib/owners/field-patch';
-import { listNameOf, placeIn } from '../../lib/owners/operator-destination';
+import { listNameOf, probeLocationIn } from '../../lib/owners/operator-destination';
 import { OPERATORS } from '../../lib/owners/operator-registry';
 import { adapterFor, isCustomResource } from '../../lib/owners/registry';
 import { probesAt, probesWhenOn, writesFor } from '../../lib/owners/strategies';
@@ -102,7 +102,7 @@ export function change(from: Source | Change, edits: ProbeEdits, options: Option
     meshed: false,
   };
   const place = operator
-    ? placeIn(operator, { owner: target, workload, spec, main: true })!
+    ? probeLocationIn(operator, { owner: target, workload, spec, main: true })!
     : {
         slot: { path: [...path, `${ANY_PROBE}Probe`], given: path.length },
         strategy: 'template' as const,

@@ -2,7 +2,7 @@ import type { Risk } from '../model/api/change';
 import type { OperatorRole } from '../model/kubernetes/destination';
 import type { ProbeSelection } from '../model/kubernetes/template-diff';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { describeOperatorReach, describeReach } from '../owners/rollout-impact';
+import { describeOperatorImpact, describeRolloutImpact } from '../owners/rollout-impact';
 import { operatorRisks, templateRisks, widerReach } from './risks';
 import type { Target } from './target';
 
@@ -26,13 +26,16 @@ function ofOwnWorkload(
 ): Consequences {
   if (operator) {
     const all = own ? [own, ...others] : others;
-    return { reach: describeOperatorReach(operator, all), risks: operatorRisks(operator, all) };
+    return { reach: describeOperatorImpact(operator, all), risks: operatorRisks(operator, all) };
   }
   // A Rollout that borrows its template still rolls it out in its own way.
   const borrower = own?.workload.record?.templateRef ? own.workload.record : null;
   const record = borrower ?? target.record;
   if (record.type === 'owner') return { reach: 'Restarts the pods that take their probes from it.', risks: [] };
-  return { reach: describeReach(record.rollout), risks: templateRisks(record, own?.workload.pods ?? [], touched) };
+  return {
+    reach: describeRolloutImpact(record.rollout),
+    risks: templateRisks(record, own?.workload.pods ?? [], touched),
+  };
 }
 
 /** What a write to the target restarts, and the reasons to ask first. */

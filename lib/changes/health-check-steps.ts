@@ -9,7 +9,7 @@ import { CHECK_LABELS } from '../model/health-check/text';
 import { mapStrings } from '../model/collections/json';
 import { maskText } from '../model/masking/masking';
 import type { CheckChangeRequest } from '../model/api/requests';
-import { holds, undoWrites, type Write } from '../owners/field-patch';
+import { holds, undoWrites, type FieldWrite } from '../owners/field-patch';
 import type { Draft, Intent } from './intent';
 import type { Step } from './plan';
 import { hashOf } from './request-hash';
@@ -18,7 +18,7 @@ export function checkRevision(uid: string, settings: CheckSettings): string {
   return hashOf([uid, settings]).slice(0, 20);
 }
 
-function draftOf(writes: Write[]): Draft {
+function draftOf(writes: FieldWrite[]): Draft {
   return { writes, before: {}, afterIn: () => ({}), risks: [] };
 }
 

@@ -12,12 +12,12 @@ import { applyEdits, changedTypes, hasTaken, type ProbeEdits } from '../model/pr
 import type { ContainerEdit } from '../model/api/requests';
 import { unmaskProbe } from '../model/masking/unmasking';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { heldAt, holds, patchFields, undoWrites, type Write } from '../owners/field-patch';
+import { heldAt, holds, patchFields, undoWrites, type FieldWrite } from '../owners/field-patch';
 import { probesAt, probesWhenOn, writesFor } from '../owners/strategies';
 import type { Target } from './target';
 
 export interface Draft {
-  writes: Write[];
+  writes: FieldWrite[];
   /** The probes that it touches. */
   before: SomeProbes;
   /** What those become, going by the patched object. */

@@ -1,7 +1,7 @@
 import type { TakeBack } from '../model/api/change';
 import type { Destination } from '../model/kubernetes/destination';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import type { Write } from '../owners/deploy-tool';
+import type { PendingWrite } from '../owners/deploy-tool';
 import { pauseLabelOf } from '../owners/pauses';
 import { DEPLOY_TOOLS } from '../owners/tool-registry';
 import type { Finder } from '../sources/source';
@@ -10,7 +10,7 @@ import type { Finder } from '../sources/source';
 export async function takeBackOf(
   finder: Finder | null,
   { target, overruledBy, deployer }: Pick<Destination, 'target' | 'overruledBy' | 'deployer'>,
-  { fresh, write = null, container }: { fresh: boolean; write?: Write | null; container?: WorkloadContainer },
+  { fresh, write = null, container }: { fresh: boolean; write?: PendingWrite | null; container?: WorkloadContainer },
 ): Promise<TakeBack | null> {
   if (overruledBy) {
     const by = `${overruledBy.kind} ${overruledBy.name}`;

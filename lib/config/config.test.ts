@@ -45,7 +45,7 @@ describe('loadConfig', () => {
     [{ group: 'example.com/v1' }, 'operators[0].group: it must be an API group'],
     [{ kind: undefined }, 'operators[0].kind: it is missing'],
     [{ strategy: 'patch' }, '"template"|"replace"|"merge"|"numbers"'],
-    [{ path: 'spec.containers[0].{probe}' }, 'has the step "containers[0]"'],
+    [{ path: 'spec.containers[0].{probe}' }, 'has the invalid step "containers[0]"'],
     [{ path: 'spec.{type}' }, 'has {type}, and only'],
     [{ path: 'spec.liveness' }, 'it needs {probe}'],
     [{ path: 'status.{probe}' }, 'must lead into the spec'],

@@ -25,7 +25,7 @@ export interface Entry {
   /** Of the field, or else of its nearest parent that is written. */
   lineOf(path: FieldPath): number;
   /**
-   * The least that turns the file's text into one that reads as `after` here, and the same everywhere else.
+   * The smallest edit that turns the file's text into one that reads as `after` here, and the same everywhere else.
    * Throws a "locked" ProbedeckError, with the reason, where there is no such edit.
    */
   edit(after: JsonObject): Splice[];
@@ -46,10 +46,10 @@ export interface Reading {
   logs?: Map<string, DumpedLog>;
 }
 
-/** One way of writing objects down. Text goes in, and text comes out. */
+/** A file format. It reads and edits text, and never touches the disk. */
 export interface Format {
   /** Whether a file of this name is one of its own. */
   matches(fileName: string): boolean;
-  /** Whatever the text holds, it is answered with problems and never with a rejection. */
+  /** Never rejects: whatever is wrong with the text is returned as problems. */
   read(text: string): Promise<Reading>;
 }

@@ -1,6 +1,6 @@
 import { isJsonObject, type JsonObject } from '../model/collections/json';
 
-// Charts and operators each have a layout of their own, so their probes are told by the names that they share.
+// Charts and operators each have a layout of their own, so their probes are recognised by the names that they share.
 
 const TYPE = '(?:liveness|readiness|startup)';
 const FIELDS = ['httpGet', 'tcpSocket', 'initialDelaySeconds', 'periodSeconds', 'failureThreshold', 'successThreshold'];

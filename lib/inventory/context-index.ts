@@ -78,10 +78,10 @@ export class ContextIndex {
     }
   }
 
-  /** `namesakes` are the files of all the workloads of its name. */
-  of(workload: ObjectRef, labels: Labels | null, namesakes?: readonly string[]): WorkloadContext {
+  /** `sameNameFiles` are the files of all the workloads of its name. */
+  of(workload: ObjectRef, labels: Labels | null, sameNameFiles?: readonly string[]): WorkloadContext {
     const { namespace, kind, name, file } = workload;
-    const where = { file, namesakes };
+    const where = { file, sameNameFiles };
     const autoscalers = ownByName(this.#autoscalers.get(`${namespace}/${kind}/${name}`), where);
     if (!labels) return { services: null, budgets: [], autoscalers };
     const budgets = ownByName(this.#budgets.selecting(namespace, labels), where).filter(({ selector }) =>

@@ -122,7 +122,7 @@ export class Inventory {
     };
     const contextOf: Surroundings['contextOf'] = (ref, labels) => {
       for (const namespace of [ref.namespace, EVERY_NAMESPACE]) this.#dependencies.add(key, contextKey(namespace));
-      return this.#context.of(ref, labels, members.workloads[0]?.namesakes);
+      return this.#context.of(ref, labels, members.workloads[0]?.sameNameFiles);
     };
     return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find, contextOf });
   }

@@ -5,7 +5,7 @@ import type { Rollout } from '../model/kubernetes/records';
 export interface OwnerAdapter {
   apiVersion: string;
   kind: string;
-  /** Absent for a kind that is found by discovery, and that nobody misses where it is absent or forbidden. */
+  /** Absent for a kind that is found by discovery, and that is not reported where it is absent or forbidden. */
   plural?: string;
   /** A custom resource: it takes no strategic merge patch, and the API server fills in no defaults. */
   custom?: boolean;

@@ -51,10 +51,10 @@ describe('controlOf', () => {
       [db, injected('otc-container', { 'sidecar.opentelemetry.io/injected': 'ops.traces' })],
     ],
     [
-      'StatefulSet db (apps.kruise.io) makes these pods',
+      'StatefulSet db (apps.kruise.io) creates these pods',
       [pod('db-0', { owner: object('apps.kruise.io/v1beta1', 'StatefulSet', 'db') })],
     ],
-    ['it is gone or may not be read', [pod('db-0', { owner: db })]],
+    ['it was deleted or you do not have permission', [pod('db-0', { owner: db })]],
     ["A Job's pod template cannot be changed", [workload('Job', 'once')]],
     ['in place only', [custom('apps.kruise.io/v1alpha1', 'CloneSet', { updateStrategy: { type: 'InPlaceOnly' } })]],
     ['Knative Service web has no field', [madeBy(object('serving.knative.dev/v1', 'Revision', 'r'), 'queue-proxy')]],

@@ -4,10 +4,10 @@ import { groupOf, isOfKind, type ObjectRef } from '../model/kubernetes/records';
 import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
 import { originOf } from './injectors';
 import type { Operator } from './operator';
-import { listNameOf, placeIn, type Place } from './operator-destination';
+import { listNameOf, probeLocationIn, type ProbeLocation } from './operator-destination';
 import { adapterFor } from './registry';
 
-type Subject = Omit<WorkloadContainer, 'control'>;
+type ContainerInfo = Omit<WorkloadContainer, 'control'>;
 
 const NO_LIMITS = Object.freeze({});
 
@@ -21,7 +21,7 @@ function locked(reason: string, destination: Destination | null = null): Control
 }
 
 /** `chain` begins with the target. */
-function destinationAt(chain: [Link, ...Link[]], place: Place): Destination {
+function destinationAt(chain: [Link, ...Link[]], place: ProbeLocation): Destination {
   const [{ ref: target }, ...above] = chain;
   return {
     ...place,
@@ -33,7 +33,7 @@ function destinationAt(chain: [Link, ...Link[]], place: Place): Destination {
   };
 }
 
-function ofPod({ workload, spec, injected, replicas }: Subject): Control | null {
+function ofPod({ workload, spec, injected, replicas }: ContainerInfo): Control | null {
   const { ref, record, pods } = workload;
   const pod = pods[0]?.record;
   if (ref.kind === 'Pod' && pod?.isStatic) {
@@ -55,13 +55,15 @@ function ofPod({ workload, spec, injected, replicas }: Subject): Control | null 
   );
 }
 
-function ofTemplate({ workload, spec }: Subject): Control {
+function ofTemplate({ workload, spec }: ContainerInfo): Control {
   const { templateChain } = workload;
   const [{ ref, record }] = templateChain;
   const adapter = adapterFor(ref);
-  if (!adapter) return locked(`${named(ref)} makes these pods. Change the probe in that ${ref.kind}.`);
+  if (!adapter) return locked(`${named(ref)} creates these pods. Change the probe in that ${ref.kind}.`);
   if (record?.type !== 'workload') {
-    return locked(`${ref.kind} ${ref.name} holds the template of these pods, and it is gone or may not be read.`);
+    return locked(
+      `${ref.kind} ${ref.name} holds the template of these pods, but it was deleted or you do not have permission to read it.`,
+    );
   }
   if (record.locked) return locked(record.locked);
   const container = [...adapter.templatePath, 'spec', listNameOf(spec), { name: spec.name }];
@@ -71,35 +73,39 @@ function ofTemplate({ workload, spec }: Subject): Control {
   return { locked: null, destination, direct: null };
 }
 
-function ofOperator(subject: Subject, operators: readonly Operator[], direct: Destination | null): Control | null {
+function ofOperator(
+  subject: ContainerInfo,
+  operators: readonly Operator[],
+  direct: Destination | null,
+): Control | null {
   const { workload, spec, replicas } = subject;
   const { chain, record, pods } = workload;
   const main = (record?.template ?? pods[0]?.record.spec)?.containers[0]?.name === spec.name;
-  let placeless: ObjectRef | undefined;
+  let ownerWithoutField: ObjectRef | undefined;
   const hints = { ...replicas[0]?.pod.hints, ...record?.hints };
   // From the top down: Knative's Configuration holds the probes only where no Service owns it.
   for (const link of chain.toReversed()) {
     const owner = link.ref;
     for (const operator of operators.filter((candidate) => isOfKind(owner, candidate))) {
       const skipped = operator.skipLabel !== undefined && operator.skipLabel in hints;
-      const place = skipped ? null : placeIn(operator, { owner, workload: workload.ref, spec, main });
+      const place = skipped ? null : probeLocationIn(operator, { owner, workload: workload.ref, spec, main });
       const destination = place && destinationAt([link, ...chain.slice(chain.indexOf(link) + 1)], place);
       if (operator.manual) {
         const where = destination ? 'holds these probes' : "has no field for this container's probes";
         return locked(`${operator.name} ${owner.kind} ${owner.name} ${where}. ${operator.manual}`, destination);
       }
       if (destination) return { locked: null, destination, direct };
-      placeless = owner;
+      ownerWithoutField = owner;
     }
   }
-  if (!placeless || direct) return null;
+  if (!ownerWithoutField || direct) return null;
   return locked(
-    `${named(placeless)} has no field for this container's probes. An admission webhook or a plugin may have added it.`,
+    `${named(ownerWithoutField)} has no field for this container's probes. An admission webhook or a plugin may have added it.`,
   );
 }
 
 /** Walks from a container to the object that really holds its probes. */
-export function controlOf(subject: Subject, operators: readonly Operator[]): Control {
+export function controlOf(subject: ContainerInfo, operators: readonly Operator[]): Control {
   if (subject.spec.role === 'init') return locked('An init container cannot have probes.');
   const own = ofPod(subject);
   if (own) return own;

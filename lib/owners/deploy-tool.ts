@@ -4,7 +4,7 @@ import type { Manifest } from '../model/kubernetes/manifest';
 import type { Deployer, GroupKind, ObjectRef } from '../model/kubernetes/records';
 
 /** The fields that a change writes, and the object as it is before. */
-export interface Write {
+export interface PendingWrite {
   manifest: Manifest;
   paths: FieldPath[];
 }
@@ -17,7 +17,12 @@ export interface DeployTool {
   /** The kind of object that `Deployer.name` names, where its settings decide. */
   settings?: GroupKind & { usualNamespaces?: readonly string[] };
   /** `settings` is null where that object cannot be found or may not be read, and `write` before there is an edit. */
-  forecast(deployer: Deployer, settings: Manifest | null, target: ObjectRef, write: Write | null): Omit<TakeBack, 'by'>;
+  forecast(
+    deployer: Deployer,
+    settings: Manifest | null,
+    target: ObjectRef,
+    write: PendingWrite | null,
+  ): Omit<TakeBack, 'by'>;
   /** It lays its manifest over the live object, so that a handler which it does not know stays. */
   overlays: boolean;
   /** For a strict manager: what runs next, and how that is told to win a conflict. */

@@ -12,7 +12,7 @@ import type { Manifest } from '../model/kubernetes/manifest';
 export type PatchOperation = { op: 'test' | 'add'; path: string; value: unknown } | { op: 'remove'; path: string };
 
 /** Sets a field, or with null removes it. */
-export type Write = Pick<FieldEdit, 'probe' | 'path'> & { value: unknown };
+export type FieldWrite = Pick<FieldEdit, 'probe' | 'path'> & { value: unknown };
 
 export interface FieldPatch {
   /** Each write that changes something. */
@@ -76,7 +76,7 @@ function guardsFor(root: unknown, path: FieldPath): PatchOperation[] {
 }
 
 /** A JSON patch adds nothing whose parent is missing, so the write begins at the first step that is. */
-function highestWrite(root: unknown, { path, value }: Write): Pick<Write, 'path' | 'value'> {
+function highestWrite(root: unknown, { path, value }: FieldWrite): Pick<FieldWrite, 'path' | 'value'> {
   const depth = path.findIndex((_, index) => heldAt(root, path.slice(0, index + 1)) === null) + 1;
   const step = path[depth - 1];
   if (step === undefined || depth === path.length) return { path, value };
@@ -88,7 +88,7 @@ function highestWrite(root: unknown, { path, value }: Write): Pick<Write, 'path'
 }
 
 /** Makes the writes one after another, and touches nothing else. */
-export function patchFields(manifest: Manifest, writes: Write[]): FieldPatch {
+export function patchFields(manifest: Manifest, writes: FieldWrite[]): FieldPatch {
   const edits: FieldEdit[] = [];
   const operations: PatchOperation[] = [{ op: 'test', path: '/metadata/uid', value: manifest.metadata.uid }];
   const tested = new Set<string>();
@@ -125,9 +125,9 @@ function isVacant(root: unknown, path: FieldPath): boolean {
   return Array.isArray(value) ? value.length === 0 : isJsonObject(value) && Object.keys(value).length === ownKeys;
 }
 
-/** The writes that take the edits back, with the parents that they created and that nobody has used since. */
-export function undoWrites(manifest: Manifest, edits: FieldEdit[]): Write[] {
-  const writes: Write[] = edits.toReversed().map(({ probe, path, before }) => ({ probe, path, value: before }));
+/** The writes that undo the edits, with the parents that they created and that nobody has used since. */
+export function undoWrites(manifest: Manifest, edits: FieldEdit[]): FieldWrite[] {
+  const writes: FieldWrite[] = edits.toReversed().map(({ probe, path, before }) => ({ probe, path, value: before }));
   const roots = edits.flatMap(({ path, created }) =>
     created ? { ...created, path: path.slice(0, created.depth) } : [],
   );

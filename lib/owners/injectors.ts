@@ -31,7 +31,7 @@ export const INJECTORS: readonly Injector[] = [
     marker: 'sidecar.opentelemetry.io/injected',
     container: 'otc-container',
     origin: (collector) =>
-      `The OpenTelemetry operator injects this container. Its probes come from OpenTelemetryCollector ${collector.replace('.', '/')}, and a change there reaches only new pods.`,
+      `The OpenTelemetry operator injects this container. Its probes come from OpenTelemetryCollector ${collector.replace('.', '/')}, and a change there affects only new pods.`,
   },
   {
     marker: 'kruise.io/sidecarset-injected-list',

@@ -6,9 +6,9 @@ import type { ContainerSpec, ObjectRef } from '../model/kubernetes/records';
 import type { Component, Operator } from './operator';
 import { fill, toPath, type PatternValues } from './path-pattern';
 
-export type Place = Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'>;
+export type ProbeLocation = Pick<Destination, 'slot' | 'strategy' | 'limits' | 'operator'>;
 
-interface Subject {
+interface ContainerInfo {
   owner: ObjectRef;
   workload: ObjectRef;
   spec: ContainerSpec;
@@ -21,7 +21,7 @@ export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' 
 }
 
 /** Null where the component is another container's, or another workload's. */
-function slotOf(component: Component, { owner, workload, spec, main }: Subject): Slot | null {
+function slotOf(component: Component, { owner, workload, spec, main }: ContainerInfo): Slot | null {
   const { container, workloadPrefix = '', path, within, offSwitch, derivesThreshold } = component;
   const names: PatternValues = { name: owner.name, container: spec.name, containers: listNameOf(spec), part: '' };
   const prefix = fill(workloadPrefix, names);
@@ -31,7 +31,12 @@ function slotOf(component: Component, { owner, workload, spec, main }: Subject):
   return { path: toPath(path, values), given: within ? toPath(within, values).length : 1, offSwitch, derivesThreshold };
 }
 
-function limitsOf(operator: Operator, component: Component, { owner, spec }: Subject, type: ProbeType): ProbeLimits {
+function limitsOf(
+  operator: Operator,
+  component: Component,
+  { owner, spec }: ContainerInfo,
+  type: ProbeType,
+): ProbeLimits {
   const { strategy, mergesHandlers, keepsZero, whyNoProbe } = operator;
   const { probes = PROBE_TYPES, generated = [], offSwitch, whyNot } = component;
   const name = capitalise(operator.name);
@@ -40,21 +45,21 @@ function limitsOf(operator: Operator, component: Component, { owner, spec }: Sub
     return { all: whyNot?.[type] ?? `${owner.kind} ${owner.name} has no field for this container's ${type} probe.` };
   }
   if (timingOnly && !offSwitch && !spec.probes[type]) {
-    return { all: whyNoProbe ?? `${name} makes no ${type} probe here, and takes no handler for one.` };
+    return { all: whyNoProbe ?? `${name} creates no ${type} probe here, and accepts no handler for one.` };
   }
   const permanent = !offSwitch && (timingOnly || generated.includes(type));
   return {
     ...(timingOnly && {
       handler: `${name} sets the handler itself, and takes only the timing from the ${owner.kind}.`,
     }),
-    ...(permanent && { removal: `${name} always makes this probe, so it cannot be removed.` }),
+    ...(permanent && { removal: `${name} always creates this probe, so it cannot be removed.` }),
     ...(strategy === 'numbers' && { gracePeriod: `${name} has no field for it.` }),
-    ...(strategy === 'merge' && !keepsZero && { zeroDelay: `${name} takes 0 for unset. Use 1.` }),
+    ...(strategy === 'merge' && !keepsZero && { zeroDelay: `${name} treats 0 as unset. Use 1.` }),
   };
 }
 
 /** Where an operator's resource holds a container's probes, and what it honours. Null if it has no place for them. */
-export function placeIn(operator: Operator, subject: Subject): Place | null {
+export function probeLocationIn(operator: Operator, subject: ContainerInfo): ProbeLocation | null {
   const { name, strategy, caveat, downtime } = operator;
   for (const component of operator.components) {
     const slot = slotOf(component, subject);

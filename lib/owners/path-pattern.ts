@@ -16,7 +16,7 @@ const STEP = /^([\w{}-]+)(?:\[name=([\w{}-]+)\])?$/;
 /** Why a pattern cannot be read, as a clause. */
 export function patternProblem(pattern: string): string | null {
   const odd = pattern.split('.').find((step) => !STEP.test(step));
-  if (odd !== undefined) return `has the step "${odd}", and a step is a key, or a list's key followed by [name=…]`;
+  if (odd !== undefined) return `has the invalid step "${odd}". A step is a key, or a list's key followed by [name=…]`;
   const stray = PLACEHOLDERS.reduce((rest, name) => rest.replaceAll(`{${name}}`, ''), pattern).match(/\{\w*\}?|\}/);
   return stray && `has ${stray[0]}, and only ${PLACEHOLDERS.map((name) => `{${name}}`).join(', ')} are filled in`;
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { object, recordOf, workload } from '@/fixtures/manifests';
-import { describeReach } from './rollout-impact';
+import { describeRolloutImpact } from './rollout-impact';
 
 const ROOK = 'ceph.rook.io/v1';
 const CNPG = 'postgresql.cnpg.io/v1';
@@ -41,6 +41,6 @@ describe('an Argo Rollout', () => {
     const manifest = { ...workload('Rollout', 'web', { spec }), apiVersion: 'argoproj.io/v1alpha1', status };
     const { rollout } = recordOf(manifest);
     expect(rollout.hold).toEqual(words && expect.stringContaining(words));
-    expect(describeReach(rollout).includes('kubectl argo')).toBe(lasts);
+    expect(describeRolloutImpact(rollout).includes('kubectl argo')).toBe(lasts);
   });
 });

@@ -26,6 +26,8 @@ export function pausedWorkloads(owner: ObjectRef, containers: WorkloadContainer[
   return containers.flatMap((container) => {
     const label = pauseLabelOf(owner, container);
     const { kind, name } = container.workload.ref;
-    return label ? `${kind} ${name} has the label ${label}, so it does not get this until that is removed.` : [];
+    return label
+      ? `${kind} ${name} has the label ${label}, so it does not get this change until the label is removed.`
+      : [];
   });
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { recordOf, workload } from '@/fixtures/manifests';
-import { describeReach, podsReplaced } from './rollout-impact';
+import { describeRolloutImpact, podsReplaced } from './rollout-impact';
 
 const rolloutOf = (kind, spec, status) => recordOf(workload(kind, 'web', { spec, status })).rollout;
 const partition = (ordinal) => ({ updateStrategy: { rollingUpdate: { partition: ordinal } } });
@@ -24,7 +24,7 @@ describe('the reach of a patch', () => {
   ])('to a %s with %j is %i pods', (kind, spec, count, words) => {
     const rollout = rolloutOf(kind, { replicas: 3, ...spec }, { readyReplicas: 3, desiredNumberScheduled: 7 });
     expect(podsReplaced(rollout)).toBe(count);
-    expect(describeReach(rollout)).toContain(words);
+    expect(describeRolloutImpact(rollout)).toContain(words);
   });
 
   it.each([
@@ -45,5 +45,5 @@ it.each([
   ['apps.openshift.io/v1', 'DeploymentConfig', { triggers: [] }, 'oc rollout latest dc/web'],
   ['apps.openshift.io/v1', 'DeploymentConfig', {}, /rolling update\.$/],
 ])('says what holds up a %s %s with %j', (apiVersion, kind, spec, words) => {
-  expect(describeReach(recordOf({ ...workload(kind, 'web', { spec }), apiVersion }).rollout)).toMatch(words);
+  expect(describeRolloutImpact(recordOf({ ...workload(kind, 'web', { spec }), apiVersion }).rollout)).toMatch(words);
 });

@@ -19,7 +19,7 @@ function describeReplacement(rollout: Rollout): string {
   if (replicas === 0) return 'Replaces no pod, as there are none.';
   if (mode === 'paused') return 'Replaces no pod until the paused rollout is resumed.';
   if (mode === 'on-delete') return 'Replaces no pod: each gets the new probe only when it is deleted.';
-  if (mode === 'recreate') return `Stops ${thePods(replicas)}, then starts anew.`;
+  if (mode === 'recreate') return `Stops ${thePods(replicas)}, then starts new ones.`;
 
   const which = partition
     ? `${podsReplaced(rollout)} of ${countOf(replicas, 'pod')} (ordinals from ${partition} up)`
@@ -31,7 +31,7 @@ function describeReplacement(rollout: Rollout): string {
 }
 
 /** What a change to the template replaces, in a sentence or two. */
-export function describeReach(rollout: Rollout): string {
+export function describeRolloutImpact(rollout: Rollout): string {
   return [describeReplacement(rollout), !rollout.holdEndsWithUpdate && rollout.hold].filter(Boolean).join(' ');
 }
 
@@ -46,7 +46,7 @@ export function podCountOf(containers: WorkloadContainer[]): number {
 }
 
 /** What a change to an operator's resource restarts, given every container that it reaches. */
-export function describeOperatorReach({ name, noun, caveat }: OperatorRole, reached: WorkloadContainer[]): string {
+export function describeOperatorImpact({ name, noun, caveat }: OperatorRole, reached: WorkloadContainer[]): string {
   const count = podCountOf(reached);
   const sentence =
     count === 0

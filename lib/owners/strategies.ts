@@ -16,7 +16,7 @@ import {
   type Probes,
   type ProbeType,
 } from '../model/probe/probe';
-import { heldAt, type Write } from './field-patch';
+import { heldAt, type FieldWrite } from './field-patch';
 
 // Between probes as the kubelet will get them, and the fields that their owner holds.
 
@@ -88,19 +88,24 @@ function fieldsToSet(
   return [...new Set([...handlers, ...numbers, ...pinned])];
 }
 
-function removal(destination: Destination, manifest: Manifest, type: ProbeType): Write[] {
+function removal(destination: Destination, manifest: Manifest, type: ProbeType): FieldWrite[] {
   const { slot, strategy, operator, target } = destination;
   const offPath = switchPath(destination, type);
   if (offPath) return [{ probe: type, path: offPath, value: true }];
   if (operator && strategy !== 'template' && !handlerTypeOf(heldProbe(destination, manifest, type) ?? {})) {
-    const message = `${capitalise(operator.name)} makes this probe by itself: ${target.kind} ${target.name} has none to remove.`;
+    const message = `${capitalise(operator.name)} creates this probe itself, so ${target.kind} ${target.name} has none to remove.`;
     throw new ProbedeckError('locked', message);
   }
   return [{ probe: type, path: pathOf(slot, type), value: null }];
 }
 
 /** The fields that turn one probe into another. */
-export function writesFor(destination: Destination, manifest: Manifest, type: ProbeType, change: ProbeChange): Write[] {
+export function writesFor(
+  destination: Destination,
+  manifest: Manifest,
+  type: ProbeType,
+  change: ProbeChange,
+): FieldWrite[] {
   const { after } = change;
   const { slot, strategy, target } = destination;
   const path = pathOf(slot, type);

@@ -7,7 +7,7 @@ import { helm } from './tools/helm';
 import { terraform } from './tools/terraform';
 import { waypoint } from './tools/waypoint';
 
-/** The first to know its markers wins: what Argo CD or Flux deploys can carry Helm's too. */
+/** The first to recognise its markers wins: what Argo CD or Flux deploys can carry Helm's too. */
 export const DEPLOY_TOOLS: Record<Deployer['tool'], DeployTool> = {
   'argo-cd': argoCd,
   'flux-kustomization': fluxKustomization,

@@ -1,7 +1,7 @@
 import { constructFromEvents, CORE_SCHEMA, mergeTag, YAMLException } from 'js-yaml';
 import { compose } from '../formats/yaml/compose';
 import { eventsOf } from '../formats/yaml/events';
-import { Flaw } from '../formats/yaml/yaml-error';
+import { YamlError } from '../formats/yaml/yaml-error';
 import { jsonValuesIn } from '../formats/yaml/json-values';
 import { lineFinder } from '../formats/yaml/lines';
 
@@ -18,7 +18,7 @@ function valuesIn(text: string): unknown[] {
     return constructFromEvents(eventsOf(text, 0), { source: text, schema: SCHEMA, json: true });
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    throw new Flaw(error.mark?.position ?? 0, 'it has a tag (!) or an alias (*) that cannot be resolved');
+    throw new YamlError(error.mark?.position ?? 0, 'it has a tag (!) or an alias (*) that cannot be resolved');
   }
 }
 
@@ -27,7 +27,7 @@ export function parseDocuments(text: string): unknown[] {
   try {
     return valuesIn(text).filter((value) => value !== null);
   } catch (cause) {
-    if (!(cause instanceof Flaw)) throw cause;
+    if (!(cause instanceof YamlError)) throw cause;
     throw new Error(`line ${lineFinder(text)(cause.offset)}: ${cause.message}`, { cause });
   }
 }

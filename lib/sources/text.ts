@@ -24,7 +24,7 @@ const FILE_ERRORS: Record<string, string> = {
   EPERM: 'permission is denied',
   EROFS: 'its disk is read-only',
   ENOSPC: 'its disk is full',
-  ELOOP: 'it is a link that leads back to itself',
+  ELOOP: 'it is a link that points to itself',
   EISDIR: 'it is a folder',
   ENOTDIR: 'there is no such file',
 };

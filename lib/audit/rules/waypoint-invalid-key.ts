@@ -1,10 +1,10 @@
 import { truncate } from '../../model/text/format';
-import type { Flaw } from '../../model/files/source-notes';
+import type { SourceMistake } from '../../model/files/source-notes';
 import type { Rule } from '../rule';
 
 const MOST_NAMED = 3;
 
-function clauseOf(flaw: Exclude<Flaw, { kind: 'ignored-block' }>): string {
+function clauseOf(flaw: Exclude<SourceMistake, { kind: 'ignored-block' }>): string {
   const subject = `${truncate(flaw.key, 40)} on line ${flaw.line}`;
   if (flaw.kind === 'set-twice') return `${subject} is also set in pod.container`;
   return flaw.meant ? `${subject} should be ${flaw.meant}` : `${subject} is not a probe setting`;

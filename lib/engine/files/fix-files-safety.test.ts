@@ -26,8 +26,8 @@ async function fix(files, write = true) {
 }
 
 const open = (files) => FileSet.open([tempTree(files)], []);
-const containersIn = ({ catalog }) =>
-  [...catalog.objects.values()].flatMap(({ record }) => record.template?.containers ?? []);
+const containersIn = ({ objectIndex }) =>
+  [...objectIndex.objects.values()].flatMap(({ record }) => record.template?.containers ?? []);
 
 describe('copying a handler in Terraform', () => {
   const HEREDOC = '<<-EOT\n  ping ${var.host}\n  EOT';
@@ -47,7 +47,7 @@ describe('copying a handler in Terraform', () => {
   it('refuses an escaped text that reads like an expression, and fixes the other resource', async () => {
     const unclear = typed(http('liveness', 'path = "/$${var.p}"') + http('readiness', 'path = "/${var.p}"'));
     const { text, problems, fixed } = await fix({ 'a.tf': unclear + typed(TCP, 'other') });
-    expect([problems, fixed]).toMatchObject([[expect.stringContaining('escaped text')], [{ probes: 1 }]]);
+    expect([problems, fixed]).toMatchObject([[expect.stringContaining('escaped string')], [{ probes: 1 }]]);
     expect(text).toContain(unclear);
   });
 
@@ -109,7 +109,7 @@ describe('what is passed over', () => {
     const decoded = '\nresource "kubernetes_manifest" "a" { manifest = yamldecode(var.a) }';
     const files = await open({ 'a.yaml': WEB, 'a/a.tf': typed(TCP), 'b.tf': decoded, 'c.tf': decoded });
     expect(containersIn(files)).toHaveLength(2);
-    expect(files.catalog).toMatchObject({
+    expect(files.objectIndex).toMatchObject({
       gaps: [],
       unread: [/b\.tf:2/, /c\.tf:2/].map((place) => ({ message: expect.stringMatching(place) })),
     });
@@ -161,7 +161,7 @@ describe("Waypoint's dynamic blocks", () => {
     const text = `app "a" {\n deploy {\n use "kubernetes" {\n pod {\n container {\n dynamic "${type}" {\n for_each = var.each\n content {}\n}\n}\n}\n}\n}\n}\n`;
     const files = await open({ 'waypoint.hcl': text });
     expect(containersIn(files)).toMatchObject([{ probes: { liveness } }]);
-    const [{ entry }] = files.catalog.objects.values();
+    const [{ entry }] = files.objectIndex.objects.values();
     const after = JSON.stringify(entry.manifest).replace(/"failureThreshold":[^,}]+/g, '"failureThreshold":9');
     expect(() => entry.edit(JSON.parse(after))).toThrow('line 6 is dynamic');
   });

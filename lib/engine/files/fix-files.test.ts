@@ -67,7 +67,7 @@ describe('fixFiles', () => {
     const { fix, text } = folder({ 'a.tf': large });
     expect(await fix(true)).toMatchObject({
       fixed: [],
-      problems: [expect.stringMatching(/a.tf was left alone. With this edit, it is longer than the 2,000,000 char/)],
+      problems: [expect.stringMatching(/a.tf was not changed. With this edit, it is longer than the 2,000,000 char/)],
     });
     expect(text('a.tf') === large).toBe(true);
   });
@@ -83,7 +83,10 @@ describe('fixFiles', () => {
     const secret = { kind: 'Secret', stringData: { a: 'swordfish' } };
     const { fix, text } = folder({ 'a.json': JSON.stringify({ kind: 'List', items: [object, secret] }) });
     const [{ diff }] = (await fix(false)).fixed;
-    expect(diff).toEqual({ text: expect.stringContaining('startupProbe'), flaw: expect.stringContaining('masked') });
+    expect(diff).toEqual({
+      text: expect.stringContaining('startupProbe'),
+      whyNotApplicable: expect.stringContaining('masked'),
+    });
     expect(diff.text).not.toMatch(/hunter2|c2VzYW1l|itself|swordfish|\x9b|\u202e/);
     await fix(true);
     expect(text('a.json').match(/Basic c2VzYW1l/g)).toHaveLength(2);

@@ -7,8 +7,8 @@ import { unmaskProbe } from '../../model/masking/unmasking';
 import { probeKey, typesIn } from '../../model/probe/probe';
 import { applyEdit, type ProbeEdits } from '../../model/probe/probe-edit';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
-import { patchFields, type Write } from '../../owners/field-patch';
-import type { Held } from '../../sources/files/indexes/object-index';
+import { patchFields, type FieldWrite } from '../../owners/field-patch';
+import type { IndexedObject } from '../../sources/files/indexes/object-index';
 import { containerPathIn } from '../../sources/files/read/container-path';
 import { editFile, editObject, type ObjectEdit } from '../../sources/files/write/edit-file';
 import { diffOf, type FileDiff } from '../../sources/files/diff/file-diff';
@@ -37,12 +37,12 @@ interface Edited {
 
 interface Addition {
   subject: string;
-  writes: Write[];
+  writes: FieldWrite[];
 }
 
-function containersIn({ catalog }: FileSet, { operators }: Config): WorkloadContainer[] {
+function containersIn({ objectIndex }: FileSet, { operators }: Config): WorkloadContainer[] {
   const inventory = new Inventory('files', operators);
-  for (const { record } of catalog.objects.values()) inventory.upsert(record);
+  for (const { record } of objectIndex.objects.values()) inventory.upsert(record);
   return [...inventory.takeChanged()].flatMap((key) => inventory.containersOf(key));
 }
 
@@ -56,14 +56,14 @@ function refusal(error: unknown): string {
 }
 
 /** By the object that holds the template. */
-function plan(files: FileSet, config: Config, report: FixReport): Map<Held, Addition[]> {
-  const additions = new Map<Held, Addition[]>();
+function plan(files: FileSet, config: Config, report: FixReport): Map<IndexedObject, Addition[]> {
+  const additions = new Map<IndexedObject, Addition[]>();
   for (const container of containersIn(files, config)) {
     const { workload, spec } = container;
     const [{ ref }] = workload.templateChain;
-    const held = files.catalog.objects.get(ref.uid);
-    const path = held && containerPathIn(held.manifest, ref, spec.name);
-    const place = path && ` at ${formatLocation({ file: held.file.name, line: held.entry.lineOf(path) })}`;
+    const indexed = files.objectIndex.objects.get(ref.uid);
+    const path = indexed && containerPathIn(indexed.manifest, ref, spec.name);
+    const place = path && ` at ${formatLocation({ file: indexed.file.name, line: indexed.entry.lineOf(path) })}`;
     const subject = `${workload.ref.kind}/${workload.ref.name}/${spec.name}${place ?? ''}`;
     const { probes, skipped } = spec.image
       ? ensureProbes(container, config.ensure)
@@ -71,13 +71,13 @@ function plan(files: FileSet, config: Config, report: FixReport): Map<Held, Addi
     if (!probes) {
       if (typesIn(spec.probes).some((type) => config.ensure[type] && !spec.probes[type]))
         report.skipped.push({ subject, reason: skipped });
-    } else if (path) append(additions, held, { subject, writes: writesOf(container, probes, path) });
+    } else if (path) append(additions, indexed, { subject, writes: writesOf(container, probes, path) });
     else report.problems.push(`Cannot fix ${subject}. These files do not hold its template.`);
   }
   return additions;
 }
 
-function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: Write['path']): Write[] {
+function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: FieldWrite['path']): FieldWrite[] {
   return typesIn(probes).map((type) => ({
     probe: type,
     path: [...container, probeKey(type)],
@@ -86,10 +86,10 @@ function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: Wr
 }
 
 /** Containers that share an anchor may be fixable only together, and one that is not must not hold up the others. */
-function editAsMany(held: Held, additions: Addition[], report: FixReport): Edited {
+function editAsMany(indexed: IndexedObject, additions: Addition[], report: FixReport): Edited {
   const attempt = (some: Addition[]): Edited => {
     const writes = some.flatMap((addition) => addition.writes);
-    return { edit: editObject(held, patchFields(held.manifest, writes).result), probes: writes.length };
+    return { edit: editObject(indexed, patchFields(indexed.manifest, writes).result), probes: writes.length };
   };
   try {
     return attempt(additions);
@@ -132,15 +132,19 @@ async function soundOnes(file: ManifestFile, some: Edited[], report: FixReport):
 
 async function fixFile(
   file: ManifestFile,
-  objects: [Held, Addition[]][],
+  objects: [IndexedObject, Addition[]][],
   write: boolean,
   report: FixReport,
 ): Promise<void> {
   // What was piped in cannot be written, and still has a diff.
-  const locked = objects.map(([held]) => held).filter((held) => held.locked && (held.dumped || file.stamp !== null));
+  const locked = objects
+    .map(([indexed]) => indexed)
+    .filter((indexed) => indexed.locked && (indexed.dumped || file.stamp !== null));
   if (locked[0]?.locked) report.problems.push(locked[0].locked);
-  const open = objects.filter(([held]) => !locked.includes(held));
-  let results = open.map(([held, additions]) => editAsMany(held, additions, report)).filter(({ probes }) => probes > 0);
+  const open = objects.filter(([indexed]) => !locked.includes(indexed));
+  let results = open
+    .map(([indexed, additions]) => editAsMany(indexed, additions, report))
+    .filter(({ probes }) => probes > 0);
   if (results.length === 0) return;
   const editAll = (): Promise<ManifestFile> =>
     editFile(
@@ -171,14 +175,14 @@ export async function fixFiles(
   config: Config,
 ): Promise<FixReport> {
   const files = await FileSet.open(paths, namespaces);
-  const { gaps, unread, notes } = files.catalog;
+  const { gaps, unread, notes } = files.objectIndex;
   const report: FixReport = {
     fixed: [],
     skipped: [],
     problems: gaps.map(({ message }) => message),
     notes: [...unread, ...notes].map(({ message }) => message),
   };
-  const byFile = new Map<ManifestFile, [Held, Addition[]][]>();
+  const byFile = new Map<ManifestFile, [IndexedObject, Addition[]][]>();
   for (const object of plan(files, config, report)) append(byFile, object[0].file, object);
   for (const [file, objects] of byFile)
     await fixFile(file, objects, write, report).catch((error: unknown) => report.problems.push(refusal(error)));

@@ -2,7 +2,7 @@ import type { Entry, Format, Reading } from '../format';
 import { yamlFormat } from '../yaml/yaml-format';
 import { logSectionsIn } from './log-sections';
 
-const TRUNCATED = 'the log that begins here has no END line, so the dump is truncated';
+const TRUNCATED = 'the log that starts here has no END line, so the dump is truncated';
 /** Older versions of kubectl end a stream with this. */
 const CLOSING_LINE = /^Cluster info dumped to standard output\s*$/;
 

@@ -1,4 +1,4 @@
-import type { Span } from '../yaml/lines';
+import type { TextRange } from '../yaml/lines';
 
 /** kubectl adds no line break to a log that lacks one, so an END may follow other text on its line. */
 const MARKER =
@@ -12,12 +12,12 @@ export interface DumpedLog {
 }
 
 /** The span includes the markers. */
-export interface LogSection extends Span {
+export interface LogSection extends TextRange {
   title: string;
   log: DumpedLog;
 }
 
-interface Marker extends Span {
+interface Marker extends TextRange {
   title: string;
   isStart: boolean;
   /** The next one with the same title. */

@@ -5,7 +5,7 @@ import { heldAt, nest } from '../../owners/field-patch';
 import { leavesOf } from '../../owners/managed-fields';
 
 /** One field of an object, to be changed in its source. Null stands for absent. */
-export interface Field {
+export interface ExportField {
   path: FieldPath;
   /** Each value that it has had, oldest first. The source may have any of them. */
   earlier: unknown[];
@@ -33,7 +33,7 @@ export function isBeneath(path: FieldPath, parent: FieldPath): boolean {
 }
 
 /** For a field that is a whole probe, and that takes Kubernetes' own defaults. */
-export function leanField(field: Field): Field {
+export function fieldWithoutDefaults(field: ExportField): ExportField {
   return isJsonObject(field.after) ? { ...field, after: withoutDefaults(field.after) } : field;
 }
 
@@ -41,8 +41,8 @@ export function leanField(field: Field): Field {
  * Only what differs from an earlier value, so that the source keeps the rest, its secrets included. A part that was
  * once absent comes whole, and is followed by what a merge has to clear in it.
  */
-export function differencesOf(field: Field, defaulted: boolean): Field[] {
-  const lean = defaulted ? leanField(field).after : field.after;
+export function differencesOf(field: ExportField, defaulted: boolean): ExportField[] {
+  const lean = defaulted ? fieldWithoutDefaults(field).after : field.after;
   const leaves = field.earlier.flatMap((before) => leavesOf({ ...field, before }));
   const differences = uniqueBy(leaves, ({ path }) => path).flatMap(({ path, after }) => {
     const rest = path.slice(field.path.length);
@@ -58,7 +58,7 @@ export function differencesOf(field: Field, defaulted: boolean): Field[] {
 }
 
 /** For a format that can replace a part whole. */
-export function outermost(fields: Field[]): Field[] {
+export function outermost(fields: ExportField[]): ExportField[] {
   return fields.filter(({ path }) => !fields.some((other) => isBeneath(path, other.path)));
 }
 
@@ -72,7 +72,7 @@ function mergeInto(tree: unknown, [step, ...rest]: FieldPath, value: unknown): u
 }
 
 /** The fields inside their parents, with null for one that is removed. */
-export function treeOf(fields: readonly Pick<Field, 'path' | 'after'>[]): object {
+export function treeOf(fields: readonly Pick<ExportField, 'path' | 'after'>[]): object {
   return fields.reduce<unknown>((tree, { path, after }) => mergeInto(tree, path, after), {}) as object;
 }
 

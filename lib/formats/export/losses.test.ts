@@ -39,7 +39,7 @@ describe('what a format cannot express is listed', () => {
     ['terraform', 'form NFC', ready({ httpGet: { path: '/e\u0301' } })],
     ['yaml', 'timeoutSeconds of the readiness probe is an expression', ready({ timeoutSeconds: 'var.timeout' })],
     ['waypoint', 'has no startup probe', STARTUP],
-    ['waypoint', 'cannot go without a liveness probe', web({ liveness: null })],
+    ['waypoint', 'always creates a liveness probe', web({ liveness: null })],
     ['waypoint', 'liveness becomes the same as readiness', ready({ timeoutSeconds: 2 })],
     ['waypoint', 'so the block has 1 s', ready({ timeoutSeconds: 2 })],
     ['waypoint', 'period of 10 s, not 3 s', ready({ periodSeconds: 3 })],
@@ -56,7 +56,7 @@ describe('what a format cannot express is listed', () => {
     ['backend-config', 'no Host header', ready(header('Host', 'shop.example'))],
     ['backend-config', 'the change to startup is left out', STARTUP],
     ['backend-config', 'no readiness probe', web({ readiness: null })],
-    ['backend-config', 'no Service sends to it', ready({ timeoutSeconds: 2 }, { services: SERVICES.slice(1) })],
+    ['backend-config', 'no Service sends traffic to it', ready({ timeoutSeconds: 2 }, { services: SERVICES.slice(1) })],
     ['health-check-policy', 'cannot run a command', ready(EXEC)],
     ['health-check-policy', 'another host', ready({ httpGet: { host: 'db' } })],
     ['health-check-policy', 'port is not known', ready({ httpGet: { port: 'admin' } })],
@@ -65,8 +65,8 @@ describe('what a format cannot express is listed', () => {
     ['health-check-policy', 'interval is 20 s, not 10 s', ready({ timeoutSeconds: 20 })],
     ['health-check-policy', 'above 300 s', ready({ periodSeconds: 600 })],
     ['health-check-policy', 'no threshold above 10', ready({ failureThreshold: 30 })],
-    ['health-check-policy', 'no headers of yours', ready(header('Accept', 'text/plain'))],
-    ['health-check-policy', "only be a host's name", ready(header('Host', 'shop.example:8080'))],
+    ['health-check-policy', 'no custom headers', ready(header('Accept', 'text/plain'))],
+    ['health-check-policy', 'only be a host name', ready(header('Host', 'shop.example:8080'))],
   ])('%s: %s', ([format, words, { steps }]) => {
     expect(exportSteps(format, steps).unsupported).toContainEqual(expect.stringContaining(words));
   });
@@ -81,7 +81,7 @@ describe('Helm values', () => {
   it("put an operator's resource beneath the key of its usual chart", () => {
     expect(documentsOf('helm', ROOK)[0].cephClusterSpec.healthCheck.livenessProbe.mgr).toEqual({ disabled: true });
     expect(documentsOf('helm', PROMETHEUS)[0].prometheus.prometheusSpec.containers).toHaveLength(2);
-    expect(exportSteps('helm', PROMETHEUS.steps).notes.join()).toContain('replaces a list whole');
+    expect(exportSteps('helm', PROMETHEUS.steps).notes.join()).toContain('replaces a list completely');
   });
 });
 
@@ -166,6 +166,8 @@ describe("a Google load balancer's check", () => {
       stepsOf([ready({ timeoutSeconds: 2 }, options), other]),
     );
     expect(files).toHaveLength(1);
-    expect(unsupported).toEqual([expect.stringContaining('canary, container app: Service front takes one policy')]);
+    expect(unsupported).toEqual([
+      expect.stringContaining('canary, container app: Service front can have only one policy'),
+    ]);
   });
 });

@@ -93,7 +93,7 @@ describe('plain YAML', () => {
     const { text } = exportSteps('yaml', steps).files[0]!;
     const livenessProbe = { httpGet: { path: '/healthz', port: 'http' }, timeoutSeconds: 5 };
     expect(load(text)).toEqual({ spec: { template: { spec: { containers: [{ name: 'app', livenessProbe }] } } } });
-    expect(text).toContain('# Each probe takes the place of the old one');
+    expect(text).toContain('# Replace each old probe completely');
     expect(text).toContain('# Remove spec.template.spec.containers[name=app].readinessProbe.');
   });
 

@@ -3,13 +3,13 @@ import type { Deployer } from '../../model/kubernetes/records';
 import { groupBy } from '../../model/collections/some';
 import { backendConfig } from './exporters/backend-config';
 import { entriesOn } from './fields';
-import { gapsIn } from './secret-placeholders';
+import { placeholderWarnings } from './secret-placeholders';
 import { healthCheckPolicy } from './exporters/health-check-policy';
 import { helm } from './exporters/helm';
 import { kustomize } from './exporters/kustomize';
 import { plainYaml } from './exporters/plain-yaml';
 import { expressionsIn, type ExportStep } from './step';
-import { targetsOf, type Exporter, type Target } from './targets';
+import { targetsOf, type Exporter, type ExportTarget } from './targets';
 import { terraform } from './exporters/terraform';
 import { waypoint } from './exporters/waypoint';
 import { ytt } from './exporters/ytt';
@@ -35,7 +35,7 @@ const FORMAT_OF_TOOL: Record<Deployer['tool'], ExportFormat> = {
 };
 
 /** Whether the format would have to guess where a container stands among the others. */
-function lacksOrder(format: ExportFormat, { manifest, operator, deployer, differences }: Target): boolean {
+function lacksOrder(format: ExportFormat, { manifest, operator, deployer, differences }: ExportTarget): boolean {
   if (manifest || differences.every(({ path }) => entriesOn(path).length === 0)) return false;
   if (format === 'helm') return !operator;
   // Waypoint's own main container is known by its name.
@@ -57,7 +57,7 @@ export function exportSteps(format: ExportFormat, steps: readonly ExportStep[]):
     format,
     files,
     notes: [...new Set(notes)],
-    unsupported: [...new Set([...leftOut, ...gapsIn(files), ...expressions, ...unsupported])],
+    unsupported: [...new Set([...leftOut, ...placeholderWarnings(files), ...expressions, ...unsupported])],
   };
 }
 

@@ -5,7 +5,7 @@ import { maskProbes } from '../../model/masking/masking';
 // A secret is never exported. Its place is taken by a reference to something that is not defined, which every tool
 // refuses: a placeholder would be applied as if it were the value.
 
-export const GAP = 'FILL_IN_SECRET';
+export const SECRET_PLACEHOLDER = 'FILL_IN_SECRET';
 
 /** Also what only looks like a placeholder, since that must not be applied either. */
 const MASKED = /\[masked\b(?::[a-z]+-\d+)?\]?/g;
@@ -17,27 +17,27 @@ export function masked<Value>(value: Value): Value {
   ) as Value;
 }
 
-export function hasGap(text: string): boolean {
+export function hasMaskedSecret(text: string): boolean {
   return text.search(MASKED) >= 0;
 }
 
-/** What to write in a gap: "-p<secret>". */
+/** A hint for what replaces a placeholder: "-p<secret>". */
 export function outlineOf(text: string): string {
   return text.replace(MASKED, '<secret>');
 }
 
 /** In printed HCL, each masked value becomes a variable that is not declared. */
-export function withHclGaps(code: string): string {
+export function withHclPlaceholders(code: string): string {
   // A dollar just before the reference would escape it.
   const guarded = code.replace(new RegExp(`\\$(?=${MASKED.source})`, 'g'), '\\u0024');
-  return guarded.replace(MASKED, () => `\${var.${GAP}}`);
+  return guarded.replace(MASKED, () => `\${var.${SECRET_PLACEHOLDER}}`);
 }
 
-export function gapsIn(files: readonly ExportFile[]): string[] {
+export function placeholderWarnings(files: readonly ExportFile[]): string[] {
   return files
-    .filter(({ text }) => text.includes(GAP))
+    .filter(({ text }) => text.includes(SECRET_PLACEHOLDER))
     .map(
       ({ name }) =>
-        `${name} lacks a secret, as none is ever exported. Put the real value in place of each ${GAP}: the file is refused until you do.`,
+        `${name} lacks a secret, because secrets are never exported. Replace each ${SECRET_PLACEHOLDER} with the real value. The file is invalid until you do.`,
     );
 }

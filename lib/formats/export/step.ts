@@ -46,7 +46,7 @@ export interface ContainerChange extends Omit<ExportStep, 'before'> {
   earlier: SomeProbes[];
 }
 
-/** The probes that were ever other than they are in the end. */
+/** The probes that differ from their final value at any step. */
 export function changedIn({ earlier, after }: ContainerChange): ProbeType[] {
   return typesIn(after).filter((type) =>
     earlier.some((probes) => type in probes && changedTypes(probes, after).includes(type)),
@@ -59,7 +59,7 @@ export function probesAfter({ spec, after }: ContainerChange): Probes {
 }
 
 /** "Deployment web, container app" */
-export function subjectOf({ workload, container }: ContainerChange): string {
+export function containerLabel({ workload, container }: ContainerChange): string {
   return `${workload.kind} ${workload.name}, container ${container}`;
 }
 
@@ -67,7 +67,8 @@ export function subjectOf({ workload, container }: ContainerChange): string {
 export function expressionsIn(step: ContainerChange): string[] {
   return typesIn(step.after).flatMap((type) =>
     NUMBER_FIELDS.filter((field) => typeof step.after[type]?.[field] === 'string').map(
-      (field) => `${subjectOf(step)}: ${field} of the ${type} probe is an expression, so write its value yourself.`,
+      (field) =>
+        `${containerLabel(step)}: ${field} of the ${type} probe is an expression, so write its value yourself.`,
     ),
   );
 }

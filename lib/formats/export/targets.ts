@@ -4,32 +4,32 @@ import type { Manifest } from '../../model/kubernetes/manifest';
 import { groupKindOf, isOfKind, type Deployer, type ObjectRef } from '../../model/kubernetes/records';
 import { groupBy, type Some } from '../../model/collections/some';
 import { OPERATORS } from '../../owners/operator-registry';
-import { differencesOf, entriesOn, leanField, type Field } from './fields';
+import { differencesOf, entriesOn, fieldWithoutDefaults, type ExportField } from './fields';
 import { namer } from './safe-text';
 import type { ContainerChange, ExportStep } from './step';
 import { fieldsOf } from './written-fields';
 
 /** All that the steps do to one object. */
-export interface Target {
+export interface ExportTarget {
   ref: ObjectRef;
   /** "Deployment web in shop" */
   label: string;
   /** For its files' names. No other target of the export has the same. */
   stem: string;
   /** Another target has its kind and name, so only the namespace tells them apart. */
-  hasNamesake: boolean;
+  hasNameClash: boolean;
   operator: string | null;
   deployer: Deployer | null;
   manifest: Manifest | null;
   /** As they were written, which in a pod template is whole probes. For a format that is merged by hand. */
-  wholes: Field[];
+  wholeFields: ExportField[];
   /** The least that differs. For a format that merges. */
-  differences: Field[];
+  differences: ExportField[];
   /** One for each container. */
   steps: ContainerChange[];
 }
 
-export type Exporter = (targets: Target[]) => Omit<Export, 'format'>;
+export type Exporter = (targets: ExportTarget[]) => Omit<Export, 'format'>;
 
 /** An operator that merges has defaults of its own, so that a number which Kubernetes would fill in still counts. */
 function takesKubernetesDefaults({ operator, target }: ExportStep): boolean {
@@ -45,11 +45,11 @@ function combined(steps: Some<ExportStep>): ContainerChange {
   };
 }
 
-export function targetsOf(steps: readonly ExportStep[]): Target[] {
+export function targetsOf(steps: readonly ExportStep[]): ExportTarget[] {
   const nameFor = namer();
   const groups = groupBy(steps, ({ target }) => [groupKindOf(target), target.namespace, target.name, target.copy]);
   const namespaces = groupBy(steps, ({ target }) => [target.kind, target.name]);
-  const namesakes = new Set(
+  const nameClashes = new Set(
     namespaces.filter((same) => same.some(({ target }) => target.namespace !== same[0].target.namespace)).flat(),
   );
   return groups.flatMap((group) => {
@@ -59,16 +59,16 @@ export function targetsOf(steps: readonly ExportStep[]): Target[] {
     const defaulted = takesKubernetesDefaults(first);
     const differences = fields.flatMap((field) => differencesOf(field, defaulted));
     if (differences.length === 0) return [];
-    const hasNamesake = namesakes.has(first);
+    const hasNameClash = nameClashes.has(first);
     return {
       ref,
       label: `${ref.kind} ${ref.name}${ref.namespace && ` in ${ref.namespace}`}`,
-      stem: nameFor(hasNamesake ? ref.namespace : '', ref.name, ref.kind),
-      hasNamesake,
+      stem: nameFor(hasNameClash ? ref.namespace : '', ref.name, ref.kind),
+      hasNameClash,
       operator,
       deployer,
       manifest,
-      wholes: defaulted ? fields.map(leanField) : fields,
+      wholeFields: defaulted ? fields.map(fieldWithoutDefaults) : fields,
       differences,
       steps: groupBy(group, ({ workload, container }) => [workload.name, container]).map(combined),
     };
@@ -82,7 +82,7 @@ export function positionIn(manifest: Manifest | null, list: FieldPath, name: str
 }
 
 /** For a format that has a file for each container. */
-export function askedIn({ steps }: Target): ContainerChange[] {
+export function askedIn({ steps }: ExportTarget): ContainerChange[] {
   return steps.filter(({ background }) => !background);
 }
 

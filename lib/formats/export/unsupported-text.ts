@@ -1,5 +1,5 @@
 import { formatPath } from '../../model/collections/json';
-import type { Target } from './targets';
+import type { ExportTarget } from './targets';
 
 /** These tools read their own JSON as YAML, which forbids such characters or takes them for a line end. */
 const CONTROL = {
@@ -9,11 +9,11 @@ const CONTROL = {
 /** HCL normalises every string. */
 const DECOMPOSED = { what: 'text that is not in Unicode form NFC', isIn: (text: string) => text !== text.normalize() };
 
-const WEAKNESSES = { Kustomize: CONTROL, Helm: CONTROL, Terraform: DECOMPOSED, Waypoint: DECOMPOSED };
+const UNSUPPORTED = { Kustomize: CONTROL, Helm: CONTROL, Terraform: DECOMPOSED, Waypoint: DECOMPOSED };
 
 /** The text that a tool itself does not keep, so that no quoting in the export can help. */
-export function garbledBy(tool: keyof typeof WEAKNESSES, targets: Target[]): string[] {
-  const { what, isIn } = WEAKNESSES[tool];
+export function unsupportedText(tool: keyof typeof UNSUPPORTED, targets: ExportTarget[]): string[] {
+  const { what, isIn } = UNSUPPORTED[tool];
   return targets.flatMap(({ label, differences }) =>
     differences
       .filter(({ after }) => isIn(JSON.stringify(after)))

@@ -9,7 +9,7 @@ import type { TakenStep } from './step';
 import { byField } from './written-fields';
 
 /** Only what the edit changed, where that still fits what is there. */
-function madeAgain({ before, after }: FieldEdit, present: unknown): unknown {
+function reapplied({ before, after }: FieldEdit, present: unknown): unknown {
   if (!isJsonObject(before) || !isJsonObject(after) || !isJsonObject(present)) return after;
   return handlerTypeOf(present) === handlerTypeOf(before) ? applyEdit(present, editBetween(before, after)) : after;
 }
@@ -47,5 +47,5 @@ export function upToDate(applied: TakenStep[], absent: TakenStep[], manifest: Ma
     const edits = step.edits.filter(({ path }) => held.has(formatPath(path)));
     return rewritten({ ...step, edits, before: {}, after: {} }, live);
   });
-  return [...applied, ...byOthers, ...absent.flatMap((step) => rewritten(step, madeAgain))];
+  return [...applied, ...byOthers, ...absent.flatMap((step) => rewritten(step, reapplied))];
 }

@@ -2,7 +2,7 @@ import type { FieldEdit } from '../../model/kubernetes/destination';
 import { sameJson, type FieldPath } from '../../model/collections/json';
 import { groupBy, uniqueBy } from '../../model/collections/some';
 import { heldAt, nest } from '../../owners/field-patch';
-import { isBeneath, startsWith, type Field } from './fields';
+import { isBeneath, startsWith, type ExportField } from './fields';
 
 interface Written extends FieldEdit {
   /** The write took the field's parent away with it. */
@@ -25,8 +25,8 @@ export function byField(edits: readonly FieldEdit[]): Written[] {
   );
 }
 
-/** What the edits come to, one after another. A field that is back at its first value counts too. */
-export function fieldsOf(edits: readonly FieldEdit[]): Field[] {
+/** The net result of the edits, applied in order. A field that is back at its first value counts too. */
+export function fieldsOf(edits: readonly FieldEdit[]): ExportField[] {
   const written = byField(edits);
   // A parent that one edit created is there for the next, and still not in the source.
   const missing = written.flatMap(({ path, before, created }) =>

@@ -4,7 +4,7 @@ import { applySplices, type Splice } from '../format';
 import { compose } from '../yaml/compose';
 import { columnOf } from '../yaml/lines';
 import { nodesIn, offsetOf, type Node } from '../yaml/nodes';
-import { GAP, hasGap, masked, outlineOf } from './secret-placeholders';
+import { SECRET_PLACEHOLDER, hasMaskedSecret, masked, outlineOf } from './secret-placeholders';
 import { oneLine } from './safe-text';
 
 /** Comment lines, without their "#", to put above a key or a list item. */
@@ -34,8 +34,8 @@ function print(value: unknown): string {
 }
 
 function secretSplice({ value, start, end }: Node): Splice | [] {
-  if (typeof value !== 'string' || !hasGap(value)) return [];
-  return { start, end, text: `*${GAP} # ${oneLine(JSON.stringify(outlineOf(value)))}` };
+  if (typeof value !== 'string' || !hasMaskedSecret(value)) return [];
+  return { start, end, text: `*${SECRET_PLACEHOLDER} # ${oneLine(JSON.stringify(outlineOf(value)))}` };
 }
 
 /** One document that every YAML reader reads as this value, except for an undefined alias in place of each secret. */

@@ -6,14 +6,14 @@ import { autoscalerIn, factsIn, healingIn, namedPortIn, versionIn } from './grou
 import {
   chooseProtocol,
   PROTOCOLS,
-  slotsIn,
+  settingRefsIn,
   terraformKey,
-  timingSlots,
+  timingRefs,
   type CheckPart,
   type GroupPart,
-  type Slots,
+  type SettingRefs,
 } from './parts';
-import { inside, isWritten, locate, readSwitch, readText, type Scope } from './settings';
+import { inside, isWritten, locate, readSwitch, readText, type SettingGroup } from './settings';
 
 // Cloud Foundation Fabric's compute-mig module, as a module call or as the inputs in a .tfvars file.
 
@@ -22,34 +22,34 @@ const OLD_KEYS = ['type', 'check', 'config', 'logging'];
 const OLD_PROTOCOLS = PROTOCOLS.filter(({ name }) => !name.startsWith('grpc'));
 const NEW_PROTOCOLS = PROTOCOLS.filter(({ name }) => name !== 'grpc_tls');
 
-type Shape = Pick<CheckPart, 'type' | 'typeProblem' | 'logging' | 'slots' | 'ignoredKeys'>;
+type Shape = Pick<CheckPart, 'type' | 'typeProblem' | 'logging' | 'settingRefs' | 'ignoredKeys'>;
 
-function has({ holder }: Scope, ...keys: string[]): boolean {
+function has({ holder }: SettingGroup, ...keys: string[]): boolean {
   return keys.some((key) => attributeOf(holder, key));
 }
 
-function keysOf(slots: Slots): string[] {
-  return Object.values(slots).map(({ key }) => key);
+function keysOf(settingRefs: SettingRefs): string[] {
+  return Object.values(settingRefs).map(({ key }) => key);
 }
 
-function ignoredIn(scope: Scope, known: string[]): CheckPart['ignoredKeys'] {
+function ignoredIn(scope: SettingGroup, known: string[]): CheckPart['ignoredKeys'] {
   return attributesOf(scope.holder)
     .filter(({ name }) => !known.includes(name) && !name.includes('${'))
     .map(({ name }) => ({ key: `${scope.name}.${name}`, known, location: locate(scope, name) }));
 }
 
 /** Up to v18: `{type, check, config, logging}`. */
-function oldShape(config: Scope): Shape {
+function oldShape(config: SettingGroup): Shape {
   const type = readText(config, 'type');
   const protocol = OLD_PROTOCOLS.find(({ name }) => name === type);
   const [numbers, call] = [inside(config, 'config'), inside(config, 'check')];
-  const [timing, called] = [timingSlots(numbers), protocol ? slotsIn(call, protocol.fields) : {}];
+  const [timing, called] = [timingRefs(numbers), protocol ? settingRefsIn(call, protocol.fields) : {}];
   const names = OLD_PROTOCOLS.map(({ name }) => name);
   return {
     type: protocol?.type ?? null,
     typeProblem: protocol || isExpression(type) ? null : `its type must be ${listOf(names, 'or')}`,
     logging: readSwitch(config, 'logging'),
-    slots: { ...timing, ...called },
+    settingRefs: { ...timing, ...called },
     ignoredKeys: [
       ...ignoredIn(config, OLD_KEYS),
       ...ignoredIn(numbers, keysOf(timing)),
@@ -59,21 +59,24 @@ function oldShape(config: Scope): Shape {
 }
 
 /** From v19: the numbers, and an object named for the protocol. */
-function newShape(config: Scope): Shape {
+function newShape(config: SettingGroup): Shape {
   const { chosen, typeProblem } = chooseProtocol(({ name }) => inside(config, name));
   const keyOf = (field: CheckField): string => (field === 'grpcServiceName' ? 'service_name' : terraformKey(field));
-  const [timing, called] = [timingSlots(config), chosen ? slotsIn(chosen.scope, chosen.protocol.fields, keyOf) : {}];
+  const [timing, called] = [
+    timingRefs(config),
+    chosen ? settingRefsIn(chosen.scope, chosen.protocol.fields, keyOf) : {},
+  ];
   const known = [...keysOf(timing), 'description', 'enable_logging', ...NEW_PROTOCOLS.map(({ name }) => name)];
   return {
     type: chosen?.protocol.type ?? null,
     typeProblem,
     logging: readSwitch(config, 'enable_logging'),
-    slots: { ...timing, ...called },
+    settingRefs: { ...timing, ...called },
     ignoredKeys: [...ignoredIn(config, known), ...(chosen ? ignoredIn(chosen.scope, keysOf(called)) : [])],
   };
 }
 
-function checkIn(inputs: Scope, resource: string): CheckPart | null {
+function checkIn(inputs: SettingGroup, resource: string): CheckPart | null {
   const config = inside(inputs, CONFIG);
   if (!isWritten(config)) return null;
   const name = readText(inputs, 'name');
@@ -81,7 +84,7 @@ function checkIn(inputs: Scope, resource: string): CheckPart | null {
   return { resource, name: typeof name === 'string' ? name : null, location: locate(config), ...shape };
 }
 
-function versionsIn(inputs: Scope): GroupFact[] {
+function versionsIn(inputs: SettingGroup): GroupFact[] {
   const [first, others] = [inside(inputs, 'default_version'), inside(inputs, 'versions')];
   const template = asWritten(readText(inputs, 'instance_template'));
   const name = asWritten(readText(inputs, 'default_version_name')) ?? 'default';
@@ -93,7 +96,7 @@ function versionsIn(inputs: Scope): GroupFact[] {
   ];
 }
 
-function groupIn(inputs: Scope, resource: string, checkResource: string): GroupPart {
+function groupIn(inputs: SettingGroup, resource: string, checkResource: string): GroupPart {
   const [ports, autoscaler] = [inside(inputs, 'named_ports'), inside(inputs, 'autoscaler_config')];
   const names = attributesOf(ports.holder).map(({ name }) => name);
   return {
@@ -112,12 +115,12 @@ function groupIn(inputs: Scope, resource: string, checkResource: string): GroupP
   };
 }
 
-function namesATemplate(inputs: Scope): boolean {
+function namesATemplate(inputs: SettingGroup): boolean {
   return has(inputs, 'instance_template', 'default_version');
 }
 
 /** Fabric's load balancer modules have a health_check_config too, and a copy of this one may go by any name. */
-export function moduleCall(call: Scope, address: string): GroupPart | null {
+export function moduleCall(call: SettingGroup, address: string): GroupPart | null {
   const source = readText(call, 'source');
   const isNamed = typeof source === 'string' && /(^|\/)compute-mig\/?($|\?)/.test(source);
   const isCopy = has(call, CONFIG) && (has(call, 'auto_healing_policies') || namesATemplate(call));
@@ -125,7 +128,7 @@ export function moduleCall(call: Scope, address: string): GroupPart | null {
 }
 
 /** Unless the file has the module's required inputs, others may come from elsewhere, so their absence says nothing. */
-export function variableValues(inputs: Scope): GroupPart | null {
+export function variableValues(inputs: SettingGroup): GroupPart | null {
   const hasPolicy = has(inputs, 'auto_healing_policies');
   if (!hasPolicy && !isWritten(inside(inputs, CONFIG))) return null;
   const part = groupIn(inputs, inputs.name, CONFIG);

@@ -14,8 +14,8 @@ import { maskText } from '../../model/masking/masking';
 import { applySplices, type Splice } from '../format';
 import { Code, printAttributes, printBlocks } from '../hcl/print';
 import { changeMembers } from '../hcl/splices';
-import type { Slots } from './parts';
-import { locate, type HclFile, type Scope, type Slot } from './settings';
+import type { SettingRefs } from './parts';
+import { locate, type HclFile, type SettingGroup, type SettingRef } from './settings';
 
 export interface FileEdit {
   file: string;
@@ -25,13 +25,13 @@ export interface FileEdit {
 
 const LONGEST_QUOTED = 80;
 
-function whyLocked({ settings }: HealthCheck, field: CheckField, { scope, key }: Slot): string | null {
+function whyLocked({ settings }: HealthCheck, field: CheckField, { scope, key }: SettingRef): string | null {
   const value = settings[field];
   const subject = `The ${CHECK_LABELS[field]} at ${formatLocation(locate(scope, key))}`;
   if (scope.dynamic) return `${subject} is in a dynamic block, which Terraform generates. Change it there yourself.`;
   if (!isExpression(value)) return null;
   const written = truncate(maskText(value.expression), LONGEST_QUOTED);
-  return `${subject} comes from ${written}. Change it where that is set, or put the value in its place yourself.`;
+  return `${subject} comes from ${written}. Change it where that is set, or replace it with the value yourself.`;
 }
 
 function missing({ check, group, name }: HealthCheck, field: CheckField, edit: CheckEdit): ProbedeckError {
@@ -53,27 +53,28 @@ function missing({ check, group, name }: HealthCheck, field: CheckField, edit: C
   const snippet = isResource
     ? printBlocks({ type: 'auto_healing_policies', attributes })
     : printAttributes({ auto_healing_policies: attributes });
-  const message = `${name} has no auto_healing_policies. To add them has VMs recreated, so that is left to you.`;
+  const message = `${name} has no auto_healing_policies. Adding them makes Google recreate unhealthy VMs, so add them by hand.`;
   return new ProbedeckError('locked', message, { snippet });
 }
 
 /** An object that is not written yet is added to its parent. */
-function splicesFor({ source, holder, parent, name }: Scope, set: JsonObject): Splice[] {
+function splicesFor({ source, holder, parent, name }: SettingGroup, set: JsonObject): Splice[] {
   if (holder && 'kind' in holder) return changeMembers(source.text, holder, { set });
   const addsSomething = Object.values(set).some((value) => value !== undefined);
   return parent && addsSomething ? splicesFor(parent, { [name]: set }) : [];
 }
 
 /** The files that the edit changes, and no more of them than it must. Throws "locked" where it cannot be made. */
-export function editFiles(healthCheck: HealthCheck, slots: Slots, edit: CheckEdit): FileEdit[] {
-  const sets = new Map<Scope, JsonObject>();
+export function editFiles(healthCheck: HealthCheck, settingRefs: SettingRefs, edit: CheckEdit): FileEdit[] {
+  const sets = new Map<SettingGroup, JsonObject>();
   for (const field of fieldsIn(edit)) {
-    const [slot, value] = [slots[field], edit[field] ?? undefined];
+    const [settingRef, value] = [settingRefs[field], edit[field] ?? undefined];
     if (value === healthCheck.settings[field]) continue;
-    if (!slot) throw missing(healthCheck, field, edit);
-    const reason = whyLocked(healthCheck, field, slot);
-    if (reason) throw new ProbedeckError('locked', reason, { snippet: printAttributes({ [slot.key]: edit[field] }) });
-    sets.set(slot.scope, { ...sets.get(slot.scope), [slot.key]: value });
+    if (!settingRef) throw missing(healthCheck, field, edit);
+    const reason = whyLocked(healthCheck, field, settingRef);
+    if (reason)
+      throw new ProbedeckError('locked', reason, { snippet: printAttributes({ [settingRef.key]: edit[field] }) });
+    sets.set(settingRef.scope, { ...sets.get(settingRef.scope), [settingRef.key]: value });
   }
   const splices = new Map<HclFile, Splice[]>();
   for (const [scope, set] of sets)

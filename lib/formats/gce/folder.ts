@@ -11,10 +11,10 @@ import { blocksOf } from '../hcl/tree';
 import { moduleCall, variableValues } from './compute-mig';
 import { editFiles, type FileEdit } from './edit';
 import { autoscalerIn } from './group-facts';
-import { slotsIn, type CheckPart, type GroupPart, type Slots } from './parts';
+import { settingRefsIn, type CheckPart, type GroupPart, type SettingRefs } from './parts';
 import { References, valuesNamed, type Reference } from './references';
-import { checkResource, groupResource, type Resource } from './resources';
-import { inside, isWritten, locate, readNumber, readText, scopeOf, textOf, type HclFile } from './settings';
+import { checkResource, groupResource, type GoogleResource } from './resources';
+import { inside, isWritten, locate, readNumber, readText, settingGroupOf, textOf, type HclFile } from './settings';
 
 export interface CheckEntry {
   healthCheck: HealthCheck;
@@ -25,13 +25,13 @@ const BALANCER = /^google_compute_((region_)?backend_service|target_pool)$/;
 const AUTOSCALER = /^google_compute_(region_)?autoscaler$/;
 
 /** A module call is a resource of the type "module". */
-function resourcesIn(source: HclFile): Resource[] {
+function resourcesIn(source: HclFile): GoogleResource[] {
   const resources = blocksOf(source.body, 'resource').map((block) => ({ block, path: block.labels }));
   const calls = blocksOf(source.body, 'module').map((block) => ({ block, path: ['module', ...block.labels] }));
   return [...resources, ...calls].map(({ block, path }) => ({
     type: path[0] ?? '',
     address: path.join('.'),
-    scope: scopeOf(source, block),
+    scope: settingGroupOf(source, block),
   }));
 }
 
@@ -40,17 +40,17 @@ function valuesIn(source: HclFile): GroupPart | null {
   return variableValues({ source, name, parent: null, line: 1, holder: source.body });
 }
 
-function entryOf(slots: Slots, described: Omit<HealthCheck, 'settings' | 'fields'>): CheckEntry {
+function entryOf(settingRefs: SettingRefs, described: Omit<HealthCheck, 'settings' | 'fields'>): CheckEntry {
   const settings: CheckSettings = {};
   const fields: HealthCheck['fields'] = {};
-  for (const field of fieldsIn(slots)) {
-    const { scope, key } = slots[field] as Required<Slots>[typeof field];
+  for (const field of fieldsIn(settingRefs)) {
+    const { scope, key } = settingRefs[field] as Required<SettingRefs>[typeof field];
     const value = isNumberField(field) ? readNumber(scope, key) : readText(scope, key);
     if (value !== undefined) settings[field] = value;
     fields[field] = locate(scope, key);
   }
   const healthCheck = { ...described, settings, fields };
-  return { healthCheck, edit: (edit) => editFiles(healthCheck, slots, edit) };
+  return { healthCheck, edit: (edit) => editFiles(healthCheck, settingRefs, edit) };
 }
 
 /** Joins the checks and groups of one Terraform module, which is one folder. */
@@ -99,7 +99,7 @@ class Folder {
     return typeof named === 'string' || this.#references.always(named.expression, only.resource) ? only : null;
   }
 
-  #balancedBy({ type, address, scope }: Resource): (Reference & { by: string })[] {
+  #balancedBy({ type, address, scope }: GoogleResource): (Reference & { by: string })[] {
     if (type === 'module' ? moduleCall(scope, address) : !BALANCER.test(type)) return [];
     // Other modules for groups take a health_check too, so that key counts only in one that is named as a balancer.
     const isBalancer = /(^|[^a-z])(i?lb|load.?balanc)/.test(asWritten(readText(scope, 'source')) ?? '');
@@ -108,7 +108,7 @@ class Folder {
       .map((reference) => ({ ...reference, by: address }));
   }
 
-  #scaledBy({ type, scope }: Resource): [string, InstanceGroup['autoscaler']][] {
+  #scaledBy({ type, scope }: GoogleResource): [string, InstanceGroup['autoscaler']][] {
     if (!AUTOSCALER.test(type)) return [];
     const target = asWritten(readText(scope, 'target')) ?? '';
     const written = target.startsWith('each.value') ? asWritten(readText(scope, 'for_each')) : target;
@@ -136,9 +136,9 @@ class Folder {
         .map((each) => each.group.resource),
     };
     const { resource: name, location } = (group ?? check) as InstanceGroup;
-    const delay = user && isWritten(user.policy) ? slotsIn(user.policy, ['initialDelaySec']) : {};
+    const delay = user && isWritten(user.policy) ? settingRefsIn(user.policy, ['initialDelaySec']) : {};
     return entryOf(
-      { ...part?.slots, ...delay },
+      { ...part?.settingRefs, ...delay },
       { name, location, check, group, ignoredKeys: part?.ignoredKeys ?? [] },
     );
   }

@@ -1,10 +1,10 @@
 import { isExpression, type GroupFact, type InstanceGroup } from '../../model/health-check/health-check';
 import { asWritten } from '../../model/health-check/text';
 import { attributesOf } from '../hcl/tree';
-import { inside, isCertain, isWritten, read, readNumber, readText, type Scope } from './settings';
+import { inside, isCertain, isWritten, read, readNumber, readText, type SettingGroup } from './settings';
 
 /** Every setting in it, however deep: "max_surge.fixed" is "3". */
-export function factsIn(scope: Scope, prefix = ''): GroupFact[] {
+export function factsIn(scope: SettingGroup, prefix = ''): GroupFact[] {
   const { holder, expression, name } = scope;
   if (expression) return [{ name, value: expression.expression }];
   const own = attributesOf(holder).flatMap(({ name: key, value }) => {
@@ -17,7 +17,7 @@ export function factsIn(scope: Scope, prefix = ''): GroupFact[] {
 }
 
 /** Its template, and then its share of the group. */
-export function versionIn(scope: Scope, fallbackName: string): GroupFact {
+export function versionIn(scope: SettingGroup, fallbackName: string): GroupFact {
   const facts = factsIn(scope);
   const valueOf = (key: string): string | undefined => facts.find(({ name }) => name === key)?.value;
   if (scope.expression) return { name: fallbackName, value: scope.expression.expression };
@@ -26,18 +26,18 @@ export function versionIn(scope: Scope, fallbackName: string): GroupFact {
   return { name: valueOf('name') ?? fallbackName, value: parts.filter(Boolean).join(', ') };
 }
 
-export function namedPortIn(scope: Scope, name: string, key: string): InstanceGroup['namedPorts'] {
+export function namedPortIn(scope: SettingGroup, name: string, key: string): InstanceGroup['namedPorts'] {
   const port = readNumber(scope, key);
   return port === undefined || typeof port === 'string' ? [] : [{ name, port }];
 }
 
-export function autoscalerIn(policy: Scope): InstanceGroup['autoscaler'] {
+export function autoscalerIn(policy: SettingGroup): InstanceGroup['autoscaler'] {
   const cooldown = readNumber(policy, 'cooldown_period');
   return { cooldownSec: cooldown === undefined || typeof cooldown === 'string' ? null : cooldown };
 }
 
 /** Resources and the module spell all this alike. */
-export function healingIn(group: Scope): Pick<InstanceGroup, 'autohealing' | 'healthCheck'> {
+export function healingIn(group: SettingGroup): Pick<InstanceGroup, 'autohealing' | 'healthCheck'> {
   const policy = inside(group, 'auto_healing_policies');
   const healthCheck = asWritten(readText(policy, 'health_check')) ?? null;
   if (!isCertain(policy)) return { healthCheck, autohealing: isWritten(policy) ? 'unknown' : 'off' };

@@ -7,22 +7,22 @@ import {
   type InstanceGroup,
 } from '../../model/health-check/health-check';
 import { listOf } from '../../model/text/format';
-import { isCertain, isWritten, type Scope, type Slot } from './settings';
+import { isCertain, isWritten, type SettingGroup, type SettingRef } from './settings';
 
-export type Slots = Partial<Record<CheckField, Slot>>;
+export type SettingRefs = Partial<Record<CheckField, SettingRef>>;
 
 /** A check, before it is known who uses it. */
 export interface CheckPart extends Omit<CheckDefinition, 'loadBalancers' | 'groups'> {
   /** What Compute Engine calls it, where that is a literal. */
   name: string | null;
-  slots: Slots;
+  settingRefs: SettingRefs;
   ignoredKeys: HealthCheck['ignoredKeys'];
 }
 
 export interface GroupPart {
   group: InstanceGroup;
   /** Its auto_healing_policies, written or not. */
-  policy: Scope;
+  policy: SettingGroup;
   /** The check that the same module call makes. */
   ownCheck: CheckPart | null;
 }
@@ -52,21 +52,21 @@ export function terraformKey(field: CheckField): string {
   return field.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
 }
 
-export function slotsIn(scope: Scope, fields: readonly CheckField[], keyOf = terraformKey): Slots {
+export function settingRefsIn(scope: SettingGroup, fields: readonly CheckField[], keyOf = terraformKey): SettingRefs {
   return Object.fromEntries(fields.map((field) => [field, { scope, key: keyOf(field) }]));
 }
 
-export function timingSlots(scope: Scope): Slots {
-  return slotsIn(scope, CHECK_TIMING_FIELDS);
+export function timingRefs(scope: SettingGroup): SettingRefs {
+  return settingRefsIn(scope, CHECK_TIMING_FIELDS);
 }
 
-export interface Choice {
-  chosen: { protocol: Protocol; scope: Scope } | null;
+export interface ProtocolChoice {
+  chosen: { protocol: Protocol; scope: SettingGroup } | null;
   typeProblem: string | null;
 }
 
 /** Of a check that has a block or an object for each protocol, and must use exactly one. */
-export function chooseProtocol(scopeFor: (protocol: Protocol) => Scope): Choice {
+export function chooseProtocol(scopeFor: (protocol: Protocol) => SettingGroup): ProtocolChoice {
   const written = PROTOCOLS.map((protocol) => ({ protocol, scope: scopeFor(protocol) })).filter(({ scope }) =>
     isWritten(scope),
   );

@@ -1,7 +1,7 @@
 import type { CheckType } from '../../model/health-check/health-check';
 import { factsIn, healingIn, namedPortIn, versionIn } from './group-facts';
-import { chooseProtocol, slotsIn, timingSlots, type CheckPart, type GroupPart } from './parts';
-import { allInside, inside, isCertain, locate, readSwitch, readText, type Scope } from './settings';
+import { chooseProtocol, settingRefsIn, timingRefs, type CheckPart, type GroupPart } from './parts';
+import { allInside, inside, isCertain, locate, readSwitch, readText, type SettingGroup } from './settings';
 
 // The resources of the google and google-beta providers.
 
@@ -12,13 +12,13 @@ const LEGACY_CHECKS = new Map<string, CheckType>([
   ['google_compute_https_health_check', 'HTTPS'],
 ]);
 
-export interface Resource {
+export interface GoogleResource {
   type: string;
   address: string;
-  scope: Scope;
+  scope: SettingGroup;
 }
 
-export function checkResource({ type, address, scope }: Resource): CheckPart | null {
+export function checkResource({ type, address, scope }: GoogleResource): CheckPart | null {
   const legacy = LEGACY_CHECKS.get(type);
   if (!legacy && !CHECKS.includes(type)) return null;
   const name = readText(scope, 'name');
@@ -30,15 +30,15 @@ export function checkResource({ type, address, scope }: Resource): CheckPart | n
     ignoredKeys: [],
   };
   if (legacy) {
-    const slots = { ...timingSlots(scope), ...slotsIn(scope, ['port', 'requestPath', 'host']) };
-    return { ...common, type: legacy, typeProblem: null, slots };
+    const settingRefs = { ...timingRefs(scope), ...settingRefsIn(scope, ['port', 'requestPath', 'host']) };
+    return { ...common, type: legacy, typeProblem: null, settingRefs };
   }
   const { chosen, typeProblem } = chooseProtocol((protocol) => inside(scope, `${protocol.name}_health_check`));
-  const slots = { ...timingSlots(scope), ...(chosen && slotsIn(chosen.scope, chosen.protocol.fields)) };
-  return { ...common, type: chosen?.protocol.type ?? null, typeProblem, slots };
+  const settingRefs = { ...timingRefs(scope), ...(chosen && settingRefsIn(chosen.scope, chosen.protocol.fields)) };
+  return { ...common, type: chosen?.protocol.type ?? null, typeProblem, settingRefs };
 }
 
-export function groupResource({ type, address, scope }: Resource): GroupPart | null {
+export function groupResource({ type, address, scope }: GoogleResource): GroupPart | null {
   if (!GROUPS.includes(type)) return null;
   const ports = allInside(scope, 'named_port');
   const namedPorts = ports.filter(isCertain).flatMap((port) => {

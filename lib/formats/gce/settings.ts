@@ -18,10 +18,10 @@ export interface HclFile {
 }
 
 /** A block or an object that holds settings. Resources use the one and modules the other, and both are read alike. */
-export interface Scope {
+export interface SettingGroup {
   source: HclFile;
   name: string;
-  parent: Scope | null;
+  parent: SettingGroup | null;
   /** Its own, or else that of its nearest parent that is written. */
   line: number;
   /** Absent where it is not written out. */
@@ -33,21 +33,21 @@ export interface Scope {
 }
 
 /** Where one setting is written, or would be. */
-export interface Slot {
-  scope: Scope;
+export interface SettingRef {
+  scope: SettingGroup;
   key: string;
 }
 
-export function scopeOf(source: HclFile, block: Block): Scope {
+export function settingGroupOf(source: HclFile, block: Block): SettingGroup {
   return { source, name: block.type, parent: null, line: block.line, holder: block };
 }
 
-export function textOf({ source }: Scope, { start, end }: Value): string {
+export function textOf({ source }: SettingGroup, { start, end }: Value): string {
   return source.text.slice(start, end);
 }
 
 /** Every block of this name, or else the one value. One that is not there is not listed. */
-export function allInside(parent: Scope, name: string): Scope[] {
+export function allInside(parent: SettingGroup, name: string): SettingGroup[] {
   const { source, line, holder, expression, dynamic } = parent;
   const base = { source, name, parent, line, dynamic };
   if (expression) return [{ ...base, expression }];
@@ -62,43 +62,43 @@ export function allInside(parent: Scope, name: string): Scope[] {
   ];
 }
 
-export function inside(parent: Scope, name: string): Scope {
+export function inside(parent: SettingGroup, name: string): SettingGroup {
   return allInside(parent, name)[0] ?? { source: parent.source, name, parent, line: parent.line };
 }
 
-export function isWritten({ holder, expression }: Scope): boolean {
+export function isWritten({ holder, expression }: SettingGroup): boolean {
   return holder !== undefined || expression !== undefined;
 }
 
 /** Whether it is there whatever the variables are. */
-export function isCertain({ holder, dynamic }: Scope): boolean {
+export function isCertain({ holder, dynamic }: SettingGroup): boolean {
   return holder !== undefined && !dynamic;
 }
 
-export function read(scope: Scope, key: string): string | number | boolean | Expression | undefined {
+export function read(scope: SettingGroup, key: string): string | number | boolean | Expression | undefined {
   const value = valueOf(scope.holder, key);
   if (!value) return scope.expression;
   return value.kind === 'literal' ? (value.value ?? undefined) : { expression: textOf(scope, value) };
 }
 
 /** Terraform turns "30" into 30 where a number is wanted. */
-export function readNumber(scope: Scope, key: string): number | string | Expression | undefined {
+export function readNumber(scope: SettingGroup, key: string): number | string | Expression | undefined {
   const value = read(scope, key);
   if (typeof value === 'boolean') return String(value);
   return typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
 }
 
-export function readText(scope: Scope, key: string): string | Expression | undefined {
+export function readText(scope: SettingGroup, key: string): string | Expression | undefined {
   const value = read(scope, key);
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 }
 
-export function readSwitch(scope: Scope, key: string): boolean | Expression {
+export function readSwitch(scope: SettingGroup, key: string): boolean | Expression {
   const value = read(scope, key);
   return typeof value === 'object' ? value : String(value) === 'true';
 }
 
-export function locate(scope: Scope, key?: string): Location {
+export function locate(scope: SettingGroup, key?: string): Location {
   const attribute = key === undefined ? undefined : attributeOf(scope.holder, key);
   return { file: scope.source.file, line: attribute?.line ?? scope.line };
 }

@@ -6,14 +6,14 @@ import type { SourceNotes } from '../../model/files/source-notes';
 import type { Entry } from '../format';
 
 /** An entry whose values may be expressions, and whose format cannot say all that Kubernetes can. */
-export interface NotedEntry extends Entry {
+export interface HclEntry extends Entry {
   /** Terraform's name for the resource: "kubernetes_deployment.web". */
   address?: string;
   /** Of the container at this path of the manifest. */
   notesOn(container: FieldPath): SourceNotes | undefined;
 }
 
-export function isNoted(entry: Entry): entry is NotedEntry {
+export function isHclEntry(entry: Entry): entry is HclEntry {
   return 'notesOn' in entry;
 }
 

@@ -1,4 +1,4 @@
-import type { Span } from './tree';
+import type { HclRange } from './tree';
 
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
@@ -40,7 +40,7 @@ export function newlineAt(text: string, offset: number): string {
 }
 
 /** One step of indentation: that from a holder to its members, or else the file's first. */
-export function indentUnit(text: string, holder: Span, member?: Span): string {
+export function indentUnit(text: string, holder: HclRange, member?: HclRange): string {
   const [outer, inner] = [indentAt(text, holder.start), indentAt(text, (member ?? holder).start)];
   if (inner.length > outer.length && inner.startsWith(outer)) return inner.slice(outer.length);
   return /[{[]\r?\n([ \t]+)\S/.exec(text)?.[1] ?? '  ';

@@ -3,7 +3,7 @@ import { expressionAsText } from '../../model/health-check/expression';
 import type { FileProblem } from '../format';
 import { loadParser } from './grammar';
 import { heredocText, unquote } from './strings';
-import { type Attribute, type Block, type Body, type Span, type Value } from './tree';
+import { type Attribute, type Block, type Body, type HclRange, type Value } from './tree';
 
 const MAX_CHARACTERS = 2_000_000;
 export const TOO_LONG = `it is longer than the ${MAX_CHARACTERS.toLocaleString('en')} characters that an HCL file may have`;
@@ -13,7 +13,7 @@ const WHOLE_WITH_EXPONENT = /(?<![\w.])\d{1,40}[eE][-+]?\d{1,4}(?![\w.])/g;
 
 export type Parsed = { body: Body; problem?: never } | { body?: never; problem: FileProblem };
 
-class Fault extends Error {
+class HclError extends Error {
   readonly line: number;
 
   constructor(node: Node, reason: string) {
@@ -22,7 +22,7 @@ class Fault extends Error {
   }
 }
 
-function spanOf(node: Node): Span {
+function spanOf(node: Node): HclRange {
   return { start: node.startIndex, end: node.endIndex, line: node.startPosition.row + 1 };
 }
 
@@ -31,7 +31,7 @@ function partsOf(node: Node): Node[] {
 }
 
 function checkDepth(node: Node, depth: number): void {
-  if (depth > MAX_DEPTH) throw new Fault(node, `it is nested more than ${MAX_DEPTH} levels deep`);
+  if (depth > MAX_DEPTH) throw new HclError(node, `it is nested more than ${MAX_DEPTH} levels deep`);
 }
 
 /** The grammar wraps a value in a chain of nodes that each have one child. */
@@ -94,14 +94,15 @@ function readBody(parent: Node, depth: number): Body {
   const names = new Set<string>();
   let lastRow = -1;
   for (const node of parent.children.filter(({ type }) => type === 'body').flatMap(partsOf)) {
-    if (node.startPosition.row === lastRow) throw new Fault(node, 'each attribute and block needs a line of its own');
+    if (node.startPosition.row === lastRow)
+      throw new HclError(node, 'each attribute and block needs a line of its own');
     lastRow = node.endPosition.row;
     if (node.type === 'block') {
       body.blocks.push(readBlock(node, depth));
       continue;
     }
     const attribute = readAttribute(node, depth);
-    if (names.has(attribute.name)) throw new Fault(node, 'an attribute is set twice in one block');
+    if (names.has(attribute.name)) throw new HclError(node, 'an attribute is set twice in one block');
     names.add(attribute.name);
     body.attributes.push(attribute);
   }
@@ -126,11 +127,11 @@ function readFile(root: Node): Body {
   const error = root.hasError ? firstError(root) : undefined;
   const unclosed = firstUnclosedString(root);
   if (unclosed && unclosed.startIndex <= (error?.startIndex ?? Infinity)) {
-    throw new Fault(unclosed, 'a string is not closed on its line');
+    throw new HclError(unclosed, 'a string is not closed on its line');
   }
-  if (error) throw new Fault(error, 'it is not valid HCL');
+  if (error) throw new HclError(error, 'it is not valid HCL');
   const json = root.children.find(({ type }) => type === 'object');
-  if (json) throw new Fault(json, 'it is not valid HCL');
+  if (json) throw new HclError(json, 'it is not valid HCL');
   return readBody(root, 0);
 }
 
@@ -145,7 +146,7 @@ export async function parseHcl(text: string): Promise<Parsed> {
   try {
     return { body: readFile(tree.rootNode) };
   } catch (error) {
-    if (error instanceof Fault) return { problem: { line: error.line, reason: error.message } };
+    if (error instanceof HclError) return { problem: { line: error.line, reason: error.message } };
     throw error;
   } finally {
     tree.delete();

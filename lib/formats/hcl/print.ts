@@ -21,8 +21,8 @@ export interface NewBlock {
 }
 
 const ESCAPES: Record<string, string> = { '\n': '\\n', '\r': '\\r', '\t': '\\t', '"': '\\"', '\\': '\\\\' };
-/** Controls, and whatever else would be invisible or turn the text round. */
-const UNSEEN = /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]/gu;
+/** Controls, and whatever else would be invisible or reverse the text's direction. */
+const INVISIBLE = /[\p{Cc}\u2028-\u202e\u2066-\u2069\ufeff]/gu;
 /** The first of `$${`: parsers disagree about three in a row. */
 const BEFORE_AN_ESCAPE = /\$(?=\$\$\{)|%(?=%%\{)/g;
 const TWO_SPACES = '  ';
@@ -32,7 +32,7 @@ function quote(text: string): string {
   const escaped = text
     .replace(/[\n\r\t"\\]/g, (character) => ESCAPES[character] ?? character)
     .replace(/[$%]\{/g, (opening) => opening.charAt(0) + opening);
-  return `"${escapeInJson(escapeInJson(escaped, UNSEEN), BEFORE_AN_ESCAPE)}"`;
+  return `"${escapeInJson(escapeInJson(escaped, INVISIBLE), BEFORE_AN_ESCAPE)}"`;
 }
 
 export function printKey(name: string): string {

@@ -2,7 +2,15 @@ import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import type { Splice } from '../format';
 import { endOfLineAfter, indentAt, indentUnit, lineStart, newlineAt, skip, skipBack, startsItsLine } from './layout';
 import { attributeLines, blockLines, Code, printKey, valueLines, type NewBlock } from './print';
-import { attributeOf, type Attribute, type Block, type ObjectValue, type Span, type Tuple, type Value } from './tree';
+import {
+  attributeOf,
+  type Attribute,
+  type Block,
+  type ObjectValue,
+  type HclRange,
+  type Tuple,
+  type Value,
+} from './tree';
 
 export type Holder = Block | ObjectValue;
 
@@ -40,7 +48,7 @@ export function replaceValue(text: string, old: Value, value: unknown): Splice {
 }
 
 /** A member that has its lines to itself goes with them, and with a comment at their end. */
-function removal(text: string, member: Span): Splice {
+function removal(text: string, member: HclRange): Splice {
   const end = endOfLineAfter(text, member.end);
   if (end === null || !startsItsLine(text, member.start)) {
     return { start: member.start, end: skip(text, member.end, /[ \t]*,?[ \t]*/y), text: '' };
@@ -49,7 +57,7 @@ function removal(text: string, member: Span): Splice {
 }
 
 /** Joins neighbours, and takes along a blank line that would be left doubled, or against a brace. */
-function removals(text: string, members: Span[]): Splice[] {
+function removals(text: string, members: HclRange[]): Splice[] {
   const joined: Splice[] = [];
   for (const splice of members.map((member) => removal(text, member))) {
     const last = joined.at(-1);
@@ -96,7 +104,7 @@ function keyWidth(text: string, above: Attribute | undefined): number {
   return text.slice(above.start, above.value.start).lastIndexOf('=') - 1;
 }
 
-function additions(text: string, holder: Holder, members: Span[], kept: Span[], changes: Changes): Splice[] {
+function additions(text: string, holder: Holder, members: HclRange[], kept: HclRange[], changes: Changes): Splice[] {
   const { set = {}, addBlocks = [] } = changes;
   if (Object.keys(set).length + addBlocks.length === 0) return [];
   const open = (holder.kind === 'block' ? holder.open : holder.start) + 1;
@@ -118,7 +126,7 @@ function additions(text: string, holder: Holder, members: Span[], kept: Span[], 
   const blocks = addBlocks.flatMap((block) => ['', ...blockLines(block, unit)]);
   const [newAttributes, newBlocks] = [print(attributes), print(blocks.slice(kept.length + attributes.length ? 0 : 1))];
   if (afterOpen !== null) {
-    const after = (member: Span | undefined): number =>
+    const after = (member: HclRange | undefined): number =>
       member ? (endOfLineAfter(text, member.end) ?? member.end) : afterOpen;
     return [insert(after(lastAttribute), newAttributes), insert(after(kept.at(-1)), newBlocks)];
   }
@@ -137,7 +145,7 @@ export function changeMembers(text: string, holder: Holder, changes: Changes): S
   const asRemoved = (block: Block): Block => changes.removeBlocks?.find(({ end }) => end === block.end) ?? block;
   const members = [...holder.attributes, ...(holder.kind === 'block' ? holder.blocks.map(asRemoved) : [])];
   members.sort((a, b) => a.start - b.start);
-  const removed = new Set<Span>(changes.removeBlocks);
+  const removed = new Set<HclRange>(changes.removeBlocks);
   const replaced: Splice[] = [];
   const added: [string, unknown][] = [];
   for (const [name, value] of Object.entries(changes.set ?? {})) {

@@ -1,28 +1,28 @@
 /** Offsets into the file's text, and the line of the first, from 1. */
-export interface Span {
+export interface HclRange {
   start: number;
   end: number;
   line: number;
 }
 
 /** A quoted string or a heredoc is a literal unless it has a `${…}` or a `%{…}` in it. */
-export interface Literal extends Span {
+export interface Literal extends HclRange {
   kind: 'literal';
   value: string | number | boolean | null;
 }
 
-export interface Tuple extends Span {
+export interface Tuple extends HclRange {
   kind: 'tuple';
   items: Value[];
 }
 
-export interface ObjectValue extends Span {
+export interface ObjectValue extends HclRange {
   kind: 'object';
   attributes: Attribute[];
 }
 
 /** Whatever only the tool that runs the file can work out. */
-export interface Expression extends Span {
+export interface Expression extends HclRange {
   kind: 'expression';
   written: string;
 }
@@ -30,7 +30,7 @@ export interface Expression extends Span {
 export type Value = Literal | Tuple | ObjectValue | Expression;
 
 /** `name = value`, in a block or in an object. A computed key's name is its expression, as `${…}`. */
-export interface Attribute extends Span {
+export interface Attribute extends HclRange {
   name: string;
   value: Value;
 }
@@ -40,7 +40,7 @@ export interface Body {
   blocks: Block[];
 }
 
-export interface Block extends Span, Body {
+export interface Block extends HclRange, Body {
   kind: 'block';
   type: string;
   labels: string[];

@@ -3,12 +3,12 @@ import { PROBE_TYPES, probeKey } from '../../model/probe/probe';
 import type { Misspelling } from '../../model/files/source-notes';
 import type { Body } from '../hcl/tree';
 import { PROBE } from './probe-block';
-import { block, nameOf, NUMBER, type Shape } from './shape';
+import { block, nameOf, NUMBER, type BlockSchema } from './shape';
 
-const PROBES: Shape = Object.fromEntries(
+const PROBES: BlockSchema = Object.fromEntries(
   PROBE_TYPES.map((type) => [probeKey(type), block({ ...PROBE, terminationGracePeriodSeconds: NUMBER })]),
 );
-/** A shorter name is two slips away from too many real words. */
+/** A shorter name is two typos away from too many real words. */
 const LONG_NAME = 9;
 
 function stemOf(key: string): string {
@@ -18,7 +18,7 @@ function stemOf(key: string): string {
     .replace(/sec(ond)?s?$/, '');
 }
 
-/** A slip is a letter that is added, dropped, changed, or swapped with the next. */
+/** A typo is a letter that is added, dropped, changed, or swapped with the next. */
 function isWithin(slips: number, a: string, b: string): boolean {
   if (a === b) return true;
   if (slips === 0 || Math.abs(a.length - b.length) > slips) return false;
@@ -33,7 +33,7 @@ function isWithin(slips: number, a: string, b: string): boolean {
   );
 }
 
-/** A key that is like none of the names may be a newer field, and is let be. */
+/** A key that is like none of the names may be a newer field, and is not reported. */
 function nearMiss(key: string, names: string[]): Misspelling[] {
   const [whole, stem] = [key.toLowerCase(), stemOf(key)];
   const meant = names.find((name) => {

@@ -11,16 +11,16 @@ import {
   TEXT,
   textOr,
   TEXTS,
-  type Field,
-  type Shape,
+  type FieldSchema,
+  type BlockSchema,
 } from './shape';
 
 // As much of each resource as the inventory and the audit read.
 
 // A port whose protocol is unknown may be one that a probe can call.
-const PROTOCOL: Field = { kind: 'hint' };
+const PROTOCOL: FieldSchema = { kind: 'hint' };
 
-const CONTAINER: Shape = {
+const CONTAINER: BlockSchema = {
   name: textOr(''),
   image: TEXT,
   imagePullPolicy: TEXT,
@@ -31,10 +31,12 @@ const CONTAINER: Shape = {
   lifecycle: block({ preStop: block({ exec: block({ command: TEXTS }) }) }),
   ports: blocks('port', { name: TEXT, containerPort: PORT, protocol: PROTOCOL }),
   resources: block({ requests: MAP, limits: MAP }),
-  ...Object.fromEntries(PROBE_TYPES.map((type): [string, Field] => [probeKey(type), { kind: 'probe', shape: PROBE }])),
+  ...Object.fromEntries(
+    PROBE_TYPES.map((type): [string, FieldSchema] => [probeKey(type), { kind: 'probe', shape: PROBE }]),
+  ),
 };
 
-const POD: Shape = {
+const POD: BlockSchema = {
   containers: blocks('container', CONTAINER),
   initContainers: ifWritten(blocks('init_container', CONTAINER)),
   restartPolicy: TEXT,
@@ -42,23 +44,28 @@ const POD: Shape = {
   terminationGracePeriodSeconds: NUMBER,
 };
 
-export const LABELS: Shape = { labels: MAP, annotations: MAP };
+export const LABELS: BlockSchema = { labels: MAP, annotations: MAP };
 
-const template = (pod: Shape): Field => block({ metadata: block(LABELS), spec: block(pod) });
+const template = (pod: BlockSchema): FieldSchema => block({ metadata: block(LABELS), spec: block(pod) });
 
 const SELECTOR = block({
   matchLabels: MAP,
   matchExpressions: blocks('match_expressions', { key: TEXT, operator: TEXT, values: TEXTS }),
 });
 
-const STRATEGY: Shape = {
+const STRATEGY: BlockSchema = {
   type: TEXT,
   rollingUpdate: block({ maxSurge: NUMBER, maxUnavailable: NUMBER, partition: NUMBER }),
 };
 
-const REPLICATED: Shape = { replicas: NUMBER, minReadySeconds: NUMBER, selector: SELECTOR, template: template(POD) };
+const REPLICATED: BlockSchema = {
+  replicas: NUMBER,
+  minReadySeconds: NUMBER,
+  selector: SELECTOR,
+  template: template(POD),
+};
 
-export const DEPLOYMENT: Shape = {
+export const DEPLOYMENT: BlockSchema = {
   ...REPLICATED,
   paused: FLAG,
   progressDeadlineSeconds: NUMBER,
@@ -66,19 +73,19 @@ export const DEPLOYMENT: Shape = {
 };
 
 // Kubernetes has no default that a Job may use, so the provider supplies one.
-const JOB: Shape = { template: template({ ...POD, restartPolicy: textOr('Never') }) };
+const JOB: BlockSchema = { template: template({ ...POD, restartPolicy: textOr('Never') }) };
 
 const BACKEND = block({ service: block({ name: TEXT }), serviceName: TEXT });
 
-export interface Resource {
+export interface ResourceType {
   /** Of its Terraform type, without `kubernetes_` and the version. */
   names: string[];
   apiVersion: string;
   kind: string;
-  spec: Shape;
+  spec: BlockSchema;
 }
 
-export const RESOURCES: Resource[] = [
+export const RESOURCES: ResourceType[] = [
   { names: ['deployment'], apiVersion: 'apps/v1', kind: 'Deployment', spec: DEPLOYMENT },
   {
     names: ['stateful_set'],
@@ -142,7 +149,7 @@ export const RESOURCES: Resource[] = [
   },
 ];
 
-export function resourceOfType(type: string): Resource | undefined {
+export function resourceOfType(type: string): ResourceType | undefined {
   const name = /^kubernetes_([a-z_]+?)(_v\d(beta\d)?)?$/.exec(type)?.[1];
   return RESOURCES.find(({ names }) => name !== undefined && names.includes(name));
 }

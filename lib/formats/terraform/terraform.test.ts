@@ -131,9 +131,9 @@ describe('editing Terraform', () => {
   it.each([
     [{ ...LIVENESS, periodSeconds: 20 }, 'line 34 is an expression', 'period_seconds  = 20'],
     [{ ...LIVENESS, grpc: { port: 80 } }, 'line 31 is an expression', 'period_seconds  = var.period'],
-    [{ ...LIVENESS, timeoutSeconds: 'var.other' }, 'no new expression', 'timeout_seconds'],
+    [{ ...LIVENESS, timeoutSeconds: 'var.other' }, 'not write new expressions', 'timeout_seconds'],
     [null, 'line 34 is an expression', '# Remove its liveness_probe.'],
-    [{ ...LIVENESS, timeoutSeconds: 0 }, 'refuses 0 for timeout_seconds', 'port = var.port'],
+    [{ ...LIVENESS, timeoutSeconds: 0 }, 'rejects 0 for timeout_seconds', 'port = var.port'],
     [{ ...LIVENESS, terminationGracePeriodSeconds: 5 }, 'kubernetes_manifest', 'terminationGracePeriodSeconds = 5'],
   ])('refuses %j', async (liveness, reason, snippet) => {
     const error = await refusalOf(ORDERS, { liveness });

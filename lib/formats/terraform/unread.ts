@@ -43,7 +43,7 @@ function whyUnread(resource: Block, source: string, valuesText: string): string 
     return 'only a kubernetes_manifest that is written as an object with a literal kind is read';
   }
   if (!DEPLOY_TOOL.test(type)) return null;
-  if (mentionsProbes(source)) return 'it sets probes, and what it deploys is not rendered';
+  if (mentionsProbes(source)) return 'it sets probes, and Probedeck does not render what it deploys';
   const isHidden =
     ['values', 'set'].some((name) => hidesKeys(valueOf(resource, name))) ||
     blocksOf(resource, 'dynamic').some(({ labels: [name] }) => name?.startsWith('set')) ||
@@ -55,7 +55,7 @@ function whyUnread(resource: Block, source: string, valuesText: string): string 
 function whyModuleUnread(call: Block, source: string): string | null {
   const from = valueOf(call, 'source');
   const isLocal = from?.kind === 'literal' && String(from.value).startsWith('.');
-  return !isLocal && mentionsProbes(source) ? 'it gives probes to a module that is not among the files' : null;
+  return !isLocal && mentionsProbes(source) ? 'it passes probes to a module that is not among the files' : null;
 }
 
 function addressOf({ type, labels }: Block): string {
@@ -74,7 +74,7 @@ export function unreadBlocks(text: string, body: Body): UnreadBlock[] {
 }
 
 /** For a resource that is not read at all, and of which only the type and the text are known. */
-function bearsOnProbes(type: string, source: string): boolean {
+function affectsProbes(type: string, source: string): boolean {
   if (APPLIES_OBJECTS.test(type)) return !plainlyHasNoProbes(source.replaceAll('\\"', '"'));
   if (DEPLOY_TOOL.test(type)) return mentionsProbes(source) || /\bvalues\b/.test(source);
   if (type === 'module') return mentionsProbes(source) || source.includes('health_check');
@@ -86,7 +86,7 @@ function bearsOnProbes(type: string, source: string): boolean {
 export function unreadOverrides(text: string, body: Body): UnreadBlock[] {
   return [...blocksOf(body, 'resource'), ...blocksOf(body, 'module')]
     .filter(({ type, labels: [first = ''], start, end }) =>
-      bearsOnProbes(type === 'module' ? type : first, text.slice(start, end)),
+      affectsProbes(type === 'module' ? type : first, text.slice(start, end)),
     )
     .map((block) => ({ address: addressOf(block), line: block.line, reason: 'override files are not applied' }));
 }
@@ -99,6 +99,6 @@ function membersOf(value: unknown): [string, unknown][] {
 /** The addresses in a `.tf.json` file that may hold probes or health checks. */
 export function unreadInJson({ resource, module }: JsonObject): string[] {
   return [...membersOf(resource), ['module', module] as const].flatMap(([type, named]) =>
-    membersOf(named).flatMap(([name, body]) => (bearsOnProbes(type, JSON.stringify(body)) ? `${type}.${name}` : [])),
+    membersOf(named).flatMap(([name, body]) => (affectsProbes(type, JSON.stringify(body)) ? `${type}.${name}` : [])),
   );
 }

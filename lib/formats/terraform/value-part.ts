@@ -2,15 +2,15 @@ import { holdsExpression } from '../../model/health-check/expression';
 import { isJsonObject, type JsonObject } from '../../model/collections/json';
 import { HANDLER_TYPES } from '../../model/probe/probe';
 import type { Splice } from '../format';
-import { expressionRefusal } from '../hcl/refusal';
+import { expressionNotEditable } from '../hcl/refusal';
 import { changeItems, changeMembers, replaceValue } from '../hcl/splices';
 import type { Literal, ObjectValue, Tuple, Value } from '../hcl/tree';
-import { changedKeys, editList, jsonOf, probeJson, type Part } from './part';
-import { meet, toWrite, type Scope } from './expressions';
-import { fieldIn, type Field } from './shape';
+import { changedKeys, editList, jsonOf, probeJson, type ManifestPart } from './part';
+import { recordExpression, toWrite, type ResourceContext } from './expressions';
+import { fieldIn, type FieldSchema } from './shape';
 
 /** Terraform turns a literal into the type that its place wants. */
-function converted({ value }: Literal, field: Field | undefined): unknown {
+function converted({ value }: Literal, field: FieldSchema | undefined): unknown {
   if (value === null) return undefined;
   if (field?.kind === 'text') return String(value);
   if (field?.kind === 'flag') return String(value) === 'true';
@@ -18,74 +18,78 @@ function converted({ value }: Literal, field: Field | undefined): unknown {
 }
 
 /** Refuses to take away what an expression decides, or to put a handler beside one. */
-export function checkRemovals(inner: Map<string, Part>, keys: string[], after: JsonObject): void {
+export function checkRemovals(inner: Map<string, ManifestPart>, keys: string[], after: JsonObject): void {
   const touched = HANDLER_TYPES.some((type) => keys.includes(type));
   const gone = [...keys, ...(touched ? HANDLER_TYPES : [])].filter((key) => (after[key] ?? null) === null);
   const computed = gone.map((key) => inner.get(key)).find((part) => part?.isComputed);
   computed?.edit(undefined);
 }
 
-function objectPart(scope: Scope, object: ObjectValue, field: Field | undefined): Omit<Part, 'line'> {
-  const inner = new Map<string, Part>();
+function objectPart(
+  context: ResourceContext,
+  object: ObjectValue,
+  field: FieldSchema | undefined,
+): Omit<ManifestPart, 'line'> {
+  const inner = new Map<string, ManifestPart>();
   for (const { name, value, line } of object.attributes) {
-    const part = valuePart(scope, value, fieldIn(field, name));
+    const part = valuePart(context, value, fieldIn(field, name));
     if (part.json !== undefined) inner.set(name, { ...part, line });
   }
   const json = field?.kind === 'probe' ? probeJson(inner) : jsonOf(inner);
   const edit = (after: unknown): Splice[] => {
-    if (!isJsonObject(after)) return [replaceValue(scope.text, object, toWrite(scope, after, field))];
+    if (!isJsonObject(after)) return [replaceValue(context.text, object, toWrite(context, after, field))];
     const keys = changedKeys(json, after);
     checkRemovals(inner, keys, after);
     const isEdited = (key: string): boolean => inner.has(key) && (after[key] ?? null) !== null;
     const set = keys
       .filter((key) => !isEdited(key))
-      .map((key) => [key, toWrite(scope, after[key] ?? undefined, fieldIn(field, key))]);
+      .map((key) => [key, toWrite(context, after[key] ?? undefined, fieldIn(field, key))]);
     return [
       ...keys.filter(isEdited).flatMap((key) => inner.get(key)?.edit(after[key]) ?? []),
-      ...changeMembers(scope.text, object, { set: Object.fromEntries(set) as JsonObject }),
+      ...changeMembers(context.text, object, { set: Object.fromEntries(set) as JsonObject }),
     ];
   };
   return { json, inner, edit };
 }
 
-function tuplePart(scope: Scope, tuple: Tuple, field: Field | undefined): Omit<Part, 'line'> {
-  const inner = tuple.items.map((item) => valuePart(scope, item, fieldIn(field)));
+function tuplePart(context: ResourceContext, tuple: Tuple, field: FieldSchema | undefined): Omit<ManifestPart, 'line'> {
+  const inner = tuple.items.map((item) => valuePart(context, item, fieldIn(field)));
   const edit = (after: unknown): Splice[] => {
     // A heredoc cannot share its last line with a comma.
     if (!Array.isArray(after) || (after.length !== inner.length && tuple.items.some(isHeredoc))) {
-      return [replaceValue(scope.text, tuple, toWrite(scope, after, field))];
+      return [replaceValue(context.text, tuple, toWrite(context, after, field))];
     }
     const { splices, removed, added } = editList(inner, after);
     const remove = tuple.items.filter((_, index) => removed.includes(index));
-    const add = added.map((item) => toWrite(scope, item, fieldIn(field)));
-    return [...splices, ...changeItems(scope.text, tuple, { remove, add })];
+    const add = added.map((item) => toWrite(context, item, fieldIn(field)));
+    return [...splices, ...changeItems(context.text, tuple, { remove, add })];
   };
-  const isHeredoc = ({ start }: Value): boolean => scope.text.startsWith('<<', start);
+  const isHeredoc = ({ start }: Value): boolean => context.text.startsWith('<<', start);
   return { json: inner.map(({ json }) => json ?? null), inner, edit };
 }
 
 /** The value of an attribute, or anything inside a `kubernetes_manifest`. */
-export function valuePart(scope: Scope, value: Value, field: Field | undefined): Part {
+export function valuePart(context: ResourceContext, value: Value, field: FieldSchema | undefined): ManifestPart {
   const { line } = value;
   switch (value.kind) {
     case 'object':
-      return { ...objectPart(scope, value, field), line };
+      return { ...objectPart(context, value, field), line };
     case 'tuple':
-      return { ...tuplePart(scope, value, field), line };
+      return { ...tuplePart(context, value, field), line };
     case 'literal':
-      if (holdsExpression(value.value)) scope.lookalikes.add(String(value.value));
+      if (holdsExpression(value.value)) context.lookalikes.add(String(value.value));
       return {
         json: converted(value, field),
         line,
-        edit: (after) => [replaceValue(scope.text, value, toWrite(scope, after, field))],
+        edit: (after) => [replaceValue(context.text, value, toWrite(context, after, field))],
       };
     case 'expression':
       return {
-        json: meet(scope, value, field),
+        json: recordExpression(context, value, field),
         line,
         isComputed: true,
         edit() {
-          throw expressionRefusal(value);
+          throw expressionNotEditable(value);
         },
       };
   }

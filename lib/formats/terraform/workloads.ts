@@ -3,27 +3,27 @@ import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/
 import { maskProbes } from '../../model/masking/masking';
 import { handlerTypeOf, mapProbeTypes, probeKey, TIMING_FIELDS, type Probe } from '../../model/probe/probe';
 import type { SourceNotes } from '../../model/files/source-notes';
-import { allowingExpressions, type NotedEntry } from '../hcl/hcl-entry';
+import { allowingExpressions, type HclEntry } from '../hcl/hcl-entry';
 import { printAttributes, printBlocks } from '../hcl/print';
-import { orSnippet, Refusal } from '../hcl/refusal';
+import { orSnippet, UnsupportedEdit } from '../hcl/refusal';
 import { blocksOf, valueOf, type Block, type Body } from '../hcl/tree';
 import { blockPart } from './block-part';
 import { changedProbes, type ChangedProbe } from './changed-probes';
 import { misspeltInBlock } from './misspelt';
-import { hidesHandler, holdsDynamic, partsAlong, type Part } from './part';
-import { PROBE, probeBlock, unexpressed } from './probe-block';
+import { hidesHandler, holdsDynamic, partsAlong, type ManifestPart } from './part';
+import { PROBE, probeBlock, unsupportedFields } from './probe-block';
 import { DEPLOYMENT, LABELS, resourceOfType, RESOURCES } from './resources';
-import { checkNoneLost, withExpressions, type Scope } from './expressions';
-import { block, snakeCase, TEXT, textOr, type Shape } from './shape';
+import { checkNoneLost, withExpressions, type ResourceContext } from './expressions';
+import { block, snakeCase, TEXT, textOr, type BlockSchema } from './shape';
 import { valuePart } from './value-part';
 
 const lacks = (fields: string[]): string =>
   `Terraform's kubernetes_* resources have no ${listOf(fields, 'or')} in a probe. Only a kubernetes_manifest can set it.`;
 
 const HIDDEN_HANDLER =
-  'An expression in the file decides what this probe calls, so that is neither known nor edited here.';
+  'An expression in the file decides what this probe calls, so Probedeck cannot show or edit its handler.';
 
-function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes {
+function notesOn(root: ManifestPart, container: FieldPath, typed: boolean): SourceNotes {
   const body = partsAlong(root, container)[container.length]?.body;
   const misspelt = body ? misspeltInBlock(body) : [];
   const limits = mapProbeTypes((type) => ({
@@ -40,29 +40,30 @@ function notesOn(root: Part, container: FieldPath, typed: boolean): SourceNotes 
 
 function checkExpressible({ before, after }: ChangedProbe): void {
   if (!after) return;
-  const missing = unexpressed(after);
-  if (missing.length > 0) throw new Refusal(lacks(missing));
+  const missing = unsupportedFields(after);
+  if (missing.length > 0) throw new UnsupportedEdit(lacks(missing));
   const zero = TIMING_FIELDS.find(
     (field) => field !== 'initialDelaySeconds' && after[field] === 0 && before?.[field] !== 0,
   );
-  if (zero) throw new Refusal(`The provider refuses 0 for ${snakeCase(zero)}. Leave it empty to get the default.`);
+  if (zero)
+    throw new UnsupportedEdit(`The provider rejects 0 for ${snakeCase(zero)}. Leave it empty to get the default.`);
 }
 
-function snippetOf(scope: Scope, { type, after }: ChangedProbe, typed: boolean): string {
+function snippetOf(context: ResourceContext, { type, after }: ChangedProbe, typed: boolean): string {
   const name = typed ? snakeCase(probeKey(type)) : probeKey(type);
   if (!after) return `# Remove its ${name}.\n`;
   const masked = maskProbes({ [type]: after })[type] as Probe;
   const hasHandler = handlerTypeOf(after) !== undefined;
   // One expression may stand for the whole probe, and is then no value for any one of its numbers.
   const known = Object.entries(masked).filter(([, value]) => hasHandler || typeof value !== 'string');
-  const probe = withExpressions(scope, Object.fromEntries(known), block(PROBE)) as Probe;
+  const probe = withExpressions(context, Object.fromEntries(known), block(PROBE)) as Probe;
   const note = hasHandler ? '' : '# Keep its handler, and its other settings, as they are.\n';
-  const asBlock = typed && unexpressed(masked).length === 0;
+  const asBlock = typed && unsupportedFields(masked).length === 0;
   return note + (asBlock ? printBlocks(probeBlock(type, probe)) : printAttributes({ [probeKey(type)]: probe }));
 }
 
-function entryOf(scope: Scope, root: Part): NotedEntry {
-  const { typed } = scope;
+function entryOf(context: ResourceContext, root: ManifestPart): HclEntry {
+  const { typed } = context;
   const manifest = root.json as JsonObject;
   return {
     manifest,
@@ -75,20 +76,20 @@ function entryOf(scope: Scope, root: Part): NotedEntry {
         () => {
           if (typed) changed.forEach(checkExpressible);
           const splices = root.edit(after);
-          checkNoneLost(scope, manifest, after);
+          checkNoneLost(context, manifest, after);
           return splices;
         },
-        () => changed.map((probe) => snippetOf(scope, probe, typed)).join('\n'),
+        () => changed.map((probe) => snippetOf(context, probe, typed)).join('\n'),
       );
     },
   };
 }
 
-function metadataOf(name: string): Shape {
+function metadataOf(name: string): BlockSchema {
   return { name: textOr(name), namespace: TEXT, ...LABELS };
 }
 
-function typedEntry(scope: Scope, resource: Block): NotedEntry[] {
+function typedEntry(context: ResourceContext, resource: Block): HclEntry[] {
   const [type = '', label = ''] = resource.labels;
   const known = resourceOfType(type);
   if (!known) return [];
@@ -100,25 +101,25 @@ function typedEntry(scope: Scope, resource: Block): NotedEntry[] {
     metadata: block(metadataOf(label)),
     spec: block(spec),
   };
-  return [entryOf(scope, blockPart(scope, resource, { kind: 'block', shape }))];
+  return [entryOf(context, blockPart(context, resource, { kind: 'block', shape }))];
 }
 
-function manifestEntry(scope: Scope, resource: Block): NotedEntry[] {
+function manifestEntry(context: ResourceContext, resource: Block): HclEntry[] {
   const manifest = valueOf(resource, 'manifest');
   const kind = valueOf(manifest, 'kind');
   if (!manifest || kind?.kind !== 'literal') return [];
   // Custom workloads, such as a Rollout, are laid out as a Deployment is.
   const spec = RESOURCES.find((known) => known.kind === kind.value)?.spec ?? DEPLOYMENT;
-  const root = valuePart(scope, manifest, block({ metadata: block(metadataOf('')), spec: block(spec) }));
-  return [entryOf(scope, { ...root, line: resource.line })];
+  const root = valuePart(context, manifest, block({ metadata: block(metadataOf('')), spec: block(spec) }));
+  return [entryOf(context, { ...root, line: resource.line })];
 }
 
 /** The Kubernetes objects among a file's resources. */
-export function kubernetesEntries(text: string, body: Body): NotedEntry[] {
+export function kubernetesEntries(text: string, body: Body): HclEntry[] {
   return blocksOf(body, 'resource').flatMap((resource) => {
     const typed = resource.labels[0] !== 'kubernetes_manifest';
-    const scope: Scope = { text, typed, expressions: [], lookalikes: new Set(), inDynamic: false };
+    const context: ResourceContext = { text, typed, expressions: [], lookalikes: new Set(), inDynamic: false };
     const address = resource.labels.join('.');
-    return (typed ? typedEntry : manifestEntry)(scope, resource).map((entry) => ({ ...entry, address }));
+    return (typed ? typedEntry : manifestEntry)(context, resource).map((entry) => ({ ...entry, address }));
   });
 }

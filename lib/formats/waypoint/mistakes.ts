@@ -1,6 +1,6 @@
-import type { Flaw } from '../../model/files/source-notes';
+import type { SourceMistake } from '../../model/files/source-notes';
 import { attributeOf, blockAt, type Block } from '../hcl/tree';
-import { topOf, type Site } from './containers';
+import { topOf, type ContainerDeclaration } from './containers';
 import { numbersIn, SETTINGS } from './settings';
 
 /** Enough of a key to tell which setting was meant, however it is spelt. */
@@ -25,7 +25,7 @@ function keysOf(block: Block | undefined): { key: string; line: number; isBlock:
   ];
 }
 
-function unknownInProbe(probe: Block | undefined): Flaw[] {
+function unknownInProbe(probe: Block | undefined): SourceMistake[] {
   return keysOf(probe)
     .filter(({ key }) => !SETTINGS.some((setting) => setting.key === key))
     .map(({ key, line }) => {
@@ -34,14 +34,14 @@ function unknownInProbe(probe: Block | undefined): Flaw[] {
         kind: 'unknown-key',
         key,
         line,
-        meant: meant === 'probe_path' ? 'probe_path beside the probe block' : meant,
+        meant: meant === 'probe_path' ? 'probe_path next to the probe block' : meant,
       };
     });
 }
 
 /** `pod` and `sidecar` take no probe settings of their own. */
-function unknownAround(block: Block | undefined, takesProbes: boolean): Flaw[] {
-  return keysOf(block).flatMap(({ key, line, isBlock }): Flaw[] => {
+function unknownAround(block: Block | undefined, takesProbes: boolean): SourceMistake[] {
+  return keysOf(block).flatMap(({ key, line, isBlock }): SourceMistake[] => {
     if (!ABOUT_PROBES.test(key) || (takesProbes && key === (isBlock ? 'probe' : 'probe_path'))) return [];
     const setting = meantBy(key);
     const what = setting === 'probe_path' ? setting : `${setting ? `${setting} in ` : ''}a probe block`;
@@ -49,10 +49,10 @@ function unknownAround(block: Block | undefined, takesProbes: boolean): Flaw[] {
   });
 }
 
-function topLevelFlaws(top: Block | undefined, container: Block | undefined): Flaw[] {
+function topLevelMistakes(top: Block | undefined, container: Block | undefined): SourceMistake[] {
   const [probe, path] = [blockAt(top, 'probe'), attributeOf(top, 'probe_path')];
   const hasOwnPath = attributeOf(container, 'probe_path') !== undefined;
-  const flaws: Flaw[] = path && hasOwnPath ? [{ kind: 'set-twice', key: 'probe_path', line: path.line }] : [];
+  const flaws: SourceMistake[] = path && hasOwnPath ? [{ kind: 'set-twice', key: 'probe_path', line: path.line }] : [];
   if (!probe) return flaws;
   const { line } = probe;
   if (blockAt(container, 'probe')) return [...flaws, { kind: 'set-twice', key: 'probe', line }];
@@ -64,10 +64,10 @@ function topLevelFlaws(top: Block | undefined, container: Block | undefined): Fl
   return [...flaws, { kind: 'ignored-block', line, numbers, blanksPath: hasOwnPath && !path, movable }];
 }
 
-export function flawsOf(site: Site): Flaw[] {
-  const [top, { container, outer }] = [topOf(site), site];
+export function mistakesIn(declaration: ContainerDeclaration): SourceMistake[] {
+  const [top, { container, outer }] = [topOf(declaration), declaration];
   return [
-    ...topLevelFlaws(top, container),
+    ...topLevelMistakes(top, container),
     ...[top, container].flatMap((holder) => [
       ...unknownAround(holder, true),
       ...unknownInProbe(blockAt(holder, 'probe')),

@@ -1,13 +1,13 @@
 import { sameJson, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
 import { mapProbeTypes, probeKey, type Probe, type Probes } from '../../model/probe/probe';
 import type { Entry, Format } from '../format';
-import { allowingExpressions, type NotedEntry } from '../hcl/hcl-entry';
+import { allowingExpressions, type HclEntry } from '../hcl/hcl-entry';
 import { parseHcl } from '../hcl/parse';
 import { orSnippet } from '../hcl/refusal';
 import { attributeOf, blockAt, blocksOf, type Block } from '../hcl/tree';
-import { containerOf, pathHolderOf, probeOf, sitesOf, topOf, type Site } from './containers';
-import { editSite, snippetOf } from './edit';
-import { flawsOf } from './mistakes';
+import { containerOf, pathHolderOf, probeOf, declarationsOf, topOf, type ContainerDeclaration } from './containers';
+import { editContainer, snippetOf } from './edit';
+import { mistakesIn } from './mistakes';
 import { WITH_A_PORT, WITHOUT_A_PORT } from './limits';
 import { mapOf, numberOf, SETTINGS, textOf } from './settings';
 
@@ -17,51 +17,51 @@ function withoutUndefined(manifest: JsonObject): JsonObject {
   return JSON.parse(JSON.stringify(manifest)) as JsonObject;
 }
 
-function probesIn(manifest: JsonObject, { name }: Site): Probes {
+function probesIn(manifest: JsonObject, { name }: ContainerDeclaration): Probes {
   return mapProbeTypes(
     (type) => (valueAt(manifest, [...CONTAINERS, { name }, probeKey(type)]) ?? null) as Probe | null,
   );
 }
 
-function lineIn(site: Site, [probeName, field]: FieldPath): number {
-  const own = (site.container ?? site.outer).line;
+function lineIn(declaration: ContainerDeclaration, [probeName, field]: FieldPath): number {
+  const own = (declaration.container ?? declaration.outer).line;
   if (probeName !== 'livenessProbe' && probeName !== 'readinessProbe') return own;
-  const [probe, path] = [blockAt(site.container, 'probe'), attributeOf(pathHolderOf(site), 'probe_path')];
+  const [probe, path] = [blockAt(declaration.container, 'probe'), attributeOf(pathHolderOf(declaration), 'probe_path')];
   const key = SETTINGS.find((setting) => setting.field === field)?.key;
   const exact = field === 'httpGet' ? path : attributeOf(probe, key ?? '');
-  return (exact ?? probe ?? blockAt(topOf(site), 'probe') ?? path)?.line ?? own;
+  return (exact ?? probe ?? blockAt(topOf(declaration), 'probe') ?? path)?.line ?? own;
 }
 
-function deploymentOf(text: string, app: Block, use: Block, metadata: JsonObject): NotedEntry {
-  const sites = sitesOf(app, use);
+function deploymentOf(text: string, app: Block, use: Block, metadata: JsonObject): HclEntry {
+  const declarations = declarationsOf(app, use);
   const labels = { ...mapOf(use, 'labels'), name: metadata.name };
   const template = {
     metadata: { labels, annotations: mapOf(use, 'annotations') },
-    spec: { containers: sites.map(containerOf) },
+    spec: { containers: declarations.map(containerOf) },
   };
   const spec = { replicas: numberOf(use, 'replicas'), selector: { matchLabels: { name: metadata.name } }, template };
   const manifest = withoutUndefined({ apiVersion: 'apps/v1', kind: 'Deployment', metadata, spec });
-  const siteAt = (path: FieldPath): Site | undefined =>
-    sites.find(({ name }) => sameJson(path[CONTAINERS.length], { name }));
+  const declarationAt = (path: FieldPath): ContainerDeclaration | undefined =>
+    declarations.find(({ name }) => sameJson(path[CONTAINERS.length], { name }));
   return {
     manifest,
     lineOf(path) {
-      const site = siteAt(path);
-      return site ? lineIn(site, path.slice(CONTAINERS.length + 1)) : use.line;
+      const declaration = declarationAt(path);
+      return declaration ? lineIn(declaration, path.slice(CONTAINERS.length + 1)) : use.line;
     },
     notesOn(container) {
-      const site = siteAt(container);
-      if (!site) return undefined;
-      const limits = probeOf(site) ? WITH_A_PORT : WITHOUT_A_PORT;
-      return { limits: allowingExpressions(limits, valueAt(manifest, container)), flaws: flawsOf(site) };
+      const declaration = declarationAt(container);
+      if (!declaration) return undefined;
+      const limits = probeOf(declaration) ? WITH_A_PORT : WITHOUT_A_PORT;
+      return { limits: allowingExpressions(limits, valueAt(manifest, container)), flaws: mistakesIn(declaration) };
     },
     edit: (after) =>
-      sites.flatMap((site) => {
-        const probes = probesIn(after, site);
-        if (sameJson(probes, probesIn(manifest, site))) return [];
+      declarations.flatMap((declaration) => {
+        const probes = probesIn(after, declaration);
+        if (sameJson(probes, probesIn(manifest, declaration))) return [];
         return orSnippet(
-          () => editSite(text, site, probes),
-          () => snippetOf(site, probes),
+          () => editContainer(text, declaration, probes),
+          () => snippetOf(declaration, probes),
         );
       }),
   };

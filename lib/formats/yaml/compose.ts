@@ -12,9 +12,9 @@ import {
 } from 'js-yaml';
 import { isJsonObject } from '../../model/collections/json';
 import { eventsOf } from './events';
-import { Flaw } from './yaml-error';
+import { YamlError } from './yaml-error';
 import { DEEPEST_NESTING, expansionAllowed, TOO_DEEP, TOO_EXPANDED } from './limits';
-import type { Span } from './lines';
+import type { TextRange } from './lines';
 import type { Alias, Mapping, Member, Node, Pair, Scalar, Sequence } from './nodes';
 import { resolvePlain } from './scalars';
 
@@ -27,7 +27,7 @@ const QUOTES = new Map<number, Scalar['quote']>([
 ]);
 const TRIVIA = /(?:\s+|#[^\r\n]*)*/y;
 
-/** Builds nodes that know both their value and their place, which no loader of the library gives. */
+/** Builds nodes with both a value and a position from js-yaml's events. Its own loader and AST keep no positions. */
 class Composer {
   readonly #source: string;
   readonly #base: number;
@@ -40,7 +40,7 @@ class Composer {
   #expanded = 0;
   #deepest = 0;
 
-  constructor(text: string, { start, end }: Span) {
+  constructor(text: string, { start, end }: TextRange) {
     this.#source = text.slice(start, end);
     this.#base = start;
     this.#events = eventsOf(this.#source, start);
@@ -70,13 +70,13 @@ class Composer {
     if (this.#source[at] === punctuation) this.#cursor = at + 1;
   }
 
-  #spanFrom(start: number): Span & { sharedAt: null } {
+  #spanFrom(start: number): TextRange & { sharedAt: null } {
     return { start: this.#base + start, end: this.#base + this.#cursor, sharedAt: null };
   }
 
   #descend(depth: number): void {
     this.#deepest = Math.max(this.#deepest, depth);
-    if (depth > DEEPEST_NESTING) throw new Flaw(this.#base + this.#cursor, TOO_DEEP);
+    if (depth > DEEPEST_NESTING) throw new YamlError(this.#base + this.#cursor, TOO_DEEP);
   }
 
   #node(depth: number): Node {
@@ -106,10 +106,11 @@ class Composer {
     this.#cursor = anchorEnd;
     const span = this.#spanFrom(anchorStart - 1);
     const anchor = this.#anchors.get(this.#source.slice(anchorStart, anchorEnd));
-    if (anchor === undefined) throw new Flaw(span.start, 'an alias (*) has no anchor (&) before it in its document');
-    if (anchor === null) throw new Flaw(span.start, 'an alias makes a value contain itself');
+    if (anchor === undefined)
+      throw new YamlError(span.start, 'an alias (*) has no anchor (&) before it in its document');
+    if (anchor === null) throw new YamlError(span.start, 'an alias makes a value contain itself');
     this.#expanded += anchor.size;
-    if (this.#expanded > expansionAllowed(this.#source.length)) throw new Flaw(span.start, TOO_EXPANDED);
+    if (this.#expanded > expansionAllowed(this.#source.length)) throw new YamlError(span.start, TOO_EXPANDED);
     this.#descend(depth + anchor.height);
     anchor.node.sharedAt ??= span.start;
     return { kind: 'alias', value: anchor.node.value, ...span };
@@ -156,7 +157,8 @@ class Composer {
       if (braced) this.#pass(',');
       const at = flow || members.length > 0 ? this.#nextToken() : start;
       const key = this.#node(depth);
-      if (typeof key.value === 'object' && key.value) throw new Flaw(key.start, 'a key is itself a list or a mapping');
+      if (typeof key.value === 'object' && key.value)
+        throw new YamlError(key.start, 'a key is itself a list or a mapping');
       this.#pass(':');
       const node = this.#node(depth);
       // Joining files with `cat` leaves their byte order marks before the first key.
@@ -179,7 +181,7 @@ function merged(members: Pair[]): Pick<Mapping, 'value' | 'merge'> {
     }
     const values: Map<string, unknown> = merge?.values ?? new Map();
     for (const source of [node.value].flat().toReversed()) {
-      if (!isJsonObject(source)) throw new Flaw(start, 'a merge key (<<) takes only mappings');
+      if (!isJsonObject(source)) throw new YamlError(start, 'a merge key (<<) accepts only mappings');
       for (const entry of Object.entries(source)) {
         entries.push(entry);
         values.set(...entry);
@@ -190,7 +192,7 @@ function merged(members: Pair[]): Pick<Mapping, 'value' | 'merge'> {
   return { value: Object.fromEntries(entries), merge };
 }
 
-/** The documents in one part of a text, less the empty ones. Throws a Flaw. */
-export function compose(text: string, span: Span): Node[] {
+/** The documents in one part of a text, less the empty ones. Throws a YamlError. */
+export function compose(text: string, span: TextRange): Node[] {
   return new Composer(text, span).roots();
 }

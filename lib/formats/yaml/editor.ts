@@ -1,18 +1,18 @@
 import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../model/collections/json';
 import { HANDLER_TYPES, PROBE_TYPES, probeKey } from '../../model/probe/probe';
 import type { Splice } from '../format';
-import { Members } from './members';
+import { MemberEditor } from './members';
 import { nodesIn, pairOf, type Mapping, type Member, type Node, type Pair, type Sequence } from './nodes';
-import { Printer, type Field } from './printer';
+import { Printer, type NewMember } from './printer';
 import { styleOf } from './style';
 
-/** A place where one text has more than one meaning. */
-export type Sharing = { by: 'anchor'; at: number; usedAt: number } | { by: 'alias' | 'merge'; at: number };
+/** An anchor, an alias or a merge key, through which an edit could change other values too. */
+export type SharedValue = { by: 'anchor'; at: number; usedAt: number } | { by: 'alias' | 'merge'; at: number };
 
-export interface Draft {
+export interface EditPlan {
   splices: Splice[];
-  /** Those that the edit met. Only reading the result shows whether they matter. */
-  sharings: Sharing[];
+  /** Those that the edit touches. Only reading the result shows whether they matter. */
+  sharedValues: SharedValue[];
 }
 
 const PROBE_KEYS: readonly string[] = PROBE_TYPES.map(probeKey);
@@ -35,7 +35,7 @@ function modelFor(mapping: Mapping, name: string): Node | undefined {
 }
 
 class Editor {
-  readonly draft: Draft = { splices: [], sharings: [] };
+  readonly plan: EditPlan = { splices: [], sharedValues: [] };
   readonly #text: string;
   readonly #printer: Printer;
 
@@ -47,15 +47,15 @@ class Editor {
   /** False if the node cannot be changed from within, and must be written anew. */
   change(node: Node, after: unknown, inFlow: boolean): boolean {
     if (sameJson(node.value, after)) return true;
-    this.#meet(node);
+    this.#noteAnchor(node);
     if (node.kind === 'alias') {
       // The edit may still come about through its anchor.
-      this.draft.sharings.push({ by: 'alias', at: node.start });
+      this.plan.sharedValues.push({ by: 'alias', at: node.start });
       return true;
     }
     if (node.kind === 'scalar') {
       if (typeof after === 'object' || node.quote === null || node.start === node.end) return false;
-      this.draft.splices.push({ start: node.start, end: node.end, text: this.#printer.scalar(after, node, inFlow) });
+      this.plan.splices.push({ start: node.start, end: node.end, text: this.#printer.scalar(after, node, inFlow) });
       return true;
     }
     if (node.members.length === 0 || Object.keys(after ?? {}).length === 0) return false;
@@ -65,28 +65,28 @@ class Editor {
     return true;
   }
 
-  #meet({ start, sharedAt }: Node): void {
-    if (sharedAt !== null) this.draft.sharings.push({ by: 'anchor', at: start, usedAt: sharedAt });
+  #noteAnchor({ start, sharedAt }: Node): void {
+    if (sharedAt !== null) this.plan.sharedValues.push({ by: 'anchor', at: start, usedAt: sharedAt });
   }
 
-  #drop({ node }: Member): void {
-    for (const inner of nodesIn(node)) this.#meet(inner);
+  #noteAnchorsIn({ node }: Member): void {
+    for (const inner of nodesIn(node)) this.#noteAnchor(inner);
   }
 
-  #replace(members: Members, member: Member, field: Field): void {
-    this.#drop(member);
-    this.draft.splices.push(members.replace(member, field));
+  #replace(members: MemberEditor, member: Member, field: NewMember): void {
+    this.#noteAnchorsIn(member);
+    this.plan.splices.push(members.replace(member, field));
   }
 
-  #remove(members: Members, removed: Member[]): void {
-    for (const member of removed) this.#drop(member);
-    this.draft.splices.push(...members.remove(new Set(removed)));
+  #remove(members: MemberEditor, removed: Member[]): void {
+    for (const member of removed) this.#noteAnchorsIn(member);
+    this.plan.splices.push(...members.remove(new Set(removed)));
   }
 
   #changeMapping(mapping: Mapping, after: JsonObject): void {
-    const members = new Members(this.#text, this.#printer, mapping);
+    const members = new MemberEditor(this.#text, this.#printer, mapping);
     const { merge, flow } = mapping;
-    const added: Field[] = [];
+    const added: NewMember[] = [];
     const removed: Pair[] = [];
     for (const name of new Set([...Object.keys(mapping.value), ...Object.keys(after)])) {
       const [before, value] = [valueAt(mapping.value, [name]), valueAt(after, [name])];
@@ -94,7 +94,7 @@ class Editor {
       const pair = pairOf(mapping, name);
       const inherited = merge?.values.get(name);
       if (merge && value === undefined && inherited !== undefined)
-        this.draft.sharings.push({ by: 'merge', at: merge.at });
+        this.plan.sharedValues.push({ by: 'merge', at: merge.at });
       if (value === undefined || (inherited !== undefined && sameJson(inherited, value)))
         removed.push(...mapping.members.filter((member) => member.name === name));
       else if (!pair) added.push({ name, value, like: modelFor(mapping, name) });
@@ -111,11 +111,11 @@ class Editor {
 
     const kept = mapping.members.filter((pair) => !removed.includes(pair) && !mayPrecedeMerge(pair));
     const neighbour = neighbourFor(added[0]?.name ?? null, kept) ?? kept.at(-1);
-    if (neighbour && added.length > 0) this.draft.splices.push(...members.insertAfter(neighbour, added));
+    if (neighbour && added.length > 0) this.plan.splices.push(...members.insertAfter(neighbour, added));
   }
 
   #changeSequence(sequence: Sequence, after: unknown[]): void {
-    const members = new Members(this.#text, this.#printer, sequence);
+    const members = new MemberEditor(this.#text, this.#printer, sequence);
     const { value: before, flow } = sequence;
     const shorter = Math.min(before.length, after.length);
     let tail = 0;
@@ -133,15 +133,15 @@ class Editor {
       .slice(paired, after.length - tail)
       .map((value) => ({ name: null, value, like: neighbour?.node }));
     if (!neighbour || added.length === 0) return;
-    this.draft.splices.push(
+    this.plan.splices.push(
       ...(paired === 0 ? [members.insertBefore(neighbour, added)] : members.insertAfter(neighbour, added)),
     );
   }
 }
 
 /** The splices that would make an object read as `after`, if nothing in it were shared. */
-export function draftEdit(text: string, object: Node, after: JsonObject): Draft {
+export function planEdit(text: string, object: Node, after: JsonObject): EditPlan {
   const editor = new Editor(text, object);
   editor.change(object, after, false);
-  return editor.draft;
+  return editor.plan;
 }

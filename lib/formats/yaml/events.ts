@@ -1,5 +1,5 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
-import { Flaw } from './yaml-error';
+import { YamlError } from './yaml-error';
 import { DEEPEST_NESTING, TOO_DEEP } from './limits';
 import { lineStart } from './lines';
 
@@ -12,12 +12,12 @@ const OFFSETS = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd', 
 const REASONS: [RegExp, string][] = [
   [/^nesting/, TOO_DEEP],
   [/^deficient|^unexpected end/, 'a bracket or a quote is not closed'],
-  [/^tab /, 'it is indented with a tab, and YAML takes only spaces'],
-  [/^bad indentation|^end of the stream/, 'the indentation is wrong, or a value with ": " in it lacks quotes'],
+  [/^tab /, 'it is indented with a tab, and YAML allows only spaces'],
+  [/^bad indentation|^end of the stream/, 'the indentation is wrong, or a value with ": " in it needs quotes'],
   [/^missed comma/, 'a comma or a closing bracket is missing'],
-  [/multiline key|^expected ':'|^a whitespace/, 'a key lacks its colon, or the space after that'],
-  [/non-printable|JSON character/, 'it holds a control character, so it may not be text'],
-  [/escape|hexadecimal|code point/, 'a backslash in double quotes begins no known escape'],
+  [/multiline key|^expected ':'|^a whitespace/, 'a key is missing its colon, or the space after the colon'],
+  [/non-printable|JSON character/, 'it contains a control character, so it may not be text'],
+  [/escape|hexadecimal|code point/, 'a backslash in double quotes does not start a known escape'],
 ];
 
 /** The library's own words may quote the text. */
@@ -57,9 +57,9 @@ export function eventsOf(source: string, base: number): Event[] {
       const isUnclosed = first !== undefined && (start <= (padded.at(-1) ?? 0) || /^(unexp|defic)/.test(error.reason));
       // What was left open is on the last line before the first that seemed to belong inside it.
       if (isUnclosed)
-        throw new Flaw(base + source.slice(0, first).trimEnd().length, 'a bracket or a quote is not closed');
+        throw new YamlError(base + source.slice(0, first).trimEnd().length, 'a bracket or a quote is not closed');
       const offset = Math.min(withoutPadding(position, padded), source.trimEnd().length);
-      throw new Flaw(base + offset, reasonFor(error));
+      throw new YamlError(base + offset, reasonFor(error));
     }
   }
 }

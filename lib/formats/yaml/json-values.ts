@@ -1,8 +1,8 @@
-import { Flaw } from './yaml-error';
+import { YamlError } from './yaml-error';
 import { DEEPEST_NESTING, TOO_DEEP } from './limits';
-import type { Span } from './lines';
+import type { TextRange } from './lines';
 
-const UNCLOSED = 'the object that begins here is not closed, so the text may be truncated';
+const UNCLOSED = 'the object that starts here is not closed, so the text may be truncated';
 
 // A dump can be hundreds of megabytes. JSON.parse reads it many times faster than a YAML parser, and gives no positions.
 
@@ -16,26 +16,26 @@ function endOfString(text: string, start: number): number {
 }
 
 /** The outermost objects and arrays in a span of JSON. */
-export function collectionsIn(text: string, { start, end }: Span): Span[] {
-  const spans: Span[] = [];
+export function collectionsIn(text: string, { start, end }: TextRange): TextRange[] {
+  const spans: TextRange[] = [];
   let [depth, opened] = [0, 0];
   for (let at = start; at < end; at++) {
     const character = text[at];
     if (character === '"') at = endOfString(text, at);
     else if (character === '{' || character === '[') {
       if (depth++ === 0) opened = at;
-      if (depth > DEEPEST_NESTING) throw new Flaw(at, TOO_DEEP);
+      if (depth > DEEPEST_NESTING) throw new YamlError(at, TOO_DEEP);
     } else if ((character === '}' || character === ']') && --depth === 0) spans.push({ start: opened, end: at + 1 });
   }
   return spans;
 }
 
-export interface JsonValue extends Span {
+export interface JsonValue extends TextRange {
   value: unknown;
 }
 
 /** One value, or several as `jq '.items[]'` leaves them. Null if the span is not JSON, though it may be YAML. */
-export function jsonValuesIn(text: string, span: Span): JsonValue[] | null {
+export function jsonValuesIn(text: string, span: TextRange): JsonValue[] | null {
   if (!/^\s*[{[]/.test(text.slice(span.start, span.end))) return null;
   const spans = collectionsIn(text, span);
   const gaps = [...spans, { start: span.end }].map(({ start }, index) =>
@@ -52,6 +52,6 @@ export function jsonValuesIn(text: string, span: Span): JsonValue[] | null {
     return null;
   }
   // The YAML parser would blame the second value for following the first.
-  if (isUnclosed) throw new Flaw(span.end - rest.length, UNCLOSED);
+  if (isUnclosed) throw new YamlError(span.end - rest.length, UNCLOSED);
   return values;
 }

@@ -1,4 +1,4 @@
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }

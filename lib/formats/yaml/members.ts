@@ -1,7 +1,7 @@
 import type { Splice } from '../format';
 import { breakBefore, breakNear, columnOf, indentAt, lineEnd, lineStart } from './lines';
 import { nodesIn, type Collection, type Member } from './nodes';
-import type { Field, Layout, Printer } from './printer';
+import type { NewMember, Layout, Printer } from './printer';
 import { isSpread } from './style';
 
 const SPACE = /\s*/y;
@@ -19,7 +19,7 @@ function insertion(at: number, text: string): Splice {
 }
 
 /** Puts members into one collection and takes them out. Taking out what was put in leaves the same bytes. */
-export class Members {
+export class MemberEditor {
   readonly #text: string;
   readonly #printer: Printer;
   readonly #members: readonly Member[];
@@ -33,15 +33,15 @@ export class Members {
     this.#layout = collection.flow ? flowLayout : 'block';
   }
 
-  replace(member: Member, field: Field): Splice {
+  replace(member: Member, field: NewMember): Splice {
     return { start: member.start, end: member.end, text: this.#print([field], member) };
   }
 
-  insertBefore(member: Member, fields: Field[]): Splice {
+  insertBefore(member: Member, fields: NewMember[]): Splice {
     return insertion(member.start, this.#print(fields, member) + this.#separator(member));
   }
 
-  insertAfter(member: Member, fields: Field[]): Splice[] {
+  insertAfter(member: Member, fields: NewMember[]): Splice[] {
     const text = this.#text;
     const printed = this.#print(fields, member);
     if (this.#layout === 'block') {
@@ -123,7 +123,7 @@ export class Members {
     return (this.#layout === 'spread' ? ',' : '') + this.#newLine(beside);
   }
 
-  #print(fields: Field[], beside: Member): string {
+  #print(fields: NewMember[], beside: Member): string {
     const newLine = this.#layout === 'inline' ? '' : this.#newLine(beside);
     return fields.map((field) => this.#printer.member(field, this.#layout).join(newLine)).join(this.#separator(beside));
   }

@@ -1,9 +1,9 @@
 import { indexOfName, type FieldPath, type JsonObject } from '../../model/collections/json';
-import type { Span } from './lines';
+import type { TextRange } from './lines';
 import type { Quote } from './scalars';
 
 /** Its span leaves out its anchor and its tag. */
-interface BaseNode extends Span {
+interface BaseNode extends TextRange {
   /** Where the first alias of it is. */
   sharedAt: number | null;
 }
@@ -21,7 +21,7 @@ export interface Alias extends BaseNode {
 }
 
 /** A key with its value, or an item of a list. In block style an item begins with its dash. */
-export interface Member extends Span {
+export interface Member extends TextRange {
   node: Node;
 }
 

@@ -4,7 +4,7 @@ import { mayBePlain, quoted } from './scalars';
 import { isSpread, type Style } from './style';
 
 /** Something to write into a mapping, or with no name into a list. */
-export interface Field {
+export interface NewMember {
   name: string | null;
   value: unknown;
   /** A neighbour whose layout, and order of keys, it takes. */
@@ -14,7 +14,7 @@ export interface Field {
 /** A collection in flow style is either on one line, or spread with a line for each member. */
 export type Layout = 'block' | 'inline' | 'spread';
 
-function fieldsOf(value: unknown, like: Node | undefined): Field[] {
+function fieldsOf(value: unknown, like: Node | undefined): NewMember[] {
   if (Array.isArray(value)) {
     const members = like?.kind === 'sequence' ? like.members : [];
     return value.map((item: unknown, index) => ({
@@ -54,7 +54,7 @@ export class Printer {
   }
 
   /** A member of a collection that has this layout. */
-  member({ name, value, like }: Field, layout: Layout): string[] {
+  member({ name, value, like }: NewMember, layout: Layout): string[] {
     const { keyQuote, neededQuote, indent, listIndent, dash, flowColon } = this.#style;
     const own = this.#layoutOf(value, like, layout);
     const lines = this.#lines(value, like, own, layout !== 'block');
@@ -71,7 +71,7 @@ export class Printer {
     if (typeof value !== 'string') return JSON.stringify(value);
     let { quote } = this.#style;
     if (like?.kind === 'scalar' && typeof like.value === 'string' && like.quote !== null) {
-      // Quotes that the neighbour could not do without say nothing of taste.
+      // Quotes that the neighbour needs say nothing about the file's style.
       if (quote !== '' || mayBePlain(like.value, inFlow) || like.value === value || !mayBePlain(value, inFlow))
         quote = like.quote;
       if (like.value === value && like.quote === '' && !inFlow && !value.includes('\n')) return value;

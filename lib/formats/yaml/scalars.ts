@@ -24,12 +24,12 @@ export type Quote = '' | "'" | '"';
 
 const INVISIBLE = /[\p{Cc}\p{Cs}\p{Bidi_Control}\u2028\u2029\ufeff\ufffe\uffff]/gu;
 /** To one reader or another: a date, a base-60 number, infinity, a merge key or a default value. */
-const MISTAKABLE = /^(?:\d{4}-\d\d?-\d|[-+]?\d[\d_]*:[\d:._]*$|[-+]?\.(?:inf|nan)$|[-+]?\.[\d_.]*$|<<$|=$)/i;
+const AMBIGUOUS = /^(?:\d{4}-\d\d?-\d|[-+]?\d[\d_]*:[\d:._]*$|[-+]?\.(?:inf|nan)$|[-+]?\.[\d_.]*$|<<$|=$)/i;
 const SYNTAX = /^[\s?:,[\]{}#&*!|>'"%@`]|^-(?:\s|$|--)|^\.\.\.|[\s:]$|:\s|\s#/;
 const FLOW_SYNTAX = /[,[\]{}:?]/;
 
 export function mayBePlain(text: string, inFlow: boolean): boolean {
-  if (text.search(INVISIBLE) >= 0 || SYNTAX.test(text) || MISTAKABLE.test(text)) return false;
+  if (text.search(INVISIBLE) >= 0 || SYNTAX.test(text) || AMBIGUOUS.test(text)) return false;
   return resolvePlain(text) === text && !DECIMAL.test(text) && !(inFlow && FLOW_SYNTAX.test(text));
 }
 

@@ -1,5 +1,5 @@
 /** What is wrong at one place in a text. The message is a clause that never quotes the text. */
-export class Flaw extends Error {
+export class YamlError extends Error {
   readonly offset: number;
 
   constructor(offset: number, reason: string) {

@@ -1,12 +1,12 @@
 import type { Format, Reading } from '../format';
 import { compose } from './compose';
-import { explain, hiddenFlaw, UNRENDERED } from './diagnose';
+import { explain, findHiddenError, UNRENDERED } from './diagnose';
 import { entryOf } from './entry';
-import { Flaw } from './yaml-error';
+import { YamlError } from './yaml-error';
 import { jsonValuesIn } from './json-values';
 import { LARGEST_DOCUMENT, TOO_LARGE } from './limits';
-import { lineFinder, type Span } from './lines';
-import { objectsIn, placeOfJson, placeOfNode, type Place } from './objects';
+import { lineFinder, type TextRange } from './lines';
+import { objectsIn, valueOfJson, valueOfNode, type DocumentValue } from './objects';
 
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
 const DOCUMENT_START = /^\ufeff?(?:%(?:YAML|TAG) .{1,200}[\r\n]{1,4}){0,8}---(?=\s|$)/gm;
@@ -14,8 +14,8 @@ const HELM_SOURCE = /^(?:---\r?\n)?# Source: (\S.*)/;
 const OWN_KIND = /^kind:.*/gm;
 const ENDS_IN_OVERLAY = /^#@overlay\/.*(?:[\r\n]\s*)?(?![^])/m;
 
-/** Cut apart by lines, as kubectl does it, so that a broken document costs only itself. */
-function documentsIn(text: string): Span[] {
+/** Cut apart by lines, as kubectl does it, so that a broken document does not affect the others. */
+function documentsIn(text: string): TextRange[] {
   const starts = [...new Set([0, ...Array.from(text.matchAll(DOCUMENT_START), ({ index }) => index)])];
   return starts.map((start, index) => ({ start, end: starts[index + 1] ?? text.length }));
 }
@@ -26,20 +26,20 @@ function isDefinition(source: string): boolean {
   return kinds?.length === 1 && kinds[0].trimEnd() === 'kind: CustomResourceDefinition';
 }
 
-function placesIn(text: string, span: Span): Place[] {
+function valuesIn(text: string, span: TextRange): DocumentValue[] {
   const json = jsonValuesIn(text, span);
-  if (json) return json.map((value) => placeOfJson(text, value));
+  if (json) return json.map((value) => valueOfJson(text, value));
   if (isDefinition(text.slice(span.start, span.end))) return [];
-  if (span.end - span.start > LARGEST_DOCUMENT) throw new Flaw(span.start, TOO_LARGE);
+  if (span.end - span.start > LARGEST_DOCUMENT) throw new YamlError(span.start, TOO_LARGE);
   let roots;
   try {
     roots = compose(text, span);
   } catch (error) {
-    throw error instanceof Flaw ? explain(text, span, error) : error;
+    throw error instanceof YamlError ? explain(text, span, error) : error;
   }
-  const flaw = hiddenFlaw(text, span, roots);
-  if (flaw) throw flaw;
-  return roots.map(placeOfNode);
+  const error = findHiddenError(text, span, roots);
+  if (error) throw error;
+  return roots.map(valueOfNode);
 }
 
 export function readYaml(text: string): Reading {
@@ -51,12 +51,12 @@ export function readYaml(text: string): Reading {
     const skipped = isOverlay;
     isOverlay = false;
     try {
-      const objects = placesIn(text, span).flatMap((place) => objectsIn(place));
+      const objects = valuesIn(text, span).flatMap((located) => objectsIn(located));
       const template = HELM_SOURCE.exec(text.slice(span.start, span.end))?.[1]?.trimEnd();
       const document = { text, span, objects, template, lineAt };
       if (!skipped) for (const object of objects) reading.entries.push(entryOf(document, object));
     } catch (error) {
-      if (!(error instanceof Flaw)) throw error;
+      if (!(error instanceof YamlError)) throw error;
       const unrendered = error.message.startsWith(UNRENDERED);
       if (!unrendered || !isTemplate) reading.problems.push({ line: lineAt(error.offset), reason: error.message });
       isTemplate ||= unrendered;

@@ -14,7 +14,7 @@ export function formatLocation({ file, line, template }: Location): string {
   return `${file}:${line}${template ? ` (${template})` : ''}`;
 }
 
-/** A namespace, with the file that tells an object from its namesakes there. */
-export function placeOf({ namespace, file }: { namespace: string; file?: string | null }): string {
+/** A namespace, with the file that tells an object from others of the same name. */
+export function formatNamespace({ namespace, file }: { namespace: string; file?: string | null }): string {
   return file ? `${namespace} · ${file}` : namespace;
 }

@@ -20,8 +20,8 @@ export function nearestTo<Item>(file: string, items: Item[], fileOf: (item: Item
   return items.filter((_, index) => scores[index] === best);
 }
 
-/** Whether what is in `other` goes with one of an object's namesakes rather than with the one in `file`. */
-export function goesWithNamesake(other: string, file: string, namesakes: readonly string[] = []): boolean {
+/** Whether what is in `other` is nearer to another object of the same name than to the one in `file`. */
+export function isNearerToSameName(other: string, file: string, sameNameFiles: readonly string[] = []): boolean {
   const own = nearness(other, file);
-  return namesakes.some((namesake) => nearness(other, namesake) > own);
+  return sameNameFiles.some((sameNameFile) => nearness(other, sameNameFile) > own);
 }

@@ -2,7 +2,7 @@ import type { Limits } from '../probe/limits';
 import type { Probe } from '../probe/probe';
 
 /** A mistake in how a file writes a container's probes, which the probes themselves do not show. */
-export type Flaw = { line: number } & (
+export type SourceMistake = { line: number } & (
   | {
       kind: 'ignored-block';
       /** The numbers that it sets. */ numbers: Probe;
@@ -22,7 +22,7 @@ export interface Misspelling {
 /** What a source format has to say of one container, beyond what Kubernetes has fields for. */
 export interface SourceNotes {
   limits: Limits;
-  flaws: Flaw[];
+  flaws: SourceMistake[];
   /** Keys that are nearly the name of a probe, or of one of a probe's fields. */
   misspelt?: Misspelling[];
   /** A `dynamic` block decides whether its liveness probe, or a part of that, is there. */

@@ -163,7 +163,7 @@ export interface WorkloadRecord extends BaseRecord {
   /** Another object that holds its template. `template` is empty until the two are joined. */
   templateRef: ObjectRef | null;
   /** The files of all the workloads of its name, where there are several. */
-  namesakes?: readonly string[];
+  sameNameFiles?: readonly string[];
   rollout: Rollout;
   deployer: Deployer | null;
   /** Why its template cannot be patched, and what to do instead. */

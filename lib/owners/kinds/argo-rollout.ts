@@ -19,13 +19,13 @@ function isTimed(manifest: WorkloadManifest, reason: unknown): boolean {
 function holdOf(manifest: WorkloadManifest): Partial<Rollout> {
   const { metadata, spec, status } = manifest;
   const rollout = `${metadata.name} -n ${metadata.namespace ?? 'default'}`;
-  const paused = `The Rollout is paused: "kubectl argo rollouts promote ${rollout}" moves it on.`;
+  const paused = `The Rollout is paused. To continue it, run "kubectl argo rollouts promote ${rollout}".`;
   if (valuesIn(valueAt(status, ['conditions']), 'type').includes('InvalidSpec')) {
-    return { hold: `The Rollout's spec is not valid: "kubectl argo rollouts get rollout ${rollout}" says why.` };
+    return { hold: `The Rollout's spec is not valid. To see why, run "kubectl argo rollouts get rollout ${rollout}".` };
   }
   if (spec?.paused) return { hold: paused };
   if (status?.abort) {
-    const hold = `The Rollout was aborted: "kubectl argo rollouts retry rollout ${rollout}" starts it again.`;
+    const hold = `The Rollout was aborted. To start it again, run "kubectl argo rollouts retry rollout ${rollout}".`;
     return { hold, holdEndsWithUpdate: true };
   }
   const reasons = valuesIn(valueAt(status, ['pauseConditions']), 'reason');

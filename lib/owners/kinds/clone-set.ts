@@ -3,9 +3,9 @@ import { replicaCounts, type OwnerAdapter } from '../adapter';
 
 function holdOf({ spec }: WorkloadManifest): string | null {
   const { paused, partition } = spec?.updateStrategy ?? {};
-  if (paused) return 'The CloneSet is paused: clear spec.updateStrategy.paused to move it on.';
+  if (paused) return 'The CloneSet is paused. To resume it, clear spec.updateStrategy.paused.';
   if (!parseInt(String(partition))) return null;
-  return `Its partition of ${partition} keeps pods on the old template: lower spec.updateStrategy.partition to reach them.`;
+  return `Its partition of ${partition} keeps pods on the old template. To update them, lower spec.updateStrategy.partition.`;
 }
 
 export const cloneSet: OwnerAdapter = {
@@ -20,6 +20,6 @@ export const cloneSet: OwnerAdapter = {
   }),
   lock: ({ metadata, spec }) =>
     spec?.updateStrategy?.type === 'InPlaceOnly'
-      ? `CloneSet ${metadata.name} updates in place only, which a probe cannot be. Set its spec.updateStrategy.type to InPlaceIfPossible first.`
+      ? `CloneSet ${metadata.name} updates pods in place only, and a probe cannot be changed in place. Set its spec.updateStrategy.type to InPlaceIfPossible first.`
       : null,
 };

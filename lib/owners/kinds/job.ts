@@ -7,5 +7,5 @@ export const job: OwnerAdapter = {
   templatePath: ['spec', 'template'],
   readRollout: () => ({ mode: 'new-pods-only' }),
   lock: ({ metadata: { name } }) =>
-    `A Job's pod template cannot be changed. Change the probe in the manifest that made ${name}, and create the Job again.`,
+    `A Job's pod template cannot be changed. Change the probe in the manifest that created ${name}, and create the Job again.`,
 };

@@ -3,7 +3,7 @@ import type { Component, Operator } from '../operator';
 const ECK = {
   name: 'ECK',
   strategy: 'replace',
-  caveat: 'The whole probe is copied into the resource, so its handler no longer follows upgrades.',
+  caveat: 'The whole probe is copied into the resource, so operator upgrades no longer update its handler.',
   pauses: [
     [['metadata', 'annotations', 'eck.k8s.elastic.co/managed'], 'false'],
     [['metadata', 'annotations', 'eck.k8s.elastic.co/pause-orchestration'], 'true'],

@@ -8,7 +8,7 @@ const KNATIVE = {
   strategy: 'replace',
   components: [{ container: 'queue-proxy', path, probes: [] }, { path }],
   manual:
-    'A change there makes a new Revision, and its name and traffic are for you to choose. Knative runs a readiness probe from queue-proxy, unless it is a command.',
+    'A change there creates a new Revision, and you must choose its name and traffic. Knative runs a readiness probe from queue-proxy, unless it is a command.',
 } as const;
 const revision = { group, kind: 'Revision' };
 const configuration = { group, kind: 'Configuration' };

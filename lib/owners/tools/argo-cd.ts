@@ -1,9 +1,9 @@
 import { isJsonObject, valueAt } from '../../model/collections/json';
 import type { Manifest } from '../../model/kubernetes/manifest';
 import { groupOf, type ObjectRef } from '../../model/kubernetes/records';
-import { hasManager, type DeployTool, type Write } from '../deploy-tool';
+import { hasManager, type DeployTool, type PendingWrite } from '../deploy-tool';
 import { FIELD_MANAGER } from '../managed-fields';
-import { allOf, ignores, matchesWhole, rulesAt, textsIn, type Answer } from './ignore-rules';
+import { allOf, ignores, matchesWhole, rulesAt, textsIn, type MaybeBoolean } from './ignore-rules';
 
 function applicationOf(manifest: Manifest, ref: ObjectRef): string | undefined {
   const { annotations, labels } = manifest.metadata;
@@ -15,13 +15,13 @@ function applicationOf(manifest: Manifest, ref: ObjectRef): string | undefined {
   return labels?.['argocd.argoproj.io/instance'] ?? labels?.['app.kubernetes.io/instance'] ?? '';
 }
 
-function matchesGlob(glob: unknown, text: string): Answer {
+function matchesGlob(glob: unknown, text: string): MaybeBoolean {
   const pattern = typeof glob === 'string' ? glob : '';
   if (!/^[\w.*?-]*$/.test(pattern)) return null;
   return matchesWhole(pattern.replaceAll('.', '\\.').replaceAll('?', '.').replaceAll('*', '.*'), text);
 }
 
-function ignoresDifferences(application: Manifest, target: ObjectRef, write: Write | null): Answer {
+function ignoresDifferences(application: Manifest, target: ObjectRef, write: PendingWrite | null): MaybeBoolean {
   const rules = rulesAt(application, ['spec', 'ignoreDifferences']).flatMap((rule) => {
     const selects = allOf([
       // A rule with no group is for the core group.
@@ -60,7 +60,7 @@ export const argoCd: DeployTool = {
   forecast({ name }, application, target, write) {
     const subject = name ? `Application ${name}` : 'its Application';
     if (!application) {
-      const sentence = `Argo CD takes back the fields that its source sets within seconds if ${subject} self-heals, and otherwise at its next sync; the Application cannot be read from here.`;
+      const sentence = `Argo CD reverts the fields that its source sets within seconds if ${subject} self-heals, and otherwise at its next sync. Probedeck cannot read the Application.`;
       return { automatic: true, sentence };
     }
     const ignored = ignoresDifferences(application, target, write);
@@ -68,10 +68,10 @@ export const argoCd: DeployTool = {
       const options = textsIn(valueAt(application, ['spec', 'syncPolicy', 'syncOptions']));
       const covers = `the ignoreDifferences of ${subject} cover it`;
       return options.includes('RespectIgnoreDifferences=true')
-        ? { automatic: false, never: true, sentence: `Argo CD leaves this alone, as ${covers}.` }
+        ? { automatic: false, never: true, sentence: `Argo CD keeps this change, because ${covers}.` }
         : {
             automatic: false,
-            sentence: `Argo CD sees no drift in this, as ${covers}, but its next sync takes back the fields that its source sets.`,
+            sentence: `Argo CD does not report this change as drift, because ${covers}, but its next sync reverts the fields that its source sets.`,
           };
     }
     const automated = valueAt(application, ['spec', 'syncPolicy', 'automated']);
@@ -81,19 +81,19 @@ export const argoCd: DeployTool = {
       if (hold) {
         return {
           automatic: false,
-          sentence: `Argo CD takes back the fields that the source of ${subject} sets once ${hold}.`,
+          sentence: `Argo CD reverts the fields that the source of ${subject} sets once ${hold}.`,
         };
       }
       const unless = ignored === null ? ', unless its ignoreDifferences cover the probe' : '';
       return {
         automatic: true,
-        sentence: `Argo CD takes back the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,
+        sentence: `Argo CD reverts the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,
       };
     }
     const when = syncs ? 'its source next changes' : 'someone next syncs it';
     return {
       automatic: false,
-      sentence: `Argo CD shows ${subject} as OutOfSync, and takes back the fields that its source sets when ${when}.`,
+      sentence: `Argo CD shows ${subject} as OutOfSync, and reverts the fields that its source sets when ${when}.`,
     };
   },
 };

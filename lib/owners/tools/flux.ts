@@ -38,24 +38,24 @@ export const fluxKustomization: DeployTool = {
       return {
         automatic: false,
         never: true,
-        sentence: 'Flux leaves this alone, as the object is marked not to be reconciled.',
+        sentence: 'Flux keeps this change, because the object is marked not to be reconciled.',
       };
     const ignored = fluxIgnores(settings, ['spec', 'ignore'], target, write);
     if (ignored) {
       return {
         automatic: false,
         never: true,
-        sentence: `Flux leaves this alone, as spec.ignore of ${subject} covers it.`,
+        sentence: `Flux keeps this change, because spec.ignore of ${subject} covers it.`,
       };
     }
     if (isSuspended(settings))
       return {
         automatic: false,
-        sentence: `Flux takes back the fields that its source sets once the suspended ${subject} is resumed.`,
+        sentence: `Flux reverts the fields that its source sets once the suspended ${subject} is resumed.`,
       };
     const sentence = settings
-      ? `Flux takes back the fields that its source sets ${within(settings)}, when ${subject} next reconciles${ignored === null ? UNLESS_IGNORED : ''}.`
-      : `Flux takes back the fields that its source sets when ${subject} next reconciles; its interval cannot be read from here.`;
+      ? `Flux reverts the fields that its source sets ${within(settings)}, when ${subject} next reconciles${ignored === null ? UNLESS_IGNORED : ''}.`
+      : `Flux reverts the fields that its source sets when ${subject} next reconciles. Probedeck cannot read its interval.`;
     return { automatic: true, sentence };
   },
 };
@@ -68,7 +68,7 @@ export const fluxHelm: DeployTool = {
   forecast({ name, exempt }, settings, target, write) {
     const subject = `HelmRelease ${name}`;
     if (!settings && !exempt) {
-      const sentence = `Flux takes back the fields that its source sets soon if ${subject} corrects drift, and otherwise at its next upgrade; the HelmRelease cannot be read from here.`;
+      const sentence = `Flux reverts the fields that its source sets soon if ${subject} corrects drift, and otherwise at its next upgrade. Probedeck cannot read the HelmRelease.`;
       return { automatic: true, sentence };
     }
     // These rules hold off the correction of drift, and not an upgrade.
@@ -78,17 +78,17 @@ export const fluxHelm: DeployTool = {
       const when = corrects ? '' : ' and upgraded';
       return {
         automatic: false,
-        sentence: `Flux takes back the fields that its source sets once the suspended ${subject} is resumed${when}.`,
+        sentence: `Flux reverts the fields that its source sets once the suspended ${subject} is resumed${when}.`,
       };
     }
     return settings && corrects
       ? {
           automatic: true,
-          sentence: `Flux takes back the fields that its source sets ${within(settings)}, as ${subject} corrects drift${ignored === null ? UNLESS_IGNORED : ''}.`,
+          sentence: `Flux reverts the fields that its source sets ${within(settings)}, as ${subject} corrects drift${ignored === null ? UNLESS_IGNORED : ''}.`,
         }
       : {
           automatic: false,
-          sentence: `Flux takes back the fields that its source sets at the next upgrade of ${subject}.`,
+          sentence: `Flux reverts the fields that its source sets at the next upgrade of ${subject}.`,
         };
   },
 };

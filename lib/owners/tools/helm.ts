@@ -16,13 +16,13 @@ export const helm: DeployTool = {
   },
   forecast({ name, strictManager }, _settings, target) {
     if (strictManager) {
-      const sentence = `Helm 4 leaves this until the next upgrade or rollback of release ${name}, which fails if the chart sets a changed field otherwise.`;
+      const sentence = `Helm 4 keeps this change until the next upgrade or rollback of release ${name}, which fails if the chart sets a changed field to another value.`;
       return { automatic: false, sentence };
     }
     // For a custom resource it compares only its old manifest with its new one.
     const sentence = isCustomResource(target)
-      ? `Helm leaves this until an upgrade of release ${name} changes the same field, or a list that holds it.`
-      : `Helm takes this back at the next upgrade or rollback of release ${name}, if the chart sets the changed fields.`;
+      ? `Helm keeps this change until an upgrade of release ${name} changes the same field, or a list that holds it.`
+      : `Helm reverts this change at the next upgrade or rollback of release ${name}, if the chart sets the changed fields.`;
     return { automatic: false, sentence };
   },
 };

@@ -1,24 +1,24 @@
 import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../model/collections/json';
 import type { Manifest } from '../../model/kubernetes/manifest';
-import type { Write } from '../deploy-tool';
+import type { PendingWrite } from '../deploy-tool';
 import { pointerTo } from '../field-patch';
 
-// What the rules share by which Argo CD and Flux leave fields alone.
+// The logic that Argo CD's and Flux's ignore rules share.
 
-/** Null where it cannot be told. */
-export type Answer = boolean | null;
+/** Null where it is unknown. */
+export type MaybeBoolean = boolean | null;
 
-export function allOf(answers: Answer[]): Answer {
+export function allOf(answers: MaybeBoolean[]): MaybeBoolean {
   return answers.includes(false) ? false : answers.includes(null) ? null : true;
 }
 
-function anyOf(answers: Answer[]): Answer {
+function anyOf(answers: MaybeBoolean[]): MaybeBoolean {
   return answers.includes(true) ? true : answers.includes(null) ? null : false;
 }
 
 export interface IgnoreRule {
   /** Whether it is for the object. */
-  selects: Answer;
+  selects: MaybeBoolean;
   /** JSON pointers. The empty one is the whole object. */
   pointers: string[];
 }
@@ -35,7 +35,7 @@ export function textsIn(list: unknown): string[] {
 const MOST_BRANCHES = 3;
 
 /** Go matches in linear time and JavaScript does not, so a pattern that could take long is not tried. */
-export function matchesWhole(pattern: string, text: string): Answer {
+export function matchesWhole(pattern: string, text: string): MaybeBoolean {
   if (/\)[*+{]/.test(pattern) || (pattern.match(/[*+?{(]/g)?.length ?? 0) > MOST_BRANCHES) return null;
   try {
     return new RegExp(`^(?:${pattern})$`, 'u').test(text);
@@ -45,13 +45,13 @@ export function matchesWhole(pattern: string, text: string): Answer {
 }
 
 /** Whether the rules cover every field that is written. Null also where they cover only some. */
-export function ignores(rules: IgnoreRule[], write: Write | null): Answer {
-  const coverOf = (path: FieldPath | null): Answer =>
+export function ignores(rules: IgnoreRule[], write: PendingWrite | null): MaybeBoolean {
+  const coverOf = (path: FieldPath | null): MaybeBoolean =>
     anyOf(
       rules.flatMap(({ selects, pointers }) =>
         pointers.map((pointer) => {
           if (pointer === '') return selects;
-          // Before there is an edit, only a rule that may reach a probe is worth a word.
+          // Before there is an edit, only a rule that may reach a probe is worth mentioning.
           if (!path || !write)
             return allOf([selects, /^\/(?:metadata|status|spec\/replicas)\b/.test(pointer) ? false : null]);
           const [field, ignored] = [`${pointerTo(write.manifest, path)}/`, `${pointer}/`];

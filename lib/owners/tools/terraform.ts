@@ -12,7 +12,7 @@ export const terraform: DeployTool = {
   forecast: ({ strictManager }) => ({
     automatic: false,
     sentence: strictManager
-      ? 'Terraform leaves this until its next apply, which fails if the manifest sets a changed field otherwise.'
-      : 'Terraform shows this as drift, and takes it back at its next apply.',
+      ? 'Terraform keeps this change until its next apply, which fails if the manifest sets a changed field to another value.'
+      : 'Terraform shows this change as drift, and reverts it at its next apply.',
   }),
 };

@@ -9,6 +9,6 @@ export const waypoint: DeployTool = {
     valueAt(manifest, ['spec', 'template', 'metadata', 'labels', 'waypoint.hashicorp.com/id']) ? {} : null,
   forecast: () => ({
     automatic: false,
-    sentence: 'Waypoint makes a new Deployment at each deploy, so this is lost at the next one.',
+    sentence: 'Waypoint creates a new Deployment at each deploy, so this change is lost at the next one.',
   }),
 };

@@ -8,14 +8,14 @@ import { sameJson } from '../../model/collections/json';
 import { STANDARD_INPUT_NAME } from '../../model/files/location';
 import type { Gap } from '../../model/api/status';
 import { NothingRead } from '../nothing-read';
-import { catalogOf, hasContainers, type Catalog } from './indexes/object-index';
-import { checkCatalogOf, type CheckCatalog } from './indexes/health-check-index';
+import { indexObjects, hasContainers, type ObjectIndex } from './indexes/object-index';
+import { indexHealthChecks, type HealthCheckIndex } from './indexes/health-check-index';
 import { isTemplate, isTerraformJson } from './read/file-roles';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './read/find-files';
 import { isForeign } from './read/foreign-file';
-import { findPatches, type Patch } from './overlays/kustomize-patches';
+import { findPatches, type KustomizePatch } from './overlays/kustomize-patches';
 import { loadFile, type ManifestFile } from './read/manifest-file';
-import { scopeOf, type Scope } from './read/path-filter';
+import { pathFilterOf, type PathFilter } from './read/path-filter';
 
 const MOST_REASONS = 5;
 
@@ -28,11 +28,11 @@ function commonFolder(paths: readonly string[]): string {
 
 function summaryOf(gaps: readonly Gap[]): string {
   const more =
-    gaps.length > MOST_REASONS ? [`"probedeck audit" names ${formatCount(gaps.length - MOST_REASONS)} more.`] : [];
+    gaps.length > MOST_REASONS ? [`"probedeck audit" lists ${formatCount(gaps.length - MOST_REASONS)} more.`] : [];
   return [...gaps.slice(0, MOST_REASONS).map(({ message }) => message), ...more].join(' ');
 }
 
-/** But for other tools' files. */
+/** Files of other tools do not count. */
 function isOnlyHcl(files: readonly ManifestFile[]): boolean {
   const ours = files.filter((file) => !isTemplate(file.name) && !isForeign(file));
   return ours.length > 0 && ours.every(({ name }) => isHcl(basename(name)) || isTerraformJson(name));
@@ -40,20 +40,20 @@ function isOnlyHcl(files: readonly ManifestFile[]): boolean {
 
 /** The files that some paths lead to, and what they hold. */
 export class FileSet {
-  catalog: Catalog = { objects: new Map(), gaps: [], unread: [], notes: [] };
-  checks: CheckCatalog = checkCatalogOf([]);
-  onChange: (before: Catalog) => void = () => {};
+  objectIndex: ObjectIndex = { objects: new Map(), gaps: [], unread: [], notes: [] };
+  checks: HealthCheckIndex = indexHealthChecks([]);
+  onChange: (before: ObjectIndex) => void = () => {};
   readonly #paths: readonly string[];
   readonly namespaces: readonly string[];
   readonly #root: string;
-  readonly #scope: Scope;
+  readonly #pathFilter: PathFilter;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
-  #patches: readonly Patch[] = [];
+  #patches: readonly KustomizePatch[] = [];
   readonly #lock = new AsyncLock();
 
   private constructor(paths: readonly string[], namespaces: readonly string[], exclude: readonly string[]) {
-    this.#scope = scopeOf(paths, exclude);
+    this.#pathFilter = pathFilterOf(paths, exclude);
     this.#paths = paths;
     this.namespaces = namespaces;
     this.#root = commonFolder(paths.map((path) => resolve(path)));
@@ -66,12 +66,12 @@ export class FileSet {
     exclude: readonly string[] = [],
   ): Promise<FileSet> {
     const files = new FileSet(paths, namespaces, exclude);
-    const listing = await findFiles(paths, files.#scope);
+    const listing = await findFiles(paths, files.#pathFilter);
     const missing = listing.gaps.find(({ file }) => paths.some((path) => resolve(path) === resolve(file ?? '')));
     if (missing) throw new ProbedeckError('bad-source', missing.message);
     await files.#take(listing);
 
-    const { objects, gaps, unread, notes } = files.catalog;
+    const { objects, gaps, unread, notes } = files.objectIndex;
     if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
     if ([...objects.values()].some(({ record }) => hasContainers(record))) return files;
     // Most HCL files are about other things, and a hook that checks the changed ones must not fail for that.
@@ -87,14 +87,14 @@ export class FileSet {
     return listOf(this.#paths.map((path) => (path === STANDARD_INPUT ? STANDARD_INPUT_NAME : basename(resolve(path)))));
   }
 
-  /** Runs tasks one at a time, so that no write overtakes another, or a look at the disk. */
-  inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+  /** Runs tasks one at a time, so that no write overtakes another, or a poll of the disk. */
+  runExclusive<Result>(task: () => Promise<Result>): Promise<Result> {
     return this.#lock.acquire('files', task);
   }
 
   /** Reads whatever is new or changed. */
   async refresh(): Promise<void> {
-    await this.#take(await findFiles(this.#paths, this.#scope));
+    await this.#take(await findFiles(this.#paths, this.#pathFilter));
   }
 
   /** Reads one file again, if it has changed. */
@@ -126,16 +126,16 @@ export class FileSet {
   }
 
   #publish(): void {
-    const before = this.catalog;
-    const catalog = catalogOf([...this.#files.values()], {
+    const before = this.objectIndex;
+    const objectIndex = indexObjects([...this.#files.values()], {
       namespaces: this.namespaces,
       patches: this.#patches,
-      scope: this.#scope,
+      pathFilter: this.#pathFilter,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
-    this.catalog = { ...catalog, gaps: [...this.#listingGaps, ...catalog.gaps] };
+    this.objectIndex = { ...objectIndex, gaps: [...this.#listingGaps, ...objectIndex.gaps] };
     // A health check is in no namespace.
-    this.checks = checkCatalogOf(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
+    this.checks = indexHealthChecks(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);
   }
 }

@@ -42,9 +42,9 @@ describe('openFiles', () => {
     expect(names()).toEqual(['b']);
     const gap = (name, reason) => ({ file: join(root, name), message: expect.stringContaining(reason) });
     expect(source.status().gaps).toMatchObject([
-      gap('gone.yaml', 'a link to nothing'),
-      gap('self.yaml', 'back to itself'),
-      gap('up', 'back to a folder'),
+      gap('gone.yaml', 'a broken link'),
+      gap('self.yaml', 'points to itself'),
+      gap('up', 'its own parent folders'),
       { ...gap('a.yaml', 'a.yaml:2: a bracket'), line: 2 },
       gap('huge.json', 'larger than 256 MiB'),
     ]);

@@ -9,7 +9,7 @@ import { messageOf } from '../../model/api/errors';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { Agent, LogOf, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
-import type { Catalog } from './indexes/object-index';
+import type { ObjectIndex } from './indexes/object-index';
 import { containerPathIn } from './read/container-path';
 import { readDumpedLog } from './dump/dump-logs';
 import { FileSet } from './file-set';
@@ -21,7 +21,7 @@ const POLL_MS = 1000;
 const POLL_SHARE = 0.1;
 const NO_EVENTS: Gap = {
   code: 'not-watched',
-  message: 'This dump holds no events, so probe failures cannot be shown.',
+  message: 'This dump has no events, so probe failures cannot be shown.',
 };
 
 interface Overview {
@@ -30,7 +30,7 @@ interface Overview {
   newestTime: number;
 }
 
-function overviewOf({ objects }: Catalog): Overview {
+function overviewOf({ objects }: ObjectIndex): Overview {
   const records = [...objects.values()].map(({ record }) => record);
   return {
     hasEvents: records.some(({ type }) => type === 'event'),
@@ -57,8 +57,8 @@ class FilesSource implements Source {
   constructor(key: string, files: FileSet) {
     this.key = key;
     this.#files = files;
-    this.#overview = overviewOf(files.catalog);
-    const isEditable = [...files.catalog.objects.values()].some(
+    this.#overview = overviewOf(files.objectIndex);
+    const isEditable = [...files.objectIndex.objects.values()].some(
       ({ record, locked }) => record.type === 'workload' && !locked,
     );
     const hasTerraform = files.checks.byUid.size > 0 || files.checks.notes.length > 0;
@@ -69,17 +69,17 @@ class FilesSource implements Source {
     return { uid: null, address: this.key };
   }
 
-  /** Files know no users. */
+  /** Files have no per-user access. */
   agentOf(): Agent {
     return this;
   }
 
   start(listener: SourceListener): void {
-    const deliver = (before: Catalog['objects']): void => {
-      const { catalog } = this.#files;
-      this.#overview = overviewOf(catalog);
-      for (const uid of before.keys()) if (!catalog.objects.has(uid)) listener.remove(uid);
-      for (const [uid, { record, file }] of catalog.objects) {
+    const deliver = (before: ObjectIndex['objects']): void => {
+      const { objectIndex } = this.#files;
+      this.#overview = overviewOf(objectIndex);
+      for (const uid of before.keys()) if (!objectIndex.objects.has(uid)) listener.remove(uid);
+      for (const [uid, { record, file }] of objectIndex.objects) {
         const old = before.get(uid);
         // In a changed file, even a record that is the same may be on another line.
         if (old?.file.text !== file.text || !isDeepStrictEqual(old.record, record)) listener.upsert(record);
@@ -109,7 +109,7 @@ class FilesSource implements Source {
       problem: this.#problem,
       gaps: [
         ...this.unread(),
-        ...this.#files.catalog.notes,
+        ...this.#files.objectIndex.notes,
         ...this.#files.checks.notes,
         ...(hasRunningPods && !hasEvents ? [NO_EVENTS] : []),
       ],
@@ -117,29 +117,29 @@ class FilesSource implements Source {
   }
 
   unread(): Gap[] {
-    return [...this.#files.catalog.gaps, ...this.#files.catalog.unread];
+    return [...this.#files.objectIndex.gaps, ...this.#files.objectIndex.unread];
   }
 
   async hasNamespace(name: string): Promise<boolean> {
-    return [...this.#files.catalog.objects.values()].some(
+    return [...this.#files.objectIndex.objects.values()].some(
       ({ record }) => 'ref' in record && record.ref.namespace === name,
     );
   }
 
-  /** A dump's pods keep their own time even beside manifests, or all their troubles would seem long past. */
+  /** A dump's pods keep their own time even beside manifests, or all their failures would seem long past. */
   now(): number {
     return this.writer && !this.#overview.hasRunningPods ? Date.now() : this.#overview.newestTime;
   }
 
   locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null {
-    const held = this.#files.catalog.objects.get(workload.uid);
-    if (!held) return null;
-    const path = containerPathIn(held.manifest, workload, container) ?? [];
+    const indexed = this.#files.objectIndex.objects.get(workload.uid);
+    if (!indexed) return null;
+    const path = containerPathIn(indexed.manifest, workload, container) ?? [];
     return {
-      file: held.file.name,
-      line: held.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
+      file: indexed.file.name,
+      line: indexed.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
       // Piped text has no file of its own to point to.
-      ...(held.file.stamp === null && held.entry.template && { template: held.entry.template }),
+      ...(indexed.file.stamp === null && indexed.entry.template && { template: indexed.entry.template }),
     };
   }
 
@@ -156,13 +156,13 @@ class FilesSource implements Source {
   }
 
   logTail(replica: Replica, of: LogOf): Promise<RawLog> {
-    return readDumpedLog(this.#files.catalog.objects.get(replica.pod.ref.uid)?.file, replica, of);
+    return readDumpedLog(this.#files.objectIndex.objects.get(replica.pod.ref.uid)?.file, replica, of);
   }
 
   #pollAfter(delay: number, listener: SourceListener): void {
     const poll = async (): Promise<void> => {
       const began = performance.now();
-      const problem = await this.#files.inTurn(() => this.#files.refresh()).then(() => null, messageOf);
+      const problem = await this.#files.runExclusive(() => this.#files.refresh()).then(() => null, messageOf);
       if (!this.#timer) return;
       if (problem !== this.#problem) {
         this.#problem = problem;

@@ -7,9 +7,9 @@ const ORDERS = hclFixture('main.tf');
 const [DEPLOYMENT, SERVICE] = ORDERS.split(/(?=resource "kubernetes_service)/);
 
 async function workloadIn(files) {
-  const { catalog } = await FileSet.open([tempTree(files)], []);
-  expect(catalog.gaps).toEqual([]);
-  return [...catalog.objects.values()].map(({ record }) => record).find(({ type }) => type === 'workload');
+  const { objectIndex } = await FileSet.open([tempTree(files)], []);
+  expect(objectIndex.gaps).toEqual([]);
+  return [...objectIndex.objects.values()].map(({ record }) => record).find(({ type }) => type === 'workload');
 }
 
 describe('expressions in HCL files', () => {

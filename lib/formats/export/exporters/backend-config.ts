@@ -1,14 +1,14 @@
 import type { Export, ExportFile } from '../../../model/api/export';
 import { googleCheckOf, STATUS_NOTE } from './google-check';
 import { comment, namer } from '../safe-text';
-import { subjectOf, type ExportService, type ContainerChange } from '../step';
+import { containerLabel, type ExportService, type ContainerChange } from '../step';
 import { askedIn, type Exporter } from '../targets';
 import { yamlText } from '../yaml-text';
 
 const NOTES = [
-  'A BackendConfig is for GKE Ingress. It overrides the check that GKE inferred when the load balancer was made, which no later change to the probe reaches. The probe itself still needs one of the other formats.',
-  'A Service port takes one BackendConfig: if yours has one already, copy healthCheck into that.',
-  "The port is the container's, as network endpoint groups need. With instance groups, put the Service's node port there.",
+  'A BackendConfig is for GKE Ingress. It overrides the check that GKE inferred when it created the load balancer. Later changes to the probe do not update that check. The probe itself still needs one of the other formats.',
+  'A Service port can have only one BackendConfig. If yours already has one, copy healthCheck into it.',
+  "The port is the container port, which network endpoint groups need. With instance groups, use the Service's node port instead.",
   STATUS_NOTE,
   'To check it, run: kubectl apply --dry-run=server -f FILE',
 ];
@@ -16,7 +16,7 @@ const NOTES = [
 function attachments(step: ContainerChange, name: string, services: ExportService[] | null): string[] {
   const annotation = (value: object): string =>
     `the annotation cloud.google.com/backend-config: '${JSON.stringify(value)}'`;
-  if (!services) return [`Give the Service in front of ${subjectOf(step)} ${annotation({ default: name })}`];
+  if (!services) return [`Give the Service in front of ${containerLabel(step)} ${annotation({ default: name })}`];
   return services.map((service) => {
     const ports = Object.fromEntries(service.ports.map(({ port }) => [port, name]));
     return `Give Service ${service.name} ${annotation({ ports })}`;
@@ -27,7 +27,8 @@ function ofStep(step: ContainerChange, name: string): Omit<Export, 'format'> {
   const { check, losses } = googleCheckOf(step);
   if (!check) return { files: [], notes: [], unsupported: losses };
   const { type, numbers, port, requestPath, hostHeader, services } = check;
-  const lack = (what: string): string => `${subjectOf(step)}: a BackendConfig has no ${what}. A HealthCheckPolicy has.`;
+  const lack = (what: string): string =>
+    `${containerLabel(step)}: a BackendConfig has no ${what}. Use a HealthCheckPolicy for that.`;
   if (type === 'TCP' || type === 'GRPC')
     return { files: [], notes: [], unsupported: [...losses, lack(`${type} check`)] };
 

@@ -1,8 +1,8 @@
 import { listOf } from '../../../model/text/format';
 import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../../model/probe/probe';
-import { hasGap, masked } from '../secret-placeholders';
+import { hasMaskedSecret, masked } from '../secret-placeholders';
 import { escapeBytes } from '../safe-text';
-import { changedIn, probesAfter, subjectOf, type ExportService, type ContainerChange } from '../step';
+import { changedIn, probesAfter, containerLabel, type ExportService, type ContainerChange } from '../step';
 
 const LONGEST_SECONDS = 300;
 const HIGHEST_THRESHOLD = 10;
@@ -26,7 +26,7 @@ interface Translation {
   losses: string[];
 }
 
-export const STATUS_NOTE = 'Google takes only status 200 for healthy, where the kubelet takes 200 to 399.';
+export const STATUS_NOTE = 'Google treats only HTTP 200 as healthy. The kubelet accepts 200 to 399.';
 
 function numbersOf(timing: Timing): { numbers: GoogleCheck['numbers']; losses: (string | false)[] } {
   const { initialDelaySeconds, periodSeconds, timeoutSeconds, successThreshold, failureThreshold } = timing;
@@ -42,16 +42,16 @@ function numbersOf(timing: Timing): { numbers: GoogleCheck['numbers']; losses: (
     timeoutSeconds > periodSeconds &&
       `Google allows no timeout above the interval, so the interval is ${numbers.checkIntervalSec} s, not ${periodSeconds} s`,
     spacing > LONGEST_SECONDS &&
-      `Google allows no interval or timeout above ${LONGEST_SECONDS} s, so it is cut to that`,
+      `Google allows no interval or timeout above ${LONGEST_SECONDS} s, so it is lowered to that`,
     Math.max(successThreshold, failureThreshold) > HIGHEST_THRESHOLD &&
-      `Google allows no threshold above ${HIGHEST_THRESHOLD}, so it is cut to that`,
+      `Google allows no threshold above ${HIGHEST_THRESHOLD}, so it is lowered to that`,
   ];
   return { numbers, losses };
 }
 
 /** The kubelet reads a path as part of a URL. Google takes only what is encoded already. */
 function requestPathOf(path: string): string {
-  if (hasGap(path)) return path;
+  if (hasMaskedSecret(path)) return path;
   const [sent = ''] = path.split('#');
   const encoded = sent.replace(/[^\w/.~%!?$&'()*+,;=:-]/gu, (odd) => escapeBytes(odd, '%'));
   return (encoded.startsWith('/') ? '' : '/') + encoded;
@@ -73,7 +73,7 @@ function translate(
   readiness: Probe | null,
 ): { check: GoogleCheck | null; losses: (string | false)[] } {
   const none = (why: string): Translation => ({ check: null, losses: [why] });
-  if (!readiness) return none('it has no readiness probe to make a check of');
+  if (!readiness) return none('it has no readiness probe to base a check on');
   const { httpGet, tcpSocket, grpc } = masked(withDefaults(readiness));
   if (!httpGet && !tcpSocket && !grpc) return none('a load balancer cannot run a command');
   if ((httpGet ?? tcpSocket)?.host) return none('a load balancer calls the pod, and the probe calls another host');
@@ -82,7 +82,7 @@ function translate(
   const port = portOf(readiness, step.spec?.ports ?? []);
   if (port === null) return none("the number of the readiness probe's port is not known");
   const services = servicesOf(step, port);
-  if (services?.length === 0) return none('no Service sends to it, so no load balancer checks it');
+  if (services?.length === 0) return none('no Service sends traffic to it, so no load balancer checks it');
 
   const headers = httpGet?.httpHeaders ?? [];
   const host = headers.find(({ name }) => name.toLowerCase() === 'host');
@@ -101,7 +101,7 @@ function translate(
     },
     losses: [
       ...losses,
-      headers.some((header) => header !== host) && "a load balancer's check sends no headers of yours but Host",
+      headers.some((header) => header !== host) && "a load balancer's check sends no custom headers except Host",
     ],
   };
 }
@@ -112,5 +112,5 @@ export function googleCheckOf(step: ContainerChange): Translation {
   const others = changedIn(step).filter((type) => type !== 'readiness');
   const leftOut =
     others.length > 0 && `a load balancer checks only readiness, so the change to ${listOf(others)} is left out`;
-  return { check, losses: [leftOut, ...losses].flatMap((loss) => (loss ? `${subjectOf(step)}: ${loss}.` : [])) };
+  return { check, losses: [leftOut, ...losses].flatMap((loss) => (loss ? `${containerLabel(step)}: ${loss}.` : [])) };
 }

@@ -4,13 +4,13 @@ import { sameJson } from '../../../model/collections/json';
 import { groupBy } from '../../../model/collections/some';
 import { googleCheckOf, STATUS_NOTE, type GoogleCheck } from './google-check';
 import { comment, namer } from '../safe-text';
-import { subjectOf, type ContainerChange } from '../step';
+import { containerLabel, type ContainerChange } from '../step';
 import { askedIn, type Exporter } from '../targets';
 import { yamlText } from '../yaml-text';
 
 const NOTES = [
   'A HealthCheckPolicy is for GKE Gateway, which infers nothing from probes. The probe itself still needs one of the other formats.',
-  'A Service takes one policy, for all its ports: if yours has one already, copy "default" into that.',
+  'A Service can have only one policy, for all its ports. If yours already has one, copy "default" into it.',
   STATUS_NOTE,
   'To check it, run: kubectl apply --dry-run=server -f FILE',
 ];
@@ -40,7 +40,7 @@ function fileOf({ step, check, service }: Use, name: string): ExportFile {
     metadata: { name, namespace: step.workload.namespace || undefined },
     spec: { targetRef: { group: '', kind: 'Service', name: service }, default: settingsOf(check) },
   };
-  const text = comment([`From the readiness probe of ${subjectOf(step)}.`]) + yamlText(manifest);
+  const text = comment([`From the readiness probe of ${containerLabel(step)}.`]) + yamlText(manifest);
   return { name: `${name}-health-check-policy.yaml`, language: 'yaml', text };
 }
 
@@ -63,9 +63,10 @@ export const healthCheckPolicy: Exporter = (targets) => {
       ...translations.flatMap(({ losses }) => losses),
       ...uses
         .filter(({ check }) => check.hostHeader && !hostOf(check))
-        .map(({ step }) => `${subjectOf(step)}: a policy's Host can only be a host's name, so it is left out.`),
+        .map(({ step }) => `${containerLabel(step)}: a policy's Host can only be a host name, so it is left out.`),
       ...passedOver.map(
-        ({ step, service }) => `${subjectOf(step)}: Service ${service} takes one policy, and has another container's.`,
+        ({ step, service }) =>
+          `${containerLabel(step)}: Service ${service} can have only one policy, and already has one for another container.`,
       ),
     ],
   };

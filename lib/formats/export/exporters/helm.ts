@@ -6,11 +6,11 @@ import { isOfKind } from '../../../model/kubernetes/records';
 import { shellQuote } from '../../../model/text/shell';
 import { groupBy } from '../../../model/collections/some';
 import { entriesOn, treeOf } from '../fields';
-import { garbledBy } from '../unsupported-text';
+import { unsupportedText } from '../unsupported-text';
 import { CONVENTIONS } from './helm-conventions';
 import { comment, namer } from '../safe-text';
-import { changedIn, subjectOf, type ContainerChange } from '../step';
-import { askedIn, isMain, type Exporter, type Target } from '../targets';
+import { changedIn, containerLabel, type ContainerChange } from '../step';
+import { askedIn, isMain, type Exporter, type ExportTarget } from '../targets';
 import { yamlText } from '../yaml-text';
 
 type Part = Omit<Export, 'format'>;
@@ -32,16 +32,16 @@ const SPEC_KEYS = [
   },
 ];
 
-/** Helm strikes this from whatever it renders. */
+/** Helm deletes this from whatever it renders. */
 const NO_VALUE = '<no value>';
 
-function releaseOf({ deployer, ref }: Target): { name: string | null; namespace: string } {
+function releaseOf({ deployer, ref }: ExportTarget): { name: string | null; namespace: string } {
   // A HelmRelease may be in another namespace than its release.
   const namespace = (deployer?.tool === 'helm' && deployer.namespace) || ref.namespace;
   return { name: deployer?.tool === 'helm' || deployer?.tool === 'flux-helm' ? deployer.name : null, namespace };
 }
 
-function checkOf(target: Target, file: string): string {
+function checkOf(target: ExportTarget, file: string): string {
   const { name, namespace } = releaseOf(target);
   const words = [
     ...['helm', 'template', ...(namespace ? [shellQuote(`--namespace=${namespace}`)] : [])],
@@ -50,7 +50,7 @@ function checkOf(target: Target, file: string): string {
   return `To check ${file}, run: ${words.join(' ')}`;
 }
 
-function ofResource(target: Target, stem: string): Part {
+function ofResource(target: ExportTarget, stem: string): Part {
   const { ref, label, differences } = target;
   const known = SPEC_KEYS.find((candidate) => isOfKind(ref, candidate));
   if (!known) {
@@ -63,13 +63,15 @@ function ofResource(target: Target, stem: string): Part {
   const values = treeOf(differences.map(({ path, after }) => ({ path: [...known.key, ...path.slice(1)], after })));
   const head = [
     `${label}, for the chart ${known.chart}.`,
-    ...(inList ? ['Helm replaces a list whole: if your values have this one, merge the two by hand.'] : []),
+    ...(inList
+      ? ['Helm replaces a list completely. If your values already have this list, merge the two by hand.']
+      : []),
   ];
   const file: ExportFile = { name, language: 'yaml', text: comment(head) + yamlText(values) };
   return { files: [file], notes: [head.join(' '), checkOf(target, name)], unsupported: [] };
 }
 
-function ofContainer(target: Target, step: ContainerChange, stem: string): Part {
+function ofContainer(target: ExportTarget, step: ContainerChange, stem: string): Part {
   const { earlier, after, container } = step;
   const types = changedIn(step);
   const earlierOf = (type: ProbeType): (Probe | null)[] =>
@@ -79,22 +81,22 @@ function ofContainer(target: Target, step: ContainerChange, stem: string): Part 
   const files = CONVENTIONS.map(({ suffix, description, valuesOf }): ExportFile => {
     const probes = types.flatMap((type) => Object.entries(valuesOf(type, earlierOf(type), after[type] ?? null)));
     const values = nested ? { [container]: Object.fromEntries(probes) } : Object.fromEntries(probes);
-    const head = comment([`${subjectOf(step)}.`, `For a chart that ${description}.`]);
+    const head = comment([`${containerLabel(step)}.`, `For a chart that ${description}.`]);
     return { name: `${stem}-values${suffix}.yaml`, language: 'yaml', text: head + yamlText(values) };
   });
   const lacks = [
-    nested && `no convention names a sidecar's keys, so the key ${container} is a guess.`,
+    nested && `charts have no common keys for a sidecar, so the key ${container} is a guess.`,
     types.includes('startup') &&
-      'a chart from "helm create" has no startupProbe key, and ignores it until its template is given one.',
+      'a chart from "helm create" has no startupProbe key, and ignores it until you add one to its template.',
     files.some(({ text }) => text.includes(NO_VALUE)) && `Helm deletes the text ${NO_VALUE} from a probe.`,
   ];
   return {
     files,
     notes: [
-      'There is a file for each of the two common conventions: use the one that fits. A custom probe in your values wins over the numbers beside "enabled", so change it there if you have one.',
+      'There is a file for each of the two common conventions: use the one that fits. A custom probe in your values overrides the numbers next to "enabled", so change it there if you have one.',
       ...files.map(({ name }) => checkOf(target, name)),
     ],
-    unsupported: lacks.flatMap((lack) => (lack ? `${subjectOf(step)}: ${lack}` : [])),
+    unsupported: lacks.flatMap((lack) => (lack ? `${containerLabel(step)}: ${lack}` : [])),
   };
 }
 
@@ -108,16 +110,16 @@ export const helm: Exporter = (targets) => {
   const containers = targets.flatMap((target) => (target.operator ? [] : askedIn(target).map(() => target)));
   const shareRelease = groupBy(containers, releaseOf).some(({ length }) => length > 1);
   const advice = [
-    "A chart's own keys may differ, and are often beneath a component's name: compare with its values.yaml. Helm ignores a key that the chart does not use.",
-    shareRelease && "Files for one release have the same keys: move each beneath its own component's key.",
+    "A chart's own keys may differ, and are often under a component's name. Compare with its values.yaml. Helm ignores a key that the chart does not use.",
+    shareRelease && "Files for one release have the same keys: move each under its own component's key.",
     targets.some(({ deployer }) => deployer?.tool === 'flux-helm') &&
       'With Flux, they go in spec.values of the HelmRelease.',
-    'For the check, set CHART to your chart, VALUES to your present values file and, if it asks, RELEASE to your release. Then look for the probes in its output.',
+    'For the check, set CHART to your chart, VALUES to your current values file and, if it asks, RELEASE to your release. Then look for the probes in its output.',
   ];
   const files = parts.flatMap((part) => part.files);
   return {
     files,
     notes: files.length > 0 ? [...advice.flatMap((note) => note || []), ...parts.flatMap(({ notes }) => notes)] : [],
-    unsupported: [...parts.flatMap(({ unsupported }) => unsupported), ...garbledBy('Helm', targets)],
+    unsupported: [...parts.flatMap(({ unsupported }) => unsupported), ...unsupportedText('Helm', targets)],
   };
 };

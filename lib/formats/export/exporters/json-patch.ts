@@ -1,17 +1,17 @@
 import { valueAt, type FieldPath } from '../../../model/collections/json';
 import { groupBy, uniqueBy } from '../../../model/collections/some';
 import type { PatchOperation } from '../../../owners/field-patch';
-import { entriesOn, outermost, treeOf, type Field } from '../fields';
+import { entriesOn, outermost, treeOf, type ExportField } from '../fields';
 import { masked } from '../secret-placeholders';
-import { positionIn, type Target } from '../targets';
+import { positionIn, type ExportTarget } from '../targets';
 
 /** A JSON patch adds nothing whose parent is missing, so a write begins at the first step that is. */
-function rootOf({ path, given }: Field): FieldPath {
+function rootOf({ path, given }: ExportField): FieldPath {
   return path.slice(0, given + 1);
 }
 
 /** A masked JSON 6902 patch. It fails, and changes no other entry, where the source has a list in another order. */
-export function jsonPatchOf({ differences, manifest }: Target): PatchOperation[] {
+export function jsonPatchOf({ differences, manifest }: ExportTarget): PatchOperation[] {
   const pointerTo = (path: FieldPath, given = path.length): string =>
     path
       .map((step, depth) => {

@@ -2,22 +2,22 @@ import type { ExportFile } from '../../../model/api/export';
 import { valueAt } from '../../../model/collections/json';
 import { groupOf } from '../../../model/kubernetes/records';
 import { isCustomResource } from '../../../owners/registry';
-import { entriesOn, treeOf, type Field } from '../fields';
-import { garbledBy } from '../unsupported-text';
+import { entriesOn, treeOf, type ExportField } from '../fields';
+import { unsupportedText } from '../unsupported-text';
 import { jsonPatchOf } from './json-patch';
 import { comment } from '../safe-text';
-import { positionIn, type Exporter, type Target } from '../targets';
+import { positionIn, type Exporter, type ExportTarget } from '../targets';
 import { yamlText } from '../yaml-text';
 
-function needsJsonPatch({ ref, differences }: Target): boolean {
+function needsJsonPatch({ ref, differences }: ExportTarget): boolean {
   // A merge keeps the source's quotes, so that 8080 in place of "http" would be the name "8080".
-  const unquotes = ({ earlier, after }: Field): boolean =>
+  const unquotes = ({ earlier, after }: ExportField): boolean =>
     typeof after === 'number' && earlier.some((value) => typeof value === 'string');
   return differences.some((field) => unquotes(field) || (isCustomResource(ref) && entriesOn(field.path).length > 0));
 }
 
 /** Kustomize moves the entries that a patch names to the front, so those that stand before them are named too. */
-function placeKeepers({ differences, manifest }: Target): Pick<Field, 'path' | 'after'>[] {
+function precedingEntries({ differences, manifest }: ExportTarget): Pick<ExportField, 'path' | 'after'>[] {
   return differences
     .flatMap(({ path }) => entriesOn(path))
     .flatMap(({ list, name }) => {
@@ -27,16 +27,16 @@ function placeKeepers({ differences, manifest }: Target): Pick<Field, 'path' | '
     });
 }
 
-function mergePatchOf(target: Target): object {
+function mergePatchOf(target: ExportTarget): object {
   const { apiVersion, kind, name } = target.ref;
-  return { apiVersion, kind, metadata: { name }, ...treeOf([...placeKeepers(target), ...target.differences]) };
+  return { apiVersion, kind, metadata: { name }, ...treeOf([...precedingEntries(target), ...target.differences]) };
 }
 
-function fileName({ stem }: Target): string {
+function fileName({ stem }: ExportTarget): string {
   return `${stem}-probes.yaml`;
 }
 
-function patchFile(target: Target): ExportFile {
+function patchFile(target: ExportTarget): ExportFile {
   const patch = needsJsonPatch(target) ? jsonPatchOf(target) : mergePatchOf(target);
   return { name: fileName(target), language: 'yaml', text: comment([`Probes of ${target.label}.`]) + yamlText(patch) };
 }
@@ -47,12 +47,12 @@ function literally(text: string): string {
 }
 
 /** A source often leaves the namespace to its kustomization, which sets it only after the patches. */
-function selectorOf({ ref, hasNamesake }: Target): object {
+function selectorOf({ ref, hasNameClash }: ExportTarget): object {
   return {
     group: groupOf(ref) || undefined,
     kind: literally(ref.kind),
     name: literally(ref.name),
-    namespace: hasNamesake ? literally(ref.namespace) : undefined,
+    namespace: hasNameClash ? literally(ref.namespace) : undefined,
   };
 }
 
@@ -71,9 +71,9 @@ export const kustomize: Exporter = (all) => {
   return {
     files: [...targets.map(patchFile), { name: 'kustomization-patches.yaml', language: 'yaml', text: list }],
     notes: [
-      'Put the patches beside your kustomization.yaml, and list them there as kustomization-patches.yaml does.',
-      'Kustomize ignores a target that matches nothing. If that kustomization adds a namePrefix or nameSuffix, take it off the name in the target.',
-      'Each patch takes the place of the one from an earlier export of its object.',
+      'Put the patches next to your kustomization.yaml, and list them there as kustomization-patches.yaml does.',
+      'Kustomize ignores a target that matches nothing. If that kustomization adds a namePrefix or nameSuffix, remove it from the name in the target.',
+      'Each patch replaces the one from an earlier export of its object.',
       ...removals,
       ...(targets.some(needsJsonPatch) ? [JSON_PATCH_NOTE] : []),
       ...(targets.some(({ deployer }) => deployer?.tool === 'argo-cd')
@@ -81,6 +81,6 @@ export const kustomize: Exporter = (all) => {
         : []),
       'To check it, look for the probes in the output of: kustomize build .',
     ],
-    unsupported: garbledBy('Kustomize', targets),
+    unsupported: unsupportedText('Kustomize', targets),
   };
 };

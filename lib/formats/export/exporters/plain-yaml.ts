@@ -2,11 +2,11 @@ import type { ExportFile } from '../../../model/api/export';
 import { instructionsFor, settingsOf } from '../manual-merge';
 import { treeOf } from '../fields';
 import { comment } from '../safe-text';
-import type { Exporter, Target } from '../targets';
+import type { Exporter, ExportTarget } from '../targets';
 import { yamlText } from '../yaml-text';
 
 /** It has no kind, so that kubectl refuses it: applied as a manifest, it would delete every other field. */
-function fileOf(target: Target): ExportFile {
+function fileOf(target: ExportTarget): ExportFile {
   const settings = settingsOf(target);
   const head = comment([`For the manifest of ${target.label}.`, ...instructionsFor(target)]);
   return {

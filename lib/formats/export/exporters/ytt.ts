@@ -1,7 +1,7 @@
 import type { ExportFile } from '../../../model/api/export';
-import { outermost, treeOf, type Field } from '../fields';
+import { outermost, treeOf, type ExportField } from '../fields';
 import { comment, escapeBytes } from '../safe-text';
-import type { Exporter, Target } from '../targets';
+import type { Exporter, ExportTarget } from '../targets';
 import { yamlText, type Annotation } from '../yaml-text';
 
 const MAY_BE_MISSING = '@overlay/match missing_ok=True';
@@ -19,7 +19,7 @@ function ofLeaf(value: unknown): string[] {
 }
 
 /** The parents that the cluster had must be in the source too: a number alone would make a probe with no handler. */
-function annotationsOf({ path, after, given }: Field): Annotation[] {
+function annotationsOf({ path, after, given }: ExportField): Annotation[] {
   return path.flatMap((step, depth) => {
     const here = path.slice(0, depth + 1);
     const optional = depth >= given;
@@ -29,9 +29,9 @@ function annotationsOf({ path, after, given }: Field): Annotation[] {
   });
 }
 
-function documentOf({ ref, label, hasNamesake, differences }: Target): string {
+function documentOf({ ref, label, hasNameClash, differences }: ExportTarget): string {
   const fields = outermost(differences);
-  const namespace = hasNamesake ? `, "namespace": ${starlark(ref.namespace)}` : '';
+  const namespace = hasNameClash ? `, "namespace": ${starlark(ref.namespace)}` : '';
   const subset = `{"kind": ${starlark(ref.kind)}, "metadata": {"name": ${starlark(ref.name)}${namespace}}}`;
   return [
     comment([`Probes of ${label}.`], '#!'),

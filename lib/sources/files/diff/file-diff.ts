@@ -13,7 +13,7 @@ const BYTE_ORDER_MARK = '\ufeff';
 export interface FileDiff {
   text: string;
   /** Why it cannot be applied as it is, as a clause. */
-  flaw: string | null;
+  whyNotApplicable: string | null;
 }
 
 /** From the working folder, or for a file outside that from the root, since neither tool follows `..` or a link. */
@@ -27,12 +27,12 @@ function pathInDiff({ path, stamp }: ManifestFile): string {
 export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readonly Splice[]): FileDiff {
   const mask = lineMasker(edited);
   const mark = getBOMEncoding(file.bytes);
-  let flaw = mark?.startsWith('utf-16') ? 'the file is UTF-16, and the diff is not' : null;
+  let whyNotApplicable = mark?.startsWith('utf-16') ? 'the file is UTF-16, and the diff is not' : null;
   const show = (line: string): string => {
     const masked = mask(line);
     const shown = masked.replace(UNPRINTABLE, '\ufffd');
-    if (masked !== line) flaw ??= 'an env value or a secret in it is masked';
-    if (shown !== masked) flaw ??= 'control characters in it are replaced';
+    if (masked !== line) whyNotApplicable ??= 'an env value or a secret in it is masked';
+    if (shown !== masked) whyNotApplicable ??= 'control characters in it are replaced';
     return shown;
   };
   const hunks = hunksOf(file.text, splices).map(({ oldStart, newStart, lines }) => {
@@ -53,5 +53,5 @@ export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readon
   // A tab after it tells patch where a name with a space in it ends.
   const header = path.includes(' ') ? ' ' : undefined;
   const patch = { oldFileName: `a/${path}`, newFileName: `b/${path}`, oldHeader: header, newHeader: header, hunks };
-  return { text: formatPatch(patch, FILE_HEADERS_ONLY), flaw };
+  return { text: formatPatch(patch, FILE_HEADERS_ONLY), whyNotApplicable };
 }

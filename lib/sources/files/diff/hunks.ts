@@ -1,6 +1,6 @@
 import { applySplices, type Splice } from '../../../formats/format';
 
-/** Fewer, and `git apply` wants a flag. More, and a diff shows what is none of its business. */
+/** Fewer, and `git apply` wants a flag. More, and a diff shows unrelated lines, such as env values. */
 const CONTEXT = 1;
 
 export interface Hunk {

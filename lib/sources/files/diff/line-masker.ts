@@ -10,15 +10,15 @@ import type { ManifestFile } from '../read/manifest-file';
 const VALUE_FIELD =
   /(\bvalue["']?[ \t]{0,80}[:=][ \t]{0,80})("(?:(?![$%]\{)[^"\\]|\\.){0,4096}"|'(?:[^']|''){0,4096}'|\S.*)/g;
 const WORD = /[A-Za-z\d]+/g;
-/** No format folds or escapes it, and it is long enough to be struck as it is. */
+/** No format folds or escapes it, and it is long enough to be masked as it is. */
 const ALWAYS_INTACT = /^[\w./:=+@-]{4,}$/;
 
-interface Findings {
-  /** Struck out wherever they occur. */
+interface KnownSecrets {
+  /** Masked wherever they occur. */
   secrets: Set<string>;
   /** Those of a probe's or a command's secrets, since a file may fold or escape whatever stands between two. */
   words: Set<string>;
-  /** Often as plain as "8080", and so struck out only as a `value`, or as a line of their own. */
+  /** Often as plain as "8080", and so masked only as a `value`, or as a line of their own. */
   envLines: Set<string>;
   plainHeaders: Set<string>;
 }
@@ -38,7 +38,7 @@ function wordsOf(secrets: string[]): string[] {
 }
 
 /** By shape, so that the objects that are not read, and a Secret on the same line of JSON, are covered too. */
-function search(value: unknown, found: Findings): void {
+function search(value: unknown, found: KnownSecrets): void {
   if (typeof value !== 'object' || value === null) return;
   for (const inner of Object.values(value)) search(inner, found);
   if (!isJsonObject(value)) return;
@@ -62,8 +62,8 @@ function secretsInCommands(holder: Body | Value | undefined): string[] {
   return [...own, ...(holder && 'blocks' in holder ? holder.blocks.flatMap(secretsInCommands) : [])];
 }
 
-function findingsIn({ reading, candidates }: ManifestFile): Findings {
-  const found: Findings = {
+function knownSecretsIn({ reading, candidates }: ManifestFile): KnownSecrets {
+  const found: KnownSecrets = {
     secrets: new Set(secretsInCommands(reading.terraform)),
     words: new Set(),
     envLines: new Set(),
@@ -81,13 +81,13 @@ function findingsIn({ reading, candidates }: ManifestFile): Findings {
   return found;
 }
 
-/** Strikes env values and secrets out of a line of this file. */
+/** Masks env values and secrets in a line of this file. */
 export function lineMasker(file: ManifestFile): (line: string) => string {
-  const { secrets, words, envLines, plainHeaders } = findingsIn(file);
+  const { secrets, words, envLines, plainHeaders } = knownSecretsIn(file);
   // As they read, and as they are written between quotes.
   const known = [...secrets, ...words].flatMap((secret) => [secret, secret.replaceAll("'", "''")]);
-  // One that is too short to be struck wherever it occurs is struck as a word, also after a short flag or an escape.
-  const strikeShort = (word: string, at: number, line: string): string => {
+  // One that is too short to be masked wherever it occurs is masked as a word, also after a short flag or an escape.
+  const maskShort = (word: string, at: number, line: string): string => {
     if (word.length > SHORTEST_KNOWN_SECRET) return word;
     return words.has(word) || (/[-\\]/.test(line[at - 1] ?? '') && words.has(word.slice(1))) ? STRUCK : word;
   };
@@ -104,6 +104,6 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
       const bare = /^["']?([\w.:/*-]*)["']?(?:[\s\]}]*$)/.exec(value)?.[1];
       return bare !== undefined && plainHeaders.has(bare) ? field : key + STRUCK;
     });
-    return maskText(withoutValues, known).replace(WORD, strikeShort);
+    return maskText(withoutValues, known).replace(WORD, maskShort);
   };
 }

@@ -27,14 +27,14 @@ async function findLog(file: ManifestFile, { pod: { ref }, spec }: Replica): Pro
 export async function readDumpedLog(file: ManifestFile | undefined, replica: Replica, of: LogOf): Promise<RawLog> {
   // Until the next instance starts, the current log is that of the one that ended.
   if (of === 'previous' && replica.status?.state === 'running')
-    return { text: null, note: 'A dump holds no previous log of a container that is running.' };
+    return { text: null, note: 'A dump has no previous log for a running container.' };
   let log;
   try {
     log = file && (await findLog(file, replica));
   } catch (error) {
     return { text: null, note: `Cannot read this pod's logs.txt: ${describeFileError(error)}.` };
   }
-  if (!log) return { text: null, note: 'These files hold no log of this container.' };
+  if (!log) return { text: null, note: 'These files have no log for this container.' };
   const text = tailOf(log.text);
   if (FETCH_ERROR.test(text)) return { text: null, note: 'kubectl could not get this log when it made the dump.' };
   return { text, note: log.isTruncated ? 'The dump is truncated, so the end of this log is missing.' : null };

@@ -43,7 +43,8 @@ async function findLogFile(folder: string, pod: string): Promise<string | null> 
   if (pod !== basename(pod) || pod.startsWith('.')) return null;
   const path = join(folder, pod, 'logs.txt');
   try {
-    if ((await realpath(path)) !== path) throw new Error('it is behind a link, and links to logs are not followed');
+    if ((await realpath(path)) !== path)
+      throw new Error('its path contains a link, and links to logs are not followed');
   } catch (error) {
     if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return null;
     throw error;

@@ -10,7 +10,7 @@ import { FileSet } from '../file-set';
 async function failing(files, { exclude = [], paths = ['.'], namespaces = [] } = {}) {
   const root = tempTree({ 'base/web.yaml': deploymentText('web'), ...files });
   const given = paths.map((path) => join(root, path));
-  const { gaps, unread } = (await FileSet.open(given, namespaces, exclude)).catalog;
+  const { gaps, unread } = (await FileSet.open(given, namespaces, exclude)).objectIndex;
   expect(JSON.stringify([gaps, unread])).not.toContain('hunter2');
   return [...gaps, ...unread].map(({ file }) => relative(root, file));
 }

@@ -3,15 +3,15 @@ import type { Gap } from '../../../model/api/status';
 import { Charts } from './charts';
 import { unreadIn } from './file-gap';
 import { isForeign } from '../read/foreign-file';
-import type { Patch } from '../overlays/kustomize-patches';
+import type { KustomizePatch } from '../overlays/kustomize-patches';
 import type { ManifestFile } from '../read/manifest-file';
 import { isOverride } from '../overlays/overlays';
 import { changesContainers } from '../overlays/patched-containers';
 import type { Candidate } from '../read/read-objects';
-import type { Scope } from '../read/path-filter';
+import type { PathFilter } from '../read/path-filter';
 import { unreadInFile, unreadTemplate } from './unread-files';
 import { CHANGES_PROBES, unreadKustomize } from './unread-kustomize';
-import type { Wanted } from './unread-objects';
+import type { UnreadOptions } from './unread-objects';
 
 const MOST_NAMED = 3;
 
@@ -21,17 +21,17 @@ export interface Omissions {
   gaps: Gap[];
   /** What is well formed and may hold probes, in a form that is not read. */
   unread: Gap[];
-  /** What is left out and bears on no probe. */
+  /** What is left out and affects no probe. */
   notes: Gap[];
 }
 
-/** The files, as the catalog has sorted them. */
-export interface Sorted extends Wanted {
+/** The files, as `indexObjects` has classified them. */
+export interface ClassifiedFiles extends UnreadOptions {
   files: readonly ManifestFile[];
-  /** Those that were met in a folder, and so are only searched for probes. */
+  /** Those that were found in a folder, and so are only searched for probes. */
   templates: readonly ManifestFile[];
-  patches: readonly Patch[];
-  scope: Scope;
+  patches: readonly KustomizePatch[];
+  pathFilter: PathFilter;
   /** Of the objects that are broken. */
   objectGaps: Gap[];
   /** The objects that look like patches. */
@@ -45,17 +45,18 @@ function notesOn(kinds: [what: string, places: string[]][]): Gap[] {
     .map(([what, places]) => ({ code: 'not-watched', message: `${what}: ${listSome(places, MOST_NAMED)}.` }));
 }
 
-export function omissionsOf(sorted: Sorted): Omissions {
-  const { files, templates, patches, scope, objectGaps, partial } = sorted;
+export function omissionsOf(classified: ClassifiedFiles): Omissions {
+  const { files, templates, patches, pathFilter, objectGaps, partial } = classified;
   const listed = new Set(patches.map(({ path }) => path));
-  const isOurs = (file: ManifestFile): boolean => scope.isNamed(file.name) || listed.has(file.path) || !isForeign(file);
+  const isOurs = (file: ManifestFile): boolean =>
+    pathFilter.isNamed(file.name) || listed.has(file.path) || !isForeign(file);
   const broken = [...files.flatMap((file) => (file.gaps.length > 0 && isOurs(file) ? file.gaps : [])), ...objectGaps];
 
   const changing = partial.filter(({ candidate }) => changesContainers(candidate.entry.manifest));
   const unread = [
-    ...files.flatMap((file) => (listed.has(file.path) ? [] : unreadInFile(file, sorted))),
+    ...files.flatMap((file) => (listed.has(file.path) ? [] : unreadInFile(file, classified))),
     ...templates.flatMap(unreadTemplate),
-    ...unreadKustomize(files, patches, scope),
+    ...unreadKustomize(files, patches, pathFilter),
     ...changing.map(({ file, candidate: { entry, label } }) =>
       unreadIn(file.name, { line: entry.lineOf([]), reason: CHANGES_PROBES }, `the partial ${label}`),
     ),
@@ -73,7 +74,7 @@ export function omissionsOf(sorted: Sorted): Omissions {
     notes: notesOn([
       ['Kustomize patches are not applied', harmless.filter(({ path }) => listed.has(path)).map(({ name }) => name)],
       [
-        'A workload that lacks an image or a selector, and is named like a whole one, is passed over as a patch',
+        'A workload with no image or selector, and the same name as a complete one, is skipped as a patch',
         partial
           .filter((each) => !changing.includes(each))
           .map(({ file, candidate }) => `${candidate.label} in ${file.name}`),

@@ -6,7 +6,7 @@ import { unreadIn } from './file-gap';
 import { isKustomization, isTerraformJson } from '../read/file-roles';
 import type { ManifestFile } from '../read/manifest-file';
 import { isOverride } from '../overlays/overlays';
-import { unreadObjects, type Wanted } from './unread-objects';
+import { unreadObjects, type UnreadOptions } from './unread-objects';
 
 const MOST_NAMED = 3;
 
@@ -31,12 +31,12 @@ function unreadTerraformJson({ name, reading }: ManifestFile): Gap[] {
 export function unreadTemplate({ name, text, gaps }: ManifestFile): Gap[] {
   // It could not be opened.
   if (text === '') return gaps;
-  const reason = 'it is a template that holds probes or containers, so audit what it renders';
+  const reason = 'it is a template with probes or containers, so audit its rendered output';
   return mentionsProbes(text) || /\bcontainers["']?\+?:/.test(text) ? [unreadIn(name, { line: null, reason })] : [];
 }
 
 /** What may hold probes in a file that is well formed. A kustomization is judged with the files around it. */
-export function unreadInFile(file: ManifestFile, wanted: Wanted): Gap[] {
+export function unreadInFile(file: ManifestFile, wanted: UnreadOptions): Gap[] {
   if (isKustomization(file.name)) return [];
   if (isTerraformJson(file.name)) return unreadTerraformJson(file);
   return [...unreadHcl(file), ...(isOverride(file) ? [] : unreadObjects(file, wanted))];

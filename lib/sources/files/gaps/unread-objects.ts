@@ -10,7 +10,7 @@ import type { ManifestFile } from '../read/manifest-file';
 const RENDER = 'so audit the output of "helm template"';
 const SCHEMA_KEYS = ['$schema', 'openapi', 'swagger'];
 
-export interface Wanted {
+export interface UnreadOptions {
   namespaces: readonly string[];
   /** A dump that has pods or workloads shows what its custom resources made. */
   hasDumpedWorkloads: boolean;
@@ -35,9 +35,9 @@ function whyObjectUnread(object: JsonObject): string | null {
   const holdsProbes = keyWithProbes({ ...object, metadata: null, status: null }, { inStrings: true }) !== undefined;
   if (object.kind !== 'HelmRelease')
     return holdsProbes
-      ? 'it holds probes outside any pod template that is read, so audit the pods that come of it'
+      ? 'it has probes outside any pod template that Probedeck reads, so audit the pods that it creates'
       : null;
-  if (holdsProbes) return `its values hold probes, and HelmReleases are not rendered, ${RENDER}`;
+  if (holdsProbes) return `its values contain probes, and HelmReleases are not rendered, ${RENDER}`;
   return hasHiddenValues(object)
     ? `it takes values from elsewhere, and HelmReleases are not rendered, ${RENDER}`
     : null;
@@ -50,12 +50,12 @@ function looseGap({ name }: ManifestFile, { manifest, lineOf }: Entry): Gap | []
   // Other JSON has probes only as data, as a saved report of this audit does.
   if (!isOperation && /\.json$/i.test(name) && !basename(name).includes('values')) return [];
   const key = keyWithProbes(manifest, { inStrings: isOperation || basename(name).includes('helmfile') });
-  const reason = 'it holds probes outside any Kubernetes object, so audit the manifests that are made from it';
+  const reason = 'it has probes outside any Kubernetes object, so audit the manifests that are generated from it';
   return key === undefined ? [] : unreadIn(name, { line: lineOf([key]), reason });
 }
 
 /** The objects of a file that hold probes, and that are neither shown nor reported as broken. */
-export function unreadObjects(file: ManifestFile, { namespaces, hasDumpedWorkloads }: Wanted): Gap[] {
+export function unreadObjects(file: ManifestFile, { namespaces, hasDumpedWorkloads }: UnreadOptions): Gap[] {
   const known = new Set(
     file.candidates.flatMap(({ entry, object, gap }) =>
       gap || (object && object.record.type !== 'owner') ? entry : [],

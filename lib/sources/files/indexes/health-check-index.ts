@@ -8,14 +8,14 @@ import type { Gap } from '../../../model/api/status';
 import type { ManifestFile } from '../read/manifest-file';
 import { isOverride } from '../overlays/overlays';
 
-export interface HeldCheck extends CheckEntry {
+export interface IndexedCheck extends CheckEntry {
   healthCheck: StoredCheck;
-  /** The Terraform files of its folder, any of which may bear on it. */
+  /** The Terraform files of its folder, any of which may affect it. */
   files: ManifestFile[];
 }
 
-export interface CheckCatalog {
-  byUid: Map<string, HeldCheck>;
+export interface HealthCheckIndex {
+  byUid: Map<string, IndexedCheck>;
   /** Where there is none: the files that might have been taken to set one. */
   notes: Gap[];
 }
@@ -29,7 +29,7 @@ function asHcl({ name: file, text, reading: { terraform: body } }: ManifestFile)
   return body ? { file, text, body } : [];
 }
 
-export function checksIn(files: ManifestFile[]): HeldCheck[] {
+export function checksIn(files: ManifestFile[]): IndexedCheck[] {
   const counts = new Map<string, number>();
   return readHealthChecks(files.flatMap(asHcl)).map(({ healthCheck, edit }) => {
     const { name, location } = healthCheck;
@@ -46,15 +46,15 @@ function noteOn({ file }: HclFile): Gap {
   return { code: 'not-watched', message, file };
 }
 
-export function checkCatalogOf(all: readonly ManifestFile[]): CheckCatalog {
+export function indexHealthChecks(all: readonly ManifestFile[]): HealthCheckIndex {
   const terraform = all.filter(({ reading }) => reading.terraform).filter((file) => !isOverride(file));
   const checks = groupBy(terraform, folderOf).flatMap(checksIn);
   const declaring = checks.length > 0 ? [] : terraform.flatMap(asHcl).filter(onlyDeclaresVariables);
-  // Most folders have such a file, and of most that goes without saying.
+  // Most folders have such a file, so it is reported only where it could be mistaken for a health check.
   const misleads = ({ body }: HclFile): boolean =>
     declaring.length === all.length || body.blocks.some(({ labels }) => labels[0] === 'health_check_config');
   return {
-    byUid: new Map(checks.map((held) => [held.healthCheck.uid, held])),
+    byUid: new Map(checks.map((indexed) => [indexed.healthCheck.uid, indexed])),
     notes: declaring.filter(misleads).map(noteOn),
   };
 }

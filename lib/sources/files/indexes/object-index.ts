@@ -3,31 +3,31 @@ import { isHcl } from '../../../formats/registry';
 import { uidOf, type ObjectRef, type SourceRecord } from '../../../model/kubernetes/records';
 import type { Gap } from '../../../model/api/status';
 import { isTemplate } from '../read/file-roles';
-import { patchDetector, type Patch } from '../overlays/kustomize-patches';
+import { patchDetector, type KustomizePatch } from '../overlays/kustomize-patches';
 import type { ManifestFile } from '../read/manifest-file';
-import { linkNamesakes, nameKey } from './same-name-objects';
-import { omissionsOf, type Omissions, type Sorted } from '../gaps/omissions';
+import { linkSameNameObjects, nameKey } from './same-name-objects';
+import { omissionsOf, type Omissions, type ClassifiedFiles } from '../gaps/omissions';
 import { isOverride, markOverlaid } from '../overlays/overlays';
 import type { FileObject } from '../read/read-objects';
-import type { Scope } from '../read/path-filter';
-import { doubtAbout, labelled } from './unknown-selectors';
+import type { PathFilter } from '../read/path-filter';
+import { unknownSelectionTest, labelled } from './unknown-selectors';
 
-/** An object as it is shown: one of a kind, whatever the other files hold. */
-export interface Held extends FileObject {
+/** An object with its file. Its UID is unique among all the files. */
+export interface IndexedObject extends FileObject {
   file: ManifestFile;
   /** Why it cannot be edited. */
   locked: string | null;
 }
 
-export interface Catalog extends Omissions {
+export interface ObjectIndex extends Omissions {
   /** By UID. */
-  objects: Map<string, Held>;
+  objects: Map<string, IndexedObject>;
 }
 
-export interface CatalogOptions {
+export interface IndexOptions {
   namespaces: readonly string[];
-  patches: readonly Patch[];
-  scope: Scope;
+  patches: readonly KustomizePatch[];
+  pathFilter: PathFilter;
   /** A short name for a file, which does not depend on the working folder. */
   shortName(file: ManifestFile): string;
 }
@@ -40,43 +40,47 @@ export function hasContainers({ type }: SourceRecord): boolean {
   return type === 'pod' || type === 'workload';
 }
 
-function hold(object: FileObject, file: ManifestFile): Held {
-  const dump = `${file.name} holds this as a dump from a cluster, which is read-only. Change it in the cluster, or in its manifest.`;
+function toIndexed(object: FileObject, file: ManifestFile): IndexedObject {
+  const dump = `${file.name} is a dump from a cluster, so this object is read-only. Change it in the cluster, or in its manifest.`;
   return { ...object, file, locked: object.dumped ? dump : file.locked };
 }
 
 /** A repeat of one dumped object is that object again. Another that claims its UID was pasted from it. */
-function withOwnUid(held: Held, earlier: Held | undefined): Held {
-  const [ref, taken] = [refOf(held), earlier && refOf(earlier)];
-  if (!ref || !taken || nameKey(ref) === nameKey(taken)) return held;
-  return { ...held, record: { ...held.record, ref: { ...ref, uid: held.placeUid } } as SourceRecord };
+function withOwnUid(indexed: IndexedObject, earlier: IndexedObject | undefined): IndexedObject {
+  const [ref, taken] = [refOf(indexed), earlier && refOf(earlier)];
+  if (!ref || !taken || nameKey(ref) === nameKey(taken)) return indexed;
+  return { ...indexed, record: { ...indexed.record, ref: { ...ref, uid: indexed.placeUid } } as SourceRecord };
 }
 
 /** Where an expression may or may not match, a pod's labels count as unknown, and so do its Services. */
-function doubtLabels(objects: Held[]): void {
+function markUnknownLabels(objects: IndexedObject[]): void {
   const services = objects.flatMap(({ record, file }) =>
     record.type === 'service' ? labelled(record, dirname(file.path)) : [],
   );
-  const isInDoubt = doubtAbout(services);
+  const isSelectionUnknown = unknownSelectionTest(services);
   for (const { record, file } of objects) {
-    if (record.type !== 'workload' || !record.template.traits || !isInDoubt(labelled(record, dirname(file.path))))
+    if (
+      record.type !== 'workload' ||
+      !record.template.traits ||
+      !isSelectionUnknown(labelled(record, dirname(file.path)))
+    )
       continue;
     record.template = { ...record.template, traits: { ...record.template.traits, labels: null } };
   }
 }
 
-/** What the files hold between them, less the patches. */
-export function catalogOf(found: readonly ManifestFile[], options: CatalogOptions): Catalog {
-  const { namespaces, patches, scope } = options;
+/** The objects of all the files, without the patches. */
+export function indexObjects(found: readonly ManifestFile[], options: IndexOptions): ObjectIndex {
+  const { namespaces, patches, pathFilter } = options;
   const listed = new Set(patches.map(({ path }) => path));
-  const isOnlySearched = ({ name }: ManifestFile): boolean => isTemplate(name) && !scope.isNamed(name);
+  const isOnlySearched = ({ name }: ManifestFile): boolean => isTemplate(name) && !pathFilter.isNamed(name);
   const all = found.filter((file) => !isOnlySearched(file));
   const files = all.filter((file) => !listed.has(file.path) && !isOverride(file));
   const mayPatch = new Set(files.filter(({ name }) => !isHcl(basename(name))));
   const isPatch = patchDetector([...mayPatch].flatMap(({ candidates }) => candidates));
-  const partial: Sorted['partial'] = [];
+  const partial: ClassifiedFiles['partial'] = [];
 
-  const objects = new Map<string, Held>();
+  const objects = new Map<string, IndexedObject>();
   const gaps: Gap[] = [];
   for (const file of files) {
     for (const candidate of file.candidates) {
@@ -89,15 +93,15 @@ export function catalogOf(found: readonly ManifestFile[], options: CatalogOption
       }
       if (gap) gaps.push(gap);
       if (!object) continue;
-      const held = withOwnUid(hold(object, file), objects.get(uidOf(object.record)));
-      objects.set(uidOf(held.record), held);
+      const indexed = withOwnUid(toIndexed(object, file), objects.get(uidOf(object.record)));
+      objects.set(uidOf(indexed.record), indexed);
     }
   }
   const shortNames = new Map(files.map((file) => [file, options.shortName(file)]));
-  linkNamesakes([...objects.values()], ({ file }) => shortNames.get(file) ?? file.name);
+  linkSameNameObjects([...objects.values()], ({ file }) => shortNames.get(file) ?? file.name);
   // What a cluster would not patch, such as a Job, is text like any other here.
   for (const { record, locked } of objects.values()) if (record.type === 'workload') record.locked = locked;
-  doubtLabels([...objects.values()]);
+  markUnknownLabels([...objects.values()]);
   markOverlaid([...objects.values()], all, patches);
   const hasDumpedWorkloads = [...objects.values()].some(({ dumped, record }) => dumped && hasContainers(record));
   const templates = found.filter(isOnlySearched);

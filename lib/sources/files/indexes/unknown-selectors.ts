@@ -36,8 +36,8 @@ function maySelect(service: Labelled, pod: Labelled): boolean {
   return mayBeSame(service.namespace, pod.namespace) && Object.entries(service.labels).every(mayHave);
 }
 
-/** Makes the test of whether expressions leave it open which of these Services select a pod. */
-export function doubtAbout(services: Labelled[]): (pod: Labelled) => boolean {
+/** Returns a test of whether expressions make it unknown which of these Services select a pod. */
+export function unknownSelectionTest(services: Labelled[]): (pod: Labelled) => boolean {
   const selecting = services.filter(({ labels }) => Object.keys(labels).length > 0);
   const withExpressions = selecting.filter(({ hasExpression }) => hasExpression);
   return (pod) => {

@@ -11,7 +11,7 @@ import type { Candidate } from '../read/read-objects';
 export const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
 const LARGEST_BYTES = 2 ** 22;
 
-export interface Patch {
+export interface KustomizePatch {
   /** The path of the kustomization that lists it, and the line of the list. */
   kustomization: string;
   line: number;
@@ -21,16 +21,16 @@ export interface Patch {
   path: string;
   containers: PatchedContainer[];
   /** It may also do so in a custom resource, or in a container that it adds. */
-  bearsOnProbes: boolean;
+  affectsProbes: boolean;
 }
 
-/** What is wrong with it is told where it is read as one of the files. */
+/** Its errors are reported where it is read as one of the files. */
 async function textOf(path: string): Promise<string> {
   const info = await stat(path).catch(() => null);
   return info?.isFile() && info.size <= LARGEST_BYTES ? readFile(path).then(decodeText, () => '') : '';
 }
 
-async function readPatch(kustomization: string, line: number, listed: unknown): Promise<Patch | []> {
+async function readPatch(kustomization: string, line: number, listed: unknown): Promise<KustomizePatch | []> {
   const given = valueAt(listed, ['path']) ?? valueAt(listed, ['patch']) ?? listed;
   if (typeof given !== 'string') return [];
   // patchesStrategicMerge takes a file's name or a patch's text in the same place.
@@ -38,10 +38,10 @@ async function readPatch(kustomization: string, line: number, listed: unknown): 
   const file = path || !/[:\n]/.test(given) ? given : null;
   const text = path ? await textOf(path) : given;
   const containers = await containersPatchedBy(text, valueAt(listed, ['target']));
-  return { kustomization, line, file, path, containers, bearsOnProbes: containers.length > 0 || mentionsProbes(text) };
+  return { kustomization, line, file, path, containers, affectsProbes: containers.length > 0 || mentionsProbes(text) };
 }
 
-async function patchesListedIn(path: string): Promise<Patch[]> {
+async function patchesListedIn(path: string): Promise<KustomizePatch[]> {
   const { entries } = await DEFAULT_FORMAT.read(await textOf(path));
   const patches = entries.flatMap(({ manifest, lineOf }) =>
     PATCH_LISTS.flatMap((list) => [manifest[list] ?? []].flat().map((patch) => readPatch(path, lineOf([list]), patch))),
@@ -50,23 +50,24 @@ async function patchesListedIn(path: string): Promise<Patch[]> {
 }
 
 /** The patches that a kustomization beside or above these files lists, whether or not it was asked for itself. */
-export async function findPatches(paths: readonly string[]): Promise<Patch[]> {
+export async function findPatches(paths: readonly string[]): Promise<KustomizePatch[]> {
   const folders = new Set<string>();
   for (const path of paths) for (let at = dirname(path); !folders.has(at); at = dirname(at)) folders.add(at);
-  const patches: Patch[][] = [];
+  const patches: KustomizePatch[][] = [];
   for (const folder of folders)
     patches.push(...(await Promise.all(KUSTOMIZATIONS.map((name) => patchesListedIn(join(folder, name))))));
   return patches.flat();
 }
 
-/** Tells an object that repeats the name of a more complete one. Either of the two may leave its namespace out. */
+/** Detects an object that repeats the name of a more complete one. Either of the two may leave its namespace out. */
 export function patchDetector(candidates: readonly Candidate[]): (candidate: Candidate) => boolean {
-  const wholest = new Map<string, number>();
-  for (const { label, namespace, wholeness } of candidates) {
-    for (const key of [label, `${namespace}/${label}`]) wholest.set(key, Math.max(wholeness, wholest.get(key) ?? 0));
+  const mostComplete = new Map<string, number>();
+  for (const { label, namespace, completeness } of candidates) {
+    for (const key of [label, `${namespace}/${label}`])
+      mostComplete.set(key, Math.max(completeness, mostComplete.get(key) ?? 0));
   }
-  return ({ label, namespace, wholeness }) => {
+  return ({ label, namespace, completeness }) => {
     const keys = namespace === 'default' ? [label] : [`${namespace}/${label}`, `default/${label}`];
-    return keys.some((key) => (wholest.get(key) ?? 0) > wholeness);
+    return keys.some((key) => (mostComplete.get(key) ?? 0) > completeness);
   };
 }

@@ -1,10 +1,10 @@
 import { basename, dirname, resolve } from 'node:path';
-import { isNoted } from '../../../formats/hcl/hcl-entry';
+import { isHclEntry } from '../../../formats/hcl/hcl-entry';
 import { blocksOf } from '../../../formats/hcl/tree';
 import type { ContainerSpec } from '../../../model/kubernetes/records';
-import type { Patch } from './kustomize-patches';
+import type { KustomizePatch } from './kustomize-patches';
 import type { ManifestFile } from '../read/manifest-file';
-import { aimsAt } from './patched-containers';
+import { appliesTo } from './patched-containers';
 import type { FileObject } from '../read/read-objects';
 
 const PATCHED = 'a Kustomize patch changes its probes or ports';
@@ -27,7 +27,7 @@ function overriddenIn(file: ManifestFile): string[] {
 export function markOverlaid(
   objects: (FileObject & { file: ManifestFile })[],
   files: readonly ManifestFile[],
-  patches: readonly Patch[],
+  patches: readonly KustomizePatch[],
 ): void {
   const overridden = new Set(files.filter(isOverride).flatMap(overriddenIn));
   const patched = patches.flatMap(({ containers }) => containers);
@@ -36,10 +36,10 @@ export function markOverlaid(
   for (const { record, entry, file } of objects) {
     if (record.type !== 'workload') continue;
     const { ref, template } = record;
-    const own = isNoted(entry) ? [] : patched.filter((patch) => aimsAt(patch, ref, names));
+    const own = isHclEntry(entry) ? [] : patched.filter((patch) => appliesTo(patch, ref, names));
     const apps = template.containers.filter(({ role }) => role === 'app');
     const overlayOf = (spec: ContainerSpec): string | false =>
-      isNoted(entry)
+      isHclEntry(entry)
         ? overridden.has(addressIn(file, entry.address)) && OVERRIDDEN
         : own.some(({ container }) => [undefined, spec.name, apps.indexOf(spec)].includes(container)) && PATCHED;
     const containers = template.containers.map((spec) => {

@@ -36,21 +36,21 @@ export function changesContainers(patch: unknown): boolean {
 
 /** `text` is a strategic merge patch or a JSON patch, and `target` what the kustomization aims it at, if anything. */
 export async function containersPatchedBy(text: string, target: unknown): Promise<PatchedContainer[]> {
-  const aimed = { kind: plain(valueAt(target, ['kind'])), name: plain(valueAt(target, ['name'])) };
+  const targeted = { kind: plain(valueAt(target, ['kind'])), name: plain(valueAt(target, ['name'])) };
   const { entries } = await DEFAULT_FORMAT.read(text);
   const merged = entries.flatMap(({ manifest }) => {
     const own = { kind: plain(manifest.kind), name: plain(valueAt(manifest, ['metadata', 'name'])) };
-    return containersIn(manifest).map((container) => ({ ...(target ? aimed : own), container }));
+    return containersIn(manifest).map((container) => ({ ...(target ? targeted : own), container }));
   });
   const operated = [...(target ? text.matchAll(OPERATION_PATH) : [])].map(({ groups: { list, index } = {} }) => ({
-    ...aimed,
+    ...targeted,
     container: list === 'containers' && index ? Number(index) : undefined,
   }));
   return [...merged, ...operated];
 }
 
 /** `names` are those of all the objects. A patch that has none of them may use one with a prefix or a suffix. */
-export function aimsAt({ kind, name }: PatchedContainer, ref: ObjectRef, names: ReadonlySet<string>): boolean {
+export function appliesTo({ kind, name }: PatchedContainer, ref: ObjectRef, names: ReadonlySet<string>): boolean {
   const isNamed = name === undefined || (names.has(name) ? name === ref.name : name.includes(ref.name));
   return isNamed && (kind ?? ref.kind) === ref.kind;
 }

@@ -7,7 +7,7 @@ import type { Gap } from '../../../model/api/status';
 import { describeFileError } from '../../text';
 import { gapIn } from '../gaps/file-gap';
 import { isKustomization, isTemplate } from './file-roles';
-import type { Scope } from './path-filter';
+import type { PathFilter } from './path-filter';
 
 export const STANDARD_INPUT = '-';
 
@@ -42,15 +42,15 @@ function shown(path: string): string {
 class Search {
   readonly listing: Listing = { files: [], gaps: [] };
   readonly #seen = new Set<string>();
-  readonly #scope: Scope;
+  readonly #pathFilter: PathFilter;
 
-  constructor(scope: Scope) {
-    this.#scope = scope;
+  constructor(pathFilter: PathFilter) {
+    this.#pathFilter = pathFilter;
   }
 
   async argument(path: string): Promise<void> {
     if (path === STANDARD_INPUT) return this.#add({ name: STANDARD_INPUT_NAME, path, stamp: null, size: 0 });
-    if (this.#scope.isExcluded(path)) return;
+    if (this.#pathFilter.isExcluded(path)) return;
     try {
       const info = await stat(path);
       if (info.isDirectory()) await this.#folder(path, await realpath(path), []);
@@ -71,7 +71,7 @@ class Search {
   }
 
   async #folder(path: string, real: string, above: string[]): Promise<void> {
-    if (above.includes(real)) return this.#miss(path, 'it is a link that leads back to a folder that holds it');
+    if (above.includes(real)) return this.#miss(path, 'it is a link to one of its own parent folders');
     if (this.#seen.has(real)) return;
     this.#seen.add(real);
     const entries = await readdir(path, { withFileTypes: true });
@@ -83,7 +83,7 @@ class Search {
       const isHiddenFile = name.startsWith('.') && isManifest && !entry.isDirectory();
       if (isHiddenFile || TOOL_FOLDER.test(name) || !(isManifest || isLink || entry.isDirectory())) continue;
       const inner = join(path, name);
-      if (this.#scope.isExcluded(inner)) continue;
+      if (this.#pathFilter.isExcluded(inner)) continue;
       try {
         const info = await stat(inner);
         const target = isLink ? await realpath(inner) : join(real, name);
@@ -94,15 +94,15 @@ class Search {
         const dangles = isLink && (error as NodeJS.ErrnoException).code === 'ENOENT';
         // With no extension, it may have led to a folder.
         if (!isLink || isManifest || !name.includes('.'))
-          this.#miss(inner, dangles ? 'it is a link to nothing' : describeFileError(error));
+          this.#miss(inner, dangles ? 'it is a broken link' : describeFileError(error));
       }
     }
   }
 }
 
 /** Each path is a file, a folder, or `-` for standard input. */
-export async function findFiles(paths: readonly string[], scope: Scope): Promise<Listing> {
-  const search = new Search(scope);
+export async function findFiles(paths: readonly string[], pathFilter: PathFilter): Promise<Listing> {
+  const search = new Search(pathFilter);
   for (const path of paths) await search.argument(path);
   return search.listing;
 }

@@ -7,13 +7,13 @@ function isCustom(apiVersion: unknown): boolean {
   return typeof apiVersion === 'string' && /^[^./]*\.[^/]*\//.test(apiVersion);
 }
 
-function saysAnything(value: unknown): boolean {
-  return typeof value === 'object' && value !== null ? Object.values(value).some(saysAnything) : Boolean(value);
+function hasContent(value: unknown): boolean {
+  return typeof value === 'object' && value !== null ? Object.values(value).some(hasContent) : Boolean(value);
 }
 
 /** Whether it came from a cluster. Tools leave an empty `status`, or one of zeros, in manifests too. */
 export function isDumped({ metadata, status }: JsonObject): boolean {
-  return saysAnything([valueAt(metadata, ['uid']), valueAt(metadata, ['resourceVersion']), status]);
+  return hasContent([valueAt(metadata, ['uid']), valueAt(metadata, ['resourceVersion']), status]);
 }
 
 /** Undefined for an object that is of no interest. */
@@ -32,7 +32,7 @@ export function kindOf(object: JsonObject): KindReader | undefined {
 }
 
 /** `kind: deployment`, or a Deployment of `v1`, was meant to be read, and must not be passed over in silence. */
-export function kindMeant({ apiVersion, kind, spec }: JsonObject): KindReader | undefined {
+export function intendedKind({ apiVersion, kind, spec }: JsonObject): KindReader | undefined {
   // A chart's values may have a `kind` too.
   if (typeof kind !== 'string' || isCustom(apiVersion) || !isJsonObject(spec)) return undefined;
   const letters = kind.normalize('NFKD').replace(/\W/g, '').toLowerCase();

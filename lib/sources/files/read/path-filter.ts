@@ -3,8 +3,8 @@ import picomatch from 'picomatch';
 import { STANDARD_INPUT_NAME } from '../../../model/files/location';
 
 /** Which files were asked for. A path is as it was found, with no link followed. */
-export interface Scope {
-  /** It was given by itself, and not met in a folder. */
+export interface PathFilter {
+  /** It was given by itself, and not found in a folder. */
   isNamed(path: string): boolean;
   isExcluded(path: string): boolean;
 }
@@ -21,7 +21,7 @@ function widen(glob: string): string[] {
 }
 
 /** A relative glob is tried from the working folder, and from each of the paths. */
-export function scopeOf(paths: readonly string[], globs: readonly string[]): Scope {
+export function pathFilterOf(paths: readonly string[], globs: readonly string[]): PathFilter {
   const roots = new Set(paths.map((path) => resolve(path)));
   const matcher = (some: string[]): picomatch.Matcher => picomatch(some.flatMap(widen), { dot: true, nonegate: true });
   const matchesAbsolute = matcher(globs.filter((glob) => isAbsolute(glob)));

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { parse } from 'node:path';
 import type { Entry } from '../../../formats/format';
-import { isNoted } from '../../../formats/hcl/hcl-entry';
+import { isHclEntry } from '../../../formats/hcl/hcl-entry';
 import { messageOf } from '../../../model/api/errors';
 import { formatPath, isJsonObject, valueAt, type JsonObject } from '../../../model/collections/json';
 import type { Manifest } from '../../../model/kubernetes/manifest';
@@ -9,10 +9,10 @@ import type { SourceRecord } from '../../../model/kubernetes/records';
 import type { Gap } from '../../../model/api/status';
 import { adapterFor } from '../../../owners/registry';
 import { PODS, type KindReader } from '../../kinds';
-import { BadField, checkObject } from './validate-object';
+import { InvalidField, validateObject } from './validate-object';
 import { gapIn } from '../gaps/file-gap';
 import type { FoundFile } from './find-files';
-import { isDumped, kindMeant, kindOf, lacksKind } from './kind-of';
+import { isDumped, intendedKind, kindOf, lacksKind } from './kind-of';
 import { withMisspellings, withNotes, withoutUnknownCounts } from './source-notes';
 
 export interface FileObject {
@@ -32,7 +32,7 @@ export interface Candidate {
   label: string;
   namespace: string;
   /** 0 if it lacks containers or an image, 1 if it lacks the selector that its kind requires, and otherwise 2. */
-  wholeness: number;
+  completeness: number;
   object: FileObject | null;
   gap: Gap | null;
 }
@@ -55,7 +55,7 @@ function misplacesContainers(object: JsonObject): boolean {
   return !isDumped(object) && /"containers?":/i.test(JSON.stringify(object));
 }
 
-function wholenessOf(object: JsonObject, templatePath: readonly string[] | undefined): number {
+function completenessOf(object: JsonObject, templatePath: readonly string[] | undefined): number {
   if (!templatePath) return 2;
   const containers = valueAt(object, [...templatePath, 'spec', 'containers']);
   if (!containers && misplacesContainers(object)) return 2;
@@ -69,30 +69,30 @@ function readObject(kind: KindReader, entry: Entry, name: string, placeUid: stri
   const containers = templatePath && [...templatePath, 'spec', 'containers'];
   if (containers && !valueAt(written, containers)) {
     if (misplacesContainers(written))
-      throw new BadField(containers, `it has no ${formatPath(containers)}, so check the indentation`);
+      throw new InvalidField(containers, `it has no ${formatPath(containers)}, so check the indentation`);
     // A patch has none to show, nor has an operator's ControllerRevision.
     return null;
   }
   if (/\{\{|\{%/.test(name))
-    throw new BadField(['metadata', 'name'], 'it is an unrendered template, so render it first');
+    throw new InvalidField(['metadata', 'name'], 'it is an unrendered template, so render it first');
   const given = isJsonObject(written.metadata) ? written.metadata : {};
   const metadata = { ...given, name: given.name || name, uid: given.uid || placeUid };
-  const known = isNoted(entry) ? withoutUnknownCounts(entry, templatePath) : written;
-  const manifest = checkObject(kind, { ...known, metadata }, templatePath);
+  const known = isHclEntry(entry) ? withoutUnknownCounts(entry, templatePath) : written;
+  const manifest = validateObject(kind, { ...known, metadata }, templatePath);
   const slim = kind.slim(manifest);
   if (!slim) return null;
   const dumped = isDumped(written);
-  const noted = isNoted(entry) ? withNotes(slim, entry, templatePath) : slim;
+  const noted = isHclEntry(entry) ? withNotes(slim, entry, templatePath) : slim;
   return { entry, manifest, record: dumped ? noted : withMisspellings(noted, written, templatePath), dumped, placeUid };
 }
 
-/** A broken object costs only itself. */
+/** A broken object does not stop the others from being read. */
 export function readObjects(file: FoundFile, entries: Entry[]): Candidate[] {
   const counts = new Map<string, number>();
   return entries.flatMap((entry): Candidate | [] => {
     const { manifest: written } = entry;
     const exact = kindOf(written);
-    const kind = exact ?? kindMeant(written);
+    const kind = exact ?? intendedKind(written);
     if (!kind && !lacksKind(written)) return [];
     const name = nameOf(written, file);
     const label = `${kind?.kind ?? 'object'} ${name}`;
@@ -103,18 +103,19 @@ export function readObjects(file: FoundFile, entries: Entry[]): Candidate[] {
       entry,
       label,
       namespace,
-      wholeness: wholenessOf(written, kind && templatePathOf(kind, written)),
+      completeness: completenessOf(written, kind && templatePathOf(kind, written)),
     };
     try {
-      if (!kind) throw new BadField([], 'it has no "kind"');
-      if (!exact) throw new BadField(['kind'], `it needs "apiVersion: ${kind.apiVersion}" and "kind: ${kind.kind}"`);
+      if (!kind) throw new InvalidField([], 'it has no "kind"');
+      if (!exact)
+        throw new InvalidField(['kind'], `it needs "apiVersion: ${kind.apiVersion}" and "kind: ${kind.kind}"`);
       // By its file, so that a change is never undone in another environment's copy.
       const placeUid = createHash('sha256')
         .update(`${file.path}\0${key}\0${counts.get(key)}`)
         .digest('hex');
       return { ...candidate, object: readObject(kind, entry, name, placeUid.slice(0, 32)), gap: null };
     } catch (error) {
-      const problem = { line: entry.lineOf(error instanceof BadField ? error.path : []), reason: messageOf(error) };
+      const problem = { line: entry.lineOf(error instanceof InvalidField ? error.path : []), reason: messageOf(error) };
       return { ...candidate, object: null, gap: gapIn(file.name, problem, label) };
     }
   });

@@ -1,4 +1,4 @@
-import type { NotedEntry } from '../../../formats/hcl/hcl-entry';
+import type { HclEntry } from '../../../formats/hcl/hcl-entry';
 import { misspeltInObject } from '../../../formats/terraform/misspelt';
 import { valueAt, type JsonObject } from '../../../model/collections/json';
 import type { SourceRecord } from '../../../model/kubernetes/records';
@@ -17,7 +17,7 @@ function isUnknown(manifest: JsonObject, path: string[]): boolean {
 }
 
 /** The manifest without the expressions that stand where only a number fits its kind's schema. */
-export function withoutUnknownCounts({ manifest }: NotedEntry, templatePath: readonly string[] = []): JsonObject {
+export function withoutUnknownCounts({ manifest }: HclEntry, templatePath: readonly string[] = []): JsonObject {
   const unknown = [REPLICAS, ...PARTITIONS, gracePath(templatePath)].filter((path) => isUnknown(manifest, path));
   return applyPatch(
     manifest,
@@ -26,7 +26,7 @@ export function withoutUnknownCounts({ manifest }: NotedEntry, templatePath: rea
 }
 
 /** The record with its format's notes, and with no default in the place of what was left out as unknown. */
-export function withNotes(record: SourceRecord, entry: NotedEntry, templatePath: readonly string[] = []): SourceRecord {
+export function withNotes(record: SourceRecord, entry: HclEntry, templatePath: readonly string[] = []): SourceRecord {
   if (record.type !== 'workload') return record;
   const { template, rollout } = record;
   const containers = template.containers.map((spec) => ({

@@ -12,7 +12,7 @@ import type { KindReader } from '../../kinds';
 import { allContainers } from '../../slim/pod-spec';
 
 /** Why an object cannot be read, as a clause. */
-export class BadField extends Error {
+export class InvalidField extends Error {
   readonly path: FieldPath;
 
   constructor(path: FieldPath, reason: string) {
@@ -34,7 +34,7 @@ function check<Value>(schema: z.ZodType<Value>, value: unknown, above: readonly 
   const result = schema.safeParse(value, { jitless: true });
   if (result.success) return result.data;
   const [{ path, message } = { path: [], message: '' }] = result.error.issues;
-  throw new BadField([...above, ...fieldPathOf(value, path)], `${[...above, ...path].join('.')}: ${message}`);
+  throw new InvalidField([...above, ...fieldPathOf(value, path)], `${[...above, ...path].join('.')}: ${message}`);
 }
 
 function checkTemplate(template: unknown, path: readonly string[]): JsonObject {
@@ -43,7 +43,7 @@ function checkTemplate(template: unknown, path: readonly string[]): JsonObject {
   const repeated = allContainers(checked.spec).find(({ name }) => seen.has(name) || !seen.add(name))?.name;
   if (repeated === undefined) return checked;
   const containers = [...path, 'spec', 'containers'];
-  throw new BadField(containers, `${formatPath(containers)} has two containers named ${repeated}`);
+  throw new InvalidField(containers, `${formatPath(containers)} has two containers named ${repeated}`);
 }
 
 function withCheckedTemplate(
@@ -63,8 +63,8 @@ function withoutNulls(value: unknown): unknown {
   return Object.fromEntries(entries.map(([key, inner]) => [key, withoutNulls(inner)]));
 }
 
-/** A copy that fits the kind's schema. Throws a BadField. */
-export function checkObject(kind: KindReader, written: JsonObject, templatePath?: readonly string[]): Manifest {
+/** A copy that fits the kind's schema. Throws an InvalidField. */
+export function validateObject(kind: KindReader, written: JsonObject, templatePath?: readonly string[]): Manifest {
   const object = withoutNulls(written) as JsonObject;
   return check(kind.schema, templatePath ? withCheckedTemplate(object, templatePath, templatePath) : object);
 }

@@ -9,7 +9,7 @@ import type { TextEdit } from '../../../model/files/text-edit';
 import type { PatchOperation } from '../../../owners/field-patch';
 import type { PatchOptions, PatchResult, Writer } from '../../source';
 import { applyPatch } from './apply-patch';
-import { checksIn, type HeldCheck } from '../indexes/health-check-index';
+import { checksIn, type IndexedCheck } from '../indexes/health-check-index';
 import { withText } from './edit-file';
 import type { FileSet } from '../file-set';
 import type { ManifestFile } from '../read/manifest-file';
@@ -41,7 +41,7 @@ async function restore(file: ManifestFile, edit: TextEdit, edited: ManifestFile[
 }
 
 /** The files as the edit leaves them, once they are seen to read as it meant. */
-async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: CheckSettings): Promise<Rewrites> {
+async function rewritesFor({ healthCheck, edit, files }: IndexedCheck, wanted: CheckSettings): Promise<Rewrites> {
   const texts = new Map(edit(editBetween(healthCheck.settings, wanted)).map(({ file, after }) => [file, after]));
   const rewrites: Rewrites = new Map();
   for (const file of files) {
@@ -52,7 +52,7 @@ async function rewritesFor({ healthCheck, edit, files }: HeldCheck, wanted: Chec
     rewrites.set(file, await withText(file, text));
   }
   const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
-  if (!sameJson(reread.find((held) => held.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
+  if (!sameJson(reread.find((indexed) => indexed.healthCheck.uid === healthCheck.uid)?.healthCheck.settings, wanted)) {
     throw new ProbedeckError(
       'locked',
       `${healthCheck.name} is written in a way that cannot be edited safely. Edit it by hand.`,
@@ -70,17 +70,17 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   }
 
   async access(target: ObjectRef): Promise<Access> {
-    const held = this.#files.checks.byUid.get(target.uid);
-    if (!held) return { allowed: false, reason: notFound(target).message };
-    const names = [held.healthCheck.location, ...Object.values(held.healthCheck.fields)].map(({ file }) => file);
-    const own = held.files.filter(({ name }) => names.includes(name));
+    const indexed = this.#files.checks.byUid.get(target.uid);
+    if (!indexed) return { allowed: false, reason: notFound(target).message };
+    const names = [indexed.healthCheck.location, ...Object.values(indexed.healthCheck.fields)].map(({ file }) => file);
+    const own = indexed.files.filter(({ name }) => names.includes(name));
     const reasons = await Promise.all(own.map((file) => file.locked ?? whyUnwritable(file)));
     // One of its two files is enough for some edits.
     return reasons[0] && reasons.every(Boolean) ? { allowed: false, reason: reasons[0] } : { allowed: true };
   }
 
   read(target: ObjectRef): Promise<WorkloadManifest> {
-    return this.#files.inTurn(async () => checkManifest((await this.#fresh(target)).healthCheck));
+    return this.#files.runExclusive(async () => checkManifest((await this.#fresh(target)).healthCheck));
   }
 
   patch(
@@ -88,14 +88,14 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
     operations: PatchOperation[],
     { dryRun, restores = [] }: PatchOptions,
   ): Promise<PatchResult> {
-    return this.#files.inTurn(async () => {
-      const held = await this.#fresh(target);
-      const manifest = applyPatch(checkManifest(held.healthCheck), operations);
-      const rewrites = await rewritesFor(held, settingsIn(manifest));
+    return this.#files.runExclusive(async () => {
+      const indexed = await this.#fresh(target);
+      const manifest = applyPatch(checkManifest(indexed.healthCheck), operations);
+      const rewrites = await rewritesFor(indexed, settingsIn(manifest));
       const unused = new Set(restores);
       for (const file of rewrites.keys()) {
         const edit = restores.find(({ path }) => path === file.path);
-        const folder = held.files.map((other) => rewrites.get(other) ?? other);
+        const folder = indexed.files.map((other) => rewrites.get(other) ?? other);
         const restored = edit && (await restore(file, edit, folder));
         if (!restored) continue;
         rewrites.set(file, restored);
@@ -107,11 +107,11 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
     });
   }
 
-  async #fresh(target: ObjectRef): Promise<HeldCheck> {
+  async #fresh(target: ObjectRef): Promise<IndexedCheck> {
     for (const file of this.#files.checks.byUid.get(target.uid)?.files ?? []) await this.#files.refreshFile(file);
-    const held = this.#files.checks.byUid.get(target.uid);
-    if (!held) throw notFound(target);
-    return held;
+    const indexed = this.#files.checks.byUid.get(target.uid);
+    if (!indexed) throw notFound(target);
+    return indexed;
   }
 
   /** A check and its group may be in two files. If the second cannot be written, the first is put back. */

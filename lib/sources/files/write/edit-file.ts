@@ -43,7 +43,7 @@ export function editObject({ entry, manifest }: FileObject, after: Manifest): Ob
 /** Throws where the text is too long to be read again, which no other way of making the edit would help. */
 export async function withText(file: ManifestFile, text: string): Promise<ManifestFile> {
   const tooLarge = (reason: string): ProbedeckError =>
-    new ProbedeckError('rejected', `${file.name} was left alone. With this edit, ${reason}.`);
+    new ProbedeckError('rejected', `${file.name} was not changed. With this edit, ${reason}.`);
   const bytes = encodeLike(file.bytes, text);
   if (bytes.length > LARGEST_FILE_BYTES)
     throw tooLarge(`it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, so split it`);
@@ -73,6 +73,6 @@ export async function editFile(file: ManifestFile, edits: readonly ObjectEdit[])
   const line = edits[0]?.entry.lineOf([]);
   throw new ProbedeckError(
     'locked',
-    `The way ${file.name} is written from line ${line} on leaves no edit that would change this alone. Edit it by hand.`,
+    `Probedeck cannot edit the object at line ${line} of ${file.name} without changing something else. Edit it by hand.`,
   );
 }

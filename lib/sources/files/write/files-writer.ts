@@ -6,7 +6,7 @@ import type { ObjectRef } from '../../../model/kubernetes/records';
 import type { PatchOperation } from '../../../owners/field-patch';
 import type { PatchOptions, PatchResult, Writer } from '../../source';
 import { applyPatch } from './apply-patch';
-import type { Held } from '../indexes/object-index';
+import type { IndexedObject } from '../indexes/object-index';
 import { CheckWriter } from './check-writer';
 import { editFile, editObject } from './edit-file';
 import type { FileSet } from '../file-set';
@@ -28,14 +28,14 @@ export class FilesWriter implements Writer {
 
   async access(target: ObjectRef): Promise<Access> {
     if (isCheckRef(target)) return this.#checks.access(target);
-    const held = this.#files.catalog.objects.get(target.uid);
-    const reason = held ? (held.locked ?? (await whyUnwritable(held.file))) : notFound(target).message;
+    const indexed = this.#files.objectIndex.objects.get(target.uid);
+    const reason = indexed ? (indexed.locked ?? (await whyUnwritable(indexed.file))) : notFound(target).message;
     return reason === null ? { allowed: true } : { allowed: false, reason };
   }
 
   read(target: ObjectRef): Promise<WorkloadManifest> {
     if (isCheckRef(target)) return this.#checks.read(target);
-    return this.#files.inTurn(async () => {
+    return this.#files.runExclusive(async () => {
       await this.#files.refreshFile(this.#find(target).file);
       return this.#find(target).manifest;
     });
@@ -47,15 +47,15 @@ export class FilesWriter implements Writer {
     { dryRun, restores = [] }: PatchOptions,
   ): Promise<PatchResult> {
     if (isCheckRef(target)) return this.#checks.patch(target, operations, { dryRun, restores });
-    return this.#files.inTurn(async () => {
-      const held = this.#find(target);
-      const { file, locked, placeUid } = held;
+    return this.#files.runExclusive(async () => {
+      const indexed = this.#find(target);
+      const { file, locked, placeUid } = indexed;
       if (locked !== null) throw new ProbedeckError('locked', locked);
       try {
         await expectWritable(file);
-        const after = applyPatch(held.manifest, operations);
-        const restored = restores[0] && (await restoreObject(held, restores[0], after));
-        const edited = restored ?? (await editFile(file, [editObject(held, after)]));
+        const after = applyPatch(indexed.manifest, operations);
+        const restored = restores[0] && (await restoreObject(indexed, restores[0], after));
+        const edited = restored ?? (await editFile(file, [editObject(indexed, after)]));
         const result = edited.candidates.find(({ object }) => object?.placeUid === placeUid)?.object;
         if (!result)
           throw new ProbedeckError('rejected', `This edit would leave ${target.kind} ${target.name} invalid.`);
@@ -63,7 +63,7 @@ export class FilesWriter implements Writer {
         return {
           manifest: result.manifest,
           warnings: restored ? [] : warningsWithout(restores),
-          textEdits: [textEditOf(file, edited, regionOf(held))],
+          textEdits: [textEditOf(file, edited, regionOf(indexed))],
         };
       } catch (error) {
         if (isProbedeckError(error, 'conflict')) await this.#files.refreshFile(file);
@@ -82,10 +82,10 @@ export class FilesWriter implements Writer {
 
   async announce(): Promise<void> {}
 
-  #find(target: ObjectRef): Held {
-    const held = this.#files.catalog.objects.get(target.uid);
-    if (!held) throw notFound(target);
-    return held;
+  #find(target: ObjectRef): IndexedObject {
+    const indexed = this.#files.objectIndex.objects.get(target.uid);
+    if (!indexed) throw notFound(target);
+    return indexed;
   }
 
   async #write(file: ManifestFile, edited: ManifestFile): Promise<void> {

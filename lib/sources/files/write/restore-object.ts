@@ -1,7 +1,7 @@
 import { sameJson } from '../../../model/collections/json';
 import type { Manifest } from '../../../model/kubernetes/manifest';
 import type { TextEdit } from '../../../model/files/text-edit';
-import type { Held } from '../indexes/object-index';
+import type { IndexedObject } from '../indexes/object-index';
 import { readsAs, withText } from './edit-file';
 import type { ManifestFile } from '../read/manifest-file';
 import { textsWithout, type Region } from './text-edits';
@@ -16,16 +16,20 @@ function startOfLine(text: string, line: number): number {
 }
 
 /** From the object's first line to the first line of the next, which it may end on. */
-export function regionOf({ entry, file: { text, reading } }: Held): Region {
+export function regionOf({ entry, file: { text, reading } }: IndexedObject): Region {
   const first = entry.lineOf([]);
   const next = reading.entries.slice(reading.entries.indexOf(entry)).find((other) => other.lineOf([]) > first);
   return { start: startOfLine(text, first), end: next ? startOfLine(text, next.lineOf([]) + 1) : text.length };
 }
 
 /** The file with the text that an edit replaced put back, if the object then reads as `after`, and all else as before. */
-export async function restoreObject(held: Held, edit: TextEdit, after: Manifest): Promise<ManifestFile | undefined> {
-  const { file, entry, placeUid } = held;
-  for (const text of textsWithout(edit, file.text, regionOf(held))) {
+export async function restoreObject(
+  indexed: IndexedObject,
+  edit: TextEdit,
+  after: Manifest,
+): Promise<ManifestFile | undefined> {
+  const { file, entry, placeUid } = indexed;
+  for (const text of textsWithout(edit, file.text, regionOf(indexed))) {
     const restored = await withText(file, text);
     const own = restored.candidates.find(({ object }) => object?.placeUid === placeUid)?.object;
     if (own && sameJson(own.manifest, after) && readsAs(file, restored, new Map([[entry, own.entry.manifest]])))

@@ -18,13 +18,13 @@ const MOST_DIFFERENCES = 5000;
 export type Region = Pick<Splice, 'start' | 'end'>;
 
 const NOT_RESTORED =
-  'The edited lines were rewritten since, so the old values are back, but not their comments or spelling.';
+  'The old values are restored, but not their comments or formatting, because the edited lines have changed since.';
 
 function piecesIn(text: string, { start, end }: Region): string[] {
   return text.slice(start, end).split(BETWEEN_PIECES);
 }
 
-/** Blind to line ends and alignment, which tools change, and too short to give a value away. */
+/** Ignores line ends and alignment, which tools change, and too short to give a value away. */
 function checksumOf(piece: string): number {
   return crc32(piece.replace(/\r|(?<=\S)[ \t]+/g, '')) & 0xffff;
 }
@@ -71,7 +71,7 @@ function gapsAt(at: number, places: (number | null)[], total: number): { fromAbo
 }
 
 /**
- * The file's text with the edit taken back and all else kept, in the one or two ways that may be right.
+ * The file's text with the edit undone and all else kept, in the one or two ways that may be right.
  * None where the edit's own text is gone. The caller must check how they read.
  */
 export function textsWithout({ newline, checksums, hunks }: TextEdit, text: string, region: Region): string[] {

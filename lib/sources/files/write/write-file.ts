@@ -23,7 +23,7 @@ async function expectUnchanged(file: ManifestFile): Promise<void> {
   if (present?.equals(file.bytes)) return;
   throw new ProbedeckError(
     'conflict',
-    `${file.name} changed on disk since it was read, so it was left alone. Try again.`,
+    `${file.name} changed on disk since it was read, so it was not written. Try again.`,
   );
 }
 
