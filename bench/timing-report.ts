@@ -1,5 +1,5 @@
 import type { Timing } from '../lib/model/probe/probe';
-import { killWindow, type Window } from '../lib/model/probe/timing';
+import { killWindow, type TimeWindow } from '../lib/model/probe/timing';
 import { markdownTable } from './markdown-table';
 import { GRID, type Cell } from './timing-grid';
 import type { Observations, Run } from './timing-kills';
@@ -9,7 +9,7 @@ const TOLERANCE_SECONDS = 1;
 /** A status takes a moment to show an exit, so a survivor less overdue than this may in truth be dead. */
 const STATUS_LAG_SECONDS = 3;
 
-type Predict = (cell: Cell) => Window;
+type Predict = (cell: Cell) => TimeWindow;
 
 interface Score {
   agreeing: number;

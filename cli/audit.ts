@@ -15,7 +15,7 @@ import { formatLocation, type Location } from '@/lib/model/files/location';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import type { Gap } from '@/lib/model/api/status';
 import { toJunit } from '@/lib/reports/junit';
-import { fails, fullMessage, fullName, type Report, type Subject } from '@/lib/reports/report';
+import { fails, fullMessage, fullName, type AuditReport, type ReportSubject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
 import type { Engine } from '@/lib/engine/engine';
 import { NothingRead } from '@/lib/sources/nothing-read';
@@ -46,11 +46,11 @@ function subjectOf({
   namespace,
   workload,
   container,
-}: Pick<ListedFinding, 'containerId' | 'namespace' | 'workload' | 'container'>): Subject {
+}: Pick<ListedFinding, 'containerId' | 'namespace' | 'workload' | 'container'>): ReportSubject {
   return { id: containerId, group: namespace, name: `${workload.kind}/${workload.name}/${container}` };
 }
 
-function checkSubjectOf(id: string, name: string, { file }: Location): Subject {
+function checkSubjectOf(id: string, name: string, { file }: Location): ReportSubject {
   return { id, group: posix.dirname(file), name };
 }
 
@@ -58,7 +58,7 @@ function worstFirst(a: Omit<Finding, 'fix'>, b: Omit<Finding, 'fix'>): number {
   return Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-function printFindings({ findings, problems }: Report, audited: string): void {
+function printFindings({ findings, problems }: AuditReport, audited: string): void {
   const open = findings.filter(isOpen);
   const located = open.some(({ location }) => location);
   const rows = open.map((finding) => [
@@ -80,7 +80,7 @@ function printFindings({ findings, problems }: Report, audited: string): void {
 }
 
 /** A CI check must not pass if some of its input could not be read. */
-function exitStatusOf({ findings, problems, failOn }: Report, { skipUnreadable }: AuditFlags): number {
+function exitStatusOf({ findings, problems, failOn }: AuditReport, { skipUnreadable }: AuditFlags): number {
   if (problems.length > 0 && !skipUnreadable) return EXIT_STATUS.error;
   return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.ok;
 }
@@ -99,7 +99,7 @@ function print(
   problems: Gap[],
   flags: AuditFlags,
 ): void {
-  const report: Report = {
+  const report: AuditReport = {
     version: packageJson.version,
     rules: ALL_RULES,
     subjects: [

@@ -1,6 +1,6 @@
 import { ShieldPlus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { Coverage } from '@/lib/model/api/audit-report';
+import type { NamespaceCoverage } from '@/lib/model/api/audit-report';
 import { capitalise } from '@/lib/model/text/format';
 import { PROBE_TYPES, type ProbeType } from '@/lib/model/probe/probe';
 import { BulkButton } from '../bulk/bulk-button';
@@ -16,7 +16,7 @@ function ProbeCoverage({
   type,
   q,
 }: {
-  coverage: Coverage;
+  coverage: NamespaceCoverage;
   type: ProbeType;
   q: string;
 }): ReactNode {
@@ -43,7 +43,7 @@ export function CoverageTable({
   q,
   onPick,
 }: {
-  coverage: Coverage[];
+  coverage: NamespaceCoverage[];
   q: string;
   onPick(namespace: string): void;
 }): ReactNode {

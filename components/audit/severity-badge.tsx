@@ -1,7 +1,7 @@
 import { Info, OctagonAlert, TriangleAlert, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SEVERITIES, type Severity } from '@/lib/model/api/audit';
-import { describeCount, type SeverityCounts } from '@/lib/model/api/audit-report';
+import { describeSeverityCount, type SeverityCounts } from '@/lib/model/api/audit-report';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
@@ -23,7 +23,7 @@ export function SeverityCountBadges({ counts }: { counts: SeverityCounts }): Rea
         const { tone, icon } = SEVERITY_BADGES[severity];
         return (
           <Badge key={severity} tone={tone} icon={icon}>
-            {describeCount(severity, counts[severity])}
+            {describeSeverityCount(severity, counts[severity])}
           </Badge>
         );
       })}

@@ -4,7 +4,7 @@ import { useId, useState, type ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { describeProbe } from '@/lib/model/probe/describe-probe';
 import { sameJson } from '@/lib/model/collections/json';
-import { breaches, validateWithin } from '@/lib/model/probe/limits';
+import { limitViolations, validateWithin } from '@/lib/model/probe/limits';
 import { formatNamespace } from '@/lib/model/files/location';
 import { STRUCK } from '@/lib/model/masking/placeholder';
 import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
@@ -54,7 +54,10 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
 
   const typed = fromDraft(draft, original, { keepHandler: limits.handler !== undefined });
   const wanted = removing ? null : typed;
-  const problems = [...breaches(limits, original, wanted), ...(wanted ? validateWithin(limits, type, wanted) : [])];
+  const problems = [
+    ...limitViolations(limits, original, wanted),
+    ...(wanted ? validateWithin(limits, type, wanted) : []),
+  ];
   if (JSON.stringify(wanted).includes(STRUCK)) problems.push({ field: '', message: MISSING_SECRET_MESSAGE });
   const unchanged = sameJson(original, wanted);
   const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);

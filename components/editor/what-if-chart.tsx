@@ -2,20 +2,20 @@ import clsx from 'clsx';
 import { scaleLinear } from 'd3-scale';
 import type { CSSProperties, ReactNode } from 'react';
 import { formatSeconds, formatSpread, formatWindow } from '@/lib/model/text/format';
-import type { Timeline } from '@/lib/model/probe/what-if';
+import type { ProbeTimeline } from '@/lib/model/probe/what-if';
 
 /** An observed time over this multiple of the probes' window is not drawn, because it would squeeze the bars. */
 const MAX_OBSERVED_RATIO = 5;
 
 interface WhatIfChartProps {
-  before: Timeline | null;
-  after: Timeline | null;
+  before: ProbeTimeline | null;
+  after: ProbeTimeline | null;
   startSeconds: number | null;
   lifetimes: number[];
 }
 
 export interface TimelineLane {
-  timeline: Omit<Timeline, 'probe'> | null;
+  timeline: Omit<ProbeTimeline, 'probe'> | null;
   text: string;
 }
 
@@ -38,7 +38,7 @@ function Lane({ name, text, children }: { name: string; text: string; children: 
   );
 }
 
-function describe(timeline: Timeline | null): string {
+function describe(timeline: ProbeTimeline | null): string {
   if (!timeline) return 'no probe takes action';
   const { probe, window } = timeline;
   return probe === 'readiness'
@@ -55,7 +55,7 @@ function describeSeen(startSeconds: number | null, lifetimes: number[]): string 
 }
 
 export function WhatIfChart({ before, after, ...seen }: WhatIfChartProps): ReactNode {
-  const laneOf = (timeline: Timeline | null): TimelineLane => ({ timeline, text: describe(timeline) });
+  const laneOf = (timeline: ProbeTimeline | null): TimelineLane => ({ timeline, text: describe(timeline) });
   return <TimelineChart before={laneOf(before)} after={laneOf(after)} seen={seen} />;
 }
 

@@ -8,17 +8,17 @@ import {
   describeSamples,
   passes,
   type ProbeTest,
-  type Sample,
+  type TestSample,
 } from '@/lib/model/probe/probe-test';
 import { Ago } from '../api/clock';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
-function fails(sample: Sample): boolean {
+function fails(sample: TestSample): boolean {
   return !passes(sample) && sample.result !== 'redirect-not-followed';
 }
 
-function badgeOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => boolean): [string, Tone, LucideIcon] {
+function badgeOf({ state, samples }: ProbeTest, isLate: (sample: TestSample) => boolean): [string, Tone, LucideIcon] {
   if (state === 'waiting') return ['Waiting', 'accent', Hourglass];
   if (state === 'running') return ['Testing', 'accent', LoaderCircle];
   if (state === 'failed') return ['Not finished', 'neutral', TriangleAlert];
@@ -30,7 +30,7 @@ function badgeOf({ state, samples }: ProbeTest, isLate: (sample: Sample) => bool
 /** `timeoutSeconds` is the probe's, as it is now. */
 export function TestResult({ test, timeoutSeconds }: { test: ProbeTest; timeoutSeconds: number }): ReactNode {
   const { endpoint, pod, samples, note, startedAt, asProbed } = test;
-  const isLate = ({ seconds }: Sample): boolean => seconds > timeoutSeconds;
+  const isLate = ({ seconds }: TestSample): boolean => seconds > timeoutSeconds;
   const [label, tone, icon] = badgeOf(test, isLate);
   const longest = Math.max(timeoutSeconds, ...samples.map(({ seconds }) => seconds));
   return (

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import { countOf } from '@/lib/model/text/format';
-import type { Progress } from '@/lib/model/api/status';
+import type { ListProgress } from '@/lib/model/api/status';
 import { Notice } from '../ui/notice';
 
-function describe({ read, total }: Progress): string {
+function describe({ read, total }: ListProgress): string {
   return total === null ? countOf(read, 'pod') : `${read.toLocaleString('en')} of ${countOf(total, 'pod')}`;
 }
 
-export function FirstSync({ progress = { read: 0, total: null } }: { progress?: Progress }): ReactNode {
+export function FirstSync({ progress = { read: 0, total: null } }: { progress?: ListProgress }): ReactNode {
   const { read, total } = progress;
   return (
     <Notice banner tone="accent">

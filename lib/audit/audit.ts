@@ -5,10 +5,10 @@ import { mapProbeTypes, timingOf } from '../model/probe/probe';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { asConfigured } from './configured';
 import type { Observed } from './observed';
-import { obstacleTo } from './obstacle';
+import { whyEditIsRejected } from './edit-rejection';
 import { declaredSpec } from './pod';
 import { RULES } from './registry';
-import type { Hit, Rule, Subject } from './rule';
+import type { RuleMatch, Rule, RuleInput } from './rule';
 import { routesTo } from './traffic';
 
 /** The reason that is nearest to the container. */
@@ -18,7 +18,7 @@ function silenceOf({ id }: Rule, { workload, spec }: WorkloadContainer): string 
   return reason ? maskText(reason) : null;
 }
 
-function findingOf(rule: Rule, hit: Hit, container: WorkloadContainer, settings: AuditSettings): Finding {
+function findingOf(rule: Rule, hit: RuleMatch, container: WorkloadContainer, settings: AuditSettings): Finding {
   const { severity, silenced } = asConfigured(rule.id, hit.severity ?? rule.severity, settings);
   return {
     rule: rule.id,
@@ -26,7 +26,7 @@ function findingOf(rule: Rule, hit: Hit, container: WorkloadContainer, settings:
     probe: hit.probe,
     message: hit.message,
     evidence: hit.evidence ?? null,
-    fix: hit.fix && !obstacleTo(container, hit.fix.probes) ? hit.fix : null,
+    fix: hit.fix && !whyEditIsRejected(container, hit.fix.probes) ? hit.fix : null,
     silenced: silenceOf(rule, container) ?? silenced,
   };
 }
@@ -46,7 +46,7 @@ function worstFirst(a: Finding, b: Finding): number {
 function findingsOf(container: WorkloadContainer, observed: Observed, settings: AuditSettings): Finding[] {
   const { probes } = container.spec;
   const timings = mapProbeTypes((type) => timingOf(probes[type]));
-  const subject: Subject = { container, probes, timings, routes: routesTo(container), observed };
+  const subject: RuleInput = { container, probes, timings, routes: routesTo(container), observed };
   // An injector's choices would be reported once for each workload, to people who did not make them.
   const foreign = container.injected || isMeshProxy(container.spec);
 

@@ -16,7 +16,7 @@ import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { callsItself } from '../model/text/host';
 import { masked, neverRuns, otherHostIn } from './calls';
 import { siblingsOf, tcpInterceptor } from './pod';
-import { gatedServices, routesTo, type Route } from './traffic';
+import { gatedServices, routesTo, type ServiceRoute } from './traffic';
 
 // Probes that are worked out from what a container already has, for the policy and for the rules' fixes.
 
@@ -87,7 +87,7 @@ export function deriveStartup(container: WorkloadContainer, wanted: Probe): Deri
 }
 
 /** The one port that is sure to be open in every healthy pod, or the reason why there is none. */
-function servingRoute(container: WorkloadContainer, routes: Route[]): Route | string {
+function servingRoute(container: WorkloadContainer, routes: ServiceRoute[]): ServiceRoute | string {
   const { spec, workload } = container;
   const forRequests = routes.filter(({ metrics }) => !metrics);
   if (forRequests.length === 0 && siblingsOf(container).length > 0) {

@@ -4,7 +4,7 @@ import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomePr
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { neverRuns, writtenPort } from './calls';
 import { deriveReadiness, deriveStartup, type Derived } from './derive';
-import { obstacleTo } from './obstacle';
+import { whyEditIsRejected } from './edit-rejection';
 import { runsToCompletion } from './pod';
 
 /** It has no liveness probe: a guessed one can take a fleet down. */
@@ -27,7 +27,12 @@ function whyLeftAlone(container: WorkloadContainer): string | null {
   return container.injected ? container.control.locked : null;
 }
 
-function misfit(container: WorkloadContainer, type: ProbeType, probe: Probe, spelledOut: boolean): string | null {
+function whyNotApplicable(
+  container: WorkloadContainer,
+  type: ProbeType,
+  probe: Probe,
+  spelledOut: boolean,
+): string | null {
   const { spec } = container;
   if (neverRuns(probe, spec)) return 'it names a port or a program that the container does not have';
   const port = portOf(probe, spec.ports);
@@ -35,7 +40,7 @@ function misfit(container: WorkloadContainer, type: ProbeType, probe: Probe, spe
   if (spelledOut && spec.role === 'sidecar' && port !== null && !spec.ports.some((own) => own.port === port)) {
     return `this sidecar does not declare port ${port}`;
   }
-  return obstacleTo(container, { [type]: probe });
+  return whyEditIsRejected(container, { [type]: probe });
 }
 
 /** The probes that a container lacks. It never changes an existing probe. */
@@ -51,7 +56,7 @@ export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy)
     const soFar = { ...container, spec: { ...container.spec, probes: { ...container.spec.probes, ...added } } };
     const derived = derive(soFar, wanted);
     const reason =
-      typeof derived === 'string' ? derived : misfit(soFar, type, derived, writtenPort(wanted) !== undefined);
+      typeof derived === 'string' ? derived : whyNotApplicable(soFar, type, derived, writtenPort(wanted) !== undefined);
     if (reason) reasons.push(`No ${type} probe is added: ${reason}.`);
     else added[type] = derived as Probe;
   }

@@ -3,7 +3,7 @@ import { countOf, formatAge, listOf, sumOf } from '../model/text/format';
 import type { ProbeType } from '../model/probe/probe';
 import type { Cause } from '../model/api/verdict';
 import type { Observed } from './observed';
-import type { Hit } from './rule';
+import type { RuleMatch } from './rule';
 
 export const HOUR_MS = 3_600_000;
 /** Anything older has more likely been dealt with than not. */
@@ -33,18 +33,18 @@ export function recentKills({ livenessKills, now }: Observed): Observed['livenes
 }
 
 /** Liveness kills, unless triage found a cause that waiting longer would not fix. */
-export function hastyKillsSeen({ killsInDay, traits, now }: Observed): string | null {
+export function transientKillsSeen({ killsInDay, traits, now }: Observed): string | null {
   if (!killsInDay || (traits && !traits.transient)) return null;
 
   return `The liveness probe killed the container at least ${timesOf(killsInDay.count)} in the last day, most recently ${formatAge(now - killsInDay.lastAt)} ago.`;
 }
 
 /** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`, or by default for a transient one. */
-export function backedBy(
+export function withEvidence(
   { trouble, cause, traits }: Observed,
   evidence: string | null,
   causes?: Cause[],
-): Pick<Hit, 'evidence' | 'severity'> {
+): Pick<RuleMatch, 'evidence' | 'severity'> {
   if (!evidence) return {};
   const fits = cause === null || (causes ? causes.includes(cause) : traits?.transient);
   const down = (trouble === 'restarting' || trouble === 'unready') && fits;

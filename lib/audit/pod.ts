@@ -27,7 +27,7 @@ export function specsAsRun(container: WorkloadContainer): ContainerSpec[] {
     : [declaredSpec(container)];
 }
 
-export function traitsOf({ workload, spec }: WorkloadContainer): ContainerTraits | undefined {
+export function containerTraitsOf({ workload, spec }: WorkloadContainer): ContainerTraits | undefined {
   return workload.podSpec.traits?.containers.find(({ name }) => name === spec.name);
 }
 

@@ -2,22 +2,22 @@ import type { Fix, RuleInfo, Severity } from '../model/api/audit';
 import type { Probes, ProbeType, Timing } from '../model/probe/probe';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { Observed } from './observed';
-import type { Route } from './traffic';
+import type { ServiceRoute } from './traffic';
 
 /** One container, with what many rules ask of it worked out once. */
-export interface Subject {
+export interface RuleInput {
   container: WorkloadContainer;
   /** Not masked: a message quotes a handler through `quoteCall`. */
   probes: Probes;
   /** Null for a probe that is absent, or that has an expression among its numbers. */
   timings: Record<ProbeType, Timing | null>;
   /** The ways in which Services reach this container. */
-  routes: Route[];
+  routes: ServiceRoute[];
   observed: Observed;
 }
 
 /** A rule reports a container once, however many of its probes share the fault. */
-export interface Hit {
+export interface RuleMatch {
   probe: ProbeType | null;
   message: string;
   /** Where it is not the rule's usual one. */
@@ -38,5 +38,5 @@ export interface Rule extends RuleInfo {
   yieldsTo?: readonly Rule[];
   /** It reports only what was observed, and is left out beside any finding with evidence that is at least as severe. */
   lastResort?: true;
-  check(subject: Subject): Hit | null;
+  check(subject: RuleInput): RuleMatch | null;
 }

@@ -8,8 +8,8 @@ import { NOTHING_OBSERVED } from './observed';
 const DATA = new URL('../../../shared/data/', import.meta.url);
 const PORT_RULES = ['port-name-unknown', 'port-undeclared'];
 
-/** The rules that answer each check of a peer. */
-const ANSWERS = {
+/** The rules that response each check of a peer. */
+const RESPONSE_LABELS = {
   'Pod Probes': ['no-readiness'],
   'Pod Probes Identical': ['same-as-readiness'],
   'liveness-port': PORT_RULES,
@@ -49,7 +49,7 @@ it("agrees with the peers' verdicts", ({ skip }) => {
   const disagreements = Object.entries(JSON.parse(read('peer-cases/verdicts.json'))).filter(([file, verdicts]) => {
     const findings = findingsIn(`peer-cases/${file}`, { rename: true });
     return verdicts.expect.some(({ check, fires, reports }) => {
-      const found = findings.filter(({ rule }) => ANSWERS[check].includes(rule));
+      const found = findings.filter(({ rule }) => RESPONSE_LABELS[check].includes(rule));
       const ours = found.map(({ container }) => `${container.workload.ref.kind} ${container.spec.name}`);
       const theirs = reports?.map(({ kind, container }) => `${kind} ${container}`);
       return theirs ? ours.sort().join() !== theirs.sort().join() : fires !== found.length > 0;

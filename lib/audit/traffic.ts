@@ -5,7 +5,7 @@ import type { Service, WorkloadContainer } from '../model/kubernetes/workload';
 import { siblingsOf } from './pod';
 
 /** One port of a Service that leads to a container. */
-export interface Route {
+export interface ServiceRoute {
   service: Service;
   /** As the Service writes it. */
   target: ServicePort['target'];
@@ -41,9 +41,9 @@ function ownsUndeclared(container: WorkloadContainer, port: number): boolean {
 }
 
 /** Those that carry requests come before those for metrics. */
-export function routesTo(container: WorkloadContainer): Route[] {
+export function routesTo(container: WorkloadContainer): ServiceRoute[] {
   const routes = gatedServices(container).flatMap((service) =>
-    service.ports.flatMap(({ name, target }): Route[] => {
+    service.ports.flatMap(({ name, target }): ServiceRoute[] => {
       const declared = container.spec.ports.find((own) => own.name === target || own.port === target);
       const port = declared?.port ?? (typeof target === 'number' && ownsUndeclared(container, target) ? target : null);
       const metrics =

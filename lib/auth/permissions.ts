@@ -1,6 +1,6 @@
 import pMap from 'p-map';
 import { messageOf, ProbedeckError } from '../model/api/errors';
-import { ALL_NAMESPACES, SIGHTS, type Identity, type Sight } from '../model/api/people';
+import { ALL_NAMESPACES, READ_PERMISSIONS, type Identity, type ReadPermission } from '../model/api/people';
 import type { Reviewer } from '../sources/source';
 
 // Ages count from before the first question, so that no answer is ever used a minute after it was true.
@@ -13,9 +13,9 @@ const REVIEWS_AT_ONCE = 10;
 
 interface Answers {
   askedAt: number;
-  everywhere: Set<Sight>;
+  everywhere: Set<ReadPermission>;
   /** What is granted beyond that, by namespace. Null where the server may not ask. */
-  within: Map<string, Set<Sight> | null>;
+  within: Map<string, Set<ReadPermission> | null>;
 }
 
 export interface RightsOptions {
@@ -28,7 +28,7 @@ export interface RightsOptions {
 
 export type Shift = 'gained' | 'lost';
 
-function grants(answers: Answers | undefined, namespace: string, sight: Sight): boolean {
+function grants(answers: Answers | undefined, namespace: string, sight: ReadPermission): boolean {
   return Boolean(answers?.everywhere.has(sight) || answers?.within.get(namespace)?.has(sight));
 }
 
@@ -37,13 +37,13 @@ function shiftBetween(before: Answers | undefined, after: Answers | undefined): 
   if (!before || !after) return before === after ? null : after ? 'gained' : 'lost';
   const exceeds = (a: Answers, b: Answers): boolean =>
     [ALL_NAMESPACES, ...after.within.keys()].some((namespace) =>
-      SIGHTS.some((sight) => grants(a, namespace, sight) && !grants(b, namespace, sight)),
+      READ_PERMISSIONS.some((sight) => grants(a, namespace, sight) && !grants(b, namespace, sight)),
     );
   if (exceeds(before, after)) return 'lost';
   return exceeds(after, before) ? 'gained' : null;
 }
 
-const NAMESPACED = SIGHTS.filter((sight) => sight !== 'nodes');
+const NAMESPACED = READ_PERMISSIONS.filter((sight) => sight !== 'nodes');
 
 /** What one person may read, by the cluster's own word, and never for long without asking again. */
 export class Rights {
@@ -61,7 +61,7 @@ export class Rights {
     this.#options = options;
   }
 
-  canSee(namespace: string, sight: Sight = 'pods'): boolean {
+  canSee(namespace: string, sight: ReadPermission = 'pods'): boolean {
     return grants(this.#youngerThan(VALID_FOR_MS), namespace, sight);
   }
 
@@ -120,7 +120,7 @@ export class Rights {
     const current = this.#youngerThan(RENEW_AFTER_MS);
     if (current) return this.#adding(current, this.#unasked());
     const askedAt = performance.now();
-    const everywhere = await this.#grantedAmong(SIGHTS, ALL_NAMESPACES);
+    const everywhere = await this.#grantedAmong(READ_PERMISSIONS, ALL_NAMESPACES);
     const answers = { askedAt, everywhere, within: new Map() };
     if (NAMESPACED.every((sight) => everywhere.has(sight))) return answers;
     return this.#adding(answers, new Set([...this.#options.namespaces(), ...this.#options.pastNamespaces()]));
@@ -132,15 +132,15 @@ export class Rights {
     const open = NAMESPACED.filter((sight) => sight !== 'pods' && !everywhere.has(sight));
     const review = async (namespace: string): Promise<void> => {
       const readable = everywhere.has('pods') || (await this.#options.reviewer(this.#identity, 'pods', namespace));
-      const granted = readable ? (await this.#grantedAmong(open, namespace)).add('pods') : new Set<Sight>();
+      const granted = readable ? (await this.#grantedAmong(open, namespace)).add('pods') : new Set<ReadPermission>();
       within.set(namespace, readable === null ? null : granted);
     };
     await pMap(namespaces, review, { concurrency: REVIEWS_AT_ONCE });
     return { ...answers, within };
   }
 
-  async #grantedAmong(sights: readonly Sight[], namespace: string): Promise<Set<Sight>> {
-    const granted = new Set<Sight>();
+  async #grantedAmong(sights: readonly ReadPermission[], namespace: string): Promise<Set<ReadPermission>> {
+    const granted = new Set<ReadPermission>();
     for (const sight of sights) if (await this.#options.reviewer(this.#identity, sight, namespace)) granted.add(sight);
     return granted;
   }

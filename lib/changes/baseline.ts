@@ -1,4 +1,4 @@
-import { whyCannotFail } from '../audit/rules/cannot-fail';
+import { whyCannotFail } from '../audit/rules/exec/cannot-fail';
 import type { Baseline, StoredStep } from '../history/stored-change';
 import { digest } from '../inventory/identity';
 import {

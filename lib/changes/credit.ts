@@ -8,8 +8,8 @@ import { isActive } from '../model/kubernetes/records';
 import type { Replica, WorkloadContainer } from '../model/kubernetes/workload';
 import { assess, type Assessment } from '../triage/assess';
 import { traitsOf } from '../triage/causes/registry';
-import type { Context } from '../triage/context';
-import { describeAnswer } from '../triage/facts/describe';
+import type { TriageContext } from '../triage/context';
+import { describeResponse } from '../triage/facts/describe';
 import { isWeaker, templateOf } from './baseline';
 
 // What a step may be credited with, and blamed for.
@@ -36,7 +36,11 @@ export function creditFor(step: StoredStep, container: WorkloadContainer, proof:
 }
 
 /** Its verdict is stored, and so rests on no other namespace than the change's own. */
-export function troubleIn(container: WorkloadContainer, replicas: Replica[], context: Context): Assessment | null {
+export function troubleIn(
+  container: WorkloadContainer,
+  replicas: Replica[],
+  context: TriageContext,
+): Assessment | null {
   const viewer: Viewer = { canSee: (name, sight) => name === container.workload.ref.namespace || sight === 'nodes' };
   const trouble = replicas.length > 0 ? assess({ ...container, replicas }, context, viewer) : null;
   // Pods that are refused stall the rollout, and say nothing of the probe.
@@ -49,7 +53,7 @@ function ownProbeFailure({ before, after }: StoredStep, { observation }: Assessm
   if (!failure) return null;
   const { probe } = failure;
   const handler = describeHandler(maskProbes(after)[probe] ?? {});
-  return `The ${probe} probe that this change ${before[probe] ? 'edited' : 'added'} (${handler}) fails: ${describeAnswer(failure)}.`;
+  return `The ${probe} probe that this change ${before[probe] ? 'edited' : 'added'} (${handler}) fails: ${describeResponse(failure)}.`;
 }
 
 /** For new pods that are in trouble. */
@@ -79,7 +83,7 @@ function isInPlace({ after }: StoredStep, { spec }: WorkloadContainer): boolean 
 export function relapseOf(
   step: StoredStep,
   container: WorkloadContainer,
-  context: Context,
+  context: TriageContext,
   isLatest: boolean,
 ): Failure | null {
   const isUntouched = isLatest && !hadOtherRollout(step, container);

@@ -4,7 +4,7 @@ import type { Risk } from '../model/api/change';
 import type { Destination, FieldEdit } from '../model/kubernetes/destination';
 import { ProbedeckError } from '../model/api/errors';
 import { listOf } from '../model/text/format';
-import { breaches, validateWithin, withTwins } from '../model/probe/limits';
+import { limitViolations, validateWithin, withTwins } from '../model/probe/limits';
 import type { Manifest } from '../model/kubernetes/manifest';
 import { whyMisplaced } from '../model/masking/placeholder-places';
 import { HANDLER_TYPES, pickProbes, typesIn, type Probes, type ProbeType, type SomeProbes } from '../model/probe/probe';
@@ -33,7 +33,7 @@ export function checkedEdits({ limits }: Destination, probes: Probes, edits: Pro
   const wanted = applyEdits(probes, withTwins(limits, edits));
   for (const type of typesIn(wanted)) {
     const probe = wanted[type] ?? null;
-    const [breach] = breaches(limits[type], probes[type], probe);
+    const [breach] = limitViolations(limits[type], probes[type], probe);
     if (breach) throw new ProbedeckError('locked', breach.message, { problems: [breach] });
     const problems = probe ? validateWithin(limits[type], type, probe) : [];
     if (problems.length === 0) continue;

@@ -4,7 +4,7 @@ import type { Viewer } from '../model/api/people';
 import type { SomeProbes } from '../model/probe/probe';
 import type { ObjectRef } from '../model/kubernetes/records';
 import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
-import type { Context } from '../triage/context';
+import type { TriageContext } from '../triage/context';
 import type { Known } from './plan';
 
 /** How the write path reads the cache. */
@@ -16,7 +16,7 @@ export interface Lookup {
   atSite(site: string): WorkloadContainer[];
   /** The workload or owner that has this name now. */
   recordOf(ref: ObjectRef): Link['record'];
-  contextOf(container: WorkloadContainer): Context;
+  contextOf(container: WorkloadContainer): TriageContext;
 }
 
 export interface FindingLookup {

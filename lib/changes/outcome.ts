@@ -4,9 +4,9 @@ import { countOf, formatSeconds, sumOf } from '../model/text/format';
 import { changedTypes } from '../model/probe/probe-edit';
 import { isActive } from '../model/kubernetes/records';
 import type { Replica, WorkloadContainer } from '../model/kubernetes/workload';
-import type { Context } from '../triage/context';
+import type { TriageContext } from '../triage/context';
 import { secondsBetween } from '../triage/symptoms/events';
-import { obstacleOf } from '../triage/symptoms/held-up';
+import { obstacleOf } from '../triage/symptoms/blocked-pods';
 import { creditFor, failureOf, troubleIn } from './credit';
 import { isPassedOn, operatorStall } from './operator-stall';
 import { isPacedByHand, stallOf, type Stall } from './stall';
@@ -22,7 +22,7 @@ export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblo
 export interface Observation {
   /** Those that the step reaches, with the one that it was made from first. */
   containers: [WorkloadContainer, ...WorkloadContainer[]];
-  contextOf(container: WorkloadContainer): Context;
+  contextOf(container: WorkloadContainer): TriageContext;
   seesEvents: boolean;
   appliedAt: number;
 }

@@ -1,7 +1,7 @@
 import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
 import { ProbedeckError } from '../model/api/errors';
-import { ALL_NAMESPACES, type Sight, type Viewer } from '../model/api/people';
+import { ALL_NAMESPACES, type ReadPermission, type Viewer } from '../model/api/people';
 import { isSameCluster, type ClusterIdentity } from '../model/kubernetes/records';
 import type { Some } from '../model/collections/some';
 import type { StepRequest } from './plan';
@@ -9,7 +9,7 @@ import type { StepRequest } from './plan';
 // Who may see what is stored.
 
 const ROWS_AT_ONCE = 100;
-const SIGHTS_OF_A_VERDICT: Sight[] = ['logs', 'tests', 'events'];
+const SIGHTS_OF_A_VERDICT: ReadPermission[] = ['logs', 'tests', 'events'];
 
 /** A person's rights were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
 function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {

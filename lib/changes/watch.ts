@@ -1,7 +1,7 @@
 import type { StoredStep, Watch } from '../history/stored-change';
 import { countOf, formatSeconds, listOf } from '../model/text/format';
 import type { Replica } from '../model/kubernetes/workload';
-import type { Context } from '../triage/context';
+import type { TriageContext } from '../triage/context';
 import { failuresOf, lastOf, secondsBetween } from '../triage/symptoms/events';
 
 // The last stage of a change: every pod has the new probe and is ready, and has to stay so.
@@ -25,7 +25,7 @@ function lastUpsetAt(replica: Replica, since: number): number {
   return Math.max(lastOf(failures), status?.termination?.finishedAt ?? 0, flappedAt);
 }
 
-function countAttempts(replicas: Replica[], { metrics }: Context): Watch['counted'] {
+function countAttempts(replicas: Replica[], { metrics }: TriageContext): Watch['counted'] {
   const counters = replicas.flatMap(({ pod }) => {
     const { liveness, readiness } = metrics?.(pod.ref.uid)?.probes ?? {};
     return [liveness, readiness].filter((probe) => probe !== undefined);
@@ -48,7 +48,7 @@ function nextWatch(former: Watch | null, replicas: Replica[], counted: Watch['co
   return { since, counted: comparable && since === former.since ? base : counted };
 }
 
-export function watchStep(step: StoredStep, replicas: Replica[], context: Context, seesEvents: boolean): Watched {
+export function watchStep(step: StoredStep, replicas: Replica[], context: TriageContext, seesEvents: boolean): Watched {
   const counted = countAttempts(replicas, context);
   const watch = nextWatch(step.watch, replicas, counted, context.now);
   const passes = counted && watch.counted && counted.passed - watch.counted.passed;

@@ -1,7 +1,7 @@
 import type { Config } from '../config/config';
 import type { Database } from '../history/database';
 import type { StoredChange } from '../history/stored-change';
-import type { Marks } from '../model/api/context';
+import type { ContextRestrictions } from '../model/api/context';
 import type { SourceStatus } from '../model/api/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
@@ -27,7 +27,7 @@ export interface EngineOptions extends EngineListeners {
   historyDays?: number;
   readOnly: boolean;
   /** What the config file says of its context. */
-  marks?: Marks;
+  marks?: ContextRestrictions;
   label: string | null;
 }
 

@@ -1,6 +1,6 @@
 import { BatchService } from '../changes/batch/batch-service';
 import { ChangeService } from '../changes/change-service';
-import type { Marks } from '../model/api/context';
+import type { ContextRestrictions } from '../model/api/context';
 import type { Actor, Identity, Viewer } from '../model/api/people';
 import type { SourceStatus, Status, Topic } from '../model/api/status';
 import { isoTime } from '../model/text/format';
@@ -21,7 +21,7 @@ import { statusFor } from './views/viewer-status';
 export class Engine {
   /** Null for files. */
   readonly context: string | null;
-  readonly marks: Marks;
+  readonly marks: ContextRestrictions;
   readonly containers: ContainerService;
   readonly triage: TriageService;
   readonly audit: AuditService;

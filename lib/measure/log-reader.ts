@@ -1,6 +1,6 @@
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import type { LogOf, Source } from '../sources/source';
-import type { Context } from '../triage/context';
+import type { TriageContext } from '../triage/context';
 import { readLog, type LogReading } from '../triage/signatures/log';
 import type { Observation } from '../triage/symptoms/observation';
 import type { Symptom } from '../triage/symptoms/symptom';
@@ -42,7 +42,7 @@ export class LogReader {
     this.#source = source;
   }
 
-  of(containerId: string): Pick<Context, 'log' | 'logIsDue'> {
+  of(containerId: string): Pick<TriageContext, 'log' | 'logIsDue'> {
     const entry = this.#entries.get(containerId);
     return { log: entry?.reading, logIsDue: !entry };
   }

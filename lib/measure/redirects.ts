@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net';
 import { truncate } from '../model/text/format';
 import { maskText } from '../model/masking/masking';
-import { testPathProblem, type Endpoint, type Sample } from '../model/probe/probe-test';
+import { testPathProblem, type Endpoint, type TestSample } from '../model/probe/probe-test';
 import type { PodCall, PodCaller } from '../sources/source';
 import type { TestPlan } from './test-plan';
 
@@ -12,7 +12,7 @@ const SCHEMES: Partial<Record<string, Endpoint['scheme']>> = { 'http:': 'HTTP', 
 const DEFAULT_PORTS = { HTTP: 80, HTTPS: 443 };
 
 export interface Attempt {
-  sample: Omit<Sample, 'ageSeconds'>;
+  sample: Omit<TestSample, 'ageSeconds'>;
   /** The last request, whose outcome the sample gives. */
   lastCall: PodCall;
 }
@@ -46,7 +46,7 @@ export async function followRedirects(plan: TestPlan, send: PodCaller['call'], s
   const ownHost = headers.find(({ name }) => name.toLowerCase() === 'host')?.value;
   let { endpoint } = plan;
   let seconds = 0;
-  let redirect: Sample['redirect'];
+  let redirect: TestSample['redirect'];
 
   for (let requests = 1; ; requests++) {
     const url = new URL(podUrl(ip, endpoint));
@@ -55,7 +55,7 @@ export async function followRedirects(plan: TestPlan, send: PodCaller['call'], s
     const lastCall: PodCall = { pod: pod.ref, endpoint, headers, host, deadlineSeconds, signal };
     const reply = await send(lastCall);
     seconds = Math.round((seconds + reply.seconds) * 1000) / 1000;
-    const end = (result: Sample['result'], status: number | null): Attempt => ({
+    const end = (result: TestSample['result'], status: number | null): Attempt => ({
       sample: { result, status, seconds, ...(redirect && { redirect }) },
       lastCall,
     });

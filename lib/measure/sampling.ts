@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { ProbedeckError } from '../model/api/errors';
-import { passes, type Sample, type SampleResult } from '../model/probe/probe-test';
+import { passes, type TestSample, type SampleResult } from '../model/probe/probe-test';
 import { isActive } from '../model/kubernetes/records';
 import type { Replica } from '../model/kubernetes/workload';
 import type { PodCaller } from '../sources/source';
@@ -28,10 +28,10 @@ export interface Sampling {
   /** The planned replica as it is now. */
   look(): Replica | undefined;
   /** `waitingFor` is null while requests are under way. */
-  report(samples: Sample[], waitingFor: string | null): void;
+  report(samples: TestSample[], waitingFor: string | null): void;
 }
 
-function isEnough(samples: Sample[]): boolean {
+function isEnough(samples: TestSample[]): boolean {
   const spent = samples.reduce((total, { seconds }) => total + seconds, 0);
   if (samples.length >= MOST_SAMPLES || samples.some(({ result }) => result === 'silent')) return true;
   return samples.length >= FEWEST_SAMPLES && (spent >= ENOUGH_SECONDS || !samples.some(passes));
@@ -45,7 +45,7 @@ function instanceOf({ look, plan }: Sampling): number | null {
 }
 
 /** Null for a request that only met the container starting or stopping. */
-async function allowForRestart(sampling: Sampling, instance: number, sample: Sample): Promise<Sample | null> {
+async function allowForRestart(sampling: Sampling, instance: number, sample: TestSample): Promise<TestSample | null> {
   if (!TRANSIENT_RESULTS.includes(sample.result)) return sample;
   const { plan, signal } = sampling;
   const early = sample.ageSeconds < plan.initialDelaySeconds;
@@ -57,7 +57,7 @@ async function allowForRestart(sampling: Sampling, instance: number, sample: Sam
 }
 
 /** Throws where the request may never have got to the pod. */
-async function takeSample(sampling: Sampling, instance: number, ports: PortCheck): Promise<Sample | null> {
+async function takeSample(sampling: Sampling, instance: number, ports: PortCheck): Promise<TestSample | null> {
   const { plan, signal, now } = sampling;
   const ageSeconds = Math.max(0, Math.round((now() - instance) / 1000));
   const attempt = await followRedirects(plan, (call) => ports.call(call), signal);
@@ -71,7 +71,7 @@ async function takeSample(sampling: Sampling, instance: number, ports: PortCheck
 export async function takeSamples(sampling: Sampling): Promise<void> {
   const { signal, now, report } = sampling;
   const ports = new PortCheck(sampling.caller);
-  let samples: Sample[] = [];
+  let samples: TestSample[] = [];
   const giveUpAt = now() + LONGEST_TEST_MS;
   while (!isEnough(samples)) {
     const instance = instanceOf(sampling);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { container, HTTP_PROBE, object, pod, recordOf, workload } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
 import { Inventory } from '../inventory/inventory';
-import { firstBreach } from '../model/probe/limits';
+import { firstViolation } from '../model/probe/limits';
 
 const controlOf = (...manifests) => containersIn(manifests).at(-1).control;
 const db = workload('StatefulSet', 'db');
@@ -78,7 +78,7 @@ describe('controlOf', () => {
     ['ceph.rook.io/v1', 'CephCluster', 'mon', { liveness: null, startup: { periodSeconds: 5 } }, undefined],
   ])('in %s %s, for %s, holds %j against: %s', (apiVersion, kind, name, edits, why) => {
     const [{ control, spec }] = containersIn([madeBy(object(apiVersion, kind, 'it'), name)]);
-    expect(firstBreach(control.destination.limits, spec.probes, edits)).toEqual(why && expect.stringContaining(why));
+    expect(firstViolation(control.destination.limits, spec.probes, edits)).toEqual(why && expect.stringContaining(why));
   });
 
   it("follows a change in the owner's markers, and passes over its status writes", () => {

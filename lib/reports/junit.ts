@@ -1,7 +1,7 @@
 import { sumOf } from '../model/text/format';
 import { formatLocation } from '../model/files/location';
 import { groupBy, type Some } from '../model/collections/some';
-import { fails, fullMessage, type Report, type ReportedFinding, type Subject } from './report';
+import { fails, fullMessage, type AuditReport, type ReportedFinding, type ReportSubject } from './report';
 
 type Attributes = Record<string, string | number | undefined>;
 
@@ -25,7 +25,7 @@ function element(tag: string, attributes: Attributes = {}, content = ''): string
   return `<${tag}${written.join('')}${content ? `>${content}</${tag}>` : '/>'}`;
 }
 
-function ofFinding(finding: ReportedFinding, failOn: Report['failOn']): TestCase {
+function ofFinding(finding: ReportedFinding, failOn: AuditReport['failOn']): TestCase {
   const { subject, rule, probe, severity, location, silenced, message } = finding;
   const text = `${location ? `${formatLocation(location)}: ` : ''}${severity}: ${fullMessage(finding)}`;
   const outcome = (): TestCase['outcome'] => {
@@ -39,7 +39,7 @@ function ofFinding(finding: ReportedFinding, failOn: Report['failOn']): TestCase
   return { suite: subject.group, attributes: { classname: subject.name, name, ...place }, outcome: outcome() };
 }
 
-function ofCleanSubject({ group, name }: Subject): TestCase {
+function ofCleanSubject({ group, name }: ReportSubject): TestCase {
   return { suite: group, attributes: { classname: name, name: 'no findings' }, outcome: null };
 }
 
@@ -57,7 +57,7 @@ function suiteOf(cases: Some<TestCase>): string {
 }
 
 /** One test for each finding, which fails if the finding fails the run, and one for each subject that has none. */
-export function toJunit({ subjects, findings, problems, failOn }: Report): string {
+export function toJunit({ subjects, findings, problems, failOn }: AuditReport): string {
   const found = new Set(findings.map(({ subject }) => subject.id));
   const cases = [
     ...findings.map((finding) => ofFinding(finding, failOn)),

@@ -3,7 +3,7 @@ import type { Location } from '../model/files/location';
 import type { Gap } from '../model/api/status';
 
 /** Something that was audited. */
-export interface Subject {
+export interface ReportSubject {
   id: string;
   /** What it is listed under, such as its namespace. */
   group: string;
@@ -12,15 +12,15 @@ export interface Subject {
 }
 
 export interface ReportedFinding extends Omit<Finding, 'fix'> {
-  subject: Subject;
+  subject: ReportSubject;
   location: Location | null;
 }
 
 /** One run of the audit, for any format to print. */
-export interface Report {
+export interface AuditReport {
   version: string;
   rules: readonly RuleInfo[];
-  subjects: Subject[];
+  subjects: ReportSubject[];
   /** Worst first, and the silenced ones last. */
   findings: ReportedFinding[];
   /** What could not be read, and so was not audited. */
@@ -29,11 +29,11 @@ export interface Report {
   failOn: Severity | null;
 }
 
-export function fails({ severity, silenced }: ReportedFinding, failOn: Report['failOn']): boolean {
+export function fails({ severity, silenced }: ReportedFinding, failOn: AuditReport['failOn']): boolean {
   return silenced === null && failOn !== null && isAtLeast(severity, failOn);
 }
 
-export function fullName({ group, name }: Subject): string {
+export function fullName({ group, name }: ReportSubject): string {
   return `${group}/${name}`;
 }
 

@@ -2,7 +2,7 @@ import type { RuleInfo, Severity } from '../model/api/audit';
 import type { JsonObject } from '../model/collections/json';
 import { STANDARD_INPUT_NAME } from '../model/files/location';
 import type { Gap } from '../model/api/status';
-import { fullMessage, fullName, type Report, type ReportedFinding } from './report';
+import { fullMessage, fullName, type AuditReport, type ReportedFinding } from './report';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', warning: 'warning', info: 'note' };
 
@@ -43,7 +43,7 @@ function toRule({ id, title, description, advice, severity }: RuleInfo): JsonObj
   };
 }
 
-function toResult(finding: ReportedFinding, rules: Report['rules']): JsonObject {
+function toResult(finding: ReportedFinding, rules: AuditReport['rules']): JsonObject {
   const { rule, severity, probe, subject } = finding;
   return {
     ruleId: rule,
@@ -66,7 +66,7 @@ function toNotification({ message: text, file, line }: Gap): JsonObject {
   return { level: 'error', message: message(text), locations };
 }
 
-export function toSarif({ version, rules, findings, problems }: Report): JsonObject {
+export function toSarif({ version, rules, findings, problems }: AuditReport): JsonObject {
   return {
     $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
     version: '2.1.0',

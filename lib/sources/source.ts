@@ -2,9 +2,9 @@ import type { Access } from '../model/api/container';
 import type { StoredCheck } from '../model/health-check/target';
 import type { Location } from '../model/files/location';
 import type { Manifest, WorkloadManifest } from '../model/kubernetes/manifest';
-import type { Identity, Sight, Viewer } from '../model/api/people';
+import type { Identity, ReadPermission, Viewer } from '../model/api/people';
 import type { HttpHeader, ProbeType } from '../model/probe/probe';
-import type { Endpoint, Sample } from '../model/probe/probe-test';
+import type { Endpoint, TestSample } from '../model/probe/probe-test';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/kubernetes/records';
 import type { Gap, SourceStatus } from '../model/api/status';
 import type { TextEdit } from '../model/files/text-edit';
@@ -71,7 +71,7 @@ export interface PodCall {
   signal: AbortSignal;
 }
 
-export interface PodReply extends Pick<Sample, 'result' | 'status' | 'seconds'> {
+export interface PodReply extends Pick<TestSample, 'result' | 'status' | 'seconds'> {
   /** Whether it shows that packets get to the pod's port. */
   reached: boolean;
   /** A redirect's Location as the kubelet would have got it, or null where that cannot be told. Not masked yet. */
@@ -110,7 +110,7 @@ export interface Agent {
 }
 
 /** Asks afresh whether a person may read something. Null where the server may not ask. */
-export type Reviewer = (identity: Identity, sight: Sight, namespace: string) => Promise<boolean | null>;
+export type Reviewer = (identity: Identity, sight: ReadPermission, namespace: string) => Promise<boolean | null>;
 
 /** Where records come from, and where changes go. As an agent it has the server's own rights. */
 export interface Source extends Agent {

@@ -3,7 +3,7 @@ import { WHOLE_VIEW, type Viewer } from '../model/api/people';
 import { isActive } from '../model/kubernetes/records';
 import type { Trouble, Verdict } from '../model/api/verdict';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import type { Context } from './context';
+import type { TriageContext } from './context';
 import type { Fact } from './facts/fact';
 import { gatherFacts } from './facts/gather';
 import { rank } from './rank';
@@ -12,7 +12,7 @@ import { verdictOf } from './verdict';
 
 export interface Assessment {
   observation: Observation;
-  context: Context;
+  context: TriageContext;
   trouble: Trouble;
   /** Orders Triage: the higher, the worse. */
   harm: number;
@@ -20,7 +20,7 @@ export interface Assessment {
   /** What it fails because of. Several are equally likely. */
   suspects: IncidentRoot[];
   /** What was weighed for and against its cause. */
-  grounds: Fact[];
+  weighedFacts: Fact[];
 }
 
 const SEVERITY: Record<Trouble | 'restarted-once' | 'recovered', number> = {
@@ -46,7 +46,7 @@ function harmOf({ container, symptoms, trouble, recovered }: Observation): numbe
 }
 
 /** From nothing but what the viewer may read. */
-export function diagnose(observation: Observation, context: Context, viewer: Viewer): Assessment {
+export function diagnose(observation: Observation, context: TriageContext, viewer: Viewer): Assessment {
   const facts = gatherFacts(observation, context, viewer);
   const ranking = rank(facts);
   const { hypothesis } = ranking.lead;
@@ -57,12 +57,12 @@ export function diagnose(observation: Observation, context: Context, viewer: Vie
     harm: harmOf(observation),
     verdict: verdictOf(facts, ranking, context),
     suspects: hypothesis.suspects ?? [],
-    grounds: [...hypothesis.for, ...(hypothesis.against ?? [])],
+    weighedFacts: [...hypothesis.for, ...(hypothesis.against ?? [])],
   };
 }
 
 /** Null for a container with nothing wrong. */
-export function assess(container: WorkloadContainer, context: Context, viewer = WHOLE_VIEW): Assessment | null {
+export function assess(container: WorkloadContainer, context: TriageContext, viewer = WHOLE_VIEW): Assessment | null {
   const observation = observe(container, context);
   return observation && diagnose(observation, context, viewer);
 }

@@ -2,11 +2,11 @@ import type { ProbeTest } from '../model/probe/probe-test';
 import type { Ending } from '../model/api/verdict';
 import type { Peers } from './peers/peers';
 import type { LogReading } from './signatures/log';
-import type { Surroundings } from './symptoms/surroundings';
+import type { ObservationContext } from './symptoms/observation-context';
 
 /** What history knows of a container. */
-export interface Past {
-  /** The longest that a start which ended well has taken, in seconds. */
+export interface ContainerPast {
+  /** The longest that a successful startup has taken, in seconds. */
   longestStart(): number | null;
   livenessKills(since: number): { podUid: string; at: number }[];
   troubledBefore(time: number): boolean;
@@ -15,9 +15,9 @@ export interface Past {
 }
 
 /** All that triage may know beyond the container's own records. Any of it may be missing. */
-export interface Context extends Surroundings {
+export interface TriageContext extends ObservationContext {
   peers?: Peers;
-  past?: Past;
+  past?: ContainerPast;
   /** Newest first, and of the app as it is now. */
   tests?: ProbeTest[];
   log?: LogReading;

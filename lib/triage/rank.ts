@@ -1,5 +1,5 @@
 import type { Confidence } from '../model/api/verdict';
-import type { Cause, Hypothesis, Support } from './causes/cause';
+import type { CauseMatcher, Hypothesis, Support } from './causes/cause';
 import { CAUSES } from './causes/registry';
 import { unknown } from './causes/unknown';
 import type { Facts, Origin } from './facts/fact';
@@ -8,31 +8,31 @@ const STRENGTH: Record<Support, number> = { fit: 1, sign: 2, proof: 3 };
 /** Kubernetes' own word, and what a test measured. A log may say anything. */
 const DIRECT: Origin[] = ['status', 'probe', 'event', 'node', 'test'];
 
-export interface Candidate {
-  cause: Cause;
+export interface RankedCause {
+  cause: CauseMatcher;
   hypothesis: Hypothesis;
   strength: number;
 }
 
 export interface Ranking {
-  lead: Candidate;
-  rivals: Candidate[];
+  lead: RankedCause;
+  rivals: RankedCause[];
   confidence: Confidence;
 }
 
-function candidateOf(cause: Cause, facts: Facts): Candidate[] {
+function candidateOf(cause: CauseMatcher, facts: Facts): RankedCause[] {
   const hypothesis = cause.match(facts);
   const strength = hypothesis ? STRENGTH[hypothesis.support] - Number(Boolean(hypothesis.against?.length)) : 0;
   return hypothesis && strength > 0 ? [{ cause, hypothesis, strength }] : [];
 }
 
-function weightOf({ hypothesis }: Candidate): number {
+function weightOf({ hypothesis }: RankedCause): number {
   // A line that is only the likeliest is there to be quoted.
   const telling = hypothesis.for.filter(({ kind, data }) => kind !== 'line' || data.means !== null);
   return telling.length + Number(hypothesis.usual ?? false) - (hypothesis.against?.length ?? 0);
 }
 
-function confidenceOf({ strength, hypothesis }: Candidate, rivals: Candidate[]): Confidence {
+function confidenceOf({ strength, hypothesis }: RankedCause, rivals: RankedCause[]): Confidence {
   const direct = hypothesis.for.some(({ origin }) => DIRECT.includes(origin));
   if (strength === STRENGTH.proof && direct && rivals.length === 0) return 'confirmed';
   return strength >= STRENGTH.sign && rivals.every((rival) => rival.strength < strength) ? 'likely' : 'possible';

@@ -1,12 +1,12 @@
 import { capitalise, countOf, formatLatency, formatSeconds } from '../model/text/format';
-import { firstBreach } from '../model/probe/limits';
+import { firstViolation } from '../model/probe/limits';
 import { isActive } from '../model/kubernetes/records';
 import { CAUSE_LABELS, describeEnding, type Verdict } from '../model/api/verdict';
 import { usualCauses } from './causes/unknown';
-import type { Context } from './context';
+import type { TriageContext } from './context';
 import { describeFact } from './facts/describe';
 import type { Fact, Facts } from './facts/fact';
-import { found } from './facts/questions';
+import { found } from './facts/queries';
 import type { Ranking } from './rank';
 import { asTrial } from './remedies/trial';
 import { lifetimeOf } from './symptoms/ending';
@@ -27,7 +27,7 @@ function replicaSentences({ container, symptoms }: Observation, now: number): st
   return [`${troubled} of ${active} replicas ${troubled === 1 ? 'is' : 'are'} affected${rest}.`];
 }
 
-function counterSentences({ failures: [failure] }: Observation, { metrics }: Context): string[] {
+function counterSentences({ failures: [failure] }: Observation, { metrics }: TriageContext): string[] {
   const counters = failure && metrics?.(failure.replica.pod.ref.uid)?.probes[failure.probe];
   if (!counters) return [];
   const { passed, failed, latency } = counters;
@@ -37,7 +37,7 @@ function counterSentences({ failures: [failure] }: Observation, { metrics }: Con
   ];
 }
 
-function evidenceOf(facts: Facts, { lead: { hypothesis } }: Ranking, context: Context): string[] {
+function evidenceOf(facts: Facts, { lead: { hypothesis } }: Ranking, context: TriageContext): string[] {
   const { observation } = facts;
   const seen = found(facts.find('obstacle'), facts.find('failure'), facts.find('ending'));
   const weighed = found(hypothesis.for, hypothesis.against, facts.all('test').slice(0, 2));
@@ -72,7 +72,7 @@ function nextStep(
   const inDoubt = confidence === 'possible';
   const words = [inDoubt && experiment, advice].filter(Boolean).join(' ') || null;
   if (wanted && against.length === 0) {
-    const breach = firstBreach(control.destination?.limits ?? {}, spec.probes, wanted.probes);
+    const breach = firstViolation(control.destination?.limits ?? {}, spec.probes, wanted.probes);
     if (breach)
       return {
         remedy: null,
@@ -89,7 +89,7 @@ function nextStep(
   };
 }
 
-export function verdictOf(facts: Facts, ranking: Ranking, context: Context): Verdict {
+export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext): Verdict {
   const { lead, rivals, confidence } = ranking;
   const { cause, hypothesis } = lead;
   const { container, recovered } = facts.observation;
@@ -98,7 +98,8 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: Context): Ver
   const summary = recovered ? pastSummary(facts, ranking) : capitalise(hypothesis.summary);
   const { remedy, advice } = recovered ? { remedy: null, advice: null } : nextStep(facts.observation, ranking);
   // A rollout is not why a node or a callee fails.
-  const blamesOthers = hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'well').length > 0;
+  const blamesOthers =
+    hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'healthy').length > 0;
   const request = remedy && { containerId: container.id, baseRevision: container.revision, probes: remedy.probes };
   return {
     cause: cause.id,

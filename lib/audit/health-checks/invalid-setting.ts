@@ -7,7 +7,7 @@ import {
 } from '../../model/health-check/health-check';
 import { CHECK_RANGES, limitProblems } from '../../model/health-check/limits';
 import { CHECK_LABELS } from '../../model/health-check/text';
-import type { CheckRule, Fault } from './rule';
+import type { CheckRule, CheckRuleMatch } from './rule';
 
 /** A port is left alone, since the nearest valid number is no better. */
 function nearestAllowed(healthCheck: HealthCheck, field: CheckField): CheckEdit | undefined {
@@ -25,7 +25,7 @@ export const invalidSetting: CheckRule = {
   advice: 'Bring the value within its limit. To wait longer than 10 failures allow, raise the interval.',
   check(healthCheck) {
     const typeProblem = healthCheck.check?.typeProblem;
-    const faults = limitProblems(healthCheck).map(({ field, message }): Fault => {
+    const faults = limitProblems(healthCheck).map(({ field, message }): CheckRuleMatch => {
       const value = healthCheck.settings[field];
       const shown = typeof value === 'number' ? ` of ${value}${field.endsWith('Sec') ? ' s' : ''}` : '';
       return {

@@ -3,7 +3,7 @@ import { PROBE_TYPES } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
 import { CAUSE_LABELS, type Trouble } from '../../model/api/verdict';
 import { DAY_MS, failuresSeen } from '../evidence';
-import type { Hit, Rule, Subject } from '../rule';
+import type { RuleMatch, Rule, RuleInput } from '../rule';
 
 const MOST_RESTARTS = 5;
 
@@ -14,7 +14,7 @@ const CONSEQUENCES: Record<Trouble, string> = {
   unchecked: 'A probe cannot run, so it has no effect',
 };
 
-function inTrouble({ probes, observed }: Subject): Hit | null {
+function failingNow({ probes, observed }: RuleInput): RuleMatch | null {
   const { trouble, cause } = observed;
   const types = PROBE_TYPES.filter((type) => probes[type] && failuresSeen(observed, [type]));
   if (!trouble || types.length === 0) return null;
@@ -28,7 +28,7 @@ function inTrouble({ probes, observed }: Subject): Hit | null {
   };
 }
 
-function oftenRestarted({ container, observed: { now } }: Subject): Hit | null {
+function oftenRestarted({ container, observed: { now } }: RuleInput): RuleMatch | null {
   const [worst] = container.replicas
     .flatMap(({ pod, status }) => {
       const age = now - (status?.termination?.finishedAt ?? -Infinity);
@@ -55,5 +55,5 @@ export const keepsFailing: Rule = {
   differs:
     'Failures that did no harm, such as those during a normal startup, and restarts that ended over a day ago, are not reported.',
   lastResort: true,
-  check: (subject) => inTrouble(subject) ?? oftenRestarted(subject),
+  check: (subject) => failingNow(subject) ?? oftenRestarted(subject),
 };

@@ -1,8 +1,8 @@
 import { PROBE_TYPES } from '../../model/probe/probe';
 import { isMain, runsToCompletion, siblingsOf } from '../pod';
 import type { Rule } from '../rule';
-import { hpaCountsWarmUp } from './hpa-counts-warm-up';
-import { noReadiness } from './no-readiness';
+import { hpaCountsWarmUp } from './startup/hpa-counts-warm-up';
+import { noReadiness } from './readiness/no-readiness';
 
 export const noProbes: Rule = {
   id: 'no-probes',

@@ -1,4 +1,4 @@
-import type { Marks } from '../../model/api/context';
+import type { ContextRestrictions } from '../../model/api/context';
 import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { truncate } from '../../model/text/format';
 import { listContexts, type KnownContext, type KubeconfigOptions } from '../../sources/cluster/kubeconfig/kubeconfig';
@@ -15,7 +15,7 @@ export interface CatalogOptions {
 
 export interface CatalogEntry {
   name: string;
-  marks: Marks;
+  marks: ContextRestrictions;
 }
 
 /** Without sign-in, whoever names a context on the command line expects the token to reach no other. */

@@ -1,11 +1,11 @@
-import type { Marks } from '../../model/api/context';
+import type { ContextRestrictions } from '../../model/api/context';
 import { listOf } from '../../model/text/format';
 import type { KnownContext } from '../../sources/cluster/kubeconfig/kubeconfig';
 import type { ContextSettings } from '../../config/context-settings';
 
 type Settings = ReadonlyMap<string, ContextSettings>;
 
-const WORDS: Record<keyof Marks, string> = { readOnly: 'read-only', protected: 'protected' };
+const WORDS: Record<keyof ContextRestrictions, string> = { readOnly: 'read-only', protected: 'protected' };
 
 /** Says which names the config file marks although the kubeconfig lacks them, if any. */
 export function describeStrayMarks(known: KnownContext[], settings: Settings): string | null {
@@ -16,7 +16,12 @@ export function describeStrayMarks(known: KnownContext[], settings: Settings): s
 }
 
 /** A context that does not set a mark itself has it if any other for the same server does. */
-function markOf(mark: keyof Marks, name: string, known: KnownContext[], settings: Settings): string | null {
+function markOf(
+  mark: keyof ContextRestrictions,
+  name: string,
+  known: KnownContext[],
+  settings: Settings,
+): string | null {
   const own = settings.get(name)?.[mark];
   if (own !== undefined) return own ? `The context "${name}" is ${WORDS[mark]}.` : null;
   const server = known.find((context) => context.name === name)?.server;
@@ -25,7 +30,7 @@ function markOf(mark: keyof Marks, name: string, known: KnownContext[], settings
 }
 
 /** A stray name may be a misspelling of any context that is not listed, so all of those ask first. */
-export function marksOf(name: string, known: KnownContext[], settings: Settings): Marks {
+export function marksOf(name: string, known: KnownContext[], settings: Settings): ContextRestrictions {
   const strays = settings.has(name) ? null : describeStrayMarks(known, settings);
   return {
     readOnly: markOf('readOnly', name, known, settings),

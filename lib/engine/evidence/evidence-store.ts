@@ -4,7 +4,7 @@ import { ProbeTester } from '../../measure/probe-tester';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { MetricsReader } from '../../sources/metrics/metrics-reader';
 import type { Source } from '../../sources/source';
-import type { Context } from '../../triage/context';
+import type { TriageContext } from '../../triage/context';
 import type { HistoryQueries } from '../history/history-queries';
 import type { Notifier } from '../notifier';
 
@@ -30,7 +30,7 @@ export class EvidenceStore {
     this.#history = history;
   }
 
-  of(container: WorkloadContainer): Pick<Context, 'metrics' | 'past' | 'tests' | 'log' | 'logIsDue'> {
+  of(container: WorkloadContainer): Pick<TriageContext, 'metrics' | 'past' | 'tests' | 'log' | 'logIsDue'> {
     return {
       metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
       past: this.#history.pastOf(container),

@@ -5,7 +5,7 @@ import { deploymentText } from '@/fixtures/files';
 import { checkResource } from '@/fixtures/health-checks';
 import { tempTree } from '../../../scripts/temp-tree';
 import { DEFAULT_POLICY } from '../../audit/ensure';
-import { misspeltKey } from '../../audit/rules/misspelt-key';
+import { misspeltKey } from '../../audit/rules/validity/misspelt-key';
 import { FileSet } from '../../sources/files/file-set';
 import { fixFiles } from './fix-files';
 

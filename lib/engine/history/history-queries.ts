@@ -11,7 +11,7 @@ import {
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import { isoTime } from '../../model/text/format';
 import type { Source } from '../../sources/source';
-import type { Past } from '../../triage/context';
+import type { ContainerPast } from '../../triage/context';
 import { seriesOf } from './series-of';
 import { WatchRecorder } from './watch-recorder';
 
@@ -39,7 +39,7 @@ export class HistoryQueries {
   }
 
   /** It reads nothing until it is asked. */
-  pastOf(container: WorkloadContainer): Past {
+  pastOf(container: WorkloadContainer): ContainerPast {
     return {
       longestStart: () => this.#reader.longestStart(seriesOf(this.#source, container)),
       livenessKills: (since) => this.#reader.livenessKills(seriesOf(this.#source, container), since),

@@ -11,7 +11,7 @@ import type { SomeProbes } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
 import type { Replica } from '../../model/kubernetes/workload';
 import { traitsOf } from '../../triage/causes/registry';
-import type { Context, Past } from '../../triage/context';
+import type { TriageContext, ContainerPast } from '../../triage/context';
 import { endingOf } from '../../triage/symptoms/ending';
 import { killsOf, lastOf } from '../../triage/symptoms/events';
 import { longestStart } from '../../triage/symptoms/start-time';
@@ -26,7 +26,7 @@ function livenessKillOf(replica: Replica): Observed['livenessKills'] {
 }
 
 /** A pod's status has only its last kill, its events are held back and expire, and history has only what was watched. */
-function killsSince(since: number, replicas: Replica[], past: Past | undefined): Observed['killsInDay'] {
+function killsSince(since: number, replicas: Replica[], past: ContainerPast | undefined): Observed['killsInDay'] {
   const ended = replicas.filter(({ status }) => status?.termination || status?.restarts);
   const recorded = (ended.length > 0 && past?.livenessKills(since)) || [];
   const tallies = ended.map((replica) => {
@@ -42,7 +42,7 @@ function killsSince(since: number, replicas: Replica[], past: Past | undefined):
 }
 
 /** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
-function observe({ container: { replicas }, assessment }: Known, { now, past }: Context): Observed {
+function observe({ container: { replicas }, assessment }: Known, { now, past }: TriageContext): Observed {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
   return {

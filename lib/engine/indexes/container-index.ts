@@ -9,7 +9,7 @@ import type { Link, WorkloadContainer } from '../../model/kubernetes/workload';
 import { forOneSlice, inSlices } from '../../sources/slices';
 import type { Source } from '../../sources/source';
 import { assess, type Assessment } from '../../triage/assess';
-import type { Context } from '../../triage/context';
+import type { TriageContext } from '../../triage/context';
 import { Peers } from '../../triage/peers/peers';
 import { ServiceDirectory } from '../../triage/peers/service-directory';
 import type { EvidenceStore } from '../evidence/evidence-store';
@@ -137,7 +137,7 @@ export class ContainerIndex implements Lookup {
     return this.inventory.find(ref) ?? this.inventory.find({ ...ref, uid: '' });
   }
 
-  contextOf(container: WorkloadContainer, now = this.#now()): Context {
+  contextOf(container: WorkloadContainer, now = this.#now()): TriageContext {
     return {
       now,
       kubectlFlags: this.#options.source.kubectlFlags,

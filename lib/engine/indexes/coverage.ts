@@ -1,5 +1,5 @@
 import { SEVERITIES, type Finding } from '../../model/api/audit';
-import { countSeverities, isOpen, type AuditOverview, type Coverage } from '../../model/api/audit-report';
+import { countSeverities, isOpen, type AuditOverview, type NamespaceCoverage } from '../../model/api/audit-report';
 import { mapProbeTypes, PROBE_TYPES } from '../../model/probe/probe';
 import type { Row } from './row';
 
@@ -7,7 +7,7 @@ export type Covered = Pick<AuditOverview, 'coverage' | 'counts' | 'silenced'>;
 
 /** Counts probes and findings by namespace. */
 export class CoverageTally {
-  readonly #byNamespace = new Map<string, Coverage & { silenced: number }>();
+  readonly #byNamespace = new Map<string, NamespaceCoverage & { silenced: number }>();
 
   count({ view: { namespace, probes, role } }: Row, findings: Finding[], step: 1 | -1): void {
     if (role === 'init') return;

@@ -2,7 +2,7 @@ import type { ChangeService } from '../../changes/change-service';
 import { viewTest } from '../../measure/probe-tester';
 import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/container';
 import { ProbedeckError } from '../../model/api/errors';
-import type { ContainerHistory, HistoryRange, Mark } from '../../model/api/history';
+import type { ContainerHistory, HistoryRange, HistoryMark } from '../../model/api/history';
 import type { Actor, Viewer } from '../../model/api/people';
 import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
 import type { ContainerQuery, TestRequest } from '../../model/api/requests';
@@ -72,7 +72,7 @@ export class ContainerService {
     const changes = this.#changes
       .list(viewer, { containerId: id, limit: MOST_CHANGES_MARKED })
       .changes.filter(({ createdAt, state }) => createdAt >= history.from && state !== 'failed')
-      .map(({ createdAt, summary, undoes }): Mark => ({
+      .map(({ createdAt, summary, undoes }): HistoryMark => ({
         at: createdAt,
         type: 'change',
         label: undoes ? `Undo: ${summary}` : summary,

@@ -4,7 +4,7 @@ import { formatPath } from '../../model/collections/json';
 import { maskText } from '../../model/masking/masking';
 import { isActive } from '../../model/kubernetes/records';
 import type { Replica } from '../../model/kubernetes/workload';
-import type { Context } from '../../triage/context';
+import type { TriageContext } from '../../triage/context';
 import { tightenStart } from '../../triage/remedies/start-budget';
 import { longestStart } from '../../triage/symptoms/start-time';
 import type { Row } from '../indexes/row';
@@ -21,7 +21,7 @@ function stateOf({ pod, status }: Replica): string {
   return (status.state === 'waiting' ? status.waitingReason : status.termination?.reason) || 'Waiting';
 }
 
-function viewPod(replica: Replica, { metrics }: Context): PodSummary {
+function viewPod(replica: Replica, { metrics }: TriageContext): PodSummary {
   const { pod, status, outdated } = replica;
   return {
     uid: pod.ref.uid,
@@ -62,7 +62,7 @@ function viewEvents(replicas: Replica[]): EventSummary[] {
 
 export function viewDetail(
   { view, container: { workload, spec, replicas, control } }: Row,
-  context: Context,
+  context: TriageContext,
 ): Omit<ContainerDetail, 'findings' | 'location'> {
   const startSeconds = longestStart(replicas, context.past?.longestStart() ?? null);
   const limits = control.destination?.limits ?? {};

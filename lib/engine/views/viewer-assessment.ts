@@ -1,11 +1,11 @@
 import type { Known } from '../../changes/plan';
 import type { Container } from '../../model/api/container';
-import { ALL_NAMESPACES, SIGHTS, viewerOf, type Viewer } from '../../model/api/people';
+import { ALL_NAMESPACES, READ_PERMISSIONS, viewerOf, type Viewer } from '../../model/api/people';
 import { diagnose, type Assessment } from '../../triage/assess';
 import type { Row } from '../indexes/row';
 
 export function seesAll(viewer: Viewer): boolean {
-  return SIGHTS.every((sight) => viewer.canSee(ALL_NAMESPACES, sight));
+  return READ_PERMISSIONS.every((sight) => viewer.canSee(ALL_NAMESPACES, sight));
 }
 
 /** Resting on nothing but what the viewer may read. */

@@ -1,4 +1,4 @@
-import type { Expression } from '../../model/health-check/health-check';
+import type { CheckExpression } from '../../model/health-check/health-check';
 import type { Location } from '../../model/files/location';
 import {
   attributeOf,
@@ -27,7 +27,7 @@ export interface SettingGroup {
   /** Absent where it is not written out. */
   holder?: Block | ObjectValue | Body;
   /** What stands in its place, and so for all that is inside it. */
-  expression?: Expression;
+  expression?: CheckExpression;
   /** It is the content of a `dynamic` block, and may or may not come to exist. */
   dynamic?: boolean;
 }
@@ -75,25 +75,25 @@ export function isCertain({ holder, dynamic }: SettingGroup): boolean {
   return holder !== undefined && !dynamic;
 }
 
-export function read(scope: SettingGroup, key: string): string | number | boolean | Expression | undefined {
+export function read(scope: SettingGroup, key: string): string | number | boolean | CheckExpression | undefined {
   const value = valueOf(scope.holder, key);
   if (!value) return scope.expression;
   return value.kind === 'literal' ? (value.value ?? undefined) : { expression: textOf(scope, value) };
 }
 
 /** Terraform turns "30" into 30 where a number is wanted. */
-export function readNumber(scope: SettingGroup, key: string): number | string | Expression | undefined {
+export function readNumber(scope: SettingGroup, key: string): number | string | CheckExpression | undefined {
   const value = read(scope, key);
   if (typeof value === 'boolean') return String(value);
   return typeof value === 'string' && /^-?\d+$/.test(value) ? Number(value) : value;
 }
 
-export function readText(scope: SettingGroup, key: string): string | Expression | undefined {
+export function readText(scope: SettingGroup, key: string): string | CheckExpression | undefined {
   const value = read(scope, key);
   return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
 }
 
-export function readSwitch(scope: SettingGroup, key: string): boolean | Expression {
+export function readSwitch(scope: SettingGroup, key: string): boolean | CheckExpression {
   const value = read(scope, key);
   return typeof value === 'object' ? value : String(value) === 'true';
 }

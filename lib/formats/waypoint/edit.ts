@@ -1,5 +1,5 @@
 import { sameJson, type JsonObject } from '../../model/collections/json';
-import { breaches } from '../../model/probe/limits';
+import { limitViolations } from '../../model/probe/limits';
 import { maskProbes } from '../../model/masking/masking';
 import { PROBE_TYPES, type Probe, type Probes } from '../../model/probe/probe';
 import type { Splice } from '../format';
@@ -16,7 +16,7 @@ function checkExpressible(before: Probe | null, after: Probes): void {
   const limits = before ? WITH_A_PORT : WITHOUT_A_PORT;
   for (const type of PROBE_TYPES) {
     const present = type === 'startup' ? null : before;
-    const [breach] = sameJson(present, after[type]) ? [] : breaches(limits[type], present, after[type]);
+    const [breach] = sameJson(present, after[type]) ? [] : limitViolations(limits[type], present, after[type]);
     if (breach) throw new UnsupportedEdit(breach.message);
   }
   if (!sameJson(after.liveness, after.readiness)) {

@@ -40,7 +40,7 @@ export interface FindingGroup {
   observed: number;
 }
 
-export interface Coverage {
+export interface NamespaceCoverage {
   namespace: string;
   containers: number;
   /** How many of them have each probe. */
@@ -51,7 +51,7 @@ export interface Coverage {
 export interface AuditOverview {
   synced: boolean;
   /** These three follow `namespace` and `q` alone. Silenced findings are in `silenced`, and not in `counts`. */
-  coverage: Coverage[];
+  coverage: NamespaceCoverage[];
   counts: SeverityCounts;
   silenced: number;
   by: Grouping;
@@ -70,14 +70,14 @@ export function isOpen({ silenced }: Pick<Finding, 'silenced'>): boolean {
   return silenced === null;
 }
 
-export function describeCount(severity: Severity, count: number): string {
+export function describeSeverityCount(severity: Severity, count: number): string {
   return severity === 'warning' ? countOf(count, severity) : `${formatCount(count)} ${severity}`;
 }
 
 /** "2 critical and 5 warnings" */
 export function describeCounts(counts: SeverityCounts): string {
   const present = SEVERITIES.filter((severity) => counts[severity] > 0);
-  return listOf(present.map((severity) => describeCount(severity, counts[severity]))) || 'no findings';
+  return listOf(present.map((severity) => describeSeverityCount(severity, counts[severity]))) || 'no findings';
 }
 
 /** "3 containers and 1 health check" */

@@ -1,5 +1,5 @@
 /** Each is a sentence that names the context and says why, or null where it does not hold. */
-export interface Marks {
+export interface ContextRestrictions {
   readOnly: string | null;
   /** Every write asks first. */
   protected: string | null;

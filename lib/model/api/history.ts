@@ -42,7 +42,7 @@ export interface PastStart {
   seconds: number;
 }
 
-export interface Mark {
+export interface HistoryMark {
   at: string;
   type: 'change' | 'rollout';
   label: string;
@@ -52,7 +52,7 @@ export interface ContainerHistory extends Activity {
   /** The latest of each, newest first. */
   terminationList: PastTermination[];
   starts: PastStart[];
-  marks: Mark[];
+  marks: HistoryMark[];
   /** Those that are counted, but too old for the list. */
   earlierTerminations: (Period & { count: number }) | null;
 }

@@ -38,7 +38,7 @@ export interface ListedIncident extends Incident {
   containers: ListedContainer[];
 }
 
-/** All that is in trouble, as of one moment. */
+/** All that is failing, as of one moment. */
 export interface TriagePage {
   incidents: ListedIncident[];
   /** Those that are in no incident, worst first. */

@@ -11,8 +11,8 @@ export interface Account extends Identity {
 }
 
 /** What needs its own RBAC permission to read. Without "pods", nothing of a namespace is shown. */
-export const SIGHTS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
-export type Sight = (typeof SIGHTS)[number];
+export const READ_PERMISSIONS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
+export type ReadPermission = (typeof READ_PERMISSIONS)[number];
 
 /** In place of a namespace, as in Kubernetes itself. */
 export const ALL_NAMESPACES = '';
@@ -21,15 +21,15 @@ export const ALL_NAMESPACES = '';
 export interface Viewer {
   /** Of those who signed in. */
   identity?: Identity | null;
-  /** "pods" unless another sight is named. */
-  canSee(namespace: string, sight?: Sight): boolean;
+  /** "pods" unless another permission is named. */
+  canSee(namespace: string, permission?: ReadPermission): boolean;
 }
 
 export const WHOLE_VIEW: Viewer = { canSee: () => true };
 
-/** One who may read these sights of one namespace, and nothing else. */
-export function viewerOf(namespace: string, sights: readonly Sight[]): Viewer {
-  return { canSee: (name, sight = 'pods') => name === namespace && sights.includes(sight) };
+/** One who may read these things of one namespace, and nothing else. */
+export function viewerOf(namespace: string, permissions: readonly ReadPermission[]): Viewer {
+  return { canSee: (name, permission = 'pods') => name === namespace && permissions.includes(permission) };
 }
 
 /** Whoever writes. Every change takes one, and records its name. */

@@ -13,7 +13,7 @@ export interface Gap {
 }
 
 /** How much of a list has come. The total is the API server's estimate, where it gives one. */
-export interface Progress {
+export interface ListProgress {
   read: number;
   total: number | null;
 }
@@ -28,7 +28,7 @@ export interface SourceStatus {
   /** Whether everything that may be read has been read once. */
   synced: boolean;
   /** Of a cluster's pods, until it is synced. */
-  progress?: Progress;
+  progress?: ListProgress;
   staleSince: string | null;
   problem: string | null;
   gaps: Gap[];
@@ -43,7 +43,7 @@ export interface Status {
   protected: string | null;
   /** Why someone who signed in is shown nothing, if they are. */
   forbidden: string | null;
-  /** The time by which ages are told: for a snapshot, its newest timestamp. */
+  /** The time by which ages are measured: for a snapshot, its newest timestamp. */
   now: string;
   /** Null unless a source of metrics was given. */
   metrics: { problem: string | null } | null;

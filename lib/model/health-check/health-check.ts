@@ -29,11 +29,11 @@ export const CHECK_FIELDS = [...CHECK_NUMBER_FIELDS, ...CHECK_TEXT_FIELDS] as co
 export type CheckField = (typeof CHECK_FIELDS)[number];
 
 /** Its value is unknown until Terraform runs. */
-export interface Expression {
+export interface CheckExpression {
   expression: string;
 }
 
-export type CheckValue = number | string | Expression;
+export type CheckValue = number | string | CheckExpression;
 
 /** What the file sets. A field that is absent has its default. */
 export type CheckSettings = Partial<Record<CheckField, CheckValue>>;
@@ -55,13 +55,13 @@ export interface InstanceGroup {
   autohealing: 'on' | 'report-only' | 'off' | 'unknown';
   /** What names its check, as written. */
   healthCheck: string | null;
-  namedPorts: { name: string; port: number | Expression }[];
+  namedPorts: { name: string; port: number | CheckExpression }[];
   /** Whether it may have more named ports than those. */
   morePorts: boolean;
   updatePolicy: GroupFact[];
   versions: GroupFact[];
   /** Null where no autoscaler is found. A `cooldownSec` of null is the default. */
-  autoscaler: { cooldownSec: number | Expression | null } | null;
+  autoscaler: { cooldownSec: number | CheckExpression | null } | null;
 }
 
 export interface CheckDefinition {
@@ -72,7 +72,7 @@ export interface CheckDefinition {
   type: CheckType | null;
   /** Why Terraform or Compute Engine would refuse its type, if they would. */
   typeProblem: string | null;
-  logging: boolean | Expression;
+  logging: boolean | CheckExpression;
   /** The resources and modules that balance load by it. */
   loadBalancers: string[];
   /** Every group that it heals. */
@@ -105,7 +105,7 @@ const DEFAULTS: CheckSettings = {
 
 const DEFAULT_PORTS: Partial<Record<CheckType, number>> = { HTTP: 80, HTTPS: 443, HTTP2: 443, TCP: 80, SSL: 443 };
 
-export function isExpression(value: unknown): value is Expression {
+export function isExpression(value: unknown): value is CheckExpression {
   return typeof value === 'object' && value !== null;
 }
 
@@ -113,7 +113,7 @@ export function isNumberField(field: CheckField): field is CheckNumberField {
   return CHECK_NUMBER_FIELDS.some((each) => each === field);
 }
 
-/** The fields that a partial record speaks of, in their usual order. */
+/** The fields that a partial record includes, in their usual order. */
 export function fieldsIn(record: Partial<Record<CheckField, unknown>>): CheckField[] {
   return CHECK_FIELDS.filter((field) => record[field] !== undefined);
 }

@@ -2,10 +2,10 @@ import { formatWindow } from '../text/format';
 import { numberOf, recreatesVms, type CheckNumberField, type HealthCheck } from './health-check';
 import { validateHealthCheck } from './limits';
 import { DEFAULT_TIMING, type Timing } from '../probe/probe';
-import { detectionWindow, failingAttempts, type FailureMode, type Window } from '../probe/timing';
-import { describeShift, type Timeline } from '../probe/what-if';
+import { detectionWindow, failingAttempts, type FailureMode, type TimeWindow } from '../probe/timing';
+import { describeShift, type ProbeTimeline } from '../probe/what-if';
 
-export type CheckTimeline = Omit<Timeline, 'probe'>;
+export type CheckTimeline = Omit<ProbeTimeline, 'probe'>;
 
 /** Null where it is unknown, or where Compute Engine would refuse it. */
 function usable(healthCheck: HealthCheck, field: CheckNumberField): number | null {
@@ -23,8 +23,8 @@ function timingOf(healthCheck: HealthCheck, mode: FailureMode): Timing | null {
   return { ...DEFAULT_TIMING, periodSeconds, failureThreshold, timeoutSeconds };
 }
 
-/** From the moment a healthy VM goes wrong to its being called unhealthy. Null where that cannot be told. */
-export function unhealthyWindow(healthCheck: HealthCheck, mode: FailureMode): Window | null {
+/** From the moment a healthy VM goes wrong to its being called unhealthy. Null where that is unknown. */
+export function unhealthyWindow(healthCheck: HealthCheck, mode: FailureMode): TimeWindow | null {
   const timing = timingOf(healthCheck, mode);
   return timing && detectionWindow(timing, mode);
 }
@@ -47,12 +47,12 @@ export function checkTimeline(healthCheck: HealthCheck, mode: FailureMode, fromS
 }
 
 /** "the VM is recreated after 20 to 30 s" */
-export function describeOutcome(healthCheck: HealthCheck, window: Window): string {
+export function describeOutcome(healthCheck: HealthCheck, window: TimeWindow): string {
   const outcome = recreatesVms(healthCheck) ? 'recreated' : 'marked unhealthy';
   return `the VM is ${outcome} after ${formatWindow(window)}`;
 }
 
-/** How the edit moves the moment at which a running VM's hang is acted on. Null where that cannot be told. */
+/** How the edit moves the moment at which a running VM's hang is acted on. Null where that is unknown. */
 export function describeCheckShift(before: HealthCheck, after: HealthCheck): string | null {
   const [old, next] = [unhealthyWindow(before, 'hang'), unhealthyWindow(after, 'hang')];
   return next && `If a running app hangs, ${describeOutcome(after, next)}${old ? describeShift(old, next) : '.'}`;

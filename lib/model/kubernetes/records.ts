@@ -1,4 +1,4 @@
-import type { Signal } from '../probe/failure';
+import type { EventSignal } from '../probe/failure';
 import type { Probes } from '../probe/probe';
 import type { SourceNotes } from '../files/source-notes';
 
@@ -235,7 +235,7 @@ export interface EventRecord {
   count: number;
   firstAt: number;
   lastAt: number;
-  signal: Signal | null;
+  signal: EventSignal | null;
 }
 
 export interface NodeRecord {

@@ -27,7 +27,7 @@ export interface FailureSignal {
 }
 
 /** What a kubelet event says about a container. */
-export type Signal = FailureSignal | { type: 'kill'; probe: 'liveness' | 'startup' } | { type: 'start' };
+export type EventSignal = FailureSignal | { type: 'kill'; probe: 'liveness' | 'startup' } | { type: 'start' };
 
 type Pattern = readonly [RegExp, FailureKind];
 
@@ -83,7 +83,7 @@ export function isCombined(message: string): boolean {
   return message.startsWith(COMBINED);
 }
 
-export function readSignal(reason: string, fullMessage: string): Signal | null {
+export function readSignal(reason: string, fullMessage: string): EventSignal | null {
   const message = isCombined(fullMessage) ? fullMessage.slice(COMBINED.length) : fullMessage;
   if (reason === 'Started') return { type: 'start' };
   if (reason === 'Killing') {

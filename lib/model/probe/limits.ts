@@ -37,7 +37,7 @@ function keepsAllButPath(before: Probe | null, after: Probe): boolean {
 }
 
 /** What the owner would ignore of an edit. */
-export function breaches(limits: ProbeLimits | undefined, before: Probe | null, after: Probe | null): Problem[] {
+export function limitViolations(limits: ProbeLimits | undefined, before: Probe | null, after: Probe | null): Problem[] {
   if (!limits) return [];
   const problem = (field: string, message: string | false | undefined): Problem[] =>
     message ? [{ field, message }] : [];
@@ -56,9 +56,9 @@ export function breaches(limits: ProbeLimits | undefined, before: Probe | null, 
 }
 
 /** The first thing that the owner would ignore of these edits, if there is any. */
-export function firstBreach(limits: Limits, probes: Probes, edits: ProbeEdits): string | undefined {
+export function firstViolation(limits: Limits, probes: Probes, edits: ProbeEdits): string | undefined {
   return typesIn(edits).flatMap((type) =>
-    breaches(limits[type], probes[type], applyEdit(probes[type], edits[type] ?? null)),
+    limitViolations(limits[type], probes[type], applyEdit(probes[type], edits[type] ?? null)),
   )[0]?.message;
 }
 

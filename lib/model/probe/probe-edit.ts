@@ -61,7 +61,7 @@ export function editBetween(before: Probe | null, after: Probe | null): ProbeEdi
   return difference(before, after) as ProbeEdit | null;
 }
 
-/** The probes that `after` speaks of and that differ from `before`. */
+/** The probes that `after` includes and that differ from `before`. */
 export function changedTypes(before: SomeProbes, after: SomeProbes): ProbeType[] {
   return typesIn(after).filter((type) => !sameJson(before[type], after[type]));
 }

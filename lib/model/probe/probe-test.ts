@@ -14,9 +14,9 @@ export interface Endpoint {
 
 /**
  * - "answered" is a final HTTP status from the app.
- * - "silent" got no answer in time, and "interrupted" was still waiting when the container ended. Both are given only
+ * - "silent" got no response in time, and "interrupted" was still waiting when the container ended. Both are given only
  *   for a port that the API server is known to reach.
- * - "tls" is a wrong scheme or a failed handshake, and "not-http" an answer that is neither HTTP/1 nor TLS.
+ * - "tls" is a wrong scheme or a failed handshake, and "not-http" a response that is neither HTTP/1 nor TLS.
  * - "redirect-not-followed" is a redirect that the kubelet follows but a test is not allowed to follow, so its outcome is unknown.
  * - "unreachable" says nothing about the app, so it fails the test and is not kept.
  */
@@ -32,7 +32,7 @@ export type SampleResult =
   | 'redirect-not-followed'
   | 'unreachable';
 
-export interface Sample {
+export interface TestSample {
   result: SampleResult;
   /** Null unless it was answered. */
   status: number | null;
@@ -57,7 +57,7 @@ export interface ProbeTest {
   note: string | null;
   startedAt: string;
   deadlineSeconds: number;
-  samples: Sample[];
+  samples: TestSample[];
 }
 
 export interface ProbeTests {
@@ -93,7 +93,7 @@ export function endpointOf(probe: Probe, ports: Port[]): Endpoint | null {
 }
 
 /** As the kubelet judges it, but for the timeout. A redirect to another host passes, with a warning. */
-export function passes({ status }: Sample): boolean {
+export function passes({ status }: TestSample): boolean {
   return status !== null && status >= 200 && status < 400;
 }
 
@@ -119,11 +119,11 @@ const RESULT_LABELS: Record<Exclude<SampleResult, 'answered'>, string> = {
   unreachable: 'unreachable from the API server',
 };
 
-function describeResult({ result, status }: Sample): string {
+function describeResult({ result, status }: TestSample): string {
   return result === 'answered' ? `HTTP ${status}` : RESULT_LABELS[result];
 }
 
-export function describeSample(sample: Sample): string {
+export function describeSample(sample: TestSample): string {
   const { result, redirect } = sample;
   const label = describeResult(sample);
   if (!redirect) return label;
@@ -134,7 +134,7 @@ export function describeSample(sample: Sample): string {
 }
 
 /** "5 × HTTP 200 in 1.5 s to 1.6 s; 1 × connection refused" */
-export function describeSamples(samples: Sample[]): string {
+export function describeSamples(samples: TestSample[]): string {
   return [...new Set(samples.map(describeSample))]
     .map((label) => {
       const alike = samples.filter((sample) => describeSample(sample) === label);

@@ -67,9 +67,9 @@ export const DEFAULT_TIMING: Timing = {
 /** The timing of a startup probe that is added with no start measured. */
 export const USUAL_STARTUP = { periodSeconds: 10, failureThreshold: 30 } satisfies Probe;
 
-export type Setting = { state: 'set' | 'defaulted'; value: number } | { state: 'unknown'; written: string };
+export type TimingSetting = { state: 'set' | 'defaulted'; value: number } | { state: 'unknown'; written: string };
 
-export function readSetting(probe: Probe, field: TimingField): Setting {
+export function readSetting(probe: Probe, field: TimingField): TimingSetting {
   const written = probe[field];
   if (typeof written === 'string') return { state: 'unknown', written };
   // Kubernetes cannot tell 0 from absent, so 0 means the default too.
@@ -125,7 +125,7 @@ export function mapProbeTypes<Value>(valueOf: (type: ProbeType) => Value): Recor
   return { startup: valueOf('startup'), liveness: valueOf('liveness'), readiness: valueOf('readiness') };
 }
 
-/** The probe types that a partial record speaks of, in their usual order. */
+/** The probe types that a partial record includes, in their usual order. */
 export function typesIn(probes: Partial<Record<ProbeType, unknown>>): ProbeType[] {
   return PROBE_TYPES.filter((type) => probes[type] !== undefined);
 }

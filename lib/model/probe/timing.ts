@@ -1,7 +1,7 @@
 import type { Timing } from './probe';
 
 /** In seconds. The kubelet's ticker is not aligned with anything, so every prediction is a period wide. */
-export interface Window {
+export interface TimeWindow {
   earliest: number;
   latest: number;
 }
@@ -15,20 +15,20 @@ export function attemptSpacing({ periodSeconds, timeoutSeconds }: Timing, mode: 
 }
 
 /** From the moment a running app goes wrong to the probe reaching its failure threshold. */
-export function detectionWindow(timing: Timing, mode: FailureMode): Window {
+export function detectionWindow(timing: Timing, mode: FailureMode): TimeWindow {
   const lastAttempt = mode === 'hang' ? timing.timeoutSeconds : 0;
   const earliest = (timing.failureThreshold - 1) * attemptSpacing(timing, mode) + lastAttempt;
   return { earliest, latest: earliest + timing.periodSeconds };
 }
 
 /** From the container's start to the failure threshold, for an app that never passes. */
-export function killWindow(timing: Timing, mode: FailureMode): Window {
+export function killWindow(timing: Timing, mode: FailureMode): TimeWindow {
   const { earliest, latest } = detectionWindow(timing, mode);
   return { earliest: timing.initialDelaySeconds + earliest, latest: timing.initialDelaySeconds + latest };
 }
 
 /** From an app's recovery to its being ready again. */
-export function recoveryWindow({ successThreshold, periodSeconds }: Timing): Window {
+export function recoveryWindow({ successThreshold, periodSeconds }: Timing): TimeWindow {
   return { earliest: (successThreshold - 1) * periodSeconds, latest: successThreshold * periodSeconds };
 }
 

@@ -1,16 +1,16 @@
 import { formatSeconds, formatWindow } from '../text/format';
 import { timingOf, type Probes, type ProbeType } from './probe';
-import { detectionWindow, failingAttempts, killWindow, type FailureMode, type Window } from './timing';
+import { detectionWindow, failingAttempts, killWindow, type FailureMode, type TimeWindow } from './timing';
 
 const MOST_ATTEMPTS_DRAWN = 120;
 
 /** What happens to an app that never passes, in seconds from the container's start. */
-export interface Timeline {
+export interface ProbeTimeline {
   /** Without a startup probe, it is the liveness probe that ends a start. */
   probe: ProbeType;
   attempts: [start: number, end: number][];
   /** When the probe acts. */
-  window: Window;
+  window: TimeWindow;
 }
 
 /** `startSeconds` is how long a start takes, if that is known: a startup probe holds the others back so long. */
@@ -19,7 +19,7 @@ export function timelineOf(
   probes: Probes,
   mode: FailureMode,
   startSeconds: number | null,
-): Timeline | null {
+): ProbeTimeline | null {
   const probe = type === 'startup' && !probes.startup ? 'liveness' : type;
   const timing = timingOf(probes[probe]);
   if (!timing) return null;
@@ -46,7 +46,7 @@ export function describeHangShift(type: ProbeType, before: Probes, after: Probes
 }
 
 /** The end of a sentence: ", the same as now." or ": 5 s later than now." */
-export function describeShift(old: Window, next: Window): string {
+export function describeShift(old: TimeWindow, next: TimeWindow): string {
   const shift = next.latest - old.latest || next.earliest - old.earliest;
   return shift === 0
     ? ', the same as now.'

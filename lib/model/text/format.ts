@@ -1,4 +1,4 @@
-import type { Window } from '../probe/timing';
+import type { TimeWindow } from '../probe/timing';
 
 const LARGEST_IN_SECONDS = 120;
 
@@ -13,7 +13,7 @@ export function formatSeconds(seconds: number): string {
   return small ? `${large} ${largeUnit} ${small} ${smallUnit}` : `${large} ${largeUnit}`;
 }
 
-export function formatWindow({ earliest, latest }: Window): string {
+export function formatWindow({ earliest, latest }: TimeWindow): string {
   return latest <= LARGEST_IN_SECONDS
     ? `${earliest} to ${latest} s`
     : `${formatSeconds(earliest)} to ${formatSeconds(latest)}`;

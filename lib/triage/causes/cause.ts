@@ -1,5 +1,5 @@
 import type { IncidentRoot } from '../../model/api/incident';
-import type { Cause as CauseId, CauseTraits, Reason, Remedy } from '../../model/api/verdict';
+import type { Cause, CauseTraits, Reason, Remedy } from '../../model/api/verdict';
 import type { Fact, Facts } from '../facts/fact';
 
 /** The facts show the cause itself, or point to it, or merely fit it. */
@@ -23,14 +23,14 @@ export interface Hypothesis {
   remedy?: Remedy | null;
 }
 
-export interface Cause extends CauseTraits {
-  id: CauseId;
+export interface CauseMatcher extends CauseTraits {
+  id: Cause;
   /** The causes whose symptoms it also produces. They are dropped once it has at least a sign for it. */
-  explains?: CauseId[];
+  explains?: Cause[];
   match(facts: Facts): Hypothesis | null;
 }
 
 /** What a probe meets in an app that is down for some other reason. */
-export const SYMPTOMS_OF_A_DOWN_APP: CauseId[] = ['timeout', 'hang', 'slow-start', 'app-unhealthy'];
+export const SYMPTOMS_OF_A_DOWN_APP: Cause[] = ['timeout', 'hang', 'slow-start', 'app-unhealthy'];
 
 export const NO_PROBE_CHANGE = 'No probe change will help';

@@ -2,7 +2,7 @@ import type { CallReason, Reason } from '../../model/api/verdict';
 import type { Fact, Facts } from '../facts/fact';
 import { isFailedCall } from '../facts/peer-facts';
 import { targetOf } from '../facts/suspects';
-import type { Line } from '../signatures/match';
+import type { QuotedLine } from '../signatures/match';
 import { callReasonOf } from '../signatures/signature';
 
 /** What a line says is wrong, in a sentence, and what to do about it. */
@@ -32,7 +32,7 @@ const OF_CALLS: Record<CallReason, (target: string) => Words> = {
   ],
 };
 
-const OF_ITS_OWN: Partial<Record<Reason, (line: Line) => Words>> = {
+const OF_ITS_OWN: Partial<Record<Reason, (line: QuotedLine) => Words>> = {
   'port-in-use': ({ port }) => [
     `The app cannot listen: ${port ? `port ${port}` : 'its port'} is already in use.`,
     'Find what else uses the port: another container in the pod or, with hostNetwork, a process on the node.',

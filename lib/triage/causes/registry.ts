@@ -1,36 +1,36 @@
-import type { Cause as CauseId, CauseTraits } from '../../model/api/verdict';
-import { admission } from './admission';
-import { appUnhealthy } from './app-unhealthy';
-import { authRequired } from './auth-required';
-import { boundToLocalhost } from './bound-to-localhost';
-import type { Cause } from './cause';
-import { configMissing } from './config-missing';
-import { crash } from './crash';
-import { dependency } from './dependency';
-import { execBroken } from './exec-broken';
-import { grpcUnimplemented } from './grpc-unimplemented';
-import { hang } from './hang';
-import { hookFailed } from './hook-failed';
-import { hostRejected } from './host-rejected';
-import { imagePull } from './image-pull';
-import { initStuck } from './init-stuck';
-import { ipv4Only } from './ipv4-only';
-import { network } from './network';
-import { nodePressure } from './node-pressure';
-import { oom } from './oom';
-import { redirect } from './redirect';
-import { sandbox } from './sandbox';
-import { slowStart } from './slow-start';
-import { timeout } from './timeout';
-import { tlsMismatch } from './tls-mismatch';
+import type { Cause, CauseTraits } from '../../model/api/verdict';
+import { admission } from './pod/admission';
+import { appUnhealthy } from './app/app-unhealthy';
+import { authRequired } from './probe/auth-required';
+import { boundToLocalhost } from './app/bound-to-localhost';
+import type { CauseMatcher } from './cause';
+import { configMissing } from './pod/config-missing';
+import { crash } from './app/crash';
+import { dependency } from './app/dependency';
+import { execBroken } from './probe/exec-broken';
+import { grpcUnimplemented } from './probe/grpc-unimplemented';
+import { hang } from './app/hang';
+import { hookFailed } from './pod/hook-failed';
+import { hostRejected } from './probe/host-rejected';
+import { imagePull } from './pod/image-pull';
+import { initStuck } from './pod/init-stuck';
+import { ipv4Only } from './app/ipv4-only';
+import { network } from './pod/network';
+import { nodePressure } from './pod/node-pressure';
+import { oom } from './app/oom';
+import { redirect } from './probe/redirect';
+import { sandbox } from './pod/sandbox';
+import { slowStart } from './probe/slow-start';
+import { timeout } from './probe/timeout';
+import { tlsMismatch } from './probe/tls-mismatch';
 import { unknown } from './unknown';
-import { unschedulable } from './unschedulable';
-import { wrongPath } from './wrong-path';
-import { wrongPort } from './wrong-port';
-import { wrongProtocol } from './wrong-protocol';
+import { unschedulable } from './pod/unschedulable';
+import { wrongPath } from './probe/wrong-path';
+import { wrongPort } from './probe/wrong-port';
+import { wrongProtocol } from './probe/wrong-protocol';
 
 /** Every one is tried. The order only settles a tie between equal evidence, for the cause that is commoner. */
-export const CAUSES: readonly Cause[] = [
+export const CAUSES: readonly CauseMatcher[] = [
   oom,
   imagePull,
   configMissing,
@@ -60,6 +60,6 @@ export const CAUSES: readonly Cause[] = [
   grpcUnimplemented,
 ];
 
-export function traitsOf(id: CauseId): CauseTraits {
+export function traitsOf(id: Cause): CauseTraits {
   return CAUSES.find((cause) => cause.id === id) ?? unknown;
 }

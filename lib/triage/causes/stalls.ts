@@ -1,6 +1,6 @@
 import { detectionWindow } from '../../model/probe/timing';
 import type { Fact, Facts } from '../facts/fact';
-import { found, lineThat, passingSamples, testOf } from '../facts/questions';
+import { found, lineThat, passingSamples, testOf } from '../facts/queries';
 import { SIGKILL_EXIT } from '../symptoms/ending';
 import { secondsBetween } from '../symptoms/events';
 import type { Failure } from '../symptoms/failure';
@@ -10,7 +10,7 @@ import type { Failure } from '../symptoms/failure';
 /** A probe that has failed for less than this may be looking at a stall. */
 const LONGEST_STALL_SECONDS = 60;
 
-export function slowestAnswer(facts: Facts, failure: Failure): number {
+export function slowestResponse(facts: Facts, failure: Failure): number {
   return Math.max(0, ...passingSamples(facts, failure).map(({ seconds }) => seconds));
 }
 
@@ -22,19 +22,19 @@ export function silentTest(facts: Facts, failure: Failure): Fact<'test'> | undef
 /** Behind Istio a timeout reads as a 500, and only a test tells it from the app's own. */
 export function timingOut(facts: Facts): Fact<'failure'> | undefined {
   return facts.find('failure', (failure) => {
-    if (failure.answer.kind !== 'hidden') return failure.answer.kind === 'timeout';
-    return silentTest(facts, failure) ?? slowestAnswer(facts, failure) > failure.timing.timeoutSeconds;
+    if (failure.response.kind !== 'hidden') return failure.response.kind === 'timeout';
+    return silentTest(facts, failure) ?? slowestResponse(facts, failure) > failure.timing.timeoutSeconds;
   });
 }
 
 /** Signs that an app which stopped responding was only stalled: it says so, shut down cleanly, or is short of CPU. */
-export function signsOfLife(facts: Facts): Fact[] {
+export function signsOfStall(facts: Facts): Fact[] {
   const clean = facts.find('ending', ({ by, termination }) => by === 'liveness' && termination.exitCode === 0);
   return found(lineThat(facts, 'busy'), clean, facts.find('scarce-cpu'));
 }
 
 /** Whether it failed to respond for so long, or ignored SIGTERM, so that it would not have recovered. */
-export function stayedSilent(facts: Facts, { timing, trouble, replica: { pod } }: Failure): boolean {
+export function stayedUnresponsive(facts: Facts, { timing, trouble, replica: { pod } }: Failure): boolean {
   if (trouble !== 'restarting') return secondsBetween(pod.readyChangedAt ?? 0, facts.now) >= LONGEST_STALL_SECONDS;
   const ignoredSigterm = facts.find('ending', ({ termination }) => termination.exitCode === SIGKILL_EXIT);
   return (

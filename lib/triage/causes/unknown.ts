@@ -1,18 +1,18 @@
 import { capitalise } from '../../model/text/format';
 import { timingOf } from '../../model/probe/probe';
 import { killWindow } from '../../model/probe/timing';
-import { describeEnding, type Cause as CauseId } from '../../model/api/verdict';
-import { describeAnswer } from '../facts/describe';
+import { describeEnding, type Cause } from '../../model/api/verdict';
+import { describeResponse } from '../facts/describe';
 import type { Facts } from '../facts/fact';
-import { found } from '../facts/questions';
+import { found } from '../facts/queries';
 import { lifetimeOf, SIGKILL_EXIT } from '../symptoms/ending';
 import type { Symptom } from '../symptoms/symptom';
-import type { Cause, Hypothesis } from './cause';
+import type { CauseMatcher, Hypothesis } from './cause';
 
 const NO_EVENTS =
   "The pod's events have expired, or reading them is not permitted. Test the probe, or wait for the next failure.";
 
-function afterKill({ replica, probe }: Symptom): CauseId[] {
+function afterKill({ replica, probe }: Symptom): Cause[] {
   const termination = replica.status?.termination;
   const timing = probe && timingOf(replica.spec.probes[probe]);
   if (!timing) return [termination?.exitCode === SIGKILL_EXIT ? 'oom' : 'timeout', 'hang', 'node-pressure'];
@@ -27,13 +27,14 @@ export function usualCauses({
     symptoms: [symptom],
     failures: [failure],
   },
-}: Facts): CauseId[] {
+}: Facts): Cause[] {
   if (!symptom || symptom.ending?.by === 'sibling') return [];
   if (symptom.obstacle)
     return symptom.obstacle.line || symptom.obstacle.fromNode || symptom.obstacle.reason === 'Terminating'
       ? []
       : ['config-missing', 'sandbox', 'image-pull'];
-  if (failure) return failure.answer.kind === 'error' ? ['exec-broken', 'node-pressure'] : ['app-unhealthy', 'network'];
+  if (failure)
+    return failure.response.kind === 'error' ? ['exec-broken', 'node-pressure'] : ['app-unhealthy', 'network'];
   if (symptom.ending) return afterKill(symptom);
   return symptom.trouble === 'restarting' ? ['crash', 'oom', 'slow-start'] : ['app-unhealthy', 'timeout', 'wrong-port'];
 }
@@ -51,7 +52,7 @@ function whatIsKnown(facts: Facts): Pick<Hypothesis, 'summary' | 'advice'> {
   if (failure) {
     const verb = failure.data.latest.signal.result === 'errored' ? 'cannot run, so it has no effect' : 'fails';
     return {
-      summary: `The ${probe} probe ${verb}: ${describeAnswer(failure.data)}.`,
+      summary: `The ${probe} probe ${verb}: ${describeResponse(failure.data)}.`,
       advice: "Read the pod's events.",
     };
   }
@@ -78,7 +79,7 @@ export const unknown = {
   transient: true,
   match: (facts): Hypothesis => ({
     support: 'fit',
-    for: found(facts.find('line'), facts.find('crowd')),
+    for: found(facts.find('line'), facts.find('simultaneous')),
     ...whatIsKnown(facts),
   }),
-} satisfies Cause;
+} satisfies CauseMatcher;

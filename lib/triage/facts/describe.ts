@@ -5,13 +5,13 @@ import { timingOf } from '../../model/probe/probe';
 import { describeEndpoint, describeSamples } from '../../model/probe/probe-test';
 import { killWindow } from '../../model/probe/timing';
 import { describeEnding } from '../../model/api/verdict';
-import type { AnswerKind } from '../symptoms/answer';
+import type { ResponseKind } from '../symptoms/probe-response';
 import { lifetimeOf } from '../symptoms/ending';
 import { totalOf } from '../symptoms/events';
 import type { Failure } from '../symptoms/failure';
 import type { Fact } from './fact';
 
-const ANSWERS: Record<AnswerKind, string> = {
+const RESPONSE_LABELS: Record<ResponseKind, string> = {
   refused: 'connection refused',
   timeout: 'timeout',
   closed: 'connection closed',
@@ -32,18 +32,19 @@ const ANSWERS: Record<AnswerKind, string> = {
   hidden: 'HTTP 500',
 };
 
-export function describeAnswer({ answer: { kind, status } }: Failure): string {
-  return status ? `HTTP ${status}` : ANSWERS[kind];
+export function describeResponse({ response: { kind, status } }: Failure): string {
+  return status ? `HTTP ${status}` : RESPONSE_LABELS[kind];
 }
 
 function ofFailure(failure: Failure): string[] {
-  const { probe, settings, latest, events, answer, replica } = failure;
+  const { probe, settings, latest, events, response, replica } = failure;
   const handler = describeHandler(maskProbes({ [probe]: settings })[probe] ?? {}, replica.spec.ports);
   const verb = { failed: 'failed', errored: 'could not run', warning: 'passed with a warning' }[latest.signal.result];
-  const proxied = answer.status && answer.status > 500 && (answer.kind === 'refused' || answer.kind === 'timeout');
+  const proxied =
+    response.status && response.status > 500 && (response.kind === 'refused' || response.kind === 'timeout');
   return [
-    `The ${probe} probe (${handler}) ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeAnswer(failure)}.`,
-    ...(answer.kind === 'hidden'
+    `The ${probe} probe (${handler}) ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeResponse(failure)}.`,
+    ...(response.kind === 'hidden'
       ? ["Istio's agent runs this probe. It also returns HTTP 500 when the app refuses the connection or is too slow."]
       : []),
     ...(proxied ? ['Linkerd returns this status when its proxy cannot connect to the app.'] : []),
@@ -69,7 +70,7 @@ function ofEnding({ data, subject }: Fact<'ending'>): string[] {
 
 function ofCallee({ ref, how, state, callersFailing }: Fact<'callee'>['data']): string {
   const lead = how === 'named' ? "The container's env or args name the Service of" : 'The failed call goes to';
-  const states = { well: 'looks healthy', troubled: 'is also failing', down: 'is down', empty: 'is scaled to zero' };
+  const states = { healthy: 'looks healthy', troubled: 'is also failing', down: 'is down', empty: 'is scaled to zero' };
   const others =
     callersFailing > 0 ? ` ${countOf(callersFailing, 'other caller')} started to fail at the same time.` : '';
   return `${lead} ${ref.kind} ${ref.name}, which ${states[state]}.${others}`;
@@ -126,7 +127,7 @@ export function describeFact(fact: Fact): string[] {
       ];
     case 'callee':
       return [ofCallee(fact.data)];
-    case 'crowd':
+    case 'simultaneous':
       return [`${countOf(fact.data.others, 'other workload')} started to fail within about a minute of this one.`];
     // The verdict has a field of its own for each of these.
     case 'line':

@@ -1,4 +1,4 @@
-import type { Sight } from '../../model/api/people';
+import type { ReadPermission } from '../../model/api/people';
 import type { Probe, ProbeType } from '../../model/probe/probe';
 import type { ProbeTest } from '../../model/probe/probe-test';
 import type { NodeRecord, Termination } from '../../model/kubernetes/records';
@@ -6,36 +6,36 @@ import type { Ending, SuspectRollout } from '../../model/api/verdict';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { Callee } from '../peers/peers';
 import type { Listener } from '../signatures/listeners';
-import type { Line } from '../signatures/match';
+import type { QuotedLine } from '../signatures/match';
 import type { Failure } from '../symptoms/failure';
 import type { Observation } from '../symptoms/observation';
 import type { Obstacle } from '../symptoms/obstacle';
 
 interface Data {
   failure: Failure;
-  /** A probe that is known to pass: in the same pod, in a well replica, or in the same pod before the trouble. */
+  /** A probe that is known to pass: in the same pod, in a healthy replica, or in the same pod before the trouble. */
   pass: { probe: ProbeType; settings: Probe; port: number | null; where: 'pod' | 'replica' | 'earlier' };
   /** `carried` is a kill that finished the count of failures that an earlier instance began. */
   ending: Ending & { termination: Termination; carried: boolean };
   /** For where the last ending is ambiguous. */
   'usual-ending': { by: Ending['by'] };
   obstacle: Pick<Obstacle, 'stage' | 'reason'>;
-  line: Line;
+  line: QuotedLine;
   listeners: Listener[];
   test: ProbeTest;
   start: { seconds: number };
   'scarce-cpu': { how: 'throttled'; share: number } | { how: 'limit' | 'request'; quantity: string };
   node: NodeRecord;
   neighbours: { node: string; others: number };
-  /** `named` by its env or arguments, or `failed`, by the line that tells of a failed call. */
+  /** `named` by its env or arguments, or `failed`, by the line that reports a failed call. */
   callee: Callee & { how: 'named' | 'failed'; callersFailing: number };
-  crowd: { others: number };
+  simultaneous: { others: number };
   rollout: SuspectRollout;
 }
 
 export type FactKind = keyof Data;
 
-/** Where a fact comes from, and the right that it takes to see what comes from there. */
+/** Where a fact comes from, and the permission needed to see what comes from there. */
 const NEEDS = {
   status: 'pods',
   /** How the kubelet's attempts ended, without their text. */
@@ -48,7 +48,7 @@ const NEEDS = {
   log: 'logs',
   test: 'tests',
   node: 'nodes',
-} as const satisfies Record<string, Sight>;
+} as const satisfies Record<string, ReadPermission>;
 export type Origin = keyof typeof NEEDS;
 
 export type Fact<Kind extends FactKind = FactKind> = {
@@ -57,7 +57,7 @@ export type Fact<Kind extends FactKind = FactKind> = {
     /** Null for what holds of the container as a whole. */
     subject: Replica | null;
     origin: Origin;
-    needs: Sight;
+    needs: ReadPermission;
     data: Data[Each];
   };
 }[Kind];
@@ -71,7 +71,7 @@ export function fact<Kind extends FactKind>(
   return { kind, subject, origin, needs: NEEDS[origin], data };
 }
 
-/** All that one viewer may know of one container in trouble. */
+/** All that one viewer may know of one failing container. */
 export class Facts {
   readonly observation: Observation;
   readonly now: number;

@@ -1,5 +1,5 @@
 import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
-import type { Context } from '../context';
+import type { TriageContext } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { longestStart } from '../symptoms/start-time';
 import { fact, Facts, type Fact } from './fact';
@@ -8,14 +8,14 @@ import { podFacts } from './pod-facts';
 import { suspectRollout } from './rollout';
 
 const HEAVY_THROTTLING = 0.25;
-/** In cores. Below these, an answer that takes milliseconds of work can take seconds. */
+/** In cores. Below these, a response that takes milliseconds of work can take seconds. */
 const SCARCE = { limit: 0.25, request: 0.025 };
 
 function cores(quantity: string): number {
   return quantity.endsWith('m') ? parseFloat(quantity) / 1000 : parseFloat(quantity);
 }
 
-function cpuFacts({ symptoms }: Observation, { metrics }: Context): Fact[] {
+function cpuFacts({ symptoms }: Observation, { metrics }: TriageContext): Fact[] {
   const { cpuLimit, cpuRequest } = symptoms[0]?.replica.spec.resources ?? {};
   const shares = symptoms.flatMap(({ replica }) => metrics?.(replica.pod.ref.uid)?.throttledShare ?? []);
   const share = Math.max(...shares);
@@ -27,14 +27,14 @@ function cpuFacts({ symptoms }: Observation, { metrics }: Context): Fact[] {
     : [];
 }
 
-function logFacts({ log }: Context): Fact[] {
+function logFacts({ log }: TriageContext): Fact[] {
   if (!log) return [];
   const lines = [...log.lines, ...(log.guess ? [log.guess] : [])];
   return [...lines.map((line) => fact('line', 'log', line)), fact('listeners', 'log', log.listeners)];
 }
 
 /** Only what the viewer may read, so that no verdict or incident can rest on more. */
-export function gatherFacts(observation: Observation, context: Context, viewer: Viewer): Facts {
+export function gatherFacts(observation: Observation, context: TriageContext, viewer: Viewer): Facts {
   const { container, failures } = observation;
   const isVisible = ({ needs }: Fact): boolean =>
     needs === 'pods' || viewer.canSee(needs === 'nodes' ? ALL_NAMESPACES : container.workload.ref.namespace, needs);

@@ -1,6 +1,6 @@
 import { portOf, PROBE_TYPES, timingOf, type ProbeType } from '../../model/probe/probe';
 import { killWindow } from '../../model/probe/timing';
-import type { Context } from '../context';
+import type { TriageContext } from '../context';
 import { passedOnce } from '../peers/traits';
 import { readMessage } from '../signatures/match';
 import { killedOnCarriedFailures, lifetimeOf } from '../symptoms/ending';
@@ -76,7 +76,7 @@ function passes(observation: Observation, failure: Failure, now: number): Fact[]
   ];
 }
 
-export function podFacts(observation: Observation, { now, past }: Context): Fact[] {
+export function podFacts(observation: Observation, { now, past }: TriageContext): Fact[] {
   const { symptoms, failures, refusal, trouble } = observation;
   const [worst] = symptoms;
   const leading = symptoms.filter(
@@ -89,7 +89,7 @@ export function podFacts(observation: Observation, { now, past }: Context): Fact
     ...(worst?.obstacle ? ofObstacle(worst.obstacle, worst) : []),
     ...failures.map((failure) => fact('failure', 'probe', failure, failure.replica)),
     ...failures.slice(0, 1).flatMap((failure) => {
-      const { output } = failure.answer;
+      const { output } = failure.response;
       return [
         ...(output?.text ? [fact('line', 'event', output, failure.replica)] : []),
         ...passes(observation, failure, now),

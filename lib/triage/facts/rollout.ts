@@ -3,7 +3,7 @@ import { groupOf, isActive } from '../../model/kubernetes/records';
 import { shellQuote } from '../../model/text/shell';
 import { templateDifferences } from '../../model/kubernetes/template-diff';
 import type { SuspectRollout } from '../../model/api/verdict';
-import type { Context } from '../context';
+import type { TriageContext } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { symptomsOf } from '../symptoms/symptom';
 
@@ -13,7 +13,7 @@ const SOON_AFTER_MS = 15 * 60_000;
 /** The rollout that the trouble began with: it came soon after, and the version before is not known to have had it. */
 export function suspectRollout(
   { container, symptoms, since }: Observation,
-  { now, past, kubectlFlags = [] }: Context,
+  { now, past, kubectlFlags = [] }: TriageContext,
 ): SuspectRollout | null {
   const { record, versions, ref } = container.workload;
   // kubectl can take back only the rollouts of Kubernetes' own kinds.

@@ -1,11 +1,11 @@
 import type { IncidentRoot } from '../../model/api/incident';
 import { uniqueBy } from '../../model/collections/some';
 import { callsItself } from '../../model/text/host';
-import { wasWell } from '../peers/peers';
+import { wasHealthy } from '../peers/peers';
 import { affectsEveryPod } from '../peers/traits';
 import { isIpAddress } from '../signatures/address';
 import { SERVER_NAMES } from '../signatures/calls';
-import type { Line } from '../signatures/match';
+import type { QuotedLine } from '../signatures/match';
 import type { Fact, Facts } from './fact';
 import { isFailedCall } from './peer-facts';
 
@@ -22,16 +22,17 @@ export function failedCall(facts: Facts): Fact<'line'> | undefined {
 export function failingCallees(facts: Facts): Fact<'callee'>[] {
   const { observation } = facts;
   return facts.all('callee', ({ how, state, since }) => {
-    if (how === 'failed') return state !== 'well';
+    if (how === 'failed') return state !== 'healthy';
     if (state === 'empty')
       return (
-        failedCall(facts) ?? (wasWell(observation) && observation.failures.length > 0 && affectsEveryPod(observation))
+        failedCall(facts) ??
+        (wasHealthy(observation) && observation.failures.length > 0 && affectsEveryPod(observation))
       );
     if (since === null) return false;
     const delay = observation.since - since;
     // A caller that never worked is dated by its start, however soon after that its callee failed.
-    if (state === 'down') return delay < LONGEST_DELAY_MS && (delay > -NOTICE_MS || !wasWell(observation));
-    return Math.abs(delay) < NOTICE_MS && wasWell(observation);
+    if (state === 'down') return delay < LONGEST_DELAY_MS && (delay > -NOTICE_MS || !wasHealthy(observation));
+    return Math.abs(delay) < NOTICE_MS && wasHealthy(observation);
   });
 }
 
@@ -65,7 +66,7 @@ export function suspectsOf(facts: Facts): IncidentRoot[] {
 }
 
 /** What the failed call went to: "mysql:3306". */
-export function targetOf(facts: Facts, { host, port, serverPort }: Line): string {
+export function targetOf(facts: Facts, { host, port, serverPort }: QuotedLine): string {
   const [callee, ...others] = suspectCallees(facts);
   const known = others.length === 0 ? callee?.data.ref.name : undefined;
   const name = host && !isIpAddress(host) ? host : (known ?? host);

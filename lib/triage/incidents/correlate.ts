@@ -5,7 +5,7 @@ import { traitsOf } from '../causes/registry';
 import { rootKey, Roots, workloadOf } from './roots';
 
 /** Containers that fail together. */
-export interface Group {
+export interface IncidentGroup {
   /** One is the root. None, or several that are equally likely, leave it without. */
   suspects: IncidentRoot[];
   /** In the order in which they began to fail. */
@@ -47,12 +47,12 @@ function chooseRoots(assessments: Assessment[]): Map<Assessment, IncidentRoot[]>
 }
 
 /** One workload makes an incident only with a root that is seen to be at fault, or with several containers. */
-function isIncident({ suspects: [root, ...others], members }: Group): boolean {
+function isIncident({ suspects: [root, ...others], members }: IncidentGroup): boolean {
   if (countWorkloads(members) > 1) return true;
   if (!root || others.length > 0) return false;
   if (rootKey(root) === rootKey(workloadOf(members[0]))) return members.length > 1;
-  return members.some(({ grounds }) =>
-    grounds.some(
+  return members.some(({ weighedFacts }) =>
+    weighedFacts.some(
       ({ kind, data }) =>
         kind === 'node' ||
         (kind === 'callee' && data.state === 'empty') ||
@@ -61,9 +61,9 @@ function isIncident({ suspects: [root, ...others], members }: Group): boolean {
   );
 }
 
-function wavesOf(crowd: Assessment[]): Some<Assessment>[] {
+function wavesOf(simultaneous: Assessment[]): Some<Assessment>[] {
   const waves: Some<Assessment>[] = [];
-  for (const member of crowd) {
+  for (const member of simultaneous) {
     const wave = waves.at(-1);
     if (wave && sinceOf(member) - sinceOf(wave.at(-1) ?? member) <= WAVE_GAP_MS) wave.push(member);
     else waves.push([member]);
@@ -72,18 +72,18 @@ function wavesOf(crowd: Assessment[]): Some<Assessment>[] {
 }
 
 /** Those with no suspect join the one incident that began with them in their namespace, or else each other. */
-function addWaves(groups: Group[], crowd: Assessment[]): Group[] {
+function addWaves(groups: IncidentGroup[], simultaneous: Assessment[]): IncidentGroup[] {
   const slot = (member: Assessment, shift = 0): string =>
     `${workloadOf(member).namespace} ${Math.floor(sinceOf(member) / WAVE_GAP_MS + shift)}`;
-  const began = new Map<string, Group | null>();
+  const began = new Map<string, IncidentGroup | null>();
   // A Secret or an image fails those that use it, and no others.
-  const reachesFar = ({ members }: Group): boolean =>
-    members.some(({ grounds }) => grounds.some(({ kind }) => kind === 'callee' || kind === 'node'));
+  const reachesFar = ({ members }: IncidentGroup): boolean =>
+    members.some(({ weighedFacts }) => weighedFacts.some(({ kind }) => kind === 'callee' || kind === 'node'));
   for (const group of groups.filter(reachesFar)) {
     for (const key of group.members.map((member) => slot(member)))
       began.set(key, began.has(key) && began.get(key) !== group ? null : group);
   }
-  const rest = crowd.filter((member) => {
+  const rest = simultaneous.filter((member) => {
     const near = new Set(
       [-0.5, 0.5].map((shift) => began.get(slot(member, shift))).filter((group) => group !== undefined),
     );
@@ -101,7 +101,7 @@ function addWaves(groups: Group[], crowd: Assessment[]): Group[] {
 }
 
 /** Such as workloads that no node can take. A mistake in a probe is each one's own, however many have it. */
-function wavesOfOneCause(assessments: Assessment[]): Group[] {
+function wavesOfOneCause(assessments: Assessment[]): IncidentGroup[] {
   return groupBy(assessments, ({ verdict }) => verdict.cause).flatMap((alike) => {
     const { blames } = traitsOf(alike[0].verdict.cause);
     const least = blames === 'probe' ? Infinity : blames === 'platform' ? LEAST_ALIKE.platform : LEAST_ALIKE.other;
@@ -110,7 +110,7 @@ function wavesOfOneCause(assessments: Assessment[]): Group[] {
 }
 
 /** Groups by suspect, and then by onset. No container is in two groups. */
-export function correlate(assessments: Assessment[]): Group[] {
+export function correlate(assessments: Assessment[]): IncidentGroup[] {
   const ongoing = assessments
     .filter(({ trouble, verdict }) => trouble !== 'unchecked' && !verdict.recovered)
     .sort(earliestFirst);
@@ -123,8 +123,8 @@ export function correlate(assessments: Assessment[]): Group[] {
     .map((members) => ({ suspects: suspectsOf(members[0]), members }))
     .filter(isIncident);
   const grouped = new Set(groups.flatMap(({ members }) => members));
-  const inCrowd = (each: Assessment): boolean =>
-    !grouped.has(each) && each.grounds.some(({ kind }) => kind === 'crowd');
-  const rest = ongoing.filter((each) => !grouped.has(each) && !inCrowd(each));
-  return [...addWaves(groups, ongoing.filter(inCrowd)), ...wavesOfOneCause(rest)];
+  const failedWithOthers = (each: Assessment): boolean =>
+    !grouped.has(each) && each.weighedFacts.some(({ kind }) => kind === 'simultaneous');
+  const rest = ongoing.filter((each) => !grouped.has(each) && !failedWithOthers(each));
+  return [...addWaves(groups, ongoing.filter(failedWithOthers)), ...wavesOfOneCause(rest)];
 }

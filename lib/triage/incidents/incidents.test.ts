@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { ago, crashing, DAY, httpStatus, looping, TIMEOUT, unreadySince } from '@/fixtures/scenes';
 import { triageOf } from '@/fixtures/triage';
-import { SIGHTS, viewerOf } from '../../model/api/people';
+import { READ_PERMISSIONS, viewerOf } from '../../model/api/people';
 
 const has = (words) => expect.stringContaining(words);
 const calling = (...hosts) => ({
@@ -68,7 +68,7 @@ describe('a database that is down', () => {
     const callers = many(2, (name) => caller(name, 240, 'postgres.vault'));
     const hidden = { ...POSTGRES, namespace: 'vault' };
     const seen = (scenes) => {
-      const { verdicts: own, incidents: grouped } = triageOf(scenes, {}, viewerOf('shop', SIGHTS));
+      const { verdicts: own, incidents: grouped } = triageOf(scenes, {}, viewerOf('shop', READ_PERMISSIONS));
       return { own, grouped };
     };
     expect(triageOf([...callers, hidden]).incidents).toMatchObject([{ root: { namespace: 'vault' } }]);

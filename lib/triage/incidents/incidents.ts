@@ -3,16 +3,16 @@ import { describeRoot, type Incident, type IncidentRoot } from '../../model/api/
 import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 import { secondsBetween } from '../symptoms/events';
-import { correlate, countWorkloads, type Group } from './correlate';
+import { correlate, countWorkloads, type IncidentGroup } from './correlate';
 import { rootKey, workloadOf } from './roots';
-import { timelineOf } from './timeline';
+import { incidentTimeline } from './timeline';
 
 function failing(members: Assessment[]): string {
   const count = countWorkloads(members);
   return `${countOf(count, 'workload')} ${count === 1 ? 'is' : 'are'} failing`;
 }
 
-function withoutRoot({ suspects, members }: Group): string {
+function withoutRoot({ suspects, members }: IncidentGroup): string {
   const [first, last = first] = [members[0], members.at(-1)];
   const span = formatSeconds(Math.max(1, Math.round(secondsBetween(first.observation.since, last.observation.since))));
   const began = `${countOf(countWorkloads(members), 'workload')} started to fail within ${span}`;
@@ -32,7 +32,7 @@ function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): 
   if (worst && others.length === 0)
     return `${countOf(own.length, 'container')} of ${name} have been failing since its rollout.`;
   if (worst) return `${name} is ${worst.trouble}, and ${failing(others)} with it.`;
-  for (const { kind, data } of others.flatMap(({ grounds }) => grounds)) {
+  for (const { kind, data } of others.flatMap(({ weighedFacts }) => weighedFacts)) {
     if (kind === 'node' && data.name === root.name)
       return `${name} reports ${listOf(data.pressures)}, and ${failing(others)} with it.`;
     if (kind !== 'callee' || rootKey(data.ref) !== rootKey(root)) continue;
@@ -55,7 +55,7 @@ function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | nu
   return `Restarts are not helping: the liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}. Fix ${root.name} first, then remove that dependency from those probes.`;
 }
 
-function describe(group: Group): Incident {
+function describe(group: IncidentGroup): Incident {
   const { suspects, members } = group;
   const root = suspects.length === 1 ? (suspects[0] ?? null) : null;
   const isOwn = (member: Assessment): boolean => root !== null && rootKey(workloadOf(member)) === rootKey(root);
@@ -74,7 +74,7 @@ function describe(group: Group): Incident {
     rootContainers: own.length,
     changes: rolledOut?.verdict.rollout?.changes ?? [],
     advice: adviceFor(root, others),
-    timeline: timelineOf(ordered),
+    timeline: incidentTimeline(ordered),
   };
 }
 

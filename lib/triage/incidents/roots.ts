@@ -24,7 +24,7 @@ function rolloutSuspects(assessment: Assessment): IncidentRoot[] {
   ];
 }
 
-/** Follows each container's suspects to those that nothing else in trouble accounts for. */
+/** Follows each container's suspects to those that no other failure accounts for. */
 export class Roots {
   readonly #byWorkload = new MultiMap<string, Assessment>();
   readonly #resolved = new Map<string, IncidentRoot[]>();
@@ -35,7 +35,7 @@ export class Roots {
     for (const assessment of assessments) this.#resolve(workloadOf(assessment));
   }
 
-  isInTrouble(root: IncidentRoot): boolean {
+  isFailing(root: IncidentRoot): boolean {
     return this.#byWorkload.has(rootKey(root));
   }
 
@@ -58,7 +58,7 @@ export class Roots {
     const behind = this.#byWorkload
       .get(key)
       .flatMap(({ suspects }) => suspects)
-      .filter((next) => next.kind === 'Node' || this.isInTrouble(next));
+      .filter((next) => next.kind === 'Node' || this.isFailing(next));
     const roots =
       behind.length > 0
         ? uniqueBy(

@@ -16,8 +16,8 @@ function rolloutOf({ observation: { container }, verdict: { rollout } }: Assessm
   return rollout ? [{ at: rollout.at, text: `${kind} ${name} was rolled out: ${listOf(rollout.changes)}` }] : [];
 }
 
-function nodeOf({ grounds }: Assessment): TimelineEntry[] {
-  return grounds.flatMap(({ kind, data }) =>
+function nodeOf({ weighedFacts }: Assessment): TimelineEntry[] {
+  return weighedFacts.flatMap(({ kind, data }) =>
     kind === 'node' && data.since
       ? { at: isoTime(data.since), text: `Node ${data.name} started to report ${listOf(data.pressures)}` }
       : [],
@@ -25,13 +25,18 @@ function nodeOf({ grounds }: Assessment): TimelineEntry[] {
 }
 
 /** Takes the root's own containers first, and then the others in the order in which they began to fail. */
-export function timelineOf(members: Assessment[]): TimelineEntry[] {
-  const [told, rest] = [members.slice(0, MOST_ONSETS), members.slice(MOST_ONSETS)];
+export function incidentTimeline(members: Assessment[]): TimelineEntry[] {
+  const [listed, rest] = [members.slice(0, MOST_ONSETS), members.slice(MOST_ONSETS)];
   const last = rest.at(-1);
   const more = last && {
     at: isoTime(last.observation.since),
     text: `By then, ${countOf(rest.length, 'more container')} had started to fail`,
   };
-  const entries = [...told.flatMap(nodeOf), ...told.flatMap(rolloutOf), ...told.map(onsetOf), ...(more ? [more] : [])];
+  const entries = [
+    ...listed.flatMap(nodeOf),
+    ...listed.flatMap(rolloutOf),
+    ...listed.map(onsetOf),
+    ...(more ? [more] : []),
+  ];
   return uniqueBy(entries, ({ text }) => text).sort((a, b) => a.at.localeCompare(b.at));
 }

@@ -6,33 +6,33 @@ import type { Workload } from '../../model/kubernetes/workload';
 import type { Observation } from '../symptoms/observation';
 import { Onsets } from './onsets';
 import type { ServiceDirectory } from './service-directory';
-import { affectsEveryPod, confinedTo, keyOf, mayComeFromOutside, passedOnce } from './traits';
+import { affectsEveryPod, confinedTo, workloadKey, mayComeFromOutside, passedOnce } from './traits';
 
 /** A workload that a container calls. */
 export interface Callee {
   ref: ObjectRef;
   ports: number[];
   /** "down" leaves its callers no pod, and "empty" wants none. */
-  state: 'well' | 'troubled' | 'down' | 'empty';
+  state: 'healthy' | 'troubled' | 'down' | 'empty';
   /** When its trouble began. */
   since: number | null;
 }
 
 /** A fault of a workload's own shows sooner than this. */
-const LONG_WELL_SECONDS = 120;
-/** How many others it takes, of workloads that had long been well, and of any whose probes time out. */
-const CROWD = { longWell: 2, timingOut: 9 };
+const LONG_HEALTHY_SECONDS = 120;
+/** How many others it takes, of workloads that had long been healthy, and of any whose probes time out. */
+const MIN_SIMULTANEOUS = { longHealthy: 2, timingOut: 9 };
 
 function timesOut({ failures }: Observation): boolean {
-  return failures.some(({ answer }) => answer.kind === 'timeout');
+  return failures.some(({ response }) => response.kind === 'timeout');
 }
 
-function wasLongWell(observation: Observation): boolean {
-  return observation.secondsWell > LONG_WELL_SECONDS && mayComeFromOutside(observation);
+function wasLongHealthy(observation: Observation): boolean {
+  return observation.secondsHealthy > LONG_HEALTHY_SECONDS && mayComeFromOutside(observation);
 }
 
-export function wasWell(observation: Observation): boolean {
-  return wasLongWell(observation) || observation.failures.some((failure) => passedOnce(observation, failure));
+export function wasHealthy(observation: Observation): boolean {
+  return wasLongHealthy(observation) || observation.failures.some((failure) => passedOnce(observation, failure));
 }
 
 /** A pod that has never been ready has had no calls to fail. */
@@ -46,10 +46,10 @@ function mayReachCallers({ recovered, symptoms }: Observation): boolean {
 }
 
 function ownKey({ container }: Observation): string {
-  return keyOf(container.workload.ref);
+  return workloadKey(container.workload.ref);
 }
 
-/** What else is in trouble, as of one moment. It rests on observations and not on verdicts, which rest on it. */
+/** What else is failing, as of one moment. It rests on observations and not on verdicts, which rest on it. */
 export class Peers {
   readonly #troubled: Observation[];
   readonly #directory: ServiceDirectory;
@@ -70,7 +70,7 @@ export class Peers {
   }
 
   /**
-   * Made anew from the troubles that the viewer may read, so that not even a count tells of the others.
+   * Made anew from the troubles that the viewer may read, so that not even a count reports the others.
    * A callee may still be in any namespace.
    */
   seenBy(viewer: Viewer): Peers {
@@ -91,8 +91,8 @@ export class Peers {
       ...this.#byAddress.get(host),
     ];
     const callees = this.#calleesOf(caller, found);
-    // A Service that has a sound workload behind it still serves.
-    const serving = callees.filter(({ state }) => state === 'well' || state === 'troubled');
+    // A Service that has a healthy workload behind it still serves.
+    const serving = callees.filter(({ state }) => state === 'healthy' || state === 'troubled');
     return serving.length > 0 ? serving : callees;
   }
 
@@ -100,24 +100,27 @@ export class Peers {
   namedBy(caller: Observation): Callee[] {
     const { pod, spec } = caller.symptoms[0]?.replica ?? {};
     const names = pod && spec && Object.hasOwn(pod.serviceNames, spec.name) ? pod.serviceNames[spec.name] : [];
-    return uniqueBy(names?.flatMap((name) => this.behind(caller, name)) ?? [], ({ ref }) => keyOf(ref));
+    return uniqueBy(names?.flatMap((name) => this.behind(caller, name)) ?? [], ({ ref }) => workloadKey(ref));
   }
 
-  /** Those of its namespace whose container on this port is in trouble. */
+  /** Those of its namespace whose container on this port is failing. */
   troubledOn(caller: Observation, port: number): Callee[] {
     return this.#calleesOf(caller, this.#byAddress.get(`${caller.container.workload.ref.namespace}:${port}`));
   }
 
   /** How many other workloads began to fail with it, where that is too many for chance. */
-  crowdOf(observation: Observation): number {
-    const longWell = wasLongWell(observation) ? this.#othersIn('long well', observation) : 0;
+  simultaneousFailuresOf(observation: Observation): number {
+    const longHealthy = wasLongHealthy(observation) ? this.#othersIn('long healthy', observation) : 0;
     const timingOut = timesOut(observation) ? this.#othersIn('timing out', observation) : 0;
-    return Math.max(longWell >= CROWD.longWell ? longWell : 0, timingOut >= CROWD.timingOut ? timingOut : 0);
+    return Math.max(
+      longHealthy >= MIN_SIMULTANEOUS.longHealthy ? longHealthy : 0,
+      timingOut >= MIN_SIMULTANEOUS.timingOut ? timingOut : 0,
+    );
   }
 
-  /** How many others that call it, and were well too, began to fail with this one. */
+  /** How many others that call it, and were healthy too, began to fail with this one. */
   callersFailingWith(observation: Observation, { ref }: Callee): number {
-    return wasWell(observation) ? this.#othersIn(`calling ${keyOf(ref)}`, observation) : 0;
+    return wasHealthy(observation) ? this.#othersIn(`calling ${workloadKey(ref)}`, observation) : 0;
   }
 
   /** How many others began to fail with it on the node, and only there. */
@@ -140,10 +143,10 @@ export class Peers {
     if (!mayComeFromOutside(observation)) return [];
     const node = confinedTo(observation, this.#now);
     return [
-      ...(wasLongWell(observation) ? ['long well'] : []),
+      ...(wasLongHealthy(observation) ? ['long healthy'] : []),
       ...(timesOut(observation) ? ['timing out'] : []),
       ...(node ? [`on ${node}`] : []),
-      ...(wasWell(observation) ? this.namedBy(observation).map(({ ref }) => `calling ${keyOf(ref)}`) : []),
+      ...(wasHealthy(observation) ? this.namedBy(observation).map(({ ref }) => `calling ${workloadKey(ref)}`) : []),
     ];
   }
 
@@ -158,8 +161,8 @@ export class Peers {
   }
 
   #calleesOf(caller: Observation, workloads: Workload[]): Callee[] {
-    const others = workloads.filter(({ ref }) => keyOf(ref) !== ownKey(caller));
-    return uniqueBy(others, ({ ref }) => keyOf(ref)).map(({ ref, record, podSpec, services, pods }) => {
+    const others = workloads.filter(({ ref }) => workloadKey(ref) !== ownKey(caller));
+    return uniqueBy(others, ({ ref }) => workloadKey(ref)).map(({ ref, record, podSpec, services, pods }) => {
       const ports = [
         ...podSpec.containers.flatMap((container) => container.ports.map(({ port }) => port)),
         ...(services ?? []).flatMap((service) => service.ports.map(({ port }) => Number(port))),
@@ -167,9 +170,9 @@ export class Peers {
       if (record?.rollout.replicas === 0) return { ref, ports, state: 'empty', since: null };
       const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
       const troubles = this.#byWorkload
-        .get(keyOf(ref))
+        .get(workloadKey(ref))
         .filter((each) => each.trouble !== 'unchecked' && (!serves || mayReachCallers(each)));
-      if (troubles.length === 0) return { ref, ports, state: 'well', since: null };
+      if (troubles.length === 0) return { ref, ports, state: 'healthy', since: null };
       const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));
       const since = Math.min(...troubles.map((trouble) => trouble.since));
       return { ref, ports, state: loops || !serves ? 'down' : 'troubled', since };

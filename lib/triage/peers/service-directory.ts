@@ -1,6 +1,6 @@
 import { MultiMap } from '../../model/collections/multimap';
 import type { Workload, WorkloadContainer } from '../../model/kubernetes/workload';
-import { speaksForPod } from '../symptoms/obstacle';
+import { representsPod } from '../symptoms/obstacle';
 
 function keysOf({ ref, services }: Workload): string[] {
   // Where Services may not be read, one is most often named after its workload.
@@ -21,7 +21,7 @@ export class ServiceDirectory {
   readonly #workloads = new MultiMap<string, Workload>();
 
   index({ workload, spec }: WorkloadContainer, action: 'add' | 'delete'): void {
-    if (!speaksForPod(workload.podSpec, spec.name)) return;
+    if (!representsPod(workload.podSpec, spec.name)) return;
     for (const key of keysOf(workload)) this.#workloads[action](key, workload);
   }
 

@@ -1,6 +1,6 @@
 import { groupOf, isActive, type ObjectRef } from '../../model/kubernetes/records';
 import { killWindow } from '../../model/probe/timing';
-import type { AnswerKind } from '../symptoms/answer';
+import type { ResponseKind } from '../symptoms/probe-response';
 import { startupTook } from '../symptoms/attempts';
 import { SLACK_SECONDS } from '../symptoms/events';
 import { neverPassed, type Failure } from '../symptoms/failure';
@@ -8,21 +8,21 @@ import { healthyReplicas, type Observation } from '../symptoms/observation';
 
 // What makes one container's trouble comparable with another's.
 
-/** The answers that a sick node can bring about. A 404 is not one. */
-const OF_A_NODE: AnswerKind[] = ['timeout', 'refused', 'closed', 'unreachable', 'error', 'hidden'];
-const OF_A_DEPENDENCY: AnswerKind[] = ['timeout', 'refused', 'closed', 'unavailable', 'negative', 'hidden'];
+/** The responses that an unhealthy node can cause. A 404 is not one. */
+const OF_A_NODE: ResponseKind[] = ['timeout', 'refused', 'closed', 'unreachable', 'error', 'hidden'];
+const OF_A_DEPENDENCY: ResponseKind[] = ['timeout', 'refused', 'closed', 'unavailable', 'negative', 'hidden'];
 
-export function keyOf(ref: ObjectRef): string {
+export function workloadKey(ref: ObjectRef): string {
   return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
 }
 
-export function mayComeFromDependency({ answer: { kind, status = 500 } }: Failure): boolean {
+export function mayComeFromDependency({ response: { kind, status = 500 } }: Failure): boolean {
   return OF_A_DEPENDENCY.includes(kind) && status >= 500;
 }
 
 export function mayComeFromNode({ failures, symptoms }: Observation): boolean {
   return failures.length > 0
-    ? failures.every(({ answer }) => OF_A_NODE.includes(answer.kind))
+    ? failures.every(({ response }) => OF_A_NODE.includes(response.kind))
     : symptoms.length > 0 &&
         symptoms.every(({ ending, probe }) => probe ?? ['node', 'unknown'].includes(ending?.by ?? ''));
 }
@@ -34,12 +34,12 @@ export function mayComeFromOutside(observation: Observation): boolean {
 }
 
 /** Whether the probe that fails now has passed in this pod, in this instance or in one before. */
-export function passedOnce({ secondsWell }: Observation, failure: Failure): boolean {
+export function passedOnce({ secondsHealthy }: Observation, failure: Failure): boolean {
   const { replica, timing } = failure;
   // A pod's readiness tells whether its only instance ever passed, however late the first event came.
   if (replica.status?.restarts === 0) return !neverPassed(failure);
   const start = startupTook(replica, replica.pod.createdAt) + killWindow(timing, 'hang').latest;
-  return !neverPassed(failure) || secondsWell > start + SLACK_SECONDS;
+  return !neverPassed(failure) || secondsHealthy > start + SLACK_SECONDS;
 }
 
 /** The one node that a container fails on while its replicas elsewhere are fine, if there is such a node. */
@@ -50,7 +50,7 @@ export function confinedTo(observation: Observation, now: number): string | null
   return healthyReplicas(container, now).some(({ pod }) => pod.node !== node) ? node : null;
 }
 
-/** No pod is left that its callers could do well with. */
+/** No healthy pod is left to serve its callers. */
 export function affectsEveryPod({ container, symptoms }: Observation): boolean {
   const troubled = new Set(symptoms.map(({ replica }) => replica));
   return container.replicas.every((replica) => troubled.has(replica) || !isActive(replica.pod) || !replica.pod.ready);

@@ -1,7 +1,7 @@
 import type { HttpHeader, Probe } from '../../model/probe/probe';
 import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
-import { soundSiblings } from '../facts/questions';
+import { workingSiblings } from '../facts/queries';
 import type { Failure } from '../symptoms/failure';
 import { onSamePort, repoint } from './repoint';
 import { asTrial } from './trial';
@@ -24,7 +24,7 @@ function sendHeader(facts: Facts, failure: Failure, header: HttpHeader, reasonin
 
 /** The name comes from a sibling probe or an Ingress. It is never guessed, and never taken from env. */
 export function sendHost(facts: Facts, failure: Failure): Remedy | null {
-  const sibling = soundSiblings(facts, failure)
+  const sibling = workingSiblings(facts, failure)
     .map(([, probe]) => valueOf(probe, 'Host'))
     .find(Boolean);
   const value = sibling ?? facts.observation.container.workload.services?.flatMap(({ hosts }) => hosts)[0];

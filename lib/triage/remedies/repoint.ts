@@ -19,7 +19,7 @@ import { passes, protocolProblem, type ProbeTest } from '../../model/probe/probe
 import type { Port } from '../../model/kubernetes/records';
 import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
-import { provenElsewhere, soundSiblings } from '../facts/questions';
+import { provenElsewhere, workingSiblings } from '../facts/queries';
 import type { Failure } from '../symptoms/failure';
 import { asTrial } from './trial';
 
@@ -33,7 +33,7 @@ interface Repointing {
   handler(probe: Probe): Handlers;
   /** What the probes will do, where what they call does not show it. */
   outcome?: string;
-  /** The slowest that the new endpoint was seen to answer. */
+  /** The slowest that the new endpoint was seen to respond. */
   seconds?: number;
   workaround?: boolean;
 }
@@ -146,7 +146,7 @@ export function adoptSibling(facts: Facts, failure: Failure, type: ProbeType): R
 
 /** A new path or handler comes from a test that passed, or from a sibling probe. It is never guessed. */
 export function adoptKnownGood(facts: Facts, failure: Failure): Remedy | null {
-  const [sibling] = soundSiblings(facts, failure).find(([, probe]) => !probe.tcpSocket) ?? [];
+  const [sibling] = workingSiblings(facts, failure).find(([, probe]) => !probe.tcpSocket) ?? [];
   return adoptTested(facts, failure) ?? (sibling ? adoptSibling(facts, failure, sibling) : null);
 }
 

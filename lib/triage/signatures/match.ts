@@ -6,7 +6,7 @@ import { CALL_SIGNATURES } from './calls';
 import { KUBERNETES_SIGNATURES } from './kubernetes';
 import { BROAD_SIGNATURES, FATAL_SIGNATURES } from './process';
 import { HARMLESS_SIGNATURES, SERVER_SIGNATURES } from './servers';
-import type { Meaning, Place, Signature } from './signature';
+import type { Meaning, TextSource, Signature } from './signature';
 
 /** The one table. Where two rows fit a line, the earlier one says what it means. */
 export const SIGNATURES: readonly Signature[] = [
@@ -24,7 +24,7 @@ const LONGEST_QUOTE = 300;
 const LEAD = 180;
 
 /** A line worth quoting, with what it names. All of it is masked. */
-export interface Line {
+export interface QuotedLine {
   /** Null where no signature fits, and the line is only the likeliest. */
   means: Meaning | null;
   text: string;
@@ -39,7 +39,7 @@ export interface Line {
   isStray?: boolean;
 }
 
-export function signatureOf(text: string, place: Place): Signature | undefined {
+export function signatureOf(text: string, place: TextSource): Signature | undefined {
   const searched = text.slice(0, LONGEST_SEARCHED);
   return SIGNATURES.find(
     (signature) => (signature.in?.includes(place) ?? place !== 'kubernetes') && signature.pattern.test(searched),
@@ -56,7 +56,7 @@ function excerpt(text: string, at: number): string {
 }
 
 /** Takes text that was masked whole, since part of a secret would no longer be recognised. */
-export function quote(text: string, signature?: Signature): Line {
+export function quote(text: string, signature?: Signature): QuotedLine {
   const whole = text.trim().slice(0, LONGEST_SEARCHED);
   // A driver takes the rest of a password that has an @ in it for part of the host's name.
   const masked = signature?.means === 'dns' ? whole.replace(/[^\s"'‘]{1,256}@/g, '') : whole;
@@ -73,7 +73,7 @@ export function quote(text: string, signature?: Signature): Line {
 }
 
 /** For an event, a status or a probe's output, which says one thing however many lines it has. */
-export function readMessage(text: string, place: Place, secrets: readonly string[]): Line {
+export function readMessage(text: string, place: TextSource, secrets: readonly string[]): QuotedLine {
   const masked = maskText(stripTerminalEscapes(text), secrets).trim();
   const signature = signatureOf(masked, place);
   // A program says last why it fails, and Kubernetes first.

@@ -22,7 +22,7 @@ export const HARMLESS_SIGNATURES: Signature[] = [
   {
     means: 'harmless',
     in: ['log'],
-    // An access log tells of the app's clients, and quotes what they send.
+    // An access log reports the app's clients, and quotes what they send.
     pattern: /"(?:GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS) [^"]{1,2000} HTTP\/[\d.]{1,3}" \d{3}\b/,
     examples: ['INFO:     192.0.2.7:51234 - "GET /me HTTP/1.1" 401 Unauthorized'],
   },

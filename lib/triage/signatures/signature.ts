@@ -18,7 +18,7 @@ export type Meaning =
   | 'harmless';
 
 /** A log or a termination message; what a probe's command printed; or an event or status of a pod that cannot start. */
-export type Place = 'log' | 'probe' | 'kubernetes';
+export type TextSource = 'log' | 'probe' | 'kubernetes';
 
 export interface Signature {
   means: Meaning;
@@ -27,7 +27,7 @@ export interface Signature {
   /** Lines as the programs print them. A test runs each. */
   examples: string[];
   /** Where it applies. By default, in logs and in probes' output. */
-  in?: Place[];
+  in?: TextSource[];
   /** The usual port of the one server that uses these words. */
   serverPort?: number;
 }

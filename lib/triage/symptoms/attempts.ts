@@ -34,7 +34,7 @@ export function startupTook(replica: Replica, startedAt: number): number {
   const spacing = attemptSpacing(timing, 'hang');
   const budget = killWindow(timing, 'hang').latest;
   const seen = secondsBetween(startedAt, lastOf(failures));
-  // Throttling may have cut the failures short, so their number in an average start is a second opinion.
+  // Throttling may have cut the failures short, so their number in an average start is used as well.
   const average = timing.initialDelaySeconds + (totalOf(failures) / ((replica.status?.restarts ?? 0) + 1)) * spacing;
   return Math.min(budget, Math.max(seen <= budget ? seen : 0, average) + 2 * spacing);
 }

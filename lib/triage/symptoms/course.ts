@@ -2,7 +2,7 @@ import { isCombined } from '../../model/probe/failure';
 import type { ProbeCounters } from '../../model/kubernetes/metrics';
 import { timingOf, type Timing } from '../../model/probe/probe';
 import type { ContainerStatus } from '../../model/kubernetes/records';
-import { detectionWindow, type Window } from '../../model/probe/timing';
+import { detectionWindow, type TimeWindow } from '../../model/probe/timing';
 import type { Replica } from '../../model/kubernetes/workload';
 import { firstAttemptBy, passedBetweenFailures, startupTook, wasReady } from './attempts';
 import { graceOf, killDuring, lifetimeOf, SIGKILL_EXIT } from './ending';
@@ -16,11 +16,11 @@ import type { Symptom } from './symptom';
 export type Course =
   { pattern: 'from-the-start' | 'now-and-then' | 'unclear' } | { pattern: 'after-passing'; seconds: number };
 
-/** Bad spells pass. A readiness probe that has failed for this long is not looking at one. */
+/** A readiness probe that has failed for this long is not failing intermittently. */
 const LONGEST_SPELL_SECONDS = 60;
 
 /** How old the last instance was when the kubelet decided to kill it. It then had up to the grace period to exit. */
-function ageAtKill(replica: Replica, { termination }: ContainerStatus): Window | null {
+function ageAtKill(replica: Replica, { termination }: ContainerStatus): TimeWindow | null {
   const lifetime = termination && lifetimeOf(termination);
   if (!termination?.startedAt || lifetime === null) return null;
   const kill = killDuring(replica, termination);

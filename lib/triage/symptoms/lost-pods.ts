@@ -2,14 +2,14 @@ import { isActive } from '../../model/kubernetes/records';
 import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
 import { endingOf } from './ending';
 import { eventsOf, RECENT_MS } from './events';
-import { ofNode } from './held-up';
-import { lineOf, obstacle, speaksForPod, START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
-import type { Surroundings } from './surroundings';
+import { ofNode } from './blocked-pods';
+import { lineOf, obstacle, representsPod, START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
+import type { ObservationContext } from './observation-context';
 import type { Symptom } from './symptom';
 
 // Pods that will not run again: evicted, stranded on a lost node, or failed with no restart.
 
-/** A pod that failed for good, and that nothing replaces, is news for this long. */
+/** A pod that failed for good, and that nothing replaces, is reported for this long. */
 const FAILED_POD_MS = 60 * 60_000;
 const OVERDUE_DELETION_MS = 5 * 60_000;
 /** Evicted pods pile up by the thousand, and the newest say all there is to say. */
@@ -20,15 +20,19 @@ export function isShutdown(reason: string): boolean {
   return ['Terminated', 'Shutdown', 'NodeShutdown'].includes(reason);
 }
 
-function isWhole({ workload, replicas }: WorkloadContainer): boolean {
+function hasAllReplicas({ workload, replicas }: WorkloadContainer): boolean {
   const ready = replicas.filter(({ pod }) => isActive(pod) && pod.ready).length;
   return ready >= (workload.record?.rollout.replicas ?? 1);
 }
 
 /** A pod that does not go away matters only while its workload is short of it. */
-function ofDeletion(container: WorkloadContainer, replica: Replica, { now, node }: Surroundings): Obstacle | null {
+function ofDeletion(
+  container: WorkloadContainer,
+  replica: Replica,
+  { now, node }: ObservationContext,
+): Obstacle | null {
   const { pod } = replica;
-  if (pod.phase !== 'Running' || isWhole(container)) return null;
+  if (pod.phase !== 'Running' || hasAllReplicas(container)) return null;
   const unreplaced =
     container.replicas.filter((other) => isActive(other.pod)).length <
     (container.workload.record?.rollout.replicas ?? 0);
@@ -49,10 +53,10 @@ function ofFailure(replica: Replica): Obstacle | null {
   return obstacle(stage, reason, since, lineOf(message));
 }
 
-function symptomOf(container: WorkloadContainer, replica: Replica, around: Surroundings): Symptom | null {
+function symptomOf(container: WorkloadContainer, replica: Replica, around: ObservationContext): Symptom | null {
   const { pod, spec, status } = replica;
   const held = (found: Obstacle | null): Symptom | null =>
-    found && speaksForPod(pod.spec, spec.name) ? { replica, trouble: 'unready', probe: null, obstacle: found } : null;
+    found && representsPod(pod.spec, spec.name) ? { replica, trouble: 'unready', probe: null, obstacle: found } : null;
   if (pod.deleting) return held(ofDeletion(container, replica, around));
 
   const replaced = typeof container.workload.record?.rollout.replicas === 'number';
@@ -73,17 +77,17 @@ function symptomOf(container: WorkloadContainer, replica: Replica, around: Surro
   return { replica, trouble: 'unready', probe: ending.by === 'liveness' ? ending.by : null, ending };
 }
 
-export function lostPods(container: WorkloadContainer, around: Surroundings): Symptom[] {
+export function lostPods(container: WorkloadContainer, around: ObservationContext): Symptom[] {
   const lost = container.replicas.filter(({ pod }) => pod.deleting || pod.phase === 'Failed').slice(0, MOST_LOST);
   return lost.flatMap((replica) => symptomOf(container, replica, around) ?? []);
 }
 
 /** Not where it was itself the successor of a pod that was lost the same way, since its own is then likely next. */
-export function isMadeGood(container: WorkloadContainer, { pod }: Replica): boolean {
+export function isReplaced(container: WorkloadContainer, { pod }: Replica): boolean {
   const lostAgain = container.replicas.some(({ pod: other, status }) => {
     const endedAt = other.problem?.at ?? status?.termination?.finishedAt;
     const sameWay = other !== pod && other.phase === 'Failed' && other.problem?.reason === pod.problem?.reason;
     return sameWay && endedAt && Math.abs(pod.createdAt - endedAt) < START_ALLOWANCE_SECONDS * 1000;
   });
-  return container.workload.record !== null && isWhole(container) && !lostAgain;
+  return container.workload.record !== null && hasAllReplicas(container) && !lostAgain;
 }

@@ -4,11 +4,11 @@ import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload
 import { lifetimeOf } from './ending';
 import { countedFailuresOf, lastOf, secondsBetween } from './events';
 import { failureOf, type Failure } from './failure';
-import { isMadeGood, lostPods } from './lost-pods';
+import { isReplaced, lostPods } from './lost-pods';
 import type { Obstacle } from './obstacle';
-import { onsetOf, secondsWellBefore } from './onset';
-import { refusalOf } from './refusal';
-import type { Surroundings } from './surroundings';
+import { onsetOf, secondsHealthyBefore } from './onset';
+import { admissionObstacleOf } from './admission';
+import type { ObservationContext } from './observation-context';
 import { symptomsOf, type Symptom } from './symptom';
 
 /** What is wrong with a container, with nothing said of why. It is the same for all who may see the container. */
@@ -22,7 +22,7 @@ export interface Observation {
   refusal: Obstacle | null;
   since: number;
   /** For how long its pods had run before. */
-  secondsWell: number;
+  secondsHealthy: number;
   recovered: boolean;
 }
 
@@ -33,7 +33,7 @@ const LONG_LIFE_SECONDS = 3600;
 
 function hasRecovered(container: WorkloadContainer, { replica, trouble }: Symptom, now: number): boolean {
   const { status, pod } = replica;
-  if (!isActive(pod)) return isMadeGood(container, replica);
+  if (!isActive(pod)) return isReplaced(container, replica);
   if (trouble !== 'restarting' || !status?.ready || !status.startedAt || !status.termination) return false;
   const lifetime = lifetimeOf(status.termination) ?? 0;
   const failedAt = lastOf(countedFailuresOf(replica, 'liveness'));
@@ -61,9 +61,9 @@ function mostPressing(container: WorkloadContainer, all: Symptom[], now: number)
 }
 
 /** Null for a container with nothing wrong. */
-export function observe(container: WorkloadContainer, around: Surroundings): Observation | null {
+export function observe(container: WorkloadContainer, around: ObservationContext): Observation | null {
   const { now } = around;
-  const refusal = refusalOf(container, now);
+  const refusal = admissionObstacleOf(container, now);
   const found = [
     ...container.replicas.flatMap((replica) => symptomsOf(replica, now, around.node?.(replica.pod.node ?? ''))),
     ...lostPods(container, around),
@@ -81,7 +81,7 @@ export function observe(container: WorkloadContainer, around: Surroundings): Obs
       failures: [],
       refusal,
       since,
-      secondsWell: 0,
+      secondsHealthy: 0,
       recovered: false,
     };
   }
@@ -90,7 +90,7 @@ export function observe(container: WorkloadContainer, around: Surroundings): Obs
     .map((symptom) => {
       const failure = failureOf(container, symptom, around) ?? undefined;
       const onset = onsetOf(symptom, failure);
-      return { failure, onset, secondsWell: secondsWellBefore(symptom, onset) };
+      return { failure, onset, secondsHealthy: secondsHealthyBefore(symptom, onset) };
     });
   return {
     container,
@@ -99,7 +99,7 @@ export function observe(container: WorkloadContainer, around: Surroundings): Obs
     failures: leading.flatMap(({ failure }) => failure ?? []),
     refusal: null,
     since: Math.min(...leading.map(({ onset }) => onset)),
-    secondsWell: Math.max(...leading.map(({ secondsWell }) => secondsWell)),
+    secondsHealthy: Math.max(...leading.map(({ secondsHealthy }) => secondsHealthy)),
     recovered: hasRecovered(container, worst, now),
   };
 }

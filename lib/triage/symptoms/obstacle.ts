@@ -1,9 +1,9 @@
 import { isMeshProxy } from '../../model/kubernetes/mesh';
 import type { EventRecord, PodSpec } from '../../model/kubernetes/records';
-import { readMessage, type Line } from '../signatures/match';
+import { readMessage, type QuotedLine } from '../signatures/match';
 
 /** The step of a pod's life at which it is held up. */
-export type Stage =
+export type PodStage =
   | 'admission'
   | 'scheduling'
   | 'volume'
@@ -19,12 +19,12 @@ export type Stage =
 
 /** Why a pod does not run, in Kubernetes' own words. */
 export interface Obstacle {
-  stage: Stage;
+  stage: PodStage;
   reason: string;
-  line: Line | null;
-  /** The line is an event's, and takes the right to read those. */
+  line: QuotedLine | null;
+  /** The line is an event's, and needs permission to read those. */
   fromEvent: boolean;
-  /** Only the node's own record tells of it, which takes the right to read that. */
+  /** Only the node's own record reports it, which needs permission to read that. */
   fromNode?: boolean;
   since: number;
 }
@@ -32,15 +32,15 @@ export interface Obstacle {
 /** An app declares no time to be scheduled, pulled, mounted or, without a startup probe, ready. */
 export const START_ALLOWANCE_SECONDS = 60;
 
-export function obstacle(stage: Stage, reason: string, since: number, line: Line | null = null): Obstacle {
+export function obstacle(stage: PodStage, reason: string, since: number, line: QuotedLine | null = null): Obstacle {
   return { stage, reason, line, fromEvent: false, since };
 }
 
-export function lineOf(message: string | undefined, secrets: string[] = []): Line | null {
+export function lineOf(message: string | undefined, secrets: string[] = []): QuotedLine | null {
   return message ? readMessage(message, 'kubernetes', secrets) : null;
 }
 
-/** With the newest of the events' messages that says something, unless it has a telling one of its own. */
+/** With the newest of the events' messages that says something, unless it has a recognised one of its own. */
 export function withEvents(found: Obstacle, events: EventRecord[], secrets?: string[]): Obstacle {
   const lines = events.flatMap(({ message }) => lineOf(message, secrets) ?? []);
   const telling = lines.filter(({ means }) => means !== 'harmless');
@@ -48,7 +48,7 @@ export function withEvents(found: Obstacle, events: EventRecord[], secrets?: str
   return line ? { ...found, line, fromEvent: true } : found;
 }
 
-/** What befalls a pod as a whole is told once, in the row of this container. */
-export function speaksForPod({ containers }: PodSpec, name: string): boolean {
+/** A problem of the whole pod is reported once, in the row of this container. */
+export function representsPod({ containers }: PodSpec, name: string): boolean {
   return (containers.find((container) => !isMeshProxy(container)) ?? containers[0])?.name === name;
 }

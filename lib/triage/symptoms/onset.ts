@@ -24,6 +24,6 @@ export function onsetOf({ replica, trouble, obstacle }: Symptom, failure?: Failu
 }
 
 /** For how long the pod had run before that. */
-export function secondsWellBefore({ replica }: Symptom, onset: number): number {
+export function secondsHealthyBefore({ replica }: Symptom, onset: number): number {
   return secondsBetween(firstStartOf(replica) ?? replica.pod.createdAt + START_ALLOWANCE_SECONDS * 1000, onset);
 }

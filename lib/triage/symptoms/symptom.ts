@@ -3,7 +3,7 @@ import { isActive, type ContainerStatus, type NodeRecord } from '../../model/kub
 import { killWindow } from '../../model/probe/timing';
 import type { Ending, Trouble } from '../../model/api/verdict';
 import type { Replica } from '../../model/kubernetes/workload';
-import { answerOf, isOfStarting } from './answer';
+import { responseOf, isOfStarting } from './probe-response';
 import { firstAttemptBy, passedBetweenFailures, wasReady } from './attempts';
 import { endingOf, lifetimeOf } from './ending';
 import {
@@ -18,7 +18,7 @@ import {
   totalOf,
   type FailureEvent,
 } from './events';
-import { obstacleOf } from './held-up';
+import { obstacleOf } from './blocked-pods';
 import { START_ALLOWANCE_SECONDS, type Obstacle } from './obstacle';
 
 /** What is wrong with one container in one pod. */
@@ -56,7 +56,7 @@ function probeBehind(replica: Replica, { by, certain }: Ending): ProbeType | nul
   return ambiguous && killsOf(replica).length > 0 ? usualKiller(replica) : null;
 }
 
-/** The container that exited has the row. */
+/** The failure is reported for the container that exited. */
 function followedSibling({ pod, spec }: Replica): boolean {
   return pod.statuses.some(
     ({ name, termination }) =>
@@ -65,7 +65,7 @@ function followedSibling({ pod, spec }: Replica): boolean {
 }
 
 /** A sidecar is stopped once the other containers of a Job's pod have ended. */
-function isDismissed({ pod, spec, status }: Replica): boolean {
+function isStoppedSidecar({ pod, spec, status }: Replica): boolean {
   const hasEnded = (name: string): boolean =>
     pod.statuses.some((other) => other.name === name && other.state === 'terminated');
   const apps = pod.spec.containers.filter(({ role }) => role === 'app');
@@ -81,7 +81,8 @@ function restarting(replica: Replica, status: ContainerStatus, now: number): Sig
   if (ending.by === 'update' || (ending.by === 'sibling' && followedSibling(replica))) return null;
   // One container of a Job's pod may finish while the others run on, and an init container is meant to.
   const finished = termination.exitCode === 0 && ending.by === 'exit' && state === 'terminated' && restarts === 0;
-  if (finished || isDismissed(replica) || (replica.spec.role === 'init' && termination.exitCode === 0)) return null;
+  if (finished || isStoppedSidecar(replica) || (replica.spec.role === 'init' && termination.exitCode === 0))
+    return null;
   if (state === 'running') {
     const formerLifeMs = restarts > 1 ? (lifetimeOf(termination) ?? 0) * 1000 : 0;
     const quietMs = now - (status.startedAt ?? termination.finishedAt ?? 0);
@@ -90,7 +91,7 @@ function restarting(replica: Replica, status: ContainerStatus, now: number): Sig
   return { trouble: 'restarting', probe: probeBehind(replica, ending), ending };
 }
 
-/** The runtime fails an odd exec of its own accord; a missing command or port name never mends itself. */
+/** The runtime sometimes fails an exec by itself; a missing command or port name never fixes itself. */
 function cannotRun(failures: FailureEvent[]): boolean {
   const errors = failures.filter(({ signal }) => signal.result === 'errored');
   return totalOf(errors) >= 3 || errors.some(({ signal }) => signal.kind === 'exec-missing' || signal.kind === 'other');
@@ -120,7 +121,7 @@ function unready(replica: Replica, status: ContainerStatus, now: number): Sign |
   if (wasReady(replica, status)) return sign;
   // Refusals are what an app that is still starting looks like, and so is a short wait after its startup probe.
   const answers =
-    totalOf(failures.filter((event) => !isOfStarting(answerOf(replica, event)))) >= timing.failureThreshold;
+    totalOf(failures.filter((event) => !isOfStarting(responseOf(replica, event)))) >= timing.failureThreshold;
   const startupFailedAt = Math.max(status.startedAt, lastOf(failuresOf(replica, 'startup')));
   const waited = secondsBetween(startupFailedAt, now);
   return waited > (answers || waitsOnStrayPort(replica, age) ? budget : budget + START_ALLOWANCE_SECONDS) ? sign : null;

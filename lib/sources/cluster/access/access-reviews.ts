@@ -1,6 +1,6 @@
 import type { Access } from '../../../model/api/container';
 import { ProbedeckError } from '../../../model/api/errors';
-import { ALL_NAMESPACES, type Identity, type Sight } from '../../../model/api/people';
+import { ALL_NAMESPACES, type Identity, type ReadPermission } from '../../../model/api/people';
 import type { Reviewer } from '../../source';
 import type { ApiClient } from '../client/api-client';
 import { ApiError, hasStatus } from '../client/api-error';
@@ -20,7 +20,7 @@ export interface Permission {
   name?: string;
 }
 
-export const NEEDED_FOR: Record<Sight, Permission> = {
+export const NEEDED_FOR: Record<ReadPermission, Permission> = {
   pods: { verb: 'list', group: '', resource: 'pods' },
   logs: { verb: 'get', group: '', resource: 'pods', subresource: 'log' },
   tests: { verb: 'get', group: '', resource: 'pods', subresource: 'proxy' },

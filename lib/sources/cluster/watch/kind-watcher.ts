@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { sumOf } from '../../../model/text/format';
 import { groupKindOf } from '../../../model/kubernetes/records';
-import type { Progress } from '../../../model/api/status';
+import type { ListProgress } from '../../../model/api/status';
 import { Backoff, pause } from '../../backoff';
 import type { Kind } from '../../kinds';
 import type { WatchCount } from '../../source';
@@ -81,7 +81,7 @@ export class KindWatcher {
     };
   }
 
-  progress(): Progress {
+  progress(): ListProgress {
     return sumProgress([...this.#reflectors.values()].map(({ progress }) => progress));
   }
 

@@ -1,6 +1,6 @@
 import { sumOf } from '../../../model/text/format';
 import type { Manifest } from '../../../model/kubernetes/manifest';
-import type { Progress } from '../../../model/api/status';
+import type { ListProgress } from '../../../model/api/status';
 import type { Kind } from '../../kinds';
 import { inSlices } from '../../slices';
 import type { ApiClient } from '../client/api-client';
@@ -16,10 +16,10 @@ export interface ListOptions {
   /** Undefined for all. */
   namespace: string | undefined;
   pageSize?: number;
-  onProgress?(progress: Progress): void;
+  onProgress?(progress: ListProgress): void;
 }
 
-export function sumProgress(lists: Progress[]): Progress {
+export function sumProgress(lists: ListProgress[]): ListProgress {
   const known = lists.length > 0 && lists.every(({ total }) => total !== null);
   return {
     read: sumOf(lists.map(({ read }) => read)),

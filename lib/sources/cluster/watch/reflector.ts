@@ -1,7 +1,7 @@
 import { messageOf } from '../../../model/api/errors';
 import type { Manifest } from '../../../model/kubernetes/manifest';
 import { uidOf, type SourceRecord } from '../../../model/kubernetes/records';
-import type { Progress } from '../../../model/api/status';
+import type { ListProgress } from '../../../model/api/status';
 import { Backoff, pause } from '../../backoff';
 import type { RecordSink } from '../../source';
 import { ApiError, hasStatus, isPassing, networkFaultOf } from '../client/api-error';
@@ -40,7 +40,7 @@ export class Reflector {
   synced = false;
   /** It may be listed but not watched, so it is listed again and again. */
   polling = false;
-  progress: Progress = { read: 0, total: null };
+  progress: ListProgress = { read: 0, total: null };
   readonly freshness: Freshness;
 
   readonly #options: ReflectorOptions;
@@ -149,7 +149,7 @@ export class Reflector {
     const pageSize = LARGER_PAGES[this.#expiredLists - 1];
     const startedAt = Date.now();
     const vanished = new Set(this.#uids);
-    const onProgress = (progress: Progress): void => {
+    const onProgress = (progress: ListProgress): void => {
       this.progress = progress;
       if (!this.synced) this.#options.onChange();
     };

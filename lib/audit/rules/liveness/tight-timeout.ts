@@ -1,0 +1,48 @@
+import type { Resources } from '../../../model/kubernetes/records';
+import { findFaulty, isExpression } from '../../calls';
+import { withEvidence, failuresSeen } from '../../evidence';
+import { raiseTimeouts } from '../../fixes';
+import type { Rule } from '../../rule';
+
+const SMALL_LIMIT_MILLICORES = 500;
+const ENOUGH_SECONDS = 3;
+
+function millicores(quantity: string): number {
+  return quantity.endsWith('m') ? Number(quantity.slice(0, -1)) : 1000 * Number(quantity);
+}
+
+function scarcity({ cpuRequest, cpuLimit }: Resources): string | null {
+  // A limit stands for the request too.
+  if (cpuLimit === null) return cpuRequest === null ? 'with no CPU request' : null;
+  const small = !isExpression(cpuLimit) && millicores(cpuLimit) > 0 && millicores(cpuLimit) <= SMALL_LIMIT_MILLICORES;
+  return small ? `under a CPU limit of ${cpuLimit}` : null;
+}
+
+export const tightTimeout: Rule = {
+  id: 'tight-timeout',
+  title: 'Liveness probe has a 1 s timeout and little CPU',
+  severity: 'info',
+  description: `An HTTP or gRPC liveness probe has the default timeout, and the container has a CPU limit of ${SMALL_LIMIT_MILLICORES}m or less, has no CPU request, or has been seen to time out. A TCP probe is not reported, because the kernel accepts its connection.`,
+  advice: `Raise the timeout to ${ENOUGH_SECONDS} s or more, or give the container more CPU.`,
+  hazards: [4],
+  peers: ['kubectl-probes timeout-at-default'],
+  check(subject) {
+    const { container, probes, timings, observed } = subject;
+    const faulty = findFaulty(
+      probes,
+      ({ httpGet, grpc }, type) => (httpGet ?? grpc) && timings[type]?.timeoutSeconds === 1,
+    );
+    if (faulty?.type !== 'liveness') return null;
+    const scarce = scarcity(container.spec.resources);
+    const evidence = failuresSeen(observed, ['liveness'], ['timeout']);
+    if (!scarce && !evidence) return null;
+    // A slower readiness probe would only keep traffic on a stalled pod for longer, unless it times out as well.
+    const types = faulty.types.filter((type) => type !== 'readiness' || failuresSeen(observed, [type], ['timeout']));
+    return {
+      probe: 'liveness',
+      message: `The liveness probe times out after only 1 s, so a burst of load can restart a healthy container${scarce ? ` that runs ${scarce}` : ''}.`,
+      fix: raiseTimeouts(subject, types, ENOUGH_SECONDS),
+      ...withEvidence(observed, evidence),
+    };
+  },
+};
