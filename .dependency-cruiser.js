@@ -47,6 +47,12 @@ const config = {
       { path: '^lib/(owners|formats|inventory|audit|triage|reports)/' },
       { dependencyTypes: ['core'], pathNot: 'crypto$' },
     ),
+    // Only `dependencies` are shown to `npm audit --omit=dev`, and listed in the tarball.
+    rule(
+      'no-dev-dependencies',
+      {},
+      { dependencyTypes: ['npm-dev'], dependencyTypesNot: ['type-only'], pathNot: '/@types/' },
+    ),
     rule('one-kubernetes-client', { pathNot: '^lib/sources/cluster/' }, { path: 'node_modules/@kubernetes/' }),
     rule(
       'one-database',

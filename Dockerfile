@@ -1,21 +1,17 @@
-ARG NODE_VERSION=22
+ARG NODE_VERSION=24
 
-# The full image has the compiler that better-sqlite3 needs where no binary of it can be fetched.
-FROM node:${NODE_VERSION}-bookworm AS build
-WORKDIR /app
-ENV NEXT_TELEMETRY_DISABLED=1
+FROM node:${NODE_VERSION}-bookworm-slim AS build
+WORKDIR /src
 COPY . .
-# `npm ci` also builds dist, which bundles every package but better-sqlite3.
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+RUN npm ci && npm pack
+RUN npm install --global --ignore-scripts --prefix /installed ./probedeck-*.tgz
 
 FROM node:${NODE_VERSION}-bookworm-slim
 WORKDIR /app
-COPY --from=build /app/package.json ./
-COPY --from=build /app/node_modules node_modules
-COPY --from=build /app/dist dist
+COPY --from=build /installed/lib/node_modules/probedeck .
 RUN install -d -o node -g node /data
 ENV NODE_ENV=production XDG_DATA_HOME=/data
-# By number, so that a kubelet can tell that it is not root.
+# Numeric, so that the kubelet can verify runAsNonRoot.
 USER 1000:1000
 EXPOSE 4466
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { SEVERITIES } from '@/lib/model/api/audit';
 import packageJson from '../package.json';
@@ -35,7 +36,10 @@ function addGlob(glob: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError('A glob cannot be empty.');
 }
 
-const program = new Command('probedeck')
+// kubectl runs a plugin by the name of its file.
+const isKubectlPlugin = basename(process.argv[1] ?? '') === 'kubectl-probedeck';
+
+const program = new Command(isKubectlPlugin ? 'kubectl probedeck' : 'probedeck')
   .description(packageJson.description)
   .version(packageJson.version)
   .hook('preAction', delayOptimisation)

@@ -6,7 +6,7 @@ import { readScenarios } from './scenarios';
 
 const CLUSTER_SCRIPT = fileURLToPath(new URL('cluster', import.meta.url));
 
-/** Only `admin` has rights; the others get what a test binds to them. */
+/** Only `admin` has permissions; the others get what a test binds to them. */
 export type LabUser = 'admin' | 'viewer' | 'editor';
 
 export interface LabOptions {
@@ -31,8 +31,8 @@ export async function installLab(options: { signal?: AbortSignal } = {}): Promis
   await runProgram(CLUSTER_SCRIPT, ['install'], { echo: true, signal: options.signal });
 }
 
-/** The path of a real deploy tool, which is first fetched unless it is cached. It needs no lab to run. */
-export async function fetchTool(tool: 'helm 3' | 'helm 4' | 'kustomize' | 'tofu'): Promise<string> {
+/** The path of a real deploy tool or Node release, which is first fetched unless it is cached. It needs no lab to run. */
+export async function fetchTool(tool: 'helm 3' | 'helm 4' | 'kustomize' | 'tofu' | `node ${string}`): Promise<string> {
   return (await runProgram(CLUSTER_SCRIPT, tool.split(' '))).trim();
 }
 

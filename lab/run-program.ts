@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 export interface ProgramOptions {
   /** Added to this process's environment. */
   env?: Record<string, string | undefined>;
+  cwd?: string;
   input?: string;
   /** Shows the program's output as it comes, as well as returning it. */
   echo?: boolean;
@@ -18,10 +19,10 @@ export interface ProgramOptions {
 
 /** Resolves to a program's standard output, or rejects with its standard error as the message. */
 export function runProgram(path: string, args: string[], options: ProgramOptions = {}): Promise<string> {
-  const { env, input, echo, signal, detached = signal !== undefined } = options;
+  const { env, cwd, input, echo, signal, detached = signal !== undefined } = options;
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
-    const child = spawn(path, args, { env: { ...process.env, ...env }, detached });
+    const child = spawn(path, args, { env: { ...process.env, ...env }, cwd, detached });
     const endGroup = (): void => {
       if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid, 'SIGTERM');
     };
@@ -35,7 +36,7 @@ export function runProgram(path: string, args: string[], options: ProgramOptions
       if (echo) process.stdout.write(text);
     });
     child.stderr.setEncoding('utf8').on('data', (text: string) => (stderr += text));
-    // A program may exit without reading its input; its exit status tells the story.
+    // A program may exit without reading its input; its exit status says whether it failed.
     child.stdin.on('error', () => {}).end(input);
     child.on('error', (error) => (cause = error));
     child.on('close', (status, killedBy) => {

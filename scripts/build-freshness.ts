@@ -15,6 +15,7 @@ const SOURCES = [
   'package.json',
   'package-lock.json',
   'scripts/build.ts',
+  'scripts/bundled-packages.ts',
 ];
 const BUILD_STAMP = 'dist/cli/main.js';
 

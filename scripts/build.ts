@@ -3,6 +3,7 @@ import { chmod, cp, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import * as esbuild from 'esbuild';
 import { buildIsFresh, stampBuild } from './build-freshness';
+import { EXTERNAL_PACKAGES } from './bundled-packages';
 import { DIST, RECORDING, ROOT } from './paths';
 import { runAttached } from './run-attached';
 
@@ -55,8 +56,7 @@ async function bundleCli(target: string): Promise<void> {
     minifySyntax: true,
     lineLimit: 500,
     banner: { js: CLI_BANNER },
-    // A native addon, which finds its binary beside its own files.
-    external: ['@photostructure/sqlite'],
+    external: EXTERNAL_PACKAGES,
   });
   await chmod(join(target, 'main.js'), 0o755);
 }

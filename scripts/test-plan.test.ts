@@ -15,7 +15,14 @@ describe('planTests', () => {
     const plan = planTests(EQUIPPED, { ci: true });
     expect(plan.skips).toEqual([]);
     expect(namesOf(plan)[0]).toBe('Build');
-    expect(namesOf(plan).slice(-5)).toEqual(['Unit tests', 'Fault tests', 'Lab tests 1', 'Lab tests 2', 'Playwright']);
+    expect(namesOf(plan).slice(-6)).toEqual([
+      'Unit tests',
+      'Package tests',
+      'Fault tests',
+      'Lab tests 1',
+      'Lab tests 2',
+      'Playwright',
+    ]);
     expect(plan.env).toMatchObject({ CHROMIUM_PATH: '/bin/chromium', PROBEDECK_SKIP_LAB: undefined });
   });
 

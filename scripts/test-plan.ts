@@ -45,10 +45,15 @@ const CHECKS: Step[][] = [
 ];
 // Its time limits are seconds, which a machine that is busy with other tests would overrun.
 const FAULT_STEP: Step = { name: 'Fault tests', command: ['vitest', 'run', '--project', 'lab', 'faults.test'] };
+// It installs, builds and then loads the server, which takes every core.
+const PACKAGE_STEP: Step = {
+  name: 'Package tests',
+  command: ['vitest', 'run', '--project', 'lab', 'api/package.test'],
+};
 // These mostly wait for a kubelet, each on a lab of its own.
 const LAB_STEPS = [1, 2].map((shard): Step => ({
   name: `Lab tests ${shard}`,
-  command: ['vitest', 'run', '--project', 'lab', '--exclude', '**/faults.test.ts', `--shard=${shard}/2`],
+  command: ['vitest', 'run', '--project', 'lab', '--exclude', '**/{faults,package}.test.ts', `--shard=${shard}/2`],
   env: { PROBEDECK_TEST_LAB_PORT: String(18442 + shard) },
 }));
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
@@ -63,6 +68,7 @@ export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolea
   return {
     stages: [
       ...CHECKS,
+      whyNoLab ? [] : [PACKAGE_STEP],
       whyNoLab ? [] : [FAULT_STEP],
       [...(whyNoLab ? [] : LAB_STEPS), ...(browser ? [BROWSER_STEP] : [])],
     ],

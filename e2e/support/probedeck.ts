@@ -13,6 +13,8 @@ export const BUILT_CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.
 export interface StartOptions {
   /** Another build than the checkout's. */
   cli?: string;
+  /** Another Node than the one that runs the tests. */
+  node?: string;
   env?: Record<string, string>;
   /** What its config file holds. */
   config?: object;
@@ -42,10 +44,13 @@ export class Probedeck {
   }
 
   /** After `halt`, this is a restart: the data folder is the same. */
-  async launch(flags: string[], { cli = BUILT_CLI, env, config, unsynced }: StartOptions = {}): Promise<void> {
+  async launch(
+    flags: string[],
+    { node = process.execPath, cli = BUILT_CLI, env, config, unsynced }: StartOptions = {},
+  ): Promise<void> {
     if (config) writeFileSync(join(this.home, 'config.json'), JSON.stringify(config));
     if (config) flags = [...flags, '--config', 'config.json'];
-    const child = spawn(process.execPath, [cli, 'serve', '--port', '0', '--no-open', ...flags], {
+    const child = spawn(node, [cli, 'serve', '--port', '0', '--no-open', ...flags], {
       cwd: this.home,
       env: { PATH: process.env.PATH, HOME: this.home, NODE_ENV: 'production', ...env },
     });
@@ -66,11 +71,15 @@ export class Probedeck {
     while (!unsynced && !(await fetch(`${origin}/readyz`)).ok) await setTimeout(100);
   }
 
-  async halt(signal: NodeJS.Signals = 'SIGTERM'): Promise<void> {
+  /** Resolves to its exit status, or to the signal that killed it. */
+  async halt(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | NodeJS.Signals | null> {
     const child = this.#child;
-    if (!child || child.exitCode !== null || child.signalCode !== null) return;
-    child.kill(signal);
-    await once(child, 'exit');
+    if (!child) return null;
+    if (child.exitCode === null && child.signalCode === null) {
+      child.kill(signal);
+      await once(child, 'exit');
+    }
+    return child.exitCode ?? child.signalCode;
   }
 
   async stop(): Promise<void> {
