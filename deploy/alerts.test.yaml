@@ -58,7 +58,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, context: prod }
             exp_annotations:
-              summary: 'A change in prod does not reach its pods. Open Changes.'
+              summary: 'A change in prod is not reaching its pods. Open Changes.'
       - eval_time: 80m
         alertname: ProbedeckChangeDidNotHold
         exp_alerts:
@@ -79,14 +79,14 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, context: prod }
             exp_annotations:
-              summary: 'Probedeck has not been able to read prod. Its log says why.'
+              summary: 'Probedeck cannot read prod. See its log for the cause.'
       - { eval_time: 20m, alertname: ProbedeckAbsent, exp_alerts: [] }
       - eval_time: 40m
         alertname: ProbedeckAbsent
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations:
-              summary: 'Probedeck is not scraped, so none of its other alerts can fire.'
+              summary: 'Probedeck is not being scraped, so none of its other alerts can fire.'
 
   - name: an outage and a full disk
     interval: 1m
@@ -102,14 +102,14 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, context: prod }
             exp_annotations:
-              summary: "Probedeck's view of prod is over five minutes old. Its log says why."
+              summary: "Probedeck's view of prod is over five minutes old. See its log for the cause."
       - { eval_time: 4m, alertname: ProbedeckCannotRecord, exp_alerts: [] }
       - eval_time: 8m
         alertname: ProbedeckCannotRecord
         exp_alerts:
           - exp_labels: { severity: warning, context: prod }
             exp_annotations:
-              summary: 'Probedeck cannot use its database, so it makes no change and sends no message.'
+              summary: 'Probedeck cannot use its database, so it cannot make changes or send messages.'
 
   - name: a webhook that is down
     interval: 1m
@@ -127,11 +127,11 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning, context: prod, result: dropped }
             exp_annotations:
-              summary: 'Probedeck has given up on a message to its webhook. Its log says why.'
+              summary: 'Probedeck dropped a message that it could not deliver to its webhook. See its log for the cause.'
       - { eval_time: 10m, alertname: ProbedeckWebhookBehind, exp_alerts: [] }
       - eval_time: 20m
         alertname: ProbedeckWebhookBehind
         exp_alerts:
           - exp_labels: { severity: warning, context: prod }
             exp_annotations:
-              summary: "Probedeck's messages wait for its webhook. Its log says why."
+              summary: 'Probedeck has messages waiting for delivery to its webhook. See its log for the cause.'

@@ -1,10 +1,10 @@
 # Example rules for Probedeck's /metrics. See docs/reference/monitoring.md.
-# Two servers may show one cluster, so what is said of a cluster takes the max of them.
+# Two servers may show one cluster, so per-cluster rules take the max across servers.
 groups:
   - name: probedeck-workloads
     rules:
       - alert: ProbedeckRestartLoop
-        # A single restart counts as trouble for ten minutes.
+        # A single restart counts as failing for ten minutes.
         expr: max by (context, cause) (probedeck_troubled_containers{trouble="restarting"}) > 0
         for: 15m
         labels: { severity: warning }
@@ -23,7 +23,7 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: 'A change in {{ $labels.context }} does not reach its pods. Open Changes.'
+          summary: 'A change in {{ $labels.context }} is not reaching its pods. Open Changes.'
       - alert: ProbedeckChangeDidNotHold
         expr: |
           max by (context, state) (probedeck_changes{state=~"not-cured|reverted"})
@@ -40,32 +40,32 @@ groups:
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: Probedeck is not scraped, so none of its other alerts can fire.
+          summary: Probedeck is not being scraped, so none of its other alerts can fire.
       - alert: ProbedeckNotSynced
         expr: probedeck_cache_synced == 0
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: 'Probedeck has not been able to read {{ $labels.context }}. Its log says why.'
+          summary: 'Probedeck cannot read {{ $labels.context }}. See its log for the cause.'
       - alert: ProbedeckStale
         expr: probedeck_cache_stale_seconds > 300
         labels: { severity: warning }
         annotations:
-          summary: "Probedeck's view of {{ $labels.context }} is over five minutes old. Its log says why."
+          summary: "Probedeck's view of {{ $labels.context }} is over five minutes old. See its log for the cause."
       - alert: ProbedeckCannotRecord
         expr: probedeck_storage_problem == 1
         for: 5m
         labels: { severity: warning }
         annotations:
-          summary: Probedeck cannot use its database, so it makes no change and sends no message.
+          summary: Probedeck cannot use its database, so it cannot make changes or send messages.
       - alert: ProbedeckWebhookDropping
         expr: increase(probedeck_webhook_deliveries_total{result="dropped"}[1h]) > 0
         labels: { severity: warning }
         annotations:
-          summary: Probedeck has given up on a message to its webhook. Its log says why.
+          summary: Probedeck dropped a message that it could not deliver to its webhook. See its log for the cause.
       - alert: ProbedeckWebhookBehind
         expr: probedeck_webhook_queued_messages > 0
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: Probedeck's messages wait for its webhook. Its log says why.
+          summary: Probedeck has messages waiting for delivery to its webhook. See its log for the cause.

@@ -1,4 +1,4 @@
-// `node scripts/bootstrap.mjs NAME [ARG...]` runs scripts/commands/NAME.ts, installing the packages first if need be.
+// `node scripts/bootstrap.mjs NAME [ARG...]` runs scripts/commands/NAME.ts, installing the packages first if needed.
 // It is JavaScript because on a fresh clone nothing can run TypeScript yet.
 import { fileURLToPath } from 'node:url';
 import { installPackages, packagesAreCurrent } from './packages.mjs';
@@ -9,7 +9,7 @@ const [command] = process.argv.splice(2, 1);
 if (!packagesAreCurrent(root)) {
   console.log('Installing the npm packages into node_modules.');
   if (!installPackages(root)) {
-    console.error('The npm packages could not be installed; npm says why above.');
+    console.error('The npm packages could not be installed. See the npm output above.');
     process.exit(2);
   }
 }

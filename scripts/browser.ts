@@ -6,7 +6,7 @@ import { runAttached, type Environment } from './run-attached';
 /** The headless shell comes first: it draws no window of its own, and so takes far less CPU. */
 const BROWSER_NAMES = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
 /** Short, because on a closed network the download hangs rather than fails. */
-const DOWNLOAD_LIMIT_MS = 90_000;
+const DOWNLOAD_TIMEOUT_MS = 90_000;
 
 function isProgram(path: string): boolean {
   try {
@@ -28,13 +28,13 @@ export function findBrowser(env: Environment, playwrightsOwn: string): string | 
   return [...onPath, playwrightsOwn].find(isProgram);
 }
 
-/** Finds a browser, installing one if there is none. Resolves to undefined when none can be had. */
+/** Finds a browser, installing one if there is none. Resolves to undefined when none can be installed. */
 export async function provideBrowser(signal: AbortSignal): Promise<string | undefined> {
   const find = (): string | undefined => findBrowser(process.env, chromium.executablePath());
 
   if (!find()) {
     console.log("No browser was found; fetching Playwright's Chromium.");
-    await runAttached('playwright', ['install', 'chromium', '--no-shell'], { signal, timeout: DOWNLOAD_LIMIT_MS });
+    await runAttached('playwright', ['install', 'chromium', '--no-shell'], { signal, timeout: DOWNLOAD_TIMEOUT_MS });
   }
   if (!find() && process.getuid?.() === 0 && existsSync('/etc/debian_version')) {
     console.log("Installing Debian's chromium package.");

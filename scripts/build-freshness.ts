@@ -32,7 +32,7 @@ export function buildIsFresh(root: string): boolean {
   return builtAt > 0 && SOURCES.every((source) => lastChange(join(root, source)) <= builtAt);
 }
 
-/** Dates the build from when it began, so that a file saved while it ran still counts as newer. */
+/** Dates the build from when it started, so that a file saved while it ran still counts as newer. */
 export function stampBuild(root: string, startedAt: Date): void {
   utimesSync(join(root, BUILD_STAMP), startedAt, startedAt);
 }

@@ -65,9 +65,9 @@ async function bundleCli(target: string): Promise<void> {
 export async function build(signal: AbortSignal): Promise<void> {
   const startedAt = new Date();
   const status = await runAttached(process.execPath, [NEXT, 'build'], { signal });
-  if (status !== 0) throw new Error('The build failed; Next.js says why above.');
+  if (status !== 0) throw new Error('The build failed. See the Next.js output above.');
 
-  // Assembled elsewhere and moved, so that an interrupted build cannot pass for a finished one.
+  // Assembled elsewhere and moved, so that an interrupted build is not mistaken for a finished one.
   const staging = join(NEXT_OUTPUT, 'package');
   await rm(staging, { recursive: true, force: true });
   await copyWeb(join(staging, 'web'));

@@ -3,8 +3,8 @@ import { freePort } from './free-port';
 
 /** Starts a new lab that holds every scenario. The caller takes it down; a start that fails leaves nothing behind. */
 export async function startPracticeCluster(signal: AbortSignal): Promise<Lab> {
-  const obstacle = await whyLabCannotRun();
-  if (obstacle) throw new Error(obstacle);
+  const whyNoLab = await whyLabCannotRun();
+  if (whyNoLab) throw new Error(whyNoLab);
   await installLab({ signal });
 
   const lab = new Lab(await freePort());
@@ -15,7 +15,7 @@ export async function startPracticeCluster(signal: AbortSignal): Promise<Lab> {
     return lab;
   } catch (cause) {
     await lab.down();
-    // The lines after the first point to logs that have just gone with the folder.
+    // The lines after the first point to logs that were just deleted with the folder.
     const [reason] = (cause as Error).message.split('\n');
     throw new Error(`${reason} To keep its logs, run: npm run lab -- up`, { cause });
   }

@@ -13,8 +13,8 @@ export interface Dump {
 
 /** `sessions` hangs only after 45 s, so it is the last to loop; the others show that nothing was left behind. */
 const LOOPING_APPS = ['sessions', 'checkout', 'catalog', 'thumbnails', 'orders', 'agent'];
-const RESTARTS_OF_A_LOOP = 2;
-const BOOKKEEPING = new Set(['managedFields', 'kubectl.kubernetes.io/last-applied-configuration']);
+const MIN_LOOP_RESTARTS = 2;
+const OMITTED_KEYS = new Set(['managedFields', 'kubectl.kubernetes.io/last-applied-configuration']);
 
 function restartsOf(dump: Dump, app: string): number {
   return dump.items
@@ -24,13 +24,13 @@ function restartsOf(dump: Dump, app: string): number {
 }
 
 export function showsEveryLoop(dump: Dump): boolean {
-  return LOOPING_APPS.every((app) => restartsOf(dump, app) >= RESTARTS_OF_A_LOOP);
+  return LOOPING_APPS.every((app) => restartsOf(dump, app) >= MIN_LOOP_RESTARTS);
 }
 
 /** Compact JSON, without the API server's bookkeeping and without the folder the lab ran in. */
 export function serializeRecording(dump: Dump, labDir: string): string {
   const json = JSON.stringify(dump, (key, value: unknown) => {
-    if (BOOKKEEPING.has(key)) return undefined;
+    if (OMITTED_KEYS.has(key)) return undefined;
     return typeof value === 'string' ? value.replaceAll(labDir, '/lab') : value;
   });
   return `${json}\n`;

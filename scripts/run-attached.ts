@@ -10,16 +10,16 @@ interface AttachedOptions {
   /** From `runScript`: the signal that interrupted the script is passed on, and the program is waited for. */
   signal: AbortSignal;
   cwd?: string;
-  /** Laid over this process's environment; `undefined` removes a variable. */
+  /** Overrides this process's environment; `undefined` removes a variable. */
   env?: Environment;
   timeout?: number;
   /** Gives it only the processor time that other programs leave. */
-  yielding?: boolean;
+  lowPriority?: boolean;
 }
 
 /** Runs a program on this terminal and resolves to its exit status. */
 export async function runAttached(program: string, args: string[], options: AttachedOptions): Promise<number> {
-  const { signal, cwd = ROOT, env, timeout, yielding } = options;
+  const { signal, cwd = ROOT, env, timeout, lowPriority } = options;
   signal.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
@@ -27,13 +27,13 @@ export async function runAttached(program: string, args: string[], options: Atta
     stdio: 'inherit',
     timeout,
   });
-  if (yielding && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
-  const passOn = (): boolean => child.kill(signal.reason as NodeJS.Signals);
-  signal.addEventListener('abort', passOn);
+  if (lowPriority && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
+  const forwardSignal = (): boolean => child.kill(signal.reason as NodeJS.Signals);
+  signal.addEventListener('abort', forwardSignal);
   try {
     const [status, killedBy] = (await once(child, 'exit')) as [number, null] | [null, NodeJS.Signals];
     return status ?? statusOfSignal(killedBy);
   } finally {
-    signal.removeEventListener('abort', passOn);
+    signal.removeEventListener('abort', forwardSignal);
   }
 }

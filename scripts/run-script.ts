@@ -8,7 +8,7 @@ export function statusOfSignal(signal: NodeJS.Signals): number {
   return 128 + constants.signals[signal];
 }
 
-/** npm passes SIGTERM to the shell it runs a script in, and some shells die of it without passing it on. */
+/** npm passes SIGTERM to the shell it runs a script in, and some shells exit without forwarding it. */
 function whenOrphaned(callback: () => void): void {
   const parent = process.ppid;
   setInterval(() => {

@@ -16,8 +16,8 @@ export async function servePractice(flags: string[], signal: AbortSignal): Promi
   }
 
   try {
-    console.log('Its workloads are in the namespace "shop", and begin to fail within 30 seconds.');
-    // The history of a throw-away cluster goes with it.
+    console.log('Its workloads are in the namespace "shop", and start to fail within 30 seconds.');
+    // The history is deleted with the cluster.
     const dataDir = join(lab.dir, 'probedeck-data');
     const labFlags = ['--kubeconfig', lab.kubeconfig(), '--label', 'Practice cluster', '--data-dir', dataDir];
     return await serve([...labFlags, ...flags], signal);

@@ -9,13 +9,13 @@ const SOURCE_FLAGS = {
   demo: { type: 'boolean' },
 } as const;
 
-export interface Surroundings {
+export interface UserEnvironment {
   env: Record<string, string | undefined>;
   home: string;
   cwd: string;
 }
 
-/** Whether `serve`'s flags already say what to show. The CLI judges their values. */
+/** Whether `serve`'s flags already say what to show. The CLI validates their values. */
 export function namesSource(flags: string[]): boolean {
   // -n is declared so that -nfrontend is not read as -n -f.
   const options = { ...SOURCE_FLAGS, namespace: { type: 'string', short: 'n' } } as const;
@@ -28,7 +28,7 @@ export function asksForHelp(flags: string[]): boolean {
 }
 
 /** Whether kubectl would find a cluster to talk to. A broken kubeconfig counts: the CLI says what is wrong with it. */
-export function hasCluster({ env, home, cwd }: Surroundings): boolean {
+export function hasCluster({ env, home, cwd }: UserEnvironment): boolean {
   const kubeconfigs = env.KUBECONFIG
     ? env.KUBECONFIG.split(delimiter).filter(Boolean)
     : [join(home, '.kube', 'config')];

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { planTests, type Equipment, type TestPlan } from './test-plan';
+import { planTests, type Prerequisites, type TestPlan } from './test-plan';
 
-const EQUIPPED: Equipment = { browser: '/bin/chromium', whyNoLab: null };
-const NO_LAB: Equipment = { ...EQUIPPED, whyNoLab: 'The lab needs Linux.' };
-const NO_BROWSER: Equipment = { ...EQUIPPED, browser: undefined };
+const COMPLETE: Prerequisites = { browser: '/bin/chromium', whyNoLab: null };
+const NO_LAB: Prerequisites = { ...COMPLETE, whyNoLab: 'The lab needs Linux.' };
+const NO_BROWSER: Prerequisites = { ...COMPLETE, browser: undefined };
 
 function namesOf({ stages }: TestPlan): string[] {
   return stages.flat().map(({ name }) => name);
@@ -12,7 +12,7 @@ function namesOf({ stages }: TestPlan): string[] {
 
 describe('planTests', () => {
   it('skips nothing on a machine that has everything, and builds before the tests that use the build', () => {
-    const plan = planTests(EQUIPPED, { ci: true });
+    const plan = planTests(COMPLETE, { ci: true });
     expect(plan.skips).toEqual([]);
     expect(namesOf(plan)[0]).toBe('Build');
     expect(namesOf(plan).slice(-6)).toEqual([
@@ -27,7 +27,7 @@ describe('planTests', () => {
   });
 
   it("hides the user's cluster from the tests", () => {
-    const { env } = planTests(EQUIPPED, { ci: false });
+    const { env } = planTests(COMPLETE, { ci: false });
     expect(env.KUBECONFIG).toSatisfy((path: string) => path.length > 0 && !existsSync(path));
     expect(env).toHaveProperty('KUBERNETES_SERVICE_HOST', undefined);
   });

@@ -6,11 +6,11 @@ export interface Step {
   name: string;
   command: [program: string, ...args: string[]];
   env?: Environment;
-  yielding?: boolean;
+  lowPriority?: boolean;
 }
 
-/** What could be had on this machine. */
-export interface Equipment {
+/** What is available on this machine. */
+export interface Prerequisites {
   browser: string | undefined;
   whyNoLab: string | null;
 }
@@ -29,16 +29,16 @@ const NO_BROWSER = 'No browser was found; install Chromium, or set CHROMIUM_PATH
 const CHECKS: Step[][] = [
   [
     { name: 'Build', command: ['tsx', 'scripts/commands/build.ts'] },
-    { name: 'Prettier', command: ['prettier', '--check', '.'], yielding: true },
+    { name: 'Prettier', command: ['prettier', '--check', '.'], lowPriority: true },
   ],
   [
-    { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'], yielding: true },
-    { name: 'TypeScript', command: ['tsc'], yielding: true },
-    { name: 'knip', command: ['knip'], yielding: true },
+    { name: 'ESLint', command: ['eslint', '.', '--max-warnings', '0'], lowPriority: true },
+    { name: 'TypeScript', command: ['tsc'], lowPriority: true },
+    { name: 'knip', command: ['knip'], lowPriority: true },
     {
       name: 'dependency-cruiser',
       command: ['depcruise', 'app', 'cli', 'components', 'lib', 'server'],
-      yielding: true,
+      lowPriority: true,
     },
     { name: 'Unit tests', command: ['vitest', 'run', '--project', 'unit*'] },
   ],
@@ -58,8 +58,8 @@ const LAB_STEPS = [1, 2].map((shard): Step => ({
 }));
 const BROWSER_STEP: Step = { name: 'Playwright', command: ['playwright', 'test'] };
 
-/** Decides what `npm test` runs. In CI nothing may be skipped, so missing equipment throws. */
-export function planTests({ browser, whyNoLab }: Equipment, { ci }: { ci: boolean }): TestPlan {
+/** Decides what `npm test` runs. In CI nothing may be skipped, so a missing prerequisite throws. */
+export function planTests({ browser, whyNoLab }: Prerequisites, { ci }: { ci: boolean }): TestPlan {
   const skips: string[] = [];
   if (whyNoLab) skips.push(`Lab tests: ${whyNoLab}`);
   if (!browser) skips.push(`Browser tests: ${NO_BROWSER}`);

@@ -120,7 +120,7 @@ describe('the chart', FETCHING, () => {
     [{ ...PROXY, signIn: { proxy: {}, prefix: '' } }, /signIn.prefix must be/],
     [{ ...PROXY, writes: { enabled: true } }, /writes.enabled needs impersonation.enabled/],
     [{ impersonation: { enabled: true, users: ['ann'] } }, /needs signIn/],
-    [{ ...PROXY, impersonation: { enabled: true, groups: ['sre'] } }, /Name the people/],
+    [{ ...PROXY, impersonation: { enabled: true, groups: ['sre'] } }, /List the users/],
     [{ ...PROXY, impersonation: { enabled: true, users: ['system:admin'] } }, /cannot name "system:admin"/],
   ])('refuses %j', async ([values, reason], context) => {
     await toolFor(context, 'helm 3');

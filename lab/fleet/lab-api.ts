@@ -16,7 +16,7 @@ export function connectToLab(kubeconfigPath: string | undefined): Send {
   const cluster = /name: lab, cluster: {server: "(https:\/\/127\.0\.0\.1:\d+)", certificate-authority: (.*?)}/;
   const [, server, authority] = cluster.exec(kubeconfig) ?? [];
   const [, token] = /token: "(\w+)"/.exec(kubeconfig) ?? [];
-  if (!server || !authority || !token) throw new Error("KUBECONFIG is not the lab's.");
+  if (!server || !authority || !token) throw new Error("KUBECONFIG must be the lab's kubeconfig.");
 
   const agent = new Agent({ keepAlive: true, ca: readFileSync(authority) });
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json', 'user-agent': 'lab-load' };

@@ -9,7 +9,7 @@ const flags = process.argv.slice(2);
 
 await runScript(async (signal) => {
   // Otherwise a real cluster could be shown under the label "Practice cluster".
-  if (namesSource(flags)) throw new Error('The demo brings its own cluster; to choose a source, use npm start.');
+  if (namesSource(flags)) throw new Error('The demo uses its own cluster. To choose a source, use npm start.');
   await buildIfStale(signal);
   return asksForHelp(flags) ? serve(flags, signal) : servePractice(flags, signal);
 });

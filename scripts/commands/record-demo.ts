@@ -1,4 +1,4 @@
-// `npm run demo:record`: saves the practice cluster, once its loops show, as the recording that `--demo` opens.
+// `npm run demo:record`: saves the practice cluster, once its containers are in restart loops, as the recording that `--demo` opens.
 import { writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
@@ -10,22 +10,22 @@ import { runScript } from '../run-script';
 
 const KINDS = 'pods,deploy,rs,sts,ds,controllerrevisions,events';
 const POLL_MS = 2000;
-const PATIENCE_MS = 6 * 60_000;
+const TIMEOUT_MS = 6 * 60_000;
 
 async function dumpOnceLooping(lab: Lab, signal: AbortSignal): Promise<Dump> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + TIMEOUT_MS;
   while (Date.now() < deadline) {
     const dump = JSON.parse(await lab.kubectl(['get', KINDS, '-n', 'shop', '-o', 'json'])) as Dump;
     if (showsEveryLoop(dump)) return dump;
     await setTimeout(POLL_MS, undefined, { signal });
   }
-  throw new Error('The scenarios did not start looping, so nothing was recorded.');
+  throw new Error('The scenarios did not reach their restart loops in time, so nothing was recorded.');
 }
 
 await runScript(async (signal) => {
   const lab = await startPracticeCluster(signal);
   try {
-    console.log('Waiting for every scenario to loop, which takes about two minutes.');
+    console.log('Waiting for the restart loop of every scenario, which takes about two minutes.');
     await writeFile(RECORDING, serializeRecording(await dumpOnceLooping(lab, signal), lab.dir));
   } finally {
     await lab.down();

@@ -7,8 +7,8 @@ import { planTests, type Step, type TestPlan } from '../test-plan';
 
 /** Resolves to why there is no lab, or to null once there is one. */
 async function provideLab(signal: AbortSignal): Promise<string | null> {
-  const obstacle = process.env.PROBEDECK_SKIP_LAB || (await whyLabCannotRun());
-  if (obstacle) return obstacle;
+  const reason = process.env.PROBEDECK_SKIP_LAB || (await whyLabCannotRun());
+  if (reason) return reason;
   return installLab({ signal }).then(
     () => null,
     (error: Error) => error.message,
@@ -23,11 +23,11 @@ function announceSkips(skips: string[]): void {
 
 async function runStages({ stages, env }: TestPlan, signal: AbortSignal): Promise<boolean> {
   const summary: string[] = [];
-  const runStep = async ({ name, command, env: own, yielding }: Step): Promise<boolean> => {
+  const runStep = async ({ name, command, env: own, lowPriority }: Step): Promise<boolean> => {
     console.log(`\n==> ${command.join(' ')}`);
     const [program, ...args] = command;
     const startedAt = performance.now();
-    const passed = (await runAttached(program, args, { signal, env: { ...env, ...own }, yielding })) === 0;
+    const passed = (await runAttached(program, args, { signal, env: { ...env, ...own }, lowPriority })) === 0;
     const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
     const line = `${passed ? 'passed' : 'FAILED'}  ${name.padEnd(20)}${seconds.padStart(6)} s`;
     console.log(line);
@@ -41,9 +41,9 @@ async function runStages({ stages, env }: TestPlan, signal: AbortSignal): Promis
 }
 
 await runScript(async (signal) => {
-  const equipment = { browser: await provideBrowser(signal), whyNoLab: await provideLab(signal) };
+  const prerequisites = { browser: await provideBrowser(signal), whyNoLab: await provideLab(signal) };
   signal.throwIfAborted();
-  const plan = planTests(equipment, { ci: Boolean(process.env.CI) });
+  const plan = planTests(prerequisites, { ci: Boolean(process.env.CI) });
   announceSkips(plan.skips);
   const passed = await runStages(plan, signal);
   announceSkips(plan.skips);

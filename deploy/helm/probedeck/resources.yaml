@@ -1,4 +1,4 @@
-# What may hold a container's probes, by API group. These are read, and patched when the service account writes.
+# Resources that can define a container's probes, by API group. These are read, and patched when the service account writes.
 holders:
   '': [replicationcontrollers, podtemplates]
   apps: [deployments, statefulsets, daemonsets, replicasets]
@@ -16,7 +16,7 @@ holders:
   rabbitmq.com: [rabbitmqclusters]
   serving.knative.dev: [services, configurations]
 
-# What is only ever read.
+# Resources that are only read.
 others:
   '': [pods, events, services]
   apps: [controllerrevisions]

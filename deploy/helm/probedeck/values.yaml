@@ -12,29 +12,29 @@ image:
 url: ''
 # The cluster's name in the header, such as Production.
 label: ''
-# Only these namespaces, with a Role in each. With none, the whole cluster.
+# Only these namespaces, with a Role in each. If empty, the whole cluster.
 namespaces: []
 
 writes:
   enabled: false
-  # These two widen the service account's rights. With sign-in, each person's own rights decide instead.
+  # These two give the service account more permissions. With sign-in, each user's own permissions apply instead.
   # Probe tests: get on pods/proxy.
   probeTests: false
-  # Freeing a stalled rollout: deleting and evicting pods.
+  # Unblocking a stalled rollout: deleting and evicting pods.
   freeStalls: false
 
-# The config file's signIn: prefix, groups, and one of oidc and proxy. Without it, a token lets people in.
+# The config file's signIn: prefix, groups, and one of oidc and proxy. Without it, access is by token.
 signIn: {}
 
-# With sign-in, changes, logs and probe tests need this. Name people as your provider does: the chart adds the prefix.
+# With sign-in, changes, logs and probe tests need this. Use the names from your provider: the chart adds the prefix.
 impersonation:
   enabled: false
   users: []
   groups: []
-  # Any user and any group. Whoever then takes over the pod is cluster-admin.
+  # Any user and any group. Anyone who controls the pod is then cluster-admin.
   unrestricted: false
 
-# A Secret whose keys are the names of Probedeck's environment variables. With none, the chart makes one with a token.
+# A Secret whose keys are the names of Probedeck's environment variables. If empty, the chart creates one with a token.
 existingSecret: ''
 # A Secret with the key "config": a kubeconfig to use in place of the service account, for several clusters.
 kubeconfigSecret: ''
@@ -45,7 +45,7 @@ config: {}
 rbac:
   # Turn it off when no context of kubeconfigSecret uses the service account, or to bind roles of your own.
   create: true
-  # get on pods/log: for the clues that verdicts take from logs and, without sign-in, for showing them.
+  # get on pods/log: verdicts use logs as evidence. Without sign-in, it is also needed to show logs.
   logs: true
   # The resources of the operators in config.operators, by API group: {example.com: [databases]}.
   extraOwners: {}
@@ -56,7 +56,7 @@ prometheus: ''
 
 history:
   days: 14
-  # If false, history, undo and sessions end with the pod.
+  # If false, history, undo and sessions are lost when the pod is deleted.
   persistent: true
   size: 1Gi
   storageClass: ''
@@ -70,7 +70,7 @@ ingress:
   enabled: false
   className: ''
   annotations: {}
-  # With none, the ingress controller's default certificate.
+  # If empty, the ingress controller's default certificate.
   tlsSecret: ''
 
 # Needs PROBEDECK_METRICS_TOKEN in existingSecret.

@@ -2,7 +2,7 @@
 {{- ternary .Release.Name (printf "%s-probedeck" .Release.Name) (contains "probedeck" .Release.Name) | trunc 63 | trimSuffix "-" -}}
 {{- end }}
 
-{{/* For objects outside the release's namespace, where two releases of one name would meet. */}}
+{{/* For objects outside the release's namespace, where two releases with the same name would collide. */}}
 {{- define "probedeck.wideName" -}}
 {{- printf "%s:%s" .Release.Namespace (include "probedeck.name" .) -}}
 {{- end }}

@@ -16,7 +16,7 @@
 {{- range $holders }}
 {{- include "probedeck.rulesFor" (dict "resources" . "verbs" (ternary (append $verbs "patch") $verbs $writes)) }}
 {{- end }}
-# To tell whether GitOps will take a change back.
+# To detect whether GitOps will revert a change.
 - apiGroups: [argoproj.io]
   resources: [applications]
   verbs: [get, list]
@@ -61,7 +61,7 @@
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, watch]
-# Its UID tells this cluster's history from another's.
+# Its UID identifies this cluster in the history.
 - apiGroups: [""]
   resources: [namespaces]
   resourceNames: [kube-system]

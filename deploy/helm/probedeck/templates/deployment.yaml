@@ -34,7 +34,7 @@ spec:
         {{- merge (dict "checksum/config" $checksum) .Values.podAnnotations | toYaml | nindent 8 }}
     spec:
       serviceAccountName: {{ include "probedeck.name" . }}
-      # A Service named probedeck would set variables that begin with PROBEDECK_.
+      # A Service named probedeck would set variables that start with PROBEDECK_.
       enableServiceLinks: false
       securityContext:
         {{- toYaml .Values.podSecurityContext | nindent 8 }}
@@ -99,7 +99,7 @@ spec:
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 36
-          # It asks nothing of the cluster, and outlasts the first list of a large one.
+          # It does not call the API server, and allows time for the first list of a large cluster.
           livenessProbe:
             httpGet: { path: /healthz, port: http }
             periodSeconds: 15
@@ -111,7 +111,7 @@ spec:
             timeoutSeconds: 5
             failureThreshold: 3
           lifecycle:
-            # Requests still arrive while the Service learns that the pod is leaving.
+            # Requests still arrive until the pod is removed from the Service's endpoints.
             preStop:
               exec:
                 command: [sleep, "3"]
