@@ -6,7 +6,7 @@ import { describeProbe } from '@/lib/model/probe/describe-probe';
 import { sameJson } from '@/lib/model/collections/json';
 import { limitViolations, validateWithin } from '@/lib/model/probe/limits';
 import { formatNamespace } from '@/lib/model/files/location';
-import { STRUCK } from '@/lib/model/masking/placeholder';
+import { MASKED } from '@/lib/model/masking/placeholder';
 import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 import { editBetween } from '@/lib/model/probe/probe-edit';
 
@@ -30,7 +30,7 @@ import { TimingFields } from './timing-fields';
 import { useDryRun } from './use-dry-run';
 import { WhatIf } from './what-if';
 
-const MISSING_SECRET_MESSAGE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${STRUCK}.`;
+const MISSING_SECRET_MESSAGE = `A masked value that your edit uses is no longer in the probe. Type the real value in place of ${MASKED}.`;
 
 interface ProbeEditorProps {
   /** Updated live. The editor compares it with the version that it opened with, to detect conflicts. */
@@ -58,7 +58,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
     ...limitViolations(limits, original, wanted),
     ...(wanted ? validateWithin(limits, type, wanted) : []),
   ];
-  if (JSON.stringify(wanted).includes(STRUCK)) problems.push({ field: '', message: MISSING_SECRET_MESSAGE });
+  if (JSON.stringify(wanted).includes(MASKED)) problems.push({ field: '', message: MISSING_SECRET_MESSAGE });
   const unchanged = sameJson(original, wanted);
   const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);
   const edits = problems.length > 0 || edit === false ? null : { [type]: edit };

@@ -97,7 +97,7 @@ describe('the chart, installed', () => {
     };
     const source = new ClusterSource({ env, serviceAccountFolder }, [shop.name], [], {
       ...TIME_LIMITS,
-      loginAgainMs: 0,
+      loginIntervalMs: 0,
     });
     onTestFinished(() => source.stop());
     source.start({ upsert() {}, remove() {}, statusChanged() {} });

@@ -174,7 +174,7 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
   });
 
   it('a login plugin hangs, and is ended', async ({ onTestFinished }) => {
-    const limits = { loginMs: 5000, loginPatienceMs: 1000, loginAgainMs: 1000 };
+    const limits = { loginMs: 5000, loginWaitMs: 1000, loginIntervalMs: 1000 };
     const rig = await startRig(onTestFinished, { limits, prepare: withPlugin() });
     writeFileSync(join(rig.folder, 'hang'), '');
     await fallBehind(rig, expiredToken(), /The login plugin sh has not finished/);
@@ -187,7 +187,7 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
 
   it("an outage on a machine whose clock is an hour ahead, by the cluster's clock", async ({ onTestFinished }) => {
     const expirationTimestamp = new Date(Date.now() - HOUR_MS / 2).toISOString();
-    const limits = { heartbeatMs: 500, loginAgainMs: 100 };
+    const limits = { heartbeatMs: 500, loginIntervalMs: 100 };
     const rig = await startRig(onTestFinished, { limits, prepare: withPlugin({ expirationTimestamp }) });
     rig.link.clock.aheadMs = -HOUR_MS;
     await eventually(async () => expect(Date.now() - rig.source.now()).toBeGreaterThanOrEqual(HOUR_MS));
@@ -265,7 +265,7 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
       await letRead('jo', namespace);
       return { token: tokenOf('admin'), as: 'jo' };
     };
-    const rig = await startRig(onTestFinished, { limits: { ...SHORT_WATCHES, recheckRightsMs: 2000 }, prepare });
+    const rig = await startRig(onTestFinished, { limits: { ...SHORT_WATCHES, recheckPermissionsMs: 2000 }, prepare });
     const [requests, beganAt] = [rig.link.requests.length, performance.now()];
     await callLab('DELETE', `${bindingsIn(rig.namespace)}/jo-reads`);
     await rig.expectStatus({

@@ -16,7 +16,7 @@ export interface AlertingOptions {
 }
 
 /** Whoever has one of these can make changes. */
-const KEYS_TO_WRITES = ['PROBEDECK_TOKEN', 'PROBEDECK_PROXY_SECRET'];
+const WRITE_SECRETS = ['PROBEDECK_TOKEN', 'PROBEDECK_PROXY_SECRET'];
 
 function badConfig(message: string): ProbedeckError {
   return new ProbedeckError('bad-config', message);
@@ -50,7 +50,7 @@ export async function openAlerting(options: AlertingOptions): Promise<MetricsExp
   // A secret that was made from a file often ends in a newline, which no header can hold.
   const token = env.PROBEDECK_METRICS_TOKEN?.trim();
   if (!token) return null;
-  const same = KEYS_TO_WRITES.find((name) => env[name]?.trim() === token);
+  const same = WRITE_SECRETS.find((name) => env[name]?.trim() === token);
   if (same) throw badConfig(`PROBEDECK_METRICS_TOKEN is the same as ${same}, which can make changes. Give it its own.`);
   const { MetricsExporter } = await import('./metrics/metrics-exporter');
   return new MetricsExporter({

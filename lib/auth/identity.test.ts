@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { toIdentity } from './identity';
-import { identityFrom, lacksClaims } from './oidc/claims';
+import { identityFrom, needsUserInfo } from './oidc/claims';
 
 const NAMING = { prefix: 'team:' };
 const many = (count) => Array.from({ length: count }, (_, index) => `g${index}`);
@@ -65,6 +65,6 @@ describe("a provider's claims", () => {
   });
 
   it('are sought at userinfo only when the ID token lacks one', () => {
-    expect([{ ...EMAIL, roles: [] }, EMAIL].map((claims) => lacksClaims(SETTINGS, claims))).toEqual([false, true]);
+    expect([{ ...EMAIL, roles: [] }, EMAIL].map((claims) => needsUserInfo(SETTINGS, claims))).toEqual([false, true]);
   });
 });

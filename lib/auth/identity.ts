@@ -1,4 +1,4 @@
-import { isReserved, RESERVED, type Naming } from '../config/user-naming';
+import { isReserved, RESERVED, type UserNaming } from '../config/user-naming';
 import { ProbedeckError } from '../model/api/errors';
 import type { Identity } from '../model/api/people';
 
@@ -10,7 +10,7 @@ export function refusal(reason: string): ProbedeckError {
   return new ProbedeckError('forbidden', `You cannot sign in: ${reason}. Tell whoever runs Probedeck.`);
 }
 
-function faultOf(prefix: string, name: string): string | null {
+function nameProblem(prefix: string, name: string): string | null {
   if (name === '') return 'is empty';
   if (name.length > LONGEST_NAME) return `is longer than ${LONGEST_NAME} characters`;
   if (UNPRINTABLE.test(name)) return 'has a control character';
@@ -22,9 +22,9 @@ function faultOf(prefix: string, name: string): string | null {
 }
 
 /** The one way from what a provider or a proxy says to the names that the cluster is told. */
-export function toIdentity({ prefix, groups: kept }: Naming, user: string, groups: string[]): Identity {
+export function toIdentity({ prefix, groups: kept }: UserNaming, user: string, groups: string[]): Identity {
   const prefixed = (name: string, subject: string): string => {
-    const fault = faultOf(prefix, name);
+    const fault = nameProblem(prefix, name);
     if (fault) throw refusal(`${subject} ${fault}`);
     return prefix + name;
   };

@@ -8,9 +8,9 @@ const STRONG = 'x'.repeat(32);
 const OIDC = 'signIn: {oidc: {issuer: "https://127.0.0.1:1", clientId: a}}';
 const CLIENT_SECRET = { PROBEDECK_OIDC_CLIENT_SECRET: 'a' };
 
-async function open(text, env, site = new URL('https://probedeck.example.com')) {
+async function open(text, env, publicUrl = new URL('https://probedeck.example.com')) {
   const { signIn } = await loadConfig(join(tempTree({ file: text }), 'file'), {});
-  return openSignIn(signIn, { env, site });
+  return openSignIn(signIn, { env, publicUrl });
 }
 
 describe('sign-in', () => {

@@ -16,7 +16,7 @@ type Env = NodeJS.Dict<string>;
 export interface SignInOptions {
   env: Env;
   /** The origin that browsers use, if it is known. */
-  site: URL | null;
+  publicUrl: URL | null;
   dataFolder: string;
   log: Log;
 }
@@ -45,7 +45,7 @@ function refuseStraySecrets(env: Env, chosen: string | undefined): void {
 /** Null when there is no sign-in. It throws when there is half of one. */
 export async function openSignIn(
   settings: SignInSettings | null,
-  { env, site, ...rest }: SignInOptions,
+  { env, publicUrl, ...rest }: SignInOptions,
 ): Promise<SignIn | null> {
   refuseStraySecrets(env, settings?.method);
   if (!settings) return null;
@@ -54,8 +54,9 @@ export async function openSignIn(
   const clientSecret = env.PROBEDECK_OIDC_CLIENT_SECRET?.trim();
   if (!clientSecret)
     throw badConfig('Sign-in needs PROBEDECK_OIDC_CLIENT_SECRET: your provider gives it with the client id.');
-  if (!site) throw badConfig('Sign-in needs the address that the provider sends people back to: give it with --url.');
+  if (!publicUrl)
+    throw badConfig('Sign-in needs the address that the provider sends people back to: give it with --url.');
   const sessionSecret = env.PROBEDECK_SESSION_SECRET ? strongSecret(env, 'PROBEDECK_SESSION_SECRET') : null;
   const { openOidc } = await import('./oidc/open-oidc');
-  return openOidc(settings, { site, clientSecret, sessionSecret, ...rest });
+  return openOidc(settings, { publicUrl, clientSecret, sessionSecret, ...rest });
 }

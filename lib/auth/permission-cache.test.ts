@@ -1,23 +1,23 @@
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { RightsCache } from './permission-cache';
+import { PermissionCache } from './permission-cache';
 
 const ADA = { name: 'ada', groups: ['dev', 'ops'] };
 
 beforeEach(() => vi.useFakeTimers({ toFake: ['performance', 'setTimeout'] }));
 afterEach(() => vi.useRealTimers());
 
-/** A grant is "sight namespace", or only "sight" for all of them. */
+/** A grant is "read namespace", or only "read" for all of them. */
 function setUp(grants, namespaces = ['shop', 'bank']) {
   const cluster = { grants, namespaces, past: [], fault: null, busiest: 0 };
   let underWay = 0;
-  const reviewer = vi.fn(async (_, sight, namespace) => {
+  const reviewer = vi.fn(async (_, read, namespace) => {
     cluster.busiest = Math.max(cluster.busiest, ++underWay);
     await new Promise(process.nextTick);
     underWay--;
     if (cluster.fault) throw new Error(cluster.fault);
-    return namespace === 'unreviewable' ? null : cluster.grants.includes(`${sight} ${namespace}`.trim());
+    return namespace === 'unreviewable' ? null : cluster.grants.includes(`${read} ${namespace}`.trim());
   });
-  const people = new RightsCache({
+  const people = new PermissionCache({
     reviewer,
     namespaces: () => cluster.namespaces,
     pastNamespaces: () => cluster.past,
@@ -26,7 +26,7 @@ function setUp(grants, namespaces = ['shop', 'bank']) {
   async function pass(seconds) {
     for (let second = 0; second < seconds; second++) {
       await vi.advanceTimersByTimeAsync(1000);
-      people.tend();
+      people.refresh();
     }
     await vi.advanceTimersByTimeAsync(0);
   }

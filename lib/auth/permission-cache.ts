@@ -1,60 +1,60 @@
 import { ProbedeckError } from '../model/api/errors';
 import { keyOf, type Actor, type Identity } from '../model/api/people';
 import type { Topic } from '../model/api/status';
-import { Rights, type RightsOptions, type Shift } from './permissions';
+import { UserPermissions, type PermissionsOptions, type PermissionChange } from './permissions';
 
 /** Someone with no page open is asked about for this long after their last request. */
 const KEPT_FOR_MS = 60_000;
 const MOST_PEOPLE = 1000;
 
 interface Entry {
-  rights: Rights;
+  permissions: UserPermissions;
   usedAt: number;
 }
 
-/** The rights of those who are signed in and looking, shared between all of one person's tabs and requests. */
-export class RightsCache {
-  readonly #options: RightsOptions;
+/** The permissions of those who are signed in and looking, shared between all of one person's tabs and requests. */
+export class PermissionCache {
+  readonly #options: PermissionsOptions;
   readonly #entries = new Map<string, Entry>();
 
-  constructor(options: RightsOptions) {
+  constructor(options: PermissionsOptions) {
     this.#options = options;
   }
 
-  /** Rejects while their rights are not known. Its `canSee` goes by the latest answers, however long it is held. */
+  /** Rejects while their permissions are not known. Its `canSee` goes by the latest answers, however long it is held. */
   async personOf(identity: Identity): Promise<Actor> {
-    const rights = this.#rightsOf(identity);
-    await rights.ready();
-    return { name: identity.name, identity, canSee: (namespace, sight) => rights.canSee(namespace, sight) };
+    const permissions = this.#permissionsOf(identity);
+    await permissions.ready();
+    return { name: identity.name, identity, canSee: (namespace, read) => permissions.canSee(namespace, read) };
   }
 
-  /** Keeps their rights up to date, and says what to fetch again when those change. */
+  /** Keeps their permissions up to date, and says what to fetch again when those change. */
   subscribe(identity: Identity, send: (topics: Topic[]) => void): () => void {
-    const { listeners } = this.#rightsOf(identity);
-    const listener = (shift: Shift): void => send(shift === 'lost' ? ['rights', 'status'] : ['status']);
+    const { listeners } = this.#permissionsOf(identity);
+    const listener = (change: PermissionChange): void => send(change === 'lost' ? ['rights', 'status'] : ['status']);
     listeners.add(listener);
     return () => listeners.delete(listener);
   }
 
   isPartial(identity: Identity): boolean {
-    return this.#rightsOf(identity).isPartial();
+    return this.#permissionsOf(identity).isPartial();
   }
 
-  tend(): void {
-    for (const [key, { rights, usedAt }] of this.#entries) {
-      if (rights.listeners.size > 0 || performance.now() - usedAt < KEPT_FOR_MS) rights.tend();
+  refresh(): void {
+    for (const [key, { permissions, usedAt }] of this.#entries) {
+      if (permissions.listeners.size > 0 || performance.now() - usedAt < KEPT_FOR_MS) permissions.refresh();
       else this.#entries.delete(key);
     }
   }
 
-  #rightsOf(identity: Identity): Rights {
+  #permissionsOf(identity: Identity): UserPermissions {
     const key = keyOf(identity);
-    const known = this.#entries.get(key)?.rights;
+    const known = this.#entries.get(key)?.permissions;
     if (!known && this.#entries.size >= MOST_PEOPLE) {
       throw new ProbedeckError('too-many', `${MOST_PEOPLE} people are using Probedeck already. Try again in a minute.`);
     }
-    const rights = known ?? new Rights(identity, this.#options);
-    this.#entries.set(key, { rights, usedAt: performance.now() });
-    return rights;
+    const permissions = known ?? new UserPermissions(identity, this.#options);
+    this.#entries.set(key, { permissions, usedAt: performance.now() });
+    return permissions;
   }
 }

@@ -16,7 +16,7 @@ export interface SignIn {
 
 export interface SignInPages {
   /** Where to send a browser that asked for this page without a session. */
-  entranceTo(page: URL): string;
-  /** Answers every path under /auth/. */
-  answer(request: Request): Promise<Response>;
+  signInUrlFor(page: URL): string;
+  /** Grants every path under /auth/. */
+  respond(request: Request): Promise<Response>;
 }

@@ -3,7 +3,7 @@ import type { FindingShift } from '../model/api/change';
 import type { Viewer } from '../model/api/people';
 import type { SomeProbes } from '../model/probe/probe';
 import type { ObjectRef } from '../model/kubernetes/records';
-import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
+import type { OwnerLink, WorkloadContainer } from '../model/kubernetes/workload';
 import type { TriageContext } from '../triage/context';
 import type { Known } from './plan';
 
@@ -15,7 +15,7 @@ export interface Lookup {
   /** The containers whose probes are held at a site. */
   atSite(site: string): WorkloadContainer[];
   /** The workload or owner that has this name now. */
-  recordOf(ref: ObjectRef): Link['record'];
+  recordOf(ref: ObjectRef): OwnerLink['record'];
   contextOf(container: WorkloadContainer): TriageContext;
 }
 

@@ -4,7 +4,7 @@ import { isActive } from '../model/kubernetes/records';
 import { uniqueBy } from '../model/collections/some';
 import type { Replica } from '../model/kubernetes/workload';
 import { readMaskedLog } from '../sources/masked-log';
-import type { Agent, Source } from '../sources/source';
+import type { UserClient, Source } from '../sources/source';
 import type { Known } from './plan';
 
 const MOST_PODS = 3;
@@ -22,7 +22,7 @@ export function replicasWorthALog(containers: Known[]): Replica[] {
 
 /** Keeps the end of each log with a stored change, since it goes with its pod. One that cannot be had is passed over. */
 export async function saveOldLogs(
-  { source, agent, store }: { source: Source; agent: Agent; store: ChangeStore },
+  { source, agent, store }: { source: Source; agent: UserClient; store: ChangeStore },
   changeId: string,
   replicas: Replica[],
 ): Promise<void> {

@@ -96,7 +96,7 @@ export class ReadBack {
       throw new ProbedeckError('storage', message, { cause });
     }
     // The server looks with its own rights, but the Event is the actor's to write.
-    const { writer } = source.agentOf(applied.identity);
+    const { writer } = source.clientFor(applied.identity);
     const warning = writer && (await announce(writer, applied));
     if (warning) store.update(applied.id, (latest) => withWarning(latest, warning));
   }

@@ -9,14 +9,14 @@ import type { Rollout } from '../model/kubernetes/records';
 import type { UnblockRequest } from '../model/api/requests';
 import type { Replica } from '../model/kubernetes/workload';
 import type { PatchOperation } from '../owners/field-patch';
-import type { Agent, Source, Writer } from '../sources/source';
+import type { UserClient, Source, Writer } from '../sources/source';
 import type { Lookup } from './lookup';
 import { saveOldLogs } from './old-logs';
 import { stallOf } from './stall';
 
 interface Tools {
   source: Source;
-  agent: Agent;
+  agent: UserClient;
   writer: Writer;
   store: ChangeStore;
   lookup: Lookup;

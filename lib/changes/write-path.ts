@@ -11,7 +11,7 @@ import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/ku
 import type { ContainerEdit } from '../model/api/requests';
 import { mapSome, type Some } from '../model/collections/some';
 import type { TextEdit } from '../model/files/text-edit';
-import type { Agent, Source, Writer } from '../sources/source';
+import type { UserClient, Source, Writer } from '../sources/source';
 import { destinationFor } from './destination-for';
 import { checkUndoIntent } from './health-check-steps';
 import { editIntent, undoIntent } from './intent';
@@ -88,9 +88,9 @@ export class WritePath {
   }
 
   /** What writes with this person's rights, or with null the server's. Throws why nothing can be written just now. */
-  connected(identity: Identity | null): { agent: Agent; writer: Writer; cluster: ClusterIdentity } {
+  connected(identity: Identity | null): { agent: UserClient; writer: Writer; cluster: ClusterIdentity } {
     const { source, readOnly } = this.#options;
-    const agent = source.agentOf(identity);
+    const agent = source.clientFor(identity);
     if (readOnly || !agent.writer) throw new ProbedeckError('read-only', readOnly ?? 'This source cannot be changed.');
     const cluster = source.identity();
     if (!cluster) throw new ProbedeckError('unreachable', source.status().problem ?? 'Still connecting. Try again.');

@@ -5,12 +5,12 @@ import { ProbedeckError } from '../model/api/errors';
 import { truncate } from '../model/text/format';
 import { parseDocuments } from '../sources/documents';
 import { decodeText, describeFileError } from '../sources/text';
-import { contextSettingsSchema, offerSchema } from './context-settings';
+import { contextSettingsSchema, contextsOfferedSchema } from './context-settings';
 import { ensurePolicySchema } from './ensure-policy';
 import { publicUrlSchema } from './public-url';
 import { ruleSettingsSchema } from './rule-settings';
 import { signInSchema } from './sign-in-settings';
-import { taughtOperatorsSchema } from './custom-operators';
+import { customOperatorsSchema } from './custom-operators';
 import { webhookSettingsSchema } from './webhook-settings';
 
 const LARGEST_FILE_MIB = 1;
@@ -19,11 +19,11 @@ const fileSchema = z.strictObject({
   url: publicUrlSchema.nullish(),
   // Not nullish: a key with nothing under it must not pass for no sign-in.
   signIn: signInSchema.optional(),
-  operators: taughtOperatorsSchema.nullish(),
+  operators: customOperatorsSchema.nullish(),
   rules: ruleSettingsSchema.nullish(),
   ensure: ensurePolicySchema.nullish(),
   contexts: contextSettingsSchema.nullish(),
-  offerContexts: offerSchema.nullish(),
+  offerContexts: contextsOfferedSchema.nullish(),
   webhook: webhookSettingsSchema.nullish(),
 });
 

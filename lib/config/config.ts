@@ -5,7 +5,7 @@ import { DEFAULT_POLICY } from '../audit/ensure';
 import type { AuditSettings, EnsurePolicy } from '../model/api/audit';
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
-import type { ContextSettings, Offer } from './context-settings';
+import type { ContextSettings, ContextsOffered } from './context-settings';
 import type { SignInSettings } from './sign-in-settings';
 import type { WebhookSettings } from './webhook-settings';
 
@@ -18,7 +18,7 @@ export interface Config {
   audit: AuditSettings;
   ensure: EnsurePolicy;
   contexts: ReadonlyMap<string, ContextSettings>;
-  offerContexts: Offer | null;
+  offerContexts: ContextsOffered | null;
   webhook: WebhookSettings | null;
 }
 

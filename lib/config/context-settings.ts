@@ -17,6 +17,6 @@ export const contextSettingsSchema = z
   .record(z.string(), settings.nullable())
   .transform((byName) => new Map(Object.entries(byName).map(([name, own]) => [name, own ?? {}])));
 
-export const offerSchema = z.enum(['all', 'listed', 'home']);
+export const contextsOfferedSchema = z.enum(['all', 'listed', 'home']);
 
-export type Offer = z.infer<typeof offerSchema>;
+export type ContextsOffered = z.infer<typeof contextsOfferedSchema>;

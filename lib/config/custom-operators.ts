@@ -56,4 +56,4 @@ function toOperator({ group, kind, strategy, handlers, ...component }: z.infer<t
   };
 }
 
-export const taughtOperatorsSchema = z.array(entrySchema.transform(toOperator));
+export const customOperatorsSchema = z.array(entrySchema.transform(toOperator));

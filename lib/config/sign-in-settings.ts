@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import { isLoopback } from '../model/text/host';
-import { isSafePrefix, type Naming } from './user-naming';
+import { isSafePrefix, type UserNaming } from './user-naming';
 
 function isSafeIssuer(text: string): boolean {
   const url = URL.parse(text);
   return url?.protocol === 'https:' || (url?.protocol === 'http:' && isLoopback(url.hostname));
 }
 
-const filled = z.string().min(1, 'it is empty');
+const nonEmpty = z.string().min(1, 'it is empty');
 const headerName = z.string().regex(/^[\w-]+$/, 'it must be the name of a header');
 
 const oidcSchema = z.strictObject({
   issuer: z.string().refine(isSafeIssuer, 'it must be an https address'),
-  clientId: filled,
+  clientId: nonEmpty,
   scopes: z.array(z.string().regex(/^\S+$/, 'give one scope to an item')).default(['openid', 'email', 'profile']),
-  usernameClaim: filled.default('email'),
-  groupsClaim: filled.default('groups'),
+  usernameClaim: nonEmpty.default('email'),
+  groupsClaim: nonEmpty.default('groups'),
   sessionHours: z.number().positive().max(168).default(8),
 });
 
@@ -33,7 +33,7 @@ export const signInSchema = z
         .string()
         .refine(isSafePrefix, 'it must be ASCII without spaces, not empty, and no start of a system: name')
         .default('probedeck:'),
-      groups: z.array(filled).optional(),
+      groups: z.array(nonEmpty).optional(),
       oidc: oidcSchema.optional(),
       proxy: proxySchema.optional(),
     },
@@ -46,6 +46,6 @@ export const signInSchema = z
     return z.NEVER;
   });
 
-export type OidcSettings = z.infer<typeof oidcSchema> & Naming & { method: 'oidc' };
-export type ProxySettings = z.infer<typeof proxySchema> & Naming & { method: 'proxy' };
+export type OidcSettings = z.infer<typeof oidcSchema> & UserNaming & { method: 'oidc' };
+export type ProxySettings = z.infer<typeof proxySchema> & UserNaming & { method: 'proxy' };
 export type SignInSettings = OidcSettings | ProxySettings;

@@ -1,7 +1,7 @@
 /** Kubernetes keeps the names of users and groups that begin with this for itself. */
 export const RESERVED = 'system:';
 
-export interface Naming {
+export interface UserNaming {
   prefix: string;
   /** If given, a person's other groups are left out before any is judged or counted. */
   groups?: string[];

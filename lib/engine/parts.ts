@@ -1,4 +1,4 @@
-import { RightsCache } from '../auth/permission-cache';
+import { PermissionCache } from '../auth/permission-cache';
 import { BatchRunner, type BatchTools } from '../changes/batch/runner';
 import { Follower } from '../changes/follower';
 import { ReadBack } from '../changes/read-back';
@@ -46,7 +46,7 @@ interface WriteParts {
 
 export interface EngineParts extends ReadParts, WriteParts {
   /** Null for a source that has no permissions to check. */
-  permissions: RightsCache | null;
+  permissions: PermissionCache | null;
   statusMonitor: StatusMonitor;
   storageMonitor: StorageMonitor;
 }
@@ -94,9 +94,9 @@ function writeParts(options: EngineOptions, { index, auditor }: ReadParts, sibli
   return { writing, follower, revertDetector: new RevertDetector(shared), batchRunner: new BatchRunner(writing) };
 }
 
-function permissionsOf({ source, index, counts }: ReadParts, store: ChangeStore): RightsCache | null {
+function permissionsOf({ source, index, counts }: ReadParts, store: ChangeStore): PermissionCache | null {
   if (!source.reviewer) return null;
-  return new RightsCache({
+  return new PermissionCache({
     reviewer: source.reviewer,
     namespaces(): string[] {
       index.refreshForLists();

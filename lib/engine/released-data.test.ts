@@ -40,7 +40,7 @@ async function openCluster() {
     watches: () => true,
     seesEvents: () => true,
     healthChecks: () => [],
-    agentOf: () => ({ writer, finder: null, logTail: async () => ({ text: null }) }),
+    clientFor: () => ({ writer, finder: null, logTail: async () => ({ text: null }) }),
   };
   const config = await loadConfig(releasedPath('config.yaml'));
   const engine = new Engine({ source, config, database, metrics: null, readOnly: false, onError: expect.fail });

@@ -35,8 +35,8 @@ export class AlertStore {
     return this.#all(`SELECT 1 FROM told WHERE subject = @subject AND ${OWN}`, { subject }).length > 0;
   }
 
-  /** Marks those that nobody has told of. `tell` gets them in the same transaction, so neither happens alone. */
-  claim<Item extends { subject: string }>(items: Item[], now: number, tell: (fresh: Item[]) => void): void {
+  /** Marks those that nobody has told of. `report` gets them in the same transaction, so neither happens alone. */
+  claim<Item extends { subject: string }>(items: Item[], now: number, report: (fresh: Item[]) => void): void {
     const isFresh = ({ subject }: Item): boolean => !this.has(subject);
     if (!items.some(isFresh)) return;
     this.#database.write(() => {
@@ -44,7 +44,7 @@ export class AlertStore {
       const sql = `INSERT INTO told (channel, subject, cluster_uid, cluster_address, seen_at)
         VALUES (@channel, @subject, @uid, @address, @now)`;
       for (const { subject } of fresh) this.#run(sql, { subject, now });
-      tell(fresh);
+      report(fresh);
     });
   }
 
@@ -66,7 +66,7 @@ export class AlertStore {
   }
 
   /** Those outside batches, oldest first. An undo that goes well is told as the end of the change that it undoes. */
-  untoldChanges(): { id: string; subject: string }[] {
+  unreportedChanges(): { id: string; subject: string }[] {
     const subject = `'change/' || changes.id || '/' || changes.state`;
     return this.#all(
       `SELECT id, ${subject} AS subject FROM changes

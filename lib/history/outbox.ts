@@ -2,7 +2,7 @@ import type { Database } from './database';
 
 export const MOST_QUEUED = 100;
 
-export interface Letter {
+export interface OutboxMessage {
   id: number;
   text: string;
   createdAt: number;
@@ -41,18 +41,18 @@ export class Outbox {
   }
 
   /** The oldest message, if it is due. No server takes it, or any other, before the lease ends. */
-  take(now: number, leaseMs: number): Letter | undefined {
+  take(now: number, leaseMs: number): OutboxMessage | undefined {
     // Most rounds find nothing, and need no lock for that.
     if (!this.#due(now)) return undefined;
     return this.#database.write(() => {
-      const letter = this.#due(now);
+      const message = this.#due(now);
       const sql = 'UPDATE outbox SET attempts = @attempts, due_at = @until WHERE id = @id';
-      if (letter) this.#database.run(sql, { ...letter, until: now + leaseMs });
-      return letter;
+      if (message) this.#database.run(sql, { ...message, until: now + leaseMs });
+      return message;
     });
   }
 
-  putOff(id: number, until: number): void {
+  postpone(id: number, until: number): void {
     this.#database.run('UPDATE outbox SET due_at = @until WHERE id = @id', { id, until });
   }
 
@@ -60,9 +60,9 @@ export class Outbox {
     this.#database.run('DELETE FROM outbox WHERE id = @id', { id });
   }
 
-  #due(now: number): Letter | undefined {
+  #due(now: number): OutboxMessage | undefined {
     const sql = `SELECT id, text, created_at AS createdAt, attempts + 1 AS attempts FROM outbox
       WHERE id = (SELECT min(id) FROM outbox WHERE channel = @channel) AND due_at <= @now`;
-    return this.#database.all<Letter>(sql, { channel: this.#channel, now })[0];
+    return this.#database.all<OutboxMessage>(sql, { channel: this.#channel, now })[0];
   }
 }

@@ -10,7 +10,7 @@ import type {
 } from '../model/kubernetes/records';
 import type { Service, WorkloadContext } from '../model/kubernetes/workload';
 import { MultiMap } from '../model/collections/multimap';
-import { ofSameEnvironment, type Whereabouts } from './environment';
+import { ofSameEnvironment, type WorkloadFiles } from './environment';
 import { SelectorIndex } from './selector-index';
 
 export const EVERY_NAMESPACE = '';
@@ -44,7 +44,7 @@ function meets(labels: Labels, { key, operator, values }: LabelRequirement): boo
   return (value !== undefined && values.includes(value)) === (operator === 'In');
 }
 
-function ownByName<Record extends ContextRecord>(records: Record[], where: Whereabouts): Record[] {
+function ownByName<Record extends ContextRecord>(records: Record[], where: WorkloadFiles): Record[] {
   return ofSameEnvironment(records, where).sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
 }
 
@@ -55,17 +55,17 @@ export class ContextIndex {
   readonly #ingresses = new MultiMap<string, IngressRecord>();
   readonly #autoscalers = new MultiMap<string, AutoscalerRecord>();
   /** By namespace: the signs that its Services can be seen. Files that hold none may just have left them out. */
-  readonly #sightings = new MultiMap<string, ContextRecord>();
+  readonly #serviceEvidence = new MultiMap<string, ContextRecord>();
 
   index(record: ContextRecord, action: 'add' | 'delete'): void {
     const { namespace } = record.ref;
     switch (record.type) {
       case 'service-list':
-        return this.#sightings[action](namespace, record);
+        return this.#serviceEvidence[action](namespace, record);
       case 'service': {
         const selector = ofWholeWorkload(record.selector);
         if (Object.keys(selector).length > 0) this.#services.index(namespace, selector, record, action);
-        return this.#sightings[action](namespace, record);
+        return this.#serviceEvidence[action](namespace, record);
       }
       case 'ingress':
         for (const service of record.services) this.#ingresses[action](`${namespace}/${service}`, record);
@@ -87,11 +87,11 @@ export class ContextIndex {
     const budgets = ownByName(this.#budgets.selecting(namespace, labels), where).filter(({ selector }) =>
       selector?.requirements.every((requirement) => meets(labels, requirement)),
     );
-    const seen = this.#sightings.has(namespace) || this.#sightings.has(EVERY_NAMESPACE);
+    const seen = this.#serviceEvidence.has(namespace) || this.#serviceEvidence.has(EVERY_NAMESPACE);
     return { services: seen ? this.#servicesOf(workload, labels, where) : null, budgets, autoscalers };
   }
 
-  #servicesOf(workload: ObjectRef, labels: Labels, where: Whereabouts): Service[] | null {
+  #servicesOf(workload: ObjectRef, labels: Labels, where: WorkloadFiles): Service[] | null {
     const all = { ...ofWholeWorkload(labels), ...addedByController(workload) };
     const selecting = this.#services.selecting(workload.namespace, all);
     const own = ownByName(selecting, where);

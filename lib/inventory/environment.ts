@@ -3,7 +3,7 @@ import type { ContextRecord } from '../model/kubernetes/records';
 import { groupBy } from '../model/collections/some';
 
 /** Where a workload is written, and where the others of its name are. All empty in a cluster. */
-export interface Whereabouts {
+export interface WorkloadFiles {
   file?: string;
   sameNameFiles?: readonly string[];
 }
@@ -11,7 +11,7 @@ export interface Whereabouts {
 /** Files may hold several environments of one namespace. These are the records that go with the workload's own. */
 export function ofSameEnvironment<Record extends ContextRecord>(
   records: Record[],
-  { file, sameNameFiles }: Whereabouts,
+  { file, sameNameFiles }: WorkloadFiles,
 ): Record[] {
   if (file === undefined) return records;
   const inScope = records.filter(({ scope = '' }) => file.startsWith(scope));

@@ -10,16 +10,16 @@ import {
   type SourceRecord,
   type WorkloadRecord,
 } from '../model/kubernetes/records';
-import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
+import type { OwnerLink, WorkloadContainer } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
-import type { Surroundings } from './owner-chain';
+import type { ObjectLookup } from './owner-chain';
 import { ContextIndex, EVERY_NAMESPACE } from './context-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
-import { joinWorkload, type Members } from './join';
+import { joinWorkload, type WorkloadRecords } from './join';
 import { MultiMap } from '../model/collections/multimap';
-import { homeOfPod, homeOfWorkload } from './ownership';
+import { workloadOfPod, topWorkloadOf } from './ownership';
 import { shareWith } from './share';
 
 function contextKey(namespace: string): string {
@@ -34,14 +34,14 @@ function contextKey(namespace: string): string {
 export class Inventory {
   readonly #sourceKey: string;
   readonly #records = new Map<string, SourceRecord>();
-  readonly #homes = new Map<string, string>();
+  readonly #workloadKeys = new Map<string, string>();
   readonly #members = new MultiMap<string, string>();
   readonly #podsByOwner = new MultiMap<string, PodRecord>();
   readonly #eventsBySubject = new MultiMap<string, EventRecord>();
   readonly #nodes = new Map<string, NodeRecord>();
   readonly #byName = new Map<string, WorkloadRecord | OwnerRecord>();
   /** By the key of the object whose template they use. */
-  readonly #borrowers = new MultiMap<string, WorkloadRecord>();
+  readonly #templateUsers = new MultiMap<string, WorkloadRecord>();
   readonly #dependencies = new Dependencies();
   readonly #context = new ContextIndex();
   readonly #operators: readonly Operator[];
@@ -57,7 +57,7 @@ export class Inventory {
   upsert(fresh: SourceRecord): void {
     const uid = uidOf(fresh);
     const former = this.#records.get(uid);
-    const record = shareWith(fresh, former ?? this.#relativeOf(fresh));
+    const record = shareWith(fresh, former ?? this.#similarTo(fresh));
     // Most writes, and nearly all of a second list, change nothing that is kept.
     if (record === former) return;
     this.#unlink(uid);
@@ -75,13 +75,13 @@ export class Inventory {
     if (record.type !== 'pod') this.#index(record, 'add');
     if (record.type === 'owner') return;
     if (record.type === 'pod' && record.owner) this.#podsByOwner.add(record.owner.uid, record);
-    this.#file(record);
-    this.#refilePodsOf(uid);
+    this.#assign(record);
+    this.#reassignPodsOf(uid);
   }
 
   remove(uid: string): void {
     this.#unlink(uid);
-    this.#refilePodsOf(uid);
+    this.#reassignPodsOf(uid);
   }
 
   /** The keys of the workloads that changed since the last call. */
@@ -104,7 +104,7 @@ export class Inventory {
   }
 
   containersOf(key: string): WorkloadContainer[] {
-    const members: Members = { workloads: [], pods: [], events: [] };
+    const members: WorkloadRecords = { workloads: [], pods: [], events: [] };
     for (const uid of this.#members.get(key)) {
       const record = this.#records.get(uid);
       const events = this.#eventsBySubject.get(uid);
@@ -115,12 +115,12 @@ export class Inventory {
     }
     this.#dependencies.forget(key);
     // One that only lends its template to a Rollout is shown as that Rollout.
-    if (members.pods.length === 0 && this.#borrowers.get(key).length > 0) return [];
-    const find = (ref: ObjectRef): Link['record'] => {
+    if (members.pods.length === 0 && this.#templateUsers.get(key).length > 0) return [];
+    const find = (ref: ObjectRef): OwnerLink['record'] => {
       this.#dependencies.add(key, ref.uid || workloadKey(ref));
       return this.find(ref);
     };
-    const contextOf: Surroundings['contextOf'] = (ref, labels) => {
+    const contextOf: ObjectLookup['contextOf'] = (ref, labels) => {
       for (const namespace of [ref.namespace, EVERY_NAMESPACE]) this.#dependencies.add(key, contextKey(namespace));
       return this.#context.of(ref, labels, members.workloads[0]?.sameNameFiles);
     };
@@ -128,13 +128,13 @@ export class Inventory {
   }
 
   /** By UID, or by name for a reference that has none. */
-  find(ref: ObjectRef): Link['record'] {
+  find(ref: ObjectRef): OwnerLink['record'] {
     const record = ref.uid ? this.#records.get(ref.uid) : this.#byName.get(workloadKey(ref));
     return record?.type === 'workload' || record?.type === 'owner' ? record : null;
   }
 
   /** A record that is likely to repeat much of this one, which then need not be kept twice. */
-  #relativeOf(record: SourceRecord): SourceRecord | undefined {
+  #similarTo(record: SourceRecord): SourceRecord | undefined {
     if (record.type === 'pod') return record.owner ? this.#podsByOwner.first(record.owner.uid) : undefined;
     return record.type === 'workload' && record.owner ? this.#records.get(record.owner.uid) : undefined;
   }
@@ -147,7 +147,7 @@ export class Inventory {
       this.#changed.add(dependent);
     }
     if (record.type === 'owner' || !record.templateRef) return;
-    this.#borrowers[action](workloadKey(record.templateRef), record);
+    this.#templateUsers[action](workloadKey(record.templateRef), record);
     this.#changed.add(workloadKey(record.templateRef));
   }
 
@@ -172,29 +172,31 @@ export class Inventory {
     }
     if (record.type !== 'pod') this.#index(record, 'delete');
     else if (record.owner) this.#podsByOwner.delete(record.owner.uid, record);
-    this.#unfile(uid);
+    this.#unassign(uid);
   }
 
-  #file(record: PodRecord | WorkloadRecord): void {
-    const key = workloadKey(record.type === 'pod' ? homeOfPod(record, this.#ownerOf(record)) : homeOfWorkload(record));
-    this.#homes.set(record.ref.uid, key);
+  #assign(record: PodRecord | WorkloadRecord): void {
+    const key = workloadKey(
+      record.type === 'pod' ? workloadOfPod(record, this.#ownerOf(record)) : topWorkloadOf(record),
+    );
+    this.#workloadKeys.set(record.ref.uid, key);
     this.#members.add(key, record.ref.uid);
     this.#changed.add(key);
   }
 
-  #unfile(uid: string): void {
-    const key = this.#homes.get(uid);
+  #unassign(uid: string): void {
+    const key = this.#workloadKeys.get(uid);
     if (key === undefined) return;
-    this.#homes.delete(uid);
+    this.#workloadKeys.delete(uid);
     this.#members.delete(key, uid);
     this.#changed.add(key);
   }
 
   /** A pod's home depends on its owner's owner, which is known only once the owner has arrived. */
-  #refilePodsOf(ownerUid: string): void {
+  #reassignPodsOf(ownerUid: string): void {
     for (const pod of this.#podsByOwner.get(ownerUid)) {
-      this.#unfile(pod.ref.uid);
-      this.#file(pod);
+      this.#unassign(pod.ref.uid);
+      this.#assign(pod);
     }
   }
 
@@ -204,7 +206,7 @@ export class Inventory {
   }
 
   #touch(uid: string): void {
-    const key = this.#homes.get(uid);
+    const key = this.#workloadKeys.get(uid);
     if (key !== undefined) this.#changed.add(key);
   }
 }

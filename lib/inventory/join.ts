@@ -6,15 +6,15 @@ import {
   type PodRecord,
   type WorkloadRecord,
 } from '../model/kubernetes/records';
-import type { Link, Replica, Workload, WorkloadContainer } from '../model/kubernetes/workload';
+import type { OwnerLink, Replica, Workload, WorkloadContainer } from '../model/kubernetes/workload';
 import { controlOf } from '../owners/control';
-import { chainFrom, linkTo, type Surroundings } from './owner-chain';
+import { chainFrom, linkTo, type ObjectLookup } from './owner-chain';
 import { containerId, revisionOf } from './identity';
-import { homeOfPod, homeOfWorkload, isReplicaSet, isVersion } from './ownership';
+import { workloadOfPod, topWorkloadOf, isReplicaSet, isVersion } from './ownership';
 import { versionFinder } from './pod-version';
 
 /** Every record that belongs to one workload. */
-export interface Members {
+export interface WorkloadRecords {
   workloads: WorkloadRecord[];
   pods: { record: PodRecord; events: EventRecord[] }[];
   /** Those of the workloads. */
@@ -52,30 +52,30 @@ function injectedContainers(workload: Workload, declared: ContainerSpec[]): Cont
 }
 
 /** With the template of the object that it refers to, if it refers to one. */
-function withTemplate(head: WorkloadRecord | undefined, around: Surroundings): WorkloadRecord | null {
-  const holder = head?.templateRef && around.find(head.templateRef);
+function withTemplate(head: WorkloadRecord | undefined, lookup: ObjectLookup): WorkloadRecord | null {
+  const holder = head?.templateRef && lookup.find(head.templateRef);
   return head && holder?.type === 'workload' ? { ...head, template: holder.template } : (head ?? null);
 }
 
-export function joinWorkload(sourceKey: string, members: Members, around: Surroundings): WorkloadContainer[] {
+export function joinWorkload(sourceKey: string, members: WorkloadRecords, lookup: ObjectLookup): WorkloadContainer[] {
   const records = members.workloads.toSorted(newestFirst);
   const pods = members.pods.toSorted((a, b) => newestFirst(a.record, b.record));
   const head = withTemplate(
     records.find((record) => !isVersion(record)),
-    around,
+    lookup,
   );
   const versions = records.filter(isVersion);
   const newestPod = pods[0]?.record;
   const newestSet = versions.find(({ ref }) => isReplicaSet(ref));
 
   const podSpec = [head?.template, newestSet?.template, newestPod?.spec].find((spec) => spec?.containers.length);
-  const ref = records[0] ? homeOfWorkload(head ?? records[0]) : newestPod && homeOfPod(newestPod, undefined);
+  const ref = records[0] ? topWorkloadOf(head ?? records[0]) : newestPod && workloadOfPod(newestPod, undefined);
   if (!podSpec || !ref) return [];
   // An init container has no probes, and so is of interest only where it runs.
   const declared = newestPod ? everyContainer(podSpec) : podSpec.containers;
 
-  const own: Link = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, around);
-  const chain = chainFrom(own, newestPod?.hints ?? {}, around);
+  const own: OwnerLink = head || ref.kind === 'Pod' ? { ref, record: head } : linkTo(ref, lookup);
+  const chain = chainFrom(own, newestPod?.hints ?? {}, lookup);
   const direct = newestPod?.owner?.kind === ref.kind || newestPod?.isStatic ? null : newestPod?.owner;
   const versionOf = versionFinder(versions, head);
   const workload: Workload = {
@@ -83,9 +83,9 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
     record: head,
     versions,
     podSpec,
-    ...around.contextOf(ref, podSpec.traits?.labels ?? null),
+    ...lookup.contextOf(ref, podSpec.traits?.labels ?? null),
     chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
-    templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, around), {}, around) : chain,
+    templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, lookup), {}, lookup) : chain,
     events: members.events.toSorted(oldestFirst),
     pods: pods.map(({ record, events }) => ({
       record,
@@ -102,6 +102,6 @@ export function joinWorkload(sourceKey: string, members: Members, around: Surrou
       injected: !declared.includes(spec),
       replicas: replicasOf(workload, spec.name),
     };
-    return { ...container, control: controlOf(container, around.operators) };
+    return { ...container, control: controlOf(container, lookup.operators) };
   });
 }

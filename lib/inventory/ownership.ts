@@ -14,15 +14,15 @@ export function isVersion({ ref, owner }: WorkloadRecord): boolean {
   return owner !== null && (isReplicaSet(ref) || (ref.kind === 'Job' && isOfKind(owner, CRON_JOB)));
 }
 
-export function homeOfWorkload(record: WorkloadRecord): ObjectRef {
+export function topWorkloadOf(record: WorkloadRecord): ObjectRef {
   return isVersion(record) && record.ref.kind !== 'PodTemplate' ? (record.owner ?? record.ref) : record.ref;
 }
 
 /** The workload whose row a pod belongs in. `ownerRecord` is the pod's own owner, if that has been seen. */
-export function homeOfPod(pod: PodRecord, ownerRecord: WorkloadRecord | undefined): ObjectRef {
+export function workloadOfPod(pod: PodRecord, ownerRecord: WorkloadRecord | undefined): ObjectRef {
   const { owner, revision } = pod;
   if (!owner || pod.isStatic) return pod.ref;
-  if (ownerRecord) return homeOfWorkload(ownerRecord);
+  if (ownerRecord) return topWorkloadOf(ownerRecord);
   // The ReplicaSet may be forbidden, or left out of a dump. Its name still gives the Deployment's.
   const suffix = `-${revision.templateHash}`;
   if (isOfKind(owner, REPLICA_SET) && revision.templateHash && owner.name.endsWith(suffix)) {

@@ -1,7 +1,7 @@
 import type { Labels } from '../model/kubernetes/records';
 import { MultiMap } from '../model/collections/multimap';
 
-function slotOf(namespace: string, keys: string[], labels: Labels): string {
+function indexKey(namespace: string, keys: string[], labels: Labels): string {
   return JSON.stringify([namespace, keys, keys.map((key) => labels[key])]);
 }
 
@@ -10,14 +10,14 @@ function slotOf(namespace: string, keys: string[], labels: Labels): string {
  * so the work does not grow with the number of selectors.
  */
 export class SelectorIndex<Value> {
-  readonly #bySlot = new MultiMap<string, Value>();
+  readonly #byKey = new MultiMap<string, Value>();
   readonly #byShape = new MultiMap<string, Value>();
   readonly #shapes = new MultiMap<string, string>();
 
   index(namespace: string, selector: Labels, value: Value, action: 'add' | 'delete'): void {
     const keys = Object.keys(selector).sort();
     const shape = JSON.stringify(keys);
-    this.#bySlot[action](slotOf(namespace, keys, selector), value);
+    this.#byKey[action](indexKey(namespace, keys, selector), value);
     this.#byShape[action](namespace + shape, value);
     this.#shapes[this.#byShape.has(namespace + shape) ? 'add' : 'delete'](namespace, shape);
   }
@@ -25,6 +25,6 @@ export class SelectorIndex<Value> {
   selecting(namespace: string, labels: Labels): Value[] {
     return this.#shapes
       .get(namespace)
-      .flatMap((shape) => this.#bySlot.get(slotOf(namespace, JSON.parse(shape) as string[], labels)));
+      .flatMap((shape) => this.#byKey.get(indexKey(namespace, JSON.parse(shape) as string[], labels)));
   }
 }

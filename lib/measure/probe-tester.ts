@@ -34,7 +34,7 @@ function buildOf({ workload, spec }: WorkloadContainer): string {
   return `${workload.ref.uid} ${workload.record?.template.fingerprint ?? spec.image}`;
 }
 
-export function viewTest(test: ProbeTest): ProbeTest {
+export function maskTest(test: ProbeTest): ProbeTest {
   return { ...test, endpoint: { ...test.endpoint, path: maskPath(test.endpoint.path) } };
 }
 
@@ -51,7 +51,7 @@ export class ProbeTester {
 
   async access({ identity }: Actor, { workload }: WorkloadContainer): Promise<Access> {
     const { source, readOnly } = this.#options;
-    const { caller } = source.agentOf(identity);
+    const { caller } = source.clientFor(identity);
     if (!caller) return { allowed: false, reason: NO_PODS };
     return readOnly ? { allowed: false, reason: readOnly } : caller.access(workload.ref);
   }
@@ -74,7 +74,7 @@ export class ProbeTester {
     const { source, readOnly, onChange } = this.#options;
     const { id, workload } = container;
     const access = await this.access(actor, container);
-    const { caller } = source.agentOf(actor.identity);
+    const { caller } = source.clientFor(actor.identity);
     if (!access.allowed || !caller) {
       throw new ProbedeckError(readOnly ? 'read-only' : 'forbidden', access.allowed ? NO_PODS : access.reason);
     }
@@ -107,7 +107,7 @@ export class ProbeTester {
       caller,
       signal: control.signal,
       now: () => source.now(),
-      look: () => latest()?.replicas.find(({ pod }) => pod.ref.uid === replica.pod.ref.uid),
+      currentReplica: () => latest()?.replicas.find(({ pod }) => pod.ref.uid === replica.pod.ref.uid),
       report: (samples, waitingFor) =>
         update({ samples, state: waitingFor ? 'waiting' : 'running', note: waitingFor ?? note }),
     })

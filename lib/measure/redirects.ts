@@ -11,7 +11,7 @@ const LONGEST_TARGET = 80;
 const SCHEMES: Partial<Record<string, Endpoint['scheme']>> = { 'http:': 'HTTP', 'https:': 'HTTPS' };
 const DEFAULT_PORTS = { HTTP: 80, HTTPS: 443 };
 
-export interface Attempt {
+export interface ProbeAttempt {
   sample: Omit<TestSample, 'ageSeconds'>;
   /** The last request, whose outcome the sample gives. */
   lastCall: PodCall;
@@ -37,7 +37,11 @@ function describeTarget(target: URL | null, from: URL, secrets: string[]): strin
 }
 
 /** One attempt as the kubelet makes it: redirects on the same host name are followed, under one deadline. */
-export async function followRedirects(plan: TestPlan, send: PodCaller['call'], signal: AbortSignal): Promise<Attempt> {
+export async function followRedirects(
+  plan: TestPlan,
+  send: PodCaller['call'],
+  signal: AbortSignal,
+): Promise<ProbeAttempt> {
   const { pod } = plan.replica;
   const { headers, allowedPorts } = plan;
   // The API server refuses a pod that has no address, so the stand-in serves only while the cache lags.
@@ -55,7 +59,7 @@ export async function followRedirects(plan: TestPlan, send: PodCaller['call'], s
     const lastCall: PodCall = { pod: pod.ref, endpoint, headers, host, deadlineSeconds, signal };
     const reply = await send(lastCall);
     seconds = Math.round((seconds + reply.seconds) * 1000) / 1000;
-    const end = (result: TestSample['result'], status: number | null): Attempt => ({
+    const end = (result: TestSample['result'], status: number | null): ProbeAttempt => ({
       sample: { result, status, seconds, ...(redirect && { redirect }) },
       lastCall,
     });

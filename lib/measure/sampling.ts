@@ -26,7 +26,7 @@ export interface Sampling {
   signal: AbortSignal;
   now(): number;
   /** The planned replica as it is now. */
-  look(): Replica | undefined;
+  currentReplica(): Replica | undefined;
   /** `waitingFor` is null while requests are under way. */
   report(samples: TestSample[], waitingFor: string | null): void;
 }
@@ -38,8 +38,8 @@ function isEnough(samples: TestSample[]): boolean {
 }
 
 /** When the running instance began, or null between two instances. */
-function instanceOf({ look, plan }: Sampling): number | null {
-  const replica = look();
+function instanceOf({ currentReplica, plan }: Sampling): number | null {
+  const replica = currentReplica();
   if (replica && isActive(replica.pod)) return replica.status?.startedAt ?? null;
   throw new ProbedeckError('not-found', `${plan.replica.pod.ref.name} went away. Test again, and another pod is used.`);
 }

@@ -70,8 +70,8 @@ export function planTest(replicas: Replica[], request: TestRequest): TestPlan {
       `${handler} probes cannot be tested: the API server relays only HTTP. Give a path to try HTTP in its place.`,
     );
   }
-  const unspoken = protocolProblem(probe);
-  if (unspoken) throw refusal(unspoken);
+  const unsupported = protocolProblem(probe);
+  if (unsupported) throw refusal(unsupported);
   if (httpGet?.host && httpGet.host !== replica.pod.ip) {
     throw refusal(`This probe calls ${httpGet.host}, and a test goes to the pod's own address alone.`);
   }

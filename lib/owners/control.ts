@@ -1,7 +1,7 @@
 import { ANY_PROBE, type Control, type Destination } from '../model/kubernetes/destination';
 import { formatPath } from '../model/collections/json';
 import { groupOf, isOfKind, type ObjectRef } from '../model/kubernetes/records';
-import type { Link, WorkloadContainer } from '../model/kubernetes/workload';
+import type { OwnerLink, WorkloadContainer } from '../model/kubernetes/workload';
 import { originOf } from './injectors';
 import type { Operator } from './operator';
 import { listNameOf, probeLocationIn, type ProbeLocation } from './operator-destination';
@@ -21,7 +21,7 @@ function locked(reason: string, destination: Destination | null = null): Control
 }
 
 /** `chain` begins with the target. */
-function destinationAt(chain: [Link, ...Link[]], place: ProbeLocation): Destination {
+function destinationAt(chain: [OwnerLink, ...OwnerLink[]], place: ProbeLocation): Destination {
   const [{ ref: target }, ...above] = chain;
   return {
     ...place,

@@ -1,4 +1,4 @@
-import type { Destination, Slot } from '../model/kubernetes/destination';
+import type { Destination, ProbesField } from '../model/kubernetes/destination';
 import { capitalise } from '../model/text/format';
 import type { ProbeLimits } from '../model/probe/limits';
 import { mapProbeTypes, PROBE_TYPES, type ProbeType } from '../model/probe/probe';
@@ -21,7 +21,7 @@ export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' 
 }
 
 /** Null where the component is another container's, or another workload's. */
-function slotOf(component: Component, { owner, workload, spec, main }: ContainerInfo): Slot | null {
+function slotOf(component: Component, { owner, workload, spec, main }: ContainerInfo): ProbesField | null {
   const { container, workloadPrefix = '', path, within, offSwitch, derivesThreshold } = component;
   const names: PatternValues = { name: owner.name, container: spec.name, containers: listNameOf(spec), part: '' };
   const prefix = fill(workloadPrefix, names);

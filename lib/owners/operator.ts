@@ -1,10 +1,10 @@
-import type { Slot, Strategy } from '../model/kubernetes/destination';
+import type { ProbesField, Strategy } from '../model/kubernetes/destination';
 import type { FieldPath } from '../model/collections/json';
 import type { ProbeType } from '../model/probe/probe';
 import type { GroupKind } from '../model/kubernetes/records';
 
 /** Where a custom resource holds the probes of one sort of container. `path-pattern.ts` has the syntax of paths. */
-export interface Component extends Pick<Slot, 'offSwitch' | 'derivesThreshold'> {
+export interface Component extends Pick<ProbesField, 'offSwitch' | 'derivesThreshold'> {
   /** The container's name, in which {name} is the resource's. Absent for any that the path names, or else the first. */
   container?: string;
   /** What one such pod is called. */

@@ -2,13 +2,13 @@ import type { LogTail } from '../model/api/container';
 import { maskText } from '../model/masking/masking';
 import { stripTerminalEscapes } from '../model/text/visible';
 import type { Replica } from '../model/kubernetes/workload';
-import type { Agent, LogOf } from './source';
+import type { UserClient, LogOf } from './source';
 
 const LONGEST_TAIL = 64_000;
 
 /** The end of a log, fit to be shown or kept. */
-export async function readMaskedLog(agent: Agent, replica: Replica, of: LogOf): Promise<LogTail> {
-  const { text, note } = await agent.logTail(replica, of);
+export async function readMaskedLog(userClient: UserClient, replica: Replica, of: LogOf): Promise<LogTail> {
+  const { text, note } = await userClient.logTail(replica, of);
   // Masked before it is cut, since half a secret would no longer be recognised.
   const masked = text && maskText(stripTerminalEscapes(text), replica.pod.secrets).slice(-LONGEST_TAIL);
   return { pod: replica.pod.ref.name, text: masked, note };

@@ -49,7 +49,7 @@ export interface Writer {
 }
 
 /** An object whose namespace may not be known. */
-export interface Search extends GroupKind {
+export interface ObjectQuery extends GroupKind {
   name: string;
   namespace: string | null;
   usualNamespaces?: readonly string[];
@@ -58,7 +58,7 @@ export interface Search extends GroupKind {
 /** Reads single objects of kinds that are not watched. */
 export interface Finder {
   /** Null for one that cannot be had, for whatever reason. Unless `fresh`, the answer may be half a minute old. */
-  find(search: Search, options: { fresh: boolean }): Promise<Manifest | null>;
+  find(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null>;
 }
 
 export interface PodCall {
@@ -99,7 +99,7 @@ export interface WatchCount {
 }
 
 /** All that is asked of a source with someone's rights. */
-export interface Agent {
+export interface UserClient {
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
   /** Null for a source that holds nothing but its records. */
@@ -113,7 +113,7 @@ export interface Agent {
 export type Reviewer = (identity: Identity, sight: ReadPermission, namespace: string) => Promise<boolean | null>;
 
 /** Where records come from, and where changes go. As an agent it has the server's own rights. */
-export interface Source extends Agent {
+export interface Source extends UserClient {
   /** Short and stable; every id includes it. */
   readonly key: string;
   /** Its name in the kubeconfig. Null for files. */
@@ -137,7 +137,7 @@ export interface Source extends Agent {
   /** Only a cluster has watches. */
   watchCounts?(): WatchCount[];
   /** With null, the server's own. */
-  agentOf(identity: Identity | null): Agent;
+  clientFor(identity: Identity | null): UserClient;
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
   /** Where a file has the container, or that probe of it. Null in a cluster. */

@@ -46,7 +46,7 @@ function refusalPage({ signIn }: GuardSettings, request: Request, error: unknown
   if (isProbedeckError(error, 'forbidden'))
     return plainPage({ title: 'Sign-in was refused', text: error.message }, HTTP_STATUS.forbidden);
   if (!isProbedeckError(error, 'unauthenticated')) return errorReply(error);
-  if (signIn?.pages && isPageLoad(request)) return redirectReply(signIn.pages.entranceTo(new URL(request.url)));
+  if (signIn?.pages && isPageLoad(request)) return redirectReply(signIn.pages.signInUrlFor(new URL(request.url)));
   const page = signIn ? { title: 'You are not signed in', text: error.message } : NO_TOKEN;
   return plainPage(page, HTTP_STATUS.unauthenticated);
 }
@@ -78,7 +78,7 @@ export async function guard(settings: GuardSettings, request: Request): Promise<
     if (OPEN_PATHS.includes(url.pathname)) return null;
     if (settings.signIn?.pages && url.pathname.startsWith('/auth/')) {
       checkOrigin(settings, request);
-      return await settings.signIn.pages.answer(request);
+      return await settings.signIn.pages.respond(request);
     }
     const redirect = isApi ? null : exchangeToken(settings, request, url);
     if (redirect) return redirect;

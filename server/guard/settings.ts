@@ -37,7 +37,7 @@ export async function openGuard(config: Config, options: GuardOptions): Promise<
   const { host, port, dataFolder, logFormat, log } = options;
   const { url } = config;
   const origin = url ?? (isLoopback(host) ? new URL(originOf(host, port)) : null);
-  const signIn = await openSignIn(config.signIn, { env: process.env, site: origin, dataFolder, log });
+  const signIn = await openSignIn(config.signIn, { env: process.env, publicUrl: origin, dataFolder, log });
   // A secret that was made from a file ends in a line break, which no header can hold.
   const token = process.env.PROBEDECK_TOKEN?.trim() || (signIn ? null : makeToken(logFormat));
   return { token, signIn, host, port, url };

@@ -1,6 +1,6 @@
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { mapStrings } from '@/lib/model/collections/json';
-import { placeholder, PLACEHOLDER, STRUCK } from '@/lib/model/masking/placeholder';
+import { placeholder, PLACEHOLDER, MASKED } from '@/lib/model/masking/placeholder';
 import { PROBE_TYPES, type Probe, type Probes, type ProbeType } from '@/lib/model/probe/probe';
 import { mergeProbe } from './merge-probe';
 import type { ChooseSide } from './three-way';
@@ -24,10 +24,10 @@ function inBaseNumbers(base: Revision, theirs: Revision): [their: string, base: 
   });
 }
 
-/** A placeholder with no match becomes STRUCK, which the editor and the server both refuse to write. */
+/** A placeholder with no match becomes MASKED, which the editor and the server both refuse to write. */
 function renamed<Value>(value: Value, names: [from: string, to: string][]): Value {
   const lookup = new Map(names);
-  return mapStrings(value, (text) => text.replaceAll(PLACEHOLDER, (name) => lookup.get(name) ?? STRUCK));
+  return mapStrings(value, (text) => text.replaceAll(PLACEHOLDER, (name) => lookup.get(name) ?? MASKED));
 }
 
 /** Their probes, such that they can be compared with the base's: a placeholder differs where the secret does. */

@@ -10,13 +10,13 @@ import { incidentsOf } from '../../triage/incidents/incidents';
 import type { Webhook } from '../webhook/webhook';
 import type { EngineInternals } from '../../engine/internals';
 import type { ContainerTally } from './container-tally';
-import type { Report } from './definitions';
+import type { ReportMetric } from './definitions';
 
 // Each series is there at zero, so that an alert sees it rise. One whose value is not known is left out.
 
 const ROOT_CLASSES = ['node', 'other', 'none'] as const;
 
-export function reportBoard(report: Report, tally: ContainerTally): void {
+export function reportContainers(report: ReportMetric, tally: ContainerTally): void {
   report('containers', tally.containers);
   for (const cause of Object.keys(CAUSE_LABELS) as Cause[]) {
     for (const trouble of TROUBLES) report('troubled_containers', tally.verdicts(cause, trouble), { cause, trouble });
@@ -31,7 +31,7 @@ function classOf({ root }: Incident): (typeof ROOT_CLASSES)[number] {
   return root === null ? 'none' : root.kind === 'Node' ? 'node' : 'other';
 }
 
-export function reportIncidents(report: Report, { index }: EngineInternals): void {
+export function reportIncidents(report: ReportMetric, { index }: EngineInternals): void {
   const incidents = incidentsOf(index.troubled());
   for (const root of ROOT_CLASSES) {
     const sizes = incidents
@@ -42,7 +42,7 @@ export function reportIncidents(report: Report, { index }: EngineInternals): voi
   }
 }
 
-export function reportChanges(report: Report, { source, database }: EngineInternals): void {
+export function reportChanges(report: ReportMetric, { source, database }: EngineInternals): void {
   const cluster = source.identity();
   const counts = cluster && new ChangeStore(database).countByState(cluster);
   report('storage_problem', database.problem !== null);
@@ -50,7 +50,7 @@ export function reportChanges(report: Report, { source, database }: EngineIntern
   for (const state of [...UNDER_WAY, ...OUTCOMES]) report('changes', counts.get(state) ?? 0, { state });
 }
 
-export function reportCache(report: Report, { source }: EngineInternals): void {
+export function reportCache(report: ReportMetric, { source }: EngineInternals): void {
   const { state: present, synced, staleSince, gaps } = source.status();
   for (const state of SOURCE_STATES) report('cache_state', state === present, { state });
   report('cache_synced', synced);
@@ -64,7 +64,7 @@ export function reportCache(report: Report, { source }: EngineInternals): void {
   for (const code of GAP_CODES) report('cache_gaps', gaps.filter((gap) => gap.code === code).length, { code });
 }
 
-export function reportWebhook(report: Report, webhook: Webhook): void {
+export function reportWebhook(report: ReportMetric, webhook: Webhook): void {
   const { queued, deliveries } = webhook.counts();
   if (queued !== null) report('webhook_queued_messages', queued);
   for (const [result, count] of Object.entries(deliveries)) report('webhook_deliveries_total', count, { result });

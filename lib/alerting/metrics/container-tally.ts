@@ -5,7 +5,7 @@ import type { Auditor } from '../../engine/indexes/auditor';
 import type { Row, RowIndex } from '../../engine/indexes/row';
 import { inSlices } from '../../sources/slices';
 
-type Counted = Pick<Finding, 'rule'> & { standing: Finding['severity'] | 'silenced' };
+type Counted = Pick<Finding, 'rule'> & { level: Finding['severity'] | 'silenced' };
 
 /** Counts verdicts and findings one row at a time, so that a scrape pays only for what changed since the last. */
 export class ContainerTally implements RowIndex {
@@ -26,7 +26,7 @@ export class ContainerTally implements RowIndex {
 
   delete(row: Row): void {
     this.#countRow(row, -1);
-    for (const { rule, standing } of this.#findings.get(row) ?? []) this.#count(rule, standing, -1);
+    for (const { rule, level } of this.#findings.get(row) ?? []) this.#count(rule, level, -1);
     this.#findings.delete(row);
     this.#unaudited.delete(row);
   }
@@ -41,16 +41,16 @@ export class ContainerTally implements RowIndex {
     return this.#counts.get(`${cause} ${trouble}`) ?? 0;
   }
 
-  findings(rule: string, standing: Counted['standing']): number {
-    return this.#counts.get(`${rule} ${standing}`) ?? 0;
+  findings(rule: string, level: Counted['level']): number {
+    return this.#counts.get(`${rule} ${level}`) ?? 0;
   }
 
   #audit(row: Row): void {
     if (!this.#unaudited.delete(row)) return;
     const findings = this.#auditor
       .peek(row)
-      .map((finding): Counted => ({ rule: finding.rule, standing: isOpen(finding) ? finding.severity : 'silenced' }));
-    for (const { rule, standing } of findings) this.#count(rule, standing, 1);
+      .map((finding): Counted => ({ rule: finding.rule, level: isOpen(finding) ? finding.severity : 'silenced' }));
+    for (const { rule, level } of findings) this.#count(rule, level, 1);
     this.#findings.set(row, findings);
   }
 

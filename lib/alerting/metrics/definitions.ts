@@ -30,10 +30,10 @@ type LabelsOf<Of extends Name> = (typeof ALL)[Of] extends readonly [string, ...i
   ? Record<Labels[number], string>
   : never;
 
-export type Report = <Of extends Name>(name: Of, value: number | boolean, labels?: LabelsOf<Of>) => void;
+export type ReportMetric = <Of extends Name>(name: Of, value: number | boolean, labels?: LabelsOf<Of>) => void;
 
 /** For one context, and a registry that serves one scrape. A metric that is not reported is not served. */
-export function reportTo(registry: Registry, context: string): Report {
+export function reportTo(registry: Registry, context: string): ReportMetric {
   return (short, value, labels) => {
     const [help, ...labelNames] = ALL[short];
     const name = `probedeck_${short}`;

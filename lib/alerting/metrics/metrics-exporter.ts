@@ -4,7 +4,7 @@ import type { Webhook } from '../webhook/webhook';
 import type { EngineInternals } from '../../engine/internals';
 import { ContainerTally } from './container-tally';
 import { reportTo } from './definitions';
-import { reportBoard, reportCache, reportChanges, reportIncidents, reportWebhook } from './collectors';
+import { reportContainers, reportCache, reportChanges, reportIncidents, reportWebhook } from './collectors';
 
 export interface MetricsExporterOptions {
   /** What a scraper must send. */
@@ -37,7 +37,7 @@ export class MetricsExporter {
       if (!synced) continue;
       const tally = this.#tallyOf(internals);
       await tally.catchUp(stopping);
-      reportBoard(report, tally);
+      reportContainers(report, tally);
       reportIncidents(report, internals);
     }
     if (webhook) reportWebhook(reportTo(registry, webhook.context), webhook);

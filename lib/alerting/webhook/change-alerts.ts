@@ -3,13 +3,13 @@ import type { BatchCount, AlertStore } from '../../history/alert-store';
 import { sumOf } from '../../model/text/format';
 import { groupBy, isSome, type Some } from '../../model/collections/some';
 import { batchMessage, changeMessage } from './change-messages';
-import type { Site } from './slack-text';
+import type { LinkBase } from './slack-text';
 
-const MOST_TOLD_APART = 3;
+const MAX_SEPARATE_MESSAGES = 3;
 const BATCHES_FOLLOWED_MS = 30 * 86_400_000;
 
 /** Names what there is to say of a batch, if anything is. What has been said under one name is not said again. */
-function turnOf(counts: Some<BatchCount>): string | null {
+function milestoneOf(counts: Some<BatchCount>): string | null {
   const [{ batchState, excused }] = counts;
   const states = counts.map(({ state }) => state);
   // One that is resumed may halt on another workload before it has sent any more.
@@ -22,7 +22,7 @@ function turnOf(counts: Some<BatchCount>): string | null {
 export interface ChangeAlertsOptions {
   store: ChangeStore;
   sourceKey: string;
-  site: Site;
+  linkBase: LinkBase;
   namespaces: string[];
   post(text: string): void;
 }
@@ -36,33 +36,33 @@ export class ChangeAlerts {
     this.#options = options;
   }
 
-  gather(told: AlertStore, now: number): void {
-    const { site, namespaces, post } = this.#options;
-    const fingerprint = told.fingerprint();
+  collect(reported: AlertStore, now: number): void {
+    const { linkBase, namespaces, post } = this.#options;
+    const fingerprint = reported.fingerprint();
     if (fingerprint === this.#fingerprint) return;
-    const changes = told.untoldChanges();
-    const batches = groupBy(told.batchCounts(now - BATCHES_FOLLOWED_MS), ({ id }) => id).flatMap((counts) => {
-      const turn = turnOf(counts);
-      return turn ? { subject: `batch/${counts[0].id}/${turn}`, counts } : [];
+    const changes = reported.unreportedChanges();
+    const batches = groupBy(reported.batchCounts(now - BATCHES_FOLLOWED_MS), ({ id }) => id).flatMap((counts) => {
+      const milestone = milestoneOf(counts);
+      return milestone ? { subject: `batch/${counts[0].id}/${milestone}`, counts } : [];
     });
 
     // What had ended before the webhook was given these namespaces is no news.
-    told.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
-      if (isSome(first)) told.claim([...changes, ...batches], now, () => {});
+    reported.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
+      if (isSome(first)) reported.claim([...changes, ...batches], now, () => {});
     });
-    told.claim(batches, now, (fresh) => fresh.forEach(({ counts }) => post(batchMessage(site, counts))));
-    if (changes.length > 0) this.#tellChanges(told, now);
+    reported.claim(batches, now, (fresh) => fresh.forEach(({ counts }) => post(batchMessage(linkBase, counts))));
+    if (changes.length > 0) this.#reportChanges(reported, now);
     this.#fingerprint = fingerprint;
   }
 
   /** Reads them again under the lock, so that each is told in the state that is marked. */
-  #tellChanges(told: AlertStore, now: number): void {
-    const { store, sourceKey, site, post } = this.#options;
+  #reportChanges(reported: AlertStore, now: number): void {
+    const { store, sourceKey, linkBase, post } = this.#options;
     store.atomically(() =>
-      told.claim(told.untoldChanges(), now, (fresh) => {
+      reported.claim(reported.unreportedChanges(), now, (fresh) => {
         const ended = fresh.flatMap(({ id }) => store.get(id) ?? []);
-        const groups = ended.length > MOST_TOLD_APART ? [ended] : ended.map((change) => [change]);
-        for (const group of groups) if (isSome(group)) post(changeMessage(site, sourceKey, group));
+        const groups = ended.length > MAX_SEPARATE_MESSAGES ? [ended] : ended.map((change) => [change]);
+        for (const group of groups) if (isSome(group)) post(changeMessage(linkBase, sourceKey, group));
       }),
     );
   }

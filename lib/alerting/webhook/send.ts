@@ -1,6 +1,6 @@
-export const ANSWER_LIMIT_MS = 10_000;
+export const SEND_TIMEOUT_MS = 10_000;
 
-export type Attempt =
+export type SendResult =
   | { result: 'delivered' }
   | { result: 'retried'; why: string; retryAfterMs: number }
   | { result: 'dropped'; why: string };
@@ -12,13 +12,13 @@ function retryAfterMs(header: string | null, now: number): number {
 }
 
 /** Never an error's message, nor the answer's body: either may quote the address, which is the secret. */
-function whyUnanswered(error: unknown): string {
+function describeFailure(error: unknown): string {
   const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
   return name === 'TimeoutError' ? 'gave no answer in time' : `cannot be reached (${cause?.code ?? 'no connection'})`;
 }
 
 /** Posts one message, once. It never rejects. */
-export async function send(url: URL, text: string, now: number, limitMs = ANSWER_LIMIT_MS): Promise<Attempt> {
+export async function send(url: URL, text: string, now: number, limitMs = SEND_TIMEOUT_MS): Promise<SendResult> {
   try {
     const { ok, status, headers, body } = await fetch(url, {
       method: 'POST',
@@ -34,6 +34,6 @@ export async function send(url: URL, text: string, now: number, limitMs = ANSWER
       return { result: 'retried', why, retryAfterMs: retryAfterMs(headers.get('retry-after'), now) };
     return { result: 'dropped', why: status < 400 ? `${why}, and redirects are not followed` : why };
   } catch (error) {
-    return { result: 'retried', why: whyUnanswered(error), retryAfterMs: 0 };
+    return { result: 'retried', why: describeFailure(error), retryAfterMs: 0 };
   }
 }

@@ -11,7 +11,7 @@ const MOST_LISTED = 10;
 const WORD_JOINER = '\u2060';
 
 /** Where a message's links lead. */
-export interface Site {
+export interface LinkBase {
   origin: string;
   context: string;
 }
@@ -21,14 +21,14 @@ function escape(text: string): string {
 }
 
 /** For a code span, which has no markup: it cannot end the span, and no receiver finds a mention or a link in it. */
-function inert(text: string, longest: number): string {
+function escapeForCode(text: string, longest: number): string {
   const line = visible(truncate(text.replace(/\s+/g, ' '), longest));
   return escape(line.replaceAll('`', "'").replace(/@|:(?=\/\/)/g, `$&${WORD_JOINER}`));
 }
 
 /** A name from the cluster, the kubeconfig or a sign-in. */
 export function name(text: string): string {
-  return `\`${inert(text, LONGEST_NAME)}\``;
+  return `\`${escapeForCode(text, LONGEST_NAME)}\``;
 }
 
 export function secretsOf(...probes: SomeProbes[]): string[] {
@@ -37,11 +37,13 @@ export function secretsOf(...probes: SomeProbes[]): string[] {
 
 /** Sentences that may quote the cluster. */
 export function prose(sentences: (string | null | undefined)[], secrets: string[]): string {
-  const lines = sentences.flatMap((sentence) => (sentence ? inert(maskText(sentence, secrets), LONGEST_PROSE) : []));
+  const lines = sentences.flatMap((sentence) =>
+    sentence ? escapeForCode(maskText(sentence, secrets), LONGEST_PROSE) : [],
+  );
   return `\`\`\`\n${lines.join('\n')}\n\`\`\``;
 }
 
-export function link({ origin, context }: Site, path: string, label: string): string {
+export function link({ origin, context }: LinkBase, path: string, label: string): string {
   const url = new URL(path, origin);
   url.searchParams.set('context', context);
   return `<${escape(url.href)}|${label}>`;

@@ -4,11 +4,11 @@ import type { Assessment } from '../../triage/assess';
 import { incidentsOf } from '../../triage/incidents/incidents';
 import { lifetimeOf } from '../../triage/symptoms/ending';
 import type { Symptom } from '../../triage/symptoms/symptom';
-import { troubleMessage, type News } from './trouble-messages';
-import type { Site } from './slack-text';
+import { troubleMessage, type Alert } from './trouble-messages';
+import type { LinkBase } from './slack-text';
 
 /** Those that began together are found within moments of each other, and their logs are read. */
-export const GATHER_MS = 4000;
+export const GROUP_WAIT_MS = 4000;
 /** A verdict of "unknown" often becomes another with the next event. */
 export const VERDICT_WAIT_MS = 60_000;
 export const MESSAGE_SPACING_MS = 60_000;
@@ -35,13 +35,13 @@ function loopSubject(assessment: Assessment): string {
 }
 
 /** An incident is remembered by its members, since they come and go. It is news again if it gets another root. */
-function subjectsOf({ incident, members }: News): Some<string> {
+function subjectsOf({ incident, members }: Alert): Some<string> {
   const subjectOf = (member: Assessment): string =>
     incident ? `loop/${incident.root ? incident.id : 'together'}/${nameOf(member)}` : loopSubject(member);
   return mapSome(members, subjectOf);
 }
 
-function newsIn(troubled: Assessment[]): News[] {
+function alertsIn(troubled: Assessment[]): Alert[] {
   const alone = new Map(troubled.map((assessment) => [assessment.observation.container.id, assessment]));
   const incidents = incidentsOf(troubled).flatMap((incident) => {
     const members = incident.containerIds.flatMap((id) => alone.get(id) ?? []);
@@ -51,24 +51,24 @@ function newsIn(troubled: Assessment[]): News[] {
   const loops = [...alone.values()].filter(
     ({ observation, verdict }) => !verdict.recovered && observation.symptoms.some(isLooping),
   );
-  return [...incidents, ...loops.map((loop): News => ({ incident: null, members: [loop] }))];
+  return [...incidents, ...loops.map((loop): Alert => ({ incident: null, members: [loop] }))];
 }
 
 /** What to remember of it: the members of an incident get no message of their own. */
-function marksOf(news: News): { subject: string }[] {
-  return [...new Set([...subjectsOf(news), ...news.members.map(loopSubject)])].map((subject) => ({ subject }));
+function subjectsToMark(alert: Alert): { subject: string }[] {
+  return [...new Set([...subjectsOf(alert), ...alert.members.map(loopSubject)])].map((subject) => ({ subject }));
 }
 
 export interface TroubleAlertsOptions {
-  site: Site;
+  linkBase: LinkBase;
   post(text: string): void;
 }
 
-/** Finds the incidents and loops that nobody has told of, and puts all that are ripe into one message. */
+/** Finds the incidents and loops that nobody has told of, and puts all that are ready into one message. */
 export class TroubleAlerts {
   readonly #options: TroubleAlertsOptions;
   #foundAt = new Map<string, number>();
-  #toldAt = -Infinity;
+  #postedAt = -Infinity;
   #renewedAt = -Infinity;
 
   constructor(options: TroubleAlertsOptions) {
@@ -76,26 +76,28 @@ export class TroubleAlerts {
   }
 
   /** Takes the containers in trouble worst first. */
-  gather(troubled: Assessment[], told: AlertStore, now: number): void {
-    const { site, post } = this.#options;
-    const all = newsIn(troubled);
+  collect(troubled: Assessment[], reported: AlertStore, now: number): void {
+    const { linkBase, post } = this.#options;
+    const all = alertsIn(troubled);
     if (now - this.#renewedAt >= RENEW_MS) {
       // First, so that a loop which outlasted a server's downtime is not new, and one that ended in it is forgotten.
-      told.renewLoops([...troubled.map(loopSubject), ...all.flatMap(subjectsOf)], now, now - FORGET_MS);
+      reported.renewLoops([...troubled.map(loopSubject), ...all.flatMap(subjectsOf)], now, now - FORGET_MS);
       this.#renewedAt = now;
     }
-    const known = new Set(all.filter((news) => subjectsOf(news).some((subject) => told.has(subject))));
-    told.claim([...known].filter(({ incident }) => incident).flatMap(marksOf), now, () => {});
-    const untold = all.filter((news) => !known.has(news)).map((news) => ({ ...news, subject: subjectsOf(news)[0] }));
-    this.#foundAt = new Map(untold.map(({ subject }) => [subject, this.#foundAt.get(subject) ?? now]));
+    const known = new Set(all.filter((alert) => subjectsOf(alert).some((subject) => reported.has(subject))));
+    reported.claim([...known].filter(({ incident }) => incident).flatMap(subjectsToMark), now, () => {});
+    const unreported = all
+      .filter((alert) => !known.has(alert))
+      .map((alert) => ({ ...alert, subject: subjectsOf(alert)[0] }));
+    this.#foundAt = new Map(unreported.map(({ subject }) => [subject, this.#foundAt.get(subject) ?? now]));
 
     const waited = ({ subject }: { subject: string }): number => now - (this.#foundAt.get(subject) ?? now);
-    const ripe = untold.filter(
-      (news) => news.incident ?? (news.members[0].verdict.cause !== 'unknown' || waited(news) >= VERDICT_WAIT_MS),
+    const ready = unreported.filter(
+      (alert) => alert.incident ?? (alert.members[0].verdict.cause !== 'unknown' || waited(alert) >= VERDICT_WAIT_MS),
     );
-    if (now - this.#toldAt < MESSAGE_SPACING_MS || !ripe.some((news) => waited(news) >= GATHER_MS)) return;
-    told.claim(ripe, now, (fresh) => isSome(fresh) && post(troubleMessage(site, fresh)));
-    told.claim(ripe.flatMap(marksOf), now, () => {});
-    this.#toldAt = now;
+    if (now - this.#postedAt < MESSAGE_SPACING_MS || !ready.some((alert) => waited(alert) >= GROUP_WAIT_MS)) return;
+    reported.claim(ready, now, (fresh) => isSome(fresh) && post(troubleMessage(linkBase, fresh)));
+    reported.claim(ready.flatMap(subjectsToMark), now, () => {});
+    this.#postedAt = now;
   }
 }

@@ -3,15 +3,15 @@ import type { Incident } from '../../model/api/incident';
 import { groupBy, type Some } from '../../model/collections/some';
 import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../../triage/assess';
-import { link, list, name, OPEN, prose, secretsOf, type Site } from './slack-text';
+import { link, list, name, OPEN, prose, secretsOf, type LinkBase } from './slack-text';
 
 /** An incident with its containers, or else one container in a loop. */
-export interface News {
+export interface Alert {
   incident: Incident | null;
   members: Some<Assessment>;
 }
 
-const MOST_INCIDENTS_APART = 3;
+const MAX_DETAILED_INCIDENTS = 3;
 
 function nameOf({
   observation: {
@@ -29,30 +29,30 @@ function labelOf({ verdict }: Assessment): string {
   return CAUSE_LABELS[verdict.cause];
 }
 
-function listed(site: Site, members: Assessment[]): string[] {
-  return list(members, (member) => `${nameOf(member)}: ${link(site, pathOf(member), labelOf(member))}`);
+function listed(linkBase: LinkBase, members: Assessment[]): string[] {
+  return list(members, (member) => `${nameOf(member)}: ${link(linkBase, pathOf(member), labelOf(member))}`);
 }
 
-function oneLoop(site: Site, loop: Assessment): string[] {
+function oneLoop(linkBase: LinkBase, loop: Assessment): string[] {
   const { confidence, summary, remedy, advice } = loop.verdict;
   return [
-    `*Restart loop* in ${nameOf(loop)} on ${name(site.context)}: ${labelOf(loop)} (${confidence})`,
+    `*Restart loop* in ${nameOf(loop)} on ${name(linkBase.context)}: ${labelOf(loop)} (${confidence})`,
     prose([summary, remedy ? `Suggested: ${remedy.label}` : advice], secretsOf(loop.observation.container.spec.probes)),
   ];
 }
 
-function manyLoops(site: Site, loops: Assessment[]): string[] {
+function manyLoops(linkBase: LinkBase, loops: Assessment[]): string[] {
   const causes = groupBy(loops, labelOf)
     .sort((a, b) => b.length - a.length)
     .map((alike) => `${labelOf(alike[0])} (${formatCount(alike.length)})`);
   return [
-    `*${countOf(loops.length, 'restart loop')}* on ${name(site.context)}: ${causes.join(', ')}`,
-    ...listed(site, loops),
+    `*${countOf(loops.length, 'restart loop')}* on ${name(linkBase.context)}: ${causes.join(', ')}`,
+    ...listed(linkBase, loops),
   ];
 }
 
 function oneIncident(
-  site: Site,
+  linkBase: LinkBase,
   { summary, rootContainers, changes, advice }: Incident,
   members: Some<Assessment>,
 ): string[] {
@@ -60,24 +60,24 @@ function oneIncident(
   const why = rootContainers > 0 ? `${observation.container.workload.ref.name}: ${verdict.summary}` : null;
   const changed = changes.length > 0 ? `It began with a rollout: ${listOf(changes)}.` : null;
   return [
-    `*Incident* on ${name(site.context)}`,
+    `*Incident* on ${name(linkBase.context)}`,
     prose([summary, why, changed, advice], secretsOf(observation.container.spec.probes)),
-    ...listed(site, members),
+    ...listed(linkBase, members),
   ];
 }
 
 /** Takes them worst first. */
-export function troubleMessage(site: Site, news: Some<News>): string {
-  const incidents = news.flatMap(({ incident, members }) => (incident ? { incident, members } : []));
-  const loops = news.flatMap(({ incident, members }) => (incident ? [] : members));
+export function troubleMessage(linkBase: LinkBase, alerts: Some<Alert>): string {
+  const incidents = alerts.flatMap(({ incident, members }) => (incident ? { incident, members } : []));
+  const loops = alerts.flatMap(({ incident, members }) => (incident ? [] : members));
   const only = loops.length === 1 ? loops[0] : undefined;
-  const untold = incidents.length - MOST_INCIDENTS_APART;
+  const unreported = incidents.length - MAX_DETAILED_INCIDENTS;
   return [
     ...incidents
-      .slice(0, MOST_INCIDENTS_APART)
-      .flatMap(({ incident, members }) => oneIncident(site, incident, members)),
-    ...(untold > 0 ? [`*${countOf(untold, 'more incident')}*`] : []),
-    ...(only ? oneLoop(site, only) : loops.length > 0 ? manyLoops(site, loops) : []),
-    link(site, only && incidents.length === 0 ? pathOf(only) : '/', OPEN),
+      .slice(0, MAX_DETAILED_INCIDENTS)
+      .flatMap(({ incident, members }) => oneIncident(linkBase, incident, members)),
+    ...(unreported > 0 ? [`*${countOf(unreported, 'more incident')}*`] : []),
+    ...(only ? oneLoop(linkBase, only) : loops.length > 0 ? manyLoops(linkBase, loops) : []),
+    link(linkBase, only && incidents.length === 0 ? pathOf(only) : '/', OPEN),
   ].join('\n');
 }

@@ -1,10 +1,10 @@
-import { MOST_QUEUED, type Letter, type Outbox } from '../../history/outbox';
+import { MOST_QUEUED, type OutboxMessage, type Outbox } from '../../history/outbox';
 import { formatSeconds } from '../../model/text/format';
 import type { Log } from '../../log/log';
 import { backoffMs } from '../../sources/backoff';
-import { ANSWER_LIMIT_MS, send, type Attempt } from './send';
+import { SEND_TIMEOUT_MS, send, type SendResult } from './send';
 
-export const LEASE_MS = 6 * ANSWER_LIMIT_MS;
+export const LEASE_MS = 6 * SEND_TIMEOUT_MS;
 export const FIRST_RETRY_MS = 5000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 const LONGEST_RETRY_AFTER_MS = 60 * 60_000;
@@ -21,10 +21,10 @@ export interface WebhookSenderOptions {
 
 /** Takes messages from the outbox to the webhook, and tries again where that may help. */
 export class WebhookSender {
-  readonly deliveries: Record<Attempt['result'], number> = { delivered: 0, retried: 0, dropped: 0 };
+  readonly deliveries: Record<SendResult['result'], number> = { delivered: 0, retried: 0, dropped: 0 };
   readonly #options: WebhookSenderOptions;
   /** Done with, but still in the outbox, because the database failed. It must not be sent again. */
-  #finished: Letter | null = null;
+  #finished: OutboxMessage | null = null;
 
   constructor(options: WebhookSenderOptions) {
     this.#options = options;
@@ -39,29 +39,29 @@ export class WebhookSender {
   async deliver(): Promise<void> {
     const { url, outbox, context, log, now } = this.#options;
     this.#clearFinished();
-    const letter = outbox.take(now(), LEASE_MS);
-    if (!letter) return;
-    const isLate = now() - letter.createdAt > GIVE_UP_MS;
-    const attempt = isLate ? null : await send(url, letter.text, now());
-    if (attempt?.result === 'retried') return this.#retry(letter, attempt);
+    const message = outbox.take(now(), LEASE_MS);
+    if (!message) return;
+    const isLate = now() - message.createdAt > GIVE_UP_MS;
+    const attempt = isLate ? null : await send(url, message.text, now());
+    if (attempt?.result === 'retried') return this.#retry(message, attempt);
 
     if (!attempt) this.#drop(`it could not be delivered in ${formatSeconds(GIVE_UP_MS / 1000)}`);
     else if (attempt.result === 'dropped') this.#drop(`the webhook ${attempt.why}. Check PROBEDECK_WEBHOOK_URL`);
     else {
       this.deliveries.delivered++;
-      log.note('A message was delivered to the webhook.', { context, attempts: letter.attempts });
+      log.note('A message was delivered to the webhook.', { context, attempts: message.attempts });
     }
-    this.#finished = letter;
+    this.#finished = message;
     this.#clearFinished();
   }
 
-  #retry({ id, attempts }: Letter, { why, retryAfterMs }: Attempt & { result: 'retried' }): void {
+  #retry({ id, attempts }: OutboxMessage, { why, retryAfterMs }: SendResult & { result: 'retried' }): void {
     const { outbox, context, log, now } = this.#options;
     const ownWaitMs = backoffMs(attempts - 1, FIRST_RETRY_MS, LONGEST_RETRY_MS);
     const waitMs = Math.max(ownWaitMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
     this.deliveries.retried++;
     log.warn(`The webhook ${why}. It is tried again in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
-    outbox.putOff(id, now() + waitMs);
+    outbox.postpone(id, now() + waitMs);
   }
 
   #drop(why: string): void {

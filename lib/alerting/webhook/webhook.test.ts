@@ -9,7 +9,7 @@ import { tempTree } from '@/scripts/temp-tree';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';
 import { openDatabase } from '../../history/database';
-import { FORGET_MS, GATHER_MS, MESSAGE_SPACING_MS, VERDICT_WAIT_MS } from './trouble-alerts';
+import { FORGET_MS, GROUP_WAIT_MS, MESSAGE_SPACING_MS, VERDICT_WAIT_MS } from './trouble-alerts';
 import { Webhook } from './webhook';
 
 const LOOP = { pods: [looping(TIMEOUT)] };
@@ -30,7 +30,7 @@ async function setUp(namespaces = ['shop']) {
     async function after(...waits) {
       for (const wait of waits) {
         now += wait;
-        webhook.gather();
+        webhook.collect();
         while (webhook.counts().queued) await webhook.deliver();
       }
       return texts.splice(0);
@@ -46,14 +46,14 @@ describe('a loop', () => {
     const [first, second, restarted] = [server(), server('other name'), server()];
     for (const { show } of [first, second, restarted]) show(LOOP);
     expect(await second.after(0)).toEqual([]);
-    const [text, ...more] = await first.after(0, GATHER_MS);
+    const [text, ...more] = await first.after(0, GROUP_WAIT_MS);
     expect(text).toMatch(/^\*Restart loop\* in `shop\/web\/app` on `prod`: Timeout too short \(\w+\)\n/);
     expect(text).toContain('Suggested: Raise timeout');
     expect(text).toMatch(/<https:\/\/probedeck.example.com\/containers\/test-\w+\?context=prod\|/);
     expect([
       ...more,
-      ...(await second.after(GATHER_MS)),
-      ...(await restarted.after(10 * FORGET_MS, GATHER_MS)),
+      ...(await second.after(GROUP_WAIT_MS)),
+      ...(await restarted.after(10 * FORGET_MS, GROUP_WAIT_MS)),
     ]).toEqual([]);
   });
 
@@ -64,7 +64,7 @@ describe('a loop', () => {
       await after(quietMs);
       status.state = 'live';
       show(LOOP);
-      return after(MESSAGE_SPACING_MS, GATHER_MS, MESSAGE_SPACING_MS);
+      return after(MESSAGE_SPACING_MS, GROUP_WAIT_MS, MESSAGE_SPACING_MS);
     };
     expect(await recur(0)).toHaveLength(1);
     expect(await recur(FORGET_MS - 1)).toHaveLength(0);
@@ -86,7 +86,7 @@ describe('a loop', () => {
     const { show, after } = (await setUp(['*'])).server();
     const silent = { pods: [{ started: null, restarts: 4, ended: { at: 10, lived: 500, exitCode: 137 } }] };
     for (const name of ['explained', 'silent']) show({ ...silent, name }, ELSEWHERE);
-    expect(await after(0, GATHER_MS)).toEqual([]);
+    expect(await after(0, GROUP_WAIT_MS)).toEqual([]);
     show({ ...LOOP, name: 'explained' }, ELSEWHERE);
     expect(await after(1)).toEqual([expect.stringMatching(/payroll\/explained.*Timeout too short/)]);
     expect(await after(VERDICT_WAIT_MS)).toEqual([expect.stringMatching(/payroll\/silent.*Unknown cause/)]);
@@ -95,11 +95,11 @@ describe('a loop', () => {
   it('shares a message with all that began with it, and those that follow share one a minute', async () => {
     const { show, after } = (await setUp()).server();
     for (let index = 0; index < 200; index++) show({ ...LOOP, name: `web${index}` });
-    const [text, ...more] = await after(0, GATHER_MS);
+    const [text, ...more] = await after(0, GROUP_WAIT_MS);
     expect(text).toMatch(/^\*200 restart loops\* on `prod`: Timeout too short \(200\)\n(• `.*\n){10}• and 190 more\n/);
     for (const name of ['late', 'later']) {
       show({ ...LOOP, name });
-      more.push(...(await after(0, GATHER_MS)));
+      more.push(...(await after(0, GROUP_WAIT_MS)));
     }
     expect(more).toEqual([]);
     expect(await after(MESSAGE_SPACING_MS)).toEqual([expect.stringContaining('*2 restart loops*')]);
@@ -116,15 +116,15 @@ describe('a loop', () => {
     show({ name: 'postgres', pods: [crashing()] });
     show({ name: 'salaries', pods: [crashing(1500)] }, ELSEWHERE);
     show(calling('cart', 'postgres'));
-    const [text, ...more] = await round(0, GATHER_MS);
+    const [text, ...more] = await round(0, GROUP_WAIT_MS);
     expect(text).toMatch(/^\*Incident\* on `prod`\n```\nDeployment postgres is restarting[^]*Restarts are not helping/);
     expect(text).toMatch(/• `shop\/postgres\/app`.*\n• `shop\/cart\/app`/);
 
     show(calling('late', 'postgres'));
-    expect([...more, ...(await round(MESSAGE_SPACING_MS, GATHER_MS))]).toEqual([]);
+    expect([...more, ...(await round(MESSAGE_SPACING_MS, GROUP_WAIT_MS))]).toEqual([]);
 
     show(calling('payslips', 'salaries.payroll', 1480));
-    expect(await round(MESSAGE_SPACING_MS, GATHER_MS)).toEqual([expect.not.stringMatching(/salaries|payroll/)]);
+    expect(await round(MESSAGE_SPACING_MS, GROUP_WAIT_MS)).toEqual([expect.not.stringMatching(/salaries|payroll/)]);
   });
 
   it('is not told by a server whose database is damaged, which fails at nothing for it', async () => {
@@ -132,7 +132,7 @@ describe('a loop', () => {
     writeFileSync(join(folder, 'probedeck.sqlite'), 'junk'.repeat(1000));
     const { show, after } = server();
     show(LOOP);
-    expect(await after(0, GATHER_MS)).toEqual([]);
+    expect(await after(0, GROUP_WAIT_MS)).toEqual([]);
   });
 });
 

@@ -11,7 +11,7 @@ import { ChangeAlerts } from './change-alerts';
 import { WebhookSender } from './webhook-sender';
 import { TroubleAlerts } from './trouble-alerts';
 
-const GATHER_EVERY_MS = 2000;
+const COLLECT_EVERY_MS = 2000;
 /** Slack takes one message a second. */
 const DELIVER_EVERY_MS = 1000;
 
@@ -46,7 +46,7 @@ export class Webhook {
     this.#channel = createHash('sha256').update(url.href).digest('hex').slice(0, 16);
     this.#outbox = new Outbox(database, this.#channel);
     this.#sender = new WebhookSender({ url, outbox: this.#outbox, context, log, now });
-    const shared = { site: { origin, context }, post: (text: string): void => this.#sender.post(text) };
+    const shared = { linkBase: { origin, context }, post: (text: string): void => this.#sender.post(text) };
     this.#troubles = new TroubleAlerts(shared);
     this.#changes = new ChangeAlerts({
       ...shared,
@@ -63,26 +63,26 @@ export class Webhook {
       (message) => message === database.problem || log.error(message, { context: this.context }),
     );
     scheduler.start([
-      { everyMs: GATHER_EVERY_MS, run: () => this.gather() },
+      { everyMs: COLLECT_EVERY_MS, run: () => this.collect() },
       { everyMs: DELIVER_EVERY_MS, run: () => this.deliver() },
     ]);
     stopping.addEventListener('abort', () => scheduler.stop());
   }
 
   /** Puts what is new into the outbox. Without the database it could not know what is, and so waits. */
-  gather(): void {
+  collect(): void {
     const { source, index, database, namespaces } = this.#options;
     const cluster = source.identity();
     if (!cluster || database.problem) return;
-    const told = new AlertStore(database, this.#channel, cluster, namespaces);
-    this.#changes.gather(told, this.#now());
+    const reported = new AlertStore(database, this.#channel, cluster, namespaces);
+    this.#changes.collect(reported, this.#now());
     if (source.status().state !== 'live') return;
     index.refresh();
     // The channel learns nothing of the other namespaces, not even through a root.
     const channel: Viewer = {
-      canSee: (namespace, sight) => namespaces.includes('*') || namespaces.includes(namespace) || sight === 'nodes',
+      canSee: (namespace, read) => namespaces.includes('*') || namespaces.includes(namespace) || read === 'nodes',
     };
-    this.#troubles.gather(assessmentsFor(channel, index.troubled()), told, this.#now());
+    this.#troubles.collect(assessmentsFor(channel, index.troubled()), reported, this.#now());
   }
 
   async deliver(): Promise<void> {

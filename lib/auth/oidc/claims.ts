@@ -6,7 +6,7 @@ export type Claims = Record<string, unknown>;
 type Settings = Pick<OidcSettings, 'prefix' | 'groups' | 'usernameClaim' | 'groupsClaim'>;
 
 /** Many providers keep the ID token small, and give the rest at their userinfo endpoint. */
-export function lacksClaims({ usernameClaim, groupsClaim }: Settings, claims: Claims): boolean {
+export function needsUserInfo({ usernameClaim, groupsClaim }: Settings, claims: Claims): boolean {
   const needed = [usernameClaim, groupsClaim, ...(usernameClaim === 'email' ? ['email_verified'] : [])];
   return needed.some((claim) => claims[claim] === undefined);
 }
@@ -16,7 +16,7 @@ function userOf({ usernameClaim }: Settings, sources: Claims[]): string {
   if (typeof user !== 'string')
     throw refusal(`the provider sent no "${usernameClaim}" claim as text (see signIn.oidc.scopes and usernameClaim)`);
   if (usernameClaim !== 'email') return user;
-  // Where anybody may type in an address, an unverified one would be a way to somebody else's rights.
+  // Where anybody may type in an address, an unverified one would be a way to somebody else's permissions.
   const verified = sources.find((claims) => claims.email === user && 'email_verified' in claims)?.email_verified;
   if (verified === true || verified === 'true') return user;
   throw refusal('the provider does not say that your email address is verified');

@@ -3,7 +3,7 @@ import { plainPage } from '../../http/plain-page';
 import { jsonReply, redirectReply } from '../../http/replies';
 import type { Log } from '../../log/log';
 import type { Session, SignIn, SignInPages } from '../sign-in';
-import { returnPathOf, type Attempts } from './pending-sign-ins';
+import { returnPathOf, type PendingSignIns } from './pending-sign-ins';
 import type { Cookies } from './cookies';
 import { newChallenge, type Provider } from './provider';
 import type { Seal } from './seal';
@@ -15,11 +15,11 @@ const SIGNED_OUT = '/auth/signed-out';
 
 export interface OidcParts {
   /** The origin that browsers use. */
-  site: URL;
+  publicUrl: URL;
   sessionMs: number;
   provider: Provider;
   sessions: Sessions;
-  attempts: Attempts;
+  pendingSignIns: PendingSignIns;
   cookies: Cookies;
   /** For the session's id, which is all that its cookie holds. */
   seal: Seal<string>;
@@ -42,18 +42,18 @@ export class OidcSignIn implements SignIn, SignInPages {
   }
 
   /** Always by the public address, which is where the provider will send the browser and its cookies back to. */
-  entranceTo({ pathname, search }: URL): string {
-    const to = returnPathOf(pathname + search, this.#parts.site);
+  signInUrlFor({ pathname, search }: URL): string {
+    const to = returnPathOf(pathname + search, this.#parts.publicUrl);
     return this.#at(`/auth/sign-in?${new URLSearchParams({ to })}`).href;
   }
 
-  async answer({ method, url, headers }: Request): Promise<Response> {
+  async respond({ method, url, headers }: Request): Promise<Response> {
     const { pathname, searchParams } = new URL(url);
     switch (`${method} ${pathname}`) {
       case 'GET /auth/sign-in':
-        return this.#leave(returnPathOf(searchParams.get('to'), this.#parts.site), headers);
+        return this.#redirectToProvider(returnPathOf(searchParams.get('to'), this.#parts.publicUrl), headers);
       case `GET ${CALLBACK}`:
-        return this.#comeBack(searchParams, headers);
+        return this.#handleCallback(searchParams, headers);
       case 'POST /auth/sign-out':
         return this.#signOut(headers);
       case `GET ${SIGNED_OUT}`:
@@ -63,32 +63,32 @@ export class OidcSignIn implements SignIn, SignInPages {
     }
   }
 
-  async #leave(returnTo: string, headers: Headers): Promise<Response> {
-    const { provider, attempts } = this.#parts;
+  async #redirectToProvider(returnTo: string, headers: Headers): Promise<Response> {
+    const { provider, pendingSignIns } = this.#parts;
     const attempt = { ...newChallenge(), returnTo };
     try {
       const address = await provider.signInAddress(attempt, this.#at(CALLBACK));
-      return redirectReply(address.href, await attempts.remember(attempt, headers));
+      return redirectReply(address.href, await pendingSignIns.remember(attempt, headers));
     } catch (error) {
       return this.#failurePage(error, returnTo);
     }
   }
 
-  async #comeBack(answer: URLSearchParams, headers: Headers): Promise<Response> {
-    const { provider, attempts, sessions, cookies, seal, sessionMs, log } = this.#parts;
-    const attempt = await attempts.recall(answer.get('state') ?? '', headers);
+  async #handleCallback(query: URLSearchParams, headers: Headers): Promise<Response> {
+    const { provider, pendingSignIns, sessions, cookies, seal, sessionMs, log } = this.#parts;
+    const attempt = await pendingSignIns.recall(query.get('state') ?? '', headers);
     if (!attempt) {
       const message = 'This sign-in took too long, was used already, or began in another browser. It needs cookies.';
       return this.#failurePage(new ProbedeckError('bad-request', message), '/');
     }
     try {
-      const signedIn = await provider.redeem(attempt, this.#at(`${CALLBACK}?${answer}`));
+      const signedIn = await provider.redeem(attempt, this.#at(`${CALLBACK}?${query}`));
       await sessions.end(await this.#sessionIdOf(headers));
       const expiresAt = Date.now() + sessionMs;
-      const sealed = await seal.close(await sessions.begin({ ...signedIn, expiresAt }), expiresAt);
+      const sealed = await seal.close(await sessions.create({ ...signedIn, expiresAt }), expiresAt);
       const cookie = cookies.set(SESSION_COOKIE, sealed, sessionMs);
       log.note('Somebody signed in.', { user: signedIn.identity.name });
-      return redirectReply(this.#at(attempt.returnTo).href, [cookie, attempts.forget(attempt)]);
+      return redirectReply(this.#at(attempt.returnTo).href, [cookie, pendingSignIns.forget(attempt)]);
     } catch (error) {
       log.warn(`A sign-in failed. ${messageOf(error)}`);
       return this.#failurePage(error, attempt.returnTo);
@@ -124,6 +124,6 @@ export class OidcSignIn implements SignIn, SignInPages {
   }
 
   #at(path: string): URL {
-    return new URL(this.#parts.site.origin + path);
+    return new URL(this.#parts.publicUrl.origin + path);
   }
 }

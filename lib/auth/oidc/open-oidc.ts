@@ -4,7 +4,7 @@ import { messageOf } from '../../model/api/errors';
 import type { OidcSettings } from '../../config/sign-in-settings';
 import type { Log } from '../../log/log';
 import type { SignIn } from '../sign-in';
-import { Attempts } from './pending-sign-ins';
+import { PendingSignIns } from './pending-sign-ins';
 import { Cookies } from './cookies';
 import { OidcSignIn } from './oidc-sign-in';
 import { Provider } from './provider';
@@ -13,7 +13,7 @@ import { SessionFiles } from './session-files';
 import { Sessions } from './sessions';
 
 export interface OidcOptions {
-  site: URL;
+  publicUrl: URL;
   clientSecret: string;
   /** With none, sessions end when the server does. */
   sessionSecret: string | null;
@@ -23,7 +23,7 @@ export interface OidcOptions {
 
 /** It does not wait for the provider: one that is down must not keep out those who have a session. */
 export async function openOidc(settings: OidcSettings, options: OidcOptions): Promise<SignIn> {
-  const { site, clientSecret, sessionSecret, dataFolder, log } = options;
+  const { publicUrl, clientSecret, sessionSecret, dataFolder, log } = options;
   // A session that began under other settings might carry names that these would not give.
   const secret = JSON.stringify([sessionSecret ?? randomBytes(32).toString('hex'), settings]);
   const files = new SessionFiles(join(dataFolder, 'sessions'), new Seal(secret, 'stored session'), log);
@@ -32,13 +32,13 @@ export async function openOidc(settings: OidcSettings, options: OidcOptions): Pr
 
   const provider = new Provider(settings, clientSecret);
   provider.check().catch((error: unknown) => log.warn(`${messageOf(error)} Each sign-in will try it again.`));
-  const cookies = new Cookies(site);
+  const cookies = new Cookies(publicUrl);
   return new OidcSignIn({
-    site,
+    publicUrl,
     sessionMs: settings.sessionHours * 3_600_000,
     provider,
     sessions,
-    attempts: new Attempts(cookies, new Seal(secret, 'attempt')),
+    pendingSignIns: new PendingSignIns(cookies, new Seal(secret, 'attempt')),
     cookies,
     seal: new Seal(secret, 'session cookie'),
     log,

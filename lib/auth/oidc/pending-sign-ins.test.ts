@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { Attempts, returnPathOf } from './pending-sign-ins';
+import { PendingSignIns, returnPathOf } from './pending-sign-ins';
 import { Cookies } from './cookies';
 import { Seal } from './seal';
 
@@ -28,17 +28,17 @@ describe('the way back from the provider', () => {
 
 describe('sign-ins that were given up', () => {
   it("never fill the browser's Cookie header, and the latest are kept", async () => {
-    const attempts = new Attempts(new Cookies(SITE), new Seal('secret', 'test'));
+    const pendingSignIns = new PendingSignIns(new Cookies(SITE), new Seal('secret', 'test'));
     const jar = new Map();
     const headers = () => new Headers({ Cookie: [...jar.values()].join('; ') });
     for (let count = 0; count < 40; count++) {
-      for (const line of await attempts.remember({ state: `s${count}`, returnTo: '/'.padEnd(300) }, headers())) {
+      for (const line of await pendingSignIns.remember({ state: `s${count}`, returnTo: '/'.padEnd(300) }, headers())) {
         if (line.includes('Max-Age=0')) jar.delete(line.split('=')[0]);
         else jar.set(line.split('=')[0], line.split(';')[0]);
       }
     }
     expect(headers().get('cookie').length).toBeLessThan(4000);
-    expect(await attempts.recall('s37', headers())).toMatchObject({ state: 's37' });
-    expect(await attempts.recall('s0', headers())).toBeNull();
+    expect(await pendingSignIns.recall('s37', headers())).toMatchObject({ state: 's37' });
+    expect(await pendingSignIns.recall('s0', headers())).toBeNull();
   });
 });

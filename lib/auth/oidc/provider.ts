@@ -1,7 +1,7 @@
 import * as client from 'openid-client';
 import type { Identity } from '../../model/api/people';
 import type { OidcSettings } from '../../config/sign-in-settings';
-import { identityFrom, lacksClaims, type Claims } from './claims';
+import { identityFrom, needsUserInfo, type Claims } from './claims';
 import { explain } from './provider-errors';
 
 const DISCOVERY_LIFE_MS = 60_000;
@@ -42,11 +42,11 @@ export class Provider {
 
   /** Rejects if nobody could sign in now. */
   check(): Promise<void> {
-    return this.#ask(() => {});
+    return this.#withConfiguration(() => {});
   }
 
   signInAddress({ state, nonce, verifier }: Challenge, callback: URL): Promise<URL> {
-    return this.#ask(async (configuration) =>
+    return this.#withConfiguration(async (configuration) =>
       client.buildAuthorizationUrl(configuration, {
         redirect_uri: callback.href,
         scope: [...new Set(['openid', ...this.#settings.scopes])].join(' '),
@@ -59,14 +59,14 @@ export class Provider {
   }
 
   /** Takes the address that the provider sent the browser back to. */
-  redeem({ state, nonce, verifier }: Challenge, answer: URL): Promise<{ identity: Identity; idToken: string }> {
-    return this.#ask(async (configuration) => {
+  redeem({ state, nonce, verifier }: Challenge, callback: URL): Promise<{ identity: Identity; idToken: string }> {
+    return this.#withConfiguration(async (configuration) => {
       const checks = { expectedState: state, expectedNonce: nonce, pkceCodeVerifier: verifier };
-      const tokens = await client.authorizationCodeGrant(configuration, answer, checks);
+      const tokens = await client.authorizationCodeGrant(configuration, callback, checks);
       const claims = tokens.claims();
       if (!claims || !tokens.id_token) throw new Error('it sent no ID token');
       const sources: Claims[] = [claims];
-      if (lacksClaims(this.#settings, claims) && configuration.serverMetadata().userinfo_endpoint)
+      if (needsUserInfo(this.#settings, claims) && configuration.serverMetadata().userinfo_endpoint)
         sources.push(await client.fetchUserInfo(configuration, tokens.access_token, claims.sub));
       return { identity: identityFrom(this.#settings, sources), idToken: tokens.id_token };
     });
@@ -74,7 +74,7 @@ export class Provider {
 
   /** Null for a provider that offers no sign-out. */
   signOutAddress(idToken: string | undefined, afterwards: URL): Promise<URL | null> {
-    return this.#ask((configuration) => {
+    return this.#withConfiguration((configuration) => {
       if (!configuration.serverMetadata().end_session_endpoint) return null;
       return client.buildEndSessionUrl(configuration, {
         post_logout_redirect_uri: afterwards.href,
@@ -83,9 +83,11 @@ export class Provider {
     });
   }
 
-  async #ask<Answer>(question: (configuration: client.Configuration) => Answer | Promise<Answer>): Promise<Answer> {
+  async #withConfiguration<Result>(
+    use: (configuration: client.Configuration) => Result | Promise<Result>,
+  ): Promise<Result> {
     try {
-      return await question(await this.#discover());
+      return await use(await this.#discover());
     } catch (error) {
       throw explain(error, this.#settings.issuer);
     }

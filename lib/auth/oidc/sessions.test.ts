@@ -20,7 +20,7 @@ describe('a session', () => {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
     const sessions = new Sessions(null);
-    const id = await sessions.begin(of('ann'));
+    const id = await sessions.create(of('ann'));
     vi.advanceTimersByTime(HOUR - 1);
     const { ended } = sessions.find(id);
     expect(ended.aborted).toBe(false);
@@ -31,7 +31,7 @@ describe('a session', () => {
   it('outlasts a restart, sealed, unless it was signed out, has expired or the secret changed', async () => {
     const folder = tempTree({});
     const first = await start(folder);
-    const [kept, ended] = [await first.begin(of('ann')), await first.begin(of('bob'))];
+    const [kept, ended] = [await first.create(of('ann')), await first.create(of('bob'))];
     await first.end(ended);
     await new SessionFiles(folder, new Seal('secret', 'test'), {}).save({ ...of('cy'), id: 'old', expiresAt: 1000 });
 
@@ -46,14 +46,14 @@ describe('a session', () => {
   it('begins although it cannot be stored', async () => {
     const log = { warn: vi.fn() };
     const sessions = await start(join(tempTree({ file: '' }), 'file'), { log });
-    expect(sessions.find(await sessions.begin(of('ann')))).not.toBeNull();
+    expect(sessions.find(await sessions.create(of('ann')))).not.toBeNull();
     expect(log.warn).toHaveBeenCalledWith(expect.stringContaining('will not outlast a restart'));
   });
 
   it("gives way to the same person's twenty newer ones", async () => {
     const sessions = new Sessions(null);
     const ids = [];
-    for (const name of ['bob', ...Array(21).fill('ann')]) ids.push(await sessions.begin(of(name)));
+    for (const name of ['bob', ...Array(21).fill('ann')]) ids.push(await sessions.create(of(name)));
     expect(ids.filter((id) => !sessions.find(id))).toEqual([ids[1]]);
   });
 });

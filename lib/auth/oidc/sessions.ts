@@ -24,7 +24,7 @@ export class Sessions {
   }
 
   /** Resolves to its id. */
-  async begin(fields: Omit<StoredSession, 'id'>): Promise<string> {
+  async create(fields: Omit<StoredSession, 'id'>): Promise<string> {
     const session = { ...fields, id: randomUUID() };
     await this.#files?.save(session);
     this.#keep(session);

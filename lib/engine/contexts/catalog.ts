@@ -2,14 +2,14 @@ import type { ContextRestrictions } from '../../model/api/context';
 import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { truncate } from '../../model/text/format';
 import { listContexts, type KnownContext, type KubeconfigOptions } from '../../sources/cluster/kubeconfig/kubeconfig';
-import type { ContextSettings, Offer } from '../../config/context-settings';
+import type { ContextSettings, ContextsOffered } from '../../config/context-settings';
 import { describeStrayMarks, marksOf } from './marks';
 
 export interface CatalogOptions {
   kubeconfig: KubeconfigOptions;
   /** The context that the server was started with. Null for files. */
   home: string | null;
-  offer: Offer;
+  offer: ContextsOffered;
   settings: ReadonlyMap<string, ContextSettings>;
 }
 
@@ -19,7 +19,10 @@ export interface CatalogEntry {
 }
 
 /** Without sign-in, whoever names a context on the command line expects the token to reach no other. */
-export function chooseOffer(asked: Offer | null, { pinned, signIn }: { pinned: boolean; signIn: boolean }): Offer {
+export function chooseOffer(
+  asked: ContextsOffered | null,
+  { pinned, signIn }: { pinned: boolean; signIn: boolean },
+): ContextsOffered {
   if (signIn) return asked === 'home' ? 'home' : 'listed';
   return asked ?? (pinned ? 'home' : 'all');
 }

@@ -5,7 +5,7 @@ import { ProbedeckError } from '../../model/api/errors';
 import { MultiMap } from '../../model/collections/multimap';
 import type { Viewer } from '../../model/api/people';
 import { isActive, type ObjectRef } from '../../model/kubernetes/records';
-import type { Link, WorkloadContainer } from '../../model/kubernetes/workload';
+import type { OwnerLink, WorkloadContainer } from '../../model/kubernetes/workload';
 import { forOneSlice, inSlices } from '../../sources/slices';
 import type { Source } from '../../sources/source';
 import { assess, type Assessment } from '../../triage/assess';
@@ -133,7 +133,7 @@ export class ContainerIndex implements Lookup {
     return this.#bySite.get(site);
   }
 
-  recordOf(ref: ObjectRef): Link['record'] {
+  recordOf(ref: ObjectRef): OwnerLink['record'] {
     return this.inventory.find(ref) ?? this.inventory.find({ ...ref, uid: '' });
   }
 

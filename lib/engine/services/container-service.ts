@@ -1,5 +1,5 @@
 import type { ChangeService } from '../../changes/change-service';
-import { viewTest } from '../../measure/probe-tester';
+import { maskTest } from '../../measure/probe-tester';
 import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/container';
 import { ProbedeckError } from '../../model/api/errors';
 import type { ContainerHistory, HistoryRange, HistoryMark } from '../../model/api/history';
@@ -64,7 +64,7 @@ export class ContainerService {
         'not-found',
         podName ? 'This container has no such pod.' : 'This container has no pods.',
       );
-    return readMaskedLog(this.#parts.source.agentOf(actor.identity), replica, 'previous');
+    return readMaskedLog(this.#parts.source.clientFor(actor.identity), replica, 'previous');
   }
 
   history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
@@ -89,7 +89,7 @@ export class ContainerService {
     const access = await evidence.tests.access(actor, container);
     return {
       access,
-      tests: actor.canSee(view.namespace, 'tests') ? evidence.tests.testsOf(container).map(viewTest) : [],
+      tests: actor.canSee(view.namespace, 'tests') ? evidence.tests.testsOf(container).map(maskTest) : [],
     };
   }
 
@@ -97,6 +97,6 @@ export class ContainerService {
     const { index, evidence } = this.#parts;
     const { container, assessment } = index.byId(actor, id);
     const troubled = assessment?.observation.symptoms.map(({ replica }) => replica) ?? [];
-    return viewTest(await evidence.tests.start(actor, container, troubled, request, () => index.find(id)?.container));
+    return maskTest(await evidence.tests.start(actor, container, troubled, request, () => index.find(id)?.container));
   }
 }

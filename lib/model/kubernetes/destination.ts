@@ -17,7 +17,7 @@ export type Strategy = (typeof STRATEGIES)[number];
 export const ANY_PROBE = '{probe}';
 
 /** Where in an object one container's probes are held. */
-export interface Slot {
+export interface ProbesField {
   path: FieldPath;
   /** How many steps of the path must exist already. The rest may be created. */
   given: number;
@@ -43,7 +43,7 @@ export interface Destination {
   target: ObjectRef;
   /** The same for all the containers that one change reaches. */
   site: string;
-  slot: Slot;
+  slot: ProbesField;
   strategy: Strategy;
   limits: Limits;
   /** Null where the target holds the pod template itself. */
@@ -79,6 +79,6 @@ export interface FieldEdit {
   created: { depth: number; value: unknown } | null;
 }
 
-export function pathOf({ path }: Slot, type: ProbeType): FieldPath {
+export function pathOf({ path }: ProbesField, type: ProbeType): FieldPath {
   return path.map((step) => (typeof step === 'string' ? step.replaceAll(ANY_PROBE, type) : step));
 }

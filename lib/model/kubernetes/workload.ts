@@ -26,7 +26,7 @@ export interface WorkloadPod {
 }
 
 /** An object in a chain of owners. */
-export interface Link {
+export interface OwnerLink {
   ref: ObjectRef;
   /** Null for one that is not watched or may not be read. */
   record: WorkloadRecord | OwnerRecord | null;
@@ -60,9 +60,9 @@ export interface Workload extends WorkloadContext {
   /** Null for a bare pod, and for an owner that is not watched or may not be read. */
   record: WorkloadRecord | null;
   /** The chain of owners, from the pods' own up to the topmost that is known. */
-  chain: Link[];
+  chain: OwnerLink[];
   /** The object that holds its pod template, followed by that object's own owners. */
-  templateChain: [Link, ...Link[]];
+  templateChain: [OwnerLink, ...OwnerLink[]];
   /** Its past and present templates, where they can be seen. */
   versions: WorkloadRecord[];
   /** Its present template or, where none can be seen, its newest pod's spec. */

@@ -1,13 +1,13 @@
 import { programOf } from '../text/shell';
 import { LOGIN_FLAGS, ORACLE_CLIENTS, PASSWORD_FLAGS, PASSWORD_OPERANDS, WITHOUT_PASSWORD_FLAG } from './secret-flags';
 import { isSecretHeader, SECRET_NAME } from './secret-names';
-import { capturesOf, type Span } from './spans';
+import { capturesOf, type TextRange } from './ranges';
 
 /** The index of an argument, and the part of it that stands where a secret goes. */
-export type Place = readonly [argument: number, part: Span];
+export type ArgumentRange = readonly [argument: number, part: TextRange];
 
 /** Takes the arguments of one command, and the index of the one to look at. */
-type Rule = (words: readonly string[], at: number) => Place[];
+type Rule = (words: readonly string[], at: number) => ArgumentRange[];
 
 const FLAG = /^(?:--[a-z][a-z\d.-]*(?:=|$)|-[A-Za-z]$)/;
 const USER_FLAG = /^(?:-[uU]|--?(?:user|username|login)(?:=|$))/;
@@ -16,7 +16,7 @@ const NAMING_FLAG = /^(?:-[hHuUd]|--(?:host|user|username))$/;
 
 const whole = (source: string): RegExp => new RegExp(`^(?:${source})$`);
 
-function restOf(words: readonly string[], at: number, start = 0): Place[] {
+function restOf(words: readonly string[], at: number, start = 0): ArgumentRange[] {
   const length = words[at]?.length ?? 0;
   return start < length ? [[at, [start, length]]] : [];
 }
@@ -97,7 +97,7 @@ const GUESS_ANY = valueOf(/^(?:\w{1,80}=)?-[apP]/, unlessPortOrPath);
 const PROGRAM_UNKNOWN = /^(?:\$|(?:\w{1,80}=)?-|set$)/;
 
 /** A program counts from wherever it is named, so that `timeout`, `env` and any other wrapper need no rule. */
-export function secretPlacesIn(words: readonly string[]): Place[] {
+export function secretRangesIn(words: readonly string[]): ArgumentRange[] {
   const rules = new Set(FOR_ANY_PROGRAM);
   if (PROGRAM_UNKNOWN.test(words[0] ?? '')) rules.add(GUESS_ANY);
   let guess: Rule | null = words.some((word) => USER_FLAG.test(word)) ? GUESS_BESIDE_USER : GUESS;

@@ -1,12 +1,12 @@
 import { programOf } from '../text/shell';
-import { secretPlacesIn } from './argument-secrets';
+import { secretRangesIn } from './argument-secrets';
 import { findSecrets } from './secrets';
 import { splitScript, type ShellWord } from './shell-words';
-import { matchesOf, mergeSpans, type Span } from './spans';
+import { matchesOf, mergeRanges, type TextRange } from './ranges';
 
 export interface CommandSecrets {
   /** For each argument, where its secrets are written: in order, and not overlapping. */
-  spans: Span[][];
+  spans: TextRange[][];
   /** The secrets as their programs get them, without a shell's quotes. */
   values: string[];
 }
@@ -29,7 +29,7 @@ const RUNS_ON = /(?:[;&|<>]{1,2}[^\s;&|<>()/][^\s;&|<>]{0,256}){1,16}/y;
 interface Word {
   value: string;
   /** Records that a part of the value is secret. */
-  hide(part: Span): void;
+  hide(part: TextRange): void;
 }
 
 interface Search {
@@ -92,7 +92,7 @@ function scriptIn(values: string[]): number {
 function searchCommand(words: Word[], depth: number, search: Search): void {
   const values = words.map(({ value }) => value);
   const script = scriptIn(values);
-  const places = secretPlacesIn(values.map((value, at) => (at === script && /\s/.test(value) ? '' : value)));
+  const places = secretRangesIn(values.map((value, at) => (at === script && /\s/.test(value) ? '' : value)));
   for (const [at, [start, end]] of places) {
     const word = words[at];
     if (word && (depth > 0 || !UNEXPANDED.test(word.value.slice(start, end)))) hideValue(word, start, search, end);
@@ -114,7 +114,7 @@ function searchCommand(words: Word[], depth: number, search: Search): void {
 
 function searchArguments(command: readonly string[]): CommandSecrets {
   const search: Search = { values: new Set(), variables: new Set(), words: [], parameters: [] };
-  const found = command.map((value) => ({ value, spans: [] as Span[] }));
+  const found = command.map((value) => ({ value, spans: [] as TextRange[] }));
   const words = found.map(({ value, spans }): Word => ({ value, hide: (part) => void spans.push(part) }));
   searchCommand(words, 0, search);
   // Backwards, so that a value is followed through `a=secret; b=$a`.
@@ -125,7 +125,7 @@ function searchArguments(command: readonly string[]): CommandSecrets {
   if ([...search.variables].some((name) => /^[\d@*]$/.test(name))) {
     for (const word of search.parameters) if (!/^(?:--|_|(?:ba)?sh)$/.test(word.value)) hideValue(word, 0, search);
   }
-  return { spans: found.map(({ spans }) => mergeSpans(spans)), values: [...search.values] };
+  return { spans: found.map(({ spans }) => mergeRanges(spans)), values: [...search.values] };
 }
 
 /** The audit, triage and every reply ask about the same command. */

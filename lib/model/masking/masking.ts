@@ -1,15 +1,15 @@
 import { findCommandSecrets } from './command-secrets';
-import { placeholder, STRUCK } from './placeholder';
+import { placeholder, MASKED } from './placeholder';
 import { typesIn, type Probe, type SomeProbes } from '../probe/probe';
 import { isSecretHeader } from './secret-names';
 import { findPathSecrets, findSecrets } from './secrets';
-import { replaceSpans } from './spans';
+import { replaceRanges } from './ranges';
 
 type Hide = (secret: string) => string;
 
 function hideInCommand(command: string[], hide: Hide): string[] {
   const { spans } = findCommandSecrets(command);
-  return command.map((argument, index) => replaceSpans(argument, spans[index] ?? [], hide));
+  return command.map((argument, index) => replaceRanges(argument, spans[index] ?? [], hide));
 }
 
 export function hideInProbe(probe: Probe, hide: Hide): Probe {
@@ -18,7 +18,7 @@ export function hideInProbe(probe: Probe, hide: Hide): Probe {
   if (exec?.command) hidden.exec = { ...exec, command: hideInCommand(exec.command, hide) };
   if (httpGet) {
     hidden.httpGet = { ...httpGet };
-    if (httpGet.path) hidden.httpGet.path = replaceSpans(httpGet.path, findPathSecrets(httpGet.path), hide);
+    if (httpGet.path) hidden.httpGet.path = replaceRanges(httpGet.path, findPathSecrets(httpGet.path), hide);
     if (httpGet.httpHeaders) {
       hidden.httpGet.httpHeaders = httpGet.httpHeaders.map((header) =>
         isSecretHeader(header) ? { ...header, value: hide(header.value) } : header,
@@ -58,5 +58,5 @@ export function maskProbes<Some extends SomeProbes>(probes: Some, earlier: SomeP
 
 /** Free text, such as an event or a log, with the known secrets and whatever looks like one struck out. */
 export function maskText(text: string, knownSecrets: readonly string[] = []): string {
-  return replaceSpans(text, findSecrets(text, knownSecrets), () => STRUCK);
+  return replaceRanges(text, findSecrets(text, knownSecrets), () => MASKED);
 }

@@ -4,7 +4,7 @@ import type { ProbeType } from '../probe/probe';
 export const PLACEHOLDER = /\[masked:[a-z]+-\d+\]/g;
 
 /** Stands for a secret that cannot be handed back. */
-export const STRUCK = '[masked]';
+export const MASKED = '[masked]';
 
 export function placeholder(type: ProbeType, index: number): string {
   return `[masked:${type}-${index + 1}]`;

@@ -1,7 +1,7 @@
-import { STRUCK } from './placeholder';
+import { MASKED } from './placeholder';
 import { LOGIN_FLAGS, PASSWORD_FLAGS } from './secret-flags';
 import { hasSensitiveWord, PASSWORD_NAME, SECRET_NAME, TOKEN_NAME } from './secret-names';
-import { capturesOf, matchesOf, mergeSpans, replaceSpans, type Span } from './spans';
+import { capturesOf, matchesOf, mergeRanges, replaceRanges, type TextRange } from './ranges';
 
 // Secrets in free text: a lead says where one begins, and it runs on until something plainly ends it.
 // Every repeat is bounded, since the text can be anyone's.
@@ -98,10 +98,10 @@ function isHarmless(value: string): boolean {
   return isHarmlessAt(value, 0) && HARMLESS.lastIndex === value.length;
 }
 
-function valuesAfter(lead: RegExp, unquoted: End, text: string): Span[] {
+function valuesAfter(lead: RegExp, unquoted: End, text: string): TextRange[] {
   // Leads come in order, so an end that lies ahead is not searched for again.
   const ends: Partial<Record<End, number>> = {};
-  return matchesOf(lead, text).flatMap(({ index, 0: { length } }): Span[] => {
+  return matchesOf(lead, text).flatMap(({ index, 0: { length } }): TextRange[] => {
     const quote = (['"', "'", '\\"'] as const).find((mark) => text.startsWith(mark, index + length));
     const [start, kind] = [index + length + (quote?.length ?? 0), quote ?? unquoted];
     if (isHarmlessAt(text, start)) return [];
@@ -118,8 +118,8 @@ function valuesAfter(lead: RegExp, unquoted: End, text: string): Span[] {
 /** Striking every "1" or "on" from a log would hide nothing and ruin the log. */
 export const SHORTEST_KNOWN_SECRET = 4;
 
-function occurrencesOf(secret: string, text: string): Span[] {
-  const found: Span[] = [];
+function occurrencesOf(secret: string, text: string): TextRange[] {
+  const found: TextRange[] = [];
   // As it reads, and as JSON and Go write it between quotes.
   for (const form of new Set([secret, JSON.stringify(secret).slice(1, -1)])) {
     for (let at = text.indexOf(form); at >= 0; at = text.indexOf(form, at + form.length)) {
@@ -133,10 +133,10 @@ function occurrencesOf(secret: string, text: string): Span[] {
 const MERE_WORD = /^[\w./-]{0,13}$/;
 
 /** Where the secrets in a text are, the known ones included: in order, and not overlapping. */
-export function findSecrets(text: string, known: readonly string[] = []): Span[] {
+export function findSecrets(text: string, known: readonly string[] = []): TextRange[] {
   const found = known.flatMap((secret) => (secret.length < SHORTEST_KNOWN_SECRET ? [] : occurrencesOf(secret, text)));
-  if (MERE_WORD.test(text)) return mergeSpans(found);
-  return mergeSpans([
+  if (MERE_WORD.test(text)) return mergeRanges(found);
+  return mergeRanges([
     ...found,
     ...LEADS.flatMap(([lead, end]) => valuesAfter(lead, end, text)),
     ...SHAPES.flatMap((shape) => capturesOf(shape, text)).filter(
@@ -148,13 +148,13 @@ export function findSecrets(text: string, known: readonly string[] = []): Span[]
 const PARAMETER = new RegExp(String.raw`[?&;][\w.-]{0,60}?${SECRET_NAME}=((?:[^&]|&(?![\w.-]{1,40}=))+)`, 'dgi');
 
 /** In a request's path, only the next parameter ends a secret. */
-export function findPathSecrets(path: string): Span[] {
+export function findPathSecrets(path: string): TextRange[] {
   const values = capturesOf(PARAMETER, path).filter((span) => !isHarmless(path.slice(...span)));
-  return mergeSpans([...values, ...findSecrets(path)]);
+  return mergeRanges([...values, ...findSecrets(path)]);
 }
 
 export function maskPath(path: string): string {
-  return replaceSpans(path, findPathSecrets(path), () => STRUCK);
+  return replaceRanges(path, findPathSecrets(path), () => MASKED);
 }
 
 export function isSecretVariable(name: string, value: string): boolean {

@@ -1,11 +1,11 @@
 import { forEachChild, parse, type Assignment, type SyntaxNode, type Word, type WordPart } from 'unbash';
-import { matchesOf, type Span } from './spans';
+import { matchesOf, type TextRange } from './ranges';
 
 /** An argument as its program gets it, but that each expansion reads `$(name)`, or `?` if it has text of its own. */
 export interface ShellWord {
   value: string;
   /** Where a part of the value is written in the script. */
-  locate(part: Span): Span;
+  locate(part: TextRange): TextRange;
 }
 
 export interface ShellScript {
@@ -75,12 +75,12 @@ function piecesOf(node: Word | WordPart | Assignment): Piece[] {
 }
 
 function wordOf(pieces: Piece[]): ShellWord {
-  let places: Span[] | undefined;
+  let places: TextRange[] | undefined;
   return {
     value: pieces.map(({ value }) => value).join(''),
     locate([start, stop]) {
       places ??= pieces.flatMap(({ value: { length }, pos, end }) =>
-        Array.from({ length }, (_, at): Span => (length === end - pos ? [pos + at, pos + at + 1] : [pos, end])),
+        Array.from({ length }, (_, at): TextRange => (length === end - pos ? [pos + at, pos + at + 1] : [pos, end])),
       );
       return [places[start]?.[0] ?? 0, places[stop - 1]?.[1] ?? 0];
     },

@@ -1,7 +1,7 @@
 import { ProbedeckError } from '../api/errors';
 import { mapStrings } from '../collections/json';
 import { hideInProbe, secretsIn } from './masking';
-import { placeholder, PLACEHOLDER, STRUCK } from './placeholder';
+import { placeholder, PLACEHOLDER, MASKED } from './placeholder';
 import { PROBE_TYPES, type Probe, type SomeProbes } from '../probe/probe';
 
 const BLANK = '\0';
@@ -20,7 +20,7 @@ export function unmaskProbe(edited: Probe, origin: SomeProbes): Probe {
   const secrets = secretsByPlaceholder(origin);
   const restore = (write: (secret: string) => string): Probe =>
     mapStrings(edited, (text) => {
-      if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(STRUCK, 'is not a whole placeholder');
+      if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(MASKED, 'is not a whole placeholder');
       return text.replaceAll(PLACEHOLDER, (name) => {
         const secret = secrets.get(name);
         if (secret === undefined) throw unusable(name, 'stands for no value of this container');

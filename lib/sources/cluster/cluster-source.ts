@@ -9,7 +9,7 @@ import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kin
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
 import type {
-  Agent,
+  UserClient,
   Finder,
   LogOf,
   PodCaller,
@@ -24,7 +24,7 @@ import { sourceKey } from '../source-key';
 import { AccessReviews, reviewerOf } from './access/access-reviews';
 import { ApiClient } from './client/api-client';
 import { objectPath } from './client/api-paths';
-import { ClusterAgents } from './cluster-agents';
+import { UserClients } from './user-clients';
 import { Connection } from './client/connection';
 import { Credentials } from './credentials/credentials';
 import { Discovery } from './client/discovery';
@@ -36,7 +36,7 @@ import {
   describeRefusedWorkloads,
   problemFor,
 } from './watch/gaps';
-import { KindWatcher, OUTSIDE_NAMESPACES, type Coverage } from './watch/kind-watcher';
+import { KindWatcher, OUTSIDE_NAMESPACES, type WatchCoverage } from './watch/kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig/kubeconfig';
 import { NamespaceFinder } from './access/namespace-finder';
 import { OptionalWatchers } from './watch/optional-watchers';
@@ -46,7 +46,7 @@ import { TIME_LIMITS, type TimeLimits } from './time-limits';
 /** After an outage the optional kinds get this long to follow the others, before each is named as a gap. */
 const OPTIONAL_GRACE_MS = 5000;
 
-function coveragesOf(watchers: KindWatcher[], viewer?: Viewer): Coverage[] {
+function coveragesOf(watchers: KindWatcher[], viewer?: Viewer): WatchCoverage[] {
   return watchers.map((watcher) => coverageFor(viewer, watcher.coverage()));
 }
 
@@ -64,7 +64,7 @@ export class ClusterSource implements Source {
   readonly #stopping = new AbortController();
   readonly #client: ApiClient;
   readonly #connection: Connection;
-  readonly #agents: ClusterAgents;
+  readonly #userClients: UserClients;
   readonly #namespaceFinder: NamespaceFinder;
   readonly #namespaces: string[];
   readonly #operators: readonly Operator[];
@@ -100,15 +100,15 @@ export class ClusterSource implements Source {
     const reviews = new AccessReviews(this.#client);
     this.#namespaceFinder = new NamespaceFinder(this.#client, reviews, config.namespace);
     this.#discovery = new Discovery(this.#client);
-    this.#agents = new ClusterAgents({
+    this.#userClients = new UserClients({
       client: this.#client,
       connection: this.#connection,
       discovery: this.#discovery,
       reviews,
     });
-    this.writer = this.#agents.own.writer;
-    this.finder = this.#agents.own.finder;
-    this.caller = this.#agents.own.caller;
+    this.writer = this.#userClients.own.writer;
+    this.finder = this.#userClients.own.finder;
+    this.caller = this.#userClients.own.caller;
     this.reviewer = reviewerOf(this.#client);
     this.kubeletMetrics = kubeletReader((name, path) =>
       this.#client.text({ path: `${objectPath(NODES, { namespace: '', name })}/proxy/${path}` }),
@@ -120,15 +120,15 @@ export class ClusterSource implements Source {
     return this.#connection.identity;
   }
 
-  agentOf(identity: Identity | null): Agent {
-    return identity ? this.#agents.of(identity) : this;
+  clientFor(identity: Identity | null): UserClient {
+    return identity ? this.#userClients.of(identity) : this;
   }
 
   start(listener: SourceListener): void {
     const { signal } = this.#stopping;
     const onChange = (): void => {
       if (signal.aborted) return;
-      this.#synced ||= this.#isWhole();
+      this.#synced ||= this.#isComplete();
       this.#trackStaleness();
       listener.statusChanged();
     };
@@ -153,7 +153,7 @@ export class ClusterSource implements Source {
       for (const watcher of [...this.#watchers, ...this.#extras]) void watcher.run(signal);
     };
     const onReconnected = (): void => {
-      for (const watcher of [...this.#watchers, ...this.#sideWatchers()]) watcher.renew();
+      for (const watcher of [...this.#watchers, ...this.#secondaryWatchers()]) watcher.renew();
     };
     void this.#connection.run(signal, { onConnected, onReconnected, onChange });
   }
@@ -190,7 +190,7 @@ export class ClusterSource implements Source {
   }
 
   watchCounts(): WatchCount[] {
-    return [...this.#watchers, ...this.#sideWatchers()].map((watcher) => watcher.count());
+    return [...this.#watchers, ...this.#secondaryWatchers()].map((watcher) => watcher.count());
   }
 
   now(): number {
@@ -216,20 +216,20 @@ export class ClusterSource implements Source {
   }
 
   logTail(replica: Replica, of: LogOf): Promise<RawLog> {
-    return this.#agents.own.logTail(replica, of);
+    return this.#userClients.own.logTail(replica, of);
   }
 
   /** Those whose trouble is a gap, and does not make the whole view stale. */
-  #sideWatchers(): KindWatcher[] {
+  #secondaryWatchers(): KindWatcher[] {
     return [...this.#extras, ...(this.#optional?.watchers() ?? [])];
   }
 
-  #isWhole(): boolean {
+  #isComplete(): boolean {
     return (
-      Boolean(this.#optional?.hasLooked()) &&
+      Boolean(this.#optional?.hasDiscovered()) &&
       coveragesOf(this.#watchers).every(({ synced, behind }) => synced && !behind) &&
       // One kind whose conversion webhook is down must not hold up the rest.
-      coveragesOf(this.#sideWatchers()).every(({ synced, problem }) => synced || problem)
+      coveragesOf(this.#secondaryWatchers()).every(({ synced, problem }) => synced || problem)
     );
   }
 
@@ -239,7 +239,7 @@ export class ClusterSource implements Source {
     else if (this.#staleSince !== null) {
       this.#staleSince = null;
       this.#recoveredAt = performance.now();
-      for (const watcher of this.#sideWatchers()) if (watcher.coverage().problem) watcher.renew();
+      for (const watcher of this.#secondaryWatchers()) if (watcher.coverage().problem) watcher.renew();
     }
   }
 
@@ -259,7 +259,7 @@ export class ClusterSource implements Source {
     const gaps = describeGaps(coveragesOf(this.#watchers, viewer), viewer?.identity ? "Probedeck's account" : ownName);
     if (problem || performance.now() - this.#recoveredAt < OPTIONAL_GRACE_MS) return gaps;
     const discoveryProblem = problemFor(viewer, this.#optional?.problem ?? null);
-    return [...gaps, ...describeOptionalGaps(coveragesOf(this.#sideWatchers(), viewer), discoveryProblem)];
+    return [...gaps, ...describeOptionalGaps(coveragesOf(this.#secondaryWatchers(), viewer), discoveryProblem)];
   }
 
   #problem(viewer?: Viewer): string | null {

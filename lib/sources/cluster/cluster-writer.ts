@@ -13,7 +13,7 @@ import type { PatchResult, Writer } from '../source';
 import type { AccessCheck } from './access/access-reviews';
 import type { ApiClient } from './client/api-client';
 import { hasStatus, safeText } from './client/api-error';
-import { collectionPath, objectPath, type Resource } from './client/api-paths';
+import { collectionPath, objectPath, type ApiResource } from './client/api-paths';
 import type { Connection } from './client/connection';
 import type { Discovery } from './client/discovery';
 
@@ -132,7 +132,7 @@ export class ClusterWriter implements Writer {
     });
   }
 
-  async #resourceOf(target: ObjectRef): Promise<Resource> {
+  async #resourceOf(target: ObjectRef): Promise<ApiResource> {
     const { apiVersion = '', plural } = adapterFor(target) ?? {};
     if (plural) return { apiVersion, plural };
     const kind = groupKindOf(target);

@@ -1,12 +1,12 @@
 import { isProbedeckError } from '../../model/api/errors';
 import type { Manifest } from '../../model/kubernetes/manifest';
-import type { Finder, Search } from '../source';
+import type { Finder, ObjectQuery } from '../source';
 import type { ApiClient } from './client/api-client';
 import { collectionPath, objectPath } from './client/api-paths';
 import type { Discovery } from './client/discovery';
 import { RequestCache } from './client/request-cache';
 
-const SHARED_FOR_MS = 30_000;
+const CACHE_TTL_MS = 30_000;
 
 async function orNull<Found>(request: Promise<Found>): Promise<Found | null> {
   try {
@@ -20,18 +20,18 @@ async function orNull<Found>(request: Promise<Found>): Promise<Found | null> {
 export class ObjectFinder implements Finder {
   readonly #client: ApiClient;
   readonly #discovery: Discovery;
-  readonly #found = new RequestCache<Manifest | null>(SHARED_FOR_MS);
+  readonly #found = new RequestCache<Manifest | null>(CACHE_TTL_MS);
 
   constructor(client: ApiClient, discovery: Discovery) {
     this.#client = client;
     this.#discovery = discovery;
   }
 
-  find(search: Search, options: { fresh: boolean }): Promise<Manifest | null> {
+  find(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null> {
     return this.#found.get(JSON.stringify(search), () => orNull(this.#search(search, options)), options);
   }
 
-  async #search(search: Search, options: { fresh: boolean }): Promise<Manifest | null> {
+  async #search(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null> {
     const { name, namespace: known, usualNamespaces = [] } = search;
     const resource = await this.#discovery.resolve(search, { recheck: options.fresh });
     if (!resource) return null;

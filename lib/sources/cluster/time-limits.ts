@@ -14,13 +14,13 @@ export const TIME_LIMITS = {
   /** Between the retries of all kinds together, for as long as none succeeds. */
   retrySpacingMs: 500,
   /** The longest wait before a right that was refused is tried again. */
-  recheckRightsMs: 45_000,
+  recheckPermissionsMs: 45_000,
   /** Long enough for a person to log in through a browser. */
   loginMs: 120_000,
   /** How long a request waits for a login that is being renewed. */
-  loginPatienceMs: 10_000,
+  loginWaitMs: 10_000,
   /** Many requests fail together; one new login, which may open a browser, must do for them all. */
-  loginAgainMs: 5000,
+  loginIntervalMs: 5000,
 };
 
 export type TimeLimits = typeof TIME_LIMITS;

@@ -7,7 +7,7 @@ import type { ClusterIdentity, ObjectRef } from '../../model/kubernetes/records'
 import type { Gap, SourceStatus } from '../../model/api/status';
 import { messageOf } from '../../model/api/errors';
 import type { Replica } from '../../model/kubernetes/workload';
-import type { Agent, LogOf, RawLog, Source, SourceListener, Writer } from '../source';
+import type { UserClient, LogOf, RawLog, Source, SourceListener, Writer } from '../source';
 import { sourceKey } from '../source-key';
 import type { ObjectIndex } from './indexes/object-index';
 import { containerPathIn } from './read/container-path';
@@ -70,7 +70,7 @@ class FilesSource implements Source {
   }
 
   /** Files have no per-user access. */
-  agentOf(): Agent {
+  clientFor(): UserClient {
     return this;
   }
 

@@ -1,9 +1,9 @@
-import { CPU_SERIES, type Sample } from './series';
+import { CPU_SERIES, type MetricSample } from './series';
 
 type Periods = Record<keyof typeof CPU_SERIES, number>;
 
 interface Run {
-  labels: Sample['labels'];
+  labels: MetricSample['labels'];
   total: Periods;
   recent: Periods;
 }
@@ -11,7 +11,7 @@ interface Run {
 /** One node's CPU periods, for each run of each container. */
 export type CpuReading = ReadonlyMap<string, Run>;
 
-function runKey({ labels }: Sample): string {
+function runKey({ labels }: MetricSample): string {
   return JSON.stringify(['namespace', 'pod', 'container', 'id'].map((name) => labels.get(name)));
 }
 
@@ -25,7 +25,7 @@ function recentPeriods(total: Periods, before: Run | undefined): Periods {
 }
 
 /** What is recent is what came after the previous reading, or all of a run which that reading lacks. */
-export function nextCpuReading(samples: Sample[], previous: CpuReading | undefined): CpuReading {
+export function nextCpuReading(samples: MetricSample[], previous: CpuReading | undefined): CpuReading {
   const throttledByRun = new Map(
     samples.filter(({ name }) => name === CPU_SERIES.throttled).map((sample) => [runKey(sample), sample.value]),
   );
@@ -40,7 +40,7 @@ export function nextCpuReading(samples: Sample[], previous: CpuReading | undefin
   return reading;
 }
 
-export function recentIncreases(reading: CpuReading): Sample[] {
+export function recentIncreases(reading: CpuReading): MetricSample[] {
   return [...reading.values()].flatMap(({ labels, recent }) => [
     { name: CPU_SERIES.periods, labels, value: recent.periods },
     { name: CPU_SERIES.throttled, labels, value: recent.throttled },

@@ -1,4 +1,4 @@
-import { parseNumber, type Sample } from './series';
+import { parseNumber, type MetricSample } from './series';
 
 const METRIC_NAME = /^[a-zA-Z_:][\w:]*/;
 const LABEL_START = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"/y;
@@ -49,7 +49,7 @@ function takeLabels(scanner: Scanner): Map<string, string> | null {
   return labels;
 }
 
-function parseLine(line: string, names: readonly string[]): Sample | null {
+function parseLine(line: string, names: readonly string[]): MetricSample | null {
   const name = METRIC_NAME.exec(line)?.[0];
   if (name === undefined || !names.includes(name)) return null;
   const scanner = new Scanner(line, name.length);
@@ -60,6 +60,6 @@ function parseLine(line: string, names: readonly string[]): Sample | null {
 }
 
 /** The named series in Prometheus's text format. Comments, malformed lines and NaN values are left out. */
-export function parseExposition(text: string, names: readonly string[]): Sample[] {
+export function parseExposition(text: string, names: readonly string[]): MetricSample[] {
   return text.split('\n').flatMap((line) => parseLine(line.trim(), names) ?? []);
 }

@@ -3,7 +3,7 @@ import { nextCpuReading, recentIncreases, type CpuReading } from './cpu-periods'
 import { parseExposition } from './exposition';
 import type { MetricsReader } from './metrics-reader';
 import { toReplicaMetrics } from './replica-metrics';
-import { CPU_SERIES, PROBE_SERIES, type Sample } from './series';
+import { CPU_SERIES, PROBE_SERIES, type MetricSample } from './series';
 
 const MOST_NODES = 20;
 const NODES_AT_ONCE = 4;
@@ -15,7 +15,7 @@ const NODES_AT_ONCE = 4;
 export function kubeletReader(readNodePath: (node: string, path: string) => Promise<string>): MetricsReader {
   const cpuReadings = new Map<string, CpuReading>();
 
-  async function readCpu(node: string): Promise<Sample[]> {
+  async function readCpu(node: string): Promise<MetricSample[]> {
     // Some kubelets serve no cAdvisor metrics, which leaves only throttling unknown.
     const text = await readNodePath(node, 'metrics/cadvisor').catch(() => null);
     if (text === null) return [];
@@ -24,7 +24,7 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
     return recentIncreases(reading);
   }
 
-  async function readNode(node: string): Promise<Sample[]> {
+  async function readNode(node: string): Promise<MetricSample[]> {
     const probes = parseExposition(await readNodePath(node, 'metrics/probes'), Object.values(PROBE_SERIES));
     return probes.concat(await readCpu(node));
   }
@@ -35,7 +35,7 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
       for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);
 
       const failures: unknown[] = [];
-      const readOrSkip = (node: string): Promise<Sample[]> =>
+      const readOrSkip = (node: string): Promise<MetricSample[]> =>
         readNode(node).catch((error: unknown) => {
           failures.push(error);
           return [];

@@ -3,7 +3,7 @@ import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/ap
 import { truncate } from '../../model/text/format';
 import { maskText } from '../../model/masking/masking';
 import { readLogin, type Login, type PasswordSources } from './prometheus-login';
-import { parseNumber, type Sample } from './series';
+import { parseNumber, type MetricSample } from './series';
 
 const TIME_LIMIT_SECONDS = 10;
 const SIZE_LIMIT_MB = 16;
@@ -65,7 +65,7 @@ export class PrometheusClient {
     this.#endpoint = new URL(`${url.origin}${url.pathname.replace(/\/$/, '')}/api/v1/query${url.search}`);
   }
 
-  async query(query: string): Promise<Sample[]> {
+  async query(query: string): Promise<MetricSample[]> {
     const login = this.#login();
     const { status, text } = await this.#post(query, login).catch((error: unknown) => {
       throw isProbedeckError(error) ? error : this.#networkError(error);

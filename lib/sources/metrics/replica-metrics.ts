@@ -1,20 +1,20 @@
 import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/kubernetes/metrics';
 import { PROBE_TYPES } from '../../model/probe/probe';
 import type { MeasuredPod } from './metrics-reader';
-import { CPU_SERIES, parseNumber, PROBE_SERIES, type Sample } from './series';
+import { CPU_SERIES, parseNumber, PROBE_SERIES, type MetricSample } from './series';
 
 /** Older cAdvisors list a pod's sandbox as a container of this name. */
 const SANDBOX = 'POD';
 
 /** Where a scrape target has a label of its own, Prometheus moves the kubelet's to `exported_`. */
-function ownLabel({ labels }: Sample, name: string): string {
+function ownLabel({ labels }: MetricSample, name: string): string {
   return labels.get(`exported_${name}`) ?? labels.get(name) ?? '';
 }
 
-function groupByReplica(pods: MeasuredPod[], samples: Sample[]): Map<string, Sample[]> {
+function groupByReplica(pods: MeasuredPod[], samples: MetricSample[]): Map<string, MetricSample[]> {
   const uids = new Set(pods.map(({ ref }) => ref.uid));
   const uidByName = new Map(pods.map(({ ref }) => [`${ref.namespace}/${ref.name}`, ref.uid]));
-  const groups = new Map<string, Sample[]>();
+  const groups = new Map<string, MetricSample[]>();
   for (const sample of samples) {
     // A StatefulSet's pod inherits its predecessor's name, so the name serves only for series that have no UID.
     const uid =
@@ -29,20 +29,20 @@ function groupByReplica(pods: MeasuredPod[], samples: Sample[]): Map<string, Sam
   return groups;
 }
 
-function named(samples: Sample[], name: string): Sample[] {
+function named(samples: MetricSample[], name: string): MetricSample[] {
   return samples.filter((sample) => sample.name === name);
 }
 
 /** Several copies of a counter are one kubelet scraped several times, and the highest is the freshest. */
-function freshest(copies: Sample[]): number | null {
+function freshest(copies: MetricSample[]): number | null {
   return copies.length > 0 ? copies.reduce((highest, { value }) => Math.max(highest, value), 0) : null;
 }
 
-function total(samples: Sample[]): number {
+function total(samples: MetricSample[]): number {
   return samples.reduce((sum, { value }) => sum + value, 0);
 }
 
-function latencyOf(samples: Sample[]): ProbeCounters['latency'] {
+function latencyOf(samples: MetricSample[]): ProbeCounters['latency'] {
   const count = freshest(named(samples, PROBE_SERIES.durationCount));
   const seconds = freshest(named(samples, PROBE_SERIES.durationSum));
   if (count === null || count < 1 || seconds === null) return null;
@@ -53,7 +53,7 @@ function latencyOf(samples: Sample[]): ProbeCounters['latency'] {
   return { meanSeconds: seconds / count, p99Seconds: bounds.sort((a, b) => a - b)[0] ?? null };
 }
 
-function countersOf(samples: Sample[]): ProbeCounters | null {
+function countersOf(samples: MetricSample[]): ProbeCounters | null {
   const attempts = (result: string): number | null =>
     freshest(named(samples, PROBE_SERIES.attempts).filter(({ labels }) => labels.get('result') === result));
   const [passed, failed] = [attempts('successful'), attempts('failed')];
@@ -62,13 +62,13 @@ function countersOf(samples: Sample[]): ProbeCounters | null {
   return { passed: passed ?? 0, failed: failed ?? 0, latency: passed ? latencyOf(samples) : null };
 }
 
-function throttledShareOf(samples: Sample[]): number | null {
+function throttledShareOf(samples: MetricSample[]): number | null {
   const periods = total(named(samples, CPU_SERIES.periods));
   const throttled = named(samples, CPU_SERIES.throttled);
   return periods > 0 && throttled.length > 0 ? Math.min(1, total(throttled) / periods) : null;
 }
 
-function metricsOf(samples: Sample[]): ReplicaMetrics {
+function metricsOf(samples: MetricSample[]): ReplicaMetrics {
   const probes: ReplicaMetrics['probes'] = {};
   for (const type of PROBE_TYPES) {
     const counters = countersOf(samples.filter(({ labels }) => labels.get('probe_type')?.toLowerCase() === type));
@@ -78,7 +78,7 @@ function metricsOf(samples: Sample[]): ReplicaMetrics {
 }
 
 /** By `replicaKey`. The probe series are the kubelet's totals; the CPU series are increases over a recent span. */
-export function toReplicaMetrics(pods: MeasuredPod[], samples: Sample[]): Map<string, ReplicaMetrics> {
+export function toReplicaMetrics(pods: MeasuredPod[], samples: MetricSample[]): Map<string, ReplicaMetrics> {
   // No counter gets beyond that, and sums of what is larger could overflow.
   const known = samples.filter(({ value }) => value >= 0 && value <= Number.MAX_SAFE_INTEGER);
   return new Map(

@@ -1,4 +1,4 @@
-export interface Sample {
+export interface MetricSample {
   name: string;
   labels: ReadonlyMap<string, string>;
   value: number;

@@ -46,7 +46,7 @@ function readOriginals(manifest: PodSpecManifest): Record<string, Handlers> {
 }
 
 /** The pod's probes as they were written. One whose original is lost is left with its timings and no handler. */
-export function seeThroughMesh(spec: PodSpec, manifest: PodSpecManifest): PodSpec {
+export function withOriginalProbes(spec: PodSpec, manifest: PodSpecManifest): PodSpec {
   const isMeshed = ({ probes }: PodSpec['containers'][number]): boolean =>
     PROBE_TYPES.some((type) => isRewritten(probes[type]));
   if (!spec.containers.some(isMeshed)) return spec;

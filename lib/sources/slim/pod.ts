@@ -5,7 +5,7 @@ import { PROBE_TYPES, probeKey, type Probe } from '../../model/probe/probe';
 import type { ContainerStatus, PodRecord } from '../../model/kubernetes/records';
 import { isSecretVariable } from '../../model/masking/secrets';
 import { adapterFor } from '../../owners/registry';
-import { seeThroughMesh } from './mesh';
+import { withOriginalProbes } from './mesh';
 import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
 import { allContainers, slimPodSpec } from './pod-spec';
 import { serviceNamesIn } from './service-names';
@@ -117,7 +117,7 @@ export function slimPod(pod: PodManifest): PodRecord {
     ready: readiness?.status === 'True',
     readyChangedAt: parseTime(readiness?.lastTransitionTime),
     problem: problemOf(pod),
-    spec: seeThroughMesh(slimPodSpec(spec, hasTemplate ? null : slimTraits(pod)), spec),
+    spec: withOriginalProbes(slimPodSpec(spec, hasTemplate ? null : slimTraits(pod)), spec),
     statuses: [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])].map(slimStatus),
     ...search(spec),
   };

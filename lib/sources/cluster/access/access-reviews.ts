@@ -8,7 +8,7 @@ import { collectionPath } from '../client/api-paths';
 import { RequestCache } from '../client/request-cache';
 
 /** How long a right that was withdrawn can still look granted. The API server has the last word on every write. */
-const TRUSTED_FOR_MS = 30_000;
+const CACHE_TTL_MS = 30_000;
 const API_VERSION = 'authorization.k8s.io/v1';
 
 export interface Permission {
@@ -28,8 +28,8 @@ export const NEEDED_FOR: Record<ReadPermission, Permission> = {
   nodes: { verb: 'get', group: '', resource: 'nodes' },
 };
 
-/** Whether a request would be let through. `lack` words the reason for a user who has not got the right. */
-export type AccessCheck = (permission: Permission, lack: (user: string) => string) => Promise<Access>;
+/** Whether a request would be let through. `describeDenial` words the reason for a user who has not got the right. */
+export type AccessCheck = (permission: Permission, describeDenial: (user: string) => string) => Promise<Access>;
 
 async function review(client: ApiClient, kind: string, spec: object, namespace?: string): Promise<boolean> {
   const { body } = await client.json<{ status: { allowed: boolean } }>({
@@ -61,10 +61,10 @@ async function reviewFor(
 }
 
 export function reviewerOf(client: ApiClient): Reviewer {
-  return async (identity, sight, namespace) => {
+  return async (identity, read, namespace) => {
     try {
       return await reviewFor(client, identity, {
-        ...NEEDED_FOR[sight],
+        ...NEEDED_FOR[read],
         ...(namespace !== ALL_NAMESPACES && { namespace }),
       });
     } catch (cause) {
@@ -81,7 +81,7 @@ export function reviewerOf(client: ApiClient): Reviewer {
 export class AccessReviews {
   readonly #client: ApiClient;
   readonly #subject: Identity | undefined;
-  readonly #answers = new RequestCache<boolean | null>(TRUSTED_FOR_MS);
+  readonly #results = new RequestCache<boolean | null>(CACHE_TTL_MS);
 
   /** With no subject, it is about the client's own user. */
   constructor(client: ApiClient, subject?: Identity) {
@@ -97,7 +97,7 @@ export class AccessReviews {
   }
 
   #review(resourceAttributes: Permission): Promise<boolean | null> {
-    return this.#answers.get(JSON.stringify(resourceAttributes), () =>
+    return this.#results.get(JSON.stringify(resourceAttributes), () =>
       this.#subject
         ? reviewFor(this.#client, this.#subject, resourceAttributes)
         : review(this.#client, 'SelfSubjectAccessReview', { resourceAttributes }),

@@ -5,7 +5,7 @@ import { ProbedeckError } from '../../../model/api/errors';
 import { listSome } from '../../../model/text/format';
 import type { Identity } from '../../../model/api/people';
 import { AccessReviews, type Permission } from './access-reviews';
-import type { ApiClient, Disguise } from '../client/api-client';
+import type { ApiClient, Impersonator } from '../client/api-client';
 import { hasStatus, isImpersonationRefusal } from '../client/api-error';
 import { impersonationHeaders } from '../credentials/impersonation-headers';
 
@@ -13,7 +13,7 @@ const REVIEWS_AT_ONCE = 8;
 const MOST_GROUPS_NAMED = 3;
 
 /** Acting as one person, as far as the server may. It never acts as itself in their place. */
-export class Impersonation implements Disguise {
+export class Impersonation implements Impersonator {
   readonly #client: ApiClient;
   readonly #identity: Identity;
   readonly #serverReviews: AccessReviews;
@@ -42,13 +42,13 @@ export class Impersonation implements Disguise {
     return error;
   }
 
-  async check(permission: Permission, lack: (user: string) => string): Promise<Access> {
+  async check(permission: Permission, describeDenial: (user: string) => string): Promise<Access> {
     const { name, groups } = this.#identity;
     if (!(await this.#mayImpersonate('users', name))) return { allowed: false, reason: this.#refusal().message };
     const { sent, leftOut } = await this.#groups();
     if (await this.#reviewsWith(sent).may(permission)) return { allowed: true };
     const byGroup = leftOut.length > 0 && (await this.#reviewsWith(groups).may(permission));
-    return { allowed: false, reason: byGroup ? this.#aboutGroups(leftOut) : lack(name) };
+    return { allowed: false, reason: byGroup ? this.#aboutGroups(leftOut) : describeDenial(name) };
   }
 
   /** One group that the server may not impersonate would fail the whole request, and most people are in many. */

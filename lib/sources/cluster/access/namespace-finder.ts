@@ -6,14 +6,14 @@ import { hasStatus } from '../client/api-error';
 import { RequestCache } from '../client/request-cache';
 
 const REVIEWS_AT_ONCE = 8;
-const SHARED_FOR_MS = 30_000;
+const CACHE_TTL_MS = 30_000;
 
 /** Finds the namespaces worth trying for a user who may not read across all of them. */
 export class NamespaceFinder {
   readonly #client: ApiClient;
   readonly #reviews: AccessReviews;
   readonly #fallback: string[];
-  readonly #found = new RequestCache<string[]>(SHARED_FOR_MS);
+  readonly #found = new RequestCache<string[]>(CACHE_TTL_MS);
 
   /** Kubernetes has no way to ask where one has rights, so the context's namespace may be the only lead. */
   constructor(client: ApiClient, reviews: AccessReviews, contextNamespace: string | undefined) {

@@ -33,7 +33,7 @@ export interface ApiReply<Body> {
 }
 
 /** Makes requests go out as someone else. */
-export interface Disguise {
+export interface Impersonator {
   /** Rejects if the request is not to be sent. */
   headers(): Promise<OutgoingHttpHeaders>;
   /** Resolves to the error to throw in place of this one. */
@@ -89,7 +89,7 @@ export class ApiClient {
   readonly #server: URL;
   readonly #credentials: Credentials;
   #beforeRetry: BeforeRetry = (error) => Promise.reject(error);
-  #disguise: Disguise | undefined;
+  #impersonator: Impersonator | undefined;
 
   constructor({ context, server }: Pick<ClusterConfig, 'context' | 'server'>, credentials: Credentials) {
     this.context = context;
@@ -106,13 +106,13 @@ export class ApiClient {
   retrying(beforeRetry: BeforeRetry): ApiClient {
     const client = new ApiClient({ context: this.context, server: this.#server }, this.#credentials);
     client.#beforeRetry = beforeRetry;
-    client.#disguise = this.#disguise;
+    client.#impersonator = this.#impersonator;
     return client;
   }
 
-  as(disguise: Disguise): ApiClient {
-    const client = this.retrying(async (error) => Promise.reject(await disguise.explain(error)));
-    client.#disguise = disguise;
+  as(impersonator: Impersonator): ApiClient {
+    const client = this.retrying(async (error) => Promise.reject(await impersonator.explain(error)));
+    client.#impersonator = impersonator;
     return client;
   }
 
@@ -142,7 +142,7 @@ export class ApiClient {
 
   /**
    * A GET for something behind the API server, with the path as it is given and no status taken for an error.
-   * It is made ready first, so that a caller who times it does not count a login or the reviews of a disguise.
+   * It is made ready first, so that a caller who times it does not count a login or the reviews of a impersonator.
    */
   async prepareRelay(path: string, headers: OutgoingHttpHeaders): Promise<Relay> {
     const options = await this.#requestOptions();
@@ -155,10 +155,10 @@ export class ApiClient {
 
   async #requestOptions(): Promise<https.RequestOptions> {
     const options = await this.#credentials.requestOptions();
-    if (!this.#disguise) return options;
+    if (!this.#impersonator) return options;
     // The kubeconfig may impersonate someone itself, whose groups must not be lent to another.
     const own = Object.entries(options.headers ?? {}).filter(([name]) => !/^impersonate-/i.test(name));
-    return { ...options, headers: { ...Object.fromEntries(own), ...(await this.#disguise.headers()) } };
+    return { ...options, headers: { ...Object.fromEntries(own), ...(await this.#impersonator.headers()) } };
   }
 
   /** Rancher and other gateways serve a cluster under a path. */

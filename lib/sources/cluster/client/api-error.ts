@@ -26,7 +26,7 @@ const STOPPED_BY_ADMISSION =
   /^admission webhook "[^"]*" denied the request|^Internal error occurred: failed calling webhook "|is forbidden: ValidatingAdmissionPolicy '/;
 
 /** Admission may answer with any status, yet its 401 is no expired login, and after its 500 nothing was written. */
-function meantStatus(status: number, { message = '' }: ApiStatus): number {
+function effectiveStatus(status: number, { message = '' }: ApiStatus): number {
   return status !== 403 && STOPPED_BY_ADMISSION.test(message) ? 400 : status;
 }
 
@@ -38,7 +38,7 @@ export class ApiError extends ProbedeckError {
   readonly retryAfterMs: number;
 
   constructor(answered: number, reply: ApiStatus, context: string, retryAfterMs?: number) {
-    const status = meantStatus(answered, reply);
+    const status = effectiveStatus(answered, reply);
     super(...describeReply(status, reply, context));
     this.status = status;
     this.reply = reply;
@@ -57,7 +57,7 @@ export function isImpersonationRefusal({ message = '' }: ApiStatus): boolean {
 }
 
 /** Whether the same request may well succeed later. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   return isProbedeckError(error, 'unreachable') || isProbedeckError(error, 'login-expired');
 }
 
@@ -112,7 +112,7 @@ export function networkError(cause: unknown, context: string, server: URL): Prob
 }
 
 /** Undefined for an error that `networkError` did not make. */
-export function networkFaultOf(error: unknown): 'silent' | 'garbled' | 'broken' | undefined {
+export function networkFailureOf(error: unknown): 'silent' | 'garbled' | 'broken' | undefined {
   if (!isProbedeckError(error, 'unreachable') || error instanceof ApiError) return undefined;
   if (error.cause instanceof SyntaxError) return 'garbled';
   return (error.cause as NodeJS.ErrnoException | undefined)?.code === 'ETIMEDOUT' ? 'silent' : 'broken';

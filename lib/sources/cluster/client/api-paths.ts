@@ -1,4 +1,4 @@
-export interface Resource {
+export interface ApiResource {
   apiVersion: string;
   plural: string;
   /** Its objects are outside every namespace. */
@@ -10,13 +10,13 @@ export function versionPath(apiVersion: string): string {
 }
 
 /** A collection's path, in one namespace or across all. */
-export function collectionPath({ apiVersion, plural, clusterScoped }: Resource, namespace?: string): string {
+export function collectionPath({ apiVersion, plural, clusterScoped }: ApiResource, namespace?: string): string {
   const root = versionPath(apiVersion);
   return namespace && !clusterScoped
     ? `${root}/namespaces/${encodeURIComponent(namespace)}/${plural}`
     : `${root}/${plural}`;
 }
 
-export function objectPath(resource: Resource, { namespace, name }: { namespace: string; name: string }): string {
+export function objectPath(resource: ApiResource, { namespace, name }: { namespace: string; name: string }): string {
   return `${collectionPath(resource, namespace)}/${encodeURIComponent(name)}`;
 }

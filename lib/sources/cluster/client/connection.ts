@@ -4,7 +4,7 @@ import type { Manifest } from '../../../model/kubernetes/manifest';
 import type { ClusterIdentity } from '../../../model/kubernetes/records';
 import { Backoff, pause } from '../../backoff';
 import type { ApiClient } from './api-client';
-import { ApiError, hasStatus, networkFaultOf } from './api-error';
+import { ApiError, hasStatus, networkFailureOf } from './api-error';
 import { estimateSkew } from './clock-skew';
 import type { ClusterConfig } from '../kubeconfig/kubeconfig';
 import type { TimeLimits } from '../time-limits';
@@ -59,9 +59,9 @@ export class Connection {
       try {
         await this.#heartbeat(signal);
         if (!this.identity) {
-          await this.#introduce(signal);
+          await this.#identify(signal);
           handlers.onConnected();
-        } else if (networkFaultOf(this.#failure) || this.#hasSlept()) handlers.onReconnected();
+        } else if (networkFailureOf(this.#failure) || this.#hasSlept()) handlers.onReconnected();
         this.#failure = null;
         this.#answeredAt = Date.now();
         backoff.reset();
@@ -77,8 +77,8 @@ export class Connection {
 
   /** Timers stand still while a laptop sleeps, so only the wall clock shows how long ago the last answer came. */
   #hasSlept(): boolean {
-    const { heartbeatMs, heartbeatTimeoutMs, loginPatienceMs } = this.#limits;
-    return Date.now() - this.#answeredAt > heartbeatMs + heartbeatTimeoutMs + loginPatienceMs;
+    const { heartbeatMs, heartbeatTimeoutMs, loginWaitMs } = this.#limits;
+    return Date.now() - this.#answeredAt > heartbeatMs + heartbeatTimeoutMs + loginWaitMs;
   }
 
   async #heartbeat(signal: AbortSignal): Promise<void> {
@@ -89,7 +89,7 @@ export class Connection {
     this.skewMs = estimateSkew(this.skewMs, { date, sentAt, receivedAt: Date.now() });
   }
 
-  async #introduce(signal: AbortSignal): Promise<void> {
+  async #identify(signal: AbortSignal): Promise<void> {
     const [self, system] = await Promise.all([
       ifAllowed(
         this.#client.json<{ status: { userInfo: { username?: string } } }>({

@@ -1,10 +1,10 @@
 import type { GroupKind } from '../../../model/kubernetes/records';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
-import { versionPath, type Resource } from './api-paths';
+import { versionPath, type ApiResource } from './api-paths';
 import { RequestCache } from './request-cache';
 
-const TRUSTED_FOR_MS = 10_000;
+const CACHE_TTL_MS = 10_000;
 
 interface Listing {
   groups?: { name: string; versions: { groupVersion: string }[] }[];
@@ -14,19 +14,19 @@ interface Listing {
 /** Which kinds the cluster serves, and at which version. */
 export class Discovery {
   readonly #client: ApiClient;
-  readonly #listings = new RequestCache<Listing>(TRUSTED_FOR_MS);
+  readonly #listings = new RequestCache<Listing>(CACHE_TTL_MS);
 
   constructor(client: ApiClient) {
     this.#client = client;
   }
 
   /** At the best version that has the kind. Null where none has; with `recheck`, only if the cluster says so just now. */
-  async resolve(kind: GroupKind, { recheck = false } = {}): Promise<Resource | null> {
+  async resolve(kind: GroupKind, { recheck = false } = {}): Promise<ApiResource | null> {
     const known = await this.#find(kind, { fresh: false });
     return known ?? (recheck ? this.#find(kind, { fresh: true }) : null);
   }
 
-  async #find({ group, kind }: GroupKind, options: { fresh?: boolean }): Promise<Resource | null> {
+  async #find({ group, kind }: GroupKind, options: { fresh?: boolean }): Promise<ApiResource | null> {
     for (const apiVersion of group ? await this.#versionsOf(group, options) : ['v1']) {
       const { resources } = await this.#list(versionPath(apiVersion), options);
       const found = resources?.find((resource) => resource.kind === kind && !resource.name.includes('/'));

@@ -131,12 +131,12 @@ export class Credentials {
 
   /** The cluster answered 401. */
   rejected(): void {
-    this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + this.#limits.loginAgainMs);
+    this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + this.#limits.loginIntervalMs);
   }
 
   /** A plugin that takes long runs on, but requests stop waiting for it, so that the user learns what is wrong. */
   #renewInTime(): Promise<KubeConfig> {
-    this.#pickUpNewLogin();
+    this.#reloadConfig();
     const renewal = this.#renew();
     return new Promise((resolve, reject) => {
       const patience = setTimeout(() => {
@@ -145,7 +145,7 @@ export class Credentials {
           ? `The login plugin ${basename(exec.command)} has not finished: see whether it waits for you to log in.`
           : 'The OIDC login could not be renewed: the provider has not answered yet.';
         reject(new ProbedeckError('login-expired', message));
-      }, this.#limits.loginPatienceMs);
+      }, this.#limits.loginWaitMs);
       void renewal.then(resolve, reject).finally(() => {
         clearTimeout(patience);
         this.#current = renewal;
@@ -162,12 +162,12 @@ export class Credentials {
       return toKubeConfig(this.#config, login.user);
     } finally {
       this.#obtainedAt = Date.now();
-      this.#renewAt = Math.max(expiresAt, this.#obtainedAt + this.#limits.loginAgainMs);
+      this.#renewAt = Math.max(expiresAt, this.#obtainedAt + this.#limits.loginIntervalMs);
     }
   }
 
   /** Logging in again rewrites the kubeconfig. Its credentials are never sent to another server than the first. */
-  #pickUpNewLogin(): void {
+  #reloadConfig(): void {
     try {
       const config = this.#reload();
       if (config.server.href === this.#config.server.href) this.#config = config;

@@ -48,8 +48,8 @@ export class PodProxy implements PodCaller {
   }
 
   access({ namespace }: ObjectRef): Promise<Access> {
-    const lack = (): string => `A test needs the right to get pods/proxy in ${namespace}.`;
-    return this.#check({ ...NEEDED_FOR.tests, namespace }, lack);
+    const describeDenial = (): string => `A test needs the right to get pods/proxy in ${namespace}.`;
+    return this.#check({ ...NEEDED_FOR.tests, namespace }, describeDenial);
   }
 
   async call(call: PodCall): Promise<PodReply> {

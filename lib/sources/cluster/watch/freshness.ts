@@ -17,11 +17,11 @@ export class Freshness {
   }
 
   /** Nothing brings news from now on, so it will soon be behind. */
-  beginBreak(): void {
+  startLagTimer(): void {
     this.#lag ??= setTimeout(() => this.fellBehind(), this.#lagMs);
   }
 
-  endBreak(): void {
+  stopLagTimer(): void {
     clearTimeout(this.#lag);
     this.#lag = undefined;
   }
@@ -44,7 +44,7 @@ export class Freshness {
   }
 
   caughtUp(): void {
-    this.endBreak();
+    this.stopLagTimer();
     this.problem = null;
     this.behind = false;
     this.#onChange();

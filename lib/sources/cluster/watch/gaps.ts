@@ -2,7 +2,7 @@ import { listOf, listSome } from '../../../model/text/format';
 import { ALL_NAMESPACES, type Viewer } from '../../../model/api/people';
 import type { Gap } from '../../../model/api/status';
 import { EVENTS, PODS } from '../../kinds';
-import type { Coverage } from './kind-watcher';
+import type { WatchCoverage } from './kind-watcher';
 
 const MOST_NAMES = 5;
 
@@ -10,11 +10,11 @@ function names(namespaces: string[]): string {
   return listSome(namespaces, MOST_NAMES);
 }
 
-function kinds(coverages: Coverage[]): string {
+function kinds(coverages: WatchCoverage[]): string {
   return listOf(coverages.map(({ kind }) => `${kind.kind}s`));
 }
 
-function consequence(coverages: Coverage[]): string {
+function consequence(coverages: WatchCoverage[]): string {
   if (coverages.some(({ kind }) => kind === PODS)) return ', so restarts and probe failures are missing';
   return coverages.some(({ kind }) => kind === EVENTS) ? ', so probe failures are missing' : '';
 }
@@ -24,7 +24,7 @@ export function problemFor(viewer: Viewer | undefined, problem: string | null): 
   return problem && viewer && !viewer.canSee(ALL_NAMESPACES) ? 'The cluster fails some of its requests.' : problem;
 }
 
-export function coverageFor(viewer: Viewer | undefined, coverage: Coverage): Coverage {
+export function coverageFor(viewer: Viewer | undefined, coverage: WatchCoverage): WatchCoverage {
   if (!viewer) return coverage;
   const { allowed, forbidden, problem } = coverage;
   const visible = (namespaces: string[]): string[] => namespaces.filter((namespace) => viewer.canSee(namespace));
@@ -37,7 +37,7 @@ export function coverageFor(viewer: Viewer | undefined, coverage: Coverage): Cov
 }
 
 /** What the user is not seeing, in as few sentences as will say it. */
-export function describeGaps(coverages: Coverage[], user: string): Gap[] {
+export function describeGaps(coverages: WatchCoverage[], user: string): Gap[] {
   const gaps: Gap[] = [];
   const narrowed = coverages.filter((coverage) => coverage.narrowed);
   const readable = [...new Set(coverages.flatMap(({ allowed }) => allowed))];
@@ -49,7 +49,7 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
     gaps.push({ code: 'forbidden', message });
   }
 
-  const byPlace = new Map<string, Coverage[]>();
+  const byPlace = new Map<string, WatchCoverage[]>();
   for (const coverage of coverages) {
     // A namespace that was only a guess, and in which nothing may be read, is covered by the sentence above.
     const refused = coverage.forbidden.filter((namespace) => !podsNarrowed || readable.includes(namespace));
@@ -74,13 +74,13 @@ export function describeGaps(coverages: Coverage[], user: string): Gap[] {
 }
 
 /** The refusals that may hide a container. Events and old revisions hold no probe that runs. */
-export function describeRefusedWorkloads(coverages: Coverage[], user: string): Gap[] {
+export function describeRefusedWorkloads(coverages: WatchCoverage[], user: string): Gap[] {
   const holders = coverages.filter(({ kind }) => kind !== EVENTS && kind.kind !== 'ControllerRevision');
   return describeGaps(holders, user).filter(({ code }) => code === 'forbidden');
 }
 
 /** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
-export function describeOptionalGaps(coverages: Coverage[], discoveryProblem: string | null): Gap[] {
+export function describeOptionalGaps(coverages: WatchCoverage[], discoveryProblem: string | null): Gap[] {
   const messages = coverages
     .filter(({ behind, synced, problem }) => behind || (!synced && problem))
     .map(({ kind, problem }) => `${kind.kind} resources may be missing or out of date. ${problem ?? ''}`.trim());
@@ -89,7 +89,7 @@ export function describeOptionalGaps(coverages: Coverage[], discoveryProblem: st
 }
 
 /** Why a view that was once whole is not the present truth, though nothing has failed. */
-export function describeLag(coverages: Coverage[]): string | null {
+export function describeLag(coverages: WatchCoverage[]): string | null {
   // A kind is read anew when the user's rights change.
   const lagging = coverages.filter(({ behind, synced, notServed }) => behind || (!synced && !notServed));
   if (lagging.length === 0) return null;

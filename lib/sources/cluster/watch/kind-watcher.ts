@@ -12,7 +12,7 @@ import { Reflector, type ReflectorOptions } from './reflector';
 /** A user may be refused a kind in each of a thousand namespaces, so those are tried again a few at a time. */
 const RETRIES_AT_ONCE = 20;
 /** Each of them has a watch to renew, so from this many on the watches last longer, up to a limit. */
-const NAMESPACES_AT_FULL_PACE = 5;
+const NAMESPACES_PER_WATCH_STRETCH = 5;
 const LONGEST_WATCH_STRETCH = 4;
 
 export interface KindWatcherOptions extends Omit<ReflectorOptions, 'namespace'> {
@@ -28,7 +28,7 @@ export const OUTSIDE_NAMESPACES: Pick<KindWatcherOptions, 'namespaces' | 'findNa
   findNamespaces: async () => [],
 };
 
-export interface Coverage {
+export interface WatchCoverage {
   kind: Kind;
   synced: boolean;
   problem: string | null;
@@ -52,7 +52,7 @@ export class KindWatcher {
   readonly #reflectors = new Map<string | undefined, Reflector>();
   /** The one that was refused longest ago comes first. */
   readonly #forbidden = new Set<string>();
-  readonly #setbacks = { relists: 0, errors: 0 };
+  readonly #counts = { relists: 0, errors: 0 };
   #planned = false;
   #narrowed = false;
   #notServed = false;
@@ -61,7 +61,7 @@ export class KindWatcher {
     this.#options = options;
   }
 
-  coverage(): Coverage {
+  coverage(): WatchCoverage {
     // One that is only trying a refused namespace again says nothing until it succeeds.
     const entries = [...this.#reflectors].filter(([name, { synced }]) => synced || !this.#forbidden.has(name ?? ''));
     const reflectors = entries.map(([, reflector]) => reflector);
@@ -88,7 +88,7 @@ export class KindWatcher {
   count(): WatchCount {
     const records = sumOf([...this.#reflectors.values()].map(({ size }) => size));
     const { kind, group } = groupKindOf(this.#options.kind);
-    return { kind: group ? `${kind}.${group}` : kind, records, ...this.#setbacks };
+    return { kind: group ? `${kind}.${group}` : kind, records, ...this.#counts };
   }
 
   renew(): void {
@@ -118,10 +118,10 @@ export class KindWatcher {
     const inner = new AbortController();
     setMaxListeners(0, inner.signal);
     const running = new Set<Promise<unknown>>();
-    const recheck = new Backoff(4000, limits.recheckRightsMs);
+    const recheck = new Backoff(4000, limits.recheckPermissionsMs);
     while (!outer.aborted) {
       const wanted = this.#narrowed ? await findNamespaces() : namespaces;
-      const stretch = Math.min(Math.ceil(wanted.length / NAMESPACES_AT_FULL_PACE), LONGEST_WATCH_STRETCH);
+      const stretch = Math.min(Math.ceil(wanted.length / NAMESPACES_PER_WATCH_STRETCH), LONGEST_WATCH_STRETCH);
       for (const namespace of this.#dueAmong(wanted)) {
         const run = this.#reflect(namespace, inner.signal, stretch).then((end) => {
           this.#forbidden.delete(namespace);
@@ -154,7 +154,7 @@ export class KindWatcher {
       ...this.#options,
       namespace,
       limits,
-      onSetback: (setback) => this.#setbacks[setback]++,
+      count: (counter) => this.#counts[counter]++,
     });
     this.#reflectors.set(namespace, reflector);
     const end = await reflector.run(signal);

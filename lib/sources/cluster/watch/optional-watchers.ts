@@ -4,14 +4,14 @@ import { sameJson } from '../../../model/collections/json';
 import type { GroupKind } from '../../../model/kubernetes/records';
 import { pause } from '../../backoff';
 import { readerOf } from '../../kinds';
-import type { Resource } from '../client/api-paths';
+import type { ApiResource } from '../client/api-paths';
 import type { Discovery } from '../client/discovery';
 import { KindWatcher, OUTSIDE_NAMESPACES, type KindWatcherOptions } from './kind-watcher';
 
 const DISCOVER_EVERY_MS = 15_000;
 
 interface Running {
-  resource: Resource;
+  resource: ApiResource;
   watcher: KindWatcher;
   control: AbortController;
   ended: Promise<void>;
@@ -37,7 +37,7 @@ export class OptionalWatchers {
     return [...this.#running.values()].map(({ watcher }) => watcher);
   }
 
-  hasLooked(): boolean {
+  hasDiscovered(): boolean {
     return this.#discovered;
   }
 
@@ -46,11 +46,11 @@ export class OptionalWatchers {
     while (!signal.aborted) {
       let problem: string | null = null;
       // Where discovery fails, what is watched stays as it is.
-      const keepUp = (kind: GroupKind): Promise<void> =>
-        this.#keepUp(kind, signal).catch((error: unknown) => {
+      const update = (kind: GroupKind): Promise<void> =>
+        this.#updateWatcher(kind, signal).catch((error: unknown) => {
           if (!this.#resolved.has(kind)) problem = messageOf(error);
         });
-      await Promise.all(kinds.map(keepUp));
+      await Promise.all(kinds.map(update));
       this.problem = problem;
       this.#discovered = true;
       this.#options.onChange();
@@ -58,7 +58,7 @@ export class OptionalWatchers {
     }
   }
 
-  async #keepUp(groupKind: GroupKind, signal: AbortSignal): Promise<void> {
+  async #updateWatcher(groupKind: GroupKind, signal: AbortSignal): Promise<void> {
     const resource = await this.#discovery.resolve(groupKind);
     this.#resolved.add(groupKind);
     const former = this.#running.get(groupKind);

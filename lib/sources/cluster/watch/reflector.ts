@@ -4,7 +4,7 @@ import { uidOf, type SourceRecord } from '../../../model/kubernetes/records';
 import type { ListProgress } from '../../../model/api/status';
 import { Backoff, pause } from '../../backoff';
 import type { RecordSink } from '../../source';
-import { ApiError, hasStatus, isPassing, networkFaultOf } from '../client/api-error';
+import { ApiError, hasStatus, isTransient, networkFailureOf } from '../client/api-error';
 import { Freshness } from './freshness';
 import { listPages, type ListOptions } from './list-pages';
 import type { RetryQueue } from './retry-queue';
@@ -13,7 +13,7 @@ import { watchOnce, WatchError, type WatchEvent } from './watch';
 
 const POLL_MS = 15_000;
 /** An API server that is starting refuses everyone until it has read its roles. */
-const REFUSALS_TO_BELIEVE = 3;
+const REFUSALS_TO_CONFIRM = 3;
 /** A list whose snapshot was compacted before its last page is tried again in fewer pages. */
 const LARGER_PAGES = [2000, 8000];
 
@@ -22,7 +22,7 @@ export interface ReflectorOptions extends ListOptions {
   limits: TimeLimits;
   retries: RetryQueue;
   onChange(): void;
-  onSetback?(setback: 'relists' | 'errors'): void;
+  count?(counter: 'relists' | 'errors'): void;
 }
 
 /** It was compacted away, is ahead of a restored cluster, or is followed by a change that cannot be read. */
@@ -31,7 +31,7 @@ function isVersionLost(error: unknown): boolean {
   const tooNew = hasStatus(error, 504) && /too large resource version/i.test(error.message);
   // A watch from the same version would meet the same corrupt object, or the same failed conversion.
   const endedInError = error instanceof WatchError && error.status !== 429;
-  return hasStatus(error, 410) || tooNew || endedInError || networkFaultOf(error) === 'garbled';
+  return hasStatus(error, 410) || tooNew || endedInError || networkFailureOf(error) === 'garbled';
 }
 
 /** Keeps a sink equal to one collection: lists it page by page, then watches, resumes, and relists when it must. */
@@ -66,7 +66,7 @@ export class Reflector {
   async run(signal: AbortSignal): Promise<'aborted' | 'forbidden' | 'not-served'> {
     const interrupt = (): void => this.#interruption.abort();
     signal.addEventListener('abort', interrupt);
-    this.freshness.beginBreak();
+    this.freshness.startLagTimer();
     try {
       while (!signal.aborted) {
         try {
@@ -75,7 +75,7 @@ export class Reflector {
         } catch (error) {
           if (signal.aborted) break;
           const refused = this.#version === undefined && hasStatus(error, 403, 404);
-          if (refused && (!this.synced || ++this.#refusals >= REFUSALS_TO_BELIEVE)) {
+          if (refused && (!this.synced || ++this.#refusals >= REFUSALS_TO_CONFIRM)) {
             return error.status === 403 ? 'forbidden' : 'not-served';
           }
           await this.#recover(error, signal);
@@ -84,7 +84,7 @@ export class Reflector {
       return 'aborted';
     } finally {
       signal.removeEventListener('abort', interrupt);
-      this.freshness.endBreak();
+      this.freshness.stopLagTimer();
       for (const uid of this.#uids) this.#remove(uid);
     }
   }
@@ -103,7 +103,7 @@ export class Reflector {
     const watching = this.#version !== undefined;
     if (watching && hasStatus(error, 403, 404, 405)) {
       this.#version = undefined;
-      if (++this.#refusals < REFUSALS_TO_BELIEVE) return pause(this.#backoff.next(), signal);
+      if (++this.#refusals < REFUSALS_TO_CONFIRM) return pause(this.#backoff.next(), signal);
       this.polling = true;
       this.freshness.caughtUp();
       return pause(POLL_MS, signal);
@@ -116,7 +116,7 @@ export class Reflector {
   }
 
   async #fail(error: unknown, signal: AbortSignal): Promise<void> {
-    this.#options.onSetback?.('errors');
+    this.#options.count?.('errors');
     this.freshness.failed(messageOf(error));
     // The jitter keeps those who were all told the same from returning together.
     if (error instanceof ApiError && error.retryAfterMs)
@@ -138,8 +138,8 @@ export class Reflector {
     const { kind, namespace, retries } = this.#options;
     // Were one failed page to undo those before it, a long list would never end on an overloaded cluster.
     const client = this.#options.client.retrying(async (error) => {
-      if (signal.aborted || !isPassing(error)) throw error;
-      if (this.#expiredLists > 0 && networkFaultOf(error) === 'silent') {
+      if (signal.aborted || !isTransient(error)) throw error;
+      if (this.#expiredLists > 0 && networkFailureOf(error) === 'silent') {
         // The larger pages may be what takes too long.
         this.#expiredLists--;
         throw error;
@@ -163,7 +163,7 @@ export class Reflector {
     this.#version = version;
     this.#expiredLists = 0;
     retries.succeeded();
-    if (this.synced) this.#options.onSetback?.('relists');
+    if (this.synced) this.#options.count?.('relists');
 
     this.freshness.currentAt = startedAt;
     // One that has been behind stays so until a watch has brought what happened during the list.
@@ -182,8 +182,8 @@ export class Reflector {
     };
     const onEvent = (event: WatchEvent): void => this.#apply(event);
     const options = { ...this.#options, version: this.#version, freshness, onOpen, onEvent };
-    if (!this.polling) freshness.beginBreak();
-    const settled = await watchOnce(options, this.#interruptible(signal)).finally(() => freshness.beginBreak());
+    if (!this.polling) freshness.startLagTimer();
+    const settled = await watchOnce(options, this.#interruptible(signal)).finally(() => freshness.startLagTimer());
     if (settled) for (const backoff of [this.#backoff, this.#relistBackoff]) backoff.reset();
     return settled;
   }

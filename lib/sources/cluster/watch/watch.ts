@@ -1,5 +1,5 @@
 import type { Manifest } from '../../../model/kubernetes/manifest';
-import { ApiError, networkFaultOf, type ApiStatus } from '../client/api-error';
+import { ApiError, networkFailureOf, type ApiStatus } from '../client/api-error';
 import { collectionPath } from '../client/api-paths';
 import type { Freshness } from './freshness';
 import type { ListOptions } from './list-pages';
@@ -40,7 +40,7 @@ export async function watchOnce(options: WatchOptions, signal: AbortSignal): Pro
 
   const onOpen = (): void => {
     const openedAt = Date.now();
-    freshness.endBreak();
+    freshness.stopLagTimer();
     settling = setTimeout(() => {
       settled = true;
       freshness.currentAt = openedAt;
@@ -60,7 +60,7 @@ export async function watchOnce(options: WatchOptions, signal: AbortSignal): Pro
     if (settled) freshness.currentAt = Date.now();
   } catch (error) {
     if (signal.aborted) return settled;
-    const fault = networkFaultOf(error);
+    const fault = networkFailureOf(error);
     // Load balancers cut long connections as a matter of course. It is a problem only if resuming fails too.
     if (!settled || !fault || fault === 'garbled') throw error;
     if (fault === 'silent') {

@@ -2,7 +2,7 @@ import { attributesOf, type Body, type Value } from '../../../formats/hcl/tree';
 import { isJsonObject, valueAt } from '../../../model/collections/json';
 import { maskText, secretsIn } from '../../../model/masking/masking';
 import { isSecretHeader } from '../../../model/masking/secret-names';
-import { STRUCK } from '../../../model/masking/placeholder';
+import { MASKED } from '../../../model/masking/placeholder';
 import { findSecrets, SHORTEST_KNOWN_SECRET } from '../../../model/masking/secrets';
 import type { ManifestFile } from '../read/manifest-file';
 
@@ -89,7 +89,7 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
   // One that is too short to be masked wherever it occurs is masked as a word, also after a short flag or an escape.
   const maskShort = (word: string, at: number, line: string): string => {
     if (word.length > SHORTEST_KNOWN_SECRET) return word;
-    return words.has(word) || (/[-\\]/.test(line[at - 1] ?? '') && words.has(word.slice(1))) ? STRUCK : word;
+    return words.has(word) || (/[-\\]/.test(line[at - 1] ?? '') && words.has(word.slice(1))) ? MASKED : word;
   };
   const folded = [...secrets, ...envLines].map((value) => ` ${value} `).join('\n');
   /** YAML may break a value at any of its spaces. */
@@ -99,10 +99,10 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
   };
   return (line) => {
     const content = line.trim();
-    if (envLines.has(content) || secrets.has(content) || isPartOfValue(content)) return line.replace(content, STRUCK);
+    if (envLines.has(content) || secrets.has(content) || isPartOfValue(content)) return line.replace(content, MASKED);
     const withoutValues = line.replace(VALUE_FIELD, (field, key: string, value: string) => {
       const bare = /^["']?([\w.:/*-]*)["']?(?:[\s\]}]*$)/.exec(value)?.[1];
-      return bare !== undefined && plainHeaders.has(bare) ? field : key + STRUCK;
+      return bare !== undefined && plainHeaders.has(bare) ? field : key + MASKED;
     });
     return maskText(withoutValues, known).replace(WORD, maskShort);
   };

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { keyOf, type Identity } from '../../model/api/people';
-import type { Agent, Finder, PodCaller, Writer } from '../source';
+import type { UserClient, Finder, PodCaller, Writer } from '../source';
 import type { AccessCheck, AccessReviews } from './access/access-reviews';
 import type { ApiClient } from './client/api-client';
 import { ClusterWriter } from './cluster-writer';
@@ -13,7 +13,7 @@ import { PodProxy } from './pods/pod-proxy';
 
 const KEPT_FOR_MS = 5 * 60_000;
 
-interface ClusterAgent extends Agent {
+interface ClusterUserClient extends UserClient {
   writer: Writer;
   finder: Finder;
   caller: PodCaller;
@@ -26,34 +26,36 @@ interface Parts {
   reviews: AccessReviews;
 }
 
-/** The server's own agent, and one for each person. No two share a cache, so none is given another's answer. */
-export class ClusterAgents {
-  readonly own: ClusterAgent;
+/** The server's own userClient, and one for each person. No two share a cache, so none is given another's answer. */
+export class UserClients {
+  readonly own: ClusterUserClient;
   readonly #parts: Parts;
-  readonly #ofPeople = new LRUCache<string, ClusterAgent>({ ttl: KEPT_FOR_MS, ttlAutopurge: true });
+  readonly #ofPeople = new LRUCache<string, ClusterUserClient>({ ttl: KEPT_FOR_MS, ttlAutopurge: true });
 
   constructor(parts: Parts) {
     const { client, connection, reviews } = parts;
     this.#parts = parts;
-    this.own = this.#assemble(client, async (permission, lack) =>
+    this.own = this.#assemble(client, async (permission, describeDenial) =>
       (await reviews.may(permission))
         ? { allowed: true }
-        : { allowed: false, reason: lack(connection.user ?? 'This user') },
+        : { allowed: false, reason: describeDenial(connection.user ?? 'This user') },
     );
   }
 
-  of(identity: Identity): ClusterAgent {
+  of(identity: Identity): ClusterUserClient {
     const key = keyOf(identity);
     const known = this.#ofPeople.get(key);
     if (known) return known;
     const { client, reviews } = this.#parts;
     const person = new Impersonation(client, reviews, identity);
-    const agent = this.#assemble(client.as(person), (permission, lack) => person.check(permission, lack));
-    this.#ofPeople.set(key, agent);
-    return agent;
+    const userClient = this.#assemble(client.as(person), (permission, describeDenial) =>
+      person.check(permission, describeDenial),
+    );
+    this.#ofPeople.set(key, userClient);
+    return userClient;
   }
 
-  #assemble(client: ApiClient, check: AccessCheck): ClusterAgent {
+  #assemble(client: ApiClient, check: AccessCheck): ClusterUserClient {
     const { connection, discovery } = this.#parts;
     return {
       writer: new ClusterWriter(client, connection, check, discovery),

@@ -1,8 +1,8 @@
-export type Span = readonly [start: number, end: number];
+export type TextRange = readonly [start: number, end: number];
 
 /** In order, with those that touch or overlap made one. */
-export function mergeSpans(spans: Span[]): Span[] {
-  const merged: Span[] = [];
+export function mergeRanges(spans: TextRange[]): TextRange[] {
+  const merged: TextRange[] = [];
   for (const span of spans.toSorted((a, b) => a[0] - b[0])) {
     const last = merged.at(-1);
     if (last && span[0] <= last[1]) merged[merged.length - 1] = [last[0], Math.max(last[1], span[1])];
@@ -12,7 +12,7 @@ export function mergeSpans(spans: Span[]): Span[] {
 }
 
 /** Takes merged spans. */
-export function replaceSpans(text: string, spans: Span[], replace: (part: string) => string): string {
+export function replaceRanges(text: string, spans: TextRange[], replace: (part: string) => string): string {
   const pieces = spans.map(
     ([start, end], index) => replace(text.slice(start, end)) + text.slice(end, spans[index + 1]?.[0]),
   );
@@ -27,6 +27,6 @@ export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
 }
 
 /** Where the first group of each match is. The pattern has the flags d and g. */
-export function capturesOf(pattern: RegExp, text: string): Span[] {
+export function capturesOf(pattern: RegExp, text: string): TextRange[] {
   return matchesOf(pattern, text).flatMap(({ indices }) => (indices?.[1] ? [indices[1]] : []));
 }
