@@ -80,7 +80,7 @@ it('a real loop and a real change reach the webhook, the metrics and the log', a
   expect(metrics).toContain('probedeck_cache_records{context="lab",kind="Deployment.apps"} 1\n');
   expect(metrics).not.toMatch(/alerts|orders|admin/);
 
-  await expect.poll(() => probedeck.output).toMatch(/answered 404.*\n/);
+  await expect.poll(() => probedeck.output).toMatch(/returned HTTP 404.*\n/);
   const lines = probedeck.output
     .trim()
     .split('\n')

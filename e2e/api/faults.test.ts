@@ -94,19 +94,19 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
   it('every connection goes silent', async ({ onTestFinished }) => {
     // The watches outlast the test, so only the heartbeat can bring it to open new ones.
     const rig = await startRig(onTestFinished, { limits: { ...SHORT_HEARTBEAT, watchMs: HOUR_MS } });
-    await rideOut(rig, silence(), /it does not answer/);
+    await rideOut(rig, silence(), /it does not respond/);
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
   it('one watch goes silent while the cluster answers', async ({ onTestFinished }) => {
     const rig = await startRig(onTestFinished, { limits: SHORT_WATCHES });
-    await rideOut(rig, silence(isOf('pods')), /Pods.* are behind|does not answer/, { burst: 2 });
+    await rideOut(rig, silence(isOf('pods')), /Pods.* are out of date|does not respond/, { burst: 2 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
   it.for(['reset', 'end'])('a watch is cut within a character, by %s', async (how, { onTestFinished }) => {
     const rig = await startRig(onTestFinished);
-    await rideOut(rig, cutInCharacter(how), /the connection broke/, { hits: 4, burst: 2 });
+    await rideOut(rig, cutInCharacter(how), /the connection was lost/, { hits: 4, burst: 2 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
@@ -117,19 +117,19 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
 
   it('a gzipped list is cut', async ({ onTestFinished }) => {
     const rig = await startRig(onTestFinished);
-    await rideOut(rig, { ...cutGzippedList(), only: isOf('pods') }, /the connection broke/, { hits: 4, burst: 2 });
+    await rideOut(rig, { ...cutGzippedList(), only: isOf('pods') }, /the connection was lost/, { hits: 4, burst: 2 });
   });
 
   it('a 410 in every watch, for as long as the new lists take', async ({ onTestFinished }) => {
     const rig = await startRig(onTestFinished);
-    await rideOut(rig, compaction(), /are behind the cluster/, { hits: BURST, burst: 2 * BURST });
+    await rideOut(rig, compaction(), /are out of date/, { hits: BURST, burst: 2 * BURST });
     expect(newListsOfPods(rig)).toHaveLength(2);
   });
 
   it('a 410 in the middle of every list of more than one page', async ({ onTestFinished }) => {
     const rig = await startRig(onTestFinished);
     const expired = rig.link.begin(expiringPages());
-    await rideOut(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are behind/, { hits: 2 });
+    await rideOut(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are out of date/, { hits: 2 });
     expect(expired.hits).toHaveLength(1);
     expect(newListsOfPods(rig).map(({ query }) => query.get('limit'))).toEqual(['2', '2', '8']);
   });
@@ -137,7 +137,7 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
   it('a 503 in the middle of a list, which goes on from that page', async ({ onTestFinished }) => {
     const rig = await startRig(onTestFinished);
     const failing = rig.link.begin(failingPages());
-    (await fallBehind(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are behind/, 2)).lift();
+    (await fallBehind(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are out of date/, 2)).lift();
     await rig.expectStatus({ state: 'stale', problem: expect.stringContaining('HTTP 503') });
     await eventually(async () => expect(failing.hits.length).toBeGreaterThan(1));
     failing.lift();
@@ -159,7 +159,7 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     const rig = await startRig(onTestFinished);
     let answers = 0;
     const fault = { intercept: (...args) => refusal([500, 502, 503, 504][answers++ % 4]).intercept(...args) };
-    await rideOut(rig, fault, /answers with an error: HTTP 50/, { hits: BURST + 6 });
+    await rideOut(rig, fault, /returned an error: HTTP 50/, { hits: BURST + 6 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 

@@ -124,7 +124,7 @@ describe.runIf(hasPrometheus())('Prometheus', () => {
     for (const url of [urlOf('exporter'), `${urlOf()}/wrong-prefix`]) {
       await expect(prometheusReader(url).read([passes])).rejects.toMatchObject({
         code: 'bad-source',
-        message: expect.stringContaining('does not answer like Prometheus'),
+        message: expect.stringContaining('did not return a Prometheus response'),
       });
     }
   });

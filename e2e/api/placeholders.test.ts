@@ -55,7 +55,7 @@ describe("a placeholder that someone else's edit has renumbered", () => {
     const batch = { containerIds: [base.id], action: { type: 'set', probes }, dryRun: true };
     expect((await probedeck.api('batches', batch)).body).toMatchObject({
       items: [],
-      skipped: [{ reason: expect.stringContaining('may stand for another value') }],
+      skipped: [{ reason: expect.stringContaining('may refer to another value') }],
     });
     expect(await headersOf('stale')).toEqual([API_KEY, AUTHORIZATION]);
   });

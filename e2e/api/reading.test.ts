@@ -206,6 +206,6 @@ describe('pods', () => {
   it('says why a container that never ended has no previous log', async () => {
     const { id } = await probedeck.container(namespace.name, 'bare');
     const { body } = await probedeck.api(`containers/${id}/log`);
-    expect(body).toMatchObject({ pod: 'bare', text: null, note: expect.stringContaining('has not ended') });
+    expect(body).toMatchObject({ pod: 'bare', text: null, note: expect.stringContaining('has not terminated') });
   });
 });

@@ -43,7 +43,9 @@ async function logIn(page: Page, account: string): Promise<void> {
 
 test('a sign-in that fails says why, and can be tried again', async ({ page }) => {
   await page.goto(`${proxy.url}/audit`);
-  await expect(page.getByRole('main')).toContainText(`provider at ${provider.issuer} cannot be used: it answered 503`);
+  await expect(page.getByRole('main')).toContainText(
+    `provider at ${provider.issuer} cannot be used: it returned HTTP 503`,
+  );
   provider.isDown = false;
 
   await page.getByRole('link', { name: 'Try again' }).click();
@@ -57,7 +59,7 @@ test('a sign-in that fails says why, and can be tried again', async ({ page }) =
 
   await page.context().clearCookies();
   await page.reload();
-  await expect(page.getByRole('main')).toContainText('began in another browser');
+  await expect(page.getByRole('main')).toContainText('started in another browser');
 });
 
 test('a person signs in, signs out in one tab, and signs in again where the other was', async ({ page, context }) => {

@@ -70,7 +70,7 @@ describe('a cluster that cannot be read yet', () => {
     let tries = 0;
     const { complaints } = await serveCluster(await listen(({ socket }) => (tries++, socket.destroy())));
     await expect.poll(() => tries, PATIENTLY).toBeGreaterThan(3);
-    expect(complaints()).toEqual([expect.stringMatching(/^Cannot reach the cluster .*the connection broke\.$/)]);
+    expect(complaints()).toEqual([expect.stringMatching(/^Cannot reach the cluster .*the connection was lost\.$/)]);
   });
 
   it('is said in one sentence to need a new login, which is picked up without a restart', async () => {

@@ -45,6 +45,6 @@ describe('the OpenID provider', () => {
 
   it('is given up on when it does not answer', async () => {
     const provider = new Provider({ ...SETTINGS, issuer: `http://127.0.0.1:${await listen()}` }, 'secret', 0.05);
-    await expect(provider.check()).rejects.toThrow('it did not answer in time');
+    await expect(provider.check()).rejects.toThrow('it did not respond in time');
   });
 });

@@ -17,7 +17,7 @@ describe('the settings for alerting', () => {
     [{ PROBEDECK_WEBHOOK_URL: 'https://chat.invalid/hunter2' }, null, /no webhook.namespaces/],
     [{ PROBEDECK_WEBHOOK_URL: 'chat.invalid/hunter2' }, SHOP, /must be an http or https address/],
     [{ PROBEDECK_WEBHOOK_URL: 'https://a:hunter2@chat.invalid' }, SHOP, /no user or password/],
-    [{ PROBEDECK_METRICS_TOKEN: 'hunter2', PROBEDECK_TOKEN: 'hunter2' }, null, /Give it its own/],
+    [{ PROBEDECK_METRICS_TOKEN: 'hunter2', PROBEDECK_TOKEN: 'hunter2' }, null, /Use a different token/],
     [{ PROBEDECK_METRICS_TOKEN: 'hunter2\n', PROBEDECK_TOKEN: 'hunter2\n' }, null, /same as PROBEDECK_TOKEN/],
     [{ PROBEDECK_METRICS_TOKEN: 'hunter2', PROBEDECK_PROXY_SECRET: 'hunter2' }, null, /same as PROBEDECK_PROXY_SECRET/],
   ])('refuse %j with %j, and quote no secret', async (env, webhook, reason) => {

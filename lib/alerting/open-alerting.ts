@@ -15,7 +15,7 @@ export interface AlertingOptions {
   stopping: AbortSignal;
 }
 
-/** Whoever has one of these can make changes. */
+/** Each of these allows changes. */
 const WRITE_SECRETS = ['PROBEDECK_TOKEN', 'PROBEDECK_PROXY_SECRET'];
 
 function badConfig(message: string): ProbedeckError {
@@ -24,12 +24,12 @@ function badConfig(message: string): ProbedeckError {
 
 function openWebhook({ engines, config, env, origin, log }: AlertingOptions): Webhook | null {
   const address = env.PROBEDECK_WEBHOOK_URL?.trim();
-  const { internals: internals } = engines.home;
+  const { internals } = engines.home;
   // A config file serves every run, also those that look at files.
   if ((!config.webhook && !address) || internals.source.status().kind !== 'cluster') return null;
   if (!config.webhook)
     throw badConfig(
-      'PROBEDECK_WEBHOOK_URL is set, but the config file has no webhook.namespaces. Name those to tell of.',
+      'PROBEDECK_WEBHOOK_URL is set, but the config file has no webhook.namespaces. List the namespaces to send alerts for.',
     );
   if (!address) throw badConfig('The config file has a webhook. Set its address in PROBEDECK_WEBHOOK_URL.');
   const url = URL.parse(address);
@@ -38,7 +38,9 @@ function openWebhook({ engines, config, env, origin, log }: AlertingOptions): We
 
   const { namespaces } = config.webhook;
   for (const namespace of namespaces.filter((name) => name !== '*' && !internals.source.watches(name)))
-    log.warn(`The webhook names the namespace ${namespace}, which is not read, so its loops are not told.`);
+    log.warn(
+      `The webhook names the namespace ${namespace}, which Probedeck does not read, so its restart loops are not reported.`,
+    );
   return new Webhook({ ...internals, url, namespaces, origin: config.url?.origin ?? origin, log });
 }
 
@@ -51,7 +53,8 @@ export async function openAlerting(options: AlertingOptions): Promise<MetricsExp
   const token = env.PROBEDECK_METRICS_TOKEN?.trim();
   if (!token) return null;
   const same = WRITE_SECRETS.find((name) => env[name]?.trim() === token);
-  if (same) throw badConfig(`PROBEDECK_METRICS_TOKEN is the same as ${same}, which can make changes. Give it its own.`);
+  if (same)
+    throw badConfig(`PROBEDECK_METRICS_TOKEN is the same as ${same}, which can make changes. Use a different token.`);
   const { MetricsExporter } = await import('./metrics/metrics-exporter');
   return new MetricsExporter({
     token,

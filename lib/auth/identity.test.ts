@@ -14,13 +14,13 @@ describe('an identity', () => {
   });
 
   it.each([
-    ['system:masters', 'begins with system:'],
-    ['System:admin', 'begins with system:'],
+    ['system:masters', 'starts with system:'],
+    ['System:admin', 'starts with system:'],
     ['', 'is empty'],
     ['a\r\nb', 'has a control character'],
     ['a\u202eb', 'has a control character'],
     ['a\ud800', 'has a control character'],
-    ['admin ', 'begins or ends with a space'],
+    ['admin ', 'starts or ends with a space'],
     ['a'.repeat(257), 'is longer than 256'],
   ])('cannot have the user or group %j', (name, reason) => {
     expect(() => toIdentity(NAMING, name, [])).toThrow(`your name ${reason}`);
@@ -28,7 +28,7 @@ describe('an identity', () => {
   });
 
   it('cannot become a system: one by its prefix', () => {
-    expect(() => toIdentity({ prefix: 'sys' }, 'tem:admin', [])).toThrow('begins with system:');
+    expect(() => toIdentity({ prefix: 'sys' }, 'tem:admin', [])).toThrow('starts with system:');
   });
 
   it('has 256 groups at most, of those that count', () => {

@@ -7,7 +7,7 @@ const MOST_GROUPS = 256;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/u;
 
 export function refusal(reason: string): ProbedeckError {
-  return new ProbedeckError('forbidden', `You cannot sign in: ${reason}. Tell whoever runs Probedeck.`);
+  return new ProbedeckError('forbidden', `You cannot sign in: ${reason}. Tell your Probedeck administrator.`);
 }
 
 function nameProblem(prefix: string, name: string): string | null {
@@ -15,13 +15,12 @@ function nameProblem(prefix: string, name: string): string | null {
   if (name.length > LONGEST_NAME) return `is longer than ${LONGEST_NAME} characters`;
   if (UNPRINTABLE.test(name)) return 'has a control character';
   // A header loses them on the way to the cluster, which would then see somebody else.
-  if (name !== name.trim()) return 'begins or ends with a space';
-  if (isReserved(name) || isReserved(prefix + name))
-    return `begins with ${RESERVED}, which Kubernetes keeps for itself`;
+  if (name !== name.trim()) return 'starts or ends with a space';
+  if (isReserved(name) || isReserved(prefix + name)) return `starts with ${RESERVED}, which is reserved by Kubernetes`;
   return null;
 }
 
-/** The one way from what a provider or a proxy says to the names that the cluster is told. */
+/** The only conversion from a provider's or a proxy's names to those that are sent to the cluster. */
 export function toIdentity({ prefix, groups: kept }: UserNaming, user: string, groups: string[]): Identity {
   const prefixed = (name: string, subject: string): string => {
     const fault = nameProblem(prefix, name);

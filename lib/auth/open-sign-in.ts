@@ -30,7 +30,7 @@ function strongSecret(env: Env, name: keyof typeof METHOD_OF_SECRET): string {
   const secret = env[name]?.trim() ?? '';
   if (secret.length >= SHORTEST_SECRET && /^[ -~]+$/.test(secret)) return secret;
   throw badConfig(
-    `Sign-in needs ${name} to hold ${SHORTEST_SECRET} ASCII characters or more: make one with "openssl rand -hex 32".`,
+    `Sign-in needs ${name} to have at least ${SHORTEST_SECRET} ASCII characters: generate one with "openssl rand -hex 32".`,
   );
 }
 
@@ -42,7 +42,7 @@ function refuseStraySecrets(env: Env, chosen: string | undefined): void {
   }
 }
 
-/** Null when there is no sign-in. It throws when there is half of one. */
+/** Null when there is no sign-in. It throws when the settings are incomplete. */
 export async function openSignIn(
   settings: SignInSettings | null,
   { env, publicUrl, ...rest }: SignInOptions,

@@ -3,7 +3,7 @@ import { keyOf, type Actor, type Identity } from '../model/api/people';
 import type { Topic } from '../model/api/status';
 import { UserPermissions, type PermissionsOptions, type PermissionChange } from './permissions';
 
-/** Someone with no page open is asked about for this long after their last request. */
+/** With no page open, a user's permissions are refreshed for this long after their last request. */
 const KEPT_FOR_MS = 60_000;
 const MOST_PEOPLE = 1000;
 
@@ -12,7 +12,7 @@ interface Entry {
   usedAt: number;
 }
 
-/** The permissions of those who are signed in and looking, shared between all of one person's tabs and requests. */
+/** The permissions of active signed-in users, shared between all of one person's tabs and requests. */
 export class PermissionCache {
   readonly #options: PermissionsOptions;
   readonly #entries = new Map<string, Entry>();
@@ -21,7 +21,7 @@ export class PermissionCache {
     this.#options = options;
   }
 
-  /** Rejects while their permissions are not known. Its `canSee` goes by the latest answers, however long it is held. */
+  /** Rejects while their permissions are not known. Its `canSee` uses the latest reviews, however long it is held. */
   async personOf(identity: Identity): Promise<Actor> {
     const permissions = this.#permissionsOf(identity);
     await permissions.ready();

@@ -3,9 +3,9 @@ import { messageOf, ProbedeckError } from '../model/api/errors';
 import { ALL_NAMESPACES, READ_PERMISSIONS, type Identity, type ReadPermission } from '../model/api/people';
 import type { Reviewer } from '../sources/source';
 
-// Ages count from before the first question, so that no answer is ever used a minute after it was true.
+// Ages count from before the first review, so that a revoked permission is never used a minute later.
 const RENEW_AFTER_MS = 20_000;
-/** No request begins on older grants. It is short of their end, so that they outlast the request. */
+/** No request starts with older grants. This is less than their lifetime, so that they stay valid during the request. */
 const SERVE_FOR_MS = 45_000;
 const VALID_FOR_MS = 55_000;
 const RETRY_AFTER_MS = 2000;
@@ -45,7 +45,7 @@ function changeBetween(before: Grants | undefined, after: Grants | undefined): P
 
 const NAMESPACED = READ_PERMISSIONS.filter((read) => read !== 'nodes');
 
-/** What one person may read, by the cluster's own word, and never for long without asking again. */
+/** What one user may read, from access reviews that are repeated regularly. */
 export class UserPermissions {
   readonly listeners = new Set<(change: PermissionChange) => void>();
   readonly #identity: Identity;
@@ -73,16 +73,16 @@ export class UserPermissions {
   /** Resolves once there are grants to serve a request by. It does not wait for a routine renewal. */
   async ready(): Promise<void> {
     const needsReview = (): boolean => !this.#youngerThan(SERVE_FOR_MS) || this.#unreviewed().length > 0;
-    // A round that is under way may have begun before the newest namespace came.
+    // A review in progress may have started before the newest namespace appeared.
     if (needsReview()) await this.#review;
     if (needsReview()) await this.#startReview();
     if (this.#youngerThan(SERVE_FOR_MS)) return;
-    const { cause = 'The cluster takes too long to answer.' } = this.#failure ?? {};
+    const { cause = 'The cluster is taking too long to respond.' } = this.#failure ?? {};
     const message = `Probedeck cannot check what you may read, so it shows nothing until it can. ${messageOf(cause)}`;
     throw new ProbedeckError('rights-unknown', message, { cause });
   }
 
-  /** Asks whatever is due, and tells the listeners of grants that have run out. */
+  /** Starts the reviews that are due, and notifies the listeners when grants have expired. */
   refresh(): void {
     this.#announce();
     if (!this.#youngerThan(RENEW_AFTER_MS) || this.#unreviewed().length > 0) void this.#startReview();
@@ -115,7 +115,7 @@ export class UserPermissions {
     await this.#review;
   }
 
-  /** All anew if they are due, and else those that there are, with the new namespaces added. */
+  /** Reviews everything if that is due. Otherwise it reviews only the new namespaces. */
   async #nextGrants(): Promise<Grants> {
     const current = this.#youngerThan(RENEW_AFTER_MS);
     if (current) return this.#withNamespaces(current, this.#unreviewed());

@@ -17,17 +17,21 @@ function readText(headers: Headers, name: string): string {
   }
 }
 
-/** Believes an authenticating proxy's headers, in requests that carry its secret. */
+/** Trusts an authenticating proxy's headers, in requests that carry its secret. */
 export function proxySignIn({ userHeader, groupsHeader, ...naming }: ProxySettings, secret: string): SignIn {
   async function sessionOf(headers: Headers): Promise<Session> {
     if (!isSameSecret(headers.get(SECRET_HEADER), secret)) {
-      const message = `Open Probedeck through its sign-in proxy, which must send the right ${SECRET_HEADER} header.`;
+      const message = `Open Probedeck through its sign-in proxy, which must send the correct ${SECRET_HEADER} header.`;
       throw new ProbedeckError('unauthenticated', message);
     }
     const user = readText(headers, userHeader);
-    if (!user) throw new ProbedeckError('unauthenticated', `The proxy named nobody in ${userHeader}. Sign in there.`);
+    if (!user)
+      throw new ProbedeckError(
+        'unauthenticated',
+        `The proxy sent no user name in ${userHeader}. Sign in at the proxy.`,
+      );
     // That is how two such headers arrive: the proxy's own, and one that it let through.
-    if (user.includes(',')) throw refusal(`the proxy's ${userHeader} header holds more than one name`);
+    if (user.includes(',')) throw refusal(`the proxy's ${userHeader} header has more than one name`);
     const groups = readText(headers, groupsHeader)
       .split(',')
       .map((group) => group.trim())

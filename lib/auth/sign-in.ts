@@ -17,6 +17,6 @@ export interface SignIn {
 export interface SignInPages {
   /** Where to send a browser that asked for this page without a session. */
   signInUrlFor(page: URL): string;
-  /** Grants every path under /auth/. */
+  /** Handles every path under /auth/. */
   respond(request: Request): Promise<Response>;
 }

@@ -48,7 +48,7 @@ describe('loadConfig', () => {
     [{ path: 'spec.containers[0].{probe}' }, 'has the invalid step "containers[0]"'],
     [{ path: 'spec.{type}' }, 'has {type}, and only'],
     [{ path: 'spec.liveness' }, 'it needs {probe}'],
-    [{ path: 'status.{probe}' }, 'must lead into the spec'],
+    [{ path: 'status.{probe}' }, 'must point into the spec'],
     [{ within: 'spec.other' }, 'the start of the path'],
     [{ stratgy: 'merge' }, '"stratgy"'],
   ])('refuses %j', async (fields, words) => {

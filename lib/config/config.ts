@@ -29,7 +29,7 @@ function usualPath({ XDG_CONFIG_HOME }: NodeJS.Dict<string>): string {
 /** A file that is named must exist; the usual one need not. */
 export async function loadConfig(named: string | undefined, env: NodeJS.Dict<string> = process.env): Promise<Config> {
   const path = named || env.PROBEDECK_CONFIG || [usualPath(env)].find(existsSync);
-  // Most runs have none, and are spared the loading of its parser.
+  // Most runs have no config file, and need not load its parser.
   const file = path ? (await import('./config-file')).readConfigFile(path) : undefined;
   return {
     url: file?.url ?? null,

@@ -8,7 +8,7 @@ const pattern = z.string().superRefine((text, context) => {
   const problem = patternProblem(text);
   if (problem) context.addIssue({ code: 'custom', message: `it ${problem}` });
   else if (/^(metadata|status)\b/.test(text))
-    context.addIssue({ code: 'custom', message: 'it must lead into the spec' });
+    context.addIssue({ code: 'custom', message: 'it must point into the spec' });
 });
 
 const entrySchema = z
@@ -29,7 +29,7 @@ const entrySchema = z
     const refuse = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message });
     if (strategy === 'template' && path.includes(ANY_PROBE)) {
-      refuse('path', 'with the template strategy, it leads to the pod template, and has no {probe}');
+      refuse('path', 'with the template strategy, it must point to the pod template, without {probe}');
     }
     if (strategy !== 'template' && !path.includes(ANY_PROBE) && probes?.length !== 1) {
       refuse('path', 'it needs {probe} for the type of probe, unless `probes` lists just one');
@@ -37,12 +37,12 @@ const entrySchema = z
     if (path.endsWith(']') && strategy !== 'template') refuse('path', 'it must end in a key');
     if (path.includes('{part}') && !workloadPrefix) refuse('workloadPrefix', 'a path with {part} needs it');
     if (within && !`${path}.`.startsWith(`${within}.`)) refuse('within', 'it must be the start of the path');
-    if (handlers !== undefined && strategy !== 'merge') refuse('handlers', 'it is for the merge strategy alone');
+    if (handlers !== undefined && strategy !== 'merge') refuse('handlers', 'it applies only to the merge strategy');
   });
 
 function toOperator({ group, kind, strategy, handlers, ...component }: z.infer<typeof entrySchema>): Operator {
   const entry = `${component.path}.spec.{containers}[name={container}]`;
-  // Made up as a stub, any other entry of a list could deploy something.
+  // Any other list entry must exist already: creating it as a stub could deploy something.
   const named = /^.*\[name=(?!\{container\})[^\]]*\]/.exec(component.path)?.[0];
   const place =
     strategy === 'template' ? { within: entry, path: `${entry}.{probe}Probe` } : { within: component.within ?? named };

@@ -12,7 +12,9 @@ function problemsOf(type: ProbeType, probe: Probe): Problem[] {
   const problems = validateProbe(type, probe).filter(({ field }) => field !== '' || !derived);
   // It would be masked in the preview, and a masked value is never written.
   const secret = secretsIn(probe).length > 0 || JSON.stringify(probe).includes('[masked');
-  return secret ? [...problems, { field: '', message: 'must not hold what looks like a credential' }] : problems;
+  return secret
+    ? [...problems, { field: '', message: 'must not contain anything that looks like a credential' }]
+    : problems;
 }
 
 /** `false` becomes null. As a union, a mistake inside a probe would only be called "invalid input". */

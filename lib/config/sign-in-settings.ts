@@ -13,7 +13,9 @@ const headerName = z.string().regex(/^[\w-]+$/, 'it must be the name of a header
 const oidcSchema = z.strictObject({
   issuer: z.string().refine(isSafeIssuer, 'it must be an https address'),
   clientId: nonEmpty,
-  scopes: z.array(z.string().regex(/^\S+$/, 'give one scope to an item')).default(['openid', 'email', 'profile']),
+  scopes: z
+    .array(z.string().regex(/^\S+$/, 'put each scope in its own list item'))
+    .default(['openid', 'email', 'profile']),
   usernameClaim: nonEmpty.default('email'),
   groupsClaim: nonEmpty.default('groups'),
   sessionHours: z.number().positive().max(168).default(8),
@@ -31,7 +33,10 @@ export const signInSchema = z
     {
       prefix: z
         .string()
-        .refine(isSafePrefix, 'it must be ASCII without spaces, not empty, and no start of a system: name')
+        .refine(
+          isSafePrefix,
+          'it must be 1 to 64 ASCII characters without spaces, and must not be able to form a name that starts with system:',
+        )
         .default('probedeck:'),
       groups: z.array(nonEmpty).optional(),
       oidc: oidcSchema.optional(),

@@ -11,7 +11,7 @@ export function isReserved(name: string): boolean {
   return name.toLowerCase().startsWith(RESERVED);
 }
 
-/** Whether no name can come out of it as one of Kubernetes' own. An empty prefix is a start of those too. */
+/** Whether no prefixed name can be a reserved one. An empty prefix is not safe. */
 export function isSafePrefix(prefix: string): boolean {
   return /^[!-~]{1,64}$/.test(prefix) && !isReserved(prefix) && !RESERVED.startsWith(prefix.toLowerCase());
 }

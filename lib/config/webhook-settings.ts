@@ -3,7 +3,7 @@ import { NAMESPACE_NAME } from '../model/kubernetes/namespace';
 
 const namespace = z
   .string()
-  .refine((name) => name === '*' || NAMESPACE_NAME.test(name), 'it takes the name of a namespace, or "*" for all');
+  .refine((name) => name === '*' || NAMESPACE_NAME.test(name), 'it must be the name of a namespace, or "*" for all');
 
 export const webhookSettingsSchema = z.strictObject(
   { namespaces: z.array(namespace).min(1, 'name at least one, or "*" for all') },

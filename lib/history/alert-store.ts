@@ -21,7 +21,7 @@ const NAMED = 'SELECT value FROM json_each(@namespaces)';
 const IN_NAMESPACES = `('*' IN (${NAMED}) OR NOT EXISTS (SELECT 1 FROM steps WHERE change_id = changes.id
   AND ((namespace <> '' AND namespace NOT IN (${NAMED})) OR workload ->> 'namespace' NOT IN (${NAMED}))))`;
 
-/** What one webhook has been told of one cluster, by any server on this file, and what it has yet to be. */
+/** What has and has not been reported to one webhook about one cluster, by any server that uses this database. */
 export class AlertStore {
   readonly #database: Database;
   readonly #scope: ClusterIdentity & { channel: string; namespaces: string };
@@ -35,7 +35,7 @@ export class AlertStore {
     return this.#all(`SELECT 1 FROM told WHERE subject = @subject AND ${OWN}`, { subject }).length > 0;
   }
 
-  /** Marks those that nobody has told of. `report` gets them in the same transaction, so neither happens alone. */
+  /** Marks the items that have not been reported. `report` gets them in the same transaction, so neither happens alone. */
   claim<Item extends { subject: string }>(items: Item[], now: number, report: (fresh: Item[]) => void): void {
     const isFresh = ({ subject }: Item): boolean => !this.has(subject);
     if (!items.some(isFresh)) return;
@@ -65,7 +65,7 @@ export class AlertStore {
     return JSON.stringify(this.#all(`SELECT ${statesIn('changes')}, ${statesIn('batches')}`));
   }
 
-  /** Those outside batches, oldest first. An undo that goes well is told as the end of the change that it undoes. */
+  /** Those outside batches, oldest first. A successful undo is reported as the end of the change that it undoes. */
   unreportedChanges(): { id: string; subject: string }[] {
     const subject = `'change/' || changes.id || '/' || changes.state`;
     return this.#all(

@@ -6,7 +6,7 @@ export interface OutboxMessage {
   id: number;
   text: string;
   createdAt: number;
-  /** With the one that it was just taken for. */
+  /** Including the current one. */
   attempts: number;
 }
 
@@ -25,7 +25,7 @@ export class Outbox {
     return this.#database.all<{ count: number }>(sql, { channel: this.#channel })[0]?.count ?? 0;
   }
 
-  /** Returns whether a message had to give way. */
+  /** Returns whether another message was dropped to make room. */
   add(text: string, now: number): boolean {
     const channel = this.#channel;
     return this.#database.write(() => {

@@ -27,7 +27,7 @@ function contextKey(namespace: string): string {
 }
 
 /**
- * Files records under their workload as they arrive, in any order, and remembers which workloads they touched.
+ * Groups records by workload as they arrive, in any order, and remembers which workloads they touched.
  * The work for one record follows the size of its workload, never that of the cluster. For a Service or the like, it
  * follows the size of its namespace.
  */
@@ -192,7 +192,7 @@ export class Inventory {
     this.#changed.add(key);
   }
 
-  /** A pod's home depends on its owner's owner, which is known only once the owner has arrived. */
+  /** A pod's workload depends on its owner's owner, which is known only once the owner has arrived. */
   #reassignPodsOf(ownerUid: string): void {
     for (const pod of this.#podsByOwner.get(ownerUid)) {
       this.#unassign(pod.ref.uid);

@@ -6,7 +6,7 @@ import { visible } from '../model/text/visible';
 import type { Log, LogFields } from './log';
 
 const LONGEST_TEXT = 8000;
-/** Striking a shorter one would ruin the log, and hide nothing. */
+/** Masking a shorter one would ruin the log, and hide nothing. */
 const SHORTEST_SECRET = 4;
 const OWN_SECRET = /^PROBEDECK_\w*(TOKEN|SECRET|PASSWORD|WEBHOOK_URL)$/;
 

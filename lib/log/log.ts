@@ -5,11 +5,11 @@ export type LogFields = Record<string, string | number | boolean | null>;
 
 /** Each message is a sentence that stands without its fields, since a terminal shows none. */
 export interface Log {
-  /** For the record only: a terminal is spared these. */
+  /** Only in the JSON log, not in a terminal. */
   note(message: string, fields?: LogFields): void;
   info(message: string, fields?: LogFields): void;
   warn(message: string, fields?: LogFields): void;
-  /** `thrown` is what nobody foresaw, and is shown with its stack. */
+  /** `thrown` is an unexpected error, and is shown with its stack. */
   error(message: string, fields?: LogFields, thrown?: unknown): void;
 }
 

@@ -5,7 +5,7 @@ import { readLog, type LogReading } from '../triage/signatures/log';
 import type { Observation } from '../triage/symptoms/observation';
 import type { Symptom } from '../triage/symptoms/symptom';
 
-/** A log costs the node some work, and every turn of a loop says much the same. */
+/** Reading a log costs the node some work, and each restart in a loop logs much the same. */
 const REREAD_AFTER_MS = { soon: 10_000, late: 2 * 60_000 };
 /** How often a log is read soon again. The first may be early in a start, or of an instance that failed another way. */
 const EAGER_READS = 6;
@@ -27,13 +27,13 @@ function endOf({ replica }: Symptom): number | null {
   return replica.status?.termination?.finishedAt ?? null;
 }
 
-/** The log of the next instance has no last words. Only an error that it has met already says why the last one ended. */
+/** The running instance's last lines do not explain the previous exit. Only an error that it has logged may. */
 function errorsSoFar(reading: LogReading | undefined): LogReading | undefined {
   const lines = reading?.lines.filter(({ means, isStray }) => means !== 'waiting' && !isStray) ?? [];
   return reading && { ...reading, lines, guess: null };
 }
 
-/** Reads the logs of containers in trouble, and keeps only the lines that matter. */
+/** Reads the logs of failing containers, and keeps only the lines that matter. */
 export class LogReader {
   readonly #source: Source;
   readonly #entries = new Map<string, Entry>();

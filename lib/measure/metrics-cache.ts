@@ -27,7 +27,7 @@ export class MetricsCache {
       this.#latest = await this.#reader.read(pods);
       if (pods.length > 0) this.problem = null;
     } catch (error) {
-      // Counts that stand still would pass for probes that no longer fail.
+      // Stale counters would look like probes that no longer fail.
       this.#latest = new Map();
       this.problem = messageOf(error);
     }

@@ -8,8 +8,8 @@ export function unreachableError({ pod, endpoint }: PodCall): ProbedeckError {
   return new ProbedeckError(
     'cannot-test',
     `The API server could not connect to port ${endpoint.port} of ${pod.name}, so this says nothing about the app. ` +
-      "A firewall or network policy may block the control plane, or the app's queue of connections may be full. " +
-      'The kubelet probes from the node, and does not take that route.',
+      "A firewall or network policy may block the control plane, or the app's connection queue may be full. " +
+      'The kubelet probes from the node, and does not use that route.',
   );
 }
 

@@ -114,7 +114,7 @@ export class ProbeTester {
       .then(
         () => update({ state: 'done', note }),
         (error: unknown) =>
-          update({ state: 'failed', note: control.signal.aborted ? 'A newer test took its place.' : messageOf(error) }),
+          update({ state: 'failed', note: control.signal.aborted ? 'A newer test replaced it.' : messageOf(error) }),
       )
       .finally(() => this.#running.get(id) === control && this.#running.delete(id));
     onChange(workload.ref.namespace);

@@ -44,7 +44,7 @@ export async function followRedirects(
 ): Promise<ProbeAttempt> {
   const { pod } = plan.replica;
   const { headers, allowedPorts } = plan;
-  // The API server refuses a pod that has no address, so the stand-in serves only while the cache lags.
+  // The API server refuses a pod that has no address, so the placeholder is used only while the cache lags.
   const ip = pod.ip ?? 'pod';
   const first = new URL(podUrl(ip, plan.endpoint));
   const ownHost = headers.find(({ name }) => name.toLowerCase() === 'host')?.value;

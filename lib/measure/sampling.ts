@@ -15,7 +15,7 @@ const ENOUGH_SECONDS = 15;
 const GAP_MS = 200;
 /** How long the cache may take to hear that a container has ended. */
 const STATUS_LAG_MS = 2500;
-/** The kubelet's longest back-off, and some. */
+/** The kubelet's longest back-off, plus a margin. */
 const LONGEST_TEST_MS = 7 * 60_000;
 /** A container that is starting or stopping gives these too. */
 const TRANSIENT_RESULTS: SampleResult[] = ['refused', 'reset', 'unreachable'];
@@ -27,7 +27,7 @@ export interface Sampling {
   now(): number;
   /** The planned replica as it is now. */
   currentReplica(): Replica | undefined;
-  /** `waitingFor` is null while requests are under way. */
+  /** `waitingFor` is null while requests are in progress. */
   report(samples: TestSample[], waitingFor: string | null): void;
 }
 
@@ -41,7 +41,7 @@ function isEnough(samples: TestSample[]): boolean {
 function instanceOf({ currentReplica, plan }: Sampling): number | null {
   const replica = currentReplica();
   if (replica && isActive(replica.pod)) return replica.status?.startedAt ?? null;
-  throw new ProbedeckError('not-found', `${plan.replica.pod.ref.name} went away. Test again, and another pod is used.`);
+  throw new ProbedeckError('not-found', `${plan.replica.pod.ref.name} is gone. Run the test again to use another pod.`);
 }
 
 /** Null for a request that only met the container starting or stopping. */
@@ -67,7 +67,7 @@ async function takeSample(sampling: Sampling, instance: number, ports: PortCheck
   return sample;
 }
 
-/** Sends requests one after another until they tell enough, waiting out back-offs. */
+/** Sends requests one after another until there are enough samples, and waits during back-offs. */
 export async function takeSamples(sampling: Sampling): Promise<void> {
   const { signal, now, report } = sampling;
   const ports = new PortCheck(sampling.caller);
@@ -78,7 +78,7 @@ export async function takeSamples(sampling: Sampling): Promise<void> {
     if (samples.length >= FEWEST_SAMPLES && (instance === null || now() > giveUpAt)) return;
     if (now() > giveUpAt)
       throw new ProbedeckError('cannot-test', 'The container did not run for long enough to be tested.');
-    report(samples, instance === null ? 'Waiting for the container to be started again.' : null);
+    report(samples, instance === null ? 'Waiting for the container to restart.' : null);
     const sample = instance === null ? null : await takeSample(sampling, instance, ports);
     if (sample) report((samples = [...samples, sample]), null);
     await setTimeout(GAP_MS, undefined, { signal });

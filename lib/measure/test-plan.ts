@@ -47,14 +47,14 @@ function choosePort(probe: Probe, ports: Port[], asked: TestRequest['port']): nu
   if (port && allowed.includes(port)) return port;
   const declared =
     ports.length > 0 ? `it declares ${listOf(ports.map((each) => String(each.port)))}` : 'it declares none';
-  throw refusal(`A test goes only to the probe's port or to one that the container declares, and ${declared}.`);
+  throw refusal(`A test can only call the probe's port or a port that the container declares, and ${declared}.`);
 }
 
 /** Host cannot be set: the API server passes on the one that it was called by, and gateways before it route by that. */
 function describeDifferences(headers: HttpHeader[]): string {
   const dropped = headers.filter((header) => !isRelayed(header)).map(({ name }) => name);
   const lacks = dropped.length > 0 ? `, and does not get the probe's ${listOf(dropped)} header` : '';
-  return `The app gets the API server's address as the Host header${lacks}, so it may answer the kubelet differently.`;
+  return `The app gets the API server's address as the Host header${lacks}, so it may respond differently to the kubelet.`;
 }
 
 /** `replicas` come in the order of preference. Throws where no test can say anything about the probe. */
@@ -67,18 +67,18 @@ export function planTest(replicas: Replica[], request: TestRequest): TestPlan {
   if (!httpGet && request.path === undefined) {
     const handler = HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec'];
     throw refusal(
-      `${handler} probes cannot be tested: the API server relays only HTTP. Give a path to try HTTP in its place.`,
+      `${handler} probes cannot be tested: the API server relays only HTTP. Enter a path to test with HTTP instead.`,
     );
   }
   const unsupported = protocolProblem(probe);
   if (unsupported) throw refusal(unsupported);
   if (httpGet?.host && httpGet.host !== replica.pod.ip) {
-    throw refusal(`This probe calls ${httpGet.host}, and a test goes to the pod's own address alone.`);
+    throw refusal(`This probe calls ${httpGet.host}, but a test can only call the pod's own address.`);
   }
 
   const own = endpointOf(probe, ports);
   const path = request.path ?? httpGet?.path?.replace(/^\/?/, '/') ?? '/';
-  const problem = path.includes('[masked') ? 'holds a masked value: type the real one' : testPathProblem(path);
+  const problem = path.includes('[masked') ? 'contains a masked value: type the real one' : testPathProblem(path);
   if (problem) throw refusal(`The path ${problem}.`);
   const scheme = request.scheme ?? (httpGet?.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP');
   const endpoint: Endpoint = { scheme, port: choosePort(probe, ports, request.port), path };

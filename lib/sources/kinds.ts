@@ -94,7 +94,7 @@ export const KINDS: readonly Kind[] = [
   EVENTS,
 ];
 
-/** What stands around a workload, and bears on its audit. Nobody misses them where they are forbidden. */
+/** Objects that affect a workload's audit. It is not a gap if they are forbidden. */
 export const CONTEXT_KINDS: readonly Kind[] = [
   {
     apiVersion: 'v1',

@@ -57,7 +57,7 @@ export interface ObjectQuery extends GroupKind {
 
 /** Reads single objects of kinds that are not watched. */
 export interface Finder {
-  /** Null for one that cannot be had, for whatever reason. Unless `fresh`, the answer may be half a minute old. */
+  /** Null for one that cannot be read, for any reason. Unless `fresh`, the result may be half a minute old. */
   find(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null>;
 }
 
@@ -98,7 +98,7 @@ export interface WatchCount {
   errors: number;
 }
 
-/** All that is asked of a source with someone's rights. */
+/** The operations on a source that use one user's permissions. */
 export interface UserClient {
   /** Null for a source that cannot be changed. */
   readonly writer: Writer | null;
@@ -112,13 +112,13 @@ export interface UserClient {
 /** Asks afresh whether a person may read something. Null where the server may not ask. */
 export type Reviewer = (identity: Identity, sight: ReadPermission, namespace: string) => Promise<boolean | null>;
 
-/** Where records come from, and where changes go. As an agent it has the server's own rights. */
+/** Where records come from, and where changes go. As a `UserClient` it has the server's own permissions. */
 export interface Source extends UserClient {
   /** Short and stable; every id includes it. */
   readonly key: string;
   /** Its name in the kubeconfig. Null for files. */
   readonly context: string | null;
-  /** Null for a source that knows no rights. */
+  /** Null for a source without permissions. */
   readonly reviewer: Reviewer | null;
   /** Null for a source with no kubelets to ask. */
   readonly kubeletMetrics: MetricsReader | null;
@@ -146,6 +146,6 @@ export interface Source extends UserClient {
   healthChecks(): StoredCheck[];
   /** Whether the namespace is among those that it was asked to read. */
   watches(namespace: string): boolean;
-  /** Whether a silence in this namespace's events means anything. */
+  /** Whether this namespace's events are read, so that having none means something. */
   seesEvents(namespace: string): boolean;
 }

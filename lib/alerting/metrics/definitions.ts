@@ -8,20 +8,20 @@ const GAUGES = {
   incident_containers: ['Containers that are in an incident.', 'root'],
   findings: ['Findings of the audit that are not silenced.', 'rule', 'severity'],
   silenced_findings: ['Findings of the audit that are silenced.', 'rule'],
-  changes: ['Recorded changes, by their outcome or how far they have come.', 'state'],
+  changes: ['Recorded changes, by state.', 'state'],
   cache_state: ['1 for the state that the cache is in.', 'state'],
-  cache_synced: ['Whether all that may be read has been read once.'],
-  cache_stale_seconds: ['How long ago a stale cache was last true; 0 for any other.'],
+  cache_synced: ['1 once every readable resource has been listed.'],
+  cache_stale_seconds: ['Seconds since a stale cache was last up to date; 0 if it is not stale.'],
   cache_gaps: ['Parts of the source that are not shown.', 'code'],
   cache_records: ['Records in the cache.', 'kind'],
-  storage_problem: ['Whether changes and history cannot be recorded.'],
-  webhook_queued_messages: ['Messages that wait to be delivered.'],
+  storage_problem: ['1 if changes and history cannot be recorded.'],
+  webhook_queued_messages: ['Messages waiting to be delivered.'],
 } as const;
 
 const COUNTERS = {
   cache_relists_total: ['Times that a kind had to be listed again.', 'kind'],
   cache_errors_total: ['Lists and watches that failed.', 'kind'],
-  webhook_deliveries_total: ['Messages that were delivered, put off for a retry, or dropped.', 'result'],
+  webhook_deliveries_total: ['Messages that were delivered, queued for a retry, or dropped.', 'result'],
 } as const;
 
 const ALL = { ...GAUGES, ...COUNTERS };

@@ -8,7 +8,7 @@ import type { LinkBase } from './slack-text';
 const MAX_SEPARATE_MESSAGES = 3;
 const BATCHES_FOLLOWED_MS = 30 * 86_400_000;
 
-/** Names what there is to say of a batch, if anything is. What has been said under one name is not said again. */
+/** A key for the batch's progress, or null if there is nothing to report. Each key is reported once. */
 function milestoneOf(counts: Some<BatchCount>): string | null {
   const [{ batchState, excused }] = counts;
   const states = counts.map(({ state }) => state);
@@ -27,7 +27,7 @@ export interface ChangeAlertsOptions {
   post(text: string): void;
 }
 
-/** Finds the outcomes that nobody has told of. It reads the store, so it does not matter which server recorded them. */
+/** Finds the outcomes that have not been reported. It reads the store, so it does not matter which server recorded them. */
 export class ChangeAlerts {
   readonly #options: ChangeAlertsOptions;
   #fingerprint = '';
@@ -46,7 +46,7 @@ export class ChangeAlerts {
       return milestone ? { subject: `batch/${counts[0].id}/${milestone}`, counts } : [];
     });
 
-    // What had ended before the webhook was given these namespaces is no news.
+    // Changes that ended before the webhook was given these namespaces are not reported.
     reported.claim([{ subject: `begun/${namespaces.toSorted().join()}` }], now, (first) => {
       if (isSome(first)) reported.claim([...changes, ...batches], now, () => {});
     });
@@ -55,7 +55,7 @@ export class ChangeAlerts {
     this.#fingerprint = fingerprint;
   }
 
-  /** Reads them again under the lock, so that each is told in the state that is marked. */
+  /** Reads them again under the lock, so that each is reported in the same state in which it is marked. */
   #reportChanges(reported: AlertStore, now: number): void {
     const { store, sourceKey, linkBase, post } = this.#options;
     store.atomically(() =>

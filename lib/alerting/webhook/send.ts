@@ -14,7 +14,7 @@ function retryAfterMs(header: string | null, now: number): number {
 /** Never an error's message, nor the answer's body: either may quote the address, which is the secret. */
 function describeFailure(error: unknown): string {
   const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
-  return name === 'TimeoutError' ? 'gave no answer in time' : `cannot be reached (${cause?.code ?? 'no connection'})`;
+  return name === 'TimeoutError' ? 'did not respond in time' : `cannot be reached (${cause?.code ?? 'no connection'})`;
 }
 
 /** Posts one message, once. It never rejects. */
@@ -29,7 +29,7 @@ export async function send(url: URL, text: string, now: number, limitMs = SEND_T
     });
     body?.cancel().catch(() => {});
     if (ok) return { result: 'delivered' };
-    const why = `answered ${status}`;
+    const why = `returned HTTP ${status}`;
     if (status === 408 || status === 429 || status >= 500)
       return { result: 'retried', why, retryAfterMs: retryAfterMs(headers.get('retry-after'), now) };
     return { result: 'dropped', why: status < 400 ? `${why}, and redirects are not followed` : why };

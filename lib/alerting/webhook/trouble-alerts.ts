@@ -7,12 +7,12 @@ import type { Symptom } from '../../triage/symptoms/symptom';
 import { troubleMessage, type Alert } from './trouble-messages';
 import type { LinkBase } from './slack-text';
 
-/** Those that began together are found within moments of each other, and their logs are read. */
+/** Long enough to find the failures that started together, and to read their logs. */
 export const GROUP_WAIT_MS = 4000;
 /** A verdict of "unknown" often becomes another with the next event. */
 export const VERDICT_WAIT_MS = 60_000;
 export const MESSAGE_SPACING_MS = 60_000;
-/** A container that has been out of trouble for this long can have a new loop. */
+/** After a container has been healthy for this long, its next loop is reported as new. */
 export const FORGET_MS = 30 * 60_000;
 const RENEW_MS = 60_000;
 const LONGEST_LIFE_SECONDS = 3600;
@@ -34,7 +34,7 @@ function loopSubject(assessment: Assessment): string {
   return `loop/${nameOf(assessment)}`;
 }
 
-/** An incident is remembered by its members, since they come and go. It is news again if it gets another root. */
+/** An incident is remembered by its members, since they come and go. It is reported again if it gets another root. */
 function subjectsOf({ incident, members }: Alert): Some<string> {
   const subjectOf = (member: Assessment): string =>
     incident ? `loop/${incident.root ? incident.id : 'together'}/${nameOf(member)}` : loopSubject(member);
@@ -54,7 +54,7 @@ function alertsIn(troubled: Assessment[]): Alert[] {
   return [...incidents, ...loops.map((loop): Alert => ({ incident: null, members: [loop] }))];
 }
 
-/** What to remember of it: the members of an incident get no message of their own. */
+/** Includes each member's own subject: the members of an incident get no message of their own. */
 function subjectsToMark(alert: Alert): { subject: string }[] {
   return [...new Set([...subjectsOf(alert), ...alert.members.map(loopSubject)])].map((subject) => ({ subject }));
 }
@@ -64,7 +64,7 @@ export interface TroubleAlertsOptions {
   post(text: string): void;
 }
 
-/** Finds the incidents and loops that nobody has told of, and puts all that are ready into one message. */
+/** Finds the incidents and loops that have not been reported, and puts all that are ready into one message. */
 export class TroubleAlerts {
   readonly #options: TroubleAlertsOptions;
   #foundAt = new Map<string, number>();
@@ -75,7 +75,7 @@ export class TroubleAlerts {
     this.#options = options;
   }
 
-  /** Takes the containers in trouble worst first. */
+  /** Takes the failing containers, worst first. */
   collect(troubled: Assessment[], reported: AlertStore, now: number): void {
     const { linkBase, post } = this.#options;
     const all = alertsIn(troubled);

@@ -58,7 +58,7 @@ function oneIncident(
 ): string[] {
   const [{ verdict, observation }] = members;
   const why = rootContainers > 0 ? `${observation.container.workload.ref.name}: ${verdict.summary}` : null;
-  const changed = changes.length > 0 ? `It began with a rollout: ${listOf(changes)}.` : null;
+  const changed = changes.length > 0 ? `It started with a rollout: ${listOf(changes)}.` : null;
   return [
     `*Incident* on ${name(linkBase.context)}`,
     prose([summary, why, changed, advice], secretsOf(observation.container.spec.probes)),

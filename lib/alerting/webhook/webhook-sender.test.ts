@@ -54,7 +54,9 @@ describe('a message', () => {
     sender.post('text');
     for (const wait of [0, LEASE_MS]) await after(wait);
     expect(texts).toHaveLength(1);
-    expect(log.error).toHaveBeenCalledExactlyOnceWith(expect.stringContaining(`answered ${code}`), { context: 'prod' });
+    expect(log.error).toHaveBeenCalledExactlyOnceWith(expect.stringContaining(`returned HTTP ${code}`), {
+      context: 'prod',
+    });
     expect(JSON.stringify(log.error.mock.calls)).not.toContain(HOOK_PATH);
   });
 
@@ -68,7 +70,7 @@ describe('a message', () => {
   it('waits only so long for an answer', async () => {
     const { url, answers } = await setUp();
     answers.push(() => {});
-    expect(await send(url, 'text', NOW, 50)).toMatchObject({ result: 'retried', why: 'gave no answer in time' });
+    expect(await send(url, 'text', NOW, 50)).toMatchObject({ result: 'retried', why: 'did not respond in time' });
   });
 
   it('gives way to newer ones in a full queue', async () => {

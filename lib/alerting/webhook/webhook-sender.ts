@@ -32,7 +32,7 @@ export class WebhookSender {
 
   post(text: string): void {
     const { outbox, now } = this.#options;
-    if (outbox.add(text, now())) this.#drop(`${MOST_QUEUED} were waiting`);
+    if (outbox.add(text, now())) this.#drop(`${MOST_QUEUED} were already queued`);
   }
 
   /** Sends one message, if one is due. Calls must not overlap. */
@@ -60,7 +60,7 @@ export class WebhookSender {
     const ownWaitMs = backoffMs(attempts - 1, FIRST_RETRY_MS, LONGEST_RETRY_MS);
     const waitMs = Math.max(ownWaitMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
     this.deliveries.retried++;
-    log.warn(`The webhook ${why}. It is tried again in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
+    log.warn(`The webhook ${why}. The next attempt is in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
     outbox.postpone(id, now() + waitMs);
   }
 

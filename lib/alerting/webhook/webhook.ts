@@ -25,7 +25,7 @@ export interface WebhookOptions extends EngineInternals {
   now?(): number;
 }
 
-/** Tells a chat channel of one cluster's new incidents and loops, and of what came of its changes. Nothing else waits for it. */
+/** Posts one cluster's new incidents, restart loops and change outcomes to a chat channel. Nothing else waits for it. */
 export class Webhook {
   readonly context: string;
   readonly #options: WebhookOptions;
@@ -58,7 +58,7 @@ export class Webhook {
 
   start(stopping: AbortSignal): void {
     const { database, log } = this.#options;
-    // The engine tells of the database's problem.
+    // The engine already reports the database's problem.
     const scheduler = new Scheduler(
       (message) => message === database.problem || log.error(message, { context: this.context }),
     );
@@ -69,7 +69,7 @@ export class Webhook {
     stopping.addEventListener('abort', () => scheduler.stop());
   }
 
-  /** Puts what is new into the outbox. Without the database it could not know what is, and so waits. */
+  /** Puts what is new into the outbox. It waits while the database fails, since that records what was reported. */
   collect(): void {
     const { source, index, database, namespaces } = this.#options;
     const cluster = source.identity();

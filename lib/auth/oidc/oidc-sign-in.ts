@@ -78,7 +78,8 @@ export class OidcSignIn implements SignIn, SignInPages {
     const { provider, pendingSignIns, sessions, cookies, seal, sessionMs, log } = this.#parts;
     const attempt = await pendingSignIns.recall(query.get('state') ?? '', headers);
     if (!attempt) {
-      const message = 'This sign-in took too long, was used already, or began in another browser. It needs cookies.';
+      const message =
+        'This sign-in expired, was already used, or started in another browser. Check that cookies are allowed.';
       return this.#failurePage(new ProbedeckError('bad-request', message), '/');
     }
     try {
@@ -87,7 +88,7 @@ export class OidcSignIn implements SignIn, SignInPages {
       const expiresAt = Date.now() + sessionMs;
       const sealed = await seal.close(await sessions.create({ ...signedIn, expiresAt }), expiresAt);
       const cookie = cookies.set(SESSION_COOKIE, sealed, sessionMs);
-      log.note('Somebody signed in.', { user: signedIn.identity.name });
+      log.note('A user signed in.', { user: signedIn.identity.name });
       return redirectReply(this.#at(attempt.returnTo).href, [cookie, pendingSignIns.forget(attempt)]);
     } catch (error) {
       log.warn(`A sign-in failed. ${messageOf(error)}`);
@@ -99,7 +100,7 @@ export class OidcSignIn implements SignIn, SignInPages {
   async #signOut(headers: Headers): Promise<Response> {
     const { provider, sessions, cookies, log } = this.#parts;
     const ended = await sessions.end(await this.#sessionIdOf(headers));
-    if (ended) log.note('Somebody signed out.', { user: ended.identity.name });
+    if (ended) log.note('A user signed out.', { user: ended.identity.name });
     const next = await provider.signOutAddress(ended?.idToken, this.#at(SIGNED_OUT)).catch(() => null);
     const reply = jsonReply({ next: next ?? this.#at(`${SIGNED_OUT}?here-only`) });
     reply.headers.append('Set-Cookie', cookies.clear(SESSION_COOKIE));

@@ -9,19 +9,19 @@ const LONGEST_RETURN = 2000;
 /** Proxies refuse a Cookie header of 8 kB. */
 const MAX_OTHER_COOKIES_LENGTH = 3000;
 
-/** A sign-in that has left for the provider. */
+/** A sign-in whose browser has been redirected to the provider. */
 export interface PendingSignIn extends Challenge {
   returnTo: string;
 }
 
-/** A path and query on this publicUrl: the home page, in place of anything else. */
+/** A path and query under `publicUrl`. Anything else becomes the home page. */
 export function returnPathOf(asked: string | null, publicUrl: URL): string {
   const url = URL.parse(asked ?? '/', publicUrl.href);
   if (!url?.href.startsWith(`${publicUrl.origin}/`) || /^\/(?:\/|auth\/)/.test(url.pathname)) return '/';
   return [url.pathname + url.search, url.pathname].find((path) => JSON.stringify(path).length <= LONGEST_RETURN) ?? '/';
 }
 
-/** The browser keeps them, so that a stranger costs the server no memory. Each tab's has a cookie of its own. */
+/** The browser keeps them, so that anonymous requests use no server memory. Each tab's has a cookie of its own. */
 export class PendingSignIns {
   readonly #cookies: Cookies;
   readonly #seal: Seal<PendingSignIn>;

@@ -42,7 +42,7 @@ export class SessionFiles {
       const sealed = await this.#seal.close(session, session.expiresAt);
       await writeFile(join(this.#folder, session.id), sealed, { mode: 0o600 });
     } catch (error) {
-      this.#log.warn(`A session cannot be stored, and will not outlast a restart: ${messageOf(error)}`);
+      this.#log.warn(`A session cannot be stored, so it will end when the server restarts: ${messageOf(error)}`);
     }
   }
 
@@ -50,7 +50,9 @@ export class SessionFiles {
     try {
       await rm(join(this.#folder, id), { force: true });
     } catch (error) {
-      this.#log.error(`An ended session's file must be removed before the next start: ${messageOf(error)}`);
+      this.#log.error(
+        `Cannot delete the file of an ended session. Delete it before the next start: ${messageOf(error)}`,
+      );
     }
   }
 }

@@ -47,7 +47,7 @@ describe('a session', () => {
     const log = { warn: vi.fn() };
     const sessions = await start(join(tempTree({ file: '' }), 'file'), { log });
     expect(sessions.find(await sessions.create(of('ann')))).not.toBeNull();
-    expect(log.warn).toHaveBeenCalledWith(expect.stringContaining('will not outlast a restart'));
+    expect(log.warn).toHaveBeenCalledWith(expect.stringContaining('will end when the server restarts'));
   });
 
   it("gives way to the same person's twenty newer ones", async () => {

@@ -10,7 +10,7 @@ interface LiveSession extends StoredSession {
   timer: NodeJS.Timeout;
 }
 
-/** Sessions stay on the server: a cookie could not hold many groups, nor be taken back at sign-out. */
+/** Sessions stay on the server: a cookie could not hold many groups, nor be revoked at sign-out. */
 export class Sessions {
   readonly #live = new Map<string, LiveSession>();
   readonly #files: SessionFiles | null;

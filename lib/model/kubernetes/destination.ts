@@ -13,7 +13,7 @@ import type { Deployer, ObjectRef } from './records';
 export const STRATEGIES = ['template', 'replace', 'merge', 'numbers'] as const;
 export type Strategy = (typeof STRATEGIES)[number];
 
-/** Stands for the probe's type in a slot's path. */
+/** Stands for the probe's type in a `ProbeLocation`'s path. */
 export const ANY_PROBE = '{probe}';
 
 /** Where in an object one container's probes are held. */

@@ -114,13 +114,13 @@ export interface Rollout {
   /** The value that the revision label has on a pod made from the present template, where the owner tells. */
   revision: string | null;
   observedGeneration: number;
-  /** How it goes about it, where that is not a plain rolling update: "in a canary update". */
+  /** Its strategy in words, where that is not a plain rolling update: "in a canary update". */
   manner: string | null;
   /** Why it waits for a step that Probedeck does not offer, and what that step is. */
   hold: string | null;
   /** The hold is of the present update, and a changed template starts another. */
   holdEndsWithUpdate?: true;
-  /** Its controller's word that it cannot make pods, as with a quota or an admission policy. */
+  /** Its controller's message that it cannot create pods, as with a quota or an admission policy. */
   refusal?: string;
 }
 
@@ -210,11 +210,11 @@ export interface PodRecord extends BaseRecord {
   revision: { templateHash: string | null; controllerHash: string | null; templateGeneration: string | null };
   ready: boolean;
   readyChangedAt: number | null;
-  /** Kubernetes' word on the pod as a whole, such as Unschedulable or Evicted. */
+  /** Kubernetes' reason for the pod as a whole, such as Unschedulable or Evicted. */
   problem: { reason: string; message: string; at: number | null } | null;
   spec: PodSpec;
   statuses: ContainerStatus[];
-  /** Values to strike from this pod's events and logs. */
+  /** Values to mask in this pod's events and logs. */
   secrets: string[];
   /** By container: the names in its env and arguments that may be those of Services. They are never shown. */
   serviceNames: Readonly<Record<string, string[]>>;
@@ -306,7 +306,7 @@ export interface AutoscalerRecord extends ContextBase {
   scalesOnCpu: boolean;
 }
 
-/** What stands around workloads. Nothing of a status is kept. */
+/** Objects that select or scale workloads. Nothing of a status is kept. */
 export type ContextRecord = ServiceRecord | ServiceListRecord | IngressRecord | BudgetRecord | AutoscalerRecord;
 
 export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord | ContextRecord;
@@ -337,7 +337,7 @@ export function groupKindOf(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): GroupK
   return { group: groupOf(ref), kind: ref.kind };
 }
 
-/** Neither finished nor on its way out, so its troubles are today's. */
+/** Neither finished nor terminating, so its failures are current. */
 export function isActive(pod: PodRecord): boolean {
   return !pod.deleting && pod.phase !== 'Succeeded' && pod.phase !== 'Failed';
 }

@@ -56,7 +56,7 @@ export function maskProbes<Some extends SomeProbes>(probes: Some, earlier: SomeP
   return masked;
 }
 
-/** Free text, such as an event or a log, with the known secrets and whatever looks like one struck out. */
+/** Free text, such as an event or a log, with the known secrets and whatever looks like one masked. */
 export function maskText(text: string, knownSecrets: readonly string[] = []): string {
   return replaceRanges(text, findSecrets(text, knownSecrets), () => MASKED);
 }

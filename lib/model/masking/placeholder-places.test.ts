@@ -30,6 +30,6 @@ describe('whyMisplaced', () => {
     [exec(`check --token ${FIRST}`), exec('check --password def --token abc')],
     [exec(`check --token ${FIRST}`), exec('check --token def --token abc')],
   ])('refuses %j, once another secret is put first in %j', (edit, present) => {
-    expect(why(edit, present)).toContain(`${FIRST} is not where this container has it now`);
+    expect(why(edit, present)).toContain(`${FIRST} is in a different position in this container now`);
   });
 });

@@ -40,6 +40,6 @@ export function whyMisplaced(edits: ProbeEdits, probes: Probes): string | undefi
     .find((uses) => !present.some((own) => sameJson(own, uses)));
   return (
     misplaced &&
-    `${misplaced[0].placeholder} is not where this container has it now, so it may stand for another value.`
+    `${misplaced[0].placeholder} is in a different position in this container now, so it may refer to another value.`
   );
 }

@@ -115,7 +115,7 @@ function valuesAfter(lead: RegExp, unquoted: End, text: string): TextRange[] {
   });
 }
 
-/** Striking every "1" or "on" from a log would hide nothing and ruin the log. */
+/** Masking every "1" or "on" from a log would hide nothing and ruin the log. */
 export const SHORTEST_KNOWN_SECRET = 4;
 
 function occurrencesOf(secret: string, text: string): TextRange[] {

@@ -16,7 +16,7 @@ export interface ShellScript {
   isWhole: boolean;
 }
 
-/** One whose value is as long as its place is written letter for letter. Any other stands or falls as a whole. */
+/** One whose value is as long as its place is written letter for letter. Any other is masked whole or not at all. */
 interface Piece {
   value: string;
   pos: number;

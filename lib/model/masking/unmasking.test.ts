@@ -27,7 +27,7 @@ describe('unmaskProbe', () => {
   });
 
   it.each([
-    ['[masked:readiness-1]', 'stands for no value'],
+    ['[masked:readiness-1]', 'matches no value'],
     ['[masked:liveness-', 'is not a whole placeholder'],
     ['[masked]', 'is not a whole placeholder'],
   ])('never lets %s be written', (value, message) => {

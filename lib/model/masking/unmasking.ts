@@ -23,7 +23,7 @@ export function unmaskProbe(edited: Probe, origin: SomeProbes): Probe {
       if (/\[masked\b/.test(text.replaceAll(PLACEHOLDER, ''))) throw unusable(MASKED, 'is not a whole placeholder');
       return text.replaceAll(PLACEHOLDER, (name) => {
         const secret = secrets.get(name);
-        if (secret === undefined) throw unusable(name, 'stands for no value of this container');
+        if (secret === undefined) throw unusable(name, 'matches no value of this container');
         return write(secret);
       });
     });
@@ -49,5 +49,5 @@ function textOf(probe: Probe): string {
 }
 
 function unusable(subject: string, why: string): ProbedeckError {
-  return new ProbedeckError('invalid-probe', `${subject} ${why}. Type the real value in its place.`);
+  return new ProbedeckError('invalid-probe', `${subject} ${why}. Type the real value instead.`);
 }

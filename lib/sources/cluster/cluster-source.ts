@@ -219,7 +219,7 @@ export class ClusterSource implements Source {
     return this.#userClients.own.logTail(replica, of);
   }
 
-  /** Those whose trouble is a gap, and does not make the whole view stale. */
+  /** A failure of one of these is reported as a gap, and does not make the whole view stale. */
   #secondaryWatchers(): KindWatcher[] {
     return [...this.#extras, ...(this.#optional?.watchers() ?? [])];
   }
@@ -243,7 +243,7 @@ export class ClusterSource implements Source {
     }
   }
 
-  /** Not when a fault was noticed, which may be much later than it began, but when all was last known to be well. */
+  /** When every watch was last known to be up to date, which may be long before a failure was noticed. */
   #currentAt(): number {
     const times = coveragesOf(this.#watchers).map(({ currentAt }) => currentAt);
     return Math.min(Date.now(), ...times) + this.#connection.skewMs;

@@ -79,10 +79,10 @@ export class ClusterWriter implements Writer {
       });
       return { manifest: body, warnings: warningsIn(headers) };
     } catch (cause) {
-      // It was turned away unread, so it is not in doubt, as it would be after any other such error.
+      // A 429 means that the patch was not applied. After any other "unreachable" error, that is unknown.
       if (!dryRun && hasStatus(cause, 429)) throw new ProbedeckError('too-many', cause.message, { cause });
       if (!isFailedGuard(cause)) throw cause;
-      const message = `Someone changed ${target.kind} ${target.name} at the same moment. Look at it again, then retry.`;
+      const message = `Someone changed ${target.kind} ${target.name} at the same time. Review it, then try again.`;
       throw new ProbedeckError('conflict', message, { cause });
     }
   }
@@ -108,7 +108,9 @@ export class ClusterWriter implements Writer {
       );
     } catch (cause) {
       if (!hasStatus(cause, 429) || !cause.reply.message?.includes('disruption budget')) throw cause;
-      throw new ProbedeckError('rejected', `A PodDisruptionBudget does not let ${name} go now.`, { cause });
+      throw new ProbedeckError('rejected', `A PodDisruptionBudget does not allow ${name} to be evicted now.`, {
+        cause,
+      });
     }
   }
 
@@ -137,7 +139,8 @@ export class ClusterWriter implements Writer {
     if (plural) return { apiVersion, plural };
     const kind = groupKindOf(target);
     const found = await this.#discovery.resolve(kind, { recheck: true });
-    if (!found) throw new ProbedeckError('not-found', `The cluster serves no ${kind.kind} of ${kind.group}.`);
+    if (!found)
+      throw new ProbedeckError('not-found', `The cluster has no kind ${kind.kind} in the API group ${kind.group}.`);
     return found;
   }
 }

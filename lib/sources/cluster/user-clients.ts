@@ -26,7 +26,7 @@ interface Parts {
   reviews: AccessReviews;
 }
 
-/** The server's own userClient, and one for each person. No two share a cache, so none is given another's answer. */
+/** The server's own client, and one for each signed-in user. They share no cache, so no user gets another's results. */
 export class UserClients {
   readonly own: ClusterUserClient;
   readonly #parts: Parts;

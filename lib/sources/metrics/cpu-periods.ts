@@ -20,7 +20,7 @@ function recentPeriods(total: Periods, before: Run | undefined): Periods {
   const periods = total.periods - before.total.periods;
   const throttled = total.throttled - before.total.throttled;
   if (periods < 0 || throttled < 0) return total;
-  // cAdvisor refreshes its numbers every 10 to 15 seconds; a read in between has no news.
+  // cAdvisor refreshes its numbers every 10 to 15 seconds; a read in between returns the same ones.
   return periods === 0 ? before.recent : { periods, throttled };
 }
 

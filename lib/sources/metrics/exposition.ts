@@ -1,5 +1,7 @@
 import { parseNumber, type MetricSample } from './series';
 
+// Only the wanted series are parsed: they are a small part of the megabytes that cAdvisor sends for a node.
+
 const METRIC_NAME = /^[a-zA-Z_:][\w:]*/;
 const LABEL_START = /[ \t]*([a-zA-Z_]\w*)[ \t]*=[ \t]*"/y;
 const LABEL_END = /[ \t]*(?:,|(?=\}))/y;

@@ -21,11 +21,11 @@ const replySchema = z.discriminatedUnion('status', [
 ]);
 
 const NETWORK_ERRORS: [RegExp, string][] = [
-  [/TimeoutError|TIMEOUT|ETIMEDOUT/, `it does not answer within ${TIME_LIMIT_SECONDS} s`],
+  [/TimeoutError|TIMEOUT|ETIMEDOUT/, `it does not respond within ${TIME_LIMIT_SECONDS} s`],
   [/ECONNREFUSED/, 'the connection is refused'],
   [/ENOTFOUND|EAI_AGAIN/, 'its name does not resolve'],
-  [/CERT|UNABLE_TO_VERIFY/, 'its certificate is not trusted (NODE_EXTRA_CA_CERTS adds an authority)'],
-  [/WRONG_VERSION|PACKET_LENGTH/, 'it does not speak TLS'],
+  [/CERT|UNABLE_TO_VERIFY/, 'its certificate is not trusted (add its certificate authority with NODE_EXTRA_CA_CERTS)'],
+  [/WRONG_VERSION|PACKET_LENGTH/, 'it does not use TLS'],
 ];
 
 /** Neither message repeats the address, which may hold a password. */
@@ -109,14 +109,17 @@ export class PrometheusClient {
     if (status === 401 || status === 403) {
       return this.#error(
         'forbidden',
-        `refuses access (HTTP ${status}). Check the user and password: the first goes in its URL, the second in PROBEDECK_PROMETHEUS_PASSWORD or --prometheus-password-file`,
+        `refuses access (HTTP ${status}). Check the user in its URL, and the password in PROBEDECK_PROMETHEUS_PASSWORD or --prometheus-password-file`,
       );
     }
     if (status >= 300 && status < 400) {
-      return this.#error('bad-source', 'answers with a redirect, which is not followed. Give its final URL');
+      return this.#error('bad-source', 'returned a redirect, which Probedeck does not follow. Use its final URL');
     }
-    if (status === 429 || status >= 500) return this.#error('unreachable', `answers with an error (HTTP ${status})`);
-    return this.#error('bad-source', `does not answer like Prometheus (HTTP ${status}). Check the URL and its path`);
+    if (status === 429 || status >= 500) return this.#error('unreachable', `returned an error (HTTP ${status})`);
+    return this.#error(
+      'bad-source',
+      `did not return a Prometheus response (HTTP ${status}). Check the URL and its path`,
+    );
   }
 
   #networkError(error: unknown): ProbedeckError {

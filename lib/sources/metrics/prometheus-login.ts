@@ -10,7 +10,7 @@ export interface PasswordSources {
 
 export interface Login {
   authorization: string;
-  /** To strike from what the server says. */
+  /** To mask in the server's messages. */
   secrets: string[];
 }
 

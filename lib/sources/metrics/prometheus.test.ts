@@ -70,10 +70,10 @@ describe('prometheusReader', () => {
   });
 
   it.each([
-    [401, '', 'forbidden', /user and password/],
+    [401, '', 'forbidden', /user in its URL, and the password/],
     [307, '', 'bad-source', /redirect/],
     [502, 'Bad Gateway', 'unreachable', /HTTP 502/],
-    [200, '{"status":"success"}', 'bad-source', /does not answer like Prometheus/],
+    [200, '{"status":"success"}', 'bad-source', /did not return a Prometheus response/],
     [422, '{"status":"error","error":"no hunter2 here"}', 'rejected', /no \[masked\] here/],
   ])('explains HTTP %i', async (status, body, code, message) => {
     const host = await serve((_request, response) => response.writeHead(status, { Location: '/login' }).end(body));
@@ -94,6 +94,6 @@ describe('prometheusReader', () => {
     const hurried = vi.spyOn(AbortSignal, 'timeout').mockImplementation(() => timeout(100));
     onTestFinished(() => hurried.mockRestore());
     const host = await serve((_request, response) => response.write('{'));
-    await expect(prometheusReader(`http://${host}`).read(PODS)).rejects.toThrow('does not answer within 10 s');
+    await expect(prometheusReader(`http://${host}`).read(PODS)).rejects.toThrow('does not respond within 10 s');
   });
 });

@@ -7,7 +7,7 @@ import { ApiError, hasStatus } from '../client/api-error';
 import { collectionPath } from '../client/api-paths';
 import { RequestCache } from '../client/request-cache';
 
-/** How long a right that was withdrawn can still look granted. The API server has the last word on every write. */
+/** How long a revoked permission can still look granted. The API server checks every write itself. */
 const CACHE_TTL_MS = 30_000;
 const API_VERSION = 'authorization.k8s.io/v1';
 
@@ -28,7 +28,7 @@ export const NEEDED_FOR: Record<ReadPermission, Permission> = {
   nodes: { verb: 'get', group: '', resource: 'nodes' },
 };
 
-/** Whether a request would be let through. `describeDenial` words the reason for a user who has not got the right. */
+/** Whether a request would be allowed. `describeDenial` gives the reason for a user without the permission. */
 export type AccessCheck = (permission: Permission, describeDenial: (user: string) => string) => Promise<Access>;
 
 async function review(client: ApiClient, kind: string, spec: object, namespace?: string): Promise<boolean> {
@@ -69,15 +69,15 @@ export function reviewerOf(client: ApiClient): Reviewer {
       });
     } catch (cause) {
       if (!(cause instanceof ApiError) || namespace === ALL_NAMESPACES) throw cause;
-      // The cluster's own words may name the namespace, to someone who is not to know of it.
-      throw new ProbedeckError(cause.code, `The cluster answers an access review with HTTP ${cause.status}.`, {
+      // The cluster's message may name the namespace, which this user may not be allowed to see.
+      throw new ProbedeckError(cause.code, `An access review failed with HTTP ${cause.status}.`, {
         cause,
       });
     }
   };
 }
 
-/** What one user may do. Answers are shared, so that more tabs add no requests to the cluster. */
+/** What one user may do. Results are cached, so that more tabs add no requests to the cluster. */
 export class AccessReviews {
   readonly #client: ApiClient;
   readonly #subject: Identity | undefined;

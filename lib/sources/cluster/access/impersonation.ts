@@ -12,7 +12,7 @@ import { impersonationHeaders } from '../credentials/impersonation-headers';
 const REVIEWS_AT_ONCE = 8;
 const MOST_GROUPS_NAMED = 3;
 
-/** Acting as one person, as far as the server may. It never acts as itself in their place. */
+/** Impersonates one user, as far as the server is allowed to. It never falls back to the server's own account. */
 export class Impersonation implements Impersonator {
   readonly #client: ApiClient;
   readonly #identity: Identity;
@@ -74,11 +74,11 @@ export class Impersonation implements Impersonator {
   #refusal(): ProbedeckError {
     return new ProbedeckError(
       'cannot-impersonate',
-      `Probedeck may not impersonate ${this.#identity.name}, so it cannot act for you, whatever your own rights. Ask whoever runs it to allow that, or use kubectl.`,
+      `Probedeck may not impersonate ${this.#identity.name}, so it cannot act for you, even if you have permission. Ask its administrator to allow that, or use kubectl.`,
     );
   }
 
   #aboutGroups(leftOut: string[]): string {
-    return `Probedeck may not impersonate ${listSome(leftOut, MOST_GROUPS_NAMED)}, so it cannot use the rights that you have as a member. Ask whoever runs it to allow that.`;
+    return `Probedeck may not impersonate ${listSome(leftOut, MOST_GROUPS_NAMED)}, so it cannot use the permissions that you have as a member. Ask its administrator to allow that.`;
   }
 }

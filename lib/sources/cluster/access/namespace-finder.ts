@@ -15,7 +15,7 @@ export class NamespaceFinder {
   readonly #fallback: string[];
   readonly #found = new RequestCache<string[]>(CACHE_TTL_MS);
 
-  /** Kubernetes has no way to ask where one has rights, so the context's namespace may be the only lead. */
+  /** Kubernetes cannot list the namespaces where a user has permissions, so the context's may be the only one known. */
   constructor(client: ApiClient, reviews: AccessReviews, contextNamespace: string | undefined) {
     this.#client = client;
     this.#reviews = reviews;
@@ -41,7 +41,7 @@ export class NamespaceFinder {
       if (!hasStatus(error, 403, 404)) throw error;
       if (error.status === 404) return false;
     }
-    // A right that holds only there comes from a RoleBinding in it.
+    // A permission that applies only there comes from a RoleBinding in it.
     return (await this.#mayListPods(name)) && !(await this.#mayListPods()) ? true : null;
   }
 

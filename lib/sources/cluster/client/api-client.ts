@@ -32,7 +32,7 @@ export interface ApiReply<Body> {
   headers: IncomingHttpHeaders;
 }
 
-/** Makes requests go out as someone else. */
+/** Sends requests as another user. */
 export interface Impersonator {
   /** Rejects if the request is not to be sent. */
   headers(): Promise<OutgoingHttpHeaders>;
@@ -73,7 +73,7 @@ function send(url: URL, options: https.RequestOptions, body?: string): Promise<I
   });
 }
 
-/** What silenced one connection has most likely silenced the idle ones, and each would cost a request its time limit. */
+/** When one connection times out, the idle ones are probably dead too, and each would make a request time out. */
 function dropIdleConnections(agent: Agent): void {
   for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
@@ -142,7 +142,7 @@ export class ApiClient {
 
   /**
    * A GET for something behind the API server, with the path as it is given and no status taken for an error.
-   * It is made ready first, so that a caller who times it does not count a login or the reviews of a impersonator.
+   * It is made ready first, so that a caller who times it does not count a login or the access reviews for impersonation.
    */
   async prepareRelay(path: string, headers: OutgoingHttpHeaders): Promise<Relay> {
     const options = await this.#requestOptions();
@@ -156,7 +156,7 @@ export class ApiClient {
   async #requestOptions(): Promise<https.RequestOptions> {
     const options = await this.#credentials.requestOptions();
     if (!this.#impersonator) return options;
-    // The kubeconfig may impersonate someone itself, whose groups must not be lent to another.
+    // The kubeconfig may impersonate someone itself, whose groups must not apply to this user.
     const own = Object.entries(options.headers ?? {}).filter(([name]) => !/^impersonate-/i.test(name));
     return { ...options, headers: { ...Object.fromEntries(own), ...(await this.#impersonator.headers()) } };
   }

@@ -66,8 +66,11 @@ describe('networkError', () => {
     [{ code: 'ENOTFOUND' }, 'its name does not resolve'],
     [{ code: 'CERT_HAS_EXPIRED' }, 'its certificate has expired'],
     [{ code: 'ERR_TLS_CERT_ALTNAME_INVALID' }, 'its certificate is for another name'],
-    [{ code: 'DEPTH_ZERO_SELF_SIGNED_CERT' }, "its certificate is not signed by the kubeconfig's authority"],
-    [new SyntaxError('Unexpected token <'), 'its answer is not Kubernetes JSON'],
+    [
+      { code: 'DEPTH_ZERO_SELF_SIGNED_CERT' },
+      "its certificate is not signed by the kubeconfig's certificate authority",
+    ],
+    [new SyntaxError('Unexpected token <'), 'its response is not Kubernetes JSON'],
   ])("puts %o into words, without the address's password", (cause, why) => {
     const { message } = networkError(cause, 'prod', new URL('https://me:hunter2@api.test:6443/k8s'));
     expect(message).toBe(`Cannot reach the cluster "prod" at https://api.test:6443: ${why}.`);

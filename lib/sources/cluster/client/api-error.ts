@@ -12,10 +12,10 @@ export interface ApiStatus {
   details?: { causes?: { field?: string; message?: string }[]; retryAfterSeconds?: number };
 }
 
-/** Kubernetes asks for half a minute at most. A gateway's mistake must not put the view to sleep for a day. */
+/** Kubernetes asks for half a minute at most. A gateway's wrong value must not stop updates for a day. */
 const LONGEST_RETRY_AFTER_MS = 120_000;
 
-/** A date is told by the server's clock, so it is measured from the server's own Date. */
+/** A date uses the server's clock, so it is measured from the server's own Date. */
 export function retryAfterIn({ 'retry-after': value = '', date = '' }: IncomingHttpHeaders): number | undefined {
   const waitMs = /^[-+\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - (Date.parse(date) || Date.now());
   return waitMs > 0 ? waitMs : undefined;
@@ -30,7 +30,7 @@ function effectiveStatus(status: number, { message = '' }: ApiStatus): number {
   return status !== 403 && STOPPED_BY_ADMISSION.test(message) ? 400 : status;
 }
 
-/** The cluster answered, with a refusal or an error. */
+/** The cluster responded with an error status. */
 export class ApiError extends ProbedeckError {
   readonly status: number;
   readonly reply: ApiStatus;
@@ -78,8 +78,8 @@ function describeReply(status: number, reply: ApiStatus, context: string): [Erro
   if (status === 403) return ['forbidden', `The cluster refused: ${said}.`];
   if (status === 404) return ['not-found', `The cluster has no such object: ${said}.`];
   if (status === 409) return ['conflict', `The cluster reports a conflict: ${said}.`];
-  if (status === 429) return ['unreachable', `The cluster "${context}" is overloaded, and asks to be tried later.`];
-  if (status >= 500 || status < 400) return ['unreachable', `The cluster "${context}" answers with an error: ${said}.`];
+  if (status === 429) return ['unreachable', `The cluster "${context}" is overloaded (HTTP 429). Try again later.`];
+  if (status >= 500 || status < 400) return ['unreachable', `The cluster "${context}" returned an error: ${said}.`];
   return ['rejected', `The cluster rejected it: ${said}.`];
 }
 
@@ -87,12 +87,12 @@ const NETWORK_ERRORS: [RegExp, string][] = [
   [/ECONNREFUSED/, 'the connection is refused'],
   [/ENOTFOUND|EAI_AGAIN/, 'its name does not resolve'],
   [/EHOSTUNREACH|ENETUNREACH/, 'there is no route to it'],
-  [/ETIMEDOUT|ABORT_ERR/, 'it does not answer'],
-  [/ECONNRESET|EPIPE|PREMATURE_CLOSE|Z_BUF_ERROR/, 'the connection broke'],
+  [/ETIMEDOUT|ABORT_ERR/, 'it does not respond'],
+  [/ECONNRESET|EPIPE|PREMATURE_CLOSE|Z_BUF_ERROR/, 'the connection was lost'],
   [/CERT_HAS_EXPIRED/, 'its certificate has expired'],
   [/ALTNAME/, 'its certificate is for another name'],
-  [/CERT|UNABLE_TO_VERIFY/, "its certificate is not signed by the kubeconfig's authority"],
-  [/EPROTO|WRONG_VERSION/, 'it does not speak TLS'],
+  [/CERT|UNABLE_TO_VERIFY/, "its certificate is not signed by the kubeconfig's certificate authority"],
+  [/EPROTO|WRONG_VERSION/, 'it does not use TLS'],
   [/ERR_OSSL|ERR_SSL/, "the kubeconfig's certificate or key is not valid"],
 ];
 
@@ -105,7 +105,7 @@ export function networkReason(cause: unknown): string | undefined {
 export function networkError(cause: unknown, context: string, server: URL): ProbedeckError {
   const why =
     networkReason(cause) ??
-    (cause instanceof SyntaxError ? 'its answer is not Kubernetes JSON' : safeText((cause as Error).message));
+    (cause instanceof SyntaxError ? 'its response is not Kubernetes JSON' : safeText((cause as Error).message));
   return new ProbedeckError('unreachable', `Cannot reach the cluster "${context}" at ${server.origin}: ${why}.`, {
     cause,
   });

@@ -16,7 +16,7 @@ it('trusts nothing after the machine has slept, until the cluster answers and th
 
   vi.setSystemTime(Date.now() + 3_600_000);
   onTestFinished(() => void vi.useRealTimers());
-  expect(connection.problem).toBe('The cluster "prod" has not been heard from for a while.');
+  expect(connection.problem).toBe('The cluster "prod" has not responded recently.');
   await vi.waitFor(() => expect(connection.problem).toBeNull(), 30_000);
   expect(handlers.onReconnected).toHaveBeenCalledOnce();
 });

@@ -26,7 +26,7 @@ async function ifAllowed<Value>(request: Promise<Value>): Promise<Value | null> 
   }
 }
 
-/** Who and where we are, and whether the cluster still answers: a watch that has gone silent cannot tell. */
+/** Identifies the user and the cluster, and checks that the cluster still responds, which a quiet watch does not show. */
 export class Connection {
   identity: ClusterIdentity | null = null;
   user: string | null;
@@ -48,7 +48,7 @@ export class Connection {
 
   get problem(): string | null {
     if (this.#failure) return messageOf(this.#failure);
-    return this.#hasSlept() ? `The cluster "${this.#config.context}" has not been heard from for a while.` : null;
+    return this.#hasSlept() ? `The cluster "${this.#config.context}" has not responded recently.` : null;
   }
 
   async run(signal: AbortSignal, handlers: ConnectionHandlers): Promise<void> {

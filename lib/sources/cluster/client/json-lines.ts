@@ -13,7 +13,7 @@ export async function readJsonLines<Line>(text: AsyncIterable<string>, onLine: (
       if (line.trim()) onLine(JSON.parse(line) as Line);
     }
     partial += rest;
-    if (partial.length > LONGEST_LINE) throw new SyntaxError('A line has no end.');
+    if (partial.length > LONGEST_LINE) throw new SyntaxError('A line is too long.');
   }
   if (partial.trim()) throw Object.assign(new Error('The last line was cut short.'), { code: 'ECONNRESET' });
 }

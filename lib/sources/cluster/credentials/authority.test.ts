@@ -19,7 +19,7 @@ async function askTrusting(authority, settings = {}) {
   return clientOf(join(tempTree({ config }), 'config')).text({ path: '/version' });
 }
 
-describe("a kubeconfig's authority", () => {
+describe("a kubeconfig's certificate authority", () => {
   it.each(['root', 'intermediate'])('may be the %s certificate', async (authority) => {
     expect(await askTrusting(authority)).toBe('ok');
   });
@@ -35,6 +35,6 @@ describe("a kubeconfig's authority", () => {
   });
 
   it('does not vouch for what another intermediate of its root has signed', async () => {
-    await expect(askTrusting('sibling')).rejects.toThrow("not signed by the kubeconfig's authority");
+    await expect(askTrusting('sibling')).rejects.toThrow("not signed by the kubeconfig's certificate authority");
   });
 });

@@ -21,7 +21,7 @@ it('closes the idle connections of a source that has stopped, and sends nothing 
 
   const closed = once(sockets[0], 'close');
   stopping.abort();
-  await expect(client.text({ method: 'PATCH', path: '/web' })).rejects.toThrow('"prod" was let go');
+  await expect(client.text({ method: 'PATCH', path: '/web' })).rejects.toThrow('"prod" was disconnected');
   await closed;
   expect(sockets).toHaveLength(1);
 });

@@ -30,7 +30,7 @@ interface Login {
   expiresAt: number;
 }
 
-/** A credential that is new and yet expired shows that this machine's clock is wrong. It serves until it is rejected. */
+/** A credential that is new and yet expired shows that this machine's clock is wrong. It is used until it is rejected. */
 function renewalTime(expiresAt: number): number {
   return expiresAt > Date.now() ? expiresAt - EXPIRY_MARGIN_MS : Infinity;
 }
@@ -121,15 +121,18 @@ export class Credentials {
       const message = `The login could not be renewed (${maskText(messageOf(cause))}): log in again.`;
       throw new ProbedeckError('login-expired', message, { cause });
     });
-    // A request may outlast its engine, and nobody would follow what it went on to write.
+    // A request may outlive its engine, and nothing would then track the change that it makes.
     if (this.#signal.aborted)
-      throw new ProbedeckError('unreachable', `The context "${this.#config.context}" was let go meanwhile. Try again.`);
-    // The library's agent would shake hands anew for every request.
+      throw new ProbedeckError(
+        'unreachable',
+        `The context "${this.#config.context}" was disconnected during the request. Try again.`,
+      );
+    // Without this, the library's agent makes a new TLS connection for every request.
     this.#agent = Object.assign(options.agent as Agent, { keepAlive: true });
     return options;
   }
 
-  /** The cluster answered 401. */
+  /** The cluster returned 401. */
   rejected(): void {
     this.#renewAt = Math.min(this.#renewAt, this.#obtainedAt + this.#limits.loginIntervalMs);
   }
@@ -142,8 +145,8 @@ export class Credentials {
       const patience = setTimeout(() => {
         const { exec } = this.#config.user;
         const message = exec
-          ? `The login plugin ${basename(exec.command)} has not finished: see whether it waits for you to log in.`
-          : 'The OIDC login could not be renewed: the provider has not answered yet.';
+          ? `The login plugin ${basename(exec.command)} has not finished: check whether it is waiting for you to log in.`
+          : 'The OIDC login could not be renewed: the provider has not responded yet.';
         reject(new ProbedeckError('login-expired', message));
       }, this.#limits.loginWaitMs);
       void renewal.then(resolve, reject).finally(() => {

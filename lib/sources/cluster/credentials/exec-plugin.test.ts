@@ -18,7 +18,7 @@ describe('runExecPlugin', () => {
   });
 
   it('gives up on a plugin that hangs', async () => {
-    await expect(run({ command: 'sleep', args: ['600'] }, 50)).rejects.toThrow('sleep gave no answer in 0.05 s');
+    await expect(run({ command: 'sleep', args: ['600'] }, 50)).rejects.toThrow('sleep did not finish in 0.05 s');
   });
 
   it('passes on the install hint of a plugin that is missing', async () => {

@@ -76,7 +76,7 @@ export function runExecPlugin(
       reject(new ProbedeckError('login-expired', `The login plugin ${basename(exec.command)} ${what}.`));
     deadline = setTimeout(() => {
       child.kill('SIGKILL');
-      fail(`gave no answer in ${timeoutMs / 1000} s: log in from a terminal first`);
+      fail(`did not finish in ${timeoutMs / 1000} s: log in from a terminal first`);
     }, timeoutMs);
     child.on('error', ({ code }: NodeJS.ErrnoException) => {
       const hint = exec.installHint ? `: ${exec.installHint.trim().replace(/\s+/g, ' ').replace(/\.$/, '')}` : '';

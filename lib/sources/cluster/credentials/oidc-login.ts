@@ -13,7 +13,7 @@ interface Renewal {
 /** By user. Contexts may share one, and a provider may revoke the login if a refresh token is spent twice. */
 const renewals = new Map<string, Renewal>();
 
-/** Zero for what is no JWT. */
+/** Zero if it is not a JWT. */
 export function expiryOfIdToken(token: string | undefined): number {
   try {
     return (decodeJwt(token ?? '').exp ?? 0) * 1000;

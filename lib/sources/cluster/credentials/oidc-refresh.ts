@@ -75,7 +75,7 @@ export async function refreshTokens(entry: OidcEntry): Promise<OidcTokens> {
     reply = await post({ client_id: id, ...(secret && { client_secret: secret }) });
 
   if (reply.id_token) return { 'id-token': reply.id_token, 'refresh-token': reply.refresh_token || token };
-  if (reply.status >= 500) throw failure(`the provider answers with an error (HTTP ${reply.status})`);
+  if (reply.status >= 500) throw failure(`the provider returned an error (HTTP ${reply.status})`);
   const what = reply.status < 300 ? 'sent no ID token' : `refused (${reply.error ?? `HTTP ${reply.status}`})`;
   throw failure(`the provider ${what}, so log in again`);
 }

@@ -7,7 +7,8 @@ import { listOf } from '../../../model/text/format';
 import { describeFileError } from '../../text';
 import { readKubeconfigFile, type ClusterEntry, type KubeconfigFile, type UserEntry } from './kubeconfig-file';
 
-// The client library's own loader refuses files that kubectl merges, and falls back to localhost in silence.
+// The client library's own loader refuses files that kubectl merges, drops `tokenFile` and `as-groups`, quotes
+// secrets in its syntax errors, and silently falls back to localhost.
 
 export interface KubeconfigOptions {
   kubeconfig?: string;
@@ -69,7 +70,7 @@ function parseServer(server: string | undefined, context: string): URL {
 
 function checkProxy({ 'proxy-url': proxy }: ClusterEntry, context: string): void {
   if (!proxy || /^(https?|socks5h?):$/.test(URL.parse(proxy)?.protocol ?? '')) return;
-  throw broken(`The kubeconfig's context "${context}" has a proxy-url that is no http, https or socks5 address.`);
+  throw broken(`The kubeconfig's context "${context}" has a proxy-url that is not an http, https or socks5 address.`);
 }
 
 function inCluster({
@@ -160,5 +161,5 @@ export function loadClusterConfig(options: KubeconfigOptions): ClusterConfig {
   if (config) return config;
   if (files.length > 0) return resolveContext(files, options);
   const where = options.env.KUBECONFIG || '~/.kube/config';
-  throw broken(`There is no kubeconfig at ${where}: name one with --kubeconfig, or look around with --demo.`);
+  throw broken(`There is no kubeconfig at ${where}: name one with --kubeconfig, or try Probedeck with --demo.`);
 }

@@ -31,7 +31,7 @@ async function readLog(client: ApiClient, { pod, spec }: Replica, query: LogQuer
   }
 }
 
-/** Until the next instance starts, the one that ended is the current one. The status may be late in telling of that. */
+/** Until the next instance starts, the one that ended is the current one. The status may show the new one late. */
 async function readUnlessReplaced(
   client: ApiClient,
   replica: Replica,
@@ -59,10 +59,10 @@ async function readEnded(client: ApiClient, replica: Replica, termination: Termi
 
 async function readPrevious(client: ApiClient, replica: Replica): Promise<RawLog> {
   const termination = replica.status?.termination;
-  if (!termination) return { text: null, note: 'This container has not ended yet, so it has no previous log.' };
+  if (!termination) return { text: null, note: 'This container has not terminated yet, so it has no previous log.' };
   const text = await readEnded(client, replica, termination);
   return text === null
-    ? { text, note: 'The node no longer has the log of the instance that ended.' }
+    ? { text, note: 'The node no longer has the log of the terminated container.' }
     : { text, note: null };
 }
 

@@ -1,7 +1,7 @@
 import type { SampleResult } from '../../../model/probe/probe-test';
 import type { PodReply } from '../../source';
 
-/** How the API server begins to say that it got no answer from the pod. */
+/** The start of the API server's message when the pod did not respond. */
 const NO_ANSWER = /^error trying to reach service: /;
 
 /** The first match counts. Those that quote what the server sent come first, since it may have sent anything. */

@@ -48,7 +48,7 @@ export class PodProxy implements PodCaller {
   }
 
   access({ namespace }: ObjectRef): Promise<Access> {
-    const describeDenial = (): string => `A test needs the right to get pods/proxy in ${namespace}.`;
+    const describeDenial = (): string => `A test needs permission to get pods/proxy in ${namespace}.`;
     return this.#check({ ...NEEDED_FOR.tests, namespace }, describeDenial);
   }
 
@@ -81,7 +81,7 @@ export class PodProxy implements PodCaller {
     const message = reply?.message ?? '';
     const failure = readProxyError(message, call.endpoint.port);
     if (failure) return { ...failure, status: null };
-    // An app that is built on Kubernetes' libraries turns a stranger away in the API server's own words.
+    // An app that is built on Kubernetes' libraries rejects a request with the same message as the API server.
     const refusedOnTheWay = message.includes('pods/proxy') || isImpersonationRefusal({ message });
     const refusedByApp = status === 401 || (status === 403 && !refusedOnTheWay);
     if (reply && !refusedByApp) throw new ApiError(status, reply, this.#client.context);
@@ -92,7 +92,7 @@ export class PodProxy implements PodCaller {
     return { ...answer, location: originalLocation(location, this.#client.host, call) };
   }
 
-  /** A silence or a 401 is the app's only if the API server itself still answers, and still knows us. */
+  /** A timeout or a 401 comes from the app only if the API server itself still responds and accepts the login. */
   async #checkApiServer(): Promise<void> {
     await this.#client.json({ path: '/api' });
   }

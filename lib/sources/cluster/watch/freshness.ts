@@ -1,8 +1,8 @@
-/** Whether the copy of one collection can be taken for the present truth. */
+/** Whether the cached copy of one collection is up to date. */
 export class Freshness {
   /** The failure that it has not yet recovered from. */
   problem: string | null = null;
-  /** It has gone without news for longer than a routine break lasts, with or without a failure. */
+  /** It has had no open watch for longer than a normal reconnect takes, with or without a failure. */
   behind = false;
   /** When it was last known to equal the cluster. By the wall clock, which alone runs on while a laptop sleeps. */
   currentAt = Date.now();
@@ -16,7 +16,7 @@ export class Freshness {
     this.#onChange = onChange;
   }
 
-  /** Nothing brings news from now on, so it will soon be behind. */
+  /** No watch is open from now on, so it will soon be behind. */
   startLagTimer(): void {
     this.#lag ??= setTimeout(() => this.fellBehind(), this.#lagMs);
   }

@@ -29,8 +29,8 @@ describe('describeGaps', () => {
     [{ Job: { narrowed: true, allowed: ['shop'] } }, 'Jo may not list Jobs outside shop.'],
     [{ Job: { forbidden: ['shop'] }, CronJob: { forbidden: ['shop'] } }, /list \w*Jobs and \w*Jobs in shop\.$/],
     [{ all: { forbidden: ['bank'] } }, 'Jo may not list anything in bank, so restarts and probe failures are missing.'],
-    [{ Pod: { polling: true } }, 'Jo may not watch Pods, so they are a little behind.'],
-    [{ CronJob: { notServed: true } }, 'This cluster serves no CronJobs.'],
+    [{ Pod: { polling: true } }, 'Jo may not watch Pods, so they are polled and may be a little out of date.'],
+    [{ CronJob: { notServed: true } }, 'This cluster has no API for CronJobs.'],
   ])('says in one sentence what %j leaves out', (coverage, sentence) => {
     expect(gapsOf(coverage)).toEqual([expect.stringMatching(sentence)]);
   });

@@ -19,9 +19,9 @@ function consequence(coverages: WatchCoverage[]): string {
   return coverages.some(({ kind }) => kind === EVENTS) ? ', so probe failures are missing' : '';
 }
 
-/** The cluster's own words may name any namespace. */
+/** The cluster's message may name any namespace. */
 export function problemFor(viewer: Viewer | undefined, problem: string | null): string | null {
-  return problem && viewer && !viewer.canSee(ALL_NAMESPACES) ? 'The cluster fails some of its requests.' : problem;
+  return problem && viewer && !viewer.canSee(ALL_NAMESPACES) ? 'Some requests to the cluster are failing.' : problem;
 }
 
 export function coverageFor(viewer: Viewer | undefined, coverage: WatchCoverage): WatchCoverage {
@@ -36,7 +36,7 @@ export function coverageFor(viewer: Viewer | undefined, coverage: WatchCoverage)
   };
 }
 
-/** What the user is not seeing, in as few sentences as will say it. */
+/** What the user cannot see, in as few sentences as possible. */
 export function describeGaps(coverages: WatchCoverage[], user: string): Gap[] {
   const gaps: Gap[] = [];
   const narrowed = coverages.filter((coverage) => coverage.narrowed);
@@ -44,7 +44,7 @@ export function describeGaps(coverages: WatchCoverage[], user: string): Gap[] {
   const podsNarrowed = narrowed.some(({ kind }) => kind === PODS);
 
   if (podsNarrowed) {
-    const shown = readable.length > 0 ? `Only ${names(readable)} can be shown` : 'None that could be found may be read';
+    const shown = readable.length > 0 ? `Only ${names(readable)} can be shown` : 'No readable namespace was found';
     const message = `${user} may not read all namespaces. ${shown}; name others with -n when starting Probedeck.`;
     gaps.push({ code: 'forbidden', message });
   }
@@ -66,10 +66,14 @@ export function describeGaps(coverages: WatchCoverage[], user: string): Gap[] {
 
   const polled = coverages.filter(({ polling }) => polling);
   if (polled.length > 0) {
-    gaps.push({ code: 'not-watched', message: `${user} may not watch ${kinds(polled)}, so they are a little behind.` });
+    gaps.push({
+      code: 'not-watched',
+      message: `${user} may not watch ${kinds(polled)}, so they are polled and may be a little out of date.`,
+    });
   }
   const notServed = coverages.filter((coverage) => coverage.notServed);
-  if (notServed.length > 0) gaps.push({ code: 'not-watched', message: `This cluster serves no ${kinds(notServed)}.` });
+  if (notServed.length > 0)
+    gaps.push({ code: 'not-watched', message: `This cluster has no API for ${kinds(notServed)}.` });
   return gaps;
 }
 
@@ -79,7 +83,7 @@ export function describeRefusedWorkloads(coverages: WatchCoverage[], user: strin
   return describeGaps(holders, user).filter(({ code }) => code === 'forbidden');
 }
 
-/** That an optional kind is absent or forbidden is no gap. That it cannot be read just now is one. */
+/** An optional kind is a gap only while reading it fails, not when it is absent or forbidden. */
 export function describeOptionalGaps(coverages: WatchCoverage[], discoveryProblem: string | null): Gap[] {
   const messages = coverages
     .filter(({ behind, synced, problem }) => behind || (!synced && problem))
@@ -88,10 +92,10 @@ export function describeOptionalGaps(coverages: WatchCoverage[], discoveryProble
   return messages.map((message) => ({ code: 'unreadable', message }));
 }
 
-/** Why a view that was once whole is not the present truth, though nothing has failed. */
+/** Why a view that was complete is now out of date, although nothing has failed. */
 export function describeLag(coverages: WatchCoverage[]): string | null {
-  // A kind is read anew when the user's rights change.
+  // A kind is listed again when the user's permissions change.
   const lagging = coverages.filter(({ behind, synced, notServed }) => behind || (!synced && !notServed));
   if (lagging.length === 0) return null;
-  return `${lagging.length === coverages.length ? 'All kinds' : kinds(lagging)} are behind the cluster.`;
+  return `${lagging.length === coverages.length ? 'All kinds' : kinds(lagging)} are out of date.`;
 }

@@ -208,7 +208,7 @@ describe('KindWatcher', () => {
     expect(describeLag([watcher.coverage()])).toBeNull();
     api.list.mockImplementation(async ({ query }) => (query.limit === 1 ? page([]) : forever()));
     await pass(3.5);
-    expect(describeLag([watcher.coverage()])).toMatch(/behind the cluster/);
+    expect(describeLag([watcher.coverage()])).toMatch(/out of date/);
   });
 
   it('stops calling a kind unserved once it is served', async () => {

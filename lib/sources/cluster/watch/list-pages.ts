@@ -54,7 +54,7 @@ export async function listPages(
   while (page.metadata.continue) {
     // The API server makes the next page while this one is taken in.
     const next = ask(page.metadata.continue);
-    // Its failure is met below, unless `take` fails first.
+    // Its failure is handled below, unless `take` fails first.
     next.catch(() => {});
     await take(page);
     page = await next;

@@ -46,7 +46,7 @@ export class Reflector {
   readonly #options: ReflectorOptions;
   readonly #uids = new Set<string>();
   readonly #backoff: Backoff;
-  /** Apart from the other, which an outage has made long just when a new list is most needed. */
+  /** Separate, because after an outage the other is long, and a new list is needed at once. */
   readonly #relistBackoff: Backoff;
   /** Of the watch, or of the wait before a retry. */
   #interruption = new AbortController();
@@ -62,7 +62,7 @@ export class Reflector {
     this.#relistBackoff = new Backoff(firstRetryMs / 2, longestRetryMs);
   }
 
-  /** Runs until it is aborted or may not list, and then takes back all that it delivered. */
+  /** Runs until it is aborted or may not list, and then removes every record that it delivered. */
   async run(signal: AbortSignal): Promise<'aborted' | 'forbidden' | 'not-served'> {
     const interrupt = (): void => this.#interruption.abort();
     signal.addEventListener('abort', interrupt);
@@ -118,7 +118,7 @@ export class Reflector {
   async #fail(error: unknown, signal: AbortSignal): Promise<void> {
     this.#options.count?.('errors');
     this.freshness.failed(messageOf(error));
-    // The jitter keeps those who were all told the same from returning together.
+    // With jitter, so that clients that got the same Retry-After do not retry together.
     if (error instanceof ApiError && error.retryAfterMs)
       await pause(error.retryAfterMs * (1 + Math.random() / 4), signal);
     await this.#waitToRetry(this.#backoff, signal);
@@ -136,7 +136,7 @@ export class Reflector {
 
   async #list(signal: AbortSignal): Promise<void> {
     const { kind, namespace, retries } = this.#options;
-    // Were one failed page to undo those before it, a long list would never end on an overloaded cluster.
+    // Each page is retried by itself. Otherwise a long list would never finish on an overloaded cluster.
     const client = this.#options.client.retrying(async (error) => {
       if (signal.aborted || !isTransient(error)) throw error;
       if (this.#expiredLists > 0 && networkFailureOf(error) === 'silent') {

@@ -1,7 +1,7 @@
-/** Each success lets this many more try, so that the load on a server that has just come back doubles step by step. */
+/** Each success admits this many more, so that the load on a recovered API server rises gradually. */
 const TURNS_PER_SUCCESS = 2;
 
-/** Takes the retries of all watches in turn, so that a sick cluster gets no more of them for having more to watch. */
+/** Spaces out the retries of all watches, so that their rate does not grow with the number of watches. */
 export class RetryQueue {
   readonly #spacingMs: number;
   readonly #waiting = new Set<() => void>();

@@ -23,7 +23,7 @@ interface WatchOptions extends ListOptions {
   onEvent(event: WatchEvent): void;
 }
 
-/** Follows one watch to its end, and tells `freshness` what that proves. Resolves to whether it ever settled. */
+/** Follows one watch to its end, and updates `freshness`. Resolves to whether it ever settled. */
 export async function watchOnce(options: WatchOptions, signal: AbortSignal): Promise<boolean> {
   const { client, kind, namespace, version, limits, freshness } = options;
   const timeoutSeconds = Math.round((limits.watchMs / 1000) * (1 + Math.random() / 3));
@@ -61,7 +61,7 @@ export async function watchOnce(options: WatchOptions, signal: AbortSignal): Pro
   } catch (error) {
     if (signal.aborted) return settled;
     const fault = networkFailureOf(error);
-    // Load balancers cut long connections as a matter of course. It is a problem only if resuming fails too.
+    // Load balancers routinely close long connections. It is a problem only if resuming fails too.
     if (!settled || !fault || fault === 'garbled') throw error;
     if (fault === 'silent') {
       // Its headers may be all that ever came through.
