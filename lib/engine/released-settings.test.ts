@@ -59,7 +59,7 @@ describe('a session of release 0.1', () => {
     onTestFinished(() => fetching.mockRestore());
     const { url, signIn: settings } = await load('config.yaml');
     const env = { PROBEDECK_OIDC_CLIENT_SECRET: 'unused', PROBEDECK_SESSION_SECRET: CLUSTER.sessionSecret };
-    const signIn = await openSignIn(settings, { env, site: url, dataFolder, log: textLog(() => {}) });
+    const signIn = await openSignIn(settings, { env, publicUrl: url, dataFolder, log: textLog(() => {}) });
     const { identity } = await signIn.sessionOf(new Headers({ cookie: CLUSTER.cookie }));
     expect(identity).toEqual({ name: 'team:ada@example.com', groups: ['team:sre'] });
   });

@@ -33,7 +33,7 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
     { everyMs: SECOND, run: () => batchRunner.run() },
 
     // Browsers learn what to fetch again, no more often than this however busy the cluster is.
-    { everyMs: SECOND, run: () => permissions?.tend() },
+    { everyMs: SECOND, run: () => permissions?.refresh() },
     { everyMs: 400, run: () => statusMonitor.check() },
     { everyMs: 400, run: () => notifier.flush() },
   ];
