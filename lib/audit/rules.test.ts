@@ -218,7 +218,7 @@ const FAULTS = [
   ['info no-probes', 'counts as ready', { ...NO_READINESS, livenessProbe: undefined }],
   ['info no-liveness', 'stays unready', { livenessProbe: undefined }],
   ['info ungated-rollout', 'so a rollout counts', NO_READINESS, UNSERVED],
-  ['info ungated-rollout', 'any Service that selects it', NO_READINESS],
+  ['info ungated-rollout', 'any Service that selects the pod', NO_READINESS],
   ['info ungated-rollout', 'a rollout', NO_READINESS, { around: [service(8080, { publishNotReadyAddresses: true })] }],
   ['info no-drain', 'Ingress door', {}, { around: [service(), ingress()] }],
   ['info port-by-number', '"http"', live(get('/live', { port: 8080 }))],
