@@ -1,5 +1,5 @@
 import { collectionPath } from '../../lib/sources/cluster/client/api-paths';
-import { CONTEXT_KINDS, KINDS, NODES, type Kind } from '../../lib/sources/kinds';
+import { RELATED_KINDS, KINDS, NODES, type Kind } from '../../lib/sources/kinds';
 import { sumOf } from '../../lib/model/text/format';
 import type { LabClient, Page } from './lab-client';
 
@@ -16,6 +16,6 @@ async function pageThrough(client: LabClient, kind: Kind): Promise<number> {
 /** Pages through every kind that Probedeck lists, all kinds at once, parses each page and keeps nothing. */
 export async function measureFloor(client: LabClient): Promise<{ ms: number; objects: number }> {
   const startedAt = performance.now();
-  const counts = await Promise.all([...KINDS, NODES, ...CONTEXT_KINDS].map((kind) => pageThrough(client, kind)));
+  const counts = await Promise.all([...KINDS, NODES, ...RELATED_KINDS].map((kind) => pageThrough(client, kind)));
   return { ms: performance.now() - startedAt, objects: sumOf(counts) };
 }

@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { CONTEXT_KINDS, KINDS } from '../../lib/sources/kinds';
+import { RELATED_KINDS, KINDS } from '../../lib/sources/kinds';
 import { readerRole } from '../support/manifests';
 import {
   compaction,
@@ -27,7 +27,7 @@ const SHORT_WATCHES = { watchMs: 2000, watchOverdueMs: 2000 };
 const SHORT_HEARTBEAT = { heartbeatMs: 1000, heartbeatTimeoutMs: 2000 };
 
 /** Each kind may try once at once, and so may the nodes, the heartbeat and discovery. Then they take turns. */
-const BURST = KINDS.length + CONTEXT_KINDS.length + 6;
+const BURST = KINDS.length + RELATED_KINDS.length + 6;
 const RETRIES_PER_SECOND = 3;
 
 const newListsOfPods = ({ link }: Rig) => link.listsOf('pods').filter(({ query }) => !query.has('continue'));

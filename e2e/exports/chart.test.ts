@@ -5,7 +5,7 @@ import { load } from 'js-yaml';
 import { groupKindOf } from '../../lib/model/kubernetes/records';
 import { OPERATORS } from '../../lib/owners/operator-registry';
 import { loadConfig } from '../../lib/config/config';
-import { CONTEXT_KINDS, KINDS, optionalKinds } from '../../lib/sources/kinds';
+import { RELATED_KINDS, KINDS, optionalKinds } from '../../lib/sources/kinds';
 import packageJson from '../../package.json';
 import { runCli } from '../cli/fixtures';
 import { runProgram } from '../../lab/run-program';
@@ -61,7 +61,7 @@ describe('the chart', FETCHING, () => {
 
   it('may read each kind that Probedeck watches and no other, and by default writes nothing', async (context) => {
     const text = await render(context);
-    const watched = [...[...KINDS, ...CONTEXT_KINDS].map(groupKindOf), ...optionalKinds(OPERATORS)];
+    const watched = [...[...KINDS, ...RELATED_KINDS].map(groupKindOf), ...optionalKinds(OPERATORS)];
     const granted = rulesIn(text)
       .filter(({ verbs }) => verbs.includes('watch'))
       .flatMap(({ apiGroups: [group], resources }) => resources.map((resource) => `${group}/${resource}`));

@@ -1,5 +1,5 @@
 import { isNearerToSameName, nearestTo } from '../model/files/nearest-file';
-import type { ContextRecord } from '../model/kubernetes/records';
+import type { RelatedRecord } from '../model/kubernetes/records';
 import { groupBy } from '../model/collections/some';
 
 /** Where a workload is written, and where the others of its name are. All empty in a cluster. */
@@ -9,7 +9,7 @@ export interface WorkloadFiles {
 }
 
 /** Files may hold several environments of one namespace. These are the records that go with the workload's own. */
-export function ofSameEnvironment<Record extends ContextRecord>(
+export function ofSameEnvironment<Record extends RelatedRecord>(
   records: Record[],
   { file, sameNameFiles }: WorkloadFiles,
 ): Record[] {

@@ -1,7 +1,7 @@
 import {
-  isContext,
+  isRelated,
   uidOf,
-  type ContextRecord,
+  type RelatedRecord,
   type EventRecord,
   type NodeRecord,
   type ObjectRef,
@@ -14,7 +14,7 @@ import type { OwnerLink, WorkloadContainer } from '../model/kubernetes/workload'
 import type { Operator } from '../owners/operator';
 import { OPERATORS } from '../owners/operator-registry';
 import type { ObjectLookup } from './owner-chain';
-import { ContextIndex, EVERY_NAMESPACE } from './context-index';
+import { RelatedIndex, EVERY_NAMESPACE } from './related-index';
 import { Dependencies } from './dependencies';
 import { workloadKey } from './identity';
 import { joinWorkload, type WorkloadRecords } from './join';
@@ -22,8 +22,8 @@ import { MultiMap } from '../model/collections/multimap';
 import { workloadOfPod, topWorkloadOf } from './ownership';
 import { shareWith } from './share';
 
-function contextKey(namespace: string): string {
-  return `context of ${namespace}`;
+function relatedKey(namespace: string): string {
+  return `related objects in ${namespace}`;
 }
 
 /**
@@ -43,7 +43,7 @@ export class Inventory {
   /** By the key of the object whose template they use. */
   readonly #templateUsers = new MultiMap<string, WorkloadRecord>();
   readonly #dependencies = new Dependencies();
-  readonly #context = new ContextIndex();
+  readonly #related = new RelatedIndex();
   readonly #operators: readonly Operator[];
   #changed = new Set<string>();
   /** Turned into workloads only when asked, so that a list of many Services costs no more than one. */
@@ -62,7 +62,7 @@ export class Inventory {
     if (record === former) return;
     this.#unlink(uid);
     this.#records.set(uid, record);
-    if (isContext(record)) return this.#indexContext(record, 'add');
+    if (isRelated(record)) return this.#indexRelated(record, 'add');
     if (record.type === 'node') {
       this.#nodes.set(record.name, record);
       return;
@@ -88,7 +88,7 @@ export class Inventory {
   takeChanged(): Set<string> {
     const changed = this.#changed;
     for (const namespace of this.#changedNamespaces) {
-      for (const key of this.#dependencies.dependentsOf(contextKey(namespace))) changed.add(key);
+      for (const key of this.#dependencies.dependentsOf(relatedKey(namespace))) changed.add(key);
     }
     this.#changedNamespaces.clear();
     this.#changed = new Set();
@@ -120,11 +120,11 @@ export class Inventory {
       this.#dependencies.add(key, ref.uid || workloadKey(ref));
       return this.find(ref);
     };
-    const contextOf: ObjectLookup['contextOf'] = (ref, labels) => {
-      for (const namespace of [ref.namespace, EVERY_NAMESPACE]) this.#dependencies.add(key, contextKey(namespace));
-      return this.#context.of(ref, labels, members.workloads[0]?.sameNameFiles);
+    const relatedTo: ObjectLookup['relatedTo'] = (ref, labels) => {
+      for (const namespace of [ref.namespace, EVERY_NAMESPACE]) this.#dependencies.add(key, relatedKey(namespace));
+      return this.#related.of(ref, labels, members.workloads[0]?.sameNameFiles);
     };
-    return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find, contextOf });
+    return joinWorkload(this.#sourceKey, members, { operators: this.#operators, find, relatedTo });
   }
 
   /** By UID, or by name for a reference that has none. */
@@ -151,8 +151,8 @@ export class Inventory {
     this.#changed.add(workloadKey(record.templateRef));
   }
 
-  #indexContext(record: ContextRecord, action: 'add' | 'delete'): void {
-    this.#context.index(record, action);
+  #indexRelated(record: RelatedRecord, action: 'add' | 'delete'): void {
+    this.#related.index(record, action);
     this.#changedNamespaces.add(record.ref.namespace);
   }
 
@@ -160,7 +160,7 @@ export class Inventory {
     const record = this.#records.get(uid);
     if (!record) return;
     this.#records.delete(uid);
-    if (isContext(record)) return this.#indexContext(record, 'delete');
+    if (isRelated(record)) return this.#indexRelated(record, 'delete');
     if (record.type === 'node') {
       if (this.#nodes.get(record.name) === record) this.#nodes.delete(record.name);
       return;

@@ -83,7 +83,7 @@ export function joinWorkload(sourceKey: string, members: WorkloadRecords, lookup
     record: head,
     versions,
     podSpec,
-    ...lookup.contextOf(ref, podSpec.traits?.labels ?? null),
+    ...lookup.relatedTo(ref, podSpec.traits?.labels ?? null),
     chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
     templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, lookup), {}, lookup) : chain,
     events: members.events.toSorted(oldestFirst),

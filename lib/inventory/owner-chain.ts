@@ -1,5 +1,5 @@
 import { isOfKind, type Labels, type ObjectRef } from '../model/kubernetes/records';
-import type { OwnerLink, WorkloadContext } from '../model/kubernetes/workload';
+import type { OwnerLink, RelatedObjects } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 
 /** Owner references can be made to go round in a circle. */
@@ -11,7 +11,7 @@ export interface ObjectLookup {
   /** By UID, or by name for a reference that has none. */
   find(ref: ObjectRef): OwnerLink['record'];
   /** `labels` are those of its pods, or null where they are unknown. */
-  contextOf(ref: ObjectRef, labels: Labels | null): WorkloadContext;
+  relatedTo(ref: ObjectRef, labels: Labels | null): RelatedObjects;
 }
 
 /** The resource that a label names, where owner references stop short of it. */

@@ -23,7 +23,7 @@ import { groupKindOf, type GroupKind, type SourceRecord } from '../model/kuberne
 import type { Operator } from '../owners/operator';
 import { ownerKindsOf } from '../owners/operator-registry';
 import { adapterFor, OWNER_ADAPTERS } from '../owners/registry';
-import { serviceList, slimAutoscaler, slimBudget, slimIngress, slimService } from './slim/context';
+import { serviceList, slimAutoscaler, slimBudget, slimIngress, slimService } from './slim/related';
 import { slimEvent } from './slim/event';
 import type { KindRef } from './slim/metadata';
 import { slimNode } from './slim/node';
@@ -95,7 +95,7 @@ export const KINDS: readonly Kind[] = [
 ];
 
 /** Objects that affect a workload's audit. It is not a gap if they are forbidden. */
-export const CONTEXT_KINDS: readonly Kind[] = [
+export const RELATED_KINDS: readonly Kind[] = [
   {
     apiVersion: 'v1',
     kind: 'Service',

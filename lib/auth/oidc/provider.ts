@@ -1,6 +1,7 @@
 import * as client from 'openid-client';
 import type { Identity } from '../../model/api/people';
 import type { OidcSettings } from '../../config/sign-in-settings';
+import { RequestCache } from '../../sources/request-cache';
 import { identityFrom, needsUserInfo, type Claims } from './claims';
 import { explain } from './provider-errors';
 
@@ -32,7 +33,7 @@ export class Provider {
   readonly #settings: OidcSettings;
   readonly #secret: string;
   readonly #timeoutSeconds: number;
-  #discovery: { configuration: Promise<client.Configuration>; until: number } | null = null;
+  readonly #discovery = new RequestCache<client.Configuration>(DISCOVERY_LIFE_MS);
 
   constructor(settings: OidcSettings, clientSecret: string, timeoutSeconds = 10) {
     this.#settings = settings;
@@ -93,17 +94,14 @@ export class Provider {
     }
   }
 
-  /** Those who ask at once share one request. A failure is not kept. */
   #discover(): Promise<client.Configuration> {
-    if (this.#discovery && this.#discovery.until > Date.now()) return this.#discovery.configuration;
     const issuer = new URL(this.#settings.issuer);
-    const configuration = client.discovery(issuer, this.#settings.clientId, {}, clientAuthentication(this.#secret), {
-      timeout: this.#timeoutSeconds,
-      // The config allows plain HTTP on loopback alone.
-      execute: issuer.protocol === 'http:' ? [client.allowInsecureRequests] : [],
-    });
-    this.#discovery = { configuration, until: Date.now() + DISCOVERY_LIFE_MS };
-    configuration.catch(() => (this.#discovery = null));
-    return configuration;
+    return this.#discovery.get(issuer.href, () =>
+      client.discovery(issuer, this.#settings.clientId, {}, clientAuthentication(this.#secret), {
+        timeout: this.#timeoutSeconds,
+        // The config allows plain HTTP on loopback alone.
+        execute: issuer.protocol === 'http:' ? [client.allowInsecureRequests] : [],
+      }),
+    );
   }
 }

@@ -248,7 +248,7 @@ export interface NodeRecord {
   since: number | null;
 }
 
-interface ContextBase extends Pick<BaseRecord, 'ref' | 'createdAt'> {
+interface RelatedBase extends Pick<BaseRecord, 'ref' | 'createdAt'> {
   /** In files: the nearest folder around it that holds a workload. It concerns none outside that. */
   scope?: string;
 }
@@ -261,7 +261,7 @@ export interface ServicePort {
   target: number | string;
 }
 
-export interface ServiceRecord extends ContextBase {
+export interface ServiceRecord extends RelatedBase {
   type: 'service';
   serviceType: string;
   clusterIp: string | null;
@@ -274,11 +274,11 @@ export interface ServiceRecord extends ContextBase {
 }
 
 /** Says that every Service of its namespace has been delivered; with no namespace, those of the whole cluster. */
-export interface ServiceListRecord extends ContextBase {
+export interface ServiceListRecord extends RelatedBase {
   type: 'service-list';
 }
 
-export interface IngressRecord extends ContextBase {
+export interface IngressRecord extends RelatedBase {
   type: 'ingress';
   /** The names of those that it sends requests to. */
   services: string[];
@@ -292,7 +292,7 @@ export interface LabelRequirement {
 }
 
 /** A PodDisruptionBudget. */
-export interface BudgetRecord extends ContextBase {
+export interface BudgetRecord extends RelatedBase {
   type: 'budget';
   /** Null selects no pod, and an empty one every pod. */
   selector: { labels: Labels; requirements: LabelRequirement[] } | null;
@@ -300,18 +300,18 @@ export interface BudgetRecord extends ContextBase {
 }
 
 /** A HorizontalPodAutoscaler. */
-export interface AutoscalerRecord extends ContextBase {
+export interface AutoscalerRecord extends RelatedBase {
   type: 'autoscaler';
   target: { kind: string; name: string };
   scalesOnCpu: boolean;
 }
 
 /** Objects that select or scale workloads. Nothing of a status is kept. */
-export type ContextRecord = ServiceRecord | ServiceListRecord | IngressRecord | BudgetRecord | AutoscalerRecord;
+export type RelatedRecord = ServiceRecord | ServiceListRecord | IngressRecord | BudgetRecord | AutoscalerRecord;
 
-export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord | ContextRecord;
+export type SourceRecord = WorkloadRecord | OwnerRecord | PodRecord | EventRecord | NodeRecord | RelatedRecord;
 
-export function isContext(record: SourceRecord): record is ContextRecord {
+export function isRelated(record: SourceRecord): record is RelatedRecord {
   return ['service', 'service-list', 'ingress', 'budget', 'autoscaler'].includes(record.type);
 }
 

@@ -48,14 +48,14 @@ export interface Service {
 }
 
 /** The objects that select a workload's pods, or scale it. */
-export interface WorkloadContext {
+export interface RelatedObjects {
   /** Null where that is unknown, as for a user who may not list Services. */
   services: Service[] | null;
   budgets: BudgetRecord[];
   autoscalers: AutoscalerRecord[];
 }
 
-export interface Workload extends WorkloadContext {
+export interface Workload extends RelatedObjects {
   ref: ObjectRef;
   /** Null for a bare pod, and for an owner that is not watched or may not be read. */
   record: WorkloadRecord | null;

@@ -5,7 +5,7 @@ import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { Gap, SourceStatus } from '../../model/api/status';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { Operator } from '../../owners/operator';
-import { CONTEXT_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
+import { RELATED_KINDS, EVENTS, KINDS, NODES, optionalKinds, PODS } from '../kinds';
 import { kubeletReader } from '../metrics/kubelet';
 import type { MetricsReader } from '../metrics/metrics-reader';
 import type {
@@ -146,7 +146,7 @@ export class ClusterSource implements Source {
       this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind }));
       this.#extras = [
         new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES }),
-        ...CONTEXT_KINDS.map((kind) => new KindWatcher({ ...shared, kind })),
+        ...RELATED_KINDS.map((kind) => new KindWatcher({ ...shared, kind })),
       ];
       this.#optional = new OptionalWatchers(this.#discovery, shared);
       void this.#optional.run(optionalKinds(this.#operators), signal);

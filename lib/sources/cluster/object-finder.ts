@@ -4,7 +4,7 @@ import type { Finder, ObjectQuery } from '../source';
 import type { ApiClient } from './client/api-client';
 import { collectionPath, objectPath } from './client/api-paths';
 import type { Discovery } from './client/discovery';
-import { RequestCache } from './client/request-cache';
+import { RequestCache } from '../request-cache';
 
 const CACHE_TTL_MS = 30_000;
 

@@ -5,7 +5,7 @@ import type { Reviewer } from '../../source';
 import type { ApiClient } from '../client/api-client';
 import { ApiError, hasStatus } from '../client/api-error';
 import { collectionPath } from '../client/api-paths';
-import { RequestCache } from '../client/request-cache';
+import { RequestCache } from '../../request-cache';
 
 /** How long a revoked permission can still look granted. The API server checks every write itself. */
 const CACHE_TTL_MS = 30_000;

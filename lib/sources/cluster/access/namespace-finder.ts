@@ -3,7 +3,7 @@ import type { Manifest } from '../../../model/kubernetes/manifest';
 import { NEEDED_FOR, type AccessReviews } from './access-reviews';
 import type { ApiClient } from '../client/api-client';
 import { hasStatus } from '../client/api-error';
-import { RequestCache } from '../client/request-cache';
+import { RequestCache } from '../../request-cache';
 
 const REVIEWS_AT_ONCE = 8;
 const CACHE_TTL_MS = 30_000;

@@ -2,7 +2,7 @@ import type { GroupKind } from '../../../model/kubernetes/records';
 import type { ApiClient } from './api-client';
 import { hasStatus } from './api-error';
 import { versionPath, type ApiResource } from './api-paths';
-import { RequestCache } from './request-cache';
+import { RequestCache } from '../../request-cache';
 
 const CACHE_TTL_MS = 10_000;
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { CONTEXT_KINDS, PODS } from '../../kinds';
+import { RELATED_KINDS, PODS } from '../../kinds';
 import { ApiError, networkError } from '../client/api-error';
 import { describeLag } from './gaps';
 import { KindWatcher } from './kind-watcher';
@@ -59,7 +59,7 @@ describe('KindWatcher', () => {
   });
 
   it('says that Services are listed only where, and for as long as, they are', async () => {
-    const { api, watcher, held } = watchPods({ kind: CONTEXT_KINDS[0], found: ['shop', 'bank'] });
+    const { api, watcher, held } = watchPods({ kind: RELATED_KINDS[0], found: ['shop', 'bank'] });
     api.list.mockImplementation(async ({ path }) => (path.includes('/shop/') ? page([]) : refuse(403)));
     api.watch.mockImplementation(() => refuse(410));
     await pass(1);

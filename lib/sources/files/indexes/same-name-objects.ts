@@ -1,5 +1,5 @@
 import { folderOf, isNearerToSameName, nearestTo } from '../../../model/files/nearest-file';
-import { groupOf, isContext, type ObjectRef, type SourceRecord } from '../../../model/kubernetes/records';
+import { groupOf, isRelated, type ObjectRef, type SourceRecord } from '../../../model/kubernetes/records';
 import { groupBy } from '../../../model/collections/some';
 import type { ManifestFile } from '../read/manifest-file';
 import type { FileObject } from '../read/read-objects';
@@ -66,7 +66,7 @@ export function linkSameNameObjects(objects: IndexedObject[], fileOf: (indexed: 
     for (const { indexed, ref, file } of group) {
       const record = { ...indexed.record, ref } as SourceRecord;
       if ('owner' in record && record.owner) record.owner = pointedAt(record.owner, ownerOf(record.owner, file));
-      if (isContext(record) && ref.file) record.scope = foldersAbove(file).find((folder) => withWorkloads.has(folder));
+      if (isRelated(record) && ref.file) record.scope = foldersAbove(file).find((folder) => withWorkloads.has(folder));
       if (record.type === 'workload' && group.length > 1) record.sameNameFiles = sameNameFiles;
       if (record.type === 'workload' && record.templateRef) {
         const templateOwner = named(record.templateRef, file);

@@ -1,7 +1,7 @@
 import { isJsonObject, valueAt, type JsonObject } from '../../../model/collections/json';
 import { groupKindOf, isOfKind } from '../../../model/kubernetes/records';
 import { adapterFor } from '../../../owners/registry';
-import { CONTEXT_KINDS, EVENTS, KINDS, NODES, PODS, readerOf, type KindReader } from '../../kinds';
+import { RELATED_KINDS, EVENTS, KINDS, NODES, PODS, readerOf, type KindReader } from '../../kinds';
 
 function isCustom(apiVersion: unknown): boolean {
   return typeof apiVersion === 'string' && /^[^./]*\.[^/]*\//.test(apiVersion);
@@ -23,7 +23,7 @@ export function kindOf(object: JsonObject): KindReader | undefined {
   const apiVersion = written === 'extensions/v1beta1' ? 'apps/v1' : written;
   const ref = { apiVersion, kind };
   if (kind === 'Event' && (apiVersion === 'v1' || apiVersion.startsWith('events.k8s.io/'))) return EVENTS;
-  const known = [...(isDumped(object) ? [PODS] : []), NODES, ...CONTEXT_KINDS];
+  const known = [...(isDumped(object) ? [PODS] : []), NODES, ...RELATED_KINDS];
   const reader = known.find((candidate) => isOfKind(ref, groupKindOf(candidate)));
   if (reader) return reader;
   // Only a resource from a cluster can be what an owner reference names.

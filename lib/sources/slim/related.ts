@@ -8,14 +8,14 @@ import type {
 import type {
   AutoscalerRecord,
   BudgetRecord,
-  ContextRecord,
+  RelatedRecord,
   IngressRecord,
   ServiceListRecord,
   ServiceRecord,
 } from '../../model/kubernetes/records';
 import { readMetadata } from './metadata';
 
-function identify(apiVersion: string, kind: string, manifest: Manifest): Pick<ContextRecord, 'ref' | 'createdAt'> {
+function identify(apiVersion: string, kind: string, manifest: Manifest): Pick<RelatedRecord, 'ref' | 'createdAt'> {
   const { ref, createdAt } = readMetadata({ apiVersion, kind }, manifest);
   return { ref, createdAt };
 }

@@ -1,14 +1,14 @@
 import type {
   AutoscalerRecord,
   BudgetRecord,
-  ContextRecord,
+  RelatedRecord,
   IngressRecord,
   LabelRequirement,
   Labels,
   ObjectRef,
   ServiceRecord,
 } from '../model/kubernetes/records';
-import type { Service, WorkloadContext } from '../model/kubernetes/workload';
+import type { Service, RelatedObjects } from '../model/kubernetes/workload';
 import { MultiMap } from '../model/collections/multimap';
 import { ofSameEnvironment, type WorkloadFiles } from './environment';
 import { SelectorIndex } from './selector-index';
@@ -44,20 +44,20 @@ function meets(labels: Labels, { key, operator, values }: LabelRequirement): boo
   return (value !== undefined && values.includes(value)) === (operator === 'In');
 }
 
-function ownByName<Record extends ContextRecord>(records: Record[], where: WorkloadFiles): Record[] {
+function ownByName<Record extends RelatedRecord>(records: Record[], where: WorkloadFiles): Record[] {
   return ofSameEnvironment(records, where).sort((a, b) => (a.ref.name < b.ref.name ? -1 : 1));
 }
 
 /** Services, Ingresses, disruption budgets and autoscalers, by the workloads that they concern. */
-export class ContextIndex {
+export class RelatedIndex {
   readonly #services = new SelectorIndex<ServiceRecord>();
   readonly #budgets = new SelectorIndex<BudgetRecord>();
   readonly #ingresses = new MultiMap<string, IngressRecord>();
   readonly #autoscalers = new MultiMap<string, AutoscalerRecord>();
   /** By namespace: the signs that its Services can be seen. Files that hold none may just have left them out. */
-  readonly #serviceEvidence = new MultiMap<string, ContextRecord>();
+  readonly #serviceEvidence = new MultiMap<string, RelatedRecord>();
 
-  index(record: ContextRecord, action: 'add' | 'delete'): void {
+  index(record: RelatedRecord, action: 'add' | 'delete'): void {
     const { namespace } = record.ref;
     switch (record.type) {
       case 'service-list':
@@ -79,7 +79,7 @@ export class ContextIndex {
   }
 
   /** `sameNameFiles` are the files of all the workloads of its name. */
-  of(workload: ObjectRef, labels: Labels | null, sameNameFiles?: readonly string[]): WorkloadContext {
+  of(workload: ObjectRef, labels: Labels | null, sameNameFiles?: readonly string[]): RelatedObjects {
     const { namespace, kind, name, file } = workload;
     const where = { file, sameNameFiles };
     const autoscalers = ownByName(this.#autoscalers.get(`${namespace}/${kind}/${name}`), where);

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { autoscaler, budget, containersWith, ingress, LABELS, service } from '@/fixtures/audits';
 import { object, pod, recordOf, workload } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
-import { serviceList } from '../sources/slim/context';
+import { serviceList } from '../sources/slim/related';
 import { Inventory } from './inventory';
 
 const around = (objects, kind) => containersWith({}, { around: objects, kind })[0].workload;
@@ -16,7 +16,7 @@ function inventoryOf(...namespaces) {
   return { inventory, changed };
 }
 
-describe("a workload's context", () => {
+describe("a workload's related objects", () => {
   it('has the Services that select its pods, with their Ingresses', () => {
     const others = [{ app: 'web', tier: 'a' }, { app: 'db' }, {}, { 'pod-template-hash': 'x' }].map((selector, index) =>
       service(1, { selector }, `other-${index}`),
