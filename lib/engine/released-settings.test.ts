@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { load } from 'js-yaml';
+import { load as parseYaml } from 'js-yaml';
 import { CLUSTER, releasedPath, releasedText, restoreRelease } from '@/fixtures/release-0.1/data-folder';
 import { openSignIn } from '../auth/open-sign-in';
 import { loadConfig } from '../config/config';
@@ -9,7 +9,7 @@ const load = (name: string) => loadConfig(releasedPath(name));
 
 describe('the config files of release 0.1', () => {
   it('load with every value', async () => {
-    const { url, signIn, rules, webhook } = load(releasedText('config.yaml'));
+    const { url, signIn, rules, webhook } = parseYaml(releasedText('config.yaml'));
     const { operators, ...config } = await load('config.yaml');
     expect(config).toMatchObject({
       url: new URL(url),
