@@ -108,10 +108,10 @@ describe('retention', () => {
     },
   );
 
-  it.each([false, true])('is 14 days for a new source, and prunes no other (a guest: %s)', async (guest) => {
+  it.each([false, true])('is 14 days for a new source, and prunes no other (a sharesDatabase: %s)', async (sharesDatabase) => {
     fill(CLUSTER);
     fill(OTHER);
-    await serve(clusterSource(CLUSTER), { guest });
+    await serve(clusterSource(CLUSTER), { sharesDatabase });
     expectKept(CLUSTER, [1]);
     expectKept(OTHER, AGES);
   });
