@@ -1,7 +1,7 @@
 import { openDatabase, openScratchDatabase } from '@/lib/history/database';
 import { unfinishedContexts } from '@/lib/history/unfinished';
 import type { Config } from '@/lib/config/config';
-import { Catalog, chooseOffer, type CatalogEntry } from '@/lib/engine/contexts/catalog';
+import { ContextCatalog, chooseOffer, type ContextEntry } from '@/lib/engine/contexts/context-catalog';
 import { Engine } from '@/lib/engine/engine';
 import { EnginePool } from '@/lib/engine/engine-pool';
 import { Siblings } from '@/lib/engine/siblings';
@@ -42,7 +42,7 @@ function prefixed(context: string, log: Log): Log {
 export async function openEngines(options: EnginesOptions): Promise<EnginePool> {
   const { source: given, metrics, config, dataFolder, readOnly, historyDays, label, log } = options;
   const source = await openHome(given, config);
-  const catalog = new Catalog({
+  const catalog = new ContextCatalog({
     kubeconfig: { kubeconfig: given.kubeconfig, env: process.env },
     home: source.context,
     offer: chooseOffer(config.offerContexts, { pinned: given.context !== undefined, signIn: config.signIn !== null }),
@@ -63,7 +63,7 @@ export async function openEngines(options: EnginesOptions): Promise<EnginePool> 
     {
       ...shared,
       source,
-      marks: catalog.entries()[0]?.marks,
+      restrictions: catalog.entries()[0]?.restrictions,
       metrics: openMetrics(source, metrics),
       label,
       ...engineLogging(log, source),
@@ -72,14 +72,14 @@ export async function openEngines(options: EnginesOptions): Promise<EnginePool> 
   );
 
   // -n, --label and --prometheus describe the home context, and no other.
-  const open = async ({ name, marks }: CatalogEntry): Promise<Engine> => {
+  const open = async ({ name, restrictions }: ContextEntry): Promise<Engine> => {
     const namespaces = config.contexts.get(name)?.namespaces ?? [];
     const other = await openSource({ ...given, context: name, namespaces }, config);
     return new Engine(
       {
         ...shared,
         source: other,
-        marks,
+        restrictions,
         sharesDatabase: true,
         metrics: openMetrics(other, { kubeletMetrics: metrics.kubeletMetrics }),
         label: null,

@@ -4,7 +4,7 @@ import { apply, breakServer, triageOf, type ServerCase } from '../../e2e/accurac
 import type { Lab } from '../../lab/lab';
 import { CASES } from '../../e2e/support/cures';
 import type { Probedeck } from '../../e2e/support/probedeck';
-import { isUnderWay, type Change } from '../../lib/model/api/change';
+import { isInProgress, type Change } from '../../lib/model/api/change';
 import type { Action } from '../../lib/model/api/verdict';
 import type { Result } from './report';
 
@@ -31,7 +31,7 @@ async function watch(probedeck: Probedeck, namespace: string, label: Label): Pro
 
 async function outcomeOf(probedeck: Probedeck, action: Action): Promise<string> {
   let change = await apply(probedeck, action);
-  for (const until = Date.now() + LONGEST_WAIT_MS.outcome; isUnderWay(change) && Date.now() < until;) {
+  for (const until = Date.now() + LONGEST_WAIT_MS.outcome; isInProgress(change) && Date.now() < until;) {
     if (change.unblock) await probedeck.api(`changes/${change.id}/unblock`, { key: change.unblock.key, confirm: true });
     await setTimeout(LOOK_EVERY_MS);
     change = (await probedeck.api<Change>(`changes/${change.id}`)).body;

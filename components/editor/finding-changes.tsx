@@ -1,10 +1,10 @@
 import { Check, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
-import type { FindingShift } from '@/lib/model/api/change';
+import type { FindingDiff } from '@/lib/model/api/change';
 import { SeverityBadge } from '../audit/severity-badge';
 
 /** The audit findings that an edit would add or clear. */
-export function FindingChanges({ shift: { added, cleared } }: { shift: FindingShift }): ReactNode {
+export function FindingChanges({ shift: { added, cleared } }: { shift: FindingDiff }): ReactNode {
   const lines = [
     ...added.map((finding) => ({ finding, verb: 'Adds', Icon: Plus, colour: 'text-warn' })),
     ...cleared.map((finding) => ({ finding, verb: 'Clears', Icon: Check, colour: 'text-good' })),

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isUnderWay } from '@/lib/model/api/change';
+import { isInProgress } from '@/lib/model/api/change';
 import type { Container } from '@/lib/model/api/container';
 import { UnblockButton } from '../changes/change-buttons';
 import { RemedyButton } from '../changes/remedy-button';
@@ -11,7 +11,7 @@ import { useRecentChanges } from './use-recent-changes';
 export function NextStep({ container }: { container: Container }): ReactNode {
   const change = useRecentChanges().find(({ steps }) => steps.some(({ containerId }) => containerId === container.id));
   const { remedy, advice, confidence } = container.verdict ?? {};
-  const waiting = change && isUnderWay(change) && !remedy;
+  const waiting = change && isInProgress(change) && !remedy;
   return (
     <div className="flex min-w-0 flex-col items-start gap-1.5 text-xs text-muted md:max-lg:col-start-2">
       {change && (waiting || change.state === 'not-cured') && (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { isUnderWay } from '@/lib/model/api/change';
+import { isInProgress } from '@/lib/model/api/change';
 import { useReverts } from '../api/queries';
 import { ChangeList } from '../changes/change-list';
 import { Link } from '../context/link';
@@ -13,7 +13,7 @@ export function RecentChanges(): ReactNode {
   const reverted = useReverts().data?.changes ?? [];
   const changes = useRecentChanges()
     .filter(({ id }) => !reverted.some((change) => change.id === id))
-    .filter((change, index) => isUnderWay(change) || index < FINISHED_SHOWN);
+    .filter((change, index) => isInProgress(change) || index < FINISHED_SHOWN);
   if (changes.length === 0) return null;
   return (
     <Section

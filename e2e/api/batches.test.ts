@@ -94,7 +94,7 @@ describe.concurrent('a batch', () => {
       );
 
       const halted = await until(server, id, 'halted');
-      expect(halted.detail).toMatch(/^Deployment c-slow in batch-fleet got worse\. .*was well before/);
+      expect(halted.detail).toMatch(/^Deployment c-slow in batch-fleet got worse\. .*was healthy before/);
       expect(statesOf(halted)).toMatchObject({ 'd-later': 'waiting', 'e-later': 'waiting' });
       expect(await generations()).toEqual([2, 2, 2, 1, 1]);
       expect(await server.api(`batches/${id}/resume`, {})).toMatchObject(refusal(428, 'confirmation-required'));

@@ -149,7 +149,7 @@ describe('a disk that fills up', () => {
     expect(await change('unsent-next')).toMatchObject(refusal(500, 'storage'));
     expect(gate.count(patchOf('unsent-next'))).toBe(0);
     expect((await change('full-change')).body.error.message).toMatch(/full-change was applied, but/);
-    const problem = expect.stringMatching(/no room for .*probedeck\.sqlite\. Free some space/);
+    const problem = expect.stringMatching(/no disk space for .*probedeck\.sqlite\. Free some space/);
     expect((await server.api('status')).body).toMatchObject({ readOnly: problem, storage: { problem } });
     expect(await recordsOf('full-change')).toHaveLength(1);
 

@@ -67,7 +67,7 @@ describe.concurrent('a stalled change', () => {
 
   it('says that the new pod cannot be scheduled, and does not offer the serving one for it', async () => {
     expect(await stall('crowded')).toMatchObject({
-      detail: expect.stringContaining('no node can take the pod'),
+      detail: expect.stringContaining('it cannot be scheduled on any node'),
       unblock: null,
     });
   });

@@ -109,7 +109,7 @@ export function change(from: Source | Change, edits: ProbeEdits, options: Option
         limits: {},
         operator: null,
       };
-  const destination: Destination = { ...place, target, site: '', overruledBy: null, deployer: null };
+  const destination: Destination = { ...place, target, id: '', overruledBy: null, deployer: null };
 
   const base = probesWhenOn(destination, manifest, probes);
   const after = applyEdits(base, edits);

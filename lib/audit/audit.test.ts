@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { anyContainer, containersWith, timeToStart, withEdits } from '@/fixtures/audits';
 import { pod } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
-import { checkedEdits } from '../changes/intent';
+import { checkedEdits } from '../changes/actions/probes/draft';
 import { unmaskProbe } from '../model/masking/unmasking';
 import { changeRequestSchema } from '../model/api/requests';
 import { traitsOf } from '../triage/causes/registry';

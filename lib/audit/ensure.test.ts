@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { anyContainer, containersWith, service, timeToStart, withEdits } from '@/fixtures/audits';
-import { checkedEdits } from '../changes/intent';
+import { checkedEdits } from '../changes/actions/probes/draft';
 import { changeRequestSchema } from '../model/api/requests';
 import { ensurePolicySchema } from '../config/ensure-policy';
 import { DEFAULT_POLICY, ensureProbes } from './ensure';

@@ -7,14 +7,17 @@ import { checkId } from '../model/health-check/target';
 import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/api/people';
 import type { ObjectRef } from '../model/kubernetes/records';
 import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/api/requests';
+import type { StepRequest } from './actions/action';
+import { probesAction } from './actions/probes/probes-action';
+import { probesRequest } from './actions/probes/request';
 import { viewChange } from './change-view';
-import type { Step } from './plan';
-import { requireMadeIn, whyForeign } from './provenance';
+import type { ChangeIntent } from './planning/plan';
+import { requireSameSource, whyOtherSource } from './same-source';
 import { hashOf } from './request-hash';
-import { UNRECORDED } from './sender';
-import { takeBackOf } from './take-back';
+import { UNRECORDED } from './sending/send-change';
+import { forecastRevert } from './planning/revert-forecast';
 import { markUndone } from './transitions';
-import { unblockAccess, unblockChange } from './unblock';
+import { unblockAccess, unblockChange } from './following/unblock';
 import { seesChange, visiblePage } from './visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from './write-path';
 
@@ -44,10 +47,10 @@ export class ChangeService {
     if (readOnly) return { allowed: false, reason: readOnly };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
     const destination = (direct && control.direct) || control.destination;
-    const { agent, writer } = this.#path.connected(actor.identity);
+    const { client, writer } = this.#path.connected(actor.identity);
     const access = await writer.access(destination.target);
     if (source.status().kind === 'files') return access;
-    const takeBack = await takeBackOf(agent.finder, destination, { fresh: false, container });
+    const takeBack = await forecastRevert(client.finder, destination, { fresh: false, container });
     return takeBack ? { ...access, takeBack } : access;
   }
 
@@ -56,14 +59,23 @@ export class ChangeService {
     this.#path.connected(actor.identity);
     const known = lookup.byId(actor, request.containerId);
     const options = { ...request, idempotency: idempotencyOf(request) };
-    const change = await this.#path.edit(actor, [{ ...request, known }], options);
-    if (!request.dryRun) return this.#view(actor, change);
-    return { ...this.#view(actor, change), findings: auditor.shift(known, change.steps[0].after) };
+    const change = await this.#path.submit(
+      actor,
+      { action: probesAction, requests: [probesRequest(known, request)] },
+      options,
+    );
+    const [step] = change.steps;
+    if (!request.dryRun || step.action !== 'probes') return this.#view(actor, change);
+    return { ...this.#view(actor, change), findings: auditor.shift(known, step.after) };
   }
 
-  /** For what is no container. */
-  async submitStep(actor: Actor, step: Step, options: WriteOptions): Promise<Change> {
-    return this.#view(actor, await this.#path.take(actor, [step], options));
+  /** For an action that another service builds. */
+  async submitIntent<Request extends StepRequest>(
+    actor: Actor,
+    intent: ChangeIntent<Request>,
+    options: WriteOptions,
+  ): Promise<Change> {
+    return this.#view(actor, await this.#path.submit(actor, intent, options));
   }
 
   /** Answers with the change that was undone, or on a dry run with a preview of the undo. */
@@ -80,7 +92,7 @@ export class ChangeService {
 
   async mayUndo(actor: Actor, id: string): Promise<Access> {
     const change = this.#stored(actor, id);
-    const reason = whyForeign(this.#options.source, change, 'change');
+    const reason = whyOtherSource(this.#options.source, change, 'change');
     return reason ? { allowed: false, reason } : this.mayWrite(actor, change.steps[0].target);
   }
 
@@ -91,7 +103,7 @@ export class ChangeService {
 
   async mayUnblock(actor: Actor, id: string): Promise<Access> {
     const change = this.#stored(actor, id);
-    const reason = this.#path.refusal() ?? whyForeign(this.#options.source, change, 'change');
+    const reason = this.#path.refusal() ?? whyOtherSource(this.#options.source, change, 'change');
     if (reason) return { allowed: false, reason };
     return unblockAccess({ ...this.#options, ...this.#path.connected(actor.identity) }, change);
   }
@@ -99,7 +111,7 @@ export class ChangeService {
   async unblock(actor: Actor, id: string, request: UnblockRequest): Promise<Change> {
     const tools = { ...this.#options, ...this.#path.connected(actor.identity) };
     const [{ target }] = this.madeHere(actor, id).steps;
-    await this.#path.alone(target, () => unblockChange(tools, actor, this.#stored(actor, id), request));
+    await this.#path.exclusively(target, () => unblockChange(tools, actor, this.#stored(actor, id), request));
     this.#options.onChange([target.namespace]);
     return this.get(actor, id);
   }
@@ -122,7 +134,7 @@ export class ChangeService {
     const container = of && {
       workload: of.workload.ref,
       name: of.spec.name,
-      site: of.control.destination?.site ?? null,
+      destinationId: of.control.destination?.id ?? null,
     };
     const check = source.healthChecks().find((each) => checkId(source.key, each) === healthCheckId);
     if (healthCheckId !== undefined && !check) return { changes: [], next: null };
@@ -130,7 +142,7 @@ export class ChangeService {
       ? undefined
       : store.namespaces(cluster).filter((namespace) => !viewer.canSee(namespace));
     const { page, next } = visiblePage(
-      (before, most) => store.list({ cluster, before, container, site: check?.uid, outside }, most),
+      (before, most) => store.list({ cluster, before, container, destinationId: check?.uid, outside }, most),
       (change) => seesChange(viewer, cluster, change),
       { cursor, limit },
     );
@@ -149,7 +161,7 @@ export class ChangeService {
   /** The record of another source's change can be read, but its target must not be looked for in this one. */
   madeHere(viewer: Viewer, id: string): StoredChange {
     const change = this.#stored(viewer, id);
-    requireMadeIn(this.#options.source, change, 'change');
+    requireSameSource(this.#options.source, change, 'change');
     return change;
   }
 

@@ -1,15 +1,11 @@
-import type { StoredChange, StoredStep } from '../history/stored-change';
+import { isContainerStep, workloadOf, type StoredChange, type StoredStep } from '../history/stored-change';
 import { containerId } from '../inventory/identity';
 import type { Change, ChangeStep, ChangeTarget } from '../model/api/change';
-import { describeChange } from '../model/probe/describe-change';
 import { isoTime, listOf } from '../model/text/format';
-import { checkId, isCheckRef } from '../model/health-check/target';
-import { describeCheckEdit } from '../model/health-check/text';
-import { maskProbes } from '../model/masking/masking';
 import type { Viewer } from '../model/api/people';
 import type { ObjectRef } from '../model/kubernetes/records';
 import { groupBy, type Some } from '../model/collections/some';
-import { checkEditsOf } from './health-check-steps';
+import { actionOf } from './actions/registry';
 import { namespacesOfChange, seesVerdicts } from './visibility';
 
 export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef): ChangeTarget {
@@ -17,40 +13,38 @@ export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef):
 }
 
 function viewStep(sourceKey: string, viewer: Viewer, step: StoredStep): ChangeStep {
-  const mayBlameNode = step.causeBefore === 'node-pressure';
-  const { target, workload, container, before, after, state, reach, command, takeBack } = step;
+  const { action, target, state, reach, command, takeBack } = step;
+  const workload = workloadOf(step);
+  const { container = '', causeBefore = null } = isContainerStep(step) ? step : {};
+  const mayBlameNode = causeBefore === 'node-pressure';
   return {
+    action,
     target: viewRef(target),
     workload: viewRef(workload),
     container,
-    containerId: containerId(sourceKey, workload, container),
-    before: maskProbes(before),
-    after: maskProbes(after, before),
+    containerId: container && containerId(sourceKey, workload, container),
+    ...actionOf(step).view(step, sourceKey),
     state,
     reach,
     command,
     takeBack,
-    causeBefore: seesVerdicts(viewer, [workload.namespace], { mayBlameNode }) ? step.causeBefore : null,
-    ...(isCheckRef(target) && {
-      containerId: '',
-      healthCheck: { id: checkId(sourceKey, target), ...checkEditsOf(step) },
-    }),
+    causeBefore: seesVerdicts(viewer, [workload.namespace], { mayBlameNode }) ? causeBefore : null,
   };
 }
 
 function describeStep(step: StoredStep): string {
-  if (isCheckRef(step.target)) return describeCheckEdit(checkEditsOf(step));
-  const { before, after } = step;
-  return describeChange(maskProbes(before), maskProbes(after, before));
+  return actionOf(step).describe(step);
 }
 
 /** With several steps, each is named by what tells them apart. */
 export function summaryOf(steps: Some<StoredStep>): string {
   if (steps.length === 1) return describeStep(steps[0]);
-  const oneWorkload = steps.every(({ workload }) => workload.name === steps[0].workload.name);
+  const oneWorkload = steps.every((step) => workloadOf(step).name === workloadOf(steps[0]).name);
   return groupBy(steps, describeStep)
     .map((alike) => {
-      const names = alike.map(({ workload, container }) => (oneWorkload ? container : workload.name));
+      const names = alike.map((step) =>
+        oneWorkload && isContainerStep(step) ? step.container : workloadOf(step).name,
+      );
       return `${describeStep(alike[0])}, in ${listOf(names)}`;
     })
     .join('. ');
@@ -70,7 +64,10 @@ export function viewChange(sourceKey: string, viewer: Viewer, change: StoredChan
   const { detail, verdict } = outcomeFor(viewer, change);
   const [first] = change.steps;
   const proofAt = Math.max(
-    ...change.steps.map(({ watch, quietSeconds }) => (watch ? watch.since + quietSeconds * 1000 : 0)),
+    0,
+    ...change.steps
+      .filter(isContainerStep)
+      .map(({ watch, quietSeconds }) => (watch ? watch.since + quietSeconds * 1000 : 0)),
   );
   return {
     id,

@@ -1,6 +1,6 @@
 import type { ChangeStore } from '../history/change-store';
 import type { StoredChange } from '../history/stored-change';
-import { isUnderWay, type StepState } from '../model/api/change';
+import { isInProgress, type StepState } from '../model/api/change';
 import { mapSome } from '../model/collections/some';
 import type { Source } from '../sources/source';
 
@@ -9,7 +9,7 @@ function withStepState(steps: StoredChange['steps'], state: StepState): StoredCh
 }
 
 export function isPending(change: StoredChange | undefined): boolean {
-  return change?.steps[0].state === 'pending' && isUnderWay(change);
+  return change?.steps[0].state === 'pending' && isInProgress(change);
 }
 
 export function withWarning(change: StoredChange, warning: string | null): StoredChange {
@@ -17,7 +17,7 @@ export function withWarning(change: StoredChange, warning: string | null): Store
 }
 
 export function markPending(change: StoredChange): StoredChange {
-  const detail = 'Sent; the cluster has not answered yet.';
+  const detail = 'Sent. The cluster has not responded yet.';
   return { ...change, state: 'rolling-out', detail, steps: withStepState(change.steps, 'pending') };
 }
 

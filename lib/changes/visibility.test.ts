@@ -41,15 +41,15 @@ describe('a stored change', () => {
 
 it('refuses a change that reaches beyond what its maker sees, and names nothing there', () => {
   const reached = ['shop', 'bank'].map((namespace) => ({ workload: { ref: { namespace } } }));
-  const requests = [{ target: { kind: 'Fleet', name: 'all', namespace: 'shop' }, reached }];
-  expect(otherNamespacesReached(EVERYTHING, requests)).toEqual(['bank']);
-  expect(() => otherNamespacesReached(IN_SHOP, requests)).toThrow(
+  const target = { kind: 'Fleet', name: 'all', namespace: 'shop' };
+  expect(otherNamespacesReached(EVERYTHING, target, reached)).toEqual(['bank']);
+  expect(() => otherNamespacesReached(IN_SHOP, target, reached)).toThrow(
     /^This setting of Fleet all also covers workloads that you may not see\.$/,
   );
 });
 
 it('says that a batch halted, but why only to those who may know', () => {
-  const batch = { items: [storedChange().steps[0]] };
+  const batch = { items: [{ ...storedChange().steps[0], alsoReaches: [] }] };
   const detail = 'Deployment web in shop got worse. Unrelated workloads on node a began to fail together.';
   expect(wordedFor(EVERYTHING, batch, detail)).toBe(detail);
   expect(wordedFor(IN_SHOP, batch, detail)).toBe('Deployment web in shop got worse.');

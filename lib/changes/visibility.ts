@@ -2,9 +2,8 @@ import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
 import { ProbedeckError } from '../model/api/errors';
 import { ALL_NAMESPACES, type ReadPermission, type Viewer } from '../model/api/people';
-import { isSameCluster, type ClusterIdentity } from '../model/kubernetes/records';
-import type { Some } from '../model/collections/some';
-import type { StepRequest } from './plan';
+import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/kubernetes/records';
+import type { WorkloadContainer } from '../model/kubernetes/workload';
 
 // Who may see what is stored.
 
@@ -21,7 +20,7 @@ export function namespacesOfChange({ steps, alsoReaches }: StoredChange): string
 }
 
 export function namespacesOfBatch({ items }: StoredBatch): string[] {
-  return [...new Set(items.flatMap(({ target, alsoReaches = [] }) => [target.namespace, ...alsoReaches]))];
+  return [...new Set(items.flatMap(({ target, alsoReaches }) => [target.namespace, ...alsoReaches]))];
 }
 
 export function seesReachOf(viewer: Viewer, change: StoredChange): boolean {
@@ -37,9 +36,9 @@ export function seesBatch(viewer: Viewer, here: ClusterIdentity | null, batch: S
 }
 
 /** Throws for a change whose reach the actor could not be shown. */
-export function otherNamespacesReached(actor: Viewer, requests: Some<StepRequest>): string[] {
-  const { kind, name, namespace } = requests[0].target;
-  const all = new Set(requests.flatMap(({ reached }) => reached.map(({ workload }) => workload.ref.namespace)));
+export function otherNamespacesReached(actor: Viewer, target: ObjectRef, reached: WorkloadContainer[]): string[] {
+  const { kind, name, namespace } = target;
+  const all = new Set(reached.map(({ workload }) => workload.ref.namespace));
   all.delete(namespace);
   if ([...all].every((other) => actor.canSee(other))) return [...all];
   throw new ProbedeckError('forbidden', `This setting of ${kind} ${name} also covers workloads that you may not see.`);

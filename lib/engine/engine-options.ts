@@ -27,11 +27,11 @@ export interface EngineOptions extends EngineListeners {
   historyDays?: number;
   readOnly: boolean;
   /** What the config file says of its context. */
-  marks?: ContextRestrictions;
+  restrictions?: ContextRestrictions;
   label: string | null;
 }
 
-export function whyReadOnly({ source, readOnly, marks }: EngineOptions): string | null {
-  if (!source.writer) return 'This is a dump or a stream, so nothing can be changed.';
-  return readOnly ? 'Probedeck was started with --read-only.' : (marks?.readOnly ?? null);
+export function whyReadOnly({ source, readOnly, restrictions }: EngineOptions): string | null {
+  if (!source.writer) return 'This source is a dump or standard input, so nothing can be changed.';
+  return readOnly ? 'Probedeck was started with --read-only.' : (restrictions?.readOnly ?? null);
 }

@@ -24,7 +24,7 @@ async function start({ unfinished = [], offered = [], readOnly = false } = {}) {
   const errors = [];
   const engines = new EnginePool({
     home: engineOf('home'),
-    catalog: { entry: (name) => ({ name }), entries: () => offered.map((name) => ({ name, marks: UNMARKED })) },
+    catalog: { entry: (name) => ({ name }), entries: () => offered.map((name) => ({ name, restrictions: UNMARKED })) },
     readOnly,
     open: async ({ name }) => (name === 'broken' ? Promise.reject(new Error('It has no user.')) : engineOf(name)),
     unfinished: () => unfinished,

@@ -1,7 +1,7 @@
 import type { ContextList } from '../model/api/context';
 import { messageOf, ProbedeckError } from '../model/api/errors';
 import { Scheduler } from './scheduler';
-import type { Catalog, CatalogEntry } from './contexts/catalog';
+import type { ContextCatalog, ContextEntry } from './contexts/context-catalog';
 import type { Engine } from './engine';
 
 /** With the home one. Each holds a cluster's pods in memory. */
@@ -13,11 +13,11 @@ const SWEEP_MS = 10_000;
 
 export interface EnginePoolOptions {
   home: Engine;
-  catalog: Catalog;
-  /** No context may be changed, whatever its marks. */
+  catalog: ContextCatalog;
+  /** No context may be changed, whatever its restrictions. */
   readOnly: boolean;
   /** Makes the engine of another context, and sends nothing. Rejects if the context is broken. */
-  open(entry: CatalogEntry): Promise<Engine>;
+  open(entry: ContextEntry): Promise<Engine>;
   /** The contexts through which a change or a batch was begun that has not ended. */
   unfinished(): string[];
   onError(message: string): void;
@@ -67,13 +67,13 @@ export class EnginePool {
   list(): ContextList {
     const contexts = this.#options.catalog.entries().map((entry) => {
       const engine = this.connected().find(({ context }) => context === entry.name);
-      const marks = engine?.marks ?? entry.marks;
+      const restrictions = engine?.restrictions ?? entry.restrictions;
       return {
         name: entry.name,
         home: engine === this.home,
         connected: engine !== undefined,
-        readOnly: this.#options.readOnly || marks.readOnly !== null,
-        protected: marks.protected !== null,
+        readOnly: this.#options.readOnly || restrictions.readOnly !== null,
+        protected: restrictions.protected !== null,
       };
     });
     return { contexts };

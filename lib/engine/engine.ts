@@ -21,7 +21,7 @@ import { statusFor } from './views/viewer-status';
 export class Engine {
   /** Null for files. */
   readonly context: string | null;
-  readonly marks: ContextRestrictions;
+  readonly restrictions: ContextRestrictions;
   readonly containers: ContainerService;
   readonly triage: TriageService;
   readonly audit: AuditService;
@@ -47,7 +47,7 @@ export class Engine {
     this.#scheduler = new Scheduler((message) => message === database.problem || onError(message));
 
     this.context = source.context;
-    this.marks = { readOnly: whyReadOnly(options), protected: options.marks?.protected ?? null };
+    this.restrictions = { readOnly: whyReadOnly(options), protected: options.restrictions?.protected ?? null };
     this.internals = { source, database, index: parts.index, auditor: parts.auditor };
     this.changes = new ChangeService(parts.writing.path, parts.writing);
     this.batches = new BatchService(parts.writing, parts.batchRunner, config.ensure);
@@ -99,7 +99,7 @@ export class Engine {
       this.#streams > 0 ||
       evidence.tests.isTesting() ||
       follower.followed().some(({ context }) => context === this.context) ||
-      batchRunner.moving().length > 0
+      batchRunner.active().length > 0
     );
   }
 
@@ -121,8 +121,8 @@ export class Engine {
     const status: Status = {
       source: source.status(viewer),
       label,
-      readOnly: this.marks.readOnly ?? database.problem,
-      protected: this.marks.protected,
+      readOnly: this.restrictions.readOnly ?? database.problem,
+      protected: this.restrictions.protected,
       forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),

@@ -1,8 +1,8 @@
 import { PermissionCache } from '../auth/permission-cache';
 import { BatchRunner, type BatchTools } from '../changes/batch/runner';
-import { Follower } from '../changes/follower';
-import { ReadBack } from '../changes/read-back';
-import { RevertDetector } from '../changes/revert-detector';
+import { Follower } from '../changes/following/follower';
+import { ReadBack } from '../changes/sending/read-back';
+import { RevertDetector } from '../changes/following/revert-detector';
 import { WritePath, type WritePathOptions } from '../changes/write-path';
 import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
@@ -72,14 +72,14 @@ function readParts(options: EngineOptions): ReadParts {
 }
 
 function writeParts(options: EngineOptions, { index, auditor }: ReadParts, siblings: Siblings): WriteParts {
-  const { source, config, database, marks } = options;
+  const { source, config, database, restrictions } = options;
   const shared: WritePathOptions = {
     source,
     store: new ChangeStore(database, options.onMove),
     lookup: index,
     auditor,
     readOnly: whyReadOnly(options),
-    contextRisks: marks?.protected ? [{ code: 'protected', message: marks.protected }] : [],
+    contextRisks: restrictions?.protected ? [{ code: 'protected', message: restrictions.protected }] : [],
     onChange: (namespaces) => siblings.notifyOfChanges(namespaces),
   };
   const readBack = new ReadBack(shared);

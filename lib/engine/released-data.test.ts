@@ -31,6 +31,7 @@ async function openCluster() {
     key: CLUSTER.changes[0].steps[0].containerId.split('-')[0],
     context: 'prod',
     kubectlFlags: [],
+    locate: () => null,
     writer,
     now: () => Date.now(),
     identity: () => CLUSTER.identity,
@@ -110,7 +111,7 @@ describe('the cluster data of release 0.1', () => {
     const { url, channel, waiting } = CLUSTER.webhook;
     const log = textLog(expect.fail);
     const webhook = new Webhook({ ...engine.internals, url: new URL(url), namespaces: ['shop'], origin: '', log });
-    webhook.gather();
+    webhook.collect();
     expect(webhook.counts().queued).toBe(waiting.length);
     expect(new Outbox(database, channel).take(Date.now() + 60_000, 0)?.text).toBe(waiting[0]);
   });

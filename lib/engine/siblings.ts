@@ -1,4 +1,4 @@
-import type { StoredChange } from '../history/stored-change';
+import { workloadOf, type StoredChange } from '../history/stored-change';
 import { isSameCluster } from '../model/kubernetes/records';
 import type { Source } from '../sources/source';
 import type { Notifier } from './notifier';
@@ -27,10 +27,10 @@ export class Siblings {
   }
 
   /** Two contexts have different permissions and metrics, and would overwrite each other's outcome in turn. */
-  isFollowedElsewhere(own: Source, { context, cluster, steps: [{ workload }] }: StoredChange): boolean {
+  isFollowedElsewhere(own: Source, { context, cluster, steps: [step] }: StoredChange): boolean {
     const source = [...this.#all].find((sibling) => sibling.source.context === context)?.source;
     if (!source || source === own || source.status().state !== 'live') return false;
     const identity = source.identity();
-    return identity !== null && isSameCluster(cluster, identity) && source.watches(workload.namespace);
+    return identity !== null && isSameCluster(cluster, identity) && source.watches(workloadOf(step).namespace);
   }
 }

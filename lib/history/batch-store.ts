@@ -18,7 +18,7 @@ export interface StoredEdit {
 }
 
 /** The trouble of one container. */
-export interface Ailment {
+export interface ContainerProblem {
   /** "workload / container" */
   name: string;
   cause: Cause;
@@ -30,7 +30,7 @@ export interface Ailment {
 export interface StoredItem {
   target: ObjectRef;
   /** As its change's. */
-  alsoReaches?: string[];
+  alsoReaches: string[];
   edits: Some<StoredEdit>;
   summary: string;
   /** Those that were accepted. With any other, it is skipped. */
@@ -38,7 +38,7 @@ export interface StoredItem {
   /** Only a workload with pods can show that a change is sound. */
   hasPods: boolean;
   /** What was wrong in its pods at the preview. */
-  ailments: Ailment[];
+  ailments: ContainerProblem[];
   /** Why it was not sent when its turn came. */
   skipped: string | null;
   /** It got worse or stalled, and someone chose to go on. */
@@ -161,9 +161,8 @@ export class BatchStore {
   }
 
   /** The ids of those that have more to send. Another context for the cluster has other rights, and sends none. */
-  moving(cluster: ClusterIdentity, context: string | null): string[] {
-    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER}
-                 AND (context IS NULL OR context = @context)`;
+  active(cluster: ClusterIdentity, context: string | null): string[] {
+    const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER} AND context IS @context`;
     return this.#database.all<{ id: string }>(sql, { ...cluster, context }).map(({ id }) => id);
   }
 

@@ -1,6 +1,4 @@
 import type { ChangeState, Risk, StepState } from '../model/api/change';
-import type { SomeProbes } from '../model/probe/probe';
-import type { Cause } from '../model/api/verdict';
 import type { StoredChange, StoredStep } from './stored-change';
 
 export interface ChangeRow {
@@ -33,6 +31,8 @@ export interface ChangeRow {
 export interface StepRow {
   change_id: string;
   position: number;
+  action: StoredStep['action'];
+  state: StepState;
   api_version: string;
   kind: string;
   namespace: string;
@@ -40,22 +40,13 @@ export interface StepRow {
   uid: string;
   copy: string | null;
   file: string | null;
-  container: string;
-  workload: string;
-  site: string;
-  operator: string | null;
-  edits: string;
-  take_back: string;
-  probes_before: string;
-  probes_after: string;
-  state: StepState;
-  reach: string;
-  command: string;
   generation: number;
-  cause_before: Cause | null;
-  baseline: string;
-  quiet_seconds: number;
-  watch: string;
+  destination_id: string;
+  workload: string | null;
+  container: string | null;
+  edits: string;
+  /** All the fields that no query needs, so that a new action needs no new column. */
+  details: string;
 }
 
 export function toChangeRow(change: StoredChange): ChangeRow {
@@ -88,56 +79,43 @@ export function toChangeRow(change: StoredChange): ChangeRow {
 }
 
 export function toStepRows({ id, steps }: StoredChange): StepRow[] {
-  return steps.map((step, position) => ({
-    change_id: id,
-    position,
-    api_version: step.target.apiVersion,
-    kind: step.target.kind,
-    namespace: step.target.namespace,
-    name: step.target.name,
-    uid: step.target.uid,
-    copy: step.target.copy ?? null,
-    file: step.target.file ?? null,
-    container: step.container,
-    workload: JSON.stringify(step.workload),
-    site: step.site,
-    operator: step.operator,
-    edits: JSON.stringify(step.edits),
-    take_back: JSON.stringify(step.takeBack),
-    probes_before: JSON.stringify(step.before),
-    probes_after: JSON.stringify(step.after),
-    state: step.state,
-    reach: step.reach,
-    command: step.command,
-    generation: step.generation,
-    cause_before: step.causeBefore,
-    baseline: JSON.stringify(step.baseline),
-    quiet_seconds: step.quietSeconds,
-    watch: JSON.stringify(step.watch),
-  }));
+  return steps.map((step, position) => {
+    const fields = { workload: null, container: null, ...step };
+    const { action, state, target, generation, destinationId, workload, container, edits, ...details } = fields;
+    return {
+      change_id: id,
+      position,
+      action,
+      state,
+      api_version: target.apiVersion,
+      kind: target.kind,
+      namespace: target.namespace,
+      name: target.name,
+      uid: target.uid,
+      copy: target.copy ?? null,
+      file: target.file ?? null,
+      generation,
+      destination_id: destinationId,
+      workload: workload && JSON.stringify(workload),
+      container,
+      edits: JSON.stringify(edits),
+      details: JSON.stringify(details),
+    };
+  });
 }
 
 function fromStepRow(row: StepRow): StoredStep {
-  const { api_version: apiVersion, kind, namespace, name, uid, copy, file } = row;
+  const { action, state, api_version: apiVersion, kind, namespace, name, uid, copy, file, generation } = row;
   return {
+    action,
+    state,
     target: { apiVersion, kind, namespace, name, uid, ...(copy && { copy }), ...(file && { file }) },
-    workload: JSON.parse(row.workload) as StoredStep['workload'],
-    container: row.container,
-    site: row.site,
-    operator: row.operator,
-    edits: JSON.parse(row.edits) as StoredStep['edits'],
-    takeBack: JSON.parse(row.take_back) as StoredStep['takeBack'],
-    before: JSON.parse(row.probes_before) as SomeProbes,
-    after: JSON.parse(row.probes_after) as SomeProbes,
-    state: row.state,
-    reach: row.reach,
-    command: row.command,
-    generation: row.generation,
-    causeBefore: row.cause_before,
-    baseline: JSON.parse(row.baseline) as StoredStep['baseline'],
-    quietSeconds: row.quiet_seconds,
-    watch: JSON.parse(row.watch) as StoredStep['watch'],
-  };
+    generation,
+    destinationId: row.destination_id,
+    ...(row.workload !== null && { workload: JSON.parse(row.workload) as unknown, container: row.container }),
+    edits: JSON.parse(row.edits) as unknown,
+    ...(JSON.parse(row.details) as object),
+  } as StoredStep;
 }
 
 export function fromRows(row: ChangeRow, steps: StepRow[]): StoredChange {

@@ -2,7 +2,6 @@ import type { ChangeState } from '../model/api/change';
 import type { SavedLog } from '../model/api/container';
 import { isoTime } from '../model/text/format';
 import { sameJson } from '../model/collections/json';
-import { maskText } from '../model/masking/masking';
 import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
 import { fromRows, toChangeRow, toStepRows, type ChangeRow, type StepRow } from './change-rows';
 import { OF_CLUSTER, type Database } from './database';
@@ -13,14 +12,14 @@ export interface ChangeFilter {
   /** Only those older than the change with this id. */
   before?: string;
   /** Those made from this container, and those made from another that reach it too. */
-  container?: { workload: ObjectRef; name: string; site: string | null };
-  /** Those made at this site. */
-  site?: string;
+  container?: { workload: ObjectRef; name: string; destinationId: string | null };
+  /** Those made at this destination. */
+  destinationId?: string;
   /** Not those made in these namespaces. */
   outside?: string[];
 }
 
-export type Standing = Pick<StoredStep, 'site' | 'target' | 'generation'>;
+export type RevertibleStep = Pick<StoredStep, 'destinationId' | 'target' | 'generation'>;
 
 export class ChangeStore {
   readonly #database: Database;
@@ -28,7 +27,7 @@ export class ChangeStore {
   /** Within a transaction: those that it has moved so far. */
   #moved: StoredChange[] | null = null;
 
-  /** `onMove` hears of each change that this store adds or moves to another state, once that is committed. */
+  /** `onMove` is called for each change that this store adds or moves to another state, once that is committed. */
   constructor(database: Database, onMove: (change: StoredChange) => void = () => {}) {
     this.#database = database;
     this.#onMove = onMove;
@@ -96,56 +95,56 @@ export class ChangeStore {
     return this.#select('batch_id = @id', { id });
   }
 
-  /** Those whose outcome is not known yet, and those not cured since the given time, which may yet come right. */
+  /** Those whose outcome is not known yet, and those not cured since the given time, which may still recover. */
   followed(cluster: ClusterIdentity, since: number): StoredChange[] {
     const open = `state IN ('rolling-out', 'stalled', 'watching') OR (state = 'not-cured' AND created_at > @since)`;
     return this.#select(`(${open}) AND ${OF_CLUSTER}`, { ...cluster, since });
   }
 
-  /** Those made since the given time after which a trouble went quiet, and may yet come back. */
+  /** Those made since the given time after which a failure stopped, and may still come back. */
   quieted(cluster: ClusterIdentity, since: number): StoredChange[] {
     const quiet = `state IN ('cured', 'worked-around', 'inconclusive') AND created_at > @since`;
     return this.#select(`${quiet} AND ${OF_CLUSTER}`, { ...cluster, since });
   }
 
-  /** For each site that holds a change which could still be taken back, the newest such step's target. */
-  standing(cluster: ClusterIdentity): Standing[] {
+  /** For each destination that holds a change which could still be reverted, the newest such step's target. */
+  revertible(cluster: ClusterIdentity): RevertibleStep[] {
     return this.#database
-      .all<ObjectRef & { site: string; generation: number; seq: number }>(
-        `SELECT max(seq) AS seq, site, generation, api_version AS apiVersion, kind, namespace, name, steps.uid
+      .all<ObjectRef & { destinationId: string; generation: number; seq: number }>(
+        `SELECT max(seq) AS seq, destination_id AS destinationId, generation, api_version AS apiVersion, kind, namespace, name, steps.uid
          FROM changes JOIN steps ON change_id = id
-         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY site`,
+         WHERE steps.state = 'applied' AND changes.state NOT IN ('undone', 'reverted') AND ${OF_CLUSTER} GROUP BY destination_id`,
         cluster,
       )
-      .map(({ site, generation, apiVersion, kind, namespace, name, uid }) => ({
-        site,
+      .map(({ destinationId, generation, apiVersion, kind, namespace, name, uid }) => ({
+        destinationId,
         generation,
         target: { apiVersion, kind, namespace, name, uid },
       }));
   }
 
   /** Newest first. */
-  appliedAt(cluster: ClusterIdentity, site: string): StoredChange[] {
-    const atSite = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'applied')`;
-    return this.#select(`${atSite} AND ${OF_CLUSTER}`, { ...cluster, site });
+  appliedAt(cluster: ClusterIdentity, destinationId: string): StoredChange[] {
+    const applied = `id IN (SELECT change_id FROM steps WHERE destination_id = @destinationId AND state = 'applied')`;
+    return this.#select(`${applied} AND ${OF_CLUSTER}`, { ...cluster, destinationId });
   }
 
-  /** Whatever their site, newest first. */
+  /** Whatever their destination, newest first. */
   appliedTo(cluster: ClusterIdentity, { namespace, uid: target }: ObjectRef): StoredChange[] {
     const toTarget = `id IN (SELECT change_id FROM steps WHERE namespace = @namespace AND uid = @target AND state = 'applied')`;
     return this.#select(`${toTarget} AND ${OF_CLUSTER}`, { ...cluster, namespace, target });
   }
 
-  /** Those that were sent, or about to be, and whose answer is not known. */
-  pendingAt(cluster: ClusterIdentity, site: string): StoredChange[] {
-    const pending = `id IN (SELECT change_id FROM steps WHERE site = @site AND state = 'pending')`;
-    return this.#select(`${pending} AND state = 'rolling-out' AND ${OF_CLUSTER}`, { ...cluster, site });
+  /** Those that were sent, or about to be, and whose result is not known. */
+  pendingAt(cluster: ClusterIdentity, destinationId: string): StoredChange[] {
+    const pending = `id IN (SELECT change_id FROM steps WHERE destination_id = @destinationId AND state = 'pending')`;
+    return this.#select(`${pending} AND state = 'rolling-out' AND ${OF_CLUSTER}`, { ...cluster, destinationId });
   }
 
   /** How many were ever recorded there, whatever came of them. */
-  countAt(cluster: ClusterIdentity, site: string): number {
-    const sql = `SELECT count(*) AS count FROM changes JOIN steps ON change_id = id WHERE site = @site AND ${OF_CLUSTER}`;
-    return this.#database.all<{ count: number }>(sql, { ...cluster, site })[0]?.count ?? 0;
+  countAt(cluster: ClusterIdentity, destinationId: string): number {
+    const sql = `SELECT count(*) AS count FROM changes JOIN steps ON change_id = id WHERE destination_id = @destinationId AND ${OF_CLUSTER}`;
+    return this.#database.all<{ count: number }>(sql, { ...cluster, destinationId })[0]?.count ?? 0;
   }
 
   countByState(cluster: ClusterIdentity): Map<ChangeState, number> {
@@ -159,7 +158,7 @@ export class ChangeStore {
     const overtaken = `EXISTS (SELECT 1 FROM steps own JOIN steps other USING (namespace, container)
       JOIN changes later ON later.id = other.change_id
       WHERE own.change_id = changes.id AND later.seq > changes.seq AND other.state = 'applied'
-        AND (other.site = own.site OR other.workload = own.workload))`;
+        AND (other.destination_id = own.destination_id OR other.workload = own.workload))`;
     const condition = `state = 'reverted' AND reverted_at > @since AND ${OF_CLUSTER} AND NOT ${overtaken}`;
     return this.#select(condition, { ...cluster, since: isoTime(since) });
   }
@@ -180,24 +179,23 @@ export class ChangeStore {
     });
   }
 
-  /** Masked again, since the release that saved them may have known fewer forms of secret. */
   logsOf(changeId: string): SavedLog[] {
     return this.#database
       .all<{ pod: string; at: number; text: string }>('SELECT * FROM logs WHERE change_id = @changeId ORDER BY at', {
         changeId,
       })
-      .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text: maskText(text) }));
+      .map(({ pod, at, text }) => ({ pod, savedAt: isoTime(at), text }));
   }
 
   /** Newest first. */
-  list({ cluster, before, container, site, outside }: ChangeFilter, limit: number): StoredChange[] {
+  list({ cluster, before, container, destinationId, outside }: ChangeFilter, limit: number): StoredChange[] {
     const conditions = [
       OF_CLUSTER,
       before && 'seq < (SELECT seq FROM changes WHERE id = @before)',
-      site && 'id IN (SELECT change_id FROM steps WHERE site = @site)',
+      destinationId && 'id IN (SELECT change_id FROM steps WHERE destination_id = @destinationId)',
       outside && 'id NOT IN (SELECT change_id FROM steps WHERE namespace IN (SELECT value FROM json_each(@outside)))',
       container &&
-        `id IN (SELECT change_id FROM steps WHERE site = @site OR (namespace = @namespace AND container = @container
+        `id IN (SELECT change_id FROM steps WHERE destination_id = @destinationId OR (namespace = @namespace AND container = @container
           AND workload ->> 'name' = @name AND workload ->> 'kind' = @kind
            AND workload ->> 'copy' IS @copy))`,
     ];
@@ -205,7 +203,7 @@ export class ChangeStore {
       ...container?.workload,
       copy: container?.workload.copy ?? null,
       container: container?.name,
-      site: site ?? container?.site,
+      destinationId: destinationId ?? container?.destinationId,
       before,
       outside: JSON.stringify(outside ?? []),
       ...cluster,

@@ -101,7 +101,9 @@ describe('openDatabase', () => {
 
     using(openDatabase(folder), (database) => {
       expect(schemaOf(database)).toEqual(schemaOf(current));
-      expect(rowsOf(database, tables)).toEqual(rowsOf(current, tables));
+      // These two are rewritten, and are compared below as they are read.
+      const unchanged = tables.filter((table) => table !== 'steps' && table !== 'logs');
+      expect(rowsOf(database, unchanged)).toEqual(rowsOf(current, unchanged));
       expect(new BatchStore(database).get(BATCH.id)).toEqual(tables.includes('batches') ? BATCH : undefined);
       expect(new ChangeStore(database).get(change.id)).toEqual(change);
       expect(new ChangeStore(database).logsOf(change.id)).toMatchObject([{ text: 'last words, password=[masked]' }]);
@@ -249,7 +251,7 @@ describe('a file that cannot be used', () => {
       console.log(database.problem);`;
     const node = [process.execPath, '--import=tsx', '--input-type=module', '-e', script, folder];
     const printed = execFileSync('sh', ['-c', 'ulimit -f 4000 && exec "$@"', 'sh', ...node], { encoding: 'utf8' });
-    expect(printed).toMatch(/no room/);
+    expect(printed).toMatch(/no disk space/);
   });
 
   it('is opened after a crash interrupted its first write', () => {
@@ -279,8 +281,8 @@ describe('a file that cannot be used', () => {
     using(openDatabase(folder), (database) => {
       save(database, 'old');
       database.all('PRAGMA max_page_count = 1');
-      expect(() => save(database, 'large', { detail: 'x'.repeat(20_000) })).toThrow(/no room.*Free some space/);
-      expect(() => save(database, 'small')).toThrow(/no room/);
+      expect(() => save(database, 'large', { detail: 'x'.repeat(20_000) })).toThrow(/no disk space.*Free some space/);
+      expect(() => save(database, 'small')).toThrow(/no disk space/);
       expect(idsIn(database)).toEqual(['old']);
 
       database.all('PRAGMA max_page_count = 100000');

@@ -103,6 +103,6 @@ export class HistoryWriter {
 
   #horizon(cluster: ClusterIdentity, now: number): number {
     const days = settleRetention(this.#database, cluster, this.#limits.days);
-    return days === null ? 0 : Math.floor(now) - days * 86_400_000;
+    return Math.floor(now) - days * 86_400_000;
   }
 }

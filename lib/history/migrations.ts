@@ -222,4 +222,53 @@ export const MIGRATIONS: readonly string[] = [
   // These kubectl commands were stored with only the start of a secret masked.
   `UPDATE steps SET command = ''
    WHERE (command GLOB '*"command":*' OR command GLOB '*"path":"*[?]*=*') AND holds_secret(probes_after);`,
+
+  // A step names its action, and keeps in `details` whatever only that action has. A health check has no container.
+  `CREATE TABLE action_steps (
+     change_id      TEXT NOT NULL REFERENCES changes (id),
+     position       INTEGER NOT NULL,
+     action         TEXT NOT NULL,
+     state          TEXT NOT NULL,
+     api_version    TEXT NOT NULL,
+     kind           TEXT NOT NULL,
+     namespace      TEXT NOT NULL,
+     name           TEXT NOT NULL,
+     uid            TEXT NOT NULL,
+     copy           TEXT,
+     file           TEXT,
+     generation     INTEGER NOT NULL,
+     destination_id TEXT NOT NULL,
+     workload       TEXT,
+     container      TEXT,
+     edits          TEXT NOT NULL,
+     details        TEXT NOT NULL,
+     PRIMARY KEY (change_id, position)
+   ) STRICT;
+
+   INSERT INTO action_steps
+   SELECT change_id, position, iif(is_check, 'health-check', 'probes'), state,
+     api_version, kind, namespace, name, uid, copy, file, generation, site,
+     iif(is_check, NULL, workload), iif(is_check, NULL, container),
+     (SELECT json_group_array(json_set(json_remove(edit.value, '$.probe'),
+        '$.part', edit.value ->> iif(is_check, '$.path[#-1]', '$.probe')) ORDER BY edit.key)
+      FROM json_each(edits) AS edit),
+     iif(is_check,
+       json_object('reach', reach, 'command', command, 'takeBack', json(take_back)),
+       json_object('reach', reach, 'command', command, 'takeBack', json(take_back), 'operator', operator,
+         'before', json(probes_before), 'after', json(probes_after), 'causeBefore', cause_before,
+         'baseline', json(baseline), 'quietSeconds', quiet_seconds, 'watch', json(watch)))
+   FROM (SELECT *, api_version = 'compute.googleapis.com/v1' AND kind = 'HealthCheck' AS is_check FROM steps);
+
+   DROP TABLE steps;
+   ALTER TABLE action_steps RENAME TO steps;
+   CREATE INDEX steps_by_container ON steps (namespace, container);
+   CREATE INDEX steps_by_destination ON steps (destination_id);`,
+
+  // Logs were saved when fewer forms of secret were known. History of an unknown retention is kept for the longest.
+  `UPDATE logs SET text = mask_text(text);
+   UPDATE retention SET days = 9999 WHERE days IS NULL;
+   UPDATE batches SET items = (
+     SELECT json_group_array(json_insert(item.value, '$.alsoReaches', json('[]')) ORDER BY item.key)
+     FROM json_each(items) AS item
+   );`,
 ];

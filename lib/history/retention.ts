@@ -3,18 +3,11 @@ import { OF_CLUSTER, type Database } from './database';
 
 const DEFAULT_DAYS = 14;
 
-/**
- * For how many days a source's history is kept: as asked now, or else as stored with it. Null where an earlier release
- * wrote the history and nobody has asked since, so that any age may be one that was meant to be kept.
- */
-export function settleRetention(
-  database: Database,
-  cluster: ClusterIdentity,
-  asked: number | undefined,
-): number | null {
+/** For how many days a source's history is kept: as asked now, or else as stored with it. */
+export function settleRetention(database: Database, cluster: ClusterIdentity, asked: number | undefined): number {
   return database.write(() => {
-    const [longest = { days: DEFAULT_DAYS }] = database.all<{ days: number | null }>(
-      `SELECT days FROM retention WHERE ${OF_CLUSTER} ORDER BY days DESC NULLS FIRST LIMIT 1`,
+    const [longest = { days: DEFAULT_DAYS }] = database.all<{ days: number }>(
+      `SELECT days FROM retention WHERE ${OF_CLUSTER} ORDER BY days DESC LIMIT 1`,
       cluster,
     );
     const row = { ...cluster, days: asked ?? longest.days };

@@ -2,7 +2,7 @@ import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 // It has the API of node:sqlite, which Node 20 lacks, and its npm package includes the compiled addon.
 import { DatabaseSync, type DatabaseSyncInstance as Connection } from '@photostructure/sqlite';
-import { secretsIn } from '../model/masking/masking';
+import { maskText, secretsIn } from '../model/masking/masking';
 import type { SomeProbes } from '../model/probe/probe';
 import { resultCodeOf, SQLITE, UnusableFileError } from './storage-problems';
 
@@ -26,6 +26,7 @@ function migrate(connection: Connection, migrations: readonly string[]): void {
   connection.function('holds_secret', (probes: string) =>
     Number(Object.values(JSON.parse(probes) as SomeProbes).some((probe) => secretsIn(probe).length > 0)),
   );
+  connection.function('mask_text', (text: string) => maskText(text));
   // Immediate, so that two servers starting on one folder take turns.
   connection.exec('BEGIN IMMEDIATE');
   for (const step of migrations.slice(versionOf(connection, migrations))) connection.exec(step);

@@ -65,7 +65,7 @@ export function describeStorageProblem(problem: StorageProblem, path: string, ca
     case 'newer':
       return `${lead}: a newer Probedeck wrote ${path}. ${untouched} Upgrade, or ${elsewhere}.`;
     case 'full':
-      return `${lead}: there is no room for ${path}. Free some space on its disk to allow changes again.`;
+      return `${lead}: there is no disk space for ${path}. Free some space on its disk to allow changes again.`;
     case 'busy':
       return `${lead}: another program keeps ${path} locked. Close that program to allow changes again.`;
     case 'unwritable':

@@ -1,5 +1,6 @@
-import type { Change, ChangeState, Risk, StepState, TakeBack, Unblock } from '../model/api/change';
+import type { Change, ChangeState, Risk, StepState, RevertForecast, Unblock } from '../model/api/change';
 import type { FieldEdit } from '../model/kubernetes/destination';
+import type { CheckField } from '../model/health-check/health-check';
 import type { Identity } from '../model/api/people';
 import type { ProbeType, SomeProbes } from '../model/probe/probe';
 import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
@@ -7,54 +8,79 @@ import type { Some } from '../model/collections/some';
 import type { TextEdit } from '../model/files/text-edit';
 import type { Cause, Verdict } from '../model/api/verdict';
 
-/** A spell in which every pod has been well. */
-export interface Watch {
+/** A period in which every pod has been healthy. */
+export interface HealthyPeriod {
   since: number;
-  /** The kubelet's counts of attempts when it began, where they can be read. */
+  /** The kubelet's counts of probe attempts at its start, where they can be read. */
   counted: { passed: number; failed: number } | null;
 }
 
-/** What it takes to tell whether a step ended the trouble that it was made in. */
+/** What is needed to tell whether a step ended the failure that it was made during. */
 export interface Baseline {
   /** The probes that were failing. */
   failing: ProbeType[];
-  /** Whether the step can end that trouble. It no longer can once the trouble has come back with the step in place. */
+  /** Whether the step can end that failure. It no longer can once the failure has come back with the step in place. */
   addresses: boolean;
-  /** Stands for all else that the pods were made from. Another rollout changes it. */
+  /** A digest of everything else that the pods were made from. Another rollout changes it. */
   template: string;
 }
 
-/** A step with its real probes. It is masked before it leaves the server. */
-export interface StoredStep {
+/** What every step has, whatever its action. Its values are real, and are masked before they leave the server. */
+interface Step<Part extends string> {
   target: ObjectRef;
-  workload: ObjectRef;
-  container: string;
-  /** As the destination's: the same for all steps that write the same container's probes in the same object. */
-  site: string;
-  /** The operator that has to pass the change on to the pods, if one has to. */
-  operator: string | null;
-  edits: FieldEdit[];
-  takeBack: TakeBack | null;
-  before: SomeProbes;
-  after: SomeProbes;
+  /** The same for all steps that write the same settings in the same object. */
+  destinationId: string;
+  edits: FieldEdit<Part>[];
   state: StepState;
-  reach: string;
-  command: string;
   /** The target's generation once patched. A cache that has seen less says nothing about this step. */
   generation: number;
+  reach: string;
+  command: string;
+  takeBack: RevertForecast | null;
+}
+
+/** What a step has when it changes a container, and so is followed into that container's pods. */
+export interface ContainerFields {
+  workload: ObjectRef;
+  container: string;
+  /** The operator that has to pass the change on to the pods, if one has to. */
+  operator: string | null;
   /** What was wrong with the container, if anything was. */
   causeBefore: Cause | null;
   /** Null where nothing was wrong. */
   baseline: Baseline | null;
-  /** How long the container must stay well before the step is called a success. */
+  /** How long the container must stay healthy before the step is called a success. */
   quietSeconds: number;
-  watch: Watch | null;
+  watch: HealthyPeriod | null;
+}
+
+export interface ProbesStep extends Step<ProbeType>, ContainerFields {
+  action: 'probes';
+  /** Only the probes that it touches. */
+  before: SomeProbes;
+  after: SomeProbes;
+}
+
+export interface HealthCheckStep extends Step<CheckField> {
+  action: 'health-check';
+}
+
+export type StoredStep = ProbesStep | HealthCheckStep;
+export type ContainerStep = Extract<StoredStep, ContainerFields>;
+
+export function isContainerStep(step: StoredStep): step is ContainerStep {
+  return 'container' in step;
+}
+
+/** The workload whose container it changes, or else its target. */
+export function workloadOf(step: StoredStep): ObjectRef {
+  return isContainerStep(step) ? step.workload : step.target;
 }
 
 export interface StoredChange {
   id: string;
   cluster: ClusterIdentity;
-  /** The one that it was made through. Null for files, and where an earlier release made it. */
+  /** The one that it was made through. Null for files. */
   context: string | null;
   actor: string;
   /** The actor's, if they signed in. */
@@ -77,6 +103,6 @@ export interface StoredChange {
   batch: { id: string; item: number } | null;
   /** One for each file that it wrote, so that an undo restores what no value shows. */
   textEdits: TextEdit[];
-  /** They have one target, and go out in one patch. */
+  /** They have one action and one target, and go out in one patch. */
   steps: Some<StoredStep>;
 }

@@ -2,21 +2,21 @@ import { ALL_NAMESPACES } from '../model/api/people';
 import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
 
-export interface Span {
+export interface TimeRange {
   since: number;
   until: number;
 }
 
 /** An unbroken time in which one server saw all that happened in some namespaces. */
-export interface Watch extends Span {
+export interface WatchPeriod extends TimeRange {
   id: string;
   cluster: ClusterIdentity;
   namespaces: string[];
 }
 
 /** The parts of `range` that none of the spans covers, oldest first. */
-export function gapsIn(range: Span, spans: Span[]): Span[] {
-  const gaps: Span[] = [];
+export function gapsIn(range: TimeRange, spans: TimeRange[]): TimeRange[] {
+  const gaps: TimeRange[] = [];
   let reached = range.since;
   const covering = spans.filter(({ since, until }) => since < until && since < range.until);
   for (const { since, until } of covering.sort((a, b) => a.since - b.since)) {
@@ -35,7 +35,7 @@ export class WatchStore {
   }
 
   /** Only its end is ever written again, since pruning may have moved its start. */
-  save({ id, cluster, namespaces, since, until }: Watch): void {
+  save({ id, cluster, namespaces, since, until }: WatchPeriod): void {
     this.#database.run(
       `INSERT INTO watches (id, namespace, cluster_uid, cluster_address, since, until)
        SELECT @id, value, @uid, @address, @since, @until FROM json_each(@namespaces) WHERE true
@@ -45,8 +45,8 @@ export class WatchStore {
   }
 
   /** The watch that is still `open` reaches to the end of the range, whenever it was last saved. */
-  gaps(cluster: ClusterIdentity, namespace: string, range: Span, open: string | null): Span[] {
-    const spans = this.#database.all<Span>(
+  gaps(cluster: ClusterIdentity, namespace: string, range: TimeRange, open: string | null): TimeRange[] {
+    const spans = this.#database.all<TimeRange>(
       `SELECT since, iif(id = @open, @until, until) AS until FROM watches
        WHERE namespace IN (@namespace, @all) AND ${OF_CLUSTER} AND (until > @since OR id = @open)`,
       { ...cluster, ...range, namespace, all: ALL_NAMESPACES, open },

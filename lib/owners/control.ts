@@ -26,7 +26,7 @@ function destinationAt(chain: [OwnerLink, ...OwnerLink[]], place: ProbeLocation)
   return {
     ...place,
     target,
-    site: `${target.uid || `${target.namespace}/${target.kind}/${target.name}`} ${formatPath(place.slot.path)}`,
+    id: `${target.uid || `${target.namespace}/${target.kind}/${target.name}`} ${formatPath(place.slot.path)}`,
     // An owner in the core group, such as a ConfigMap, is there for garbage collection and reconciles nothing.
     overruledBy: above.find(({ ref }) => groupOf(ref) !== '')?.ref ?? null,
     deployer: chain.map(({ record }) => record?.deployer).find(Boolean) ?? null,

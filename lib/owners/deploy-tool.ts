@@ -1,4 +1,4 @@
-import type { TakeBack } from '../model/api/change';
+import type { RevertForecast } from '../model/api/change';
 import type { FieldPath } from '../model/collections/json';
 import type { Manifest } from '../model/kubernetes/manifest';
 import type { Deployer, GroupKind, ObjectRef } from '../model/kubernetes/records';
@@ -22,7 +22,7 @@ export interface DeployTool {
     settings: Manifest | null,
     target: ObjectRef,
     write: PendingWrite | null,
-  ): Omit<TakeBack, 'by'>;
+  ): Omit<RevertForecast, 'by'>;
   /** It lays its manifest over the live object, so that a handler which it does not know stays. */
   overlays: boolean;
   /** For a strict manager: what runs next, and how that is told to win a conflict. */

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { asStored, heldAt, patchFields, undoWrites } from './field-patch';
 
 const resource = (spec) => ({ metadata: { name: 'it', uid: 'uid' }, spec });
-const set = (path, value) => ({ probe: 'liveness', path: ['spec', ...path], value });
+const set = (path, value) => ({ part: 'liveness', path: ['spec', ...path], value });
 const UID = { op: 'test', path: '/metadata/uid', value: 'uid' };
 const APP = ['containers', { name: 'app' }, 'probe'];
 

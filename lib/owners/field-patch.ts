@@ -8,15 +8,16 @@ import {
   type JsonObject,
 } from '../model/collections/json';
 import type { Manifest } from '../model/kubernetes/manifest';
+import type { ProbeType } from '../model/probe/probe';
 
 export type PatchOperation = { op: 'test' | 'add'; path: string; value: unknown } | { op: 'remove'; path: string };
 
 /** Sets a field, or with null removes it. */
-export type FieldWrite = Pick<FieldEdit, 'probe' | 'path'> & { value: unknown };
+export type FieldWrite<Part extends string = ProbeType> = Pick<FieldEdit<Part>, 'part' | 'path'> & { value: unknown };
 
-export interface FieldPatch {
+export interface FieldPatch<Part extends string> {
   /** Each write that changes something. */
-  edits: FieldEdit[];
+  edits: FieldEdit<Part>[];
   /**
    * A JSON patch that fails unless the object, the list entries on the way and the fields themselves are still as they
    * were read. A resourceVersion would be no use as the guard: status writes move it all through a restart loop.
@@ -76,7 +77,7 @@ function guardsFor(root: unknown, path: FieldPath): PatchOperation[] {
 }
 
 /** A JSON patch adds nothing whose parent is missing, so the write begins at the first step that is. */
-function highestWrite(root: unknown, { path, value }: FieldWrite): Pick<FieldWrite, 'path' | 'value'> {
+function highestWrite(root: unknown, { path, value }: FieldWrite<string>): Pick<FieldWrite, 'path' | 'value'> {
   const depth = path.findIndex((_, index) => heldAt(root, path.slice(0, index + 1)) === null) + 1;
   const step = path[depth - 1];
   if (step === undefined || depth === path.length) return { path, value };
@@ -88,8 +89,8 @@ function highestWrite(root: unknown, { path, value }: FieldWrite): Pick<FieldWri
 }
 
 /** Makes the writes one after another, and touches nothing else. */
-export function patchFields(manifest: Manifest, writes: FieldWrite[]): FieldPatch {
-  const edits: FieldEdit[] = [];
+export function patchFields<Part extends string>(manifest: Manifest, writes: FieldWrite<Part>[]): FieldPatch<Part> {
+  const edits: FieldEdit<Part>[] = [];
   const operations: PatchOperation[] = [{ op: 'test', path: '/metadata/uid', value: manifest.metadata.uid }];
   const tested = new Set<string>();
   let result: unknown = manifest;
@@ -104,14 +105,14 @@ export function patchFields(manifest: Manifest, writes: FieldWrite[]): FieldPatc
     }
     operations.push(value === null ? { op: 'remove', path: pointer } : { op: 'add', path: pointer, value });
     const created = path.length < write.path.length ? { depth: path.length, value } : null;
-    edits.push({ probe: write.probe, path: write.path, before, after: write.value, created });
+    edits.push({ part: write.part, path: write.path, before, after: write.value, created });
     result = withValue(result, path, value);
   }
   return { edits, operations, result: result as Manifest };
 }
 
 /** The edits with what the API server made of them, which may be to add defaults. */
-export function asStored(edits: FieldEdit[], stored: Manifest): FieldEdit[] {
+export function asStored<Part extends string>(edits: FieldEdit<Part>[], stored: Manifest): FieldEdit<Part>[] {
   return edits.map(({ created, ...edit }) => ({
     ...edit,
     after: heldAt(stored, edit.path),
@@ -126,12 +127,14 @@ function isVacant(root: unknown, path: FieldPath): boolean {
 }
 
 /** The writes that undo the edits, with the parents that they created and that nobody has used since. */
-export function undoWrites(manifest: Manifest, edits: FieldEdit[]): FieldWrite[] {
-  const writes: FieldWrite[] = edits.toReversed().map(({ probe, path, before }) => ({ probe, path, value: before }));
+export function undoWrites<Part extends string>(manifest: Manifest, edits: FieldEdit<Part>[]): FieldWrite<Part>[] {
+  const writes: FieldWrite<Part>[] = edits
+    .toReversed()
+    .map(({ part, path, before }) => ({ part, path, value: before }));
   const roots = edits.flatMap(({ path, created }) =>
     created ? { ...created, path: path.slice(0, created.depth) } : [],
   );
-  for (const { probe, path } of edits.toReversed()) {
+  for (const { part, path } of edits.toReversed()) {
     for (let depth = path.length - 1; depth > 0; depth--) {
       const parent = path.slice(0, depth);
       const root = roots.find((each) => sameJson(each.path, parent.slice(0, each.depth)));
@@ -139,7 +142,7 @@ export function undoWrites(manifest: Manifest, edits: FieldEdit[]): FieldWrite[]
       // What the API server put there by default goes too, as long as nothing else was added.
       const untouched = holds(manifest, root.path, root.value);
       if (untouched || isVacant(patchFields(manifest, writes).result, parent)) {
-        writes.push({ probe, path: parent, value: null });
+        writes.push({ part, path: parent, value: null });
       }
     }
   }

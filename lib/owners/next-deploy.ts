@@ -30,7 +30,7 @@ function secondHandler({ tool }: Deployer, edits: FieldEdit[]): string[] {
   );
   if (switched.length === 0) return [];
   return [
-    `The next deploy by ${name} will fail, even when forced: it puts the old ${listOf(switched.map(({ probe }) => probe))} handler back next to this one, and a probe may have only one. Change the handler in its source first.`,
+    `The next deploy by ${name} will fail, even when forced: it puts the old ${listOf(switched.map(({ part }) => part))} handler back next to this one, and a probe may have only one. Change the handler in its source first.`,
   ];
 }
 

@@ -91,12 +91,12 @@ function fieldsToSet(
 function removal(destination: Destination, manifest: Manifest, type: ProbeType): FieldWrite[] {
   const { slot, strategy, operator, target } = destination;
   const offPath = switchPath(destination, type);
-  if (offPath) return [{ probe: type, path: offPath, value: true }];
+  if (offPath) return [{ part: type, path: offPath, value: true }];
   if (operator && strategy !== 'template' && !handlerTypeOf(heldProbe(destination, manifest, type) ?? {})) {
     const message = `${capitalise(operator.name)} creates this probe itself, so ${target.kind} ${target.name} has none to remove.`;
     throw new ProbedeckError('locked', message);
   }
-  return [{ probe: type, path: pathOf(slot, type), value: null }];
+  return [{ part: type, path: pathOf(slot, type), value: null }];
 }
 
 /** The fields that turn one probe into another. */
@@ -119,9 +119,9 @@ export function writesFor(
   if (!after) return removal(destination, manifest, type);
 
   const offPath = isOff(destination, manifest, type) && switchPath(destination, type);
-  const turnOn = offPath ? [{ probe: type, path: offPath, value: null }] : [];
-  if (strategy === 'template' || strategy === 'replace') return [{ probe: type, path, value: after }, ...turnOn];
+  const turnOn = offPath ? [{ part: type, path: offPath, value: null }] : [];
+  if (strategy === 'template' || strategy === 'replace') return [{ part: type, path, value: after }, ...turnOn];
   const values = { ...withDefaults(after), ...handlerOf(after) };
   const fields = fieldsToSet(destination, type, heldProbe(destination, manifest, type), { ...change, after });
-  return [...fields.map((field) => ({ probe: type, path: [...path, field], value: values[field] ?? null })), ...turnOn];
+  return [...fields.map((field) => ({ part: type, path: [...path, field], value: values[field] ?? null })), ...turnOn];
 }

@@ -55,5 +55,5 @@ export function startMessage(guard: GuardSettings, sourceName: string): string {
 
 export function plainHttpWarning({ host, url, signIn }: GuardSettings): string | null {
   if (isLoopback(host) || url?.protocol === 'https:') return null;
-  return `It listens on ${host} without TLS, so anyone who can watch that network can take ${signIn ? 'a session' : 'the token'}.`;
+  return `It listens on ${host} without TLS, so anyone who can watch that network can steal ${signIn ? 'a session' : 'the token'}.`;
 }

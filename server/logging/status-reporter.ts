@@ -8,8 +8,8 @@ export function statusReporter(log: Log): (status: SourceStatus) => void {
   return ({ name, problem, state, synced, gaps }) => {
     const fields = { context: name, state };
     if (problem && !troubled) log.warn(problem, fields);
-    if (troubled && state === 'live') log.info(`The cluster "${name}" answers again.`, fields);
-    if (synced && !wasSynced) log.note(`All of "${name}" has been read.`, fields);
+    if (troubled && state === 'live') log.info(`The cluster "${name}" responds again.`, fields);
+    if (synced && !wasSynced) log.note(`The first sync of "${name}" is complete.`, fields);
     troubled = state !== 'live' && (troubled || problem !== null);
     wasSynced = synced;
     for (const { code, message } of gaps) {

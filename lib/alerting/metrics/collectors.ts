@@ -1,7 +1,7 @@
 import { RULES } from '../../audit/registry';
 import { ChangeStore } from '../../history/change-store';
 import { SEVERITIES } from '../../model/api/audit';
-import { OUTCOMES, UNDER_WAY } from '../../model/api/change';
+import { OUTCOMES, IN_PROGRESS } from '../../model/api/change';
 import { sumOf } from '../../model/text/format';
 import type { Incident } from '../../model/api/incident';
 import { GAP_CODES, SOURCE_STATES } from '../../model/api/status';
@@ -47,7 +47,7 @@ export function reportChanges(report: ReportMetric, { source, database }: Engine
   const counts = cluster && new ChangeStore(database).countByState(cluster);
   report('storage_problem', database.problem !== null);
   if (!counts || database.problem) return;
-  for (const state of [...UNDER_WAY, ...OUTCOMES]) report('changes', counts.get(state) ?? 0, { state });
+  for (const state of [...IN_PROGRESS, ...OUTCOMES]) report('changes', counts.get(state) ?? 0, { state });
 }
 
 export function reportCache(report: ReportMetric, { source }: EngineInternals): void {

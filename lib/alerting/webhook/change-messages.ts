@@ -1,5 +1,5 @@
 import { summaryOf } from '../../changes/change-view';
-import type { StoredChange } from '../../history/stored-change';
+import { isContainerStep, type StoredChange } from '../../history/stored-change';
 import type { BatchCount } from '../../history/alert-store';
 import { containerId } from '../../inventory/identity';
 import { countOf, formatCount, listOf } from '../../model/text/format';
@@ -23,11 +23,15 @@ export function changeMessage(linkBase: LinkBase, sourceKey: string, changes: So
   const [{ steps, alsoReaches }] = changes;
   // It may be about a pod in any namespace that the change reaches.
   const detail = alsoReaches.length > 0 ? null : changes[0].detail;
-  const [{ workload, container }] = steps;
+  const [step] = steps;
+  const probes = steps.flatMap((each) => (each.action === 'probes' ? [each.before, each.after] : []));
+  const path = isContainerStep(step)
+    ? `/containers/${containerId(sourceKey, step.workload, step.container)}`
+    : '/changes';
   return [
     `${headline(changes[0])} on ${name(linkBase.context)}`,
-    prose([summaryOf(steps), detail], secretsOf(...steps.flatMap(({ before, after }) => [before, after]))),
-    link(linkBase, `/containers/${containerId(sourceKey, workload, container)}`, OPEN),
+    prose([summaryOf(steps), detail], secretsOf(...probes)),
+    link(linkBase, path, OPEN),
   ].join('\n');
 }
 

@@ -8,17 +8,17 @@ import { ProbedeckError } from '../../model/api/errors';
 import type { Actor, Viewer } from '../../model/api/people';
 import type { BatchQuery, BatchRequest, UndoRequest } from '../../model/api/requests';
 import { uniqueBy } from '../../model/collections/some';
-import { requireMadeIn } from '../provenance';
+import { requireSameSource } from '../same-source';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesBatch, visiblePage } from '../visibility';
-import { confirmationRequired, keyReused } from '../write-path';
-import { actionOf } from './actions';
-import { mapFew, refusalIn } from './attempts';
+import { confirmationRequired, keyReused } from '../refusals';
+import { bulkEditOf } from './bulk-edits';
+import { mapFew, refusalIn } from './failures';
 import { revisionOfBatch, viewBatch, viewSummary, wordedFor } from './batch-view';
-import { obstacleIn, progressOf, undoable, type Progress } from './pacing';
+import { obstacleIn, progressOf, undoable, type ItemProgress } from './pacing';
 import { previewBatch } from './preview';
 import type { BatchRunner, BatchTools } from './runner';
-import { requireAccess, steeringAccess, type Verb } from './steering';
+import { requireAccess, batchAccess, type BatchCommand } from './access';
 
 function requireState({ state }: StoredBatch, allowed: BatchState[], verb: string): void {
   if (!allowed.includes(state))
@@ -46,7 +46,7 @@ export class BatchService {
       if (found && found.idempotency?.requestHash !== requestHash) throw keyReused();
       return found && this.get(actor, found.id);
     };
-    return this.runner.alone(`${actor.name} ${key}`, async () => {
+    return this.runner.exclusively(`${actor.name} ${key}`, async () => {
       try {
         return earlier() ?? (await this.#create(actor, request, { key, requestHash }));
       } catch (error) {
@@ -113,7 +113,7 @@ export class BatchService {
     const { path } = this.#tools;
     const [batch, readOnly] = [this.#stored(actor, id), path.refusal()];
     if (readOnly) return { allowed: false, reason: readOnly };
-    return steeringAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
+    return batchAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
   }
 
   /** The rest of a batch goes out as whoever last steered it, and through their context. */
@@ -126,7 +126,7 @@ export class BatchService {
     if (risks.length > 0) throw confirmationRequired(uniqueBy(risks, ({ message }) => message));
   }
 
-  async #risksOfUndo(actor: Actor, { change }: Progress): Promise<Risk[]> {
+  async #risksOfUndo(actor: Actor, { change }: ItemProgress): Promise<Risk[]> {
     try {
       return (change && (await this.#tools.path.undo(actor, change, { dryRun: true }))?.risks) ?? [];
     } catch (error) {
@@ -140,7 +140,7 @@ export class BatchService {
     const { source, path, batches, onChange } = this.#tools;
     const { cluster } = path.connected(actor.identity);
     if (!source.status().synced) throw new ProbedeckError('unreachable', 'The cluster is still being read. Try again.');
-    const action = actionOf(request.action, this.#policy);
+    const action = bulkEditOf(request.action, this.#policy);
     const { items, skipped } = await previewBatch(this.#tools, actor, request.containerIds, action);
     const batch: StoredBatch = {
       id: randomUUID(),
@@ -165,7 +165,10 @@ export class BatchService {
     }
 
     if (request.baseRevision !== undefined && request.baseRevision !== revisionOfBatch(batch)) {
-      throw new ProbedeckError('conflict', 'Some of these workloads changed since the preview. Look at it again.');
+      throw new ProbedeckError(
+        'conflict',
+        'Some of these workloads changed since the preview. Preview the batch again.',
+      );
     }
     if (items.length === 0) throw new ProbedeckError('no-change', `No container would change. ${skipped[0]?.reason}`);
     if (!request.confirm) this.#askAbout(batch.items.flatMap(({ risks }) => risks));
@@ -177,16 +180,16 @@ export class BatchService {
   async #update(
     actor: Actor,
     id: string,
-    verb: Verb,
+    verb: BatchCommand,
     decide: (batch: StoredBatch) => Promise<Partial<StoredBatch>>,
   ): Promise<Batch> {
     const { path, batches, onChange } = this.#tools;
     const { writer } = path.connected(actor.identity);
-    return this.runner.alone(id, async () => {
+    return this.runner.exclusively(id, async () => {
       // Decided afresh if another server has moved it on meanwhile.
       for (;;) {
         const batch = this.#stored(actor, id);
-        requireAccess(await steeringAccess(actor, writer, batch, verb));
+        requireAccess(await batchAccess(actor, writer, batch, verb));
         const updated = { ...batch, ...(await decide(batch)) };
         if (!batches.replace(batch, updated)) continue;
         onChange(namespacesOfBatch(batch));
@@ -199,11 +202,11 @@ export class BatchService {
     const batch = this.#tools.batches.get(id);
     if (!batch || !seesBatch(viewer, this.#tools.source.identity(), batch))
       throw new ProbedeckError('not-found', 'There is no batch with this id.');
-    requireMadeIn(this.#tools.source, batch, 'batch');
+    requireSameSource(this.#tools.source, batch, 'batch');
     return batch;
   }
 
-  #progress(batch: StoredBatch): Progress[] {
+  #progress(batch: StoredBatch): ItemProgress[] {
     return progressOf(batch, this.#tools.store.ofBatch(batch.id));
   }
 

@@ -8,8 +8,8 @@ import type { Viewer } from '../../model/api/people';
 import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesReachOf, seesVerdicts } from '../visibility';
-import type { Progress } from './pacing';
-import { withoutVerdict } from './worsening';
+import type { ItemProgress } from './pacing';
+import { withoutVerdict } from './regression';
 
 export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   const parts = items.map(({ edits, risks }) =>
@@ -27,7 +27,7 @@ export function wordedFor(viewer: Viewer, batch: StoredBatch, text: string): str
   return seesVerdicts(viewer, namespacesOfBatch(batch), { mayBlameNode: true }) ? text : withoutVerdict(text);
 }
 
-function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stored, undo }: Progress): BatchItem {
+function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stored, undo }: ItemProgress): BatchItem {
   // A change may have come to reach further than its batch did at the preview.
   const shown = (each: StoredChange | undefined): Change | null =>
     each && seesReachOf(viewer, each) ? viewChange(sourceKey, viewer, each) : null;
@@ -45,7 +45,7 @@ function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stor
   };
 }
 
-export function viewSummary(viewer: Viewer, batch: StoredBatch, all: Progress[]): BatchSummary {
+export function viewSummary(viewer: Viewer, batch: StoredBatch, all: ItemProgress[]): BatchSummary {
   const { id, title, state, actor, resumeActor: resumedBy, undoActor: undoneBy, createdAt, atOnce } = batch;
   const counts: BatchSummary['counts'] = {};
   for (const progress of all) counts[progress.state] = (counts[progress.state] ?? 0) + 1;
@@ -54,7 +54,7 @@ export function viewSummary(viewer: Viewer, batch: StoredBatch, all: Progress[])
 }
 
 /** A batch as the routes serve it, masked. */
-export function viewBatch(sourceKey: string, viewer: Viewer, batch: StoredBatch, all: Progress[]): Batch {
+export function viewBatch(sourceKey: string, viewer: Viewer, batch: StoredBatch, all: ItemProgress[]): Batch {
   return {
     ...viewSummary(viewer, batch, all),
     revision: revisionOfBatch(batch),

@@ -10,7 +10,14 @@ const [{ target }] = storedChange().steps;
 function progress(entries) {
   const full = entries.map((entry) => (typeof entry === 'string' ? { state: entry } : entry));
   const items = full.map(({ state, item }) => ({
-    ...{ target, ailments: [], hasPods: true, excused: false, kept: null },
+    ...{
+      target,
+      edits: [{ workload: target, container: 'app' }],
+      ailments: [],
+      hasPods: true,
+      excused: false,
+      kept: null,
+    },
     ...{ skipped: state === 'skipped' ? 'No.' : null, ...item },
   }));
   const changes = full.flatMap(({ state, step, change, undo }, item) => {
@@ -27,7 +34,7 @@ function cacheWith(sick = {}, scene = {}) {
   const own = containerOf({ pods: [], ...scene });
   const workload = { ...own.workload, podSpec: { containers: [{ name: 'app' }, { name: 'proxy' }] } };
   const byName = (_, name) => ({ container: { ...own, workload, spec: { name } }, assessment: sick[name] ?? null });
-  return { byName, atSite: () => [] };
+  return { byName, atDestination: () => [] };
 }
 const ill = (cause, harm) => ({ trouble: 'restarting', harm, verdict: { cause, summary: '' } });
 const brief = (move) => (move.type === 'send' ? move.items.map(({ position }) => position) : move.type);

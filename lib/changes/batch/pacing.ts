@@ -1,19 +1,19 @@
 import type { StoredBatch, StoredItem } from '../../history/batch-store';
-import type { StoredChange } from '../../history/stored-change';
+import { isContainerStep, type StoredChange } from '../../history/stored-change';
 import { isInPlace, type ItemState } from '../../model/api/batch';
-import { isUnderWay, mayBePartlyReverted } from '../../model/api/change';
+import { isInProgress, mayBePartlyReverted } from '../../model/api/change';
 
 import { isActive } from '../../model/kubernetes/records';
-import { isPacedByHand } from '../stall';
+import { isManualRollout } from '../following/stall';
 import { isPending } from '../transitions';
-import { containersRestartedBy, worseningOf, type Cache } from './worsening';
+import { containersRestartedBy, regressionOf, type Cache } from './regression';
 
 // Decides what a batch does next, from what is stored and what the cache shows.
 
 /** An undo that takes longer to roll out no longer holds up the others. */
 const UNDO_PATIENCE_MS = 2 * 60_000;
 
-export interface Progress {
+export interface ItemProgress {
   position: number;
   item: StoredItem;
   state: ItemState;
@@ -21,10 +21,10 @@ export interface Progress {
   undo: StoredChange | undefined;
 }
 
-export type Move = { type: 'send'; items: Progress[] } | { type: 'halt'; why: string } | { type: 'finish' };
+export type BatchMove = { type: 'send'; items: ItemProgress[] } | { type: 'halt'; why: string } | { type: 'finish' };
 
 /** `changes` are the batch's own, newest first. */
-export function progressOf({ items }: StoredBatch, changes: StoredChange[]): Progress[] {
+export function progressOf({ items }: StoredBatch, changes: StoredChange[]): ItemProgress[] {
   const latest = (undos: boolean): Map<number | undefined, StoredChange> =>
     new Map(
       changes
@@ -40,18 +40,18 @@ export function progressOf({ items }: StoredBatch, changes: StoredChange[]): Pro
 }
 
 /** A rollout that its own settings hold back may wait for days, and harms nothing meanwhile. */
-function isBusy({ item, change }: Progress, cache: Cache): boolean {
-  if (!change || !isUnderWay(change) || item.excused) return false;
-  const [{ workload, container }] = change.steps;
+function isBusy({ item, change }: ItemProgress, cache: Cache): boolean {
+  if (!change || !isInProgress(change) || item.excused) return false;
+  const [{ workload, container }] = item.edits;
   const rollout = cache.byName(workload, container)?.container.workload.record?.rollout;
-  return !(change.state === 'stalled' && rollout && (isPacedByHand(rollout) || rollout.hold));
+  return !(change.state === 'stalled' && rollout && (isManualRollout(rollout) || rollout.hold));
 }
 
 /** Pods have run with it and stayed well, and none of their other containers is still on its way up. */
-function isProof({ change, state }: Progress, cache: Cache): boolean {
+function isProof({ change, state }: ItemProgress, cache: Cache): boolean {
   if (
     !['settled', 'cured', 'worked-around', 'inconclusive'].includes(state) ||
-    !change?.steps.some(({ watch }) => watch)
+    !change?.steps.some((step) => isContainerStep(step) && step.watch)
   )
     return false;
   const pods = containersRestartedBy(change.steps, cache).flatMap(({ container }) => container.workload.pods);
@@ -59,20 +59,20 @@ function isProof({ change, state }: Progress, cache: Cache): boolean {
 }
 
 /** What someone accepts by going on with a batch, for each item that holds it up. */
-export function obstacleIn(progress: Progress, cache: Cache): string | null {
+export function obstacleIn(progress: ItemProgress, cache: Cache): string | null {
   const { item, change, state } = progress;
   if (item.excused) return null;
   const stuck = state === 'stalled' && isBusy(progress, cache);
   return (
-    worseningOf(item, change, cache) ??
+    regressionOf(item, change, cache) ??
     (stuck ? `${item.target.kind} ${item.target.name} is stalled. ${change?.detail}` : null)
   );
 }
 
 /** One at a time until one has proved sound, and then a few at a time, for as long as none gets worse. */
-export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
+export function nextMove(all: ItemProgress[], atOnce: number, cache: Cache): BatchMove {
   for (const { item, change } of all) {
-    const why = !item.excused && worseningOf(item, change, cache);
+    const why = !item.excused && regressionOf(item, change, cache);
     if (why) return { type: 'halt', why };
   }
   const waiting = all.filter(({ state }) => state === 'waiting');
@@ -84,8 +84,8 @@ export function nextMove(all: Progress[], atOnce: number, cache: Cache): Move {
 }
 
 /** Those whose change an undo of the batch would take back: the sick first, and then the latest. */
-export function undoable(all: Progress[]): Progress[] {
-  const isSick = ({ state }: Progress): number => Number(state === 'not-cured');
+export function undoable(all: ItemProgress[]): ItemProgress[] {
+  const isSick = ({ state }: ItemProgress): number => Number(state === 'not-cured');
   return all
     .filter(
       ({ state, change, undo }) =>
@@ -95,7 +95,7 @@ export function undoable(all: Progress[]): Progress[] {
 }
 
 /** A few at a time. It waits for pods to be ready but not for proof, and never halts: it goes back to what was. */
-export function nextUndoMove(all: Progress[], atOnce: number, now: number): Move {
+export function nextUndoMove(all: ItemProgress[], atOnce: number, now: number): BatchMove {
   const due = undoable(all).filter(({ item }) => item.kept === null);
   if (due.length === 0 && !all.some(({ change, undo }) => isPending(change) || isPending(undo)))
     return { type: 'finish' };

@@ -9,18 +9,20 @@ import type { Actor, Viewer } from '../../model/api/people';
 import type { ProbeEdits } from '../../model/probe/probe-edit';
 import { groupBy, isSome, mapSome, type Some } from '../../model/collections/some';
 import { podCountOf } from '../../owners/rollout-impact';
+import { probesAction } from '../actions/probes/probes-action';
+import { probesRequest, type ProbesRequest } from '../actions/probes/request';
 import { summaryOf } from '../change-view';
-import { destinationFor } from '../destination-for';
-import { checkedEdits } from '../intent';
-import type { FindingLookup, Lookup } from '../lookup';
-import type { Known } from '../plan';
+import { destinationFor } from '../actions/probes/destination-for';
+import { checkedEdits } from '../actions/probes/draft';
+import type { FindingLookup, ContainerLookup } from '../lookup';
+import type { AssessedContainer } from '../lookup';
 import type { WritePath, WritePathOptions } from '../write-path';
-import type { Action } from './actions';
-import { mapFew, refusalIn } from './attempts';
-import { ailmentOf, containersRestartedBy } from './worsening';
+import type { BulkEdit } from './bulk-edits';
+import { mapFew, refusalIn } from './failures';
+import { problemOf, containersRestartedBy } from './regression';
 
 interface Candidate {
-  known: Known;
+  known: AssessedContainer;
   probes: ProbeEdits;
   baseRevision: string;
   destination: Destination;
@@ -38,12 +40,12 @@ export interface BatchPreview {
   skipped: SkippedContainer[];
 }
 
-function skipping({ container: { id, workload, spec } }: Known, reason: string): SkippedContainer {
+function skipping({ container: { id, workload, spec } }: AssessedContainer, reason: string): SkippedContainer {
   const { namespace, name, file } = workload.ref;
   return { containerId: id, namespace, name: `${name} / ${spec.name}${file ? ` in ${file}` : ''}`, reason };
 }
 
-function candidateOf(known: Known, action: Action, auditor: FindingLookup): Candidate | SkippedContainer {
+function candidateOf(known: AssessedContainer, action: BulkEdit, auditor: FindingLookup): Candidate | SkippedContainer {
   const { container } = known;
   const { probes, skipped } = action.editsFor(container, auditor.findingsOf(known));
   if (!probes) return skipping(known, skipped);
@@ -57,18 +59,18 @@ function candidateOf(known: Known, action: Action, auditor: FindingLookup): Cand
 }
 
 /** One setting of an operator's resource may hold the probes of many containers, and is written once. */
-function oncePerSite(candidates: Candidate[], skipped: SkippedContainer[]): Candidate[] {
-  return groupBy(candidates, ({ destination }) => destination.site).map(([first, ...others]) => {
+function oncePerDestination(candidates: Candidate[], skipped: SkippedContainer[]): Candidate[] {
+  return groupBy(candidates, ({ destination }) => destination.id).map(([first, ...others]) => {
     const { name } = first.known.container.workload.ref;
     for (const { known, probes } of others) {
-      const which = sameJson(probes, first.probes) ? 'covers it too' : 'it would contradict';
+      const which = sameJson(probes, first.probes) ? 'also applies to it' : 'sets other values';
       skipped.push(skipping(known, `It shares its setting with ${name}, whose change ${which}.`));
     }
     return first;
   });
 }
 
-function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Lookup): Previewed {
+function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: ContainerLookup): Previewed {
   const pods = podCountOf([candidates[0].known.container]);
   const edits = mapSome(candidates, ({ known: { container }, probes }) => ({
     workload: container.workload.ref,
@@ -77,9 +79,9 @@ function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Looku
     probes,
   }));
   const { steps, risks, alsoReaches } = dryRun;
-  const ailments = containersRestartedBy(steps, lookup).flatMap((known) => ailmentOf(known) ?? []);
-  const standing = { alsoReaches, ailments, skipped: null, excused: false, kept: null };
-  const item = { ...standing, target: steps[0].target, edits, summary: summaryOf(steps), risks, hasPods: pods > 0 };
+  const ailments = containersRestartedBy(steps, lookup).flatMap((known) => problemOf(known) ?? []);
+  const initial = { alsoReaches, ailments, skipped: null, excused: false, kept: null };
+  const item = { ...initial, target: steps[0].target, edits, summary: summaryOf(steps), risks, hasPods: pods > 0 };
   return { item, dryRun, pods };
 }
 
@@ -96,7 +98,7 @@ export function selectEdits(
   { lookup, auditor }: Pick<WritePathOptions, 'lookup' | 'auditor'>,
   viewer: Viewer,
   containerIds: string[],
-  action: Action,
+  action: BulkEdit,
 ): { owners: Some<Candidate>[]; skipped: SkippedContainer[] } {
   const all = [...new Set(containerIds)].map((containerId) => {
     try {
@@ -107,7 +109,7 @@ export function selectEdits(
     }
   });
   const skipped = all.filter((each) => 'reason' in each);
-  const candidates = oncePerSite(
+  const candidates = oncePerDestination(
     all.filter((each) => 'known' in each),
     skipped,
   );
@@ -115,22 +117,26 @@ export function selectEdits(
   return { owners: groupBy(candidates, ({ destination }) => workloadKey(destination.target)), skipped };
 }
 
+export function requestsOf(candidates: Some<Candidate>): Some<ProbesRequest> {
+  return mapSome(candidates, ({ known, probes, baseRevision }) => probesRequest(known, { probes, baseRevision }));
+}
+
 /** Works out one change for each owner, and dry-runs them all. */
 export async function previewBatch(
   { path, lookup, auditor }: WritePathOptions & { path: WritePath },
   actor: Actor,
   containerIds: string[],
-  action: Action,
+  action: BulkEdit,
 ): Promise<BatchPreview> {
   const { owners, skipped } = selectEdits({ lookup, auditor }, actor, containerIds, action);
   const items = await mapFew(owners, async (group) => {
     try {
-      const dryRun = await path.edit(actor, group, { dryRun: true });
+      const dryRun = await path.submit(actor, { action: probesAction, requests: requestsOf(group) }, { dryRun: true });
       const changes = (candidate: Candidate): boolean =>
-        dryRun.steps.some(({ site }) => site === candidate.destination.site);
+        dryRun.steps.some(({ destinationId }) => destinationId === candidate.destination.id);
       const [changed, same] = [group.filter(changes), group.filter((candidate) => !changes(candidate))];
       skipped.push(
-        ...same.map(({ known }) => skipping(known, 'The probes are set that way already: nothing to change.')),
+        ...same.map(({ known }) => skipping(known, 'The probes already have these values: nothing to change.')),
       );
       return isSome(changed) ? [toItem(changed, dryRun, lookup)] : [];
     } catch (error) {

@@ -1,5 +1,6 @@
 import { afterEach, expect, it, vi } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
+import { containerOf } from '@/fixtures/scenes';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';
 import { openScratchDatabase } from '../../history/database';
@@ -13,6 +14,7 @@ function batchOf(name) {
   const edits = [{ workload: target, container: name, revision: 'r', probes: {} }];
   const item = {
     target,
+    alsoReaches: [],
     edits,
     summary: '',
     risks: [],
@@ -35,11 +37,11 @@ function batchOf(name) {
   return { id: name, cluster: CLUSTER, actor: 'ada', createdAt: 0, state: 'running', items: [item], ...rest };
 }
 
-function runnerOn(database, edit, { hasSignIn = false } = {}) {
+function runnerOn(database, submit, { hasSignIn = false } = {}) {
   return new BatchRunner({
-    source: { identity: () => CLUSTER, status: () => ({ state: 'live' }), watches: () => true },
-    path: { refusal: () => null, edit },
-    lookup: { byName: (_, name) => name },
+    source: { context: null, identity: () => CLUSTER, status: () => ({ state: 'live' }), watches: () => true },
+    path: { refusal: () => null, submit },
+    lookup: { byName: (_, name) => ({ container: containerOf({ name, pods: [] }) }) },
     store: new ChangeStore(database),
     batches: new BatchStore(database),
     hasSignIn,
@@ -52,8 +54,8 @@ it('says why a workload keeps failing, holds up no other batch for it, and gives
   const database = openScratchDatabase();
   const batches = new BatchStore(database);
   for (const name of ['failing', 'refused']) batches.add(batchOf(name));
-  const edit = vi.fn(async (_actor, [{ known }]) => {
-    throw known === 'failing'
+  const edit = vi.fn(async (_actor, { requests: [{ workload }] }) => {
+    throw workload.name === 'failing'
       ? new ProbedeckError('unreachable', 'It failed.')
       : new ProbedeckError('forbidden', 'No.');
   });
@@ -89,7 +91,7 @@ it('sends a stored batch as the person who last resumed it, and only on a server
 
 it('leaves a batch to the context that it was begun in', () => {
   const batches = new BatchStore(openScratchDatabase());
-  for (const context of ['admin', 'viewer', null]) batches.add({ ...batchOf(context ?? 'earlier release'), context });
+  for (const context of ['admin', 'viewer', null]) batches.add({ ...batchOf(context ?? 'files'), context });
   const runner = new BatchRunner({ source: { identity: () => CLUSTER, context: 'viewer' }, batches });
-  expect(runner.moving()).toEqual(['viewer', 'earlier release']);
+  expect(runner.active()).toEqual(['viewer']);
 });

@@ -5,10 +5,12 @@ import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { countOf } from '../../model/text/format';
 import type { Actor } from '../../model/api/people';
 import { isSome } from '../../model/collections/some';
+import { probesAction } from '../actions/probes/probes-action';
+import { probesRequest } from '../actions/probes/request';
 import { namespacesOfBatch } from '../visibility';
 import type { WriteOptions, WritePath, WritePathOptions } from '../write-path';
-import { isGeneralFailure, refusalIn } from './attempts';
-import { nextMove, nextUndoMove, progressOf, type Progress } from './pacing';
+import { isGeneralFailure, refusalIn } from './failures';
+import { nextMove, nextUndoMove, progressOf, type ItemProgress } from './pacing';
 
 /** Files have no pods to wait for, so this only bounds how long a request to stop may have to wait. */
 const FILES_AT_ONCE = 50;
@@ -29,13 +31,13 @@ function senderOf({ state, actor, resumeActor, undoActor, identity }: StoredBatc
   return { name: (state === 'undoing' ? undoActor : resumeActor) ?? actor, identity, canSee: () => true };
 }
 
-function endOf({ state, undoActor }: StoredBatch, all: Progress[]): Pick<StoredBatch, 'state' | 'detail'> {
+function endOf({ state, undoActor }: StoredBatch, all: ItemProgress[]): Pick<StoredBatch, 'state' | 'detail'> {
   if (state === 'running') return { state: 'done', detail: null };
   const kept = all.filter((progress) => isInPlace(progress.state)).length;
   if (kept === 0) return { state: 'undone', detail: `Undone by ${undoActor}.` };
   return {
     state: 'partly-undone',
-    detail: `Undone by ${undoActor}, but for ${countOf(kept, 'change')} that could not be.`,
+    detail: `Undone by ${undoActor}, except for ${countOf(kept, 'change')} that could not be undone.`,
   };
 }
 
@@ -44,28 +46,28 @@ export class BatchRunner {
   readonly #tools: BatchTools;
   readonly #lock = new AsyncLock();
   /** By batch. */
-  readonly #setbacks = new Map<string, { tries: number; retryAt: number }>();
+  readonly #retries = new Map<string, { tries: number; retryAt: number }>();
 
   constructor(tools: BatchTools) {
     this.#tools = tools;
   }
 
   /** Nothing of the batch is sent while the task runs. */
-  alone<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
+  exclusively<Result>(id: string, task: () => Promise<Result>): Promise<Result> {
     return this.#lock.acquire(id, task);
   }
 
   /** The ids of the batches that it has more to send of. */
-  moving(): string[] {
+  active(): string[] {
     const { source, batches } = this.#tools;
     const cluster = source.identity();
-    return cluster ? batches.moving(cluster, source.context) : [];
+    return cluster ? batches.active(cluster, source.context) : [];
   }
 
   async run(): Promise<void> {
-    for (const id of this.moving()) {
-      const isDue = (): boolean => this.#maySend() && Date.now() >= (this.#setbacks.get(id)?.retryAt ?? 0);
-      while (isDue() && (await this.alone(id, () => this.#advance(id))));
+    for (const id of this.active()) {
+      const isDue = (): boolean => this.#maySend() && Date.now() >= (this.#retries.get(id)?.retryAt ?? 0);
+      while (isDue() && (await this.exclusively(id, () => this.#advance(id))));
     }
   }
 
@@ -91,56 +93,60 @@ export class BatchRunner {
     const undoing = batch.state === 'undoing';
     const move = undoing ? nextUndoMove(all, atOnce, source.now()) : nextMove(all, atOnce, lookup);
     if (move.type !== 'send') {
-      this.#amend(batch, move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all));
+      this.#update(batch, move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all));
       return false;
     }
 
     for (const progress of move.items) {
       try {
         await (undoing ? this.#undo(batch, progress) : this.#apply(batch, progress));
-        this.#setbacks.delete(id);
+        this.#retries.delete(id);
       } catch (error) {
         this.#noteFailure(batch, progress, error);
         return true;
       }
     }
-    if (move.items.length > 0 && batch.detail !== null) this.#amend(batch, { detail: null });
+    if (move.items.length > 0 && batch.detail !== null) this.#update(batch, { detail: null });
     return move.items.length > 0;
   }
 
-  #noteFailure(batch: StoredBatch, { item, position }: Progress, error: unknown): void {
+  #noteFailure(batch: StoredBatch, { item, position }: ItemProgress, error: unknown): void {
     if (!isProbedeckError(error)) throw error;
-    const tries = (this.#setbacks.get(batch.id)?.tries ?? 0) + 1;
+    const tries = (this.#retries.get(batch.id)?.tries ?? 0) + 1;
     if (isGeneralFailure(error) && tries < MOST_TRIES) {
-      this.#setbacks.set(batch.id, { tries, retryAt: Date.now() + RETRY_MS });
-      this.#amend(batch, { detail: `${item.target.kind} ${item.target.name} will be tried again. ${error.message}` });
+      this.#retries.set(batch.id, { tries, retryAt: Date.now() + RETRY_MS });
+      this.#update(batch, { detail: `${item.target.kind} ${item.target.name} will be tried again. ${error.message}` });
       return;
     }
-    this.#setbacks.delete(batch.id);
+    this.#retries.delete(batch.id);
     const reason = isGeneralFailure(error) ? error.message : refusalIn(error);
     const refusal: Partial<StoredItem> = batch.state === 'undoing' ? { kept: reason } : { skipped: reason };
-    this.#amend(batch, { detail: null, items: batch.items.with(position, { ...item, ...refusal }) });
+    this.#update(batch, { detail: null, items: batch.items.with(position, { ...item, ...refusal }) });
   }
 
-  async #apply(batch: StoredBatch, { item, position }: Progress): Promise<void> {
+  async #apply(batch: StoredBatch, { item, position }: ItemProgress): Promise<void> {
     const { id } = batch;
     const { path, lookup } = this.#tools;
-    const edits = item.edits.flatMap(({ workload, container, probes, revision }) => {
+    const requests = item.edits.flatMap(({ workload, container, probes, revision }) => {
       const known = lookup.byName(workload, container);
-      return known ? { known, probes, baseRevision: revision } : [];
+      return known ? probesRequest(known, { probes, baseRevision: revision }) : [];
     });
-    if (!isSome(edits) || edits.length < item.edits.length) {
-      throw new ProbedeckError('not-found', 'A container of it is gone, or is no longer watched.');
+    if (!isSome(requests) || requests.length < item.edits.length) {
+      throw new ProbedeckError('not-found', 'One of its containers no longer exists, or is no longer watched.');
     }
-    await path.edit(senderOf(batch), edits, {
-      confirm: item.risks.map(({ code }) => code),
-      ...this.#asItem(batch, position),
-      // So that two servers on one data folder cannot both send it.
-      idempotency: { key: `${id}/${position}`, requestHash: id },
-    });
+    await path.submit(
+      senderOf(batch),
+      { action: probesAction, requests },
+      {
+        confirm: item.risks.map(({ code }) => code),
+        ...this.#asItem(batch, position),
+        // So that two servers on one data folder cannot both send it.
+        idempotency: { key: `${id}/${position}`, requestHash: id },
+      },
+    );
   }
 
-  async #undo(batch: StoredBatch, { change, position }: Progress): Promise<void> {
+  async #undo(batch: StoredBatch, { change, position }: ItemProgress): Promise<void> {
     const options = { confirm: true, ...this.#asItem(batch, position) };
     if (change) await this.#tools.path.undo(senderOf(batch), change, options);
   }
@@ -148,13 +154,14 @@ export class BatchRunner {
   /** Nothing is sent for a batch that another server has stopped, or otherwise changed, since it was read. */
   #asItem(batch: StoredBatch, position: number): WriteOptions {
     const lastCheck = (): void => {
-      if (!this.#tools.batches.isCurrent(batch)) throw new ProbedeckError('conflict', 'The batch has moved on.');
+      if (!this.#tools.batches.isCurrent(batch))
+        throw new ProbedeckError('conflict', 'Another server changed this batch.');
     };
     return { batch: { id: batch.id, item: position }, lastCheck };
   }
 
   /** Dropped if the batch has moved on. The next round decides afresh. */
-  #amend(batch: StoredBatch, fields: Partial<StoredBatch>): void {
+  #update(batch: StoredBatch, fields: Partial<StoredBatch>): void {
     if (this.#tools.batches.replace(batch, { ...batch, ...fields })) this.#tools.onChange(namespacesOfBatch(batch));
   }
 }

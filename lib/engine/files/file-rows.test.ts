@@ -1,6 +1,7 @@
 import { chmodSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { copyInto } from '@/fixtures/old-database';
 import { ADA, openFileEngine } from '@/fixtures/file-engine';
 import { deploymentText } from '@/fixtures/files';
 import { tempTree } from '../../../scripts/temp-tree';
@@ -84,13 +85,9 @@ describe('what version 6 stored of files', () => {
     const { database, source, index } = first.engine.internals;
     const series = first.rows().map((row) => `${workloadKey(index.find(row.id).container.workload.ref)}/app`);
     const old = openDatabase(join(root, '.old'), MIGRATIONS.slice(0, 6));
-    for (const table of ['batches', 'changes', 'steps']) {
-      const columns = old.all(`PRAGMA table_info(${table})`).map(({ name }) => name);
-      for (const row of database.all(`SELECT ${columns} FROM ${table}`)) {
-        for (const key of ['items', 'workload']) if (key in row) row[key] = asVersion6(row[key]);
-        old.run(`INSERT INTO ${table} VALUES (${columns.map((name) => `@${name}`)})`, row);
-      }
-    }
+    copyInto(old, database, ['batches', 'changes', 'steps'], (row) => {
+      for (const key of ['items', 'workload']) if (key in row) row[key] = asVersion6(row[key]);
+    });
     for (const copy of ['', '#staging/web.yaml']) {
       const row = { address: source.key, name: `default/apps/Deployment/web${copy}/app` };
       old.run('INSERT INTO series (cluster_address, container) VALUES (@address, @name)', row);

@@ -79,7 +79,7 @@ function plan(files: FileSet, config: Config, report: FixReport): Map<IndexedObj
 
 function writesOf({ spec }: WorkloadContainer, probes: ProbeEdits, container: FieldWrite['path']): FieldWrite[] {
   return typesIn(probes).map((type) => ({
-    probe: type,
+    part: type,
     path: [...container, probeKey(type)],
     value: unmaskProbe(applyEdit(null, probes[type] ?? null) ?? {}, spec.probes),
   }));

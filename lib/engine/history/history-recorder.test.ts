@@ -65,7 +65,7 @@ describe('HistoryRecorder', () => {
     const containers = Array.from({ length: 100 }, (_, index) => sick(`web-${index}`));
     database.all('PRAGMA max_page_count = 1');
     for (const container of containers) recorder.enqueue(container);
-    expect(() => recorder.flush()).toThrow(/no room/);
+    expect(() => recorder.flush()).toThrow(/no disk space/);
     expect(() => recorder.maintain()).not.toThrow();
 
     database.all('PRAGMA max_page_count = 100000');

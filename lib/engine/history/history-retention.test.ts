@@ -108,13 +108,16 @@ describe('retention', () => {
     },
   );
 
-  it.each([false, true])('is 14 days for a new source, and prunes no other (a sharesDatabase: %s)', async (sharesDatabase) => {
-    fill(CLUSTER);
-    fill(OTHER);
-    await serve(clusterSource(CLUSTER), { sharesDatabase });
-    expectKept(CLUSTER, [1]);
-    expectKept(OTHER, AGES);
-  });
+  it.each([false, true])(
+    'is 14 days for a new source, and prunes no other (a sharesDatabase: %s)',
+    async (sharesDatabase) => {
+      fill(CLUSTER);
+      fill(OTHER);
+      await serve(clusterSource(CLUSTER), { sharesDatabase });
+      expectKept(CLUSTER, [1]);
+      expectKept(OTHER, AGES);
+    },
+  );
 
   it('stays with the source, however briefly it was served, and shrinks only when asked', async () => {
     await serve(clusterSource(CLUSTER), { historyDays: 90, forMs: 100 });

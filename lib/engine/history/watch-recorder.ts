@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Database } from '../../history/database';
-import { WatchStore, type Span, type Watch } from '../../history/watch-store';
+import { WatchStore, type TimeRange, type WatchPeriod } from '../../history/watch-store';
 import { ALL_NAMESPACES } from '../../model/api/people';
 import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { Source } from '../../sources/source';
@@ -17,7 +17,7 @@ export class WatchRecorder {
   readonly #database: Database;
   readonly #store: WatchStore;
   readonly #namespaces = new Set<string>();
-  #open: Watch | null = null;
+  #open: WatchPeriod | null = null;
   #savedAt = 0;
 
   constructor(source: Source, database: Database) {
@@ -55,11 +55,11 @@ export class WatchRecorder {
     if (this.#open) this.#close(this.#open);
   }
 
-  gaps(cluster: ClusterIdentity, namespace: string, since: number): Span[] {
+  gaps(cluster: ClusterIdentity, namespace: string, since: number): TimeRange[] {
     return this.#store.gaps(cluster, namespace, { since, until: this.#source.now() }, this.#open?.id ?? null);
   }
 
-  #close(watch: Watch): void {
+  #close(watch: WatchPeriod): void {
     this.#open = null;
     // A lost connection is noticed later than it began.
     const { staleSince } = this.#source.status();

@@ -1,11 +1,11 @@
 import { auditContainer } from '../../audit/audit';
 import { DAY_MS } from '../../audit/evidence';
 import type { Observed } from '../../audit/observed';
-import type { Lookup } from '../../changes/lookup';
-import type { Known } from '../../changes/plan';
+import type { ContainerLookup } from '../../changes/lookup';
+import type { AssessedContainer } from '../../changes/lookup';
 import type { Finding } from '../../model/api/audit';
 import { isOpen } from '../../model/api/audit-report';
-import type { FindingShift } from '../../model/api/change';
+import type { FindingDiff } from '../../model/api/change';
 import { sumOf } from '../../model/text/format';
 import type { SomeProbes } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
@@ -42,7 +42,7 @@ function killsSince(since: number, replicas: Replica[], past: ContainerPast | un
 }
 
 /** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
-function observe({ container: { replicas }, assessment }: Known, { now, past }: TriageContext): Observed {
+function observe({ container: { replicas }, assessment }: AssessedContainer, { now, past }: TriageContext): Observed {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
   return {
@@ -65,31 +65,31 @@ function absentFrom(others: Finding[]): (finding: Finding) => boolean {
 /** Audits a container when it is first asked about, and again only once its records have changed. */
 export class Auditor {
   readonly #config: Config;
-  readonly #index: Pick<Lookup, 'contextOf'>;
-  readonly #findings = new WeakMap<Known, Finding[]>();
+  readonly #index: Pick<ContainerLookup, 'contextOf'>;
+  readonly #findings = new WeakMap<AssessedContainer, Finding[]>();
 
-  constructor(config: Config, index: Pick<Lookup, 'contextOf'>) {
+  constructor(config: Config, index: Pick<ContainerLookup, 'contextOf'>) {
     this.#config = config;
     this.#index = index;
   }
 
-  findingsOf(known: Known): Finding[] {
+  findingsOf(known: AssessedContainer): Finding[] {
     const findings = this.peek(known);
     this.#findings.set(known, findings);
     return findings;
   }
 
   /** Caches nothing. A finding may say how long ago something happened, which must be true when a person asks. */
-  peek(known: Known): Finding[] {
+  peek(known: AssessedContainer): Finding[] {
     return this.#findings.get(known) ?? this.#audit(known, {});
   }
 
-  shift(known: Known, probes: SomeProbes): FindingShift {
+  shift(known: AssessedContainer, probes: SomeProbes): FindingDiff {
     const [before, after] = [this.findingsOf(known), this.#audit(known, probes)];
     return { added: after.filter(absentFrom(before)), cleared: before.filter(absentFrom(after)) };
   }
 
-  #audit(known: Known, edited: SomeProbes): Finding[] {
+  #audit(known: AssessedContainer, edited: SomeProbes): Finding[] {
     const { container } = known;
     const spec = { ...container.spec, probes: { ...container.spec.probes, ...edited } };
     // Findings are worked out once for all who may see the container, whatever else each may read.

@@ -1,4 +1,4 @@
-import type { Lookup } from '../../changes/lookup';
+import type { ContainerLookup } from '../../changes/lookup';
 import { containerId, workloadKey } from '../../inventory/identity';
 import { Inventory } from '../../inventory/inventory';
 import { ProbedeckError } from '../../model/api/errors';
@@ -43,12 +43,12 @@ export interface ContainerIndexOptions {
 }
 
 /** Every container with its assessment. Only the workloads that changed are assessed again. */
-export class ContainerIndex implements Lookup {
+export class ContainerIndex implements ContainerLookup {
   readonly inventory: Inventory;
   readonly #options: ContainerIndexOptions;
   readonly #rows = new Map<string, Row>();
   readonly #rowsByWorkload = new Map<string, Row[]>();
-  readonly #bySite = new MultiMap<string, WorkloadContainer>();
+  readonly #byDestination = new MultiMap<string, WorkloadContainer>();
   readonly #services = new ServiceDirectory();
   readonly #indexes: RowIndex[] = [];
   readonly #unjoined = new Set<string>();
@@ -105,7 +105,9 @@ export class ContainerIndex implements Lookup {
     return [...this.#timeDependent]
       .flatMap((key) => this.#rowsByWorkload.get(key) ?? [])
       .filter(({ assessment }) => assessment)
-      .sort((a, b) => (b.assessment?.harm ?? 0) - (a.assessment?.harm ?? 0) || compareValues(a.tie, b.tie))
+      .sort(
+        (a, b) => (b.assessment?.harm ?? 0) - (a.assessment?.harm ?? 0) || compareValues(a.tieBreaker, b.tieBreaker),
+      )
       .flatMap(({ assessment }) => assessment ?? []);
   }
 
@@ -128,9 +130,9 @@ export class ContainerIndex implements Lookup {
     return this.find(containerId(this.#options.source.key, workload, container));
   }
 
-  atSite(site: string): WorkloadContainer[] {
+  atDestination(id: string): WorkloadContainer[] {
     this.refresh();
-    return this.#bySite.get(site);
+    return this.#byDestination.get(id);
   }
 
   recordOf(ref: ObjectRef): OwnerLink['record'] {
@@ -213,7 +215,7 @@ export class ContainerIndex implements Lookup {
 
   #index(row: Row, action: 'add' | 'delete'): void {
     const { container } = row;
-    if (container.control.locked === null) this.#bySite[action](container.control.destination.site, container);
+    if (container.control.locked === null) this.#byDestination[action](container.control.destination.id, container);
     this.#services.index(container, action);
     if (isListed(row)) for (const index of this.#indexes) index[action](row);
   }

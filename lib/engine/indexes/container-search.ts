@@ -27,7 +27,7 @@ const SORT_VALUES: Record<SortKey, (row: Row) => string | number> = {
 };
 
 function positionOf(row: Row, sort: SortKey): Position {
-  return [SORT_VALUES[sort](row), row.tie];
+  return [SORT_VALUES[sort](row), row.tieBreaker];
 }
 
 export function compareValues(a: string | number, b: string | number): number {

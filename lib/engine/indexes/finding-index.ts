@@ -11,7 +11,7 @@ import { inSlices } from '../../sources/slices';
 import { SortedList } from './sorted-list';
 
 /** A finding, with all that it is filtered and counted by at hand. */
-export interface Hit extends Pick<Finding, 'rule' | 'severity'> {
+export interface IndexedFinding extends Pick<Finding, 'rule' | 'severity'> {
   row: Row;
   finding: Finding;
   namespace: string;
@@ -21,7 +21,7 @@ export interface Hit extends Pick<Finding, 'rule' | 'severity'> {
   observed: boolean;
 }
 
-function hitsOf(row: Row, findings: Finding[]): Hit[] {
+function hitsOf(row: Row, findings: Finding[]): IndexedFinding[] {
   const { namespace, locked } = row.view;
   const workload = workloadKey(row.container.workload.ref);
   return findings.map((finding) => {
@@ -32,11 +32,11 @@ function hitsOf(row: Row, findings: Finding[]): Hit[] {
   });
 }
 
-function rankOf({ severity, observed }: Hit): number {
+function rankOf({ severity, observed }: IndexedFinding): number {
   return 2 * SEVERITIES.indexOf(severity) + Number(!observed);
 }
 
-function worstFirst(a: Hit, b: Hit): number {
+function worstFirst(a: IndexedFinding, b: IndexedFinding): number {
   return (
     rankOf(a) - rankOf(b) ||
     compareValues(a.workload, b.workload) ||
@@ -60,7 +60,7 @@ function namespaceTest(viewer: Viewer, scope: Scope): (namespace: string) => boo
 export class FindingIndex implements RowIndex {
   readonly #auditor: Pick<Auditor, 'findingsOf'>;
   readonly #unaudited = new Set<Row>();
-  readonly #hitsByRow = new Map<Row, Hit[]>();
+  readonly #hitsByRow = new Map<Row, IndexedFinding[]>();
   readonly #hits = new SortedList(worstFirst);
   readonly #coverage = new CoverageTally();
   #catchingUp: Promise<void> | null = null;
@@ -99,7 +99,7 @@ export class FindingIndex implements RowIndex {
     return tally.of(namespaceTest(viewer, scope));
   }
 
-  forEach(viewer: Viewer, scope: Scope, visit: (hit: Hit) => void): void {
+  forEach(viewer: Viewer, scope: Scope, visit: (hit: IndexedFinding) => void): void {
     for (const row of this.#unaudited) this.#audit(row);
     const [isWanted, matches] = [namespaceTest(viewer, scope), matcher({ q: scope.q })];
     this.#hits.walk((hit) => {

@@ -1,14 +1,14 @@
-import type { Known } from '../../changes/plan';
+import type { AssessedContainer } from '../../changes/lookup';
 import type { Container } from '../../model/api/container';
 import { viewContainer } from '../views/container-view';
 
 /** One container on the index. It never changes: another takes its place. */
-export interface Row extends Known {
+export interface Row extends AssessedContainer {
   view: Container;
   /** What a search looks through, in lower case. */
   text: string;
   /** What settles a tie in any order. */
-  tie: string;
+  tieBreaker: string;
 }
 
 /** Something that is worked out from all rows, and kept up one row at a time. */
@@ -17,7 +17,7 @@ export interface RowIndex {
   delete(row: Row): void;
 }
 
-export function rowOf({ container, assessment }: Known): Row {
+export function rowOf({ container, assessment }: AssessedContainer): Row {
   const view = viewContainer({ container, assessment });
   const { id, namespace, workload, name, image, file } = view;
   const text = `${namespace}/${workload.name}/${name} ${workload.kind} ${image} ${file ?? ''}`.toLowerCase();
@@ -26,6 +26,6 @@ export function rowOf({ container, assessment }: Known): Row {
     assessment,
     view,
     text,
-    tie: [workload.name, namespace, workload.kind, name, file, id].join(' '),
+    tieBreaker: [workload.name, namespace, workload.kind, name, file, id].join(' '),
   };
 }

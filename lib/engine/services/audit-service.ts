@@ -12,14 +12,14 @@ import type { Viewer } from '../../model/api/people';
 import type { AuditQuery, FindingQuery } from '../../model/api/requests';
 import type { Source } from '../../sources/source';
 import type { ContainerIndex } from '../indexes/container-index';
-import type { FindingIndex, Hit } from '../indexes/finding-index';
+import type { FindingIndex, IndexedFinding } from '../indexes/finding-index';
 import type { ReadParts } from '../parts';
 
 interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
-  worst: Hit;
+  worst: IndexedFinding;
 }
 
-function fits(hit: Hit, { severity, rule, workload, silenced, fixable }: FindingQuery): boolean {
+function fits(hit: IndexedFinding, { severity, rule, workload, silenced, fixable }: FindingQuery): boolean {
   return (
     hit.open !== silenced &&
     (!severity || hit.severity === severity) &&
@@ -113,7 +113,7 @@ export class AuditService {
     };
   }
 
-  #viewFinding({ row: { view, container }, finding }: Hit): ListedFinding {
+  #viewFinding({ row: { view, container }, finding }: IndexedFinding): ListedFinding {
     const { id: containerId, namespace, workload, name, locked } = view;
     const location = this.#source.locate(container.workload.ref, name, finding.probe);
     return { ...finding, containerId, namespace, workload, container: name, location, locked };

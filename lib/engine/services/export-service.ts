@@ -1,36 +1,39 @@
-import { actionOf } from '../../changes/batch/actions';
-import { mapFew, refusalIn } from '../../changes/batch/attempts';
+import { bulkEditOf } from '../../changes/batch/bulk-edits';
+import { mapFew, refusalIn } from '../../changes/batch/failures';
 import type { BatchService } from '../../changes/batch/batch-service';
-import { selectEdits } from '../../changes/batch/preview';
+import { requestsOf, selectEdits } from '../../changes/batch/preview';
 import type { ChangeService } from '../../changes/change-service';
-import type { FindingLookup, Lookup } from '../../changes/lookup';
-import { draftInTurn } from '../../changes/plan';
-import { readTarget } from '../../changes/target';
+import type { FindingLookup, ContainerLookup } from '../../changes/lookup';
+import { draftSteps } from '../../changes/planning/plan';
+import { readTarget } from '../../changes/planning/target';
 import { seesReachOf } from '../../changes/visibility';
-import { editStep, type Edit } from '../../changes/write-path';
+import { probesRequest, type ProbesRequest } from '../../changes/actions/probes/request';
 import type { ExportStep, TakenStep } from '../../formats/export/step';
 import { isContainerGone, upToDate } from '../../formats/export/up-to-date';
 import type { ChangeStore } from '../../history/change-store';
-import type { StoredChange } from '../../history/stored-change';
+import type { ProbesStep, StoredChange } from '../../history/stored-change';
 import type { EnsurePolicy } from '../../model/api/audit';
 import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import type { Export } from '../../model/api/export';
-import { isCheckRef } from '../../model/health-check/target';
 import type { Manifest } from '../../model/kubernetes/manifest';
 import type { Viewer } from '../../model/api/people';
 import type { ObjectRef } from '../../model/kubernetes/records';
 import type { BatchExportRequest, ChangeExportRequest, ExportQuery } from '../../model/api/requests';
-import { mapSome, type Some } from '../../model/collections/some';
+import type { Some } from '../../model/collections/some';
 import type { Source } from '../../sources/source';
 
 interface ExportServiceOptions {
   source: Source;
   store: ChangeStore;
-  lookup: Lookup;
+  lookup: ContainerLookup;
   auditor: FindingLookup;
   changes: ChangeService;
   batches: BatchService;
   policy: EnsurePolicy;
+}
+
+function probeStepsOf({ steps }: StoredChange): ProbesStep[] {
+  return steps.filter((step) => step.action === 'probes');
 }
 
 function named({ kind, name, namespace }: Omit<ObjectRef, 'uid'>): string {
@@ -39,19 +42,19 @@ function named({ kind, name, namespace }: Omit<ObjectRef, 'uid'>): string {
 
 /** What should give someone pause before they make a change permanent. */
 function cautionsAbout({ state, steps: [{ target }] }: StoredChange): string[] {
-  if (state === 'not-cured') return [`${named(target)} is in trouble with this change. Look at it first.`];
+  if (state === 'not-cured') return [`${named(target)} is failing with this change. Check it first.`];
   if (state === 'undone') return [`This change to ${named(target)} was undone, so the export does not have it.`];
   return state === 'failed' ? [`This change to ${named(target)} is not in place: it failed.`] : [];
 }
 
 /** What has to be made again for the change to be in place: itself, and the earlier ones that were reverted with it. */
 function absentSteps(change: StoredChange, applied: StoredChange[]): TakenStep[] {
-  if (change.steps[0].state !== 'applied') return change.steps;
+  if (change.steps[0].state !== 'applied') return probeStepsOf(change);
   if (change.state !== 'reverted') return [];
   const upToIt = applied.slice(0, applied.findIndex(({ id }) => id === change.id) + 1);
   return upToIt
     .filter(({ state, reverted }) => state === 'reverted' && Date.parse(reverted?.at ?? '') >= change.createdAt)
-    .flatMap(({ steps }) => steps);
+    .flatMap(probeStepsOf);
 }
 
 /** The formats are loaded on first use, since every command has an engine and only the server exports. */
@@ -74,7 +77,7 @@ export class ExportService {
   }
 
   async ofChange(viewer: Viewer, id: string, query: ExportQuery): Promise<Export> {
-    if (isCheckRef(this.#options.changes.madeHere(viewer, id).steps[0].target)) {
+    if (this.#options.changes.madeHere(viewer, id).steps[0].action === 'health-check') {
       throw new ProbedeckError(
         'bad-request',
         'A health check is edited in its own file, so there is nothing to export.',
@@ -94,14 +97,14 @@ export class ExportService {
       query,
       absent.map(
         ({ target, state }) =>
-          `${named(target)} is left out, as it ${state === 'undone' ? 'was undone' : 'has not had the change'}.`,
+          `${named(target)} is left out, as it ${state === 'undone' ? 'was undone' : 'was not changed'}.`,
       ),
     );
   }
 
   async ofEdit(viewer: Viewer, { containerId, ...edit }: ChangeExportRequest, query: ExportQuery): Promise<Export> {
     return toExport(
-      await this.#draft(viewer, [{ ...edit, known: this.#options.lookup.byId(viewer, containerId) }]),
+      await this.#draft(viewer, [probesRequest(this.#options.lookup.byId(viewer, containerId), edit)]),
       query,
     );
   }
@@ -111,11 +114,11 @@ export class ExportService {
       this.#options,
       viewer,
       containerIds,
-      actionOf(action, this.#options.policy),
+      bulkEditOf(action, this.#options.policy),
     );
     const unsupported = skipped.map(({ name, reason }) => `${name} is left out. ${reason}`);
     const steps = await mapFew(owners, (edits) =>
-      this.#draft(viewer, edits).catch((error: unknown) => {
+      this.#draft(viewer, requestsOf(edits)).catch((error: unknown) => {
         unsupported.push(`${named(edits[0].destination.target)} is left out. ${refusalIn(error)}`);
         return [];
       }),
@@ -140,31 +143,34 @@ export class ExportService {
         notes.push(`${named(target)} cannot be read, so this has its probes as they were last changed here.`);
         return null;
       });
-      for (const { container } of change.steps.filter((step) => isContainerGone(step, manifest))) {
+      for (const { container } of probeStepsOf(change).filter((step) => isContainerGone(step, manifest))) {
         unsupported.push(`Container ${container} is left out, as ${named(target)} no longer has it.`);
       }
       const applied = this.#appliedTo(viewer, target);
-      const taken = applied.flatMap((each) => each.steps);
-      return this.#inContext(upToDate(taken, absentSteps(change, applied), manifest), change.steps, manifest);
+      const taken = applied.flatMap(probeStepsOf);
+      return this.#inContext(upToDate(taken, absentSteps(change, applied), manifest), probeStepsOf(change), manifest);
     });
     const made = await toExport(steps.flat(), query, { unsupported, notes });
     if (made.files.length === 0 && failures[0]) throw failures[0];
     return made;
   }
 
-  async #draft(viewer: Viewer, edits: Some<Edit>): Promise<ExportStep[]> {
+  async #draft(viewer: Viewer, steps: Some<ProbesRequest>): Promise<ExportStep[]> {
     const { writer } = this.#options.source;
-    const steps = mapSome(edits, editStep);
-    if (!writer) throw new ProbedeckError('read-only', 'A dump does not say enough to export a change to it.');
+    if (!writer)
+      throw new ProbedeckError(
+        'read-only',
+        'A change to a dump cannot be exported. Open the cluster or its manifests.',
+      );
     const target = await readTarget(writer, steps[0].target);
-    const { drafts, result } = draftInTurn(target, steps);
+    const { drafted: drafts, result } = draftSteps(target, steps);
     const drafted = drafts.map(({ request, draft, edits: fields }) => ({
       ...request,
       edits: fields,
       before: draft.before,
       after: draft.afterIn(result),
     }));
-    const taken = this.#appliedTo(viewer, target.ref).flatMap((change) => change.steps);
+    const taken = this.#appliedTo(viewer, target.ref).flatMap(probeStepsOf);
     return this.#inContext([...upToDate(taken, [], target.manifest), ...drafted], steps, target.manifest);
   }
 

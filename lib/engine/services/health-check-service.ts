@@ -1,6 +1,7 @@
 import { auditHealthCheck } from '../../audit/health-checks/audit-health-check';
 import type { ChangeService } from '../../changes/change-service';
-import { checkEditStep, checkRevision } from '../../changes/health-check-steps';
+import { checkRequest, checkRevision, healthCheckAction } from '../../changes/actions/health-check';
+import type { ChangeIntent } from '../../changes/planning/plan';
 import { hashOf } from '../../changes/request-hash';
 import { SEVERITIES, type AuditSettings } from '../../model/api/audit';
 import { isOpen } from '../../model/api/audit-report';
@@ -70,7 +71,8 @@ export class HealthCheckService {
     const { settings, dryRun, idempotencyKey: key } = request;
     const known = this.#byId(actor, id);
     const idempotency = key === undefined || dryRun ? null : { key, requestHash: hashOf([id, settings]) };
-    const change = await this.#changes.submitStep(actor, checkEditStep(known, request), { ...request, idempotency });
+    const intent = { action: healthCheckAction, requests: [checkRequest(known, request)] } satisfies ChangeIntent;
+    const change = await this.#changes.submitIntent(actor, intent, { ...request, idempotency });
     if (!dryRun) return change;
     const [before, after] = [this.#audit(known), this.#audit(withEdit(known, settings))];
     return { ...change, findings: { added: onlyIn(after, before), cleared: onlyIn(before, after) } };

@@ -1,4 +1,4 @@
-import type { Known } from '../../changes/plan';
+import type { AssessedContainer } from '../../changes/lookup';
 import type { Container, ContainerDetail, FailureCount, LastTermination } from '../../model/api/container';
 import { isoTime } from '../../model/text/format';
 import { maskProbes } from '../../model/masking/masking';
@@ -45,7 +45,7 @@ export function viewOwner({ apiVersion, kind, name }: ObjectRef): ContainerDetai
 }
 
 /** A container as the routes serve it, masked. */
-export function viewContainer({ container, assessment }: Known): Container {
+export function viewContainer({ container, assessment }: AssessedContainer): Container {
   const { id, revision, workload, spec, replicas, control } = container;
   const target = control.destination?.target;
   const active = replicas.filter(({ pod }) => isActive(pod));

@@ -1,4 +1,4 @@
-import type { Known } from '../../changes/plan';
+import type { AssessedContainer } from '../../changes/lookup';
 import type { Container } from '../../model/api/container';
 import { ALL_NAMESPACES, READ_PERMISSIONS, viewerOf, type Viewer } from '../../model/api/people';
 import { diagnose, type Assessment } from '../../triage/assess';
@@ -14,7 +14,7 @@ export function assessmentFor(viewer: Viewer, assessment: Assessment): Assessmen
 }
 
 /** The assessment that everyone who sees the container may have. */
-export function commonAssessment({ container, assessment }: Known): Assessment | null {
+export function commonAssessment({ container, assessment }: AssessedContainer): Assessment | null {
   return assessment && assessmentFor(viewerOf(container.workload.ref.namespace, ['pods']), assessment);
 }
 

@@ -39,7 +39,7 @@ export function upToDate(applied: TakenStep[], absent: TakenStep[], manifest: Ma
     });
     // In a pod template each field is a whole probe.
     const probes = (side: 'before' | 'after'): SomeProbes =>
-      step.operator ? step[side] : Object.fromEntries(edits.map((edit) => [edit.probe, edit[side]]));
+      step.operator ? step[side] : Object.fromEntries(edits.map((edit) => [edit.part, edit[side]]));
     return edits.length > 0 ? [{ ...step, edits, before: probes('before'), after: probes('after') }] : [];
   }
 

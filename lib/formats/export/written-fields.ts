@@ -16,11 +16,11 @@ export function byField(edits: readonly FieldEdit[]): Written[] {
   return edits.flatMap((edit) =>
     deepest
       .filter(({ path }) => startsWith(path, edit.path))
-      .map(({ probe, path }) => {
+      .map(({ part, path }) => {
         const rest = path.slice(edit.path.length);
         const parentRemoved = rest.length > 0 && heldAt(edit.after, rest.slice(0, -1)) === null;
         const [before, after] = [heldAt(edit.before, rest), heldAt(edit.after, rest)];
-        return { probe, path, before, after, created: edit.created, parentRemoved };
+        return { part, path, before, after, created: edit.created, parentRemoved };
       }),
   );
 }

@@ -85,6 +85,6 @@ export function shortfallOf({ state, counts }: Pick<BatchSummary, 'state' | 'cou
   const total = countWhere(counts, () => true);
   const unchanged = (counts.failed ?? 0) + (counts.skipped ?? 0);
   if (unchanged === total) return { state: 'failed', detail: 'No workload was changed.' };
-  const what = unchanged === wrong ? 'could not be changed' : `${wrong === 1 ? 'needs' : 'need'} a look`;
+  const what = unchanged === wrong ? 'could not be changed' : `${wrong === 1 ? 'needs' : 'need'} attention`;
   return { state: 'partly-done', detail: `${wrong} of ${countOf(total, 'workload')} ${what}.` };
 }

@@ -3,7 +3,7 @@ import type { CheckEdit } from '../health-check/health-check';
 import type { SomeProbes } from '../probe/probe';
 import type { Cause, Verdict } from './verdict';
 
-export const UNDER_WAY = ['rolling-out', 'stalled', 'watching'] as const;
+export const IN_PROGRESS = ['rolling-out', 'stalled', 'watching'] as const;
 export const OUTCOMES = [
   'cured',
   'settled',
@@ -16,7 +16,7 @@ export const OUTCOMES = [
   'failed',
 ] as const;
 export type ChangeOutcome = (typeof OUTCOMES)[number];
-export type ChangeState = 'previewed' | (typeof UNDER_WAY)[number] | ChangeOutcome;
+export type ChangeState = 'previewed' | (typeof IN_PROGRESS)[number] | ChangeOutcome;
 
 /** "pending" is recorded before anything is sent, and stays until the cluster's answer is known. */
 export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
@@ -45,7 +45,7 @@ export interface ChangeTarget {
 }
 
 /** Who else writes to a change's target, and whether and when that takes the change back. */
-export interface TakeBack {
+export interface RevertForecast {
   by: string;
   /** It happens by itself, with nobody deploying anything. */
   automatic: boolean;
@@ -62,6 +62,7 @@ export interface CheckStep {
 }
 
 export interface ChangeStep {
+  action: 'probes' | 'health-check';
   /** The object that is patched. */
   target: ChangeTarget;
   /** The one that the container belongs to, which differs where an operator's resource holds the probe. */
@@ -76,7 +77,7 @@ export interface ChangeStep {
   reach: string;
   /** The same step for kubectl. Empty for an edit of a file. */
   command: string;
-  takeBack: TakeBack | null;
+  takeBack: RevertForecast | null;
   /** What was wrong with the container, if anything was and the viewer may see stored verdicts. */
   causeBefore: Cause | null;
   /** In the change of a Google health check, which has no container and no probes. */
@@ -92,7 +93,7 @@ export interface Unblock {
   consequence: string;
 }
 
-export interface FindingShift {
+export interface FindingDiff {
   added: Omit<Finding, 'fix'>[];
   cleared: Omit<Finding, 'fix'>[];
 }
@@ -126,7 +127,7 @@ export interface Change {
   /** The batch that it is part of. */
   batch: string | null;
   /** In the preview of an edit. */
-  findings?: FindingShift;
+  findings?: FindingDiff;
 }
 
 export interface ChangePage {
@@ -134,8 +135,8 @@ export interface ChangePage {
   next: string | null;
 }
 
-export function isUnderWay({ state }: Pick<Change, 'state'>): boolean {
-  return UNDER_WAY.some((open) => open === state);
+export function isInProgress({ state }: Pick<Change, 'state'>): boolean {
+  return IN_PROGRESS.some((open) => open === state);
 }
 
 export function isOutcome(state: ChangeState): state is ChangeOutcome {
@@ -143,6 +144,12 @@ export function isOutcome(state: ChangeState): state is ChangeOutcome {
 }
 
 /** A change is "reverted" once any of it is, so one of several probes may have others still in place. */
-export function mayBePartlyReverted({ state, steps }: { state: ChangeState; steps: { after: SomeProbes }[] }): boolean {
-  return state === 'reverted' && steps.flatMap(({ after }) => Object.keys(after)).length > 1;
+export function mayBePartlyReverted({
+  state,
+  steps,
+}: {
+  state: ChangeState;
+  steps: { action: string; after?: SomeProbes }[];
+}): boolean {
+  return state === 'reverted' && steps.flatMap(({ after = {} }) => Object.keys(after)).length > 1;
 }

@@ -1,5 +1,5 @@
 import type { Finding } from './audit';
-import type { TakeBack } from './change';
+import type { RevertForecast } from './change';
 import type { FailureKind } from '../probe/failure';
 import type { Activity } from './history';
 import type { Limits } from '../probe/limits';
@@ -120,7 +120,7 @@ export interface ContainerDetail extends Container {
 export type Access = { allowed: true } | { allowed: false; reason: string };
 
 /** Whether a container's probes may be changed, and who would take a change back. */
-export type ChangeAccess = Access & { takeBack?: TakeBack };
+export type ChangeAccess = Access & { takeBack?: RevertForecast };
 
 export interface LogTail {
   pod: string;

@@ -1,9 +1,8 @@
-import type { CheckField, CheckSettings, HealthCheck } from './health-check';
-import type { FieldPath } from '../collections/json';
+import type { CheckSettings, HealthCheck } from './health-check';
 import type { Manifest } from '../kubernetes/manifest';
 import type { ObjectRef } from '../kubernetes/records';
 
-// To the write path, a health check is one more object: its settings are its `spec`, and its file is its namespace.
+// A health check is read and patched as a small object: its settings are its `spec`, and its file is its namespace.
 
 const KIND = { apiVersion: 'compute.googleapis.com/v1', kind: 'HealthCheck' };
 
@@ -31,8 +30,4 @@ export function checkManifest(healthCheck: StoredCheck): CheckManifest {
 
 export function settingsIn(manifest: Manifest): CheckSettings {
   return (manifest as CheckManifest).spec;
-}
-
-export function checkFieldOf({ path }: { path: FieldPath }): CheckField {
-  return path.at(-1) as CheckField;
 }

@@ -42,7 +42,7 @@ export interface OperatorRole {
 export interface Destination {
   target: ObjectRef;
   /** The same for all the containers that one change reaches. */
-  site: string;
+  id: string;
   slot: ProbesField;
   strategy: Strategy;
   limits: Limits;
@@ -70,8 +70,9 @@ export type Control =
     };
 
 /** One field that a change wrote. Null stands for absent. */
-export interface FieldEdit {
-  probe: ProbeType;
+export interface FieldEdit<Part extends string = ProbeType> {
+  /** What the field belongs to, in its action's terms: which probe, or which setting of a health check. */
+  part: Part;
   path: FieldPath;
   before: unknown;
   after: unknown;

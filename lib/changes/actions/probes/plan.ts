@@ -1,0 +1,74 @@
+import type { ProbesStep } from '../../../history/stored-change';
+import type { ProbeSelection } from '../../../model/kubernetes/template-diff';
+import { mapProbeTypes, typesIn, type SomeProbes } from '../../../model/probe/probe';
+import { changedTypes } from '../../../model/probe/probe-edit';
+import { baselineOf } from './baseline';
+import { forecastOf, type Forecast } from '../../planning/forecast';
+import { kubectlCommand } from './kubectl-command';
+import { quietSecondsFor } from '../../following/quiet-period';
+import type { DraftedStep, DryRun, PlannedStep } from '../action';
+import type { ProbesRequest } from './request';
+
+interface ChangedStep extends DraftedStep<ProbesRequest> {
+  before: SomeProbes;
+  after: SomeProbes;
+}
+
+function toStep({ request, edits, before, after }: ChangedStep, forecast: Forecast, dryRun: DryRun): ProbesStep {
+  const { workload, container, destinationId, operator, known } = request;
+  const unproved = dryRun.inProgress.find((step) => step.destinationId === destinationId);
+  const trouble = known?.assessment?.verdict.recovered === false ? known.assessment : null;
+  const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
+  const probes = { ...(known?.container.spec.probes ?? mapProbeTypes(() => null)), ...after };
+  return {
+    action: 'probes',
+    state: 'previewed',
+    target: dryRun.patched.ref,
+    generation: dryRun.patched.record.generation,
+    destinationId,
+    workload,
+    container,
+    operator,
+    edits,
+    before,
+    after,
+    reach: forecast.reach,
+    takeBack: forecast.takeBack,
+    command: forecast.command,
+    ...(known
+      ? baselineOf({ container: known.container, trouble, unproved, before, after, operator, shipsMore })
+      : { causeBefore: null, baseline: null }),
+    quietSeconds: quietSecondsFor(trouble, probes, typesIn(after), unproved),
+    watch: null,
+  };
+}
+
+async function planStep(
+  step: ChangedStep,
+  dryRun: DryRun,
+  touched: ProbeSelection[],
+): Promise<PlannedStep<ProbesStep>> {
+  const { request, draft, edits, after, operations } = step;
+  const { source, target } = dryRun;
+  const forecast = await forecastOf(dryRun, {
+    ...request,
+    edits,
+    touched,
+    location: source.locate(request.workload, request.container, typesIn(after)[0] ?? null),
+    command: kubectlCommand(source.kubectlFlags, { ...step, target: target.ref }, operations),
+  });
+  return {
+    step: toStep(step, forecast, dryRun),
+    risks: [...draft.risks, ...forecast.risks],
+    warnings: forecast.warnings,
+  };
+}
+
+export function planProbes(drafted: DraftedStep<ProbesRequest>[], dryRun: DryRun): Promise<PlannedStep<ProbesStep>[]> {
+  // The dry run fills in defaults, so what looked like a change may turn out to be none.
+  const changed = drafted
+    .map((step) => ({ ...step, before: step.draft.before, after: step.draft.afterIn(dryRun.patched.manifest) }))
+    .filter(({ request, before, after }) => request.operator || changedTypes(before, after).length > 0);
+  const touched = changed.map(({ request, after }) => ({ container: request.container, types: typesIn(after) }));
+  return Promise.all(changed.map((step) => planStep(step, dryRun, touched)));
+}

@@ -1,0 +1,78 @@
+import { ensureProbes } from '../../audit/ensure';
+import { RULES } from '../../audit/registry';
+import type { Ensured, EnsurePolicy, Finding } from '../../model/api/audit';
+import { FIELD_LABELS } from '../../model/probe/describe-change';
+import { ProbedeckError } from '../../model/api/errors';
+import { listOf } from '../../model/text/format';
+import { whyMisplaced } from '../../model/masking/placeholder-places';
+import { NUMBER_FIELDS, typesIn } from '../../model/probe/probe';
+import { combineEdits, type ProbeEdits } from '../../model/probe/probe-edit';
+import type { BatchAction } from '../../model/api/requests';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
+
+/** What a batch does to each container. */
+export interface BulkEdit {
+  title: string;
+  editsFor(container: WorkloadContainer, findings: Finding[]): Ensured;
+}
+
+function skip(reason: string): Ensured {
+  return { probes: null, skipped: reason };
+}
+
+function fixRule(id: string): BulkEdit {
+  const rule = RULES.find((candidate) => candidate.id === id);
+  if (!rule) throw new ProbedeckError('bad-request', 'There is no such rule. docs/rules.md lists them.');
+  return {
+    title: `Fix: ${rule.title}`,
+    editsFor(_container, findings) {
+      const own = findings.filter((finding) => finding.rule === id);
+      const open = own.filter(({ silenced }) => silenced === null);
+      const fixes = open.flatMap(({ fix }) => fix?.probes ?? []);
+      if (own.length === 0) return skip('It has no such finding.');
+      if (open.length === 0) return skip('Its finding is silenced.');
+      return fixes.length > 0 ? { probes: combineEdits(fixes), skipped: null } : skip('Its finding has no safe fix.');
+    },
+  };
+}
+
+/** Only numbers are spelt out, since a handler may hold a secret. */
+function describeEdits(edits: ProbeEdits): string {
+  const parts = typesIn(edits).flatMap((type) => {
+    const edit = edits[type];
+    if (!edit) return `no ${type} probe`;
+    const numbers = NUMBER_FIELDS.filter((field) => edit[field] !== undefined).map((field) => {
+      const value = edit[field] === null ? 'its default' : `${edit[field]}${field.endsWith('Seconds') ? ' s' : ''}`;
+      return `${type} ${FIELD_LABELS[field]} to ${value}`;
+    });
+    return numbers.length < Object.keys(edit).length ? [...numbers, `the ${type} handler`] : numbers;
+  });
+  if (parts.length === 0) throw new ProbedeckError('bad-request', 'The action sets nothing. Name a probe and a field.');
+  return `Set ${listOf(parts)}`;
+}
+
+/** It changes the probes that a container has, and adds none. */
+function setFields(edits: ProbeEdits): BulkEdit {
+  return {
+    title: describeEdits(edits),
+    editsFor({ spec }) {
+      const present = typesIn(edits).filter((type) => spec.probes[type]);
+      if (present.length === 0) return skip(`It has no ${listOf(typesIn(edits), 'or')} probe.`);
+      const probes = Object.fromEntries(present.map((type) => [type, edits[type]]));
+      // A placeholder in the action was read from one container, at a revision that the request does not name.
+      const misplaced = whyMisplaced(probes, spec.probes);
+      return misplaced ? skip(misplaced) : { probes, skipped: null };
+    },
+  };
+}
+
+export function bulkEditOf(action: BatchAction, policy: EnsurePolicy): BulkEdit {
+  switch (action.type) {
+    case 'ensure':
+      return { title: 'Ensure probes', editsFor: (container) => ensureProbes(container, policy) };
+    case 'fix':
+      return fixRule(action.rule);
+    case 'set':
+      return setFields(action.probes);
+  }
+}

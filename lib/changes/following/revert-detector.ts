@@ -1,0 +1,85 @@
+import type { RevertibleStep } from '../../history/change-store';
+import { isProbedeckError } from '../../model/api/errors';
+
+import type { ClusterIdentity } from '../../model/kubernetes/records';
+import type { Writer } from '../../sources/source';
+import type { WritePathOptions } from '../write-path';
+import { findReverts } from './reverts';
+
+const READS_AT_ONCE = 10;
+const READ_AGAIN_MS = { failed: 10_000, unwatched: 60_000, gone: 60 * 60_000 };
+
+interface LastRead {
+  /** The target's UID and generation in the cache, if it was there. */
+  version: string | undefined;
+  dueAt: number;
+}
+
+/**
+ * Notices when a change is taken back, however long after. A target is read when the cache shows that its spec has
+ * moved on, or by the clock where it is not watched.
+ */
+export class RevertDetector {
+  readonly #options: WritePathOptions;
+  #lastReads = new Map<string, LastRead>();
+
+  constructor(options: WritePathOptions) {
+    this.#options = options;
+  }
+
+  async check(): Promise<void> {
+    const { source, store } = this.#options;
+    const cluster = source.identity();
+    const { kind, state } = source.status();
+    // What becomes of an edit to a file is for its version control to say.
+    if (!cluster || !source.writer || state !== 'live' || kind === 'files') return;
+    const steps = store.revertible(cluster);
+    const destinationIds = new Set(steps.map(({ destinationId }) => destinationId));
+    this.#lastReads = new Map([...this.#lastReads].filter(([destinationId]) => destinationIds.has(destinationId)));
+    for (const each of steps.filter((step) => this.#isDue(step)).slice(0, READS_AT_ONCE)) {
+      const version = this.#versionOf(each);
+      const waitMs = await this.#review(source.writer, cluster, each);
+      const dueAt = Date.now() + (waitMs ?? (version ? Infinity : READ_AGAIN_MS.unwatched));
+      this.#lastReads.set(each.destinationId, { version, dueAt });
+    }
+  }
+
+  #versionOf({ target }: RevertibleStep): string | undefined {
+    const record = this.#options.lookup.recordOf(target);
+    return record ? `${record.ref.uid} ${record.generation}` : undefined;
+  }
+
+  #isDue(step: RevertibleStep): boolean {
+    const version = this.#versionOf(step);
+    if (version === `${step.target.uid} ${step.generation}`) return false;
+    const last = this.#lastReads.get(step.destinationId);
+    return !last || last.version !== version || Date.now() >= last.dueAt;
+  }
+
+  /** Resolves to how long to wait before another try, if this one told nothing. */
+  async #review(
+    writer: Writer,
+    cluster: ClusterIdentity,
+    { destinationId, target }: RevertibleStep,
+  ): Promise<number | undefined> {
+    const { source, store, onChange } = this.#options;
+    const applied = store.appliedAt(cluster, destinationId).length;
+    try {
+      const manifest = await writer.read(target);
+      const altered = store.atomically(() => {
+        const latest = store.appliedAt(cluster, destinationId);
+        // A change of our own that was under way meanwhile could pass for a revert.
+        if (store.pendingAt(cluster, destinationId).length > 0 || latest.length !== applied) return null;
+        const reviewed = findReverts(destinationId, latest, manifest, source.now());
+        store.save(...reviewed);
+        return reviewed;
+      });
+      if (!altered) return READ_AGAIN_MS.failed;
+      if (altered.length > 0) onChange([target.namespace]);
+      return undefined;
+    } catch (error) {
+      if (!isProbedeckError(error)) throw error;
+      return READ_AGAIN_MS[error.code === 'not-found' || error.code === 'forbidden' ? 'gone' : 'failed'];
+    }
+  }
+}

@@ -1,0 +1,73 @@
+import type { ContainerStep, StoredStep } from '../../history/stored-change';
+import type { Risk } from '../../model/api/change';
+import type { Destination } from '../../model/kubernetes/destination';
+import { formatLocation, type Location } from '../../model/files/location';
+import type { ProbeSelection } from '../../model/kubernetes/template-diff';
+import { leavesOf } from '../../owners/managed-fields';
+import { nextDeployWarnings } from '../../owners/next-deploy';
+import { pausedWorkloads } from '../../owners/pauses';
+import type { DryRun } from '../actions/action';
+import type { AssessedContainer } from '../lookup';
+import { consequencesOf } from './consequences';
+import { forecastRevert } from './revert-forecast';
+import type { PatchTarget } from './target';
+
+/** What a user should know of a step before it is taken. */
+export interface Forecast extends Pick<StoredStep, 'reach' | 'takeBack' | 'command'> {
+  risks: Risk[];
+  warnings: string[];
+}
+
+interface ForecastInput extends Pick<ContainerStep, 'destinationId' | 'edits' | 'command'> {
+  known: AssessedContainer | undefined;
+  destination: Destination | undefined;
+  /** Where a file has what the step changes. */
+  location: Location | null;
+  /** The probes of all the steps that go with this one. */
+  touched: ProbeSelection[];
+}
+
+function pauseWarnings({ ref, record }: PatchTarget): string[] {
+  if (record.type !== 'owner' || !record.pausedBy) return [];
+  return [
+    `${ref.kind} ${ref.name} is paused by ${record.pausedBy}, so no pod gets this change until the pause is removed.`,
+  ];
+}
+
+function inFile(location: Location | null): Forecast {
+  const reach = `Edits ${location ? formatLocation(location) : 'the file'}, and deploys nothing.`;
+  return { reach, takeBack: null, command: '', risks: [], warnings: [] };
+}
+
+/** For a step that changes a container. */
+export async function forecastOf({ source, finder, lookup, target }: DryRun, step: ForecastInput): Promise<Forecast> {
+  if (source.status().kind === 'files') return inFile(step.location);
+
+  const { known, destination, edits, command, touched } = step;
+  const reached = lookup.atDestination(step.destinationId);
+  const deployer = target.record.deployer ?? destination?.deployer ?? null;
+  const overruledBy = destination?.overruledBy ?? null;
+  const own = known?.container;
+  const write = { manifest: target.manifest, paths: edits.flatMap(leavesOf).map(({ path }) => path) };
+  const takeBack = await forecastRevert(
+    finder,
+    { target: target.ref, overruledBy, deployer },
+    { fresh: true, write, container: own },
+  );
+  const others = reached.filter(({ id }) => id !== own?.id);
+  const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, touched);
+  return {
+    reach,
+    takeBack,
+    command,
+    risks: [
+      ...(overruledBy && takeBack?.automatic ? [{ code: 'overruled', message: takeBack.sentence } as const] : []),
+      ...risks,
+    ],
+    warnings: [
+      ...pauseWarnings(target),
+      ...pausedWorkloads(target.ref, reached),
+      ...(overruledBy || takeBack?.never ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
+    ],
+  };
+}
