@@ -3,7 +3,7 @@ import { getRuntime } from './runtime';
 import type { Call } from './route';
 
 const HEARTBEAT_MS = 15_000;
-/** A browser that has fallen this many messages behind is dropped. It fetches everything anew when it is back. */
+/** A browser that has fallen this many messages behind is dropped. It fetches everything again when it is back. */
 const LONGEST_BACKLOG = 64;
 
 /** Server-sent events, each a list of the topics to fetch again. */

@@ -29,7 +29,7 @@ async function openHome(given: SourceOptions, config: Config): Promise<Source> {
   return namespaces ? openSource({ ...given, namespaces }, config) : source;
 }
 
-/** A terminal shows no fields, and would take another context's trouble for the home one's. */
+/** A text log shows no fields, so its messages must name a context that is not the home one. */
 function prefixed(context: string, log: Log): Log {
   return {
     ...log,

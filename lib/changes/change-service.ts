@@ -29,7 +29,7 @@ function idempotencyOf(request: ChangeRequest): StoredChange['idempotency'] {
   return { key, requestHash: hashOf([containerId, probes, direct === true]) };
 }
 
-/** All that a person may ask or do about single changes. */
+/** Everything that a user can read or do with single changes. */
 export class ChangeService {
   readonly #path: WritePath;
   readonly #options: WritePathOptions;
@@ -149,7 +149,7 @@ export class ChangeService {
     return { changes: page.map((change) => this.#view(viewer, change)), next };
   }
 
-  /** Those that were taken back lately, and that nobody has answered with another change. */
+  /** Those that were reverted recently, with no later change to the same container. */
   reverts(viewer: Viewer): { changes: Change[] } {
     const { source, store } = this.#options;
     const cluster = source.identity();

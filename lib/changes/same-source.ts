@@ -8,7 +8,7 @@ type Made = Pick<StoredChange, 'cluster' | 'context'>;
 /** One file holds the records of every source. Null if this one is from the source given. */
 export function whyOtherSource(source: Source, { cluster, context }: Made, what: 'change' | 'batch'): string | null {
   const identity = source.identity();
-  // Until the cluster has answered, the context's name is all there is to go by.
+  // Until the cluster has responded, the context's name is all there is to go by.
   if (identity ? isSameCluster(cluster, identity) : context === source.context) return null;
   return `This ${what} was made on another cluster, or to other files. Open that source.`;
 }

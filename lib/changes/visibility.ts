@@ -10,7 +10,7 @@ import type { WorkloadContainer } from '../model/kubernetes/workload';
 const ROWS_AT_ONCE = 100;
 const SIGHTS_OF_A_VERDICT: ReadPermission[] = ['logs', 'tests', 'events'];
 
-/** A person's rights were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
+/** A person's permissions were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
 function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {
   return !viewer.identity || (here !== null && isSameCluster(there, here));
 }
@@ -57,7 +57,7 @@ export function seesVerdicts(
   );
 }
 
-/** A full page of what is visible, so that neither a short page nor its cursor tells of the rest. */
+/** A full page of what is visible, so that neither a short page nor its cursor reveals the rest. */
 export function visiblePage<Stored extends { id: string }>(
   read: (before: string | undefined, limit: number) => Stored[],
   isVisible: (stored: Stored) => boolean,

@@ -63,7 +63,7 @@ export class WritePath {
     return this.#options.readOnly ?? this.#options.store.problem;
   }
 
-  /** What writes with this person's rights, or with null the server's. Throws why nothing can be written just now. */
+  /** What writes with this person's permissions, or with null the server's. Throws why nothing can be written just now. */
   connected(identity: Identity | null): { client: UserClient; writer: Writer; cluster: ClusterIdentity } {
     const { source, readOnly } = this.#options;
     const client = source.clientFor(identity);

@@ -18,7 +18,7 @@ export interface EnginePoolOptions {
   readOnly: boolean;
   /** Makes the engine of another context, and sends nothing. Rejects if the context is broken. */
   open(entry: ContextEntry): Promise<Engine>;
-  /** The contexts through which a change or a batch was begun that has not ended. */
+  /** The contexts through which a change or a batch was started that has not ended. */
   unfinished(): string[];
   onError(message: string): void;
 }
@@ -55,7 +55,7 @@ export class EnginePool {
     }
   }
 
-  /** The one that a request asks for. It never waits for a cluster or a login: the engine's status tells of those. */
+  /** The one that a request asks for. It never waits for a cluster or a login: the engine's status reports those. */
   async of(name: string | null): Promise<Engine> {
     return name ? this.#named(name) : this.home;
   }
@@ -126,7 +126,7 @@ export class EnginePool {
       .map(([name]) => name);
   }
 
-  /** An engine knows of its changes only once its cluster has answered. */
+  /** An engine knows of its changes only once its cluster has responded. */
   #isBusy(name: string, engine: Engine): boolean {
     return engine.isBusy() || (!engine.sourceStatus().synced && this.#options.unfinished().includes(name));
   }

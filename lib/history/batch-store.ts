@@ -17,7 +17,7 @@ export interface StoredEdit {
   probes: ProbeEdits;
 }
 
-/** The trouble of one container. */
+/** The problem of one container. */
 export interface ContainerProblem {
   /** "workload / container" */
   name: string;
@@ -35,7 +35,7 @@ export interface StoredItem {
   summary: string;
   /** Those that were accepted. With any other, it is skipped. */
   risks: Risk[];
-  /** Only a workload with pods can show that a change is sound. */
+  /** Only a workload with pods can show that a change is safe. */
   hasPods: boolean;
   /** What was wrong in its pods at the preview. */
   ailments: ContainerProblem[];
@@ -160,7 +160,7 @@ export class BatchStore {
     return this.#select('actor = @actor AND idempotency_key = @key', { actor, key })[0];
   }
 
-  /** The ids of those that have more to send. Another context for the cluster has other rights, and sends none. */
+  /** The ids of those that have more to send. Another context for the cluster has other permissions, and sends none. */
   active(cluster: ClusterIdentity, context: string | null): string[] {
     const sql = `SELECT id FROM batches WHERE state IN ('running', 'undoing') AND ${OF_CLUSTER} AND context IS @context`;
     return this.#database.all<{ id: string }>(sql, { ...cluster, context }).map(({ id }) => id);

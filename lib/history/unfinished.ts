@@ -3,7 +3,7 @@ import type { Database } from './database';
 /** Past this, the cluster is more likely gone than slow. Its work goes on whenever someone opens it. */
 const WAITED_FOR_MS = 7 * 86_400_000;
 
-/** The contexts through which a change or a batch was begun that has not ended. */
+/** The contexts through which a change or a batch was started that has not ended. */
 export function unfinishedContexts(database: Database, now: number): string[] {
   const sql = `SELECT DISTINCT context FROM (
                  SELECT context, created_at FROM changes WHERE state IN ('rolling-out', 'stalled', 'watching')

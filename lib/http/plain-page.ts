@@ -8,7 +8,7 @@ function escapeHtml(text: string): string {
   return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** A page for somebody who is not let in. It stands alone, since the stylesheets are behind the gate too. */
+/** A page for somebody who is not let in. It stands alone, since the stylesheets are behind the guard too. */
 export function plainPage({ title, text, link }: PlainPage, status: number): Response {
   const html = `<!doctype html>
 <html lang="en">

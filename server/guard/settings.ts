@@ -26,7 +26,7 @@ interface GuardOptions {
   log: Log;
 }
 
-/** A JSON log is kept and read by many, so a token that was made up here could be told to nobody. */
+/** A JSON log is kept and read by many, so a token that was made up here could not be shown to anybody. */
 function makeToken(logFormat: LogFormat): string {
   if (logFormat === 'text') return randomBytes(24).toString('base64url');
   throw new ProbedeckError('bad-config', 'With --log-format json no token is printed. Set one in PROBEDECK_TOKEN.');

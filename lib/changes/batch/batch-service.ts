@@ -25,7 +25,7 @@ function requireState({ state }: StoredBatch, allowed: BatchState[], verb: strin
     throw new ProbedeckError('conflict', `This batch is ${state.replace('-', ' ')}, so it cannot be ${verb}.`);
 }
 
-/** All that a person may ask or do about batches. */
+/** Everything that a user can read or do with batches. */
 export class BatchService {
   readonly runner: BatchRunner;
   readonly #tools: BatchTools;
@@ -95,7 +95,7 @@ export class BatchService {
     });
   }
 
-  /** Sends no more, and takes back all that was sent. */
+  /** Sends no more, and undoes all that was sent. */
   undo(actor: Actor, id: string, { confirm }: Pick<UndoRequest, 'confirm'>): Promise<Batch> {
     return this.#update(actor, id, 'undo', async (batch) => {
       if (batch.state === 'undoing' || batch.state === 'undone') return {};
@@ -108,7 +108,7 @@ export class BatchService {
     });
   }
 
-  /** To resume it takes the same rights. */
+  /** To resume it takes the same permissions. */
   async mayUndo(actor: Actor, id: string): Promise<Access> {
     const { path } = this.#tools;
     const [batch, readOnly] = [this.#stored(actor, id), path.refusal()];
@@ -116,7 +116,7 @@ export class BatchService {
     return batchAccess(actor, path.connected(actor.identity).writer, batch, 'undo');
   }
 
-  /** The rest of a batch goes out as whoever last steered it, and through their context. */
+  /** The rest of a batch goes out as whoever last resumed or undid it, and through their context. */
   #sender({ identity }: Actor): Pick<StoredBatch, 'identity' | 'context'> {
     return { identity, context: this.#tools.source.context };
   }
@@ -186,7 +186,7 @@ export class BatchService {
     const { path, batches, onChange } = this.#tools;
     const { writer } = path.connected(actor.identity);
     return this.runner.exclusively(id, async () => {
-      // Decided afresh if another server has moved it on meanwhile.
+      // Decided again if another server has changed it meanwhile.
       for (;;) {
         const batch = this.#stored(actor, id);
         requireAccess(await batchAccess(actor, writer, batch, verb));

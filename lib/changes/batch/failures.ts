@@ -3,7 +3,7 @@ import { isProbedeckError, type ErrorCode, type ProbedeckError } from '../../mod
 
 const DRY_RUNS_AT_ONCE = 4;
 
-/** These say nothing about the one target, and would meet every other as well. */
+/** These say nothing about the one target, and would happen to every other target too. */
 const GENERAL_FAILURES: ErrorCode[] = [
   'unreachable',
   'login-expired',

@@ -11,7 +11,7 @@ import { containersRestartedBy, regressionOf, type Cache } from './regression';
 // Decides what a batch does next, from what is stored and what the cache shows.
 
 /** An undo that takes longer to roll out no longer holds up the others. */
-const UNDO_PATIENCE_MS = 2 * 60_000;
+const MAX_UNDO_WAIT_MS = 2 * 60_000;
 
 export interface ItemProgress {
   position: number;
@@ -47,7 +47,7 @@ function isBusy({ item, change }: ItemProgress, cache: Cache): boolean {
   return !(change.state === 'stalled' && rollout && (isManualRollout(rollout) || rollout.hold));
 }
 
-/** Pods have run with it and stayed well, and none of their other containers is still on its way up. */
+/** Pods have run with it and stayed healthy, and none of their other containers is still on its way up. */
 function isProof({ change, state }: ItemProgress, cache: Cache): boolean {
   if (
     !['settled', 'cured', 'worked-around', 'inconclusive'].includes(state) ||
@@ -69,7 +69,7 @@ export function obstacleIn(progress: ItemProgress, cache: Cache): string | null 
   );
 }
 
-/** One at a time until one has proved sound, and then a few at a time, for as long as none gets worse. */
+/** One at a time until one has proved safe, and then a few at a time, for as long as none gets worse. */
 export function nextMove(all: ItemProgress[], atOnce: number, cache: Cache): BatchMove {
   for (const { item, change } of all) {
     const why = !item.excused && regressionOf(item, change, cache);
@@ -83,15 +83,15 @@ export function nextMove(all: ItemProgress[], atOnce: number, cache: Cache): Bat
   return { type: 'send', items: waiting.slice(0, Math.max(0, (proved ? atOnce : 1) - busy)) };
 }
 
-/** Those whose change an undo of the batch would take back: the sick first, and then the latest. */
+/** Those whose change an undo of the batch would undo: the failing first, and then the latest. */
 export function undoable(all: ItemProgress[]): ItemProgress[] {
-  const isSick = ({ state }: ItemProgress): number => Number(state === 'not-cured');
+  const isFailing = ({ state }: ItemProgress): number => Number(state === 'not-cured');
   return all
     .filter(
       ({ state, change, undo }) =>
         (isInPlace(state) || (change && mayBePartlyReverted(change))) && !isPending(change) && !isPending(undo),
     )
-    .sort((a, b) => isSick(b) - isSick(a) || b.position - a.position);
+    .sort((a, b) => isFailing(b) - isFailing(a) || b.position - a.position);
 }
 
 /** A few at a time. It waits for pods to be ready but not for proof, and never halts: it goes back to what was. */
@@ -99,6 +99,6 @@ export function nextUndoMove(all: ItemProgress[], atOnce: number, now: number): 
   const due = undoable(all).filter(({ item }) => item.kept === null);
   if (due.length === 0 && !all.some(({ change, undo }) => isPending(change) || isPending(undo)))
     return { type: 'finish' };
-  const rolling = all.filter(({ undo }) => undo?.state === 'rolling-out' && now - undo.createdAt < UNDO_PATIENCE_MS);
+  const rolling = all.filter(({ undo }) => undo?.state === 'rolling-out' && now - undo.createdAt < MAX_UNDO_WAIT_MS);
   return { type: 'send', items: due.slice(0, Math.max(0, atOnce - rolling.length)) };
 }

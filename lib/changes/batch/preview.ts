@@ -85,7 +85,7 @@ function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Conta
   return { item, dryRun, pods };
 }
 
-/** The first should prove the most and risk the least: well, running, with nothing to confirm, and small. */
+/** The first should prove the most and risk the least: healthy, running, with nothing to confirm, and small. */
 function safestFirst(a: Previewed, b: Previewed): number {
   const rank = ({ item: { hasPods, ailments, risks } }: Previewed): number =>
     4 * Number(!hasPods) + 2 * Number(ailments.length > 0) + Number(risks.length > 0);

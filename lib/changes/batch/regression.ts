@@ -9,7 +9,7 @@ import type { AssessedContainer } from '../lookup';
 
 export type Cache = Pick<ContainerLookup, 'byName' | 'atDestination'>;
 
-/** Every container of the pods that the steps replace, since a new pod starts them all afresh. */
+/** Every container of the pods that the steps replace, since a new pod starts them all again. */
 export function containersRestartedBy(steps: StoredStep[], cache: Cache): AssessedContainer[] {
   const reached = steps
     .filter(isContainerStep)
@@ -24,17 +24,17 @@ export function containersRestartedBy(steps: StoredStep[], cache: Cache): Assess
 
 export function problemOf({ container: { workload, spec }, assessment }: AssessedContainer): ContainerProblem | null {
   if (!assessment) return null;
-  // Its last digit is the number of sick pods, which a rollout moves up and down.
+  // Its last digit is the number of failing pods, which a rollout moves up and down.
   const gravity = Math.floor(assessment.harm / 10);
   return { name: `${workload.ref.name} / ${spec.name}`, cause: assessment.verdict.cause, gravity };
 }
 
-/** What `worseningOf` said, for someone who may not see the verdict that it goes on with. */
+/** What `regressionOf` said, for someone who may not see the verdict that it goes on with. */
 export function withoutVerdict(worsening: string): string {
   return worsening.replace(/(?<= got worse\.) .*/s, '');
 }
 
-/** How the pods of an item got worse, if they did: a container is in trouble that it did not have, or in graver. */
+/** How the pods of an item got worse, if they did: a container has a problem that it did not have, or a worse one. */
 export function regressionOf(
   { target, ailments }: StoredItem,
   change: StoredChange | undefined,
@@ -48,7 +48,7 @@ export function regressionOf(
     const now = problemOf(known);
     if (!now || !known.assessment) continue;
     const before = ailments.find(({ name }) => name === now.name);
-    // While sick pods are being replaced, their trouble says nothing of the change.
+    // While failing pods are being replaced, their trouble says nothing of the change.
     if (before && (isInProgress(change) || (before.cause === now.cause && now.gravity <= before.gravity))) continue;
     const { trouble, verdict } = known.assessment;
     return `${lead} ${now.name} ${before ? 'had a different or smaller problem' : 'was healthy'} before, and now it is ${trouble}. ${verdict.summary}`;

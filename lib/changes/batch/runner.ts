@@ -71,7 +71,7 @@ export class BatchRunner {
     }
   }
 
-  /** On a stale view, a workload that got worse would look well. */
+  /** On a stale view, a workload that got worse would look healthy. */
   #maySend(): boolean {
     const { source, path } = this.#tools;
     const { state, kind } = source.status();
@@ -160,7 +160,7 @@ export class BatchRunner {
     return { batch: { id: batch.id, item: position }, lastCheck };
   }
 
-  /** Dropped if the batch has moved on. The next round decides afresh. */
+  /** Dropped if the batch was changed meanwhile. The next round decides again. */
   #update(batch: StoredBatch, fields: Partial<StoredBatch>): void {
     if (this.#tools.batches.replace(batch, { ...batch, ...fields })) this.#tools.onChange(namespacesOfBatch(batch));
   }

@@ -17,7 +17,7 @@ function hadOtherRollout({ baseline, operator }: ContainerStep, container: Workl
   return baseline !== null && baseline.template !== templateDigest(container, operator);
 }
 
-/** For a container that has stayed well with the step. `proof` says for how long. */
+/** For a container that has stayed healthy with the step. `proof` says for how long. */
 export function creditFor(step: ContainerStep, container: WorkloadContainer, proof: string): Finding {
   const { causeBefore, baseline } = step;
   if (causeBefore && hadOtherRollout(step, container))
@@ -46,7 +46,7 @@ export function troubleIn(
   return trouble && !trouble.observation.refusal && !trouble.verdict.recovered ? trouble : null;
 }
 
-/** For new pods that are in trouble. */
+/** For new pods that are failing. */
 export function failureOf(step: ContainerStep, assessment: Assessment): Failure {
   const { trouble, verdict } = assessment;
   const detail = step.causeBefore
@@ -62,7 +62,7 @@ function isSameTrouble({ causeBefore, baseline }: ContainerStep, { verdict, obse
   return verdict.cause === causeBefore || (sameProbe && blames !== 'platform' && blames !== 'dependency');
 }
 
-/** Null unless the trouble that went quiet after the step is back. `isLatest`: no change was made at its destination since. */
+/** Null unless the failure that stopped after the step is back. `isLatest`: no change was made at its destination since. */
 export function relapseOf(
   step: ContainerStep,
   container: WorkloadContainer,

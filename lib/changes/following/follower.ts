@@ -11,8 +11,8 @@ import type { ReadBack } from '../sending/read-back';
 import { markSuperseded } from '../transitions';
 
 const READ_BACK_EVERY_MS = 10_000;
-/** A change that was not cured may yet come right, once a dependency is back or a slow start ends. */
-const SECOND_CHANCE_MS = 60 * 60_000;
+/** A change that was not cured may still recover, once a dependency is back or a slow start ends. */
+const FOLLOW_NOT_CURED_MS = 60 * 60_000;
 /** Trouble that comes back this soon after a change was never over. */
 const RELAPSE_MS = 7 * 86_400_000;
 
@@ -21,13 +21,13 @@ interface FollowerOptions {
   store: ChangeStore;
   lookup: ContainerLookup;
   readBack: ReadBack;
-  /** Whether this process is still waiting for the answer to the change's patch. */
+  /** Whether this process is still waiting for the response to the change's patch. */
   isSending(changeId: string): boolean;
   isFollowedElsewhere(change: StoredChange): boolean;
   onChange(namespaces: string[]): void;
 }
 
-/** A setting may come to cover another namespace, whose pods the outcome then tells of. */
+/** A setting may come to cover another namespace, whose pods the outcome then describes. */
 function reachOf({ steps, alsoReaches }: StoredChange, observations: (StepObservation | null)[]): string[] {
   const observed = observations.flatMap((each) => each?.containers ?? []).map(({ workload }) => workload.ref.namespace);
   return [...new Set([...alsoReaches, ...observed])].filter((namespace) => namespace !== steps[0].target.namespace);
@@ -59,7 +59,7 @@ export class Follower {
   followed(): StoredChange[] {
     const { source, store } = this.#options;
     const cluster = source.identity();
-    return cluster ? store.followed(cluster, source.now() - SECOND_CHANCE_MS) : [];
+    return cluster ? store.followed(cluster, source.now() - FOLLOW_NOT_CURED_MS) : [];
   }
 
   /** The containers that the followed changes were made from. */

@@ -20,7 +20,7 @@ function lastFailureAt(replica: Replica, since: number): number {
     const whileStarting = signal.probe !== 'liveness' && lastAt <= readyAt;
     return signal.result !== 'warning' && !whileStarting;
   });
-  // Events may be held back, and a flap shows all the same. A pod that an autoscaler adds upsets nothing.
+  // Events may be held back, and a flap shows anyway. A pod that an autoscaler adds is not a failure.
   const flappedAt = pod.createdAt < since && pod.ready ? readyAt : 0;
   return Math.max(lastOf(failures), status?.termination?.finishedAt ?? 0, flappedAt);
 }

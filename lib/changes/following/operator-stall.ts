@@ -8,7 +8,7 @@ import { actionOf } from '../actions/registry';
 import type { Stall } from './stall';
 
 /** An operator begins at once, but between two pods it may wait for data to be replicated. */
-const PATIENCE_SECONDS = { toBegin: 120, toGoOn: 15 * 60 };
+const MAX_WAIT_SECONDS = { toBegin: 120, toGoOn: 15 * 60 };
 
 /** Why a change to an operator's resource is not reaching its pods. Null while it may be on its way. */
 export function operatorStall(
@@ -33,7 +33,7 @@ export function operatorStall(
 
   const lastMoveAt = updated.reduce((latest, { pod }) => Math.max(latest, pod.createdAt), appliedAt);
   const begun = passedOn.length > 0;
-  if (secondsBetween(lastMoveAt, now) < PATIENCE_SECONDS[begun ? 'toGoOn' : 'toBegin']) return null;
+  if (secondsBetween(lastMoveAt, now) < MAX_WAIT_SECONDS[begun ? 'toGoOn' : 'toBegin']) return null;
   const progress = begun
     ? `has stopped after ${updated.length} of ${countOf(active.length, 'pod')}`
     : 'has not applied it to the pods';

@@ -15,7 +15,7 @@ import { watchStep } from './healthy-period';
 export interface Outcome extends Pick<StoredChange, 'state' | 'verdict' | 'unblock'> {
   detail: string;
   watch: HealthyPeriod | null;
-  /** The trouble has come back with the step in place, so no later quiet is its doing. */
+  /** The failure has come back with the step in place, so the step gets no credit for a later recovery. */
   disproved?: boolean;
 }
 
@@ -27,7 +27,7 @@ export interface StepObservation {
   appliedAt: number;
 }
 
-/** A probe that fails now and then, and never enough to be trouble, would begin the countdown again for ever. */
+/** A probe that fails now and then, and never enough for a verdict, would start the countdown again for ever. */
 const LONGEST_WATCH_SECONDS = 3600;
 const NOTHING_MORE = { verdict: null, unblock: null, watch: null };
 
@@ -142,7 +142,7 @@ function hasNoPods({ workload: { record } }: WorkloadContainer): boolean {
   return record !== null && (record.rollout.mode === 'new-pods-only' || record.rollout.replicas === 0);
 }
 
-/** Where an applied step stands. Null while the cache shows its target without it, be that before or after. */
+/** The state of an applied step. Null while the cache shows its target without it, be that before or after. */
 export function outcomeOf(step: ContainerStep, observation: StepObservation): Outcome | null {
   const { containers } = observation;
   if (!step.operator) {
@@ -163,7 +163,7 @@ export function outcomeOf(step: ContainerStep, observation: StepObservation): Ou
 }
 
 /** A change has come only as far as the least of its steps. */
-const LEAST_FIRST: ChangeState[] = [
+const WORST_FIRST: ChangeState[] = [
   'not-cured',
   'superseded',
   'stalled',
@@ -175,9 +175,9 @@ const LEAST_FIRST: ChangeState[] = [
   'settled',
 ];
 
-/** Where a change stands, given where each of its steps does. */
+/** The state of a change, given those of its steps. */
 export function overallOutcome(outcomes: (Outcome | null)[]): Outcome | null {
   const known = outcomes.filter((each) => each !== null);
-  const [least = null] = known.sort((a, b) => LEAST_FIRST.indexOf(a.state) - LEAST_FIRST.indexOf(b.state));
+  const [least = null] = known.sort((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
   return known.length === outcomes.length || least?.state === 'not-cured' ? least : null;
 }

@@ -9,7 +9,7 @@ import type { Symptom } from '../../triage/symptoms/symptom';
 const SHORTEST_QUIET_SECONDS = 60;
 const CYCLES_TO_OUTLAST = 3;
 
-/** How long the trouble took to come round: a lifetime, a spell of readiness, or the mean gap between flaps. */
+/** How long the failure took to repeat: a lifetime, a period of readiness, or the mean gap between flaps. */
 function cycleSeconds({ replica, trouble, probe }: Symptom): number {
   const { status, pod } = replica;
   if (trouble === 'restarting') return (status?.termination && lifetimeOf(status.termination)) ?? 0;
@@ -27,7 +27,7 @@ function cycleSeconds({ replica, trouble, probe }: Symptom): number {
     : Math.max(gap, Number.isFinite(untilFirstFailure) ? untilFirstFailure : 0);
 }
 
-/** How long a container must stay well after a change for that to mean something. */
+/** How long a container must stay healthy after a change for that to mean something. */
 export function quietSecondsFor(
   before: Assessment | null,
   probes: Probes,
@@ -36,7 +36,7 @@ export function quietSecondsFor(
 ): number {
   const inherited = !before && unproved?.causeBefore ? unproved.quietSeconds / CYCLES_TO_OUTLAST : 0;
   const cycle = Math.max(inherited, ...(before?.observation.symptoms ?? []).map(cycleSeconds));
-  // A very patient probe would keep quiet about an old fault for a long time. So would a liveness probe that is
+  // A very tolerant probe would not report an old fault for a long time. So would a liveness probe that is
   // itself at fault, which unlike the others need not pass for a pod to be ready.
   const watched =
     before || inherited ? [probes.liveness, probes.readiness] : [changed.includes('liveness') ? probes.liveness : null];

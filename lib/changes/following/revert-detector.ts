@@ -16,8 +16,8 @@ interface LastRead {
 }
 
 /**
- * Notices when a change is taken back, however long after. A target is read when the cache shows that its spec has
- * moved on, or by the clock where it is not watched.
+ * Notices when a change is reverted, however long after. A target is read when the cache shows that its spec has
+ * changed, or by the clock where it is not watched.
  */
 export class RevertDetector {
   readonly #options: WritePathOptions;
@@ -56,7 +56,7 @@ export class RevertDetector {
     return !last || last.version !== version || Date.now() >= last.dueAt;
   }
 
-  /** Resolves to how long to wait before another try, if this one told nothing. */
+  /** Resolves to how long to wait before another try, if this one failed. */
   async #review(
     writer: Writer,
     cluster: ClusterIdentity,
@@ -68,7 +68,7 @@ export class RevertDetector {
       const manifest = await writer.read(target);
       const altered = store.atomically(() => {
         const latest = store.appliedAt(cluster, destinationId);
-        // A change of our own that was under way meanwhile could pass for a revert.
+        // A change of our own that was in progress meanwhile could pass for a revert.
         if (store.pendingAt(cluster, destinationId).length > 0 || latest.length !== applied) return null;
         const reviewed = findReverts(destinationId, latest, manifest, source.now());
         store.save(...reviewed);

@@ -52,7 +52,7 @@ export function findReverts(
     if (change.state === 'undone' || change.state === 'reverted') return [];
     const edits = editsOf(change);
     const leaves = edits.flatMap(leavesOf);
-    // What was undone here and is then deployed properly has not been taken back.
+    // What was undone here and is then deployed properly has not been reverted.
     if (!change.undoes) lostSoFar.push(...leaves.filter(isLost));
     // Going back to before an earlier change takes the later ones with it.
     const lost = lostSoFar.filter((leaf) => leaves.some((own) => overlap(own, leaf)));

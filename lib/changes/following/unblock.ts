@@ -23,7 +23,7 @@ interface Tools {
   contextRisks: Risk[];
 }
 
-/** Worked out afresh, since the stored one may be a moment old. */
+/** Worked out again, since the stored one may be a moment old. */
 function presentStep(
   { source, lookup }: Tools,
   change: StoredChange,

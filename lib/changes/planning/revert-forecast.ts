@@ -6,7 +6,7 @@ import { pauseLabelOf } from '../../owners/pauses';
 import { DEPLOY_TOOLS } from '../../owners/tool-registry';
 import type { Finder } from '../../sources/source';
 
-/** Whether and when someone else will take back a change to the target. Null where nobody is known to write there. */
+/** Whether and when someone else will revert a change to the target. Null where nobody is known to write there. */
 export async function forecastRevert(
   finder: Finder | null,
   { target, overruledBy, deployer }: Pick<Destination, 'target' | 'overruledBy' | 'deployer'>,

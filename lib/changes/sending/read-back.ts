@@ -13,8 +13,8 @@ import { isPending, markApplied, markFailed, markSuperseded, recordApplied, with
 /** By now the API server has either stored a patch or given up on it, and a file has long been written. */
 const SETTLES_MS = { cluster: 75_000, files: 10_000 };
 /** A change this young may be on its way from another server, which saves logs first. */
-const ON_ITS_WAY_MS = 5000;
-const LOOK_EVERY_MS = 50;
+const IN_FLIGHT_MS = 5000;
+const POLL_MS = 50;
 
 interface ReadBackOptions {
   source: Source;
@@ -45,13 +45,13 @@ export class ReadBack {
     this.#options = options;
   }
 
-  /** Settles a patch whose answer was lost, and a change that the cache does not show. */
+  /** Settles a patch whose response was lost, and a change that the cache does not show. */
   async settle(writer: Writer, change: StoredChange): Promise<void> {
     const { source, store, onChange } = this.#options;
     const [step] = change.steps;
-    // Before the read: the patch may still land while a slow answer is on its way here.
+    // Before the read: the patch may still land while a slow response is on its way here.
     const overdue = this.#ageOf(change) > SETTLES_MS[source.status().kind];
-    // A patch is applied whole or not at all, so one step tells of them all.
+    // A patch is applied whole or not at all, so one step stands for them all.
     const found = await look(writer, step);
     if (found === 'gone') {
       const { kind, name } = workloadOf(step);
@@ -72,11 +72,11 @@ export class ReadBack {
   /** Throws while a change at these destinations is pending. With two, a read could not show which was applied. */
   async requireNonePending(writer: Writer, cluster: ClusterIdentity, destinationIds: string[]): Promise<void> {
     const { source, store } = this.#options;
-    const inDoubt = (id: string): boolean => isPending(store.get(id));
+    const isStillPending = (id: string): boolean => isPending(store.get(id));
     for (const change of destinationIds.flatMap((destinationId) => store.pendingAt(cluster, destinationId))) {
-      if (inDoubt(change.id)) await this.settle(writer, change);
-      while (inDoubt(change.id) && this.#ageOf(change) < ON_ITS_WAY_MS) await setTimeout(LOOK_EVERY_MS);
-      if (!inDoubt(change.id)) continue;
+      if (isStillPending(change.id)) await this.settle(writer, change);
+      while (isStillPending(change.id) && this.#ageOf(change) < IN_FLIGHT_MS) await setTimeout(POLL_MS);
+      if (!isStillPending(change.id)) continue;
       const { kind, name } = change.steps[0].target;
       const seconds = (SETTLES_MS[source.status().kind] - this.#ageOf(change)) / 1000;
       const when = seconds >= 1 ? `in ${formatSeconds(seconds)}` : 'once it can be read';
@@ -96,7 +96,7 @@ export class ReadBack {
       const message = `The last change to ${kind} ${name} was applied, but that is not recorded yet. ${messageOf(cause)}`;
       throw new ProbedeckError('storage', message, { cause });
     }
-    // The server looks with its own rights, but the Event is the actor's to write.
+    // The server looks with its own permissions, but the Event is the actor's to write.
     const { writer } = source.clientFor(applied.identity);
     const warning = writer && (await recordEvent(writer, applied));
     if (warning) store.update(applied.id, (latest) => withWarning(latest, warning));

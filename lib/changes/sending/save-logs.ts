@@ -8,8 +8,8 @@ import type { UserClient, Source } from '../../sources/source';
 import type { AssessedContainer } from '../lookup';
 
 const MOST_PODS = 3;
-/** A sick node may never hand over a log, and the fix must not wait for it. */
-const PATIENCE_MS = 3000;
+/** A failing node may never hand over a log, and the fix must not wait for it. */
+const MAX_WAIT_MS = 3000;
 
 /** One container of each pod: a troubled one, if there is any. */
 export function replicasToSaveLogsOf(containers: AssessedContainer[]): Replica[] {
@@ -31,5 +31,5 @@ export async function saveLogs(
     const tail = text ?? (await readMaskedLog(client, replica, 'current')).text;
     if (tail) store.saveLog(changeId, replica.pod.ref, source.now(), tail);
   });
-  await Promise.race([Promise.allSettled(saving), setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+  await Promise.race([Promise.allSettled(saving), setTimeout(MAX_WAIT_MS, undefined, { ref: false })]);
 }

@@ -46,7 +46,7 @@ export class ContextCatalog {
     return [home, ...others.sort()].map((name) => ({ name, restrictions: restrictionsOf(name, known, settings) }));
   }
 
-  /** A context that exists and is not offered gets the same answer as one that does not exist. */
+  /** A context that exists and is not offered gets the same error as one that does not exist. */
   entry(name: string): ContextEntry {
     const found = this.entries().find((entry) => entry.name === name);
     if (found) return found;
@@ -54,7 +54,7 @@ export class ContextCatalog {
     throw new ProbedeckError('unknown-context', message);
   }
 
-  /** What whoever wrote the config file should hear at the start. */
+  /** A warning about the config file, for the log at startup. */
   warning(): string | null {
     const { home, settings } = this.#options;
     const unknown = home === null ? null : describeUnknownContexts(this.#known(), settings);

@@ -68,12 +68,12 @@ function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
 export function entriesOf({ replicas, workload }: WorkloadContainer, earlier?: WorkloadContainer): HistoryEntries {
   // Records are never edited, so one that is the same object says the same.
   const eventsBefore = new Map(earlier?.replicas.map(({ pod, events }) => [pod, events]));
-  const isNews = ({ pod, events }: Replica): boolean => {
+  const isNew = ({ pod, events }: Replica): boolean => {
     const before = eventsBefore.get(pod);
     return !before || !sameItems(before, events);
   };
-  // A pod that is shut down fails its readiness probe and ends, and neither is trouble.
-  const staying = replicas.filter((replica) => !replica.pod.deleting && isNews(replica));
+  // A pod that is shut down fails its readiness probe and ends, and neither is a failure.
+  const staying = replicas.filter((replica) => !replica.pod.deleting && isNew(replica));
   return {
     failures: staying.flatMap(failures),
     terminations: staying.flatMap(terminations),

@@ -40,7 +40,7 @@ function worstGroupFirst(a: Tally, b: Tally): number {
   );
 }
 
-/** All that a viewer may ask about findings. */
+/** Everything that a user can read about findings. */
 export class AuditService {
   readonly #source: Source;
   readonly #index: ContainerIndex;

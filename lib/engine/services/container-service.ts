@@ -17,7 +17,7 @@ const MOST_CHANGES_MARKED = 50;
 /** A rollout this soon after a change is that change's own. */
 const SAME_MOMENT_MS = 10_000;
 
-/** All that a viewer may ask about containers. */
+/** Everything that a user can read about containers. */
 export class ContainerService {
   readonly #parts: ReadParts;
   readonly #changes: ChangeService;

@@ -36,7 +36,7 @@ function onlyIn(findings: CheckFinding[], others: CheckFinding[]): CheckFinding[
   return findings.filter(isOpen).filter(isNew);
 }
 
-/** All that a person may ask or do about Google health checks. */
+/** Everything that a user can read or do with Google health checks. */
 export class HealthCheckService {
   readonly #source: Source;
   readonly #settings: AuditSettings;

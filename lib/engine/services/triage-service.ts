@@ -16,7 +16,7 @@ interface Grouped {
   incidents: Incident[];
 }
 
-/** What is in trouble, grouped from what one viewer may read. */
+/** What is failing, grouped from what one viewer may read. */
 export class TriageService implements RowIndex {
   readonly #parts: ReadParts;
   readonly #troubled = new Map<string, Row>();

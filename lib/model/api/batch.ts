@@ -68,7 +68,7 @@ export function isInPlace(state: ItemState): boolean {
   return !['waiting', 'skipped', 'previewed', 'failed', 'undone', 'reverted'].includes(state);
 }
 
-/** The states of an item that did not get the change, or is not well with it. */
+/** The states of an item that did not get the change, or is not healthy with it. */
 export const NEEDS_A_LOOK: ItemState[] = ['not-cured', 'failed', 'stalled', 'skipped', 'reverted'];
 
 export function countWhere(counts: BatchSummary['counts'], fits: (state: ItemState) => boolean): number {

@@ -18,7 +18,7 @@ export const OUTCOMES = [
 export type ChangeOutcome = (typeof OUTCOMES)[number];
 export type ChangeState = 'previewed' | (typeof IN_PROGRESS)[number] | ChangeOutcome;
 
-/** "pending" is recorded before anything is sent, and stays until the cluster's answer is known. */
+/** "pending" is recorded before anything is sent, and stays until the cluster's response is known. */
 export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 
 /** A reason to ask before applying. */
@@ -105,7 +105,7 @@ export interface Change {
   state: ChangeState;
   /** What the state rests on, in a sentence. */
   detail: string | null;
-  /** While it is "watching": when it will be judged, if it stays well. */
+  /** While it is "watching": when it will be judged, if it stays healthy. */
   watchingUntil: string | null;
   /** While it is "not-cured": what is wrong now. */
   verdict: Verdict | null;
