@@ -89,7 +89,7 @@ describe('openFiles', () => {
     await expect(openSource(join(root, 'prod/patches/api.yaml'))).rejects.toThrow('no pod or workload');
   });
 
-  it('takes neither a broken copy nor a namesake in another namespace for a patch', async () => {
+  it('takes neither a broken copy nor an object of the same name in another namespace for a patch', async () => {
     const { names, source } = await open({
       'a.yaml': deploymentText('web, namespace: a'),
       'b.yaml': deploymentText('web, namespace: b').replace(/selector: .*/, ''),

@@ -50,7 +50,7 @@ describe('the objects of a file', () => {
     expect((await read({ ...pod('a'), ...fields })).records).toMatchObject([{ type }]);
   });
 
-  it("passes over other kinds, another group's namesakes, patches, values and what is no object", async () => {
+  it("passes over other kinds, another group's kinds of the same name, patches, values and what is no object", async () => {
     const others = [
       { apiVersion: 'v1', kind: 'Secret', metadata: { name: 's' } },
       { ...deployment('d'), apiVersion: 'example.com/v1' },
