@@ -13,7 +13,7 @@ const CHECKOV = process.env.CHECKOV || 'checkov';
 const RUNS = 5;
 const SCALE = 10;
 const REQUIRED_SPEEDUP = 5;
-const LONGEST_RUN_MS = 300_000;
+const MAX_RUN_MS = 300_000;
 
 interface Contender {
   name: string;
@@ -51,7 +51,7 @@ function time({ command: [program, ...flags], count }: Contender, signal: AbortS
   const env = { PATH, HOME, NODE_ENV, CKV_SKIP_PACKAGE_UPDATE_CHECK: 'true' };
   const began = performance.now();
   return new Promise((resolve, reject) => {
-    execFile(program, flags, { env, signal, timeout: LONGEST_RUN_MS, maxBuffer: 2 ** 30 }, (error, output) => {
+    execFile(program, flags, { env, signal, timeout: MAX_RUN_MS, maxBuffer: 2 ** 30 }, (error, output) => {
       const seconds = (performance.now() - began) / 1000;
       if (error?.code === 'ENOENT') reject(new Error(`${program} was not found. Put it on PATH, or set CHECKOV.`));
       else if (error) reject(new Error(error.message));

@@ -13,14 +13,14 @@ import { toSourceOptions, type SourceFlags } from './source-flags';
 import { printError } from './terminal';
 
 const POLL_INTERVAL_MS = 100;
-const LONGEST_FAULT_MS = 20_000;
+const MAX_FAULT_MS = 20_000;
 
 /** Fails immediately if the cluster has never responded. Otherwise the cluster gets time to recover from an error. */
 async function waitUntilSynced(source: Source): Promise<SourceStatus> {
   for (let lastHealthyAt = Date.now(); ; await setTimeout(POLL_INTERVAL_MS)) {
     const status = source.status();
     if (!status.problem) lastHealthyAt = Date.now();
-    else if (!source.identity() || Date.now() - lastHealthyAt > LONGEST_FAULT_MS)
+    else if (!source.identity() || Date.now() - lastHealthyAt > MAX_FAULT_MS)
       throw new ProbedeckError('unreachable', status.problem);
     if (status.synced && !status.problem) return status;
   }

@@ -2,13 +2,13 @@ import { truncate } from '@/lib/model/text/format';
 import { escapeInJson } from '@/lib/model/collections/json';
 import { visible } from '@/lib/model/text/visible';
 
-const LONGEST_LINE = 4000;
-const LONGEST_CELL = 600;
+const MAX_LINE_LENGTH = 4000;
+const MAX_CELL_LENGTH = 600;
 /** A longer cell shifts the rest of its own row, and does not widen the column. */
 const MAX_COLUMN_WIDTH = 120;
 
 /** Text from a cluster must not be able to move the cursor, or reorder what is shown. */
-function printable(text: string, longest = LONGEST_LINE): string {
+function printable(text: string, longest = MAX_LINE_LENGTH): string {
   return visible(truncate(text, longest).replace(/[\p{Cc}\p{Bidi_Control}]+/gu, ' '));
 }
 
@@ -26,7 +26,7 @@ export function printJson(value: unknown): void {
 }
 
 export function printTable(head: string[], rows: string[][]): void {
-  const lines = [head, ...rows].map((cells) => cells.map((cell) => printable(cell, LONGEST_CELL)));
+  const lines = [head, ...rows].map((cells) => cells.map((cell) => printable(cell, MAX_CELL_LENGTH)));
   const widths = head.map((_, column) =>
     lines
       .map((cells) => cells[column]?.length ?? 0)

@@ -7,7 +7,7 @@ import type { MetricsFlags } from './metrics-flags';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printTable, printLine } from './terminal';
 
-const MOST_LOGS = 200;
+const MAX_LOGS = 200;
 const COLUMNS = ['NAMESPACE', 'CONTAINER', 'TROUBLE', 'RESTARTS', 'CAUSE', 'CONFIDENCE', 'REMEDY', 'SUMMARY'];
 
 export interface TriageFlags extends SourceFlags, MetricsFlags {
@@ -53,7 +53,7 @@ function printTriage(incidents: Incident[], containers: Container[]): void {
 export function triage(flags: TriageFlags): Promise<void> {
   return readOnce(flags, async (engine, unread) => {
     for (const { message } of unread) printError(message);
-    await engine.collectEvidence(MOST_LOGS);
+    await engine.collectEvidence(MAX_LOGS);
     const status = engine.status(WHOLE_VIEW);
     if (status.metrics?.problem) printError(status.metrics.problem);
 

@@ -4,7 +4,7 @@ import type { Call } from './route';
 
 const HEARTBEAT_MS = 15_000;
 /** A browser that has fallen this many messages behind is dropped. It fetches everything again when it is back. */
-const LONGEST_BACKLOG = 64;
+const MAX_BACKLOG = 64;
 
 /** Server-sent events, each a list of the topics to fetch again. */
 export function eventStream({ engine, person, request, sessionEnded }: Call): Response {
@@ -20,7 +20,7 @@ export function eventStream({ engine, person, request, sessionEnded }: Call): Re
         controller.close();
       };
       const send = (topics: Topic[]): void => {
-        if ((controller.desiredSize ?? 0) < -LONGEST_BACKLOG) close();
+        if ((controller.desiredSize ?? 0) < -MAX_BACKLOG) close();
         else controller.enqueue(encoder.encode(`retry: 1000\ndata: ${JSON.stringify(topics)}\n\n`));
       };
       const unsubscribe = engine.subscribe(person, send);

@@ -10,7 +10,7 @@ export const VIEWERS = 50;
 const REPLACEMENTS_A_SECOND = 50;
 const RESTARTS = 20;
 /** On a machine that cannot carry the load, fewer restarts show that as well. */
-const LONGEST_MS = 30_000;
+const MAX_MS = 30_000;
 const PATIENCE_MS = 180_000;
 const SETTLE_MS = 3000;
 
@@ -51,7 +51,7 @@ async function timeRestarts(
   const cell = await page.locator('tr[aria-rowindex="2"] td.text-right span').elementHandle();
   const shown: number[] = [];
   const heard: number[] = [];
-  const deadline = Date.now() + LONGEST_MS;
+  const deadline = Date.now() + MAX_MS;
   while (shown.length < RESTARTS && Date.now() < deadline) {
     // At any point of the server's own rhythm.
     await setTimeout(Math.random() * 1000, undefined, { signal });

@@ -1,5 +1,5 @@
 import { cpus, totalmem } from 'node:os';
-import { MOST_SCRIPT_KB } from '../../e2e/support/script-size';
+import { MAX_SCRIPT_KB } from '../../e2e/support/script-size';
 import { markdownTable } from '../markdown-table';
 import { UPDATES_A_SECOND, VIEWERS, type Spread } from './live';
 import type { Results } from './measure';
@@ -112,8 +112,8 @@ const LINES: Line[] = [
   ],
   [
     "The home screen's script, gzipped",
-    `${MOST_SCRIPT_KB} kB`,
-    ({ scriptKb: kb }) => kb && { text: `${whole(kb)} kB`, missed: kb >= MOST_SCRIPT_KB },
+    `${MAX_SCRIPT_KB} kB`,
+    ({ scriptKb: kb }) => kb && { text: `${whole(kb)} kB`, missed: kb >= MAX_SCRIPT_KB },
   ],
 ];
 

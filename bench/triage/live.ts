@@ -11,12 +11,12 @@ import type { Result } from './report';
 const LOOK_EVERY_MS = 2000;
 /** From a case's first verdict to the one that is judged: about as long as a person takes to get to the screen. */
 const SETTLE_MS = 60_000;
-const LONGEST_WAIT_MS = { calm: 3 * 60_000, sick: 8 * 60_000, outcome: 12 * 60_000 };
+const MAX_WAIT_MS = { calm: 3 * 60_000, sick: 8 * 60_000, outcome: 12 * 60_000 };
 
 /** The verdict counts at one moment. A wrong `confirmed` or a useless button counts whenever it is shown. */
 async function watch(probedeck: Probedeck, namespace: string, label: Label): Promise<[Judgement, Triage]> {
   let [wronglyConfirmed, uselessButton] = [false, false];
-  let until = Date.now() + LONGEST_WAIT_MS[label.causes.length > 0 ? 'sick' : 'calm'];
+  let until = Date.now() + MAX_WAIT_MS[label.causes.length > 0 ? 'sick' : 'calm'];
   for (; ; await setTimeout(LOOK_EVERY_MS)) {
     const triage = await triageOf(probedeck, namespace);
     const judgement = judge(label, triage);
@@ -31,7 +31,7 @@ async function watch(probedeck: Probedeck, namespace: string, label: Label): Pro
 
 async function outcomeOf(probedeck: Probedeck, action: Action): Promise<string> {
   let change = await apply(probedeck, action);
-  for (const until = Date.now() + LONGEST_WAIT_MS.outcome; isInProgress(change) && Date.now() < until;) {
+  for (const until = Date.now() + MAX_WAIT_MS.outcome; isInProgress(change) && Date.now() < until;) {
     if (change.unblock) await probedeck.api(`changes/${change.id}/unblock`, { key: change.unblock.key, confirm: true });
     await setTimeout(LOOK_EVERY_MS);
     change = (await probedeck.api<Change>(`changes/${change.id}`)).body;

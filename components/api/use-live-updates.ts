@@ -14,7 +14,7 @@ const AFFECTED: Record<Topic, Topic[]> = {
 };
 const REOPEN_MS = 3000;
 /** The server sends a heartbeat every 15 s. */
-const LONGEST_SILENCE_MS = 40_000;
+const MAX_SILENCE_MS = 40_000;
 
 /** One round of refetching at a time. Cancelling the round in progress would starve a slow link in a busy cluster. */
 function refetcher(client: QueryClient): (topics: Topic[]) => Promise<void> {
@@ -73,7 +73,7 @@ export function useLiveUpdates(): boolean {
         if (isReopened) void client.resetQueries({ queryKey: ['log'] });
       };
       stream.onmessage = ({ data }: MessageEvent<string>): void => {
-        after(LONGEST_SILENCE_MS, lost);
+        after(MAX_SILENCE_MS, lost);
         void refetch(JSON.parse(data) as Topic[]);
       };
     };

@@ -3,7 +3,7 @@ import clsx from 'clsx';
 import { ChevronRight, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { FindingGroup, Grouping } from '@/lib/model/api/audit-report';
-import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { findingsQuery, type FindingFilter } from '../api/audit-queries';
 import { BulkButton } from '../bulk/bulk-button';
 import { FindingList } from './finding-list';
@@ -23,7 +23,7 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
   const own = { ...filter, [by]: key };
   const selectFixable = async (): Promise<string[]> => {
     const { findings } = await client.fetchQuery(
-      findingsQuery({ ...own, fixable: true, limit: MOST_CONTAINERS_IN_A_BATCH }),
+      findingsQuery({ ...own, fixable: true, limit: MAX_CONTAINERS_IN_A_BATCH }),
     );
     return findings.map(({ containerId }) => containerId);
   };
@@ -53,7 +53,7 @@ export function GroupItem({ group, by, filter, open, onToggle }: GroupItemProps)
             <div className="flex justify-end sm:w-32">
               {fixable > 0 && (
                 <BulkButton small icon={Wrench} action={{ type: 'fix', rule: key }} select={selectFixable}>
-                  {fixable === 1 ? 'Preview the fix' : `Preview ${Math.min(fixable, MOST_CONTAINERS_IN_A_BATCH)} fixes`}
+                  {fixable === 1 ? 'Preview the fix' : `Preview ${Math.min(fixable, MAX_CONTAINERS_IN_A_BATCH)} fixes`}
                 </BulkButton>
               )}
             </div>

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { LoaderCircle, ShieldAlert } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { DEFAULT_AT_ONCE, MOST_AT_ONCE, type Batch } from '@/lib/model/api/batch';
+import { DEFAULT_AT_ONCE, MAX_AT_ONCE, type Batch } from '@/lib/model/api/batch';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import { countOf, truncate } from '@/lib/model/text/format';
 import type { BatchAction } from '@/lib/model/api/requests';
@@ -25,7 +25,7 @@ export interface BatchProposal {
 }
 
 const TITLES = { ensure: 'Ensure probes', fix: "Apply a rule's fix", set: 'Set a field' };
-const PACES = [1, DEFAULT_AT_ONCE, 5, 10, MOST_AT_ONCE].map(
+const PACES = [1, DEFAULT_AT_ONCE, 5, 10, MAX_AT_ONCE].map(
   (count) => [String(count), `Then ${count} at a time`] as const,
 );
 

@@ -4,7 +4,7 @@ import { countOf, listSome } from '@/lib/model/text/format';
 import { groupBy } from '@/lib/model/collections/some';
 import { LongList } from '../ui/long-list';
 
-const MOST_NAMED = 12;
+const MAX_NAMED = 12;
 
 /** Collapsed, unless there is nothing else to show. */
 export function SkippedList({ skipped, open }: { skipped: SkippedContainer[]; open?: boolean }): ReactNode {
@@ -22,7 +22,7 @@ export function SkippedList({ skipped, open }: { skipped: SkippedContainer[]; op
               <p className="text-xs text-muted">
                 {listSome(
                   alike.map(({ name }) => name),
-                  MOST_NAMED,
+                  MAX_NAMED,
                 )}
               </p>
             </li>

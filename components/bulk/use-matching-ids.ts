@@ -1,6 +1,6 @@
 import { useQueryClient } from '@tanstack/react-query';
 import { toast } from 'sonner';
-import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { countOf } from '@/lib/model/text/format';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 
@@ -9,7 +9,7 @@ export function useMatchingIds(): (filter: ContainerFilter) => Promise<string[]>
   const client = useQueryClient();
   return async (filter) => {
     const { containers, total } = await client.fetchQuery(
-      containersQuery({ ...filter, limit: MOST_CONTAINERS_IN_A_BATCH }),
+      containersQuery({ ...filter, limit: MAX_CONTAINERS_IN_A_BATCH }),
     );
     if (total > containers.length) {
       toast.warning(

@@ -1,6 +1,6 @@
 import { ShieldPlus, SlidersHorizontal, Wrench, X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { MOST_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { countOf } from '@/lib/model/text/format';
 import { BulkButton } from '../bulk/bulk-button';
 import { Button } from '../ui/button';
@@ -8,7 +8,7 @@ import type { ContainerSelection } from './use-selection';
 
 export function SelectionBar({ selection: { ids, clear } }: { selection: ContainerSelection }): ReactNode {
   if (ids.size === 0) return null;
-  const select = async (): Promise<string[]> => [...ids].slice(0, MOST_CONTAINERS_IN_A_BATCH);
+  const select = async (): Promise<string[]> => [...ids].slice(0, MAX_CONTAINERS_IN_A_BATCH);
   return (
     <div
       role="group"
@@ -17,7 +17,7 @@ export function SelectionBar({ selection: { ids, clear } }: { selection: Contain
     >
       <span role="status" className="mr-2 font-medium">
         {countOf(ids.size, 'container')} selected
-        {ids.size > MOST_CONTAINERS_IN_A_BATCH && `. A batch includes only the first ${MOST_CONTAINERS_IN_A_BATCH}`}
+        {ids.size > MAX_CONTAINERS_IN_A_BATCH && `. A batch includes only the first ${MAX_CONTAINERS_IN_A_BATCH}`}
       </span>
       <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={select}>
         Ensure probes

@@ -3,7 +3,7 @@ import { scaleTime } from 'd3-scale';
 import { Rocket, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { capitalise } from '@/lib/model/text/format';
-import { describeCount, describeTotals, MOST_LISTED, type ContainerHistory } from '@/lib/model/api/history';
+import { describeCount, describeTotals, MAX_LISTED, type ContainerHistory } from '@/lib/model/api/history';
 
 export const MARK_ICONS = { change: Wrench, rollout: Rocket };
 
@@ -59,7 +59,7 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
   const timeOf = (index: number): string => scale.invert((100 * index) / failures.length).toLocaleString();
   const totals = describeTotals(history);
   const label = `${capitalise(totals.failures)}, and ${totals.terminations}, over time`;
-  const timedStarts = describeCount(starts.length, 'measured start', gaps.length > 0 || starts.length === MOST_LISTED);
+  const timedStarts = describeCount(starts.length, 'measured start', gaps.length > 0 || starts.length === MAX_LISTED);
   const shadedGaps = gaps.map((gap) => (
     <div
       key={gap.from}

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { LONGEST_LINE } from '../../lib/sources/cluster/client/json-lines';
+import { MAX_LINE_LENGTH } from '../../lib/sources/cluster/client/json-lines';
 import type { SeenRequest } from './api-proxy';
 import { isList, isOf, isWatch, type Fault } from './faulty-link';
 
@@ -40,7 +40,7 @@ export function cutInCharacter(how: 'reset' | 'end'): Fault {
 
 /** Each watch of pods gets it, and their lists wait. */
 export function endlessLine(): Fault {
-  const line = Buffer.alloc(LONGEST_LINE + 1, 'x');
+  const line = Buffer.alloc(MAX_LINE_LENGTH + 1, 'x');
   return {
     only: isOf('pods'),
     intercept(request, response, lifted) {

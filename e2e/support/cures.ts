@@ -3,7 +3,7 @@ import { CAUSE_LABELS, type Cause } from '../../lib/model/api/verdict';
 import type { Probedeck } from './probedeck';
 
 const PATIENCE_MS = 6 * 60_000;
-const MOST_REMEDIES = 2;
+const MAX_REMEDIES = 2;
 const expect = baseExpect.configure({ timeout: PATIENCE_MS });
 
 export interface Case {
@@ -118,7 +118,7 @@ async function attend(page: Page, probedeck: Probedeck, treatment: Treatment): P
     await page.getByRole('alertdialog').getByRole('button', { name: 'Delete the pod' }).click();
     await expect(deletion).toBeHidden();
     treatment.clicks.push('Delete the stuck pod');
-  } else if (state === 'Not cured' && !treatment.raise && treatment.remedies < MOST_REMEDIES) {
+  } else if (state === 'Not cured' && !treatment.raise && treatment.remedies < MAX_REMEDIES) {
     await open(page, probedeck, treatment);
     await pressRemedy(page, treatment);
     await page.goto(`${probedeck.origin}/changes`);

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 
-export const MOST_SCRIPT_KB = 250;
+export const MAX_SCRIPT_KB = 250;
 
 /** Opens the home screen, and resolves to the gzipped size of every script that it loaded to show its first row. */
 export async function homeScriptKb(page: Page, url: string): Promise<number> {

@@ -21,7 +21,7 @@ const {
 } = process.env;
 
 /** So that a leak with no memory limit cannot take the machine with it. */
-const LONGEST_LEAK_SECONDS = 30;
+const MAX_LEAK_SECONDS = 30;
 const GrpcStatus = { ok: '0', unimplemented: '12' };
 const GrpcHealth = { serving: 1, notServing: 2 };
 
@@ -71,7 +71,7 @@ function crash(): void {
 function leak(megabytesPerSecond: number): void {
   const leaked: Buffer[] = [];
   setInterval(() => {
-    if (leaked.length < LONGEST_LEAK_SECONDS) leaked.push(Buffer.alloc(megabytesPerSecond * 2 ** 20, 1));
+    if (leaked.length < MAX_LEAK_SECONDS) leaked.push(Buffer.alloc(megabytesPerSecond * 2 ** 20, 1));
   }, 1000);
 }
 

@@ -10,7 +10,7 @@ import { isCommandLine, scriptOf } from './commands';
 
 // What probes call.
 
-const LONGEST_QUOTE = 80;
+const MAX_QUOTE_LENGTH = 80;
 
 /** A template or a shell fills it in later, so its value is unknown. */
 export function isExpression(value: unknown): boolean {
@@ -63,7 +63,7 @@ export function masked(probe: Probe): Probe {
 export function quoteCall(probe: Probe, ports: Port[] = []): string {
   return truncate(
     describeHandler(masked(probe), ports).replaceAll(PLACEHOLDER, '[masked]').replace(/\s+/g, ' '),
-    LONGEST_QUOTE,
+    MAX_QUOTE_LENGTH,
   );
 }
 

@@ -6,15 +6,15 @@ import { programOf } from '../model/text/shell';
 const SHELL = /^((ba|da|a|z|k)?sh|pwsh|powershell|cmd)$/;
 const TRIVIAL_PROGRAMS = ['cat', 'test', '[', 'ls', 'stat', 'true', 'echo'];
 /** A longer script is cut, so that nobody's text can make the audit slow. */
-const LONGEST_SCRIPT = 4000;
+const MAX_SCRIPT_LENGTH = 4000;
 
 /** Quoted and escaped text is matched too, so that a `#` in it begins no comment. */
 const QUOTED_OR_COMMENT = /'[^']*'?|"(?:[^"\\]|\\[^])*"?|\\[^]|(?<![^\s;&|])#.*/g;
-const LONGEST_WITH_COMMENTS = 64_000;
+const MAX_LENGTH_WITH_COMMENTS = 64_000;
 
 function withoutComments(script: string): string {
   return script
-    .slice(0, LONGEST_WITH_COMMENTS)
+    .slice(0, MAX_LENGTH_WITH_COMMENTS)
     .replace(QUOTED_OR_COMMENT, (found) => (found.startsWith('#') ? '' : found));
 }
 
@@ -28,7 +28,7 @@ export function scriptOf({ exec }: Probe): string {
   const shell = command.findIndex((word) => SHELL.test(programOf(word)));
   const flag = shell < 0 ? -1 : command.findIndex((word, at) => at > shell && /^-[a-z]{0,4}c[a-z]{0,4}$/.test(word));
   const words = command.map((word, at) => (flag > 0 && at === flag + 1 ? withoutComments(word) : word));
-  return (shell === 0 && flag > 0 ? (words[flag + 1] ?? '') : words.join(' ')).slice(0, LONGEST_SCRIPT).trim();
+  return (shell === 0 && flag > 0 ? (words[flag + 1] ?? '') : words.join(' ')).slice(0, MAX_SCRIPT_LENGTH).trim();
 }
 
 /** The first word of each of its commands, past variables and wrappers such as `timeout 5`. */

@@ -2,8 +2,8 @@ import { isReserved, RESERVED, type UserNaming } from '../config/user-naming';
 import { ProbedeckError } from '../model/api/errors';
 import type { Identity } from '../model/api/people';
 
-const LONGEST_NAME = 256;
-const MOST_GROUPS = 256;
+const MAX_NAME_LENGTH = 256;
+const MAX_GROUPS = 256;
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/u;
 
 export function refusal(reason: string): ProbedeckError {
@@ -12,7 +12,7 @@ export function refusal(reason: string): ProbedeckError {
 
 function nameProblem(prefix: string, name: string): string | null {
   if (name === '') return 'is empty';
-  if (name.length > LONGEST_NAME) return `is longer than ${LONGEST_NAME} characters`;
+  if (name.length > MAX_NAME_LENGTH) return `is longer than ${MAX_NAME_LENGTH} characters`;
   if (UNPRINTABLE.test(name)) return 'has a control character';
   // A header loses them on the way to the cluster, which would then see somebody else.
   if (name !== name.trim()) return 'starts or ends with a space';
@@ -28,7 +28,7 @@ export function toIdentity({ prefix, groups: kept }: UserNaming, user: string, g
     return prefix + name;
   };
   const distinct = [...new Set(groups)].filter((group) => kept?.includes(group) ?? true);
-  if (distinct.length > MOST_GROUPS) throw refusal(`you are in more than ${MOST_GROUPS} groups (see signIn.groups)`);
+  if (distinct.length > MAX_GROUPS) throw refusal(`you are in more than ${MAX_GROUPS} groups (see signIn.groups)`);
   return {
     name: prefixed(user, 'your name'),
     groups: distinct.map((group) => prefixed(group, 'one of your groups')),

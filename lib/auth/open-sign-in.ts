@@ -4,7 +4,7 @@ import type { Log } from '../log/log';
 import { proxySignIn } from './proxy-sign-in';
 import type { SignIn } from './sign-in';
 
-const SHORTEST_SECRET = 32;
+const MIN_SECRET_LENGTH = 32;
 const METHOD_OF_SECRET = {
   PROBEDECK_PROXY_SECRET: 'proxy',
   PROBEDECK_OIDC_CLIENT_SECRET: 'oidc',
@@ -28,9 +28,9 @@ function badConfig(message: string): ProbedeckError {
 /** Trimmed, since a secret that was made from a file ends in a line break. */
 function strongSecret(env: Env, name: keyof typeof METHOD_OF_SECRET): string {
   const secret = env[name]?.trim() ?? '';
-  if (secret.length >= SHORTEST_SECRET && /^[ -~]+$/.test(secret)) return secret;
+  if (secret.length >= MIN_SECRET_LENGTH && /^[ -~]+$/.test(secret)) return secret;
   throw badConfig(
-    `Sign-in needs ${name} to have at least ${SHORTEST_SECRET} ASCII characters: generate one with "openssl rand -hex 32".`,
+    `Sign-in needs ${name} to have at least ${MIN_SECRET_LENGTH} ASCII characters: generate one with "openssl rand -hex 32".`,
   );
 }
 

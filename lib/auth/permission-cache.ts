@@ -5,7 +5,7 @@ import { UserPermissions, type PermissionsOptions, type PermissionChange } from 
 
 /** With no page open, a user's permissions are refreshed for this long after their last request. */
 const KEPT_FOR_MS = 60_000;
-const MOST_PEOPLE = 1000;
+const MAX_USERS = 1000;
 
 interface Entry {
   permissions: UserPermissions;
@@ -50,8 +50,8 @@ export class PermissionCache {
   #permissionsOf(identity: Identity): UserPermissions {
     const key = keyOf(identity);
     const known = this.#entries.get(key)?.permissions;
-    if (!known && this.#entries.size >= MOST_PEOPLE) {
-      throw new ProbedeckError('too-many', `${MOST_PEOPLE} people are using Probedeck already. Try again in a minute.`);
+    if (!known && this.#entries.size >= MAX_USERS) {
+      throw new ProbedeckError('too-many', `${MAX_USERS} people are using Probedeck already. Try again in a minute.`);
     }
     const permissions = known ?? new UserPermissions(identity, this.#options);
     this.#entries.set(key, { permissions, usedAt: performance.now() });

@@ -13,7 +13,7 @@ import { signInSchema } from './sign-in-settings';
 import { customOperatorsSchema } from './custom-operators';
 import { webhookSettingsSchema } from './webhook-settings';
 
-const LARGEST_FILE_MIB = 1;
+const MAX_FILE_MIB = 1;
 
 const fileSchema = z.strictObject({
   url: publicUrlSchema.nullish(),
@@ -28,7 +28,7 @@ const fileSchema = z.strictObject({
 });
 
 function readDocument(path: string): unknown {
-  if (statSync(path).size > LARGEST_FILE_MIB * 2 ** 20) throw new Error(`it is larger than ${LARGEST_FILE_MIB} MiB`);
+  if (statSync(path).size > MAX_FILE_MIB * 2 ** 20) throw new Error(`it is larger than ${MAX_FILE_MIB} MiB`);
   const [document = {}, ...more] = parseDocuments(decodeText(readFileSync(path)));
   if (more.length > 0) throw new Error('it has more than one document');
   return document;

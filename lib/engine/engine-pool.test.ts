@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { EnginePool, MIN_IDLE_MS, IDLE_MS, MOST_CONNECTED } from './engine-pool';
+import { EnginePool, MIN_IDLE_MS, IDLE_MS, MAX_CONNECTED } from './engine-pool';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
@@ -72,7 +72,7 @@ it('lets the idle go, and counts from when one was last used or busy', async () 
 
 it('refuses one too many, until another has been idle for a while', async () => {
   const { use, names } = await start();
-  const guests = await Promise.all(Array.from({ length: MOST_CONNECTED - 1 }, (_, index) => use(`c${index}`)));
+  const guests = await Promise.all(Array.from({ length: MAX_CONNECTED - 1 }, (_, index) => use(`c${index}`)));
   guests[0].busy = true;
   await expect(use('more')).rejects.toMatchObject({
     code: 'too-many',
@@ -82,7 +82,7 @@ it('refuses one too many, until another has been idle for a while', async () => 
   await vi.advanceTimersByTimeAsync(MIN_IDLE_MS);
   await use('more');
   expect(guests.filter(({ stop }) => stop.mock.calls.length > 0)).toEqual([guests[1]]);
-  expect(names()).toHaveLength(MOST_CONNECTED);
+  expect(names()).toHaveLength(MAX_CONNECTED);
 });
 
 it('takes up unfinished work in the contexts that it offers, and waits for a cluster that is down', async () => {

@@ -5,7 +5,7 @@ import type { ContextCatalog, ContextEntry } from './contexts/context-catalog';
 import type { Engine } from './engine';
 
 /** With the home one. Each holds a cluster's pods in memory. */
-export const MOST_CONNECTED = 12;
+export const MAX_CONNECTED = 12;
 export const IDLE_MS = 10 * 60_000;
 /** When room is needed, one that has been idle this long may be disconnected. */
 export const MIN_IDLE_MS = 30_000;
@@ -97,7 +97,7 @@ export class EnginePool {
     // A page's first requests come together.
     const first = this.#others.get(name);
     if (first) return first;
-    if (this.connected().length >= MOST_CONNECTED) this.#makeRoom(name);
+    if (this.connected().length >= MAX_CONNECTED) this.#makeRoom(name);
     const pooled = { engine, usedAt: Date.now() };
     engine.start();
     this.#others.set(name, pooled);
@@ -109,7 +109,7 @@ export class EnginePool {
     if (longestIdle !== undefined) return this.#disconnect(longestIdle);
     throw new ProbedeckError(
       'too-many',
-      `"${wanted}" cannot be connected: ${MOST_CONNECTED} contexts are in use, which is the limit. Close the tabs of one, and try again in ${MIN_IDLE_MS / 1000} s.`,
+      `"${wanted}" cannot be connected: ${MAX_CONNECTED} contexts are in use, which is the limit. Close the tabs of one, and try again in ${MIN_IDLE_MS / 1000} s.`,
     );
   }
 

@@ -1,5 +1,5 @@
 import { isoTime } from '../model/text/format';
-import { MOST_LISTED, type Activity, type ContainerHistory } from '../model/api/history';
+import { MAX_LISTED, type Activity, type ContainerHistory } from '../model/api/history';
 import type { Ending } from '../model/api/verdict';
 import { countInto, type Buckets, type Occurrences } from './buckets';
 import type { Database } from './database';
@@ -40,13 +40,13 @@ export class HistoryReader {
     const where = { series: findSeries(this.#database, name), from: buckets.from };
     const latest = <Row>(table: string): Row[] =>
       this.#database.all<Row>(
-        `SELECT * FROM ${table} WHERE series = @series AND at >= @from ORDER BY at DESC LIMIT ${MOST_LISTED}`,
+        `SELECT * FROM ${table} WHERE series = @series AND at >= @from ORDER BY at DESC LIMIT ${MAX_LISTED}`,
         where,
       );
     const [earlier] = this.#database.all<{ count: number; first: number; last: number }>(
       `SELECT count(*) AS count, min(at) AS first, max(at) AS last
        FROM (SELECT at FROM terminations WHERE series = @series AND at >= @from
-             ORDER BY at DESC LIMIT -1 OFFSET ${MOST_LISTED})`,
+             ORDER BY at DESC LIMIT -1 OFFSET ${MAX_LISTED})`,
       where,
     );
     return {
@@ -75,7 +75,7 @@ export class HistoryReader {
 
   /** Of its latest starts, in seconds. */
   longestStart(name: SeriesName): number | null {
-    const latest = `SELECT seconds FROM starts WHERE series = @series ORDER BY at DESC LIMIT ${MOST_LISTED}`;
+    const latest = `SELECT seconds FROM starts WHERE series = @series ORDER BY at DESC LIMIT ${MAX_LISTED}`;
     return this.#number(`SELECT max(seconds) AS value FROM (${latest})`, { series: findSeries(this.#database, name) });
   }
 

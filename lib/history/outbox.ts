@@ -1,6 +1,6 @@
 import type { Database } from './database';
 
-export const MOST_QUEUED = 100;
+export const MAX_QUEUED = 100;
 
 export interface OutboxMessage {
   id: number;
@@ -32,7 +32,7 @@ export class Outbox {
       const sql =
         'INSERT INTO outbox (channel, text, created_at, attempts, due_at) VALUES (@channel, @text, @now, 0, @now)';
       this.#database.run(sql, { channel, text, now });
-      if (this.size() <= MOST_QUEUED) return false;
+      if (this.size() <= MAX_QUEUED) return false;
       // The second: the first may be on its way, and holds the wait that the receiver asked for.
       const second = 'SELECT id FROM outbox WHERE channel = @channel ORDER BY id LIMIT 1 OFFSET 1';
       this.#database.run(`DELETE FROM outbox WHERE id = (${second})`, { channel });

@@ -2,7 +2,7 @@ import type * as z from 'zod';
 import { ProbedeckError } from '../model/api/errors';
 import { truncate } from '../model/text/format';
 
-const LARGEST_BODY_KIB = 256;
+const MAX_BODY_KIB = 256;
 
 function parse<Value>(schema: z.ZodType<Value>, input: unknown, subject: string): Value {
   const result = schema.safeParse(input);
@@ -21,8 +21,8 @@ export function readQuery<Value>(request: Request, schema: z.ZodType<Value>): Va
 
 async function readBytes({ body, headers }: Request): Promise<Buffer> {
   const refuseAbove = (size: number): void => {
-    if (size > LARGEST_BODY_KIB * 1024)
-      throw new ProbedeckError('too-large', `A request body may be ${LARGEST_BODY_KIB} KiB at most.`);
+    if (size > MAX_BODY_KIB * 1024)
+      throw new ProbedeckError('too-large', `A request body may be ${MAX_BODY_KIB} KiB at most.`);
   };
   refuseAbove(Number(headers.get('content-length')));
   const chunks: Uint8Array[] = [];

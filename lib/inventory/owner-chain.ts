@@ -3,7 +3,7 @@ import type { OwnerLink, RelatedObjects } from '../model/kubernetes/workload';
 import type { Operator } from '../owners/operator';
 
 /** Owner references can be made to go round in a circle. */
-const LONGEST_CHAIN = 8;
+const MAX_CHAIN_LENGTH = 8;
 
 /** What a workload needs to know of the objects around it. */
 export interface ObjectLookup {
@@ -33,7 +33,7 @@ export function chainFrom(
 ): [OwnerLink, ...OwnerLink[]] {
   const chain: [OwnerLink, ...OwnerLink[]] = [first];
   let hints = podHints;
-  for (let top = first; chain.length < LONGEST_CHAIN; chain.push(top)) {
+  for (let top = first; chain.length < MAX_CHAIN_LENGTH; chain.push(top)) {
     hints = { ...hints, ...top.record?.hints };
     const owner = top.record?.owner ?? ownerByLabel(top.ref, hints, lookup);
     if (!owner) break;

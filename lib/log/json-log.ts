@@ -5,9 +5,9 @@ import { maskText } from '../model/masking/masking';
 import { visible } from '../model/text/visible';
 import type { Log, LogFields } from './log';
 
-const LONGEST_TEXT = 8000;
+const MAX_TEXT_LENGTH = 8000;
 /** Masking a shorter one would ruin the log, and hide nothing. */
-const SHORTEST_SECRET = 4;
+const MIN_SECRET_LENGTH = 4;
 const OWN_SECRET = /^PROBEDECK_\w*(TOKEN|SECRET|PASSWORD|WEBHOOK_URL)$/;
 
 /** Never its other properties: those of a failed request hold headers. */
@@ -21,13 +21,13 @@ export function stackOf(thrown: unknown, causes = 3): string {
 export function jsonLog(env: NodeJS.Dict<string>, to: DestinationStream = process.stdout): Log {
   const secrets = Object.entries(env)
     .flatMap(([name, value = '']) => (OWN_SECRET.test(name) ? value.trim() : []))
-    .filter(({ length }) => length >= SHORTEST_SECRET);
+    .filter(({ length }) => length >= MIN_SECRET_LENGTH);
   // Only the known ones: in a sentence of Probedeck's own, `key: "webhok"` merely looks like a secret.
   const clean = (text: string): string =>
     visible(
       truncate(
         secrets.reduce((rest, secret) => rest.replaceAll(secret, '[masked]'), text),
-        LONGEST_TEXT,
+        MAX_TEXT_LENGTH,
       ),
     );
   const logger = pino(

@@ -4,7 +4,7 @@ import { isActive } from '../model/kubernetes/records';
 import type { Replica } from '../model/kubernetes/workload';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 
-const MOST_PODS = 200;
+const MAX_PODS = 200;
 
 /** The latest metrics of the pods that matter now. Viewers read it, and add no request. */
 export class MetricsCache {
@@ -22,7 +22,7 @@ export class MetricsCache {
 
   /** Those that matter most come first. */
   async read(replicas: Replica[]): Promise<void> {
-    const pods = [...new Set(replicas.map(({ pod }) => pod))].filter(isActive).slice(0, MOST_PODS);
+    const pods = [...new Set(replicas.map(({ pod }) => pod))].filter(isActive).slice(0, MAX_PODS);
     try {
       this.#latest = await this.#reader.read(pods);
       if (pods.length > 0) this.problem = null;

@@ -12,7 +12,7 @@ import type { Source } from '../sources/source';
 import { takeSamples } from './sampling';
 import { planTest } from './test-plan';
 
-const MOST_AT_ONCE = 10;
+const MAX_AT_ONCE = 10;
 const KEPT_PER_CONTAINER = 5;
 const KEPT_FOR_MS = 60 * 60_000;
 const NO_PODS = 'These are files, so there is no pod to test.';
@@ -79,8 +79,8 @@ export class ProbeTester {
       throw new ProbedeckError(readOnly ? 'read-only' : 'forbidden', access.allowed ? NO_PODS : access.reason);
     }
     const plan = planTest([...preferred, ...container.replicas], request);
-    if (this.#running.size >= MOST_AT_ONCE && !this.#running.has(id)) {
-      throw new ProbedeckError('too-many', `${MOST_AT_ONCE} tests are running already. Wait for one to end.`);
+    if (this.#running.size >= MAX_AT_ONCE && !this.#running.has(id)) {
+      throw new ProbedeckError('too-many', `${MAX_AT_ONCE} tests are running already. Wait for one to end.`);
     }
 
     const { endpoint, asProbed, deadlineSeconds, note, replica } = plan;

@@ -6,8 +6,8 @@ import type { PodCall, PodCaller } from '../sources/source';
 import type { TestPlan } from './test-plan';
 
 /** The kubelet fails on the tenth redirect. */
-const MOST_REQUESTS = 10;
-const LONGEST_TARGET = 80;
+const MAX_REQUESTS = 10;
+const MAX_TARGET_LENGTH = 80;
 const SCHEMES: Partial<Record<string, Endpoint['scheme']>> = { 'http:': 'HTTP', 'https:': 'HTTPS' };
 const DEFAULT_PORTS = { HTTP: 80, HTTPS: 443 };
 
@@ -33,7 +33,7 @@ function allowedEndpoint({ protocol, port, pathname, search }: URL, allowedPorts
 function describeTarget(target: URL | null, from: URL, secrets: string[]): string {
   if (!target) return 'an unreadable address';
   const origin = target.origin === from.origin ? '' : `${target.protocol}//${target.host}`;
-  return truncate(maskText(origin + target.pathname.replace(/;[^/]*/g, ''), secrets), LONGEST_TARGET);
+  return truncate(maskText(origin + target.pathname.replace(/;[^/]*/g, ''), secrets), MAX_TARGET_LENGTH);
 }
 
 /** One attempt as the kubelet makes it: redirects on the same host name are followed, under one deadline. */
@@ -68,7 +68,7 @@ export async function followRedirects(
     const target = reply.location === null ? null : URL.parse(reply.location, url.href);
     redirect = { to: describeTarget(target, first, pod.secrets), followed: false };
     if (target && target.hostname !== first.hostname) return end('answered', reply.status);
-    if (requests === MOST_REQUESTS) return end('too-many-redirects', null);
+    if (requests === MAX_REQUESTS) return end('too-many-redirects', null);
     const next = target && allowedEndpoint(target, allowedPorts);
     if (!next) return end('redirect-not-followed', null);
     redirect.followed = true;

@@ -8,15 +8,15 @@ import { PortCheck, unreachableError } from './port-check';
 import { followRedirects } from './redirects';
 import type { TestPlan } from './test-plan';
 
-const FEWEST_SAMPLES = 3;
+const MIN_SAMPLES = 3;
 /** Enough to meet a spike that hits one request in three. */
-const MOST_SAMPLES = 10;
+const MAX_SAMPLES = 10;
 const ENOUGH_SECONDS = 15;
 const GAP_MS = 200;
 /** How long the cache may take to hear that a container has ended. */
 const STATUS_LAG_MS = 2500;
 /** The kubelet's longest back-off, plus a margin. */
-const LONGEST_TEST_MS = 7 * 60_000;
+const MAX_TEST_MS = 7 * 60_000;
 /** A container that is starting or stopping gives these too. */
 const TRANSIENT_RESULTS: SampleResult[] = ['refused', 'reset', 'unreachable'];
 
@@ -33,8 +33,8 @@ export interface Sampling {
 
 function isEnough(samples: TestSample[]): boolean {
   const spent = samples.reduce((total, { seconds }) => total + seconds, 0);
-  if (samples.length >= MOST_SAMPLES || samples.some(({ result }) => result === 'silent')) return true;
-  return samples.length >= FEWEST_SAMPLES && (spent >= ENOUGH_SECONDS || !samples.some(passes));
+  if (samples.length >= MAX_SAMPLES || samples.some(({ result }) => result === 'silent')) return true;
+  return samples.length >= MIN_SAMPLES && (spent >= ENOUGH_SECONDS || !samples.some(passes));
 }
 
 /** When the running instance began, or null between two instances. */
@@ -72,10 +72,10 @@ export async function takeSamples(sampling: Sampling): Promise<void> {
   const { signal, now, report } = sampling;
   const ports = new PortCheck(sampling.caller);
   let samples: TestSample[] = [];
-  const giveUpAt = now() + LONGEST_TEST_MS;
+  const giveUpAt = now() + MAX_TEST_MS;
   while (!isEnough(samples)) {
     const instance = instanceOf(sampling);
-    if (samples.length >= FEWEST_SAMPLES && (instance === null || now() > giveUpAt)) return;
+    if (samples.length >= MIN_SAMPLES && (instance === null || now() > giveUpAt)) return;
     if (now() > giveUpAt)
       throw new ProbedeckError('cannot-test', 'The container did not run for long enough to be tested.');
     report(samples, instance === null ? 'Waiting for the container to restart.' : null);

@@ -12,7 +12,7 @@ const KEYS = new Set([
   ]).filter((key) => key !== undefined),
   ...INJECTORS.map(({ marker }) => marker),
 ]);
-const LONGEST_VALUE = 253;
+const MAX_VALUE_LENGTH = 253;
 /** Shared, since most objects have none. */
 const NONE = Object.freeze({});
 
@@ -21,7 +21,7 @@ export function hintsOf({ metadata: { labels, annotations } }: Manifest): Readon
   let hints: Record<string, string> = NONE;
   for (const key of KEYS) {
     const value = labels?.[key] ?? annotations?.[key];
-    if (value !== undefined) hints = { ...hints, [key]: truncate(value, LONGEST_VALUE) };
+    if (value !== undefined) hints = { ...hints, [key]: truncate(value, MAX_VALUE_LENGTH) };
   }
   return hints;
 }

@@ -14,7 +14,7 @@ import { healthyReplicas, type Observation } from './symptoms/observation';
 
 // Puts the leading hypothesis into words.
 
-const MOST_ALTERNATIVES = 3;
+const MAX_ALTERNATIVES = 3;
 const ONLY_A_GUESS = 'The log has no known error, so the quoted line is only a guess.';
 
 function replicaSentences({ container, symptoms }: Observation, now: number): string[] {
@@ -107,7 +107,7 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
     confidence,
     alternatives: (cause.blames ? rivals.map((rival) => rival.cause.id) : usualCauses(facts)).slice(
       0,
-      MOST_ALTERNATIVES,
+      MAX_ALTERNATIVES,
     ),
     summary: guessed ? `${summary} ${ONLY_A_GUESS}` : summary,
     quote: line?.data.text ?? null,

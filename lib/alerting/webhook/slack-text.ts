@@ -5,9 +5,9 @@ import { visible } from '../../model/text/visible';
 
 export const OPEN = 'Open in Probedeck';
 
-const LONGEST_NAME = 150;
-const LONGEST_PROSE = 500;
-const MOST_LISTED = 10;
+const MAX_NAME_LENGTH = 150;
+const MAX_PROSE_LENGTH = 500;
+const MAX_LISTED = 10;
 const WORD_JOINER = '\u2060';
 
 /** Where a message's links lead. */
@@ -28,7 +28,7 @@ function escapeForCode(text: string, longest: number): string {
 
 /** A name from the cluster, the kubeconfig or a sign-in. */
 export function name(text: string): string {
-  return `\`${escapeForCode(text, LONGEST_NAME)}\``;
+  return `\`${escapeForCode(text, MAX_NAME_LENGTH)}\``;
 }
 
 export function secretsOf(...probes: SomeProbes[]): string[] {
@@ -38,7 +38,7 @@ export function secretsOf(...probes: SomeProbes[]): string[] {
 /** Sentences that may quote the cluster. */
 export function prose(sentences: (string | null | undefined)[], secrets: string[]): string {
   const lines = sentences.flatMap((sentence) =>
-    sentence ? escapeForCode(maskText(sentence, secrets), LONGEST_PROSE) : [],
+    sentence ? escapeForCode(maskText(sentence, secrets), MAX_PROSE_LENGTH) : [],
   );
   return `\`\`\`\n${lines.join('\n')}\n\`\`\``;
 }
@@ -50,6 +50,6 @@ export function link({ origin, context }: LinkBase, path: string, label: string)
 }
 
 export function list<Item>(items: Item[], line: (item: Item) => string): string[] {
-  const rest = items.length - MOST_LISTED;
-  return [...items.slice(0, MOST_LISTED).map((item) => `• ${line(item)}`), ...(rest > 0 ? [`• and ${rest} more`] : [])];
+  const rest = items.length - MAX_LISTED;
+  return [...items.slice(0, MAX_LISTED).map((item) => `• ${line(item)}`), ...(rest > 0 ? [`• and ${rest} more`] : [])];
 }

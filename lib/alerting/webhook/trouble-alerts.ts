@@ -15,13 +15,13 @@ export const MESSAGE_SPACING_MS = 60_000;
 /** After a container has been healthy for this long, its next loop is reported as new. */
 export const FORGET_MS = 30 * 60_000;
 const RENEW_MS = 60_000;
-const LONGEST_LIFE_SECONDS = 3600;
+const MAX_LIFE_SECONDS = 3600;
 
 /** It has ended twice, and the second time within an hour of its start. */
 function isLooping({ trouble, replica: { status } }: Symptom): boolean {
   if (trouble !== 'restarting' || !status) return false;
   const endings = status.restarts + Number(status.state !== 'running');
-  return endings >= 2 && ((status.termination && lifetimeOf(status.termination)) ?? 0) < LONGEST_LIFE_SECONDS;
+  return endings >= 2 && ((status.termination && lifetimeOf(status.termination)) ?? 0) < MAX_LIFE_SECONDS;
 }
 
 /** Not by its id, which differs between two servers that call one cluster by different names. */

@@ -3,7 +3,7 @@ import { NOW } from '@/fixtures/scenes';
 import { HOOK_PATH, startReceiver } from '@/fixtures/webhook';
 import { fakeLog } from '@/fixtures/engine-internals';
 import { openScratchDatabase } from '../../history/database';
-import { MOST_QUEUED, Outbox } from '../../history/outbox';
+import { MAX_QUEUED, Outbox } from '../../history/outbox';
 import { WebhookSender, FIRST_RETRY_MS, GIVE_UP_MS, LEASE_MS } from './webhook-sender';
 import { send } from './send';
 
@@ -75,8 +75,8 @@ describe('a message', () => {
 
   it('gives way to newer ones in a full queue', async () => {
     const { sender, outbox, texts, after } = await setUp();
-    for (let index = 0; index < MOST_QUEUED + 5; index++) sender.post(String(index));
-    expect([outbox.size(), sender.deliveries.dropped]).toEqual([MOST_QUEUED, 5]);
+    for (let index = 0; index < MAX_QUEUED + 5; index++) sender.post(String(index));
+    expect([outbox.size(), sender.deliveries.dropped]).toEqual([MAX_QUEUED, 5]);
     for (const wait of [0, 0]) await after(wait);
     expect(texts).toEqual(['0', '6']);
   });

@@ -1,4 +1,4 @@
-import { MOST_QUEUED, type OutboxMessage, type Outbox } from '../../history/outbox';
+import { MAX_QUEUED, type OutboxMessage, type Outbox } from '../../history/outbox';
 import { formatSeconds } from '../../model/text/format';
 import type { Log } from '../../log/log';
 import { backoffMs } from '../../sources/backoff';
@@ -6,8 +6,8 @@ import { SEND_TIMEOUT_MS, send, type SendResult } from './send';
 
 export const LEASE_MS = 6 * SEND_TIMEOUT_MS;
 export const FIRST_RETRY_MS = 5000;
-const LONGEST_RETRY_MS = 5 * 60_000;
-const LONGEST_RETRY_AFTER_MS = 60 * 60_000;
+const MAX_RETRY_MS = 5 * 60_000;
+const MAX_RETRY_AFTER_MS = 60 * 60_000;
 /** By then a message would only mislead. */
 export const GIVE_UP_MS = 6 * 60 * 60_000;
 
@@ -32,7 +32,7 @@ export class WebhookSender {
 
   post(text: string): void {
     const { outbox, now } = this.#options;
-    if (outbox.add(text, now())) this.#drop(`${MOST_QUEUED} were already queued`);
+    if (outbox.add(text, now())) this.#drop(`${MAX_QUEUED} were already queued`);
   }
 
   /** Sends one message, if one is due. Calls must not overlap. */
@@ -57,8 +57,8 @@ export class WebhookSender {
 
   #retry({ id, attempts }: OutboxMessage, { why, retryAfterMs }: SendResult & { result: 'retried' }): void {
     const { outbox, context, log, now } = this.#options;
-    const ownWaitMs = backoffMs(attempts - 1, FIRST_RETRY_MS, LONGEST_RETRY_MS);
-    const waitMs = Math.max(ownWaitMs, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS));
+    const ownWaitMs = backoffMs(attempts - 1, FIRST_RETRY_MS, MAX_RETRY_MS);
+    const waitMs = Math.max(ownWaitMs, Math.min(retryAfterMs, MAX_RETRY_AFTER_MS));
     this.deliveries.retried++;
     log.warn(`The webhook ${why}. The next attempt is in ${formatSeconds(waitMs / 1000)}.`, { context, attempts });
     outbox.postpone(id, now() + waitMs);

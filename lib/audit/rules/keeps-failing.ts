@@ -5,7 +5,7 @@ import { CAUSE_LABELS, type Trouble } from '../../model/api/verdict';
 import { DAY_MS, failuresSeen } from '../evidence';
 import type { RuleMatch, Rule, RuleInput } from '../rule';
 
-const MOST_RESTARTS = 5;
+const MAX_RESTARTS = 5;
 
 const CONSEQUENCES: Record<Trouble, string> = {
   restarting: 'The container keeps restarting',
@@ -32,7 +32,7 @@ function oftenRestarted({ container, observed: { now } }: RuleInput): RuleMatch 
   const [worst] = container.replicas
     .flatMap(({ pod, status }) => {
       const age = now - (status?.termination?.finishedAt ?? -Infinity);
-      return status && isActive(pod) && status.restarts > MOST_RESTARTS && age >= 0 && age <= DAY_MS
+      return status && isActive(pod) && status.restarts > MAX_RESTARTS && age >= 0 && age <= DAY_MS
         ? { pod, age, ...status }
         : [];
     })
@@ -49,7 +49,7 @@ export const keepsFailing: Rule = {
   id: 'keeps-failing',
   title: 'Container is failing or restarts often',
   severity: 'warning',
-  description: `The container's probes are failing now, or a pod has over ${MOST_RESTARTS} restarts with one in the last day, and no other finding explains it. The severity is critical while the probes keep the container restarting or unready.`,
+  description: `The container's probes are failing now, or a pod has over ${MAX_RESTARTS} restarts with one in the last day, and no other finding explains it. The severity is critical while the probes keep the container restarting or unready.`,
   advice: 'See the verdict in triage, which gives the cause and what to change.',
   peers: ['Popeye 205', 'kubectl-probes probe-failures-recent'],
   differs:

@@ -5,7 +5,7 @@ import type { Seal } from './seal';
 
 const NAME_PREFIX = 'attempt-';
 const LIFE_MS = 15 * 60_000;
-const LONGEST_RETURN = 2000;
+const MAX_RETURN_LENGTH = 2000;
 /** Proxies refuse a Cookie header of 8 kB. */
 const MAX_OTHER_COOKIES_LENGTH = 3000;
 
@@ -18,7 +18,9 @@ export interface PendingSignIn extends Challenge {
 export function returnPathOf(asked: string | null, publicUrl: URL): string {
   const url = URL.parse(asked ?? '/', publicUrl.href);
   if (!url?.href.startsWith(`${publicUrl.origin}/`) || /^\/(?:\/|auth\/)/.test(url.pathname)) return '/';
-  return [url.pathname + url.search, url.pathname].find((path) => JSON.stringify(path).length <= LONGEST_RETURN) ?? '/';
+  return (
+    [url.pathname + url.search, url.pathname].find((path) => JSON.stringify(path).length <= MAX_RETURN_LENGTH) ?? '/'
+  );
 }
 
 /** The browser keeps them, so that anonymous requests use no server memory. Each tab's has a cookie of its own. */

@@ -7,7 +7,7 @@ import { explain } from './provider-errors';
 
 const DISCOVERY_LIFE_MS = 60_000;
 /** Servers refuse an address of 8 kB, and a token that lists many groups is longer. */
-const LONGEST_HINT = 4000;
+const MAX_HINT_LENGTH = 4000;
 
 /** What ties the provider's answer to the browser that asked. */
 export interface Challenge {
@@ -79,7 +79,7 @@ export class Provider {
       if (!configuration.serverMetadata().end_session_endpoint) return null;
       return client.buildEndSessionUrl(configuration, {
         post_logout_redirect_uri: afterwards.href,
-        ...(idToken && idToken.length <= LONGEST_HINT && { id_token_hint: idToken }),
+        ...(idToken && idToken.length <= MAX_HINT_LENGTH && { id_token_hint: idToken }),
       });
     });
   }

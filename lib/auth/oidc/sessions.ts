@@ -3,7 +3,7 @@ import { setMaxListeners } from 'node:events';
 import type { Session } from '../sign-in';
 import type { SessionFiles, StoredSession } from './session-files';
 
-const MOST_FOR_ONE_PERSON = 20;
+const MAX_PER_USER = 20;
 
 interface LiveSession extends StoredSession {
   ending: AbortController;
@@ -29,7 +29,7 @@ export class Sessions {
     await this.#files?.save(session);
     this.#keep(session);
     const theirs = [...this.#live.values()].filter(({ identity }) => identity.name === session.identity.name);
-    await Promise.all(theirs.slice(0, -MOST_FOR_ONE_PERSON).map(({ id }) => this.end(id)));
+    await Promise.all(theirs.slice(0, -MAX_PER_USER).map(({ id }) => this.end(id)));
     return session.id;
   }
 

@@ -17,7 +17,7 @@ const FILES_AT_ONCE = 50;
 
 const RETRY_MS = 10_000;
 /** While the view is live, an item that fails this often in a row is at fault itself, and holds up no other. */
-const MOST_TRIES = 6;
+const MAX_TRIES = 6;
 
 export interface BatchTools extends WritePathOptions {
   path: WritePath;
@@ -113,7 +113,7 @@ export class BatchRunner {
   #noteFailure(batch: StoredBatch, { item, position }: ItemProgress, error: unknown): void {
     if (!isProbedeckError(error)) throw error;
     const tries = (this.#retries.get(batch.id)?.tries ?? 0) + 1;
-    if (isGeneralFailure(error) && tries < MOST_TRIES) {
+    if (isGeneralFailure(error) && tries < MAX_TRIES) {
       this.#retries.set(batch.id, { tries, retryAt: Date.now() + RETRY_MS });
       this.#update(batch, { detail: `${item.target.kind} ${item.target.name} will be tried again. ${error.message}` });
       return;

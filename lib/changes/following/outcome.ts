@@ -28,7 +28,7 @@ export interface StepObservation {
 }
 
 /** A probe that fails now and then, and never enough for a verdict, would start the countdown again for ever. */
-const LONGEST_WATCH_SECONDS = 3600;
+const MAX_WATCH_SECONDS = 3600;
 const NOTHING_MORE = { verdict: null, unblock: null, watch: null };
 
 function outcome(state: ChangeState, detail: string, rest: Partial<Outcome> = {}): Outcome {
@@ -47,7 +47,7 @@ function judge(step: ContainerStep, replicas: Replica[], observation: StepObserv
   if (proof) return { ...NOTHING_MORE, ...creditFor(step, container, proof), watch };
 
   const period = formatSeconds(step.quietSeconds);
-  const overdue = secondsBetween(appliedAt, context.now) > LONGEST_WATCH_SECONDS + 3 * step.quietSeconds;
+  const overdue = secondsBetween(appliedAt, context.now) > MAX_WATCH_SECONDS + 3 * step.quietSeconds;
   const setBack = step.watch !== null && watch.since > step.watch.since;
   if (overdue && (setBack || secondsBetween(watch.since, context.now) >= step.quietSeconds))
     return outcome(

@@ -6,7 +6,7 @@ import { lifetimeOf } from '../../triage/symptoms/ending';
 import { countedFailuresOf, firstOf, lastOf, secondsBetween, totalOf } from '../../triage/symptoms/events';
 import type { Symptom } from '../../triage/symptoms/symptom';
 
-const SHORTEST_QUIET_SECONDS = 60;
+const MIN_QUIET_SECONDS = 60;
 const CYCLES_TO_OUTLAST = 3;
 
 /** How long the failure took to repeat: a lifetime, a period of readiness, or the mean gap between flaps. */
@@ -44,5 +44,5 @@ export function quietSecondsFor(
     const timing = timingOf(probe);
     return timing ? killWindow(timing, 'hang').latest : 0;
   });
-  return Math.ceil(Math.max(SHORTEST_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));
+  return Math.ceil(Math.max(MIN_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));
 }

@@ -74,13 +74,13 @@ export function operatorRisks(operator: OperatorRole, reached: WorkloadContainer
   return [operatorDowntime(operator, reached), record ? floatingTag(record) : null].filter((risk) => risk !== null);
 }
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 export function widerReach(target: ObjectRef, others: WorkloadContainer[], reach: string): Risk[] {
   if (others.length === 0) return [];
   const list = listSome(
     others.map(({ workload }) => workload.ref.name),
-    MOST_NAMED,
+    MAX_NAMED,
   );
   return [
     { code: 'wider-reach', message: `This setting of ${target.kind} ${target.name} also covers ${list}. ${reach}` },

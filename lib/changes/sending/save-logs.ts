@@ -7,7 +7,7 @@ import { readMaskedLog } from '../../sources/masked-log';
 import type { UserClient, Source } from '../../sources/source';
 import type { AssessedContainer } from '../lookup';
 
-const MOST_PODS = 3;
+const MAX_PODS = 3;
 /** A failing node may never hand over a log, and the fix must not wait for it. */
 const MAX_WAIT_MS = 3000;
 
@@ -17,7 +17,7 @@ export function replicasToSaveLogsOf(containers: AssessedContainer[]): Replica[]
     ({ assessment }) => assessment?.observation.symptoms.map(({ replica }) => replica) ?? [],
   );
   const any = containers.flatMap(({ container }) => container.replicas).filter(({ pod }) => isActive(pod));
-  return uniqueBy(troubled.length > 0 ? troubled : any.slice(0, 1), ({ pod }) => pod.ref.uid).slice(0, MOST_PODS);
+  return uniqueBy(troubled.length > 0 ? troubled : any.slice(0, 1), ({ pod }) => pod.ref.uid).slice(0, MAX_PODS);
 }
 
 /** Keeps the end of each log with a stored change, since it goes with its pod. One that cannot be had is passed over. */

@@ -9,7 +9,7 @@ import type { Source } from '../../sources/source';
 /** A server that is killed leaves at most this much of its time marked as not watched. */
 const SAVE_MS = 30_000;
 /** A longer pause between two checks means that the machine slept. */
-const LONGEST_PAUSE_MS = 15_000;
+const MAX_PAUSE_MS = 15_000;
 
 /** Records the times in which a server could see, and write down, all that happened in a cluster. */
 export class WatchRecorder {
@@ -36,7 +36,7 @@ export class WatchRecorder {
     const [cluster, now] = [this.#source.identity(), this.#source.now()];
     const namespaces = this.#watchedNamespaces();
     if (before) {
-      const slept = now - before.until > LONGEST_PAUSE_MS;
+      const slept = now - before.until > MAX_PAUSE_MS;
       if (!slept && namespaces.length > 0) before.until = now;
       if (slept || !isDeepStrictEqual(before.namespaces, namespaces)) this.#close(before);
     }

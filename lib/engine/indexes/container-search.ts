@@ -10,7 +10,7 @@ import type { Row, RowIndex } from './row';
 import { SortedList } from './sorted-list';
 
 /** Each costs every update a little, and one that has been dropped costs its next reader a pass over all rows. */
-const MOST_KEPT_RESULTS = 48;
+const MAX_KEPT_RESULTS = 48;
 
 /** The value sorted by, and then what settles a tie. A cursor is the position of a page's last row. */
 const positionSchema = z.tuple([z.union([z.string(), z.number()]), z.string()]);
@@ -94,7 +94,7 @@ class Result {
 /** Keeps the results of recent searches up to date, since an open screen repeats its search after every change. */
 export class ContainerSearch implements RowIndex {
   readonly #rows = new Set<Row>();
-  readonly #results = new LRUCache<string, Result>({ max: MOST_KEPT_RESULTS });
+  readonly #results = new LRUCache<string, Result>({ max: MAX_KEPT_RESULTS });
 
   add(row: Row): void {
     this.#update(row, 'add');

@@ -1,4 +1,4 @@
-const LARGEST_BLOCK = 256;
+const MAX_BLOCK_SIZE = 256;
 
 /** How many of the items, which are in order, come before the one sought. */
 function countBefore<Item>(items: Item[], isBefore: (item: Item) => boolean): number {
@@ -21,14 +21,14 @@ export class SortedList<Item> {
   constructor(compare: (a: Item, b: Item) => number, items: Item[] = []) {
     this.#compare = compare;
     const sorted = items.toSorted(compare);
-    for (let at = 0; at < sorted.length; at += LARGEST_BLOCK) this.#blocks.push(sorted.slice(at, at + LARGEST_BLOCK));
+    for (let at = 0; at < sorted.length; at += MAX_BLOCK_SIZE) this.#blocks.push(sorted.slice(at, at + MAX_BLOCK_SIZE));
   }
 
   add(item: Item): void {
     const { block, blockAt, at } = this.#placeOf(item);
     if (block.length === 0) this.#blocks.push(block);
     block.splice(at, 0, item);
-    if (block.length > LARGEST_BLOCK) this.#blocks.splice(blockAt + 1, 0, block.splice(LARGEST_BLOCK / 2));
+    if (block.length > MAX_BLOCK_SIZE) this.#blocks.splice(blockAt + 1, 0, block.splice(MAX_BLOCK_SIZE / 2));
   }
 
   delete(item: Item): void {

@@ -13,7 +13,7 @@ import { lastEnded } from '../views/container-view';
 import type { ReadParts } from '../parts';
 import { asSeenBy } from '../views/viewer-assessment';
 
-const MOST_CHANGES_MARKED = 50;
+const MAX_CHANGES_MARKED = 50;
 /** A rollout this soon after a change is that change's own. */
 const SAME_MOMENT_MS = 10_000;
 
@@ -70,7 +70,7 @@ export class ContainerService {
   history(viewer: Viewer, id: string, range: HistoryRange): ContainerHistory {
     const history = this.#parts.history.historyOf(this.#parts.index.byId(viewer, id).container, range);
     const changes = this.#changes
-      .list(viewer, { containerId: id, limit: MOST_CHANGES_MARKED })
+      .list(viewer, { containerId: id, limit: MAX_CHANGES_MARKED })
       .changes.filter(({ createdAt, state }) => createdAt >= history.from && state !== 'failed')
       .map(({ createdAt, summary, undoes }): HistoryMark => ({
         at: createdAt,

@@ -8,7 +8,7 @@ import type { ReadParts } from '../parts';
 import { assessmentsFor, seesAll } from '../views/viewer-assessment';
 import type { Row, RowIndex } from '../indexes/row';
 
-const MOST_CONTAINERS_OF_AN_INCIDENT = 20;
+const MAX_CONTAINERS_OF_AN_INCIDENT = 20;
 
 interface Grouped {
   /** Worst first. */
@@ -58,7 +58,7 @@ export class TriageService implements RowIndex {
     return {
       incidents: incidents.slice(0, limit).map((incident) => ({
         ...incident,
-        containers: listed(incident.containerIds, MOST_CONTAINERS_OF_AN_INCIDENT),
+        containers: listed(incident.containerIds, MAX_CONTAINERS_OF_AN_INCIDENT),
       })),
       containers: listed(alone, limit),
       more: Math.max(0, incidents.length - limit) + Math.max(0, alone.length - limit),

@@ -11,8 +11,8 @@ import type { Row } from '../indexes/row';
 import { lastTerminationOf, viewOwner } from './container-view';
 import { secretIdsOf } from './secret-ids';
 
-const MOST_PODS = 100;
-const MOST_EVENTS = 100;
+const MAX_PODS = 100;
+const MAX_EVENTS = 100;
 
 function stateOf({ pod, status }: Replica): string {
   if (pod.deleting) return 'Terminating';
@@ -47,7 +47,7 @@ function viewEvents(replicas: Replica[]): EventSummary[] {
   return replicas
     .flatMap(({ pod, events }) => events.map((event) => ({ pod, event })))
     .sort((a, b) => b.event.lastAt - a.event.lastAt || (a.event.uid < b.event.uid ? -1 : 1))
-    .slice(0, MOST_EVENTS)
+    .slice(0, MAX_EVENTS)
     .map(({ pod, event: { uid, warning, reason, message, count, firstAt, lastAt } }) => ({
       uid,
       pod: pod.ref.name,
@@ -75,7 +75,7 @@ export function viewDetail(
     owners: workload.chain.map(({ ref }) => viewOwner(ref)),
     podList: replicas
       .toSorted(worstFirst)
-      .slice(0, MOST_PODS)
+      .slice(0, MAX_PODS)
       .map((replica) => viewPod(replica, context)),
     events: viewEvents(replicas),
     startSeconds,

@@ -1,5 +1,5 @@
 /** A Kubernetes name and a file name both have room for this much, with a suffix. */
-const LONGEST = 100;
+const MAX_LENGTH = 100;
 
 /** Makes names that are safe for a file and for a Kubernetes object, and never the same one twice. */
 export function namer(): (...words: string[]) => string {
@@ -7,7 +7,7 @@ export function namer(): (...words: string[]) => string {
   return (...words) => {
     const pieces = words
       .join('-')
-      .slice(0, LONGEST)
+      .slice(0, MAX_LENGTH)
       .toLowerCase()
       .match(/[a-z0-9]+/g);
     const stem = pieces?.join('-') ?? 'unnamed';

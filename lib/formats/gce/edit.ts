@@ -23,14 +23,14 @@ export interface FileEdit {
   after: string;
 }
 
-const LONGEST_QUOTED = 80;
+const MAX_QUOTED_LENGTH = 80;
 
 function whyLocked({ settings }: HealthCheck, field: CheckField, { scope, key }: SettingRef): string | null {
   const value = settings[field];
   const subject = `The ${CHECK_LABELS[field]} at ${formatLocation(locate(scope, key))}`;
   if (scope.dynamic) return `${subject} is in a dynamic block, which Terraform generates. Change it there yourself.`;
   if (!isExpression(value)) return null;
-  const written = truncate(maskText(value.expression), LONGEST_QUOTED);
+  const written = truncate(maskText(value.expression), MAX_QUOTED_LENGTH);
   return `${subject} comes from ${written}. Change it where that is set, or replace it with the value yourself.`;
 }
 

@@ -9,7 +9,7 @@ export interface Reference {
   index: string | null;
 }
 
-const MOST_BRANCHES = 200;
+const MAX_BRANCHES = 200;
 const NOTHING = ['', '""', 'null'];
 const INDEX = String.raw`(?:\[(?:(?<index>\d{1,9}|"[\w.-]{1,100}")|[^\]\n]{1,200})\])?`;
 const REFERENCE = new RegExp(
@@ -50,7 +50,7 @@ export class References {
       const branches = local === undefined ? branchesOf(text) : [local];
       for (const branch of branches ?? []) texts.add(branch);
       const isOther = !branches && !NOTHING.includes(text) && !this.in(text).some((one) => one.address === address);
-      if (isOther || texts.size > MOST_BRANCHES) return false;
+      if (isOther || texts.size > MAX_BRANCHES) return false;
     }
     return true;
   }

@@ -13,7 +13,7 @@ import {
 import { isJsonObject } from '../../model/collections/json';
 import { eventsOf } from './events';
 import { YamlError } from './yaml-error';
-import { DEEPEST_NESTING, expansionAllowed, TOO_DEEP, TOO_EXPANDED } from './limits';
+import { MAX_NESTING, expansionAllowed, TOO_DEEP, TOO_EXPANDED } from './limits';
 import type { TextRange } from './lines';
 import type { Alias, Mapping, Member, Node, Pair, Scalar, Sequence } from './nodes';
 import { resolvePlain } from './scalars';
@@ -76,7 +76,7 @@ class Composer {
 
   #descend(depth: number): void {
     this.#deepest = Math.max(this.#deepest, depth);
-    if (depth > DEEPEST_NESTING) throw new YamlError(this.#base + this.#cursor, TOO_DEEP);
+    if (depth > MAX_NESTING) throw new YamlError(this.#base + this.#cursor, TOO_DEEP);
   }
 
   #node(depth: number): Node {

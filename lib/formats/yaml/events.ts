@@ -1,12 +1,12 @@
 import { parseEvents, YAMLException, type Event } from 'js-yaml';
 import { YamlError } from './yaml-error';
-import { DEEPEST_NESTING, TOO_DEEP } from './limits';
+import { MAX_NESTING, TOO_DEEP } from './limits';
 import { lineStart } from './lines';
 
 /** The specification wants a line inside brackets or quotes indented, and kubectl does not. */
 const UNDER_INDENTED = 'deficient indentation';
 const PADDING = ' '.repeat(256);
-const MOST_CHARACTERS_PARSED_AGAIN = 5_000_000;
+const MAX_CHARACTERS_PARSED_AGAIN = 5_000_000;
 const OFFSETS = ['start', 'valueStart', 'valueEnd', 'anchorStart', 'anchorEnd', 'tagStart', 'tagEnd'];
 
 const REASONS: [RegExp, string][] = [
@@ -41,14 +41,14 @@ export function eventsOf(source: string, base: number): Event[] {
   let text = source;
   for (let parsed = 0; ; parsed += text.length) {
     try {
-      const events = parseEvents(text, { maxDepth: DEEPEST_NESTING + 2 });
+      const events = parseEvents(text, { maxDepth: MAX_NESTING + 2 });
       return padded.length === 0 ? events : events.map((event) => unpad(event, padded));
     } catch (error) {
       if (!(error instanceof YAMLException)) throw error;
       const position = error.mark?.position ?? 0;
       const start = lineStart(text, position);
       const underIndented = error.reason === UNDER_INDENTED;
-      if (underIndented && start !== padded.at(-1) && parsed < MOST_CHARACTERS_PARSED_AGAIN) {
+      if (underIndented && start !== padded.at(-1) && parsed < MAX_CHARACTERS_PARSED_AGAIN) {
         padded.push(start);
         text = text.slice(0, start) + PADDING + text.slice(start);
         continue;

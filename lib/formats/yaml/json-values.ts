@@ -1,5 +1,5 @@
 import { YamlError } from './yaml-error';
-import { DEEPEST_NESTING, TOO_DEEP } from './limits';
+import { MAX_NESTING, TOO_DEEP } from './limits';
 import type { TextRange } from './lines';
 
 const UNCLOSED = 'the object that starts here is not closed, so the text may be truncated';
@@ -24,7 +24,7 @@ export function collectionsIn(text: string, { start, end }: TextRange): TextRang
     if (character === '"') at = endOfString(text, at);
     else if (character === '{' || character === '[') {
       if (depth++ === 0) opened = at;
-      if (depth > DEEPEST_NESTING) throw new YamlError(at, TOO_DEEP);
+      if (depth > MAX_NESTING) throw new YamlError(at, TOO_DEEP);
     } else if ((character === '}' || character === ']') && --depth === 0) spans.push({ start: opened, end: at + 1 });
   }
   return spans;

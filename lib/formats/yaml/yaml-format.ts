@@ -4,7 +4,7 @@ import { explain, findHiddenError, UNRENDERED } from './diagnose';
 import { entryOf } from './entry';
 import { YamlError } from './yaml-error';
 import { jsonValuesIn } from './json-values';
-import { LARGEST_DOCUMENT, TOO_LARGE } from './limits';
+import { MAX_DOCUMENT_SIZE, TOO_LARGE } from './limits';
 import { lineFinder, type TextRange } from './lines';
 import { objectsIn, valueOfJson, valueOfNode, type DocumentValue } from './objects';
 
@@ -30,7 +30,7 @@ function valuesIn(text: string, span: TextRange): DocumentValue[] {
   const json = jsonValuesIn(text, span);
   if (json) return json.map((value) => valueOfJson(text, value));
   if (isDefinition(text.slice(span.start, span.end))) return [];
-  if (span.end - span.start > LARGEST_DOCUMENT) throw new YamlError(span.start, TOO_LARGE);
+  if (span.end - span.start > MAX_DOCUMENT_SIZE) throw new YamlError(span.start, TOO_LARGE);
   let roots;
   try {
     roots = compose(text, span);

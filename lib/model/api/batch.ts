@@ -1,9 +1,9 @@
 import type { Change, ChangeState, ChangeTarget, Risk } from './change';
 import { countOf, sumOf } from '../text/format';
 
-export const MOST_CONTAINERS_IN_A_BATCH = 1000;
+export const MAX_CONTAINERS_IN_A_BATCH = 1000;
 export const DEFAULT_AT_ONCE = 3;
-export const MOST_AT_ONCE = 20;
+export const MAX_AT_ONCE = 20;
 
 /** "halted" stopped by itself, because a workload got worse. "stopped" was asked to. */
 export type BatchState =

@@ -13,7 +13,7 @@ export const RANGE_SECONDS: Record<HistoryRange, number> = {
 };
 
 /** Of a container's terminations, starts and rollouts, only the latest so many are listed. */
-export const MOST_LISTED = 50;
+export const MAX_LISTED = 50;
 
 export interface Period {
   from: string;

@@ -1,12 +1,12 @@
 import type { Change } from './change';
 import { capitalise, countOf, formatCount, formatSeconds, listOf } from '../text/format';
-import { MOST_LISTED, type ContainerHistory, type PastTermination } from './history';
+import { MAX_LISTED, type ContainerHistory, type PastTermination } from './history';
 import type { TimelineEntry } from './incident';
 import { groupBy } from '../collections/some';
 import { CAUSE_LABELS, describeEnding, type Cause } from './verdict';
 
 /** Of more terminations than this in a row, those between the first and the last share a line. */
-const LONGEST_RUN = 3;
+const MAX_RUN_LENGTH = 3;
 
 interface Entry extends TimelineEntry {
   termination?: PastTermination;
@@ -41,7 +41,7 @@ function terminationEntry(termination: PastTermination): Entry {
 
 /** What is missing is said at its own time, or a change would seem to have come before the trouble. */
 function omissions({ from, gaps, marks, earlierTerminations: earlier }: ContainerHistory, changes: Change[]): Entry[] {
-  const oldestMark = marks.length >= MOST_LISTED ? marks.at(-1) : undefined;
+  const oldestMark = marks.length >= MAX_LISTED ? marks.at(-1) : undefined;
   return [
     changes.some(({ createdAt }) => createdAt < from) && {
       at: from,
@@ -62,7 +62,7 @@ function omissions({ from, gaps, marks, earlierTerminations: earlier }: Containe
 function shorten(run: Entry[]): Entry[] {
   const between = run.slice(1, -1).flatMap(({ termination }) => termination ?? []);
   const [first, last] = [between[0], between.at(-1)];
-  if (run.length <= LONGEST_RUN || !first || !last) return run;
+  if (run.length <= MAX_RUN_LENGTH || !first || !last) return run;
   const endings = groupBy(between, ({ ending }) => describeEnding(ending)).map(
     (alike) => `${formatCount(alike.length)} ${describeEnding(alike[0].ending)}`,
   );

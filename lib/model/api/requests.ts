@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { SEVERITIES } from './audit';
 import { GROUPINGS } from './audit-report';
-import { DEFAULT_AT_ONCE, MOST_AT_ONCE, MOST_CONTAINERS_IN_A_BATCH } from './batch';
+import { DEFAULT_AT_ONCE, MAX_AT_ONCE, MAX_CONTAINERS_IN_A_BATCH } from './batch';
 import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './container-query';
 import { EXPORT_FORMATS } from './export';
 import { CHECK_FIELDS, isNumberField } from '../health-check/health-check';
@@ -53,13 +53,13 @@ export const changeRequestSchema = undoRequestSchema.extend({
 });
 
 export const batchRequestSchema = undoRequestSchema.extend({
-  containerIds: z.array(z.string()).min(1).max(MOST_CONTAINERS_IN_A_BATCH),
+  containerIds: z.array(z.string()).min(1).max(MAX_CONTAINERS_IN_A_BATCH),
   action: z.discriminatedUnion('type', [
     z.strictObject({ type: z.literal('ensure') }),
     z.strictObject({ type: z.literal('fix'), rule: z.string() }),
     z.strictObject({ type: z.literal('set'), probes: probeEdits }),
   ]),
-  atOnce: z.number().int().min(1).max(MOST_AT_ONCE).default(DEFAULT_AT_ONCE),
+  atOnce: z.number().int().min(1).max(MAX_AT_ONCE).default(DEFAULT_AT_ONCE),
   baseRevision: z.string().optional(),
   idempotencyKey,
 });

@@ -32,7 +32,7 @@ export const CHECK_CHOICES: Partial<Record<CheckField, readonly string[]>> = {
   proxyHeader: ['NONE', 'PROXY_V1'],
 };
 
-const LONGEST_TEXT = 1024;
+const MAX_TEXT_LENGTH = 1024;
 const ASCII_FIELDS: readonly CheckField[] = ['request', 'response', 'grpcServiceName'];
 
 function valueProblem(field: CheckField, value: number | string): string | undefined {
@@ -49,7 +49,7 @@ function valueProblem(field: CheckField, value: number | string): string | undef
   if (field === 'requestPath' && !text.startsWith('/')) return 'must start with /';
   if (!ASCII_FIELDS.includes(field)) return undefined;
   if (/\P{ASCII}/u.test(text)) return 'must be ASCII';
-  return text.length > LONGEST_TEXT ? `must be at most ${LONGEST_TEXT} characters` : undefined;
+  return text.length > MAX_TEXT_LENGTH ? `must be at most ${MAX_TEXT_LENGTH} characters` : undefined;
 }
 
 function portProblems({ check, settings: { port, portName, portSpecification } }: HealthCheck): CheckProblem[] {

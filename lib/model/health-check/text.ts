@@ -10,7 +10,7 @@ import {
   type HealthCheck,
 } from './health-check';
 
-const LONGEST_IN_A_SUMMARY = 40;
+const MAX_SUMMARY_LENGTH = 40;
 
 export const CHECK_LABELS: Record<CheckField, string> = {
   checkIntervalSec: 'check interval',
@@ -41,7 +41,7 @@ export function formatCheckValue(field: CheckField, value: CheckValue): string {
 export function describeCheckEdit({ before, after }: Record<'before' | 'after', CheckEdit>): string {
   const parts = fieldsIn(after).map((field) => {
     const [from, to] = [before[field] ?? null, after[field] ?? null].map((value) =>
-      value === null ? 'default' : truncate(formatCheckValue(field, value), LONGEST_IN_A_SUMMARY),
+      value === null ? 'default' : truncate(formatCheckValue(field, value), MAX_SUMMARY_LENGTH),
     );
     return `${CHECK_LABELS[field]} ${from} → ${to}`;
   });

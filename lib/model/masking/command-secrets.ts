@@ -12,7 +12,7 @@ export interface CommandSecrets {
 }
 
 /** A script within a script is read again, so this bounds the work. Deeper ones are searched as text. */
-const DEEPEST_SCRIPT = 4;
+const MAX_SCRIPT_DEPTH = 4;
 const SHELL = /^(?:(?:ba|da|a|z|k)?sh|su|runuser)$/;
 /** What Kubernetes, a shell or a template fills in, or a switch. A shell's expansions all read `$(name)` by now. */
 const NO_SECRET =
@@ -60,7 +60,7 @@ function inScript(script: Word, { value, locate }: ShellWord, search: Search): W
 }
 
 function searchScript(script: Word, depth: number, search: Search): void {
-  if (depth > DEEPEST_SCRIPT) return hideText(script);
+  if (depth > MAX_SCRIPT_DEPTH) return hideText(script);
   const { commands, functions, isWhole } = splitScript(script.value);
   if (!isWhole) hideText(script);
   const readsPassword = READS_PASSWORD.test(script.value);

@@ -116,7 +116,7 @@ function valuesAfter(lead: RegExp, unquoted: End, text: string): TextRange[] {
 }
 
 /** Masking every "1" or "on" from a log would hide nothing and ruin the log. */
-export const SHORTEST_KNOWN_SECRET = 4;
+export const MIN_KNOWN_SECRET_LENGTH = 4;
 
 function occurrencesOf(secret: string, text: string): TextRange[] {
   const found: TextRange[] = [];
@@ -134,7 +134,7 @@ const MERE_WORD = /^[\w./-]{0,13}$/;
 
 /** Where the secrets in a text are, the known ones included: in order, and not overlapping. */
 export function findSecrets(text: string, known: readonly string[] = []): TextRange[] {
-  const found = known.flatMap((secret) => (secret.length < SHORTEST_KNOWN_SECRET ? [] : occurrencesOf(secret, text)));
+  const found = known.flatMap((secret) => (secret.length < MIN_KNOWN_SECRET_LENGTH ? [] : occurrencesOf(secret, text)));
   if (MERE_WORD.test(text)) return mergeRanges(found);
   return mergeRanges([
     ...found,

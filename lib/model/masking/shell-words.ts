@@ -24,9 +24,9 @@ interface Piece {
 }
 
 /** The parser reads the text of an expansion once more for each one that it is in. */
-const DEEPEST_EXPANSION = 6;
+const MAX_EXPANSION_DEPTH = 6;
 /** In characters. For each substitution that is never closed, the parser reads the rest of the script again. */
-const MOST_REREAD = 250_000;
+const MAX_REREAD = 250_000;
 
 function plain(value: string, pos: number): Piece {
   return { value, pos, end: pos + value.length };
@@ -88,7 +88,7 @@ function wordOf(pieces: Piece[]): ShellWord {
 }
 
 export function splitScript(script: string): ShellScript {
-  if (matchesOf(/[$<>]\(/g, script).length * script.length > MOST_REREAD) {
+  if (matchesOf(/[$<>]\(/g, script).length * script.length > MAX_REREAD) {
     return { commands: [], functions: new Set(), isWhole: false };
   }
   const comments = matchesOf(/(?<!\S)#.*/g, script);
@@ -106,7 +106,7 @@ export function splitScript(script: string): ShellScript {
   const nodes: [SyntaxNode, depth: number][] = [[root, 0]];
   for (const [node, depth] of nodes) {
     // Within escaped backticks, positions are those of another text.
-    if (depth > DEEPEST_EXPANSION || (node.type === 'Script' && node.source !== undefined)) {
+    if (depth > MAX_EXPANSION_DEPTH || (node.type === 'Script' && node.source !== undefined)) {
       isWhole = false;
       continue;
     }

@@ -148,14 +148,14 @@ export function describeSamples(samples: TestSample[]): string {
     .join('; ');
 }
 
-const MOST_DECODINGS = 4;
+const MAX_DECODINGS = 4;
 
 /** Why a path may not be tested. Through the API server's proxy, a dot segment would lead out of the pod. */
 export function testPathProblem(path: string): string | null {
   if (!/^\/[!-~]*$/.test(path) || path.includes('#'))
     return 'must start with /, and contain no space, # or non-ASCII character';
   let decoded = path.split('?')[0] ?? '';
-  for (let round = 0; round <= MOST_DECODINGS; round++) {
+  for (let round = 0; round <= MAX_DECODINGS; round++) {
     if (/(^|[/\\])\.\.?([/\\;?#]|$)/.test(decoded)) return 'must not contain a . or .. segment, encoded or not';
     if (/[\\\p{Cc}]/u.test(decoded)) return 'must not contain a backslash or a control character';
     if (decoded.includes('//')) return 'must not contain //, which the API server would not forward unchanged';

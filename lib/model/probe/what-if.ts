@@ -2,7 +2,7 @@ import { formatSeconds, formatWindow } from '../text/format';
 import { timingOf, type Probes, type ProbeType } from './probe';
 import { detectionWindow, failingAttempts, killWindow, type FailureMode, type TimeWindow } from './timing';
 
-const MOST_ATTEMPTS_DRAWN = 120;
+const MAX_ATTEMPTS_DRAWN = 120;
 
 /** What happens to an app that never passes, in seconds from the container's start. */
 export interface ProbeTimeline {
@@ -27,7 +27,7 @@ export function timelineOf(
   const begins = Math.max(timing.initialDelaySeconds, heldBack);
   return {
     probe,
-    attempts: failingAttempts(timing, mode, MOST_ATTEMPTS_DRAWN).map(([start, end]) => [begins + start, begins + end]),
+    attempts: failingAttempts(timing, mode, MAX_ATTEMPTS_DRAWN).map(([start, end]) => [begins + start, begins + end]),
     window: killWindow({ ...timing, initialDelaySeconds: begins }, mode),
   };
 }

@@ -1,11 +1,11 @@
 import type { TimeWindow } from '../probe/timing';
 
-const LARGEST_IN_SECONDS = 120;
+const MAX_IN_SECONDS = 120;
 
 /** Exact up to an hour, since these are settings that people compare: "45 s", "4 min 50 s". */
 export function formatSeconds(seconds: number): string {
   const whole = Math.round(seconds);
-  if (whole <= LARGEST_IN_SECONDS) return `${whole} s`;
+  if (whole <= MAX_IN_SECONDS) return `${whole} s`;
   const [large, largeUnit, small, smallUnit] =
     whole < 3600
       ? [Math.floor(whole / 60), 'min', whole % 60, 's']
@@ -14,7 +14,7 @@ export function formatSeconds(seconds: number): string {
 }
 
 export function formatWindow({ earliest, latest }: TimeWindow): string {
-  return latest <= LARGEST_IN_SECONDS
+  return latest <= MAX_IN_SECONDS
     ? `${earliest} to ${latest} s`
     : `${formatSeconds(earliest)} to ${formatSeconds(latest)}`;
 }

@@ -32,11 +32,11 @@ export function textsIn(list: unknown): string[] {
   return Array.isArray(list) ? list.filter((item) => typeof item === 'string') : [];
 }
 
-const MOST_BRANCHES = 3;
+const MAX_BRANCHES = 3;
 
 /** Go matches in linear time and JavaScript does not, so a pattern that could take long is not tried. */
 export function matchesWhole(pattern: string, text: string): MaybeBoolean {
-  if (/\)[*+{]/.test(pattern) || (pattern.match(/[*+?{(]/g)?.length ?? 0) > MOST_BRANCHES) return null;
+  if (/\)[*+{]/.test(pattern) || (pattern.match(/[*+?{(]/g)?.length ?? 0) > MAX_BRANCHES) return null;
   try {
     return new RegExp(`^(?:${pattern})$`, 'u').test(text);
   } catch {

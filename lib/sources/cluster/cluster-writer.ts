@@ -17,7 +17,7 @@ import { collectionPath, objectPath, type ApiResource } from './client/api-paths
 import type { Connection } from './client/connection';
 import type { Discovery } from './client/discovery';
 
-const LONGEST_EVENT_MESSAGE = 1000;
+const MAX_EVENT_MESSAGE_LENGTH = 1000;
 /** Each admission webhook may take 30 s, and the API server gives up at 34. */
 const PATCH_TIMEOUT_MS = 40_000;
 
@@ -124,7 +124,7 @@ export class ClusterWriter implements Writer {
         involvedObject: target,
         type: 'Normal',
         reason,
-        message: truncate(message, LONGEST_EVENT_MESSAGE),
+        message: truncate(message, MAX_EVENT_MESSAGE_LENGTH),
         source: { component: FIELD_MANAGER },
         reportingComponent: FIELD_MANAGER,
         firstTimestamp: now,

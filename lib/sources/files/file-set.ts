@@ -17,7 +17,7 @@ import { findPatches, type KustomizePatch } from './overlays/kustomize-patches';
 import { loadFile, type ManifestFile } from './read/manifest-file';
 import { pathFilterOf, type PathFilter } from './read/path-filter';
 
-const MOST_REASONS = 5;
+const MAX_REASONS = 5;
 
 function commonFolder(paths: readonly string[]): string {
   let [folder = ''] = paths;
@@ -28,8 +28,8 @@ function commonFolder(paths: readonly string[]): string {
 
 function summaryOf(gaps: readonly Gap[]): string {
   const more =
-    gaps.length > MOST_REASONS ? [`"probedeck audit" lists ${formatCount(gaps.length - MOST_REASONS)} more.`] : [];
-  return [...gaps.slice(0, MOST_REASONS).map(({ message }) => message), ...more].join(' ');
+    gaps.length > MAX_REASONS ? [`"probedeck audit" lists ${formatCount(gaps.length - MAX_REASONS)} more.`] : [];
+  return [...gaps.slice(0, MAX_REASONS).map(({ message }) => message), ...more].join(' ');
 }
 
 /** Files of other tools do not count. */

@@ -5,12 +5,12 @@ import type { MetricsReader } from './metrics-reader';
 import { toReplicaMetrics } from './replica-metrics';
 import { CPU_SERIES, PROBE_SERIES, type MetricSample } from './series';
 
-const MOST_NODES = 20;
+const MAX_NODES = 20;
 const NODES_AT_ONCE = 4;
 
 /**
  * `readNodePath` gets a path from a node's kubelet, and rejects with a ProbedeckError.
- * Only the first `MOST_NODES` nodes are read, so the pods that matter most should come first.
+ * Only the first `MAX_NODES` nodes are read, so the pods that matter most should come first.
  */
 export function kubeletReader(readNodePath: (node: string, path: string) => Promise<string>): MetricsReader {
   const cpuReadings = new Map<string, CpuReading>();
@@ -31,7 +31,7 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
 
   return {
     async read(pods) {
-      const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MOST_NODES);
+      const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MAX_NODES);
       for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);
 
       const failures: unknown[] = [];

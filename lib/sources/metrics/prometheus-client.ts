@@ -7,7 +7,7 @@ import { parseNumber, type MetricSample } from './series';
 
 const TIME_LIMIT_SECONDS = 10;
 const SIZE_LIMIT_MB = 16;
-const LONGEST_QUOTE = 200;
+const MAX_QUOTE_LENGTH = 200;
 
 const replySchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('error'), error: z.string() }),
@@ -72,7 +72,7 @@ export class PrometheusClient {
     });
     const reply = parseReply(text);
     if (reply?.status === 'error') {
-      const said = truncate(maskText(reply.error, login?.secrets).replace(/\s+/g, ' '), LONGEST_QUOTE);
+      const said = truncate(maskText(reply.error, login?.secrets).replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
       throw this.#error('rejected', `rejected a query: ${said}`);
     }
     if (!reply) throw this.#unexpectedReply(status);

@@ -2,15 +2,15 @@ import { readSignal } from '../../model/probe/failure';
 import { truncate } from '../../model/text/format';
 import type { EventManifest } from '../../model/kubernetes/manifest';
 import type { EventRecord } from '../../model/kubernetes/records';
-import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
+import { MAX_MESSAGE_LENGTH, MAX_REASON_LENGTH, parseTime, readMetadata } from './metadata';
 
 /** Null for an event that is neither about a pod nor about a failure to create one. */
 export function slimEvent(event: EventManifest): EventRecord | null {
   const subject = event.involvedObject ?? event.regarding;
   if (!subject?.uid || (subject.kind !== 'Pod' && event.reason !== 'FailedCreate')) return null;
   const { ref, createdAt } = readMetadata({ apiVersion: 'v1', kind: 'Event' }, event);
-  const reason = truncate(event.reason ?? '', LONGEST_REASON);
-  const message = truncate(event.message ?? event.note ?? '', LONGEST_MESSAGE);
+  const reason = truncate(event.reason ?? '', MAX_REASON_LENGTH);
+  const message = truncate(event.message ?? event.note ?? '', MAX_MESSAGE_LENGTH);
   const firstAt = parseTime(event.firstTimestamp ?? event.deprecatedFirstTimestamp ?? event.eventTime) ?? createdAt;
   return {
     type: 'event',

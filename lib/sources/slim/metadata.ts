@@ -3,9 +3,9 @@ import type { ObjectRef, OwnerRecord } from '../../model/kubernetes/records';
 import { hintsOf } from '../../owners/hints';
 
 /** Kubernetes' own limit for an event's reason. It sets none for a container's. */
-export const LONGEST_REASON = 128;
+export const MAX_REASON_LENGTH = 128;
 /** The kubelet's own limit for a termination message. */
-export const LONGEST_MESSAGE = 4096;
+export const MAX_MESSAGE_LENGTH = 4096;
 
 export type KindRef = Pick<ObjectRef, 'apiVersion' | 'kind'>;
 

@@ -6,7 +6,7 @@ import type { ContainerStatus, PodRecord } from '../../model/kubernetes/records'
 import { isSecretVariable } from '../../model/masking/secrets';
 import { adapterFor } from '../../owners/registry';
 import { withOriginalProbes } from './mesh';
-import { LONGEST_MESSAGE, LONGEST_REASON, parseTime, readMetadata } from './metadata';
+import { MAX_MESSAGE_LENGTH, MAX_REASON_LENGTH, parseTime, readMetadata } from './metadata';
 import { allContainers, slimPodSpec } from './pod-spec';
 import { serviceNamesIn } from './service-names';
 import { slimTraits } from './traits';
@@ -26,8 +26,8 @@ function slimStatus({
   return {
     name,
     state: state?.running ? 'running' : idleState,
-    waitingReason: state?.waiting?.reason ? truncate(state.waiting.reason, LONGEST_REASON) : null,
-    ...(waitingMessage && { waitingMessage: truncate(waitingMessage, LONGEST_MESSAGE) }),
+    waitingReason: state?.waiting?.reason ? truncate(state.waiting.reason, MAX_REASON_LENGTH) : null,
+    ...(waitingMessage && { waitingMessage: truncate(waitingMessage, MAX_MESSAGE_LENGTH) }),
     startedAt: parseTime(state?.running?.startedAt),
     started: started ?? Boolean(state?.running),
     ready: ready ?? false,
@@ -35,10 +35,10 @@ function slimStatus({
     termination: ended
       ? {
           exitCode: ended.exitCode,
-          reason: truncate(ended.reason ?? '', LONGEST_REASON),
+          reason: truncate(ended.reason ?? '', MAX_REASON_LENGTH),
           startedAt: parseTime(ended.startedAt),
           finishedAt: parseTime(ended.finishedAt),
-          ...(ended.message && { message: truncate(ended.message, LONGEST_MESSAGE) }),
+          ...(ended.message && { message: truncate(ended.message, MAX_MESSAGE_LENGTH) }),
         }
       : null,
   };
@@ -54,8 +54,8 @@ function problemOf({ status }: PodManifest): PodRecord['problem'] {
   const { reason, message } = (status?.reason ? status : condition) ?? {};
   if (!reason) return null;
   return {
-    reason: truncate(reason, LONGEST_REASON),
-    message: truncate(message ?? '', LONGEST_MESSAGE),
+    reason: truncate(reason, MAX_REASON_LENGTH),
+    message: truncate(message ?? '', MAX_MESSAGE_LENGTH),
     at: parseTime(condition?.lastTransitionTime),
   };
 }

@@ -2,8 +2,8 @@ import type { ContainerManifest, PodSpecManifest } from '../../model/kubernetes/
 import type { PodRecord } from '../../model/kubernetes/records';
 import { allContainers } from './pod-spec';
 
-const MOST_NAMES = 30;
-const LONGEST_SEARCHED = 8192;
+const MAX_NAMES = 30;
+const MAX_SEARCHED_LENGTH = 8192;
 const NONE = Object.freeze({});
 
 const HOST = String.raw`([a-z][a-z\d-]{0,62}(?:\.[a-z\d][a-z\d-]{0,62}){0,6})`;
@@ -25,10 +25,12 @@ function namesIn({ env, command, args }: ContainerManifest): string[] {
       : '',
   );
   const names = [...values, [command, args].flat().join(' ')].flatMap((text) =>
-    ADDRESSES.flatMap((pattern) => Array.from(text.slice(0, LONGEST_SEARCHED).matchAll(pattern), ([, name]) => name)),
+    ADDRESSES.flatMap((pattern) =>
+      Array.from(text.slice(0, MAX_SEARCHED_LENGTH).matchAll(pattern), ([, name]) => name),
+    ),
   );
   // Copied, since a slice of a string keeps the whole of it in memory.
-  return structuredClone([...new Set(names)].slice(0, MOST_NAMES)) as string[];
+  return structuredClone([...new Set(names)].slice(0, MAX_NAMES)) as string[];
 }
 
 export function serviceNamesIn(spec: PodSpecManifest): PodRecord['serviceNames'] {

@@ -4,7 +4,7 @@ import type { ContainerTraits, Labels, PodTraits, Silences } from '../../model/k
 import { isSidecar } from './pod-spec';
 
 const SILENCE_PREFIX = 'probedeck.io/silence.';
-const LONGEST_REASON = 500;
+const MAX_REASON_LENGTH = 500;
 /** `--port 8081`, `=:8081` or `0.0.0.0:8081`. After another host's name, a port is one that it calls. */
 const OWN_PORT =
   /(?:(?<![a-z])port[= ]|[a-z]Port[= ]|(?:^|[= ])(?:0\.0\.0\.0|\[::\]|\*|\$\(\w{1,60}\))?:)(\d{2,5})(?![\w.])/g;
@@ -21,7 +21,7 @@ function orNone(names: string[]): readonly string[] {
 export function silencesIn(annotations: Labels | null | undefined): Silences {
   const entries = Object.entries(annotations ?? {})
     .filter(([key, reason]) => key.startsWith(SILENCE_PREFIX) && reason.trim() !== '')
-    .map(([key, reason]) => [key.slice(SILENCE_PREFIX.length), truncate(reason.trim(), LONGEST_REASON)]);
+    .map(([key, reason]) => [key.slice(SILENCE_PREFIX.length), truncate(reason.trim(), MAX_REASON_LENGTH)]);
   return entries.length > 0 ? (Object.fromEntries(entries) as Silences) : NO_ENTRIES;
 }
 

@@ -8,7 +8,7 @@ import type { Failure } from '../symptoms/failure';
 // A slow app, a stalled one and a hung one give the same message. This is what tells them apart.
 
 /** A probe that has failed for less than this may be looking at a stall. */
-const LONGEST_STALL_SECONDS = 60;
+const MAX_STALL_SECONDS = 60;
 
 export function slowestResponse(facts: Facts, failure: Failure): number {
   return Math.max(0, ...passingSamples(facts, failure).map(({ seconds }) => seconds));
@@ -35,10 +35,10 @@ export function signsOfStall(facts: Facts): Fact[] {
 
 /** Whether it failed to respond for so long, or ignored SIGTERM, so that it would not have recovered. */
 export function stayedUnresponsive(facts: Facts, { timing, trouble, replica: { pod } }: Failure): boolean {
-  if (trouble !== 'restarting') return secondsBetween(pod.readyChangedAt ?? 0, facts.now) >= LONGEST_STALL_SECONDS;
+  if (trouble !== 'restarting') return secondsBetween(pod.readyChangedAt ?? 0, facts.now) >= MAX_STALL_SECONDS;
   const ignoredSigterm = facts.find('ending', ({ termination }) => termination.exitCode === SIGKILL_EXIT);
   return (
     timing.failureThreshold > 1 &&
-    (ignoredSigterm !== undefined || detectionWindow(timing, 'hang').earliest >= LONGEST_STALL_SECONDS)
+    (ignoredSigterm !== undefined || detectionWindow(timing, 'hang').earliest >= MAX_STALL_SECONDS)
   );
 }

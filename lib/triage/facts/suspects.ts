@@ -12,7 +12,7 @@ import { isFailedCall } from './peer-facts';
 /** Probes take a while to notice, so a cause may be dated a little after its effect. */
 const NOTICE_MS = 2 * 60_000;
 /** What has been down for much longer than a container has failed is not why it began to. */
-const LONGEST_DELAY_MS = 30 * 60_000;
+const MAX_DELAY_MS = 30 * 60_000;
 
 export function failedCall(facts: Facts): Fact<'line'> | undefined {
   return facts.find('line', (line, origin) => isFailedCall(facts.observation, line, origin));
@@ -31,7 +31,7 @@ export function failingCallees(facts: Facts): Fact<'callee'>[] {
     if (since === null) return false;
     const delay = observation.since - since;
     // A caller that never worked is dated by its start, however soon after that its callee failed.
-    if (state === 'down') return delay < LONGEST_DELAY_MS && (delay > -NOTICE_MS || !wasHealthy(observation));
+    if (state === 'down') return delay < MAX_DELAY_MS && (delay > -NOTICE_MS || !wasHealthy(observation));
     return Math.abs(delay) < NOTICE_MS && wasHealthy(observation);
   });
 }

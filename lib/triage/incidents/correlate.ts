@@ -15,7 +15,7 @@ export interface IncidentGroup {
 /** Troubles that begin no further apart than this are one wave. */
 const WAVE_GAP_MS = 90_000;
 /** How many workloads make a wave an incident, where all that they share is a kind of cause. */
-const LEAST_ALIKE = { platform: 3, other: 10 };
+const MIN_ALIKE = { platform: 3, other: 10 };
 
 function sinceOf({ observation }: Assessment): number {
   return observation.since;
@@ -104,7 +104,7 @@ function addWaves(groups: IncidentGroup[], simultaneous: Assessment[]): Incident
 function wavesOfOneCause(assessments: Assessment[]): IncidentGroup[] {
   return groupBy(assessments, ({ verdict }) => verdict.cause).flatMap((alike) => {
     const { blames } = traitsOf(alike[0].verdict.cause);
-    const least = blames === 'probe' ? Infinity : blames === 'platform' ? LEAST_ALIKE.platform : LEAST_ALIKE.other;
+    const least = blames === 'probe' ? Infinity : blames === 'platform' ? MIN_ALIKE.platform : MIN_ALIKE.other;
     return wavesOf(alike).flatMap((members) => (countWorkloads(members) >= least ? { suspects: [], members } : []));
   });
 }

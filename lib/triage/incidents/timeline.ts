@@ -4,7 +4,7 @@ import { uniqueBy } from '../../model/collections/some';
 import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 
-const MOST_ONSETS = 8;
+const MAX_ONSETS = 8;
 
 function onsetOf({ observation: { container, since }, verdict }: Assessment): TimelineEntry {
   const name = `${container.workload.ref.name} / ${container.spec.name}`;
@@ -26,7 +26,7 @@ function nodeOf({ weighedFacts }: Assessment): TimelineEntry[] {
 
 /** Takes the root's own containers first, and then the others in the order in which they began to fail. */
 export function incidentTimeline(members: Assessment[]): TimelineEntry[] {
-  const [listed, rest] = [members.slice(0, MOST_ONSETS), members.slice(MOST_ONSETS)];
+  const [listed, rest] = [members.slice(0, MAX_ONSETS), members.slice(MAX_ONSETS)];
   const last = rest.at(-1);
   const more = last && {
     at: isoTime(last.observation.since),

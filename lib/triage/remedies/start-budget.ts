@@ -16,9 +16,9 @@ import type { Remedy } from '../../model/api/verdict';
 
 const FIRST_STEP_SECONDS = 300;
 /** An app that is still not up after this long is stuck, not slow. */
-const LONGEST_BUDGET_SECONDS = 1800;
+const MAX_BUDGET_SECONDS = 1800;
 const NEW_PROBE_PERIOD_SECONDS = 5;
-const SHORTEST_TIGHT_BUDGET_SECONDS = 60;
+const MIN_TIGHT_BUDGET_SECONDS = 60;
 
 function size(present: number, measured: number | null): { seconds: number; reasoning: string } {
   // A start that fitted the present budget says nothing of the ones that do not.
@@ -42,19 +42,19 @@ function withBudget(timing: Timing, seconds: number): { failureThreshold: number
 /** A larger budget for the startup probe, or a new one that copies the liveness handler. */
 export function allowSlowStart(probes: Probes, measured: number | null, limits?: ProbeLimits): Remedy | null {
   const timing = timingOf(probes.startup ?? probes.liveness);
-  if (!timing || startBudget(timing) >= LONGEST_BUDGET_SECONDS) return null;
+  if (!timing || startBudget(timing) >= MAX_BUDGET_SECONDS) return null;
   const present = formatSeconds(startBudget(timing));
   const { seconds, reasoning } = size(startBudget(timing), measured);
   const base = probes.startup ? timing : { ...DEFAULT_TIMING, periodSeconds: NEW_PROBE_PERIOD_SECONDS };
-  const { failureThreshold, budget } = withBudget(base, Math.min(seconds, LONGEST_BUDGET_SECONDS));
+  const { failureThreshold, budget } = withBudget(base, Math.min(seconds, MAX_BUDGET_SECONDS));
   const effect = `The app gets ${budget} to start, instead of ${present}. After startup, a hang is detected as fast as now.`;
-  const cap = seconds > LONGEST_BUDGET_SECONDS ? ` It is capped at ${formatSeconds(LONGEST_BUDGET_SECONDS)}.` : '';
+  const cap = seconds > MAX_BUDGET_SECONDS ? ` It is capped at ${formatSeconds(MAX_BUDGET_SECONDS)}.` : '';
   const common = { effect, reasoning: reasoning + cap, workaround: false };
   if (probes.startup)
     return { ...common, probes: { startup: { failureThreshold } }, label: `Allow ${budget} to start` };
 
   if (limits?.all || limits?.handler) {
-    const allowed = Math.ceil(Math.min(seconds, LONGEST_BUDGET_SECONDS));
+    const allowed = Math.ceil(Math.min(seconds, MAX_BUDGET_SECONDS));
     const initialDelaySeconds = timing.initialDelaySeconds + allowed - startBudget(timing);
     return {
       ...common,
@@ -82,7 +82,7 @@ export function alignStartup(probes: Probes, measured: number | null): Remedy | 
   const { seconds, reasoning } = size(startBudget(killing), measured);
   const { failureThreshold, budget } = withBudget(
     timing,
-    Math.min(Math.max(seconds, startBudget(timing)), LONGEST_BUDGET_SECONDS),
+    Math.min(Math.max(seconds, startBudget(timing)), MAX_BUDGET_SECONDS),
   );
   const timeoutSeconds = Math.max(timing.timeoutSeconds, killing.timeoutSeconds);
   return {
@@ -100,7 +100,7 @@ export function alignStartup(probes: Probes, measured: number | null): Remedy | 
 export function tightenStart({ startup }: Probes, measured: number | null): Remedy | null {
   const timing = timingOf(startup);
   if (!timing || measured === null) return null;
-  const seconds = Math.max(SHORTEST_TIGHT_BUDGET_SECONDS, 3 * measured);
+  const seconds = Math.max(MIN_TIGHT_BUDGET_SECONDS, 3 * measured);
   if (startBudget(timing) < 2 * seconds || timing.initialDelaySeconds > seconds) return null;
   const { failureThreshold, budget } = withBudget(timing, seconds);
   return {

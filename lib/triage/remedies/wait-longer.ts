@@ -17,11 +17,11 @@ import { failureGroups, neverPassed, type Failure } from '../symptoms/failure';
 // Remedies that make a probe wait longer.
 
 /** An app that needs longer than this to respond to a health check is not merely slow. */
-const LONGEST_TIMEOUT_SECONDS = 60;
+const MAX_TIMEOUT_SECONDS = 60;
 const HEADROOM = 2;
-const SHORTEST_PATIENCE_SECONDS = 60;
+const MIN_TOLERANCE_SECONDS = 60;
 /** A probe that kills early has seen only the start of a stall. */
-const SHORTEST_STALL_TIMEOUT_SECONDS = 10;
+const MIN_STALL_TIMEOUT_SECONDS = 10;
 
 /** A stall that got the app killed lasted at least as long as the probe takes to give up. */
 function knownStall(failure: Failure): number {
@@ -40,9 +40,9 @@ function size(failure: Failure, slowest: number): { seconds: number; reasoning: 
     };
   }
   const stall = knownStall(failure);
-  const outlasting = stall > 0 ? Math.max(HEADROOM * stall, SHORTEST_STALL_TIMEOUT_SECONDS) : 0;
+  const outlasting = stall > 0 ? Math.max(HEADROOM * stall, MIN_STALL_TIMEOUT_SECONDS) : 0;
   if (outlasting > firstStep) {
-    const reasoning = `A stall lasted at least ${formatSeconds(stall)}. This is twice that, and at least ${SHORTEST_STALL_TIMEOUT_SECONDS} s.`;
+    const reasoning = `A stall lasted at least ${formatSeconds(stall)}. This is twice that, and at least ${MIN_STALL_TIMEOUT_SECONDS} s.`;
     return { seconds: outlasting, reasoning };
   }
   return {
@@ -74,7 +74,7 @@ export function raiseTimeout(facts: Facts, failure: Failure, slowest: number): R
   // Timeouts under a shorter limit than the template's say nothing against the template.
   if (!before || failure.timing.timeoutSeconds < before.timeoutSeconds) return null;
   const { seconds, reasoning } = size(failure, slowest);
-  const timeoutSeconds = Math.min(seconds, LONGEST_TIMEOUT_SECONDS);
+  const timeoutSeconds = Math.min(seconds, MAX_TIMEOUT_SECONDS);
   if (timeoutSeconds <= before.timeoutSeconds) return null;
 
   const others = PROBE_TYPES.filter((type) => {
@@ -101,7 +101,7 @@ export function outlastStall({ observation }: Facts, failure: Failure): Remedy |
   const before = timingOf(observation.container.spec.probes.liveness);
   const stall = knownStall(failure);
   if (!before || failure.probe !== 'liveness' || stall === 0) return null;
-  const seconds = Math.max(SHORTEST_PATIENCE_SECONDS, HEADROOM * stall);
+  const seconds = Math.max(MIN_TOLERANCE_SECONDS, HEADROOM * stall);
   const failureThreshold = Math.ceil(seconds / before.periodSeconds) + 1;
   if (failureThreshold <= before.failureThreshold) return null;
   return {

@@ -6,7 +6,7 @@ export interface Listener {
   on: 'loopback' | 'localhost' | 'ipv4' | 'reachable' | 'unsaid';
 }
 
-const LONGEST_LINE = 500;
+const MAX_LINE_LENGTH = 500;
 const ANNOUNCES =
   /\b(listen\w*|bound|bind\w*|serving|running (?:on|at)|start\w+ .{0,40}?(?:server(?:connector)?|on port)|server .{0,20}?start\w+|accepting connections)\b/i;
 /** A client that names the server it calls, and a server that could not listen, announce nothing. */
@@ -34,6 +34,6 @@ function listenersOn(line: string): Listener[] {
 }
 
 export function listenersIn(lines: string[]): Listener[] {
-  const listeners = lines.flatMap((line) => listenersOn(line.slice(0, LONGEST_LINE)));
+  const listeners = lines.flatMap((line) => listenersOn(line.slice(0, MAX_LINE_LENGTH)));
   return uniqueBy(listeners, (listener) => listener);
 }

@@ -14,7 +14,7 @@ export interface LogReading {
 }
 
 /** An error that this many entries have followed did not stop the app. */
-const MOST_ENTRIES_BACK = 40;
+const MAX_ENTRIES_BACK = 40;
 /** A vague or low-severity line ranks as if it were this many entries further from the end. */
 const DISTANCE_PENALTY = 12;
 
@@ -62,7 +62,7 @@ function matchesIn(lines: string[]): Match[] {
   const matches: Match[] = [];
   let [back, recovered, fatalFollows] = [0, false, false];
   for (const text of lines.toReversed()) {
-    if (back > MOST_ENTRIES_BACK) break;
+    if (back > MAX_ENTRIES_BACK) break;
     const [signature, continues, mild] = [signatureOf(text, 'log'), CONTINUATION.test(text), LOW_LEVEL.test(text)];
     const outdated = (recovered || (mild && fatalFollows)) && !LASTING.includes(signature?.means);
     if (signature && signature.means !== 'harmless' && !outdated) {
@@ -117,7 +117,7 @@ export function readLog(log: string, secrets: readonly string[] = []): LogReadin
     .filter((line, index) => quoted.findIndex(({ means }) => means === line.means) === index)
     .map((line) => withAddress(line, quoted));
   const likeliest = entries
-    .slice(-MOST_ENTRIES_BACK)
+    .slice(-MAX_ENTRIES_BACK)
     .findLast((line) => ERROR_WORDS.test(line) && !LOW_LEVEL.test(line));
   const guess = likeliest ?? entries.at(-1);
   return { listeners: listenersIn(all), lines, guess: guess ? quote(guess) : null };

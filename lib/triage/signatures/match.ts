@@ -18,8 +18,8 @@ export const SIGNATURES: readonly Signature[] = [
   ...BROAD_SIGNATURES,
 ];
 
-const LONGEST_SEARCHED = 4096;
-const LONGEST_QUOTE = 300;
+const MAX_SEARCHED_LENGTH = 4096;
+const MAX_QUOTE_LENGTH = 300;
 /** How much of a long line is quoted ahead of the words that fit. */
 const LEAD = 180;
 
@@ -40,7 +40,7 @@ export interface QuotedLine {
 }
 
 export function signatureOf(text: string, place: TextSource): Signature | undefined {
-  const searched = text.slice(0, LONGEST_SEARCHED);
+  const searched = text.slice(0, MAX_SEARCHED_LENGTH);
   return SIGNATURES.find(
     (signature) => (signature.in?.includes(place) ?? place !== 'kubernetes') && signature.pattern.test(searched),
   );
@@ -50,14 +50,15 @@ export function signatureOf(text: string, place: TextSource): Signature | undefi
 function excerpt(text: string, at: number): string {
   const start = at > 0 ? text.lastIndexOf('\n', at - 1) + 1 : 0;
   const [line = ''] = text.slice(start).split('\n', 1);
-  const from = line.length > LONGEST_QUOTE ? Math.max(0, Math.min(at - start - LEAD, line.length - LONGEST_QUOTE)) : 0;
+  const from =
+    line.length > MAX_QUOTE_LENGTH ? Math.max(0, Math.min(at - start - LEAD, line.length - MAX_QUOTE_LENGTH)) : 0;
   // Copied, since a slice of a string keeps the whole log in memory.
-  return structuredClone(truncate(`${from > 0 ? '…' : ''}${line.slice(from).trim()}`, LONGEST_QUOTE + 1));
+  return structuredClone(truncate(`${from > 0 ? '…' : ''}${line.slice(from).trim()}`, MAX_QUOTE_LENGTH + 1));
 }
 
 /** Takes text that was masked whole, since part of a secret would no longer be recognised. */
 export function quote(text: string, signature?: Signature): QuotedLine {
-  const whole = text.trim().slice(0, LONGEST_SEARCHED);
+  const whole = text.trim().slice(0, MAX_SEARCHED_LENGTH);
   // A driver takes the rest of a password that has an @ in it for part of the host's name.
   const masked = signature?.means === 'dns' ? whole.replace(/[^\s"'‘]{1,256}@/g, '') : whole;
   const match = signature?.pattern.exec(masked);

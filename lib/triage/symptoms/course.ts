@@ -17,7 +17,7 @@ export type Course =
   { pattern: 'from-the-start' | 'now-and-then' | 'unclear' } | { pattern: 'after-passing'; seconds: number };
 
 /** A readiness probe that has failed for this long is not failing intermittently. */
-const LONGEST_SPELL_SECONDS = 60;
+const MAX_EPISODE_SECONDS = 60;
 
 /** How old the last instance was when the kubelet decided to kill it. It then had up to the grace period to exit. */
 function ageAtKill(replica: Replica, { termination }: ContainerStatus): TimeWindow | null {
@@ -71,7 +71,7 @@ function readinessCourse(replica: Replica, status: ContainerStatus, timing: Timi
   const failures = countedFailuresOf(replica, 'readiness').filter(({ signal }) => signal.kind !== 'refused');
   const failedEarlier = secondsBetween(firstOf(failures), lostAt) > 2 * detection;
   const recoveredBefore = failedEarlier && passedBetweenFailures(replica, 'readiness', timing, startedAt);
-  if (recoveredBefore && secondsBetween(lostAt, now) < LONGEST_SPELL_SECONDS) return { pattern: 'now-and-then' };
+  if (recoveredBefore && secondsBetween(lostAt, now) < MAX_EPISODE_SECONDS) return { pattern: 'now-and-then' };
   return { pattern: 'after-passing', seconds: Math.max(0, secondsBetween(startedAt, lostAt) - detection) };
 }
 

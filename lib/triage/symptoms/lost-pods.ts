@@ -13,7 +13,7 @@ import type { Symptom } from './symptom';
 const FAILED_POD_MS = 60 * 60_000;
 const OVERDUE_DELETION_MS = 5 * 60_000;
 /** Evicted pods pile up by the thousand, and the newest say all there is to say. */
-const MOST_LOST = 20;
+const MAX_LOST = 20;
 const REJECTED = /^(?:OutOf|NodeAffinity|NodePorts|UnexpectedAdmissionError)/;
 
 export function isShutdown(reason: string): boolean {
@@ -78,7 +78,7 @@ function symptomOf(container: WorkloadContainer, replica: Replica, around: Obser
 }
 
 export function lostPods(container: WorkloadContainer, around: ObservationContext): Symptom[] {
-  const lost = container.replicas.filter(({ pod }) => pod.deleting || pod.phase === 'Failed').slice(0, MOST_LOST);
+  const lost = container.replicas.filter(({ pod }) => pod.deleting || pod.phase === 'Failed').slice(0, MAX_LOST);
   return lost.flatMap((replica) => symptomOf(container, replica, around) ?? []);
 }
 

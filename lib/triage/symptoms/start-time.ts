@@ -2,7 +2,7 @@ import type { Replica } from '../../model/kubernetes/workload';
 import { failuresOf, secondsBetween, SLACK_SECONDS } from './events';
 
 /** Beyond this, a pod's last turn to ready is far more likely a recovery than its start. */
-const LONGEST_START_SECONDS = 15 * 60;
+const MAX_START_SECONDS = 15 * 60;
 
 /** At most how long the running instance took to become ready. Null without a probe that waited for it. */
 export function startSecondsOf(replica: Replica): number | null {
@@ -10,7 +10,7 @@ export function startSecondsOf(replica: Replica): number | null {
   const gated = spec.probes.startup ?? spec.probes.readiness;
   if (!gated || !pod.ready || !status?.ready || status.startedAt === null || pod.readyChangedAt === null) return null;
   const seconds = secondsBetween(status.startedAt, pod.readyChangedAt);
-  if (seconds < 0 || seconds > LONGEST_START_SECONDS) return null;
+  if (seconds < 0 || seconds > MAX_START_SECONDS) return null;
   // A readiness failure that began late is a flap, and the turn to ready that followed it is no start.
   const { startedAt } = status;
   const firstAttempt =

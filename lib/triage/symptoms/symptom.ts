@@ -36,7 +36,7 @@ export interface Symptom {
 type Sign = Omit<Symptom, 'replica'>;
 
 /** A loop is over once the container has outlived its former lifetime twice, or this long. */
-const LONGEST_LOOP_MS = 60 * 60_000;
+const MAX_LOOP_MS = 60 * 60_000;
 /** A readiness probe that fails this share of its attempts flaps, even if never enough in a row. */
 const FLAPPING = { share: 0.1, failures: 10 };
 
@@ -86,7 +86,7 @@ function restarting(replica: Replica, status: ContainerStatus, now: number): Sig
   if (state === 'running') {
     const formerLifeMs = restarts > 1 ? (lifetimeOf(termination) ?? 0) * 1000 : 0;
     const quietMs = now - (status.startedAt ?? termination.finishedAt ?? 0);
-    if (quietMs > Math.max(RECENT_MS, Math.min(2 * formerLifeMs, LONGEST_LOOP_MS))) return null;
+    if (quietMs > Math.max(RECENT_MS, Math.min(2 * formerLifeMs, MAX_LOOP_MS))) return null;
   }
   return { trouble: 'restarting', probe: probeBehind(replica, ending), ending };
 }

@@ -6,14 +6,14 @@ import type { Rule } from '../../rule';
 
 /** Each starts a virtual machine. */
 const HEAVY_PROGRAMS = ['java', 'jcmd', 'jps', 'nodetool', 'mongosh', 'rabbitmqctl', 'rabbitmq-diagnostics', 'celery'];
-const SHORTEST_PERIOD_SECONDS = 5;
-const SHORTEST_HEAVY_PERIOD_SECONDS = 30;
+const MIN_PERIOD_SECONDS = 5;
+const MIN_HEAVY_PERIOD_SECONDS = 30;
 
 export const costlyExec: Rule = {
   id: 'costly-exec',
   title: 'Exec probe is expensive',
   severity: 'info',
-  description: `A liveness or readiness command runs more often than every ${SHORTEST_PERIOD_SECONDS} s, or starts a whole runtime (${HEAVY_PROGRAMS.join(', ')}). The second is a warning when it runs more often than every ${SHORTEST_HEAVY_PERIOD_SECONDS} s.`,
+  description: `A liveness or readiness command runs more often than every ${MIN_PERIOD_SECONDS} s, or starts a whole runtime (${HEAVY_PROGRAMS.join(', ')}). The second is a warning when it runs more often than every ${MIN_HEAVY_PERIOD_SECONDS} s.`,
   advice: 'Use an HTTP, TCP or gRPC check, or raise the period.',
   hazards: [11],
   peers: ['Kyverno deny-commands-in-exec-probe (jcmd)'],
@@ -22,13 +22,13 @@ export const costlyExec: Rule = {
       const period = timings[type]?.periodSeconds;
       if (!probe.exec || type === 'startup' || !period) return null;
       const heavy = programsIn(probe).find((program) => HEAVY_PROGRAMS.includes(program));
-      return (heavy !== undefined || period < SHORTEST_PERIOD_SECONDS) && { heavy, period };
+      return (heavy !== undefined || period < MIN_PERIOD_SECONDS) && { heavy, period };
     });
     if (!faulty) return null;
     const { heavy, period } = faulty.found;
     return {
       probe: faulty.type,
-      severity: heavy && period < SHORTEST_HEAVY_PERIOD_SECONDS ? 'warning' : 'info',
+      severity: heavy && period < MIN_HEAVY_PERIOD_SECONDS ? 'warning' : 'info',
       message: `${nameFaulty(faulty)} starts ${heavy ? `${heavy}, a whole runtime,` : 'a process'} every ${formatSeconds(period)}, which uses the container's CPU and memory.`,
       ...(heavy && withEvidence(observed, failuresSeen(observed, faulty.types, ['timeout']))),
     };

@@ -4,13 +4,13 @@ import { relaxLiveness, toleratedStallOf } from '../../fixes';
 import type { Rule } from '../../rule';
 import { oneFailureKills } from './one-failure-kills';
 
-const SHORTEST_PATIENCE_SECONDS = 15;
+const MIN_TOLERANCE_SECONDS = 15;
 
 export const shortStallKills: Rule = {
   id: 'short-stall-kills',
   title: 'A short stall restarts the container',
   severity: 'warning',
-  description: `The liveness probe can restart the container after a stall of under ${SHORTEST_PATIENCE_SECONDS} s, which a garbage collection or a busy node can cause.`,
+  description: `The liveness probe can restart the container after a stall of under ${MIN_TOLERANCE_SECONDS} s, which a garbage collection or a busy node can cause.`,
   advice: 'Raise the failure threshold or the period.',
   hazards: [2],
   yieldsTo: [oneFailureKills],
@@ -19,7 +19,7 @@ export const shortStallKills: Rule = {
       timings: { liveness },
       observed,
     } = subject;
-    if (!liveness || toleratedStallOf(liveness) >= SHORTEST_PATIENCE_SECONDS) return null;
+    if (!liveness || toleratedStallOf(liveness) >= MIN_TOLERANCE_SECONDS) return null;
     return {
       probe: 'liveness',
       message: `A stall of ${formatSeconds(toleratedStallOf(liveness))} can restart the container: the liveness probe runs every ${formatSeconds(liveness.periodSeconds)} with a failure threshold of ${liveness.failureThreshold}.`,

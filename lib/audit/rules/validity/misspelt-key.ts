@@ -1,7 +1,7 @@
 import { listSome } from '../../../model/text/format';
 import type { Rule } from '../../rule';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 export const misspeltKey: Rule = {
   id: 'misspelt-key',
@@ -13,6 +13,6 @@ export const misspeltKey: Rule = {
   check({ container }) {
     const clauses = new Set(container.spec.notes?.misspelt?.map(({ key, meant }) => `${key} should be ${meant}`));
     if (clauses.size === 0) return null;
-    return { probe: null, message: `A misspelt key is rejected or ignored: ${listSome([...clauses], MOST_NAMED)}.` };
+    return { probe: null, message: `A misspelt key is rejected or ignored: ${listSome([...clauses], MAX_NAMED)}.` };
   },
 };

@@ -2,7 +2,7 @@ import { truncate } from '../../../model/text/format';
 import type { SourceMistake } from '../../../model/files/source-notes';
 import type { Rule } from '../../rule';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 function clauseOf(flaw: Exclude<SourceMistake, { kind: 'ignored-block' }>): string {
   const subject = `${truncate(flaw.key, 40)} on line ${flaw.line}`;
@@ -20,10 +20,10 @@ export const waypointInvalidKey: Rule = {
   check({ container }) {
     const clauses = (container.spec.notes?.flaws ?? []).filter((flaw) => flaw.kind !== 'ignored-block').map(clauseOf);
     if (clauses.length === 0) return null;
-    const more = clauses.length > MOST_NAMED ? `; and ${clauses.length - MOST_NAMED} more` : '';
+    const more = clauses.length > MAX_NAMED ? `; and ${clauses.length - MAX_NAMED} more` : '';
     return {
       probe: 'liveness',
-      message: `Waypoint will not deploy this: ${clauses.slice(0, MOST_NAMED).join('; ')}${more}.`,
+      message: `Waypoint will not deploy this: ${clauses.slice(0, MAX_NAMED).join('; ')}${more}.`,
     };
   },
 };

@@ -4,8 +4,8 @@ import { hasMaskedSecret, masked } from '../secret-placeholders';
 import { escapeBytes } from '../safe-text';
 import { changedIn, probesAfter, containerLabel, type ExportService, type ContainerChange } from '../step';
 
-const LONGEST_SECONDS = 300;
-const HIGHEST_THRESHOLD = 10;
+const MAX_SECONDS = 300;
+const MAX_THRESHOLD = 10;
 
 /** A readiness probe as the health check of a Google load balancer. */
 export interface GoogleCheck {
@@ -32,19 +32,18 @@ function numbersOf(timing: Timing): { numbers: GoogleCheck['numbers']; losses: (
   const { initialDelaySeconds, periodSeconds, timeoutSeconds, successThreshold, failureThreshold } = timing;
   const spacing = Math.max(periodSeconds, timeoutSeconds);
   const numbers = {
-    checkIntervalSec: Math.min(spacing, LONGEST_SECONDS),
-    timeoutSec: Math.min(timeoutSeconds, LONGEST_SECONDS),
-    healthyThreshold: Math.min(successThreshold, HIGHEST_THRESHOLD),
-    unhealthyThreshold: Math.min(failureThreshold, HIGHEST_THRESHOLD),
+    checkIntervalSec: Math.min(spacing, MAX_SECONDS),
+    timeoutSec: Math.min(timeoutSeconds, MAX_SECONDS),
+    healthyThreshold: Math.min(successThreshold, MAX_THRESHOLD),
+    unhealthyThreshold: Math.min(failureThreshold, MAX_THRESHOLD),
   };
   const losses = [
     initialDelaySeconds > 0 && "a load balancer's check has no initial delay",
     timeoutSeconds > periodSeconds &&
       `Google allows no timeout above the interval, so the interval is ${numbers.checkIntervalSec} s, not ${periodSeconds} s`,
-    spacing > LONGEST_SECONDS &&
-      `Google allows no interval or timeout above ${LONGEST_SECONDS} s, so it is lowered to that`,
-    Math.max(successThreshold, failureThreshold) > HIGHEST_THRESHOLD &&
-      `Google allows no threshold above ${HIGHEST_THRESHOLD}, so it is lowered to that`,
+    spacing > MAX_SECONDS && `Google allows no interval or timeout above ${MAX_SECONDS} s, so it is lowered to that`,
+    Math.max(successThreshold, failureThreshold) > MAX_THRESHOLD &&
+      `Google allows no threshold above ${MAX_THRESHOLD}, so it is lowered to that`,
   ];
   return { numbers, losses };
 }

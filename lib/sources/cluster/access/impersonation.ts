@@ -10,7 +10,7 @@ import { hasStatus, isImpersonationRefusal } from '../client/api-error';
 import { impersonationHeaders } from '../credentials/impersonation-headers';
 
 const REVIEWS_AT_ONCE = 8;
-const MOST_GROUPS_NAMED = 3;
+const MAX_GROUPS_NAMED = 3;
 
 /** Impersonates one user, as far as the server is allowed to. It never falls back to the server's own account. */
 export class Impersonation implements Impersonator {
@@ -79,6 +79,6 @@ export class Impersonation implements Impersonator {
   }
 
   #aboutGroups(leftOut: string[]): string {
-    return `Probedeck may not impersonate ${listSome(leftOut, MOST_GROUPS_NAMED)}, so it cannot use the permissions that you have as a member. Ask its administrator to allow that.`;
+    return `Probedeck may not impersonate ${listSome(leftOut, MAX_GROUPS_NAMED)}, so it cannot use the permissions that you have as a member. Ask its administrator to allow that.`;
   }
 }

@@ -13,7 +13,7 @@ export interface ApiStatus {
 }
 
 /** Kubernetes asks for half a minute at most. A gateway's wrong value must not stop updates for a day. */
-const LONGEST_RETRY_AFTER_MS = 120_000;
+const MAX_RETRY_AFTER_MS = 120_000;
 
 /** A date uses the server's clock, so it is measured from the server's own Date. */
 export function retryAfterIn({ 'retry-after': value = '', date = '' }: IncomingHttpHeaders): number | undefined {
@@ -43,7 +43,7 @@ export class ApiError extends ProbedeckError {
     this.status = status;
     this.reply = reply;
     const askedMs = retryAfterMs ?? (reply.details?.retryAfterSeconds ?? 0) * 1000;
-    this.retryAfterMs = Math.min(askedMs, LONGEST_RETRY_AFTER_MS);
+    this.retryAfterMs = Math.min(askedMs, MAX_RETRY_AFTER_MS);
   }
 }
 

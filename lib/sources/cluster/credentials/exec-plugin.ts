@@ -12,7 +12,7 @@ import type { ExecEntry } from '../kubeconfig/kubeconfig-file';
 
 /** A plugin that has not finished by now is waiting for its user, who needs to see what it says. */
 const PROMPT_AFTER_MS = 2000;
-const LONGEST_OUTPUT = 2 ** 20;
+const MAX_OUTPUT_LENGTH = 2 ** 20;
 
 const credentialSchema = z.object({
   status: z
@@ -63,8 +63,8 @@ export function runExecPlugin(
     stdio: ['ignore', 'pipe', 'pipe'],
   }) as ChildProcessWithoutNullStreams;
   let [stdout, stderr] = ['', ''];
-  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout = (stdout + chunk).slice(-LONGEST_OUTPUT)));
-  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-LONGEST_OUTPUT)));
+  child.stdout.setEncoding('utf8').on('data', (chunk: string) => (stdout = (stdout + chunk).slice(-MAX_OUTPUT_LENGTH)));
+  child.stderr.setEncoding('utf8').on('data', (chunk: string) => (stderr = (stderr + chunk).slice(-MAX_OUTPUT_LENGTH)));
   const prompt = setTimeout(() => {
     process.stderr.write(stderr);
     child.stderr.pipe(process.stderr, { end: false });

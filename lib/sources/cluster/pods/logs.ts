@@ -8,7 +8,7 @@ import { hasStatus } from '../client/api-error';
 import { objectPath } from '../client/api-paths';
 
 const TAIL_LINES = 200;
-const LARGEST_TAIL_BYTES = 2 ** 20;
+const MAX_TAIL_BYTES = 2 ** 20;
 /** A status gives its times in whole seconds. */
 const ROUNDING_MS = 1000;
 
@@ -22,7 +22,7 @@ async function readLog(client: ApiClient, { pod, spec }: Replica, query: LogQuer
   try {
     const text = await client.text({
       path: `${objectPath(PODS, pod.ref)}/log`,
-      query: { ...query, container: spec.name, tailLines: TAIL_LINES, limitBytes: LARGEST_TAIL_BYTES },
+      query: { ...query, container: spec.name, tailLines: TAIL_LINES, limitBytes: MAX_TAIL_BYTES },
     });
     return /^(unable to retrieve container logs|failed to try resolving symlinks)/.test(text) ? null : text;
   } catch (error) {

@@ -13,7 +13,7 @@ import { objectPath } from '../client/api-paths';
 import { readProxyError } from './pod-proxy-error';
 import { originalLocation } from './pod-proxy-location';
 
-const LONGEST_STATUS = 8192;
+const MAX_STATUS_LENGTH = 8192;
 /** Go's client, and so the kubelet, takes any other 3xx as final. */
 const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
 
@@ -28,10 +28,10 @@ function requestHeaders(headers: HttpHeader[]): OutgoingHttpHeaders {
 async function statusIn(response: IncomingMessage): Promise<ApiStatus | null> {
   let text = '';
   if ((response.statusCode ?? 0) >= 400 && response.headers['content-type']?.includes('json')) {
-    for await (const chunk of response) if ((text += chunk).length > LONGEST_STATUS) break;
+    for await (const chunk of response) if ((text += chunk).length > MAX_STATUS_LENGTH) break;
   }
   // A short body is drained, so that the next sample does not pay for a new connection.
-  if (Number(response.headers['content-length']) <= LONGEST_STATUS || response.complete) response.resume();
+  if (Number(response.headers['content-length']) <= MAX_STATUS_LENGTH || response.complete) response.resume();
   else response.destroy();
   const status = parseStatus(text);
   return status.kind === 'Status' ? status : null;

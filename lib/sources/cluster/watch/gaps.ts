@@ -4,10 +4,10 @@ import type { Gap } from '../../../model/api/status';
 import { EVENTS, PODS } from '../../kinds';
 import type { WatchCoverage } from './kind-watcher';
 
-const MOST_NAMES = 5;
+const MAX_NAMES = 5;
 
 function names(namespaces: string[]): string {
-  return listSome(namespaces, MOST_NAMES);
+  return listSome(namespaces, MAX_NAMES);
 }
 
 function kinds(coverages: WatchCoverage[]): string {

@@ -13,7 +13,7 @@ import { Reflector, type ReflectorOptions } from './reflector';
 const RETRIES_AT_ONCE = 20;
 /** Each of them has a watch to renew, so from this many on the watches last longer, up to a limit. */
 const NAMESPACES_PER_WATCH_STRETCH = 5;
-const LONGEST_WATCH_STRETCH = 4;
+const MAX_WATCH_STRETCH = 4;
 
 export interface KindWatcherOptions extends Omit<ReflectorOptions, 'namespace'> {
   /** The namespaces that the user asked for; empty for all. */
@@ -121,7 +121,7 @@ export class KindWatcher {
     const recheck = new Backoff(4000, limits.recheckPermissionsMs);
     while (!outer.aborted) {
       const wanted = this.#narrowed ? await findNamespaces() : namespaces;
-      const stretch = Math.min(Math.ceil(wanted.length / NAMESPACES_PER_WATCH_STRETCH), LONGEST_WATCH_STRETCH);
+      const stretch = Math.min(Math.ceil(wanted.length / NAMESPACES_PER_WATCH_STRETCH), MAX_WATCH_STRETCH);
       for (const namespace of this.#dueAmong(wanted)) {
         const run = this.#reflect(namespace, inner.signal, stretch).then((end) => {
           this.#forbidden.delete(namespace);

@@ -3,7 +3,7 @@ import { isJsonObject, valueAt } from '../../../model/collections/json';
 import { maskText, secretsIn } from '../../../model/masking/masking';
 import { isSecretHeader } from '../../../model/masking/secret-names';
 import { MASKED } from '../../../model/masking/placeholder';
-import { findSecrets, SHORTEST_KNOWN_SECRET } from '../../../model/masking/secrets';
+import { findSecrets, MIN_KNOWN_SECRET_LENGTH } from '../../../model/masking/secrets';
 import type { ManifestFile } from '../read/manifest-file';
 
 /** A string with an interpolation may have quotes inside it, and is taken to the end of its line. */
@@ -88,7 +88,7 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
   const known = [...secrets, ...words].flatMap((secret) => [secret, secret.replaceAll("'", "''")]);
   // One that is too short to be masked wherever it occurs is masked as a word, also after a short flag or an escape.
   const maskShort = (word: string, at: number, line: string): string => {
-    if (word.length > SHORTEST_KNOWN_SECRET) return word;
+    if (word.length > MIN_KNOWN_SECRET_LENGTH) return word;
     return words.has(word) || (/[-\\]/.test(line[at - 1] ?? '') && words.has(word.slice(1))) ? MASKED : word;
   };
   const folded = [...secrets, ...envLines].map((value) => ` ${value} `).join('\n');

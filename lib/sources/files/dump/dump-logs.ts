@@ -7,20 +7,20 @@ import { readLogFile } from './log-file';
 import type { ManifestFile } from '../read/manifest-file';
 
 const TAIL_LINES = 200;
-const LARGEST_TAIL = 2 ** 20;
+const MAX_TAIL_SIZE = 2 ** 20;
 /** What kubectl or the kubelet writes in place of a log. */
 const FETCH_ERROR =
   /^(?:Request log error: |Create log request error: |unable to retrieve container logs|failed to try resolving symlinks)[^\n]*\n?$/;
 
 function tailOf(log: string): string {
-  const lines = log.slice(-LARGEST_TAIL).split(/\r?\n/);
+  const lines = log.slice(-MAX_TAIL_SIZE).split(/\r?\n/);
   return lines.slice(lines.at(-1) === '' ? -TAIL_LINES - 1 : -TAIL_LINES).join('\n');
 }
 
 async function findLog(file: ManifestFile, { pod: { ref }, spec }: Replica): Promise<DumpedLog | null> {
   const title = logTitle(ref.namespace, ref.name, spec.name);
   if (file.reading.logs || file.stamp === null) return file.reading.logs?.get(title) ?? null;
-  return readLogFile({ folder: dirname(file.path), pod: ref.name, title, mostBytes: LARGEST_TAIL });
+  return readLogFile({ folder: dirname(file.path), pod: ref.name, title, mostBytes: MAX_TAIL_SIZE });
 }
 
 /** `file` holds the pod. Its log is in that same stream, or in the pod's folder beside it. */

@@ -13,7 +13,7 @@ import { unreadInFile, unreadTemplate } from './unread-files';
 import { CHANGES_PROBES, unreadKustomize } from './unread-kustomize';
 import type { UnreadOptions } from './unread-objects';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 /** All that the files hold and that is not shown. */
 export interface Omissions {
@@ -42,7 +42,7 @@ export interface ClassifiedFiles extends UnreadOptions {
 function notesOn(kinds: [what: string, places: string[]][]): Gap[] {
   return kinds
     .filter(([, places]) => places.length > 0)
-    .map(([what, places]) => ({ code: 'not-watched', message: `${what}: ${listSome(places, MOST_NAMED)}.` }));
+    .map(([what, places]) => ({ code: 'not-watched', message: `${what}: ${listSome(places, MAX_NAMED)}.` }));
 }
 
 export function omissionsOf(classified: ClassifiedFiles): Omissions {

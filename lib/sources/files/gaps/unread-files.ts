@@ -8,7 +8,7 @@ import type { ManifestFile } from '../read/manifest-file';
 import { isOverride } from '../overlays/overlays';
 import { unreadObjects, type UnreadOptions } from './unread-objects';
 
-const MOST_NAMED = 3;
+const MAX_NAMED = 3;
 
 function unreadHcl(file: ManifestFile): Gap[] {
   const { name, text, reading } = file;
@@ -24,7 +24,7 @@ function unreadTerraformJson({ name, reading }: ManifestFile): Gap[] {
       ...unreadInJson(manifest),
       ...Object.keys(manifest).filter((key) => key.includes('health_check')),
     ];
-    return addresses.length > 0 ? unreadIn(name, problem, listSome(addresses, MOST_NAMED)) : [];
+    return addresses.length > 0 ? unreadIn(name, problem, listSome(addresses, MAX_NAMED)) : [];
   });
 }
 

@@ -9,7 +9,7 @@ import { containersPatchedBy, type PatchedContainer } from './patched-containers
 import type { Candidate } from '../read/read-objects';
 
 export const PATCH_LISTS = ['patches', 'patchesStrategicMerge', 'patchesJson6902'];
-const LARGEST_BYTES = 2 ** 22;
+const MAX_BYTES = 2 ** 22;
 
 export interface KustomizePatch {
   /** The path of the kustomization that lists it, and the line of the list. */
@@ -27,7 +27,7 @@ export interface KustomizePatch {
 /** Its errors are reported where it is read as one of the files. */
 async function textOf(path: string): Promise<string> {
   const info = await stat(path).catch(() => null);
-  return info?.isFile() && info.size <= LARGEST_BYTES ? readFile(path).then(decodeText, () => '') : '';
+  return info?.isFile() && info.size <= MAX_BYTES ? readFile(path).then(decodeText, () => '') : '';
 }
 
 async function readPatch(kustomization: string, line: number, listed: unknown): Promise<KustomizePatch | []> {

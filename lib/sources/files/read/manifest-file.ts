@@ -9,9 +9,9 @@ import { STANDARD_INPUT, type FoundFile } from './find-files';
 import { readObjects, type Candidate } from './read-objects';
 
 /** Half of the longest string that Node can hold. */
-const LARGEST_FILE_MIB = 256;
-export const LARGEST_FILE_BYTES = LARGEST_FILE_MIB * 2 ** 20;
-const TOO_LARGE = `it is larger than ${LARGEST_FILE_MIB} MiB, so dump fewer namespaces at a time, or use --output-directory`;
+const MAX_FILE_MIB = 256;
+export const MAX_FILE_BYTES = MAX_FILE_MIB * 2 ** 20;
+const TOO_LARGE = `it is larger than ${MAX_FILE_MIB} MiB, so dump fewer namespaces at a time, or use --output-directory`;
 
 /** A file as it was when it was last read. */
 export interface ManifestFile extends FoundFile {
@@ -29,13 +29,13 @@ function formatOf({ name }: FoundFile): Format {
 }
 
 export async function readBytes({ path, size }: FoundFile): Promise<Buffer> {
-  if (size > LARGEST_FILE_BYTES) throw new Error(TOO_LARGE);
+  if (size > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
   const stream =
     path === STANDARD_INPUT ? process.stdin : createReadStream(path, { highWaterMark: Math.max(size, 2 ** 16) });
   const chunks: Buffer[] = [];
   let read = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {
-    if ((read += chunk.length) > LARGEST_FILE_BYTES) throw new Error(TOO_LARGE);
+    if ((read += chunk.length) > MAX_FILE_BYTES) throw new Error(TOO_LARGE);
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);

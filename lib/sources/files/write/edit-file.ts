@@ -5,7 +5,7 @@ import { ProbedeckError } from '../../../model/api/errors';
 import { isJsonObject, sameJson, valueAt, type JsonObject } from '../../../model/collections/json';
 import type { Manifest } from '../../../model/kubernetes/manifest';
 import { encodeLike } from '../../text';
-import { LARGEST_FILE_BYTES, parseFile, type ManifestFile } from '../read/manifest-file';
+import { MAX_FILE_BYTES, parseFile, type ManifestFile } from '../read/manifest-file';
 import type { FileObject } from '../read/read-objects';
 
 const SIZE_LIMITS = [TOO_LONG, TOO_LARGE, TOO_EXPANDED];
@@ -45,8 +45,7 @@ export async function withText(file: ManifestFile, text: string): Promise<Manife
   const tooLarge = (reason: string): ProbedeckError =>
     new ProbedeckError('rejected', `${file.name} was not changed. With this edit, ${reason}.`);
   const bytes = encodeLike(file.bytes, text);
-  if (bytes.length > LARGEST_FILE_BYTES)
-    throw tooLarge(`it is larger than ${LARGEST_FILE_BYTES / 2 ** 20} MiB, so split it`);
+  if (bytes.length > MAX_FILE_BYTES) throw tooLarge(`it is larger than ${MAX_FILE_BYTES / 2 ** 20} MiB, so split it`);
   const edited = await parseFile(file, bytes);
   const overLimit = ({ reading }: ManifestFile): FileProblem[] =>
     reading.problems.filter(({ reason }) => SIZE_LIMITS.includes(reason));

@@ -12,7 +12,7 @@ import type { ManifestFile } from '../read/manifest-file';
 const BETWEEN_PIECES = /(?=\r\n|(?<!\r)\n|[,\]}])|(?<=[,[{])|(?<=\S)(?=[ \t]+(?:#|\/\/))/;
 const TRAILING_COMMENT = /^[ \t]+(#|\/\/)/;
 /** Comparing takes time by the square of this. An object that differs more has been rewritten. */
-const MOST_DIFFERENCES = 5000;
+const MAX_DIFFERENCES = 5000;
 
 /** The characters of a file that hold the edited object. */
 export type Region = Pick<Splice, 'start' | 'end'>;
@@ -53,7 +53,7 @@ export function warningsWithout(edits: TextEdit[]): string[] {
 /** Where each of the old pieces is now, or null for one that is gone. */
 function placesOf(checksums: number[], pieces: string[]): (number | null)[] | undefined {
   let next = 0;
-  return diffArrays(checksums, pieces.map(checksumOf), { maxEditLength: MOST_DIFFERENCES })?.flatMap(
+  return diffArrays(checksums, pieces.map(checksumOf), { maxEditLength: MAX_DIFFERENCES })?.flatMap(
     ({ added, removed, value }) => {
       const places = value.map(() => (removed ? null : next++));
       return added ? [] : places;

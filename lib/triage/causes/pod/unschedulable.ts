@@ -2,14 +2,14 @@ import { truncate } from '../../../model/text/format';
 import { found } from '../../facts/queries';
 import type { CauseMatcher } from '../cause';
 
-const LONGEST_REASON = 200;
+const MAX_REASON_LENGTH = 200;
 
 /** Without the scheduler's note on preemption, which repeats the count. */
 function reasonsIn(message: string): string {
   const [reasons = ''] = message
     .replace(/^\d+\/\d+ nodes are available: /, '')
     .split(/\.(?: preemption:| no new claims|$)/);
-  return truncate(reasons, LONGEST_REASON);
+  return truncate(reasons, MAX_REASON_LENGTH);
 }
 
 export const unschedulable: CauseMatcher = {
