@@ -1,15 +1,15 @@
+import pLimit from 'p-limit';
 import type { ContainerPage } from '@/lib/model/api/container';
 import { messageOf } from '@/lib/model/api/errors';
 import type { Status } from '@/lib/model/api/status';
 import { getFrom } from '../api/client';
-import { ConcurrencyLimiter } from './concurrency-limiter';
 
 const TROUBLES_SHOWN = 10;
 
 // A browser allows six connections to a host. With the tab's own stream these take four, so there is no stream for
 // each cluster. A slow cluster moves to the slow queue, so that it does not delay the others.
-const QUICK = { limiter: new ConcurrencyLimiter(2), timeoutMs: 1500 };
-const SLOW = { limiter: new ConcurrencyLimiter(1), timeoutMs: 10_000 };
+const QUICK = { limit: pLimit(2), timeoutMs: 1500 };
+const SLOW = { limit: pLimit(1), timeoutMs: 10_000 };
 
 /** `slow` chooses the queue for the next request. */
 export type ClusterOverview = { slow: boolean } & ({ status: Status; troubled: ContainerPage } | { failure: string });
@@ -17,10 +17,10 @@ export type ClusterOverview = { slow: boolean } & ({ status: Status; troubled: C
 /** Null if the request times out. */
 function attempt(
   context: string,
-  { limiter, timeoutMs }: typeof QUICK,
+  { limit, timeoutMs }: typeof QUICK,
   cancelled: AbortSignal,
 ): Promise<ClusterOverview | null> {
-  return limiter.run(async () => {
+  return limit(async () => {
     const startedAt = Date.now();
     const wasSlow = (): boolean => Date.now() - startedAt > QUICK.timeoutMs;
     const timeout = AbortSignal.timeout(timeoutMs);
