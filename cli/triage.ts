@@ -15,7 +15,7 @@ export interface TriageFlags extends SourceFlags, MetricsFlags {
 }
 
 function toRow({ namespace, workload, name, trouble, restarts, verdict }: Container): string[] {
-  const { cause = '', confidence = '', summary = '', remedy, quote, recovered } = verdict ?? {};
+  const { cause = '', confidence = '', summary = '', actions = [], quote, recovered } = verdict ?? {};
   return [
     namespace,
     `${workload.name}/${name}`,
@@ -23,7 +23,7 @@ function toRow({ namespace, workload, name, trouble, restarts, verdict }: Contai
     String(restarts),
     cause,
     confidence,
-    remedy?.label ?? '-',
+    actions.map(({ label }) => label).join('; or ') || '-',
     quote ? `${summary} "${quote}"` : summary,
   ];
 }

@@ -22,6 +22,7 @@ import type { Incident, Incidents, TriagePage } from '@/lib/model/api/incident';
 import type { ProbeTests } from '@/lib/model/probe/probe-test';
 import type { ContainerQuery, TriageQuery } from '@/lib/model/api/requests';
 import type { Status } from '@/lib/model/api/status';
+import type { Action } from '@/lib/model/api/verdict';
 import { get } from './client';
 
 // The first part of a query key is the event stream topic that invalidates it.
@@ -74,7 +75,11 @@ export function useContainer(id: string): UseQueryResult<ContainerDetail> {
 }
 
 /** `refusal` is a reason that is known without a request. Returns undefined while loading. */
-function useAccessAt(path: string, query: { direct?: 'true' }, refusal: string | null): ChangeAccess | undefined {
+function useAccessAt(
+  path: string,
+  query: { direct?: 'true'; action?: string },
+  refusal: string | null,
+): ChangeAccess | undefined {
   const status = useStatus().data;
   const reason = status?.readOnly ?? refusal;
   const { data, error } = useQuery({
@@ -90,9 +95,13 @@ function useAccessAt(path: string, query: { direct?: 'true' }, refusal: string |
   return data ?? (error || status?.source.state === 'stale' ? { allowed: true } : undefined);
 }
 
-/** Whether this container's probes may be changed, and what might revert a change. */
-export function useAccess({ id, locked }: Pick<Container, 'id' | 'locked'>): ChangeAccess | undefined {
-  return useAccessAt(`containers/${id}/access`, {}, locked);
+/** Whether this action may be taken on the container, and what might revert it. */
+export function useAccess(
+  { id, locked }: Pick<Container, 'id' | 'locked'>,
+  action: Action['kind'] = 'probes',
+): ChangeAccess | undefined {
+  const ofProbes = action === 'probes';
+  return useAccessAt(`containers/${id}/access`, ofProbes ? {} : { action }, ofProbes ? locked : null);
 }
 
 /** Whether its workload may be patched in place of the operator's resource. */

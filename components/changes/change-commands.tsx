@@ -2,10 +2,12 @@ import { useQueryClient } from '@tanstack/react-query';
 import dynamic from 'next/dynamic';
 import { createContext, use, useMemo, useState, type ReactNode } from 'react';
 import { toast } from 'sonner';
+import { ACTION_WORDS } from '@/lib/model/api/action-words';
 import { countWhere, isInPlace, type BatchSummary } from '@/lib/model/api/batch';
 import type { Change, Unblock } from '@/lib/model/api/change';
 import type { Container } from '@/lib/model/api/container';
 import { isProbedeckError, messageOf } from '@/lib/model/api/errors';
+import type { Action } from '@/lib/model/api/verdict';
 import { countOf } from '@/lib/model/text/format';
 import type { CheckEdit } from '@/lib/model/health-check/health-check';
 import type { HealthCheckView } from '@/lib/model/health-check/view';
@@ -31,9 +33,11 @@ export interface EditedContainer extends Pick<Container, 'id' | 'revision' | 'na
   direct?: boolean;
 }
 
+type Edit = { probes: ProbeEdits } | Action['request'];
+
 interface ChangeCommands {
   /** Resolves to null if the user cancels the confirmation. Rejects with the server's error. */
-  apply(subject: EditedContainer, probes: ProbeEdits): Promise<Change | null>;
+  apply(subject: EditedContainer, edit: Edit): Promise<Change | null>;
   /** Rejects with the server's error. */
   applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
   /** Reports its own failure. */
@@ -85,7 +89,7 @@ function createCommands(
       if (!(await write(`changes/${id}/undo`, {}, confirmation))) return;
       toast.dismiss(id);
       toast.success(`Undone on ${target.name}`, {
-        description: `The previous ${steps[0]?.healthCheck ? 'health check' : 'probe'} settings are restored.`,
+        description: steps[0] && ACTION_WORDS[steps[0].action].undone,
       });
     } catch (error) {
       toast.error(`Could not undo the change on ${target.name}`, { description: messageOf(error), duration: Infinity });
@@ -125,10 +129,10 @@ function createCommands(
     return change;
   }
 
-  async function apply(subject: EditedContainer, probes: ProbeEdits): Promise<Change | null> {
+  async function apply(subject: EditedContainer, edit: Edit): Promise<Change | null> {
     const { id, revision, namespace, workload, probeOwner, direct } = subject;
-    const target = (!direct && probeOwner) || workload;
-    const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), probes, direct };
+    const target = ('probes' in edit && !direct && probeOwner) || workload;
+    const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), direct, ...edit };
     const change = await write('changes', request, {
       title: 'Apply this change?',
       confirmLabel: 'Apply anyway',

@@ -4,6 +4,7 @@ import { useTabContext } from '../context/tab-context';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Notice } from '../ui/notice';
+import { StepDiff } from './probe-diff';
 
 export interface Confirmation {
   title: string;
@@ -49,6 +50,8 @@ export default function ConfirmDialog({
           </p>
         </div>
       )}
+      {/* A probe change is told in full by its summary. */}
+      {step && step.action !== 'probes' && <StepDiff step={step} />}
       {risks.map(({ message }) => (
         <Notice key={message} tone="warn">
           {message}

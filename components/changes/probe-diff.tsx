@@ -62,6 +62,13 @@ export function CheckDiff({ before, after, label }: DiffProps<CheckSettings | Ch
   return <TextDiff before={toText(before)} after={toText(after)} label={label} />;
 }
 
-export function StepDiff({ step: { before, after, healthCheck } }: { step: ChangeStep }): ReactNode {
-  return healthCheck ? <CheckDiff {...healthCheck} /> : <ProbeDiff before={before} after={after} />;
+/** The one place where a step's own diff is drawn. */
+export function StepDiff({ step }: { step: ChangeStep }): ReactNode {
+  switch (step.action) {
+    case 'health-check':
+      return step.healthCheck && <CheckDiff {...step.healthCheck} />;
+
+    default:
+      return <ProbeDiff before={step.before} after={step.after} />;
+  }
 }

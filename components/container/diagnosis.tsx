@@ -2,10 +2,10 @@ import { Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { listOf } from '@/lib/model/text/format';
-import type { Remedy, SuspectRollout } from '@/lib/model/api/verdict';
+import { remedyAction, type Action, type SuspectRollout } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
+import { ActionButton } from '../changes/action-button';
 import { KubectlCommand } from '../changes/kubectl-command';
-import { RemedyButton } from '../changes/remedy-button';
 import { TroubleBadge } from '../triage/trouble-badge';
 import { VerdictText } from '../triage/verdict-text';
 import { Notice } from '../ui/notice';
@@ -24,12 +24,20 @@ function RolloutNotice({ rollout: { at, changes, command } }: { rollout: Suspect
   );
 }
 
-function RemedyOffer({ container, remedy }: { container: ContainerDetail; remedy: Remedy }): ReactNode {
+function ActionOffer({
+  container,
+  action,
+  optional,
+}: {
+  container: ContainerDetail;
+  action: Action;
+  optional: boolean;
+}): ReactNode {
   return (
     <>
-      <RemedyButton container={container} remedy={remedy} optional={!container.verdict} />
+      <ActionButton container={container} action={action} optional={optional} />
       <p className="text-xs text-muted">
-        <span className="font-medium text-ink">Why this fix:</span> {remedy.reasoning}
+        <span className="font-medium text-ink">Why this fix:</span> {action.reasoning}
       </p>
     </>
   );
@@ -49,13 +57,13 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
           </p>
         </div>
         <div className="flex min-w-0 flex-col gap-2">
-          <RemedyOffer container={container} remedy={tightening} />
+          <ActionOffer container={container} action={remedyAction(container, tightening)} optional={!verdict} />
         </div>
       </section>
     );
   }
   if (!trouble || !verdict) return null;
-  const { evidence, advice, rollout, remedy, confidence } = verdict;
+  const { evidence, advice, rollout, actions, confidence } = verdict;
   const note = advice && <Notice tone="neutral">{advice}</Notice>;
   return (
     <section aria-label="Verdict" className={LAYOUT}>
@@ -76,7 +84,9 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
       </div>
       <div className="flex min-w-0 flex-col gap-2">
         {confidence === 'possible' && note}
-        {remedy && <RemedyOffer container={container} remedy={remedy} />}
+        {actions.map((action, index) => (
+          <ActionOffer key={action.kind} container={container} action={action} optional={index > 0} />
+        ))}
         {confidence !== 'possible' && note}
       </div>
     </section>

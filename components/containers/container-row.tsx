@@ -7,7 +7,7 @@ import { capitalise } from '@/lib/model/text/format';
 import { PROBE_TYPES, readSetting, type Probes, type ProbeType, type TimingField } from '@/lib/model/probe/probe';
 import { CAUSE_LABELS, describeEnding, type Ending } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
-import { RemedyButton } from '../changes/remedy-button';
+import { ActionButton } from '../changes/action-button';
 import { Link } from '../context/link';
 import { Sparkline } from '../history/sparkline';
 import { TroubleBadge } from '../triage/trouble-badge';
@@ -94,7 +94,8 @@ function FailuresCell({ container: { failures, activity } }: { container: Listed
 
 function HealthCell({ container }: { container: Container }): ReactNode {
   const { trouble, verdict, pods } = container;
-  if (verdict?.remedy) return <RemedyButton compact container={container} remedy={verdict.remedy} />;
+  const action = verdict?.actions[0];
+  if (action) return <ActionButton compact container={container} action={action} />;
   if (!trouble || !verdict) return pods.outdated > 0 ? <None>{pods.outdated} on an older template</None> : null;
   return (
     <div className="flex items-center gap-2" title={verdict.summary}>

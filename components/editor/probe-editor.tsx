@@ -65,7 +65,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
 
   const { apply } = useChangeCommands();
   const submit = useMutation({
-    mutationFn: () => apply(subject, edits ?? {}),
+    mutationFn: () => apply(subject, { probes: edits ?? {} }),
     onSuccess: (change) => change && onClose(),
   });
   // Our own change updates the revision too, a moment before the editor closes.

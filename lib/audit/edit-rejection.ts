@@ -1,7 +1,7 @@
 import { firstViolation, validateWithin } from '../model/probe/limits';
 import { typesIn } from '../model/probe/probe';
 import { applyEdit, type ProbeEdits } from '../model/probe/probe-edit';
-import { changeRequestSchema } from '../model/api/requests';
+import { probeEdits } from '../model/api/requests';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 
 /** Why a change with these edits would be refused for what it holds, as a clause. Null if it would not. */
@@ -14,7 +14,5 @@ export function whyEditIsRejected({ spec, control }: WorkloadContainer, edits: P
     return probe ? validateWithin(limits[type], type, probe) : [];
   });
   if (problem) return `it would not be valid (${problem.field || 'it'} ${problem.message})`;
-  return changeRequestSchema.shape.probes.safeParse(edits).success
-    ? null
-    : 'its handler has a field that Probedeck does not know';
+  return probeEdits.safeParse(edits).success ? null : 'its handler has a field that Probedeck does not know';
 }

@@ -6,10 +6,10 @@ import { ProbedeckError } from '../model/api/errors';
 import { checkId } from '../model/health-check/target';
 import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/api/people';
 import type { ObjectRef } from '../model/kubernetes/records';
-import type { ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/api/requests';
+import type { AccessQuery, ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/api/requests';
+import { templateControlOf } from '../owners/control';
 import type { StepRequest } from './actions/action';
-import { probesAction } from './actions/probes/probes-action';
-import { probesRequest } from './actions/probes/request';
+import { intentOf } from './actions/intent';
 import { viewChange } from './change-view';
 import type { ChangeIntent } from './planning/plan';
 import { requireSameSource, whyOtherSource } from './same-source';
@@ -24,9 +24,12 @@ import type { WriteOptions, WritePath, WritePathOptions } from './write-path';
 const REVERTS_RAISED_FOR_MS = 24 * 60 * 60_000;
 
 function idempotencyOf(request: ChangeRequest): StoredChange['idempotency'] {
-  const { idempotencyKey: key, containerId, probes, direct, dryRun } = request;
+  const { idempotencyKey: key, containerId, probes, resources, rollback, direct, dryRun } = request;
   if (key === undefined || dryRun) return null;
-  return { key, requestHash: hashOf([containerId, probes, direct === true]) };
+  return {
+    key,
+    requestHash: hashOf([containerId, probes ?? (resources ? { resources } : { rollback }), direct === true]),
+  };
 }
 
 /** Everything that a user can read or do with single changes. */
@@ -39,11 +42,15 @@ export class ChangeService {
     this.#options = options;
   }
 
-  async access(actor: Actor, containerId: string, { direct }: { direct?: boolean } = {}): Promise<ChangeAccess> {
+  async access(
+    actor: Actor,
+    containerId: string,
+    { direct, action = 'probes' }: AccessQuery = {},
+  ): Promise<ChangeAccess> {
     const { source, lookup } = this.#options;
     const readOnly = this.#path.refusal();
     const { container } = lookup.byId(actor, containerId);
-    const { control } = container;
+    const control = action === 'probes' ? container.control : templateControlOf(container);
     if (readOnly) return { allowed: false, reason: readOnly };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
     const destination = (direct && control.direct) || control.destination;
@@ -59,11 +66,7 @@ export class ChangeService {
     this.#path.connected(actor.identity);
     const known = lookup.byId(actor, request.containerId);
     const options = { ...request, idempotency: idempotencyOf(request) };
-    const change = await this.#path.submit(
-      actor,
-      { action: probesAction, requests: [probesRequest(known, request)] },
-      options,
-    );
+    const change = await this.#path.submit(actor, intentOf(known, request), options);
     const [step] = change.steps;
     if (!request.dryRun || step.action !== 'probes') return this.#view(actor, change);
     return { ...this.#view(actor, change), findings: auditor.shift(known, step.after) };

@@ -1,4 +1,5 @@
 import type { ChangeStore } from '../history/change-store';
+import { ACTION_WORDS } from '../model/api/action-words';
 import type { StoredChange } from '../history/stored-change';
 import { isInProgress, type StepState } from '../model/api/change';
 import { mapSome } from '../model/collections/some';
@@ -36,7 +37,10 @@ export function markApplied(source: Source, change: StoredChange): StoredChange 
   };
 }
 
-export function markSuperseded(change: StoredChange, detail = 'The probe was changed again.'): StoredChange {
+export function markSuperseded(
+  change: StoredChange,
+  detail = ACTION_WORDS[change.steps[0].action].superseded,
+): StoredChange {
   return { ...change, state: 'superseded', detail, verdict: null, unblock: null };
 }
 

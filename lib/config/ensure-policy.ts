@@ -4,7 +4,7 @@ import type { EnsurePolicy } from '../model/api/audit';
 import { secretsIn } from '../model/masking/masking';
 import { handlerTypeOf, mapProbeTypes, PROBE_TYPES, type Probe, type ProbeType } from '../model/probe/probe';
 import { applyEdit } from '../model/probe/probe-edit';
-import { changeRequestSchema } from '../model/api/requests';
+import { probeEdits } from '../model/api/requests';
 import { validateProbe, type Problem } from '../model/probe/validation';
 
 function problemsOf(type: ProbeType, probe: Probe): Problem[] {
@@ -18,10 +18,7 @@ function problemsOf(type: ProbeType, probe: Probe): Problem[] {
 }
 
 /** `false` becomes null. As a union, a mistake inside a probe would only be called "invalid input". */
-const entry = z.preprocess(
-  (value) => (value === false ? null : (value ?? undefined)),
-  changeRequestSchema.shape.probes.shape.startup,
-);
+const entry = z.preprocess((value) => (value === false ? null : (value ?? undefined)), probeEdits.shape.startup);
 
 /** What the file sets is laid over the default policy. */
 export const ensurePolicySchema = z

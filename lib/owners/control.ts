@@ -104,6 +104,11 @@ function ofOperator(
   );
 }
 
+/** For a change to the pod template itself, whoever holds the probes. */
+export function templateControlOf(subject: ContainerInfo): Control {
+  return ofPod(subject) ?? ofTemplate(subject);
+}
+
 /** Walks from a container to the object that really holds its probes. */
 export function controlOf(subject: ContainerInfo, operators: readonly Operator[]): Control {
   if (subject.spec.role === 'init') return locked('An init container cannot have probes.');

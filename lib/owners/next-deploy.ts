@@ -8,7 +8,7 @@ import { leavesOf, managersOf } from './managed-fields';
 import { isCustomResource } from './registry';
 import { DEPLOY_TOOLS } from './tool-registry';
 
-function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: FieldEdit[]): string[] {
+function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: FieldEdit<string>[]): string[] {
   const { name, conflict: words } = DEPLOY_TOOLS[tool];
   if (!strictManager || !words) return [];
   // A field that is removed is simply put back.
@@ -22,7 +22,7 @@ function conflict({ tool, strictManager }: Deployer, manifest: Manifest, edits: 
   ];
 }
 
-function secondHandler({ tool }: Deployer, edits: FieldEdit[]): string[] {
+function secondHandler({ tool }: Deployer, edits: FieldEdit<string>[]): string[] {
   const { name } = DEPLOY_TOOLS[tool];
   const switched = edits.filter(
     ({ before, after }) =>
@@ -38,7 +38,7 @@ function secondHandler({ tool }: Deployer, edits: FieldEdit[]): string[] {
 export function nextDeployWarnings(
   { ref, deployer }: Pick<OwnerRecord, 'ref' | 'deployer'>,
   manifest: Manifest,
-  edits: FieldEdit[],
+  edits: FieldEdit<string>[],
 ): string[] {
   if (!deployer) return [];
   const merges = deployer.strictManager !== null || (DEPLOY_TOOLS[deployer.tool].overlays && !isCustomResource(ref));

@@ -1,7 +1,7 @@
 import { capitalise, countOf, formatLatency, formatSeconds } from '../model/text/format';
 import { firstViolation } from '../model/probe/limits';
 import { isActive } from '../model/kubernetes/records';
-import { CAUSE_LABELS, describeEnding, type Verdict } from '../model/api/verdict';
+import { CAUSE_LABELS, describeEnding, remedyAction, type Verdict } from '../model/api/verdict';
 import { usualCauses } from './causes/unknown';
 import type { TriageContext } from './context';
 import { describeFact } from './facts/describe';
@@ -100,7 +100,6 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
   // A rollout is not why a node or a callee fails.
   const blamesOthers =
     hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'healthy').length > 0;
-  const request = remedy && { containerId: container.id, baseRevision: container.revision, probes: remedy.probes };
   return {
     cause: cause.id,
     reason: hypothesis.reason ?? null,
@@ -117,6 +116,6 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
     advice,
     rollout: blamesOthers || cause.id === 'node-pressure' || recovered ? null : (facts.find('rollout')?.data ?? null),
     remedy,
-    actions: request ? [{ kind: 'probes', label: remedy.label, request }] : [],
+    actions: remedy ? [remedyAction(container, remedy)] : [],
   };
 }

@@ -34,10 +34,15 @@ function listed(linkBase: LinkBase, members: Assessment[]): string[] {
 }
 
 function oneLoop(linkBase: LinkBase, loop: Assessment): string[] {
-  const { confidence, summary, remedy, advice } = loop.verdict;
+  const {
+    confidence,
+    summary,
+    actions: [action],
+    advice,
+  } = loop.verdict;
   return [
     `*Restart loop* in ${nameOf(loop)} on ${name(linkBase.context)}: ${labelOf(loop)} (${confidence})`,
-    prose([summary, remedy ? `Suggested: ${remedy.label}` : advice], secretsOf(loop.observation.container.spec.probes)),
+    prose([summary, action ? `Suggested: ${action.label}` : advice], secretsOf(loop.observation.container.spec.probes)),
   ];
 }
 

@@ -1,5 +1,5 @@
 import type { ContainerStep, StoredStep } from '../../history/stored-change';
-import type { ChangeStep, Risk } from '../../model/api/change';
+import type { Risk, StepView } from '../../model/api/change';
 import type { FieldEdit } from '../../model/kubernetes/destination';
 import type { ContainerSpec, ObjectRef } from '../../model/kubernetes/records';
 import type { FieldWrite, PatchOperation } from '../../owners/field-patch';
@@ -9,7 +9,8 @@ import type { AssessedContainer, ContainerLookup } from '../lookup';
 import type { PatchTarget } from '../planning/target';
 
 // An action is one kind of change. To add one, give its stored step a type in lib/history/stored-change.ts,
-// implement Action for it in this folder, and list it in registry.ts. The dry run, the record, the read-back,
+// implement Action for it in this folder, list it in registry.ts, and word it in
+// lib/model/api/action-words.ts. The dry run, the record, the read-back,
 // the undo and the search for reverts are the same for all.
 
 export interface Draft<Part extends string = string> {
@@ -63,7 +64,7 @@ export interface Action<Step extends StoredStep = StoredStep, Request extends St
   /** What the step does, in a few words. Masked. */
   describe(step: Step): string;
   /** Its own fields in the API. Masked. */
-  view(step: Step, sourceKey: string): Pick<ChangeStep, 'before' | 'after' | 'healthCheck'>;
+  view(step: Step, sourceKey: string): StepView;
 }
 
 /** An action that changes a container. Its plan also says which failure the step addresses, in `baseline`. */

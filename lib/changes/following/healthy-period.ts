@@ -1,10 +1,11 @@
 import type { ContainerStep, HealthyPeriod } from '../../history/stored-change';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import { countOf, formatSeconds, listOf } from '../../model/text/format';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { TriageContext } from '../../triage/context';
 import { failuresOf, lastOf, secondsBetween } from '../../triage/symptoms/events';
 
-// The last stage of a change: every pod has the new probe and is ready, and has to stay so.
+// The last stage of a change: every pod has the change and is ready, and has to stay so.
 
 export interface Watched {
   watch: HealthyPeriod;
@@ -64,7 +65,7 @@ export function watchStep(
   const passes = counted && watch.counted && counted.passed - watch.counted.passed;
   if (secondsBetween(watch.since, context.now) < step.quietSeconds || passes === 0) return { watch, proof: null };
 
-  const stayed = `${countOf(replicas.length, 'pod')} on the new probe stayed ready for ${formatSeconds(step.quietSeconds)}`;
+  const stayed = `${countOf(replicas.length, 'pod')} on ${ACTION_WORDS[step.action].next} stayed ready for ${formatSeconds(step.quietSeconds)}`;
   const absent = listOf(['no restart', ...(seesEvents ? ['no probe failure'] : [])]);
   const tally = passes ? ` The kubelet counted ${countOf(passes, 'more attempt')}, and all passed.` : '';
   return {

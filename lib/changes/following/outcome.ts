@@ -1,4 +1,5 @@
 import type { StoredChange, ContainerStep, HealthyPeriod } from '../../history/stored-change';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import type { ChangeState } from '../../model/api/change';
 import { countOf, formatSeconds, sumOf } from '../../model/text/format';
 import { isActive } from '../../model/kubernetes/records';
@@ -54,9 +55,13 @@ function judge(step: ContainerStep, replicas: Replica[], observation: StepObserv
       'inconclusive',
       `Its pods are ready, but their probes never passed for ${period} without a failure.`,
     );
-  return outcome('watching', `Every pod has the new probe and is ready. It must stay healthy for ${period}.`, {
-    watch,
-  });
+  return outcome(
+    'watching',
+    `Every pod has ${ACTION_WORDS[step.action].next} and is ready. It must stay healthy for ${period}.`,
+    {
+      watch,
+    },
+  );
 }
 
 /** How far a step has come in one container's pods. */
@@ -78,7 +83,7 @@ function progressOf(step: ContainerStep, container: WorkloadContainer): Progress
   return { container, active, updated, observed: (record?.rollout.observedGeneration ?? 0) >= generation };
 }
 
-/** A pod that cannot be placed or set up says nothing of the probe. */
+/** A pod that cannot be placed or set up says nothing of the change. */
 function hasRun({ status }: Replica): boolean {
   return status !== null && !['ContainerCreating', 'PodInitializing'].includes(status.waitingReason ?? '');
 }
@@ -108,7 +113,7 @@ function workloadStall(step: ContainerStep, { container, observed }: Progress): 
   // An operator that holds pods back means to release them itself, in an order that matters.
   return step.operator && (isManualRollout(rollout) || !actionOf(step).hasArrived(step, container.spec))
     ? null
-    : stallOf(rollout, container.replicas);
+    : stallOf(rollout, container.replicas, ACTION_WORDS[step.action]);
 }
 
 function acrossPods(step: ContainerStep, observation: StepObservation): Outcome {
@@ -135,7 +140,11 @@ function acrossPods(step: ContainerStep, observation: StepObservation): Outcome 
     return judge(step, ready, observation);
   // A pod that an autoscaler adds does not undo what the others have shown.
   const watch = everywhere ? step.watch : null;
-  return outcome('rolling-out', `${ready.length} of ${countOf(wanted, 'pod')} ready on the new probe.`, { watch });
+  return outcome(
+    'rolling-out',
+    `${ready.length} of ${countOf(wanted, 'pod')} ready on ${ACTION_WORDS[step.action].next}.`,
+    { watch },
+  );
 }
 
 function hasNoPods({ workload: { record } }: WorkloadContainer): boolean {
@@ -156,7 +165,7 @@ export function outcomeOf(step: ContainerStep, observation: StepObservation): Ou
   if (containers.every(hasNoPods)) {
     return outcome(
       'settled',
-      `The ${step.operator ? step.target.kind : 'template'} has the new probe. No pod runs with it yet.`,
+      `The ${step.operator ? step.target.kind : 'template'} has ${ACTION_WORDS[step.action].next}. No pod runs with it yet.`,
     );
   }
   return acrossPods(step, observation);

@@ -1,5 +1,5 @@
-import type { ProbesStep } from '../../history/stored-change';
-import { timingOf, type Probes, type ProbeType } from '../../model/probe/probe';
+import type { ContainerStep } from '../../history/stored-change';
+import { timingOf, type ProbeType, type SomeProbes } from '../../model/probe/probe';
 import { killWindow } from '../../model/probe/timing';
 import type { Assessment } from '../../triage/assess';
 import { lifetimeOf } from '../../triage/symptoms/ending';
@@ -30,9 +30,9 @@ function cycleSeconds({ replica, trouble, probe }: Symptom): number {
 /** How long a container must stay healthy after a change for that to mean something. */
 export function quietSecondsFor(
   before: Assessment | null,
-  probes: Probes,
+  probes: SomeProbes,
   changed: ProbeType[],
-  unproved?: ProbesStep,
+  unproved?: ContainerStep,
 ): number {
   const inherited = !before && unproved?.causeBefore ? unproved.quietSeconds / CYCLES_TO_OUTLAST : 0;
   const cycle = Math.max(inherited, ...(before?.observation.symptoms ?? []).map(cycleSeconds));
@@ -41,7 +41,7 @@ export function quietSecondsFor(
   const watched =
     before || inherited ? [probes.liveness, probes.readiness] : [changed.includes('liveness') ? probes.liveness : null];
   const patience = watched.map((probe) => {
-    const timing = timingOf(probe);
+    const timing = timingOf(probe ?? null);
     return timing ? killWindow(timing, 'hang').latest : 0;
   });
   return Math.ceil(Math.max(MIN_QUIET_SECONDS, CYCLES_TO_OUTLAST * cycle, cycle + Math.max(...patience)));

@@ -1,4 +1,5 @@
 import type { StoredChange } from '../../history/stored-change';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import { isInProgress } from '../../model/api/change';
 import type { FieldEdit } from '../../model/kubernetes/destination';
 import { isoTime, listOf } from '../../model/text/format';
@@ -56,10 +57,10 @@ export function findReverts(
     if (!change.undoes) lostSoFar.push(...leaves.filter(isLost));
     // Going back to before an earlier change takes the later ones with it.
     const lost = lostSoFar.filter((leaf) => leaves.some((own) => overlap(own, leaf)));
-    const [{ target }] = change.steps;
+    const [{ target, action }] = change.steps;
     if (lost.length > 0 && !change.undoes) {
       const { by, subject } = whoReverted(manifest, lost, change.createdAt);
-      const detail = `${subject} put the old probe back in ${target.kind} ${target.name}.`;
+      const detail = `${subject} put ${ACTION_WORDS[action].former} back in ${target.kind} ${target.name}.`;
       return [
         { ...change, verdict: null, unblock: null, state: 'reverted', detail, reverted: { at: isoTime(now), by } },
       ];

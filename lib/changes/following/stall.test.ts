@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import { ago, containerOf } from '@/fixtures/scenes';
 import { stallOf } from './stall';
 
@@ -17,7 +18,7 @@ const PARTITION = { updateStrategy: { type: 'RollingUpdate', rollingUpdate: { pa
 
 function stall(kind, spec, pods) {
   const { workload, replicas } = containerOf({ kind, spec, pods, previous: { image: 'web:0.9.0' } });
-  return stallOf(workload.record.rollout, replicas);
+  return stallOf(workload.record.rollout, replicas, ACTION_WORDS.probes);
 }
 
 describe('stallOf', () => {
@@ -40,7 +41,7 @@ describe('stallOf', () => {
       pods: [old],
       previous: { image: 'web:0.9.0' },
     });
-    expect(stallOf(workload.record.rollout, replicas)).toEqual({
+    expect(stallOf(workload.record.rollout, replicas, ACTION_WORDS.probes)).toEqual({
       why: expect.stringContaining('exceeded quota'),
       unblock: null,
     });

@@ -1,3 +1,4 @@
+import type { ActionWords } from '../../model/api/action-words';
 import type { Unblock } from '../../model/api/change';
 import { countOf } from '../../model/text/format';
 import { isActive, type PodRecord, type Rollout } from '../../model/kubernetes/records';
@@ -26,7 +27,7 @@ function deletion({ ref, ready }: PodRecord, then: string): Unblock {
   };
 }
 
-function byDeleting(why: string, replica: Replica | undefined, then = 'Its replacement gets the new probe.'): Stall {
+function byDeleting(why: string, replica: Replica | undefined, then: string): Stall {
   return { why, replica, unblock: replica ? deletion(replica.pod, then) : null };
 }
 
@@ -48,7 +49,8 @@ export function isManualRollout({ mode, partition }: Rollout): boolean {
 }
 
 /** Why a changed template is not reaching its pods, and will not without help. Null while it is on its way. */
-export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
+export function stallOf(rollout: Rollout, replicas: Replica[], { next, former }: ActionWords): Stall | null {
+  const replaced = `Its replacement gets ${next}.`;
   const active = replicas.filter(({ pod }) => isActive(pod));
   // The unready go first, as they cost least; and a StatefulSet brings no pod back while a lower one is unready.
   const behind = active
@@ -73,7 +75,7 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   if (rollout.mode === 'paused') {
     const consequence = `Someone paused this rollout. Resuming replaces ${pods}, with every change made since.`;
     return {
-      why: `The rollout is paused, with ${pods} on the old probe.`,
+      why: `The rollout is paused, with ${pods} on ${former}.`,
       unblock: { key: 'resume', action: 'resume', label: 'Resume the rollout', consequence },
     };
   }
@@ -82,13 +84,17 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   if (active.some(({ outdated, pod }) => !outdated && !pod.ready)) return null;
   if (rollout.mode === 'on-delete') {
     const whole = active.length >= (rollout.replicas ?? 0);
-    return byDeleting(`Pods get the new probe only when they are deleted: ${pods} left.`, whole ? behind[0] : unready);
+    return byDeleting(
+      `Pods get ${next} only when they are deleted: ${pods} left.`,
+      whole ? behind[0] : unready,
+      replaced,
+    );
   }
   const stuck = rollout.mode === 'ordered' ? unready : undefined;
   if ((stuck ? [stuck] : behind).every((replica) => ordinalOf(replica) < rollout.partition)) {
     const consequence = `Someone set this partition. This replaces ${pods}, with every change made since.`;
     return {
-      why: `The partition of ${rollout.partition} keeps ${pods} on the old probe.`,
+      why: `The partition of ${rollout.partition} keeps ${pods} on ${former}.`,
       unblock: {
         key: `partition-${rollout.partition}`,
         action: 'lower-partition',
@@ -99,8 +105,9 @@ export function stallOf(rollout: Rollout, replicas: Replica[]): Stall | null {
   }
   return stuck
     ? byDeleting(
-        `A StatefulSet does not replace pods while one is not ready, so ${stuck.pod.ref.name} keeps the old probe.`,
+        `A StatefulSet does not replace pods while one is not ready, so ${stuck.pod.ref.name} keeps ${former}.`,
         stuck,
+        replaced,
       )
     : null;
 }

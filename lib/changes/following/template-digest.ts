@@ -1,10 +1,11 @@
 import { digest } from '../../inventory/identity';
-import type { WorkloadContainer } from '../../model/kubernetes/workload';
+import type { ContainerSpec } from '../../model/kubernetes/records';
+import type { Workload } from '../../model/kubernetes/workload';
 import type { SomeProbes } from '../../model/probe/probe';
 
 /** An operator may rewrite any annotation as it passes a probe on, so there only the container's own settings count. */
 export function templateDigest(
-  { workload, spec }: WorkloadContainer,
+  { workload, spec }: { workload: Pick<Workload, 'record'>; spec: ContainerSpec },
   operator: string | null,
   after: SomeProbes = {},
 ): string {

@@ -1,4 +1,5 @@
 import type { ChangeStore } from '../../history/change-store';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import { isContainerStep, type StoredChange } from '../../history/stored-change';
 import type { Risk, Unblock } from '../../model/api/change';
 import type { Access } from '../../model/api/container';
@@ -30,10 +31,12 @@ function presentStep(
 ): { unblock: Unblock; rollout: Rollout; replica?: Replica } {
   const { state, problem } = source.status();
   if (state !== 'live') throw new ProbedeckError('unreachable', problem ?? 'Still connecting. Try again.');
-  for (const { workload, container: name } of change.state === 'stalled' ? change.steps.filter(isContainerStep) : []) {
+  for (const { action, workload, container: name } of change.state === 'stalled'
+    ? change.steps.filter(isContainerStep)
+    : []) {
     const container = lookup.byName(workload, name)?.container;
     const rollout = container?.workload.ref.uid === workload.uid ? container.workload.record?.rollout : undefined;
-    const stall = container && rollout && stallOf(rollout, container.replicas);
+    const stall = container && rollout && stallOf(rollout, container.replicas, ACTION_WORDS[action]);
     if (stall?.unblock && rollout) return { unblock: stall.unblock, replica: stall.replica, rollout };
   }
   throw new ProbedeckError('conflict', 'This change is not stalled, or Probedeck cannot unblock it.');
@@ -94,6 +97,10 @@ export async function unblockChange(
   }
   // The step is taken and recorded whether or not its Event may be written.
   await writer
-    .announce(target, 'ProbeChangeUnblocked', `${label}, by ${actor.name} with Probedeck (change ${change.id})`)
+    .announce(
+      target,
+      ACTION_WORDS[change.steps[0].action].events.unblocked,
+      `${label}, by ${actor.name} with Probedeck (change ${change.id})`,
+    )
     .catch(() => {});
 }

@@ -1,4 +1,6 @@
 import type { Risk } from '../../model/api/change';
+import type { Action } from '../../model/api/verdict';
+import { ACTION_WORDS } from '../../model/api/action-words';
 import type { OperatorRole } from '../../model/kubernetes/destination';
 import type { ProbeSelection } from '../../model/kubernetes/template-diff';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
@@ -18,11 +20,17 @@ interface Reached {
   others: WorkloadContainer[];
 }
 
+export interface Written {
+  action: Action['kind'];
+  /** The probes of all the steps that go with this one. */
+  touched: ProbeSelection[];
+}
+
 function ofOwnWorkload(
   target: PatchTarget,
   operator: OperatorRole | null,
   { own, others }: Reached,
-  touched: ProbeSelection[],
+  { action, touched }: Written,
 ): Consequences {
   if (operator) {
     const all = own ? [own, ...others] : others;
@@ -33,7 +41,7 @@ function ofOwnWorkload(
   const record = borrower ?? target.record;
   if (record.type === 'owner') return { reach: 'Restarts the pods that take their probes from it.', risks: [] };
   return {
-    reach: describeRolloutImpact(record.rollout),
+    reach: describeRolloutImpact(record.rollout, ACTION_WORDS[action]),
     risks: templateRisks(record, own?.workload.pods ?? [], touched),
   };
 }
@@ -43,8 +51,8 @@ export function consequencesOf(
   target: PatchTarget,
   operator: OperatorRole | null,
   reached: Reached,
-  touched: ProbeSelection[],
+  written: Written,
 ): Consequences {
-  const { reach, risks } = ofOwnWorkload(target, operator, reached, touched);
+  const { reach, risks } = ofOwnWorkload(target, operator, reached, written);
   return { reach, risks: [...widerReach(target.ref, reached.others, reach), ...risks] };
 }

@@ -1,14 +1,13 @@
 import type { ContainerStep, StoredStep } from '../../history/stored-change';
 import type { Risk } from '../../model/api/change';
-import type { Destination } from '../../model/kubernetes/destination';
+import type { Destination, FieldEdit } from '../../model/kubernetes/destination';
 import { formatLocation, type Location } from '../../model/files/location';
-import type { ProbeSelection } from '../../model/kubernetes/template-diff';
 import { leavesOf } from '../../owners/managed-fields';
 import { nextDeployWarnings } from '../../owners/next-deploy';
 import { pausedWorkloads } from '../../owners/pauses';
 import type { DryRun } from '../actions/action';
 import type { AssessedContainer } from '../lookup';
-import { consequencesOf } from './consequences';
+import { consequencesOf, type Written } from './consequences';
 import { forecastRevert } from './revert-forecast';
 import type { PatchTarget } from './target';
 
@@ -18,13 +17,12 @@ export interface Forecast extends Pick<StoredStep, 'reach' | 'takeBack' | 'comma
   warnings: string[];
 }
 
-interface ForecastInput extends Pick<ContainerStep, 'destinationId' | 'edits' | 'command'> {
+interface ForecastInput extends Written, Pick<ContainerStep, 'destinationId' | 'command'> {
+  edits: FieldEdit<string>[];
   known: AssessedContainer | undefined;
-  destination: Destination | undefined;
+  destination: Pick<Destination, 'operator' | 'overruledBy' | 'deployer'> | undefined;
   /** Where a file has what the step changes. */
   location: Location | null;
-  /** The probes of all the steps that go with this one. */
-  touched: ProbeSelection[];
 }
 
 function pauseWarnings({ ref, record }: PatchTarget): string[] {
@@ -43,7 +41,7 @@ function inFile(location: Location | null): Forecast {
 export async function forecastOf({ source, finder, lookup, target }: DryRun, step: ForecastInput): Promise<Forecast> {
   if (source.status().kind === 'files') return inFile(step.location);
 
-  const { known, destination, edits, command, touched } = step;
+  const { known, destination, edits, command } = step;
   const reached = lookup.atDestination(step.destinationId);
   const deployer = target.record.deployer ?? destination?.deployer ?? null;
   const overruledBy = destination?.overruledBy ?? null;
@@ -55,7 +53,7 @@ export async function forecastOf({ source, finder, lookup, target }: DryRun, ste
     { fresh: true, write, container: own },
   );
   const others = reached.filter(({ id }) => id !== own?.id);
-  const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, touched);
+  const { reach, risks } = consequencesOf(target, destination?.operator ?? null, { own, others }, step);
   return {
     reach,
     takeBack,

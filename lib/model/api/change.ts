@@ -1,7 +1,7 @@
 import type { Finding } from './audit';
 import type { CheckEdit } from '../health-check/health-check';
 import type { SomeProbes } from '../probe/probe';
-import type { Cause, Verdict } from './verdict';
+import type { Action, Cause, Verdict } from './verdict';
 
 export const IN_PROGRESS = ['rolling-out', 'stalled', 'watching'] as const;
 export const OUTCOMES = [
@@ -61,17 +61,23 @@ export interface CheckStep {
   after: CheckEdit;
 }
 
-export interface ChangeStep {
-  action: 'probes' | 'health-check';
+/** What a step changes. Each action has its own fields. */
+export interface StepView {
+  /** Only the probes that the step touches. `after` is what the API server made of the edit. */
+  before: SomeProbes;
+  after: SomeProbes;
+  /** In the change of a Google health check, which has no container and no probes. */
+  healthCheck?: CheckStep;
+}
+
+export interface ChangeStep extends StepView {
+  action: Action['kind'] | 'health-check';
   /** The object that is patched. */
   target: ChangeTarget;
   /** The one that the container belongs to, which differs where an operator's resource holds the probe. */
   workload: ChangeTarget;
   container: string;
   containerId: string;
-  /** Only the probes that the step touches. `after` is what the API server made of the edit. */
-  before: SomeProbes;
-  after: SomeProbes;
   state: StepState;
   /** Which pods the step replaces, and how. */
   reach: string;
@@ -80,8 +86,6 @@ export interface ChangeStep {
   takeBack: RevertForecast | null;
   /** What was wrong with the container, if anything was and the viewer may see stored verdicts. */
   causeBefore: Cause | null;
-  /** In the change of a Google health check, which has no container and no probes. */
-  healthCheck?: CheckStep;
 }
 
 /** The step that frees a stalled change. It is never taken unconfirmed. */

@@ -42,7 +42,7 @@ function verdictItems({
   alternatives,
   rollout,
   advice,
-  remedy,
+  actions,
 }: Verdict): string[] {
   return [
     `${CAUSE_LABELS[cause]} (${confidence}). ${summary}`,
@@ -50,7 +50,7 @@ function verdictItems({
     alternatives.length > 0 && `Also possible: ${listOf(alternatives.map((other) => CAUSE_LABELS[other]))}.`,
     rollout && `The failures started with the rollout at ${utc(rollout.at)} UTC: ${listOf(rollout.changes)}.`,
     advice,
-    remedy && `Remedy: ${remedy.label}. ${remedy.effect} ${remedy.reasoning}`,
+    ...actions.map(({ label, effect, reasoning }) => `Remedy: ${label}. ${effect} ${reasoning}`),
   ].filter((item) => typeof item === 'string');
 }
 

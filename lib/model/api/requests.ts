@@ -41,16 +41,32 @@ const probeEdit = z
 
 export const undoRequestSchema = z.strictObject({ dryRun: z.boolean().optional(), confirm: z.boolean().optional() });
 
-const probeEdits = z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit });
+export const probeEdits = z.strictObject({ startup: probeEdit, liveness: probeEdit, readiness: probeEdit });
 const idempotencyKey = z.string().min(1).max(200).optional();
 
-export const changeRequestSchema = undoRequestSchema.extend({
+/** Null removes a quantity. */
+const quantities = z.strictObject({ cpu: text, memory: text }).optional();
+const resourceEdits = z.strictObject({ requests: quantities, limits: quantities });
+
+/** A request for a change has exactly one of these keys. */
+const ACTION_KINDS = ['probes', 'resources', 'rollback'] as const;
+
+const changeFields = undoRequestSchema.extend({
   containerId: z.string(),
-  probes: probeEdits,
   direct: z.boolean().optional(),
   baseRevision: z.string().optional(),
   idempotencyKey,
 });
+
+export const changeRequestSchema = changeFields
+  .extend({
+    probes: probeEdits.optional(),
+    resources: resourceEdits.optional(),
+    rollback: z.strictObject({ revision: z.number().int().min(1) }).optional(),
+  })
+  .refine((request) => ACTION_KINDS.filter((kind) => request[kind]).length === 1, {
+    message: 'Send exactly one of probes, resources and rollback',
+  });
 
 export const batchRequestSchema = undoRequestSchema.extend({
   containerIds: z.array(z.string()).min(1).max(MAX_CONTAINERS_IN_A_BATCH),
@@ -66,17 +82,14 @@ export const batchRequestSchema = undoRequestSchema.extend({
 
 export const exportQuerySchema = z.object({ format: z.enum(EXPORT_FORMATS.map(({ id }) => id)).optional() });
 
-export const changeExportSchema = changeRequestSchema.pick({
-  containerId: true,
-  probes: true,
-  direct: true,
-  baseRevision: true,
-});
+export const changeExportSchema = changeFields
+  .pick({ containerId: true, direct: true, baseRevision: true })
+  .extend({ probes: probeEdits });
 export const batchExportSchema = batchRequestSchema.pick({ containerIds: true, action: true });
 
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
 
-export const checkChangeRequestSchema = changeRequestSchema
+export const checkChangeRequestSchema = changeFields
   .pick({ dryRun: true, confirm: true, baseRevision: true, idempotencyKey: true })
   .extend({
     settings: z.strictObject(
@@ -143,7 +156,10 @@ const findingFilter = {
 export const findingQuerySchema = z.object(findingFilter);
 export const auditQuerySchema = z.object({ ...findingFilter, by: z.enum(GROUPINGS).default('rule') });
 
-export const accessQuerySchema = z.object({ direct: z.stringbool().optional() });
+export const accessQuerySchema = z.object({
+  direct: z.stringbool().optional(),
+  action: z.enum(ACTION_KINDS).optional(),
+});
 export const logQuerySchema = z.object({ pod: z.string().optional() });
 
 export const historyQuerySchema = z.object({ range: z.enum(HISTORY_RANGES).default('1h') });
@@ -152,6 +168,8 @@ export type UnblockRequest = z.infer<typeof unblockRequestSchema>;
 export type TestRequest = z.infer<typeof testRequestSchema>;
 export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
+export type ResourceEdits = z.infer<typeof resourceEdits>;
+export type AccessQuery = z.infer<typeof accessQuerySchema>;
 export type CheckChangeRequest = z.infer<typeof checkChangeRequestSchema>;
 export type CheckQuery = z.infer<typeof checkQuerySchema>;
 export type ContainerQuery = z.infer<typeof containerQuerySchema>;

@@ -1,4 +1,5 @@
 import type { ProbeEdits } from '../probe/probe-edit';
+import type { ResourceEdits } from './requests';
 
 export const CAUSE_LABELS = {
   timeout: 'Timeout too short',
@@ -78,15 +79,22 @@ export interface Remedy {
   effect: string;
   /** Where its values come from. */
   reasoning: string;
-  /** It makes the probe pass by checking less, and fixes nothing. */
+  /** It hides the fault, as a probe does that checks less, and fixes nothing. */
   workaround: boolean;
 }
 
-export interface Action {
-  kind: 'probes';
-  label: string;
+interface ActionOf<Kind extends string, Payload> extends Omit<Remedy, 'probes'> {
+  kind: Kind;
   /** Can be posted to /api/changes as it is. */
-  request: { containerId: string; baseRevision: string; probes: ProbeEdits };
+  request: { containerId: string; baseRevision: string } & Record<Kind, Payload>;
+}
+
+/** A change that may end the trouble. */
+export type Action =
+  ActionOf<'probes', ProbeEdits> | ActionOf<'resources', ResourceEdits> | ActionOf<'rollback', { revision: number }>;
+
+export function remedyAction({ id, revision }: { id: string; revision: string }, { probes, ...words }: Remedy): Action {
+  return { kind: 'probes', ...words, request: { containerId: id, baseRevision: revision, probes } };
 }
 
 /** The rollout that the trouble began with. */
@@ -115,6 +123,7 @@ export interface Verdict {
   advice: string | null;
   rollout: SuspectRollout | null;
   remedy: Remedy | null;
+  /** The best first. The remedy is one of them. */
   actions: Action[];
 }
 

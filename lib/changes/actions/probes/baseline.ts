@@ -11,9 +11,9 @@ import {
 import { detectionWindow, startBudget } from '../../../model/probe/timing';
 import type { Cause, ProbeFix } from '../../../model/api/verdict';
 import type { WorkloadContainer } from '../../../model/kubernetes/workload';
-import type { Assessment } from '../../../triage/assess';
 import { traitsOf } from '../../../triage/causes/registry';
 import { templateDigest } from '../../following/template-digest';
+import type { FailureBefore } from '../../planning/baseline';
 
 // Which causes a change to probes addresses, and so whether it can take the credit if its container recovers.
 
@@ -55,23 +55,17 @@ const MAKES: Record<ProbeFix, (before: Probes, after: Probes, failing: ProbeType
   handler: (before, after, failing) => failing.some((type) => callsOther(before[type], after[type])),
 };
 
-interface BaselineInput extends Pick<ProbesStep, 'before' | 'after' | 'operator'> {
+interface BaselineInput extends FailureBefore, Pick<ProbesStep, 'before' | 'after' | 'operator'> {
   container: WorkloadContainer;
-  trouble: Assessment | null;
-  /** An earlier step whose fresh pods only look healthy. This one takes its place. */
-  unproved: ProbesStep | undefined;
   /** Other changes to the template reach the pods together with this one. */
   shipsMore: boolean;
 }
 
 export function baselineOf(input: BaselineInput): Pick<ProbesStep, 'causeBefore' | 'baseline'> {
-  const { container, trouble, operator, shipsMore } = input;
-  const unproved = trouble ? undefined : input.unproved;
-  const cause = trouble?.verdict.cause ?? unproved?.causeBefore;
+  const { container, cause, failing, operator, shipsMore } = input;
   if (!cause) return { causeBefore: null, baseline: null };
 
-  const seen = trouble?.observation.symptoms.flatMap(({ probe }) => probe ?? []);
-  const failing = [...new Set(seen ?? unproved?.baseline?.failing)];
+  const unproved = input.unproved?.action === 'probes' ? input.unproved : undefined;
   // What the earlier step did to other probes is still its own.
   const replaced = Object.entries(unproved?.before ?? {}).filter(([type]) => type in input.after);
   const before: Probes = { ...container.spec.probes, ...input.before, ...Object.fromEntries(replaced) };

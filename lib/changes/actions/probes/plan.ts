@@ -3,6 +3,7 @@ import type { ProbeSelection } from '../../../model/kubernetes/template-diff';
 import { mapProbeTypes, typesIn, type SomeProbes } from '../../../model/probe/probe';
 import { changedTypes } from '../../../model/probe/probe-edit';
 import { baselineOf } from './baseline';
+import { failureBefore } from '../../planning/baseline';
 import { forecastOf, type Forecast } from '../../planning/forecast';
 import { kubectlCommand } from './kubectl-command';
 import { quietSecondsFor } from '../../following/quiet-period';
@@ -16,8 +17,7 @@ interface ChangedStep extends DraftedStep<ProbesRequest> {
 
 function toStep({ request, edits, before, after }: ChangedStep, forecast: Forecast, dryRun: DryRun): ProbesStep {
   const { workload, container, destinationId, operator, known } = request;
-  const unproved = dryRun.inProgress.find((step) => step.destinationId === destinationId);
-  const trouble = known?.assessment?.verdict.recovered === false ? known.assessment : null;
+  const failure = failureBefore(request, dryRun);
   const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
   const probes = { ...(known?.container.spec.probes ?? mapProbeTypes(() => null)), ...after };
   return {
@@ -36,9 +36,9 @@ function toStep({ request, edits, before, after }: ChangedStep, forecast: Foreca
     takeBack: forecast.takeBack,
     command: forecast.command,
     ...(known
-      ? baselineOf({ container: known.container, trouble, unproved, before, after, operator, shipsMore })
+      ? baselineOf({ container: known.container, ...failure, before, after, operator, shipsMore })
       : { causeBefore: null, baseline: null }),
-    quietSeconds: quietSecondsFor(trouble, probes, typesIn(after), unproved),
+    quietSeconds: quietSecondsFor(failure.trouble, probes, typesIn(after), failure.unproved),
     watch: null,
   };
 }
@@ -52,6 +52,7 @@ async function planStep(
   const { source, target } = dryRun;
   const forecast = await forecastOf(dryRun, {
     ...request,
+    action: 'probes',
     edits,
     touched,
     location: source.locate(request.workload, request.container, typesIn(after)[0] ?? null),

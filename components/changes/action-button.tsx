@@ -1,30 +1,32 @@
 import { useMutation } from '@tanstack/react-query';
 import clsx from 'clsx';
-import { Bandage, Lock, Wrench } from 'lucide-react';
+import { Bandage, Gauge, History, Lock, Wrench } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Container } from '@/lib/model/api/container';
-import type { Remedy } from '@/lib/model/api/verdict';
+import type { Action } from '@/lib/model/api/verdict';
 import { useAccess } from '../api/queries';
 import { Button } from '../ui/button';
 import { useChangeCommands } from './change-commands';
 
-interface RemedyButtonProps {
+const ICONS = { probes: Wrench, resources: Gauge, rollback: History };
+
+interface ActionButtonProps {
   container: Container;
-  remedy: Remedy;
+  action: Action;
   /** For a table row. */
   compact?: boolean;
-  /** The container is healthy without it. */
+  /** The container is healthy without it, or another action is better. */
   optional?: boolean;
 }
 
-/** Applies a remedy in one click. The note beside it gives the effect, or the reason why the button is disabled. */
-export function RemedyButton({ container, remedy, compact, optional }: RemedyButtonProps): ReactNode {
+/** Takes an action in one click, unless the server asks first. The note beside it gives the effect, or the reason why the button is disabled. */
+export function ActionButton({ container, action, compact, optional }: ActionButtonProps): ReactNode {
   const noteId = useId();
-  const access = useAccess(container);
+  const access = useAccess(container, action.kind);
   const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
-    mutationFn: () => apply(container, remedy.probes),
+    mutationFn: () => apply(container, action.request),
     onError: ({ message }) =>
       toast.error(`Could not apply the change to ${container.workload.name}`, {
         description: message,
@@ -34,16 +36,18 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
   const refused = access?.allowed === false;
   const { probeOwner, verdict } = container;
   const uncertain = verdict?.confidence === 'possible';
-  const where = probeOwner ? ` The change is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
+  const where =
+    probeOwner && action.kind === 'probes' ? ` The change is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
   const takeBack = refused ? undefined : access?.takeBack;
-  const note = refused ? access.reason : remedy.effect + where;
-  if (verdict?.provisional) return <p className="text-xs text-muted">Reading the container log…</p>;
+  const note = refused ? access.reason : action.effect + where;
+  if (verdict?.provisional && action.kind === 'probes')
+    return <p className="text-xs text-muted">Reading the container log…</p>;
   return (
     <div className={clsx('flex min-w-0 flex-col items-start', compact ? 'gap-0.5' : 'gap-1.5')}>
       <Button
-        variant={refused || optional || uncertain || remedy.workaround ? 'plain' : 'primary'}
+        variant={refused || optional || uncertain || action.workaround ? 'plain' : 'primary'}
         small={compact}
-        icon={refused ? Lock : remedy.workaround ? Bandage : Wrench}
+        icon={refused ? Lock : action.workaround ? Bandage : ICONS[action.kind]}
         className="max-w-full"
         busy={isPending}
         disabled={!access?.allowed}
@@ -51,7 +55,7 @@ export function RemedyButton({ container, remedy, compact, optional }: RemedyBut
         // The second click of a double click could land on the row that has taken this one's place.
         onClick={({ detail }) => detail <= 1 && mutate()}
       >
-        <span className="truncate">{remedy.label}</span>
+        <span className="truncate">{action.label}</span>
       </Button>
       <div
         id={noteId}

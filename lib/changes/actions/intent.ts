@@ -1,0 +1,15 @@
+import { ProbedeckError } from '../../model/api/errors';
+import type { ChangeRequest } from '../../model/api/requests';
+import type { AssessedContainer } from '../lookup';
+import type { ChangeIntent } from '../planning/plan';
+import { probesAction } from './probes/probes-action';
+import { probesRequest } from './probes/request';
+
+/** The action that a request asks for. Throws where it cannot be taken on this container. */
+export function intentOf(known: AssessedContainer, request: ChangeRequest): ChangeIntent {
+  const { probes } = request;
+
+  if (probes) return { action: probesAction, requests: [probesRequest(known, { ...request, probes })] };
+
+  throw new ProbedeckError('bad-request', 'The request names no change to make.');
+}

@@ -1,0 +1,48 @@
+import type { ContainerFields, ContainerStep } from '../../history/stored-change';
+import type { Cause } from '../../model/api/verdict';
+import { everyContainer } from '../../model/kubernetes/records';
+import type { ProbeType } from '../../model/probe/probe';
+import type { Assessment } from '../../triage/assess';
+import type { DryRun, StepRequest } from '../actions/action';
+import { quietSecondsFor } from '../following/quiet-period';
+import { templateDigest } from '../following/template-digest';
+
+/** What was wrong with a container when a step was planned. */
+export interface FailureBefore {
+  trouble: Assessment | null;
+  /** An earlier step whose fresh pods only look healthy. This one takes its place. */
+  unproved: ContainerStep | undefined;
+  cause: Cause | null;
+  failing: ProbeType[];
+}
+
+export function failureBefore({ known, destinationId }: StepRequest, { inProgress }: DryRun): FailureBefore {
+  const trouble = known?.assessment?.verdict.recovered === false ? known.assessment : null;
+  const unproved = trouble ? undefined : inProgress.find((step) => step.destinationId === destinationId);
+  const seen = trouble?.observation.symptoms.flatMap(({ probe }) => probe ?? []);
+  return {
+    trouble,
+    unproved,
+    cause: trouble?.verdict.cause ?? unproved?.causeBefore ?? null,
+    failing: [...new Set(seen ?? unproved?.baseline?.failing)],
+  };
+}
+
+/** How to judge a step that writes to the pod template itself. `addresses` says whether it can end that failure. */
+export function templateBaseline(
+  request: StepRequest & Pick<ContainerFields, 'container'>,
+  dryRun: DryRun,
+  addresses: (before: FailureBefore) => boolean,
+): Pick<ContainerFields, 'causeBefore' | 'baseline' | 'quietSeconds' | 'watch'> {
+  const before = failureBefore(request, dryRun);
+  const { trouble, unproved, cause, failing } = before;
+  const record = dryRun.patched.record.type === 'workload' ? dryRun.patched.record : null;
+  const spec = record && everyContainer(record.template).find(({ name }) => name === request.container);
+  const template = spec && templateDigest({ workload: { record }, spec }, null);
+  return {
+    causeBefore: cause,
+    baseline: cause && template ? { failing, addresses: addresses(before), template } : null,
+    quietSeconds: quietSecondsFor(trouble, spec?.probes ?? {}, [], unproved),
+    watch: null,
+  };
+}
