@@ -36,12 +36,12 @@ function spawnIn(container: Container, program: string, args: string[]): Child {
   return spawn(program, args, { env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] });
 }
 
-function exitCodeOf({ exitCode, signalCode }: ChildProcess): number {
+export function exitCodeOf({ exitCode, signalCode }: ChildProcess): number {
   return signalCode ? 128 + constants.signals[signalCode] : (exitCode ?? 0);
 }
 
 /** In runc's words, since the product reads them in events. */
-function notOnPath(program: string): string {
+export function notOnPath(program: string): string {
   return `exec: "${program}": executable file not found in $PATH: unknown`;
 }
 
@@ -115,9 +115,18 @@ export async function stopContainer(container: Container | undefined, graceSecon
   clearTimeout(force);
 }
 
-export function execInContainer(container: Container, command: string[], timeoutSeconds: number): Promise<ExecResult> {
-  const [program = '', ...args] = command;
+/** A further process, which ends with the container. */
+export function spawnBeside(container: Container, [program = '', ...args]: string[]): Child {
   const child = spawnIn(container, program, args);
+  const kill = (): void => killGroup(child);
+  container.child?.once('exit', kill);
+  child.on('close', () => container.child?.off('exit', kill));
+  return child;
+}
+
+export function execInContainer(container: Container, command: string[], timeoutSeconds: number): Promise<ExecResult> {
+  const [program = ''] = command;
+  const child = spawnBeside(container, command);
   const stdout: Buffer[] = [];
   const stderr: Buffer[] = [];
   child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));

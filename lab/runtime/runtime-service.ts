@@ -4,6 +4,9 @@ import { execInContainer, startContainer, stopContainer, type Container } from '
 import { ContainerState, now, SandboxState } from './cri';
 import type { ContainerConfig, Filter, Id, SandboxConfig } from './cri';
 import { Registry } from './registry';
+import { streamExec } from './stream-exec';
+import { streamPort } from './stream-port';
+import { offerStream } from './streaming';
 
 interface Sandbox extends SandboxConfig {
   id: string;
@@ -30,9 +33,12 @@ function runSandbox(config: SandboxConfig): string {
   return sandboxes.add((id) => ({ ...config, id, network, state: SandboxState.ready, createdAt: now() }));
 }
 
+function membersOf(sandboxId: string): Container[] {
+  return containers.list(null).filter((container) => container.sandboxId === sandboxId);
+}
+
 async function stopSandbox(id: string): Promise<void> {
-  const members = containers.list(null).filter((container) => container.sandboxId === id);
-  await Promise.all(members.map((container) => stopContainer(container, 0)));
+  await Promise.all(membersOf(id).map((container) => stopContainer(container, 0)));
   const sandbox = sandboxes.find(id);
   if (sandbox) sandbox.state = SandboxState.notReady;
 }
@@ -80,4 +86,12 @@ export const runtimeService = {
   ListContainerStats: () => ({}),
   ExecSync: ({ id, command, timeout }: Id & { command: string[]; timeout: number }) =>
     execInContainer(containers.require(id), command, timeout),
+  Exec: ({ id, command }: Id & { command: string[] }) => {
+    const container = containers.require(id);
+    return offerStream((channels) => streamExec(container, command, channels));
+  },
+  PortForward: ({ id, ports: [port = 0] }: Id & { ports: number[] }) => {
+    const { ip } = sandboxes.require(id).network;
+    return offerStream((channels) => streamPort({ ip, containers: membersOf(id) }, port, channels));
+  },
 };
