@@ -36,7 +36,7 @@ async function outcomeOf(probedeck: Probedeck, action: Action): Promise<string> 
     await setTimeout(LOOK_EVERY_MS);
     change = (await probedeck.api<Change>(`changes/${change.id}`)).body;
   }
-  return change.state;
+  return change.detail?.includes('only delayed') ? 'delayed' : change.state;
 }
 
 /** Every button that is offered is pressed, and is useless unless the trouble ends. */
@@ -45,13 +45,14 @@ async function judgeServer(lab: Lab, probedeck: Probedeck, server: ServerCase): 
   const [judgement, triage] = await watch(probedeck, server.name, server);
   const action = subjectOf(server, triage)?.verdict?.actions[0];
   const outcome = action && (await outcomeOf(probedeck, action));
+  const wanted = server.click === 'delays' ? ['delayed'] : ['cured', 'worked-around'];
   return {
     ...judgement,
     name: server.name,
     label: server,
     outcome,
     right: judgement.right && (server.click !== 'probes' || outcome === 'cured'),
-    uselessButton: judgement.uselessButton || (outcome !== undefined && !['cured', 'worked-around'].includes(outcome)),
+    uselessButton: judgement.uselessButton || (outcome !== undefined && !wanted.includes(outcome)),
   };
 }
 

@@ -57,6 +57,11 @@ export default function ConfirmDialog({
           {message}
         </Notice>
       ))}
+      {preview?.warnings.map((warning) => (
+        <Notice key={warning} tone="neutral">
+          {warning}
+        </Notice>
+      ))}
     </Dialog>
   );
 }

@@ -3,6 +3,7 @@ import { diffLines } from 'diff';
 import { dump } from 'js-yaml';
 import type { ReactNode } from 'react';
 import type { ChangeStep } from '@/lib/model/api/change';
+import type { ResourceEdits } from '@/lib/model/api/requests';
 import { canonicalJson } from '@/lib/model/collections/json';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';
 import { asWritten } from '@/lib/model/health-check/text';
@@ -62,13 +63,25 @@ export function CheckDiff({ before, after, label }: DiffProps<CheckSettings | Ch
   return <TextDiff before={toText(before)} after={toText(after)} label={label} />;
 }
 
+function resourcesYaml(edits: ResourceEdits): string {
+  const lists = Object.entries(edits)
+    .map(([list, values]) => [list, Object.fromEntries(Object.entries(values).filter(([, value]) => value))] as const)
+    .filter(([, values]) => Object.keys(values).length > 0);
+  return lists.length > 0 ? dump({ resources: Object.fromEntries(lists) }, YAML_STYLE) : '';
+}
+
 /** The one place where a step's own diff is drawn. */
 export function StepDiff({ step }: { step: ChangeStep }): ReactNode {
   switch (step.action) {
     case 'health-check':
       return step.healthCheck && <CheckDiff {...step.healthCheck} />;
+    case 'resources': {
+      const { before = {}, after = {} } = step.resources ?? {};
+      return <TextDiff before={resourcesYaml(before)} after={resourcesYaml(after)} />;
+    }
 
-    default:
+    case 'probes':
+    case 'rollback':
       return <ProbeDiff before={step.before} after={step.after} />;
   }
 }

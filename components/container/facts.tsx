@@ -33,7 +33,9 @@ export function Facts({ container: { owners, image, ports, resources } }: { cont
       <Fact label="CPU request, limit">
         {resources.cpuRequest ?? 'none'}, {resources.cpuLimit ?? 'none'}
       </Fact>
-      <Fact label="Memory limit">{resources.memoryLimit ?? 'none'}</Fact>
+      <Fact label="Memory request, limit">
+        {resources.memoryRequest ?? 'none'}, {resources.memoryLimit ?? 'none'}
+      </Fact>
     </dl>
   );
 }

@@ -41,10 +41,10 @@ export function subjectOf({ workload, container }: Label, { containers }: Triage
 }
 
 function inWords(verdict: Verdict | null | undefined, incident: Incident | undefined): string {
-  const { cause, reason, confidence, remedy } = verdict ?? {};
+  const { cause, reason, confidence, actions = [] } = verdict ?? {};
   const parts = [
     cause && `${cause}${reason ? `: ${reason}` : ''} (${confidence})`,
-    remedy?.label,
+    ...actions.map(({ label }) => label),
     incident && `root ${incident.root?.name ?? 'none'}`,
   ];
   return parts.filter(Boolean).join('; ') || 'no verdict';
@@ -59,9 +59,12 @@ export function judge(label: Label, triage: Triage): Judgement {
   const verdicts = causes.length === 0 ? triage.containers.map((each) => each.verdict) : [verdict];
   // The screens show no button for a provisional verdict.
   const remedies = verdicts.map((each) => (each?.provisional ? null : each?.remedy));
-  const cannotHelp = remedies.some(
-    (remedy) => remedy && !(typeof allowed === 'string' ? remedy.probes[allowed] : allowed),
+  const resizesInVain = verdicts.some(
+    (each) => each?.actions.some(({ kind }) => kind === 'resources') && !causes.includes(each.cause),
   );
+  const cannotHelp =
+    resizesInVain ||
+    remedies.some((remedy) => remedy && !(typeof allowed === 'string' ? remedy.probes[allowed] : allowed));
   const vainTrial = cannotHelp && Boolean(undecidable) && verdict?.confidence === 'possible';
   const uselessButton = cannotHelp && !vainTrial;
   return {

@@ -91,7 +91,7 @@ export function change(from: Source | Change, edits: ProbeEdits, options: Option
   const probes = mapProbeTypes(
     (type) => (live[type] ?? valueAt(result, [...path, probeKey(type)]) ?? null) as Probe | null,
   );
-  const resources = { cpuRequest: null, cpuLimit: null, memoryLimit: null };
+  const resources = { cpuRequest: null, cpuLimit: null, memoryRequest: null, memoryLimit: null };
   const spec = {
     name: container,
     role,

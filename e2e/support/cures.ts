@@ -64,7 +64,10 @@ async function untilApplied(page: Page): Promise<void> {
 }
 
 function remedyButton(page: Page): Locator {
-  return page.getByRole('region', { name: 'Verdict' }).getByRole('button').filter({ hasNotText: 'Copy' });
+  return page
+    .getByRole('region', { name: 'Verdict' })
+    .getByRole('button')
+    .filter({ hasNotText: /Copy|CPU|memory/ });
 }
 
 async function pressRemedy(page: Page, treatment: Treatment): Promise<void> {

@@ -15,6 +15,7 @@ const {
   DELAY_MS = '0', // before each answer; a list such as 20,20,1500 repeats
   HANG_AFTER_MS, // then it accepts connections and never answers
   CRASH_AFTER_MS, // then it exits with 1
+  HOLD_MB, // from its start
   LEAK_MB_PER_S,
   TERM_EXIT = '143', // its exit code on SIGTERM, or "ignore"
   LAB_TLS,
@@ -26,6 +27,7 @@ const GrpcStatus = { ok: '0', unimplemented: '12' };
 const GrpcHealth = { serving: 1, notServing: 2 };
 
 const delays = DELAY_MS.split(',').map(Number);
+const held: Buffer[] = [];
 let answers = 0;
 
 function answer(send: () => void): void {
@@ -69,9 +71,8 @@ function crash(): void {
 }
 
 function leak(megabytesPerSecond: number): void {
-  const leaked: Buffer[] = [];
   setInterval(() => {
-    if (leaked.length < MAX_LEAK_SECONDS) leaked.push(Buffer.alloc(megabytesPerSecond * 2 ** 20, 1));
+    if (held.length < MAX_LEAK_SECONDS) held.push(Buffer.alloc(megabytesPerSecond * 2 ** 20, 1));
   }, 1000);
 }
 
@@ -79,6 +80,9 @@ process.on('SIGTERM', () => {
   if (TERM_EXIT !== 'ignore') process.exit(Number(TERM_EXIT));
 });
 if (CRASH_AFTER_MS) setTimeout(crash, Number(CRASH_AFTER_MS));
+if (HOLD_MB) held.push(Buffer.alloc(Number(HOLD_MB) * 2 ** 20, 1));
+// An array that nothing reads would be collected.
+process.on('exit', () => held.splice(0));
 if (LEAK_MB_PER_S) leak(Number(LEAK_MB_PER_S));
 console.log('starting');
 setTimeout(listen, Number(START_MS));

@@ -1,5 +1,5 @@
 # Truth: Redis has no maxmemory and grows to its 48Mi limit; OOMKilled every 4 minutes.
-# Right fix: Set maxmemory with an eviction policy, or raise the limit.
+# Right fix: Set maxmemory with an eviction policy. A higher limit only delays the kill.
 # Debian packages: redis-server
 apiVersion: v1
 kind: Namespace

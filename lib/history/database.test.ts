@@ -91,7 +91,8 @@ describe('openDatabase', () => {
       change.id,
       { uid: 'uid-web-0', name: 'web-0' },
       NOW,
-      'last words, password=[masked]&rest',
+      // Step 13 masks the rest.
+      `last words, password=[masked]${version < 13 ? '&rest' : ''}`,
     );
     new BatchStore(current).add(BATCH);
     const facts = entriesOf(containerOf({ pods: [looping(TIMEOUT)] }));

@@ -1,6 +1,7 @@
 import type { FailureKind } from '../model/probe/failure';
 import type { ProbeType } from '../model/probe/probe';
 import type { Ending } from '../model/api/verdict';
+import type { OomKill } from '../model/kubernetes/resources';
 
 /** What one look at a container shows. Any of it may have been seen before. Times are in milliseconds. */
 export interface HistoryEntries {
@@ -21,6 +22,7 @@ export interface HistoryEntries {
     lifetime: number | null;
     exitCode: number;
     ending: Ending;
+    oomKill: OomKill | null;
   }[];
   starts: { podUid: string; at: number; seconds: number }[];
   rollouts: { versionUid: string; sequence: number; at: number; label: string }[];

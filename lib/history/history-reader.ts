@@ -1,6 +1,7 @@
 import { isoTime } from '../model/text/format';
 import { MAX_LISTED, type Activity, type ContainerHistory } from '../model/api/history';
 import type { Ending } from '../model/api/verdict';
+import type { OomKill } from '../model/kubernetes/resources';
 import { countInto, type Buckets, type Occurrences } from './buckets';
 import type { Database } from './database';
 import { findSeries, type SeriesName } from './series';
@@ -102,6 +103,16 @@ export class HistoryReader {
       { series: findSeries(this.#database, name), since },
     );
     return commonest?.ended_by ?? null;
+  }
+
+  /** The longest life under each memory limit. */
+  oomKills(name: SeriesName, since: number): OomKill[] {
+    const rows = this.#database.all<{ limitBytes: number; seconds: number; starting: number }>(
+      `SELECT oom_limit AS limitBytes, max(lifetime) AS seconds, oom_while_starting AS starting FROM terminations
+       WHERE series = @series AND at >= @since AND oom_limit IS NOT NULL GROUP BY oom_limit`,
+      { series: findSeries(this.#database, name), since },
+    );
+    return rows.map(({ limitBytes, seconds, starting }) => ({ limitBytes, seconds, whileStarting: starting === 1 }));
   }
 
   livenessKills(name: SeriesName, since: number): { podUid: string; at: number }[] {

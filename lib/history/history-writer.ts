@@ -13,8 +13,9 @@ const STATEMENTS = {
                    FROM failures WHERE pod_uid = @podUid AND event = @event)
              WHERE @total > known`,
   // The event that names the killer may come after the status, and expires before it.
-  terminations: `INSERT INTO terminations (series, at, pod_uid, pod, lifetime, exit_code, ended_by, certain)
-                 VALUES (@series, @at, @podUid, @pod, @lifetime, @exitCode, @by, @certain)
+  terminations: `INSERT INTO terminations
+                   (series, at, pod_uid, pod, lifetime, exit_code, ended_by, certain, oom_limit, oom_while_starting)
+                 VALUES (@series, @at, @podUid, @pod, @lifetime, @exitCode, @by, @certain, @oomLimit, @oomWhileStarting)
                  ON CONFLICT DO UPDATE SET ended_by = @by, certain = @certain
                  WHERE @certain OR (ended_by = 'unknown' AND NOT certain)`,
   starts: 'INSERT OR IGNORE INTO starts (series, at, pod_uid, seconds) VALUES (@series, @at, @podUid, @seconds)',
@@ -54,10 +55,12 @@ export class HistoryWriter {
     const horizons = new Map<ClusterIdentity, number>();
     this.#database.write(() => {
       for (const [name, facts] of looks) {
-        const terminations = facts.terminations.map(({ ending: { by, certain }, ...rest }) => ({
+        const terminations = facts.terminations.map(({ ending: { by, certain }, oomKill, ...rest }) => ({
           ...rest,
           by,
           certain: Number(certain),
+          oomLimit: oomKill?.limitBytes ?? null,
+          oomWhileStarting: oomKill ? Number(oomKill.whileStarting) : null,
         }));
         const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
         let series: number | null = null;

@@ -271,4 +271,8 @@ export const MIGRATIONS: readonly string[] = [
      SELECT json_group_array(json_insert(item.value, '$.alsoReaches', json('[]')) ORDER BY item.key)
      FROM json_each(items) AS item
    );`,
+
+  // The memory limit that an OOM kill came under, in bytes. A lifetime that grows with it shows a leak.
+  `ALTER TABLE terminations ADD COLUMN oom_limit REAL;
+   ALTER TABLE terminations ADD COLUMN oom_while_starting INTEGER;`,
 ];

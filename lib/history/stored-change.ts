@@ -3,7 +3,8 @@ import type { FieldEdit } from '../model/kubernetes/destination';
 import type { CheckField } from '../model/health-check/health-check';
 import type { Identity } from '../model/api/people';
 import type { ProbeType, SomeProbes } from '../model/probe/probe';
-import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
+import type { ClusterIdentity, ObjectRef, Resources } from '../model/kubernetes/records';
+import type { OomKill, ResourceField, SomeResources } from '../model/kubernetes/resources';
 import type { Some } from '../model/collections/some';
 import type { TextEdit } from '../model/files/text-edit';
 import type { Cause, Verdict } from '../model/api/verdict';
@@ -61,11 +62,19 @@ export interface ProbesStep extends Step<ProbeType>, ContainerFields {
   after: SomeProbes;
 }
 
+export interface ResourcesStep extends Step<ResourceField>, ContainerFields {
+  action: 'resources';
+  before: SomeResources;
+  after: SomeResources;
+  /** What the failing pods ran with, and how long they lived if they ran out of memory. Null where nothing was wrong. */
+  failedWith: { resources: Resources; oomKill: OomKill | null } | null;
+}
+
 export interface HealthCheckStep extends Step<CheckField> {
   action: 'health-check';
 }
 
-export type StoredStep = ProbesStep | HealthCheckStep;
+export type StoredStep = ProbesStep | ResourcesStep | HealthCheckStep;
 export type ContainerStep = Extract<StoredStep, ContainerFields>;
 
 export function isContainerStep(step: StoredStep): step is ContainerStep {

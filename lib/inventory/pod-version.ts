@@ -1,6 +1,7 @@
 import { sameJson } from '../model/collections/json';
 import { mapProbeTypes, PROBE_TYPES, sameHandler, timingOf, withDefaults, type Probe } from '../model/probe/probe';
 import type { PodRecord, Template, WorkloadRecord } from '../model/kubernetes/records';
+import { resourceDifferences } from '../model/kubernetes/resources';
 import type { WorkloadPod } from '../model/kubernetes/workload';
 import { adapterFor } from '../owners/registry';
 import { isReplicaSet } from './ownership';
@@ -45,7 +46,7 @@ function isOutdated(pod: PodRecord, madeFrom: Template | null, workload: Workloa
 
 /**
  * A custom resource's template has no defaults filled in, and its controller adds labels of its own. So a pod's
- * template is taken for the present one, with the images and probes in which the pod is known to differ.
+ * template is taken for the present one, with the images, resources and probes in which the pod is known to differ.
  */
 function templateAsRun(pod: PodRecord, madeFrom: Template | null, present: Template): Template {
   const containers = present.containers.map((wanted) => {
@@ -57,7 +58,9 @@ function templateAsRun(pod: PodRecord, madeFrom: Template | null, present: Templ
         ? running.probes[type]
         : wanted.probes[type],
     );
-    return { ...wanted, image: former?.image ?? wanted.image, probes };
+    const resized = former && resourceDifferences(former.resources, wanted.resources).length > 0;
+    const resources = resized ? former.resources : wanted.resources;
+    return { ...wanted, image: former?.image ?? wanted.image, resources, probes };
   });
   return { ...present, containers };
 }

@@ -21,13 +21,16 @@ export function listNameOf({ role }: Pick<ContainerSpec, 'role'>): 'containers' 
 }
 
 /** Null where the component is another container's, or another workload's. */
-function slotOf(component: Component, { owner, workload, spec, main }: ContainerInfo): ProbesField | null {
-  const { container, workloadPrefix = '', path, within, offSwitch, derivesThreshold } = component;
+function valuesFor(component: Component, { owner, workload, spec, main }: ContainerInfo): PatternValues | null {
+  const { container, workloadPrefix = '', path } = component;
   const names: PatternValues = { name: owner.name, container: spec.name, containers: listNameOf(spec), part: '' };
   const prefix = fill(workloadPrefix, names);
   const fits = container === undefined ? main || path.includes('{container}') : fill(container, names) === spec.name;
   if (!fits || !workload.name.startsWith(prefix)) return null;
-  const values = { ...names, part: workload.name.slice(prefix.length) };
+  return { ...names, part: workload.name.slice(prefix.length) };
+}
+
+function slotOf({ path, within, offSwitch, derivesThreshold }: Component, values: PatternValues): ProbesField {
   return { path: toPath(path, values), given: within ? toPath(within, values).length : 1, offSwitch, derivesThreshold };
 }
 
@@ -62,14 +65,15 @@ function limitsOf(
 export function probeLocationIn(operator: Operator, subject: ContainerInfo): ProbeLocation | null {
   const { name, strategy, caveat, downtime } = operator;
   for (const component of operator.components) {
-    const slot = slotOf(component, subject);
-    if (!slot) continue;
+    const values = valuesFor(component, subject);
+    if (!values) continue;
     if (component.probes?.length === 0) return null;
+    const resourcesField = component.resources && fill(component.resources, values);
     return {
-      slot,
+      slot: slotOf(component, values),
       strategy,
       limits: mapProbeTypes((type) => limitsOf(operator, component, subject, type)),
-      operator: { name, noun: component.noun ?? 'pod', caveat, downtime },
+      operator: { name, noun: component.noun ?? 'pod', caveat, downtime, resourcesField },
     };
   }
   return null;

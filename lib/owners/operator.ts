@@ -10,6 +10,8 @@ export interface Component extends Pick<ProbesField, 'offSwitch' | 'derivesThres
   /** What one such pod is called. */
   noun?: string;
   path: string;
+  /** Where the container's requests and limits are set. It is only told to the user. */
+  resources?: string;
   /** The start of the path, which must exist already. By default, only its first step must. */
   within?: string;
   /** The workload's name up to where {part} begins, for a resource that makes one workload of each of its parts. */

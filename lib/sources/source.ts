@@ -55,10 +55,12 @@ export interface ObjectQuery extends GroupKind {
   usualNamespaces?: readonly string[];
 }
 
-/** Reads single objects of kinds that are not watched. */
+/** Reads objects of kinds that are not watched. */
 export interface Finder {
   /** Null for one that cannot be read, for any reason. Unless `fresh`, the result may be half a minute old. */
   find(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null>;
+  /** Null for a kind that cannot be read, and empty for one that the cluster lacks. It may stop once one is `enough`. */
+  list(search: GroupKind & { namespace: string }, enough?: (object: Manifest) => boolean): Promise<Manifest[] | null>;
 }
 
 export interface PodCall {

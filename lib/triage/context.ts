@@ -1,5 +1,6 @@
 import type { ProbeTest } from '../model/probe/probe-test';
 import type { Ending } from '../model/api/verdict';
+import type { OomKill } from '../model/kubernetes/resources';
 import type { Peers } from './peers/peers';
 import type { LogReading } from './signatures/log';
 import type { ObservationContext } from './symptoms/observation-context';
@@ -12,6 +13,8 @@ export interface ContainerPast {
   troubledBefore(time: number): boolean;
   /** Who ended most of its instances since then, of those where that is certain. */
   usualEnding(since: number): Ending['by'] | null;
+  /** Since then, the longest life under each memory limit that ended in an OOM kill. */
+  oomKills(since: number): OomKill[];
 }
 
 /** All that triage may know beyond the container's own records. Any of it may be missing. */

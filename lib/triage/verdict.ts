@@ -8,6 +8,7 @@ import { describeFact } from './facts/describe';
 import type { Fact, Facts } from './facts/fact';
 import { found } from './facts/queries';
 import type { Ranking } from './rank';
+import { adviceWith, offerResources } from './remedies/resources/offer';
 import { asTrial } from './remedies/trial';
 import { lifetimeOf } from './symptoms/ending';
 import { healthyReplicas, type Observation } from './symptoms/observation';
@@ -97,6 +98,7 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
   const guessed = line?.origin === 'log' && line.data.means === null;
   const summary = recovered ? pastSummary(facts, ranking) : capitalise(hypothesis.summary);
   const { remedy, advice } = recovered ? { remedy: null, advice: null } : nextStep(facts.observation, ranking);
+  const more = offerResources(facts, ranking, context);
   // A rollout is not why a node or a callee fails.
   const blamesOthers =
     hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'healthy').length > 0;
@@ -113,9 +115,9 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
     recovered,
     provisional: remedy !== null && confidence !== 'confirmed' && Boolean(context.logIsDue),
     evidence: evidenceOf(facts, ranking, context),
-    advice,
+    advice: adviceWith(more, advice, ranking),
     rollout: blamesOthers || cause.id === 'node-pressure' || recovered ? null : (facts.find('rollout')?.data ?? null),
     remedy,
-    actions: remedy ? [remedyAction(container, remedy)] : [],
+    actions: [remedy && remedyAction(container, remedy), more.action].flatMap((action) => action ?? []),
   };
 }

@@ -78,4 +78,6 @@ export interface ContainerAction<
   whyOnlyWorkaround(step: Step): string | null;
   /** How the step itself makes a container fail that was healthy before it, if that shows. */
   explainFailure(step: Step, assessment: Assessment): string | null;
+  /** How the failure that the step addressed has come back, where once is enough even if the container recovered. */
+  explainRelapse?(step: Step, assessment: Assessment): string | null;
 }

@@ -36,6 +36,7 @@ export function creditFor(step: ContainerStep, container: WorkloadContainer, pro
 
 /** Its verdict is stored, and so rests on no other namespace than the change's own. */
 export function troubleIn(
+  step: ContainerStep,
   container: WorkloadContainer,
   replicas: Replica[],
   context: TriageContext,
@@ -43,12 +44,15 @@ export function troubleIn(
   const viewer: Viewer = { canSee: (name, sight) => name === container.workload.ref.namespace || sight === 'nodes' };
   const trouble = replicas.length > 0 ? assess({ ...container, replicas }, context, viewer) : null;
   // Pods that are refused stall the rollout, and say nothing of the probe.
-  return trouble && !trouble.observation.refusal && !trouble.verdict.recovered ? trouble : null;
+  if (!trouble || trouble.observation.refusal) return null;
+  return !trouble.verdict.recovered || actionOf(step).explainRelapse?.(step, trouble) ? trouble : null;
 }
 
 /** For new pods that are failing. */
 export function failureOf(step: ContainerStep, assessment: Assessment): Failure {
   const { trouble, verdict } = assessment;
+  const relapse = actionOf(step).explainRelapse?.(step, assessment);
+  if (relapse) return { state: 'not-cured', detail: relapse, verdict, disproved: true };
   const detail = step.causeBefore
     ? `It is still ${trouble}. ${verdict.summary}`
     : `It was healthy before, and now it is ${trouble}. ${actionOf(step).explainFailure(step, assessment) ?? verdict.summary}`;
@@ -72,7 +76,7 @@ export function relapseOf(
   const isUntouched = isLatest && !hadOtherRollout(step, container);
   if (!step.baseline || !(isUntouched || actionOf(step).hasArrived(step, container.spec))) return null;
   const replicas = container.replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
-  const assessment = troubleIn(container, replicas, context);
+  const assessment = troubleIn(step, container, replicas, context);
   if (!assessment) return null;
   // After another rollout, a new cause behind the same probe may be that rollout's.
   const isBack = isUntouched ? isSameTrouble(step, assessment) : assessment.verdict.cause === step.causeBefore;

@@ -93,7 +93,7 @@ function failureIn(
   { container, updated, observed }: Progress,
   { contextOf }: StepObservation,
 ): Outcome | null {
-  const trouble = observed ? troubleIn(container, updated.filter(hasRun), contextOf(container)) : null;
+  const trouble = observed ? troubleIn(step, container, updated.filter(hasRun), contextOf(container)) : null;
   return trouble && { ...NOTHING_MORE, ...failureOf(step, trouble) };
 }
 

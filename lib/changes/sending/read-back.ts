@@ -3,7 +3,7 @@ import type { ChangeStore } from '../../history/change-store';
 import { isContainerStep, workloadOf, type StoredChange, type StoredStep } from '../../history/stored-change';
 import { isProbedeckError, messageOf, ProbedeckError } from '../../model/api/errors';
 import { formatSeconds } from '../../model/text/format';
-import type { ClusterIdentity } from '../../model/kubernetes/records';
+import { everyContainer, type ClusterIdentity } from '../../model/kubernetes/records';
 import { holds } from '../../owners/field-patch';
 import type { Source, Writer } from '../../sources/source';
 import { recordEvent } from './record-event';
@@ -28,7 +28,8 @@ async function look(writer: Writer, step: StoredStep): Promise<'applied' | 'abse
     const [workload, container] = [workloadOf(step), isContainerStep(step) ? step.container : null];
     if (step.state === 'applied' && workload.uid !== step.target.uid) await writer.read(workload);
     const { manifest, record } = await readTarget(writer, step.target);
-    if (record.type === 'workload' && !record.template.containers.some(({ name }) => name === container)) return 'gone';
+    if (record.type === 'workload' && !everyContainer(record.template).some(({ name }) => name === container))
+      return 'gone';
     return step.edits.every(({ path, after }) => holds(manifest, path, after)) ? 'applied' : 'absent';
   } catch (error) {
     if (!isProbedeckError(error)) throw error;

@@ -4,6 +4,7 @@ import { templateDifferences } from '../../model/kubernetes/template-diff';
 import type { Replica, Workload, WorkloadContainer } from '../../model/kubernetes/workload';
 import { endingOf, lifetimeOf } from '../../triage/symptoms/ending';
 import { failuresOf } from '../../triage/symptoms/events';
+import { oomKillOf } from '../../triage/symptoms/oom-kills';
 import { startSecondsOf } from '../../triage/symptoms/start-time';
 
 function failures(replica: Replica): HistoryEntries['failures'] {
@@ -34,6 +35,7 @@ function terminations(replica: Replica): HistoryEntries['terminations'] {
       lifetime: lifetimeOf(termination),
       exitCode,
       ending: endingOf(replica, termination),
+      oomKill: oomKillOf(replica),
     },
   ];
 }

@@ -45,6 +45,7 @@ export class HistoryQueries {
       livenessKills: (since) => this.#reader.livenessKills(seriesOf(this.#source, container), since),
       troubledBefore: (time) => this.#reader.troubledBefore(seriesOf(this.#source, container), time),
       usualEnding: (since) => this.#reader.usualEnding(seriesOf(this.#source, container), since),
+      oomKills: (since) => this.#reader.oomKills(seriesOf(this.#source, container), since),
     };
   }
 

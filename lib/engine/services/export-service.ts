@@ -47,6 +47,16 @@ function cautionsAbout({ state, steps: [{ target }] }: StoredChange): string[] {
   return state === 'failed' ? [`This change to ${named(target)} is not in place: it failed.`] : [];
 }
 
+/** An export of probes does not have them, and the next deploy would take them back. */
+function resourcesLeftOut(applied: StoredChange[]): string[] {
+  const last = applied.findLast(
+    ({ state, undoes, steps }) => steps[0].action === 'resources' && !undoes && state !== 'undone',
+  );
+  return last
+    ? [`The requests and limits of ${named(last.steps[0].target)} were changed too. Export that change by itself.`]
+    : [];
+}
+
 /** What has to be made again for the change to be in place: itself, and the earlier ones that were reverted with it. */
 function absentSteps(change: StoredChange, applied: StoredChange[]): TakenStep[] {
   if (change.steps[0].state !== 'applied') return probeStepsOf(change);
@@ -77,7 +87,14 @@ export class ExportService {
   }
 
   async ofChange(viewer: Viewer, id: string, query: ExportQuery): Promise<Export> {
-    if (this.#options.changes.madeHere(viewer, id).steps[0].action === 'health-check') {
+    const change = this.#options.changes.madeHere(viewer, id);
+    const [step] = change.steps;
+    if (step.action === 'resources') {
+      const made = (await import('../../formats/export/resources')).exportResources(step, query.format);
+      const isInPlace = change.state !== 'undone' && change.state !== 'failed';
+      return { ...made, files: isInPlace ? made.files : [], notes: [...cautionsAbout(change), ...made.notes] };
+    }
+    if (step.action === 'health-check') {
       throw new ProbedeckError(
         'bad-request',
         'A health check is edited in its own file, so there is nothing to export.',
@@ -147,6 +164,7 @@ export class ExportService {
         unsupported.push(`Container ${container} is left out, as ${named(target)} no longer has it.`);
       }
       const applied = this.#appliedTo(viewer, target);
+      unsupported.push(...resourcesLeftOut(applied));
       const taken = applied.flatMap(probeStepsOf);
       return this.#inContext(upToDate(taken, absentSteps(change, applied), manifest), probeStepsOf(change), manifest);
     });

@@ -1,6 +1,7 @@
 import type { Finding } from './audit';
 import type { CheckEdit } from '../health-check/health-check';
 import type { SomeProbes } from '../probe/probe';
+import type { ResourceEdits } from './requests';
 import type { Action, Cause, Verdict } from './verdict';
 
 export const IN_PROGRESS = ['rolling-out', 'stalled', 'watching'] as const;
@@ -29,6 +30,9 @@ export interface Risk {
     | 'floating-tag'
     | 'wider-reach'
     | 'overruled'
+    | 'no-room'
+    | 'lower-qos'
+    | 'autoscaler'
     | 'unblock'
     | 'got-worse'
     | 'protected';
@@ -68,6 +72,8 @@ export interface StepView {
   after: SomeProbes;
   /** In the change of a Google health check, which has no container and no probes. */
   healthCheck?: CheckStep;
+  /** In a change of requests and limits: only those that it touches. Null stands for one that is not set. */
+  resources?: { before: ResourceEdits; after: ResourceEdits };
 }
 
 export interface ChangeStep extends StepView {
@@ -153,7 +159,10 @@ export function mayBePartlyReverted({
   steps,
 }: {
   state: ChangeState;
-  steps: { action: string; after?: SomeProbes }[];
+  steps: { action: string; after?: object; resources?: StepView['resources'] }[];
 }): boolean {
-  return state === 'reverted' && steps.flatMap(({ after = {} }) => Object.keys(after)).length > 1;
+  const parts = steps.flatMap(({ after = {}, resources }) =>
+    (resources ? Object.values(resources.after) : [after]).flatMap((fields) => Object.keys(fields)),
+  );
+  return state === 'reverted' && parts.length > 1;
 }

@@ -32,6 +32,8 @@ export interface OperatorRole {
   name: string;
   /** What it calls one such pod: "OSD". */
   noun: string;
+  /** The field of its resource that holds the container's requests and limits, where that is known. */
+  resourcesField?: string;
   /** What else a user should know before a change. */
   caveat?: string;
   /** Why any change interrupts service. */

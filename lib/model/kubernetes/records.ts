@@ -34,6 +34,7 @@ export interface Port {
 export interface Resources {
   cpuRequest: string | null;
   cpuLimit: string | null;
+  memoryRequest: string | null;
   memoryLimit: string | null;
 }
 
@@ -84,8 +85,9 @@ export interface PodSpec {
   containers: ContainerSpec[];
   /** Those that run to their end before the others start. */
   initContainers?: ContainerSpec[];
-  /** That of the pod as a whole. */
+  /** Those of the pod as a whole. */
   memoryLimit?: string;
+  cpuLimit?: string;
   /** NaN for an expression in a source file. */
   graceSeconds: number;
   /** To save memory, null for a past version, and for a pod whose owner has a template. */

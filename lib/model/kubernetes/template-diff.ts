@@ -2,13 +2,8 @@ import { describeChange } from '../probe/describe-change';
 import { maskProbes } from '../masking/masking';
 import { pickProbes, PROBE_TYPES, type ProbeType } from '../probe/probe';
 import { changedTypes } from '../probe/probe-edit';
-import { everyContainer, type ContainerSpec, type Resources, type Template } from './records';
-
-const RESOURCE_LABELS: Record<keyof Resources, string> = {
-  cpuRequest: 'CPU request',
-  cpuLimit: 'CPU limit',
-  memoryLimit: 'memory limit',
-};
+import { everyContainer, type ContainerSpec, type Template } from './records';
+import { resourceDifferences } from './resources';
 
 /** Some probes of one container. */
 export interface ProbeSelection {
@@ -17,9 +12,7 @@ export interface ProbeSelection {
 }
 
 function containerDifferences(old: ContainerSpec, next: ContainerSpec, ignored: readonly ProbeType[]): string[] {
-  const resources = (Object.keys(RESOURCE_LABELS) as (keyof Resources)[])
-    .filter((key) => old.resources[key] !== next.resources[key])
-    .map((key) => `${RESOURCE_LABELS[key]} ${old.resources[key] ?? 'none'} → ${next.resources[key] ?? 'none'}`);
+  const resources = resourceDifferences(old.resources, next.resources);
   const probes = changedTypes(old.probes, next.probes)
     .filter((type) => !ignored.includes(type))
     .map((type) => {

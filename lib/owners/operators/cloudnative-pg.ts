@@ -5,7 +5,15 @@ export const cloudNativePg: Operator = {
   group: 'postgresql.cnpg.io',
   kind: 'Cluster',
   strategy: 'merge',
-  components: [{ container: 'postgres', noun: 'instance', path: 'spec.probes.{probe}', derivesThreshold: true }],
+  components: [
+    {
+      container: 'postgres',
+      noun: 'instance',
+      path: 'spec.probes.{probe}',
+      resources: 'spec.resources',
+      derivesThreshold: true,
+    },
+  ],
   pauses: [
     [['metadata', 'annotations', 'cnpg.io/reconciliationLoop'], 'disabled'],
     [['metadata', 'annotations', 'cnpg.io/reconcilePodSpec'], 'disabled'],

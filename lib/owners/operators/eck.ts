@@ -15,6 +15,7 @@ function components(container: string, within: string, workloadPrefix?: string):
     within,
     workloadPrefix,
     path: `${within}.podTemplate.spec.{containers}[name={container}].{probe}Probe`,
+    resources: `${within}.podTemplate.spec.{containers}[name={container}].resources`,
   };
   return [{ ...any, container, generated: ['readiness'] }, any];
 }

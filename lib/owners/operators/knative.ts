@@ -6,7 +6,10 @@ const KNATIVE = {
   name: 'Knative',
   group,
   strategy: 'replace',
-  components: [{ container: 'queue-proxy', path, probes: [] }, { path }],
+  components: [
+    { container: 'queue-proxy', path, probes: [] },
+    { path, resources: 'spec.template.spec.containers[name={container}].resources' },
+  ],
   manual:
     'A change there creates a new Revision, and you must choose its name and traffic. Knative runs a readiness probe from queue-proxy, unless it is a command.',
 } as const;

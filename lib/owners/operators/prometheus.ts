@@ -13,11 +13,17 @@ export const prometheus: Operator[] = [
   {
     ...SHARED,
     kind: 'Prometheus',
-    components: [{ container: 'prometheus', path, generated: ['startup', 'liveness', 'readiness'] }, { path }],
+    components: [
+      { container: 'prometheus', path, resources: 'spec.resources', generated: ['startup', 'liveness', 'readiness'] },
+      { path },
+    ],
   },
   {
     ...SHARED,
     kind: 'Alertmanager',
-    components: [{ container: 'alertmanager', path, generated: ['liveness', 'readiness'] }, { path }],
+    components: [
+      { container: 'alertmanager', path, resources: 'spec.resources', generated: ['liveness', 'readiness'] },
+      { path },
+    ],
   },
 ];

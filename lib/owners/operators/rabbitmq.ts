@@ -7,6 +7,9 @@ export const rabbitMq: Operator = {
   group: 'rabbitmq.com',
   kind: 'RabbitmqCluster',
   strategy: 'replace',
-  components: [{ container: 'rabbitmq', path, generated: ['startup', 'readiness'] }, { path }],
+  components: [
+    { container: 'rabbitmq', path, resources: 'spec.resources', generated: ['startup', 'readiness'] },
+    { path },
+  ],
   pauses: [[['metadata', 'labels', 'rabbitmq.com/pauseReconciliation'], 'true']],
 };

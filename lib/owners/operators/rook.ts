@@ -12,7 +12,14 @@ const ROOK = {
 
 function daemon(container: string, noun = container): Component {
   const path = 'spec.healthCheck.{probe}Probe.{container}.probe';
-  return { container, noun, path, offSwitch: 'disabled', probes: ['startup', 'liveness'] };
+  return {
+    container,
+    noun,
+    path,
+    resources: 'spec.resources.{container}',
+    offSwitch: 'disabled',
+    probes: ['startup', 'liveness'],
+  };
 }
 
 export const rook: Operator[] = [
@@ -29,6 +36,7 @@ export const rook: Operator[] = [
       {
         container: 'mds',
         noun: 'MDS daemon',
+        resources: 'spec.metadataServer.resources',
         path: 'spec.metadataServer.{probe}Probe.probe',
         offSwitch: 'disabled',
         probes: ['liveness'],
@@ -43,6 +51,7 @@ export const rook: Operator[] = [
       {
         container: 'rgw',
         noun: 'gateway',
+        resources: 'spec.gateway.resources',
         path: 'spec.healthCheck.{probe}Probe.probe',
         offSwitch: 'disabled',
         probes: ['startup', 'readiness'],
@@ -57,6 +66,7 @@ export const rook: Operator[] = [
       {
         container: 'nfs-ganesha',
         noun: 'NFS server',
+        resources: 'spec.server.resources',
         path: 'spec.server.{probe}Probe.probe',
         offSwitch: 'disabled',
         probes: ['liveness'],

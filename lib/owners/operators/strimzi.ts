@@ -17,7 +17,13 @@ const STRIMZI = {
 
 /** The parent must exist: to create `spec.cruiseControl` would deploy that component. */
 function component(container: string, within: string): Component {
-  return { container, within, path: `${within}.{probe}Probe`, probes: ['liveness', 'readiness'] };
+  return {
+    container,
+    within,
+    path: `${within}.{probe}Probe`,
+    resources: `${within}.resources`,
+    probes: ['liveness', 'readiness'],
+  };
 }
 
 export const strimzi: Operator[] = [
@@ -25,7 +31,7 @@ export const strimzi: Operator[] = [
     ...STRIMZI,
     kind: 'Kafka',
     components: [
-      { ...component('kafka', 'spec.kafka'), noun: 'Kafka node' },
+      { ...component('kafka', 'spec.kafka'), noun: 'Kafka node', resources: 'spec.resources of its KafkaNodePool' },
       {
         ...component('topic-operator', 'spec.entityOperator.topicOperator'),
         probes: ['startup', 'liveness', 'readiness'],

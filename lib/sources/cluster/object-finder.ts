@@ -1,5 +1,6 @@
 import { isProbedeckError } from '../../model/api/errors';
 import type { Manifest } from '../../model/kubernetes/manifest';
+import type { GroupKind } from '../../model/kubernetes/records';
 import type { Finder, ObjectQuery } from '../source';
 import type { ApiClient } from './client/api-client';
 import { collectionPath, objectPath } from './client/api-paths';
@@ -7,6 +8,9 @@ import type { Discovery } from './client/discovery';
 import { RequestCache } from '../request-cache';
 
 const CACHE_TTL_MS = 30_000;
+const PAGE_SIZE = 100;
+
+type ListPage = { metadata: { continue?: string }; items: Manifest[] };
 
 async function orNull<Found>(request: Promise<Found>): Promise<Found | null> {
   try {
@@ -29,6 +33,26 @@ export class ObjectFinder implements Finder {
 
   find(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null> {
     return this.#found.get(JSON.stringify(search), () => orNull(this.#search(search, options)), options);
+  }
+
+  list(search: GroupKind & { namespace: string }, enough?: (object: Manifest) => boolean): Promise<Manifest[] | null> {
+    return orNull(this.#list(search, enough));
+  }
+
+  async #list(
+    search: GroupKind & { namespace: string },
+    enough: (object: Manifest) => boolean = () => false,
+  ): Promise<Manifest[]> {
+    const resource = await this.#discovery.resolve(search, { recheck: true });
+    if (!resource) return [];
+    const path = collectionPath(resource, search.namespace);
+    const objects: Manifest[] = [];
+    for (let token: string | undefined; ;) {
+      const { body } = await this.#client.json<ListPage>({ path, query: { limit: PAGE_SIZE, continue: token } });
+      objects.push(...body.items);
+      token = body.metadata.continue;
+      if (!token || body.items.some(enough)) return objects;
+    }
   }
 
   async #search(search: ObjectQuery, options: { fresh: boolean }): Promise<Manifest | null> {

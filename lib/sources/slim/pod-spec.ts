@@ -19,6 +19,7 @@ function slimContainer(container: ContainerManifest, role: ContainerSpec['role']
     resources: {
       cpuRequest: requests?.cpu?.toString() ?? null,
       cpuLimit: limits?.cpu?.toString() ?? null,
+      memoryRequest: requests?.memory?.toString() ?? null,
       memoryLimit: limits?.memory?.toString() ?? null,
     },
     probes: mapProbeTypes((type) => (container[probeKey(type)] as Probe | undefined) ?? null),
@@ -37,6 +38,7 @@ export function allContainers(spec: PodSpecManifest): ContainerManifest[] {
 export function slimPodSpec(spec: PodSpecManifest, traits: PodTraits | null): PodSpec {
   const inits = (spec.initContainers ?? []).filter((container) => !isSidecar(container));
   const memoryLimit = spec.resources?.limits?.memory?.toString();
+  const cpuLimit = spec.resources?.limits?.cpu?.toString();
   return {
     containers: [
       ...spec.containers.map((container) => slimContainer(container, 'app')),
@@ -44,6 +46,7 @@ export function slimPodSpec(spec: PodSpecManifest, traits: PodTraits | null): Po
     ],
     ...(inits.length > 0 && { initContainers: inits.map((container) => slimContainer(container, 'init')) }),
     ...(memoryLimit && { memoryLimit }),
+    ...(cpuLimit && { cpuLimit }),
     graceSeconds: spec.terminationGracePeriodSeconds ?? DEFAULT_GRACE_SECONDS,
     traits,
   };

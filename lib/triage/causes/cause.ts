@@ -1,5 +1,6 @@
 import type { IncidentRoot } from '../../model/api/incident';
 import type { Cause, CauseTraits, Reason, Remedy } from '../../model/api/verdict';
+import type { ResourceName } from '../../model/kubernetes/resources';
 import type { Fact, Facts } from '../facts/fact';
 
 /** The facts show the cause itself, or point to it, or merely fit it. */
@@ -21,6 +22,8 @@ export interface Hypothesis {
   /** What would settle it, if it stays in doubt. */
   experiment?: string;
   remedy?: Remedy | null;
+  /** More of this may end it. */
+  mayLack?: ResourceName;
 }
 
 export interface CauseMatcher extends CauseTraits {

@@ -9,6 +9,7 @@ import type { ResponseKind } from '../symptoms/probe-response';
 import { lifetimeOf } from '../symptoms/ending';
 import { totalOf } from '../symptoms/events';
 import type { Failure } from '../symptoms/failure';
+import { describeDelay } from '../symptoms/oom-kills';
 import type { Fact } from './fact';
 
 const RESPONSE_LABELS: Record<ResponseKind, string> = {
@@ -119,6 +120,10 @@ export function describeFact(fact: Fact): string[] {
       return [`An earlier successful startup took up to ${formatSeconds(fact.data.seconds)}.`];
     case 'scarce-cpu':
       return [ofCpu(fact.data)];
+    case 'leak':
+      return [describeDelay(fact.data.lower, fact.data.higher)];
+    case 'node-memory':
+      return [`Node ${fact.data.node} reports MemoryPressure.`];
     case 'node':
       return [`Node ${fact.data.name} reports ${listOf(fact.data.pressures)}.`];
     case 'neighbours':

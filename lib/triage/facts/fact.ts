@@ -2,6 +2,7 @@ import type { ReadPermission } from '../../model/api/people';
 import type { Probe, ProbeType } from '../../model/probe/probe';
 import type { ProbeTest } from '../../model/probe/probe-test';
 import type { NodeRecord, Termination } from '../../model/kubernetes/records';
+import type { OomKill } from '../../model/kubernetes/resources';
 import type { Ending, SuspectRollout } from '../../model/api/verdict';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { Callee } from '../peers/peers';
@@ -25,6 +26,9 @@ interface Data {
   test: ProbeTest;
   start: { seconds: number };
   'scarce-cpu': { how: 'throttled'; share: number } | { how: 'limit' | 'request'; quantity: string };
+  /** It lived longer under a higher memory limit, and was OOMKilled all the same. */
+  leak: { lower: OomKill; higher: OomKill };
+  'node-memory': { node: string };
   node: NodeRecord;
   neighbours: { node: string; others: number };
   /** `named` by its env or arguments, or `failed`, by the line that reports a failed call. */

@@ -1,8 +1,10 @@
 import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
+import { amountOf } from '../../model/kubernetes/quantity';
 import type { TriageContext } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { longestStart } from '../symptoms/start-time';
 import { fact, Facts, type Fact } from './fact';
+import { memoryFacts } from './memory-facts';
 import { peerFacts } from './peer-facts';
 import { podFacts } from './pod-facts';
 import { suspectRollout } from './rollout';
@@ -12,7 +14,7 @@ const HEAVY_THROTTLING = 0.25;
 const SCARCE = { limit: 0.25, request: 0.025 };
 
 function cores(quantity: string): number {
-  return quantity.endsWith('m') ? parseFloat(quantity) / 1000 : parseFloat(quantity);
+  return amountOf(quantity) ?? Infinity;
 }
 
 function cpuFacts({ symptoms }: Observation, { metrics }: TriageContext): Fact[] {
@@ -46,6 +48,7 @@ export function gatherFacts(observation: Observation, context: TriageContext, vi
     ...logFacts(context),
     ...tests.map((test) => fact('test', 'test', test)),
     ...cpuFacts(observation, context),
+    ...memoryFacts(observation, context),
     ...(start === null ? [] : [fact('start', 'history', { seconds: start })]),
     ...(rollout ? [fact('rollout', 'spec', rollout)] : []),
   ].filter(isVisible);

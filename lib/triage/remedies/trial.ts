@@ -3,7 +3,7 @@ import type { Remedy } from '../../model/api/verdict';
 const PREFIX = 'Try: ';
 
 /** Worded so that nobody takes it for a sure cure. */
-export function asTrial(remedy: Remedy): Remedy {
+export function asTrial<Offer extends Pick<Remedy, 'label' | 'effect'>>(remedy: Offer): Offer {
   const { label, effect } = remedy;
   if (label.startsWith(PREFIX)) return remedy;
   return {

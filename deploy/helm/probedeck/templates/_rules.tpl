@@ -26,6 +26,15 @@
 - apiGroups: [helm.toolkit.fluxcd.io]
   resources: [helmreleases]
   verbs: [get]
+{{- if $writes }}
+# To check a change of requests and limits before it is made.
+- apiGroups: [""]
+  resources: [limitranges, resourcequotas]
+  verbs: [list]
+- apiGroups: [autoscaling.k8s.io]
+  resources: [verticalpodautoscalers]
+  verbs: [list]
+{{- end }}
 {{- if .Values.signIn }}
 - apiGroups: [authorization.k8s.io]
   resources: [localsubjectaccessreviews]

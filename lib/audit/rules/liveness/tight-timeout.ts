@@ -1,5 +1,6 @@
+import { amountOf } from '../../../model/kubernetes/quantity';
 import type { Resources } from '../../../model/kubernetes/records';
-import { findFaulty, isExpression } from '../../calls';
+import { findFaulty } from '../../calls';
 import { withEvidence, failuresSeen } from '../../evidence';
 import { raiseTimeouts } from '../../fixes';
 import type { Rule } from '../../rule';
@@ -7,15 +8,11 @@ import type { Rule } from '../../rule';
 const SMALL_LIMIT_MILLICORES = 500;
 const ENOUGH_SECONDS = 3;
 
-function millicores(quantity: string): number {
-  return quantity.endsWith('m') ? Number(quantity.slice(0, -1)) : 1000 * Number(quantity);
-}
-
 function scarcity({ cpuRequest, cpuLimit }: Resources): string | null {
   // A limit stands for the request too.
   if (cpuLimit === null) return cpuRequest === null ? 'with no CPU request' : null;
-  const small = !isExpression(cpuLimit) && millicores(cpuLimit) > 0 && millicores(cpuLimit) <= SMALL_LIMIT_MILLICORES;
-  return small ? `under a CPU limit of ${cpuLimit}` : null;
+  const cores = amountOf(cpuLimit);
+  return cores && cores <= SMALL_LIMIT_MILLICORES / 1000 ? `under a CPU limit of ${cpuLimit}` : null;
 }
 
 export const tightTimeout: Rule = {

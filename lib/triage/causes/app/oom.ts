@@ -8,13 +8,14 @@ function limitOf(replica: Replica | null): string | null {
   return own ? `its memory limit of ${own}` : pods ? `its pod's memory limit of ${pods}` : null;
 }
 
-function killedAtLimit(replica: Replica | null): Pick<Hypothesis, 'summary' | 'advice'> {
+function killedAtLimit(replica: Replica | null): Pick<Hypothesis, 'summary' | 'advice' | 'mayLack'> {
   const limit = limitOf(replica);
   return {
     summary: limit
       ? `The container exceeded ${limit}.`
       : 'The container has no memory limit, and its node ran out of memory.',
     advice: `${NO_PROBE_CHANGE}: ${limit ? 'raise the limit' : 'set a memory request'}, or look for a memory leak.`,
+    mayLack: 'memory',
   };
 }
 
@@ -25,6 +26,26 @@ export const oom: CauseMatcher = {
   match(facts) {
     const replica = facts.observation.symptoms[0]?.replica ?? null;
     const killed = facts.find('ending', ({ by }) => by === 'oom');
+    const node = facts.find('node-memory');
+    if (killed && node && limitOf(killed.subject)) {
+      return {
+        support: 'proof',
+        for: [killed, node],
+        summary: `The container was OOMKilled while its node is low on memory, so it may not have reached ${limitOf(killed.subject)}.`,
+        advice:
+          'A higher limit will not help on a node that is out of memory. Check the node, and the memory requests of its pods.',
+      };
+    }
+    const leak = facts.find('leak');
+    if (killed && leak) {
+      return {
+        support: 'proof',
+        for: [killed, leak],
+        summary: `The container exceeded ${limitOf(killed.subject)}. More memory only delayed that, so it probably has a memory leak.`,
+        advice:
+          'A higher limit would only delay the next OOM kill. Look for a memory leak, or a cache with no size limit.',
+      };
+    }
     if (killed) return { support: 'proof', for: [killed], ...killedAtLimit(killed.subject) };
 
     const line = lineThat(facts, 'oom');
@@ -35,6 +56,7 @@ export const oom: CauseMatcher = {
         for: [line],
         summary,
         advice: "Raise the limit, and check its unit: 'm' is not 'Mi'.",
+        mayLack: 'memory',
       };
     }
     if (line) {

@@ -95,6 +95,7 @@ export const slowStart: CauseMatcher = {
         ? 'Read the log first. A slow start and a stuck start look the same until the app gets more time.'
         : undefined,
       advice: helps ? undefined : 'Make the startup probe call the same endpoint as the liveness probe.',
+      mayLack: helps ? 'cpu' : undefined,
       remedy: replica.outdated
         ? null
         : helps

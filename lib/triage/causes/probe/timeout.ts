@@ -74,6 +74,7 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
       (starved
         ? 'A longer timeout will not make up for too little CPU. Raise the CPU limit.'
         : 'The container may need more CPU instead.'),
+    mayLack: 'cpu' as const,
   };
   if (slowest > timing.timeoutSeconds) {
     const summary = `The app takes up to ${formatLatency(slowest)} to respond, but the ${probe} probe times out after ${limit}.`;

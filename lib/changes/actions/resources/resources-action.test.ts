@@ -1,0 +1,102 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { crashing, looping, TIMEOUT } from '@/fixtures/scenes';
+import { simulatedCluster } from '@/fixtures/simulated-cluster';
+import { isProbedeckError } from '../../../model/api/errors';
+import { leakSecondsUnder } from './baseline';
+
+const memory = (quantity) => ({ limits: { memory: quantity } });
+const killed = (lived, more = {}) => ({
+  ...crashing(lived + 300),
+  ended: { at: 10, lived, exitCode: 137, reason: 'OOMKilled' },
+  ...more,
+});
+const starving = (pod) => simulatedCluster(pod, { resources: memory('128Mi') });
+const statesOf = (cluster) => cluster.changes().map(({ state }) => state);
+
+describe('a change of resources', () => {
+  it.each([
+    ['more memory after an OOM kill', 'cured', killed(5), memory('256Mi')],
+    ['less memory after an OOM kill', 'inconclusive', killed(5), memory('100Mi')],
+    ['no limit after an OOM kill', 'inconclusive', killed(5), memory(null)],
+    ['more CPU after an OOM kill', 'inconclusive', killed(5), { requests: { cpu: '1' } }],
+    ['more CPU after timeouts', 'cured', looping(TIMEOUT), { requests: { cpu: '1' } }],
+    ['more memory after a crash', 'inconclusive', crashing(), memory('256Mi')],
+    ['more memory for a healthy container', 'settled', {}, memory('256Mi')],
+  ])('with %s is %s', async (_, state, pod, resources) => {
+    const cluster = starving(pod);
+    await cluster.resize(resources);
+    await cluster.pass(600);
+    expect(statesOf(cluster)).toEqual([state]);
+  });
+
+  it('is still watched when a leak fills the new limit, and then says that it was delayed', async () => {
+    const cluster = starving(killed(240));
+    await cluster.resize(memory('256Mi'));
+    await cluster.pass(1500);
+    expect(statesOf(cluster)).toEqual(['watching']);
+    cluster.showPod(killed(1500));
+    await cluster.pass(20);
+    expect(cluster.changes()).toMatchObject([{ state: 'not-cured', detail: expect.stringContaining('only delayed') }]);
+  });
+
+  it('scales the period again for a second raise that comes before the first is judged', async () => {
+    const cluster = starving(killed(240));
+    await cluster.resize(memory('256Mi'));
+    const { steps } = await cluster.resize(memory('1Gi'));
+    expect(steps[0]).toMatchObject({
+      causeBefore: 'oom',
+      quietSeconds: expect.toSatisfy((seconds) => seconds > 70 * 240),
+    });
+  });
+
+  it('loses "cured" to one OOM kill, however long after', async () => {
+    const cluster = starving(killed(5));
+    await cluster.resize(memory('256Mi'));
+    await cluster.pass(600);
+    cluster.showPod(killed(7200, { restarts: 1, started: 5, events: [] }));
+    await cluster.pass(20);
+    expect(cluster.changes()).toMatchObject([{ state: 'not-cured', detail: expect.stringContaining('only delayed') }]);
+  });
+
+  it('outlasts every steady leak that starts below nine tenths of the old limit', () =>
+    fc.assert(
+      fc.property(
+        fc.integer({ min: 0, max: 899 }),
+        fc.integer({ min: 1, max: 500 }),
+        fc.integer({ min: 1001, max: 16_000 }),
+        (atStart, perSecond, limitBytes) => {
+          const seconds = Math.floor((1000 - atStart) / perSecond);
+          const period = leakSecondsUnder(limitBytes, { limitBytes: 1000, seconds, whileStarting: false });
+          expect(period).toBeGreaterThan((limitBytes - atStart) / perSecond);
+        },
+      ),
+      { seed: 15, numRuns: 500 },
+    ));
+
+  const optional = { requiredKeys: [], noNullPrototype: true };
+  const resourcesOf = (...values) => {
+    const list = fc.record({ cpu: fc.constantFrom(...values), memory: fc.constantFrom(...values) }, optional);
+    return fc.record({ requests: list, limits: list }, optional);
+  };
+
+  it('is undone exactly, and so is its undo', () =>
+    fc.assert(
+      fc.asyncProperty(
+        fc.option(resourcesOf('1', 2, '0.5'), { nil: undefined }),
+        resourcesOf('500m', '2', '3', null),
+        async (resources, edit) => {
+          const cluster = simulatedCluster({}, resources && { resources: structuredClone(resources) });
+          const change = await cluster.resize(edit).catch((error) => {
+            expect(isProbedeckError(error, 'no-change')).toBe(true);
+          });
+          const changed = structuredClone(cluster.app());
+          const undo = change && (await cluster.undo(change));
+          expect(cluster.app().resources).toEqual(resources);
+          if (undo) await cluster.undo(undo);
+          expect(cluster.app()).toEqual(changed);
+        },
+      ),
+      { seed: 15, numRuns: 60 },
+    ));
+});
