@@ -134,8 +134,9 @@ function createCommands(
     const target = ('probes' in edit && !direct && probeOwner) || workload;
     const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), direct, ...edit };
     const change = await write('changes', request, {
-      title: 'Apply this change?',
-      confirmLabel: 'Apply anyway',
+      ...('rollback' in edit
+        ? { title: `Roll back to revision ${edit.rollback.revision}?`, confirmLabel: 'Roll back' }
+        : { title: 'Apply this change?', confirmLabel: 'Apply anyway' }),
       subject: `${target.kind} ${target.name} in ${namespace}`,
       previewed: true,
     });

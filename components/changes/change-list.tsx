@@ -58,7 +58,9 @@ export function ChangeItem({
             href={step.healthCheck ? `/health-checks/${step.healthCheck.id}` : `/containers/${step.containerId}`}
             className="font-medium link"
           >
-            {steps.length > 1 || step.healthCheck ? target.name : `${step.workload.name} / ${step.container}`}
+            {steps.length > 1 || step.healthCheck || step.rollback
+              ? target.name
+              : `${step.workload.name} / ${step.container}`}
           </Link>{' '}
           <span className="font-medium max-sm:block sm:ml-1">
             {undoes && 'Undo: '}
@@ -114,6 +116,7 @@ export function ChangeItem({
             subject={{
               path: `changes/${change.id}`,
               description: `${target.kind} ${target.name} in ${target.namespace}: ${summary}`,
+              fixedFormat: step.action === 'rollback',
             }}
           />
         )}

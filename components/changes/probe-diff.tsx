@@ -2,9 +2,10 @@ import clsx from 'clsx';
 import { diffLines } from 'diff';
 import { dump } from 'js-yaml';
 import type { ReactNode } from 'react';
-import type { ChangeStep } from '@/lib/model/api/change';
+import type { ChangeStep, RollbackView, TemplateDifference } from '@/lib/model/api/change';
 import type { ResourceEdits } from '@/lib/model/api/requests';
 import { canonicalJson } from '@/lib/model/collections/json';
+import { groupBy } from '@/lib/model/collections/some';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';
 import { asWritten } from '@/lib/model/health-check/text';
 import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe/probe';
@@ -70,18 +71,43 @@ function resourcesYaml(edits: ResourceEdits): string {
   return lists.length > 0 ? dump({ resources: Object.fromEntries(lists) }, YAML_STYLE) : '';
 }
 
+function sideOf(differences: TemplateDifference[], side: 'before' | 'after', revision: number): string {
+  const lines = differences.flatMap(({ field, change, values }) => {
+    if (change === (side === 'before' ? 'added' : 'removed')) return [];
+    const value = values?.[side] ?? `(as in revision ${revision})`;
+    return value.includes('\n') ? `${field}:\n${value.replace(/^/gm, '  ')}\n` : `${field}: ${value}\n`;
+  });
+  return lines.join('');
+}
+
+function RollbackDiff({ from, to, differences }: RollbackView): ReactNode {
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      {groupBy(differences, ({ container }) => container).map((own) => {
+        const title = own[0].container === null ? 'Pod and workload' : `Container ${own[0].container}`;
+        return (
+          <div key={title} className="flex flex-col gap-1">
+            <p className="text-xs font-medium wrap-anywhere text-muted">{title}</p>
+            <TextDiff label={title} before={sideOf(own, 'before', from)} after={sideOf(own, 'after', to)} />
+          </div>
+        );
+      })}
+    </div>
+  );
+}
+
 /** The one place where a step's own diff is drawn. */
 export function StepDiff({ step }: { step: ChangeStep }): ReactNode {
   switch (step.action) {
+    case 'rollback':
+      return step.rollback && <RollbackDiff {...step.rollback} />;
     case 'health-check':
       return step.healthCheck && <CheckDiff {...step.healthCheck} />;
     case 'resources': {
       const { before = {}, after = {} } = step.resources ?? {};
       return <TextDiff before={resourcesYaml(before)} after={resourcesYaml(after)} />;
     }
-
     case 'probes':
-    case 'rollback':
       return <ProbeDiff before={step.before} after={step.after} />;
   }
 }

@@ -10,7 +10,7 @@ export function Reverts({ namespace }: { namespace: string | null }): ReactNode 
   return (
     <Section
       title="Reverted changes"
-      aside="Something else overwrote these changes. Each is listed for a day, or until the probe is changed again."
+      aside="Something else overwrote these changes. Each is listed for a day, or until its container is changed again."
     >
       <ChangeList changes={changes} />
     </Section>

@@ -95,7 +95,7 @@ describe('openDatabase', () => {
       `last words, password=[masked]${version < 13 ? '&rest' : ''}`,
     );
     new BatchStore(current).add(BATCH);
-    const facts = entriesOf(containerOf({ pods: [looping(TIMEOUT)] }));
+    const facts = entriesOf(containerOf({ pods: [looping(TIMEOUT)] }), undefined, NOW);
     new HistoryWriter(current, DEFAULT_LIMITS).record([[{ cluster: CLUSTER, container: 'web' }, facts]], NOW);
     expect(rowsOf(current, ['failures', 'terminations'])).not.toContainEqual([]);
     const tables = using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));

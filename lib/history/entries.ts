@@ -1,5 +1,6 @@
 import type { FailureKind } from '../model/probe/failure';
 import type { ProbeType } from '../model/probe/probe';
+import type { RevisionHealth } from '../model/kubernetes/revisions';
 import type { Ending } from '../model/api/verdict';
 import type { OomKill } from '../model/kubernetes/resources';
 
@@ -26,4 +27,5 @@ export interface HistoryEntries {
   }[];
   starts: { podUid: string; at: number; seconds: number }[];
   rollouts: { versionUid: string; sequence: number; at: number; label: string }[];
+  revisions: ({ versionUid: string; at: number } & RevisionHealth)[];
 }

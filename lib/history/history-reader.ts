@@ -2,6 +2,7 @@ import { isoTime } from '../model/text/format';
 import { MAX_LISTED, type Activity, type ContainerHistory } from '../model/api/history';
 import type { Ending } from '../model/api/verdict';
 import type { OomKill } from '../model/kubernetes/resources';
+import type { RevisionHealth } from '../model/kubernetes/revisions';
 import { countInto, type Buckets, type Occurrences } from './buckets';
 import type { Database } from './database';
 import { findSeries, type SeriesName } from './series';
@@ -120,6 +121,12 @@ export class HistoryReader {
       `SELECT pod_uid AS podUid, at FROM terminations WHERE series = @series AND at >= @since AND ended_by = 'liveness'`,
       { series: findSeries(this.#database, name), since },
     );
+  }
+
+  revisionHealth(uid: string): RevisionHealth | null {
+    const sql = `SELECT ready_since AS readySince, healthy_at AS healthyAt, failed_at AS failedAt
+                 FROM revisions WHERE version_uid = @uid`;
+    return this.#database.all<RevisionHealth>(sql, { uid })[0] ?? null;
   }
 
   #number(sql: string, parameters: object): number | null {

@@ -17,7 +17,10 @@ function open(limits) {
   const database = openScratchDatabase();
   const writer = new HistoryWriter(database, { ...DEFAULT_LIMITS, ...limits });
   const see = (pod) =>
-    writer.record([[WEB, entriesOf(containerOf({ app: { readinessProbe: HTTP_PROBE }, pods: [pod] }))]], NOW);
+    writer.record(
+      [[WEB, entriesOf(containerOf({ app: { readinessProbe: HTTP_PROBE }, pods: [pod] }), undefined, NOW)]],
+      NOW,
+    );
   const read = (name = WEB) => new HistoryReader(database).history(name, bucketsUpTo(NOW, 30 * DAY, 60));
   return { database, writer, see, read };
 }
@@ -111,7 +114,7 @@ describe('history', () => {
     const changes = new ChangeStore(database);
     for (const restarts of [1, 2]) see(after(restarts));
     for (const restarts of [3, 4, 5])
-      writer.record([[other, entriesOf(containerOf({ pods: [after(restarts)] }))]], NOW);
+      writer.record([[other, entriesOf(containerOf({ pods: [after(restarts)] }), undefined, NOW)]], NOW);
     for (const [id, cluster, logs] of [
       ['own', CLUSTER, 1],
       ['other', other.cluster, 2],

@@ -23,6 +23,10 @@ const STATEMENTS = {
   rollouts: `INSERT OR IGNORE INTO rollouts (series, version_uid, sequence, at, label)
              SELECT @series, @versionUid, @sequence, iif(count(*) > 0, @now, @at), @label
              FROM rollouts WHERE series = @series AND version_uid = @versionUid`,
+  revisions: `INSERT INTO revisions (version_uid, series, at, ready_since, healthy_at, failed_at)
+              VALUES (@versionUid, @series, @at, @readySince, @healthyAt, @failedAt)
+              ON CONFLICT DO UPDATE SET at = @at, ready_since = coalesce(@readySince, ready_since),
+                healthy_at = coalesce(@healthyAt, healthy_at), failed_at = coalesce(@failedAt, failed_at)`,
 };
 
 type Table = keyof typeof STATEMENTS;

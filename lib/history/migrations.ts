@@ -275,4 +275,14 @@ export const MIGRATIONS: readonly string[] = [
   // The memory limit that an OOM kill came under, in bytes. A lifetime that grows with it shows a leak.
   `ALTER TABLE terminations ADD COLUMN oom_limit REAL;
    ALTER TABLE terminations ADD COLUMN oom_while_starting INTEGER;`,
+
+  // What was seen of the pods of each ReplicaSet or ControllerRevision, for a rollback to go by.
+  `CREATE TABLE revisions (
+     version_uid TEXT PRIMARY KEY,
+     series      INTEGER NOT NULL REFERENCES series (id),
+     at          INTEGER NOT NULL,
+     ready_since INTEGER,
+     healthy_at  INTEGER,
+     failed_at   INTEGER
+   ) STRICT;`,
 ];

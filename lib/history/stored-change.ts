@@ -1,4 +1,12 @@
-import type { Change, ChangeState, Risk, StepState, RevertForecast, Unblock } from '../model/api/change';
+import type {
+  Change,
+  ChangeState,
+  Risk,
+  StepState,
+  RevertForecast,
+  TemplateDifference,
+  Unblock,
+} from '../model/api/change';
 import type { FieldEdit } from '../model/kubernetes/destination';
 import type { CheckField } from '../model/health-check/health-check';
 import type { Identity } from '../model/api/people';
@@ -74,7 +82,28 @@ export interface HealthCheckStep extends Step<CheckField> {
   action: 'health-check';
 }
 
-export type StoredStep = ProbesStep | ResourcesStep | HealthCheckStep;
+/** A ReplicaSet or ControllerRevision, with the number that it had before the step. */
+export interface RevisionRef {
+  kind: string;
+  name: string;
+  revision: number;
+}
+
+/** A template has env values, so this keeps none: its one edit has digests, and an undo reads `from` again. */
+export interface RollbackStep extends Step<'template'>, ContainerFields {
+  action: 'rollback';
+  from: RevisionRef;
+  to: RevisionRef;
+  /** A digest of the restored template, as the cache's record has it. */
+  cached: string;
+  /** The Deployment's own annotations that it wrote. Values are digests, with null for absent. */
+  annotations: { name: string; before: string | null; after: string | null }[];
+  /** Masked already, as are its differences. */
+  summary: string;
+  differences: TemplateDifference[];
+}
+
+export type StoredStep = ProbesStep | ResourcesStep | RollbackStep | HealthCheckStep;
 export type ContainerStep = Extract<StoredStep, ContainerFields>;
 
 export function isContainerStep(step: StoredStep): step is ContainerStep {

@@ -1,6 +1,7 @@
 import type { ProbeTest } from '../model/probe/probe-test';
 import type { Ending } from '../model/api/verdict';
 import type { OomKill } from '../model/kubernetes/resources';
+import type { RevisionHealth } from '../model/kubernetes/revisions';
 import type { Peers } from './peers/peers';
 import type { LogReading } from './signatures/log';
 import type { ObservationContext } from './symptoms/observation-context';
@@ -15,6 +16,8 @@ export interface ContainerPast {
   usualEnding(since: number): Ending['by'] | null;
   /** Since then, the longest life under each memory limit that ended in an OOM kill. */
   oomKills(since: number): OomKill[];
+  /** By the UID of a ReplicaSet or ControllerRevision. */
+  revisionHealth(uid: string): RevisionHealth | null;
 }
 
 /** All that triage may know beyond the container's own records. Any of it may be missing. */

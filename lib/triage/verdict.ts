@@ -10,6 +10,7 @@ import { found } from './facts/queries';
 import type { Ranking } from './rank';
 import { adviceWith, offerResources } from './remedies/resources/offer';
 import { asTrial } from './remedies/trial';
+import { rollBack } from './remedies/roll-back';
 import { lifetimeOf } from './symptoms/ending';
 import { healthyReplicas, type Observation } from './symptoms/observation';
 
@@ -102,6 +103,11 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
   // A rollout is not why a node or a callee fails.
   const blamesOthers =
     hypothesis.suspects?.length && facts.all('callee', ({ state }) => state !== 'healthy').length > 0;
+  const mayBeRollout = !blamesOthers && cause.id !== 'node-pressure' && !recovered;
+  const rollback = mayBeRollout ? rollBack(facts.observation, cause.id, context) : null;
+  const actions = [remedy && remedyAction(container, remedy), more.action].flatMap((action) => action ?? []);
+  // Only a confirmed fix of the probe is surer than a template that is known to work, and it keeps the release.
+  if (rollback) actions.splice(confidence === 'confirmed' && remedy?.workaround === false ? 1 : 0, 0, rollback.action);
   return {
     cause: cause.id,
     reason: hypothesis.reason ?? null,
@@ -116,8 +122,8 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
     provisional: remedy !== null && confidence !== 'confirmed' && Boolean(context.logIsDue),
     evidence: evidenceOf(facts, ranking, context),
     advice: adviceWith(more, advice, ranking),
-    rollout: blamesOthers || cause.id === 'node-pressure' || recovered ? null : (facts.find('rollout')?.data ?? null),
+    rollout: mayBeRollout ? (rollback?.rollout ?? facts.find('rollout')?.data ?? null) : null,
     remedy,
-    actions: [remedy && remedyAction(container, remedy), more.action].flatMap((action) => action ?? []),
+    actions,
   };
 }

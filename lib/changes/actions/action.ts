@@ -1,7 +1,8 @@
 import type { ContainerStep, StoredStep } from '../../history/stored-change';
 import type { Risk, StepView } from '../../model/api/change';
 import type { FieldEdit } from '../../model/kubernetes/destination';
-import type { ContainerSpec, ObjectRef } from '../../model/kubernetes/records';
+import type { Manifest, WorkloadManifest } from '../../model/kubernetes/manifest';
+import type { ContainerSpec, ObjectRef, Template } from '../../model/kubernetes/records';
 import type { FieldWrite, PatchOperation } from '../../owners/field-patch';
 import type { Finder, Source } from '../../sources/source';
 import type { Assessment } from '../../triage/assess';
@@ -22,8 +23,10 @@ export interface StepRequest<Drafted extends Draft = Draft> extends Pick<StoredS
   target: ObjectRef;
   /** The container that it changes, if the cache has one. An undo may reach outside the namespaces that are watched. */
   known: AssessedContainer | undefined;
-  /** Given the target as it is now, says what to write, or throws why nothing can be written. */
-  draft(target: PatchTarget): Drafted;
+  /** Other objects that its draft needs. They are read afresh, with the actor's permissions. */
+  reads?: ObjectRef[];
+  /** Given the target as it is now, and those of `reads` that exist, says what to write or throws why it cannot. */
+  draft(target: PatchTarget, read: WorkloadManifest[]): Drafted;
 }
 
 /** A request whose writes change something. */
@@ -59,6 +62,8 @@ export interface Action<Step extends StoredStep = StoredStep, Request extends St
   plan(drafted: DraftedStep<Request>[], dryRun: DryRun): Promise<PlannedStep<Step>[]>;
   /** Where the change was `partlyReverted`, the fields that are back as they were need no undoing. */
   undoRequest(step: Step, context: { lookup: ContainerLookup; partlyReverted: boolean }): Request;
+  /** For an action whose values may not be stored: the target with what its `edits` have in their place. */
+  asRecorded?(manifest: Manifest): Manifest;
   /** The error message for a request that changes nothing. */
   describeNoChange(request: Request): string;
   /** What the step does, in a few words. Masked. */
@@ -72,8 +77,8 @@ export interface ContainerAction<
   Step extends ContainerStep = ContainerStep,
   Request extends StepRequest = StepRequest,
 > extends Action<Step, Request> {
-  /** Whether this container, of a pod or a template, has what the step wrote. */
-  hasArrived(step: Step, container: ContainerSpec): boolean;
+  /** Whether this container, of a pod or a template, has what the step wrote. A workload's comes with its template. */
+  hasArrived(step: Step, container: ContainerSpec, template?: Template): boolean;
   /** Why a container that stays healthy with the step may still have its fault. Null if nothing speaks for that. */
   whyOnlyWorkaround(step: Step): string | null;
   /** How the step itself makes a container fail that was healthy before it, if that shows. */

@@ -74,7 +74,11 @@ export function relapseOf(
   isLatest: boolean,
 ): Failure | null {
   const isUntouched = isLatest && !hadOtherRollout(step, container);
-  if (!step.baseline || !(isUntouched || actionOf(step).hasArrived(step, container.spec))) return null;
+  if (
+    !step.baseline ||
+    !(isUntouched || actionOf(step).hasArrived(step, container.spec, container.workload.record?.template))
+  )
+    return null;
   const replicas = container.replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const assessment = troubleIn(step, container, replicas, context);
   if (!assessment) return null;

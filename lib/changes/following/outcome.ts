@@ -160,7 +160,8 @@ export function outcomeOf(step: ContainerStep, observation: StepObservation): Ou
     if (!record) return null;
     if (ref.uid !== step.target.uid)
       return outcome('superseded', `${ref.kind} ${ref.name} was deleted and created again.`);
-    if (record.generation < step.generation || !actionOf(step).hasArrived(step, spec)) return null;
+    if (record.generation < step.generation || !actionOf(step).hasArrived(step, spec, workload.record?.template))
+      return null;
   }
   if (containers.every(hasNoPods)) {
     return outcome(

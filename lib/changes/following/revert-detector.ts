@@ -3,8 +3,9 @@ import { isProbedeckError } from '../../model/api/errors';
 
 import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { Writer } from '../../sources/source';
+import { asRecorded } from '../actions/registry';
 import type { WritePathOptions } from '../write-path';
-import { findReverts } from './reverts';
+import { findReverts, takenBackByRollback } from './reverts';
 
 const READS_AT_ONCE = 10;
 const READ_AGAIN_MS = { failed: 10_000, unwatched: 60_000, gone: 60 * 60_000 };
@@ -70,7 +71,11 @@ export class RevertDetector {
         const latest = store.appliedAt(cluster, destinationId);
         // A change of our own that was in progress meanwhile could pass for a revert.
         if (store.pendingAt(cluster, destinationId).length > 0 || latest.length !== applied) return null;
-        const reviewed = findReverts(destinationId, latest, manifest, source.now());
+        const recorded = latest[0] ? asRecorded(latest[0].steps[0], manifest) : manifest;
+        const ofTarget = store.appliedTo(cluster, target);
+        const reviewed = findReverts(destinationId, latest, recorded, source.now()).map(
+          (change) => takenBackByRollback(change, ofTarget, manifest) ?? change,
+        );
         store.save(...reviewed);
         return reviewed;
       });

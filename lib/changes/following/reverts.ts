@@ -7,6 +7,7 @@ import { sameJson } from '../../model/collections/json';
 import type { Manifest } from '../../model/kubernetes/manifest';
 import { heldAt, holds } from '../../owners/field-patch';
 import { FIELD_MANAGER, leavesOf, managersOf, managersSince, type Leaf } from '../../owners/managed-fields';
+import { asRecorded } from '../actions/registry';
 import { markSuperseded } from '../transitions';
 
 function overlap({ path: a }: Leaf, { path: b }: Leaf): boolean {
@@ -68,4 +69,26 @@ export function findReverts(
     if (!isInProgress(change) || edits.every((edit) => holds(manifest, edit.path, edit.after))) return [];
     return [markSuperseded(change)];
   });
+}
+
+/** What a later rollback from here took back, nobody else has reverted. `ofTarget` is newest first. */
+export function takenBackByRollback(
+  change: StoredChange,
+  ofTarget: StoredChange[],
+  manifest: Manifest,
+): StoredChange | null {
+  const later = ofTarget.slice(
+    0,
+    Math.max(
+      0,
+      ofTarget.findIndex(({ id }) => id === change.id),
+    ),
+  );
+  const step = later.flatMap(({ steps }) => steps).find((each) => each.action === 'rollback');
+  if (!step?.edits.every(({ path, after }) => holds(asRecorded(step, manifest), path, after))) return null;
+  const { kind, name } = step.target;
+  return markSuperseded(
+    { ...change, reverted: null },
+    `${kind} ${name} was rolled back to revision ${step.to.revision}.`,
+  );
 }

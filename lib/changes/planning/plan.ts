@@ -3,11 +3,11 @@ import { ProbedeckError } from '../../model/api/errors';
 import { formatPath } from '../../model/collections/json';
 import { isSome, mapSome, uniqueBy, type Some } from '../../model/collections/some';
 import type { TextEdit } from '../../model/files/text-edit';
-import type { Manifest } from '../../model/kubernetes/manifest';
+import type { Manifest, WorkloadManifest } from '../../model/kubernetes/manifest';
 import { asStored, heldAt, patchFields, type PatchOperation } from '../../owners/field-patch';
 import type { Writer } from '../../sources/source';
 import type { Action, DraftedStep, PlanContext, StepRequest } from '../actions/action';
-import { readTarget, targetIn, type PatchTarget } from './target';
+import { readExisting, readTarget, targetIn, type PatchTarget } from './target';
 
 /** What someone asks for: steps of one action on one target. */
 export interface ChangeIntent<Request extends StepRequest = StepRequest> {
@@ -26,10 +26,11 @@ interface Plan extends Pick<StoredChange, 'steps' | 'risks' | 'warnings' | 'text
 export function draftSteps<Request extends StepRequest>(
   target: PatchTarget,
   requests: Request[],
+  read: WorkloadManifest[] = [],
 ): { drafted: DraftedStep<Request>[]; result: Manifest } {
   let manifest: Manifest = target.manifest;
   const drafted = requests.flatMap((request) => {
-    const draft = request.draft({ ...target, manifest }) as DraftedStep<Request>['draft'];
+    const draft = request.draft({ ...target, manifest }, read) as DraftedStep<Request>['draft'];
     const { edits, operations, result } = patchFields(manifest, draft.writes);
     manifest = result;
     return edits.length > 0 ? { request, draft, edits, operations } : [];
@@ -53,7 +54,11 @@ export async function planChange(
 ): Promise<Plan> {
   const noChange = (): ProbedeckError => new ProbedeckError('no-change', action.describeNoChange(requests[0]));
   const target = await readTarget(writer, requests[0].target);
-  const { drafted } = draftSteps(target, requests);
+  const read = await readExisting(
+    writer,
+    requests.flatMap(({ reads = [] }) => reads),
+  );
+  const { drafted } = draftSteps(target, requests, read);
   if (drafted.length === 0) throw noChange();
 
   const operations = drafted.flatMap((step) => step.operations);

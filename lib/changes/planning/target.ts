@@ -34,3 +34,13 @@ export async function readTarget(writer: Writer, ref: ObjectRef): Promise<PatchT
     throw new ProbedeckError('not-found', `${ref.kind} ${ref.name} no longer exists in ${ref.namespace}.`, { cause });
   }
 }
+
+export async function readExisting(writer: Writer, refs: ObjectRef[]): Promise<WorkloadManifest[]> {
+  const reads = refs.map((ref) =>
+    writer.read(ref).catch((error: unknown) => {
+      if (isProbedeckError(error, 'not-found')) return [];
+      throw error;
+    }),
+  );
+  return (await Promise.all(reads)).flat();
+}

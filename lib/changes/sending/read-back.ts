@@ -6,6 +6,7 @@ import { formatSeconds } from '../../model/text/format';
 import { everyContainer, type ClusterIdentity } from '../../model/kubernetes/records';
 import { holds } from '../../owners/field-patch';
 import type { Source, Writer } from '../../sources/source';
+import { asRecorded } from '../actions/registry';
 import { recordEvent } from './record-event';
 import { readTarget } from '../planning/target';
 import { isPending, markApplied, markFailed, markSuperseded, recordApplied, withWarning } from '../transitions';
@@ -28,9 +29,15 @@ async function look(writer: Writer, step: StoredStep): Promise<'applied' | 'abse
     const [workload, container] = [workloadOf(step), isContainerStep(step) ? step.container : null];
     if (step.state === 'applied' && workload.uid !== step.target.uid) await writer.read(workload);
     const { manifest, record } = await readTarget(writer, step.target);
-    if (record.type === 'workload' && !everyContainer(record.template).some(({ name }) => name === container))
+    // A rollback may be what brings its container.
+    if (
+      step.action !== 'rollback' &&
+      record.type === 'workload' &&
+      !everyContainer(record.template).some(({ name }) => name === container)
+    )
       return 'gone';
-    return step.edits.every(({ path, after }) => holds(manifest, path, after)) ? 'applied' : 'absent';
+    const recorded = asRecorded(step, manifest);
+    return step.edits.every(({ path, after }) => holds(recorded, path, after)) ? 'applied' : 'absent';
   } catch (error) {
     if (!isProbedeckError(error)) throw error;
     return ['not-found', 'recreated', 'conflict'].includes(error.code) ? 'gone' : 'unknown';

@@ -9,7 +9,7 @@ export async function recordEvent(writer: Writer, { steps, undoes, actor, id }: 
   const [step] = steps;
   const reason = ACTION_WORDS[step.action].events[undoes ? 'undone' : 'applied'];
   const subject =
-    steps.length > 1 || !isContainerStep(step)
+    steps.length > 1 || !isContainerStep(step) || step.action === 'rollback'
       ? ''
       : `Container ${step.container}${step.operator ? ` of ${step.workload.name}` : ''}: `;
   const message = `${subject}${summaryOf(steps)}, by ${actor} with Probedeck (change ${id})`;

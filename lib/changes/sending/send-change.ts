@@ -5,6 +5,7 @@ import { mapSome } from '../../model/collections/some';
 import type { TextEdit } from '../../model/files/text-edit';
 import { asStored, type PatchOperation } from '../../owners/field-patch';
 import type { PatchResult, Source, Writer } from '../../sources/source';
+import { asRecorded } from '../actions/registry';
 import { recordEvent } from './record-event';
 import { targetIn } from '../planning/target';
 import { isPending, markApplied, markFailed, recordApplied, withWarning } from '../transitions';
@@ -62,7 +63,7 @@ export async function sendChange(
   const { generation } = targetIn(manifest, pending.steps[0].target).record;
   const steps = mapSome(pending.steps, <Step extends StoredStep>(step: Step): Step => ({
     ...step,
-    edits: asStored<string>(step.edits, manifest),
+    edits: asStored<string>(step.edits, asRecorded(step, manifest)),
     generation,
   }));
   const applied = markApplied(source, { ...pending, steps, textEdits });

@@ -1,10 +1,12 @@
 import type { HistoryEntries } from '../../history/entries';
 import { capitalise, truncate } from '../../model/text/format';
+import { hasRevisions, revisionsOf } from '../../model/kubernetes/revisions';
 import { templateDifferences } from '../../model/kubernetes/template-diff';
 import type { Replica, Workload, WorkloadContainer } from '../../model/kubernetes/workload';
 import { endingOf, lifetimeOf } from '../../triage/symptoms/ending';
 import { failuresOf } from '../../triage/symptoms/events';
 import { oomKillOf } from '../../triage/symptoms/oom-kills';
+import { lookAt } from '../../triage/symptoms/revision-health';
 import { startSecondsOf } from '../../triage/symptoms/start-time';
 
 function failures(replica: Replica): HistoryEntries['failures'] {
@@ -62,12 +64,37 @@ function rollouts({ versions }: Workload): HistoryEntries['rollouts'] {
   });
 }
 
+/** Where a revision's health has changed: what was true until now, and what is true from now on. */
+function revisions(workload: Workload, earlier: Workload | undefined, now: number): HistoryEntries['revisions'] {
+  if (!hasRevisions(workload.ref)) return [];
+  const revisionsBefore = earlier ? revisionsOf(earlier) : [];
+  return revisionsOf(workload).flatMap((revision) => {
+    const versionUid = revision.ref.uid;
+    const former = revisionsBefore.find(({ ref }) => ref.uid === versionUid);
+    const looks = [earlier && former ? lookAt(earlier, former, now) : null, lookAt(workload, revision, now)];
+    if (looks[0]?.healthy === looks[1]?.healthy) return [];
+    return looks
+      .filter((look) => look !== null)
+      .map((look) => ({
+        versionUid,
+        at: now,
+        readySince: look.healthy ? look.readySince : null,
+        healthyAt: look.healthy ? now : null,
+        failedAt: look.healthy ? null : now,
+      }));
+  });
+}
+
 function sameItems<Item>(a: readonly Item[], b: readonly Item[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }
 
 /** What is worth remembering of a container as it is now, less what an earlier look at it gave. */
-export function entriesOf({ replicas, workload }: WorkloadContainer, earlier?: WorkloadContainer): HistoryEntries {
+export function entriesOf(
+  { replicas, workload, spec }: WorkloadContainer,
+  earlier: WorkloadContainer | undefined,
+  now: number,
+): HistoryEntries {
   // Records are never edited, so one that is the same object says the same.
   const eventsBefore = new Map(earlier?.replicas.map(({ pod, events }) => [pod, events]));
   const isNew = ({ pod, events }: Replica): boolean => {
@@ -81,5 +108,7 @@ export function entriesOf({ replicas, workload }: WorkloadContainer, earlier?: W
     terminations: staying.flatMap(terminations),
     starts: staying.flatMap(starts),
     rollouts: earlier && sameItems(earlier.workload.versions, workload.versions) ? [] : rollouts(workload),
+    // They are the workload's, so one of its containers records them.
+    revisions: spec.name === workload.podSpec.containers[0]?.name ? revisions(workload, earlier?.workload, now) : [],
   };
 }

@@ -46,6 +46,7 @@ export class HistoryQueries {
       troubledBefore: (time) => this.#reader.troubledBefore(seriesOf(this.#source, container), time),
       usualEnding: (since) => this.#reader.usualEnding(seriesOf(this.#source, container), since),
       oomKills: (since) => this.#reader.oomKills(seriesOf(this.#source, container), since),
+      revisionHealth: (uid) => this.#reader.revisionHealth(uid),
     };
   }
 

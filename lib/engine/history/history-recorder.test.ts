@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { CLUSTER } from '@/fixtures/changes';
-import { ago, containerOf, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { ago, containerOf, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { tempTree } from '../../../scripts/temp-tree';
 import { openDatabase } from '../../history/database';
 import { DEFAULT_LIMITS } from '../../history/history-writer';
@@ -49,6 +49,18 @@ describe('HistoryRecorder', () => {
     recorder.enqueue({ ...second }, second);
     recorder.flush();
     expect(run).not.toHaveBeenCalled();
+  });
+
+  it('remembers that a revision was healthy until its pods went, and that the next one failed', () => {
+    const { history, recorder } = open(tempTree());
+    const release = { app: { image: 'web:2' }, previous: { image: 'web:1' } };
+    const [before, after] = [{ old: true }, looping(TIMEOUT)].map((pod) => containerOf({ ...release, pods: [pod] }));
+    recorder.enqueue(after, before);
+    recorder.flush();
+    expect(['uid-web-v1', 'uid-web-v2'].map(history.pastOf(after).revisionHealth)).toEqual([
+      { readySince: NOW - DAY * 1000, healthyAt: NOW, failedAt: null },
+      { readySince: null, healthyAt: null, failedAt: NOW },
+    ]);
   });
 
   it('gives the chart and the last hour the time that it did not watch', () => {

@@ -20,7 +20,7 @@ interface Queued {
   recorded: WorkloadContainer | undefined;
 }
 
-/** Records what Kubernetes does not keep: probe failures, terminations, starts and rollouts. */
+/** Records what Kubernetes does not keep: probe failures, terminations, starts, rollouts, and which revisions were healthy. */
 export class HistoryRecorder {
   readonly #source: Source;
   readonly #database: Database;
@@ -54,7 +54,7 @@ export class HistoryRecorder {
     try {
       this.#writer.record(
         taken.map(({ container, recorded }): [SeriesName, HistoryEntries] => {
-          const entries = entriesOf(container, recorded);
+          const entries = entriesOf(container, recorded, Math.floor(this.#source.now()));
           if (entries.failures.length + entries.terminations.length > 0) this.#history.invalidate(container.id);
           return [seriesOf(this.#source, container), entries];
         }),

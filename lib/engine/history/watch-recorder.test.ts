@@ -101,7 +101,7 @@ describe('the time that was not watched', () => {
       [
         [
           { cluster: CLUSTER, container: 'web' },
-          { failures: [], terminations: [], starts, rollouts: [] },
+          { failures: [], terminations: [], starts, rollouts: [], revisions: [] },
         ],
       ],
       NOW,

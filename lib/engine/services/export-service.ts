@@ -8,6 +8,7 @@ import { draftSteps } from '../../changes/planning/plan';
 import { readTarget } from '../../changes/planning/target';
 import { seesReachOf } from '../../changes/visibility';
 import { probesRequest, type ProbesRequest } from '../../changes/actions/probes/request';
+import { rollbackNotes } from '../../formats/export/rollback-notes';
 import type { ExportStep, TakenStep } from '../../formats/export/step';
 import { isContainerGone, upToDate } from '../../formats/export/up-to-date';
 import type { ChangeStore } from '../../history/change-store';
@@ -93,6 +94,12 @@ export class ExportService {
       const made = (await import('../../formats/export/resources')).exportResources(step, query.format);
       const isInPlace = change.state !== 'undone' && change.state !== 'failed';
       return { ...made, files: isInPlace ? made.files : [], notes: [...cautionsAbout(change), ...made.notes] };
+    }
+    if (step.action === 'rollback') {
+      const deployer = this.#options.lookup.recordOf(step.target)?.deployer ?? null;
+      const isInVain = change.state === 'undone' || change.state === 'failed';
+      const notes = [...cautionsAbout(change), ...(isInVain ? [] : rollbackNotes(step, deployer))];
+      return { format: query.format ?? 'yaml', files: [], notes, unsupported: [] };
     }
     if (step.action === 'health-check') {
       throw new ProbedeckError(

@@ -33,6 +33,7 @@ export interface Risk {
     | 'no-room'
     | 'lower-qos'
     | 'autoscaler'
+    | 'rollback'
     | 'unblock'
     | 'got-worse'
     | 'protected';
@@ -65,6 +66,24 @@ export interface CheckStep {
   after: CheckEdit;
 }
 
+/** One field that a rollback changes. */
+export interface TemplateDifference {
+  /** Null for a field of the pod or the workload. */
+  container: string | null;
+  /** "image", "env variable RELEASE" */
+  field: string;
+  change: 'added' | 'removed' | 'changed';
+  /** Masked, and null on the side that lacks it. Absent where only the field's name may be shown. */
+  values?: { before: string | null; after: string | null };
+}
+
+/** The revisions have the numbers that they had before it. Kubernetes then gives `to` the next free number. */
+export interface RollbackView {
+  from: number;
+  to: number;
+  differences: TemplateDifference[];
+}
+
 /** What a step changes. Each action has its own fields. */
 export interface StepView {
   /** Only the probes that the step touches. `after` is what the API server made of the edit. */
@@ -74,6 +93,7 @@ export interface StepView {
   healthCheck?: CheckStep;
   /** In a change of requests and limits: only those that it touches. Null stands for one that is not set. */
   resources?: { before: ResourceEdits; after: ResourceEdits };
+  rollback?: RollbackView;
 }
 
 export interface ChangeStep extends StepView {

@@ -12,6 +12,10 @@ function hideInCommand(command: string[], hide: Hide): string[] {
   return command.map((argument, index) => replaceRanges(argument, spans[index] ?? [], hide));
 }
 
+export function maskCommand(command: string[]): string[] {
+  return hideInCommand(command, () => MASKED);
+}
+
 export function hideInProbe(probe: Probe, hide: Hide): Probe {
   const { httpGet, exec } = probe;
   const hidden = { ...probe };

@@ -84,7 +84,7 @@ export const argoCd: DeployTool = {
           sentence: `Argo CD reverts the fields that the source of ${subject} sets once ${hold}.`,
         };
       }
-      const unless = ignored === null ? ', unless its ignoreDifferences cover the probe' : '';
+      const unless = ignored === null ? ', unless its ignoreDifferences cover them' : '';
       return {
         automatic: true,
         sentence: `Argo CD reverts the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,

@@ -1,6 +1,6 @@
 import { isoTime } from '../../model/text/format';
 import { groupOf, isActive } from '../../model/kubernetes/records';
-import { shellQuote } from '../../model/text/shell';
+import { revisionsOf, rollbackCommand } from '../../model/kubernetes/revisions';
 import { templateDifferences } from '../../model/kubernetes/template-diff';
 import type { SuspectRollout } from '../../model/api/verdict';
 import type { TriageContext } from '../context';
@@ -8,19 +8,17 @@ import type { Observation } from '../symptoms/observation';
 import { symptomsOf } from '../symptoms/symptom';
 
 /** Time to schedule, pull, start and fail. */
-const SOON_AFTER_MS = 15 * 60_000;
+export const SOON_AFTER_MS = 15 * 60_000;
 
 /** The rollout that the trouble began with: it came soon after, and the version before is not known to have had it. */
 export function suspectRollout(
   { container, symptoms, since }: Observation,
   { now, past, kubectlFlags = [] }: TriageContext,
 ): SuspectRollout | null {
-  const { record, versions, ref } = container.workload;
+  const { record, ref } = container.workload;
   // kubectl can take back only the rollouts of Kubernetes' own kinds.
   if (!record || groupOf(ref) !== 'apps' || symptoms.some(({ replica }) => replica.outdated)) return null;
-  const [present, previous] = versions
-    .filter(({ sequence }) => sequence !== null)
-    .sort((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));
+  const [present, previous] = revisionsOf(container.workload);
   if (!present || !previous) return null;
 
   const active = container.replicas.filter(({ pod }) => isActive(pod));
@@ -32,15 +30,6 @@ export function suspectRollout(
   if (since - at > SOON_AFTER_MS || past?.troubledBefore(at)) return null;
 
   const changes = templateDifferences(previous.template, record.template);
-  const words = [
-    'kubectl',
-    ...kubectlFlags,
-    '-n',
-    ref.namespace,
-    'rollout',
-    'undo',
-    `${ref.kind.toLowerCase()}/${ref.name}`,
-  ];
-  const command = [...words, `--to-revision=${previous.sequence}`].map(shellQuote).join(' ');
+  const command = rollbackCommand(kubectlFlags, ref, previous.sequence);
   return changes.length > 0 ? { at: isoTime(at), changes, command } : null;
 }
