@@ -80,8 +80,16 @@ describe('the chart, installed', () => {
       ['list', 'deployments'],
       ['patch', 'deployments'],
       ['get', 'secrets'],
+      ['get', 'replicasets'],
+      ['get', 'controllerrevisions'],
     ];
-    expect(await Promise.all(actions.map((action) => canI(...action, '-n', shop.name)))).toEqual([true, false, false]);
+    expect(await Promise.all(actions.map((action) => canI(...action, '-n', shop.name)))).toEqual([
+      true,
+      false,
+      false,
+      true,
+      true,
+    ]);
 
     // As a kubelet does: by an address that the server was never told.
     expect((await fetch(`${probedeck.origin.replace('127.0.0.1', '127.0.0.2')}/readyz`)).status).toBe(200);

@@ -129,7 +129,10 @@ function acrossPods(step: ContainerStep, observation: StepObservation): Outcome 
   const stall = workloadStall(step, own) ?? podStall(own, now) ?? operatorStall(step, containers, { appliedAt, now });
   if (stall) return outcome('stalled', stall.why, { unblock: stall.unblock });
 
-  const ready = all.flatMap(({ updated }) => updated.filter(({ status }) => status?.ready));
+  // A rollback changes every container of the pod.
+  const isReady = ({ status, pod }: Replica): boolean =>
+    Boolean(status?.ready) && (step.action !== 'rollback' || pod.ready);
+  const ready = all.flatMap(({ updated }) => updated.filter(isReady));
   const wanted = sumOf(
     all.map(({ container, active, updated }) =>
       Math.max(container.workload.record?.rollout.replicas ?? active.length, updated.length),

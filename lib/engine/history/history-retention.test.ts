@@ -41,7 +41,8 @@ function fill(cluster) {
     changes.save(storedChange({}, { id: cluster.uid, cluster, state: 'undone' }));
     for (const days of AGES) {
       const at = NOW - days * DAY * 1000;
-      database.run("INSERT INTO terminations VALUES (@series, @at, 'uid', @pod, 5, 1, 'exit', 1)", {
+      const columns = 'series, at, pod_uid, pod, lifetime, exit_code, ended_by, certain';
+      database.run(`INSERT INTO terminations (${columns}) VALUES (@series, @at, 'uid', @pod, 5, 1, 'exit', 1)`, {
         series,
         at,
         pod: cluster.uid,
