@@ -4,6 +4,7 @@ import { Bandage, Gauge, History, Lock, Wrench } from 'lucide-react';
 import { useId, type ReactNode } from 'react';
 import { toast } from 'sonner';
 import type { Container } from '@/lib/model/api/container';
+import { isProbedeckError } from '@/lib/model/api/errors';
 import type { Action } from '@/lib/model/api/verdict';
 import { useAccess } from '../api/queries';
 import { Button } from '../ui/button';
@@ -26,12 +27,18 @@ export function ActionButton({ container, action, compact, optional }: ActionBut
   const access = useAccess(container, action.kind);
   const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
-    mutationFn: () => apply(container, action.request),
-    onError: ({ message }) =>
+    mutationFn: (request: Action['request']) => apply(container, request),
+    onError: (error, request): void => {
+      const instead = isProbedeckError(error) ? error.details.instead : undefined;
       toast.error(`Could not apply the change to ${container.workload.name}`, {
-        description: message,
+        description: error.message,
         duration: Infinity,
-      }),
+        action: instead && {
+          label: instead.label,
+          onClick: () => mutate({ ...request, resources: instead.resources }),
+        },
+      });
+    },
   });
   const refused = access?.allowed === false;
   const { probeOwner, verdict } = container;
@@ -53,7 +60,7 @@ export function ActionButton({ container, action, compact, optional }: ActionBut
         disabled={!access?.allowed}
         aria-describedby={noteId}
         // The second click of a double click could land on the row that has taken this one's place.
-        onClick={({ detail }) => detail <= 1 && mutate()}
+        onClick={({ detail }) => detail <= 1 && mutate(action.request)}
       >
         <span className="truncate">{action.label}</span>
       </Button>

@@ -6,6 +6,7 @@ import { ProbedeckError } from '../model/api/errors';
 import { checkId } from '../model/health-check/target';
 import { ALL_NAMESPACES, type Actor, type Viewer } from '../model/api/people';
 import type { ObjectRef } from '../model/kubernetes/records';
+import { whyResourcesLocked } from '../model/kubernetes/resources-owner';
 import { whyNoRollback } from '../model/kubernetes/revisions';
 import type { AccessQuery, ChangeQuery, ChangeRequest, UnblockRequest, UndoRequest } from '../model/api/requests';
 import { templateControlOf } from '../owners/control';
@@ -52,7 +53,10 @@ export class ChangeService {
     const readOnly = this.#path.refusal();
     const { container } = lookup.byId(actor, containerId);
     const control = action === 'probes' ? container.control : templateControlOf(container);
-    const refusal = readOnly ?? (action === 'rollback' ? whyNoRollback(container.workload) : null);
+    const refusal =
+      readOnly ??
+      (action === 'rollback' ? whyNoRollback(container.workload) : null) ??
+      (action === 'resources' ? whyResourcesLocked(container) : null);
     if (refusal) return { allowed: false, reason: refusal };
     if (control.locked !== null) return { allowed: false, reason: control.locked };
     const destination = (direct && control.direct) || control.destination;

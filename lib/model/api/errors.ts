@@ -1,4 +1,5 @@
 import type { Risk } from './change';
+import type { ResourceEdits } from './requests';
 import type { Problem } from '../probe/validation';
 
 export const HTTP_STATUS = {
@@ -41,6 +42,8 @@ export interface ErrorDetails {
   problems?: Problem[];
   /** The edit as YAML, for an owner that Probedeck does not patch. */
   snippet?: string;
+  /** A smaller change of resources, within the maximum that this one exceeds. */
+  instead?: { label: string; resources: ResourceEdits };
 }
 
 export interface ErrorBody {

@@ -31,7 +31,7 @@ export async function planResources(
   const command = kubectlCommand(source.kubectlFlags, { ...request, after }, operations);
   const [forecast, checks] = await Promise.all([
     forecastOf(dryRun, { ...request, action: 'resources', edits, touched: [], location: null, command }),
-    checkResources(dryRun, request),
+    checkResources(dryRun, request, after),
   ]);
   const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
   return {

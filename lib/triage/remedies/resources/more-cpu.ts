@@ -24,6 +24,7 @@ function higherLimit(facts: Facts, replica: Replica, next: string, reasoning: st
   return {
     resources: withLimit('cpu', next, facts.observation.container.spec.resources, replica.spec.resources),
     label: `Raise CPU limit to ${next}`,
+    firstStep: facts.find('scarce-cpu')?.data.how !== 'throttled',
     reasoning,
     instruction: `More CPU may help: raise the CPU limit to ${next}.`,
   };
@@ -40,7 +41,7 @@ export function moreCpu(facts: Facts, replica: Replica, confidence: Confidence):
     return higherLimit(facts, replica, roundUp(limit * factor), reasoning);
   }
   if (scarce?.how === 'limit') {
-    const reasoning = `This is a first step. The limit of ${cpuLimit} is low, but throttling was not measured.`;
+    const reasoning = `The limit of ${cpuLimit} is low, but throttling was not measured.`;
     return higherLimit(facts, replica, formatCpu(FIRST_STEP.limit), reasoning);
   }
 
@@ -51,7 +52,8 @@ export function moreCpu(facts: Facts, replica: Replica, confidence: Confidence):
   return {
     resources: { cpuRequest: next },
     label: `Request ${next} of CPU`,
-    reasoning: `This is a first step. With ${cpuRequest ? `a request of ${cpuRequest}` : 'no CPU request'}, the container gets little CPU on a busy node. Whether its node is busy was not measured.`,
+    firstStep: true,
+    reasoning: `With ${cpuRequest ? `a request of ${cpuRequest}` : 'no CPU request'}, the container gets little CPU on a busy node. Whether its node is busy was not measured.`,
     instruction: `More CPU may help: request ${next}.`,
   };
 }

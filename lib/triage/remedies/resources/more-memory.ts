@@ -31,16 +31,22 @@ function provenLimit(container: WorkloadContainer, limit: number, now: number): 
     .find((quantity) => (amountOf(quantity) ?? 0) > limit);
 }
 
-function size(facts: Facts, quantity: string, limit: number): { next: string; reasoning: string } {
+function size(facts: Facts, quantity: string, limit: number): { next: string; firstStep: boolean; reasoning: string } {
   const proven = provenLimit(facts.observation.container, limit, facts.now);
-  if (proven) return { next: proven, reasoning: `Older pods with the same image are healthy with ${proven}.` };
+  if (proven)
+    return { next: proven, firstStep: false, reasoning: `Older pods with the same image are healthy with ${proven}.` };
   if (limit < MEBIBYTE && quantity.endsWith('m')) {
     const next = formatMemory(Math.max(MIN_LIMIT_BYTES, limit * 1000 * MEBIBYTE));
-    return { next, reasoning: `In ${quantity}, "m" means thousandths of a byte. "Mi" was probably meant.` };
+    return {
+      next,
+      firstStep: false,
+      reasoning: `In ${quantity}, "m" means thousandths of a byte. "Mi" was probably meant.`,
+    };
   }
   return {
     next: formatMemory(Math.max(MIN_LIMIT_BYTES, FIRST_STEP * limit)),
-    reasoning: `This is a first step. The container was killed at ${quantity}, so how much it needs could not be measured.`,
+    firstStep: true,
+    reasoning: `The container was killed at ${quantity}, so how much it needs could not be measured.`,
   };
 }
 
@@ -59,18 +65,19 @@ export function moreMemory(facts: Facts, replica: Replica): Proposal | null {
   if (facts.find('line', ({ means, text }) => means === 'oom' && OWN_CAP.test(text)))
     return { advice: "The app also reached its own heap limit. Raise that and the container's memory limit together." };
 
-  const { next, reasoning } = limit && running.memoryLimit ? size(facts, running.memoryLimit, limit) : {};
+  const sized = limit && running.memoryLimit ? size(facts, running.memoryLimit, limit) : null;
   const podLimit = replica.pod.spec.memoryLimit;
-  if (podLimit && (amountOf(next) ?? Infinity) > roomInPod(replica)) {
+  if (podLimit && (amountOf(sized?.next) ?? Infinity) > roomInPod(replica)) {
     return {
       advice: `The pod's own memory limit of ${podLimit} leaves this container too little room. Raise spec.resources.limits.memory of the pod, or look for a memory leak.`,
     };
   }
-  if (!next || !reasoning) return null;
+  if (!sized) return null;
+  const { next, ...basis } = sized;
   return {
+    ...basis,
     resources: withLimit('memory', next, facts.observation.container.spec.resources, running),
     label: `Raise memory limit to ${next}`,
-    reasoning,
     instruction: `Raise the memory limit to ${next}, or look for a memory leak.`,
   };
 }

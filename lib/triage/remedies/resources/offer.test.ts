@@ -48,7 +48,7 @@ describe('more memory', () => {
     expect(verdict.remedy).toBeNull();
     expect(offerIn(verdict)).toMatchObject({
       label: 'Raise memory limit to 256Mi',
-      reasoning: expect.stringContaining('first step'),
+      effect: expect.stringContaining('first step'),
     });
     expect(offerIn(verdict).request.resources).toEqual(resources);
   });

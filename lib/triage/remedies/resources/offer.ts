@@ -1,15 +1,16 @@
 import type { Action } from '../../../model/api/verdict';
 import { sameQuantity } from '../../../model/kubernetes/quantity';
+import type { Resources } from '../../../model/kubernetes/records';
 import {
+  describeResourceChange,
+  type SomeResources,
   RESOURCE_FIELDS,
-  resourceDifferences,
   resourceFieldsIn,
   resourcesRevision,
   toResourceEdits,
 } from '../../../model/kubernetes/resources';
 import { whyResourcesLocked } from '../../../model/kubernetes/resources-owner';
 import type { Replica } from '../../../model/kubernetes/workload';
-import { listOf } from '../../../model/text/format';
 import type { TriageContext } from '../../context';
 import type { Facts } from '../../facts/fact';
 import type { Ranking } from '../../rank';
@@ -30,6 +31,14 @@ function propose(facts: Facts, replica: Replica, { lead: { hypothesis }, confide
   return hypothesis.mayLack === 'cpu' ? moreCpu(facts, replica, confidence) : null;
 }
 
+function effectOf(template: Resources, running: Resources, wanted: SomeResources, firstStep: boolean): string {
+  const requestFollows = (['cpu', 'memory'] as const).some(
+    (name) => wanted[`${name}Limit`] && !wanted[`${name}Request`] && !template[`${name}Request`],
+  );
+  const change = `${describeResourceChange(running, wanted)}${firstStep ? ', as a first step' : ''}.`;
+  return requestFollows ? `${change} The request is not set, so it rises with the limit.` : change;
+}
+
 /** More memory or CPU, where the leading cause may be a lack of it. */
 export function offerResources(facts: Facts, ranking: Ranking, { logIsDue }: TriageContext): ResourcesOffer {
   const { container, symptoms, recovered } = facts.observation;
@@ -38,7 +47,7 @@ export function offerResources(facts: Facts, ranking: Ranking, { logIsDue }: Tri
   if (!replica || !proposal) return {};
   if ('advice' in proposal) return proposal;
 
-  const { resources, label, reasoning, instruction } = proposal;
+  const { resources, label, firstStep, reasoning, instruction } = proposal;
   const locked = whyResourcesLocked(container);
   if (locked) return { advice: `${instruction} ${locked}` };
   const [template, running] = [container.spec.resources, replica.spec.resources];
@@ -56,7 +65,7 @@ export function offerResources(facts: Facts, ranking: Ranking, { logIsDue }: Tri
   const action: Action = {
     kind: 'resources',
     label,
-    effect: `Changes the ${listOf(resourceDifferences(running, resources))}, which replaces the pods.`,
+    effect: effectOf(template, running, resources, firstStep),
     reasoning,
     workaround: false,
     request: {
@@ -65,8 +74,7 @@ export function offerResources(facts: Facts, ranking: Ranking, { logIsDue }: Tri
       resources: toResourceEdits(resources),
     },
   };
-  const isMeasured = facts.find('scarce-cpu', ({ how }) => how === 'throttled');
-  const inDoubt = ranking.confidence === 'possible' || (ranking.lead.hypothesis.mayLack === 'cpu' && !isMeasured);
+  const inDoubt = ranking.confidence === 'possible' || (ranking.lead.hypothesis.mayLack === 'cpu' && firstStep);
   return { action: inDoubt ? asTrial(action) : action };
 }
 

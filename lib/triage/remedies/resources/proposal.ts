@@ -7,6 +7,8 @@ export type Proposal =
   | {
       resources: SomeResources;
       label: string;
+      /** Nothing that was measured gives the values. */
+      firstStep: boolean;
       /** Where the values come from. */
       reasoning: string;
       /** What to do where the values cannot be written from here. */

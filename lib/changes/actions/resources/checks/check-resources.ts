@@ -1,7 +1,14 @@
 import type { Risk } from '../../../../model/api/change';
-import { ProbedeckError } from '../../../../model/api/errors';
+import { ProbedeckError, type ErrorDetails } from '../../../../model/api/errors';
 import { valueAt } from '../../../../model/collections/json';
 import type { Manifest, PodSpecManifest } from '../../../../model/kubernetes/manifest';
+import { amountOf } from '../../../../model/kubernetes/quantity';
+import {
+  RESOURCE_FIELDS,
+  resourceFieldsIn,
+  toResourceEdits,
+  type SomeResources,
+} from '../../../../model/kubernetes/resources';
 import { listOf } from '../../../../model/text/format';
 import { adapterFor } from '../../../../owners/registry';
 import type { PatchTarget } from '../../../planning/target';
@@ -34,10 +41,19 @@ function podSpecOf({ ref, manifest }: PatchTarget): PodSpecManifest {
   return valueAt(manifest, [...(adapterFor(ref)?.templatePath ?? []), 'spec']) as PodSpecManifest;
 }
 
+function cutTo({ name, quantity }: NonNullable<Objection['most']>, wanted: SomeResources): ErrorDetails['instead'] {
+  const over = resourceFieldsIn(wanted).filter(
+    (field) => RESOURCE_FIELDS[field].name === name && (amountOf(wanted[field]) ?? 0) > (amountOf(quantity) ?? 0),
+  );
+  const resources = toResourceEdits({ ...wanted, ...Object.fromEntries(over.map((field) => [field, quantity])) });
+  return { label: `Use ${quantity}`, resources };
+}
+
 /** What the cluster will make of the new pods, read with the actor's permissions. Throws if it is sure to reject them. */
 export async function checkResources(
   { finder, target, patched }: DryRun,
   { workload, container, known, isUndo }: ResourcesRequest,
+  wanted: SomeResources,
 ): Promise<{ risks: Risk[]; warnings: string[] }> {
   const { namespace } = target.ref;
   const limitRanges = await finder?.list({ ...LIMIT_RANGE, namespace });
@@ -63,7 +79,10 @@ export async function checkResources(
   ];
 
   const rejection = all.find(({ code }) => code === 'rejected');
-  if (rejection && !isUndo) throw new ProbedeckError('rejected', rejection.message);
+  if (rejection && !isUndo)
+    throw new ProbedeckError('rejected', rejection.message, {
+      instead: rejection.most && cutTo(rejection.most, wanted),
+    });
   const unread = results.filter(({ objections }) => !objections).map(({ kind }) => `${kind}s`);
   return {
     risks: all.flatMap(({ code, message }) =>

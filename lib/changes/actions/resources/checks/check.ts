@@ -1,5 +1,6 @@
 import type { Risk } from '../../../../model/api/change';
 import type { ObjectRef, Rollout } from '../../../../model/kubernetes/records';
+import type { ResourceName } from '../../../../model/kubernetes/resources';
 import type { SizedPod } from './sized-pod';
 
 /** A pod before and after a change to one of its containers. */
@@ -15,4 +16,6 @@ export interface Resize {
 export interface Objection {
   code: 'rejected' | 'warning' | Risk['code'];
   message: string;
+  /** The most that would be accepted, where that is more than the container has. */
+  most?: { name: ResourceName; quantity: string };
 }
