@@ -16,8 +16,10 @@ export const MORE_SERVERS = fileURLToPath(new URL('../../lab/more-servers', impo
 export interface ServerCase extends Label {
   name: string;
   file: string;
-  /** The kind of action that cures it. With "optional", a probe change that fits may be offered. With
-   * "delays", it leaks: more memory may be offered, and must turn out to be only a delay. */
+  /**
+   * The kind of action that cures it. With "optional", a probe change that fits may be offered. With "delays", it
+   * leaks: more memory may be offered, and must turn out to be only a delay.
+   */
   click: 'probes' | 'rollback' | 'optional' | 'delays' | 'none';
   /** The kubectl arguments that break it once it is up. */
   step?: string[];

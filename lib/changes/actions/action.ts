@@ -85,4 +85,6 @@ export interface ContainerAction<
   explainFailure(step: Step, assessment: Assessment): string | null;
   /** How the failure that the step addressed has come back, where once is enough even if the container recovered. */
   explainRelapse?(step: Step, assessment: Assessment): string | null;
+  /** Why it is watched for longer than usual, if it is. */
+  explainQuietPeriod?(step: Step): string | null;
 }

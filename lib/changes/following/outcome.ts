@@ -55,13 +55,9 @@ function judge(step: ContainerStep, replicas: Replica[], observation: StepObserv
       'inconclusive',
       `Its pods are ready, but their probes never passed for ${period} without a failure.`,
     );
-  return outcome(
-    'watching',
-    `Every pod has ${ACTION_WORDS[step.action].next} and is ready. It must stay healthy for ${period}.`,
-    {
-      watch,
-    },
-  );
+  const why = actionOf(step).explainQuietPeriod?.(step);
+  const detail = `Every pod has ${ACTION_WORDS[step.action].next} and is ready. It must stay healthy for ${period}${why ? `, as ${why}` : ''}.`;
+  return outcome('watching', detail, { watch });
 }
 
 /** How far a step has come in one container's pods. */

@@ -31,4 +31,6 @@ export const resourcesAction: ContainerAction<ResourcesStep, ResourcesRequest> =
   whyOnlyWorkaround: () => null,
   explainFailure: () => null,
   explainRelapse,
+  explainQuietPeriod: ({ failedWith }) =>
+    failedWith?.oomKill ? 'a memory leak would take time to fill the new limit' : null,
 };
