@@ -37,7 +37,8 @@ function schemalessCrd(kind: CustomKind): string {
   return JSON.stringify({
     apiVersion: 'apiextensions.k8s.io/v1',
     kind: 'CustomResourceDefinition',
-    metadata: { name: resourceName(kind) },
+    // A group under k8s.io must have this annotation.
+    metadata: { name: resourceName(kind), annotations: { 'api-approved.kubernetes.io': 'unapproved, for tests' } },
     spec: {
       group,
       scope: 'Namespaced',
