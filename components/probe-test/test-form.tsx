@@ -1,72 +1,96 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query';
 import { Timer } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { useId, useState, type ReactNode } from 'react';
-import type { Access, ContainerDetail } from '@/lib/model/api/container';
-import { HANDLER_LABELS } from '@/lib/model/probe/describe-probe';
-import { handlerTypeOf, portOf, SCHEMES, type Probe, type ProbeType } from '@/lib/model/probe/probe';
-import { endpointOf, protocolProblem, testPathProblem, type Endpoint } from '@/lib/model/probe/probe-test';
+import type { ContainerDetail } from '@/lib/model/api/container';
+import { isProbedeckError } from '@/lib/model/api/errors';
+import type { TestRequest } from '@/lib/model/api/requests';
+import { portOf, SCHEMES, type Probe, type ProbeType } from '@/lib/model/probe/probe';
+import { MAX_SAMPLES, type ProbeTests } from '@/lib/model/probe/probe-test';
+import { protocolProblem, testPathProblem, type HttpEndpoint } from '@/lib/model/probe/test-endpoint';
 import { post } from '../api/client';
 import { Button } from '../ui/button';
 import { LabelledSelect, TextField } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { Segmented } from '../ui/segmented';
 
+const ExecDialog = dynamic(() => import('./exec-dialog'));
+
 interface TestFormProps {
   container: ContainerDetail;
   type: ProbeType;
   probe: Probe;
-  access: Access | undefined;
+  /** Undefined until they are known. With null they could not be read, and the server decides. */
+  permissions: Pick<ProbeTests, 'access' | 'routes'> | null | undefined;
   /** The choice of probe, which comes first in the row. */
   children: ReactNode;
 }
 
-export function TestForm({ container: { id, ports }, type, probe, access, children }: TestFormProps): ReactNode {
+function describeTest({ httpGet, grpc, exec }: Probe, overHttp: boolean, hasPorts: boolean): string {
+  if (overHttp)
+    return `Sends up to ${MAX_SAMPLES} timed HTTP requests to one pod through the API server, and waits 20 s or more for each.`;
+  if (httpGet) return 'Enter a path.';
+  const what = exec
+    ? "Runs the probe's command in one pod and times it, after you confirm."
+    : `${grpc ? 'Times calls of the gRPC health service' : 'Connects to the port'} in one pod, through port-forwarding.`;
+  return hasPorts ? `${what} To test an HTTP endpoint instead, enter its path.` : what;
+}
+
+export function TestForm({ container: { id, ports }, type, probe, permissions, children }: TestFormProps): ReactNode {
   const noteId = useId();
   const client = useQueryClient();
-  const own = endpointOf(probe, ports);
   const choices = [...new Set([portOf(probe, ports), ...ports.map(({ port }) => port)])].flatMap((port) =>
     port ? String(port) : [],
   );
-  const [scheme, setScheme] = useState(own?.scheme ?? 'HTTP');
+  const { httpGet } = probe;
+  const ownScheme = httpGet?.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP';
+  const ownPath = httpGet ? (httpGet.path ?? '').replace(/^\/?/, '/') : '';
+  const [scheme, setScheme] = useState<HttpEndpoint['scheme']>(ownScheme);
   const [port, setPort] = useState(choices[0] ?? '');
-  const [path, setPath] = useState(own?.path ?? probe.httpGet?.path ?? '');
+  const [path, setPath] = useState(ownPath);
 
-  // The probe's own path may be masked, so it is never sent back.
-  const ownPath = path === own?.path;
-  const problem = ownPath || path === '' ? undefined : (testPathProblem(path) ?? undefined);
-  const { mutate, isPending, error } = useMutation({
-    mutationFn: () =>
-      post(`containers/${id}/tests`, { probe: type, scheme, port: Number(port), path: ownPath ? undefined : path }),
+  const overHttp = path !== '';
+  const usesPort = overHttp || !probe.exec;
+  const asProbed =
+    path === ownPath && (!overHttp || scheme === ownScheme) && (!usesPort || Number(port) === portOf(probe, ports));
+  const request: TestRequest = {
+    probe: type,
+    scheme: overHttp ? scheme : undefined,
+    port: usesPort ? Number(port) : undefined,
+    // The probe's own path may be masked, so it is never sent back.
+    path: path === ownPath ? undefined : path,
+  };
+  const { mutate, reset, isPending, error } = useMutation({
+    mutationFn: (body: TestRequest) => post(`containers/${id}/tests`, body),
     onSuccess: () => client.invalidateQueries({ queryKey: ['tests', id] }),
   });
+  const toConfirm = isProbedeckError(error) ? error.details.exec : undefined;
 
-  const protocolError = protocolProblem(probe);
-  const note = (): string => {
-    if (access?.allowed === false) return access.reason;
-    if (protocolError) return protocolError;
-    if (choices.length === 0) return 'The container declares no port, so it cannot be tested.';
-    if (probe.httpGet)
-      return 'Sends up to 10 timed requests to one pod through the API server, and waits 20 s or more for each.';
-    return `${HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec']} probes cannot be tested, because the API server proxies only HTTP. You can test an HTTP path to use instead.`;
-  };
-  const ready = access?.allowed && !protocolError && choices.length > 0 && path !== '' && !problem;
+  const problem = path === ownPath || !overHttp ? undefined : (testPathProblem(path) ?? undefined);
+  const access = overHttp || httpGet ? permissions?.access : permissions?.routes[probe.exec ? 'exec' : 'portforward'];
+  const obstacle =
+    (access?.allowed === false ? access.reason : protocolProblem(probe)) ??
+    (usesPort && choices.length === 0 ? 'The container declares no port to test.' : null);
+  const ready = permissions !== undefined && !obstacle && !problem && (overHttp || !httpGet);
   return (
     <form
       className="flex flex-col gap-2 px-4 py-3"
       onSubmit={(event) => {
         event.preventDefault();
-        if (ready) mutate();
+        if (ready) mutate(request);
       }}
     >
       <div className="flex flex-wrap items-start gap-3">
         {children}
-        <Segmented<Endpoint['scheme']>
-          label="Scheme"
-          value={scheme}
-          options={SCHEMES.map((each) => [each, each])}
-          onChange={setScheme}
-        />
-        {choices.length > 0 && (
+        {(overHttp || httpGet) && (
+          <Segmented<HttpEndpoint['scheme']>
+            label="Scheme"
+            value={scheme}
+            options={SCHEMES.map((each) => [each, each])}
+            onChange={setScheme}
+          />
+        )}
+        {usesPort && choices.length > 0 && (
           <LabelledSelect
             label="Port"
             value={port}
@@ -74,7 +98,15 @@ export function TestForm({ container: { id, ports }, type, probe, access, childr
             onChange={setPort}
           />
         )}
-        <TextField label="Path" className="w-full sm:w-64" value={path} problem={problem} onChange={setPath} />
+        {choices.length > 0 && (
+          <TextField
+            label={httpGet ? 'Path' : 'HTTP path (optional)'}
+            className="w-full sm:w-64"
+            value={path}
+            problem={problem}
+            onChange={setPath}
+          />
+        )}
         <Button
           type="submit"
           icon={Timer}
@@ -83,13 +115,20 @@ export function TestForm({ container: { id, ports }, type, probe, access, childr
           busy={isPending}
           aria-describedby={noteId}
         >
-          {ownPath && scheme === own.scheme && port === String(own.port) ? 'Test this probe' : 'Test this endpoint'}
+          {asProbed ? 'Test this probe' : 'Test this endpoint'}
         </Button>
       </div>
       <p id={noteId} className="text-xs text-muted">
-        {note()}
+        {obstacle ?? describeTest(probe, overHttp, choices.length > 0)}
       </p>
-      {error && (
+      {toConfirm && (
+        <ExecDialog
+          exec={toConfirm}
+          onCancel={reset}
+          onConfirm={() => mutate({ probe: type, pod: toConfirm.pod, confirm: true })}
+        />
+      )}
+      {error && !toConfirm && (
         <Notice role="alert" tone="bad">
           {error.message}
         </Notice>

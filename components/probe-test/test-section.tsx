@@ -14,7 +14,7 @@ export function TestSection({ container }: { container: ContainerDetail }): Reac
   const { data, error } = useProbeTests(id);
   const present = PROBE_TYPES.filter((type) => probes[type]);
   const [chosen, setChosen] = useState<ProbeType | undefined>(
-    failures[0]?.probe ?? present.find((type) => probes[type]?.httpGet),
+    failures[0]?.probe ?? present.find((type) => type !== 'startup'),
   );
   const type = chosen && probes[chosen] ? chosen : present[0];
   const probe = type && probes[type];
@@ -28,7 +28,7 @@ export function TestSection({ container }: { container: ContainerDetail }): Reac
           container={container}
           type={type}
           probe={probe}
-          access={error ? { allowed: true } : data?.access}
+          permissions={error ? null : data}
         >
           <LabelledSelect<ProbeType>
             label="Probe"

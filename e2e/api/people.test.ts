@@ -28,6 +28,7 @@ const EDITOR = 'Zoë 山田';
 const TEAM = 'équipe';
 
 const [podsOnly, podsOnlyBinding] = readerRole('pods-only', ['pods/log', 'events']);
+const [proxyRole, proxyBinding] = readerRole('proxy-only');
 const hush = useNamespace('hush-shop', [
   probed('StatefulSet', 'hush-db', { spec: { updateStrategy: { type: 'OnDelete' } } }),
   probed('Deployment', 'hush-web'),
@@ -39,6 +40,8 @@ const hush = useNamespace('hush-shop', [
   grant('unlisted', 'edit', 'unlisted'),
   grant('unlisted-group', 'edit', 'unlisted', 'Group'),
   podsOnly,
+  { ...proxyRole, rules: [{ apiGroups: [''], resources: ['pods', 'pods/proxy'], verbs: ['get', 'list'] }] },
+  { ...proxyBinding, subjects: [{ kind: 'User', name: 'probedeck:proxy-only' }] },
   { ...podsOnlyBinding, subjects: [{ kind: 'User', name: 'probedeck:pods-only' }] },
   ...account('hush-shop', 'namespaced', 'Role', SERVER_RULES),
 ]);
@@ -48,7 +51,7 @@ const open = useNamespace('people-open', [
   grant('team', 'edit', TEAM, 'Group'),
   ...account('people-open', 'people-server', 'ClusterRole', [
     ...SERVER_RULES,
-    mayImpersonate('users', [EDITOR, 'viewer', 'outsider', 'pods-only', 'member', 'colleague']),
+    mayImpersonate('users', [EDITOR, 'viewer', 'outsider', 'pods-only', 'proxy-only', 'member', 'colleague']),
     mayImpersonate('groups', [TEAM]),
   ]),
 ]);
@@ -236,6 +239,21 @@ describe('impersonation', () => {
     });
     expect((await viewer.api(`containers/${id}/tests`)).body.tests).toEqual([]);
     expect((await viewer.api(path)).body.access).toMatchObject({ allowed: false });
+  });
+
+  it('forwards a port as the person, and keeps the result from those who may only use the proxy', async () => {
+    const { id } = await probedeck.container(hush.name, 'hush-web');
+    const path = `containers/${id}/tests`;
+    const request = { probe: 'liveness', route: 'portforward' };
+    const routesSeenBy = async ({ api }) => (await api(path)).body.tests.map(({ route }) => route);
+    await editor().api(path, request);
+    await eventually(async () => {
+      const [{ route, samples }] = (await editor().api(path)).body.tests;
+      expect([route, samples[0]?.status]).toEqual(['portforward', 200]);
+    });
+    const proxyOnly = probedeck.as('proxy-only');
+    expect(await proxyOnly.api(path, request)).toMatchObject(refusal(403, 'forbidden'));
+    expect(new Set(await routesSeenBy(proxyOnly))).toEqual(new Set(['proxy']));
   });
 
   it('tells a right that is lacking from one that the server may not use', async () => {

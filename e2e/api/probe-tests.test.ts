@@ -82,7 +82,7 @@ async function begin(name: string, request: object, server = probedeck) {
   const { id } = await server.container(namespace.name, name, {
     until: ({ pods, verdict }) => pods.ready > 0 || verdict,
   });
-  return { id, ...(await server.api(`containers/${id}/tests`, { probe: 'readiness', ...request })) };
+  return { id, ...(await server.api(`containers/${id}/tests`, { probe: 'readiness', route: 'proxy', ...request })) };
 }
 
 async function run(name: string, request: object = {}, until = ({ state }: ProbeTest) => /done|failed/.test(state)) {
@@ -103,7 +103,7 @@ const timingOut = (name: string) =>
     until: ({ failures }) => failures.some(({ kind }) => kind === 'timeout'),
   });
 
-describe.concurrent('a probe test', () => {
+describe.concurrent('a probe test through pods/proxy', () => {
   it('says nothing about an app whose port drops packets, though another port would refuse them', async () => {
     await timingOut('dropping');
     expect(await run('dropping')).toMatchObject({
@@ -219,7 +219,7 @@ describe.concurrent('a probe test', () => {
     [{ path: '//x' }, '//'],
     [{ port: 22 }, 'declares 8080 and 8081'],
     [{ pod: 'another-pod' }, 'no running pod'],
-    [{ probe: 'liveness' }, 'TCP probes cannot be tested'],
+    [{ probe: 'liveness' }, 'cannot go through pods/proxy'],
     [{ probe: 'startup' }, 'has no startup probe'],
   ])('refuses %j', async (request, why) => {
     const reply = await begin('varied', request);

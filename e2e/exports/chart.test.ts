@@ -71,6 +71,17 @@ describe('the chart', FETCHING, () => {
     expect(verbsIn(text)).toEqual(['get', 'list', 'watch']);
   });
 
+  it.for([
+    ['probeTests', 'pods/proxy', ['get']],
+    ['portForwardTests', 'pods/portforward', ['get', 'create']],
+    ['execTests', 'pods/exec', ['get', 'create']],
+  ] as const)('with writes.%s, adds %s and no other way into a pod', async ([value, resource, verbs], context) => {
+    const rules = rulesIn(await render(context, { writes: { enabled: true, [value]: true } }));
+    expect(rules.filter(({ resources }) => resources.some((name) => /^pods\/(?!log)/.test(name)))).toEqual([
+      { apiGroups: [''], resources: [resource], verbs },
+    ]);
+  });
+
   it('with sign-in, may impersonate only those named, and cannot write as itself', async (context) => {
     const rules = rulesIn(await render(context, EVERYTHING));
     expect(rules.filter(({ verbs }) => verbs.some((verb) => !['get', 'list', 'watch'].includes(verb)))).toMatchObject([
@@ -113,6 +124,7 @@ describe('the chart', FETCHING, () => {
 
   it.for([
     [{ write: { enabled: true } }, /'?write'? (is )?not allowed/],
+    [{ writes: { execTests: true } }, /need writes.enabled/],
     [{ namespaces: ['Shop'] }, /namespaces/],
     [{ ingress: { enabled: true } }, /ingress.enabled needs url/],
     [{ signIn: { proxy: {} } }, /need existingSecret/],

@@ -4,11 +4,12 @@ import { ProbedeckError } from '../model/api/errors';
 import { ALL_NAMESPACES, type ReadPermission, type Viewer } from '../model/api/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/kubernetes/records';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
+import { TEST_PERMISSIONS } from '../model/probe/probe-test';
 
 // Who may see what is stored.
 
 const ROWS_AT_ONCE = 100;
-const SIGHTS_OF_A_VERDICT: ReadPermission[] = ['logs', 'tests', 'events'];
+const SIGHTS_OF_A_VERDICT: ReadPermission[] = ['logs', ...Object.values(TEST_PERMISSIONS), 'events'];
 
 /** A person's permissions were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
 function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {

@@ -97,7 +97,7 @@ export class Engine {
     const { evidence, follower, batchRunner } = this.#parts;
     return (
       this.#streams > 0 ||
-      evidence.tests.isTesting() ||
+      evidence.tester.isTesting() ||
       follower.followed().some(({ context }) => context === this.context) ||
       batchRunner.active().length > 0
     );

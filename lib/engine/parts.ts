@@ -56,7 +56,7 @@ function readParts(options: EngineOptions): ReadParts {
   const notifier = new Notifier();
   const history = new HistoryQueries(source, database);
   const recorder = new HistoryRecorder(source, database, history, { ...DEFAULT_LIMITS, days });
-  const evidence = new EvidenceStore({ source, history, metrics, readOnly: whyReadOnly(options), notifier });
+  const evidence = new EvidenceStore({ source, database, history, metrics, readOnly: whyReadOnly(options), notifier });
   const index = new ContainerIndex({
     source,
     config,

@@ -285,4 +285,15 @@ export const MIGRATIONS: readonly string[] = [
      healthy_at  INTEGER,
      failed_at   INTEGER
    ) STRICT;`,
+
+  `CREATE TABLE probe_tests (
+     seq             INTEGER PRIMARY KEY AUTOINCREMENT,
+     id              TEXT NOT NULL UNIQUE,
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     container       TEXT NOT NULL,
+     build           TEXT NOT NULL,
+     started_at      INTEGER NOT NULL,
+     test            TEXT NOT NULL
+   ) STRICT;`,
 ];

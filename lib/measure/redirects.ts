@@ -1,28 +1,35 @@
 import { isIPv6 } from 'node:net';
 import { truncate } from '../model/text/format';
+import type { PodRecord } from '../model/kubernetes/records';
 import { maskText } from '../model/masking/masking';
-import { testPathProblem, type Endpoint, type TestSample } from '../model/probe/probe-test';
+import type { TestSample } from '../model/probe/probe-test';
+import { testPathProblem, type HttpEndpoint } from '../model/probe/test-endpoint';
 import type { PodCall, PodCaller } from '../sources/source';
 import type { TestPlan } from './test-plan';
 
 /** The kubelet fails on the tenth redirect. */
 const MAX_REQUESTS = 10;
 const MAX_TARGET_LENGTH = 80;
-const SCHEMES: Partial<Record<string, Endpoint['scheme']>> = { 'http:': 'HTTP', 'https:': 'HTTPS' };
+const SCHEMES: Partial<Record<string, HttpEndpoint['scheme']>> = { 'http:': 'HTTP', 'https:': 'HTTPS' };
 const DEFAULT_PORTS = { HTTP: 80, HTTPS: 443 };
 
-export interface ProbeAttempt {
+interface ProbeAttempt {
   sample: Omit<TestSample, 'ageSeconds'>;
   /** The last request, whose outcome the sample gives. */
   lastCall: PodCall;
 }
 
-function podUrl(ip: string, { scheme, port, path }: Endpoint): string {
-  return `${scheme.toLowerCase()}://${isIPv6(ip) ? `[${ip}]` : ip}:${port}${path}`;
+/** The API server refuses a pod that has no address, so the placeholder is used only while the cache lags. */
+export function authorityOf({ ip }: PodRecord, { port }: { port: number }): string {
+  return `${ip && isIPv6(ip) ? `[${ip}]` : (ip ?? 'pod')}:${port}`;
+}
+
+function podUrl(pod: PodRecord, endpoint: HttpEndpoint): URL {
+  return new URL(`${endpoint.scheme.toLowerCase()}://${authorityOf(pod, endpoint)}${endpoint.path}`);
 }
 
 /** Null where a test may not go. */
-function allowedEndpoint({ protocol, port, pathname, search }: URL, allowedPorts: number[]): Endpoint | null {
+function allowedEndpoint({ protocol, port, pathname, search }: URL, allowedPorts: number[]): HttpEndpoint | null {
   const scheme = SCHEMES[protocol];
   if (!scheme) return null;
   const endpoint = { scheme, port: Number(port || DEFAULT_PORTS[scheme]), path: pathname + search };
@@ -38,29 +45,27 @@ function describeTarget(target: URL | null, from: URL, secrets: string[]): strin
 
 /** One attempt as the kubelet makes it: redirects on the same host name are followed, under one deadline. */
 export async function followRedirects(
-  plan: TestPlan,
+  plan: TestPlan & { endpoint: HttpEndpoint },
   send: PodCaller['call'],
   signal: AbortSignal,
 ): Promise<ProbeAttempt> {
   const { pod } = plan.replica;
   const { headers, allowedPorts } = plan;
-  // The API server refuses a pod that has no address, so the placeholder is used only while the cache lags.
-  const ip = pod.ip ?? 'pod';
-  const first = new URL(podUrl(ip, plan.endpoint));
+  const first = podUrl(pod, plan.endpoint);
   const ownHost = headers.find(({ name }) => name.toLowerCase() === 'host')?.value;
-  let { endpoint } = plan;
+  let endpoint: HttpEndpoint = plan.endpoint;
   let seconds = 0;
   let redirect: TestSample['redirect'];
 
   for (let requests = 1; ; requests++) {
-    const url = new URL(podUrl(ip, endpoint));
-    const host = ownHost || `${url.hostname}:${endpoint.port}`;
+    const url = podUrl(pod, endpoint);
+    const host = ownHost || authorityOf(pod, endpoint);
     const deadlineSeconds = Math.max(0, plan.deadlineSeconds - seconds);
     const lastCall: PodCall = { pod: pod.ref, endpoint, headers, host, deadlineSeconds, signal };
     const reply = await send(lastCall);
     seconds = Math.round((seconds + reply.seconds) * 1000) / 1000;
     const end = (result: TestSample['result'], status: number | null): ProbeAttempt => ({
-      sample: { result, status, seconds, ...(redirect && { redirect }) },
+      sample: { result, status, seconds, overheadSeconds: reply.overheadSeconds, ...(redirect && { redirect }) },
       lastCall,
     });
     if (reply.location === undefined) return end(reply.result, reply.status);

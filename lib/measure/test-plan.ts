@@ -1,9 +1,14 @@
-import { HANDLER_LABELS } from '../model/probe/describe-probe';
 import { ProbedeckError } from '../model/api/errors';
 import { listOf } from '../model/text/format';
 import { sameJson } from '../model/collections/json';
-import { handlerTypeOf, portOf, timingOf, type HttpHeader, type Probe } from '../model/probe/probe';
-import { endpointOf, isRelayed, protocolProblem, testPathProblem, type Endpoint } from '../model/probe/probe-test';
+import { portOf, timingOf, type HttpHeader, type Probe } from '../model/probe/probe';
+import {
+  endpointOf,
+  protocolProblem,
+  testPathProblem,
+  type Endpoint,
+  type HttpEndpoint,
+} from '../model/probe/test-endpoint';
 import { isActive, type Port } from '../model/kubernetes/records';
 import type { TestRequest } from '../model/api/requests';
 import type { Replica } from '../model/kubernetes/workload';
@@ -20,8 +25,6 @@ export interface TestPlan {
   deadlineSeconds: number;
   /** Until the container is this old the kubelet does not ask, so a refusal means nothing. */
   initialDelaySeconds: number;
-  /** How the requests differ from the kubelet's. */
-  note: string;
 }
 
 function refusal(message: string): ProbedeckError {
@@ -50,11 +53,23 @@ function choosePort(probe: Probe, ports: Port[], asked: TestRequest['port']): nu
   throw refusal(`A test can only call the probe's port or a port that the container declares, and ${declared}.`);
 }
 
-/** Host cannot be set: the API server passes on the one that it was called by, and gateways before it route by that. */
-function describeDifferences(headers: HttpHeader[]): string {
-  const dropped = headers.filter((header) => !isRelayed(header)).map(({ name }) => name);
-  const lacks = dropped.length > 0 ? `, and does not get the probe's ${listOf(dropped)} header` : '';
-  return `The app gets the API server's address as the Host header${lacks}, so it may respond differently to the kubelet.`;
+function httpEndpoint(probe: Probe, ports: Port[], request: TestRequest): HttpEndpoint {
+  const { httpGet } = probe;
+  const path = request.path ?? httpGet?.path?.replace(/^\/?/, '/') ?? '/';
+  const problem = path.includes('[masked') ? 'contains a masked value: type the real one' : testPathProblem(path);
+  if (problem) throw refusal(`The path ${problem}.`);
+  const scheme = request.scheme ?? (httpGet?.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP');
+  return { scheme, port: choosePort(probe, ports, request.port), path };
+}
+
+/** A path makes it an HTTP test, whatever the probe's handler. A command comes only from the pod's own probe. */
+function chooseEndpoint(probe: Probe, ports: Port[], request: TestRequest): Endpoint {
+  if (probe.httpGet || request.path !== undefined) return httpEndpoint(probe, ports, request);
+  if (request.scheme || (probe.exec && request.port !== undefined))
+    throw refusal('Enter a path to test with HTTP. Without one, the test uses the handler of the probe.');
+  const endpoint = endpointOf(probe, ports, probe.exec ? null : choosePort(probe, ports, request.port));
+  if (!endpoint) throw refusal("The pod does not show this probe's handler. Enter a path to test with HTTP instead.");
+  return endpoint;
 }
 
 /** `replicas` come in the order of preference. Throws where no test can say anything about the probe. */
@@ -63,36 +78,22 @@ export function planTest(replicas: Replica[], request: TestRequest): TestPlan {
   const { probes, ports } = replica.spec;
   const probe = probes[request.probe];
   if (!probe) throw refusal(`${replica.pod.ref.name} has no ${request.probe} probe.`);
-  const { httpGet } = probe;
-  if (!httpGet && request.path === undefined) {
-    const handler = HANDLER_LABELS[handlerTypeOf(probe) ?? 'exec'];
-    throw refusal(
-      `${handler} probes cannot be tested: the API server relays only HTTP. Enter a path to test with HTTP instead.`,
-    );
-  }
   const unsupported = protocolProblem(probe);
   if (unsupported) throw refusal(unsupported);
-  if (httpGet?.host && httpGet.host !== replica.pod.ip) {
-    throw refusal(`This probe calls ${httpGet.host}, but a test can only call the pod's own address.`);
+  const host = (probe.httpGet ?? probe.tcpSocket)?.host;
+  if (host && host !== replica.pod.ip) {
+    throw refusal(`This probe calls ${host}, but a test can only call the pod itself.`);
   }
 
-  const own = endpointOf(probe, ports);
-  const path = request.path ?? httpGet?.path?.replace(/^\/?/, '/') ?? '/';
-  const problem = path.includes('[masked') ? 'contains a masked value: type the real one' : testPathProblem(path);
-  if (problem) throw refusal(`The path ${problem}.`);
-  const scheme = request.scheme ?? (httpGet?.scheme === 'HTTPS' ? 'HTTPS' : 'HTTP');
-  const endpoint: Endpoint = { scheme, port: choosePort(probe, ports, request.port), path };
-
-  const headers = httpGet?.httpHeaders ?? [];
+  const endpoint = chooseEndpoint(probe, ports, request);
   const { timeoutSeconds = 0, initialDelaySeconds = 0 } = timingOf(probe) ?? {};
   return {
     replica,
     endpoint,
-    asProbed: sameJson(endpoint, own),
+    asProbed: sameJson(endpoint, endpointOf(probe, ports)),
     allowedPorts: allowedPortsOf(probe, ports),
-    headers,
+    headers: probe.httpGet?.httpHeaders ?? [],
     deadlineSeconds: Math.min(DEADLINE_SECONDS.longest, Math.max(DEADLINE_SECONDS.shortest, 3 * timeoutSeconds)),
     initialDelaySeconds,
-    note: describeDifferences(headers),
   };
 }

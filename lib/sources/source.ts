@@ -4,7 +4,8 @@ import type { Location } from '../model/files/location';
 import type { Manifest, WorkloadManifest } from '../model/kubernetes/manifest';
 import type { Identity, ReadPermission, Viewer } from '../model/api/people';
 import type { HttpHeader, ProbeType } from '../model/probe/probe';
-import type { Endpoint, TestSample } from '../model/probe/probe-test';
+import type { TestRoute, TestSample } from '../model/probe/probe-test';
+import type { HttpEndpoint, PortEndpoint } from '../model/probe/test-endpoint';
 import type { ClusterIdentity, GroupKind, ObjectRef, PodRecord, SourceRecord } from '../model/kubernetes/records';
 import type { Gap, SourceStatus } from '../model/api/status';
 import type { TextEdit } from '../model/files/text-edit';
@@ -63,7 +64,7 @@ export interface Finder {
   list(search: GroupKind & { namespace: string }, enough?: (object: Manifest) => boolean): Promise<Manifest[] | null>;
 }
 
-export interface PodCall {
+export interface PodCall<Endpoint extends PortEndpoint = HttpEndpoint> {
   pod: ObjectRef;
   endpoint: Endpoint;
   headers: HttpHeader[];
@@ -73,7 +74,16 @@ export interface PodCall {
   signal: AbortSignal;
 }
 
-export interface PodReply extends Pick<TestSample, 'result' | 'status' | 'seconds'> {
+export interface PodCommand {
+  replica: Replica;
+  command: string[];
+  deadlineSeconds: number;
+  signal: AbortSignal;
+}
+
+export interface PodReply extends Omit<TestSample, 'ageSeconds' | 'redirect'> {
+  /** The start of what a command printed, or why it could not start. Not masked yet. */
+  output?: string;
   /** Whether it shows that packets get to the pod's port. */
   reached: boolean;
   /** A redirect's Location as the kubelet would have got it, or null where that cannot be told. Not masked yet. */
@@ -82,8 +92,14 @@ export interface PodReply extends Pick<TestSample, 'result' | 'status' | 'second
 
 /** Sends one request to a pod. A failure on the way there, which says nothing about the app, is a ProbedeckError. */
 export interface PodCaller {
-  access(pod: ObjectRef): Promise<Access>;
+  access(pod: ObjectRef, route: TestRoute): Promise<Access>;
+  /** To the pod's IP address. */
   call(call: PodCall): Promise<PodReply>;
+  /** To the pod's loopback. */
+  forward(call: PodCall<PortEndpoint>): Promise<PodReply>;
+  /** A probe's command as the kubelet runs it. Rejects where that would reveal a secret. */
+  expand(replica: Replica, command: string[]): Promise<string[]>;
+  exec(command: PodCommand): Promise<PodReply>;
 }
 
 /** The instance that ended last, or the one that runs now. */

@@ -17,9 +17,13 @@ namespaces: []
 
 writes:
   enabled: false
-  # These two give the service account more permissions. With sign-in, each user's own permissions apply instead.
-  # Probe tests: get on pods/proxy.
+  # The rest give the service account more permissions. With sign-in, each user's own permissions apply instead.
+  # HTTP probe tests: pods/proxy, which reaches any port of a pod.
   probeTests: false
+  # TCP, gRPC and HTTP probe tests: pods/portforward, which also reaches ports on localhost, past NetworkPolicies.
+  portForwardTests: false
+  # Exec probe tests: pods/exec, which can run any command in a pod, and so read its Secrets.
+  execTests: false
   # Unblocking a stalled rollout: deleting and evicting pods.
   freeStalls: false
 

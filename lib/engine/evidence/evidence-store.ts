@@ -1,3 +1,4 @@
+import type { Database } from '../../history/database';
 import { LogReader } from '../../measure/log-reader';
 import { MetricsCache } from '../../measure/metrics-cache';
 import { ProbeTester } from '../../measure/probe-tester';
@@ -7,9 +8,11 @@ import type { Source } from '../../sources/source';
 import type { TriageContext } from '../../triage/context';
 import type { HistoryQueries } from '../history/history-queries';
 import type { Notifier } from '../notifier';
+import { TestResults } from './test-results';
 
 interface EvidenceStoreOptions {
   source: Source;
+  database: Database;
   history: HistoryQueries;
   metrics: MetricsReader | null;
   readOnly: string | null;
@@ -20,13 +23,22 @@ interface EvidenceStoreOptions {
 export class EvidenceStore {
   readonly logs: LogReader;
   readonly metrics: MetricsCache | null;
-  readonly tests: ProbeTester;
+  readonly tests: TestResults;
+  readonly tester: ProbeTester;
   readonly #history: HistoryQueries;
 
-  constructor({ source, history, metrics, readOnly, notifier }: EvidenceStoreOptions) {
+  constructor({ source, database, history, metrics, readOnly, notifier }: EvidenceStoreOptions) {
     this.logs = new LogReader(source);
     this.metrics = metrics && new MetricsCache(metrics);
-    this.tests = new ProbeTester({ source, readOnly, onChange: (namespace) => notifier.noteIn(namespace, 'tests') });
+    this.tests = new TestResults(source, database);
+    this.tester = new ProbeTester({
+      source,
+      readOnly,
+      onUpdate: (container, test) => {
+        this.tests.save(container, test);
+        notifier.noteIn(container.workload.ref.namespace, 'tests');
+      },
+    });
     this.#history = history;
   }
 
@@ -34,7 +46,7 @@ export class EvidenceStore {
     return {
       metrics: (podUid) => this.metrics?.of(podUid, container.spec.name),
       past: this.#history.pastOf(container),
-      tests: this.tests.testsOf(container),
+      tests: this.tests.of(container),
       ...this.logs.of(container.id),
     };
   }

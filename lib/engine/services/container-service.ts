@@ -1,10 +1,9 @@
 import type { ChangeService } from '../../changes/change-service';
-import { maskTest } from '../../measure/probe-tester';
 import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/container';
 import { ProbedeckError } from '../../model/api/errors';
 import type { ContainerHistory, HistoryRange, HistoryMark } from '../../model/api/history';
 import type { Actor, Viewer } from '../../model/api/people';
-import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
+import { TEST_PERMISSIONS, type ProbeTest, type ProbeTests } from '../../model/probe/probe-test';
 import type { ContainerQuery, TestRequest } from '../../model/api/requests';
 import { readMaskedLog } from '../../sources/masked-log';
 import { viewDetail } from '../views/container-detail';
@@ -86,10 +85,11 @@ export class ContainerService {
   async tests(actor: Actor, id: string): Promise<ProbeTests> {
     const { index, evidence } = this.#parts;
     const { container, view } = index.byId(actor, id);
-    const access = await evidence.tests.access(actor, container);
+    const routes = await evidence.tester.access(actor, container);
     return {
-      access,
-      tests: actor.canSee(view.namespace, 'tests') ? evidence.tests.testsOf(container).map(maskTest) : [],
+      access: routes.portforward.allowed ? routes.portforward : routes.proxy,
+      routes,
+      tests: evidence.tests.of(container).filter(({ route }) => actor.canSee(view.namespace, TEST_PERMISSIONS[route])),
     };
   }
 
@@ -97,6 +97,6 @@ export class ContainerService {
     const { index, evidence } = this.#parts;
     const { container, assessment } = index.byId(actor, id);
     const troubled = assessment?.observation.symptoms.map(({ replica }) => replica) ?? [];
-    return maskTest(await evidence.tests.start(actor, container, troubled, request, () => index.find(id)?.container));
+    return evidence.tester.start(actor, container, troubled, request, () => index.find(id)?.container);
   }
 }

@@ -44,6 +44,8 @@ export interface ErrorDetails {
   snippet?: string;
   /** A smaller change of resources, within the maximum that this one exceeds. */
   instead?: { label: string; resources: ResourceEdits };
+  /** What an exec test would run, masked, and where. */
+  exec?: { pod: string; command: string; holdsSecret: boolean };
 }
 
 export interface ErrorBody {

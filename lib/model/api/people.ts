@@ -11,7 +11,15 @@ export interface Account extends Identity {
 }
 
 /** What needs its own RBAC permission to read. Without "pods", nothing of a namespace is shown. */
-export const READ_PERMISSIONS = ['pods', 'logs', 'tests', 'events', 'nodes'] as const;
+export const READ_PERMISSIONS = [
+  'pods',
+  'logs',
+  'tests',
+  'portforward-tests',
+  'exec-tests',
+  'events',
+  'nodes',
+] as const;
 export type ReadPermission = (typeof READ_PERMISSIONS)[number];
 
 /** In place of a namespace, as in Kubernetes itself. */

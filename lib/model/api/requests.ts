@@ -7,6 +7,7 @@ import { EXPORT_FORMATS } from './export';
 import { CHECK_FIELDS, isNumberField } from '../health-check/health-check';
 import { HISTORY_RANGES } from './history';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from '../probe/probe';
+import { TEST_ROUTES } from '../probe/probe-test';
 import type { ProbeEdits } from '../probe/probe-edit';
 
 // What the routes accept. These check shapes; `validateProbe` checks values, in the API server's words.
@@ -105,6 +106,8 @@ export const testRequestSchema = z.strictObject({
   scheme: z.enum(SCHEMES).optional(),
   port: z.union([z.number(), z.string()]).optional(),
   path: z.string().max(2000).optional(),
+  route: z.enum(TEST_ROUTES).optional(),
+  confirm: z.boolean().optional(),
 });
 
 const page = {

@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { describeSamples, endpointOf, passes, provesEndpoint, testPathProblem } from './probe-test';
+import { describeSamples } from './describe-samples';
+import { passes, provesEndpoint } from './probe-test';
+import { endpointOf, testPathProblem } from './test-endpoint';
 
 it.each([
   ['answered', 200, true, true, true, 'HTTP 200 after a redirect to /a'],

@@ -9,7 +9,7 @@ import type { Discovery } from './client/discovery';
 import { Impersonation } from './access/impersonation';
 import { readLogTail } from './pods/logs';
 import { ObjectFinder } from './object-finder';
-import { PodProxy } from './pods/pod-proxy';
+import { podCallerOf } from './pods/pod-caller';
 
 const KEPT_FOR_MS = 5 * 60_000;
 
@@ -60,7 +60,7 @@ export class UserClients {
     return {
       writer: new ClusterWriter(client, connection, check, discovery),
       finder: new ObjectFinder(client, discovery),
-      caller: new PodProxy(client, check),
+      caller: podCallerOf(client, check),
       logTail: (replica, of) => readLogTail(client, replica, of),
     };
   }

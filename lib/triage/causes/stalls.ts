@@ -1,3 +1,4 @@
+import { passes, type TestSample } from '../../model/probe/probe-test';
 import { detectionWindow } from '../../model/probe/timing';
 import type { Fact, Facts } from '../facts/fact';
 import { found, lineThat, passingSamples, testOf } from '../facts/queries';
@@ -17,6 +18,16 @@ export function slowestResponse(facts: Facts, failure: Failure): number {
 export function silentTest(facts: Facts, failure: Failure): Fact<'test'> | undefined {
   const test = testOf(facts, failure);
   return test?.data.samples.some(({ result }) => result === 'silent') ? test : undefined;
+}
+
+/** A command or gRPC call that fails every time even when it is given time to finish, so that no timeout would help. */
+export function lateFailure(facts: Facts, failure: Failure): Fact<'test'> | undefined {
+  const test = testOf(facts, failure);
+  const failsLate = (sample: TestSample): boolean =>
+    ['exited', 'grpc-status'].includes(sample.result) &&
+    !passes(sample) &&
+    sample.seconds > failure.timing.timeoutSeconds;
+  return test?.data.state === 'done' && test.data.samples.every(failsLate) ? test : undefined;
 }
 
 /** Behind Istio a timeout reads as a 500, and only a test tells it from the app's own. */

@@ -1,8 +1,9 @@
 import { describeHandler } from '../../model/probe/describe-probe';
-import { countOf, formatSeconds, formatWindow, listOf } from '../../model/text/format';
+import { countOf, formatSeconds, formatWindow, listOf, truncate } from '../../model/text/format';
 import { maskProbes } from '../../model/masking/masking';
 import { timingOf } from '../../model/probe/probe';
-import { describeEndpoint, describeSamples } from '../../model/probe/probe-test';
+import { describeSamples } from '../../model/probe/describe-samples';
+import { describeEndpoint } from '../../model/probe/test-endpoint';
 import { killWindow } from '../../model/probe/timing';
 import { describeEnding } from '../../model/api/verdict';
 import type { ResponseKind } from '../symptoms/probe-response';
@@ -11,6 +12,9 @@ import { totalOf } from '../symptoms/events';
 import type { Failure } from '../symptoms/failure';
 import { describeDelay } from '../symptoms/oom-kills';
 import type { Fact } from './fact';
+
+/** A command may be a whole script. */
+const MAX_ENDPOINT_LENGTH = 120;
 
 const RESPONSE_LABELS: Record<ResponseKind, string> = {
   refused: 'connection refused',
@@ -85,6 +89,11 @@ function ofCpu(cpu: Fact<'scarce-cpu'>['data']): string {
     : `The CPU request of ${cpu.quantity} is low, so the container gets little CPU on a busy node.`;
 }
 
+function ofTest({ endpoint, route, samples }: Fact<'test'>['data']): string {
+  const where = route === 'portforward' ? " on the pod's loopback" : '';
+  return `Test of ${truncate(describeEndpoint(endpoint), MAX_ENDPOINT_LENGTH)}${where}: ${describeSamples(samples)}.`;
+}
+
 /** A fact in sentences. They quote no log or event, since they go into tickets. */
 export function describeFact(fact: Fact): string[] {
   switch (fact.kind) {
@@ -115,7 +124,7 @@ export function describeFact(fact: Fact): string[] {
       ];
     }
     case 'test':
-      return [`Test of ${describeEndpoint(fact.data.endpoint)}: ${describeSamples(fact.data.samples)}.`];
+      return [ofTest(fact.data)];
     case 'start':
       return [`An earlier successful startup took up to ${formatSeconds(fact.data.seconds)}.`];
     case 'scarce-cpu':

@@ -1,5 +1,6 @@
 import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
 import { amountOf } from '../../model/kubernetes/quantity';
+import { TEST_PERMISSIONS } from '../../model/probe/probe-test';
 import type { TriageContext } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { longestStart } from '../symptoms/start-time';
@@ -46,7 +47,7 @@ export function gatherFacts(observation: Observation, context: TriageContext, vi
   const own = [
     ...podFacts(observation, context),
     ...logFacts(context),
-    ...tests.map((test) => fact('test', 'test', test)),
+    ...tests.map((test) => ({ ...fact('test', 'test', test), needs: TEST_PERMISSIONS[test.route] })),
     ...cpuFacts(observation, context),
     ...memoryFacts(observation, context),
     ...(start === null ? [] : [fact('start', 'history', { seconds: start })]),

@@ -1,6 +1,7 @@
 import { sameJson } from '../../model/collections/json';
 import { portOf, PROBE_TYPES, sameHandler, type Probe, type ProbeType } from '../../model/probe/probe';
-import { endpointOf, passes, provesEndpoint, type TestSample } from '../../model/probe/probe-test';
+import { passes, provesEndpoint, type TestSample } from '../../model/probe/probe-test';
+import { endpointOf, maskEndpoint } from '../../model/probe/test-endpoint';
 import type { Meaning } from '../signatures/signature';
 import { responseOf, isOfStarting, type ResponseKind } from '../symptoms/probe-response';
 import { failuresOf } from '../symptoms/events';
@@ -22,27 +23,54 @@ export function lineThat(facts: Facts, ...meanings: Meaning[]): Fact<'line'> | u
   return facts.find('line', ({ means }) => means && meanings.includes(means));
 }
 
-/** The newest test that went where this probe goes. */
+/** The newest test that called or ran what this probe does. */
 export function testOf(facts: Facts, { settings, replica }: Failure): Fact<'test'> | undefined {
   const own = endpointOf(settings, replica.spec.ports);
-  return facts.find('test', ({ endpoint }) => sameJson(endpoint, own));
+  if (!own || facts.all('test').length === 0) return undefined;
+  const masked = maskEndpoint(own);
+  // Once masked, a path with another token in it looks the same.
+  return facts.find(
+    'test',
+    ({ endpoint, asProbed }) => sameJson(endpoint, masked) && (asProbed || sameJson(own, masked)),
+  );
 }
 
 export function passingSamples(facts: Facts, failure: Failure): TestSample[] {
+  // A port is open also while its queue is full, which is when a TCP probe times out.
+  if (failure.settings.tcpSocket && failure.response.kind === 'timeout') return [];
   return testOf(facts, failure)?.data.samples.filter(passes) ?? [];
 }
 
-/** That what this probe calls has been seen to pass, which rules out a mistake in it. */
+function passingTest(facts: Facts, failure: Failure): Fact<'test'> | undefined {
+  return passingSamples(facts, failure).length > 0 ? testOf(facts, failure) : undefined;
+}
+
+/** That what this probe calls passed on the pod's loopback, which the kubelet does not reach. */
+export function loopbackPassOf(facts: Facts, failure: Failure): Fact<'test'> | undefined {
+  const test = passingTest(facts, failure);
+  return test?.data.route === 'portforward' ? test : undefined;
+}
+
+/** That what this probe calls has been seen to pass where the kubelet calls it. */
 export function passOf(facts: Facts, failure: Failure): Fact | undefined {
-  const tested = passingSamples(facts, failure).length > 0 ? testOf(facts, failure) : undefined;
+  const tested = loopbackPassOf(facts, failure) ? undefined : passingTest(facts, failure);
   return tested ?? facts.find('pass', ({ settings }) => sameHandler(settings, failure.settings));
+}
+
+/** A failure of these kinds by a probe that has never passed where the kubelet calls it. */
+export function neverReached(facts: Facts, ...kinds: ResponseKind[]): Fact<'failure'> | undefined {
+  return facts.find(
+    'failure',
+    (each) => kinds.includes(each.response.kind) && neverPassed(each) && !passOf(facts, each),
+  );
 }
 
 /** A failure of these kinds by a probe that has passed nowhere, and so may itself be at fault. */
 export function alwaysFailing(facts: Facts, ...kinds: ResponseKind[]): Fact<'failure'> | undefined {
   return facts.find(
     'failure',
-    (each) => kinds.includes(each.response.kind) && neverPassed(each) && !passOf(facts, each),
+    (each) =>
+      kinds.includes(each.response.kind) && neverPassed(each) && !passOf(facts, each) && !passingTest(facts, each),
   );
 }
 

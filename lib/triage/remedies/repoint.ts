@@ -1,6 +1,8 @@
 import { describeHandler } from '../../model/probe/describe-probe';
 import { formatLatency, listOf, truncate } from '../../model/text/format';
 import { maskProbes } from '../../model/masking/masking';
+import { MASKED } from '../../model/masking/placeholder';
+import { maskPath } from '../../model/masking/secrets';
 import { isMeshProxy } from '../../model/kubernetes/mesh';
 import {
   handlerOf,
@@ -15,7 +17,8 @@ import {
   type ProbeType,
 } from '../../model/probe/probe';
 import { editBetween } from '../../model/probe/probe-edit';
-import { passes, protocolProblem, type ProbeTest } from '../../model/probe/probe-test';
+import { passes, type ProbeTest } from '../../model/probe/probe-test';
+import { isHttp, protocolProblem } from '../../model/probe/test-endpoint';
 import type { Port } from '../../model/kubernetes/records';
 import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
@@ -117,22 +120,28 @@ export function adoptTested(facts: Facts, failure: Failure): Remedy | null {
   const test = provenElsewhere(facts, failure)?.data;
   if (!test) return null;
   const { ports } = facts.observation.container.spec;
-  const { scheme, port, path } = test.endpoint;
+  const { endpoint, route } = test;
+  // A path with a secret in it would have to go through the browser.
+  if (endpoint.scheme !== 'gRPC' && (!isHttp(endpoint) || maskPath(endpoint.path).includes(MASKED))) return null;
   const handler = (probe: Probe): Handlers => {
+    if (endpoint.scheme === 'gRPC') {
+      const { port, service, tls } = endpoint;
+      return { grpc: { ...probe.grpc, port, service, mode: tls ? 'TLS' : undefined } };
+    }
+    const { scheme, port, path } = endpoint;
     const kept = probe.httpGet && portOf(probe, ports) === port ? probe.httpGet.port : undefined;
     return {
       httpGet: { ...probe.httpGet, protocol: undefined, scheme, path, port: kept ?? portValue(port, ports, true) },
     };
   };
-  const shown = maskProbes({ liveness: handler({}) }).liveness;
-  // A path with a secret in it would have to go through the browser.
-  if (shown.httpGet?.path !== path) return null;
-  return repoint(facts, failure, {
-    label: `Use ${describeHandler(shown, ports)}`,
-    reasoning: 'This endpoint passed your test.',
+  const mayBeLocal = route === 'portforward' && endpoint.port !== failure.port;
+  const remedy = repoint(facts, failure, {
+    label: `Use ${describeHandler(handler({}), ports)}`,
+    reasoning: `This endpoint passed your test${mayBeLocal ? ", but on the pod's loopback, which the kubelet does not use" : ''}.`,
     handler,
     seconds: slowestOf(test),
   });
+  return remedy && mayBeLocal ? asTrial(remedy) : remedy;
 }
 
 export function adoptSibling(facts: Facts, failure: Failure, type: ProbeType): Remedy | null {

@@ -55,6 +55,16 @@
   resources: [pods/proxy]
   verbs: [get]
 {{- end }}
+{{- if .Values.writes.portForwardTests }}
+- apiGroups: [""]
+  resources: [pods/portforward]
+  verbs: [get, create]
+{{- end }}
+{{- if .Values.writes.execTests }}
+- apiGroups: [""]
+  resources: [pods/exec]
+  verbs: [get, create]
+{{- end }}
 {{- if .Values.writes.freeStalls }}
 - apiGroups: [""]
   resources: [pods]

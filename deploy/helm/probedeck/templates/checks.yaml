@@ -12,8 +12,8 @@
 {{- if and (or .signIn .serviceMonitor.enabled (hasKey .config "webhook")) (not .existingSecret) }}
   {{- fail "signIn, serviceMonitor and config.webhook need existingSecret. docs/reference/helm-chart.md lists its keys." }}
 {{- end }}
-{{- if and (or .writes.probeTests .writes.freeStalls) (or .signIn (not .writes.enabled)) }}
-  {{- fail "writes.probeTests and writes.freeStalls need writes.enabled, and no signIn. With signIn, each user's own permissions apply." }}
+{{- if and (or .writes.probeTests .writes.portForwardTests .writes.execTests .writes.freeStalls) (or .signIn (not .writes.enabled)) }}
+  {{- fail "writes.probeTests, writes.portForwardTests, writes.execTests and writes.freeStalls need writes.enabled, and no signIn. With signIn, each user's own permissions apply." }}
 {{- end }}
 {{- if and .history.existingClaim (not .history.persistent) }}
   {{- fail "history.existingClaim needs history.persistent." }}

@@ -24,6 +24,8 @@ export const NEEDED_FOR: Record<ReadPermission, Permission> = {
   pods: { verb: 'list', group: '', resource: 'pods' },
   logs: { verb: 'get', group: '', resource: 'pods', subresource: 'log' },
   tests: { verb: 'get', group: '', resource: 'pods', subresource: 'proxy' },
+  'portforward-tests': { verb: 'create', group: '', resource: 'pods', subresource: 'portforward' },
+  'exec-tests': { verb: 'create', group: '', resource: 'pods', subresource: 'exec' },
   events: { verb: 'list', group: '', resource: 'events' },
   nodes: { verb: 'get', group: '', resource: 'nodes' },
 };

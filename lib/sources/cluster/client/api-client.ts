@@ -153,6 +153,20 @@ export class ApiClient {
       });
   }
 
+  /** What a WebSocket client needs to connect as this client does. */
+  async prepareUpgrade(path: string, query: URLSearchParams): Promise<{ url: URL; options: https.RequestOptions }> {
+    const url = new URL(this.#server);
+    url.pathname = this.#pathTo(path);
+    url.search = query.toString();
+    const options = await this.#requestOptions();
+    return { url, options: { ...options, headers: { ...options.headers, 'User-Agent': 'probedeck' } } };
+  }
+
+  /** Rejects unless the API server responds and accepts the login. Only then is a pod's silence or 401 its own. */
+  async checkServer(): Promise<void> {
+    await this.json({ path: '/api' });
+  }
+
   async #requestOptions(): Promise<https.RequestOptions> {
     const options = await this.#credentials.requestOptions();
     if (!this.#impersonator) return options;

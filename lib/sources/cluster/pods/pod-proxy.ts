@@ -1,28 +1,16 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import type { Access } from '../../../model/api/container';
+import type { IncomingMessage } from 'node:http';
 import { ProbedeckError } from '../../../model/api/errors';
-import type { HttpHeader } from '../../../model/probe/probe';
-import { isRelayed, testPathProblem } from '../../../model/probe/probe-test';
-import type { ObjectRef } from '../../../model/kubernetes/records';
+import { isRelayed, testPathProblem } from '../../../model/probe/test-endpoint';
 import { PODS } from '../../kinds';
-import type { PodCall, PodCaller, PodReply } from '../../source';
-import { NEEDED_FOR, type AccessCheck } from '../access/access-reviews';
+import type { PodCall, PodReply } from '../../source';
 import { parseStatus, type ApiClient } from '../client/api-client';
 import { ApiError, isImpersonationRefusal, type ApiStatus } from '../client/api-error';
 import { objectPath } from '../client/api-paths';
+import { probeHeaders, redirectOf } from './http-probe';
 import { readProxyError } from './pod-proxy-error';
 import { originalLocation } from './pod-proxy-location';
 
 const MAX_STATUS_LENGTH = 8192;
-/** Go's client, and so the kubelet, takes any other 3xx as final. */
-const REDIRECT_STATUSES = [301, 302, 303, 307, 308];
-
-function requestHeaders(headers: HttpHeader[]): OutgoingHttpHeaders {
-  const sent: Record<string, string[]> = {};
-  for (const { name, value } of headers.filter(isRelayed)) (sent[name.toLowerCase()] ??= []).push(value);
-  // Some apps let the kubelet in where they turn others away, and know it by this name.
-  return { 'user-agent': 'kube-probe/probedeck', accept: '*/*', ...sent };
-}
 
 /** The body is read only far enough to tell whose answer this is, and goes no further. */
 async function statusIn(response: IncomingMessage): Promise<ApiStatus | null> {
@@ -38,18 +26,11 @@ async function statusIn(response: IncomingMessage): Promise<ApiStatus | null> {
 }
 
 /** Calls a pod through the API server's `pods/proxy`. No redirect is followed. */
-export class PodProxy implements PodCaller {
+export class PodProxy {
   readonly #client: ApiClient;
-  readonly #check: AccessCheck;
 
-  constructor(client: ApiClient, check: AccessCheck) {
+  constructor(client: ApiClient) {
     this.#client = client;
-    this.#check = check;
-  }
-
-  access({ namespace }: ObjectRef): Promise<Access> {
-    const describeDenial = (): string => `A test needs permission to get pods/proxy in ${namespace}.`;
-    return this.#check({ ...NEEDED_FOR.tests, namespace }, describeDenial);
   }
 
   async call(call: PodCall): Promise<PodReply> {
@@ -59,7 +40,7 @@ export class PodProxy implements PodCaller {
     if (problem) throw new ProbedeckError('bad-request', `The path ${problem}.`);
     const name = `${scheme.toLowerCase()}:${pod.name}:${port}`;
     const url = `${objectPath(PODS, { ...pod, name })}/proxy${path}`;
-    const relay = await this.#client.prepareRelay(url, requestHeaders(headers));
+    const relay = await this.#client.prepareRelay(url, probeHeaders(headers.filter(isRelayed)));
     const deadline = AbortSignal.timeout(Math.ceil(deadlineSeconds * 1000));
     const sentAt = performance.now();
     const elapsed = (): number => Math.round(performance.now() - sentAt) / 1000;
@@ -70,7 +51,7 @@ export class PodProxy implements PodCaller {
     } catch (error) {
       if (!deadline.aborted) throw error;
       const seconds = elapsed();
-      await this.#checkApiServer();
+      await this.#client.checkServer();
       return { result: 'silent', status: null, seconds, reached: false };
     }
   }
@@ -85,15 +66,10 @@ export class PodProxy implements PodCaller {
     const refusedOnTheWay = message.includes('pods/proxy') || isImpersonationRefusal({ message });
     const refusedByApp = status === 401 || (status === 403 && !refusedOnTheWay);
     if (reply && !refusedByApp) throw new ApiError(status, reply, this.#client.context);
-    if (status === 401) await this.#checkApiServer();
+    if (status === 401) await this.#client.checkServer();
     const answer = { result: 'answered', status, reached: true } as const;
-    const { location } = response.headers;
-    if (!location || !REDIRECT_STATUSES.includes(status)) return answer;
+    const location = redirectOf(response);
+    if (!location) return answer;
     return { ...answer, location: originalLocation(location, this.#client.host, call) };
-  }
-
-  /** A timeout or a 401 comes from the app only if the API server itself still responds and accepts the login. */
-  async #checkApiServer(): Promise<void> {
-    await this.#client.json({ path: '/api' });
   }
 }

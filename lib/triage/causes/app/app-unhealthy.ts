@@ -4,6 +4,7 @@ import { failing, found, lineThat, passingSamples, sharedTrouble } from '../../f
 import { neverPassed } from '../../symptoms/failure';
 import type { CauseMatcher, Hypothesis } from '../cause';
 import { explanations, isAboutCall } from '../reasons';
+import { lateFailure } from '../stalls';
 
 const ADVICE = "The probe works correctly. Read the app's log and check its dependencies.";
 
@@ -48,7 +49,7 @@ function reportsUnhealthy(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     for: found(failure, line),
     against: found(facts.find('simultaneous')),
     summary: `${how}${when}.`,
-    experiment: response.output && "Run the probe's command in the container, and see what it prints.",
+    experiment: response.output && 'Test the probe, and see what its command prints.',
     advice: ADVICE,
   };
 }
@@ -76,6 +77,14 @@ export const appUnhealthy: CauseMatcher = {
     const no =
       failing(facts, 'negative', 'unavailable') ?? (passed && failing(facts, 'login', 'no-such-path', 'bad-request'));
     if (no) return reportsUnhealthy(facts, no);
+
+    const late = failing(facts, 'timeout');
+    const tested = late && lateFailure(facts, late.data);
+    if (tested) {
+      const summary = `The ${late.data.probe} probe times out, and in a test with more time it fails as well.`;
+      const advice = "A longer timeout will not help. Read the app's log and check its dependencies.";
+      return { support: 'sign', for: [late, tested], summary, advice };
+    }
 
     const closed = failing(facts, 'refused', 'closed');
     if (!closed) return null;

@@ -28,7 +28,7 @@ export const hang: CauseMatcher = {
     if (course.pattern === 'now-and-then' && !silent) return null;
 
     const answers = !silent && neverPassed(failure.data) && passingSamples(facts, failure.data).length > 0;
-    const test = settings.httpGet ? 'Test the probe while it fails' : 'Run the check by hand while it fails';
+    const test = settings.tcpSocket ? 'Run the check by hand while it fails' : 'Test the probe while it fails';
     const common = {
       for: found(failure, silent),
       against: found(sharedTrouble(facts), answers && testOf(facts, failure.data)),

@@ -1,4 +1,4 @@
-import { alwaysFailing, found } from '../../facts/queries';
+import { found, loopbackPassOf, neverReached } from '../../facts/queries';
 import type { CauseMatcher } from '../cause';
 
 export const ipv4Only: CauseMatcher = {
@@ -6,7 +6,7 @@ export const ipv4Only: CauseMatcher = {
   blames: 'config',
   explains: ['slow-start'],
   match(facts) {
-    const failure = alwaysFailing(facts, 'refused');
+    const failure = neverReached(facts, 'refused');
     if (!failure) return null;
     const { replica, settings, response, port, probe } = failure.data;
     // BusyBox takes localhost for ::1, and does not try 127.0.0.1 after it.
@@ -16,7 +16,7 @@ export const ipv4Only: CauseMatcher = {
     if (!callsIpv6 || places.includes('reachable')) return null;
     return {
       support: places.includes('ipv4') ? 'sign' : 'fit',
-      for: found(failure, places.length > 0 && listeners),
+      for: found(failure, places.length > 0 && listeners, loopbackPassOf(facts, failure.data)),
       // On IPv6, unless a log says that it is still starting.
       usual: !listeners && !settings.exec,
       summary: `The ${probe} probe calls an IPv6 address, but the app seems to listen on IPv4 only.`,

@@ -5,7 +5,7 @@ import { outlastStall, raiseTimeout } from '../../remedies/wait-longer';
 import type { Course } from '../../symptoms/course';
 import type { Failure } from '../../symptoms/failure';
 import type { CauseMatcher, Hypothesis, Support } from '../cause';
-import { signsOfStall, silentTest, slowestResponse, timingOut } from '../stalls';
+import { lateFailure, signsOfStall, silentTest, slowestResponse, timingOut } from '../stalls';
 
 const WHEN: Record<Course['pattern'], string> = {
   'from-the-start': 'starting with the first attempt',
@@ -77,18 +77,22 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     mayLack: 'cpu' as const,
   };
   if (slowest > timing.timeoutSeconds) {
-    const summary = `The app takes up to ${formatLatency(slowest)} to respond, but the ${probe} probe times out after ${limit}.`;
+    const took = formatLatency(slowest);
+    const summary = `${settings.exec ? `The command takes up to ${took}` : `The app takes up to ${took} to respond`}, but the ${probe} probe times out after ${limit}.`;
     const against = sharedTrouble(facts);
     return { ...common, support: 'proof', for: found(failure, testOf(facts, failure.data), cpu), against, summary };
   }
   const support = supportOf(facts, failure.data);
-  const test = settings.httpGet && slowest === 0 ? 'Test the probe to measure the response time.' : undefined;
+  const test = !settings.tcpSocket && slowest === 0 ? 'Test the probe to measure the response time.' : undefined;
   return {
     ...common,
     support,
     for: found(failure, course.pattern === 'after-passing' ? signsOfStall(facts) : cpu),
     usual: course.pattern === 'unclear' || (course.pattern === 'from-the-start' && mayBeRefusal(failure.data)),
-    against: found(sharedTrouble(facts), course.pattern !== 'now-and-then' && silentTest(facts, failure.data)),
+    against: found(
+      sharedTrouble(facts),
+      course.pattern !== 'now-and-then' && (silentTest(facts, failure.data) ?? lateFailure(facts, failure.data)),
+    ),
     summary: `The ${probe} probe times out after ${limit}, ${WHEN[course.pattern]}.`,
     experiment: common.advice ? test : undefined,
     advice: common.advice ?? test,

@@ -45,7 +45,7 @@ function provenByTest(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
   // An app may open its ports one after another, so another port's response does not rule out a slow start.
   const mayOpenLater = response.kind === 'refused' && replica.spec.ports.some((declared) => declared.port === port);
   return {
-    support: mayOpenLater ? 'sign' : 'proof',
+    support: mayOpenLater || test.data.route === 'portforward' ? 'sign' : 'proof',
     for: [failure, test],
     summary: `The ${probe} probe calls port ${port}, but the app responds on port ${test.data.endpoint.port}.`,
     remedy: adoptTested(facts, failure.data),

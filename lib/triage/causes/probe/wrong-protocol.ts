@@ -52,7 +52,9 @@ export const wrongProtocol: CauseMatcher = {
       'pass',
       (pass) => pass.where === 'pod' && pass.port === port && pass.settings[isHttp ? 'grpc' : 'httpGet'],
     );
-    const tested = testOf(facts, failure.data)?.data.samples.some(({ result }) => result === 'not-http');
+    const tested = testOf(facts, failure.data)?.data.samples.some(
+      ({ result }) => result === 'not-http' || result === 'not-grpc',
+    );
     const support = response.kind === 'not-http' || tested ? 'proof' : 'sign';
     if (sibling) {
       const remedy = adoptSibling(facts, failure.data, sibling.data.probe);
@@ -69,8 +71,8 @@ export const wrongProtocol: CauseMatcher = {
       const strength = support === 'proof' || answered ? support : 'fit';
       return {
         support: strength,
-        for: found(failure, answered),
-        summary: mismatch('serves HTTP'),
+        for: found(failure, answered, tested && testOf(facts, failure.data)),
+        summary: mismatch(tested && !answered ? 'does not serve gRPC' : 'serves HTTP'),
         advice: experiment,
         remedy: adoptTested(facts, failure.data),
       };

@@ -1,0 +1,33 @@
+import type { Access } from '../../../model/api/container';
+import { TEST_PERMISSIONS, type TestRoute } from '../../../model/probe/probe-test';
+import type { PodCaller } from '../../source';
+import { NEEDED_FOR, type AccessCheck } from '../access/access-reviews';
+import type { ApiClient } from '../client/api-client';
+import { expandCommand } from './expand-command';
+import { execInPod } from './pod-exec';
+import { PodProxy } from './pod-proxy';
+import { forwardCall } from './port-forward';
+
+/** A WebSocket starts as a GET, and from Kubernetes 1.35 needs "create" as well. */
+const VERBS: Record<TestRoute, string[]> = { proxy: ['get'], portforward: ['create', 'get'], exec: ['create', 'get'] };
+
+async function accessTo(check: AccessCheck, namespace: string, route: TestRoute): Promise<Access> {
+  const describeDenial = (): string =>
+    `A test needs permission to ${VERBS[route].join(' and ')} pods/${route} in ${namespace}.`;
+  for (const verb of VERBS[route]) {
+    const access = await check({ ...NEEDED_FOR[TEST_PERMISSIONS[route]], verb, namespace }, describeDenial);
+    if (!access.allowed) return access;
+  }
+  return { allowed: true };
+}
+
+export function podCallerOf(client: ApiClient, check: AccessCheck): PodCaller {
+  const proxy = new PodProxy(client);
+  return {
+    access: ({ namespace }, route) => accessTo(check, namespace, route),
+    call: (call) => proxy.call(call),
+    forward: (call) => forwardCall(client, call),
+    expand: (replica, command) => expandCommand(client, replica, command),
+    exec: (command) => execInPod(client, command),
+  };
+}
