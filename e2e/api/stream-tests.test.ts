@@ -47,6 +47,7 @@ const namespace = useNamespace('stream-tests', [
   binding!,
   probed('tcp', { tcpSocket: { port: 8080 } }),
   probed('local', { httpGet: { port: 8124, path: '/healthz' } }, { env: { BIND: '127.0.0.1', PORT: '8124' } }),
+  probed('closed', { httpGet: { port: 8124 } }),
   probed('firewalled', { httpGet: { port: 8126 } }, { command: [process.execPath, '-e', FIREWALLED_SERVER] }),
   probed('guarded', { httpGet: { port: 8080, httpHeaders } }, { command: [process.execPath, '-e', GUARDED_SERVER] }),
   probed('tls', { httpGet: { port: 8080, path: '/healthz', scheme: 'HTTPS' } }, { env: { PROTOCOL: 'https' } }),
@@ -115,6 +116,11 @@ describe.concurrent('a probe test', () => {
     });
     const test = await run('firewalled');
     expect([test.route, ...resultsOf(test)]).toEqual(['portforward', 200]);
+  });
+
+  it("keeps the first route's result when the second is refused too", async () => {
+    const test = await run('closed');
+    expect([test.route, ...resultsOf(test)]).toEqual(['proxy', 'refused']);
   });
 
   it("sends the probe's Host and Authorization headers, also after a redirect", async () => {

@@ -5,15 +5,13 @@ import type { PodCall, PodCaller, PodReply } from '../sources/source';
 /** The API server gives a TLS handshake 10 s. */
 const CONTROL_DEADLINE_SECONDS = 13;
 
-export class UnreachablePort extends ProbedeckError {
-  constructor({ pod, endpoint }: PodCall) {
-    super(
-      'cannot-test',
-      `The API server could not connect to port ${endpoint.port} of ${pod.name}, so this says nothing about the app. ` +
-        "A firewall or network policy may block the control plane, or the app's connection queue may be full. " +
-        'The kubelet probes from the node, and does not use that route.',
-    );
-  }
+function unreachableError({ pod, endpoint }: PodCall): ProbedeckError {
+  return new ProbedeckError(
+    'cannot-test',
+    `The API server could not connect to port ${endpoint.port} of ${pod.name}, so this says nothing about the app. ` +
+      "A firewall or network policy may block the control plane, or the app's connection queue may be full. " +
+      'The kubelet probes from the node, and does not use that route.',
+  );
 }
 
 /** Tells an app that does not answer from a port that the API server's packets never get to. One serves one test. */
@@ -33,7 +31,7 @@ export class PortCheck {
 
   /** Throws where the call may never have got to the pod. */
   async verify(call: PodCall, { result }: TestSample): Promise<void> {
-    if (result === 'unreachable') throw new UnreachablePort(call);
+    if (result === 'unreachable') throw unreachableError(call);
     if (result === 'silent' || result === 'interrupted') await this.#confirm(call);
   }
 
@@ -52,6 +50,6 @@ export class PortCheck {
       headers: [],
       deadlineSeconds: CONTROL_DEADLINE_SECONDS,
     });
-    if (!reached) throw new UnreachablePort(unanswered);
+    if (!reached) throw unreachableError(unanswered);
   }
 }

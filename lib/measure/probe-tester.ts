@@ -77,8 +77,8 @@ export class ProbeTester {
     const { source, readOnly, onUpdate } = this.#options;
     const { id } = container;
     const { caller } = source.clientFor(actor.identity);
-    if (!caller || readOnly)
-      throw new ProbedeckError(readOnly ? 'read-only' : 'forbidden', (caller && readOnly) ?? NO_PODS);
+    if (!caller) throw new ProbedeckError(readOnly ? 'read-only' : 'forbidden', NO_PODS);
+    if (readOnly) throw new ProbedeckError('read-only', readOnly);
     const access = await this.access(actor, container);
     const plan = planTest([...preferred, ...container.replicas], request);
     const { endpoint, asProbed, deadlineSeconds, replica } = plan;

@@ -1,52 +1,55 @@
 import { messageOf } from '../model/api/errors';
 import { maskText } from '../model/masking/masking';
-import type { ProbeTest, TestRoute, TestSample } from '../model/probe/probe-test';
+import type { ProbeTest, TestRoute } from '../model/probe/probe-test';
 import { attempterFor, type AttemptOptions } from './attempts';
-import { UnreachablePort } from './port-check';
 import { takeSamples, type Sampling } from './sampling';
 import { describeRoute, type Routes } from './test-routes';
+
+/** The kubelet's longest back-off, plus a margin. */
+const MAX_TEST_MS = 7 * 60_000;
+const MAY_STILL_RUN = 'The command did not end in time, and may still be running in the container.';
 
 export interface TestRun extends AttemptOptions, Pick<Sampling, 'now' | 'currentReplica'> {
   routes: Routes;
   update(fields: Partial<ProbeTest>): void;
 }
 
-const MAY_STILL_RUN = 'The command did not end in time, and may still be running in the container.';
+type Outcome = Pick<ProbeTest, 'route' | 'state' | 'note' | 'samples'>;
 
-async function sampleBy(route: TestRoute, run: TestRun, lead = ''): Promise<TestSample[]> {
-  const { plan, update } = run;
-  const note = [lead, describeRoute(plan, route)].filter(Boolean).join(' ') || null;
-  const samples = await takeSamples({
-    ...run,
-    attempt: attempterFor(route, run),
-    report: (taken, waitingFor) =>
-      update({ ...taken, route, state: waitingFor ? 'waiting' : 'running', note: waitingFor ?? note }),
-  });
-  const outlasted = route === 'exec' && samples.some(({ result }) => result === 'silent');
-  update({ note: outlasted ? MAY_STILL_RUN : note });
-  return samples;
-}
-
-/** Where the pod's IP address gives no connection, its loopback shows whether the app is there at all. */
-async function sampleByRoutes(run: TestRun): Promise<void> {
-  const [first, second] = run.routes;
-  const samples = await sampleBy(first, run).catch((error: unknown) => {
-    if (second && error instanceof UnreachablePort) return null;
-    throw error;
-  });
-  if (!second || samples?.some(({ result, redirect }) => result !== 'refused' || redirect)) return;
-  const why = samples ? "The pod's IP address refused the connection" : 'The API server could not connect to the pod';
-  await sampleBy(second, run, `${why}, so the test used port-forwarding.`);
-}
-
-/** Takes a test to its end, and never rejects. */
-export async function runTest(run: TestRun): Promise<void> {
+async function sampleBy(route: TestRoute, run: TestRun, giveUpAt: number, lead?: string): Promise<Outcome> {
   const { plan, signal, update } = run;
+  const note = [lead, describeRoute(plan, route)].filter(Boolean).join(' ') || null;
+  let samples: ProbeTest['samples'] = [];
+  const report: Sampling['report'] = (taken, waitingFor) => {
+    ({ samples } = taken);
+    update({ ...taken, route, state: waitingFor ? 'waiting' : 'running', note: waitingFor ?? note });
+  };
   try {
-    await sampleByRoutes(run);
-    update({ state: 'done' });
+    await takeSamples({ ...run, giveUpAt, attempt: attempterFor(route, run), report });
+    const outlasted = route === 'exec' && samples.some(({ result }) => result === 'silent');
+    return { route, samples, state: 'done', note: outlasted ? MAY_STILL_RUN : note };
   } catch (error) {
-    const note = signal.aborted ? 'A newer test replaced it.' : maskText(messageOf(error), plan.replica.pod.secrets);
-    update({ state: 'failed', note });
+    const why = signal.aborted ? 'A newer test replaced it.' : maskText(messageOf(error), plan.replica.pod.secrets);
+    return { route, samples, state: 'failed', note: why };
   }
+}
+
+function hasConnected({ samples }: Outcome): boolean {
+  return samples.some(({ result, redirect }) => result !== 'refused' || redirect);
+}
+
+function describeSwitch({ route, samples }: Outcome, next: TestRoute): string {
+  const place = route === 'proxy' ? 'IP address' : 'loopback';
+  const why = samples.length > 0 ? `The pod's ${place} refused the connection` : `pods/${route} did not reach the pod`;
+  return `${why}, so the test used pods/${next}.`;
+}
+
+/** Takes a test to its end, by the second route if the first gives no connection. It never rejects. */
+export async function runTest(run: TestRun): Promise<void> {
+  const [route, next] = run.routes;
+  const giveUpAt = run.now() + MAX_TEST_MS;
+  const first = await sampleBy(route, run, giveUpAt);
+  if (!next || hasConnected(first) || run.signal.aborted) return run.update(first);
+  const second = await sampleBy(next, run, giveUpAt, describeSwitch(first, next));
+  run.update(hasConnected(second) || second.samples.length > first.samples.length ? second : first);
 }

@@ -11,8 +11,6 @@ const ENOUGH_SECONDS = 15;
 const GAP_MS = 200;
 /** How long the cache may take to hear that a container has ended. */
 const STATUS_LAG_MS = 2500;
-/** The kubelet's longest back-off, plus a margin. */
-const MAX_TEST_MS = 7 * 60_000;
 /** A container that is starting or stopping gives these too. */
 const TRANSIENT_RESULTS: SampleResult[] = ['refused', 'reset', 'unreachable', 'exited', 'cannot-run'];
 
@@ -21,6 +19,7 @@ export interface Sampling {
   attempt(): Promise<Attempt>;
   signal: AbortSignal;
   now(): number;
+  giveUpAt: number;
   /** The planned replica as it is now. */
   currentReplica(): Replica | undefined;
   /** `waitingFor` is null while requests are in progress. */
@@ -53,7 +52,7 @@ async function allowForRestart(sampling: Sampling, instance: number, sample: Tes
     : null;
 }
 
-/** Null if an attempt may be made now. A command is not run before the kubelet would run it. */
+/** Null if an attempt may be made now. A command's few runs are not spent on an app that is starting. */
 function reasonToWait({ plan, now }: Sampling, instance: number | null): string | null {
   if (instance === null) return 'Waiting for the container to restart.';
   const early = plan.endpoint.scheme === 'exec' && now() - instance < plan.initialDelaySeconds * 1000;
@@ -61,18 +60,17 @@ function reasonToWait({ plan, now }: Sampling, instance: number | null): string 
 }
 
 /** Makes attempts one after another until there are enough samples, and waits during back-offs. */
-export async function takeSamples(sampling: Sampling): Promise<TestSample[]> {
-  const { plan, signal, now, report } = sampling;
+export async function takeSamples(sampling: Sampling): Promise<void> {
+  const { plan, signal, now, giveUpAt, report } = sampling;
   let samples: TestSample[] = [];
   let output: string | undefined;
   // The user agreed to a number of runs, so those that gave no sample count too.
   let attemptsLeft = plan.endpoint.scheme === 'exec' ? MAX_SAMPLES : Infinity;
-  const giveUpAt = now() + MAX_TEST_MS;
   while (!isEnough(samples)) {
     const instance = instanceOf(sampling);
     const waitingFor = reasonToWait(sampling, instance);
     const isOver = attemptsLeft === 0 || now() > giveUpAt;
-    if (samples.length >= MIN_SAMPLES && (waitingFor || isOver)) break;
+    if (samples.length >= MIN_SAMPLES && (waitingFor || isOver)) return;
     if (isOver) throw new ProbedeckError('cannot-test', 'The container did not run for long enough to be tested.');
     report({ samples, output }, waitingFor);
     if (instance !== null && !waitingFor) {
@@ -88,5 +86,4 @@ export async function takeSamples(sampling: Sampling): Promise<TestSample[]> {
     }
     await setTimeout(GAP_MS, undefined, { signal });
   }
-  return samples;
 }

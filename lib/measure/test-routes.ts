@@ -28,7 +28,7 @@ export function chooseRoutes(plan: TestPlan, access: Record<TestRoute, Access>, 
   if (asked && !possible.includes(asked))
     throw new ProbedeckError('cannot-test', `This test cannot go through pods/${asked}.`);
   const [first, ...rest] = (asked ? [asked] : possible).filter((route) => access[route].allowed);
-  if (first) return first === 'proxy' ? [first, ...rest] : [first];
+  if (first) return [first, ...rest];
   const denial = access[asked ?? possible[0]];
   throw new ProbedeckError('forbidden', denial.allowed ? '' : denial.reason);
 }
