@@ -4,7 +4,7 @@ import { ProbedeckError } from '../model/api/errors';
 import { ALL_NAMESPACES, type ReadPermission, type Viewer } from '../model/api/people';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/kubernetes/records';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { TEST_PERMISSIONS } from '../model/probe/probe-test';
+import { TEST_PERMISSIONS } from '../model/probe/test-route';
 
 // Who may see what is stored.
 

@@ -1,5 +1,6 @@
 import { maskText } from '../model/masking/masking';
-import type { TestRoute, TestSample } from '../model/probe/probe-test';
+import type { TestSample } from '../model/probe/probe-test';
+import type { TestRoute } from '../model/probe/test-route';
 import { isHttp } from '../model/probe/test-endpoint';
 import { truncate } from '../model/text/format';
 import { stripTerminalEscapes } from '../model/text/visible';

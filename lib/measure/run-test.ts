@@ -1,6 +1,7 @@
 import { messageOf } from '../model/api/errors';
 import { maskText } from '../model/masking/masking';
-import type { ProbeTest, TestRoute } from '../model/probe/probe-test';
+import type { ProbeTest } from '../model/probe/probe-test';
+import type { TestRoute } from '../model/probe/test-route';
 import { attempterFor, type AttemptOptions } from './attempts';
 import { takeSamples, type Sampling } from './sampling';
 import { describeRoute, type Routes } from './test-routes';

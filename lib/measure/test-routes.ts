@@ -1,6 +1,6 @@
 import type { Access } from '../model/api/container';
 import { ProbedeckError } from '../model/api/errors';
-import type { TestRoute } from '../model/probe/probe-test';
+import type { TestRoute } from '../model/probe/test-route';
 import { isHttp, isRelayed } from '../model/probe/test-endpoint';
 import { listOf } from '../model/text/format';
 import type { TestPlan } from './test-plan';

@@ -3,7 +3,8 @@ import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/co
 import { ProbedeckError } from '../../model/api/errors';
 import type { ContainerHistory, HistoryRange, HistoryMark } from '../../model/api/history';
 import type { Actor, Viewer } from '../../model/api/people';
-import { TEST_PERMISSIONS, type ProbeTest, type ProbeTests } from '../../model/probe/probe-test';
+import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
+import { TEST_PERMISSIONS } from '../../model/probe/test-route';
 import type { ContainerQuery, TestRequest } from '../../model/api/requests';
 import { readMaskedLog } from '../../sources/masked-log';
 import { viewDetail } from '../views/container-detail';

@@ -7,7 +7,7 @@ import { EXPORT_FORMATS } from './export';
 import { CHECK_FIELDS, isNumberField } from '../health-check/health-check';
 import { HISTORY_RANGES } from './history';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from '../probe/probe';
-import { TEST_ROUTES } from '../probe/probe-test';
+import { TEST_ROUTES } from '../probe/test-route';
 import type { ProbeEdits } from '../probe/probe-edit';
 
 // What the routes accept. These check shapes; `validateProbe` checks values, in the API server's words.

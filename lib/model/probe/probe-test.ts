@@ -1,18 +1,7 @@
 import type { Access } from '../api/container';
-import type { ReadPermission } from '../api/people';
 import type { ProbeType } from './probe';
 import type { Endpoint } from './test-endpoint';
-
-/** The subresource of the pod that a test goes through. "portforward" reaches its loopback, and "proxy" its IP address. */
-export const TEST_ROUTES = ['proxy', 'portforward', 'exec'] as const;
-export type TestRoute = (typeof TEST_ROUTES)[number];
-
-/** What it takes to see a test, or anything that rests on it. */
-export const TEST_PERMISSIONS = {
-  proxy: 'tests',
-  portforward: 'portforward-tests',
-  exec: 'exec-tests',
-} as const satisfies Record<TestRoute, ReadPermission>;
+import type { TestRoute } from './test-route';
 
 /** Enough to meet a spike that hits one request in three. */
 export const MAX_SAMPLES = 10;

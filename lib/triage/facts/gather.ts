@@ -1,6 +1,6 @@
 import { ALL_NAMESPACES, type Viewer } from '../../model/api/people';
 import { amountOf } from '../../model/kubernetes/quantity';
-import { TEST_PERMISSIONS } from '../../model/probe/probe-test';
+import { TEST_PERMISSIONS } from '../../model/probe/test-route';
 import type { TriageContext } from '../context';
 import type { Observation } from '../symptoms/observation';
 import { longestStart } from '../symptoms/start-time';

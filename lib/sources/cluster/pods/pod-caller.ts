@@ -1,5 +1,5 @@
 import type { Access } from '../../../model/api/container';
-import { TEST_PERMISSIONS, type TestRoute } from '../../../model/probe/probe-test';
+import { TEST_PERMISSIONS, type TestRoute } from '../../../model/probe/test-route';
 import type { PodCaller } from '../../source';
 import { NEEDED_FOR, type AccessCheck } from '../access/access-reviews';
 import type { ApiClient } from '../client/api-client';
