@@ -42,7 +42,7 @@ function setUp(grants, namespaces = ['shop', 'bank']) {
 
 describe('the reviews', () => {
   it('ask about no namespace for someone who may read everywhere', async () => {
-    const { people, reviewer } = setUp(['pods', 'logs', 'tests', 'events']);
+    const { people, reviewer } = setUp(['pods', 'logs', 'tests', 'portforward-tests', 'exec-tests', 'events']);
     const ada = await people.personOf(ADA);
     expect([ada.canSee('any'), ada.canSee('any', 'logs'), ada.canSee('', 'nodes')]).toEqual([true, true, false]);
     expect(reviewer.mock.calls.filter(([, , namespace]) => namespace)).toEqual([]);
@@ -54,10 +54,10 @@ describe('the reviews', () => {
     const [ada] = await Promise.all([people.personOf(ADA), people.personOf({ ...ADA, groups: ['ops', 'dev'] })]);
     expect(namespaces.filter((name) => ada.canSee(name))).toEqual(['team-7']);
     expect(namespaces.filter((name) => ada.canSee(name, 'logs'))).toEqual(['team-7']);
-    expect([reviewer.mock.calls.length, cluster.busiest]).toEqual([5 + 500 + 3, 10]);
+    expect([reviewer.mock.calls.length, cluster.busiest]).toEqual([7 + 500 + 5, 10]);
 
     await people.personOf({ ...ADA, groups: [] });
-    expect(reviewer).toHaveBeenCalledTimes(2 * 508);
+    expect(reviewer).toHaveBeenCalledTimes(2 * 512);
   });
 
   it('cover a new namespace before the next answer, and those that only changes remember', async () => {
