@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { contentSecurityPolicy, SECURITY_HEADERS } from '@/lib/http/security-headers';
-import { untilThereIsTime } from '@/lib/sources/slices';
+import { waitForTimeSlice } from '@/lib/sources/time-slices';
 import { guard } from './guard/guard';
 import type { RequestHandler } from './http-server';
 import type { Runtime } from './runtime';
@@ -34,7 +34,7 @@ export function dispatcher(runtime: Runtime, next: RequestHandler): RequestHandl
     const result = request ? await guard(runtime.guard, request) : new Response(null, { status: 400 });
     if (result instanceof Response) return send(result, outgoing);
     // The kubelet's probes and a scrape have no caller, and do not queue behind the screens' reads.
-    if (result) await untilThereIsTime();
+    if (result) await waitForTimeSlice();
     return runtime.callers.run(result, next, incoming, outgoing);
   };
 }

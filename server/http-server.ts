@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import type { Log } from '@/lib/log/log';
 import { ProbedeckError } from '@/lib/model/api/errors';
 
 /** Longer than that of the usual proxies, which would otherwise send on a connection that is just being closed. */
@@ -27,11 +28,16 @@ interface HttpServer {
 }
 
 /** Takes the port at once, so that a busy one is known before any cluster is asked for anything. */
-export async function listen(host: string, wantedPort: number): Promise<HttpServer> {
+export async function listen(host: string, wantedPort: number, log: Log): Promise<HttpServer> {
   let start: (handler: RequestHandler) => void;
   const opened = new Promise<RequestHandler>((resolve) => (start = resolve));
   const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
-    opened.then((handle) => handle(request, response)).catch(() => response.destroy());
+    opened
+      .then((handle) => handle(request, response))
+      .catch((error: unknown) => {
+        log.error('A request failed.', {}, error);
+        response.destroy();
+      });
   });
   try {
     await once(server.listen(wantedPort, host), 'listening');

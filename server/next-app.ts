@@ -1,3 +1,4 @@
+import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { fileURLToPath } from 'node:url';
 import type createNext from 'next';
@@ -15,7 +16,9 @@ export async function loadNext(port: number): Promise<RequestHandler> {
     // As the server.js that Next writes does: a standalone build has no next.config.js to read.
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(config),
   });
-  const app = (load('next') as typeof createNext)({ dir: fileURLToPath(WEB), port, quiet: true });
+  // Next listens for upgrade requests on the server that it is given. On ours, they would not pass the guard.
+  const httpServer = createServer();
+  const app = (load('next') as typeof createNext)({ dir: fileURLToPath(WEB), port, httpServer, quiet: true });
   // Even when told to be quiet, it says how long its config took, on the output that scripts read the address from.
   const { log } = console;
   console.log = (): void => {};

@@ -23,7 +23,7 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
   // Every open event stream listens to it.
   setMaxListeners(0, stopping);
   const engines = await openEngines(options);
-  const { port, open } = await listen(host, options.port);
+  const { port, open } = await listen(host, options.port, log);
   const guard = await openGuard(config, { ...options, port });
   const origin = originOf(host, port);
   const exporter = await openAlerting({ engines, config, env: process.env, origin, log, stopping });

@@ -45,7 +45,7 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
         <div>
           <p className="font-medium">The start budget is much longer than needed</p>
           <p className="text-muted">
-            The container was seen to start and respond, so a stuck start could be restarted much sooner.
+            The startup time is now known. A shorter limit restarts a stuck container sooner.
           </p>
         </div>
         <div className="flex min-w-0 flex-col gap-2">

@@ -114,7 +114,7 @@ it("reads an Application's self-heal, wherever Argo CD is installed", async () =
   expect(takeBack).toEqual({
     by: 'Argo CD',
     automatic: true,
-    sentence: 'Argo CD reverts the fields that its source sets within seconds, as Application shop self-heals.',
+    sentence: 'Argo CD resets fields to the values in its source within seconds, as Application shop self-heals.',
   });
   expect((await probedeck.api(`containers/${containerId}/access`)).body).toEqual({ allowed: true, takeBack });
   await namespace.apply(application(false));
@@ -134,7 +134,7 @@ it("sees Flux on an operator's resource, and notices its revert there after a re
 
   const { id, steps } = await change('mon', RAISE_TIMEOUT, 'mon');
   expect(steps[0].takeBack.sentence).toBe(
-    'Flux reverts the fields that its source sets within 10m, when Kustomization storage next reconciles.',
+    'Flux resets fields to the values in its source within 10m, when Kustomization storage next reconciles.',
   );
   await untilIt(id, { state: 'settled' });
   await probedeck.halt();

@@ -188,6 +188,15 @@ describe('a mistake', () => {
   });
 });
 
+describe('a request to upgrade the connection', () => {
+  it('passes the guard like any other', async () => {
+    const upgrade = { Connection: 'Upgrade', Upgrade: 'h2c' };
+    expect((await send('/api/status', BEARER)).status).toBe(200);
+    expect((await send('/api/status', { ...BEARER, ...upgrade })).status).toBe(200);
+    expect(await send('/api/status', upgrade)).toMatchObject(refusal(401, 'unauthenticated'));
+  });
+});
+
 describe('a page', () => {
   it("runs only scripts that carry its response's own nonce", async () => {
     const [page, other] = await Promise.all([send('/', BEARER), send('/', BEARER)]);

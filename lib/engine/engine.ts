@@ -7,7 +7,7 @@ import { isoTime } from '../model/text/format';
 import { whyReadOnly, type EngineOptions } from './engine-options';
 import type { EngineInternals } from './internals';
 import { createParts, type EngineParts } from './parts';
-import { jobsOf } from './schedule';
+import { jobsOf } from './jobs';
 import { Scheduler } from './scheduler';
 import { AuditService } from './services/audit-service';
 import { ContainerService } from './services/container-service';
@@ -17,7 +17,7 @@ import { TriageService } from './services/triage-service';
 import { Siblings } from './siblings';
 import { statusFor } from './views/viewer-status';
 
-/** One cluster or set of files, with the services that routes and commands call. See parts.ts and schedule.ts. */
+/** One cluster or set of files, with the services that routes and commands call. See parts.ts and jobs.ts. */
 export class Engine {
   /** Null for files. */
   readonly context: string | null;

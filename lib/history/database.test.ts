@@ -159,6 +159,25 @@ describe('openDatabase', () => {
     expect(stored).toEqual(['', '', ...commands.slice(2)]);
   });
 
+  it.each([
+    ['starting\0\0\npanic: password=hunter22', 'starting\uFFFD\uFFFD\npanic: password=[masked]'],
+    ['é', 'é'],
+    ['', ''],
+  ])('keeps the whole of the saved log %j of version 6, and masks it', (saved, text) => {
+    const current = openScratchDatabase();
+    save(current, 'logged');
+    using(openDatabase(folder, MIGRATIONS.slice(0, 6)), (old) => {
+      copyInto(old, current);
+      old.run(
+        `INSERT INTO logs VALUES ('logged', 'uid', 'web-0', 0, CAST(x'${Buffer.from(saved).toString('hex')}' AS TEXT))`,
+        {},
+      );
+    });
+    expect(using(openDatabase(folder), (database) => new ChangeStore(database).logsOf('logged'))).toMatchObject([
+      { text },
+    ]);
+  });
+
   it('keeps nothing of an upgrade that fails', () => {
     const before = using(openDatabase(folder), schemaOf);
     const failed = openDatabase(folder, [...MIGRATIONS, 'DROP TABLE logs', 'NONSENSE']);

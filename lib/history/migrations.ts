@@ -265,7 +265,7 @@ export const MIGRATIONS: readonly string[] = [
    CREATE INDEX steps_by_destination ON steps (destination_id);`,
 
   // Logs were saved when fewer forms of secret were known. History of an unknown retention is kept for the longest.
-  `UPDATE logs SET text = mask_text(text);
+  `UPDATE logs SET text = mask_log(CAST(text AS BLOB));
    UPDATE retention SET days = 9999 WHERE days IS NULL;
    UPDATE batches SET items = (
      SELECT json_group_array(json_insert(item.value, '$.alsoReaches', json('[]')) ORDER BY item.key)

@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance as Connection } from '@photostructure/sqlite';
 import { maskText, secretsIn } from '../model/masking/masking';
 import type { SomeProbes } from '../model/probe/probe';
+import { withoutNul } from './statement';
 import { resultCodeOf, SQLITE, UnusableFileError } from './storage-problems';
 
 /** How long another server's write is waited for. Nothing else runs meanwhile. */
@@ -26,7 +27,8 @@ function migrate(connection: Connection, migrations: readonly string[]): void {
   connection.function('holds_secret', (probes: string) =>
     Number(Object.values(JSON.parse(probes) as SomeProbes).some((probe) => secretsIn(probe).length > 0)),
   );
-  connection.function('mask_text', (text: string) => maskText(text));
+  // It takes bytes, since the driver would cut text at a NUL character.
+  connection.function('mask_log', (bytes: Uint8Array) => maskText(withoutNul(new TextDecoder().decode(bytes))));
   // Immediate, so that two servers starting on one folder take turns.
   connection.exec('BEGIN IMMEDIATE');
   for (const step of migrations.slice(versionOf(connection, migrations))) connection.exec(step);

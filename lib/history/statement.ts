@@ -2,6 +2,11 @@ import type { DatabaseSyncInstance as Connection, StatementSyncInstance } from '
 
 const PARAMETER = /(?<=@)\w+/g;
 
+/** The driver would drop all that follows a NUL character, and a container's log may hold one. */
+export function withoutNul(text: string): string {
+  return text.replaceAll('\0', '\uFFFD');
+}
+
 /** A prepared statement that takes its `@name` parameters from an object, which may hold other keys too. */
 export class Statement {
   readonly #prepared: StatementSyncInstance;
@@ -26,8 +31,7 @@ export class Statement {
       // The driver would bind NULL.
       if (!(name in parameters)) throw new RangeError(`The SQL parameter @${name} is missing.`);
       const value = (parameters as Record<string, unknown>)[name];
-      // The driver would drop all that follows a NUL character, and a container's log may hold one.
-      values[name] = typeof value === 'string' ? value.replaceAll('\0', '\uFFFD') : value;
+      values[name] = typeof value === 'string' ? withoutNul(value) : value;
     }
     return values;
   }

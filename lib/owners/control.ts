@@ -2,7 +2,7 @@ import { ANY_PROBE, type Control, type Destination } from '../model/kubernetes/d
 import { formatPath } from '../model/collections/json';
 import { groupOf, isOfKind, type ObjectRef } from '../model/kubernetes/records';
 import type { OwnerLink, WorkloadContainer } from '../model/kubernetes/workload';
-import { originOf } from './injectors';
+import { describeInjector } from './injectors';
 import type { Operator } from './operator';
 import { listNameOf, probeLocationIn, type ProbeLocation } from './operator-destination';
 import { adapterFor } from './registry';
@@ -41,7 +41,7 @@ function ofPod({ workload, spec, injected, replicas }: ContainerInfo): Control |
       `This is a static pod. Change the probe in its manifest on node ${pod.node}, usually in /etc/kubernetes/manifests.`,
     );
   }
-  const origin = (injected || !record) && originOf(spec.name, replicas[0]?.pod.hints ?? {}, injected);
+  const origin = (injected || !record) && describeInjector(spec.name, replicas[0]?.pod.hints ?? {}, injected);
   if (origin) return locked(origin);
   // A pod has a record of its own only as a manifest in a file.
   if (ref.kind === 'Pod' && !record) {

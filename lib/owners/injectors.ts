@@ -44,7 +44,11 @@ export const INJECTORS: readonly Injector[] = [
  * Where an injected container's probes come from, if its injector is known. With no template to show that it was
  * injected, only its name can tell.
  */
-export function originOf(container: string, hints: Record<string, string>, injected: boolean): string | undefined {
+export function describeInjector(
+  container: string,
+  hints: Record<string, string>,
+  injected: boolean,
+): string | undefined {
   const injector = INJECTORS.find(
     ({ marker, container: name }) => marker in hints && (name === undefined ? injected : name === container),
   );

@@ -45,7 +45,7 @@ function limitsOf(
     return { all: whyNot?.[type] ?? `${owner.kind} ${owner.name} has no field for this container's ${type} probe.` };
   }
   if (timingOnly && !offSwitch && !spec.probes[type]) {
-    return { all: whyNoProbe ?? `${name} creates no ${type} probe here, and accepts no handler for one.` };
+    return { all: whyNoProbe ?? `${name} does not support a ${type} probe for this container.` };
   }
   const permanent = !offSwitch && (timingOnly || generated.includes(type));
   return {

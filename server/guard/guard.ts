@@ -33,7 +33,7 @@ function checkPath({ pathname }: URL): void {
   try {
     decodeURIComponent(pathname);
   } catch (cause) {
-    throw new ProbedeckError('bad-request', 'The path has a % that starts no escape. Write it as %25.', { cause });
+    throw new ProbedeckError('bad-request', 'The path has an invalid % sequence. Write a literal % as %25.', { cause });
   }
 }
 

@@ -29,7 +29,7 @@ interface GuardOptions {
 /** A JSON log is kept and read by many, so a token that was made up here could not be shown to anybody. */
 function makeToken(logFormat: LogFormat): string {
   if (logFormat === 'text') return randomBytes(24).toString('base64url');
-  throw new ProbedeckError('bad-config', 'With --log-format json no token is printed. Set one in PROBEDECK_TOKEN.');
+  throw new ProbedeckError('bad-config', '--log-format json prints no token, so set PROBEDECK_TOKEN.');
 }
 
 /** Who is let in: those who sign in, or else whoever holds the token. Never everybody. */

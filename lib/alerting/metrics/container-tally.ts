@@ -3,7 +3,7 @@ import { isOpen } from '../../model/api/audit-report';
 import type { Cause, Trouble } from '../../model/api/verdict';
 import type { Auditor } from '../../engine/indexes/auditor';
 import type { Row, RowIndex } from '../../engine/indexes/row';
-import { inSlices } from '../../sources/slices';
+import { inSlices } from '../../sources/time-slices';
 
 type Counted = Pick<Finding, 'rule'> & { level: Finding['severity'] | 'silenced' };
 

@@ -63,8 +63,8 @@ function oncePerDestination(candidates: Candidate[], skipped: SkippedContainer[]
   return groupBy(candidates, ({ destination }) => destination.id).map(([first, ...others]) => {
     const { name } = first.known.container.workload.ref;
     for (const { known, probes } of others) {
-      const which = sameJson(probes, first.probes) ? 'also applies to it' : 'sets other values';
-      skipped.push(skipping(known, `It shares its setting with ${name}, whose change ${which}.`));
+      const which = sameJson(probes, first.probes) ? 'that change covers both' : 'that workload gets different values';
+      skipped.push(skipping(known, `It shares its setting with ${name}, and ${which}.`));
     }
     return first;
   });

@@ -6,7 +6,7 @@ import { MultiMap } from '../../model/collections/multimap';
 import type { Viewer } from '../../model/api/people';
 import { isActive, type ObjectRef } from '../../model/kubernetes/records';
 import type { OwnerLink, WorkloadContainer } from '../../model/kubernetes/workload';
-import { forOneSlice, inSlices } from '../../sources/slices';
+import { forOneSlice, inSlices } from '../../sources/time-slices';
 import type { Source } from '../../sources/source';
 import { assess, type Assessment } from '../../triage/assess';
 import type { TriageContext } from '../../triage/context';

@@ -7,7 +7,7 @@ import type { Auditor } from './auditor';
 import { compareValues, matcher } from './container-search';
 import { CoverageTally, type Covered } from './coverage';
 import type { Row, RowIndex } from './row';
-import { inSlices } from '../../sources/slices';
+import { inSlices } from '../../sources/time-slices';
 import { SortedList } from './sorted-list';
 
 /** A finding, with all that it is filtered and counted by at hand. */

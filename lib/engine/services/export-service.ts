@@ -140,7 +140,7 @@ export class ExportService {
       const manifest = await this.#read(target).catch((error: unknown) => {
         if (!isProbedeckError(error)) throw error;
         if (error.code !== 'not-found') failures.push(error);
-        notes.push(`${named(target)} cannot be read, so this has its probes as they were last changed here.`);
+        notes.push(`${named(target)} cannot be read, so the export uses the probes from Probedeck's last change.`);
         return null;
       });
       for (const { container } of probeStepsOf(change).filter((step) => isContainerGone(step, manifest))) {

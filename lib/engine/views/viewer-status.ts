@@ -20,6 +20,6 @@ export function statusFor(status: Status, viewer: Viewer, isPartial: boolean): S
     const gaps = isPartial && source.synced ? [...source.gaps, UNREVIEWED] : source.gaps;
     return { ...status, metrics, source: { ...source, gaps } };
   }
-  const noPermission = `${name} may not list pods in any namespace that has containers. Ask for a role such as "view" in yours.`;
+  const noPermission = `${name} may not list pods in any namespace that has containers. Ask for a role such as "view" in your namespace.`;
   return { ...status, metrics, source, forbidden: isPartial ? UNREVIEWED.message : noPermission };
 }

@@ -11,7 +11,7 @@ import {
 import { changedTypes } from '../../model/probe/probe-edit';
 import type { ContainerSpec, Deployer, ObjectRef } from '../../model/kubernetes/records';
 
-export interface ExportService {
+export interface SelectingService {
   name: string;
   /** Its TCP ports, each with the number or the name of the pod's port that it sends to. */
   ports: { port: number | string; target: number | string }[];
@@ -35,7 +35,7 @@ export interface ExportStep extends TakenStep {
   spec: Pick<ContainerSpec, 'image' | 'ports' | 'probes'> | null;
   deployer: Deployer | null;
   /** Those that select its pods. Null where that is not known. */
-  services: ExportService[] | null;
+  services: SelectingService[] | null;
   /** The target, before or after the change. Only the order of its lists is read. Null where it cannot be had. */
   manifest: Manifest | null;
 }

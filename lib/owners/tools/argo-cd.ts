@@ -60,7 +60,7 @@ export const argoCd: DeployTool = {
   forecast({ name }, application, target, write) {
     const subject = name ? `Application ${name}` : 'its Application';
     if (!application) {
-      const sentence = `Argo CD reverts the fields that its source sets within seconds if ${subject} self-heals, and otherwise at its next sync. Probedeck cannot read the Application.`;
+      const sentence = `Argo CD resets fields to the values in its source within seconds if ${subject} self-heals, and otherwise at its next sync. Probedeck cannot read the Application.`;
       return { automatic: true, sentence };
     }
     const ignored = ignoresDifferences(application, target, write);
@@ -71,7 +71,7 @@ export const argoCd: DeployTool = {
         ? { automatic: false, never: true, sentence: `Argo CD keeps this change, because ${covers}.` }
         : {
             automatic: false,
-            sentence: `Argo CD does not report this change as drift, because ${covers}, but its next sync reverts the fields that its source sets.`,
+            sentence: `Argo CD does not report this change as drift, because ${covers}, but its next sync resets fields to the values in its source.`,
           };
     }
     const automated = valueAt(application, ['spec', 'syncPolicy', 'automated']);
@@ -81,19 +81,19 @@ export const argoCd: DeployTool = {
       if (hold) {
         return {
           automatic: false,
-          sentence: `Argo CD reverts the fields that the source of ${subject} sets once ${hold}.`,
+          sentence: `Argo CD resets fields to the values in the source of ${subject} once ${hold}.`,
         };
       }
       const unless = ignored === null ? ', unless its ignoreDifferences cover the probe' : '';
       return {
         automatic: true,
-        sentence: `Argo CD reverts the fields that its source sets within seconds, as ${subject} self-heals${unless}.`,
+        sentence: `Argo CD resets fields to the values in its source within seconds, as ${subject} self-heals${unless}.`,
       };
     }
     const when = syncs ? 'its source next changes' : 'someone next syncs it';
     return {
       automatic: false,
-      sentence: `Argo CD shows ${subject} as OutOfSync, and reverts the fields that its source sets when ${when}.`,
+      sentence: `Argo CD shows ${subject} as OutOfSync, and resets fields to the values in its source when ${when}.`,
     };
   },
 };

@@ -51,11 +51,11 @@ export const fluxKustomization: DeployTool = {
     if (isSuspended(settings))
       return {
         automatic: false,
-        sentence: `Flux reverts the fields that its source sets once the suspended ${subject} is resumed.`,
+        sentence: `Flux resets fields to the values in its source once the suspended ${subject} is resumed.`,
       };
     const sentence = settings
-      ? `Flux reverts the fields that its source sets ${within(settings)}, when ${subject} next reconciles${ignored === null ? UNLESS_IGNORED : ''}.`
-      : `Flux reverts the fields that its source sets when ${subject} next reconciles. Probedeck cannot read its interval.`;
+      ? `Flux resets fields to the values in its source ${within(settings)}, when ${subject} next reconciles${ignored === null ? UNLESS_IGNORED : ''}.`
+      : `Flux resets fields to the values in its source when ${subject} next reconciles. Probedeck cannot read its interval.`;
     return { automatic: true, sentence };
   },
 };
@@ -68,7 +68,7 @@ export const fluxHelm: DeployTool = {
   forecast({ name, exempt }, settings, target, write) {
     const subject = `HelmRelease ${name}`;
     if (!settings && !exempt) {
-      const sentence = `Flux reverts the fields that its source sets soon if ${subject} corrects drift, and otherwise at its next upgrade. Probedeck cannot read the HelmRelease.`;
+      const sentence = `Flux resets fields to the values in its source soon if ${subject} corrects drift, and otherwise at its next upgrade. Probedeck cannot read the HelmRelease.`;
       return { automatic: true, sentence };
     }
     // These rules hold off the correction of drift, and not an upgrade.
@@ -78,17 +78,17 @@ export const fluxHelm: DeployTool = {
       const when = corrects ? '' : ' and upgraded';
       return {
         automatic: false,
-        sentence: `Flux reverts the fields that its source sets once the suspended ${subject} is resumed${when}.`,
+        sentence: `Flux resets fields to the values in its source once the suspended ${subject} is resumed${when}.`,
       };
     }
     return settings && corrects
       ? {
           automatic: true,
-          sentence: `Flux reverts the fields that its source sets ${within(settings)}, as ${subject} corrects drift${ignored === null ? UNLESS_IGNORED : ''}.`,
+          sentence: `Flux resets fields to the values in its source ${within(settings)}, as ${subject} corrects drift${ignored === null ? UNLESS_IGNORED : ''}.`,
         }
       : {
           automatic: false,
-          sentence: `Flux reverts the fields that its source sets at the next upgrade of ${subject}.`,
+          sentence: `Flux resets fields to the values in its source at the next upgrade of ${subject}.`,
         };
   },
 };

@@ -43,7 +43,7 @@ function ofFailure(failure: Failure): string[] {
   const proxied =
     response.status && response.status > 500 && (response.kind === 'refused' || response.kind === 'timeout');
   return [
-    `The ${probe} probe (${handler}) ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeResponse(failure)}.`,
+    `The ${probe} probe, ${handler}, ${verb} at least ${countOf(totalOf(events), 'time')} in ${replica.pod.ref.name}: ${describeResponse(failure)}.`,
     ...(response.kind === 'hidden'
       ? ["Istio's agent runs this probe. It also returns HTTP 500 when the app refuses the connection or is too slow."]
       : []),

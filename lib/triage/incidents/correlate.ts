@@ -2,7 +2,7 @@ import type { IncidentRoot } from '../../model/api/incident';
 import { groupBy, isSome, type Some } from '../../model/collections/some';
 import type { Assessment } from '../assess';
 import { traitsOf } from '../causes/registry';
-import { rootKey, Roots, workloadOf } from './roots';
+import { rootKey, Roots, workloadRoot } from './roots';
 
 /** Containers that fail together. */
 export interface IncidentGroup {
@@ -26,7 +26,7 @@ function earliestFirst(a: Assessment, b: Assessment): number {
 }
 
 export function countWorkloads(members: Assessment[]): number {
-  return new Set(members.map((member) => rootKey(workloadOf(member)))).size;
+  return new Set(members.map((member) => rootKey(workloadRoot(member)))).size;
 }
 
 /** Of each container's possible roots, those that the most containers point to. */
@@ -38,7 +38,7 @@ function chooseRoots(assessments: Assessment[]): Map<Assessment, IncidentRoot[]>
   const votesFor = (root: IncidentRoot): number => votes.get(rootKey(root)) ?? 0;
   return new Map(
     [...candidates].map(([assessment, all]) => {
-      const own = workloadOf(assessment);
+      const own = workloadRoot(assessment);
       if (votesFor(own) > 0) return [assessment, [own]];
       const most = Math.max(...all.map(votesFor));
       return [assessment, all.filter((root) => votesFor(root) === most)];
@@ -50,7 +50,7 @@ function chooseRoots(assessments: Assessment[]): Map<Assessment, IncidentRoot[]>
 function isIncident({ suspects: [root, ...others], members }: IncidentGroup): boolean {
   if (countWorkloads(members) > 1) return true;
   if (!root || others.length > 0) return false;
-  if (rootKey(root) === rootKey(workloadOf(members[0]))) return members.length > 1;
+  if (rootKey(root) === rootKey(workloadRoot(members[0]))) return members.length > 1;
   return members.some(({ weighedFacts }) =>
     weighedFacts.some(
       ({ kind, data }) =>
@@ -74,7 +74,7 @@ function wavesOf(simultaneous: Assessment[]): Some<Assessment>[] {
 /** Those with no suspect join the one incident that began with them in their namespace, or else each other. */
 function addWaves(groups: IncidentGroup[], simultaneous: Assessment[]): IncidentGroup[] {
   const slot = (member: Assessment, shift = 0): string =>
-    `${workloadOf(member).namespace} ${Math.floor(sinceOf(member) / WAVE_GAP_MS + shift)}`;
+    `${workloadRoot(member).namespace} ${Math.floor(sinceOf(member) / WAVE_GAP_MS + shift)}`;
   const began = new Map<string, IncidentGroup | null>();
   // A Secret or an image fails those that use it, and no others.
   const reachesFar = ({ members }: IncidentGroup): boolean =>

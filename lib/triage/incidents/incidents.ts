@@ -4,7 +4,7 @@ import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 import { secondsBetween } from '../symptoms/events';
 import { correlate, countWorkloads, type IncidentGroup } from './correlate';
-import { rootKey, workloadOf } from './roots';
+import { rootKey, workloadRoot } from './roots';
 import { incidentTimeline } from './timeline';
 
 function failing(members: Assessment[]): string {
@@ -58,7 +58,7 @@ function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | nu
 function describe(group: IncidentGroup): Incident {
   const { suspects, members } = group;
   const root = suspects.length === 1 ? (suspects[0] ?? null) : null;
-  const isOwn = (member: Assessment): boolean => root !== null && rootKey(workloadOf(member)) === rootKey(root);
+  const isOwn = (member: Assessment): boolean => root !== null && rootKey(workloadRoot(member)) === rootKey(root);
   const [own, others] = [
     members.filter(isOwn).sort((a, b) => b.harm - a.harm),
     members.filter((member) => !isOwn(member)),

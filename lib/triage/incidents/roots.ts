@@ -7,7 +7,7 @@ export function rootKey({ kind, namespace = '', name }: IncidentRoot): string {
   return `${kind}/${namespace}/${name}`;
 }
 
-export function workloadOf({ observation }: Assessment): IncidentRoot {
+export function workloadRoot({ observation }: Assessment): IncidentRoot {
   const { kind, namespace, name } = observation.container.workload.ref;
   return { kind, namespace, name };
 }
@@ -20,7 +20,7 @@ function rolloutSuspects(assessment: Assessment): IncidentRoot[] {
   return [
     verdict.rollout.changes.some((change) => change.includes(`→ ${image}`))
       ? { kind: 'Image', name: image }
-      : workloadOf(assessment),
+      : workloadRoot(assessment),
   ];
 }
 
@@ -31,8 +31,8 @@ export class Roots {
 
   /** Takes them in the order in which they began, so that of those that suspect each other the first is the root. */
   constructor(assessments: Assessment[]) {
-    for (const assessment of assessments) this.#byWorkload.add(rootKey(workloadOf(assessment)), assessment);
-    for (const assessment of assessments) this.#resolve(workloadOf(assessment));
+    for (const assessment of assessments) this.#byWorkload.add(rootKey(workloadRoot(assessment)), assessment);
+    for (const assessment of assessments) this.#resolve(workloadRoot(assessment));
   }
 
   isFailing(root: IncidentRoot): boolean {

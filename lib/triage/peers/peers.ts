@@ -6,7 +6,7 @@ import type { Workload } from '../../model/kubernetes/workload';
 import type { Observation } from '../symptoms/observation';
 import { Onsets } from './onsets';
 import type { ServiceDirectory } from './service-directory';
-import { affectsEveryPod, confinedTo, workloadKey, mayComeFromOutside, passedOnce } from './traits';
+import { affectsEveryPod, confinedTo, peerKey, mayComeFromOutside, passedOnce } from './traits';
 
 /** A workload that a container calls. */
 export interface Callee {
@@ -46,7 +46,7 @@ function mayReachCallers({ recovered, symptoms }: Observation): boolean {
 }
 
 function ownKey({ container }: Observation): string {
-  return workloadKey(container.workload.ref);
+  return peerKey(container.workload.ref);
 }
 
 /** What else is failing, as of one moment. It rests on observations and not on verdicts, which rest on it. */
@@ -100,7 +100,7 @@ export class Peers {
   namedBy(caller: Observation): Callee[] {
     const { pod, spec } = caller.symptoms[0]?.replica ?? {};
     const names = pod && spec && Object.hasOwn(pod.serviceNames, spec.name) ? pod.serviceNames[spec.name] : [];
-    return uniqueBy(names?.flatMap((name) => this.behind(caller, name)) ?? [], ({ ref }) => workloadKey(ref));
+    return uniqueBy(names?.flatMap((name) => this.behind(caller, name)) ?? [], ({ ref }) => peerKey(ref));
   }
 
   /** Those of its namespace whose container on this port is failing. */
@@ -120,7 +120,7 @@ export class Peers {
 
   /** How many others that call it, and were healthy too, began to fail with this one. */
   callersFailingWith(observation: Observation, { ref }: Callee): number {
-    return wasHealthy(observation) ? this.#othersIn(`calling ${workloadKey(ref)}`, observation) : 0;
+    return wasHealthy(observation) ? this.#othersIn(`calling ${peerKey(ref)}`, observation) : 0;
   }
 
   /** How many others began to fail with it on the node, and only there. */
@@ -146,7 +146,7 @@ export class Peers {
       ...(wasLongHealthy(observation) ? ['long healthy'] : []),
       ...(timesOut(observation) ? ['timing out'] : []),
       ...(node ? [`on ${node}`] : []),
-      ...(wasHealthy(observation) ? this.namedBy(observation).map(({ ref }) => `calling ${workloadKey(ref)}`) : []),
+      ...(wasHealthy(observation) ? this.namedBy(observation).map(({ ref }) => `calling ${peerKey(ref)}`) : []),
     ];
   }
 
@@ -161,8 +161,8 @@ export class Peers {
   }
 
   #calleesOf(caller: Observation, workloads: Workload[]): Callee[] {
-    const others = workloads.filter(({ ref }) => workloadKey(ref) !== ownKey(caller));
-    return uniqueBy(others, ({ ref }) => workloadKey(ref)).map(({ ref, record, podSpec, services, pods }) => {
+    const others = workloads.filter(({ ref }) => peerKey(ref) !== ownKey(caller));
+    return uniqueBy(others, ({ ref }) => peerKey(ref)).map(({ ref, record, podSpec, services, pods }) => {
       const ports = [
         ...podSpec.containers.flatMap((container) => container.ports.map(({ port }) => port)),
         ...(services ?? []).flatMap((service) => service.ports.map(({ port }) => Number(port))),
@@ -170,7 +170,7 @@ export class Peers {
       if (record?.rollout.replicas === 0) return { ref, ports, state: 'empty', since: null };
       const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
       const troubles = this.#byWorkload
-        .get(workloadKey(ref))
+        .get(peerKey(ref))
         .filter((each) => each.trouble !== 'unchecked' && (!serves || mayReachCallers(each)));
       if (troubles.length === 0) return { ref, ports, state: 'healthy', since: null };
       const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));

@@ -12,7 +12,7 @@ import { healthyReplicas, type Observation } from '../symptoms/observation';
 const OF_A_NODE: ResponseKind[] = ['timeout', 'refused', 'closed', 'unreachable', 'error', 'hidden'];
 const OF_A_DEPENDENCY: ResponseKind[] = ['timeout', 'refused', 'closed', 'unavailable', 'negative', 'hidden'];
 
-export function workloadKey(ref: ObjectRef): string {
+export function peerKey(ref: ObjectRef): string {
   return `${ref.namespace}/${groupOf(ref)}/${ref.kind}/${ref.name}`;
 }
 

@@ -20,6 +20,6 @@ export function destinationFor({ control, spec }: WorkloadContainer, { direct, p
   const { kind, name } = control.destination.target;
   throw new ProbedeckError(
     'locked',
-    `These pods have no template to patch. Without direct, the change goes to ${kind} ${name}.`,
+    `These pods have no template to patch. Leave out "direct" to change ${kind} ${name} instead.`,
   );
 }

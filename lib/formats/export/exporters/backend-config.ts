@@ -1,7 +1,7 @@
 import type { Export, ExportFile } from '../../../model/api/export';
 import { googleCheckOf, STATUS_NOTE } from './google-check';
 import { comment, namer } from '../safe-text';
-import { containerLabel, type ExportService, type ContainerChange } from '../step';
+import { containerLabel, type SelectingService, type ContainerChange } from '../step';
 import { askedIn, type Exporter } from '../targets';
 import { yamlText } from '../yaml-text';
 
@@ -13,7 +13,7 @@ const NOTES = [
   'To check it, run: kubectl apply --dry-run=server -f FILE',
 ];
 
-function attachments(step: ContainerChange, name: string, services: ExportService[] | null): string[] {
+function attachments(step: ContainerChange, name: string, services: SelectingService[] | null): string[] {
   const annotation = (value: object): string =>
     `the annotation cloud.google.com/backend-config: '${JSON.stringify(value)}'`;
   if (!services) return [`Give the Service in front of ${containerLabel(step)} ${annotation({ default: name })}`];

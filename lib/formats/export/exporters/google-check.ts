@@ -2,7 +2,7 @@ import { listOf } from '../../../model/text/format';
 import { portOf, timingOf, withDefaults, type Probe, type Timing } from '../../../model/probe/probe';
 import { hasMaskedSecret, masked } from '../secret-placeholders';
 import { escapeBytes } from '../safe-text';
-import { changedIn, probesAfter, containerLabel, type ExportService, type ContainerChange } from '../step';
+import { changedIn, probesAfter, containerLabel, type SelectingService, type ContainerChange } from '../step';
 
 const MAX_SECONDS = 300;
 const MAX_THRESHOLD = 10;
@@ -17,7 +17,7 @@ export interface GoogleCheck {
   hostHeader?: string;
   grpcServiceName?: string;
   /** Those that send to the container, with only the ports that do. Null where they are not known. */
-  services: ExportService[] | null;
+  services: SelectingService[] | null;
 }
 
 interface Translation {
@@ -56,10 +56,10 @@ function requestPathOf(path: string): string {
   return (encoded.startsWith('/') ? '' : '/') + encoded;
 }
 
-function servicesOf({ services, spec }: ContainerChange, probed: number): ExportService[] | null {
+function servicesOf({ services, spec }: ContainerChange, probed: number): SelectingService[] | null {
   const declared = spec?.ports ?? [];
   // A container need not declare the ports that it listens on.
-  const reaches = ({ target }: ExportService['ports'][number]): boolean =>
+  const reaches = ({ target }: SelectingService['ports'][number]): boolean =>
     target === probed ||
     declared.some(({ name, port }) => target === name || target === port) ||
     (declared.length === 0 && typeof target === 'number');

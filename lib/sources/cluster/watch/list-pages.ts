@@ -2,7 +2,7 @@ import { sumOf } from '../../../model/text/format';
 import type { Manifest } from '../../../model/kubernetes/manifest';
 import type { ListProgress } from '../../../model/api/status';
 import type { Kind } from '../../kinds';
-import { inSlices } from '../../slices';
+import { inSlices } from '../../time-slices';
 import type { ApiClient } from '../client/api-client';
 import { collectionPath } from '../client/api-paths';
 import { parseListPage, type ListPage } from './list-page';

@@ -3,7 +3,7 @@ import type { Fact, Facts } from '../../facts/fact';
 import { failing, found, passingSamples, sharedTrouble, testOf } from '../../facts/queries';
 import { neverPassed } from '../../symptoms/failure';
 import type { CauseMatcher } from '../cause';
-import { signsOfStall, silentTest, slowestResponse, stayedUnresponsive, timingOut } from '../stalls';
+import { signsOfStall, silentTest, slowestResponse, stayedUnresponsive, timingOut } from '../slow-responses';
 
 const ADVICE = 'A longer timeout would only hide the hang. Look for a deadlock or an exhausted pool.';
 

@@ -5,9 +5,9 @@ import { confinedTo } from '../../peers/traits';
 import { isShutdown } from '../../symptoms/lost-pods';
 import { NO_PROBE_CHANGE, SYMPTOMS_OF_A_DOWN_APP, type CauseMatcher, type Hypothesis } from '../cause';
 
-type Finding = Pick<Hypothesis, 'support' | 'for' | 'summary'>;
+type PartialHypothesis = Pick<Hypothesis, 'support' | 'for' | 'summary'>;
 
-function findingOn(facts: Facts, name: string): Finding | null {
+function findingOn(facts: Facts, name: string): PartialHypothesis | null {
   const obstacle = facts.find('obstacle');
   const [node, neighbours] = [facts.find('node'), facts.find('neighbours')];
   const seen = found(obstacle, facts.find('failure'), node, neighbours);

@@ -5,7 +5,7 @@ import { outlastStall, raiseTimeout } from '../../remedies/wait-longer';
 import type { Course } from '../../symptoms/course';
 import type { Failure } from '../../symptoms/failure';
 import type { CauseMatcher, Hypothesis, Support } from '../cause';
-import { signsOfStall, silentTest, slowestResponse, timingOut } from '../stalls';
+import { signsOfStall, silentTest, slowestResponse, timingOut } from '../slow-responses';
 
 const WHEN: Record<Course['pattern'], string> = {
   'from-the-start': 'starting with the first attempt',

@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { inSlices, untilThereIsTime } from './slices';
+import { inSlices, waitForTimeSlice } from './time-slices';
 
 let now = 0;
 beforeEach(() => void vi.spyOn(performance, 'now').mockImplementation(() => now));
@@ -30,13 +30,13 @@ function arrive(names, answer) {
   return Promise.all(
     names.map((name) =>
       arrival()
-        .then(untilThereIsTime)
+        .then(waitForTimeSlice)
         .then(() => answer(name)),
     ),
   );
 }
 
-describe('untilThereIsTime', () => {
+describe('waitForTimeSlice', () => {
   it('lets quick requests through together', async () => {
     expect(await byTurn((work) => arrive([1, 2, 3], (name) => work(name, 1)))).toEqual([[1, 2, 3]]);
   });
@@ -52,7 +52,7 @@ describe('untilThereIsTime', () => {
         work(name, 11);
         if (name > 1) return;
         await stat('.');
-        await untilThereIsTime();
+        await waitForTimeSlice();
         work('later', 11);
       }),
     );

@@ -16,7 +16,7 @@ function hasSharedTime(): boolean {
  * Resolves in a turn of the event loop that has time left. All who wait share one slice a turn, in the order they came.
  * Node accepts one connection a turn, so long turns would keep a newcomer, such as a kubelet's probe, waiting long.
  */
-export async function untilThereIsTime(): Promise<void> {
+export async function waitForTimeSlice(): Promise<void> {
   while (!hasSharedTime()) await setImmediate();
 }
 
