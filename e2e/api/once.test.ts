@@ -104,7 +104,7 @@ describe('a patch whose answer is lost', () => {
   it('holds up every other to that probe while it may still arrive, and gets the credit when it does', async () => {
     const { gate, server, again, request } = await lose('late', LOSSES['gateway-timeout']);
     server.skip(10);
-    const inDoubt = { code: 'unreachable', message: expect.stringMatching(/may still be applied.*try again in \d+ s/) };
+    const inDoubt = { code: 'unreachable', message: expect.stringMatching(/may still be applied.*Try again in \d+ s/) };
     await expect(again()).rejects.toMatchObject(inDoubt);
     await expect(server.change('late', {}, BOB)).rejects.toMatchObject(inDoubt);
 

@@ -87,7 +87,8 @@ beforeAll(async () => {
   const running = async (name) => (await probedeck.container(hush.name, name, { until: ({ pods }) => pods.ready })).id;
   const [db, web] = [await running('hush-db'), await running('hush-web')];
   const change = await editor().api('changes', { containerId: db, probes: RAISE_TIMEOUT, confirm: true });
-  const action = { type: 'set', probes: RAISE_TIMEOUT };
+  // So tolerant a probe is watched for longer than these tests run, which keeps the batch running.
+  const action = { type: 'set', probes: { liveness: { failureThreshold: 1000 } } };
   const batch = await editor().api('batches', { containerIds: [web], action, confirm: true });
   expect([change, batch]).toMatchObject([{ status: 200 }, { status: 200 }]);
   ids = { db, idle: await idOf(hush, 'hush-idle'), change: change.body.id, batch: batch.body.id };
