@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { TRIAGE_ROW } from '../../e2e/support/script-size';
 import type { Probedeck } from '../../e2e/support/probedeck';
 
 export interface FirstRows {
@@ -16,11 +17,12 @@ export interface Scrolling {
 export async function measureFirstRows(page: Page, { url }: Probedeck): Promise<FirstRows> {
   await page.goto(url, { waitUntil: 'commit' });
   const shown = await page.waitForFunction(
-    () =>
-      document.querySelector('[aria-label="Failing containers"] li') && {
+    (row) =>
+      document.querySelector(row) && {
         ms: performance.now(),
         partial: document.querySelector('[role=progressbar]') !== null,
       },
+    TRIAGE_ROW,
   );
   return (await shown.jsonValue()) as FirstRows;
 }
