@@ -40,7 +40,7 @@ const config = {
       { path: '^lib/' },
       { path: '^(app|cli|components|server)/|node_modules/(react|react-dom|next)/' },
     ),
-    rule('the-server-knows-no-command', { path: '^server/' }, { path: '^(app|cli|components)/' }),
+    rule('the-server-knows-no-command', { path: '^server/' }, { path: '^(cli|components)/' }),
     rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
     rule(
       'the-middle-does-no-io',

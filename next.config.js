@@ -5,6 +5,8 @@ const config = {
   // No image is optimised, and sharp's binaries would tie the package to one platform.
   images: { unoptimized: true },
   outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
+  // server/dispatch.ts compresses every response.
+  compress: false,
   poweredByHeader: false,
   agentRules: false,
   // `npm test` runs tsc; a user waiting for `npm start` should not pay for it.

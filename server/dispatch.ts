@@ -1,17 +1,34 @@
 import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import type { ReadableStream } from 'node:stream/web';
+import { promisify } from 'node:util';
+import { constants } from 'node:zlib';
+import compression from 'compression';
 import { contentSecurityPolicy, SECURITY_HEADERS } from '@/lib/http/security-headers';
 import { waitForTimeSlice } from '@/lib/sources/time-slices';
 import { guard } from './guard/guard';
 import type { RequestHandler } from './http-server';
+import type { Router } from './route-files';
 import type { Runtime } from './runtime';
 
-/** Without its body, which the guard never reads. Null for a method or target that no route can have. */
-function toRequest({ url = '', method, headers }: IncomingMessage): Request | null {
+const compress = promisify(
+  compression({
+    threshold: 4096,
+    level: constants.Z_BEST_SPEED,
+    brotli: { params: { [constants.BROTLI_PARAM_QUALITY]: 1 } },
+  }),
+) as RequestHandler;
+
+/** Its body is read only if a route asks for it. Null for a method or target that no route can have. */
+function toRequest(incoming: IncomingMessage): Request | null {
+  const { url = '', method, headers } = incoming;
+  // A body that is refused part of the way must leave the connection open for the response.
+  const body = method === 'GET' || method === 'HEAD' ? null : incoming.iterator({ destroyOnReturn: false });
   try {
-    return url.startsWith('/')
-      ? new Request(`http://localhost${url}`, { method, headers: headers as HeadersInit })
-      : null;
+    const init = { method, headers, body, duplex: 'half' } as RequestInit;
+    return url.startsWith('/') ? new Request(`http://localhost${url}`, init) : null;
   } catch {
     return null;
   }
@@ -19,22 +36,31 @@ function toRequest({ url = '', method, headers }: IncomingMessage): Request | nu
 
 async function send(response: Response, outgoing: ServerResponse): Promise<void> {
   for (const [name, value] of response.headers) outgoing.appendHeader(name, value);
-  outgoing.writeHead(response.status).end(await response.text());
+  outgoing.statusCode = response.status;
+  if (response.headers.get('content-type') !== 'text/event-stream')
+    return void outgoing.end(Buffer.from(await response.arrayBuffer()));
+  // It is no failure that a browser leaves.
+  await pipeline(Readable.fromWeb(response.body as ReadableStream), outgoing).catch(() => {});
 }
 
-/** The one way from a request to a page, a file or an API route: security headers, the guard, and then Next. */
-export function dispatcher(runtime: Runtime, next: RequestHandler): RequestHandler {
+/** The one way of every request: compression and security headers, the guard, and then its route file or its page. */
+export function dispatcher(runtime: Runtime, routes: Router, pages: RequestHandler): RequestHandler {
   return async (incoming, outgoing) => {
+    await compress(incoming, outgoing);
     const policy = contentSecurityPolicy(randomBytes(16).toString('base64'));
     outgoing.setHeaders(new Headers({ ...SECURITY_HEADERS, 'Content-Security-Policy': policy }));
     // Next takes the nonce for its own scripts from the request's policy.
     incoming.headers['content-security-policy'] = policy;
 
     const request = toRequest(incoming);
-    const result = request ? await guard(runtime.guard, request) : new Response(null, { status: 400 });
-    if (result instanceof Response) return send(result, outgoing);
+    if (!request) return send(new Response(null, { status: 400 }), outgoing);
+    const caller = await guard(runtime.guard, request);
+    if (caller instanceof Response) return send(caller, outgoing);
     // The kubelet's probes and a scrape have no caller, and do not queue behind the screens' reads.
-    if (result) await waitForTimeSlice();
-    return runtime.callers.run(result, next, incoming, outgoing);
+    if (caller) await waitForTimeSlice();
+    return runtime.callers.run(caller, async () => {
+      const response = await routes(request);
+      return response ? send(response, outgoing) : pages(incoming, outgoing);
+    });
   };
 }

@@ -13,9 +13,9 @@ function startServer() {
     installRuntime(undefined);
   });
   return {
-    view(signal = new AbortController().signal) {
+    view(sessionEnded = null) {
       const canSee = vi.fn(() => true);
-      return { canSee, body: eventStream({ engine: notifier, person: { canSee }, request: { signal } }).body };
+      return { canSee, body: eventStream({ engine: notifier, person: { canSee }, sessionEnded }).body };
     },
     change() {
       notifier.noteIn('shop', 'containers');
@@ -39,7 +39,7 @@ describe('the event stream', () => {
     expect((await text(stalled.body)).length).toBeLessThan(4096);
   });
 
-  it('keeps nothing for a viewer that left before it began', () => {
+  it('keeps nothing for a viewer whose session ended before it began', () => {
     const server = startServer();
     const { canSee } = server.view(AbortSignal.abort());
     server.change();

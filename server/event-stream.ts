@@ -7,8 +7,8 @@ const HEARTBEAT_MS = 15_000;
 const MAX_BACKLOG = 64;
 
 /** Server-sent events, each a list of the topics to fetch again. */
-export function eventStream({ engine, person, request, sessionEnded }: Call): Response {
-  const ends = [request.signal, getRuntime().stopping, ...(sessionEnded ? [sessionEnded] : [])];
+export function eventStream({ engine, person, sessionEnded }: Call): Response {
+  const ends = [getRuntime().stopping, ...(sessionEnded ? [sessionEnded] : [])];
   const encoder = new TextEncoder();
   let release: (() => void) | undefined;
 

@@ -5,11 +5,15 @@ import type createNext from 'next';
 import type { RequestHandler } from './http-server';
 
 const WEB = new URL('../web/', import.meta.url);
+const load = createRequire(WEB);
 
-/** Next's standalone build as a request handler, for a server that is ours. */
+export function loadBuildFile<Content>(name: string): Content {
+  return load(`./.next/${name}`) as Content;
+}
+
+/** Next's standalone build as a request handler, for pages and their assets. */
 export async function loadNext(port: number): Promise<RequestHandler> {
-  const load = createRequire(WEB);
-  const { config } = load('./.next/required-server-files.json') as { config: unknown };
+  const { config } = loadBuildFile<{ config: unknown }>('required-server-files.json');
   Object.assign(process.env, {
     NODE_ENV: 'production',
     NEXT_TELEMETRY_DISABLED: '1',

@@ -14,7 +14,7 @@ export interface Call extends Caller {
   id: string;
 }
 
-type Handler = (
+export type Handler = (
   request: Request,
   context: { params: Promise<{ id?: string; [segment: string]: unknown }> },
 ) => Promise<Response>;

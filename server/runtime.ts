@@ -17,7 +17,7 @@ export interface Caller {
 export interface Runtime {
   engines: EnginePool;
   guard: GuardSettings;
-  /** Carries the caller through Next, from the guard to the route. */
+  /** Carries the caller from the guard to the route or the page. */
   callers: AsyncLocalStorage<Caller | null>;
   log: Log;
   /** Null while /metrics is off. */
@@ -26,7 +26,7 @@ export interface Runtime {
   stopping: AbortSignal;
 }
 
-// The server and the routes are bundled apart, and each gets its own copy of this module.
+// The server and the pages are bundled apart, and each gets its own copy of this module.
 const KEY = Symbol.for('probedeck.runtime');
 const shared = globalThis as { [KEY]?: Runtime };
 

@@ -7,6 +7,7 @@ import { openGuard } from './guard/settings';
 import { listen, originOf } from './http-server';
 import { loadNext } from './next-app';
 import { openEngines, type EnginesOptions } from './open-engines';
+import { routeFiles } from './route-files';
 import { installRuntime, type Runtime } from './runtime';
 
 interface ServerOptions extends EnginesOptions {
@@ -32,6 +33,6 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
 
   stopping.addEventListener('abort', () => engines.stop());
   await engines.start();
-  open(dispatcher(runtime, await loadNext(port)));
+  open(dispatcher(runtime, routeFiles(), await loadNext(port)));
   return runtime;
 }

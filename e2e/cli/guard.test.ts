@@ -150,11 +150,11 @@ describe('every route', () => {
   });
 
   it.each([
-    ['gzip, deflate, br', 'gzip'],
-    ['br, GZIP;q=0.5', 'gzip'],
+    ['gzip, deflate', 'gzip'],
+    ['zstd, GZIP;q=0.5', 'gzip'],
     ['identity', undefined],
     ['gzip;q=0', undefined],
-    ['br, gzip; q=0.0', undefined],
+    ['zstd, gzip; q=0.0', undefined],
   ])('answers Accept-Encoding: %s with %s', async (accepted, coding) => {
     const plain = await send('/api/containers', BEARER);
     const { headers, text } = await send('/api/containers', { ...BEARER, 'Accept-Encoding': accepted });
@@ -167,6 +167,10 @@ describe('every route', () => {
 });
 
 describe('a mistake', () => {
+  it('in the method names those that the route has', async () => {
+    expect(await send('/api/status', BEARER, '{}')).toMatchObject({ status: 405, headers: { allow: 'GET' } });
+  });
+
   it.each(['{', 'null', '[]', '', '{"containerId": "x", "probes": {"liveness": {"timeout": 3}}}'])(
     'in the body %j gets the error envelope',
     async (body) => {

@@ -28,7 +28,7 @@ function exchangeToken(settings: GuardSettings, { headers, method }: Request, ur
   return redirectReply(`${origin}${url.pathname}${url.search}`, [tokenCookie(settings, token, origin)]);
 }
 
-/** Next answers 500 to a path that it cannot decode. */
+/** A path that cannot be decoded would otherwise fail with 500. */
 function checkPath({ pathname }: URL): void {
   try {
     decodeURIComponent(pathname);
