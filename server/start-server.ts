@@ -7,6 +7,7 @@ import { openGuard } from './guard/settings';
 import { listen, originOf } from './http-server';
 import { loadNext } from './next-app';
 import { openEngines, type EnginesOptions } from './open-engines';
+import { routeFiles } from './route-files';
 import { installRuntime, type Runtime } from './runtime';
 
 interface ServerOptions extends EnginesOptions {
@@ -23,7 +24,7 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
   // Every open event stream listens to it.
   setMaxListeners(0, stopping);
   const engines = await openEngines(options);
-  const { port, open } = await listen(host, options.port);
+  const { port, open } = await listen(host, options.port, log);
   const guard = await openGuard(config, { ...options, port });
   const origin = originOf(host, port);
   const exporter = await openAlerting({ engines, config, env: process.env, origin, log, stopping });
@@ -32,6 +33,6 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
 
   stopping.addEventListener('abort', () => engines.stop());
   await engines.start();
-  open(dispatcher(runtime, await loadNext(port)));
+  open(dispatcher(runtime, routeFiles(), await loadNext(port)));
   return runtime;
 }

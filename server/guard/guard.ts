@@ -28,12 +28,12 @@ function exchangeToken(settings: GuardSettings, { headers, method }: Request, ur
   return redirectReply(`${origin}${url.pathname}${url.search}`, [tokenCookie(settings, token, origin)]);
 }
 
-/** Next answers 500 to a path that it cannot decode. */
+/** A path that cannot be decoded would otherwise fail with 500. */
 function checkPath({ pathname }: URL): void {
   try {
     decodeURIComponent(pathname);
   } catch (cause) {
-    throw new ProbedeckError('bad-request', 'The path has a % that starts no escape. Write it as %25.', { cause });
+    throw new ProbedeckError('bad-request', 'The path has an invalid % sequence. Write a literal % as %25.', { cause });
   }
 }
 

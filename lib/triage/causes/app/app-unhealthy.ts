@@ -4,7 +4,7 @@ import { failing, found, lineThat, passingSamples, sharedTrouble } from '../../f
 import { neverPassed } from '../../symptoms/failure';
 import type { CauseMatcher, Hypothesis } from '../cause';
 import { explanations, isAboutCall } from '../reasons';
-import { lateFailure } from '../stalls';
+import { lateFailure } from '../slow-responses';
 
 const ADVICE = "The probe works correctly. Read the app's log and check its dependencies.";
 
