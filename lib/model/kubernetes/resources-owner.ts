@@ -1,7 +1,7 @@
 import { groupOf } from './records';
 import type { WorkloadContainer } from './workload';
 
-/** Why a container's requests and limits are not patched, and where to change them. Null if they can be. */
+/** Why a container's requests and limits are not patched, and where to change them. Null where its template holds them. */
 export function whyResourcesLocked({ workload, injected, control }: WorkloadContainer): string | null {
   const [{ ref, record }, ...above] = workload.templateChain;
   if (injected) {
@@ -16,7 +16,7 @@ export function whyResourcesLocked({ workload, injected, control }: WorkloadCont
   }
   if (ref.kind === 'Pod') return "This pod has no template. Change its resources in the pod's manifest.";
   if (record?.type !== 'workload') return `${ref.kind} ${ref.name} creates these pods. Change their resources there.`;
-  return record.locked
+  return ref.kind === 'Job'
     ? `The pod template of ${ref.kind} ${ref.name} cannot be patched. Change the resources in the manifest that created it.`
     : null;
 }

@@ -16,6 +16,7 @@ import {
 import { whyResourcesLocked } from '../../../model/kubernetes/resources-owner';
 import type { WorkloadContainer } from '../../../model/kubernetes/workload';
 import { listOf } from '../../../model/text/format';
+import { templateControlOf } from '../../../owners/control';
 import { heldAt, holds, undoWrites, type FieldWrite } from '../../../owners/field-patch';
 import { adapterFor } from '../../../owners/registry';
 import type { AssessedContainer, ContainerLookup } from '../../lookup';
@@ -79,7 +80,7 @@ export function resourcesRequest(
   { resources, baseRevision }: { resources: ResourceEdits; baseRevision?: string },
 ): ResourcesRequest {
   const { container } = known;
-  const locked = whyResourcesLocked(container);
+  const locked = whyResourcesLocked(container) ?? templateControlOf(container).locked;
   if (locked) throw new ProbedeckError('locked', locked);
   const [{ ref: target }] = container.workload.templateChain;
   const path = containerPath(container);

@@ -26,7 +26,7 @@ function higherLimit(facts: Facts, replica: Replica, next: string, reasoning: st
     label: `Raise CPU limit to ${next}`,
     firstStep: facts.find('scarce-cpu')?.data.how !== 'throttled',
     reasoning,
-    instruction: `More CPU may help: raise the CPU limit to ${next}.`,
+    instruction: `Try a CPU limit of ${next}.`,
   };
 }
 
@@ -54,6 +54,6 @@ export function moreCpu(facts: Facts, replica: Replica, confidence: Confidence):
     label: `Request ${next} of CPU`,
     firstStep: true,
     reasoning: `With ${cpuRequest ? `a request of ${cpuRequest}` : 'no CPU request'}, the container gets little CPU on a busy node. Whether its node is busy was not measured.`,
-    instruction: `More CPU may help: request ${next}.`,
+    instruction: `Try a CPU request of ${next}.`,
   };
 }

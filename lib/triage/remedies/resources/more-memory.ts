@@ -31,6 +31,14 @@ function provenLimit(container: WorkloadContainer, limit: number, now: number): 
     .find((quantity) => (amountOf(quantity) ?? 0) > limit);
 }
 
+/** The limit that the same image had in the revision before this one. */
+function formerLimit({ workload, spec }: WorkloadContainer): string | null {
+  const [, former] = workload.versions.toSorted((a, b) => (b.sequence ?? 0) - (a.sequence ?? 0));
+  const same =
+    former && everyContainer(former.template).find(({ name, image }) => name === spec.name && image === spec.image);
+  return same?.resources.memoryLimit ?? null;
+}
+
 function size(facts: Facts, quantity: string, limit: number): { next: string; firstStep: boolean; reasoning: string } {
   const proven = provenLimit(facts.observation.container, limit, facts.now);
   if (proven)
@@ -43,8 +51,12 @@ function size(facts: Facts, quantity: string, limit: number): { next: string; fi
       reasoning: `In ${quantity}, "m" means thousandths of a byte. "Mi" was probably meant.`,
     };
   }
+  const bytes = Math.max(MIN_LIMIT_BYTES, FIRST_STEP * limit);
+  const former = formerLimit(facts.observation.container);
+  if (former && (amountOf(former) ?? 0) > bytes)
+    return { next: former, firstStep: true, reasoning: `The previous revision gave the same image ${former}.` };
   return {
-    next: formatMemory(Math.max(MIN_LIMIT_BYTES, FIRST_STEP * limit)),
+    next: formatMemory(bytes),
     firstStep: true,
     reasoning: `The container was killed at ${quantity}, so how much it needs could not be measured.`,
   };

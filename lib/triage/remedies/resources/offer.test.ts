@@ -59,6 +59,11 @@ describe('more memory', () => {
     expect(offer.request.resources).toEqual({ limits: { memory: '1Gi' } });
   });
 
+  it('goes back to a limit that a rollout cut by more than half', () => {
+    const previous = { resources: { limits: { memory: '1Gi' } } };
+    expect(offerIn(verdictOf(LIMITED, killed(), {}, { previous })).label).toBe('Raise memory limit to 1Gi');
+  });
+
   it('takes "m" for "Mi"', () => {
     expect(offerIn(verdictOf({ limits: { memory: '512m' } }, killed(0))).label).toBe('Raise memory limit to 512Mi');
   });
