@@ -3,7 +3,7 @@ import { diffLines } from 'diff';
 import { dump } from 'js-yaml';
 import type { ReactNode } from 'react';
 import type { ChangeStep, RollbackView, TemplateDifference } from '@/lib/model/api/change';
-import type { ResourceEdits } from '@/lib/model/api/requests';
+import type { ResourceEdits } from '@/lib/model/kubernetes/resources';
 import { canonicalJson } from '@/lib/model/collections/json';
 import { groupBy } from '@/lib/model/collections/some';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';

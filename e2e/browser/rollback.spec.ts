@@ -19,7 +19,7 @@ test('a bad release and a broken database are each cured from their card', async
     '+ image: registry.example.com/api:1.4.0',
   );
   await expect(dialog).toContainText('Keeps 2 pods of revision 1, and replaces 1 other pod.');
-  await expect(dialog).toContainText('It does not take back a database migration');
+  await expect(dialog).toContainText('It does not undo a database migration');
   await expectAccessible(page);
   await dialog.getByRole('button', { name: 'Roll back' }).click();
   await expect(toast(page, 'Applied to api')).toBeVisible();

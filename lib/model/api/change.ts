@@ -1,7 +1,7 @@
 import type { Finding } from './audit';
 import type { CheckEdit } from '../health-check/health-check';
 import type { SomeProbes } from '../probe/probe';
-import type { ResourceEdits } from './requests';
+import type { ResourceEdits } from '../kubernetes/resources';
 import type { Action, Cause, Verdict } from './verdict';
 
 export const IN_PROGRESS = ['rolling-out', 'stalled', 'watching'] as const;

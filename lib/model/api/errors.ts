@@ -1,5 +1,5 @@
 import type { Risk } from './change';
-import type { ResourceEdits } from './requests';
+import type { ResourceEdits } from '../kubernetes/resources';
 import type { Problem } from '../probe/validation';
 
 export const HTTP_STATUS = {

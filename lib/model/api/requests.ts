@@ -171,7 +171,6 @@ export type UnblockRequest = z.infer<typeof unblockRequestSchema>;
 export type TestRequest = z.infer<typeof testRequestSchema>;
 export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
-export type ResourceEdits = z.infer<typeof resourceEdits>;
 export type AccessQuery = z.infer<typeof accessQuerySchema>;
 export type CheckChangeRequest = z.infer<typeof checkChangeRequestSchema>;
 export type CheckQuery = z.infer<typeof checkQuerySchema>;

@@ -1,5 +1,5 @@
 import type { ProbeEdits } from '../probe/probe-edit';
-import type { ResourceEdits } from './requests';
+import type { ResourceEdits } from '../kubernetes/resources';
 
 export const CAUSE_LABELS = {
   timeout: 'Timeout too short',

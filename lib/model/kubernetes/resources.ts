@@ -1,7 +1,9 @@
-import type { ResourceEdits } from '../api/requests';
 import { capitalise } from '../text/format';
 import { amountOf, sameQuantity } from './quantity';
 import type { Resources } from './records';
+
+/** As in a container's spec. Null removes a quantity. */
+export type ResourceEdits = Partial<Record<'requests' | 'limits', Partial<Record<'cpu' | 'memory', string | null>>>>;
 
 export type ResourceName = 'cpu' | 'memory';
 export type ResourceList = 'requests' | 'limits';

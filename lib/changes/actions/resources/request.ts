@@ -1,6 +1,5 @@
 import type { ResourcesStep } from '../../../history/stored-change';
 import { ProbedeckError } from '../../../model/api/errors';
-import type { ResourceEdits } from '../../../model/api/requests';
 import { formatPath, type FieldPath } from '../../../model/collections/json';
 import type { Destination } from '../../../model/kubernetes/destination';
 import type { Manifest } from '../../../model/kubernetes/manifest';
@@ -12,6 +11,7 @@ import {
   resourcesRevision,
   type ResourceField,
   type SomeResources,
+  type ResourceEdits,
 } from '../../../model/kubernetes/resources';
 import { whyResourcesLocked } from '../../../model/kubernetes/resources-owner';
 import type { WorkloadContainer } from '../../../model/kubernetes/workload';

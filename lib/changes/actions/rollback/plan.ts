@@ -23,7 +23,7 @@ function riskOf({ request, draft: { to } }: Drafted): Risk {
     : 'A rollback restores only the pod template.';
   return {
     code: 'rollback',
-    message: `${what} It does not take back a database migration, or a change to a ConfigMap or Secret.`,
+    message: `${what} It does not undo a database migration, or a change to a ConfigMap or Secret.`,
   };
 }
 
