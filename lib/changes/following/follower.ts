@@ -4,7 +4,7 @@ import { sameJson } from '../../model/collections/json';
 import { isSome, mapSome } from '../../model/collections/some';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { Source } from '../../sources/source';
-import { relapseOf } from './credit';
+import { relapseOf } from './attribution';
 import type { ContainerLookup } from '../lookup';
 import { outcomeOf, overallOutcome, type StepObservation, type Outcome } from './outcome';
 import type { ReadBack } from '../sending/read-back';

@@ -8,7 +8,7 @@ import type { TriageContext } from '../../triage/context';
 import { secondsBetween } from '../../triage/symptoms/events';
 import { obstacleOf } from '../../triage/symptoms/blocked-pods';
 import { actionOf } from '../actions/registry';
-import { creditFor, failureOf, troubleIn } from './credit';
+import { creditFor, failureOf, troubleIn } from './attribution';
 import { operatorStall } from './operator-stall';
 import { isManualRollout, stallOf, type Stall } from './stall';
 import { watchStep } from './healthy-period';

@@ -10,15 +10,15 @@ import { templateDigest } from './template-digest';
 
 // What a step may be credited with, and blamed for.
 
-type Finding = Pick<StoredChange, 'state'> & { detail: string };
-type Failure = Finding & Pick<StoredChange, 'verdict'> & { disproved: boolean };
+type Attribution = Pick<StoredChange, 'state'> & { detail: string };
+type Failure = Attribution & Pick<StoredChange, 'verdict'> & { disproved: boolean };
 
 function hadOtherRollout({ baseline, operator }: ContainerStep, container: WorkloadContainer): boolean {
   return baseline !== null && baseline.template !== templateDigest(container, operator);
 }
 
 /** For a container that has stayed healthy with the step. `proof` says for how long. */
-export function creditFor(step: ContainerStep, container: WorkloadContainer, proof: string): Finding {
+export function creditFor(step: ContainerStep, container: WorkloadContainer, proof: string): Attribution {
   const { causeBefore, baseline } = step;
   if (causeBefore && hadOtherRollout(step, container))
     return {
