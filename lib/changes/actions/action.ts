@@ -10,9 +10,9 @@ import type { AssessedContainer, ContainerLookup } from '../lookup';
 import type { PatchTarget } from '../planning/target';
 
 // An action is one kind of change. To add one, give its stored step a type in lib/history/stored-change.ts,
-// implement Action for it in this folder, list it in registry.ts, and word it in
-// lib/model/api/action-words.ts. The dry run, the record, the read-back,
-// the undo and the search for reverts are the same for all.
+// implement Action for it in this folder, list it in registry.ts, and word it in lib/model/api/action-words.ts.
+// ChangeService builds its request from the API's, and components/changes draws its diff. The dry run, the record,
+// the read-back, the undo and the search for reverts are the same for all.
 
 export interface Draft<Part extends string = string> {
   writes: FieldWrite<Part>[];
