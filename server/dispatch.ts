@@ -7,6 +7,7 @@ import { promisify } from 'node:util';
 import { constants } from 'node:zlib';
 import compression from 'compression';
 import { contentSecurityPolicy, SECURITY_HEADERS } from '@/lib/http/security-headers';
+import { HTTP_STATUS } from '@/lib/model/api/errors';
 import { waitForTimeSlice } from '@/lib/sources/time-slices';
 import { guard } from './guard/guard';
 import type { RequestHandler } from './http-server';
@@ -37,8 +38,14 @@ function toRequest(incoming: IncomingMessage): Request | null {
 async function send(response: Response, outgoing: ServerResponse): Promise<void> {
   for (const [name, value] of response.headers) outgoing.appendHeader(name, value);
   outgoing.statusCode = response.status;
+  // The rest of a refused body is never read, so the connection can take no other request.
+  if (response.status === HTTP_STATUS['too-large']) outgoing.shouldKeepAlive = false;
   if (response.headers.get('content-type') !== 'text/event-stream')
     return void outgoing.end(Buffer.from(await response.arrayBuffer()));
+  if (outgoing.req.method === 'HEAD') {
+    await response.body?.cancel();
+    return void outgoing.end();
+  }
   // It is no failure that a browser leaves.
   await pipeline(Readable.fromWeb(response.body as ReadableStream), outgoing).catch(() => {});
 }

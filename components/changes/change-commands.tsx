@@ -71,11 +71,12 @@ function createCommands(
       return await post<Reply>(path, body);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
-      // The dialog still opens if the preview fails.
-      const preview = previewed
-        ? await post<Change>(path, { ...body, dryRun: true }).catch(() => undefined)
-        : undefined;
-      const confirmed = await ask({ ...confirmation, preview, risks: error.details.risks ?? [] });
+      const { risks = [] } = error.details;
+      const previewing = previewed ? post<Change>(path, { ...body, dryRun: true }) : undefined;
+      // The dialog still opens if the preview fails, but not for a rollback: only the preview says what that changes.
+      const isRollback = risks.some(({ code }) => code === 'rollback');
+      const preview = await (isRollback ? previewing : previewing?.catch(() => undefined));
+      const confirmed = await ask({ ...confirmation, preview, risks });
       return confirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
     } finally {
       refresh();

@@ -192,6 +192,12 @@ describe('a mistake', () => {
   });
 });
 
+describe('a HEAD request', () => {
+  it.each(['/api/status', '/api/stream', '/healthz'])('for %s ends', async (path) => {
+    expect((await fetch(probedeck.origin + path, { method: 'HEAD', headers: BEARER })).status).toBe(200);
+  });
+});
+
 describe('a request to upgrade the connection', () => {
   it('passes the guard like any other', async () => {
     const upgrade = { Connection: 'Upgrade', Upgrade: 'h2c' };

@@ -26,9 +26,9 @@ export class TestStore {
       .map((row) => ({ ...row, test: JSON.parse(row.test) as ProbeTest }));
   }
 
-  /** Keeps only the newest `kept` of that container. */
+  /** Keeps only the newest `kept` of that container. A command's output is left out: masking cannot know every secret. */
   save(cluster: ClusterIdentity, { container, build, test }: StoredTest, kept: number): void {
-    const row = { id: test.id, container, build, started_at: Date.parse(test.startedAt), test: JSON.stringify(test) };
+    const row = { id: test.id, container, build, started_at: Date.parse(test.startedAt), test: JSON.stringify({ ...test, output: undefined }) };
     this.#database.write(() => {
       this.#database.upsert('probe_tests', 'id', {
         ...row,

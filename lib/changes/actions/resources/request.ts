@@ -97,7 +97,7 @@ export function resourcesRequest(
     draft({ manifest }) {
       requireContainer(manifest, target, path);
       const changed = writes.filter((write) => !sameQuantity(heldAt(manifest, write.path), write.value));
-      const current = [undefined, container.revision, resourcesRevision(resourcesAt(manifest, path))];
+      const current = [undefined, resourcesRevision(resourcesAt(manifest, path))];
       if (changed.length > 0 && !current.includes(baseRevision)) {
         const message = `Someone changed this container's resources since you loaded them. Review their change, then try again.`;
         throw new ProbedeckError('conflict', message);

@@ -111,7 +111,7 @@ function everyField(template: TemplateManifest, envValues: string[]): Field[] {
   ];
 }
 
-function envValuesOf({ spec }: TemplateManifest): string[] {
+export function envValuesOf({ spec }: TemplateManifest): string[] {
   const variables = CONTAINER_LISTS.flatMap((list) => spec[list] ?? []).flatMap(({ env }) => env ?? []);
   return variables.flatMap(({ value }) => (typeof value === 'string' ? value : []));
 }

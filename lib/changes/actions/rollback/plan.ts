@@ -2,14 +2,16 @@ import type { RollbackStep } from '../../../history/stored-change';
 import type { Risk, TemplateDifference } from '../../../model/api/change';
 import { valueAt } from '../../../model/collections/json';
 import type { TemplateManifest } from '../../../model/kubernetes/manifest';
-import { isActive, type WorkloadRecord } from '../../../model/kubernetes/records';
+import { everyContainer, isActive, type WorkloadRecord } from '../../../model/kubernetes/records';
 import { rollbackCommand } from '../../../model/kubernetes/revisions';
 import { templateDifferences } from '../../../model/kubernetes/template-diff';
+import { maskText } from '../../../model/masking/masking';
 import { countOf, listSome } from '../../../model/text/format';
-import { templateBaseline } from '../../planning/baseline';
+import { failureBefore, templateBaseline } from '../../planning/baseline';
 import { forecastOf } from '../../planning/forecast';
 import type { DraftedStep, DryRun, PlannedStep } from '../action';
-import { differencesBetween } from './differences';
+import { differencesBetween, envValuesOf } from './differences';
+import { leakWatchSeconds } from './leak-watch';
 import type { RollbackRequest } from './request';
 import { digestOfAnnotation, digestOfCached, digestOfTemplate, TEMPLATE_PATH } from './templates';
 
@@ -95,7 +97,11 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
     },
   );
   const container = containerToFollow(request, patched.record);
-  const changes = templateDifferences(target.record.template, patched.record.template);
+  const envValues = [before, after].flatMap(envValuesOf);
+  const changes = templateDifferences(target.record.template, patched.record.template).map((change) => maskText(change, envValues));
+  const restored = everyContainer(patched.record.template).find(({ name }) => name === container);
+  const leakSeconds = leakWatchSeconds(failureBefore(request, dryRun).trouble, restored?.resources);
+  const baseline = templateBaseline({ ...request, container }, dryRun, () => addresses(request) && leakSeconds !== null);
   const step: RollbackStep = {
     action: 'rollback',
     state: 'previewed',
@@ -126,7 +132,8 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
     reach: partialReach(drafted, patched.record) ?? forecast.reach,
     takeBack: forecast.takeBack,
     command: forecast.command,
-    ...templateBaseline({ ...request, container }, dryRun, () => addresses(request)),
+    ...baseline,
+    quietSeconds: Math.max(baseline.quietSeconds, leakSeconds ?? 0),
   };
   // Nothing else rolls out with it: it sets the whole template.
   const risks = forecast.risks.filter(({ code }) => code !== 'pending-changes');

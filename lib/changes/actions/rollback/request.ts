@@ -53,7 +53,7 @@ function templateWrite(version: WorkloadManifest): FieldWrite<string> {
   return { part: 'template', path: TEMPLATE_PATH, value: templateInRevision(version) };
 }
 
-/** `baseRevision` is the UID of the revision that was the newest when the rollback was offered, or the container's own. */
+/** `baseRevision` is the UID of the revision that was the newest when the rollback was offered. */
 export function rollbackRequest(known: AssessedContainer, revision: number, baseRevision?: string): RollbackRequest {
   const { workload, spec } = known.container;
   const refusal = whyNoRollback(workload);
@@ -77,7 +77,7 @@ export function rollbackRequest(known: AssessedContainer, revision: number, base
     // Nothing is refused before this, so that a request which is sent again finds its first result.
     draft(target, read) {
       requireNotPaused(target);
-      if (baseRevision !== undefined && ![present?.ref.uid, known.container.revision].includes(baseRevision))
+      if (baseRevision !== undefined && baseRevision !== present?.ref.uid)
         throw changed();
       const [from, to] = [present, wanted].map((version) => version && findRevision(read, ref, version.ref.name));
       if (!present || !wanted || !to || numberOf(to) !== revision) {
