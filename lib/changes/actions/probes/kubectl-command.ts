@@ -5,10 +5,10 @@ import { maskProbes } from '../../../model/masking/masking';
 import { PLACEHOLDER } from '../../../model/masking/placeholder';
 import { PROBE_TYPES, probeKey, type ProbeType, type SomeProbes } from '../../../model/probe/probe';
 import { editBetween } from '../../../model/probe/probe-edit';
-import { groupOf } from '../../../model/kubernetes/records';
 import { shellQuote } from '../../../model/text/shell';
 import { nest, type PatchOperation } from '../../../owners/field-patch';
 import { isCustomResource } from '../../../owners/registry';
+import { kubectlPatch, withNameGuardsOnly } from '../../planning/kubectl-patch';
 
 /** A masked value becomes a variable that the shell refuses to leave unset, so that no placeholder is ever applied. */
 function quotePatch(json: string): string {
@@ -38,11 +38,10 @@ function maskWithin(key: string, value: unknown, type: ProbeType): unknown {
   return Object.fromEntries(Object.entries(value).map(([inner, held]) => [inner, maskWithin(inner, held, own)]));
 }
 
-/** Of the guards only those on names are kept, since the others may quote env values. */
 function jsonPatch(operations: PatchOperation[]): PatchOperation[] {
-  return operations.flatMap((operation) => {
+  return withNameGuardsOnly(operations).map((operation) => {
     const { op, path } = operation;
-    if (op !== 'add') return op === 'remove' || /\/\d+\/name$/.test(path) ? operation : [];
+    if (op !== 'add') return operation;
     const type = PROBE_TYPES.find((candidate) => path.includes(`/${candidate}`)) ?? 'liveness';
     return { op, path, value: maskWithin(path.slice(path.lastIndexOf('/') + 1), operation.value, type) };
   });
@@ -53,9 +52,6 @@ export function kubectlCommand(
   { target, edits, before, after }: Pick<ProbesStep, 'target' | 'edits' | 'before' | 'after'>,
   operations: PatchOperation[],
 ): string {
-  const builtIn = !isCustomResource(target);
-  const kind = builtIn ? target.kind.toLowerCase() : `${target.kind.toLowerCase()}.${groupOf(target)}`;
-  const patch = builtIn ? strategicPatch(edits, before, after) : jsonPatch(operations);
-  const words = ['kubectl', ...flags, '-n', target.namespace, 'patch', kind, target.name];
-  return `${words.map(shellQuote).join(' ')} --type ${builtIn ? 'strategic' : 'json'} -p ${quotePatch(JSON.stringify(patch))}`;
+  const patch = isCustomResource(target) ? jsonPatch(operations) : strategicPatch(edits, before, after);
+  return kubectlPatch(flags, target, quotePatch(JSON.stringify(patch)));
 }
