@@ -28,7 +28,13 @@ export class TestStore {
 
   /** Keeps only the newest `kept` of that container. A command's output is left out: masking cannot know every secret. */
   save(cluster: ClusterIdentity, { container, build, test }: StoredTest, kept: number): void {
-    const row = { id: test.id, container, build, started_at: Date.parse(test.startedAt), test: JSON.stringify({ ...test, output: undefined }) };
+    const row = {
+      id: test.id,
+      container,
+      build,
+      started_at: Date.parse(test.startedAt),
+      test: JSON.stringify({ ...test, output: undefined }),
+    };
     this.#database.write(() => {
       this.#database.upsert('probe_tests', 'id', {
         ...row,

@@ -5,7 +5,11 @@ import { leakWatchSeconds } from './leak-watch';
 
 const app = { resources: { limits: { memory: '64Mi' } } };
 const troubleOf = (pod) => assess(containerOf({ app, pods: [pod] }), { now: NOW });
-const oom = troubleOf({ ...looping(TIMEOUT), events: [], ended: { at: 2, lived: 99, exitCode: 137, reason: 'OOMKilled' } });
+const oom = troubleOf({
+  ...looping(TIMEOUT),
+  events: [],
+  ended: { at: 2, lived: 99, exitCode: 137, reason: 'OOMKilled' },
+});
 
 it.each([
   ['twice the memory', oom, '128Mi', expect.closeTo(1100, -1)],

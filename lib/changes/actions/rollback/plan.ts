@@ -98,10 +98,16 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
   );
   const container = containerToFollow(request, patched.record);
   const envValues = [before, after].flatMap(envValuesOf);
-  const changes = templateDifferences(target.record.template, patched.record.template).map((change) => maskText(change, envValues));
+  const changes = templateDifferences(target.record.template, patched.record.template).map((change) =>
+    maskText(change, envValues),
+  );
   const restored = everyContainer(patched.record.template).find(({ name }) => name === container);
   const leakSeconds = leakWatchSeconds(failureBefore(request, dryRun).trouble, restored?.resources);
-  const baseline = templateBaseline({ ...request, container }, dryRun, () => addresses(request) && leakSeconds !== null);
+  const baseline = templateBaseline(
+    { ...request, container },
+    dryRun,
+    () => addresses(request) && leakSeconds !== null,
+  );
   const step: RollbackStep = {
     action: 'rollback',
     state: 'previewed',

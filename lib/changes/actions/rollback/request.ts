@@ -77,8 +77,7 @@ export function rollbackRequest(known: AssessedContainer, revision: number, base
     // Nothing is refused before this, so that a request which is sent again finds its first result.
     draft(target, read) {
       requireNotPaused(target);
-      if (baseRevision !== undefined && baseRevision !== present?.ref.uid)
-        throw changed();
+      if (baseRevision !== undefined && baseRevision !== present?.ref.uid) throw changed();
       const [from, to] = [present, wanted].map((version) => version && findRevision(read, ref, version.ref.name));
       if (!present || !wanted || !to || numberOf(to) !== revision) {
         const message = `${subject} has no revision ${revision}. It may have been deleted, or have got a new number in another rollback.`;
