@@ -92,11 +92,12 @@ describe.runIf(hasPrometheus())('Prometheus', () => {
 
   afterAll(() => Promise.all([...servers.values()].map((server) => server.stop())));
 
-  it.each(Object.keys(TARGET_LABELS))('gives counters, latency and throttling when %s', async (name) => {
+  it.each(Object.keys(TARGET_LABELS))('gives counters, latency, throttling and memory use when %s', async (name) => {
     const reader = prometheusReader(urlOf(name));
     await expectBothPodsCounted(reader);
     await expect.poll(async () => (await metricsOf(reader, timesOut))?.throttledShare).toBeCloseTo(THROTTLED_SHARE);
-    expect((await metricsOf(reader, passes))?.throttledShare).toBeNull();
+    expect((await metricsOf(reader, timesOut))?.memoryBytes).toBe(5e7);
+    expect(await metricsOf(reader, passes)).toMatchObject({ throttledShare: null, memoryBytes: null });
   });
 
   it('counts no more than the kubelet does, though it scrapes twice', async () => {

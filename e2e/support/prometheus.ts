@@ -43,7 +43,7 @@ export async function deadUrl(): Promise<string> {
   return server.url;
 }
 
-/** cAdvisor's throttling series for one container. The lab enforces no CPU limits, so its kubelet has none. */
+/** cAdvisor's series for one container, which uses 50 MB. The lab has no cgroups, so its kubelet has none. */
 export function startThrottlingExporter(container: Labels, share: number): Promise<Server> {
   const labels = Object.entries(container).map(([name, value]) => `${name}="${value}"`);
   // Far from zero, and at another share, so that a reader that divides the totals is found out.
@@ -52,6 +52,7 @@ export function startThrottlingExporter(container: Labels, share: number): Promi
     periods += 10;
     throttled += 10 * share;
     response.writeHead(200, { 'Content-Type': 'text/plain; version=0.0.4' });
+    response.write(`container_memory_working_set_bytes{${labels}} 5e7\n`);
     response.write(`container_cpu_cfs_periods_total{${labels}} ${periods}\n`);
     response.end(`container_cpu_cfs_throttled_periods_total{${labels}} ${throttled}\n`);
   });

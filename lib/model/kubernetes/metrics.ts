@@ -13,6 +13,8 @@ export interface ReplicaMetrics {
   probes: Partial<Record<ProbeType, ProbeCounters>>;
   /** The share of recent CPU periods in which it was throttled, from 0 to 1. */
   throttledShare: number | null;
+  /** Its working set. */
+  memoryBytes: number | null;
 }
 
 export function replicaKey(podUid: string, container: string): string {

@@ -56,6 +56,17 @@ describe('kubeletReader', () => {
     expect(shares).toEqual([0.1, 0.8, 0.8, 0, 0.25, undefined]);
   });
 
+  it('reads the memory use of the instance that runs', async () => {
+    const use = (id: string, bytes: number) =>
+      `container_memory_working_set_bytes{${labels('a')},id="${id}"} ${bytes}\n`;
+    const bytesIn = async (text: string) =>
+      (await kubeletReader(async (_node, path) => (path === 'metrics/cadvisor' ? text : '')).read([pod('a')])).get(
+        'uid-a/app',
+      )?.memoryBytes;
+    expect(await bytesIn(use('ended', 0) + use('running', 5e7))).toBe(5e7);
+    expect(await bytesIn(use('ended', 0))).toBeUndefined();
+  });
+
   it('keeps the other nodes when one is dead, and rejects when all are', async () => {
     const reader = kubeletReader(async (node) => (node === 'a' ? Promise.reject(dead) : attempts(node, 'failed', 1)));
     expect([...(await reader.read([pod('a'), pod('b')])).keys()]).toEqual(['uid-b/app']);

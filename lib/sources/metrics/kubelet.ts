@@ -3,7 +3,7 @@ import { nextCpuReading, recentIncreases, type CpuReading } from './cpu-periods'
 import { parseExposition } from './exposition';
 import type { MetricsReader } from './metrics-reader';
 import { toReplicaMetrics } from './replica-metrics';
-import { CPU_SERIES, PROBE_SERIES, type MetricSample } from './series';
+import { CPU_SERIES, MEMORY_SERIES, PROBE_SERIES, type MetricSample } from './series';
 
 const MAX_NODES = 20;
 const NODES_AT_ONCE = 4;
@@ -15,18 +15,19 @@ const NODES_AT_ONCE = 4;
 export function kubeletReader(readNodePath: (node: string, path: string) => Promise<string>): MetricsReader {
   const cpuReadings = new Map<string, CpuReading>();
 
-  async function readCpu(node: string): Promise<MetricSample[]> {
-    // Some kubelets serve no cAdvisor metrics, which leaves only throttling unknown.
+  async function readCadvisor(node: string): Promise<MetricSample[]> {
+    // Some kubelets serve no cAdvisor metrics, which leaves only throttling and memory use unknown.
     const text = await readNodePath(node, 'metrics/cadvisor').catch(() => null);
     if (text === null) return [];
-    const reading = nextCpuReading(parseExposition(text, Object.values(CPU_SERIES)), cpuReadings.get(node));
+    const samples = parseExposition(text, [...Object.values(CPU_SERIES), MEMORY_SERIES]);
+    const reading = nextCpuReading(samples, cpuReadings.get(node));
     cpuReadings.set(node, reading);
-    return recentIncreases(reading);
+    return [...recentIncreases(reading), ...samples.filter(({ name }) => name === MEMORY_SERIES)];
   }
 
   async function readNode(node: string): Promise<MetricSample[]> {
     const probes = parseExposition(await readNodePath(node, 'metrics/probes'), Object.values(PROBE_SERIES));
-    return probes.concat(await readCpu(node));
+    return probes.concat(await readCadvisor(node));
   }
 
   return {

@@ -27,7 +27,7 @@ describe('prometheusReader', () => {
     },
   );
 
-  it('posts three queries under the path, with the login as Basic authentication, and none for no pods', async () => {
+  it('posts four queries under the path, with the login as Basic authentication, and none for no pods', async () => {
     const seen: unknown[] = [];
     const host = await serve(({ method, url, headers }, response) => {
       seen.push([method, url, headers.authorization]);
@@ -36,7 +36,7 @@ describe('prometheusReader', () => {
     const reader = prometheusReader(`http://ann:p%2Fw@${host}/prom/`);
     await reader.read([]);
     await reader.read(PODS);
-    expect(seen).toEqual(Array(3).fill(['POST', '/prom/api/v1/query', `Basic ${btoa('ann:p/w')}`]));
+    expect(seen).toEqual(Array(4).fill(['POST', '/prom/api/v1/query', `Basic ${btoa('ann:p/w')}`]));
   });
 
   it('takes the password from a file, anew for each read, or else from the URL or the variable', async () => {

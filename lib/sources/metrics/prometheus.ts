@@ -1,11 +1,11 @@
 import type { MetricsReader } from './metrics-reader';
 import { PrometheusClient } from './prometheus-client';
 import type { PasswordSources } from './prometheus-login';
-import { probesQuery, recentIncreaseQuery } from './promql';
+import { memoryQuery, probesQuery, recentIncreaseQuery } from './promql';
 import { toReplicaMetrics } from './replica-metrics';
 import { CPU_SERIES } from './series';
 
-/** Three queries a read, however many pods. Throws at once when the URL is of no use. */
+/** Four queries a read, however many pods. Throws at once when the URL is of no use. */
 export function prometheusReader(url: string, password: PasswordSources = {}): MetricsReader {
   const client = new PrometheusClient(url, password);
   return {
@@ -16,7 +16,11 @@ export function prometheusReader(url: string, password: PasswordSources = {}): M
         // PromQL's functions drop the name.
         return samples.map((sample) => ({ ...sample, name }));
       });
-      const answers = await Promise.all([client.query(probesQuery(pods)), ...increases]);
+      const answers = await Promise.all([
+        client.query(probesQuery(pods)),
+        client.query(memoryQuery(pods)),
+        ...increases,
+      ]);
       return toReplicaMetrics(pods, answers.flat());
     },
   };

@@ -1,5 +1,5 @@
 import type { MeasuredPod } from './metrics-reader';
-import { PROBE_SERIES } from './series';
+import { MEMORY_SERIES, PROBE_SERIES } from './series';
 
 const THROTTLING_SPAN = '5m';
 const REPLICA_LABELS = ['namespace', 'pod', 'container'].flatMap((label) => [label, `exported_${label}`]).join(',');
@@ -35,4 +35,8 @@ export function probesQuery(pods: MeasuredPod[]): string {
 export function recentIncreaseQuery(counter: string, pods: MeasuredPod[]): string {
   const increases = inAnyLayout(pods, (matchers) => `increase(${counter}{${matchers}}[${THROTTLING_SPAN}])`);
   return `max by (${REPLICA_LABELS},id) (${increases})`;
+}
+
+export function memoryQuery(pods: MeasuredPod[]): string {
+  return `max by (__name__,${REPLICA_LABELS}) (${inAnyLayout(pods, (matchers) => `${MEMORY_SERIES}{${matchers}}`)})`;
 }

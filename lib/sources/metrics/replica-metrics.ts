@@ -1,7 +1,7 @@
 import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/kubernetes/metrics';
 import { PROBE_TYPES } from '../../model/probe/probe';
 import type { MeasuredPod } from './metrics-reader';
-import { CPU_SERIES, parseNumber, PROBE_SERIES, type MetricSample } from './series';
+import { CPU_SERIES, MEMORY_SERIES, parseNumber, PROBE_SERIES, type MetricSample } from './series';
 
 /** Older cAdvisors list a pod's sandbox as a container of this name. */
 const SANDBOX = 'POD';
@@ -74,7 +74,9 @@ function metricsOf(samples: MetricSample[]): ReplicaMetrics {
     const counters = countersOf(samples.filter(({ labels }) => labels.get('probe_type')?.toLowerCase() === type));
     if (counters) probes[type] = counters;
   }
-  return { probes, throttledShare: throttledShareOf(samples) };
+  // A container that has ended reports zero until it is removed.
+  const memoryBytes = freshest(named(samples, MEMORY_SERIES)) || null;
+  return { probes, throttledShare: throttledShareOf(samples), memoryBytes };
 }
 
 /** By `replicaKey`. The probe series are the kubelet's totals; the CPU series are increases over a recent span. */
@@ -84,6 +86,9 @@ export function toReplicaMetrics(pods: MeasuredPod[], samples: MetricSample[]): 
   return new Map(
     [...groupByReplica(pods, known)]
       .map(([key, own]) => [key, metricsOf(own)] as const)
-      .filter(([, { probes, throttledShare }]) => Object.keys(probes).length > 0 || throttledShare !== null),
+      .filter(
+        ([, { probes, throttledShare, memoryBytes }]) =>
+          Object.keys(probes).length > 0 || (throttledShare ?? memoryBytes) !== null,
+      ),
   );
 }

@@ -16,6 +16,9 @@ export const CPU_SERIES = {
   throttled: 'container_cpu_cfs_throttled_periods_total',
 } as const;
 
+/** The memory that the kernel cannot simply reclaim. */
+export const MEMORY_SERIES = 'container_memory_working_set_bytes';
+
 /** As Prometheus writes numbers. Anything else is NaN, which stands for unknown. */
 export function parseNumber(text: string | undefined): number {
   if (text === '+Inf' || text === 'Inf') return Infinity;
