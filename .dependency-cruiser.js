@@ -11,13 +11,14 @@ const LAYERS = {
   reports: ['model'],
   sources: ['model', 'owners', 'formats'],
   history: ['model'],
+  git: ['model'],
   measure: ['model', 'triage', 'sources'],
   changes: ['model', 'owners', 'inventory', 'audit', 'triage', 'sources', 'history'],
   log: ['model'],
   http: ['model'],
   config: ['model', 'owners', 'audit', 'sources'],
   auth: ['model', 'sources', 'log', 'http', 'config'],
-  engine: [...CORE, 'config', 'auth'],
+  engine: [...CORE, 'git', 'config', 'auth'],
   alerting: [...CORE, 'log', 'config', 'engine'],
 };
 

@@ -12,7 +12,7 @@ const MOCKING = [
 export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
-    env: { KUBECONFIG: '/nonexistent/kubeconfig' },
+    env: { KUBECONFIG: '/nonexistent/kubeconfig', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' },
     projects: [
       {
         extends: true,

@@ -31,6 +31,7 @@ export const HTTP_STATUS = {
   'cannot-listen': 500,
   storage: 500,
   'login-expired': 502,
+  'git-failed': 502,
   unreachable: 503,
   'rights-unknown': 503,
 } as const;
