@@ -296,4 +296,20 @@ export const MIGRATIONS: readonly string[] = [
      started_at      INTEGER NOT NULL,
      test            TEXT NOT NULL
    ) STRICT;`,
+
+  // For commits: what a step's verdict rested on, which source the user chose for an object, and what was pushed.
+  `UPDATE steps SET details = json_insert(details, '$.diagnosis', NULL) WHERE container IS NOT NULL;
+
+   CREATE TABLE git_choices (
+     checkout TEXT NOT NULL,
+     object   TEXT NOT NULL,
+     choice   TEXT NOT NULL,
+     PRIMARY KEY (checkout, object)
+   ) STRICT;
+
+   CREATE TABLE git_pushes (
+     branch    TEXT NOT NULL,
+     commit_id TEXT PRIMARY KEY,
+     link      TEXT
+   ) STRICT;`,
 ];

@@ -56,6 +56,8 @@ export interface ContainerFields {
   operator: string | null;
   /** What was wrong with the container, if anything was. */
   causeBefore: Cause | null;
+  /** What that rested on. Null where nothing was wrong, or it was not kept. */
+  diagnosis: Pick<Verdict, 'summary' | 'confidence' | 'evidence'> | null;
   /** Null where nothing was wrong. */
   baseline: Baseline | null;
   /** How long the container must stay healthy before the step is called a success. */

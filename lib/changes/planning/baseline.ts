@@ -13,6 +13,7 @@ export interface FailureBefore {
   /** An earlier step whose fresh pods only look healthy. This one takes its place. */
   unproved: ContainerStep | undefined;
   cause: Cause | null;
+  diagnosis: ContainerFields['diagnosis'];
   failing: ProbeType[];
 }
 
@@ -20,10 +21,14 @@ export function failureBefore({ known, destinationId }: StepRequest, { inProgres
   const trouble = known?.assessment?.verdict.recovered === false ? known.assessment : null;
   const unproved = trouble ? undefined : inProgress.find((step) => step.destinationId === destinationId);
   const seen = trouble?.observation.symptoms.flatMap(({ probe }) => probe ?? []);
+  const verdict = trouble?.verdict ?? unproved?.diagnosis;
   return {
     trouble,
     unproved,
     cause: trouble?.verdict.cause ?? unproved?.causeBefore ?? null,
+    diagnosis: verdict
+      ? { summary: verdict.summary, confidence: verdict.confidence, evidence: verdict.evidence }
+      : null,
     failing: [...new Set(seen ?? unproved?.baseline?.failing)],
   };
 }
@@ -33,7 +38,7 @@ export function templateBaseline(
   request: StepRequest & Pick<ContainerFields, 'container'>,
   dryRun: DryRun,
   addresses: (before: FailureBefore) => boolean,
-): Pick<ContainerFields, 'causeBefore' | 'baseline' | 'quietSeconds' | 'watch'> {
+): Pick<ContainerFields, 'causeBefore' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch'> {
   const before = failureBefore(request, dryRun);
   const { trouble, unproved, cause, failing } = before;
   const record = dryRun.patched.record.type === 'workload' ? dryRun.patched.record : null;
@@ -41,6 +46,7 @@ export function templateBaseline(
   const template = spec && templateDigest({ workload: { record }, spec }, null);
   return {
     causeBefore: cause,
+    diagnosis: before.diagnosis,
     baseline: cause && template ? { failing, addresses: addresses(before), template } : null,
     quietSeconds: quietSecondsFor(trouble, spec?.probes ?? {}, [], unproved),
     watch: null,

@@ -38,6 +38,7 @@ function toStep({ request, edits, before, after }: ChangedStep, forecast: Foreca
     ...(known
       ? baselineOf({ container: known.container, ...failure, before, after, operator, shipsMore })
       : { causeBefore: null, baseline: null }),
+    diagnosis: failure.diagnosis,
     quietSeconds: quietSecondsFor(failure.trouble, probes, typesIn(after), failure.unproved),
     watch: null,
   };

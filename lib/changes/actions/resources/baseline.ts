@@ -56,7 +56,7 @@ export function baselineOf(
   request: ResourcesRequest,
   dryRun: DryRun,
   { after, shipsMore }: { after: SomeResources; shipsMore: boolean },
-): Pick<ResourcesStep, 'causeBefore' | 'baseline' | 'quietSeconds' | 'watch' | 'failedWith'> {
+): Pick<ResourcesStep, 'causeBefore' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch' | 'failedWith'> {
   const failure = failureBefore(request, dryRun);
   const failedWith = conditionsOf(failure);
   const common = templateBaseline(request, dryRun, () => !shipsMore && addresses(failure, failedWith, after));
