@@ -68,6 +68,7 @@ export function* nodesIn(node: Node): Generator<Node> {
 export function offsetOf(node: Node, [step, ...rest]: FieldPath, nearest = node.start): number {
   let member: Member | undefined;
   if (typeof step === 'string' && node.kind === 'mapping') member = pairOf(node, step);
+  if (typeof step === 'string' && node.kind === 'sequence') member = node.members[Number(step)];
   if (typeof step === 'object' && node.kind === 'sequence') member = node.members[indexOfName(node.value, step.name)];
   return member ? offsetOf(member.node, rest, member.start) : nearest;
 }

@@ -20,7 +20,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || canonicalJson(a) === canonicalJson(b);
 }
 
-/** A key of an object, or the entry of a list that has this name. */
+/** A key of an object, an index of a list in digits, or the entry of a list that has this name. */
 export type PathStep = string | { name: string };
 export type FieldPath = readonly PathStep[];
 
@@ -31,8 +31,21 @@ export function indexOfName(list: unknown, name: string): number {
 export function valueAt(root: unknown, path: FieldPath): unknown {
   return path.reduce<unknown>((value, step) => {
     if (typeof step !== 'string') return Array.isArray(value) ? value[indexOfName(value, step.name)] : undefined;
+    if (Array.isArray(value)) return /^\d+$/.test(step) ? value[Number(step)] : undefined;
     return isJsonObject(value) && Object.hasOwn(value, step) ? value[step] : undefined;
   }, root);
+}
+
+/** Undefined for an empty string too, which Kubernetes takes as unset. */
+export function stringAt(root: unknown, path: FieldPath): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** Empty where there is no list. */
+export function listAt(root: unknown, path: FieldPath): unknown[] {
+  const value = valueAt(root, path);
+  return Array.isArray(value) ? value : [];
 }
 
 /** "spec.containers[name=app].livenessProbe" */

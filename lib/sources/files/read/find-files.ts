@@ -12,7 +12,7 @@ import type { PathFilter } from './path-filter';
 export const STANDARD_INPUT = '-';
 
 /** What tools keep for themselves, and the `..data` behind a mounted volume. Manifests do live in `.k8s` and its like. */
-const TOOL_FOLDER =
+export const TOOL_FOLDER =
   /^(?:node_modules|\.\..*|\..*cache|\.(?:git|hg|svn|jj|terraform|kube|venv|tox|direnv|devenv|next|yarn|gradle|idea|vscode|history))$/;
 
 export interface FoundFile {

@@ -1,0 +1,101 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { isJsonObject, listAt, stringAt, valueAt } from '../../../../model/collections/json';
+import type { Checkout } from '../checkout';
+import { excerptsIn, excerptsInText, layersIn, partOf, type Excerpt } from '../excerpt';
+import { chartIn, valuesInFile, type Values } from '../helm/chart-source';
+import { kustomizationIn } from '../kustomize/kustomize-files';
+import { filesNamedIn } from '../kustomize/references';
+import { RenderError } from '../render-error';
+import type { Owner, SourceObject } from '../target';
+import { dataOf, folderIn, referredTo } from './flux-references';
+import { excerptsAt, NOT_HERE, overlayOf, pick, specOf, type OwnerContext, type SourceReader } from './owner-parts';
+
+/** Where a ConfigMap's text is written: in its manifest, or in the file that a generator makes it from. */
+function layersOf({ excerpts, file }: SourceObject, key: string, text: string, checkout: Checkout): Excerpt[] {
+  const written = excerpts.flatMap((excerpt) => excerptsInText(partOf(excerpt, ['data', key])));
+  if (written.length > 0 || !file.endsWith('kustomization.yaml')) return written;
+  const named = excerptsIn(checkout, file).flatMap(({ value }) => filesNamedIn(value));
+  const path = named.map((name) => join(file, '..', name)).find((each) => checkout.text(each) === text);
+  return path ? layersIn(checkout, path) : [];
+}
+
+/** One with a `targetPath` sets a single value. Where that is not here, it is a password more often than not. */
+function valuesFrom(owner: Owner, context: OwnerContext): { values: Values[]; flags: string[] } {
+  const [values, flags]: [Values[], string[]] = [[], []];
+  for (const reference of listAt(specOf(owner), ['valuesFrom'])) {
+    const object = referredTo(reference, owner, context);
+    const key = stringAt(reference, ['valuesKey']) ?? 'values.yaml';
+    const text = object && dataOf(object)?.get(key);
+    const targetPath = stringAt(reference, ['targetPath']);
+    if (targetPath) flags.push(...(text === undefined ? [] : [`--set=${targetPath}=${text}`]));
+    else if (object && text !== undefined) values.push({ text, layers: layersOf(object, key, text, context.checkout) });
+    else if (!valueAt(reference, ['optional']) && context.checkout.givenValues.length === 0) {
+      const name = `${stringAt(reference, ['kind'])} ${stringAt(reference, ['name'])}`;
+      throw new RenderError(`it takes values from ${name}, which cannot be read here, so give them with --values`);
+    }
+  }
+  return { values, flags };
+}
+
+/** Flux shortens a name that is too long for Helm. */
+function releaseNameOf(owner: Owner): string {
+  const [given, target] = ['releaseName', 'targetNamespace'].map((key) => stringAt(specOf(owner), [key]));
+  const name = given ?? (target ? `${target}-${owner.name}` : owner.name);
+  return name.length > 53
+    ? `${name.slice(0, 40)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`
+    : name;
+}
+
+export const readHelmRelease: SourceReader = (owner, context) => {
+  const { checkout } = context;
+  const spec = specOf(owner);
+  const chartRef = valueAt(spec, ['chartRef']);
+  const chartSpec = chartRef
+    ? valueAt(referredTo(chartRef, owner, context)?.entry.manifest, ['spec'])
+    : valueAt(spec, ['chart', 'spec']);
+  const path = stringAt(chartSpec, ['chart']);
+  const folder = path && folderIn(valueAt(chartSpec, ['sourceRef']), path, owner, context);
+  if (!folder)
+    throw new RenderError(`its chart ${path ?? stringAt(chartRef, ['name']) ?? 'source'} is remote, ${NOT_HERE}`);
+  const files = listAt(chartSpec, ['valuesFiles'])
+    .map((name) => join(checkout.root, String(name)))
+    .filter((file) => checkout.isFile(file) || !valueAt(chartSpec, ['ignoreMissingValuesFiles']));
+  const { values, flags } = valuesFrom(owner, context);
+  const postRenderers = listAt(spec, ['postRenderers']).flatMap(
+    (each, index) =>
+      overlayOf(owner, ['postRenderers', String(index), 'kustomize'], pick(valueAt(each, ['kustomize']), ['images'])) ??
+      [],
+  );
+  const inline = { text: JSON.stringify(valueAt(spec, ['values']) ?? {}), layers: excerptsAt(owner, ['values']) };
+  const all = [...files.map((file) => valuesInFile(checkout, file)), ...values, inline];
+  return {
+    source: { ...chartIn(checkout, folder, releaseNameOf(owner), all, files.length === 0), flags, postRenderers },
+    namespace: stringAt(spec, ['targetNamespace']) ?? owner.namespace,
+  };
+};
+
+function variablesOf(owner: Owner, context: OwnerContext): Map<string, string> | null {
+  const postBuild = valueAt(specOf(owner), ['postBuild']);
+  if (!isJsonObject(postBuild)) return null;
+  const objects = listAt(postBuild, ['substituteFrom']).flatMap((each) => referredTo(each, owner, context) ?? []);
+  const inline = Object.entries(isJsonObject(postBuild.substitute) ? postBuild.substitute : {});
+  return new Map([
+    ...objects.flatMap((object) => [...(dataOf(object) ?? [])]),
+    ...inline.map(([name, value]) => [name, String(value)] as const),
+  ]);
+}
+
+export const readFluxKustomization: SourceReader = (owner, context) => {
+  const spec = specOf(owner);
+  const folder = folderIn(valueAt(spec, ['sourceRef']), stringAt(spec, ['path']) ?? '.', owner, context);
+  if (!folder) throw new RenderError(`its source is not in this checkout, ${NOT_HERE}`);
+  const namespace = stringAt(spec, ['targetNamespace']);
+  const overlay = overlayOf(owner, [], {
+    ...pick(spec, ['namePrefix', 'nameSuffix', 'images', 'components']),
+    namespace,
+  });
+  const variables = variablesOf(owner, context);
+  if (!overlay && !variables && !kustomizationIn(context.checkout, folder)) return null;
+  return { source: { type: 'kustomization', folder, overlay, variables }, namespace };
+};
