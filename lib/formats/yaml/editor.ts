@@ -54,9 +54,11 @@ class Editor {
       return true;
     }
     if (node.kind === 'scalar') {
-      if (typeof after === 'object' || node.quote === null || node.start === node.end) return false;
-      this.plan.splices.push({ start: node.start, end: node.end, text: this.#printer.scalar(after, node, inFlow) });
-      return true;
+      if (typeof after === 'object' || node.start === node.end) return false;
+      const text =
+        node.quote === null ? this.#printer.literalBody(after, node) : this.#printer.scalar(after, node, inFlow);
+      if (text !== null) this.plan.splices.push({ start: node.start, end: node.end, text });
+      return text !== null;
     }
     if (node.members.length === 0 || Object.keys(after ?? {}).length === 0) return false;
     if (node.kind === 'mapping' && isJsonObject(after)) this.#changeMapping(node, after);
@@ -140,7 +142,7 @@ class Editor {
 }
 
 /** The splices that would make an object read as `after`, if nothing in it were shared. */
-export function planEdit(text: string, object: Node, after: JsonObject): EditPlan {
+export function planEdit(text: string, object: Node, after: unknown): EditPlan {
   const editor = new Editor(text, object);
   editor.change(object, after, false);
   return editor.plan;

@@ -17,7 +17,7 @@ export interface YamlDocument {
   lineAt(offset: number): number;
 }
 
-function whyLocked(shared: SharedValue, lineAt: YamlDocument['lineAt']): string {
+export function whyLocked(shared: SharedValue, lineAt: YamlDocument['lineAt']): string {
   const line = lineAt(shared.at);
   if (shared.by === 'anchor')
     return `The value at line ${line} has an anchor (&) that line ${lineAt(shared.usedAt)} uses, so the edit would change both. Replace the alias with a copy of the value first.`;

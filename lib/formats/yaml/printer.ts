@@ -1,6 +1,7 @@
 import { isJsonObject, valueAt } from '../../model/collections/json';
-import { isCollection, pairOf, type Node } from './nodes';
-import { mayBePlain, quoted } from './scalars';
+import { breakNear } from './lines';
+import { isCollection, pairOf, type Node, type Scalar } from './nodes';
+import { literalLines, mayBePlain, quoted } from './scalars';
 import { isSpread, type Style } from './style';
 
 /** Something to write into a mapping, or with no name into a list. */
@@ -32,7 +33,7 @@ function fieldsOf(value: unknown, like: Node | undefined): NewMember[] {
 }
 
 function indented(lines: string[], indent: string): string[] {
-  return lines.map((line) => indent + line);
+  return lines.map((line) => line && indent + line);
 }
 
 function prefixed(prefix: string, [first, ...rest]: string[]): string[] {
@@ -63,6 +64,8 @@ export class Printer {
       return lines.map((line, index) => (index === 0 ? dash : ' '.repeat(dash.length)) + line);
     }
     const key = keyQuote === '' && mayBePlain(name, true) ? name : quoted(name, keyQuote || neededQuote);
+    const literal = layout === 'block' && typeof value === 'string' && /\S\n$/.test(value) && literalLines(value);
+    if (literal) return [`${key}: |`, ...indented(literal, indent)];
     if (own === 'block') return [`${key}:`, ...indented(lines, Array.isArray(value) ? listIndent : indent)];
     return prefixed(key + (layout === 'block' || key === name ? ': ' : flowColon), lines);
   }
@@ -77,6 +80,19 @@ export class Printer {
       if (like.value === value && like.quote === '' && !inFlow && !value.includes('\n')) return value;
     }
     return quote === '' && mayBePlain(value, inFlow) ? value : quoted(value, quote || this.#style.neededQuote);
+  }
+
+  /** The lines of a `|` scalar with another text in them. Null where its header would have to change. */
+  literalBody(value: unknown, { start, end, value: old }: Scalar): string | null {
+    if (typeof value !== 'string' || typeof old !== 'string') return null;
+    const written = this.#text.slice(start, end);
+    const indent = /^ */.exec(written)?.[0] ?? '';
+    const bodyOf = (text: string): string | null => {
+      const lines = literalLines(text);
+      return lines && indented(lines, indent).join(breakNear(this.#text, start));
+    };
+    const endsAlike = value.slice(value.trimEnd().length) === old.slice(old.trimEnd().length);
+    return endsAlike && bodyOf(old) === written ? bodyOf(value) : null;
   }
 
   #layoutOf(value: unknown, like: Node | undefined, outer: Layout): Layout {

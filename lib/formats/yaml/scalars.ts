@@ -33,6 +33,12 @@ export function mayBePlain(text: string, inFlow: boolean): boolean {
   return resolvePlain(text) === text && !DECIMAL.test(text) && !(inFlow && FLOW_SYNTAX.test(text));
 }
 
+/** The lines of a text that a `|` scalar holds as it is, less the white space at its end. */
+export function literalLines(text: string): string[] | null {
+  const lines = text.trimEnd().split('\n');
+  return /^\S/.test(text) && lines.every((line) => line.search(INVISIBLE) < 0) ? lines : null;
+}
+
 /** Double quotes hold any text, and are JSON as well. */
 export function quoted(text: string, quote: Exclude<Quote, ''>): string {
   if (quote === "'" && text.search(INVISIBLE) < 0) return `'${text.replaceAll("'", "''")}'`;

@@ -1,0 +1,67 @@
+import { isJsonObject } from '../../../model/collections/json';
+import { haveSameShape, stepsOf } from './differences';
+import { childOf, keyAt, startsWith, type KeyPath, type KeyWrite } from './key-tree';
+import type { Binding } from './markers';
+
+/** One field of a subject, with all that is under it, and what it is to become. Undefined stands for absent. */
+export interface FieldGoal {
+  field: KeyPath;
+  before: unknown;
+  after: unknown;
+}
+
+/** How the subject's fields are understood. */
+export interface Semantics {
+  same(a: unknown, b: unknown, field: KeyPath): boolean;
+  /** What a field that is left out means. */
+  defaultAt(field: KeyPath): unknown;
+}
+
+export interface BoundWrite extends KeyWrite {
+  binding: Binding;
+}
+
+/** The block that holds most of the field already. Of two alike, the first. */
+function blockFor(tree: unknown, bindings: readonly Binding[], field: KeyPath): Binding | undefined {
+  const reachOf = ({ key, field: own }: Binding): number =>
+    field.findLastIndex(
+      (_, depth) => depth >= own.length && keyAt(tree, [...key, ...field.slice(own.length, depth + 1)]) !== undefined,
+    );
+  const depthOf = (binding: Binding): number => Math.max(binding.field.length, reachOf(binding) + 1);
+  return bindings
+    .filter((binding) => binding.isBlock && startsWith(field, binding.field))
+    .filter((binding) => field.slice(binding.field.length).every((step) => typeof step === 'string'))
+    .sort((a, b) => depthOf(b) - depthOf(a))[0];
+}
+
+/** The writes that should reach the goal, going by the bindings. Null where some field has no key. */
+export function assign(
+  tree: unknown,
+  bindings: readonly Binding[],
+  goal: FieldGoal,
+  semantics: Semantics,
+): BoundWrite[] | null {
+  const { field, before, after } = goal;
+  if (semantics.same(before, after, field)) return [];
+  const own = bindings.find((each) => !each.isBlock && each.field.length === field.length && startsWith(field, each.field));
+  const block = blockFor(tree, bindings, field);
+  const byBlock = block && [{ binding: block, path: [...block.key, ...field.slice(block.field.length)], value: after }];
+
+  if (after === undefined && own) {
+    if (byBlock) return [{ binding: own, path: own.key, value: undefined }];
+    // The template prints this field whatever the key holds.
+    const usual = semantics.defaultAt(field);
+    return [{ binding: own, path: own.key, value: usual === undefined ? undefined : own.keyValueFor(usual) }];
+  }
+  const value = isJsonObject(after) ? undefined : own?.keyValueFor(after);
+  if (own && value !== undefined) return [{ binding: own, path: own.key, value }];
+
+  if (haveSameShape(before, after) || (isJsonObject(after) && !block)) {
+    const parts = stepsOf(before, after).map((step) => {
+      const part = { field: [...field, step], before: childOf(before, step), after: childOf(after, step) };
+      return assign(tree, bindings, part, semantics);
+    });
+    if (parts.every((part) => part !== null)) return parts.flat();
+  }
+  return byBlock ?? null;
+}
