@@ -1,46 +1,26 @@
+import { ALL_RULES } from '@/lib/audit/registry';
 import { ProbedeckError } from '@/lib/model/api/errors';
-import { countOf } from '@/lib/model/text/format';
 import { loadConfig } from '@/lib/config/config';
-import { fixFiles, type FixReport } from '@/lib/engine/files/fix-files';
-import { EXIT_STATUS } from './exit-status';
-import { toSourceOptions, type SourceFlags } from './source-flags';
-import { printError, printLine } from './terminal';
+import { EVERY_RULE } from '@/lib/engine/files/audit-fixes';
+import { fixFiles } from '@/lib/engine/files/fix-files';
+import { printEdits, toEditOptions, type EditFlags } from './edit-files';
 
-export interface FixFlags extends SourceFlags {
-  write?: boolean;
+export interface FixFlags extends EditFlags {
+  ensure?: boolean;
+  rule?: string[];
 }
 
-/** Grouped by reason, because many containers usually share one. */
-function printSkipped(skipped: FixReport['skipped']): void {
-  for (const reason of new Set(skipped.map((each) => each.reason))) {
-    const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
-    printError(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
-    for (const subject of subjects) printError(`  ${subject}`);
-  }
+function rulesNamed(names: string[]): string[] {
+  const rules = [...new Set(names.flatMap((name) => name.split(',')))];
+  const unknown = rules.find((name) => name !== EVERY_RULE && !ALL_RULES.some(({ id }) => id === name));
+  if (unknown === undefined) return rules;
+  throw new ProbedeckError('bad-request', `There is no rule ${unknown}. "probedeck audit" names each finding's rule.`);
 }
 
-export async function fix(flags: FixFlags): Promise<void> {
-  const { files: paths, namespaces, kubeconfig, context } = toSourceOptions(flags);
-  if (paths.length === 0 || kubeconfig || context)
-    throw new ProbedeckError(
-      'bad-request',
-      'fix works only on files. Pass them with -f. For a cluster, use the dashboard.',
-    );
-  const { fixed, skipped, problems, notes } = await fixFiles(
-    { paths, namespaces, write: flags.write ?? false },
-    await loadConfig(flags.config),
-  );
-  // Set before printing, because a closed pipe ends the process.
-  if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
-  for (const { file, probes, diff } of fixed) {
-    if (diff) process.stdout.write(diff.text);
-    else printLine(`Added ${countOf(probes, 'probe')} to ${file}.`);
-  }
-  printSkipped(skipped);
-  for (const note of notes) printError(note);
-  for (const { file, diff } of fixed)
-    if (diff?.whyNotApplicable)
-      printError(`The diff of ${file} cannot be applied as it is: ${diff.whyNotApplicable}. Use --write.`);
-  for (const problem of problems) printError(problem);
-  if (fixed.length === 0 && problems.length === 0) printError('There are no probes to add.');
+export async function fix({ ensure = false, rule = [], ...flags }: FixFlags): Promise<void> {
+  if (!ensure && rule.length === 0)
+    throw new ProbedeckError('bad-request', 'Say what to fix: --ensure, --rule ID or --rule all.');
+  const fixes = { ensure, rules: rulesNamed(rule) };
+  const report = await fixFiles(toEditOptions('fix', flags), fixes, await loadConfig(flags.config));
+  printEdits(report, rule.length > 0 ? 'No finding of these rules has a fix to apply.' : 'There are no probes to add.');
 }

@@ -11,6 +11,7 @@ import { EXIT_STATUS } from './exit-status';
 import type { FixFlags } from './fix';
 import { addMetricsFlags } from './metrics-flags';
 import type { ServeFlags } from './serve';
+import type { SetFlags } from './set';
 import { addSourceFlags } from './source-flags';
 import { printError } from './terminal';
 import type { TriageFlags } from './triage';
@@ -34,6 +35,12 @@ function parseDays(text: string): number {
 function addGlob(glob: string, earlier: string[] = []): string[] {
   if (glob.trim() !== '') return [...earlier, glob];
   throw new InvalidArgumentError('A glob cannot be empty.');
+}
+
+function addEditFlags(command: Command): Command {
+  return addSourceFlags(command)
+    .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
+    .option('--write', 'edit the files instead of printing a diff');
 }
 
 // kubectl runs a plugin by the name of its file.
@@ -85,11 +92,22 @@ addSourceFlags(program.command('audit'))
   .option('--skip-unreadable', 'report unreadable input, but do not exit with code 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
 
-addSourceFlags(program.command('fix'))
+addEditFlags(program.command('fix'))
   .description('print a diff that fixes the probes in files')
-  .requiredOption('--ensure', 'add missing probes to each container')
-  .option('--write', 'edit the files instead of printing a diff')
+  .option('--ensure', 'add missing probes to each container')
+  .option('--rule <id...>', 'apply the fixes that audit offers for these rules, or for "all" (repeatable)')
   .action(async (flags: FixFlags) => (await import('./fix')).fix(flags));
+
+addEditFlags(program.command('set'))
+  .description('print a diff that sets fields of a probe in files')
+  .argument('<KIND/NAME>', 'the workload, as in deployment/web')
+  .argument('<PROBE.FIELD=VALUE...>', 'as in liveness.timeoutSeconds=9; null removes a field or a probe')
+  .option('-c, --container <name>', 'the container, if the workload has several')
+  .option('--in <name>', 'the file or environment, if several have this workload')
+  .option('--all', 'change the workload in every file and environment that has it')
+  .action(async (workload: string, assignments: string[], flags: SetFlags) =>
+    (await import('./set')).set(workload, assignments, flags),
+  );
 
 // A command such as `head` may close the pipe before the output ends.
 process.stdout.on('error', () => process.exit());

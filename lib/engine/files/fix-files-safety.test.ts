@@ -21,7 +21,11 @@ const probed = (probe) => manifest(`{ name = "a", image = "x", livenessProbe = $
 
 async function fix(files, write = true) {
   const root = tempTree(files);
-  const report = await fixFiles({ paths: [root], namespaces: [], write }, { operators: [], ensure: DEFAULT_POLICY });
+  const report = await fixFiles(
+    { paths: [root], namespaces: [], write },
+    { ensure: true, rules: [] },
+    { operators: [], ensure: DEFAULT_POLICY },
+  );
   return { ...report, text: readFileSync(join(root, Object.keys(files)[0]), 'utf8') };
 }
 

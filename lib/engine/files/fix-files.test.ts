@@ -22,7 +22,7 @@ function folder(files) {
   const root = tempTree(files);
   const config = { operators: [], ensure: DEFAULT_POLICY };
   return {
-    fix: (write) => fixFiles({ paths: [root], namespaces: [], write }, config),
+    fix: (write) => fixFiles({ paths: [root], namespaces: [], write }, { ensure: true, rules: [] }, config),
     text: (name) => readFileSync(join(root, name), 'utf8'),
   };
 }

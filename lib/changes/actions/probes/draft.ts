@@ -35,7 +35,7 @@ export interface ProbesDraft extends Draft<ProbeType> {
 type Drafter = (target: PatchTarget) => ProbesDraft;
 
 /** The edited probes, still masked. Throws for one that is not valid, or that its owner would not honour. */
-export function checkedEdits({ limits }: Destination, probes: Probes, edits: ProbeEdits): SomeProbes {
+export function checkedEdits({ limits }: Pick<Destination, 'limits'>, probes: Probes, edits: ProbeEdits): SomeProbes {
   const wanted = applyEdits(probes, withTwins(limits, edits));
   for (const type of typesIn(wanted)) {
     const probe = wanted[type] ?? null;

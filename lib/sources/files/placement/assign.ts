@@ -1,5 +1,5 @@
 import { isJsonObject } from '../../../model/collections/json';
-import { haveSameShape, stepsOf } from './differences';
+import { haveSameShape, stepsOf, type Semantics } from './differences';
 import { childOf, keyAt, startsWith, type KeyPath, type KeyWrite } from './key-tree';
 import type { Binding } from './markers';
 
@@ -8,13 +8,6 @@ export interface FieldGoal {
   field: KeyPath;
   before: unknown;
   after: unknown;
-}
-
-/** How the subject's fields are understood. */
-export interface Semantics {
-  same(a: unknown, b: unknown, field: KeyPath): boolean;
-  /** What a field that is left out means. */
-  defaultAt(field: KeyPath): unknown;
 }
 
 export interface BoundWrite extends KeyWrite {
@@ -43,7 +36,9 @@ export function assign(
 ): BoundWrite[] | null {
   const { field, before, after } = goal;
   if (semantics.same(before, after, field)) return [];
-  const own = bindings.find((each) => !each.isBlock && each.field.length === field.length && startsWith(field, each.field));
+  const own = bindings.find(
+    (each) => !each.isBlock && each.field.length === field.length && startsWith(field, each.field),
+  );
   const block = blockFor(tree, bindings, field);
   const byBlock = block && [{ binding: block, path: [...block.key, ...field.slice(block.field.length)], value: after }];
 

@@ -1,5 +1,5 @@
 import { applySplices } from '../../../formats/format';
-import { editDocuments, readDocuments } from '../../../formats/yaml/documents';
+import { editDocuments, printDocument, readDocuments } from '../../../formats/yaml/documents';
 import { isJsonObject, valueAt } from '../../../model/collections/json';
 
 // Values and patches as trees. A string that holds YAML, such as an inline patch or a probe that a chart
@@ -37,6 +37,11 @@ export function opened(value: unknown): unknown {
   return documents?.length === 1 && isCollection(documents[0]) ? documents[0] : value;
 }
 
+/** As a template's `if` has it, but for `false` and 0. */
+export function isUnset(value: unknown): boolean {
+  return isCollection(value) ? Object.keys(value).length === 0 : (value ?? '') === '';
+}
+
 export function childOf(value: unknown, step: string | number): unknown {
   if (typeof step === 'string') return valueAt(value, [step]);
   return Array.isArray(value) ? value[step] : undefined;
@@ -69,6 +74,8 @@ export function formatKey(path: KeyPath): string {
 function withKey(root: unknown, path: KeyPath, value: unknown): unknown {
   const [step, ...rest] = path;
   if (step === undefined) return value;
+  // A key whose default is an empty string takes its block as text.
+  if (root === '' && value !== undefined) return `${printDocument(withKey({}, path, value))}\n`;
   const held = opened(root);
   if (typeof root === 'string' && held !== root)
     return applySplices(root, editDocuments(withoutActions(root), [withKey(held, path, value)]));

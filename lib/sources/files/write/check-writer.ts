@@ -14,7 +14,7 @@ import { withText } from './edit-file';
 import type { FileSet } from '../file-set';
 import type { ManifestFile } from '../read/manifest-file';
 import { textEditOf, textsWithout, warningsWithout, type Region } from './text-edits';
-import { expectWritable, replaceFile, whyUnwritable } from './write-file';
+import { expectWritable, replaceFiles, whyUnwritable } from './write-file';
 
 /** Each file as it will be, by the file as it is. */
 type Rewrites = Map<ManifestFile, ManifestFile>;
@@ -41,14 +41,16 @@ async function restore(file: ManifestFile, edit: TextEdit, edited: ManifestFile[
 }
 
 /** The files as the edit leaves them, once they are seen to read as it meant. */
-async function rewritesFor({ healthCheck, edit, files }: IndexedCheck, wanted: CheckSettings): Promise<Rewrites> {
+export async function rewritesFor(
+  { healthCheck, edit, files }: IndexedCheck,
+  wanted: CheckSettings,
+): Promise<Rewrites> {
   const texts = new Map(edit(editBetween(healthCheck.settings, wanted)).map(({ file, after }) => [file, after]));
   const rewrites: Rewrites = new Map();
   for (const file of files) {
     const text = texts.get(file.name);
     if (text === undefined) continue;
     if (file.locked !== null) throw new ProbedeckError('locked', file.locked);
-    await expectWritable(file);
     rewrites.set(file, await withText(file, text));
   }
   const reread = checksIn(files.map((file) => rewrites.get(file) ?? file));
@@ -92,6 +94,7 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
       const indexed = await this.#fresh(target);
       const manifest = applyPatch(checkManifest(indexed.healthCheck), operations);
       const rewrites = await rewritesFor(indexed, settingsIn(manifest));
+      for (const file of rewrites.keys()) await expectWritable(file);
       const unused = new Set(restores);
       for (const file of rewrites.keys()) {
         const edit = restores.find(({ path }) => path === file.path);
@@ -101,7 +104,11 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
         rewrites.set(file, restored);
         unused.delete(edit);
       }
-      if (!dryRun) await this.#write([...rewrites]);
+      if (!dryRun) {
+        // A check and its group may be in two files.
+        await replaceFiles([...rewrites].map(([before, after]) => ({ before, after })));
+        for (const after of rewrites.values()) this.#files.put(after);
+      }
       const textEdits = [...rewrites].map(([before, after]) => textEditOf(before, after, wholeOf(before)));
       return { manifest, warnings: warningsWithout([...unused]), textEdits };
     });
@@ -112,20 +119,6 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
     const indexed = this.#files.checks.byUid.get(target.uid);
     if (!indexed) throw notFound(target);
     return indexed;
-  }
-
-  /** A check and its group may be in two files. If the second cannot be written, the first is put back. */
-  async #write([rewrite, ...rest]: [ManifestFile, ManifestFile][]): Promise<void> {
-    if (!rewrite) return;
-    const [before, after] = rewrite;
-    await replaceFile(before, after.bytes);
-    try {
-      await this.#write(rest);
-    } catch (error) {
-      await replaceFile(after, before.bytes);
-      throw error;
-    }
-    this.#files.put(after);
   }
 }
 

@@ -63,3 +63,22 @@ export async function replaceFile(file: ManifestFile, bytes: Buffer): Promise<vo
     throw new ProbedeckError('storage', `Cannot write ${file.name}: ${describeFileError(cause)}.`, { cause });
   }
 }
+
+/** A file as it is, and as it is to be. */
+export interface Rewrite {
+  before: ManifestFile;
+  after: ManifestFile;
+}
+
+/** If one cannot be written, those before it are put back. */
+export async function replaceFiles([rewrite, ...rest]: readonly Rewrite[]): Promise<void> {
+  if (!rewrite) return;
+  const { before, after } = rewrite;
+  await replaceFile(before, after.bytes);
+  try {
+    await replaceFiles(rest);
+  } catch (error) {
+    await replaceFile(after, before.bytes);
+    throw error;
+  }
+}

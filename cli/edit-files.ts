@@ -1,0 +1,46 @@
+import { ProbedeckError } from '@/lib/model/api/errors';
+import { countOf } from '@/lib/model/text/format';
+import type { EditOptions, FixReport } from '@/lib/engine/files/fix-files';
+import { EXIT_STATUS } from './exit-status';
+import { toSourceOptions, type SourceFlags } from './source-flags';
+import { printError, printLine } from './terminal';
+
+// What `fix` and `set` have in common.
+
+export interface EditFlags extends SourceFlags {
+  write?: boolean;
+}
+
+export function toEditOptions(command: string, flags: EditFlags): EditOptions {
+  const { files: paths, kubeconfig, context, ...rest } = toSourceOptions(flags);
+  if (paths.length > 0 && !kubeconfig && !context) return { ...rest, paths, write: flags.write ?? false };
+  const message = `${command} works only on files. Pass them with -f. For a cluster, use the dashboard.`;
+  throw new ProbedeckError('bad-request', message);
+}
+
+/** Grouped by reason, because many containers usually share one. */
+function printSkipped(skipped: FixReport['skipped']): void {
+  for (const reason of new Set(skipped.map((each) => each.reason))) {
+    const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
+    printError(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
+    for (const subject of subjects) printError(`  ${subject}`);
+  }
+}
+
+export function printEdits({ fixed, skipped, problems, notes }: FixReport, whenNone: string): void {
+  // Set before printing, because a closed pipe ends the process.
+  if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
+  for (const { file, probes, added, diff } of fixed) {
+    if (diff) process.stdout.write(diff.text);
+    else if (probes === 0) printLine(`Changed ${file}.`);
+    else if (added === probes) printLine(`Added ${countOf(probes, 'probe')} to ${file}.`);
+    else printLine(`Changed ${countOf(probes, 'probe')} in ${file}.`);
+  }
+  printSkipped(skipped);
+  for (const note of notes) printError(note);
+  for (const { file, diff } of fixed)
+    if (diff?.whyNotApplicable)
+      printError(`The diff of ${file} cannot be applied as it is: ${diff.whyNotApplicable}. Use --write.`);
+  for (const problem of problems) printError(problem);
+  if (fixed.length === 0 && problems.length === 0) printError(whenNone);
+}

@@ -1,0 +1,49 @@
+import { withKeys, type KeyPath, type KeyWrite } from '../key-tree';
+import { SWITCH_NAME } from './values-candidates';
+import { isAbout, isForOtherProbe, keysOf, type ChartValues } from './values-keys';
+
+/** Null where the rendering fails. */
+type Test = (writes: KeyWrite[]) => Promise<boolean | null>;
+
+function halves<Item>(items: Item[]): [Item[], Item[]] {
+  const half = Math.ceil(items.length / 2);
+  return [items.slice(0, half), items.slice(half)];
+}
+
+/** As few of `writes` as pass together with `kept`, given that all of them do. The earlier ones are preferred. */
+async function fewest(writes: KeyWrite[], kept: KeyWrite[], passes: Test): Promise<KeyWrite[]> {
+  if (writes.length === 1) return writes;
+  const [first, second] = halves(writes);
+  for (const half of [first, second]) if (await passes([...kept, ...half])) return fewest(half, kept, passes);
+  const ofFirst = await fewest(first, [...kept, ...second], passes);
+  return [...ofFirst, ...(await fewest(second, [...kept, ...ofFirst], passes))];
+}
+
+async function search(writes: KeyWrite[], passes: Test): Promise<KeyWrite[] | null> {
+  const passed = writes.length > 0 && (await passes(writes));
+  if (passed) return fewest(writes, [], passes);
+  if (passed === false || writes.length === 1) return null;
+  const [first, second] = halves(writes);
+  return (await search(first, passes)) ?? search(second, passes);
+}
+
+/** The switches that turn a probe on or off. They take no marker, so all are flipped, and then ever fewer. */
+export function findSwitches(
+  chart: ChartValues,
+  { section, on }: { section: string; on: boolean },
+  hasSection: (values: unknown) => Promise<boolean | null>,
+): Promise<KeyWrite[] | null> {
+  const namesProbe = (path: KeyPath): number => Number(path.join('.').toLowerCase().includes(section.slice(0, 5)));
+  const writes = keysOf(chart, section, (name) => SWITCH_NAME.test(name))
+    .filter(({ path }) => isAbout(section, path) && !isForOtherProbe(section, path))
+    .filter(({ path, value }) => typeof value === 'boolean' || (!value && SWITCH_NAME.test(String(path.at(-1)))))
+    .flatMap(({ path, value }) => {
+      const flipped = on !== /disable/i.test(String(path.at(-1)));
+      return value === flipped ? [] : { path, value: flipped };
+    })
+    .sort((a, b) => namesProbe(b.path) - namesProbe(a.path));
+  return search(writes, async (some) => {
+    const has = await hasSection(withKeys(chart.values, some));
+    return has === null ? null : has === on;
+  });
+}
