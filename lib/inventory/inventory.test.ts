@@ -12,7 +12,14 @@ const webPod = (name, options) =>
 const [first, second] = ['web-1', 'web-2'].map((name) => webPod(name, { containers: [container(), proxy] }));
 const cron = workload('CronJob', 'report');
 const job = workload('Job', 'report-1', { owner: cron });
-const events = [event('e1', first, 'app'), event('e2', first, 'proxy'), event('e3', first), event('e4', second, 'app')];
+const gone = event('e0', pod('web-abc-gone'), 'app');
+const events = [
+  gone,
+  event('e1', first, 'app'),
+  event('e2', first, 'proxy'),
+  event('e3', first),
+  event('e4', second, 'app'),
+];
 const CLUSTER = [web, set, first, second, cron, job, pod('report-1-a', { owner: job }), pod('solo'), ...events];
 const anyOrder = fc.shuffledSubarray(CLUSTER, { minLength: CLUSTER.length });
 

@@ -22,6 +22,9 @@ import { MultiMap } from '../model/collections/multimap';
 import { workloadOfPod, topWorkloadOf } from './ownership';
 import { shareWith } from './share';
 
+/** The kinds that name their pods after themselves, and whose rollouts can be taken back. */
+const POD_CREATORS = ['ReplicaSet', 'StatefulSet', 'DaemonSet'];
+
 function relatedKey(namespace: string): string {
   return `related objects in ${namespace}`;
 }
@@ -38,6 +41,7 @@ export class Inventory {
   readonly #members = new MultiMap<string, string>();
   readonly #podsByOwner = new MultiMap<string, PodRecord>();
   readonly #eventsBySubject = new MultiMap<string, EventRecord>();
+  readonly #eventsByCreator = new MultiMap<string, EventRecord>();
   readonly #nodes = new Map<string, NodeRecord>();
   readonly #byName = new Map<string, WorkloadRecord | OwnerRecord>();
   /** By the key of the object whose template they use. */
@@ -67,11 +71,7 @@ export class Inventory {
       this.#nodes.set(record.name, record);
       return;
     }
-    if (record.type === 'event') {
-      this.#eventsBySubject.add(record.subjectUid, record);
-      this.#touch(record.subjectUid);
-      return;
-    }
+    if (record.type === 'event') return this.#indexEvent(record, 'add');
     if (record.type !== 'pod') this.#index(record, 'add');
     if (record.type === 'owner') return;
     if (record.type === 'pod' && record.owner) this.#podsByOwner.add(record.owner.uid, record);
@@ -104,7 +104,7 @@ export class Inventory {
   }
 
   containersOf(key: string): WorkloadContainer[] {
-    const members: WorkloadRecords = { workloads: [], pods: [], events: [] };
+    const members: WorkloadRecords = { workloads: [], pods: [], events: [], deletedPodEvents: [] };
     for (const uid of this.#members.get(key)) {
       const record = this.#records.get(uid);
       const events = this.#eventsBySubject.get(uid);
@@ -112,6 +112,7 @@ export class Inventory {
       if (record?.type !== 'workload') continue;
       members.workloads.push(record);
       members.events.push(...events);
+      members.deletedPodEvents.push(...this.#deletedPodEventsOf(record));
     }
     this.#dependencies.forget(key);
     // One that only lends its template to a Rollout is shown as that Rollout.
@@ -151,6 +152,23 @@ export class Inventory {
     this.#changed.add(workloadKey(record.templateRef));
   }
 
+  #indexEvent(record: EventRecord, action: 'add' | 'delete'): void {
+    this.#eventsBySubject[action](record.subjectUid, record);
+    this.#eventsByCreator[action](record.creator, record);
+    this.#touch(record.subjectUid);
+    if (this.#records.has(record.subjectUid)) return;
+    const [namespace = '', name = ''] = record.creator.split('/');
+    for (const kind of POD_CREATORS) {
+      const creator = this.#byName.get(workloadKey({ apiVersion: 'apps/v1', kind, namespace, name }));
+      if (creator) this.#touch(creator.ref.uid);
+    }
+  }
+
+  #deletedPodEventsOf({ ref: { kind, namespace, name } }: WorkloadRecord): EventRecord[] {
+    const events = POD_CREATORS.includes(kind) ? this.#eventsByCreator.get(`${namespace}/${name}`) : [];
+    return events.filter(({ subjectUid }) => !this.#records.has(subjectUid));
+  }
+
   #indexRelated(record: RelatedRecord, action: 'add' | 'delete'): void {
     this.#related.index(record, action);
     this.#changedNamespaces.add(record.ref.namespace);
@@ -165,11 +183,7 @@ export class Inventory {
       if (this.#nodes.get(record.name) === record) this.#nodes.delete(record.name);
       return;
     }
-    if (record.type === 'event') {
-      this.#eventsBySubject.delete(record.subjectUid, record);
-      this.#touch(record.subjectUid);
-      return;
-    }
+    if (record.type === 'event') return this.#indexEvent(record, 'delete');
     if (record.type !== 'pod') this.#index(record, 'delete');
     else if (record.owner) this.#podsByOwner.delete(record.owner.uid, record);
     this.#unassign(uid);

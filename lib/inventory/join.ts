@@ -19,6 +19,7 @@ export interface WorkloadRecords {
   pods: { record: PodRecord; events: EventRecord[] }[];
   /** Those of the workloads. */
   events: EventRecord[];
+  deletedPodEvents: EventRecord[];
 }
 
 function newestFirst(a: { createdAt: number; ref: { name: string } }, b: typeof a): number {
@@ -87,6 +88,7 @@ export function joinWorkload(sourceKey: string, members: WorkloadRecords, lookup
     chain: direct ? [{ ref: direct, record: null }, ...chain] : chain,
     templateChain: head?.templateRef ? chainFrom(linkTo(head.templateRef, lookup), {}, lookup) : chain,
     events: members.events.toSorted(oldestFirst),
+    deletedPodEvents: members.deletedPodEvents.toSorted(oldestFirst),
     pods: pods.map(({ record, events }) => ({
       record,
       events: events.toSorted(oldestFirst),

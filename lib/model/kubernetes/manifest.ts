@@ -165,7 +165,7 @@ export const podSchema = z.looseObject({
   }),
 });
 
-const subjectSchema = optional({ kind: text, uid: text, fieldPath: text });
+const subjectSchema = optional({ kind: text, name: text, uid: text, fieldPath: text });
 
 /** Both forms of an event: core/v1, and events.k8s.io/v1 with its other names for the same things. */
 export const eventSchema = z.looseObject({

@@ -229,6 +229,8 @@ export interface EventRecord {
   name: string;
   /** Of a pod, or of an owner that failed to create one. */
   subjectUid: string;
+  /** "namespace/name" of the object that created its pod, going by the pod's name, which outlives the pod. */
+  creator: string;
   container: string | null;
   warning: boolean;
   reason: string;

@@ -70,6 +70,8 @@ export interface Workload extends RelatedObjects {
   pods: WorkloadPod[];
   /** Its controller's failures to create pods, oldest first. */
   events: EventRecord[];
+  /** Those of its pods that have been deleted, oldest first. Kubernetes keeps them for an hour. */
+  deletedPodEvents: EventRecord[];
 }
 
 /** One container in one pod. */

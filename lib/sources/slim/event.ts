@@ -17,6 +17,7 @@ export function slimEvent(event: EventManifest): EventRecord | null {
     uid: ref.uid,
     name: ref.name,
     subjectUid: subject.uid,
+    creator: `${ref.namespace}/${subject.name?.slice(0, Math.max(0, subject.name.lastIndexOf('-'))) ?? ''}`,
     container: /^[^{]*\{(.+)\}$/.exec(subject.fieldPath ?? '')?.[1] ?? null,
     warning: event.type === 'Warning',
     reason,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { container, workload } from '@/fixtures/manifests';
+import { container, event, pod, workload } from '@/fixtures/manifests';
 import { ago, containersIn, crashing, DAY, looping, manifestsOf, NOW, TIMEOUT, unreadySince } from '@/fixtures/scenes';
 import { assessAll, pastOf } from '@/fixtures/triage';
 
@@ -24,6 +24,77 @@ function withThreeRevisions([head, present, ...rest]) {
   });
   return [head, { ...present, metadata: { ...present.metadata, annotations: numbered('3') } }, between, ...rest];
 }
+
+/** The events of a pod that is gone, each as [reason, first, last, count]. */
+function withDeletedPod(name, ...happenings) {
+  const MESSAGES = { Killing: 'Stopping container app', Unhealthy: `Readiness probe failed: ${TIMEOUT}` };
+  const events = happenings.map(([reason, first, last = first, count = 1], index) => ({
+    ...event(`${name}.${index}`, pod(name, { metadata: { uid: `gone-${name}` } }), 'app'),
+    type: ['Unhealthy', 'BackOff'].includes(reason) ? 'Warning' : 'Normal',
+    ...{ reason, message: MESSAGES[reason] ?? reason, count, firstTimestamp: ago(first), lastTimestamp: ago(last) },
+  }));
+  return (manifests) => [...manifests, ...events];
+}
+
+describe('a rollback to a revision whose pods were never seen', () => {
+  const STOPPED = ['Killing', 304];
+  const isOffered = (alter, scene = {}) => verdictOf(scene, {}, alter).actions.some(({ kind }) => kind === 'rollback');
+
+  it.each([
+    ['ran for longer than events are kept', true, [STOPPED]],
+    [
+      'failed only while it started and stopped',
+      true,
+      [['Started', 500], ['Unhealthy', 499, 480, 9], STOPPED, ['Unhealthy', 303, 290, 3]],
+    ],
+    ['was not ready', false, [['Unhealthy', 400, 306, 9], STOPPED]],
+    ['failed so often that its events were held back', false, [['Unhealthy', 3000, 590, 240], STOPPED]],
+    ['had just restarted', false, [['Started', 3000, 500, 2], STOPPED]],
+    ['was in a back-off', false, [['BackOff', 3000, 310, 90]]],
+    ['ran too briefly to tell', false, [['Started', 320], STOPPED]],
+  ])('where one %s is offered: %s', (_, offered, happenings) => {
+    expect(isOffered(withDeletedPod('web-v1-abcde', ...happenings))).toBe(offered);
+  });
+
+  it('rests on no pod of another revision, and on all of its own', () => {
+    expect(isOffered(withDeletedPod('web-v2-abcde', STOPPED))).toBe(false);
+    const [well, failing] = [withDeletedPod('web-v1-a', STOPPED), withDeletedPod('web-v1-b', ['BackOff', 900, 310])];
+    expect(isOffered((manifests) => well(failing(manifests)))).toBe(false);
+  });
+
+  it.each([
+    ['an old revision', true, DAY, [STOPPED]],
+    ['a revision that is younger than the pod', false, 600, [STOPPED]],
+    ['a revision that is older than the pod', true, 600, [['Scheduled', 599], ['Started', 598], STOPPED]],
+    [
+      'a revision that was replaced before the pod began',
+      false,
+      DAY,
+      [
+        ['Scheduled', 300],
+        ['Killing', 100],
+      ],
+    ],
+  ])('of a StatefulSet, to %s, is offered: %s', (_, offered, age, happenings) => {
+    const withRevisions = ([head, ...rest]) => {
+      const revisionOf = (revision, image, created) => ({
+        apiVersion: 'apps/v1',
+        kind: 'ControllerRevision',
+        metadata: workload('ReplicaSet', `web-v${revision}`, {
+          owner: head,
+          metadata: { creationTimestamp: ago(created) },
+        }).metadata,
+        revision,
+        data: { spec: { template: { spec: { containers: [container({ image })] } } } },
+      });
+      return withDeletedPod(
+        'web-0',
+        ...happenings,
+      )([head, revisionOf(1, 'web:1', age), revisionOf(2, 'web:2', 305), ...rest]);
+    };
+    expect(isOffered(withRevisions, { kind: 'StatefulSet' })).toBe(offered);
+  });
+});
 
 describe('a rollback', () => {
   it('goes to the revision whose pods still run healthy', () => {

@@ -6,6 +6,7 @@ import type { Workload } from '../../model/kubernetes/workload';
 import { countOf, formatSeconds, isoTime, listOf } from '../../model/text/format';
 import type { TriageContext } from '../context';
 import { SOON_AFTER_MS } from '../facts/rollout';
+import { stoppedHealthyAt } from '../symptoms/deleted-pods';
 import { RECENT_MS } from '../symptoms/events';
 import type { Observation } from '../symptoms/observation';
 import { lookAt } from '../symptoms/revision-health';
@@ -36,9 +37,15 @@ function lastHealthy(workload: Workload, earlier: Revision[], { now, past }: Tri
     const hasFailed = look?.healthy === false || (failedAt !== null && (healthyAt ?? 0) - failedAt < RECENT_MS);
     const healthyMs = healthyAt !== null && readySince !== null ? healthyAt - readySince : 0;
     if (hasFailed && healthyMs > SOON_AFTER_MS) return null;
-    if (hasFailed || healthyAt === null) continue;
+    if (hasFailed) continue;
     const found = { revision, skipped: earlier.slice(0, index) };
     const name = `Revision ${revision.sequence}`;
+    if (healthyAt === null) {
+      const replacedAt = stoppedHealthyAt(workload, revision);
+      if (replacedAt === null) continue;
+      const evidence = `${name} has no pods left. Their events show that they ran without failures until they were stopped.`;
+      return { ...found, replacedAt, evidence };
+    }
     if (look?.healthy)
       return { ...found, replacedAt: null, evidence: `${name} still has ${countOf(look.pods, 'healthy pod')}.` };
     const period = formatSeconds(Math.max(1, Math.round(healthyMs / 1000)));

@@ -8,7 +8,7 @@ import { RECENT_MS, secondsBetween, SLACK_SECONDS } from './events';
 const QUIET_SECONDS = { least: 120, most: 3600 };
 const MAX_START_SECONDS = 300;
 /** One probe failure in a ready pod is common, and is no trouble yet. */
-const MIN_PROBE_FAILURES = 3;
+export const MIN_PROBE_FAILURES = 3;
 
 /** One look at the pods of a revision. */
 export type RevisionLook = { healthy: true; pods: number; readySince: number } | { healthy: false };
