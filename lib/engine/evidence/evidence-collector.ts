@@ -41,9 +41,11 @@ export class EvidenceCollector {
     const { problem } = metrics;
     await metrics.read([
       ...[...followed, ...onScreen].flatMap(({ replicas }) => some(replicas)),
-      ...this.#index
-        .troubled()
-        .flatMap(({ observation: { symptoms } }) => some(symptoms.map(({ replica }) => replica))),
+      ...this.#index.troubled().flatMap(({ observation: { container, symptoms }, verdict }) => [
+        ...some(symptoms.map(({ replica }) => replica)),
+        // Older pods may have a higher limit, and so show how much it needs.
+        ...(verdict.cause === 'oom' ? some(container.replicas.filter(({ outdated }) => outdated)) : []),
+      ]),
     ]);
     if (problem !== metrics.problem) this.#notifier.note('status');
     for (const { workload } of onScreen) this.#notifier.noteIn(workload.ref.namespace, 'containers');

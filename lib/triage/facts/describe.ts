@@ -1,5 +1,6 @@
 import { describeHandler } from '../../model/probe/describe-probe';
 import { countOf, formatSeconds, formatWindow, listOf, truncate } from '../../model/text/format';
+import { formatMemory } from '../../model/kubernetes/quantity';
 import { maskProbes } from '../../model/masking/masking';
 import { timingOf } from '../../model/probe/probe';
 import { describeSamples } from '../../model/probe/describe-samples';
@@ -131,6 +132,8 @@ export function describeFact(fact: Fact): string[] {
       return [ofCpu(fact.data)];
     case 'leak':
       return [describeDelay(fact.data.lower, fact.data.higher)];
+    case 'memory-use':
+      return [`The container uses ${formatMemory(fact.data.bytes)} of memory in ${fact.subject?.pod.ref.name}.`];
     case 'node-memory':
       return [`Node ${fact.data.node} reports MemoryPressure.`];
     case 'node':

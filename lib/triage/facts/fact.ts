@@ -28,6 +28,8 @@ interface Data {
   'scarce-cpu': { how: 'throttled'; share: number } | { how: 'limit' | 'request'; quantity: string };
   /** It lived longer under a higher memory limit, and was OOMKilled all the same. */
   leak: { lower: OomKill; higher: OomKill };
+  /** The most that one of its pods with the present image uses now. */
+  'memory-use': { bytes: number };
   'node-memory': { node: string };
   node: NodeRecord;
   neighbours: { node: string; others: number };

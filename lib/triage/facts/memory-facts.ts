@@ -39,6 +39,16 @@ function nodeMemoryFacts({ symptoms }: Observation, { node }: TriageContext): Fa
   return first && allShort ? [fact('node-memory', 'node', { node: first })] : [];
 }
 
+function memoryUseFacts({ container: { replicas, spec } }: Observation, { metrics }: TriageContext): Fact[] {
+  return replicas
+    .flatMap((replica) => {
+      const bytes = replica.spec.image === spec.image && metrics?.(replica.pod.ref.uid)?.memoryBytes;
+      return bytes ? fact('memory-use', 'metrics', { bytes }, replica) : [];
+    })
+    .sort((a, b) => b.data.bytes - a.data.bytes)
+    .slice(0, 1);
+}
+
 export function memoryFacts(observation: Observation, context: TriageContext): Fact[] {
-  return [...leakFacts(observation, context), ...nodeMemoryFacts(observation, context)];
+  return [leakFacts, nodeMemoryFacts, memoryUseFacts].flatMap((factsOf) => factsOf(observation, context));
 }

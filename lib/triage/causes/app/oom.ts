@@ -46,7 +46,8 @@ export const oom: CauseMatcher = {
           'A higher limit would only delay the next OOM kill. Look for a memory leak, or a cache with no size limit.',
       };
     }
-    if (killed) return { support: 'proof', for: [killed], ...killedAtLimit(killed.subject) };
+    if (killed)
+      return { support: 'proof', for: found(killed, facts.find('memory-use')), ...killedAtLimit(killed.subject) };
 
     const line = lineThat(facts, 'oom');
     if (line && (facts.find('obstacle') ?? facts.find('ending', ({ by }) => by === 'start-error'))) {

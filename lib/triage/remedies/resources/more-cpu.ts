@@ -2,6 +2,7 @@ import type { Confidence } from '../../../model/api/verdict';
 import { amountOf, formatCpu } from '../../../model/kubernetes/quantity';
 import type { Replica } from '../../../model/kubernetes/workload';
 import type { Facts } from '../../facts/fact';
+import { passingSamples } from '../../facts/queries';
 import { withLimit, type Proposal } from './proposal';
 
 /** In cores. */
@@ -9,6 +10,8 @@ const FIRST_STEP = { limit: 0.5, request: 0.1 };
 const STEP_CORES = 0.05;
 /** How many times its present limit a throttled container is given. */
 const FACTOR = { min: 1.5, max: 4 };
+/** The slowest attempt of a test, over its fastest. */
+const MAX_SPREAD = 1.5;
 
 function roundUp(cores: number): string {
   return formatCpu(Math.ceil(cores / STEP_CORES - 1e-9) * STEP_CORES);
@@ -30,6 +33,16 @@ function higherLimit(facts: Facts, replica: Replica, next: string, reasoning: st
   };
 }
 
+/** A wait for a busy node's CPU differs from one attempt to the next. */
+function takesFixedTime(facts: Facts): boolean {
+  const failure = facts.find('failure', ({ response }) => response.kind === 'timeout')?.data;
+  const times = failure ? passingSamples(facts, failure).map(({ seconds }) => seconds) : [];
+  const fastest = Math.min(...times);
+  return (
+    times.length > 1 && fastest > (failure?.timing.timeoutSeconds ?? 0) && Math.max(...times) < MAX_SPREAD * fastest
+  );
+}
+
 /** For a container that responds or starts too slowly. */
 export function moreCpu(facts: Facts, replica: Replica, confidence: Confidence): Proposal | null {
   const { cpuRequest, cpuLimit } = replica.spec.resources;
@@ -48,6 +61,7 @@ export function moreCpu(facts: Facts, replica: Replica, confidence: Confidence):
   // Many containers have no request, so that alone is too little to act on while the cause is in doubt.
   const lacksRequest = scarce?.how === 'request' || (!amountOf(cpuRequest) && confidence !== 'possible');
   if (!lacksRequest || replica.pod.spec.cpuLimit || (limit && limit < FIRST_STEP.request)) return null;
+  if (takesFixedTime(facts)) return null;
   const next = formatCpu(FIRST_STEP.request);
   return {
     resources: { cpuRequest: next },

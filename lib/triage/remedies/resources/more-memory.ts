@@ -8,6 +8,9 @@ import { healthyReplicas } from '../../symptoms/observation';
 import { withLimit, type Proposal } from './proposal';
 
 const FIRST_STEP = 2;
+/** Over the measured use, which is that of one moment. */
+const HEADROOM = 1.5;
+const STEP_BYTES = 16 * MEBIBYTE;
 /** A container runtime needs some of the limit to start the process at all. */
 const MIN_LIMIT_BYTES = 32 * MEBIBYTE;
 /** The runtime reached a cap of its own, which the container's limit does not move. */
@@ -41,6 +44,13 @@ function formerLimit({ workload, spec }: WorkloadContainer): string | null {
 
 function size(facts: Facts, quantity: string, limit: number): { next: string; firstStep: boolean; reasoning: string } {
   const proven = provenLimit(facts.observation.container, limit, facts.now);
+  // Use below the limit says nothing of the peak that was killed. Only a pod with more room can show that.
+  const used = facts.find('memory-use', ({ bytes }) => bytes > limit)?.data.bytes;
+  if (used && HEADROOM * used < (amountOf(proven) ?? Infinity)) {
+    const next = formatMemory(Math.ceil((HEADROOM * used) / STEP_BYTES) * STEP_BYTES);
+    const reasoning = `A pod with the same image and more room uses ${formatMemory(used)}. The new limit is ${HEADROOM} times that, rounded up.`;
+    return { next, firstStep: false, reasoning };
+  }
   if (proven)
     return { next: proven, firstStep: false, reasoning: `Older pods with the same image are healthy with ${proven}.` };
   if (limit < MEBIBYTE && quantity.endsWith('m')) {

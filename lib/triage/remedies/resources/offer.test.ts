@@ -8,6 +8,7 @@ import {
   looping,
   manifestsOf,
   NOW,
+  probeTest,
   REFUSED,
   TIMEOUT,
 } from '@/fixtures/scenes';
@@ -57,6 +58,18 @@ describe('more memory', () => {
     const previous = { resources: { limits: { memory: '1Gi' } } };
     const offer = offerIn(verdictOf(LIMITED, killed(), {}, { previous, pods: [{ old: true }] }));
     expect(offer.request.resources).toEqual({ limits: { memory: '1Gi' } });
+  });
+
+  it.each([
+    ['no limit', {}, 300, '464Mi'],
+    ['a far higher limit', { limits: { memory: '4Gi' } }, 300, '464Mi'],
+    ['a limit close to their use', { limits: { memory: '320Mi' } }, 300, '320Mi'],
+    ['the same limit', LIMITED, 100, '256Mi'],
+  ])('is sized from the measured use of older pods with %s', (_, resources, mebibytes, next) => {
+    const metrics = (uid) => (uid === 'uid-web-1' ? { probes: {}, memoryBytes: mebibytes * MEBIBYTE } : undefined);
+    const verdict = verdictOf(LIMITED, killed(), { metrics }, { previous: { resources }, pods: [{ old: true }] });
+    expect(offerIn(verdict).label).toBe(`Raise memory limit to ${next}`);
+    expect(verdict.evidence).toContain(`The container uses ${mebibytes}Mi of memory in web-1.`);
   });
 
   it('goes back to a limit that a rollout cut by more than half', () => {
@@ -133,5 +146,14 @@ describe('more CPU', () => {
     const verdict = verdictOf(resources, looping(output), context);
     expect(offerIn(verdict)?.label).toBe(label);
     if (label) expect(verdict.actions.map(({ kind }) => kind)).toEqual(['probes', 'resources']);
+  });
+
+  it.each([
+    [[4, 4.1, 4.05], undefined],
+    [[1.2, 4, 2.5], 'Try: request 100m of CPU'],
+  ])('with no request depends on how a test varies: %j', (times, label) => {
+    const test = { ...probeTest(200, 0), samples: times.flatMap((seconds) => probeTest(200, seconds).samples) };
+    const verdict = verdictOf({}, looping(TIMEOUT), { tests: [test] });
+    expect([verdict.confidence, offerIn(verdict)?.label]).toEqual(['confirmed', label]);
   });
 });
