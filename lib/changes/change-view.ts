@@ -6,7 +6,7 @@ import type { Viewer } from '../model/api/people';
 import type { ObjectRef } from '../model/kubernetes/records';
 import { groupBy, type Some } from '../model/collections/some';
 import { actionOf } from './actions/registry';
-import { namespacesOfChange, seesVerdicts } from './visibility';
+import { namespacesOfChange, seesVerdicts, visibleRisks } from './visibility';
 
 export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef): ChangeTarget {
   return { apiVersion, kind, namespace, name, ...(file && { file }) };
@@ -15,7 +15,7 @@ export function viewRef({ apiVersion, kind, namespace, name, file }: ObjectRef):
 function viewStep(sourceKey: string, viewer: Viewer, step: StoredStep): ChangeStep {
   const { action, target, state, reach, command, takeBack } = step;
   const workload = workloadOf(step);
-  const { container = '', causeBefore = null } = isContainerStep(step) ? step : {};
+  const { container = '', causeBefore = null, causeTestRoutes: testRoutes = [] } = isContainerStep(step) ? step : {};
   const mayBlameNode = causeBefore === 'node-pressure';
   return {
     action,
@@ -28,7 +28,7 @@ function viewStep(sourceKey: string, viewer: Viewer, step: StoredStep): ChangeSt
     reach,
     command,
     takeBack,
-    causeBefore: seesVerdicts(viewer, [workload.namespace], { mayBlameNode }) ? causeBefore : null,
+    causeBefore: seesVerdicts(viewer, [workload.namespace], { mayBlameNode, testRoutes }) ? causeBefore : null,
   };
 }
 
@@ -54,13 +54,14 @@ export function summaryOf(steps: Some<StoredStep>): string {
 function outcomeFor(viewer: Viewer, change: StoredChange): Pick<Change, 'detail' | 'verdict'> {
   const { detail, verdict } = change;
   const mayBlameNode = verdict?.cause === 'node-pressure';
-  if (!verdict || seesVerdicts(viewer, namespacesOfChange(change), { mayBlameNode })) return { detail, verdict };
+  if (!verdict || seesVerdicts(viewer, namespacesOfChange(change), { ...verdict, mayBlameNode }))
+    return { detail, verdict };
   return { detail: detail && detail.replace(verdict.summary, '').trim(), verdict: null };
 }
 
 /** A change as the routes serve it, masked. */
 export function viewChange(sourceKey: string, viewer: Viewer, change: StoredChange): Change {
-  const { id, state, unblock, unblocked, actor, risks, warnings, undoes, undoneBy } = change;
+  const { id, state, unblock, unblocked, actor, warnings, undoes, undoneBy } = change;
   const { detail, verdict } = outcomeFor(viewer, change);
   const [first] = change.steps;
   const proofAt = Math.max(
@@ -83,7 +84,7 @@ export function viewChange(sourceKey: string, viewer: Viewer, change: StoredChan
     createdAt: isoTime(change.createdAt),
     steps: change.steps.map((step) => viewStep(sourceKey, viewer, step)),
     reverted: change.reverted,
-    risks,
+    risks: visibleRisks(viewer, change),
     warnings,
     undoes,
     undoneBy,

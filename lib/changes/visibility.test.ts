@@ -7,6 +7,7 @@ import { otherNamespacesReached, seesChange, visiblePage } from './visibility';
 const identity = { name: 'ada', groups: [] };
 const EVERYTHING = { identity, canSee: () => true };
 const IN_SHOP = { identity, canSee: (namespace) => namespace === 'shop' };
+const WITHOUT_EXEC = { identity, canSee: (_, permission) => permission !== 'exec-tests' };
 const PODS_IN_SHOP = { identity, canSee: (namespace, sight = 'pods') => namespace === 'shop' && sight === 'pods' };
 
 describe('a stored change', () => {
@@ -27,7 +28,7 @@ describe('a stored change', () => {
     ['oom', IN_SHOP, true],
     ['oom', PODS_IN_SHOP, false],
   ])('keeps its verdict of %s from those who could not have come to it (%#)', (cause, viewer, shown) => {
-    const verdict = { cause, summary: 'The reason.' };
+    const verdict = { cause, summary: 'The reason.', testRoutes: [] };
     const change = storedChange(
       { causeBefore: cause },
       { state: 'not-cured', verdict, detail: 'It is still restarting. The reason.' },
@@ -36,6 +37,23 @@ describe('a stored change', () => {
       shown ? { verdict, detail: change.detail } : { verdict: null, detail: 'It is still restarting.' },
     );
     expect(viewChange('key', viewer, change).steps[0].causeBefore).toBe(shown ? cause : null);
+  });
+
+  it.each([
+    [['proxy'], ['exec'], { verdict: null, steps: [{ causeBefore: 'timeout' }] }],
+    [['exec'], [], { verdict: { cause: 'hang' }, steps: [{ causeBefore: null }] }],
+  ])('needs the permissions of only the tests that each verdict rests on: %j, %j', (before, testRoutes, seen) => {
+    const change = storedChange({ causeTestRoutes: before }, { verdict: { cause: 'hang', testRoutes } });
+    expect(viewChange('key', WITHOUT_EXEC, change)).toMatchObject(seen);
+  });
+
+  it('tells only its maker what quotas and autoscalers said', () => {
+    const risks = ['no-room', 'no-room', 'autoscaler'].map((code, index) => ({ code, message: `Private ${index}` }));
+    const change = storedChange({}, { identity, risks });
+    expect(viewChange('key', IN_SHOP, change).risks).toEqual(risks);
+    expect(viewChange('key', { ...IN_SHOP, identity: { name: 'bob', groups: [] } }, change).risks).toEqual(
+      ['no-room', 'autoscaler'].map((code) => ({ code, message: expect.not.stringContaining('Private') })),
+    );
   });
 });
 
@@ -51,8 +69,10 @@ it('refuses a change that reaches beyond what its maker sees, and names nothing 
 it('says that a batch halted, but why only to those who may know', () => {
   const batch = { items: [{ ...storedChange().steps[0], alsoReaches: [] }] };
   const detail = 'Deployment web in shop got worse. Unrelated workloads on node a began to fail together.';
-  expect(wordedFor(EVERYTHING, batch, detail)).toBe(detail);
-  expect(wordedFor(IN_SHOP, batch, detail)).toBe('Deployment web in shop got worse.');
+  const wordsFor = (viewer, ...testRoutes) => wordedFor(viewer, batch, { detail, testRoutes });
+  expect([wordsFor(EVERYTHING, 'exec'), wordsFor(WITHOUT_EXEC, 'proxy')]).toEqual([detail, detail]);
+  for (const words of [wordsFor(IN_SHOP), wordsFor(WITHOUT_EXEC, 'exec')])
+    expect(words).toBe('Deployment web in shop got worse.');
 });
 
 it("leaves out of a batch a change that has come to reach beyond its viewer's namespaces", () => {

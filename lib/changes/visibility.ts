@@ -1,15 +1,20 @@
 import type { StoredBatch } from '../history/batch-store';
 import type { StoredChange } from '../history/stored-change';
+import type { Risk } from '../model/api/change';
 import { ProbedeckError } from '../model/api/errors';
 import { ALL_NAMESPACES, type ReadPermission, type Viewer } from '../model/api/people';
+import { uniqueBy } from '../model/collections/some';
 import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/kubernetes/records';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
-import { TEST_PERMISSIONS } from '../model/probe/test-route';
+import { TEST_PERMISSIONS, type TestRoute } from '../model/probe/test-route';
 
 // Who may see what is stored.
 
 const ROWS_AT_ONCE = 100;
-const SIGHTS_OF_A_VERDICT: ReadPermission[] = ['logs', ...Object.values(TEST_PERMISSIONS), 'events'];
+const WITHOUT_DETAILS: Partial<Record<Risk['code'], string>> = {
+  'no-room': 'The cluster may have no room for the new pods.',
+  autoscaler: 'An autoscaler may react to this change.',
+};
 
 /** A person's permissions were reviewed by one cluster, and say nothing of a namespace of the same name in another. */
 function isReviewed(viewer: Viewer, here: ClusterIdentity | null, there: ClusterIdentity): boolean {
@@ -49,13 +54,21 @@ export function otherNamespacesReached(actor: Viewer, target: ObjectRef, reached
 export function seesVerdicts(
   viewer: Viewer,
   namespaces: string[],
-  { mayBlameNode }: { mayBlameNode: boolean },
+  { mayBlameNode, testRoutes }: { mayBlameNode: boolean; testRoutes: TestRoute[] },
 ): boolean {
+  const needed: ReadPermission[] = ['logs', 'events', ...testRoutes.map((route) => TEST_PERMISSIONS[route])];
   const seesNodes = viewer.canSee(ALL_NAMESPACES) && viewer.canSee(ALL_NAMESPACES, 'nodes');
   return (
     (seesNodes || !mayBlameNode) &&
-    namespaces.every((name) => SIGHTS_OF_A_VERDICT.every((sight) => viewer.canSee(name, sight)))
+    namespaces.every((name) => needed.every((permission) => viewer.canSee(name, permission)))
   );
+}
+
+/** The details come from quotas, nodes and autoscalers, which were read with the permissions of the change's maker. */
+export function visibleRisks({ identity }: Viewer, change: StoredChange): Risk[] {
+  if (!identity || identity.name === change.identity?.name) return change.risks;
+  const risks = change.risks.map(({ code, message }) => ({ code, message: WITHOUT_DETAILS[code] ?? message }));
+  return uniqueBy(risks, ({ message }) => message);
 }
 
 /** A full page of what is visible, so that neither a short page nor its cursor reveals the rest. */

@@ -3,6 +3,7 @@ import type { Risk } from '../model/api/change';
 import { sameJson } from '../model/collections/json';
 import type { Identity } from '../model/api/people';
 import type { ProbeEdits } from '../model/probe/probe-edit';
+import type { TestRoute } from '../model/probe/test-route';
 import type { ClusterIdentity, ObjectRef } from '../model/kubernetes/records';
 import type { Some } from '../model/collections/some';
 import type { Cause } from '../model/api/verdict';
@@ -54,6 +55,8 @@ export interface StoredBatch extends Pick<
   title: string;
   state: BatchState;
   detail: string | null;
+  /** Those of the probe tests behind the verdict that halted it. */
+  testRoutes: TestRoute[];
   atOnce: number;
   items: StoredItem[];
   skipped: SkippedContainer[];
@@ -73,6 +76,7 @@ interface BatchRow {
   title: string;
   state: BatchState;
   detail: string | null;
+  test_routes: string;
   at_once: number;
   items: string;
   skipped: string;
@@ -94,6 +98,7 @@ function toRow(batch: StoredBatch): BatchRow {
     title: batch.title,
     state: batch.state,
     detail: batch.detail,
+    test_routes: JSON.stringify(batch.testRoutes),
     at_once: batch.atOnce,
     items: JSON.stringify(batch.items),
     skipped: JSON.stringify(batch.skipped),
@@ -116,6 +121,7 @@ function fromRow(row: BatchRow): StoredBatch {
     title: row.title,
     state: row.state,
     detail: row.detail,
+    testRoutes: JSON.parse(row.test_routes) as TestRoute[],
     atOnce: row.at_once,
     items: JSON.parse(row.items) as StoredItem[],
     skipped: JSON.parse(row.skipped) as SkippedContainer[],

@@ -66,6 +66,7 @@ const BATCH = {
   title: 'Ensure probes',
   state: 'halted',
   detail: 'It got worse.',
+  testRoutes: ['proxy'],
   atOnce: 3,
   items: [],
   skipped: [],
@@ -82,7 +83,7 @@ describe('openDatabase', () => {
 
   it.each(EARLIER)('brings a file of schema %i up to date, with all that it holds', (version) => {
     const change = storedChange(
-      { watch: { since: NOW, counted: null } },
+      { watch: { since: NOW, counted: null }, causeTestRoutes: ['proxy'] },
       { idempotency: { key: 'k', requestHash: 'h' } },
     );
     const current = openScratchDatabase();
@@ -129,6 +130,7 @@ describe('openDatabase', () => {
       recovered: false,
       provisional: false,
       actions: [],
+      testRoutes: ['proxy'],
     });
   });
 

@@ -312,4 +312,9 @@ export const MIGRATIONS: readonly string[] = [
      commit_id TEXT PRIMARY KEY,
      link      TEXT
    ) STRICT;`,
+
+  // The routes of the probe tests that a stored verdict rests on. The earlier ones may rest on a test through the proxy.
+  `UPDATE changes SET verdict = json_set(verdict, '$.testRoutes', json('["proxy"]')) WHERE verdict != 'null';
+   UPDATE steps SET details = json_set(details, '$.causeTestRoutes', json('["proxy"]')) WHERE workload IS NOT NULL;
+   ALTER TABLE batches ADD COLUMN test_routes TEXT NOT NULL DEFAULT '["proxy"]';`,
 ];

@@ -11,6 +11,7 @@ import type { FieldEdit } from '../model/kubernetes/destination';
 import type { CheckField } from '../model/health-check/health-check';
 import type { Identity } from '../model/api/people';
 import type { ProbeType, SomeProbes } from '../model/probe/probe';
+import type { TestRoute } from '../model/probe/test-route';
 import type { ClusterIdentity, ObjectRef, Resources } from '../model/kubernetes/records';
 import type { OomKill, ResourceField, SomeResources } from '../model/kubernetes/resources';
 import type { Some } from '../model/collections/some';
@@ -22,6 +23,8 @@ export interface HealthyPeriod {
   since: number;
   /** The kubelet's counts of probe attempts at its start, where they can be read. */
   counted: { passed: number; failed: number } | null;
+  /** After an OOM kill: the memory use at its start, where that is measured. */
+  memoryBytes?: number;
 }
 
 /** What is needed to tell whether a step ended the failure that it was made during. */
@@ -56,6 +59,8 @@ export interface ContainerFields {
   operator: string | null;
   /** What was wrong with the container, if anything was. */
   causeBefore: Cause | null;
+  /** Those of the probe tests that `causeBefore` rests on. */
+  causeTestRoutes: TestRoute[];
   /** What that rested on. Null where nothing was wrong, or it was not kept. */
   diagnosis: Pick<Verdict, 'summary' | 'confidence' | 'evidence'> | null;
   /** Null where nothing was wrong. */

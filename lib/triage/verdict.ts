@@ -121,6 +121,7 @@ export function verdictOf(facts: Facts, ranking: Ranking, context: TriageContext
     recovered,
     provisional: remedy !== null && confidence !== 'confirmed' && Boolean(context.logIsDue),
     evidence: evidenceOf(facts, ranking, context),
+    testRoutes: [...new Set(facts.all('test').map(({ data }) => data.route))],
     advice: adviceWith(more, advice, ranking),
     rollout: mayBeRollout ? (rollback?.rollout ?? facts.find('rollout')?.data ?? null) : null,
     remedy,

@@ -85,7 +85,7 @@ export class BatchService {
     return this.#update(actor, id, 'resume', async (batch) => {
       requireState(batch, ['halted', 'stopped', 'running'], 'resumed');
       const worse = this.#progress(batch).map((progress) => obstacleIn(progress, this.#tools.lookup));
-      const reasons = worse.flatMap((message) => (message ? wordedFor(actor, batch, message) : []));
+      const reasons = worse.flatMap((why) => (why ? wordedFor(actor, batch, why) : []));
       if (!confirm) this.#askAbout(reasons.map((message) => ({ code: 'got-worse', message })));
       const items = batch.items.map((item, position) => ({
         ...item,
@@ -151,6 +151,7 @@ export class BatchService {
       title: action.title,
       state: request.dryRun ? 'previewed' : 'running',
       detail: null,
+      testRoutes: [],
       atOnce: request.atOnce,
       items: items.map(({ item }) => item),
       skipped,

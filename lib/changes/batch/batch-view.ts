@@ -9,7 +9,7 @@ import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesReachOf, seesVerdicts } from '../visibility';
 import type { ItemProgress } from './pacing';
-import { withoutVerdict } from './regression';
+import { withoutVerdict, type Explanation } from './regression';
 
 export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   const parts = items.map(({ edits, risks }) =>
@@ -22,9 +22,10 @@ export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   return hashOf(parts.sort()).slice(0, 20);
 }
 
-/** A sentence about the batch, which may end with a verdict. */
-export function wordedFor(viewer: Viewer, batch: StoredBatch, text: string): string {
-  return seesVerdicts(viewer, namespacesOfBatch(batch), { mayBlameNode: true }) ? text : withoutVerdict(text);
+export function wordedFor(viewer: Viewer, batch: StoredBatch, { detail, testRoutes }: Explanation): string {
+  return seesVerdicts(viewer, namespacesOfBatch(batch), { mayBlameNode: true, testRoutes })
+    ? detail
+    : withoutVerdict(detail);
 }
 
 function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stored, undo }: ItemProgress): BatchItem {
@@ -49,7 +50,9 @@ export function viewSummary(viewer: Viewer, batch: StoredBatch, all: ItemProgres
   const { id, title, state, actor, resumeActor: resumedBy, undoActor: undoneBy, createdAt, atOnce } = batch;
   const counts: BatchSummary['counts'] = {};
   for (const progress of all) counts[progress.state] = (counts[progress.state] ?? 0) + 1;
-  const detail = shortfallOf({ state, counts })?.detail ?? (batch.detail && wordedFor(viewer, batch, batch.detail));
+  const detail =
+    shortfallOf({ state, counts })?.detail ??
+    (batch.detail && wordedFor(viewer, batch, { ...batch, detail: batch.detail }));
   return { id, title, state, detail, actor, resumedBy, undoneBy, createdAt: isoTime(createdAt), atOnce, counts };
 }
 

@@ -6,7 +6,7 @@ import { isInProgress, mayBePartlyReverted } from '../../model/api/change';
 import { isActive } from '../../model/kubernetes/records';
 import { isManualRollout } from '../following/stall';
 import { isPending } from '../transitions';
-import { containersRestartedBy, regressionOf, type Cache } from './regression';
+import { containersRestartedBy, regressionOf, type Cache, type Explanation } from './regression';
 
 // Decides what a batch does next, from what is stored and what the cache shows.
 
@@ -21,7 +21,8 @@ export interface ItemProgress {
   undo: StoredChange | undefined;
 }
 
-export type BatchMove = { type: 'send'; items: ItemProgress[] } | { type: 'halt'; why: string } | { type: 'finish' };
+export type BatchMove =
+  { type: 'send'; items: ItemProgress[] } | { type: 'halt'; why: Explanation } | { type: 'finish' };
 
 /** `changes` are the batch's own, newest first. */
 export function progressOf({ items }: StoredBatch, changes: StoredChange[]): ItemProgress[] {
@@ -59,13 +60,13 @@ function isProof({ change, state }: ItemProgress, cache: Cache): boolean {
 }
 
 /** What someone accepts by going on with a batch, for each item that holds it up. */
-export function obstacleIn(progress: ItemProgress, cache: Cache): string | null {
+export function obstacleIn(progress: ItemProgress, cache: Cache): Explanation | null {
   const { item, change, state } = progress;
   if (item.excused) return null;
   const stuck = state === 'stalled' && isBusy(progress, cache);
   return (
     regressionOf(item, change, cache) ??
-    (stuck ? `${item.target.kind} ${item.target.name} is stalled. ${change?.detail}` : null)
+    (stuck ? { detail: `${item.target.kind} ${item.target.name} is stalled. ${change?.detail}`, testRoutes: [] } : null)
   );
 }
 

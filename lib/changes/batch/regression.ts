@@ -1,4 +1,4 @@
-import type { ContainerProblem, StoredItem } from '../../history/batch-store';
+import type { ContainerProblem, StoredBatch, StoredItem } from '../../history/batch-store';
 import { isContainerStep, type StoredChange, type StoredStep } from '../../history/stored-change';
 import { isInPlace } from '../../model/api/batch';
 import { isInProgress } from '../../model/api/change';
@@ -29,6 +29,11 @@ export function problemOf({ container: { workload, spec }, assessment }: Assesse
   return { name: `${workload.ref.name} / ${spec.name}`, cause: assessment.verdict.cause, gravity };
 }
 
+/** A sentence about a batch. It may end with a verdict, which rests on probe tests by these routes. */
+export interface Explanation extends Pick<StoredBatch, 'testRoutes'> {
+  detail: string;
+}
+
 /** What `regressionOf` said, for someone who may not see the verdict that it goes on with. */
 export function withoutVerdict(worsening: string): string {
   return worsening.replace(/(?<= got worse\.) .*/s, '');
@@ -39,10 +44,11 @@ export function regressionOf(
   { target, ailments }: StoredItem,
   change: StoredChange | undefined,
   cache: Cache,
-): string | null {
+): Explanation | null {
   if (!change || !isInPlace(change.state) || change.state === 'superseded') return null;
   const lead = `${target.kind} ${target.name} in ${target.namespace} got worse.`;
-  if (change.state === 'not-cured' && ailments.length === 0) return `${lead} ${change.detail}`;
+  if (change.state === 'not-cured' && ailments.length === 0)
+    return { detail: `${lead} ${change.detail}`, testRoutes: change.verdict?.testRoutes ?? [] };
 
   for (const known of containersRestartedBy(change.steps, cache)) {
     const now = problemOf(known);
@@ -51,7 +57,8 @@ export function regressionOf(
     // While failing pods are being replaced, their trouble says nothing of the change.
     if (before && (isInProgress(change) || (before.cause === now.cause && now.gravity <= before.gravity))) continue;
     const { trouble, verdict } = known.assessment;
-    return `${lead} ${now.name} ${before ? 'had a different or smaller problem' : 'was healthy'} before, and now it is ${trouble}. ${verdict.summary}`;
+    const detail = `${lead} ${now.name} ${before ? 'had a different or smaller problem' : 'was healthy'} before, and now it is ${trouble}. ${verdict.summary}`;
+    return { detail, testRoutes: verdict.testRoutes };
   }
   return null;
 }

@@ -27,6 +27,7 @@ function batchOf(name) {
   const rest = {
     title: '',
     detail: null,
+    testRoutes: [],
     atOnce: 1,
     skipped: [],
     resumeActor: null,

@@ -93,7 +93,7 @@ export class BatchRunner {
     const undoing = batch.state === 'undoing';
     const move = undoing ? nextUndoMove(all, atOnce, source.now()) : nextMove(all, atOnce, lookup);
     if (move.type !== 'send') {
-      this.#update(batch, move.type === 'halt' ? { state: 'halted', detail: move.why } : endOf(batch, all));
+      this.#update(batch, move.type === 'halt' ? { state: 'halted', ...move.why } : endOf(batch, all));
       return false;
     }
 

@@ -1,11 +1,15 @@
 import type { ContainerStep, HealthyPeriod } from '../../history/stored-change';
 import { ACTION_WORDS } from '../../model/api/action-words';
 import { countOf, formatSeconds, listOf } from '../../model/text/format';
+import { formatMemory } from '../../model/kubernetes/quantity';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { TriageContext } from '../../triage/context';
 import { failuresOf, lastOf, secondsBetween } from '../../triage/symptoms/events';
 
 // The last stage of a change: every pod has the change and is ready, and has to stay so.
+
+/** As a share of the use. Less than this is noise. */
+const MAX_MEMORY_GROWTH = 0.02;
 
 export interface Watched {
   watch: HealthyPeriod;
@@ -45,13 +49,27 @@ function nextWatch(
   now: number,
 ): HealthyPeriod {
   const base = former?.counted;
-  if (!former || (base && counted && counted.failed > base.failed)) return { since: now, counted };
+  if (!former || (base && counted && counted.failed > base.failed)) return { ...former, since: now, counted };
   // Pods that have all been replaced prove nothing for those that came after them.
   const oldestPodAt = Math.min(...replicas.map(({ pod }) => pod.createdAt));
   const since = Math.max(former.since, oldestPodAt, ...replicas.map((replica) => lastFailureAt(replica, former.since)));
   // Counts fall when a pod leaves or a kubelet restarts.
   const comparable = base && (!counted || (counted.passed >= base.passed && counted.failed === base.failed));
-  return { since, counted: comparable && since === former.since ? base : counted };
+  return { ...former, since, counted: comparable && since === former.since ? base : counted };
+}
+
+/** After an OOM kill, the period starts again whenever the use has grown, so that no leak that shows is called cured. */
+function withMemoryUse(watch: HealthyPeriod, replicas: Replica[], { metrics, now }: TriageContext): HealthyPeriod {
+  const memoryBytes = Math.max(...replicas.map(({ pod }) => metrics?.(pod.ref.uid)?.memoryBytes ?? 0));
+  return memoryBytes > (watch.memoryBytes ?? 0) * (1 + MAX_MEMORY_GROWTH)
+    ? { ...watch, since: now, memoryBytes }
+    : watch;
+}
+
+function describeMemoryUse({ memoryBytes }: HealthyPeriod): string {
+  return memoryBytes
+    ? ` Memory use did not grow beyond about ${formatMemory(memoryBytes)}.`
+    : ' Memory use is not measured, so a slower leak would not show yet.';
 }
 
 export function watchStep(
@@ -61,7 +79,9 @@ export function watchStep(
   seesEvents: boolean,
 ): Watched {
   const counted = countAttempts(replicas, context);
-  const watch = nextWatch(step.watch, replicas, counted, context.now);
+  const afterOom = step.causeBefore === 'oom';
+  const next = nextWatch(step.watch, replicas, counted, context.now);
+  const watch = afterOom ? withMemoryUse(next, replicas, context) : next;
   const passes = counted && watch.counted && counted.passed - watch.counted.passed;
   if (secondsBetween(watch.since, context.now) < step.quietSeconds || passes === 0) return { watch, proof: null };
 
@@ -70,6 +90,6 @@ export function watchStep(
   const tally = passes ? ` The kubelet counted ${countOf(passes, 'more attempt')}, and all passed.` : '';
   return {
     watch,
-    proof: `${stayed}, with ${absent}.${tally || (seesEvents ? '' : ' Probe failures are unknown, because events cannot be read.')}`,
+    proof: `${stayed}, with ${absent}.${tally || (seesEvents ? '' : ' Probe failures are unknown, because events cannot be read.')}${afterOom ? describeMemoryUse(watch) : ''}`,
   };
 }

@@ -53,7 +53,9 @@ function judge(step: ContainerStep, replicas: Replica[], observation: StepObserv
   if (overdue && (setBack || secondsBetween(watch.since, context.now) >= step.quietSeconds))
     return outcome(
       'inconclusive',
-      `Its pods are ready, but their probes never passed for ${period} without a failure.`,
+      watch.memoryBytes === step.watch?.memoryBytes
+        ? `Its pods are ready, but their probes never passed for ${period} without a failure.`
+        : 'Its pods are ready, but their memory use keeps growing. The app may have a memory leak.',
     );
   const why = actionOf(step).explainQuietPeriod?.(step);
   const detail = `Every pod has ${ACTION_WORDS[step.action].next} and is ready. It must stay healthy for ${period}${why ? `, as ${why}` : ''}.`;

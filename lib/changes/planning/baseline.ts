@@ -2,6 +2,7 @@ import type { ContainerFields, ContainerStep } from '../../history/stored-change
 import type { Cause } from '../../model/api/verdict';
 import { everyContainer } from '../../model/kubernetes/records';
 import type { ProbeType } from '../../model/probe/probe';
+import type { TestRoute } from '../../model/probe/test-route';
 import type { Assessment } from '../../triage/assess';
 import type { DryRun, StepRequest } from '../actions/action';
 import { quietSecondsFor } from '../following/quiet-period';
@@ -13,6 +14,7 @@ export interface FailureBefore {
   /** An earlier step whose fresh pods only look healthy. This one takes its place. */
   unproved: ContainerStep | undefined;
   cause: Cause | null;
+  testRoutes: TestRoute[];
   diagnosis: ContainerFields['diagnosis'];
   failing: ProbeType[];
 }
@@ -26,6 +28,7 @@ export function failureBefore({ known, destinationId }: StepRequest, { inProgres
     trouble,
     unproved,
     cause: trouble?.verdict.cause ?? unproved?.causeBefore ?? null,
+    testRoutes: trouble?.verdict.testRoutes ?? unproved?.causeTestRoutes ?? [],
     diagnosis: verdict
       ? { summary: verdict.summary, confidence: verdict.confidence, evidence: verdict.evidence }
       : null,
@@ -35,19 +38,19 @@ export function failureBefore({ known, destinationId }: StepRequest, { inProgres
 
 /** How to judge a step that writes to the pod template itself. `addresses` says whether it can end that failure. */
 export function templateBaseline(
-  request: StepRequest & Pick<ContainerFields, 'container'>,
-  dryRun: DryRun,
-  addresses: (before: FailureBefore) => boolean,
-): Pick<ContainerFields, 'causeBefore' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch'> {
-  const before = failureBefore(request, dryRun);
-  const { trouble, unproved, cause, failing } = before;
-  const record = dryRun.patched.record.type === 'workload' ? dryRun.patched.record : null;
-  const spec = record && everyContainer(record.template).find(({ name }) => name === request.container);
+  container: string,
+  { patched }: DryRun,
+  { trouble, unproved, cause, testRoutes, diagnosis, failing }: FailureBefore,
+  addresses: boolean,
+): Pick<ContainerFields, 'causeBefore' | 'causeTestRoutes' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch'> {
+  const record = patched.record.type === 'workload' ? patched.record : null;
+  const spec = record && everyContainer(record.template).find(({ name }) => name === container);
   const template = spec && templateDigest({ workload: { record }, spec }, null);
   return {
     causeBefore: cause,
-    diagnosis: before.diagnosis,
-    baseline: cause && template ? { failing, addresses: addresses(before), template } : null,
+    causeTestRoutes: testRoutes,
+    diagnosis,
+    baseline: cause && template ? { failing, addresses, template } : null,
     quietSeconds: quietSecondsFor(trouble, spec?.probes ?? {}, [], unproved),
     watch: null,
   };

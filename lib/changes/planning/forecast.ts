@@ -15,6 +15,8 @@ import type { PatchTarget } from './target';
 export interface Forecast extends Pick<StoredStep, 'reach' | 'takeBack' | 'command'> {
   risks: Risk[];
   warnings: string[];
+  /** Other changes to the template reach the pods together with this one. */
+  shipsMore: boolean;
 }
 
 interface ForecastInput extends Written, Pick<ContainerStep, 'destinationId' | 'command'> {
@@ -34,7 +36,7 @@ function pauseWarnings({ ref, record }: PatchTarget): string[] {
 
 function inFile(location: Location | null): Forecast {
   const reach = `Edits ${location ? formatLocation(location) : 'the file'}, and deploys nothing.`;
-  return { reach, takeBack: null, command: '', risks: [], warnings: [] };
+  return { reach, takeBack: null, command: '', risks: [], warnings: [], shipsMore: false };
 }
 
 /** For a step that changes a container. */
@@ -67,5 +69,6 @@ export async function forecastOf({ source, finder, lookup, target }: DryRun, ste
       ...pausedWorkloads(target.ref, reached),
       ...(overruledBy || takeBack?.never ? [] : nextDeployWarnings(target.record, target.manifest, edits)),
     ],
+    shipsMore: risks.some(({ code }) => code === 'pending-changes'),
   };
 }

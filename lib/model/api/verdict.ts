@@ -1,4 +1,5 @@
 import type { ProbeEdits } from '../probe/probe-edit';
+import type { TestRoute } from '../probe/test-route';
 import type { ResourceEdits } from '../kubernetes/resources';
 
 export const CAUSE_LABELS = {
@@ -119,12 +120,18 @@ export interface Verdict {
   provisional: boolean;
   /** What it rests on. It never quotes a log. */
   evidence: string[];
+  /** Those of the probe tests that it rests on. */
+  testRoutes: TestRoute[];
   /** What to look at, or the test that would tell the causes apart. */
   advice: string | null;
   rollout: SuspectRollout | null;
   remedy: Remedy | null;
   /** The best first. The remedy is one of them. */
   actions: Action[];
+}
+
+export function offersRollback({ actions }: Verdict): boolean {
+  return actions.some(({ kind }) => kind === 'rollback');
 }
 
 /** Who ended a container. Kubernetes does not record a probe kill as such, so it may be inferred. */

@@ -39,11 +39,12 @@ export function whyNoRollback({ ref, chain }: Workload): string | null {
     : null;
 }
 
+/** `revision` is a number, or a shell expression that gives one. */
 export function rollbackCommand(
   kubectlFlags: string[],
   { kind, namespace, name }: ObjectRef,
-  revision: number,
+  revision: number | string,
 ): string {
-  const words = ['-n', namespace, 'rollout', 'undo', `${kind.toLowerCase()}/${name}`, `--to-revision=${revision}`];
-  return ['kubectl', ...kubectlFlags, ...words].map(shellQuote).join(' ');
+  const words = ['-n', namespace, 'rollout', 'undo', `${kind.toLowerCase()}/${name}`];
+  return `${['kubectl', ...kubectlFlags, ...words].map(shellQuote).join(' ')} --to-revision=${revision}`;
 }

@@ -14,6 +14,7 @@ import type { WorkloadContainer } from '../../../model/kubernetes/workload';
 import { traitsOf } from '../../../triage/causes/registry';
 import { templateDigest } from '../../following/template-digest';
 import type { FailureBefore } from '../../planning/baseline';
+import type { Forecast } from '../../planning/forecast';
 
 // Which causes a change to probes addresses, and so whether it can take the credit if its container recovers.
 
@@ -55,10 +56,9 @@ const MAKES: Record<ProbeFix, (before: Probes, after: Probes, failing: ProbeType
   handler: (before, after, failing) => failing.some((type) => callsOther(before[type], after[type])),
 };
 
-interface BaselineInput extends FailureBefore, Pick<ProbesStep, 'before' | 'after' | 'operator'> {
+interface BaselineInput
+  extends FailureBefore, Pick<ProbesStep, 'before' | 'after' | 'operator'>, Pick<Forecast, 'shipsMore'> {
   container: WorkloadContainer;
-  /** Other changes to the template reach the pods together with this one. */
-  shipsMore: boolean;
 }
 
 export function baselineOf(input: BaselineInput): Pick<ProbesStep, 'causeBefore' | 'baseline'> {

@@ -18,7 +18,6 @@ interface ChangedStep extends DraftedStep<ProbesRequest> {
 function toStep({ request, edits, before, after }: ChangedStep, forecast: Forecast, dryRun: DryRun): ProbesStep {
   const { workload, container, destinationId, operator, known } = request;
   const failure = failureBefore(request, dryRun);
-  const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
   const probes = { ...(known?.container.spec.probes ?? mapProbeTypes(() => null)), ...after };
   return {
     action: 'probes',
@@ -36,8 +35,9 @@ function toStep({ request, edits, before, after }: ChangedStep, forecast: Foreca
     takeBack: forecast.takeBack,
     command: forecast.command,
     ...(known
-      ? baselineOf({ container: known.container, ...failure, before, after, operator, shipsMore })
+      ? baselineOf({ container: known.container, ...failure, before, after, operator, shipsMore: forecast.shipsMore })
       : { causeBefore: null, baseline: null }),
+    causeTestRoutes: failure.testRoutes,
     diagnosis: failure.diagnosis,
     quietSeconds: quietSecondsFor(failure.trouble, probes, typesIn(after), failure.unproved),
     watch: null,

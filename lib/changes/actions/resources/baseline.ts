@@ -1,23 +1,15 @@
 import type { ResourcesStep } from '../../../history/stored-change';
 import { amountOf } from '../../../model/kubernetes/quantity';
-import type { OomKill, ResourceField, SomeResources } from '../../../model/kubernetes/resources';
+import type { ResourceField, SomeResources } from '../../../model/kubernetes/resources';
 import { lifetimeOf } from '../../../triage/symptoms/ending';
 import { longestOomKill } from '../../../triage/symptoms/oom-kills';
 import { failureBefore, templateBaseline, type FailureBefore } from '../../planning/baseline';
+import type { Forecast } from '../../planning/forecast';
+import { leakSecondsUnder } from '../../planning/leak-watch';
 import type { DryRun } from '../action';
 import type { ResourcesRequest } from './request';
 
 // Which failure a change of resources addresses, and how long its container must then stay healthy.
-
-/** How much an app uses at its start is not known. It is taken to be at most this share of the old limit. */
-const MAX_SHARE_USED_AT_START = 0.9;
-
-/** The longest that a steady leak could take to fill the new limit. It had only the rest of the old one to fill. */
-export function leakSecondsUnder(limitBytes: number, kill: OomKill): number {
-  const room = limitBytes / kill.limitBytes - MAX_SHARE_USED_AT_START;
-  // Kubernetes cuts its times to whole seconds.
-  return Math.ceil(((kill.seconds + 1) * room) / (1 - MAX_SHARE_USED_AT_START));
-}
 
 /** What the failing pods ran with, and how they ended. A step that follows an unproved one takes these over. */
 function conditionsOf({ trouble, unproved }: FailureBefore): ResourcesStep['failedWith'] {
@@ -55,11 +47,20 @@ function addresses(
 export function baselineOf(
   request: ResourcesRequest,
   dryRun: DryRun,
-  { after, shipsMore }: { after: SomeResources; shipsMore: boolean },
-): Pick<ResourcesStep, 'causeBefore' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch' | 'failedWith'> {
+  after: SomeResources,
+  { shipsMore }: Forecast,
+): Pick<
+  ResourcesStep,
+  'causeBefore' | 'causeTestRoutes' | 'diagnosis' | 'baseline' | 'quietSeconds' | 'watch' | 'failedWith'
+> {
   const failure = failureBefore(request, dryRun);
   const failedWith = conditionsOf(failure);
-  const common = templateBaseline(request, dryRun, () => !shipsMore && addresses(failure, failedWith, after));
+  const common = templateBaseline(
+    request.container,
+    dryRun,
+    failure,
+    !shipsMore && addresses(failure, failedWith, after),
+  );
   const limitBytes = amountOf(after.memoryLimit ?? request.known?.container.spec.resources.memoryLimit);
   const leakSeconds = failedWith?.oomKill && limitBytes ? leakSecondsUnder(limitBytes, failedWith.oomKill) : 0;
   return { ...common, quietSeconds: Math.max(leakSeconds, common.quietSeconds), failedWith };

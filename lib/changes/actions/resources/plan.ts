@@ -33,7 +33,6 @@ export async function planResources(
     forecastOf(dryRun, { ...request, action: 'resources', edits, touched: [], location: null, command }),
     checkResources(dryRun, request, after),
   ]);
-  const shipsMore = forecast.risks.some(({ code }) => code === 'pending-changes');
   return {
     step: {
       action: 'resources',
@@ -50,7 +49,7 @@ export async function planResources(
       reach: forecast.reach,
       takeBack: forecast.takeBack,
       command,
-      ...baselineOf(request, dryRun, { after, shipsMore }),
+      ...baselineOf(request, dryRun, after, forecast),
     },
     risks: [...checks.risks, ...forecast.risks],
     warnings: [...checks.warnings, ...forecast.warnings],

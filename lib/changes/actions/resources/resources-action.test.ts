@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { crashing, looping, TIMEOUT } from '@/fixtures/scenes';
 import { simulatedCluster } from '@/fixtures/simulated-cluster';
 import { isProbedeckError } from '../../../model/api/errors';
-import { leakSecondsUnder } from './baseline';
+import { MEBIBYTE } from '../../../model/kubernetes/quantity';
 
 const memory = (quantity) => ({ limits: { memory: quantity } });
 const killed = (lived, more = {}) => ({
@@ -11,7 +11,7 @@ const killed = (lived, more = {}) => ({
   ended: { at: 10, lived, exitCode: 137, reason: 'OOMKilled' },
   ...more,
 });
-const starving = (pod) => simulatedCluster(pod, { resources: memory('128Mi') });
+const starving = (pod, memoryAt?) => simulatedCluster(pod, { resources: memory('128Mi') }, memoryAt);
 const statesOf = (cluster) => cluster.changes().map(({ state }) => state);
 
 describe('a change of resources', () => {
@@ -40,6 +40,17 @@ describe('a change of resources', () => {
     expect(cluster.changes()).toMatchObject([{ state: 'not-cured', detail: expect.stringContaining('only delayed') }]);
   });
 
+  it.each([
+    ['is not measured', undefined, 'cured', 'a slower leak would not show'],
+    ['levels off', (seconds) => Math.min(150, 100 + seconds) * MEBIBYTE, 'cured', 'beyond about 150Mi'],
+    ['grows slowly from 99% of the old limit', (seconds) => (127 + seconds / 100) * MEBIBYTE, 'inconclusive', 'leak'],
+  ])('says so where memory use %s', async (_, memoryAt, state, words) => {
+    const cluster = starving(killed(100), memoryAt);
+    await cluster.resize(memory('256Mi'));
+    await cluster.pass(7500);
+    expect(cluster.changes()).toMatchObject([{ state, detail: expect.stringContaining(words) }]);
+  });
+
   it('scales the period again for a second raise that comes before the first is judged', async () => {
     const cluster = starving(killed(240));
     await cluster.resize(memory('256Mi'));
@@ -58,21 +69,6 @@ describe('a change of resources', () => {
     await cluster.pass(20);
     expect(cluster.changes()).toMatchObject([{ state: 'not-cured', detail: expect.stringContaining('only delayed') }]);
   });
-
-  it('outlasts every steady leak that starts below nine tenths of the old limit', () =>
-    fc.assert(
-      fc.property(
-        fc.integer({ min: 0, max: 899 }),
-        fc.integer({ min: 1, max: 500 }),
-        fc.integer({ min: 1001, max: 16_000 }),
-        (atStart, perSecond, limitBytes) => {
-          const seconds = Math.floor((1000 - atStart) / perSecond);
-          const period = leakSecondsUnder(limitBytes, { limitBytes: 1000, seconds, whileStarting: false });
-          expect(period).toBeGreaterThan((limitBytes - atStart) / perSecond);
-        },
-      ),
-      { seed: 15, numRuns: 500 },
-    ));
 
   const optional = { requiredKeys: [], noNullPrototype: true };
   const resourcesOf = (...values) => {

@@ -3,15 +3,15 @@ import type { Risk, TemplateDifference } from '../../../model/api/change';
 import { valueAt } from '../../../model/collections/json';
 import type { TemplateManifest } from '../../../model/kubernetes/manifest';
 import { everyContainer, isActive, type WorkloadRecord } from '../../../model/kubernetes/records';
-import { rollbackCommand } from '../../../model/kubernetes/revisions';
 import { templateDifferences } from '../../../model/kubernetes/template-diff';
 import { maskText } from '../../../model/masking/masking';
 import { countOf, listSome } from '../../../model/text/format';
 import { failureBefore, templateBaseline } from '../../planning/baseline';
 import { forecastOf } from '../../planning/forecast';
+import { leakWatchSeconds } from '../../planning/leak-watch';
 import type { DraftedStep, DryRun, PlannedStep } from '../action';
 import { differencesBetween, envValuesOf } from './differences';
-import { leakWatchSeconds } from './leak-watch';
+import { kubectlCommand } from './kubectl-command';
 import type { RollbackRequest } from './request';
 import { digestOfAnnotation, digestOfCached, digestOfTemplate, TEMPLATE_PATH } from './templates';
 
@@ -93,7 +93,7 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
       edits: fields,
       touched: [],
       location: null,
-      command: rollbackCommand(source.kubectlFlags, target.ref, to.revision),
+      command: kubectlCommand(source.kubectlFlags, target.ref, to),
     },
   );
   const container = containerToFollow(request, patched.record);
@@ -102,12 +102,9 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
     maskText(change, envValues),
   );
   const restored = everyContainer(patched.record.template).find(({ name }) => name === container);
-  const leakSeconds = leakWatchSeconds(failureBefore(request, dryRun).trouble, restored?.resources);
-  const baseline = templateBaseline(
-    { ...request, container },
-    dryRun,
-    () => addresses(request) && leakSeconds !== null,
-  );
+  const failure = failureBefore(request, dryRun);
+  const leakSeconds = leakWatchSeconds(failure.trouble, restored?.resources);
+  const baseline = templateBaseline(container, dryRun, failure, addresses(request) && leakSeconds !== null);
   const step: RollbackStep = {
     action: 'rollback',
     state: 'previewed',
