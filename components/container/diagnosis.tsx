@@ -2,7 +2,7 @@ import { Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { listOf } from '@/lib/model/text/format';
-import { remedyAction, type Action, type SuspectRollout } from '@/lib/model/api/verdict';
+import { offersRollback, remedyAction, type Action, type SuspectRollout } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
 import { ActionButton } from '../changes/action-button';
 import { KubectlCommand } from '../changes/kubectl-command';
@@ -10,14 +10,20 @@ import { TroubleBadge } from '../triage/trouble-badge';
 import { VerdictText } from '../triage/verdict-text';
 import { Notice } from '../ui/notice';
 
-function RolloutNotice({ rollout: { at, changes, command } }: { rollout: SuspectRollout }): ReactNode {
+function RolloutNotice({
+  rollout: { at, changes, command },
+  hasButton,
+}: {
+  rollout: SuspectRollout;
+  hasButton: boolean;
+}): ReactNode {
   return (
     <div className="flex flex-col gap-2">
       <Notice tone="warn" icon={Rocket}>
         <strong>
           The failures started with a rollout, <Ago time={at} />.
         </strong>{' '}
-        Consider rolling back first. What changed: {listOf(changes)}.
+        {!hasButton && 'Consider rolling back first. '}What changed: {listOf(changes)}.
       </Notice>
       <KubectlCommand title="Roll back with kubectl" command={command} />
     </div>
@@ -72,7 +78,7 @@ export function Diagnosis({ container }: { container: ContainerDetail }): ReactN
           <TroubleBadge trouble={trouble} recovered={verdict.recovered} />
           <VerdictText verdict={verdict} />
         </div>
-        {rollout && <RolloutNotice rollout={rollout} />}
+        {rollout && <RolloutNotice rollout={rollout} hasButton={offersRollback(verdict)} />}
         <ul
           aria-label="Evidence"
           className="flex list-disc flex-col gap-1 border-t pt-3 pl-5 wrap-anywhere text-muted empty:hidden"

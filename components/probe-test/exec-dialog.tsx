@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ErrorDetails } from '@/lib/model/api/errors';
 import { MAX_SAMPLES } from '@/lib/model/probe/probe-test';
 import { visible } from '@/lib/model/text/visible';
+import { useStatus } from '../api/queries';
 import { useTabContext } from '../context/tab-context';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -16,6 +17,7 @@ interface ExecDialogProps {
 /** Cancel comes first, and so has the focus. */
 export default function ExecDialog({ exec, onCancel, onConfirm }: ExecDialogProps): ReactNode {
   const context = useTabContext();
+  const protection = useStatus().data?.protected;
   return (
     <Dialog
       alert
@@ -25,7 +27,7 @@ export default function ExecDialog({ exec, onCancel, onConfirm }: ExecDialogProp
       footer={
         <>
           <Button onClick={onCancel}>Cancel</Button>
-          <Button variant="primary" onClick={onConfirm}>
+          <Button variant={protection ? 'danger' : 'primary'} onClick={onConfirm}>
             Run command
           </Button>
         </>
@@ -38,6 +40,7 @@ export default function ExecDialog({ exec, onCancel, onConfirm }: ExecDialogProp
         It runs up to {MAX_SAMPLES} times, one after another, in addition to the kubelet&apos;s own runs. If it hangs,
         Probedeck stops waiting, but cannot stop the command.
       </p>
+      {protection && <Notice tone="warn">{protection}</Notice>}
       {exec.holdsSecret && (
         <Notice tone="warn">The command contains a secret. The cluster&apos;s audit log may record it.</Notice>
       )}

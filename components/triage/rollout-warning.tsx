@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ListedContainer } from '@/lib/model/api/container';
+import { offersRollback } from '@/lib/model/api/verdict';
 import { listOf, truncate } from '@/lib/model/text/format';
 import { Link } from '../context/link';
 
@@ -14,11 +15,16 @@ export function RolloutWarning({
   if (!verdict?.rollout) return null;
   return (
     <p className="text-warn">
-      The failures started with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}). Consider{' '}
-      <Link href={`/containers/${id}`} context={context} className="link">
-        rolling back
-      </Link>{' '}
-      first.
+      The failures started with a rollout ({truncate(listOf(verdict.rollout.changes), 160)}).{' '}
+      {!offersRollback(verdict) && (
+        <>
+          Consider{' '}
+          <Link href={`/containers/${id}`} context={context} className="link">
+            rolling back
+          </Link>{' '}
+          first.
+        </>
+      )}
     </p>
   );
 }
