@@ -1,13 +1,10 @@
-import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
 import { delimiter, join } from 'node:path';
-import { pipeline } from 'node:stream';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { tempTree } from '../../scripts/temp-tree';
 import { clientOf } from '../support/api-client';
+import { startConnectProxy } from './connect-proxy';
 import { idle, kubeconfigFlags, kubeconfigText, startProbedeck, useNamespace } from './fixtures';
 import { lab, LAB_AUTHORITY, LAB_SERVER, tokenOf } from './shared-lab';
 
@@ -85,15 +82,7 @@ describe('kubeconfigs', () => {
   });
 
   it('may reach the cluster through a proxy-url', async () => {
-    const targets = new Set();
-    const proxy = createServer().on('connect', ({ url }, socket) => {
-      targets.add(url);
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      pipeline(socket, connect(lab.port, '127.0.0.1'), socket, () => {});
-    });
-    await once(proxy.listen(0, '127.0.0.1'), 'listening');
-    onTestFinished(() => void proxy.close());
-    const proxyUrl = `http://127.0.0.1:${proxy.address().port}`;
+    const { url: proxyUrl, targets } = await startConnectProxy();
     const cluster = { server: LAB_SERVER, 'certificate-authority': LAB_AUTHORITY, 'proxy-url': proxyUrl };
     expect(await sourceOf(await startProbedeck(kubeconfigFlags({ cluster })))).toMatchObject({ state: 'live' });
     expect([...targets]).toEqual([new URL(LAB_SERVER).host]);

@@ -96,7 +96,9 @@ describe.concurrent('a change of resources', () => {
     const baseRevision = `none/none/none/${64 * 2 ** 20}`;
     const { body } = await resize('stale', memory('128Mi'), { baseRevision });
     await set('1Gi');
-    expect(await resize('stale', memory('128Mi'), { baseRevision })).toMatchObject(refusal(409, 'conflict'));
+    // The container's own revision covers only its probes.
+    for (const seen of [baseRevision, (await probedeck.container(namespace.name, 'stale')).revision])
+      expect(await resize('stale', memory('128Mi'), { baseRevision: seen })).toMatchObject(refusal(409, 'conflict'));
     expect(await probedeck.api(`changes/${body.id}/undo`, {})).toMatchObject(refusal(409, 'conflict'));
     await set('64Mi');
     await eventually(async () => expect((await probedeck.api(`changes/${body.id}`)).body.state).toBe('reverted'));

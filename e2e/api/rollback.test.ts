@@ -1,11 +1,14 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { runProgram } from '../../lab/run-program';
 import { app, HTTP_PROBE, workload } from '../support/manifests';
 import { grant } from '../support/people';
+import { Probedeck } from '../support/probedeck';
 import { BEHIND_PROXY } from '../support/proxy-sign-in';
 import {
   eventually,
+  idle,
   kubeconfigFlags,
   RAISE_TIMEOUT,
   refusal,
@@ -96,7 +99,6 @@ describe.concurrent('a rollback', () => {
     const before = await stateOf(kind, ours, ...counters);
 
     const change = await rollBack(ours);
-    expect(change.steps[0].command).toContain(`rollout undo ${kind.toLowerCase()}/${ours} --to-revision=1`);
     await namespace.kubectl('rollout', 'undo', `${kind}/${theirs}`, '--to-revision=1');
     const after = await stateOf(kind, ours);
     expect(after.spec.template.spec.containers[0].image).toBe('lab.invalid/app:1');
@@ -104,6 +106,12 @@ describe.concurrent('a rollback', () => {
 
     expect((await undo(change)).body.state).toBe('undone');
     expect(await stateOf(kind, ours, ...counters)).toEqual(before);
+
+    // The revision has another number by now.
+    await runProgram('sh', ['-c', change.steps[0].command], {
+      env: { PATH: `${lab.dir}/bin:/usr/bin:/bin`, HOME: lab.dir },
+    });
+    expect((await stateOf(kind, ours)).spec).toEqual(after.spec);
   });
 
   it('always asks first, shows what changes, and is made once however often it is sent', async () => {
@@ -138,6 +146,48 @@ describe.concurrent('a rollback', () => {
     expect(await probedeck.api(`changes/${made.id}/undo`, {})).toMatchObject(refusal(428, 'confirmation-required'));
   });
 
+  it('masks an env value that its summary would repeat', async () => {
+    for (const tenant of ['first-tenant', 'second-tenant']) {
+      const livenessProbe = { httpGet: { port: 8080, path: `/${tenant}` } };
+      await namespace.apply(idle('tenants', { containers: [app({ env: { TENANT: tenant }, livenessProbe })] }));
+      await settled('Deployment', 'tenants');
+    }
+    const change = await rollBack('tenants');
+    expect(change.summary).toMatch(/TENANT changed and liveness GET \/\[masked\]/);
+    expect(JSON.stringify(change)).not.toContain('-tenant');
+  });
+
+  it.each(['Deployment', 'StatefulSet'])(
+    'of a %s is offered by a server that never saw its healthy pods',
+    async (kind) => {
+      const name = `late-${kind.toLowerCase()}`;
+      const readinessProbe = { tcpSocket: { port: 8080 }, periodSeconds: 2 };
+      const spec = kind === 'Deployment' ? { strategy: { type: 'Recreate' } } : {};
+      const releaseWith = (fields) =>
+        namespace.apply(workload(kind, name, { containers: [app({ readinessProbe, ...fields })], spec }));
+      const pods = async () => (await namespace.read('pods', '-l', `app=${name}`)).items;
+      await releaseWith({});
+      await eventually(async () => {
+        const ready = (await pods())[0].status.conditions.find(
+          ({ type, status }) => type === 'Ready' && status === 'True',
+        );
+        expect(Date.now() - Date.parse(ready.lastTransitionTime)).toBeGreaterThan(32_000);
+      });
+      await releaseWith({ command: ['false'] });
+      await eventually(async () =>
+        expect(await pods()).toMatchObject([{ spec: { containers: [{ command: ['false'] }] } }]),
+      );
+
+      const late = await Probedeck.start(['--kubeconfig', lab.kubeconfig(), '-n', namespace.name]);
+      const { verdict } = await late
+        .container(namespace.name, name, { until: ({ verdict }) => verdict?.cause === 'crash' })
+        .finally(() => late.stop());
+      expect(verdict.actions).toMatchObject([
+        { label: 'Roll back to revision 1', reasoning: expect.stringContaining('Their events') },
+      ]);
+    },
+  );
+
   it('is refused for a revision that is not there or is the present one, while paused, and under an operator', async () => {
     await deploy('Deployment', ['refused']);
     const request = { ...(await requestFor('refused', 1)), confirm: true };
@@ -146,7 +196,9 @@ describe.concurrent('a rollback', () => {
     expect(await send({ rollback: { revision: 2 } })).toMatchObject(refusal(422, 'no-change'));
     expect(await send({ rollback: { revision: 0 } })).toMatchObject(refusal(400, 'bad-request'));
     expect(await send({ probes: RAISE_TIMEOUT })).toMatchObject(refusal(400, 'bad-request'));
-    expect(await send({ baseRevision: 'an-older-one' })).toMatchObject(refusal(409, 'conflict'));
+    // The container's own revision covers only its probes.
+    for (const baseRevision of ['an-older-one', (await probedeck.container(namespace.name, 'refused')).revision])
+      expect(await send({ baseRevision })).toMatchObject(refusal(409, 'conflict'));
 
     await namespace.kubectl('rollout', 'pause', 'deployment/refused');
     expect((await send()).body.error).toMatchObject({ code: 'locked', message: expect.stringContaining('paused') });

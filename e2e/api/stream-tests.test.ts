@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { ProbeTest } from '../../lib/model/probe/probe-test';
 import { readerRole } from '../support/manifests';
-import { eventually, refusal, single, startProbedeck, useNamespace, useProbedeck } from './fixtures';
-import { lab } from './shared-lab';
+import { deadUrl } from '../support/prometheus';
+import { startConnectProxy } from './connect-proxy';
+import { eventually, kubeconfigFlags, refusal, single, startProbedeck, useNamespace, useProbedeck } from './fixtures';
+import { lab, LAB_AUTHORITY } from './shared-lab';
 
 /** Lets in only the right Host and Authorization, and redirects once. */
 const GUARDED_SERVER = `
@@ -173,13 +175,26 @@ describe.concurrent('a probe test', () => {
   });
 });
 
-it('stores tests, and no secret of theirs', () => {
+it('stores tests, and no secret or output of theirs', () => {
   const files = readdirSync(probedeck.home, { recursive: true, encoding: 'utf8' }).filter((name) =>
     name.includes('.sqlite'),
   );
   const stored = files.map((name) => readFileSync(join(probedeck.home, name), 'latin1')).join();
   expect(stored).toContain('no-such-program');
+  expect(stored).not.toContain(String.raw`99\n100\n101`);
   expect(stored + probedeck.output).not.toMatch(new RegExp(`${SECRET}|of-the-probe`));
+});
+
+it("opens its streams through a kubeconfig's proxy-url", async () => {
+  // Nothing listens at this address, so only the proxy can reach the cluster.
+  const cluster = {
+    server: (await deadUrl()).replace('http:', 'https:'),
+    'certificate-authority': LAB_AUTHORITY,
+    'proxy-url': (await startConnectProxy()).url,
+  };
+  const proxied = await startProbedeck([...kubeconfigFlags({ cluster }), '-n', namespace.name]);
+  const tests = await Promise.all([run('not-serving', {}, proxied), run('talkative', { confirm: true }, proxied)]);
+  expect(tests.map(resultsOf)).toEqual([['NOT_SERVING'], [3]]);
 });
 
 it('uses only the routes that the user may take, and none under --read-only', async () => {

@@ -25,18 +25,18 @@ const untilIt = (id: string, fields: object) =>
   eventually(async () => expect((await probedeck.api(`changes/${id}`)).body).toMatchObject(fields));
 const raised = async () => (await probedeck.api('reverts')).body.changes.map(({ id }) => id);
 
-describe('a real Helm', () => {
-  async function install(major: 3 | 4, name: string, object: object = idle(name)) {
-    const chart = tempTree({
-      'Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
-      'templates/object.yaml': JSON.stringify(object, null, 2),
-    });
-    const upgrade = (...flags: string[]) =>
-      lab.helm(major, ['upgrade', '--install', '-n', namespace.name, name, chart, ...flags]);
-    await upgrade();
-    return upgrade;
-  }
+async function install(major: 3 | 4, name: string, object: object = idle(name)) {
+  const chart = tempTree({
+    'Chart.yaml': 'apiVersion: v2\nname: web\nversion: 1.0.0\n',
+    'templates/object.yaml': JSON.stringify(object, null, 2),
+  });
+  const upgrade = (...flags: string[]) =>
+    lab.helm(major, ['upgrade', '--install', '-n', namespace.name, name, chart, ...flags]);
+  await upgrade();
+  return upgrade;
+}
 
+describe('a real Helm', () => {
   it('3 takes back a field of the chart, and leaves one that was added', async () => {
     const upgrade = await install(3, 'three');
     const { id, steps, warnings } = await change('three', { liveness: { timeoutSeconds: 5, initialDelaySeconds: 7 } });
@@ -119,6 +119,46 @@ it("reads an Application's self-heal, wherever Argo CD is installed", async () =
   expect((await probedeck.api(`containers/${containerId}/access`)).body).toEqual({ allowed: true, takeBack });
   await namespace.apply(application(false));
   expect(await preview()).toMatchObject({ automatic: false, sentence: expect.stringContaining('OutOfSync') });
+});
+
+it('forecasts what Argo CD and Helm 4 make of a rollback', async () => {
+  const release = (number: number, metadata = {}) => ({
+    metadata,
+    containers: [app({ image: `lab.invalid/app:${number}` })],
+  });
+  const preview = (name: string) =>
+    eventually(async () => {
+      const { id: containerId } = await probedeck.container(namespace.name, name);
+      const { status, body } = await probedeck.api('changes', { containerId, rollback: { revision: 1 }, dryRun: true });
+      expect(status).toBe(200);
+      return body;
+    });
+  const application = (...jsonPointers: string[]) => ({
+    ...APPLICATION,
+    metadata: { name: 'releases' },
+    spec: {
+      syncPolicy: { automated: { selfHeal: true }, syncOptions: ['RespectIgnoreDifferences=true'] },
+      ignoreDifferences: [{ group: 'apps', kind: 'Deployment', jsonPointers }],
+    },
+  });
+  const annotations = { 'argocd.argoproj.io/tracking-id': `releases:apps/Deployment:${namespace.name}/synced` };
+  const recorded = (name: string) => namespace.kubectl('rollout', 'status', `deployment/${name}`);
+  for (const number of [1, 2]) {
+    await namespace.apply(idle('synced', release(number, { annotations })));
+    await install(4, 'released', idle('released', release(number)));
+    await Promise.all(['synced', 'released'].map(recorded));
+  }
+
+  await namespace.apply(application('/spec/replicas'));
+  expect((await preview('synced')).steps[0].takeBack).toMatchObject({ by: 'Argo CD', automatic: true });
+  await namespace.apply(application('/spec/template/spec/containers/0/image'));
+  expect((await preview('synced')).steps[0].takeBack).toMatchObject({ by: 'Argo CD', never: true });
+
+  const { steps, warnings } = await preview('released');
+  expect(steps[0].takeBack.by).toBe('Helm');
+  expect(warnings).toEqual([expect.stringMatching(/helm upgrade will fail .*image/)]);
+  await probedeck.api('changes', { containerId: steps[0].containerId, rollback: { revision: 1 }, confirm: true });
+  await expect(install(4, 'released', idle('released', release(3)))).rejects.toThrow(/conflict with "probedeck"/);
 });
 
 it("sees Flux on an operator's resource, and notices its revert there after a restart", async () => {

@@ -1,4 +1,5 @@
 import { spawnSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import type { Page } from '@playwright/test';
 import { app, apply, workload } from '../support/manifests';
 import { expect, expectAccessible, lab, openContainer, test } from './fixtures';
@@ -29,7 +30,7 @@ async function measuredTimeout(page: Page, result: RegExp): Promise<number> {
 test('a slow command and a slow gRPC service are measured, and their timeouts outlive the server', async ({
   page,
   launch,
-}) => {
+}, info) => {
   const database = app({
     command: ['bash', '-c', POSTGRES],
     env: { DELAY: '4' },
@@ -49,7 +50,9 @@ test('a slow command and a slow gRPC service are measured, and their timeouts ou
     workload('Deployment', 'database', { containers: [database] }),
     workload('Deployment', 'rates', { containers: [rates] }),
   ]);
-  const flags = ['--kubeconfig', lab.kubeconfig(), '-n', NAMESPACE];
+  const config = info.outputPath('config');
+  writeFileSync(config, 'contexts: { lab: { protected: true } }');
+  const flags = ['--kubeconfig', lab.kubeconfig(), '--config', config, '-n', NAMESPACE];
   const probedeck = await launch(flags);
   for (const name of ['database', 'rates'])
     await probedeck.container(NAMESPACE, name, { until: ({ verdict }) => verdict?.cause === 'timeout' });
@@ -62,7 +65,7 @@ test('a slow command and a slow gRPC service are measured, and their timeouts ou
   await openContainer(page, 'database / app');
   await page.getByRole('button', { name: 'Test this probe' }).click();
   const question = page.getByRole('alertdialog', { name: "Run the probe's command?" });
-  await expect(question).toContainText('pg_isready');
+  await expect(question).toContainText(/pg_isready.*The context "lab" is protected/);
   await expectAccessible(page);
   await question.getByRole('button', { name: 'Run command' }).click();
 

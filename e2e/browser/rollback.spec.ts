@@ -14,7 +14,19 @@ test('a bad release and a broken database are each cured from their card', async
   await Promise.all(servers.map((server) => breakServer(lab, server)));
   const dialog = page.getByRole('alertdialog', { name: 'Roll back to revision 1?' });
 
-  await troubleRow(page, 'api / web').getByRole('button', { name: 'Roll back to revision 1' }).click();
+  const row = troubleRow(page, 'api / web');
+  const button = row.getByRole('button', { name: 'Roll back to revision 1' });
+  // Without its preview, the dialog could not say what changes.
+  await page.route('**/api/changes*', (route) =>
+    route.request().postDataJSON()?.dryRun ? route.abort() : route.continue(),
+  );
+  await button.click();
+  await expect(toast(page, 'Could not apply the change to api')).toBeVisible();
+  await expect(dialog).toHaveCount(0);
+  await expect(row).not.toContainText('Consider rolling back');
+  await page.unrouteAll();
+
+  await button.click();
   await expect(dialog.getByRole('group', { name: 'Container web' })).toContainText(
     '+ image: registry.example.com/api:1.4.0',
   );

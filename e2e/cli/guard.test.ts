@@ -118,10 +118,17 @@ describe('a POST', () => {
     }
   });
 
-  it.each([{}, { 'Transfer-Encoding': 'chunked' }])('is refused when it is too large, with %j', async (headers) => {
-    const reply = await send('/api/changes', { ...BEARER, ...headers }, CHANGE.padEnd(256 * 1024 + 1));
-    expect(reply).toMatchObject(refusal(413, 'too-large'));
-  });
+  it.each([{}, { 'Transfer-Encoding': 'chunked' }])(
+    'is refused and disconnected when it is too large, with %j',
+    async (headers) => {
+      const reply = await send(
+        '/api/changes',
+        { ...BEARER, Connection: 'keep-alive', ...headers },
+        CHANGE.padEnd(256 * 1024 + 1),
+      );
+      expect(reply).toMatchObject({ ...refusal(413, 'too-large'), headers: { connection: 'close' } });
+    },
+  );
 });
 
 describe('every route', () => {
