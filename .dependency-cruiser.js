@@ -8,6 +8,7 @@ const LAYERS = {
   inventory: ['model', 'owners'],
   audit: ['model'],
   triage: ['model'],
+  tuning: ['model', 'audit'],
   reports: ['model'],
   sources: ['model', 'owners', 'formats'],
   history: ['model'],
@@ -18,7 +19,7 @@ const LAYERS = {
   http: ['model'],
   config: ['model', 'owners', 'audit', 'sources'],
   auth: ['model', 'sources', 'log', 'http', 'config'],
-  engine: [...CORE, 'git', 'config', 'auth'],
+  engine: [...CORE, 'tuning', 'git', 'config', 'auth'],
   alerting: [...CORE, 'log', 'config', 'engine'],
 };
 
@@ -45,7 +46,7 @@ const config = {
     rule('model-runs-in-a-browser', { path: '^lib/model/' }, { dependencyTypes: ['core'] }),
     rule(
       'the-middle-does-no-io',
-      { path: '^lib/(owners|formats|inventory|audit|triage|reports)/' },
+      { path: '^lib/(owners|formats|inventory|audit|triage|tuning|reports)/' },
       { dependencyTypes: ['core'], pathNot: 'crypto$' },
     ),
     // Only `dependencies` are shown to `npm audit --omit=dev`, and listed in the tarball.

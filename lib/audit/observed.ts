@@ -1,4 +1,5 @@
 import type { FailureCount } from '../model/api/container';
+import type { Tuning } from '../model/api/tuning';
 import type { Cause, CauseTraits, Trouble } from '../model/api/verdict';
 
 /** What has been seen of a running container. */
@@ -14,6 +15,8 @@ export interface Observed {
   trouble: Trouble | null;
   cause: Cause | null;
   traits: CauseTraits | null;
+  /** Its measured headroom. Null where nothing runs, and for probes that have only been drafted. */
+  tuning: Tuning | null;
 }
 
 export const NOTHING_OBSERVED: Observed = {
@@ -25,4 +28,5 @@ export const NOTHING_OBSERVED: Observed = {
   trouble: null,
   cause: null,
   traits: null,
+  tuning: null,
 };

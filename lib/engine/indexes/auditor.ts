@@ -54,6 +54,7 @@ function observe({ container: { replicas }, assessment }: AssessedContainer, { n
     trouble: trouble?.trouble ?? null,
     cause: trouble?.verdict.cause ?? null,
     traits: trouble && traitsOf(trouble.verdict.cause),
+    tuning: null,
   };
 }
 

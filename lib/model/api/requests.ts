@@ -6,6 +6,7 @@ import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './contai
 import { EXPORT_FORMATS } from './export';
 import { CHECK_FIELDS, isNumberField } from '../health-check/health-check';
 import { HISTORY_RANGES } from './history';
+import { TUNING_RISKS } from './tuning';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from '../probe/probe';
 import { TEST_ROUTES } from '../probe/test-route';
 import type { ProbeEdits } from '../probe/probe-edit';
@@ -159,6 +160,14 @@ const findingFilter = {
 export const findingQuerySchema = z.object(findingFilter);
 export const auditQuerySchema = z.object({ ...findingFilter, by: z.enum(GROUPINGS).default('rule') });
 
+export const tuningQuerySchema = z.object({
+  q: findingFilter.q,
+  namespace: findingFilter.namespace,
+  risk: z.enum(TUNING_RISKS).optional(),
+  limit: page.limit,
+  offset: findingFilter.offset,
+});
+
 export const accessQuerySchema = z.object({
   direct: z.stringbool().optional(),
   action: z.enum(ACTION_KINDS).optional(),
@@ -183,6 +192,7 @@ export type BatchRequest = z.infer<typeof batchRequestSchema>;
 export type BatchAction = BatchRequest['action'];
 export type BatchQuery = z.infer<typeof batchQuerySchema>;
 export type FindingQuery = z.infer<typeof findingQuerySchema>;
+export type TuningQuery = z.infer<typeof tuningQuerySchema>;
 export type AuditQuery = z.infer<typeof auditQuerySchema>;
 export type ExportQuery = z.infer<typeof exportQuerySchema>;
 export type ChangeExportRequest = z.infer<typeof changeExportSchema>;
