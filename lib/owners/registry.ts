@@ -36,7 +36,7 @@ export function adapterFor(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): OwnerAd
 }
 
 /** No tool can merge a custom resource's lists by name, unless it applies on the server. */
-export function isCustomResource(ref: ObjectRef): boolean {
+export function isCustomResource(ref: Pick<ObjectRef, 'apiVersion' | 'kind'>): boolean {
   const adapter = adapterFor(ref);
   return !adapter || adapter.custom === true;
 }

@@ -1,9 +1,9 @@
 import { isJsonObject } from '../../../model/collections/json';
-import { haveSameShape, stepsOf, type Semantics } from './differences';
+import { defaultAt, haveSameShape, meanTheSame, stepsOf } from './differences';
 import { childOf, keyAt, startsWith, type KeyPath, type KeyWrite } from './key-tree';
 import type { Binding } from './markers';
 
-/** One field of a subject, with all that is under it, and what it is to become. Undefined stands for absent. */
+/** One field of a container, with all that is under it, and what it is to become. Undefined stands for absent. */
 export interface FieldGoal {
   field: KeyPath;
   before: unknown;
@@ -28,14 +28,9 @@ function blockFor(tree: unknown, bindings: readonly Binding[], field: KeyPath): 
 }
 
 /** The writes that should reach the goal, going by the bindings. Null where some field has no key. */
-export function assign(
-  tree: unknown,
-  bindings: readonly Binding[],
-  goal: FieldGoal,
-  semantics: Semantics,
-): BoundWrite[] | null {
+export function assign(tree: unknown, bindings: readonly Binding[], goal: FieldGoal): BoundWrite[] | null {
   const { field, before, after } = goal;
-  if (semantics.same(before, after, field)) return [];
+  if (meanTheSame(before, after, field)) return [];
   const own = bindings.find(
     (each) => !each.isBlock && each.field.length === field.length && startsWith(field, each.field),
   );
@@ -45,7 +40,7 @@ export function assign(
   if (after === undefined && own) {
     if (byBlock) return [{ binding: own, path: own.key, value: undefined }];
     // The template prints this field whatever the key holds.
-    const usual = semantics.defaultAt(field);
+    const usual = defaultAt(field);
     return [{ binding: own, path: own.key, value: usual === undefined ? undefined : own.keyValueFor(usual) }];
   }
   const value = isJsonObject(after) ? undefined : own?.keyValueFor(after);
@@ -54,7 +49,7 @@ export function assign(
   if (haveSameShape(before, after) || (isJsonObject(after) && !block)) {
     const parts = stepsOf(before, after).map((step) => {
       const part = { field: [...field, step], before: childOf(before, step), after: childOf(after, step) };
-      return assign(tree, bindings, part, semantics);
+      return assign(tree, bindings, part);
     });
     if (parts.every((part) => part !== null)) return parts.flat();
   }

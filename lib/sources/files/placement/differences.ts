@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { isJsonObject, sameJson } from '../../../model/collections/json';
 import { amountOf } from '../../../model/kubernetes/quantity';
 import { DEFAULT_TIMING } from '../../../model/probe/probe';
@@ -8,13 +7,6 @@ export interface Difference {
   path: KeyPath;
   before: unknown;
   after: unknown;
-}
-
-/** How the fields of a container, or of some other object, are understood. */
-export interface Semantics {
-  same(a: unknown, b: unknown, field: KeyPath): boolean;
-  /** What a field that is left out means. */
-  defaultAt(field: KeyPath): unknown;
 }
 
 /** By the path within a probe. */
@@ -62,6 +54,3 @@ function meaningOf(value: unknown, path: KeyPath): unknown {
 export function meanTheSame(a: unknown, b: unknown, path: KeyPath): boolean {
   return sameJson(meaningOf(a, path), meaningOf(b, path));
 }
-
-export const CONTAINER_SEMANTICS: Semantics = { same: meanTheSame, defaultAt };
-export const LITERAL_SEMANTICS: Semantics = { same: isDeepStrictEqual, defaultAt: () => undefined };

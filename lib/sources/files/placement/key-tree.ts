@@ -1,6 +1,6 @@
 import { applySplices } from '../../../formats/format';
 import { editDocuments, printDocument, readDocuments } from '../../../formats/yaml/documents';
-import { isJsonObject, valueAt } from '../../../model/collections/json';
+import { indexOfName, isJsonObject, valueAt, type FieldPath } from '../../../model/collections/json';
 
 // Values and patches as trees. A string that holds YAML, such as an inline patch or a probe that a chart
 // passes through `tpl`, is read and written as a part of the tree.
@@ -43,8 +43,7 @@ export function isUnset(value: unknown): boolean {
 }
 
 export function childOf(value: unknown, step: string | number): unknown {
-  if (typeof step === 'string') return valueAt(value, [step]);
-  return Array.isArray(value) ? value[step] : undefined;
+  return valueAt(value, [String(step)]);
 }
 
 export function childrenOf(value: unknown): [string | number, unknown][] {
@@ -60,6 +59,14 @@ export function keyAt(root: unknown, path: KeyPath): unknown {
 export function keysIn(root: unknown, path: KeyPath = []): Key[] {
   const value = opened(root);
   return [{ path, value }, ...childrenOf(value).flatMap(([step, child]) => keysIn(child, [...path, step]))];
+}
+
+export function toKeyPath(root: unknown, path: FieldPath): KeyPath {
+  return path.map((step, depth) => {
+    const parent = valueAt(root, path.slice(0, depth));
+    if (typeof step !== 'string') return indexOfName(parent, step.name);
+    return Array.isArray(parent) ? Number(step) : step;
+  });
 }
 
 export function startsWith(path: KeyPath, prefix: KeyPath): boolean {

@@ -1,17 +1,15 @@
 import { assign, type FieldGoal } from './assign';
-import type { Semantics } from './differences';
 import { isUnset, keyAt, startsWith, withKeys, type KeyWrite } from './key-tree';
-import { findBindings, type Binding, type Candidate, type RenderSubject } from './markers';
+import { findBindings, type Binding, type Candidate, type RenderContainer } from './markers';
 
 /** A key that wins a field may hide a narrower one, which shows once the first is left unmarked. */
 const ROUNDS = 2;
 
 export interface MarkerSearch {
   tree: unknown;
-  /** The container or object as the tree renders it. */
-  subject: unknown;
-  render: RenderSubject;
-  semantics: Semantics;
+  /** The container as the tree renders it. */
+  container: unknown;
+  render: RenderContainer;
 }
 
 /** A block that was empty may take the place of the template's own, and must then hold all of it. */
@@ -24,16 +22,16 @@ function withoutReplaced(tree: unknown, bindings: Binding[], goal: FieldGoal): F
 
 /** Writes to some of the candidates that may reach the goal, the likeliest first. None is proved yet. */
 export async function* writesByMarkers(
-  { tree, subject, render, semantics }: MarkerSearch,
+  { tree, container, render }: MarkerSearch,
   candidates: readonly Candidate[],
   goal: FieldGoal,
 ): AsyncGenerator<KeyWrite[]> {
   let left = candidates;
   for (let round = 0; round < ROUNDS; round++) {
-    const bindings = await findBindings(tree, left, { unmarked: subject, render });
+    const bindings = await findBindings(tree, left, { unmarked: container, render });
     const found = [goal, withoutReplaced(tree, bindings, goal)]
       .flat()
-      .map((each) => assign(tree, bindings, each, semantics))
+      .map((each) => assign(tree, bindings, each))
       .filter((writes) => writes !== null);
     if (found.length === 0) return;
     for (const writes of found) yield writes.map(({ path, value }) => ({ path, value }));

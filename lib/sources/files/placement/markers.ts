@@ -27,8 +27,8 @@ export interface Binding {
   keyValueFor(value: unknown): unknown;
 }
 
-/** Renders a tree, and gives the object or container that is looked at. Null where rendering fails. */
-export type RenderSubject = (tree: unknown) => Promise<unknown>;
+/** Renders a tree, and gives the container that is looked at. Null where rendering fails. */
+export type RenderContainer = (tree: unknown) => Promise<unknown>;
 
 interface Marked extends Candidate {
   marker: number;
@@ -61,8 +61,8 @@ function inverseOf({ marker, like }: Marked, landed: unknown): Binding['keyValue
   };
 }
 
-function bindingsIn(subject: unknown, unmarked: unknown, marked: Marked[]): Binding[] {
-  return keysIn(subject).flatMap(({ path, value }) => {
+function bindingsIn(container: unknown, unmarked: unknown, marked: Marked[]): Binding[] {
+  return keysIn(container).flatMap(({ path, value }) => {
     if (isCollection(value) || value === keyAt(unmarked, path)) return [];
     const number = Number(MARKER.exec(String(value))?.[0]);
     const found = marked.find(({ marker }) => Math.abs(marker - number) < SPACING / 2);
@@ -83,17 +83,17 @@ function withMarkers(tree: unknown, marked: Marked[]): unknown {
   }, tree);
 }
 
-/** Where the candidates land in the subject, which is `unmarked` today. */
+/** Where the candidates land in the container, which is `unmarked` today. */
 export function findBindings(
   tree: unknown,
   candidates: readonly Candidate[],
-  { unmarked, render }: { unmarked: unknown; render: RenderSubject },
+  { unmarked, render }: { unmarked: unknown; render: RenderContainer },
 ): Promise<Binding[]> {
   // A marker that a template cannot take spoils the whole rendering, so the others are tried without it.
   async function search(marked: Marked[]): Promise<Binding[]> {
     if (marked.length === 0) return [];
-    const subject = await render(withMarkers(tree, marked));
-    if (subject) return bindingsIn(subject, unmarked, marked);
+    const container = await render(withMarkers(tree, marked));
+    if (container) return bindingsIn(container, unmarked, marked);
     if (marked.length === 1) return [];
     const half = Math.ceil(marked.length / 2);
     return [...(await search(marked.slice(0, half))), ...(await search(marked.slice(half)))];

@@ -57,12 +57,22 @@ export class Repository {
     return this.#checkout.isStale();
   }
 
+  /** The files as they are on the disk now, but for `changes`. */
+  checkoutWith(changes: Changes): Checkout {
+    return new Checkout(this.root, this.#options.values, changes);
+  }
+
+  /** Whether the file is under the paths that were given, so that all that uses it is likely to be rendered too. */
+  isAskedFor(path: string): boolean {
+    return this.#options.files.some((file) => file.path === path);
+  }
+
   /**
    * Renders a target afresh, from the disk and `changes`, and writes nothing there. Where its owner is rendered too,
    * that is done first. Null if the changes leave no such target.
    */
   async render(target: Target, changes: Changes = new Map()): Promise<Rendering | null> {
-    const checkout = new Checkout(this.root, this.#options.values, changes);
+    const checkout = this.checkoutWith(changes);
     const run = runOnce(new Map(), this.#outcomes);
     const current = await this.#readAgain(target, checkout, run);
     return current && renderPrepared(current, prepare(current, checkout, runProgram));

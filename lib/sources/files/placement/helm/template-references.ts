@@ -9,7 +9,7 @@ export interface References {
   relative: string[][];
 }
 
-const ACTION = /\{\{.*?\}\}/gs;
+const ACTION = /\{\{[^{]{0,2000}?\}\}/g;
 const FIELDS = /(?:\.[A-Za-z_]\w*\)*)+/g;
 /** The arguments of `dig`, `index`, `get` and `hasKey`. */
 const QUOTED_NAMES = /(?:"[\w-]+"\s*)+/g;

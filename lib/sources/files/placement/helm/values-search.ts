@@ -1,8 +1,7 @@
 import type { FieldGoal } from '../assign';
-import { CONTAINER_SEMANTICS } from '../differences';
 import { keyAt, startsWith, withKeys, type KeyWrite } from '../key-tree';
 import { writesByMarkers } from '../marker-search';
-import { findBindings, type Candidate, type RenderSubject } from '../markers';
+import { findBindings, type Candidate, type RenderContainer } from '../markers';
 import { findSwitches } from './switches';
 import { candidateTiers } from './values-candidates';
 import type { ChartValues } from './values-keys';
@@ -11,7 +10,7 @@ export interface ValuesSearch {
   chart: ChartValues;
   /** As the values render it. */
   container: { name: string };
-  render: RenderSubject;
+  render: RenderContainer;
 }
 
 function switchesFor({ chart, render }: ValuesSearch, { field, after }: FieldGoal): Promise<KeyWrite[] | null> {
@@ -48,9 +47,9 @@ async function* markedWrites(
   pick: (tiers: Candidate[][]) => Candidate[][],
 ): AsyncGenerator<KeyWrite[]> {
   const { chart, container, render } = afterWrites(original, first);
-  const subject = first.length > 0 ? await render(chart.values) : container;
-  const goal = { field, before: keyAt(subject, field) ?? undefined, after };
-  const search = { tree: chart.values, subject, render, semantics: CONTAINER_SEMANTICS };
+  const rendered = first.length > 0 ? await render(chart.values) : container;
+  const goal = { field, before: keyAt(rendered, field) ?? undefined, after };
+  const search = { tree: chart.values, container: rendered, render };
   for (const tier of pick(candidateTiers(chart, goal, container.name)))
     for await (const writes of writesByMarkers(search, tier, goal)) yield [...first, ...writes];
 }

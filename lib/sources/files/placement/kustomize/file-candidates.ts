@@ -1,12 +1,6 @@
 import { isJsonObject } from '../../../../model/collections/json';
-import { childOf, childrenOf, isCollection, opened, type KeyPath } from '../key-tree';
+import { childOf, childrenOf, type KeyPath } from '../key-tree';
 import type { Candidate } from '../markers';
-
-/** A field, and the mapping that holds it, as they are told in a manifest or in any kind of patch. */
-export interface SoughtField {
-  name: string;
-  isHolder(mapping: Record<string, unknown>, names: readonly string[]): boolean;
-}
 
 /** The names that lead to a child. The value of a JSON patch's operation stands for what its pointer names. */
 function namesOf(parent: unknown, step: string | number, names: readonly string[]): string[] | null {
@@ -15,16 +9,19 @@ function namesOf(parent: unknown, step: string | number, names: readonly string[
   return step === 'value' && op !== 'test' ? pointer.split('/') : null;
 }
 
-/** The keys under `root` that may set a part of the field, or hold it. */
-export function candidatesIn(root: unknown, field: SoughtField, path: KeyPath, names: string[] = []): Candidate[] {
-  const isInField = names.includes(field.name);
-  const value = isInField ? root : opened(root);
-  if (isInField && !isJsonObject(value)) return value === null || value === '' ? [] : [{ path, like: value }];
-  if (!isCollection(value)) return [];
-  const own = isJsonObject(value) && (isInField || field.isHolder(value, names)) ? [{ path, like: value }] : [];
+/** The keys of a manifest, or of any kind of patch, that may be the container or set a part of its section. */
+export function candidatesIn(
+  value: unknown,
+  sought: { container: string; section: string },
+  path: KeyPath,
+  names: string[] = [],
+): Candidate[] {
+  const isInSection = names.includes(sought.section);
+  if (isInSection && !isJsonObject(value)) return value === null ? [] : [{ path, like: value }];
+  const isContainer = childOf(value, 'name') === sought.container && /containers$/i.test(names.at(-2) ?? '');
   const inner = childrenOf(value).flatMap(([step, child]) => {
     const childNames = namesOf(value, step, names);
-    return childNames ? candidatesIn(child, field, [...path, step], childNames) : [];
+    return childNames ? candidatesIn(child, sought, [...path, step], childNames) : [];
   });
-  return [...own, ...inner];
+  return isInSection || isContainer ? [{ path, like: value }, ...inner] : inner;
 }

@@ -8,6 +8,7 @@ import {
 } from '../../../../model/collections/json';
 import { editBetween } from '../../../../model/probe/probe-edit';
 import { pointerTo } from '../../../../owners/field-patch';
+import { isCustomResource } from '../../../../owners/registry';
 import { differencesOf } from '../differences';
 
 /** A field of a rendered object, and what it is to become. Undefined stands for absent. */
@@ -32,15 +33,14 @@ function nestInOrder(holder: unknown, [step, ...rest]: FieldPath, value: unknown
   return [...preceding.map(({ name }) => ({ name })), { ...step, ...(inner as JsonObject) }];
 }
 
-export function mergePatchOf({ object, path, after }: ObjectGoal, name: string): unknown {
+function mergePatchOf({ object, path, after }: ObjectGoal, name: string): unknown {
   const before = valueAt(object, path);
   const edit = editBetween(isJsonObject(before) ? before : null, isJsonObject(after) ? after : null);
   const { apiVersion, kind } = object;
   return { apiVersion, kind, metadata: { name }, ...(nestInOrder(object, path, edit) as JsonObject) };
 }
 
-/** For what a merge gets wrong: a custom resource's lists, and a number in place of a quoted string. */
-export function jsonPatchOf({ object, path, after }: ObjectGoal): unknown {
+function jsonPatchOf({ object, path, after }: ObjectGoal): unknown {
   const guards = path.flatMap((step, depth) =>
     typeof step === 'string'
       ? []
@@ -52,6 +52,18 @@ export function jsonPatchOf({ object, path, after }: ObjectGoal): unknown {
     return { op: difference.before === undefined ? 'add' : 'replace', path: pointer, value: difference.after };
   });
   return [...guards, ...operations];
+}
+
+/** The likelier first. A merge gets a custom resource's lists wrong, and a number in place of a quoted string. */
+export function patchesFor(goal: ObjectGoal, name: string): unknown[] {
+  const { object, path } = goal;
+  const unquotes = differencesOf(valueAt(object, path), goal.after).some(
+    ({ before, after }) => typeof before === 'string' && typeof after === 'number',
+  );
+  const inList = path.some((step) => typeof step !== 'string');
+  const isCustom = isCustomResource({ apiVersion: String(object.apiVersion), kind: String(object.kind) });
+  const patches = [mergePatchOf(goal, name), jsonPatchOf(goal)];
+  return unquotes || (inList && isCustom) ? patches.reverse() : patches;
 }
 
 export function patchEntry(target: PatchEntry['target'], patch: unknown): PatchEntry {

@@ -1,0 +1,62 @@
+import { isProbedeckError } from '../../../model/api/errors';
+import type { Changes } from '../render/checkout';
+import type { Draft, Place } from './draft';
+import type { Goal } from './goal';
+import { helmProposals } from './helm/helm-proposals';
+import { formatKey } from './key-tree';
+import { kustomizeProposals } from './kustomize/kustomize-proposals';
+import { prove, type Proof } from './prove';
+import { Search, type Proposal } from './search';
+
+export interface Found extends Proof {
+  /** The file and the keys that were edited: "probes.liveness.timeoutSeconds in values.yaml". */
+  places: string[];
+}
+
+export interface NotFound {
+  /** Why a place that might have done could not be edited. */
+  refusal: string | null;
+}
+
+async function* proposalsFor(search: Search): AsyncGenerator<Proposal> {
+  const { source } = search.goal.rendering.target;
+  if ('layers' in source) yield* helmProposals(search, source);
+  // A chart's objects may have patches too, from a post-renderer.
+  yield* kustomizeProposals(search);
+}
+
+function describe(draft: Draft, proposal: Proposal): string[] {
+  return proposal.flatMap(({ excerpt: { file }, writes }) =>
+    writes.map(({ path }) => `${path.length > 0 ? formatKey(path) : 'a new patch'} in ${draft.nameOf(file)}`),
+  );
+}
+
+/** The first edit that reaches the goal and changes nothing else, or failing that the one that changes least. */
+export async function placeGoal(draft: Draft, goals: [Goal, ...Goal[]]): Promise<Found | NotFound> {
+  const [goal, ...others] = goals;
+  const search = new Search(draft, goal, others);
+  const unseenUsers = (place: Place): string | [] =>
+    search.reachOf(place) === 'unknown' ? `whatever else uses ${draft.nameOf(place.file)}` : [];
+  const tried = new Set<string>();
+  let [best, refusal]: [Found | null, string | null] = [null, null];
+  for await (const proposal of proposalsFor(search)) {
+    let texts: Changes;
+    try {
+      texts = draft.textsWith(proposal);
+    } catch (error) {
+      if (!isProbedeckError(error, 'locked')) throw error;
+      refusal ??= error.message;
+      continue;
+    }
+    const places = proposal.map(({ excerpt }) => excerpt);
+    const key = JSON.stringify(places.map(({ file }) => [file, texts.get(file)]));
+    const proof = !tried.has(key) && (await prove(draft, { texts, places }, goals));
+    tried.add(key);
+    if (!proof) continue;
+    const sideEffects = [...new Set([...proof.sideEffects, ...places.flatMap(unseenUsers)])];
+    if (!best || sideEffects.length < best.sideEffects.length)
+      best = { ...proof, sideEffects, places: describe(draft, proposal) };
+    if (sideEffects.length === 0) break;
+  }
+  return best ?? { refusal };
+}

@@ -1,0 +1,71 @@
+import { valueAt } from '../../../model/collections/json';
+import type { Changes } from '../render/checkout';
+import type { Repository } from '../render/repository';
+import type { Rendering, SourceObject } from '../render/target';
+import { meanTheSame } from './differences';
+import type { Draft, Place } from './draft';
+import { containerIn, objectIn, type Goal } from './goal';
+import { childOf, childrenOf } from './key-tree';
+import { compareRenderings, describeDifference, isAskedFor, type ObjectDifference } from './side-effects';
+
+export interface Proof {
+  draft: Draft;
+  /** All else that the edit changes, or may change. */
+  sideEffects: string[];
+}
+
+/** For each repository, whether a field differs between two renderings of the same files, as a random password does. */
+const volatileFields = new WeakMap<Repository, Map<string, boolean>>();
+
+async function withoutVolatile(draft: Draft, before: Rendering, all: ObjectDifference[]): Promise<ObjectDifference[]> {
+  const { repository, texts } = draft;
+  const isVolatile = volatileFields.get(repository) ?? new Map<string, boolean>();
+  volatileFields.set(repository, isVolatile);
+  const isChart = 'layers' in before.target.source;
+  // After the edited rendering, so that a timestamp that has moved on in that has done so here too.
+  const again = isChart && all.some(({ id }) => !isVolatile.has(id)) && (await repository.render(before.target, texts));
+  if (again && !again.problem) {
+    for (const { id } of compareRenderings(before, again)) isVolatile.set(id, true);
+    for (const { id } of all) if (!isVolatile.has(id)) isVolatile.set(id, false);
+  }
+  return all.filter(({ id }) => !isVolatile.get(id));
+}
+
+/** A HelmRelease, say, or a ConfigMap of values. What a change to it comes to shows in the rendering that it makes. */
+function isSourceOf(object: SourceObject, parent: Rendering, { target: { owner, source } }: Rendering): boolean {
+  if (!owner || owner.object.target?.id !== parent.target.id) return false;
+  if (objectIn(parent, owner.object) === object) return true;
+  const texts = childrenOf(valueAt(object.entry.manifest, ['data'])).map(([, text]) => text);
+  return 'values' in source && source.values.some((text) => texts.includes(text));
+}
+
+/**
+ * Renders all that uses the edited places, and compares. Null unless the goal is reached.
+ * A difference that another of the `goals` asks for is no side effect.
+ */
+export async function prove(
+  draft: Draft,
+  { texts, places }: { texts: Changes; places: readonly Place[] },
+  [goal, ...others]: [Goal, ...Goal[]],
+): Promise<Proof | null> {
+  const own = await draft.repository.render(goal.rendering.target, texts);
+  const container = containerIn(own, goal);
+  if (!own || !container || !meanTheSame(childOf(container, goal.section), goal.after, goal.field)) return null;
+
+  const users = [...new Set([goal.rendering, ...places.flatMap((place) => draft.usersOf(place))])];
+  const changed = new Map<Rendering, Rendering>();
+  const compare = async (before: Rendering): Promise<string[]> => {
+    const { target, problem, inputs } = before;
+    const after = before === goal.rendering ? own : await draft.repository.render(target, texts);
+    if (after) changed.set(before, after);
+    const isRead = places.some(({ file }) => inputs.has(file));
+    if (problem) return isRead ? [`perhaps ${target.environment}, which cannot be rendered`] : [];
+    if (!after || after.problem) return [`${target.environment}, which then cannot be rendered`];
+    const unasked = compareRenderings(before, after)
+      .filter((difference) => ![goal, ...others].some((each) => isAskedFor(difference, each)))
+      .filter(({ object }) => !users.some((user) => isSourceOf(object, before, user)));
+    return (await withoutVolatile(draft, before, unasked)).map(describeDifference);
+  };
+  const sideEffects = (await Promise.all(users.map(compare))).flat();
+  return { draft: draft.with(texts, changed), sideEffects };
+}
