@@ -146,15 +146,18 @@ describe.concurrent('a rollback', () => {
     expect(await probedeck.api(`changes/${made.id}/undo`, {})).toMatchObject(refusal(428, 'confirmation-required'));
   });
 
-  it('masks an env value that its summary would repeat', async () => {
-    for (const tenant of ['first-tenant', 'second-tenant']) {
-      const livenessProbe = { httpGet: { port: 8080, path: `/${tenant}` } };
-      await namespace.apply(idle('tenants', { containers: [app({ env: { TENANT: tenant }, livenessProbe })] }));
+  it('masks an env value in the probes of its summary, and not in its images', async () => {
+    for (const number of [1, 2]) {
+      const env = { TENANT: `${PRIVATE}-${number}`, RELEASE: `1.${number}.0` };
+      const livenessProbe = { httpGet: { port: 8080, path: `/v${number}/${env.TENANT}` } };
+      await namespace.apply(
+        idle('tenants', { containers: [app({ image: `app:${env.RELEASE}`, env, livenessProbe })] }),
+      );
       await settled('Deployment', 'tenants');
     }
     const change = await rollBack('tenants');
-    expect(change.summary).toMatch(/TENANT changed and liveness GET \/\[masked\]/);
-    expect(JSON.stringify(change)).not.toContain('-tenant');
+    expect(change.summary).toMatch(/: image app:1.2.0 → app:1.1.0, liveness GET \/v2\/\[masked\]/);
+    expect(JSON.stringify(change)).not.toContain(PRIVATE);
   });
 
   it.each(['Deployment', 'StatefulSet'])(

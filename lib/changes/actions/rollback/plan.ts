@@ -3,9 +3,7 @@ import type { Risk, TemplateDifference } from '../../../model/api/change';
 import { valueAt } from '../../../model/collections/json';
 import type { TemplateManifest } from '../../../model/kubernetes/manifest';
 import { everyContainer, isActive, type WorkloadRecord } from '../../../model/kubernetes/records';
-import { templateDifferences } from '../../../model/kubernetes/template-diff';
-import { maskText } from '../../../model/masking/masking';
-import { countOf, listSome } from '../../../model/text/format';
+import { countOf } from '../../../model/text/format';
 import { failureBefore, templateBaseline } from '../../planning/baseline';
 import { forecastOf } from '../../planning/forecast';
 import { leakWatchSeconds } from '../../planning/leak-watch';
@@ -13,11 +11,10 @@ import type { DraftedStep, DryRun, PlannedStep } from '../action';
 import { differencesBetween, envValuesOf } from './differences';
 import { kubectlCommand } from './kubectl-command';
 import type { RollbackRequest } from './request';
+import { summarise } from './summary';
 import { digestOfAnnotation, digestOfCached, digestOfTemplate, TEMPLATE_PATH } from './templates';
 
 type Drafted = DraftedStep<RollbackRequest>;
-
-const MAX_IN_SUMMARY = 4;
 
 function riskOf({ request, draft: { to } }: Drafted): Risk {
   const what = request.isUndo
@@ -98,9 +95,6 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
   );
   const container = containerToFollow(request, patched.record);
   const envValues = [before, after].flatMap(envValuesOf);
-  const changes = templateDifferences(target.record.template, patched.record.template).map((change) =>
-    maskText(change, envValues),
-  );
   const restored = everyContainer(patched.record.template).find(({ name }) => name === container);
   const failure = failureBefore(request, dryRun);
   const leakSeconds = leakWatchSeconds(failure.trouble, restored?.resources);
@@ -123,7 +117,7 @@ export async function planRollback(drafted: Drafted, dryRun: DryRun): Promise<Pl
       before: digestOfAnnotation(each.before),
       after: digestOfAnnotation(each.after),
     })),
-    summary: `Back to revision ${to.revision}${changes.length > 0 ? `: ${listSome(changes, MAX_IN_SUMMARY)}` : ''}`,
+    summary: summarise(to.revision, target.record.template, patched.record.template, envValues),
     differences: [
       ...differences.map(({ difference }) => difference),
       ...annotations.map((each): TemplateDifference => ({
