@@ -12,6 +12,7 @@ const STEP_CORES = 0.05;
 const FACTOR = { min: 1.5, max: 4 };
 /** The slowest attempt of a test, over its fastest. */
 const MAX_SPREAD = 1.5;
+const SLEEP = /\bsleep (\d{1,9})/;
 
 function roundUp(cores: number): string {
   return formatCpu(Math.ceil(cores / STEP_CORES - 1e-9) * STEP_CORES);
@@ -33,14 +34,15 @@ function higherLimit(facts: Facts, replica: Replica, next: string, reasoning: st
   };
 }
 
-/** A wait for a busy node's CPU differs from one attempt to the next. */
+/** A wait for a busy node's CPU differs from one attempt to the next, and no CPU shortens a sleep. */
 function takesFixedTime(facts: Facts): boolean {
   const failure = facts.find('failure', ({ response }) => response.kind === 'timeout')?.data;
-  const times = failure ? passingSamples(facts, failure).map(({ seconds }) => seconds) : [];
+  if (!failure) return false;
+  const { settings, timing } = failure;
+  if (Number(SLEEP.exec(settings.exec?.command?.join(' ') ?? '')?.[1]) >= timing.timeoutSeconds) return true;
+  const times = passingSamples(facts, failure).map(({ seconds }) => seconds);
   const fastest = Math.min(...times);
-  return (
-    times.length > 1 && fastest > (failure?.timing.timeoutSeconds ?? 0) && Math.max(...times) < MAX_SPREAD * fastest
-  );
+  return times.length > 1 && fastest > timing.timeoutSeconds && Math.max(...times) < MAX_SPREAD * fastest;
 }
 
 /** For a container that responds or starts too slowly. */

@@ -149,6 +149,15 @@ describe('more CPU', () => {
   });
 
   it.each([
+    ['sleep 3; check', undefined],
+    ['check', 'Try: request 100m of CPU'],
+  ])('with no request depends on the command: %s', (script, label) => {
+    const app = { livenessProbe: { exec: { command: ['sh', '-c', script] } } };
+    const verdict = verdictOf({}, looping('command timed out: "sh" timed out after 1s'), {}, { app });
+    expect([verdict.cause, offerIn(verdict)?.label]).toEqual(['timeout', label]);
+  });
+
+  it.each([
     [[4, 4.1, 4.05], undefined],
     [[1.2, 4, 2.5], 'Try: request 100m of CPU'],
   ])('with no request depends on how a test varies: %j', (times, label) => {
