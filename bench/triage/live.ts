@@ -45,6 +45,7 @@ async function judgeServer(lab: Lab, probedeck: Probedeck, server: ServerCase): 
   const [judgement, triage] = await watch(probedeck, server.name, server);
   const action = subjectOf(server, triage)?.verdict?.actions[0];
   const outcome = action && (await outcomeOf(probedeck, action));
+  console.warn(`${server.name}: ${[judgement.said, outcome].filter(Boolean).join(', ')}`);
   const wanted = server.click === 'delays' ? ['delayed'] : ['cured', 'worked-around'];
   return {
     ...judgement,
