@@ -74,7 +74,7 @@ function resourcesYaml(edits: ResourceEdits): string {
 function sideOf(differences: TemplateDifference[], side: 'before' | 'after', revision: number): string {
   const lines = differences.flatMap(({ field, change, values }) => {
     if (change === (side === 'before' ? 'added' : 'removed')) return [];
-    const value = values?.[side] ?? `(as in revision ${revision})`;
+    const value = values?.[side] ?? `(hidden value of revision ${revision})`;
     return value.includes('\n') ? `${field}:\n${value.replace(/^/gm, '  ')}\n` : `${field}: ${value}\n`;
   });
   return lines.join('');

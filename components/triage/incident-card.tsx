@@ -5,6 +5,7 @@ import { describeRoot, type ListedIncident } from '@/lib/model/api/incident';
 import { Link } from '../context/link';
 import { IncidentHeading } from './incident-heading';
 import { IncidentTimeline } from './incident-timeline';
+import { RootChange } from './root-change';
 import { TroubleList } from './trouble-list';
 
 /** The root comes first, with the affected containers collapsed below. If it has no row, the first to fail is shown. */
@@ -22,6 +23,7 @@ export function IncidentCard({ incident }: { incident: ListedIncident }): ReactN
         <IncidentHeading incident={incident} />
         <IncidentTimeline entries={timeline} />
       </div>
+      {root && rootContainers === 0 && <RootChange root={root} since={incident.since} />}
       <TroubleList label={rootContainers > 0 ? 'Root cause' : 'First to fail'} containers={shown} />
       {folded.length > 0 && (
         <button

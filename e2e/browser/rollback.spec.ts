@@ -30,6 +30,7 @@ test('a bad release and a broken database are each cured from their card', async
   await expect(dialog.getByRole('group', { name: 'Container web' })).toContainText(
     '+ image: registry.example.com/api:1.4.0',
   );
+  await expect(dialog).toContainText('Back to revision 1: image registry.example.com/api:1.5.0 →');
   await expect(dialog).toContainText('Keeps 2 pods of revision 1, and replaces 1 other pod.');
   await expect(dialog).toContainText('It does not undo a database migration');
   await expectAccessible(page);
@@ -39,10 +40,11 @@ test('a bad release and a broken database are each cured from their card', async
   const card = page.getByRole('region', { name: 'Incident: Deployment postgres' });
   await expect(card.getByRole('button', { name: /^3 affected containers/ })).toBeVisible();
   await card.getByRole('list', { name: 'Root cause' }).getByRole('button', { name: 'Roll back to revision 1' }).click();
-  await expect(dialog).toContainText('- env variable BREAK: (as in revision 2)');
+  await expect(dialog).toContainText('- env variable BREAK: (hidden value of revision 2)');
   await expect(dialog).not.toContainText('max_conections');
   await dialog.getByRole('button', { name: 'Roll back' }).click();
   await expect(toast(page, 'Applied to postgres')).toBeVisible();
+  await expect(card).toContainText('postgres was changed');
 
   await goTo(page, 'Changes');
   const change = (name) => page.getByRole('listitem', { name: `Change on ${name}` });

@@ -99,7 +99,7 @@ export function rollBack(
     action: {
       kind: 'rollback',
       label: `Roll back to revision ${revision}`,
-      effect: `Restores the pod template of revision ${revision}, the last one that was seen to be healthy. You see what changes first.`,
+      effect: `Restores the pod template of revision ${revision}, the last one that was seen to be healthy. You review the changes before they apply.`,
       reasoning: healthy.evidence + aboutSkipped(healthy),
       workaround: false,
       request: { containerId: container.id, baseRevision: present.ref.uid, rollback: { revision } },
