@@ -8,6 +8,8 @@ export interface FieldGoal {
   field: KeyPath;
   before: unknown;
   after: unknown;
+  /** The part of `after` that was asked for by name, as a merge patch. */
+  edit: unknown;
 }
 
 export interface BoundWrite extends KeyWrite {
@@ -27,10 +29,12 @@ function blockFor(tree: unknown, bindings: readonly Binding[], field: KeyPath): 
     .sort((a, b) => depthOf(b) - depthOf(a))[0];
 }
 
-/** The writes that should reach the goal, going by the bindings. Null where some field has no key. */
+/** The writes that should reach the goal, going by the bindings. Null where a field that was asked for has no key. */
 export function assign(tree: unknown, bindings: readonly Binding[], goal: FieldGoal): BoundWrite[] | null {
-  const { field, before, after } = goal;
-  if (meanTheSame(before, after, field)) return [];
+  const { field, before, after, edit } = goal;
+  const isNeeded = !meanTheSame(before, after, field);
+  // A default that was asked for is spelt out where there is a key for it.
+  if (!isNeeded && (before !== undefined || !edit)) return [];
   const own = bindings.find(
     (each) => !each.isBlock && each.field.length === field.length && startsWith(field, each.field),
   );
@@ -49,9 +53,9 @@ export function assign(tree: unknown, bindings: readonly Binding[], goal: FieldG
   if (haveSameShape(before, after) || (isJsonObject(after) && !block)) {
     const parts = stepsOf(before, after).map((step) => {
       const part = { field: [...field, step], before: childOf(before, step), after: childOf(after, step) };
-      return assign(tree, bindings, part);
+      return assign(tree, bindings, { ...part, edit: childOf(edit, step) });
     });
     if (parts.every((part) => part !== null)) return parts.flat();
   }
-  return byBlock ?? null;
+  return byBlock ?? (isNeeded && edit !== undefined ? null : []);
 }

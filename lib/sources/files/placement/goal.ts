@@ -23,7 +23,7 @@ export interface WantedSection extends Pick<WantedChange, 'object' | 'container'
 }
 
 /** A wanted section, in a rendering as it is at present. */
-export interface Goal extends WantedSection, FieldGoal {
+export interface Goal extends WantedSection, Omit<FieldGoal, 'edit'> {
   rendering: Rendering;
   /** Of the container, in the object. */
   path: FieldPath;

@@ -1,4 +1,6 @@
 import { valueAt } from '../../../model/collections/json';
+import { HANDLER_TYPES, type Probe } from '../../../model/probe/probe';
+import { applyEdit } from '../../../model/probe/probe-edit';
 import type { Changes } from '../render/checkout';
 import type { Repository } from '../render/repository';
 import type { Rendering, SourceObject } from '../render/target';
@@ -6,7 +8,7 @@ import { meanTheSame } from './differences';
 import type { Draft, Place } from './draft';
 import { containerIn, objectIn, type Goal } from './goal';
 import { childOf, childrenOf } from './key-tree';
-import { compareRenderings, describeDifference, isAskedFor, type ObjectDifference } from './side-effects';
+import { compareRenderings, describeDifference, unaskedPartsOf, type ObjectDifference } from './side-effects';
 
 export interface Proof {
   draft: Draft;
@@ -31,6 +33,12 @@ async function withoutVolatile(draft: Draft, before: Rendering, all: ObjectDiffe
   return all.filter(({ id }) => !isVolatile.get(id));
 }
 
+/** A probe that a switch turns on may bring numbers of its own, which count as side effects. */
+function hasWhatWasAsked(actual: Probe | null, { edit, field }: Goal): boolean {
+  const handlers = HANDLER_TYPES.filter((handler) => actual?.[handler]);
+  return handlers.length <= 1 && meanTheSame(applyEdit(actual, edit), actual, field);
+}
+
 /** A HelmRelease, say, or a ConfigMap of values. What a change to it comes to shows in the rendering that it makes. */
 function isSourceOf(object: SourceObject, parent: Rendering, { target: { owner, source } }: Rendering): boolean {
   if (!owner || owner.object.target?.id !== parent.target.id) return false;
@@ -46,11 +54,12 @@ function isSourceOf(object: SourceObject, parent: Rendering, { target: { owner, 
 export async function prove(
   draft: Draft,
   { texts, places }: { texts: Changes; places: readonly Place[] },
-  [goal, ...others]: [Goal, ...Goal[]],
+  goals: [Goal, ...Goal[]],
 ): Promise<Proof | null> {
+  const [goal] = goals;
   const own = await draft.repository.render(goal.rendering.target, texts);
   const container = containerIn(own, goal);
-  if (!own || !container || !meanTheSame(childOf(container, goal.section), goal.after, goal.field)) return null;
+  if (!own || !container || !hasWhatWasAsked(childOf(container, goal.section) ?? null, goal)) return null;
 
   const users = [...new Set([goal.rendering, ...places.flatMap((place) => draft.usersOf(place))])];
   const changed = new Map<Rendering, Rendering>();
@@ -62,7 +71,7 @@ export async function prove(
     if (problem) return isRead ? [`perhaps ${target.environment}, which cannot be rendered`] : [];
     if (!after || after.problem) return [`${target.environment}, which then cannot be rendered`];
     const unasked = compareRenderings(before, after)
-      .filter((difference) => ![goal, ...others].some((each) => isAskedFor(difference, each)))
+      .flatMap((difference) => unaskedPartsOf(difference, goals))
       .filter(({ object }) => !users.some((user) => isSourceOf(object, before, user)));
     return (await withoutVolatile(draft, before, unasked)).map(describeDifference);
   };

@@ -34,16 +34,21 @@ export function compareRenderings(before: Rendering, after: Rendering): ObjectDi
   );
 }
 
-/** Whether the difference is a step towards the goal. */
-export function isAskedFor({ object, path, before, after }: ObjectDifference, goal: Goal): boolean {
-  if (object !== goal.object) return false;
-  const container = toKeyPath(object.entry.manifest, goal.path);
-  if (startsWith(path, [...container, goal.section])) {
+/** What is left of a difference once the steps towards the goals are taken out. */
+export function unaskedPartsOf(difference: ObjectDifference, goals: readonly Goal[]): ObjectDifference[] {
+  const { object, path, before, after } = difference;
+  const own = goals.filter((goal) => goal.object === object);
+  for (const goal of own) {
+    const container = toKeyPath(object.entry.manifest, goal.path);
+    if (!startsWith(path, [...container, goal.section])) continue;
     const field = path.slice(container.length);
-    return meanTheSame(after, field.slice(1).reduce(childOf, goal.after), field);
+    return differencesOf(field.slice(1).reduce(childOf, goal.after), after, field)
+      .filter((part) => !meanTheSame(part.before, part.after, part.path))
+      .map((part) => ({ ...difference, path: [...container, ...part.path] }));
   }
   // A checksum of the values is there to replace the pods, which the change does anyway.
-  return path.at(-2) === 'annotations' && [before, after].every((value) => DIGEST.test(String(value)));
+  const isChecksum = path.at(-2) === 'annotations' && [before, after].every((value) => DIGEST.test(String(value)));
+  return isChecksum && own.length > 0 ? [] : [difference];
 }
 
 function withNames(root: unknown, path: KeyPath): string {

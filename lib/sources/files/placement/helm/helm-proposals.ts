@@ -3,7 +3,7 @@ import { isJsonObject, sameJson, valueAt } from '../../../../model/collections/j
 import type { Excerpt } from '../../render/excerpt';
 import type { Chart } from '../../render/target';
 import { stepsOf } from '../differences';
-import { childOf, keyAt, withKeys, type KeyPath, type KeyWrite } from '../key-tree';
+import { childOf, isUnset, keyAt, withKeys, type KeyPath, type KeyWrite } from '../key-tree';
 import { newPatches, patchHoldersOf } from '../kustomize/new-patch';
 import { REACHES, type Proposal, type Search } from '../search';
 import { valuesSearchFor } from './chart-values';
@@ -12,7 +12,7 @@ import { valuesWrites } from './values-search';
 /** Helm merges mappings alone, so a layer needs all of a list or a text that changes. */
 function overrides(before: unknown, after: unknown, path: KeyPath = []): KeyWrite[] {
   if (sameJson(before, after)) return [];
-  if (!isJsonObject(before) || !isJsonObject(after)) return [{ path, value: after }];
+  if (!isJsonObject(before) || !isJsonObject(after) || isUnset(before)) return [{ path, value: after }];
   return stepsOf(before, after).flatMap((step) =>
     overrides(childOf(before, step), childOf(after, step), [...path, step]),
   );

@@ -1,4 +1,4 @@
-import { withKeys, type KeyPath, type KeyWrite } from '../key-tree';
+import { isUnset, keyAt, withKeys, type KeyPath, type KeyWrite } from '../key-tree';
 import { SWITCH_NAME } from './values-candidates';
 import { isAbout, isForOtherProbe, keysOf, type ChartValues } from './values-keys';
 
@@ -28,7 +28,7 @@ async function search(writes: KeyWrite[], passes: Test): Promise<KeyWrite[] | nu
 }
 
 /** The switches that turn a probe on or off. They take no marker, so all are flipped, and then ever fewer. */
-export function findSwitches(
+export async function findSwitches(
   chart: ChartValues,
   { section, on }: { section: string; on: boolean },
   hasSection: (values: unknown) => Promise<boolean | null>,
@@ -39,11 +39,17 @@ export function findSwitches(
     .filter(({ path, value }) => typeof value === 'boolean' || (!value && SWITCH_NAME.test(String(path.at(-1)))))
     .flatMap(({ path, value }) => {
       const flipped = on !== /disable/i.test(String(path.at(-1)));
-      return value === flipped ? [] : { path, value: flipped };
+      return value === flipped ? [] : { path, value: flipped, isWritten: value !== undefined };
     })
     .sort((a, b) => namesProbe(b.path) - namesProbe(a.path));
-  return search(writes, async (some) => {
+  const passes: Test = async (some) => {
     const has = await hasSection(withKeys(chart.values, some));
     return has === null ? null : has === on;
-  });
+  };
+  const written = writes.filter(({ isWritten }) => isWritten);
+  // A switch in an empty block would turn that block on, whatever its value.
+  const possible = writes.filter(
+    ({ path, isWritten }) => isWritten || !isUnset(keyAt(chart.values, path.slice(0, -1)) ?? true),
+  );
+  return (await search(written, passes)) ?? (possible.length > written.length ? search(possible, passes) : null);
 }

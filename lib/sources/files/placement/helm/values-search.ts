@@ -42,13 +42,13 @@ async function* removals(search: ValuesSearch, goal: FieldGoal): AsyncGenerator<
 /** With `first` written before them. `pick` chooses among the tiers of candidates. */
 async function* markedWrites(
   original: ValuesSearch,
-  { field, after }: FieldGoal,
+  { field, after, edit }: FieldGoal,
   first: KeyWrite[],
   pick: (tiers: Candidate[][]) => Candidate[][],
 ): AsyncGenerator<KeyWrite[]> {
   const { chart, container, render } = afterWrites(original, first);
   const rendered = first.length > 0 ? await render(chart.values) : container;
-  const goal = { field, before: keyAt(rendered, field) ?? undefined, after };
+  const goal = { field, before: keyAt(rendered, field) ?? undefined, after, edit };
   const search = { tree: chart.values, container: rendered, render };
   for (const tier of pick(candidateTiers(chart, goal, container.name)))
     for await (const writes of writesByMarkers(search, tier, goal)) yield [...first, ...writes];
