@@ -80,9 +80,10 @@ export function formatKey(path: KeyPath): string {
 
 function withKey(root: unknown, path: KeyPath, value: unknown): unknown {
   const [step, ...rest] = path;
-  if (step === undefined) return value;
   // A key whose default is an empty string takes its block as text.
-  if (root === '' && value !== undefined) return `${printDocument(withKey({}, path, value))}\n`;
+  const isBlock = step === undefined ? isJsonObject(value) : value !== undefined;
+  if (root === '' && isBlock) return `${printDocument(withKey({}, path, value))}\n`;
+  if (step === undefined) return value;
   const held = opened(root);
   if (typeof root === 'string' && held !== root)
     return applySplices(root, editDocuments(withoutActions(root), [withKey(held, path, value)]));

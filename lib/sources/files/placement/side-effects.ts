@@ -44,7 +44,7 @@ export function unaskedPartsOf(difference: ObjectDifference, goals: readonly Goa
     const field = path.slice(container.length);
     return differencesOf(field.slice(1).reduce(childOf, goal.after), after, field)
       .filter((part) => !meanTheSame(part.before, part.after, part.path))
-      .map((part) => ({ ...difference, path: [...container, ...part.path] }));
+      .map((part) => ({ ...difference, path: [...container, ...part.path], after: part.after }));
   }
   // A checksum of the values is there to replace the pods, which the change does anyway.
   const isChecksum = path.at(-2) === 'annotations' && [before, after].every((value) => DIGEST.test(String(value)));
@@ -59,8 +59,9 @@ function withNames(root: unknown, path: KeyPath): string {
   return formatKey(steps).replace(/^(?:spec\.jobTemplate\.)?spec\.template\.spec\.containers\./, '');
 }
 
-/** "app.readinessProbe.timeoutSeconds of Deployment web in overlays/dev". It quotes no value. */
-export function describeDifference({ object, path }: ObjectDifference): string {
+/** "app.readinessProbe.timeoutSeconds of Deployment web in overlays/dev". It quotes only a probe's numbers. */
+export function describeDifference({ object, path, after }: ObjectDifference): string {
   const place = `${labelOf(object)} in ${object.target?.environment}`;
-  return path.length > 0 ? `${withNames(object.entry.manifest, path)} of ${place}` : place;
+  const value = typeof after === 'number' && String(path.at(-2)).endsWith('Probe') ? ` (to ${after})` : '';
+  return path.length > 0 ? `${withNames(object.entry.manifest, path)} of ${place}${value}` : place;
 }
