@@ -1,0 +1,3 @@
+import { route } from '@/server/route';
+
+export const GET = route(({ engine, person, id }) => engine.tuning.get(person, id));

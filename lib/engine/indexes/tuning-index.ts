@@ -1,0 +1,135 @@
+import type { AssessedContainer } from '../../changes/lookup';
+import type { Viewer } from '../../model/api/people';
+import type { TuningQuery } from '../../model/api/requests';
+import { TUNING_RISKS, type Tuning, type TuningPage } from '../../model/api/tuning';
+import { sameJson } from '../../model/collections/json';
+import { forOneSlice, inSlices } from '../../sources/time-slices';
+import { hasProbes } from '../../tuning/tune';
+import { compareValues, matcher } from './container-search';
+import type { Row, RowIndex } from './row';
+import { SortedList } from './sorted-list';
+
+/** Evidence also grows with time alone. */
+const TUNE_AGAIN_MS = 10_000;
+
+interface Entry {
+  row: Row;
+  tuning: Tuning;
+  rank: number;
+  tunedAt: number;
+}
+
+interface TuningIndexOptions {
+  tune(known: AssessedContainer): Tuning;
+  /** Its findings rest on what has changed. */
+  onNewAdvice(row: Row): void;
+  onChange(namespace: string): void;
+}
+
+/** By risk, and then by how far the headroom is off. Coarse, so that rows do not move with every measurement. */
+function rankOf({ risk, headroom }: Tuning): number {
+  const ratios = Object.values(headroom).map((each: Tuning['headroom']['hang']) => {
+    if (!each || each.risk !== risk || risk === 'unknown' || risk === 'fine') return 0;
+    const share = (each.seen ?? each.limit) / Math.max(1, each.limit);
+    return risk === 'tight' ? 10 * Math.min(share, 2) : Math.log2(each.limit);
+  });
+  return 100 * TUNING_RISKS.indexOf(risk) - Math.round(Math.max(...ratios));
+}
+
+function adviceOf({ risk, recommended, headroom }: Tuning): unknown {
+  return [risk, recommended?.probes, Object.values(headroom).map((each: Tuning['headroom']['hang']) => each?.risk)];
+}
+
+/** Every container that has probes, worst first. */
+export class TuningIndex implements RowIndex {
+  readonly #options: TuningIndexOptions;
+  readonly #untuned = new Set<Row>();
+  /** By container id, and in the order in which they were tuned. */
+  readonly #entries = new Map<string, Entry>();
+  readonly #withNewEvidence = new Set<string>();
+  readonly #sorted = new SortedList<Entry>((a, b) => a.rank - b.rank || compareValues(a.row.tieBreaker, b.row.tieBreaker));
+  #catchingUp: Promise<void> | null = null;
+
+  constructor(options: TuningIndexOptions) {
+    this.#options = options;
+  }
+
+  add(row: Row): void {
+    if (hasProbes(row.container)) this.#untuned.add(row);
+  }
+
+  delete(row: Row): void {
+    if (!this.#untuned.delete(row)) this.#remove(row.container.id);
+  }
+
+  /** Null for a container that has no probes. */
+  tuningOf(known: AssessedContainer): Tuning | null {
+    if (!hasProbes(known.container)) return null;
+    if (this.#untuned.has(known as Row)) return this.#put(known as Row).tuning;
+    const entry = this.#entries.get(known.container.id);
+    return entry?.row === known ? entry.tuning : this.#options.tune(known);
+  }
+
+  noteEvidence(containerId: string): void {
+    if (this.#entries.has(containerId)) this.#withNewEvidence.add(containerId);
+  }
+
+  /** Tunes the new rows in slices, however many wait for it. */
+  catchUp(): Promise<void> {
+    this.#catchingUp ??= inSlices(this.#untuned, (row) => this.#put(row)).finally(() => (this.#catchingUp = null));
+    return this.#catchingUp;
+  }
+
+  /** Tunes again all that have new evidence, and then some of those that have waited longest. */
+  async refresh(signal: AbortSignal): Promise<void> {
+    await inSlices([...this.#withNewEvidence], (id) => this.#tuneAgain(id), signal);
+    forOneSlice(this.#tunedBefore(Date.now() - TUNE_AGAIN_MS), (id) => this.#tuneAgain(id));
+    await this.catchUp();
+  }
+
+  page(viewer: Viewer, { q, namespace, risk, offset, limit }: TuningQuery): Omit<TuningPage, 'synced'> {
+    for (const row of this.#untuned) this.#put(row);
+    const matches = matcher({ q, namespace });
+    const counts = { tight: 0, lax: 0, unknown: 0, fine: 0 };
+    const entries: Entry[] = [];
+    let total = 0;
+    this.#sorted.walk((entry) => {
+      if (!viewer.canSee(entry.tuning.namespace) || ((q || namespace) && !matches(entry.row))) return;
+      counts[entry.tuning.risk]++;
+      if ((!risk || entry.tuning.risk === risk) && total++ >= offset && entries.length < limit) entries.push(entry);
+    });
+    return { containers: entries.map(({ tuning }) => tuning), total, counts };
+  }
+
+  *#tunedBefore(time: number): Generator<string> {
+    for (const [id, { tunedAt }] of this.#entries) {
+      if (tunedAt > time) return;
+      yield id;
+    }
+  }
+
+  #tuneAgain(id: string): void {
+    const former = this.#remove(id);
+    if (!former) return;
+    const { tuning, row } = this.#put(former.row);
+    if (!sameJson(adviceOf(tuning), adviceOf(former.tuning))) this.#options.onNewAdvice(row);
+    this.#options.onChange(tuning.namespace);
+  }
+
+  #put(row: Row): Entry {
+    this.#untuned.delete(row);
+    const tuning = this.#options.tune(row);
+    const entry = { row, tuning, rank: rankOf(tuning), tunedAt: Date.now() };
+    this.#entries.set(row.container.id, entry);
+    this.#sorted.add(entry);
+    return entry;
+  }
+
+  #remove(id: string): Entry | undefined {
+    const entry = this.#entries.get(id);
+    if (entry) this.#sorted.delete(entry);
+    this.#entries.delete(id);
+    this.#withNewEvidence.delete(id);
+    return entry;
+  }
+}

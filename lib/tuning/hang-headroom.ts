@@ -1,0 +1,88 @@
+import { DEFAULT_TIMING, timingOf, type Timing } from '../model/probe/probe';
+import { combineEdits, editBetween } from '../model/probe/probe-edit';
+import { affects } from '../model/probe/replay';
+import { responsesIn, spansOf } from '../model/probe/responses';
+import { firstTimeoutAbove, thresholdForStall, timeoutFor, toleranceFor, toleratedStallOf } from '../model/probe/sizing';
+import { attemptSpacing, detectionWindow, startBudget } from '../model/probe/timing';
+import { formatSeconds } from '../model/text/format';
+import { MIN_ATTEMPTS, type Advice, type TuningInput } from './advice';
+import { measuredOf } from './response-headroom';
+import { isStall, isWatchedEnough, toleranceOf } from './stall-headroom';
+import { allowStart, ampleBudgetOf } from './start-headroom';
+
+/** A probe is lax if a hang goes unnoticed for longer than this, and for this many times as long as it needs to. */
+const LAX = { seconds: 60, ratio: 1.5 };
+const MIN_TIMEOUT_SECONDS = 2;
+/** An exec probe starts a process each time. */
+const MIN_PERIOD_SECONDS = { exec: 10, other: 5 };
+
+function unnoticedFor(timing: Timing): number {
+  return detectionWindow(timing, 'hang').latest;
+}
+
+function shortestTimeout({ evidence, probes }: TuningInput, { timeoutSeconds }: Timing): number {
+  const { slow, responses, exceeded } = measuredOf(evidence, probes, 'liveness');
+  if (slow === null || responses < MIN_ATTEMPTS) return timeoutSeconds;
+  return Math.min(timeoutSeconds, Math.max(MIN_TIMEOUT_SECONDS, timeoutFor(slow), ...exceeded.map(firstTimeoutAbove)));
+}
+
+/** The kubelet's counters do not say which failures came in a row, so those that no event explains may all have. */
+function unexplainedStall({ evidence }: TuningInput, timing: Timing): number {
+  const runs = evidence.latency
+    .filter(({ probe, origin }) => probe === 'liveness' && origin === 'metrics')
+    .filter(({ from, to }) => !evidence.stalls.some(({ at, atMost, atLeast }) => at <= to + (atMost ?? atLeast) * 1000 && at + (atMost ?? 0) * 1000 >= from))
+    .map(({ failed }) => Math.min(failed, timing.failureThreshold));
+  return Math.max(0, ...runs) * attemptSpacing(timing, 'hang');
+}
+
+/** The strictest timing that the evidence allows. It waits at least as long as Kubernetes' defaults, and as readiness. */
+function strictestOf(input: TuningInput, timing: Timing): Timing {
+  const { container, evidence, probes } = input;
+  const timeoutSeconds = shortestTimeout(input, timing);
+  const shortestPeriod = Math.max(timeoutSeconds, MIN_PERIOD_SECONDS[probes.liveness?.exec ? 'exec' : 'other']);
+  const keepsPeriod = container.control.destination?.limits.liveness?.period;
+  const base = { ...timing, timeoutSeconds, periodSeconds: keepsPeriod ? timing.periodSeconds : Math.min(timing.periodSeconds, shortestPeriod) };
+  const readiness = timingOf(probes.readiness);
+  const responses = responsesIn(spansOf(evidence.latency, probes, 'liveness'));
+  const waits = [
+    toleratedStallOf(DEFAULT_TIMING),
+    readiness ? toleratedStallOf(readiness) + 1 : 0,
+    toleranceFor(responses.reduce((slowest, { seconds }) => Math.max(slowest, seconds), 0)),
+    toleranceFor(unexplainedStall(input, timing)),
+  ];
+  const thresholds = evidence.stalls
+    .filter((stall) => isStall(stall) && affects(stall, base))
+    .map((stall) => thresholdForStall(base, toleranceOf(stall), stall.mode));
+  return { ...base, failureThreshold: Math.max(thresholdForStall(base, Math.max(...waits)), ...thresholds) };
+}
+
+export function hangAdvice(input: TuningInput): Advice | null {
+  const { probes, evidence } = input;
+  const timing = timingOf(probes.liveness);
+  if (!timing) return null;
+  const limit = unnoticedFor(timing);
+  const headroom = { probe: 'liveness' as const, seen: null, limit };
+  if (probes.liveness?.tcpSocket) {
+    const summary = 'A TCP probe may never notice a hang, because the kernel accepts its connection.';
+    return { headroom: { ...headroom, risk: 'unknown', summary } };
+  }
+  const summary = `A hang goes unnoticed for up to ${formatSeconds(limit)}.`;
+  if (!isWatchedEnough(input)) return { headroom: { ...headroom, risk: limit > LAX.seconds ? 'unknown' : 'fine', summary } };
+
+  const strictest = strictestOf(input, timing);
+  const seen = Math.min(limit, unnoticedFor(strictest));
+  if (limit <= Math.max(LAX.seconds, LAX.ratio * seen)) return { headroom: { ...headroom, seen, risk: 'fine', summary } };
+
+  const liveness = editBetween(timing, strictest);
+  // With no startup probe, the liveness probe's patience is also what lets the app start.
+  const budget = Math.min(startBudget(timing), evidence.starts.length > 0 ? ampleBudgetOf(input) : Infinity);
+  const stricter = { ...input, probes: { ...probes, liveness: { ...probes.liveness, ...strictest } } };
+  const keepsStart = !probes.startup && startBudget(strictest) < budget;
+  return {
+    headroom: { ...headroom, seen, risk: 'lax', summary: `${summary} By what was seen, ${formatSeconds(seen)} is enough.` },
+    change: {
+      edits: combineEdits([{ liveness }, keepsStart ? allowStart(stricter, budget) : {}]),
+      reasoning: `The liveness probe waits twice the longest stall, and at least as long as Kubernetes' defaults and the readiness probe.${keepsStart ? ` A start still gets ${formatSeconds(budget)}.` : ''}`,
+    },
+  };
+}

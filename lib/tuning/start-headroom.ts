@@ -1,0 +1,88 @@
+import { deriveStartup } from '../audit/derive';
+import type { Episode } from '../model/probe/evidence';
+import { DEFAULT_TIMING, timingOf } from '../model/probe/probe';
+import type { ProbeEdits } from '../model/probe/probe-edit';
+import { startGateOf } from '../model/probe/replay';
+import { budgetFor, firstBudgetAbove, FIRST_BUDGET_SECONDS, MAX_BUDGET_SECONDS, NEW_PROBE_PERIOD_SECONDS } from '../model/probe/sizing';
+import { startBudget, thresholdForBudget } from '../model/probe/timing';
+import { countOf, formatSeconds } from '../model/text/format';
+import type { Advice, TuningInput } from './advice';
+
+/** The next start is longer than the longest of n with a chance of 1 in n + 1. */
+const MIN_STARTS_TO_SHORTEN = 5;
+
+/** Gives a start at least this long: by the startup probe, by a new one, or else by the liveness probe's delay. */
+export function allowStart({ container, probes }: TuningInput, seconds: number): ProbeEdits {
+  const timing = timingOf(probes[startGateOf(probes)]) ?? DEFAULT_TIMING;
+  if (probes.startup) return { startup: { failureThreshold: thresholdForBudget(timing, seconds) } };
+  const periodSeconds = NEW_PROBE_PERIOD_SECONDS;
+  const failureThreshold = thresholdForBudget({ ...DEFAULT_TIMING, periodSeconds }, seconds);
+  const startup = deriveStartup({ ...container, spec: { ...container.spec, probes } }, { periodSeconds, failureThreshold });
+  const limits = container.control.destination?.limits.startup;
+  if (typeof startup !== 'string' && !limits?.all && !limits?.handler) return { startup };
+  return { liveness: { initialDelaySeconds: Math.ceil(timing.initialDelaySeconds + seconds - startBudget(timing)) } };
+}
+
+/** The longest budget that still ends before the rollout is marked failed. */
+function deadlineOf({ container, probes }: TuningInput): number {
+  const progress = container.workload.record?.progress;
+  const period = timingOf(probes.startup)?.periodSeconds ?? NEW_PROBE_PERIOD_SECONDS;
+  return progress ? progress.deadlineSeconds - progress.minReadySeconds - period : Infinity;
+}
+
+/** What the starts that were seen need, with a floor for one on a cold node. */
+export function ampleBudgetOf(input: TuningInput): number {
+  const longest = Math.max(0, ...input.evidence.starts.map(({ atLeast, atMost }) => atMost ?? atLeast));
+  return Math.max(FIRST_BUDGET_SECONDS, Math.min(budgetFor(longest), MAX_BUDGET_SECONDS));
+}
+
+function describe({ atLeast, atMost }: Episode, starts: number): string {
+  const which = starts > 1 ? `The longest of ${countOf(starts, 'start')}` : 'The one start seen';
+  if (atMost === null) return `${which} was killed after ${formatSeconds(atLeast)}`;
+  const from = atLeast > 0 && atMost - atLeast >= 1 ? `${formatSeconds(atLeast)} to ` : '';
+  return `${which} took ${atLeast > 0 ? from : 'at most '}${formatSeconds(atMost)}`;
+}
+
+export function startAdvice(input: TuningInput): Advice | null {
+  const { evidence, probes } = input;
+  const probe = startGateOf(probes);
+  const timing = timingOf(probes[probe]);
+  if (!timing) return null;
+  const limit = startBudget(timing);
+  // A start that was killed under a shorter limit says nothing against this one.
+  const starts = evidence.starts.filter(({ atLeast, atMost }) => atMost !== null || atLeast >= limit);
+  const near = starts.filter(({ atLeast }) => atLeast > limit / 2);
+  const lengthOf = ({ atLeast, atMost }: Episode): number => atMost ?? atLeast;
+  const [longest] = (near.length > 0 ? near : starts).toSorted((a, b) => lengthOf(b) - lengthOf(a));
+  if (!longest) {
+    const nextStep = probes.startup || probes.readiness ? 'The next pod that starts will be timed.' : 'Add a startup or readiness probe, so that starts can be timed.';
+    return { headroom: { risk: 'unknown', probe, seen: null, limit, summary: 'No start of this image has been timed.' }, nextStep };
+  }
+  const summary = `${describe(longest, starts.length)}. The ${probe} probe allows ${formatSeconds(limit)}.`;
+  const headroom = { probe, seen: lengthOf(longest), limit, summary };
+
+  if (near.length > 0) {
+    const wanted = longest.atMost === null ? firstBudgetAbove(limit) : budgetFor(longest.atMost);
+    const seconds = Math.min(wanted, MAX_BUDGET_SECONDS, deadlineOf(input));
+    const isCut = seconds === deadlineOf(input) && seconds < wanted;
+    const reasoning = isCut
+      ? "The time to start is the most that the rollout's deadline allows."
+      : longest.atMost === null
+        ? 'The time to start is a first estimate, because that start never ended.'
+        : 'The time to start is twice the longest start, and at least 30 s more.';
+    return {
+      headroom: { ...headroom, risk: 'tight' },
+      ...(seconds > limit && { change: { edits: allowStart(input, seconds), reasoning } }),
+      ...(isCut && { nextStep: "Raise the Deployment's progressDeadlineSeconds, to allow a longer start." }),
+    };
+  }
+  if (lengthOf(longest) > limit) {
+    const nextStep = 'Readiness passes later than the start may end. Add a startup probe with no initial delay to time it.';
+    return { headroom: { ...headroom, risk: 'unknown' }, nextStep };
+  }
+  const ample = ampleBudgetOf(input);
+  if (probe !== 'startup' || starts.length < MIN_STARTS_TO_SHORTEN || limit - timing.initialDelaySeconds <= 2 * ample)
+    return { headroom: { ...headroom, risk: 'fine' } };
+  const reasoning = `The time to start is twice the longest start, and at least ${formatSeconds(FIRST_BUDGET_SECONDS)}.`;
+  return { headroom: { ...headroom, risk: 'lax' }, change: { edits: allowStart(input, ample + timing.initialDelaySeconds), reasoning } };
+}

@@ -1,0 +1,63 @@
+import type { Episode } from '../model/probe/evidence';
+import type { PodHistory } from '../model/probe/probe-history';
+import { killWindow, startBudget } from '../model/probe/timing';
+import { SLACK_SECONDS } from '../triage/symptoms/events';
+import { overBy, type FailureRun } from './failure-runs';
+
+// A start ends when the probe that could kill it first passes: the startup probe, or else the liveness probe.
+
+type Termination = PodHistory['terminations'][number];
+
+/** It began with the probe's first attempt, or before the pod was first ready. */
+export function isOfStart({ starts, probes }: PodHistory, { startedAt, first, setup, probe }: FailureRun): boolean {
+  if (probe === 'startup') return true;
+  if (startedAt === null) return false;
+  const ready = starts.find(({ at }) => at === startedAt)?.seconds ?? 0;
+  const firstAttempt = probes.startup ? 0 : setup.initialDelaySeconds + setup.periodSeconds + setup.timeoutSeconds;
+  return (first - startedAt) / 1000 <= Math.max(ready, firstAttempt) + 1;
+}
+
+/** Timeouts from the first attempt on are slow responses, and no start. */
+export function isKilledStart({ probes }: PodHistory, kill: Termination, lastRun: FailureRun | undefined): boolean {
+  if (lastRun?.mode === 'hang') return false;
+  if (kill.by === 'startup') return true;
+  if (probes.startup || !probes.liveness || kill.lifetime === null) return false;
+  const failedFor = lastRun?.startedAt ? (lastRun.last - lastRun.startedAt) / 1000 : kill.lifetime;
+  return failedFor <= killWindow(probes.liveness, 'refusal').latest + SLACK_SECONDS;
+}
+
+/** A time to being ready is only an upper bound, if the pod's probes did not ask sooner or asked something else. */
+function lowerBoundOf({ startup, liveness, readiness }: PodHistory['probes'], readySeconds: number): number {
+  const gate = startup ?? liveness ?? readiness;
+  const asking = [startup, readiness].filter((setup) => setup !== null);
+  if (!gate || asking.some(({ call }) => call !== gate.call)) return 0;
+  const unseen = asking.reduce((total, { periodSeconds }) => total + periodSeconds, 0);
+  const delay = Math.max(...asking.map(({ initialDelaySeconds }) => initialDelaySeconds));
+  // The gate would have killed it, so this was a later return to being ready.
+  const outlived = gate !== readiness && readySeconds > killWindow(gate, 'hang').latest + unseen + SLACK_SECONDS;
+  return outlived || readySeconds <= delay + unseen + 1 ? 0 : readySeconds - unseen - 1;
+}
+
+/** Those that passed in the end. `runs` are those of its starts. */
+export function finishedStarts(pod: PodHistory, runs: FailureRun[], now: number): Episode[] {
+  const gate = pod.probes.startup ?? pod.probes.liveness;
+  const starts = new Map<number, Episode>(
+    pod.starts.map(({ at, seconds }) => [at, { at, atLeast: lowerBoundOf(pod.probes, seconds), atMost: seconds }]),
+  );
+  for (const run of runs) {
+    const { startedAt: at, last, setup } = run;
+    if (at === null || run.mode === 'hang' || (setup.call !== gate?.call && !run.refused)) continue;
+    const known = starts.get(at);
+    const ended = pod.terminations.some((termination) => termination.at >= last && termination.at <= overBy(run));
+    if (!known && (setup !== gate || now < overBy(run) || ended || run.count >= setup.failureThreshold)) continue;
+    const failedUntil = (last - at) / 1000;
+    const atMost = known?.atMost ?? failedUntil + setup.periodSeconds + 1;
+    starts.set(at, { at, atLeast: Math.min(atMost, Math.max(known?.atLeast ?? 0, failedUntil)), atMost });
+  }
+  return [...starts.values()];
+}
+
+export function killedStart({ probes }: PodHistory, { at }: Termination): Episode[] {
+  const gate = probes.startup ?? probes.liveness;
+  return gate ? [{ at, atLeast: startBudget(gate), atMost: null }] : [];
+}
