@@ -8,7 +8,7 @@ const LAYERS = {
   inventory: ['model', 'owners'],
   audit: ['model'],
   triage: ['model'],
-  tuning: ['model', 'audit'],
+  tuning: ['model', 'audit', 'triage'],
   reports: ['model'],
   sources: ['model', 'owners', 'formats'],
   history: ['model'],

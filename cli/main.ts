@@ -15,6 +15,7 @@ import type { SetFlags } from './set';
 import { addSourceFlags } from './source-flags';
 import { printError } from './terminal';
 import type { TriageFlags } from './triage';
+import type { TuneFlags } from './tune';
 
 function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
@@ -75,6 +76,14 @@ addMetricsFlags(addSourceFlags(program.command('triage')))
   .description('list failing containers and their causes')
   .addOption(new Option('-o, --output <format>', 'the output format').choices(['table', 'json']).default('table'))
   .action(async (flags: TriageFlags) => (await import('./triage')).triage(flags));
+
+addMetricsFlags(addSourceFlags(program.command('tune')))
+  .description('rank probes by their measured headroom, and recommend values')
+  .addOption(
+    new Option('-o, --output <format>', 'the output format').choices(['table', 'json', 'csv']).default('table'),
+  )
+  .option('--data-dir <folder>', 'the folder in which "serve" stores history')
+  .action(async (flags: TuneFlags) => (await import('./tune')).tune(flags));
 
 addSourceFlags(program.command('audit'))
   .description('check probes for risky settings, and fail on severe findings')

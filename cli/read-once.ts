@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { openScratchDatabase } from '@/lib/history/database';
+import { openScratchDatabase, type Database } from '@/lib/history/database';
 import { ProbedeckError } from '@/lib/model/api/errors';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import type { Gap, SourceStatus } from '@/lib/model/api/status';
@@ -47,7 +47,7 @@ async function findMissingNamespaces(empty: string[], source: Source): Promise<G
  * Throws NothingRead instead of giving an empty result, which would look healthy.
  */
 export async function readOnce<Result>(
-  flags: SourceFlags & MetricsFlags,
+  flags: SourceFlags & MetricsFlags & { database?: Database | null },
   work: (engine: Engine, unread: Gap[]) => Promise<Result>,
 ): Promise<Result> {
   const config = await loadConfig(flags.config);
@@ -55,7 +55,7 @@ export async function readOnce<Result>(
   const engine = new Engine({
     source,
     config,
-    database: openScratchDatabase(),
+    database: flags.database ?? openScratchDatabase(),
     metrics: openMetrics(source, flags),
     readOnly: true,
     label: null,

@@ -3,10 +3,11 @@ import { useEffect, useState } from 'react';
 import type { Topic } from '@/lib/model/api/status';
 import { apiUrl } from './client';
 
-const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests'];
+const ALL_TOPICS: Topic[] = ['containers', 'changes', 'status', 'tests', 'tuning'];
 /** The counts in the status follow the containers, and the list of changes appears once the cluster is known. */
 const AFFECTED: Record<Topic, Topic[]> = {
-  containers: ['containers', 'status'],
+  containers: ['containers', 'status', 'tuning'],
+  tuning: ['tuning'],
   changes: ['changes'],
   tests: ['tests'],
   status: ALL_TOPICS,

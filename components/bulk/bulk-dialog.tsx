@@ -24,7 +24,12 @@ export interface BatchProposal {
   action: BatchAction | 'fix' | 'set';
 }
 
-const TITLES = { ensure: 'Ensure probes', fix: "Apply a rule's fix", set: 'Set a field' };
+const TITLES = {
+  ensure: 'Ensure probes',
+  fix: "Apply a rule's fix",
+  set: 'Set a field',
+  tune: 'Apply recommendations',
+};
 const PACES = [1, DEFAULT_AT_ONCE, 5, 10, MAX_AT_ONCE].map(
   (count) => [String(count), `Then ${count} at a time`] as const,
 );

@@ -52,22 +52,7 @@ function ActionOffer({
 const LAYOUT = 'grid items-start gap-x-8 gap-y-3 card p-4 md:grid-cols-[minmax(0,1fr)_19rem]';
 
 export function Diagnosis({ container }: { container: ContainerDetail }): ReactNode {
-  const { trouble, verdict, tightening } = container;
-  if (tightening) {
-    return (
-      <section aria-label="Suggestion" className={LAYOUT}>
-        <div>
-          <p className="font-medium">The start budget is much longer than needed</p>
-          <p className="text-muted">
-            The startup time is now known. A shorter limit restarts a stuck container sooner.
-          </p>
-        </div>
-        <div className="flex min-w-0 flex-col gap-2">
-          <ActionOffer container={container} action={remedyAction(container, tightening)} optional={!verdict} />
-        </div>
-      </section>
-    );
-  }
+  const { trouble, verdict } = container;
   if (!trouble || !verdict) return null;
   const { evidence, advice, rollout, actions, confidence } = verdict;
   const note = advice && <Notice tone="neutral">{advice}</Notice>;

@@ -64,6 +64,8 @@ export const ROUTES: Record<string, Row> = {
   'GET /api/containers': FOR_ALL,
   'GET /api/containers/[id]': read('db'),
   'GET /api/containers/[id]/access': read('db'),
+  'GET /api/tuning': FOR_ALL,
+  'GET /api/containers/[id]/tuning': read('db'),
   'GET /api/containers/[id]/history': read('db'),
   'GET /api/containers/[id]/log': read('db'),
   'POST /api/containers/[id]/tests': write('db', { probe: 'liveness' }),

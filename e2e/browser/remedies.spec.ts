@@ -41,9 +41,6 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
   await expectAccessible(page);
 
   await openContainer(page, 'search / app');
-  await expect(page.getByRole('region', { name: 'Suggestion' }).getByRole('button')).toHaveText(
-    /Reduce startup time limit/,
-  );
   await expect(page.getByRole('region', { name: 'History' })).toContainText(
     /Change .* ago: Startup failure threshold 5 → /,
   );

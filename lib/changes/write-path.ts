@@ -11,7 +11,7 @@ import { isSameCluster, type ClusterIdentity, type ObjectRef } from '../model/ku
 import type { Source, UserClient, Writer } from '../sources/source';
 import type { StepRequest } from './actions/action';
 import { actionOf } from './actions/registry';
-import type { FindingLookup, ContainerLookup } from './lookup';
+import type { ContainerLookup, FindingLookup, TuningLookup } from './lookup';
 import { replicasToSaveLogsOf, saveLogs } from './sending/save-logs';
 import { planChange, type ChangeIntent } from './planning/plan';
 import type { ReadBack } from './sending/read-back';
@@ -26,6 +26,7 @@ export interface WritePathOptions {
   store: ChangeStore;
   lookup: ContainerLookup;
   auditor: FindingLookup;
+  tunings: TuningLookup;
   /** Why no change may be made, if none may. */
   readOnly: string | null;
   /** The risks that every write in this context has, whatever its target. */

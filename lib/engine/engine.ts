@@ -14,6 +14,7 @@ import { ContainerService } from './services/container-service';
 import { ExportService } from './services/export-service';
 import { HealthCheckService } from './services/health-check-service';
 import { TriageService } from './services/triage-service';
+import { TuningService } from './services/tuning-service';
 import { Siblings } from './siblings';
 import { statusFor } from './views/viewer-status';
 
@@ -25,6 +26,7 @@ export class Engine {
   readonly containers: ContainerService;
   readonly triage: TriageService;
   readonly audit: AuditService;
+  readonly tuning: TuningService;
   readonly healthChecks: HealthCheckService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
@@ -58,6 +60,7 @@ export class Engine {
       policy: config.ensure,
     });
     this.audit = new AuditService(parts);
+    this.tuning = new TuningService(parts);
     this.healthChecks = new HealthCheckService(source, config.audit, this.changes);
     this.containers = new ContainerService(parts, this.changes);
     this.triage = new TriageService(parts);
@@ -77,10 +80,13 @@ export class Engine {
 
   /** Collects now what a server collects over time, for a command that reads the source only once. */
   async collectEvidence(maxLogs: number): Promise<void> {
-    const { collector, index } = this.#parts;
+    const { collector, index, recorder, tunings } = this.#parts;
     for (let read = 0, more = 1; more > 0 && read < maxLogs; read += more) more = await collector.readLogs();
     await collector.readMetrics([]);
     await index.reassessAll(this.#stopping.signal);
+    recorder.flushAll();
+    recorder.recordDisturbances(index.troubled());
+    await tunings.refresh(this.#stopping.signal);
   }
 
   stop(): void {

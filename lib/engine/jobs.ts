@@ -5,16 +5,17 @@ const SECOND = 1000;
 
 /** Everything that an engine does in the background, in the order in which data flows. */
 export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
-  const { source, evidence, recorder, index, findings, collector, permissions, notifier } = parts;
+  const { source, evidence, recorder, index, tunings, findings, collector, permissions, notifier } = parts;
   const { follower, revertDetector, batchRunner, storageMonitor, statusMonitor } = parts;
   const isSynced = (): boolean => source.status().synced;
   const isLive = (): boolean => source.status().state === 'live';
   const hasLogs = (): boolean => isLive() || source.status().state === 'snapshot';
 
   return [
-    // Records become rows with verdicts, and rows become findings.
+    // Records become rows with verdicts, and rows become recommendations and findings.
     { everyMs: 100, run: () => index.catchUp(signal) },
     { everyMs: 2 * SECOND, run: () => index.reassessAll(signal) },
+    { everyMs: SECOND, run: () => tunings.refresh(signal), when: isSynced },
     { everyMs: 5 * SECOND, run: () => findings.prepare(signal), when: isSynced },
 
     // Evidence is collected for the rows that need it. Their next assessment uses it.
@@ -25,6 +26,7 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
     // History is written.
     { everyMs: 2 * SECOND, run: () => storageMonitor.check() },
     { everyMs: 400, run: () => recorder.flush() },
+    { everyMs: 10 * SECOND, run: () => recorder.recordDisturbances(index.troubled()), when: isLive },
     { everyMs: 2 * SECOND, run: () => recorder.maintain() },
 
     // Changes are followed to their outcomes, and batches send their next items.

@@ -8,6 +8,7 @@ import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import type { Source } from '../sources/source';
+import { tune } from '../tuning/tune';
 import { whyReadOnly, type EngineOptions } from './engine-options';
 import { EvidenceCollector } from './evidence/evidence-collector';
 import { EvidenceStore } from './evidence/evidence-store';
@@ -17,10 +18,12 @@ import { Auditor } from './indexes/auditor';
 import { ContainerCounts } from './indexes/container-counts';
 import { ContainerIndex } from './indexes/container-index';
 import { FindingIndex } from './indexes/finding-index';
+import { TuningIndex } from './indexes/tuning-index';
 import { StatusMonitor } from './monitors/status-monitor';
 import { StorageMonitor } from './monitors/storage-monitor';
 import { Notifier } from './notifier';
 import type { Siblings } from './siblings';
+import { verdictFor } from './views/viewer-assessment';
 
 // Each part is given only parts that were made before it, so none of them forms a circle.
 
@@ -31,6 +34,7 @@ export interface ReadParts {
   recorder: HistoryRecorder;
   evidence: EvidenceStore;
   index: ContainerIndex;
+  tunings: TuningIndex;
   auditor: Auditor;
   findings: FindingIndex;
   counts: ContainerCounts;
@@ -64,20 +68,30 @@ function readParts(options: EngineOptions): ReadParts {
     onRecords: (container, former) => recorder.enqueue(container, former),
     onChange: (namespace) => notifier.noteIn(namespace, 'containers'),
   });
-  const auditor = new Auditor(config, index);
+  const tunings = index.keep(
+    new TuningIndex({
+      tune: (known, viewer) =>
+        tune(known.container, index.evidenceOf(known.container), verdictFor(known, config, viewer)),
+      onNewAdvice: (row) => index.renew(row),
+      onChange: (namespace) => notifier.noteIn(namespace, 'tuning'),
+    }),
+  );
+  recorder.onRecorded((id) => tunings.noteEvidence(id));
+  const auditor = new Auditor(config, index, tunings);
   const findings = index.keep(new FindingIndex(auditor));
   const counts = index.keep(new ContainerCounts());
   const collector = new EvidenceCollector(index, evidence, notifier);
-  return { source, notifier, history, recorder, evidence, index, auditor, findings, counts, collector };
+  return { source, notifier, history, recorder, evidence, index, tunings, auditor, findings, counts, collector };
 }
 
-function writeParts(options: EngineOptions, { index, auditor }: ReadParts, siblings: Siblings): WriteParts {
+function writeParts(options: EngineOptions, { index, tunings, auditor }: ReadParts, siblings: Siblings): WriteParts {
   const { source, config, database, restrictions } = options;
   const shared: WritePathOptions = {
     source,
     store: new ChangeStore(database, options.onMove),
     lookup: index,
     auditor,
+    tunings,
     readOnly: whyReadOnly(options),
     contextRisks: restrictions?.protected ? [{ code: 'protected', message: restrictions.protected }] : [],
     onChange: (namespaces) => siblings.notifyOfChanges(namespaces),

@@ -173,9 +173,13 @@ export class Database {
   }
 }
 
+export function databasePathIn(folder: string): string {
+  return join(folder, 'probedeck.sqlite');
+}
+
 /** Never throws: see its `problem`. */
 export function openDatabase(folder: string, migrations: readonly string[] = MIGRATIONS): Database {
-  return new Database(join(folder, 'probedeck.sqlite'), migrations);
+  return new Database(databasePathIn(folder), migrations);
 }
 
 /** For a source that is never changed, and so has nothing to keep. */

@@ -1,5 +1,6 @@
 import type { FailureKind } from '../model/probe/failure';
 import type { ProbeType } from '../model/probe/probe';
+import type { PodSetup, ProbeHistory } from '../model/probe/probe-history';
 import type { RevisionHealth } from '../model/kubernetes/revisions';
 import type { Ending } from '../model/api/verdict';
 import type { OomKill } from '../model/kubernetes/resources';
@@ -15,6 +16,9 @@ export interface HistoryEntries {
     kind: FailureKind;
     since: number;
     at: number;
+    startedAt: number | null;
+    /** The kubelet does not count an error towards the threshold. */
+    errored: boolean;
   }[];
   terminations: {
     podUid: string;
@@ -26,6 +30,8 @@ export interface HistoryEntries {
     oomKill: OomKill | null;
   }[];
   starts: { podUid: string; at: number; seconds: number }[];
+  setups: { podUid: string; since: number; at: number; setup: PodSetup }[];
+  disturbances?: ProbeHistory['disturbances'];
   rollouts: { versionUid: string; sequence: number; at: number; label: string }[];
   revisions: ({ versionUid: string; at: number } & RevisionHealth)[];
 }

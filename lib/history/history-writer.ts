@@ -7,8 +7,9 @@ import { findOrAddSeries, type SeriesName } from './series';
 /** Each of these is safe to repeat, which is what keeps a relist or a restart from counting anything twice. */
 const STATEMENTS = {
   // Only what the count has grown by since the last row of the same event is added.
-  failures: `INSERT INTO failures (series, pod_uid, event, total, added, probe, kind, since, at)
-             SELECT @series, @podUid, @event, @total, @total - known, @probe, @kind, coalesce(last, @since), @at
+  failures: `INSERT INTO failures (series, pod_uid, event, total, added, probe, kind, since, at, started_at, errored)
+             SELECT @series, @podUid, @event, @total, @total - known, @probe, @kind, coalesce(last, @since), @at,
+               @startedAt, @errored
              FROM (SELECT coalesce(max(total), 0) AS known, max(at) AS last
                    FROM failures WHERE pod_uid = @podUid AND event = @event)
              WHERE @total > known`,
@@ -19,6 +20,11 @@ const STATEMENTS = {
                  ON CONFLICT DO UPDATE SET ended_by = @by, certain = @certain
                  WHERE @certain OR (ended_by = 'unknown' AND NOT certain)`,
   starts: 'INSERT OR IGNORE INTO starts (series, at, pod_uid, seconds) VALUES (@series, @at, @podUid, @seconds)',
+  // A pod whose image is changed in place begins a new sample.
+  setups: `INSERT INTO setups (series, pod_uid, since, at, setup) VALUES (@series, @podUid, @since, @at, @setup)
+           ON CONFLICT DO UPDATE SET at = @at, since = iif(setup = @setup, since, @at), setup = @setup`,
+  disturbances: `INSERT INTO disturbances (series, since, at) VALUES (@series, @since, @at)
+                 ON CONFLICT DO UPDATE SET at = @at`,
   // A version that is returned to keeps its first date, and gets a new number.
   rollouts: `INSERT OR IGNORE INTO rollouts (series, version_uid, sequence, at, label)
              SELECT @series, @versionUid, @sequence, iif(count(*) > 0, @now, @at), @label
@@ -55,21 +61,26 @@ export class HistoryWriter {
     this.#limits = limits;
   }
 
-  record(looks: [SeriesName, HistoryEntries][], now: number): void {
+  record(looks: [SeriesName, Partial<HistoryEntries>][], now: number): void {
     const horizons = new Map<ClusterIdentity, number>();
     this.#database.write(() => {
       for (const [name, facts] of looks) {
-        const terminations = facts.terminations.map(({ ending: { by, certain }, oomKill, ...rest }) => ({
+        const terminations = facts.terminations?.map(({ ending: { by, certain }, oomKill, ...rest }) => ({
           ...rest,
           by,
           certain: Number(certain),
           oomLimit: oomKill?.limitBytes ?? null,
           oomWhileStarting: oomKill ? Number(oomKill.whileStarting) : null,
         }));
-        const rows: Record<Table, { at: number }[]> = { ...facts, terminations };
+        const rows: Partial<Record<Table, { at: number }[]>> = {
+          ...facts,
+          terminations,
+          failures: facts.failures?.map((row) => ({ ...row, errored: Number(row.errored) })),
+          setups: facts.setups?.map((row) => ({ ...row, setup: JSON.stringify(row.setup) })),
+        };
         let series: number | null = null;
         for (const table of TABLES) {
-          for (const row of rows[table]) {
+          for (const row of rows[table] ?? []) {
             const horizon = horizons.get(name.cluster) ?? this.#horizon(name.cluster, now);
             horizons.set(name.cluster, horizon);
             if (row.at < horizon) continue;

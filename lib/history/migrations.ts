@@ -317,4 +317,24 @@ export const MIGRATIONS: readonly string[] = [
   `UPDATE changes SET verdict = json_set(verdict, '$.testRoutes', json('["proxy"]')) WHERE verdict != 'null';
    UPDATE steps SET details = json_set(details, '$.causeTestRoutes', json('["proxy"]')) WHERE workload IS NOT NULL;
    ALTER TABLE batches ADD COLUMN test_routes TEXT NOT NULL DEFAULT '["proxy"]';`,
+
+  // For tuning: what each pod ran with, which instance a failure was of, and when an app's timing says nothing of it.
+  `CREATE TABLE setups (
+     series  INTEGER NOT NULL REFERENCES series (id),
+     pod_uid TEXT NOT NULL,
+     since   INTEGER NOT NULL,
+     at      INTEGER NOT NULL,
+     setup   TEXT NOT NULL,
+     PRIMARY KEY (series, pod_uid)
+   ) STRICT;
+
+   CREATE TABLE disturbances (
+     series INTEGER NOT NULL REFERENCES series (id),
+     since  INTEGER NOT NULL,
+     at     INTEGER NOT NULL,
+     PRIMARY KEY (series, since)
+   ) STRICT;
+
+   ALTER TABLE failures ADD COLUMN started_at INTEGER;
+   ALTER TABLE failures ADD COLUMN errored INTEGER NOT NULL DEFAULT 0;`,
 ];

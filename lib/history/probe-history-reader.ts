@@ -5,6 +5,8 @@ import { findSeries, type SeriesName } from './series';
 /** Of each kind of fact. A container with more is in a loop, or is scaled all the time. */
 const MAX_READ = 1000;
 
+const COUNTED_FAILURES = '(SELECT * FROM failures WHERE NOT errored)';
+
 type OfPod<Row> = Row & { podUid: string };
 
 /** The latest facts of one container, by the pod that they are of. */
@@ -17,15 +19,26 @@ export function readProbeHistory(database: Database, name: SeriesName): ProbeHis
       .reverse();
 
   const pods = new Map<string, PodHistory>();
-  for (const { podUid, since, setup } of latest<OfPod<{ since: number; setup: string }>>('pod_uid AS podUid, since, setup', 'setups'))
+  for (const { podUid, since, setup } of latest<OfPod<{ since: number; setup: string }>>(
+    'pod_uid AS podUid, since, setup',
+    'setups',
+  ))
     pods.set(podUid, { ...(JSON.parse(setup) as PodSetup), since, failures: [], starts: [], terminations: [] });
-  const file = <Row extends { at: number }>(columns: string, table: string, listOf: (pod: PodHistory) => Row[]): void => {
+  const file = <Row extends { at: number }>(
+    columns: string,
+    table: string,
+    listOf: (pod: PodHistory) => Row[],
+  ): void => {
     for (const row of latest<OfPod<Row>>(`pod_uid AS podUid, at, ${columns}`, table)) {
       const pod = pods.get(row.podUid);
       if (pod && row.at >= pod.since) listOf(pod).push(row);
     }
   };
-  file<FailureEntry>('probe, kind, added, total, since, started_at AS startedAt', 'failures', (pod) => pod.failures);
+  file<FailureEntry>(
+    'probe, kind, added, total, since, started_at AS startedAt',
+    COUNTED_FAILURES,
+    (pod) => pod.failures,
+  );
   file('seconds', 'starts', (pod) => pod.starts);
   file('lifetime, ended_by AS by', 'terminations', (pod) => pod.terminations);
   return { pods: [...pods.values()], disturbances: latest('since, at', 'disturbances') };

@@ -36,7 +36,7 @@ function migrate(connection: Connection, migrations: readonly string[]): void {
 }
 
 /** Read-only, since any other connection folds the write-ahead log into the file as it closes. */
-function withReadOnly(path: string, work: (connection: Connection) => void): void {
+export function withReadOnly(path: string, work: (connection: Connection) => void): void {
   const connection = new DatabaseSync(path, { readOnly: true, timeout: BUSY_WAIT_MS });
   try {
     work(connection);

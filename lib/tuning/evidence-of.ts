@@ -39,7 +39,9 @@ function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowRespon
   const gate = pod.probes.startup ?? pod.probes.liveness ?? pod.probes.readiness;
   return {
     // A probe that called the wrong thing never passed, however soon the app was up.
-    starts: calls.includes(gate?.call) ? starts : starts.flatMap((start) => (start.atMost === null ? [] : { ...start, atLeast: 0 })),
+    starts: calls.includes(gate?.call)
+      ? starts
+      : starts.flatMap((start) => (start.atMost === null ? [] : { ...start, atLeast: 0 })),
     stalls: pod.probes.liveness?.call === present.probes.liveness?.call ? stalls : [],
     timeouts: later
       .filter(({ mode, probe, setup }) => mode === 'hang' && setup.call === present.probes[probe]?.call)

@@ -2,7 +2,13 @@ import { DEFAULT_TIMING, timingOf, type Timing } from '../model/probe/probe';
 import { combineEdits, editBetween } from '../model/probe/probe-edit';
 import { affects } from '../model/probe/replay';
 import { responsesIn, spansOf } from '../model/probe/responses';
-import { firstTimeoutAbove, thresholdForStall, timeoutFor, toleranceFor, toleratedStallOf } from '../model/probe/sizing';
+import {
+  firstTimeoutAbove,
+  thresholdForStall,
+  timeoutFor,
+  toleranceFor,
+  toleratedStallOf,
+} from '../model/probe/sizing';
 import { attemptSpacing, detectionWindow, startBudget } from '../model/probe/timing';
 import { formatSeconds } from '../model/text/format';
 import { MIN_ATTEMPTS, type Advice, type TuningInput } from './advice';
@@ -30,7 +36,12 @@ function shortestTimeout({ evidence, probes }: TuningInput, { timeoutSeconds }: 
 function unexplainedStall({ evidence }: TuningInput, timing: Timing): number {
   const runs = evidence.latency
     .filter(({ probe, origin }) => probe === 'liveness' && origin === 'metrics')
-    .filter(({ from, to }) => !evidence.stalls.some(({ at, atMost, atLeast }) => at <= to + (atMost ?? atLeast) * 1000 && at + (atMost ?? 0) * 1000 >= from))
+    .filter(
+      ({ from, to }) =>
+        !evidence.stalls.some(
+          ({ at, atMost, atLeast }) => at <= to + (atMost ?? atLeast) * 1000 && at + (atMost ?? 0) * 1000 >= from,
+        ),
+    )
     .map(({ failed }) => Math.min(failed, timing.failureThreshold));
   return Math.max(0, ...runs) * attemptSpacing(timing, 'hang');
 }
@@ -41,7 +52,11 @@ function strictestOf(input: TuningInput, timing: Timing): Timing {
   const timeoutSeconds = shortestTimeout(input, timing);
   const shortestPeriod = Math.max(timeoutSeconds, MIN_PERIOD_SECONDS[probes.liveness?.exec ? 'exec' : 'other']);
   const keepsPeriod = container.control.destination?.limits.liveness?.period;
-  const base = { ...timing, timeoutSeconds, periodSeconds: keepsPeriod ? timing.periodSeconds : Math.min(timing.periodSeconds, shortestPeriod) };
+  const base = {
+    ...timing,
+    timeoutSeconds,
+    periodSeconds: keepsPeriod ? timing.periodSeconds : Math.min(timing.periodSeconds, shortestPeriod),
+  };
   const readiness = timingOf(probes.readiness);
   const responses = responsesIn(spansOf(evidence.latency, probes, 'liveness'));
   const waits = [
@@ -67,11 +82,13 @@ export function hangAdvice(input: TuningInput): Advice | null {
     return { headroom: { ...headroom, risk: 'unknown', summary } };
   }
   const summary = `A hang goes unnoticed for up to ${formatSeconds(limit)}.`;
-  if (!isWatchedEnough(input)) return { headroom: { ...headroom, risk: limit > LAX.seconds ? 'unknown' : 'fine', summary } };
+  if (!isWatchedEnough(input))
+    return { headroom: { ...headroom, risk: limit > LAX.seconds ? 'unknown' : 'fine', summary } };
 
   const strictest = strictestOf(input, timing);
   const seen = Math.min(limit, unnoticedFor(strictest));
-  if (limit <= Math.max(LAX.seconds, LAX.ratio * seen)) return { headroom: { ...headroom, seen, risk: 'fine', summary } };
+  if (limit <= Math.max(LAX.seconds, LAX.ratio * seen))
+    return { headroom: { ...headroom, seen, risk: 'fine', summary } };
 
   const liveness = editBetween(timing, strictest);
   // With no startup probe, the liveness probe's patience is also what lets the app start.
@@ -79,7 +96,12 @@ export function hangAdvice(input: TuningInput): Advice | null {
   const stricter = { ...input, probes: { ...probes, liveness: { ...probes.liveness, ...strictest } } };
   const keepsStart = !probes.startup && startBudget(strictest) < budget;
   return {
-    headroom: { ...headroom, seen, risk: 'lax', summary: `${summary} By what was seen, ${formatSeconds(seen)} is enough.` },
+    headroom: {
+      ...headroom,
+      seen,
+      risk: 'lax',
+      summary: `${summary} By what was seen, ${formatSeconds(seen)} is enough.`,
+    },
     change: {
       edits: combineEdits([{ liveness }, keepsStart ? allowStart(stricter, budget) : {}]),
       reasoning: `The liveness probe waits twice the longest stall, and at least as long as Kubernetes' defaults and the readiness probe.${keepsStart ? ` A start still gets ${formatSeconds(budget)}.` : ''}`,

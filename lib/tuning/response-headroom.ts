@@ -56,10 +56,17 @@ function adviceFor({ container, evidence, probes }: TuningInput, probe: ProbeTyp
     return tight(took, timeoutFor(slow), 'The timeout is twice the slowest responses, rounded up.');
   if (timedOut.length > 0) {
     const summary = `Responses took longer than ${against} at least ${countOf(timedOut.length, 'time')}.`;
-    return tight(summary, firstEstimate, 'The timeout is a first estimate: a timeout does not show how long the response would have taken.');
+    return tight(
+      summary,
+      firstEstimate,
+      'The timeout is a first estimate: a timeout does not show how long the response would have taken.',
+    );
   }
   if (responses >= MIN_ATTEMPTS) return [{ headroom: { ...headroom, risk: 'fine', summary: took } }];
-  const few = responses === 0 ? 'No response has' : `Only ${countOf(responses, 'response')} of the ${MIN_ATTEMPTS} needed ${responses === 1 ? 'has' : 'have'}`;
+  const few =
+    responses === 0
+      ? 'No response has'
+      : `Only ${countOf(responses, 'response')} of the ${MIN_ATTEMPTS} needed ${responses === 1 ? 'has' : 'have'}`;
   const summary = `${few} been timed for the ${probe} probe.`;
   return [{ headroom: { ...headroom, risk: 'unknown', summary }, nextStep: HOW_TO_MEASURE }];
 }
@@ -68,7 +75,9 @@ function adviceFor({ container, evidence, probes }: TuningInput, probe: ProbeTyp
 export function responseAdvice(input: TuningInput): Advice | null {
   const all = PROBE_TYPES.flatMap((type) => adviceFor(input, type));
   // A startup probe passes once for each start, so it would be unknown for months.
-  const telling = all.filter(({ headroom }) => all.length === 1 || headroom.probe !== 'startup' || headroom.risk === 'tight');
+  const telling = all.filter(
+    ({ headroom }) => all.length === 1 || headroom.probe !== 'startup' || headroom.risk === 'tight',
+  );
   const [worst] = telling.sort(
     ({ headroom: a }, { headroom: b }) =>
       TUNING_RISKS.indexOf(a.risk) - TUNING_RISKS.indexOf(b.risk) ||

@@ -59,13 +59,21 @@ export function stallAdvice(input: TuningInput): Advice | null {
       : `The longest stall ended by itself after about ${formatSeconds(lengthOf(longest))}. The liveness probe waits ${formatSeconds(limit)}.`;
 
   if (pressing.length > 0) {
-    const failureThreshold = Math.max(...pressing.map((stall) => thresholdForStall(timing, toleranceOf(stall), stall.mode)));
-    const change = { edits: { liveness: { failureThreshold } }, reasoning: 'The liveness probe waits twice the longest stall.' };
+    const failureThreshold = Math.max(
+      ...pressing.map((stall) => thresholdForStall(timing, toleranceOf(stall), stall.mode)),
+    );
+    const change = {
+      edits: { liveness: { failureThreshold } },
+      reasoning: 'The liveness probe waits twice the longest stall.',
+    };
     return { headroom: { ...headroom, risk: 'tight', summary }, change };
   }
   if (kills.length > 0) {
     const once = 'The liveness probe killed the container once, which does not show whether it would have recovered.';
-    return { headroom: { ...headroom, risk: 'unknown', summary: once }, nextStep: 'Read the log of the killed container.' };
+    return {
+      headroom: { ...headroom, risk: 'unknown', summary: once },
+      nextStep: 'Read the log of the killed container.',
+    };
   }
   if (isWatchedEnough(input)) return { headroom: { ...headroom, risk: 'fine', summary } };
   return {

@@ -40,7 +40,9 @@ export function endedStalls(pod: PodHistory, runs: FailureRun[], slowResponse: n
     .filter((run) => isOver(run) && run.count < liveness.failureThreshold)
     .map((run) => {
       const stall = stallOf(run, slowResponse);
-      const twins = finer.filter((other) => overlap(run, other) && other.setup.timeoutSeconds <= liveness.timeoutSeconds);
+      const twins = finer.filter(
+        (other) => overlap(run, other) && other.setup.timeoutSeconds <= liveness.timeoutSeconds,
+      );
       const fine = twins.length === 1 && twins[0] ? stallOf(twins[0], slowResponse) : null;
       // Held-back events leave a readiness run shorter than it was.
       if (!fine || fine.atMost < stall.atLeast || fine.atLeast > stall.atMost) return stall;

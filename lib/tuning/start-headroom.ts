@@ -3,7 +3,13 @@ import type { Episode } from '../model/probe/evidence';
 import { DEFAULT_TIMING, timingOf } from '../model/probe/probe';
 import type { ProbeEdits } from '../model/probe/probe-edit';
 import { startGateOf } from '../model/probe/replay';
-import { budgetFor, firstBudgetAbove, FIRST_BUDGET_SECONDS, MAX_BUDGET_SECONDS, NEW_PROBE_PERIOD_SECONDS } from '../model/probe/sizing';
+import {
+  budgetFor,
+  firstBudgetAbove,
+  FIRST_BUDGET_SECONDS,
+  MAX_BUDGET_SECONDS,
+  NEW_PROBE_PERIOD_SECONDS,
+} from '../model/probe/sizing';
 import { startBudget, thresholdForBudget } from '../model/probe/timing';
 import { countOf, formatSeconds } from '../model/text/format';
 import type { Advice, TuningInput } from './advice';
@@ -17,7 +23,10 @@ export function allowStart({ container, probes }: TuningInput, seconds: number):
   if (probes.startup) return { startup: { failureThreshold: thresholdForBudget(timing, seconds) } };
   const periodSeconds = NEW_PROBE_PERIOD_SECONDS;
   const failureThreshold = thresholdForBudget({ ...DEFAULT_TIMING, periodSeconds }, seconds);
-  const startup = deriveStartup({ ...container, spec: { ...container.spec, probes } }, { periodSeconds, failureThreshold });
+  const startup = deriveStartup(
+    { ...container, spec: { ...container.spec, probes } },
+    { periodSeconds, failureThreshold },
+  );
   const limits = container.control.destination?.limits.startup;
   if (typeof startup !== 'string' && !limits?.all && !limits?.handler) return { startup };
   return { liveness: { initialDelaySeconds: Math.ceil(timing.initialDelaySeconds + seconds - startBudget(timing)) } };
@@ -55,8 +64,14 @@ export function startAdvice(input: TuningInput): Advice | null {
   const lengthOf = ({ atLeast, atMost }: Episode): number => atMost ?? atLeast;
   const [longest] = (near.length > 0 ? near : starts).toSorted((a, b) => lengthOf(b) - lengthOf(a));
   if (!longest) {
-    const nextStep = probes.startup || probes.readiness ? 'The next pod that starts will be timed.' : 'Add a startup or readiness probe, so that starts can be timed.';
-    return { headroom: { risk: 'unknown', probe, seen: null, limit, summary: 'No start of this image has been timed.' }, nextStep };
+    const nextStep =
+      probes.startup || probes.readiness
+        ? 'The next pod that starts will be timed.'
+        : 'Add a startup or readiness probe, so that starts can be timed.';
+    return {
+      headroom: { risk: 'unknown', probe, seen: null, limit, summary: 'No start of this image has been timed.' },
+      nextStep,
+    };
   }
   const summary = `${describe(longest, starts.length)}. The ${probe} probe allows ${formatSeconds(limit)}.`;
   const headroom = { probe, seen: lengthOf(longest), limit, summary };
@@ -77,12 +92,16 @@ export function startAdvice(input: TuningInput): Advice | null {
     };
   }
   if (lengthOf(longest) > limit) {
-    const nextStep = 'Readiness passes later than the start may end. Add a startup probe with no initial delay to time it.';
+    const nextStep =
+      'Readiness passes later than the start may end. Add a startup probe with no initial delay to time it.';
     return { headroom: { ...headroom, risk: 'unknown' }, nextStep };
   }
   const ample = ampleBudgetOf(input);
   if (probe !== 'startup' || starts.length < MIN_STARTS_TO_SHORTEN || limit - timing.initialDelaySeconds <= 2 * ample)
     return { headroom: { ...headroom, risk: 'fine' } };
   const reasoning = `The time to start is twice the longest start, and at least ${formatSeconds(FIRST_BUDGET_SECONDS)}.`;
-  return { headroom: { ...headroom, risk: 'lax' }, change: { edits: allowStart(input, ample + timing.initialDelaySeconds), reasoning } };
+  return {
+    headroom: { ...headroom, risk: 'lax' },
+    change: { edits: allowStart(input, ample + timing.initialDelaySeconds), reasoning },
+  };
 }

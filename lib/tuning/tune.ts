@@ -63,7 +63,10 @@ function byVerdict({ cause, summary, remedy, recovered }: Verdict): Judgement {
   return {
     risk: isTiming ? 'tight' : 'unknown',
     summary,
-    nextStep: isTiming && remedy ? null : `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`,
+    nextStep:
+      isTiming && remedy
+        ? null
+        : `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`,
     recommended: isTiming && remedy ? { ...remedy, caution: null } : null,
   };
 }
@@ -75,11 +78,13 @@ function byHeadroom(input: TuningInput, advice: Record<keyof Headrooms, Advice |
     .filter((each) => each.headroom.risk !== 'unknown' || each === advice.response || each === advice.stall)
     .sort((a, b) => TUNING_RISKS.indexOf(a.headroom.risk) - TUNING_RISKS.indexOf(b.headroom.risk));
   const [worst] = deciding;
-  if (!worst) return { risk: 'unknown', summary: 'A setting is not a plain number.', nextStep: null, recommended: null };
+  if (!worst)
+    return { risk: 'unknown', summary: 'A setting is not a plain number.', nextStep: null, recommended: null };
   const { risk, summary } = worst.headroom;
   const recommended = risk === 'tight' || risk === 'lax' ? recommend(input) : null;
   const rejection = recommended && whyEditIsRejected(input.container, recommended.probes);
-  if (rejection) return { risk, summary, nextStep: `No change is recommended, because ${rejection}.`, recommended: null };
+  if (rejection)
+    return { risk, summary, nextStep: `No change is recommended, because ${rejection}.`, recommended: null };
   return { risk, summary, nextStep: worst.nextStep ?? null, recommended };
 }
 

@@ -8,12 +8,13 @@ import { whyMisplaced } from '../../model/masking/placeholder-places';
 import { NUMBER_FIELDS, typesIn } from '../../model/probe/probe';
 import { combineEdits, type ProbeEdits } from '../../model/probe/probe-edit';
 import type { BatchAction } from '../../model/api/requests';
+import type { Tuning } from '../../model/api/tuning';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 
 /** What a batch does to each container. */
 export interface BulkEdit {
   title: string;
-  editsFor(container: WorkloadContainer, findings: Finding[]): Ensured;
+  editsFor(container: WorkloadContainer, findings: Finding[], tuning: Tuning | null): Ensured;
 }
 
 function skip(reason: string): Ensured {
@@ -66,12 +67,27 @@ function setFields(edits: ProbeEdits): BulkEdit {
   };
 }
 
+const APPLY_RECOMMENDATIONS: BulkEdit = {
+  title: 'Apply recommendations',
+  editsFor(_container, _findings, tuning) {
+    if (tuning?.recommended) return { probes: tuning.recommended.probes, skipped: null };
+    if (!tuning) return skip('It has no probes.');
+    return skip(
+      tuning.risk === 'fine'
+        ? 'Its probes are fine.'
+        : `It has no recommendation. ${tuning.nextStep ?? tuning.summary}`,
+    );
+  },
+};
+
 export function bulkEditOf(action: BatchAction, policy: EnsurePolicy): BulkEdit {
   switch (action.type) {
     case 'ensure':
       return { title: 'Ensure probes', editsFor: (container) => ensureProbes(container, policy) };
     case 'fix':
       return fixRule(action.rule);
+    case 'tune':
+      return APPLY_RECOMMENDATIONS;
     case 'set':
       return setFields(action.probes);
   }

@@ -1,3 +1,4 @@
+import type { Ensured } from '../../model/api/audit';
 import type { StoredItem } from '../../history/batch-store';
 import type { StoredChange } from '../../history/stored-change';
 import { workloadKey } from '../../inventory/identity';
@@ -14,7 +15,7 @@ import { probesRequest, type ProbesRequest } from '../actions/probes/request';
 import { summaryOf } from '../change-view';
 import { destinationFor } from '../actions/probes/destination-for';
 import { checkedEdits } from '../actions/probes/draft';
-import type { FindingLookup, ContainerLookup } from '../lookup';
+import type { ContainerLookup } from '../lookup';
 import type { AssessedContainer } from '../lookup';
 import type { WritePath, WritePathOptions } from '../write-path';
 import type { BulkEdit } from './bulk-edits';
@@ -45,9 +46,8 @@ function skipping({ container: { id, workload, spec } }: AssessedContainer, reas
   return { containerId: id, namespace, name: `${name} / ${spec.name}${file ? ` in ${file}` : ''}`, reason };
 }
 
-function candidateOf(known: AssessedContainer, action: BulkEdit, auditor: FindingLookup): Candidate | SkippedContainer {
+function candidateOf(known: AssessedContainer, { probes, skipped }: Ensured): Candidate | SkippedContainer {
   const { container } = known;
-  const { probes, skipped } = action.editsFor(container, auditor.findingsOf(known));
   if (!probes) return skipping(known, skipped);
   try {
     const destination = destinationFor(container, { probes });
@@ -95,14 +95,18 @@ function safestFirst(a: Previewed, b: Previewed): number {
 
 /** What the action would do to these containers, owner by owner, going by the cache alone. */
 export function selectEdits(
-  { lookup, auditor }: Pick<WritePathOptions, 'lookup' | 'auditor'>,
+  { lookup, auditor, tunings }: Pick<WritePathOptions, 'lookup' | 'auditor' | 'tunings'>,
   viewer: Viewer,
   containerIds: string[],
   action: BulkEdit,
 ): { owners: Some<Candidate>[]; skipped: SkippedContainer[] } {
   const all = [...new Set(containerIds)].map((containerId) => {
     try {
-      return candidateOf(lookup.byId(viewer, containerId), action, auditor);
+      const known = lookup.byId(viewer, containerId);
+      return candidateOf(
+        known,
+        action.editsFor(known.container, auditor.findingsOf(known), tunings.tuningOf(known, viewer)),
+      );
     } catch (error) {
       if (!isProbedeckError(error, 'not-found')) throw error;
       return { containerId, namespace: '', name: containerId, reason: error.message };
@@ -123,12 +127,13 @@ export function requestsOf(candidates: Some<Candidate>): Some<ProbesRequest> {
 
 /** Works out one change for each owner, and dry-runs them all. */
 export async function previewBatch(
-  { path, lookup, auditor }: WritePathOptions & { path: WritePath },
+  options: WritePathOptions & { path: WritePath },
   actor: Actor,
   containerIds: string[],
   action: BulkEdit,
 ): Promise<BatchPreview> {
-  const { owners, skipped } = selectEdits({ lookup, auditor }, actor, containerIds, action);
+  const { path, lookup } = options;
+  const { owners, skipped } = selectEdits(options, actor, containerIds, action);
   const items = await mapFew(owners, async (group) => {
     try {
       const dryRun = await path.submit(actor, { action: probesAction, requests: requestsOf(group) }, { dryRun: true });

@@ -3,12 +3,14 @@ import { LogReader } from '../../measure/log-reader';
 import { MetricsCache } from '../../measure/metrics-cache';
 import { ProbeTester } from '../../measure/probe-tester';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
+import type { Evidence } from '../../model/probe/evidence';
 import type { MetricsReader } from '../../sources/metrics/metrics-reader';
 import type { Source } from '../../sources/source';
 import type { TriageContext } from '../../triage/context';
 import type { HistoryQueries } from '../history/history-queries';
 import type { Notifier } from '../notifier';
 import { TestResults } from './test-results';
+import { tuningEvidenceOf } from './tuning-evidence';
 
 interface EvidenceStoreOptions {
   source: Source;
@@ -49,5 +51,9 @@ export class EvidenceStore {
       tests: this.tests.of(container),
       ...this.logs.of(container.id),
     };
+  }
+
+  forTuning(container: WorkloadContainer, now: number): Evidence {
+    return tuningEvidenceOf(container, { history: this.#history, latency: [], now });
   }
 }

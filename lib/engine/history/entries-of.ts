@@ -3,16 +3,19 @@ import { capitalise, truncate } from '../../model/text/format';
 import { hasRevisions, revisionsOf } from '../../model/kubernetes/revisions';
 import { templateDifferences } from '../../model/kubernetes/template-diff';
 import type { Replica, Workload, WorkloadContainer } from '../../model/kubernetes/workload';
+import { PROBE_TYPES } from '../../model/probe/probe';
 import { endingOf, lifetimeOf } from '../../triage/symptoms/ending';
 import { failuresOf } from '../../triage/symptoms/events';
 import { oomKillOf } from '../../triage/symptoms/oom-kills';
 import { lookAt } from '../../triage/symptoms/revision-health';
 import { startSecondsOf } from '../../triage/symptoms/start-time';
+import { setupOf } from './setup-of';
 
 function failures(replica: Replica): HistoryEntries['failures'] {
+  const starts = [replica.status?.startedAt, replica.status?.termination?.startedAt];
   return failuresOf(replica)
     .filter(({ signal }) => signal.result !== 'warning')
-    .map(({ subjectUid, name, count, signal: { probe, kind }, firstAt, lastAt }) => ({
+    .map(({ subjectUid, name, count, signal: { probe, kind, result }, firstAt, lastAt }) => ({
       podUid: subjectUid,
       event: name,
       total: count,
@@ -20,6 +23,8 @@ function failures(replica: Replica): HistoryEntries['failures'] {
       kind,
       since: firstAt,
       at: lastAt,
+      startedAt: starts.find((startedAt) => startedAt && startedAt <= lastAt) ?? null,
+      errored: result === 'errored',
     }));
 }
 
@@ -46,6 +51,12 @@ function starts(replica: Replica): HistoryEntries['starts'] {
   const seconds = startSecondsOf(replica);
   const at = replica.status?.startedAt;
   return seconds === null || !at ? [] : [{ podUid: replica.pod.ref.uid, at, seconds }];
+}
+
+function setups({ pod, spec, status }: Replica, now: number): HistoryEntries['setups'] {
+  const hasRun = status?.startedAt ?? status?.termination;
+  const isProbed = PROBE_TYPES.some((type) => spec.probes[type]);
+  return hasRun && isProbed ? [{ podUid: pod.ref.uid, since: pod.createdAt, at: now, setup: setupOf(spec) }] : [];
 }
 
 function rollouts({ versions }: Workload): HistoryEntries['rollouts'] {
@@ -107,6 +118,7 @@ export function entriesOf(
     failures: staying.flatMap(failures),
     terminations: staying.flatMap(terminations),
     starts: staying.flatMap(starts),
+    setups: staying.flatMap((replica) => setups(replica, now)),
     rollouts: earlier && sameItems(earlier.workload.versions, workload.versions) ? [] : rollouts(workload),
     // They are the workload's, so one of its containers records them.
     revisions: spec.name === workload.podSpec.containers[0]?.name ? revisions(workload, earlier?.workload, now) : [],

@@ -1,6 +1,7 @@
 import { bucketsUpTo } from '../../history/buckets';
 import type { Database } from '../../history/database';
 import { HistoryReader } from '../../history/history-reader';
+import { readProbeHistory } from '../../history/probe-history-reader';
 import {
   RANGE_SECONDS,
   type Activity,
@@ -9,12 +10,15 @@ import {
   type Period,
 } from '../../model/api/history';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
-import { isoTime } from '../../model/text/format';
+import type { ProbeHistory } from '../../model/probe/probe-history';
+import { isoTime, sumOf } from '../../model/text/format';
 import type { Source } from '../../sources/source';
 import type { ContainerPast } from '../../triage/context';
 import { seriesOf } from './series-of';
 import { WatchRecorder } from './watch-recorder';
 
+/** The API server's default. */
+const EVENT_LIFETIME_MS = 3_600_000;
 const CHART_BUCKETS = 60;
 const SPARKLINE_BUCKETS = 30;
 
@@ -22,6 +26,7 @@ const SPARKLINE_BUCKETS = 30;
 export class HistoryQueries {
   readonly watches: WatchRecorder;
   readonly #source: Source;
+  readonly #database: Database;
   readonly #reader: HistoryReader;
   readonly #lastHours = new Map<string, Activity | null>();
   #lastHoursFrom = 0;
@@ -29,6 +34,7 @@ export class HistoryQueries {
   constructor(source: Source, database: Database) {
     this.watches = new WatchRecorder(source, database);
     this.#source = source;
+    this.#database = database;
     this.#reader = new HistoryReader(database);
   }
 
@@ -73,6 +79,20 @@ export class HistoryQueries {
       ...this.#reader.history(seriesOf(this.#source, container), buckets),
       gaps: this.#gapsOf(container, buckets.from),
     };
+  }
+
+  probeHistoryOf(container: WorkloadContainer): ProbeHistory {
+    return this.#database.read(() => readProbeHistory(this.#database, seriesOf(this.#source, container)));
+  }
+
+  /** The time since then in which its events were recorded, or are still in the cluster. */
+  secondsWatched(container: WorkloadContainer, since: number): number {
+    const { namespace } = container.workload.ref;
+    const now = this.#source.now();
+    const keptSince = this.#source.seesEvents(namespace) ? now - EVENT_LIFETIME_MS : now;
+    const gaps = this.watches.gaps(seriesOf(this.#source, container).cluster, namespace, since);
+    const unseen = sumOf(gaps.map((gap) => Math.max(0, Math.min(gap.until, keptSince) - gap.since)));
+    return Math.max(0, now - since - unseen) / 1000;
   }
 
   #gapsOf(container: WorkloadContainer, from: number): Period[] {

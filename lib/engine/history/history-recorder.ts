@@ -5,6 +5,8 @@ import type { SeriesName } from '../../history/series';
 import { isProbedeckError } from '../../model/api/errors';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { Source } from '../../sources/source';
+import type { Assessment } from '../../triage/assess';
+import { isDisturbed } from '../../tuning/disturbance';
 import { entriesOf } from './entries-of';
 import type { HistoryQueries } from './history-queries';
 import { seriesOf } from './series-of';
@@ -28,12 +30,17 @@ export class HistoryRecorder {
   readonly #writer: HistoryWriter;
   readonly #queue = new Map<string, Queued>();
   #prunedAt = -Infinity;
+  #onRecorded: (containerId: string) => void = () => {};
 
   constructor(source: Source, database: Database, history: HistoryQueries, limits: HistoryLimits) {
     this.#source = source;
     this.#database = database;
     this.#history = history;
     this.#writer = new HistoryWriter(database, limits);
+  }
+
+  onRecorded(listener: (containerId: string) => void): void {
+    this.#onRecorded = listener;
   }
 
   enqueue(container: WorkloadContainer, former?: WorkloadContainer): void {
@@ -56,6 +63,7 @@ export class HistoryRecorder {
         taken.map(({ container, recorded }): [SeriesName, HistoryEntries] => {
           const entries = entriesOf(container, recorded, Math.floor(this.#source.now()));
           if (entries.failures.length + entries.terminations.length > 0) this.#history.invalidate(container.id);
+          this.#onRecorded(container.id);
           return [seriesOf(this.#source, container), entries];
         }),
         this.#source.now(),
@@ -63,6 +71,24 @@ export class HistoryRecorder {
     } finally {
       if (!this.#database.problem) for (const { container } of taken) this.#queue.delete(container.id);
     }
+  }
+
+  /** For a command that reads the source only once. */
+  flushAll(): void {
+    for (let left = Infinity; this.#queue.size < left; this.flush()) left = this.#queue.size;
+  }
+
+  /** Marks the times in which these containers' probes said nothing of the healthy app. */
+  recordDisturbances(troubled: Assessment[]): void {
+    const now = Math.floor(this.#source.now());
+    const looks = troubled
+      .filter(isDisturbed)
+      .map(({ observation }): [SeriesName, Partial<HistoryEntries>] => [
+        seriesOf(this.#source, observation.container),
+        { disturbances: [{ since: Math.floor(Math.min(observation.since, now)), at: now }] },
+      ]);
+    for (const { observation } of troubled) this.#onRecorded(observation.container.id);
+    if (looks.length > 0 && !this.#database.problem) this.#writer.record(looks, now);
   }
 
   /** Records whether the source is being watched, and deletes old history now and then. */

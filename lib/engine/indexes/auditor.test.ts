@@ -21,7 +21,7 @@ it.each([
 ])('counts liveness kills from %s', (_, pods, kills, times) => {
   const container = containerOf({ app: { livenessProbe: { ...HTTP_PROBE, failureThreshold: 1 } }, pods });
   const past = { ...pastOf({}), livenessKills: () => kills };
-  const findings = new Auditor(config, { contextOf: () => ({ now: NOW, past }) }).findingsOf({
+  const findings = new Auditor(config, { contextOf: () => ({ now: NOW, past }) }, { tuningOf: () => null }).findingsOf({
     container,
     assessment: null,
   });

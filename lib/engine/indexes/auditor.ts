@@ -1,13 +1,13 @@
 import { auditContainer } from '../../audit/audit';
 import { DAY_MS } from '../../audit/evidence';
 import type { Observed } from '../../audit/observed';
-import type { ContainerLookup } from '../../changes/lookup';
+import type { ContainerLookup, TuningLookup } from '../../changes/lookup';
 import type { AssessedContainer } from '../../changes/lookup';
 import type { Finding } from '../../model/api/audit';
 import { isOpen } from '../../model/api/audit-report';
 import type { FindingDiff } from '../../model/api/change';
 import { sumOf } from '../../model/text/format';
-import type { SomeProbes } from '../../model/probe/probe';
+import { typesIn, type SomeProbes } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
 import type { Replica } from '../../model/kubernetes/workload';
 import { traitsOf } from '../../triage/causes/registry';
@@ -42,7 +42,10 @@ function killsSince(since: number, replicas: Replica[], past: ContainerPast | un
 }
 
 /** Pods on an older template say nothing of the probes that are audited, but their starts still count. */
-function observe({ container: { replicas }, assessment }: AssessedContainer, { now, past }: TriageContext): Observed {
+function observe(
+  { container: { replicas }, assessment }: AssessedContainer,
+  { now, past }: TriageContext,
+): Omit<Observed, 'tuning'> {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
   return {
@@ -54,7 +57,6 @@ function observe({ container: { replicas }, assessment }: AssessedContainer, { n
     trouble: trouble?.trouble ?? null,
     cause: trouble?.verdict.cause ?? null,
     traits: trouble && traitsOf(trouble.verdict.cause),
-    tuning: null,
   };
 }
 
@@ -67,11 +69,13 @@ function absentFrom(others: Finding[]): (finding: Finding) => boolean {
 export class Auditor {
   readonly #config: Config;
   readonly #index: Pick<ContainerLookup, 'contextOf'>;
+  readonly #tunings: TuningLookup;
   readonly #findings = new WeakMap<AssessedContainer, Finding[]>();
 
-  constructor(config: Config, index: Pick<ContainerLookup, 'contextOf'>) {
+  constructor(config: Config, index: Pick<ContainerLookup, 'contextOf'>, tunings: TuningLookup) {
     this.#config = config;
     this.#index = index;
+    this.#tunings = tunings;
   }
 
   findingsOf(known: AssessedContainer): Finding[] {
@@ -96,6 +100,8 @@ export class Auditor {
     // Findings are worked out once for all who may see the container, whatever else each may read.
     const assessment = this.#config.signIn ? commonAssessment(known) : known.assessment;
     const observed = observe({ container, assessment }, this.#index.contextOf(container));
-    return auditContainer({ ...container, spec }, observed, this.#config.audit);
+    const isMeasured = container.replicas.length > 0 && typesIn(edited).length === 0;
+    const tuning = isMeasured ? this.#tunings.tuningOf(known) : null;
+    return auditContainer({ ...container, spec }, { ...observed, tuning }, this.#config.audit);
   }
 }

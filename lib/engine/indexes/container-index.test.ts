@@ -30,7 +30,7 @@ function setUp() {
   const containers = new ContainerIndex({ source, config, evidence: { of: () => ({}) }, onRecords, onChange() {} });
   const [search, counts, rows] = [new ContainerSearch(), new ContainerCounts(), new Set()];
   for (const derived of [search, counts, rows]) containers.keep(derived);
-  const auditor = new Auditor(config, containers);
+  const auditor = new Auditor(config, containers, { tuningOf: () => null });
   const findings = containers.keep(new FindingIndex(auditor));
   const audit = new AuditService({ source, index: containers, findings });
   return { containers, source, search, counts, rows, onRecords, auditor, findings, audit };

@@ -6,6 +6,7 @@ import { MultiMap } from '../../model/collections/multimap';
 import type { Viewer } from '../../model/api/people';
 import { isActive, type ObjectRef } from '../../model/kubernetes/records';
 import type { OwnerLink, WorkloadContainer } from '../../model/kubernetes/workload';
+import type { Evidence } from '../../model/probe/evidence';
 import { forOneSlice, inSlices } from '../../sources/time-slices';
 import type { Source } from '../../sources/source';
 import { assess, type Assessment } from '../../triage/assess';
@@ -36,7 +37,7 @@ function sameRows(a: Row[], b: Row[]): boolean {
 export interface ContainerIndexOptions {
   source: Source;
   config: Config;
-  evidence: Pick<EvidenceStore, 'of'>;
+  evidence: Pick<EvidenceStore, 'of' | 'forTuning'>;
   /** Called for each container whose records changed. */
   onRecords(container: WorkloadContainer, former: WorkloadContainer | undefined): void;
   onChange(namespace: string): void;
@@ -99,6 +100,18 @@ export class ContainerIndex implements ContainerLookup {
     this.#reassess(workloadKey(workload.ref));
   }
 
+  /** Puts a copy in a row's place, so that all that was derived from it is worked out again. */
+  renew(row: Row): void {
+    const key = workloadKey(row.container.workload.ref);
+    const former = this.#rowsByWorkload.get(key) ?? [];
+    this.#replace(
+      key,
+      former,
+      former.map((each) => (each === row ? { ...row } : each)),
+    );
+    this.#notify(row);
+  }
+
   /** Worst first. */
   troubled(): Assessment[] {
     this.refreshForLists();
@@ -147,6 +160,10 @@ export class ContainerIndex implements ContainerLookup {
       peers: this.#peers,
       ...this.#options.evidence.of(container),
     };
+  }
+
+  evidenceOf(container: WorkloadContainer): Evidence {
+    return this.#options.evidence.forTuning(container, this.#now());
   }
 
   /** While the view is stale its clock stands still, or an outage would cure every loop. */

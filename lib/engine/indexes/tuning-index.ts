@@ -1,4 +1,4 @@
-import type { AssessedContainer } from '../../changes/lookup';
+import type { AssessedContainer, TuningLookup } from '../../changes/lookup';
 import type { Viewer } from '../../model/api/people';
 import type { TuningQuery } from '../../model/api/requests';
 import { TUNING_RISKS, type Tuning, type TuningPage } from '../../model/api/tuning';
@@ -20,7 +20,7 @@ interface Entry {
 }
 
 interface TuningIndexOptions {
-  tune(known: AssessedContainer): Tuning;
+  tune(known: AssessedContainer, viewer?: Viewer): Tuning;
   /** Its findings rest on what has changed. */
   onNewAdvice(row: Row): void;
   onChange(namespace: string): void;
@@ -41,13 +41,15 @@ function adviceOf({ risk, recommended, headroom }: Tuning): unknown {
 }
 
 /** Every container that has probes, worst first. */
-export class TuningIndex implements RowIndex {
+export class TuningIndex implements RowIndex, TuningLookup {
   readonly #options: TuningIndexOptions;
   readonly #untuned = new Set<Row>();
   /** By container id, and in the order in which they were tuned. */
   readonly #entries = new Map<string, Entry>();
   readonly #withNewEvidence = new Set<string>();
-  readonly #sorted = new SortedList<Entry>((a, b) => a.rank - b.rank || compareValues(a.row.tieBreaker, b.row.tieBreaker));
+  readonly #sorted = new SortedList<Entry>(
+    (a, b) => a.rank - b.rank || compareValues(a.row.tieBreaker, b.row.tieBreaker),
+  );
   #catchingUp: Promise<void> | null = null;
 
   constructor(options: TuningIndexOptions) {
@@ -62,9 +64,10 @@ export class TuningIndex implements RowIndex {
     if (!this.#untuned.delete(row)) this.#remove(row.container.id);
   }
 
-  /** Null for a container that has no probes. */
-  tuningOf(known: AssessedContainer): Tuning | null {
+  tuningOf(known: AssessedContainer, viewer?: Viewer): Tuning | null {
     if (!hasProbes(known.container)) return null;
+    // The verdict that this person sees may rest on more than the common one.
+    if (viewer?.identity && known.assessment) return this.#options.tune(known, viewer);
     if (this.#untuned.has(known as Row)) return this.#put(known as Row).tuning;
     const entry = this.#entries.get(known.container.id);
     return entry?.row === known ? entry.tuning : this.#options.tune(known);
@@ -98,7 +101,7 @@ export class TuningIndex implements RowIndex {
       counts[entry.tuning.risk]++;
       if ((!risk || entry.tuning.risk === risk) && total++ >= offset && entries.length < limit) entries.push(entry);
     });
-    return { containers: entries.map(({ tuning }) => tuning), total, counts };
+    return { containers: entries.flatMap(({ row }) => this.tuningOf(row, viewer) ?? []), total, counts };
   }
 
   *#tunedBefore(time: number): Generator<string> {

@@ -3,7 +3,7 @@ import { mapFew, refusalIn } from '../../changes/batch/failures';
 import type { BatchService } from '../../changes/batch/batch-service';
 import { requestsOf, selectEdits } from '../../changes/batch/preview';
 import type { ChangeService } from '../../changes/change-service';
-import type { FindingLookup, ContainerLookup } from '../../changes/lookup';
+import type { ContainerLookup, FindingLookup, TuningLookup } from '../../changes/lookup';
 import { draftSteps } from '../../changes/planning/plan';
 import { readTarget } from '../../changes/planning/target';
 import { seesReachOf } from '../../changes/visibility';
@@ -28,6 +28,7 @@ interface ExportServiceOptions {
   store: ChangeStore;
   lookup: ContainerLookup;
   auditor: FindingLookup;
+  tunings: TuningLookup;
   changes: ChangeService;
   batches: BatchService;
   policy: EnsurePolicy;

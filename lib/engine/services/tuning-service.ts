@@ -24,6 +24,6 @@ export class TuningService {
   get(viewer: Viewer, id: string): ContainerTuning {
     const { index, tunings } = this.#parts;
     const row = index.byId(viewer, id);
-    return { tuning: tunings.tuningOf(row), evidence: index.evidenceOf(row.container) };
+    return { tuning: tunings.tuningOf(row, viewer), evidence: index.evidenceOf(row.container) };
   }
 }

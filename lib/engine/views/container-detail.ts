@@ -5,7 +5,6 @@ import { maskText } from '../../model/masking/masking';
 import { isActive } from '../../model/kubernetes/records';
 import type { Replica } from '../../model/kubernetes/workload';
 import type { TriageContext } from '../../triage/context';
-import { tightenStart } from '../../triage/remedies/start-budget';
 import { longestStart } from '../../triage/symptoms/start-time';
 import type { Row } from '../indexes/row';
 import { lastTerminationOf, viewOwner } from './container-view';
@@ -66,7 +65,6 @@ export function viewDetail(
 ): Omit<ContainerDetail, 'findings' | 'location'> {
   const startSeconds = longestStart(replicas, context.past?.longestStart() ?? null);
   const limits = control.destination?.limits ?? {};
-  const well = !view.trouble && view.pods.ready > 0 && view.pods.ready === view.pods.total && view.pods.outdated === 0;
   return {
     ...view,
     secretIds: secretIdsOf(view.id, spec.probes),
@@ -79,7 +77,6 @@ export function viewDetail(
       .map((replica) => viewPod(replica, context)),
     events: viewEvents(replicas),
     startSeconds,
-    tightening: well && !limits.startup?.all ? tightenStart(spec.probes, startSeconds) : null,
     probePath: control.destination && formatPath(control.destination.slot.path),
     limits,
     canPatchDirectly: control.direct !== null,

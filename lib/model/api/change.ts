@@ -26,6 +26,7 @@ export type StepState = 'previewed' | 'pending' | 'applied' | 'failed';
 export interface Risk {
   code:
     | 'downtime'
+    | 'loop'
     | 'pending-changes'
     | 'floating-tag'
     | 'wider-reach'

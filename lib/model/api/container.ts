@@ -7,7 +7,7 @@ import type { Location } from '../files/location';
 import type { ReplicaMetrics } from '../kubernetes/metrics';
 import type { Probes, ProbeType } from '../probe/probe';
 import type { ContainerSpec, Port, Resources } from '../kubernetes/records';
-import type { Ending, Remedy, Trouble, Verdict } from './verdict';
+import type { Ending, Trouble, Verdict } from './verdict';
 
 // Containers as the routes serve them: masked, with times in ISO 8601. Fields may be added, never removed.
 
@@ -103,8 +103,6 @@ export interface ContainerDetail extends Container {
   eventsWithheld?: true;
   /** At most how long its slowest good start took, where one was seen. */
   startSeconds: number | null;
-  /** For a healthy container whose probes wait far longer than it needs. */
-  tightening: Remedy | null;
   /** The field of the owner that holds its probes, with "{probe}" for the type. */
   probePath: string | null;
   /** What that owner does not honour. */

@@ -75,6 +75,7 @@ export const batchRequestSchema = undoRequestSchema.extend({
   action: z.discriminatedUnion('type', [
     z.strictObject({ type: z.literal('ensure') }),
     z.strictObject({ type: z.literal('fix'), rule: z.string() }),
+    z.strictObject({ type: z.literal('tune') }),
     z.strictObject({ type: z.literal('set'), probes: probeEdits }),
   ]),
   atOnce: z.number().int().min(1).max(MAX_AT_ONCE).default(DEFAULT_AT_ONCE),

@@ -57,4 +57,4 @@ export interface Status {
 }
 
 /** What the event stream tells a browser to fetch again. After "rights" it is to keep nothing that it has. */
-export type Topic = 'containers' | 'changes' | 'status' | 'tests' | 'rights';
+export type Topic = 'containers' | 'changes' | 'status' | 'tests' | 'tuning' | 'rights';

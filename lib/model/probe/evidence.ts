@@ -44,4 +44,6 @@ export interface Evidence {
   latency: LatencySpan[];
   starts: Episode[];
   stalls: Stall[];
+  /** Each time that a probe of the started app began to time out. */
+  timeouts: { at: number; probe: ProbeType; timeoutSeconds: number }[];
 }

@@ -1,5 +1,5 @@
 import { DEFAULT_TIMING, type Timing } from './probe';
-import { attemptSpacing, detectionWindow } from './timing';
+import { attemptSpacing, detectionWindow, type FailureMode } from './timing';
 
 // From what was measured to the value of a setting. Triage, Audit and Tune all size their advice here.
 
@@ -10,6 +10,8 @@ const MIN_START_MARGIN_SECONDS = 30;
 export const MAX_TIMEOUT_SECONDS = 60;
 /** An app that is still not up after this long is stuck, not slow. */
 export const MAX_BUDGET_SECONDS = 1800;
+/** An app that does not respond for longer than this has hung, unless it is seen to recover. */
+export const MAX_STALL_SECONDS = 60;
 /** For a start that has not been measured. */
 export const FIRST_BUDGET_SECONDS = 300;
 export const NEW_PROBE_PERIOD_SECONDS = 5;
@@ -27,6 +29,11 @@ export function budgetFor(startSeconds: number): number {
   return Math.max(MARGIN * startSeconds, startSeconds + MIN_START_MARGIN_SECONDS);
 }
 
+/** For a start that was killed, which does not show how long it would have taken. */
+export function firstBudgetAbove(budgetSeconds: number): number {
+  return Math.max(FIRST_BUDGET_SECONDS, 3 * budgetSeconds);
+}
+
 export function toleranceFor(stallSeconds: number): number {
   return MARGIN * stallSeconds;
 }
@@ -37,7 +44,7 @@ export function toleratedStallOf(timing: Timing): number {
 }
 
 /** The failure threshold at which a stall of this length passes. Never below Kubernetes' default. */
-export function thresholdForStall(timing: Timing, seconds: number, mode: 'hang' | 'refusal' = 'hang'): number {
+export function thresholdForStall(timing: Timing, seconds: number, mode: FailureMode = 'hang'): number {
   const lastAttempt = mode === 'hang' ? timing.timeoutSeconds : 0;
   const needed = Math.ceil((seconds - lastAttempt) / attemptSpacing(timing, mode)) + 1;
   return Math.max(needed, DEFAULT_TIMING.failureThreshold);

@@ -1,4 +1,5 @@
 import { passes, type TestSample } from '../../model/probe/probe-test';
+import { MAX_STALL_SECONDS } from '../../model/probe/sizing';
 import { detectionWindow } from '../../model/probe/timing';
 import type { Fact, Facts } from '../facts/fact';
 import { found, lineThat, passingSamples, testOf } from '../facts/queries';
@@ -7,9 +8,6 @@ import { secondsBetween } from '../symptoms/events';
 import type { Failure } from '../symptoms/failure';
 
 // A slow app, a stalled one and a hung one give the same message. This is what tells them apart.
-
-/** A probe that has failed for less than this may be looking at a stall. */
-const MAX_STALL_SECONDS = 60;
 
 export function slowestResponse(facts: Facts, failure: Failure): number {
   return Math.max(0, ...passingSamples(facts, failure).map(({ seconds }) => seconds));

@@ -3,7 +3,6 @@ import { HTTP_PROBE } from '@/fixtures/manifests';
 import { containerOf, httpStatus, looping, NOW, probeTest, REFUSED, TIMEOUT } from '@/fixtures/scenes';
 import { pastOf } from '@/fixtures/triage';
 import { assess } from '../assess';
-import { tightenStart } from './start-budget';
 
 const verdictOf = (pod, app, context) => assess(containerOf({ app, pods: [pod] }), { now: NOW, ...context }).verdict;
 const remedyOf = (pod, app, context) => verdictOf(pod, app, context).remedy;
@@ -64,16 +63,6 @@ describe('a start budget', () => {
   it('changes only the threshold of a startup probe that is there', () => {
     const remedy = remedyOf(looping(REFUSED, { probe: 'Startup' }), { startupProbe: HTTP_PROBE });
     expect(remedy.probes).toEqual({ startup: { failureThreshold: 31 } });
-  });
-
-  it.each([
-    [61, 40, 13],
-    [61, 2, 7],
-    [61, null, undefined],
-    [20, 40, undefined],
-  ])('of %i attempts, after a start of %s s, is tightened to %s', (failureThreshold, measured, tightened) => {
-    const { probes } = containerOf({ app: { startupProbe: { ...HTTP_PROBE, failureThreshold } }, pods: [] }).spec;
-    expect(tightenStart(probes, measured)?.probes.startup.failureThreshold).toBe(tightened);
   });
 });
 

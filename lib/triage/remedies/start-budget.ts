@@ -11,25 +11,20 @@ import {
   type Timing,
 } from '../../model/probe/probe';
 import { editBetween } from '../../model/probe/probe-edit';
+import { budgetFor, firstBudgetAbove, MAX_BUDGET_SECONDS, NEW_PROBE_PERIOD_SECONDS } from '../../model/probe/sizing';
 import { startBudget, thresholdForBudget } from '../../model/probe/timing';
 import type { Remedy } from '../../model/api/verdict';
-
-const FIRST_STEP_SECONDS = 300;
-/** An app that is still not up after this long is stuck, not slow. */
-const MAX_BUDGET_SECONDS = 1800;
-const NEW_PROBE_PERIOD_SECONDS = 5;
-const MIN_TIGHT_BUDGET_SECONDS = 60;
 
 function size(present: number, measured: number | null): { seconds: number; reasoning: string } {
   // A start that fitted the present budget says nothing of the ones that do not.
   if (measured !== null && measured > present) {
     return {
-      seconds: Math.max(2 * measured, measured + 30),
+      seconds: budgetFor(measured),
       reasoning: `The longest startup seen took ${formatSeconds(measured)}. This is twice that, and at least 30 s more.`,
     };
   }
   return {
-    seconds: Math.max(FIRST_STEP_SECONDS, 3 * present),
+    seconds: firstBudgetAbove(present),
     reasoning: 'This is a high first estimate, because no startup has been measured. You can lower it later.',
   };
 }
@@ -92,22 +87,6 @@ export function alignStartup(probes: Probes, measured: number | null): Remedy | 
     label: 'Use the liveness handler for startup',
     effect: `The startup probe will use the liveness probe's handler, and give the app ${budget} to pass.`,
     reasoning,
-    workaround: false,
-  };
-}
-
-/** For a healthy app whose startup probe would wait far longer than it has ever needed. */
-export function tightenStart({ startup }: Probes, measured: number | null): Remedy | null {
-  const timing = timingOf(startup);
-  if (!timing || measured === null) return null;
-  const seconds = Math.max(MIN_TIGHT_BUDGET_SECONDS, 3 * measured);
-  if (startBudget(timing) < 2 * seconds || timing.initialDelaySeconds > seconds) return null;
-  const { failureThreshold, budget } = withBudget(timing, seconds);
-  return {
-    probes: { startup: { failureThreshold } },
-    label: `Reduce startup time limit to ${budget}`,
-    effect: `A container that is stuck in startup is restarted after ${budget}, instead of ${formatSeconds(startBudget(timing))}.`,
-    reasoning: `The longest startup seen took ${formatSeconds(measured)}. This is three times that, and at least a minute.`,
     workaround: false,
   };
 }

@@ -8,6 +8,14 @@ import {
   type ProbeType,
   type Timing,
 } from '../../model/probe/probe';
+import {
+  firstTimeoutAbove,
+  MAX_STALL_SECONDS,
+  MAX_TIMEOUT_SECONDS,
+  thresholdForStall,
+  timeoutFor,
+  toleranceFor,
+} from '../../model/probe/sizing';
 import { detectionWindow, killWindow } from '../../model/probe/timing';
 import type { Remedy } from '../../model/api/verdict';
 import type { Facts } from '../facts/fact';
@@ -16,10 +24,6 @@ import { failureGroups, neverPassed, type Failure } from '../symptoms/failure';
 
 // Remedies that make a probe wait longer.
 
-/** An app that needs longer than this to respond to a health check is not merely slow. */
-const MAX_TIMEOUT_SECONDS = 60;
-const HEADROOM = 2;
-const MIN_TOLERANCE_SECONDS = 60;
 /** A probe that kills early has seen only the start of a stall. */
 const MIN_STALL_TIMEOUT_SECONDS = 10;
 
@@ -31,16 +35,16 @@ function knownStall(failure: Failure): number {
 
 function size(failure: Failure, slowest: number): { seconds: number; reasoning: string } {
   const present = failure.timing.timeoutSeconds;
-  const firstStep = Math.min(3 * present, present + 10);
+  const firstStep = firstTimeoutAbove(present);
   // Responses that came in time were not the ones that fail, and say nothing of how long those take.
   if (slowest > present) {
     return {
-      seconds: Math.ceil(HEADROOM * Number(slowest.toFixed(1))),
+      seconds: timeoutFor(slowest),
       reasoning: `Twice the slowest response measured, ${formatLatency(slowest)}, rounded up.`,
     };
   }
   const stall = knownStall(failure);
-  const outlasting = stall > 0 ? Math.max(HEADROOM * stall, MIN_STALL_TIMEOUT_SECONDS) : 0;
+  const outlasting = stall > 0 ? Math.max(toleranceFor(stall), MIN_STALL_TIMEOUT_SECONDS) : 0;
   if (outlasting > firstStep) {
     const reasoning = `A stall lasted at least ${formatSeconds(stall)}. This is twice that, and at least ${MIN_STALL_TIMEOUT_SECONDS} s.`;
     return { seconds: outlasting, reasoning };
@@ -101,8 +105,8 @@ export function outlastStall({ observation }: Facts, failure: Failure): Remedy |
   const before = timingOf(observation.container.spec.probes.liveness);
   const stall = knownStall(failure);
   if (!before || failure.probe !== 'liveness' || stall === 0) return null;
-  const seconds = Math.max(MIN_TOLERANCE_SECONDS, HEADROOM * stall);
-  const failureThreshold = Math.ceil(seconds / before.periodSeconds) + 1;
+  const seconds = Math.max(MAX_STALL_SECONDS, toleranceFor(stall));
+  const failureThreshold = thresholdForStall(before, seconds, 'refusal');
   if (failureThreshold <= before.failureThreshold) return null;
   return {
     probes: { liveness: { failureThreshold } },

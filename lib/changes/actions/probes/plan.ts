@@ -1,7 +1,9 @@
 import type { ProbesStep } from '../../../history/stored-change';
+import type { Risk } from '../../../model/api/change';
 import type { ProbeSelection } from '../../../model/kubernetes/template-diff';
 import { mapProbeTypes, typesIn, type SomeProbes } from '../../../model/probe/probe';
 import { changedTypes } from '../../../model/probe/probe-edit';
+import { replay } from '../../../model/probe/replay';
 import { baselineOf } from './baseline';
 import { failureBefore } from '../../planning/baseline';
 import { forecastOf, type Forecast } from '../../planning/forecast';
@@ -44,6 +46,15 @@ function toStep({ request, edits, before, after }: ChangedStep, forecast: Foreca
   };
 }
 
+/** Going back to a loop is what an undo of a cure is for, and an edit that leaves one as it is makes nothing worse. */
+function loopRisks({ request: { known, isUndo }, after }: ChangedStep, { lookup }: DryRun): Risk[] {
+  if (!known || isUndo || known.container.replicas.length === 0) return [];
+  const { probes } = known.container.spec;
+  const evidence = lookup.evidenceOf(known.container);
+  const loop = replay(evidence, probes, { ...probes, ...after })?.loop;
+  return loop && !replay(evidence, probes, probes)?.loop ? [{ code: 'loop', message: loop }] : [];
+}
+
 async function planStep(
   step: ChangedStep,
   dryRun: DryRun,
@@ -61,7 +72,7 @@ async function planStep(
   });
   return {
     step: toStep(step, forecast, dryRun),
-    risks: [...draft.risks, ...forecast.risks],
+    risks: [...loopRisks(step, dryRun), ...draft.risks, ...forecast.risks],
     warnings: forecast.warnings,
   };
 }

@@ -9,6 +9,7 @@ import type { StepRequest } from '../action';
 export interface ProbesRequest
   extends StepRequest<ProbesDraft>, Pick<ProbesStep, 'workload' | 'container' | 'operator'> {
   destination: Destination | undefined;
+  isUndo?: true;
 }
 
 /** Throws for a container whose probes cannot be changed from here. */
@@ -37,5 +38,15 @@ export function undoRequest(
   const found = [usual, direct].find((candidate) => candidate?.id === destinationId);
   // That an operator would have reverted the change anyway is no reason to ask.
   const destination = found ? { ...found, overruledBy: null } : undefined;
-  return { target, destinationId, workload, container, operator, known, destination, draft: draftUndo(step, context) };
+  return {
+    target,
+    destinationId,
+    workload,
+    container,
+    operator,
+    known,
+    destination,
+    isUndo: true,
+    draft: draftUndo(step, context),
+  };
 }
