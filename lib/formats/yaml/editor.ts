@@ -55,6 +55,8 @@ class Editor {
     }
     if (node.kind === 'scalar') {
       if (typeof after === 'object' || node.start === node.end) return false;
+      // Lines that fill an empty string are easier to read as a block scalar.
+      if (node.value === '' && !inFlow && String(after).endsWith('\n')) return false;
       const text =
         node.quote === null ? this.#printer.literalBody(after, node) : this.#printer.scalar(after, node, inFlow);
       if (text !== null) this.plan.splices.push({ start: node.start, end: node.end, text });
