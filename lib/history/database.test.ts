@@ -97,6 +97,8 @@ describe('openDatabase', () => {
     );
     new BatchStore(current).add(BATCH);
     const facts = entriesOf(containerOf({ pods: [looping(TIMEOUT)] }), undefined, NOW);
+    // The earlier schemas do not have it.
+    for (const failure of facts.failures) failure.startedAt = null;
     new HistoryWriter(current, DEFAULT_LIMITS).record([[{ cluster: CLUSTER, container: 'web' }, facts]], NOW);
     expect(rowsOf(current, ['failures', 'terminations'])).not.toContainEqual([]);
     const tables = using(openDatabase(folder, MIGRATIONS.slice(0, version)), (old) => copyInto(old, current));

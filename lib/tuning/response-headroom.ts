@@ -49,10 +49,10 @@ function adviceFor({ container, evidence, probes }: TuningInput, probe: ProbeTyp
   };
 
   const took = slow === null ? '' : `The slowest responses take ${formatLatency(slow)}, against ${against}.`;
-  const timedOut = exceeded.filter((seconds) => seconds >= limit);
+  // A response that was measured beyond a timeout shows what that timeout hid.
+  const timedOut = exceeded.filter((seconds) => seconds >= Math.max(limit, slow ?? 0));
   const firstEstimate = timedOut.length > 0 ? firstTimeoutAbove(Math.max(...timedOut)) : 0;
-  // A response that was measured beyond the timeout shows what the timeouts hid.
-  if (slow !== null && slow > TIGHT_SHARE * limit && (slow > limit || timeoutFor(slow) >= firstEstimate))
+  if (slow !== null && slow > TIGHT_SHARE * limit && timeoutFor(slow) >= firstEstimate)
     return tight(took, timeoutFor(slow), 'The timeout is twice the slowest responses, rounded up.');
   if (timedOut.length > 0) {
     const summary = `Responses took longer than ${against} at least ${countOf(timedOut.length, 'time')}.`;

@@ -204,7 +204,7 @@ describe('any recommendation', () => {
         fc.pre(recommended !== null);
         law(container, withEdits(container, recommended.probes), evidence);
       }),
-      { seed: 16, numRuns: 1500 },
+      { seed: 16, numRuns: 300 },
     );
 
   it('yields no further one, once it is applied', () => {

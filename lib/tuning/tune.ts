@@ -48,7 +48,7 @@ function recommend(input: TuningInput): Recommendation | null {
   return {
     probes: combineEdits(taken.map(({ change }) => change.edits)),
     label: describeChange(before, probes),
-    effect: replay(evidence, before, probes)?.summary ?? 'No kill is at stake: this only keeps a slow pod in service.',
+    effect: replay(evidence, before, probes)?.summary ?? 'The probe passes where it came close to failing.',
     reasoning: taken.map(({ change }) => change.reasoning).join(' '),
     workaround: false,
     caution: isHasty

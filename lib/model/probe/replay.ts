@@ -104,7 +104,7 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
     (['liveness', 'startup', 'readiness'] as const)
       .map((type) => timeoutLoop(evidence, before, after, type))
       .find(Boolean) ?? startLoop(starts);
-  if (!loop && (evidence.watchedSeconds === 0 || !liveness)) return null;
+  if (!loop && (!liveness || (evidence.watchedSeconds === 0 && evidence.latency.length === 0))) return null;
 
   const outcomes: Outcome[] = [...starts, ...stalls];
   const count = (fits: (outcome: Outcome) => boolean): number => sumOf(outcomes.map((each) => Number(fits(each))));
@@ -117,5 +117,9 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
   );
   const proviso = assumed.length > 0 ? `, if the app had recovered within ${formatSeconds(Math.min(...assumed))}` : '';
   const kills = `${describeKills(counts, formatAge(evidence.watchedSeconds * 1000))}${proviso}.`;
-  return { ...counts, loop, summary: loop ?? kills + describeHang(before, after) };
+  return {
+    ...counts,
+    loop,
+    summary: loop ?? ((evidence.watchedSeconds > 0 ? kills : '') + describeHang(before, after)).trim(),
+  };
 }
