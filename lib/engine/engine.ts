@@ -41,7 +41,7 @@ export class Engine {
 
   constructor(options: EngineOptions, siblings = new Siblings()) {
     const { source, config, database, onError } = options;
-    const parts = createParts(options, siblings);
+    const parts = createParts(options, siblings, this.#stopping.signal);
     this.#options = options;
     this.#siblings = siblings;
     this.#parts = parts;
@@ -80,10 +80,11 @@ export class Engine {
 
   /** Collects now what a server collects over time, for a command that reads the source only once. */
   async collectEvidence(maxLogs: number): Promise<void> {
-    const { collector, index, recorder, tunings } = this.#parts;
+    const { collector, latencyCollector, index, recorder, tunings } = this.#parts;
     for (let read = 0, more = 1; more > 0 && read < maxLogs; read += more) more = await collector.readLogs();
     await collector.readMetrics([]);
     await index.reassessAll(this.#stopping.signal);
+    await latencyCollector?.read('all');
     recorder.flushAll();
     recorder.recordDisturbances(index.troubled());
     await tunings.refresh(this.#stopping.signal);
@@ -122,7 +123,7 @@ export class Engine {
 
   status(viewer: Viewer): Status {
     const { source, label, database } = this.#options;
-    const { index, evidence, counts, permissions } = this.#parts;
+    const { index, evidence, counts, permissions, latencyCollector } = this.#parts;
     index.refreshForLists();
     const status: Status = {
       source: source.status(viewer),
@@ -132,7 +133,7 @@ export class Engine {
       forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),
-      metrics: evidence.metrics && { problem: evidence.metrics.problem },
+      metrics: evidence.metrics && { problem: evidence.metrics.problem ?? latencyCollector?.problem ?? null },
       ...counts.of(viewer),
       healthChecks: this.healthChecks.count(viewer),
     };

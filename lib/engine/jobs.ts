@@ -6,7 +6,7 @@ const SECOND = 1000;
 /** Everything that an engine does in the background, in the order in which data flows. */
 export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
   const { source, evidence, recorder, index, tunings, findings, collector, permissions, notifier } = parts;
-  const { follower, revertDetector, batchRunner, storageMonitor, statusMonitor } = parts;
+  const { latencyCollector, follower, revertDetector, batchRunner, storageMonitor, statusMonitor } = parts;
   const isSynced = (): boolean => source.status().synced;
   const isLive = (): boolean => source.status().state === 'live';
   const hasLogs = (): boolean => isLive() || source.status().state === 'snapshot';
@@ -21,7 +21,9 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
     // Evidence is collected for the rows that need it. Their next assessment uses it.
     { everyMs: 2 * SECOND, run: () => collector.readLogs(), when: hasLogs },
     { everyMs: 10 * SECOND, run: () => collector.readMetrics(follower.containers()), when: isLive },
+    { everyMs: 10 * SECOND, run: () => latencyCollector?.read('next'), when: () => isLive() && isSynced() },
     { everyMs: 600 * SECOND, run: () => evidence.tests.forgetOld() },
+    { everyMs: 600 * SECOND, run: () => evidence.latency.prune() },
 
     // History is written.
     { everyMs: 2 * SECOND, run: () => storageMonitor.check() },

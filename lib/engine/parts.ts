@@ -19,6 +19,7 @@ import { ContainerCounts } from './indexes/container-counts';
 import { ContainerIndex } from './indexes/container-index';
 import { FindingIndex } from './indexes/finding-index';
 import { TuningIndex } from './indexes/tuning-index';
+import { LatencyCollector } from './latency/latency-collector';
 import { StatusMonitor } from './monitors/status-monitor';
 import { StorageMonitor } from './monitors/storage-monitor';
 import { Notifier } from './notifier';
@@ -51,6 +52,8 @@ interface WriteParts {
 export interface EngineParts extends ReadParts, WriteParts {
   /** Null for a source that has no permissions to check. */
   permissions: PermissionCache | null;
+  /** Null without metrics. */
+  latencyCollector: LatencyCollector | null;
   statusMonitor: StatusMonitor;
   storageMonitor: StorageMonitor;
 }
@@ -60,7 +63,15 @@ function readParts(options: EngineOptions): ReadParts {
   const notifier = new Notifier();
   const history = new HistoryQueries(source, database);
   const recorder = new HistoryRecorder(source, database, history, { ...DEFAULT_LIMITS, days });
-  const evidence = new EvidenceStore({ source, database, history, metrics, readOnly: whyReadOnly(options), notifier });
+  const evidence = new EvidenceStore({
+    source,
+    database,
+    history,
+    historyDays: days,
+    metrics,
+    readOnly: whyReadOnly(options),
+    notifier,
+  });
   const index = new ContainerIndex({
     source,
     config,
@@ -77,6 +88,7 @@ function readParts(options: EngineOptions): ReadParts {
     }),
   );
   recorder.onRecorded((id) => tunings.noteEvidence(id));
+  evidence.latency.onUpdate((id) => tunings.noteEvidence(id));
   const auditor = new Auditor(config, index, tunings);
   const findings = index.keep(new FindingIndex(auditor));
   const counts = index.keep(new ContainerCounts());
@@ -123,7 +135,8 @@ function permissionsOf({ source, index, counts }: ReadParts, store: ChangeStore)
   });
 }
 
-export function createParts(options: EngineOptions, siblings: Siblings): EngineParts {
+export function createParts(options: EngineOptions, siblings: Siblings, signal: AbortSignal): EngineParts {
+  const { database, metrics } = options;
   const read = readParts(options);
   const write = writeParts(options, read, siblings);
   const onOutsideWrite = (): void => siblings.notifyOfChanges();
@@ -131,6 +144,8 @@ export function createParts(options: EngineOptions, siblings: Siblings): EngineP
     ...read,
     ...write,
     permissions: permissionsOf(read, write.writing.store),
+    latencyCollector:
+      metrics && new LatencyCollector({ ...read, latency: read.evidence.latency, database, metrics, signal }),
     statusMonitor: new StatusMonitor(options, read.notifier),
     storageMonitor: new StorageMonitor({ ...options, onOutsideWrite }, read.notifier),
   };

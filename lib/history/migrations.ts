@@ -337,4 +337,26 @@ export const MIGRATIONS: readonly string[] = [
 
    ALTER TABLE failures ADD COLUMN started_at INTEGER;
    ALTER TABLE failures ADD COLUMN errored INTEGER NOT NULL DEFAULT 0;`,
+
+  // How long probes took, and the counters that the next reading of each kubelet is compared with.
+  `CREATE TABLE latency (
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     container       TEXT NOT NULL,
+     probe           TEXT NOT NULL,
+     reader          TEXT NOT NULL,
+     digest          TEXT NOT NULL,
+     until           INTEGER NOT NULL,
+     spans           TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX latency_by_container ON latency (container);
+
+   CREATE TABLE kubelet_counters (
+     cluster_uid     TEXT,
+     cluster_address TEXT NOT NULL,
+     node            TEXT NOT NULL,
+     at              INTEGER NOT NULL,
+     counters        TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX kubelet_counters_by_node ON kubelet_counters (node);`,
 ];

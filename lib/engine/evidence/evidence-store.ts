@@ -8,6 +8,7 @@ import type { MetricsReader } from '../../sources/metrics/metrics-reader';
 import type { Source } from '../../sources/source';
 import type { TriageContext } from '../../triage/context';
 import type { HistoryQueries } from '../history/history-queries';
+import { LatencyHistory } from '../latency/latency-history';
 import type { Notifier } from '../notifier';
 import { TestResults } from './test-results';
 import { tuningEvidenceOf } from './tuning-evidence';
@@ -16,6 +17,7 @@ interface EvidenceStoreOptions {
   source: Source;
   database: Database;
   history: HistoryQueries;
+  historyDays: number | undefined;
   metrics: MetricsReader | null;
   readOnly: string | null;
   notifier: Notifier;
@@ -25,13 +27,15 @@ interface EvidenceStoreOptions {
 export class EvidenceStore {
   readonly logs: LogReader;
   readonly metrics: MetricsCache | null;
+  readonly latency: LatencyHistory;
   readonly tests: TestResults;
   readonly tester: ProbeTester;
   readonly #history: HistoryQueries;
 
-  constructor({ source, database, history, metrics, readOnly, notifier }: EvidenceStoreOptions) {
+  constructor({ source, database, history, historyDays, metrics, readOnly, notifier }: EvidenceStoreOptions) {
     this.logs = new LogReader(source);
     this.metrics = metrics && new MetricsCache(metrics);
+    this.latency = new LatencyHistory(source, database, historyDays);
     this.tests = new TestResults(source, database);
     this.tester = new ProbeTester({
       source,
@@ -54,6 +58,6 @@ export class EvidenceStore {
   }
 
   forTuning(container: WorkloadContainer, now: number): Evidence {
-    return tuningEvidenceOf(container, { history: this.#history, latency: [], now });
+    return tuningEvidenceOf(container, { history: this.#history, latency: this.latency.of(container), now });
   }
 }

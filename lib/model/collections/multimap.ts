@@ -17,6 +17,10 @@ export class MultiMap<Key, Value> {
     return this.#sets.has(key);
   }
 
+  keys(): Key[] {
+    return [...this.#sets.keys()];
+  }
+
   first(key: Key): Value | undefined {
     return this.#sets.get(key)?.values().next().value;
   }

@@ -2,6 +2,7 @@ import pMap from 'p-map';
 import { nextCpuReading, recentIncreases, type CpuReading } from './cpu-periods';
 import { parseExposition } from './exposition';
 import type { MetricsReader } from './metrics-reader';
+import { toProbeTotals } from './probe-totals';
 import { toReplicaMetrics } from './replica-metrics';
 import { CPU_SERIES, MEMORY_SERIES, PROBE_SERIES, type MetricSample } from './series';
 
@@ -25,12 +26,16 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
     return [...recentIncreases(reading), ...samples.filter(({ name }) => name === MEMORY_SERIES)];
   }
 
+  async function readProbes(node: string): Promise<MetricSample[]> {
+    return parseExposition(await readNodePath(node, 'metrics/probes'), Object.values(PROBE_SERIES));
+  }
+
   async function readNode(node: string): Promise<MetricSample[]> {
-    const probes = parseExposition(await readNodePath(node, 'metrics/probes'), Object.values(PROBE_SERIES));
-    return probes.concat(await readCadvisor(node));
+    return (await readProbes(node)).concat(await readCadvisor(node));
   }
 
   return {
+    totals: { readNode: async (node) => toProbeTotals(await readProbes(node)) },
     async read(pods) {
       const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MAX_NODES);
       for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);

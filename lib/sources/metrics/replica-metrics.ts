@@ -1,15 +1,10 @@
 import { replicaKey, type ProbeCounters, type ReplicaMetrics } from '../../model/kubernetes/metrics';
 import { PROBE_TYPES } from '../../model/probe/probe';
 import type { MeasuredPod } from './metrics-reader';
-import { CPU_SERIES, MEMORY_SERIES, parseNumber, PROBE_SERIES, type MetricSample } from './series';
+import { CPU_SERIES, isCount, MEMORY_SERIES, ownLabel, parseNumber, PROBE_SERIES, type MetricSample } from './series';
 
 /** Older cAdvisors list a pod's sandbox as a container of this name. */
 const SANDBOX = 'POD';
-
-/** Where a scrape target has a label of its own, Prometheus moves the kubelet's to `exported_`. */
-function ownLabel({ labels }: MetricSample, name: string): string {
-  return labels.get(`exported_${name}`) ?? labels.get(name) ?? '';
-}
 
 function groupByReplica(pods: MeasuredPod[], samples: MetricSample[]): Map<string, MetricSample[]> {
   const uids = new Set(pods.map(({ ref }) => ref.uid));
@@ -81,8 +76,7 @@ function metricsOf(samples: MetricSample[]): ReplicaMetrics {
 
 /** By `replicaKey`. The probe series are the kubelet's totals; the CPU series are increases over a recent span. */
 export function toReplicaMetrics(pods: MeasuredPod[], samples: MetricSample[]): Map<string, ReplicaMetrics> {
-  // No counter gets beyond that, and sums of what is larger could overflow.
-  const known = samples.filter(({ value }) => value >= 0 && value <= Number.MAX_SAFE_INTEGER);
+  const known = samples.filter(({ value }) => isCount(value));
   return new Map(
     [...groupByReplica(pods, known)]
       .map(([key, own]) => [key, metricsOf(own)] as const)

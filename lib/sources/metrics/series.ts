@@ -19,6 +19,16 @@ export const CPU_SERIES = {
 /** The memory that the kernel cannot simply reclaim. */
 export const MEMORY_SERIES = 'container_memory_working_set_bytes';
 
+/** Where a scrape target has a label of its own, Prometheus moves the kubelet's to `exported_`. */
+export function ownLabel({ labels }: MetricSample, name: string): string {
+  return labels.get(`exported_${name}`) ?? labels.get(name) ?? '';
+}
+
+/** No counter gets beyond that, and sums of what is larger could overflow. */
+export function isCount(value: number): boolean {
+  return value >= 0 && value <= Number.MAX_SAFE_INTEGER;
+}
+
 /** As Prometheus writes numbers. Anything else is NaN, which stands for unknown. */
 export function parseNumber(text: string | undefined): number {
   if (text === '+Inf' || text === 'Inf') return Infinity;

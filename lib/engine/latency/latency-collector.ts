@@ -1,0 +1,43 @@
+import { isProbedeckError, messageOf } from '../../model/api/errors';
+import { PROBE_TYPES } from '../../model/probe/probe';
+import type { MetricsReader } from '../../sources/metrics/metrics-reader';
+import type { ContainerIndex } from '../indexes/container-index';
+import type { Row } from '../indexes/row';
+import type { Notifier } from '../notifier';
+import { KubeletLatency } from './kubelet-latency';
+import type { LatencyTools, Rotation } from './rotation';
+
+interface LatencyCollectorOptions extends Omit<LatencyTools, 'rows'> {
+  metrics: MetricsReader;
+  index: ContainerIndex;
+  notifier: Notifier;
+}
+
+/** Reads the latency of every container's probes from the metrics, whether anyone looks at it or not. */
+export class LatencyCollector {
+  problem: string | null = null;
+  readonly #notifier: Notifier;
+  readonly #rotation: Rotation | undefined;
+
+  constructor({ metrics, index, notifier, ...tools }: LatencyCollectorOptions) {
+    const all = index.keep(new Set<Row>());
+    const rows = (): Row[] => {
+      index.refresh();
+      return [...all].filter(({ container }) => PROBE_TYPES.some((type) => container.spec.probes[type]));
+    };
+    this.#notifier = notifier;
+    this.#rotation = metrics.totals && new KubeletLatency(metrics.totals, { ...tools, rows });
+  }
+
+  async read(extent: 'next' | 'all'): Promise<void> {
+    const before = this.problem;
+    try {
+      await this.#rotation?.read(extent);
+      this.problem = null;
+    } catch (error) {
+      if (!isProbedeckError(error) || error.code === 'storage') throw error;
+      this.problem = messageOf(error);
+    }
+    if (this.problem !== before) this.#notifier.note('status');
+  }
+}
