@@ -10,6 +10,7 @@ export interface SourceFlags {
   namespace?: string[];
   filename?: string[];
   exclude?: string[];
+  values?: string[];
   demo?: boolean;
   config?: string;
 }
@@ -33,6 +34,7 @@ export function addSourceFlags(command: Command): Command {
       'read a file, a folder or stdin (-) instead of a cluster (repeatable)',
       (path, earlier: string[] = []) => [...earlier, path],
     )
+    .option('--values <file...>', 'render the charts under -f with these values, as in helm (repeatable)')
     .addOption(
       new Option('--demo', 'read a recording of the practice cluster').conflicts(['kubeconfig', 'context', 'filename']),
     );
@@ -44,6 +46,7 @@ export function toSourceOptions({
   namespace = [],
   filename = [],
   exclude,
+  values,
   demo,
 }: SourceFlags): SourceOptions {
   return {
@@ -52,5 +55,6 @@ export function toSourceOptions({
     namespaces: namespace,
     files: demo ? [fileURLToPath(RECORDING)] : filename,
     exclude,
+    values,
   };
 }

@@ -10,15 +10,15 @@ describe('what may hold probes and is not read', () => {
   it.each([
     ['helmrelease-mixed', 'HelmRelease notes'],
     ['custom-resource', 'ClusterServingRuntime runtime'],
-    ['chart-beside', 'the Helm chart'],
-    ['charts-only', 'the Helm chart'],
+    ['chart-beside', 'helm is not on PATH'],
+    ['charts-only', 'helm is not on PATH'],
   ])('in %s is one problem, and fails the gate', async (name, subject) => {
     const { stdout, status } = await audit(name, ['-o', 'json', '--fail-on', 'none']);
     expect([status, JSON.parse(stdout).problems]).toMatchObject([2, [{ message: expect.stringContaining(subject) }]]);
   });
 
   it.each(['table', 'json', 'sarif', 'junit'])('is named in %s, even with nothing else to audit', async (format) => {
-    const named = expect.stringMatching(/HelmRelease notes in \S+release\.yaml:1/);
+    const named = expect.stringMatching(/HelmRelease notes \(\S+release\.yaml:1\)/);
     expect(await audit('helmrelease-only', ['-o', format, '--skip-unreadable'])).toEqual({
       status: 2,
       stdout: named,

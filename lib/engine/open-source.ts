@@ -11,19 +11,22 @@ export interface SourceOptions {
   files: string[];
   /** Globs of the files to leave out. */
   exclude?: string[];
+  /** Files of Helm values, for every chart. */
+  values?: string[];
 }
 
 /** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
 export async function openSource(
-  { kubeconfig, context, namespaces, files, exclude }: SourceOptions,
+  { kubeconfig, context, namespaces, files, exclude, values }: SourceOptions,
   { operators }: Config,
 ): Promise<Source> {
   if (files.length > 0) {
     if (kubeconfig || context)
       throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
     const { openFiles } = await import('../sources/files/files-source');
-    return openFiles(files, namespaces, exclude);
+    return openFiles(files, namespaces, exclude, values);
   }
+  if (values) throw new ProbedeckError('bad-request', '--values needs -f, because it applies only to charts.');
   const { ClusterSource } = await import('../sources/cluster/cluster-source');
   return new ClusterSource({ kubeconfig, context, env: process.env }, namespaces, operators);
 }

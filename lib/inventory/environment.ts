@@ -1,4 +1,4 @@
-import { isNearerToSameName, nearestTo } from '../model/files/nearest-file';
+import { folderOf, isNearerToSameName, nearestTo } from '../model/files/nearest-file';
 import type { RelatedRecord } from '../model/kubernetes/records';
 import { groupBy } from '../model/collections/some';
 
@@ -14,7 +14,9 @@ export function ofSameEnvironment<Record extends RelatedRecord>(
   { file, sameNameFiles }: WorkloadFiles,
 ): Record[] {
   if (file === undefined) return records;
-  const inScope = records.filter(({ scope = '' }) => file.startsWith(scope));
+  const inScope = records.filter(
+    ({ scope = '' }) => scope === file || (folderOf(scope) === scope && file.startsWith(scope)),
+  );
   return groupBy(inScope, ({ ref }) => ref.name)
     .flatMap((alike) => nearestTo(file, alike, ({ ref }) => ref.file ?? ''))
     .filter(({ ref }) => !ref.file || !isNearerToSameName(ref.file, file, sameNameFiles));

@@ -159,8 +159,8 @@ export interface Source extends UserClient {
   clientFor(identity: Identity | null): UserClient;
   /** By the source's own clock, which its timestamps were written by. */
   now(): number;
-  /** Where a file has the container, or that probe of it. Null in a cluster. */
-  locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null;
+  /** Where a file has the container, or that probe of it, or where a rendered probe gets these fields. Null in a cluster. */
+  locate(workload: ObjectRef, container: string, probe: ProbeType | null, fields?: readonly string[]): Location | null;
   /** Google health checks, which only Terraform files hold. The writer reads and patches them too. */
   healthChecks(): StoredCheck[];
   /** Whether the namespace is among those that it was asked to read. */

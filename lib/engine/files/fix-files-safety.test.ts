@@ -64,34 +64,6 @@ describe('copying a handler in Terraform', () => {
   });
 });
 
-describe('a base that a Kustomize patch changes', () => {
-  const merge = (container, name = 'web') =>
-    `{apiVersion: apps/v1, kind: Deployment, metadata: {name: ${name}}, spec: {template: {spec: {containers: [${container}]}}}}`;
-  const operation = (path) => `[{op: remove, path: /spec/template/spec/containers/${path}}]`;
-  const PROBE = '{name: app, livenessProbe: {tcpSocket: {port: 9}}}';
-  it.each([
-    ['patches: [{path: p.yaml}]', merge(PROBE), 0],
-    ['patches: [{path: p.yaml}]', merge(PROBE, 'prod-web'), 0],
-    ['patchesStrategicMerge: [p.yaml]', merge('{name: app, ports: []}'), 0],
-    [`patches: [{patch: '${merge(PROBE, 'any')}', target: {kind: Deployment}}]`, '', 0],
-    ['patchesJson6902: [{path: p.yaml, target: {name: web}}]', operation('0/livenessProbe/tcpSocket'), 0],
-    ['patches: [{path: p.yaml, target: {name: web}}]', operation('1/ports'), 1],
-    ['patches: [{path: p.yaml, target: {name: web}}]', operation('0/image'), 1],
-    ['patches: [{path: p.yaml}]', merge('{name: app, image: y}'), 1],
-    ['patches: [{path: p.yaml}]', merge(PROBE, 'api'), 1],
-  ])('is fixed only if its probes and ports stay (%#)', async (kustomization, patch, count) => {
-    const { fixed, skipped } = await fix({
-      'base/a.yaml': WEB,
-      'prod/kustomization.yaml': kustomization,
-      'prod/p.yaml': patch,
-    });
-    expect([fixed.length, skipped.filter(({ reason }) => reason.includes('Kustomize patch')).length]).toEqual([
-      count,
-      1 - count,
-    ]);
-  });
-});
-
 describe('what is passed over', () => {
   it('includes override files, whose resources get no probe', async () => {
     const files = {

@@ -12,6 +12,7 @@ export interface EditOptions {
   paths: string[];
   namespaces: string[];
   exclude?: string[];
+  values?: string[];
   write: boolean;
 }
 
@@ -27,7 +28,7 @@ export interface FixReport {
 
 /** Applies the fixes to every container and health check in the files. One that fails costs only itself. */
 export async function fixFiles(options: EditOptions, fixes: Fixes, config: Config): Promise<FixReport> {
-  const files = await FileSet.open(options.paths, options.namespaces, options.exclude);
+  const files = await FileSet.open(options.paths, options.namespaces, options.exclude, options.values);
   const { gaps, unread, notes } = files.objectIndex;
   const pending = new PendingEdits(options);
   const skipped: Skipped[] = [];

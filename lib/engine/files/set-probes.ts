@@ -28,7 +28,7 @@ function editOf(found: FileContainer, assignments: Assignment[]): ContainerEdit 
 export async function setProbes(options: EditOptions, request: SetRequest, config: Config): Promise<FixReport> {
   const assignments = request.assignments.map(parseAssignment);
   const types = assignments.map(({ type }) => type);
-  const files = await FileSet.open(options.paths, options.namespaces, options.exclude);
+  const files = await FileSet.open(options.paths, options.namespaces, options.exclude, options.values);
   const { gaps, unread } = files.objectIndex;
   const notes = [...gaps, ...unread].map(({ message }) => message);
   const pending = new PendingEdits(options);

@@ -115,7 +115,8 @@ export class AuditService {
 
   #viewFinding({ row: { view, container }, finding }: IndexedFinding): ListedFinding {
     const { id: containerId, namespace, workload, name, locked } = view;
-    const location = this.#source.locate(container.workload.ref, name, finding.probe);
+    const fields = Object.keys((finding.probe && finding.fix?.probes[finding.probe]) ?? {});
+    const location = this.#source.locate(container.workload.ref, name, finding.probe, fields);
     return { ...finding, containerId, namespace, workload, container: name, location, locked };
   }
 }

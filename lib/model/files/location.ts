@@ -8,6 +8,8 @@ export interface Location {
   line: number;
   /** For piped output of Helm: the template that it came from, whose own lines are unknown. */
   template?: string;
+  /** For a rendered object: the overlay, chart, values file or Argo CD or Flux object that it is rendered for. */
+  environment?: string;
 }
 
 export function formatLocation({ file, line, template }: Location): string {

@@ -253,7 +253,7 @@ export interface NodeRecord {
 }
 
 interface RelatedBase extends Pick<BaseRecord, 'ref' | 'createdAt'> {
-  /** In files: the nearest folder around it that holds a workload. It concerns none outside that. */
+  /** In files: the nearest folder around it that holds a workload, or its rendering. It concerns none outside. */
   scope?: string;
 }
 

@@ -1,5 +1,5 @@
-import { stat } from 'node:fs/promises';
-import { basename, dirname, relative, resolve, sep } from 'node:path';
+import { realpath, stat } from 'node:fs/promises';
+import { basename, relative, resolve, sep } from 'node:path';
 import AsyncLock from 'async-lock';
 import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/api/errors';
@@ -8,28 +8,37 @@ import { sameJson } from '../../model/collections/json';
 import { STANDARD_INPUT_NAME } from '../../model/files/location';
 import type { Gap } from '../../model/api/status';
 import { NothingRead } from '../nothing-read';
+import { describeFileError } from '../text';
 import { indexObjects, hasContainers, type ObjectIndex } from './indexes/object-index';
 import { indexHealthChecks, type HealthCheckIndex } from './indexes/health-check-index';
 import { isTemplate, isTerraformJson } from './read/file-roles';
 import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './read/find-files';
 import { isForeign } from './read/foreign-file';
-import { findPatches, type KustomizePatch } from './overlays/kustomize-patches';
 import { loadFile, type ManifestFile } from './read/manifest-file';
 import { pathFilterOf, type PathFilter } from './read/path-filter';
+import { unrendered, type Unrendered } from './gaps/unrendered';
+import { commonFolder } from './render/checkout-root';
+import { GivenPaths } from './render/given-paths';
+import { openRepositories } from './render/open-repository';
+import { renderedFiles } from './render/rendered-files';
+import type { Repository } from './render/repository';
 
 const MAX_REASONS = 5;
-
-function commonFolder(paths: readonly string[]): string {
-  let [folder = ''] = paths;
-  const isOutside = (path: string): boolean => relative(folder, path).split(sep)[0] === '..';
-  while (paths.some(isOutside) && folder !== dirname(folder)) folder = dirname(folder);
-  return folder;
-}
 
 function summaryOf(gaps: readonly Gap[]): string {
   const more =
     gaps.length > MAX_REASONS ? [`"probedeck audit" lists ${formatCount(gaps.length - MAX_REASONS)} more.`] : [];
   return [...gaps.slice(0, MAX_REASONS).map(({ message }) => message), ...more].join(' ');
+}
+
+/** It is read at each rendering, which a pipe cannot be. */
+async function valuesFileAt(path: string): Promise<string> {
+  const problem = await stat(path).then(
+    (info) => (info.isFile() ? null : 'it is not a regular file'),
+    describeFileError,
+  );
+  if (problem) throw new ProbedeckError('bad-source', `Cannot read the values in ${path}: ${problem}.`);
+  return realpath(path);
 }
 
 /** Files of other tools do not count. */
@@ -42,17 +51,29 @@ function isOnlyHcl(files: readonly ManifestFile[]): boolean {
 export class FileSet {
   objectIndex: ObjectIndex = { objects: new Map(), gaps: [], unread: [], notes: [] };
   checks: HealthCheckIndex = indexHealthChecks([]);
+  /** One for each checkout that the files are in. */
+  repositories: Repository[] = [];
+  readonly given: GivenPaths;
   onChange: (before: ObjectIndex) => void = () => {};
   readonly #paths: readonly string[];
   readonly namespaces: readonly string[];
   readonly #root: string;
+  readonly #values: readonly string[];
   readonly #pathFilter: PathFilter;
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
-  #patches: readonly KustomizePatch[] = [];
+  #renderedFiles: ManifestFile[] = [];
+  #unrendered: Unrendered = { gaps: [], unread: [] };
   readonly #lock = new AsyncLock();
 
-  private constructor(paths: readonly string[], namespaces: readonly string[], exclude: readonly string[]) {
+  private constructor(
+    paths: readonly string[],
+    namespaces: readonly string[],
+    exclude: readonly string[],
+    values: readonly string[],
+  ) {
+    this.given = new GivenPaths(paths);
+    this.#values = values;
     this.#pathFilter = pathFilterOf(paths, exclude);
     this.#paths = paths;
     this.namespaces = namespaces;
@@ -64,12 +85,16 @@ export class FileSet {
     paths: readonly string[],
     namespaces: readonly string[],
     exclude: readonly string[] = [],
+    values: readonly string[] = [],
   ): Promise<FileSet> {
-    const files = new FileSet(paths, namespaces, exclude);
+    const files = new FileSet(paths, namespaces, exclude, await Promise.all(values.map(valuesFileAt)));
     const listing = await findFiles(paths, files.#pathFilter);
     const missing = listing.gaps.find(({ file }) => paths.some((path) => resolve(path) === resolve(file ?? '')));
     if (missing) throw new ProbedeckError('bad-source', missing.message);
     await files.#take(listing);
+    const targets = files.repositories.flatMap(({ renderings }) => renderings.map(({ target }) => target));
+    if (values.length > 0 && targets.every(({ source }) => 'overlay' in source))
+      throw new ProbedeckError('bad-request', `--values applies to Helm charts, and there is none in ${files.name}.`);
 
     const { objects, gaps, unread, notes } = files.objectIndex;
     if (files.checks.byUid.size > 0 || files.checks.notes.length > 0) return files;
@@ -100,6 +125,7 @@ export class FileSet {
   /** Reads one file again, if it has changed. */
   async refreshFile(file: ManifestFile): Promise<void> {
     if (file.stamp === null) return;
+    if (file.rendered) return this.refresh();
     const state = await stat(file.path).then(stateOf, () => null);
     if (!state) await this.refresh();
     else if (state.stamp !== file.stamp) this.put(await loadFile({ name: file.name, path: file.path, ...state }));
@@ -118,22 +144,36 @@ export class FileSet {
     }
     const isSame =
       files.size === this.#files.size && [...files].every(([path, file]) => this.#files.get(path) === file);
-    if (isSame && sameJson(gaps, this.#listingGaps)) return;
-    this.#patches = await findPatches(found.flatMap(({ path, stamp }) => (stamp === null ? [] : path)));
+    const isStale = this.repositories.some(({ checkout }) => checkout.isStale());
+    if (isSame && !isStale && sameJson(gaps, this.#listingGaps)) return;
+    await this.#render([...files.values()]);
     this.#files = files;
     this.#listingGaps = gaps;
     this.#publish();
   }
 
+  async #render(files: ManifestFile[]): Promise<void> {
+    const options = { given: this.given, pathFilter: this.#pathFilter, values: this.#values };
+    this.repositories = await openRepositories(files, options, this.repositories);
+    this.#renderedFiles = this.repositories.flatMap((repository) => renderedFiles(repository, options));
+    const renderings = this.repositories.flatMap((repository) => repository.renderings);
+    this.#unrendered = unrendered(renderings, this.given, this.namespaces);
+  }
+
   #publish(): void {
+    const isInput = ({ path }: ManifestFile): boolean => this.repositories.some(({ inputs }) => inputs.has(path));
+    const plain = [...this.#files.values()].filter((file) => !isInput(file));
     const before = this.objectIndex;
-    const objectIndex = indexObjects([...this.#files.values()], {
+    const objectIndex = indexObjects([...plain, ...this.#renderedFiles], {
       namespaces: this.namespaces,
-      patches: this.#patches,
       pathFilter: this.#pathFilter,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });
-    this.objectIndex = { ...objectIndex, gaps: [...this.#listingGaps, ...objectIndex.gaps] };
+    this.objectIndex = {
+      ...objectIndex,
+      gaps: [...this.#listingGaps, ...objectIndex.gaps, ...this.#unrendered.gaps],
+      unread: [...objectIndex.unread, ...this.#unrendered.unread],
+    };
     // A health check is in no namespace.
     this.checks = indexHealthChecks(this.namespaces.length > 0 ? [] : [...this.#files.values()]);
     this.onChange(before);

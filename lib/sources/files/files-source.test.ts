@@ -66,11 +66,9 @@ describe('openFiles', () => {
     expect(names()).toEqual(['p', 'q']);
   });
 
-  it('takes neither a listed patch nor a partial repeat for a workload', async () => {
+  it('does not take a partial repeat for a workload', async () => {
     const root = tempTree({
       'base/web.yaml': deploymentText('web'),
-      'prod/kustomization.yaml': 'patches:\n- path: patches/api.yaml',
-      'prod/patches/api.yaml': deploymentText('api').replace('livenessProbe', 'lifecycle'),
       'prod/no-image.yaml': deploymentText('web').replace(/image: .*/, 'ports: 1'),
       'prod/no-selector.yaml': deploymentText('web')
         .replace(/selector: .*/, '')
@@ -83,10 +81,8 @@ describe('openFiles', () => {
         code: 'unreadable',
         message: expect.stringMatching(/partial Deployment web in .*no-image/),
       }),
-      { code: 'not-watched', message: expect.stringMatching(/^Kustomize patches are not applied: .*api\.yaml/) },
       { code: 'not-watched', message: expect.stringMatching(/as a patch: Deployment web in .*no-selector/) },
     ]);
-    await expect(openSource(join(root, 'prod/patches/api.yaml'))).rejects.toThrow('no pod or workload');
   });
 
   it('takes neither a broken copy nor an object of the same name in another namespace for a patch', async () => {

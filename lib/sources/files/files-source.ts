@@ -13,6 +13,7 @@ import type { ObjectIndex } from './indexes/object-index';
 import { containerPathIn } from './read/container-path';
 import { readDumpedLog } from './dump/dump-logs';
 import { FileSet } from './file-set';
+import { lineToEdit } from './render/locate/locate';
 import { FilesWriter } from './write/files-writer';
 import { newestTimeIn } from './dump/newest-time';
 
@@ -50,6 +51,7 @@ class FilesSource implements Source {
   readonly kubeletMetrics = null;
   readonly kubectlFlags = [];
   readonly #files: FileSet;
+  readonly #isLive: boolean;
   #overview: Overview;
   #problem: string | null = null;
   #timer: NodeJS.Timeout | undefined;
@@ -63,6 +65,7 @@ class FilesSource implements Source {
     );
     const hasTerraform = files.checks.byUid.size > 0 || files.checks.notes.length > 0;
     this.writer = isEditable || hasTerraform ? new FilesWriter(files) : null;
+    this.#isLive = this.writer !== null || files.repositories.some(({ renderings }) => renderings.length > 0);
   }
 
   identity(): ClusterIdentity {
@@ -82,13 +85,18 @@ class FilesSource implements Source {
       for (const [uid, { record, file }] of objectIndex.objects) {
         const old = before.get(uid);
         // In a changed file, even a record that is the same may be on another line.
-        if (old?.file.text !== file.text || !isDeepStrictEqual(old.record, record)) listener.upsert(record);
+        if (
+          old?.file.text !== file.text ||
+          old.file.rendered !== file.rendered ||
+          !isDeepStrictEqual(old.record, record)
+        )
+          listener.upsert(record);
       }
       listener.statusChanged();
     };
     this.#files.onChange = ({ objects }) => deliver(objects);
     deliver(new Map());
-    if (this.writer) this.#pollAfter(POLL_MS, listener);
+    if (this.#isLive) this.#pollAfter(POLL_MS, listener);
   }
 
   stop(): void {
@@ -103,7 +111,7 @@ class FilesSource implements Source {
       kind: 'files',
       name: this.#files.name,
       user: null,
-      state: this.writer ? 'live' : 'snapshot',
+      state: this.#isLive ? 'live' : 'snapshot',
       synced: true,
       staleSince: null,
       problem: this.#problem,
@@ -128,13 +136,24 @@ class FilesSource implements Source {
 
   /** A dump's pods keep their own time even beside manifests, or all their failures would seem long past. */
   now(): number {
-    return this.writer && !this.#overview.hasRunningPods ? Date.now() : this.#overview.newestTime;
+    return this.#isLive && !this.#overview.hasRunningPods ? Date.now() : this.#overview.newestTime;
   }
 
-  locate(workload: ObjectRef, container: string, probe: ProbeType | null): Location | null {
+  locate(
+    workload: ObjectRef,
+    container: string,
+    probe: ProbeType | null,
+    fields: readonly string[] = [],
+  ): Location | null {
     const indexed = this.#files.objectIndex.objects.get(workload.uid);
     if (!indexed) return null;
     const path = containerPathIn(indexed.manifest, workload, container) ?? [];
+    const { rendered } = indexed.file;
+    const object = rendered?.objects.get(indexed.entry);
+    if (rendered && object) {
+      const { file, line } = lineToEdit(rendered.repository.checkout, object, path, probe, fields);
+      return { file: this.#files.given.nameOf(file), line, environment: rendered.rendering.target.environment };
+    }
     return {
       file: indexed.file.name,
       line: indexed.entry.lineOf(probe && path.length > 0 ? [...path, probeKey(probe)] : path),
@@ -175,7 +194,12 @@ class FilesSource implements Source {
 }
 
 /** Each path is a file, a folder, or `-` for standard input. */
-export async function openFiles(paths: string[], namespaces: string[], exclude?: string[]): Promise<Source> {
+export async function openFiles(
+  paths: string[],
+  namespaces: string[],
+  exclude?: string[],
+  values?: string[],
+): Promise<Source> {
   const key = sourceKey('files', ...paths.map((path) => resolve(path)));
-  return new FilesSource(key, await FileSet.open(paths, namespaces, exclude));
+  return new FilesSource(key, await FileSet.open(paths, namespaces, exclude, values));
 }

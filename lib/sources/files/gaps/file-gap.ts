@@ -17,3 +17,9 @@ export function gapIn(file: string, problem: FileProblem, subject?: string): Gap
 export function unreadIn(file: string, problem: FileProblem, subject?: string): Gap {
   return gapOf('Did not read', file, problem, subject);
 }
+
+/** `subject` is what was to be rendered, and the file is where its fault lies. */
+export function unrenderedIn(file: string, { line, reason }: FileProblem, subject: string): Gap {
+  const message = `Cannot render ${subject} (${line === null ? file : formatLocation({ file, line })}): ${reason}.`;
+  return { code: 'unreadable', message, file, ...(line !== null && { line }) };
+}

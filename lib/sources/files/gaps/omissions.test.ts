@@ -25,7 +25,7 @@ const merge = (container) =>
 const operation = (path, value = 1) =>
   JSON.stringify([{ op: 'add', path: `/spec/template/spec/containers/${path}`, value }]);
 const inline = (patch) => `patches: [{target: {name: web}, patch: '${patch}'}]`;
-const CHART = { 'chart/Chart.yaml': 'name: a', 'chart/templates/a.yaml': 'apiVersion: v1\nkind: {{ .Values.kind }}' };
+const CHART = { 'chart/Chart.yaml': 'name: a' };
 
 describe('a folder that is walked', () => {
   it.each([
@@ -52,7 +52,6 @@ describe('a folder that is walked', () => {
     ['a.tf', 'module "a" {\n source = "a/b/kubernetes"\n liveness_probe = []\n}'],
     ['a_override.tf', resource('kubernetes_deployment', 'spec {}')],
     ['a.yaml', object('HelmRelease', `spec: {values: {web: {${PROBE}}}}`)],
-    ['a.yaml', object('HelmRelease', 'spec: {valuesFrom: [{kind: Secret, name: a}]}')],
     ['a.yaml', object('Application', `spec: {source: {helm: {values: "${PROBE}"}}}`)],
     ['a.yaml', object('Application', 'spec: {parameters: [{name: readinessProbe.enabled}]}')],
     ['a.yaml', object('Cluster', 'spec: {probes: {startup: {type: query}}}')],
@@ -67,16 +66,6 @@ describe('a folder that is walked', () => {
     ['a.jsonnet', '{ livenessProbe+: { periodSeconds: 1 } }'],
     ['a.yaml', 'kind: Deployment\nspec: ['],
     ['a.json', '// Ours.\n{"apiVersion": "v1"}'],
-    ['kustomization.yaml', 'resources: ['],
-    ['kustomization.yaml', inline(merge(PROBE))],
-    ['kustomization.yaml', inline(merge('ports: [{name: web, containerPort: 1}]'))],
-    ['Kustomization', inline(operation('0/livenessProbe/tcpSocket/port'))],
-    ['kustomization.yml', inline(operation('-', { name: 'b', livenessProbe: {} }))],
-    ['kustomization.yaml', `patchesStrategicMerge: ['${merge(PROBE)}']`],
-    ['kustomization.yaml', 'patches: [{path: gone.yaml}]'],
-    ['kustomization.yaml', 'resources: ["https://hunter2@example.invalid/a"]'],
-    ['kustomization.yaml', 'helmCharts: [{name: a}]'],
-    ['kustomization.yaml', 'replacements: [{targets: [{fieldPaths: [spec.containers.0.livenessProbe.httpGet.port]}]}]'],
   ])('fails on %s holding %s', async (name, text) => {
     expect(await failing({ [name]: text })).toEqual([name]);
   });
@@ -111,7 +100,6 @@ describe('a folder that is walked', () => {
       JSON.stringify({ apiVersion: 'a/v1', kind: 'CustomResourceDefinition', spec: { livenessProbe: { a: 1 } } }),
     ],
     ['a.yaml', merge('env: []')],
-    ['kustomization.yaml', `resources: [base/web.yaml]\n${inline(operation('0/image'))}`],
   ])('passes over %s holding %s', async (name, text) => {
     expect(await failing({ [name]: text })).toEqual([]);
   });
@@ -138,47 +126,6 @@ describe('a folder that is walked', () => {
     const dumped = (text) => text.replace('{name: ', '{uid: a, name: ');
     const files = { 'a.yaml': dumped(object('Cache', `spec: {${PROBE}}`)), 'b.yaml': deploymentText('b, uid: b') };
     expect(await failing(files)).toEqual([]);
-  });
-});
-
-describe('a chart', () => {
-  it('is named once, with its values and subcharts, and hides no broken manifest in its folder', async () => {
-    const files = {
-      ...CHART,
-      'chart/values.yaml': PROBE,
-      'chart/templates/_helpers.tpl': PROBE,
-      'chart/charts/db/Chart.yaml': 'name: db',
-      'chart/charts/db/templates/a.yaml': 'kind: {{ .Values.kind }}',
-      'chart/k8s/cut.yaml': 'apiVersion: [',
-    };
-    expect(await failing(files)).toEqual(['chart/k8s/cut.yaml', 'chart/Chart.yaml']);
-  });
-
-  it('of plain manifests is read, unless it has dependencies', async () => {
-    const plain = { ...CHART, 'chart/templates/a.yaml': deploymentText('a') };
-    expect(await failing(plain)).toEqual([]);
-    expect(await failing({ ...plain, 'chart/Chart.yaml': 'dependencies: [{name: db}]' })).toEqual(['chart/Chart.yaml']);
-  });
-});
-
-describe('an overlay', () => {
-  const files = {
-    'base/kustomization.yaml': 'resources: [web.yaml]',
-    'prod/kustomization.yaml': 'resources: [../base, api.yaml]\npatches: [{path: probe.yaml}, {path: probe.txt}]',
-    'prod/api.yaml': deploymentText('api'),
-    'prod/probe.yaml': merge(PROBE),
-    'prod/probe.txt': merge(PROBE),
-  };
-
-  it.each([
-    [{}, ['prod/probe.yaml', 'prod/kustomization.yaml']],
-    [{ exclude: ['probe.*'] }, []],
-    [{ exclude: ['probe.*'], paths: ['prod'] }, ['prod/kustomization.yaml']],
-    [{ exclude: ['probe.*', 'base'] }, []],
-    [{ paths: ['base'] }, []],
-    [{ paths: ['prod/api.yaml'] }, []],
-  ])('with %j fails on %j', async (options, names) => {
-    expect(await failing(files, options)).toEqual(names);
   });
 });
 

@@ -1,19 +1,18 @@
 import { listSome } from '../../../model/text/format';
+import { uniqueBy } from '../../../model/collections/some';
 import type { Gap } from '../../../model/api/status';
-import { Charts } from './charts';
 import { unreadIn } from './file-gap';
 import { isForeign } from '../read/foreign-file';
-import type { KustomizePatch } from '../overlays/kustomize-patches';
 import type { ManifestFile } from '../read/manifest-file';
-import { isOverride } from '../overlays/overlays';
-import { changesContainers } from '../overlays/patched-containers';
+import { isOverride } from '../indexes/overrides';
+import { changesContainers } from '../indexes/partial-objects';
 import type { Candidate } from '../read/read-objects';
 import type { PathFilter } from '../read/path-filter';
 import { unreadInFile, unreadTemplate } from './unread-files';
-import { CHANGES_PROBES, unreadKustomize } from './unread-kustomize';
 import type { UnreadOptions } from './unread-objects';
 
 const MAX_NAMED = 3;
+const CHANGES_PROBES = 'it changes probes or ports, and no kustomization that was read lists it';
 
 /** All that the files hold and that is not shown. */
 export interface Omissions {
@@ -30,7 +29,6 @@ export interface ClassifiedFiles extends UnreadOptions {
   files: readonly ManifestFile[];
   /** Those that were found in a folder, and so are only searched for probes. */
   templates: readonly ManifestFile[];
-  patches: readonly KustomizePatch[];
   pathFilter: PathFilter;
   /** Of the objects that are broken. */
   objectGaps: Gap[];
@@ -46,33 +44,26 @@ function notesOn(kinds: [what: string, places: string[]][]): Gap[] {
 }
 
 export function omissionsOf(classified: ClassifiedFiles): Omissions {
-  const { files, templates, patches, pathFilter, objectGaps, partial } = classified;
-  const listed = new Set(patches.map(({ path }) => path));
-  const isOurs = (file: ManifestFile): boolean =>
-    pathFilter.isNamed(file.name) || listed.has(file.path) || !isForeign(file);
+  const { files, templates, pathFilter, objectGaps, partial } = classified;
+  const isOurs = (file: ManifestFile): boolean => pathFilter.isNamed(file.name) || !isForeign(file);
   const broken = [...files.flatMap((file) => (file.gaps.length > 0 && isOurs(file) ? file.gaps : [])), ...objectGaps];
 
   const changing = partial.filter(({ candidate }) => changesContainers(candidate.entry.manifest));
   const unread = [
-    ...files.flatMap((file) => (listed.has(file.path) ? [] : unreadInFile(file, classified))),
+    ...files.flatMap((file) => unreadInFile(file, classified)),
     ...templates.flatMap(unreadTemplate),
-    ...unreadKustomize(files, patches, pathFilter),
     ...changing.map(({ file, candidate: { entry, label } }) =>
       unreadIn(file.name, { line: entry.lineOf([]), reason: CHANGES_PROBES }, `the partial ${label}`),
     ),
   ];
-  // Several overlays may list one patch.
-  const distinct = new Map(unread.map((gap) => [gap.message, gap]));
   const named = new Set(unread.map(({ file }) => file));
   const harmless = files.filter(({ name }) => !named.has(name));
 
-  const charts = new Charts([...files, ...templates]);
-  const covered = [...broken, ...unread].filter((gap) => charts.covers(gap));
   return {
-    gaps: [...broken.filter((gap) => !charts.covers(gap)), ...charts.gaps(covered)],
-    unread: [...distinct.values()].filter((gap) => !charts.covers(gap)),
+    // Several environments may render one file.
+    gaps: uniqueBy(broken, ({ message }) => message),
+    unread: uniqueBy(unread, ({ message }) => message),
     notes: notesOn([
-      ['Kustomize patches are not applied', harmless.filter(({ path }) => listed.has(path)).map(({ name }) => name)],
       [
         'A workload with no image or selector, and the same name as a complete one, is skipped as a patch',
         partial

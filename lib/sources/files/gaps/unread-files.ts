@@ -3,9 +3,9 @@ import { unreadBlocks, unreadInJson, unreadOverrides } from '../../../formats/te
 import { listSome } from '../../../model/text/format';
 import type { Gap } from '../../../model/api/status';
 import { unreadIn } from './file-gap';
-import { isKustomization, isTerraformJson } from '../read/file-roles';
+import { isTerraformJson } from '../read/file-roles';
 import type { ManifestFile } from '../read/manifest-file';
-import { isOverride } from '../overlays/overlays';
+import { isOverride } from '../indexes/overrides';
 import { unreadObjects, type UnreadOptions } from './unread-objects';
 
 const MAX_NAMED = 3;
@@ -35,9 +35,8 @@ export function unreadTemplate({ name, text, gaps }: ManifestFile): Gap[] {
   return mentionsProbes(text) || /\bcontainers["']?\+?:/.test(text) ? [unreadIn(name, { line: null, reason })] : [];
 }
 
-/** What may hold probes in a file that is well formed. A kustomization is judged with the files around it. */
+/** What may hold probes in a file that is well formed. */
 export function unreadInFile(file: ManifestFile, wanted: UnreadOptions): Gap[] {
-  if (isKustomization(file.name)) return [];
   if (isTerraformJson(file.name)) return unreadTerraformJson(file);
   return [...unreadHcl(file), ...(isOverride(file) ? [] : unreadObjects(file, wanted))];
 }

@@ -1,26 +1,20 @@
 import { basename } from 'node:path';
 import type { Entry } from '../../../formats/format';
+import { isHclEntry } from '../../../formats/hcl/hcl-entry';
 import { keyWithProbes } from '../../../formats/probe-detection';
 import { valueAt, type JsonObject } from '../../../model/collections/json';
 import type { Gap } from '../../../model/api/status';
 import { unreadIn } from './file-gap';
 import { isDumped } from '../read/kind-of';
 import type { ManifestFile } from '../read/manifest-file';
+import { ownerKindOf } from '../render/owners/owned-targets';
 
-const RENDER = 'so audit the output of "helm template"';
 const SCHEMA_KEYS = ['$schema', 'openapi', 'swagger'];
 
 export interface UnreadOptions {
   namespaces: readonly string[];
   /** A dump that has pods or workloads shows what its custom resources made. */
   hasDumpedWorkloads: boolean;
-}
-
-/** One with a `targetPath` sets only that. */
-function hasHiddenValues(release: JsonObject): boolean {
-  const sources = [valueAt(release, ['spec', 'valuesFrom']) ?? []].flat();
-  const isWhole = sources.some((source) => !valueAt(source, ['targetPath']));
-  return isWhole || typeof valueAt(release, ['spec', 'values']) === 'string';
 }
 
 /** A Kyverno policy that neither mutates nor generates names probes only to ask for them. */
@@ -33,13 +27,8 @@ function onlyValidates(policy: JsonObject): boolean {
 function whyObjectUnread(object: JsonObject): string | null {
   if (object.kind === 'CustomResourceDefinition' || onlyValidates(object)) return null;
   const holdsProbes = keyWithProbes({ ...object, metadata: null, status: null }, { inStrings: true }) !== undefined;
-  if (object.kind !== 'HelmRelease')
-    return holdsProbes
-      ? 'it has probes outside any pod template that Probedeck reads, so audit the pods that it creates'
-      : null;
-  if (holdsProbes) return `its values contain probes, and HelmReleases are not rendered, ${RENDER}`;
-  return hasHiddenValues(object)
-    ? `it takes values from elsewhere, and HelmReleases are not rendered, ${RENDER}`
+  return holdsProbes
+    ? 'it has probes outside any pod template that Probedeck reads, so audit the pods that it creates'
     : null;
 }
 
@@ -50,7 +39,8 @@ function looseGap({ name }: ManifestFile, { manifest, lineOf }: Entry): Gap | []
   // Other JSON has probes only as data, as a saved report of this audit does.
   if (!isOperation && /\.json$/i.test(name) && !basename(name).includes('values')) return [];
   const key = keyWithProbes(manifest, { inStrings: isOperation || basename(name).includes('helmfile') });
-  const reason = 'it has probes outside any Kubernetes object, so audit the manifests that are generated from it';
+  const advice = name.includes('values') ? 'give it with --values' : 'audit the manifests that are generated from it';
+  const reason = `it has probes outside any Kubernetes object, so ${advice}`;
   return key === undefined ? [] : unreadIn(name, { line: lineOf([key]), reason });
 }
 
@@ -62,8 +52,8 @@ export function unreadObjects(file: ManifestFile, { namespaces, hasDumpedWorkloa
     ),
   );
   return file.reading.entries.flatMap((entry) => {
-    if (known.has(entry)) return [];
     const { manifest } = entry;
+    if (known.has(entry) || (!isHclEntry(entry) && ownerKindOf(manifest))) return [];
     const { apiVersion, kind } = manifest;
     if (typeof kind !== 'string' || apiVersion === undefined) return looseGap(file, entry);
     const [name, namespace] = ['name', 'namespace'].map((key) => valueAt(manifest, ['metadata', key]));

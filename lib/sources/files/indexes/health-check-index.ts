@@ -6,7 +6,7 @@ import type { StoredCheck } from '../../../model/health-check/target';
 import { groupBy } from '../../../model/collections/some';
 import type { Gap } from '../../../model/api/status';
 import type { ManifestFile } from '../read/manifest-file';
-import { isOverride } from '../overlays/overlays';
+import { isOverride } from './overrides';
 
 export interface IndexedCheck extends CheckEntry {
   healthCheck: StoredCheck;

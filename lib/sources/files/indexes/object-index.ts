@@ -3,11 +3,11 @@ import { isHcl } from '../../../formats/registry';
 import { uidOf, type ObjectRef, type SourceRecord } from '../../../model/kubernetes/records';
 import type { Gap } from '../../../model/api/status';
 import { isTemplate } from '../read/file-roles';
-import { patchDetector, type KustomizePatch } from '../overlays/kustomize-patches';
+import { patchDetector } from './partial-objects';
 import type { ManifestFile } from '../read/manifest-file';
 import { linkSameNameObjects, nameKey } from './same-name-objects';
 import { omissionsOf, type Omissions, type ClassifiedFiles } from '../gaps/omissions';
-import { isOverride, markOverlaid } from '../overlays/overlays';
+import { isOverride, markOverridden } from './overrides';
 import type { FileObject } from '../read/read-objects';
 import type { PathFilter } from '../read/path-filter';
 import { unknownSelectionTest, labelled } from './unknown-selectors';
@@ -26,7 +26,6 @@ export interface ObjectIndex extends Omissions {
 
 export interface IndexOptions {
   namespaces: readonly string[];
-  patches: readonly KustomizePatch[];
   pathFilter: PathFilter;
   /** A short name for a file, which does not depend on the working folder. */
   shortName(file: ManifestFile): string;
@@ -71,11 +70,11 @@ function markUnknownLabels(objects: IndexedObject[]): void {
 
 /** The objects of all the files, without the patches. */
 export function indexObjects(found: readonly ManifestFile[], options: IndexOptions): ObjectIndex {
-  const { namespaces, patches, pathFilter } = options;
-  const listed = new Set(patches.map(({ path }) => path));
-  const isOnlySearched = ({ name }: ManifestFile): boolean => isTemplate(name) && !pathFilter.isNamed(name);
+  const { namespaces, pathFilter } = options;
+  const isOnlySearched = ({ name, rendered }: ManifestFile): boolean =>
+    !rendered && isTemplate(name) && !pathFilter.isNamed(name);
   const all = found.filter((file) => !isOnlySearched(file));
-  const files = all.filter((file) => !listed.has(file.path) && !isOverride(file));
+  const files = all.filter((file) => !isOverride(file));
   const mayPatch = new Set(files.filter(({ name }) => !isHcl(basename(name))));
   const isPatch = patchDetector([...mayPatch].flatMap(({ candidates }) => candidates));
   const partial: ClassifiedFiles['partial'] = [];
@@ -87,7 +86,7 @@ export function indexObjects(found: readonly ManifestFile[], options: IndexOptio
       const { namespace, object, gap } = candidate;
       const wanted = namespaces.length === 0 || namespaces.includes(namespace) || object?.record.type === 'node';
       if (!wanted) continue;
-      if (mayPatch.has(file) && isPatch(candidate)) {
+      if (mayPatch.has(file) && !file.rendered && isPatch(candidate)) {
         if (object ?? gap) partial.push({ file, candidate });
         continue;
       }
@@ -97,12 +96,14 @@ export function indexObjects(found: readonly ManifestFile[], options: IndexOptio
       objects.set(uidOf(indexed.record), indexed);
     }
   }
-  const shortNames = new Map(files.map((file) => [file, options.shortName(file)]));
+  const shortNames = new Map(
+    files.map((file) => [file, file.rendered?.rendering.target.environment ?? options.shortName(file)]),
+  );
   linkSameNameObjects([...objects.values()], ({ file }) => shortNames.get(file) ?? file.name);
   // What a cluster would not patch, such as a Job, is text like any other here.
   for (const { record, locked } of objects.values()) if (record.type === 'workload') record.locked = locked;
   markUnknownLabels([...objects.values()]);
-  markOverlaid([...objects.values()], all, patches);
+  markOverridden([...objects.values()], all);
   const hasDumpedWorkloads = [...objects.values()].some(({ dumped, record }) => dumped && hasContainers(record));
   const templates = found.filter(isOnlySearched);
   return {

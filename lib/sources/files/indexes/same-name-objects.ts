@@ -46,7 +46,12 @@ export function linkSameNameObjects(objects: IndexedObject[], fileOf: (indexed: 
   const byName = new Map(groups.map((group) => [nameKey(group[0].ref), group]));
   const byUid = new Map(all.map((member) => [member.ref.uid, member]));
   const workloads = all.filter(({ indexed: { record } }) => record.type === 'workload' || record.type === 'pod');
-  const withWorkloads = new Set([...new Set(workloads.map(({ file }) => file))].flatMap(foldersAbove));
+  const workloadFiles = new Set(workloads.map(({ file }) => file));
+  const withWorkloads = new Set([...workloadFiles].flatMap(foldersAbove));
+  const scopeOf = ({ indexed, file }: ObjectInFile): string | undefined =>
+    indexed.file.rendered && workloadFiles.has(file)
+      ? file
+      : foldersAbove(file).find((folder) => withWorkloads.has(folder));
 
   /** With two equally near, neither is chosen, since that would guess which file to write. */
   const named = (ref: ObjectRef, from: string): ObjectInFile | undefined => {
@@ -66,7 +71,7 @@ export function linkSameNameObjects(objects: IndexedObject[], fileOf: (indexed: 
     for (const { indexed, ref, file } of group) {
       const record = { ...indexed.record, ref } as SourceRecord;
       if ('owner' in record && record.owner) record.owner = pointedAt(record.owner, ownerOf(record.owner, file));
-      if (isRelated(record) && ref.file) record.scope = foldersAbove(file).find((folder) => withWorkloads.has(folder));
+      if (isRelated(record) && ref.file) record.scope = scopeOf({ indexed, ref, file });
       if (record.type === 'workload' && group.length > 1) record.sameNameFiles = sameNameFiles;
       if (record.type === 'workload' && record.templateRef) {
         const templateOwner = named(record.templateRef, file);

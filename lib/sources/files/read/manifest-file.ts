@@ -5,6 +5,7 @@ import { DEFAULT_FORMAT, formatFor } from '../../../formats/registry';
 import type { Gap } from '../../../model/api/status';
 import { decodeText, describeFileError, isLossless } from '../../text';
 import { gapIn } from '../gaps/file-gap';
+import type { RenderedFrom } from '../render/rendered-files';
 import { STANDARD_INPUT, type FoundFile } from './find-files';
 import { readObjects, type Candidate } from './read-objects';
 
@@ -22,6 +23,8 @@ export interface ManifestFile extends FoundFile {
   gaps: Gap[];
   /** Why it cannot be written. */
   locked: string | null;
+  /** Set where it stands for what a file gives in one environment. It then has no text, and `path` is only an id. */
+  rendered?: RenderedFrom;
 }
 
 function formatOf({ name }: FoundFile): Format {

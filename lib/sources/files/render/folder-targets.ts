@@ -1,45 +1,22 @@
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { stringAt } from '../../../model/collections/json';
-import { isKustomization } from '../read/file-roles';
+import { waitForTimeSlice } from '../../time-slices';
 import type { Checkout } from './checkout';
-import { CHART_FILE, metadataOf } from './helm/chart-files';
+import { foldersAbove } from './checkout-root';
+import { CHART_FILE, isEnvironmentValues, metadataOf } from './helm/chart-files';
 import { chartIn, valuesInFile } from './helm/chart-source';
 import { asRenderError } from './render-error';
-import type { Target } from './target';
-
-/** values-prod.yaml, values.prod.yaml, prod-values.yaml, values/prod.yaml and envs/prod/values.yaml */
-const ENVIRONMENT_VALUES =
-  /^(?!(?:templates|charts|ci|crds|tests?|examples?)\/|values\.ya?ml$).*\bvalues(?:\b|_).*\.?ya?ml$/i;
-
-/** Whether a file in a chart's folder holds the values of one environment. */
-export function isEnvironmentValues(folder: string, path: string): boolean {
-  return path.startsWith(folder + sep) && ENVIRONMENT_VALUES.test(relative(folder, path).replaceAll(sep, '/'));
-}
+import { prepare } from './render-target';
+import type { Run } from './run-program';
+import type { Prepared, Target } from './target';
 
 function releaseNameOf(checkout: Checkout, folder: string): string {
-  const name = stringAt(metadataOf(checkout, folder), ['name']) ?? '';
-  return (
-    name
-      .toLowerCase()
-      .match(/[a-z0-9]+/g)
-      ?.join('-') ?? 'release'
-  )
-    .slice(0, 53)
-    .replace(/-$/, '');
-}
-
-/** A library chart and a component make nothing by themselves. */
-export function isPartOnly(checkout: Checkout, file: string): boolean {
-  try {
-    const fields = checkout.yaml(file).entries[0]?.manifest;
-    return isKustomization(file) ? !fields || fields.kind === 'Component' : fields?.type === 'library';
-  } catch (error) {
-    return !asRenderError(error);
-  }
+  const words = stringAt(metadataOf(checkout, folder), ['name'])?.match(/[a-z0-9]+/gi) ?? ['release'];
+  return words.join('-').toLowerCase().slice(0, 53).replace(/-$/, '');
 }
 
 /** What a kustomization or a Chart.yaml makes when no Application or Flux object deploys it. */
-export function folderTarget(checkout: Checkout, marker: string, valuesFile?: string): Target {
+function folderTarget(checkout: Checkout, marker: string, valuesFile?: string): Target {
   const folder = dirname(marker);
   const file = valuesFile ?? marker;
   const environment = checkout.nameOf(valuesFile ?? folder);
@@ -55,8 +32,57 @@ export function folderTarget(checkout: Checkout, marker: string, valuesFile?: st
 }
 
 /** The same target, read again. */
-export function sameFolderTarget(checkout: Checkout, target: Target): Target {
-  const { file, source } = target;
-  const isValuesFile = 'folder' in source && source.type === 'chart' && basename(file) !== CHART_FILE;
+export function sameFolderTarget(checkout: Checkout, { file, source }: Target): Target {
+  const isValuesFile = 'release' in source && basename(file) !== CHART_FILE;
   return isValuesFile ? folderTarget(checkout, join(source.folder, CHART_FILE), file) : folderTarget(checkout, file);
+}
+
+/** A library chart and a component make nothing by themselves. */
+function isPartOnly(checkout: Checkout, marker: string, { inputs }: Prepared): boolean {
+  const fields = inputs.has(marker) ? checkout.yaml(marker).entries[0]?.manifest : undefined;
+  return fields?.kind === 'Component' || fields?.type === 'library';
+}
+
+/** Those that no other includes. Any that include each other are kept, so that their error is shown. */
+function outermost(all: ReadonlyMap<Target, Prepared>): Target[] {
+  const partsOf = (target: Target): string[] => (all.get(target)?.parts ?? []).filter((path) => path !== target.file);
+  const included = new Set([...all.keys()].flatMap(partsOf));
+  const reached = new Set([...all.keys()].filter(({ file }) => !included.has(file)).flatMap(partsOf));
+  return [...all.keys()].filter(({ file }) => !reached.has(file));
+}
+
+export interface FolderTargets {
+  targets: Map<Target, Prepared>;
+  /** Of all the markers, whether or not they are targets. */
+  parts: string[];
+}
+
+/** A target for each outermost marker, and one for each of the `files` that holds a chart's values for an environment. */
+export async function findFolderTargets(
+  checkout: Checkout,
+  markers: readonly string[],
+  files: readonly string[],
+  run: Run,
+): Promise<FolderTargets> {
+  const all = new Map<Target, Prepared>();
+  const parts = [...markers];
+  for (const marker of markers) {
+    await waitForTimeSlice();
+    const target = folderTarget(checkout, marker);
+    const prepared = prepare(target, checkout, run);
+    parts.push(...prepared.parts);
+    if (!isPartOnly(checkout, marker, prepared)) all.set(target, prepared);
+  }
+  const kept = new Set(outermost(all).map(({ file }) => file));
+  const targets = new Map([...all].filter(([{ file }]) => kept.has(file)));
+  const charts = new Set(markers.flatMap((marker) => (basename(marker) === CHART_FILE ? dirname(marker) : [])));
+  for (const file of charts.size > 0 ? files : []) {
+    const folder = foldersAbove(file).find((each) => charts.has(each));
+    if (!folder || !isEnvironmentValues(folder, file)) continue;
+    parts.push(file);
+    if (!kept.has(join(folder, CHART_FILE)) || checkout.givenValues.length > 0) continue;
+    const target = folderTarget(checkout, join(folder, CHART_FILE), file);
+    targets.set(target, prepare(target, checkout, run));
+  }
+  return { targets, parts };
 }

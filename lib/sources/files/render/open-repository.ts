@@ -1,17 +1,59 @@
-import { basename } from 'node:path';
-import { isKustomization } from '../read/file-roles';
+import { basename, join } from 'node:path';
+import { isHcl } from '../../../formats/registry';
+import { groupBy } from '../../../model/collections/some';
 import { findFiles } from '../read/find-files';
 import { loadFile, type ManifestFile } from '../read/manifest-file';
-import { pathFilterOf } from '../read/path-filter';
-import { rootFinder } from './checkout-root';
-import { CHART_FILE } from './helm/chart-files';
+import { pathFilterOf, type PathFilter } from '../read/path-filter';
+import { Checkout, isInside } from './checkout';
+import { GivenPaths } from './given-paths';
+import { markersFor } from './markers';
 import { Repository } from './repository';
+
+export interface RenderOptions {
+  given: GivenPaths;
+  pathFilter: PathFilter;
+  /** The real paths of `--values`. */
+  values: readonly string[];
+}
+
+function openAt(
+  root: string,
+  found: ManifestFile[],
+  options: RenderOptions,
+  earlier?: Repository,
+): Promise<Repository> {
+  const { given, pathFilter, values } = options;
+  const files = found.filter(({ name }) => !isHcl(basename(name)));
+  const isExcluded = (path: string): boolean => pathFilter.isExcluded(given.nameOf(path));
+  const isListed = (folder: string): boolean => given.real.some((path) => isInside(path, folder));
+  const markers = markersFor(new Checkout(root, []), files, given).filter((path) => !isExcluded(path));
+  return Repository.open({ root, files, markers, values, isExcluded, isListed }, earlier);
+}
+
+/** Renders all that some files deploy, for each checkout that they are in. */
+export function openRepositories(
+  files: readonly ManifestFile[],
+  options: RenderOptions,
+  earlier: readonly Repository[],
+): Promise<Repository[]> {
+  const rootOf = ({ name }: ManifestFile): string => options.given.rootOf(name);
+  return Promise.all(
+    groupBy(files, rootOf).map((own) => {
+      const root = rootOf(own[0]);
+      return openAt(
+        root,
+        own,
+        options,
+        earlier.find((each) => each.root === root),
+      );
+    }),
+  );
+}
 
 /** Renders all that a folder of a checkout deploys. `values` are real paths. */
 export async function openRepository(folder: string, values: readonly string[] = []): Promise<Repository> {
+  const [given, pathFilter] = [new GivenPaths([folder]), pathFilterOf([folder], [])];
   const files: ManifestFile[] = [];
-  for (const found of (await findFiles([folder], pathFilterOf([folder], []))).files) files.push(await loadFile(found));
-  const markers = files.filter(({ name }) => isKustomization(name) || basename(name) === CHART_FILE);
-  const root = rootFinder([folder])(`${folder}/${CHART_FILE}`);
-  return Repository.open({ root, files, markers: markers.map(({ path }) => path), values, isExcluded: () => false });
+  for (const found of (await findFiles([folder], pathFilter)).files) files.push(await loadFile(found));
+  return openAt(given.rootOf(join(folder, '.git')), files, { given, pathFilter, values });
 }

@@ -14,7 +14,7 @@ export function prepare(target: Target, checkout: Checkout, run: Run): Prepared 
       : prepareKustomization(target, source, checkout, run);
   } catch (error) {
     const problem = asRenderError(error);
-    return { inputs: new Set(), render: () => Promise.reject(problem) };
+    return { inputs: new Set(), parts: [], render: () => Promise.reject(problem) };
   }
 }
 

@@ -1,48 +1,52 @@
-import { basename, dirname } from 'node:path';
-import { groupBy } from '../../../model/collections/some';
+import type { Entry } from '../../../formats/format';
 import { waitForTimeSlice } from '../../time-slices';
 import type { ManifestFile } from '../read/manifest-file';
 import { Checkout, type Changes } from './checkout';
 import { ownUrlTest } from './checkout-root';
-import { excerptOf, excerptsIn } from './excerpt';
-import { folderTarget, isEnvironmentValues, isPartOnly, sameFolderTarget } from './folder-targets';
-import { CHART_FILE } from './helm/chart-files';
-import { ancestorsOf, idOf, MENTIONS_OWNERS, ownedTarget, ownersIn } from './owners/owned-targets';
+import { excerptOf } from './excerpt';
+import { findFolderTargets, sameFolderTarget } from './folder-targets';
+import { kindFinder } from './owners/known-objects';
+import { idOf, mentionsOwners, ownedTarget, ownersIn } from './owners/owned-targets';
 import type { OwnerContext } from './owners/owner-parts';
+import { asRenderError } from './render-error';
 import { prepare, renderPrepared } from './render-target';
+import { replacedTargets, topOf } from './replaced-targets';
 import { runOnce, runProgram, type Outcomes, type Run } from './run-program';
 import type { Owner, Prepared, Rendering, SourceObject, Target } from './target';
 
-/** Owners that make owners could go on for ever. */
-const MAX_TARGETS = 10_000;
-
 export interface RepositoryOptions {
   root: string;
-  /** The files that were asked for. */
+  /** The YAML and JSON files that were asked for. */
   files: readonly ManifestFile[];
   /** The kustomizations and Chart.yaml files to start from. */
   markers: readonly string[];
   /** The real paths of `--values`, which every chart gets last. */
   values: readonly string[];
   isExcluded(path: string): boolean;
+  /** Whether a folder's manifests are among the files. */
+  isListed(folder: string): boolean;
+}
+
+function writtenIn(file: string, entries: Entry[]): SourceObject[] {
+  return entries.map((entry, index) => ({ entry, file, excerpts: [excerptOf(file, entry, index)], target: null }));
 }
 
 /** All that one checkout deploys with Helm and Kustomize. */
 export class Repository {
   readonly root: string;
+  readonly checkout: Checkout;
   renderings: Rendering[] = [];
   /** The files that mean something only through a rendering, whether or not anything deploys them. */
   readonly inputs = new Set<string>();
   readonly #options: RepositoryOptions;
-  readonly #checkout: Checkout;
   readonly #isOwnUrl: OwnerContext['isOwnUrl'];
   readonly #outcomes: Outcomes = new Map();
-  #written: SourceObject[] = [];
+  readonly #seenOwners = new Set<string>();
 
   private constructor(options: RepositoryOptions) {
     this.root = options.root;
+    this.checkout = new Checkout(options.root, options.values);
     this.#options = options;
-    this.#checkout = new Checkout(options.root, options.values);
     this.#isOwnUrl = ownUrlTest(options.root);
   }
 
@@ -51,10 +55,6 @@ export class Repository {
     const repository = new Repository(options);
     await repository.#renderAll(runOnce(repository.#outcomes, earlier && earlier.#outcomes));
     return repository;
-  }
-
-  isStale(): boolean {
-    return this.#checkout.isStale();
   }
 
   /** The files as they are on the disk now, but for `changes`. */
@@ -73,143 +73,80 @@ export class Repository {
    */
   async render(target: Target, changes: Changes = new Map()): Promise<Rendering | null> {
     const checkout = this.checkoutWith(changes);
-    const run = runOnce(new Map(), this.#outcomes);
-    const current = await this.#readAgain(target, checkout, run);
+    const current = await this.#readAgain(target, checkout, runOnce(new Map(), this.#outcomes)).catch(
+      (error: unknown) => ({ ...target, source: asRenderError(error) }),
+    );
     return current && renderPrepared(current, prepare(current, checkout, runProgram));
   }
 
   async #readAgain(target: Target, checkout: Checkout, run: Run): Promise<Target | null> {
     if (!target.owner) return sameFolderTarget(checkout, target);
     const { file, target: parent } = target.owner.object;
+    const inFile = (path: string): SourceObject[] => writtenIn(path, checkout.yaml(path).entries);
     const current = parent && (await this.#readAgain(parent, checkout, run));
-    const rendering = current && (await renderPrepared(current, prepare(current, checkout, run)));
-    if (rendering?.problem) return { ...target, source: rendering.problem };
-    const inFile = (path: string): SourceObject[] => {
-      const { entries } = checkout.yaml(path);
-      return excerptsIn(checkout, path).flatMap((excerpt, index) =>
-        entries[index] ? { entry: entries[index], file: path, excerpts: [excerpt], target: null } : [],
-      );
-    };
-    const beside = parent ? (rendering?.objects ?? []) : inFile(file);
+    const beside = parent ? ((await (current && prepare(current, checkout, run).render())) ?? []) : inFile(file);
     const owner = beside.flatMap(ownersIn).find((each) => idOf(each) === target.id);
-    const changed = [...new Set(this.#written.map((each) => each.file))].filter((path) => checkout.isChanged(path));
-    const known = [...beside, ...changed.flatMap(inFile), ...this.#known()];
-    return owner ? ownedTarget(owner, this.#contextFor(owner, checkout, kindIndexOf(known))) : null;
+    const changed = this.#options.files.filter(({ path }) => checkout.isChanged(path) && !this.inputs.has(path));
+    const known = [...beside, ...changed.flatMap(({ path }) => inFile(path)), ...this.#known()];
+    return (owner && this.#targetsOf([owner], checkout, known)[0]) ?? null;
   }
 
   #known(): SourceObject[] {
-    const written = this.#written.filter(({ file }) => !this.inputs.has(file));
-    return [...written, ...this.renderings.flatMap(({ objects }) => objects)];
+    const plain = this.#options.files.filter(({ path }) => !this.inputs.has(path));
+    return [
+      ...plain.flatMap(({ path, reading }) => writtenIn(path, reading.entries)),
+      ...this.renderings.flatMap(({ objects }) => objects),
+    ];
   }
 
-  #contextFor({ object }: Owner, checkout: Checkout, byKind: Map<unknown, SourceObject[]>): OwnerContext {
-    const [own] = namesOf([object]);
-    const nearness = (other: string): number => [...other].findIndex((character, at) => character !== own?.[at]) >>> 0;
-    return {
-      checkout,
-      isOwnUrl: this.#isOwnUrl,
-      ofKind: (kind) => {
-        const objects = byKind.get(kind) ?? [];
-        const scores = new Map(namesOf(objects).map((name, index) => [objects[index], nearness(name)]));
-        return objects.toSorted((a, b) => (scores.get(b) ?? 0) - (scores.get(a) ?? 0));
-      },
-    };
+  #targetsOf(owners: Owner[], checkout: Checkout, known: SourceObject[]): Target[] {
+    const { isExcluded, isListed } = this.#options;
+    const find = kindFinder(owners.length > 0 ? known : []);
+    const context = { checkout, isOwnUrl: this.#isOwnUrl, isListed };
+    return owners
+      .flatMap((owner) => ownedTarget(owner, { ...context, ofKind: (kind) => find(kind, owner.object) }) ?? [])
+      .filter(({ file, source }) => !isExcluded(file) && !('folder' in source && isExcluded(source.folder)));
   }
 
-  /** The charts and kustomizations that no other one includes. */
-  async #findInFolders(run: Run): Promise<Map<Target, Prepared>> {
-    const { files, markers, values } = this.#options;
-    const checkout = this.#checkout;
-    const found = new Map<Target, Prepared>();
-    const included = new Set<string>();
-    for (const marker of markers) {
-      await waitForTimeSlice();
-      const own = folderTarget(checkout, marker);
-      const prepared = prepare(own, checkout, run);
-      const isChart = basename(marker) === CHART_FILE;
-      for (const path of [marker, ...prepared.inputs]) this.inputs.add(path);
-      for (const path of prepared.inputs)
-        if (path !== marker && isChart === (basename(path) === CHART_FILE)) included.add(path);
-      if (isPartOnly(checkout, marker)) continue;
-      found.set(own, prepared);
-      if (!isChart || values.length > 0) continue;
-      for (const { path } of files.filter(({ path }) => isEnvironmentValues(dirname(marker), path))) {
-        const target = folderTarget(checkout, marker, path);
-        found.set(target, prepare(target, checkout, run));
-      }
-    }
-    const markerOf = ({ file, source }: Target): string =>
-      'folder' in source && source.type === 'chart' ? `${source.folder}/${CHART_FILE}` : file;
-    return new Map([...found].filter(([target]) => !included.has(markerOf(target))));
-  }
-
-  async #renderAll(run: Run): Promise<void> {
-    const { files, isExcluded } = this.#options;
-    const checkout = this.#checkout;
-    const waiting = await this.#findInFolders(run);
-    this.#written = files.flatMap(({ path, reading }) =>
-      reading.entries.map((entry, at) => ({ entry, file: path, excerpts: [excerptOf(path, entry, at)], target: null })),
-    );
-    const seen = new Set<string>();
+  /**
+   * An owner may deploy a folder that then needs no rendering of its own, so owners and what makes them come first.
+   * A HelmRelease waits for the other owners, whose output it may refer to.
+   */
+  #nextTargets(waiting: Map<Target, Prepared>): Target[] {
+    const known = this.#known();
+    const owners = known.flatMap(ownersIn).filter((owner) => !this.#seenOwners.has(idOf(owner)));
     const owned = (isRelease: boolean): Target[] => {
-      const known = this.#known();
-      const byKind = kindIndexOf(known);
-      const owners = known.flatMap(ownersIn).filter((owner) => (owner.kind === 'HelmRelease') === isRelease);
-      return owners.flatMap((owner) => {
-        if (seen.has(idOf(owner)) || isExcluded(owner.object.file) || seen.size > MAX_TARGETS) return [];
-        seen.add(idOf(owner));
-        return ownedTarget(owner, this.#contextFor(owner, checkout, byKind)) ?? [];
-      });
+      const some = owners.filter(({ kind }) => (kind === 'HelmRelease') === isRelease);
+      for (const owner of some) this.#seenOwners.add(idOf(owner));
+      return this.#targetsOf(some, this.checkout, known);
     };
-    const makesOwners = ({ inputs }: Prepared): boolean =>
-      [...inputs].some((path) => /\.(?:ya?ml|tpl)$/.test(path) && MENTIONS_OWNERS.test(checkout.text(path)));
-    // An owner may deploy a folder that then needs no rendering of its own. A HelmRelease may refer to any other output.
     const stages = [
       () => owned(false),
-      () => [...waiting].flatMap(([target, prepared]) => (makesOwners(prepared) ? target : [])),
+      () => [...waiting].flatMap(([target, { parts }]) => (mentionsOwners(this.checkout, parts) ? target : [])),
+      () => (owners.length > 0 ? [...waiting.keys()].filter(({ source }) => !('release' in source)) : []),
       () => owned(true),
       () => [...waiting.keys()],
     ];
-    for (let stage = 0; stage < stages.length; stage++) {
-      const targets = stages[stage]?.() ?? [];
-      if (targets.length === 0) continue;
-      const renderings = await Promise.all(
-        targets.map(async (target) => {
-          await waitForTimeSlice();
-          return renderPrepared(target, waiting.get(target) ?? prepare(target, checkout, run));
-        }),
-      );
-      for (const target of targets) waiting.delete(target);
-      for (const rendering of renderings) this.#add(rendering, waiting);
-      stage = -1;
+    return stages.reduce<Target[]>((targets, stage) => (targets.length > 0 ? targets : stage()), []);
+  }
+
+  async #renderAll(run: Run): Promise<void> {
+    const { files, markers, values } = this.#options;
+    const paths = files.map(({ path }) => path);
+    const { targets: waiting, parts } = await findFolderTargets(this.checkout, markers, paths, run);
+    for (const path of [...parts, ...values]) this.inputs.add(path);
+    const render = async (target: Target): Promise<Rendering> => {
+      await waitForTimeSlice();
+      const prepared = waiting.get(target) ?? prepare(target, this.checkout, run);
+      waiting.delete(target);
+      for (const path of prepared.parts) this.inputs.add(path);
+      return renderPrepared(target, prepared);
+    };
+    for (let next = this.#nextTargets(waiting); next.length > 0; next = this.#nextTargets(waiting)) {
+      const renderings = [...this.renderings, ...(await Promise.all(next.map(render)))];
+      const replaced = replacedTargets(renderings, waiting.keys());
+      for (const target of replaced) waiting.delete(target);
+      this.renderings = renderings.filter(({ target }) => !replaced.has(topOf(target)));
     }
   }
-
-  /** What an owner deploys takes the place of the same folder on its own, and of all that came from that. */
-  #add(rendering: Rendering, waiting: Map<Target, Prepared>): void {
-    const { target, inputs } = rendering;
-    const ancestors = ancestorsOf(target);
-    const top = ancestors.at(-1);
-    if (top && !this.renderings.some((each) => each.target === top)) return;
-    this.renderings.push(rendering);
-    if (!target.owner) return;
-    for (const path of inputs) if (path !== (top ?? target).file) this.inputs.add(path);
-    const layers = 'layers' in target.source ? target.source.layers : [];
-    const isReplaced = (other: Target): boolean =>
-      !other.owner &&
-      other !== top &&
-      (other.environment === this.#checkout.nameOf(other.file)
-        ? layers.some(({ file }) => file === other.file)
-        : inputs.has(other.file));
-    for (const other of waiting.keys()) if (isReplaced(other)) waiting.delete(other);
-    this.renderings = this.renderings.filter((each) => !isReplaced(ancestorsOf(each.target).at(-1) ?? each.target));
-  }
-}
-
-function kindIndexOf(objects: SourceObject[]): Map<unknown, SourceObject[]> {
-  return new Map(groupBy(objects, ({ entry }) => entry.manifest.kind).map((all) => [all[0].entry.manifest.kind, all]));
-}
-
-function namesOf(objects: SourceObject[]): string[] {
-  return objects.map(({ target, file }) => target?.id ?? file);
 }

@@ -85,6 +85,8 @@ export interface Rendering {
 /** A target whose files have been read, and whose program has not run yet. */
 export interface Prepared {
   inputs: ReadonlySet<string>;
+  /** Those of the inputs that mean nothing by themselves. */
+  parts: readonly string[];
   /** Rejects with a RenderError. */
   render(): Promise<SourceObject[]>;
 }

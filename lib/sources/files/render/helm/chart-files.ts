@@ -1,4 +1,4 @@
-import { basename, join, posix, resolve } from 'node:path';
+import { basename, join, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { listAt, stringAt, type JsonObject } from '../../../../model/collections/json';
 import { TOOL_FOLDER } from '../../read/find-files';
@@ -8,6 +8,24 @@ import { asRenderError, RenderError } from '../render-error';
 export const CHART_FILE = 'Chart.yaml';
 const MAX_FILES = 20_000;
 const MAX_MIB = 256;
+
+/** values-prod.yaml, values.prod.yaml, prod-values.yaml, values/prod.yaml and envs/prod/values.yaml */
+const VALUES = /^(?=.*\.ya?ml$).*(?<![a-z])values(?![a-z])/i;
+/** Any other file in a chart's folder, which may be a repository's root, is a file like any other. */
+const PART =
+  /^(?:(?:templates|charts|crds|ci|files|tests?|examples?)\/|(?:Chart|requirements|values)\.yaml$|values\.schema\.)/;
+
+function nameIn(folder: string, path: string): string {
+  return path.startsWith(folder + sep) ? relative(folder, path).replaceAll(sep, '/') : '';
+}
+
+export function isEnvironmentValues(folder: string, path: string): boolean {
+  return VALUES.test(nameIn(folder, path)) && !PART.test(nameIn(folder, path));
+}
+
+export function isPartOfChart(folder: string, path: string): boolean {
+  return VALUES.test(nameIn(folder, path)) || PART.test(nameIn(folder, path));
+}
 
 export function metadataOf(checkout: Checkout, folder: string): JsonObject {
   return checkout.yaml(join(folder, CHART_FILE)).entries[0]?.manifest ?? {};
@@ -38,6 +56,10 @@ export class ChartFiles {
       this.#addFolder(folder, '', []);
       this.#addSubcharts('', stringAt(metadataOf(checkout, folder), ['name']) ?? '', [folder]);
     });
+  }
+
+  parts(): string[] {
+    return [...this.paths].flatMap(([name, path]) => (PART.test(name) ? path : []));
   }
 
   /** The file for a template's name as Helm prints it, or the nearest Chart.yaml if it is in an archive. */

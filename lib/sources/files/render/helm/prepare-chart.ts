@@ -62,5 +62,9 @@ export function prepareChart(target: Target, chart: Chart, checkout: Checkout, r
 
   // A layer that is part of a document belongs to the owner's file.
   const valuesFiles = chart.layers.flatMap(({ file, path, inText }) => (path.length === 0 && !inText ? file : []));
-  return { inputs: new Set([...chartFiles.paths.values(), ...valuesFiles]), render };
+  return {
+    inputs: new Set([...chartFiles.paths.values(), ...valuesFiles]),
+    parts: [...chartFiles.parts(), ...valuesFiles],
+    render,
+  };
 }

@@ -69,5 +69,6 @@ export function prepareKustomization(target: Target, source: Kustomization, chec
     });
   }
 
-  return { inputs: new Set([...found.contents.keys()].map((path) => checkout.resolve(path))), render };
+  const parts = [...found.contents.keys()].map((path) => checkout.resolve(path));
+  return { inputs: new Set(parts), parts, render };
 }

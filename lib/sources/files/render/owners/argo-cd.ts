@@ -83,8 +83,11 @@ export const readApplication: SourceReader = (owner, context) => {
   if (!folder) throw new RenderError(`its source is not in this checkout, ${NOT_HERE}`);
   if (valueAt(spec, ['plugin'])) throw new RenderError(`it uses a plugin, which is not run, ${NOT_HERE}`);
   const namespace = stringAt(owner.object.entry.manifest, ['spec', 'destination', 'namespace']);
-  if (valueAt(spec, ['directory'])) return null;
-  if (kustomizationIn(checkout, folder) && !valueAt(spec, ['helm']))
+  const isPlain = Boolean(valueAt(spec, ['directory']));
+  if (!isPlain && kustomizationIn(checkout, folder) && !valueAt(spec, ['helm']))
     return { source: kustomizationOf(folder, owner), namespace };
-  return checkout.isFile(join(folder, CHART_FILE)) ? { source: chartOf(folder, owner, context), namespace } : null;
+  if (!isPlain && checkout.isFile(join(folder, CHART_FILE)))
+    return { source: chartOf(folder, owner, context), namespace };
+  if (context.isListed(folder)) return null;
+  throw new RenderError(`it deploys the manifests in ${checkout.nameOf(folder)}, so add that folder with -f`);
 };

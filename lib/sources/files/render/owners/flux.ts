@@ -96,6 +96,6 @@ export const readFluxKustomization: SourceReader = (owner, context) => {
     namespace,
   });
   const variables = variablesOf(owner, context);
-  if (!overlay && !variables && !kustomizationIn(context.checkout, folder)) return null;
+  if (!overlay && !variables && !kustomizationIn(context.checkout, folder) && context.isListed(folder)) return null;
   return { source: { type: 'kustomization', folder, overlay, variables }, namespace };
 };

@@ -1,9 +1,14 @@
-import { listAt, stringAt, valueAt } from '../../../../model/collections/json';
+import { listAt, stringAt, valueAt, type JsonObject } from '../../../../model/collections/json';
+import { isDumped } from '../../read/kind-of';
+import type { Checkout } from '../checkout';
 import { asRenderError, RenderError } from '../render-error';
 import type { Owner, SourceObject, Target } from '../target';
 import { readApplication } from './argo-cd';
 import { readFluxKustomization, readHelmRelease } from './flux';
 import type { OwnerContext, SourceReader } from './owner-parts';
+
+/** Owners that make owners could go on for ever. */
+const MAX_DEPTH = 8;
 
 const KINDS: Record<Owner['kind'], { group: string; read: SourceReader }> = {
   Application: { group: 'argoproj.io', read: readApplication },
@@ -11,15 +16,25 @@ const KINDS: Record<Owner['kind'], { group: string; read: SourceReader }> = {
   Kustomization: { group: 'kustomize.toolkit.fluxcd.io', read: readFluxKustomization },
 };
 
-/** For text that is not rendered yet. */
-export const MENTIONS_OWNERS = /argoproj\.io\/v1alpha1|toolkit\.fluxcd\.io\/v/;
+/** Whether some files may make an owner when they are rendered. */
+export function mentionsOwners(checkout: Checkout, paths: readonly string[]): boolean {
+  const groups = Object.values(KINDS).map(({ group }) => `${group}/v`);
+  return paths.some((path) => groups.some((group) => checkout.bytes(path).includes(group)));
+}
+
+/** One that was dumped from a cluster is not rendered: the dump shows what it made. */
+export function ownerKindOf(manifest: JsonObject): Owner['kind'] | undefined {
+  const kind = Object.keys(KINDS).find((each): each is Owner['kind'] => each === manifest.kind);
+  const isOwner = kind && stringAt(manifest, ['apiVersion'])?.startsWith(`${KINDS[kind].group}/`);
+  return isOwner && !isDumped(manifest) ? kind : undefined;
+}
 
 /** An Application with several sources is an owner once for each. */
 export function ownersIn(object: SourceObject): Owner[] {
   const { manifest } = object.entry;
-  const kind = Object.keys(KINDS).find((each): each is Owner['kind'] => each === manifest.kind);
-  const name = stringAt(manifest, ['metadata', 'name']);
-  if (!kind || !name || !stringAt(manifest, ['apiVersion'])?.startsWith(`${KINDS[kind].group}/`)) return [];
+  const kind = ownerKindOf(manifest);
+  if (!kind) return [];
+  const name = stringAt(manifest, ['metadata', 'name']) ?? 'unnamed';
   const sources = listAt(manifest, ['spec', 'sources']).map((_, index) => ['spec', 'sources', String(index)]);
   const paths = kind !== 'Application' ? [['spec']] : sources.length > 0 ? sources : [['spec', 'source']];
   const namespace = stringAt(manifest, ['metadata', 'namespace']) ?? object.target?.namespace;
@@ -53,6 +68,7 @@ export function ownedTarget(owner: Owner, context: OwnerContext): Target | null 
   const environment = `${parent?.environment ?? checkout.nameOf(file)} > ${owner.name}`;
   const target = { id: idOf(owner), environment, root: checkout.root, file, owner };
   try {
+    if (ancestors.length > MAX_DEPTH) throw new RenderError(`it is nested in more than ${MAX_DEPTH} others`);
     const read = KINDS[owner.kind].read(owner, context);
     const isRepeat = read && ancestors.some((each) => !each.owner && folderOf(each) === folderOf(read));
     return read && !isRepeat ? { ...target, ...read } : null;

@@ -12,6 +12,8 @@ export interface OwnerContext {
   checkout: Checkout;
   /** Whether a Git URL may be that of the checkout. */
   isOwnUrl(url: string | undefined): boolean;
+  /** Whether a folder's manifests are read anyway. */
+  isListed(folder: string): boolean;
   /** The objects of a kind that are known so far, nearest to the owner first. */
   ofKind(kind: string): SourceObject[];
 }

@@ -1,0 +1,82 @@
+import { join, sep } from 'node:path';
+import { isJsonObject, valueAt, type FieldPath } from '../../../../model/collections/json';
+import { uniqueBy } from '../../../../model/collections/some';
+import { probeKey, type ProbeType } from '../../../../model/probe/probe';
+import type { Checkout } from '../checkout';
+import { layersIn, partOf, type Excerpt } from '../excerpt';
+import type { Chart, SourceObject } from '../target';
+import { lineAmong, type FileLine } from './line-among';
+import { blockAt, containerLines } from './template-lines';
+
+interface Wanted {
+  container: FieldPath;
+  probe: ProbeType | null;
+  fields: readonly string[];
+}
+
+/** The values as the object's template sees them. A subchart's are its own, and then those under its name. */
+function layersFor(checkout: Checkout, { entry, file }: SourceObject, chart: Chart): Excerpt[] {
+  const names = (entry.template ?? '').split('/templates/')[0]?.split('/charts/').slice(1) ?? [];
+  if (names.length === 0) return chart.layers;
+  const own = join(file.slice(0, file.lastIndexOf(`${sep}templates${sep}`)), 'values.yaml');
+  const defaults = file.includes(`${sep}templates${sep}`) && checkout.isFile(own) ? layersIn(checkout, own) : [];
+  return [...defaults, ...chart.layers.map((layer) => partOf(layer, names))];
+}
+
+function setAt(layers: Excerpt[], path: string[]): Excerpt[] {
+  return layers.map((layer) => partOf(layer, path)).filter(({ value }) => value !== undefined);
+}
+
+function pathsNaming(probe: ProbeType, value: unknown, above: string[] = []): string[][] {
+  if (!isJsonObject(value)) return [];
+  return Object.entries(value).flatMap(([key, inner]) =>
+    key.toLowerCase().includes(probe) ? [[...above, key]] : pathsNaming(probe, inner, [...above, key]),
+  );
+}
+
+/** How well a key of the values explains a rendered probe. It counts only above 0. */
+function likeness(path: string[], layers: Excerpt[], rendered: unknown, template: string, names: string): number {
+  const merged: object = Object.assign(
+    {},
+    ...setAt(layers, path).map(({ value }) => (isJsonObject(value) ? value : {})),
+  );
+  const numbers = Object.entries(merged).filter(([key]) => typeof valueAt(rendered, [key]) === 'number');
+  if (numbers.some(([key, value]) => valueAt(rendered, [key]) !== Number(value))) return 0;
+  const isMentioned = template.includes(`.Values.${path.join('.')}`);
+  const isFilled = Object.keys(merged).length > 0;
+  if (rendered ? !isFilled || !(isMentioned || numbers.length > 0) : !isMentioned) return 0;
+  const named = path.slice(0, -1).filter((key) => names.includes(key.toLowerCase()));
+  return 1 + 4 * Number(isMentioned) + named.length + Number(isFilled);
+}
+
+/** In the values where the template takes the probe from them, and otherwise in the template. */
+export function lineInChart(checkout: Checkout, object: SourceObject, chart: Chart, wanted: Wanted): FileLine {
+  const { entry, file } = object;
+  const { container, probe, fields } = wanted;
+  const name = String(valueAt(entry.manifest, [...container, 'name']));
+  const template = checkout.text(file);
+  const lines = containerLines(template, String(container.at(-2)), name);
+  if (!probe) return { file, line: lines[0]?.number ?? 1 };
+  const heading = lines.find(({ text }) => text.trimStart().startsWith(`${probeKey(probe)}:`));
+  const block = heading ? blockAt(lines, heading) : [];
+  const own = block.find(({ text }) => fields.some((field) => text.trimStart().startsWith(`${field}:`)));
+  const inTemplate = { file, line: (own ?? heading ?? lines[0])?.number ?? 1 };
+  const rendered = valueAt(entry.manifest, [...container, probeKey(probe)]);
+  const takesValues = (own ? [own] : block).some(({ text }) => /\{\{(?!-? ?end\b)/.test(text));
+  if (heading && rendered && !takesValues) return inTemplate;
+
+  const layers = layersFor(checkout, object, chart);
+  const key = /\.Values\.([\w.]+)/.exec(own?.text ?? '')?.[1]?.split('.');
+  const direct = key && lineAmong(setAt(layers, key), []);
+  if (direct) return direct;
+  const scope = lines.map(({ text }) => text).join('\n') || template;
+  const names = `${name} ${entry.template?.split('/templates/').at(-1)}`.toLowerCase();
+  const [best] = uniqueBy(
+    layers.flatMap(({ value }) => pathsNaming(probe, value)),
+    String,
+  )
+    .map((path) => ({ path, score: likeness(path, layers, rendered, scope, names) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score);
+  return (best && lineAmong(setAt(layers, best.path), fields)) ?? inTemplate;
+}
