@@ -1,5 +1,5 @@
-import { DEFAULT_TIMING, timingOf, type Timing } from '../model/probe/probe';
-import { combineEdits, editBetween } from '../model/probe/probe-edit';
+import { DEFAULT_TIMING, sameHandler, timingOf, type Timing } from '../model/probe/probe';
+import { combineEdits, editBetween, type ProbeEdits } from '../model/probe/probe-edit';
 import { affects } from '../model/probe/replay';
 import { responsesIn, spansOf } from '../model/probe/responses';
 import {
@@ -46,6 +46,27 @@ function unexplainedStall({ evidence }: TuningInput, timing: Timing): number {
   return Math.max(0, ...runs) * attemptSpacing(timing, 'hang');
 }
 
+/** A readiness probe must act first. One that makes the same call and is itself slow to act is made stricter too. */
+function followsLiveness({ container, probes: { liveness, readiness } }: TuningInput): boolean {
+  const [timing, limits] = [timingOf(readiness), container.control.destination?.limits.readiness];
+  if (!liveness || !readiness || !timing || limits?.all || limits?.period) return false;
+  return sameHandler(liveness, readiness) && toleratedStallOf(timing) > toleratedStallOf(DEFAULT_TIMING);
+}
+
+function readinessEdits(input: TuningInput, { periodSeconds, timeoutSeconds, failureThreshold }: Timing): ProbeEdits {
+  const timing = timingOf(input.probes.readiness);
+  const liveness = { ...DEFAULT_TIMING, periodSeconds, timeoutSeconds, failureThreshold };
+  if (!timing || !followsLiveness(input) || toleratedStallOf(timing) < toleratedStallOf(liveness)) return {};
+  return {
+    readiness: editBetween(timing, {
+      ...timing,
+      periodSeconds,
+      timeoutSeconds,
+      failureThreshold: failureThreshold - 1,
+    }),
+  };
+}
+
 /** The strictest timing that the evidence allows. It waits at least as long as Kubernetes' defaults, and as readiness. */
 function strictestOf(input: TuningInput, timing: Timing): Timing {
   const { container, evidence, probes } = input;
@@ -57,7 +78,7 @@ function strictestOf(input: TuningInput, timing: Timing): Timing {
     timeoutSeconds,
     periodSeconds: keepsPeriod ? timing.periodSeconds : Math.min(timing.periodSeconds, shortestPeriod),
   };
-  const readiness = timingOf(probes.readiness);
+  const readiness = followsLiveness(input) ? null : timingOf(probes.readiness);
   const responses = responsesIn(spansOf(evidence.latency, probes, 'liveness'));
   const waits = [
     toleratedStallOf(DEFAULT_TIMING),
@@ -103,8 +124,12 @@ export function hangAdvice(input: TuningInput): Advice | null {
       summary: `${summary} By what was seen, ${formatSeconds(seen)} is enough.`,
     },
     change: {
-      edits: combineEdits([{ liveness }, keepsStart ? allowStart(stricter, budget) : {}]),
-      reasoning: `The liveness probe waits twice the longest stall, and at least as long as Kubernetes' defaults and the readiness probe.${keepsStart ? ` A start still gets ${formatSeconds(budget)}.` : ''}`,
+      edits: combineEdits([
+        { liveness },
+        readinessEdits(input, strictest),
+        keepsStart ? allowStart(stricter, budget) : {},
+      ]),
+      reasoning: `The liveness probe waits twice the longest stall, at least as long as Kubernetes' defaults, and longer than the readiness probe.${keepsStart ? ` A start still gets ${formatSeconds(budget)}.` : ''}`,
     },
   };
 }

@@ -77,7 +77,9 @@ export function startAdvice(input: TuningInput): Advice | null {
   const headroom = { probe, seen: lengthOf(longest), limit, summary };
 
   if (near.length > 0) {
-    const wanted = longest.atMost === null ? firstBudgetAbove(limit) : budgetFor(longest.atMost);
+    const wanted = Math.max(
+      ...near.map(({ atLeast, atMost }) => (atMost === null ? firstBudgetAbove(atLeast) : budgetFor(atMost))),
+    );
     const seconds = Math.min(wanted, MAX_BUDGET_SECONDS, deadlineOf(input));
     const isCut = seconds === deadlineOf(input) && seconds < wanted;
     const reasoning = isCut

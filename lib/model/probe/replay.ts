@@ -1,7 +1,15 @@
-import { countOf, formatAge, formatLatency, formatSeconds, sumOf } from '../text/format';
+import { countOf, formatAge, formatCount, formatLatency, formatSeconds, sumOf } from '../text/format';
 import type { Episode, Evidence, Stall } from './evidence';
-import { sameHandler, timingOf, type Probes, type ProbeType, type Timing } from './probe';
-import { byOrigin, countResponses, slowResponseOf, spansOf } from './responses';
+import { mapProbeTypes, sameHandler, timingOf, type Probes, type ProbeType, type Timing } from './probe';
+import {
+  byOrigin,
+  countLate,
+  countResponses,
+  expectedFailures,
+  responsesIn,
+  slowResponseOf,
+  spansOf,
+} from './responses';
 import { detectionWindow, killWindow, type TimeWindow } from './timing';
 
 /** What a container's history would have been under other probe settings. */
@@ -13,6 +21,10 @@ export interface Replay {
   loop: string | null;
   summary: string;
 }
+
+const DAY_MS = 86_400_000;
+/** An expected number of kills below this counts as none. */
+const UNLIKELY = 0.1;
 
 interface Outcome {
   episode: Episode;
@@ -34,25 +46,34 @@ function comparableTiming(before: Probes, after: Probes, was: ProbeType, is: Pro
   return old && next && sameHandler(old, next) ? timingOf(next) : null;
 }
 
-function timeoutLoop({ latency }: Evidence, before: Probes, after: Probes, type: ProbeType): string | null {
+/** What the measured responses would have done to one probe. */
+function slowResponsesOf(
+  { latency }: Evidence,
+  before: Probes,
+  after: Probes,
+  type: ProbeType,
+): { failures: number; loop: string | null } {
   const known = before[type] ? type : 'liveness';
   const timing = comparableTiming(before, after, known, type);
-  if (!timing) return null;
-  const spans = spansOf(latency, before, known);
-  const slow = slowResponseOf(spans);
-  if (slow === null || slow <= timing.timeoutSeconds) return null;
-  for (const responses of byOrigin(spans)) {
-    const [all, late] = [responses, responses.filter(({ seconds }) => seconds > timing.timeoutSeconds)].map(
-      countResponses,
-    ) as [number, number];
-    // Enough of them in a row to reach the threshold is expected at least once a day.
-    const runsInADay = (86_400 / timing.periodSeconds) * (late / all) ** timing.failureThreshold;
-    if (runsInADay >= 1 && (type !== 'startup' || late === all)) {
-      const harm = type === 'readiness' ? 'keep becoming unready' : 'keep restarting';
-      return `${late} of ${countOf(all, 'measured response')} took longer than the ${type} timeout of ${formatSeconds(timing.timeoutSeconds)} (the slowest took ${formatLatency(slow)}), so the container would ${harm}.`;
-    }
-  }
-  return null;
+  if (!timing) return { failures: 0, loop: null };
+  const judged = byOrigin(spansOf(latency, before, known)).map((spans) => {
+    const [all, late, slow] = [
+      countResponses(responsesIn(spans)),
+      countLate(spans, timing),
+      slowResponseOf(spans) ?? 0,
+    ];
+    const days = sumOf(spans.map(({ from, to }) => to - from)) / DAY_MS;
+    const failures = expectedFailures(spans, timing);
+    // A startup probe needs only one pass.
+    const isLoop = slow > timing.timeoutSeconds && (type === 'startup' ? late === all : failures >= Math.max(1, days));
+    const harm = type === 'readiness' ? 'keep becoming unready' : 'keep restarting';
+    const loop = `${formatCount(late)} of ${countOf(all, 'measured response')} took longer than the ${type} timeout of ${formatSeconds(timing.timeoutSeconds)} (the slowest took ${formatLatency(slow)}), so the container would ${harm}.`;
+    return { failures, loop: isLoop ? loop : null };
+  });
+  return {
+    failures: Math.max(...judged.map(({ failures }) => failures)),
+    loop: judged.find(({ loop }) => loop)?.loop ?? null,
+  };
 }
 
 function isKilled({ episode, window }: Outcome, sure: boolean): boolean {
@@ -100,17 +121,18 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
     episode,
     window: liveness && affects(episode, liveness) ? detectionWindow(liveness, episode.mode) : null,
   }));
-  const loop =
-    (['liveness', 'startup', 'readiness'] as const)
-      .map((type) => timeoutLoop(evidence, before, after, type))
-      .find(Boolean) ?? startLoop(starts);
+  const slow = mapProbeTypes((type) => slowResponsesOf(evidence, before, after, type));
+  const loop = slow.liveness.loop ?? slow.startup.loop ?? startLoop(starts) ?? slow.readiness.loop;
   if (!loop && (!liveness || (evidence.watchedSeconds === 0 && evidence.latency.length === 0))) return null;
 
   const outcomes: Outcome[] = [...starts, ...stalls];
   const count = (fits: (outcome: Outcome) => boolean): number => sumOf(outcomes.map((each) => Number(fits(each))));
   const counts = {
     killsSeen: count(({ episode }) => episode.atMost === null),
-    kills: { atLeast: count((each) => isKilled(each, true)), atMost: count((each) => isKilled(each, false)) },
+    kills: {
+      atLeast: count((each) => isKilled(each, true)),
+      atMost: count((each) => isKilled(each, false)) + Math.ceil(slow.liveness.failures - UNLIKELY),
+    },
   };
   const assumed = outcomes.flatMap((each) =>
     each.episode.atMost === null && each.window && !isKilled(each, false) ? each.window.earliest : [],
