@@ -28,7 +28,8 @@ export function allowStart({ container, probes }: TuningInput, seconds: number):
     { periodSeconds, failureThreshold },
   );
   const limits = container.control.destination?.limits.startup;
-  if (typeof startup !== 'string' && !limits?.all && !limits?.handler) return { startup };
+  if (typeof startup !== 'string' && !limits?.all && !limits?.handler)
+    return { startup: { ...startup, failureThreshold } };
   return { liveness: { initialDelaySeconds: Math.ceil(timing.initialDelaySeconds + seconds - startBudget(timing)) } };
 }
 
