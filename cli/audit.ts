@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import packageJson from '../package.json';
 import { ALL_RULES } from '@/lib/audit/registry';
-import { SEVERITIES, type Finding, type Severity } from '@/lib/model/api/audit';
+import { DEFAULT_MIN_SEVERITY, isAtLeast, SEVERITIES, type Finding, type Severity } from '@/lib/model/api/audit';
 import {
   countSeverities,
   describeCounts,
@@ -14,21 +14,24 @@ import { ProbedeckError } from '@/lib/model/api/errors';
 import { formatLocation, type Location } from '@/lib/model/files/location';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import type { Gap } from '@/lib/model/api/status';
+import { countOf } from '@/lib/model/text/format';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type AuditReport, type ReportSubject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
 import type { Engine } from '@/lib/engine/engine';
 import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
-import { readOnce } from './read-once';
+import type { MetricsFlags } from './metrics-flags';
+import { MAX_LOGS, readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printTable, printLine } from './terminal';
 
 const EVERYTHING = { offset: 0, limit: Infinity };
 
-export interface AuditFlags extends SourceFlags {
+export interface AuditFlags extends SourceFlags, MetricsFlags {
   output: 'table' | 'json' | 'sarif' | 'junit';
   failOn: Severity | 'none';
+  minSeverity?: Severity;
   skipUnreadable?: boolean;
 }
 
@@ -58,10 +61,18 @@ function worstFirst(a: Omit<Finding, 'fix'>, b: Omit<Finding, 'fix'>): number {
   return Number(isOpen(b)) - Number(isOpen(a)) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 }
 
-function printFindings({ findings, problems }: AuditReport, audited: string): void {
+/** A finding that fails the run is never left out. */
+function fromSeverity(report: AuditReport, least: Severity = 'info'): AuditReport {
+  const findings = report.findings.filter((each) => isAtLeast(each.severity, least) || fails(each, report.failOn));
+  return { ...report, findings };
+}
+
+function printFindings(report: AuditReport, audited: string, least = DEFAULT_MIN_SEVERITY): void {
+  const { findings, problems } = report;
   const open = findings.filter(isOpen);
-  const located = open.some(({ location }) => location);
-  const rows = open.map((finding) => [
+  const shown = fromSeverity(report, least).findings.filter(isOpen);
+  const located = shown.some(({ location }) => location);
+  const rows = shown.map((finding) => [
     finding.severity,
     finding.rule,
     fullName(finding.subject),
@@ -75,6 +86,10 @@ function printFindings({ findings, problems }: AuditReport, audited: string): vo
   const silenced = findings.length - open.length;
   const counts = describeCounts(countSeverities(open));
   printLine(`${audited} audited: ${counts}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
+  if (shown.length < open.length)
+    printLine(
+      `Not shown: ${countOf(open.length - shown.length, 'less severe finding')}. Use --min-severity info to list all.`,
+    );
   if (problems.length > 0) printLine('Not audited:');
   for (const { message } of problems) printLine(`  ${message}`);
 }
@@ -129,9 +144,9 @@ function print(
       silenced: listed.filter((each) => !isOpen(each)),
       problems,
     });
-  else if (flags.output === 'sarif') printJson(toSarif(report));
-  else if (flags.output === 'junit') process.stdout.write(toJunit(report));
-  else printFindings(report, describeSubjects(containers.length, healthChecks.length));
+  else if (flags.output === 'sarif') printJson(toSarif(fromSeverity(report, flags.minSeverity)));
+  else if (flags.output === 'junit') process.stdout.write(toJunit(fromSeverity(report, flags.minSeverity)));
+  else printFindings(report, describeSubjects(containers.length, healthChecks.length), flags.minSeverity);
 }
 
 export async function audit(flags: AuditFlags): Promise<void> {
@@ -141,7 +156,11 @@ export async function audit(flags: AuditFlags): Promise<void> {
       '--exclude needs -f, because it applies only to files. For a cluster, use -n.',
     );
   try {
-    await readOnce(flags, async (engine, unread) => print(collectResults(engine), unread, flags));
+    await readOnce(flags, async (engine, unread) => {
+      await engine.collectEvidence(MAX_LOGS);
+      const message = engine.status(WHOLE_VIEW).metrics?.problem;
+      print(collectResults(engine), message ? [...unread, { code: 'unreadable', message }] : unread, flags);
+    });
   } catch (error) {
     if (!(error instanceof NothingRead)) throw error;
     const nothing = { containers: [], healthChecks: [], onContainers: [], onChecks: [] };

@@ -85,7 +85,7 @@ addMetricsFlags(addSourceFlags(program.command('tune')))
   .option('--data-dir <folder>', 'the folder in which "serve" stores history')
   .action(async (flags: TuneFlags) => (await import('./tune')).tune(flags));
 
-addSourceFlags(program.command('audit'))
+addMetricsFlags(addSourceFlags(program.command('audit')))
   .description('check probes for risky settings, and fail on severe findings')
   .addOption(
     new Option('-o, --output <format>', 'the output format')
@@ -96,6 +96,12 @@ addSourceFlags(program.command('audit'))
     new Option('--fail-on <severity>', 'exit with code 1 if a finding has this severity or higher')
       .choices([...SEVERITIES, 'none'])
       .default('critical'),
+  )
+  .addOption(
+    new Option(
+      '--min-severity <severity>',
+      'only count the findings below this severity (default: warning for a table; JSON lists all)',
+    ).choices(SEVERITIES),
   )
   .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
   .option('--skip-unreadable', 'report unreadable input, but do not exit with code 2 for it')

@@ -12,6 +12,8 @@ import type { MetricsFlags } from './metrics-flags';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { printError } from './terminal';
 
+/** How many failing containers' logs a command reads. */
+export const MAX_LOGS = 200;
 const POLL_INTERVAL_MS = 100;
 const MAX_FAULT_MS = 20_000;
 

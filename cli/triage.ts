@@ -2,12 +2,11 @@ import type { Container } from '@/lib/model/api/container';
 import { countOf, listOf } from '@/lib/model/text/format';
 import type { Incident } from '@/lib/model/api/incident';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
-import { readOnce } from './read-once';
+import { MAX_LOGS, readOnce } from './read-once';
 import type { MetricsFlags } from './metrics-flags';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printTable, printLine } from './terminal';
 
-const MAX_LOGS = 200;
 const COLUMNS = ['NAMESPACE', 'CONTAINER', 'TROUBLE', 'RESTARTS', 'CAUSE', 'CONFIDENCE', 'REMEDY', 'SUMMARY'];
 
 export interface TriageFlags extends SourceFlags, MetricsFlags {

@@ -7,11 +7,10 @@ import { TUNING_RISKS, type Headroom, type Tuning, type TuningPage } from '@/lib
 import { countOf, formatAge, formatLatency, formatSeconds, listOf } from '@/lib/model/text/format';
 import { visible } from '@/lib/model/text/visible';
 import type { MetricsFlags } from './metrics-flags';
-import { readOnce } from './read-once';
+import { MAX_LOGS, readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printLine, printTable } from './terminal';
 
-const MAX_LOGS = 200;
 const COLUMNS = ['NAMESPACE', 'CONTAINER', 'RISK', 'RESPONSE', 'START', 'STALL', 'HANG', 'WATCHED', 'RECOMMENDED'];
 
 export interface TuneFlags extends SourceFlags, MetricsFlags {

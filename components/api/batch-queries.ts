@@ -1,4 +1,5 @@
 import { keepPreviousData, useQuery, type UseQueryResult } from '@tanstack/react-query';
+import type { FixableRule } from '@/lib/model/api/audit-report';
 import type { Batch, BatchPage } from '@/lib/model/api/batch';
 import type { BatchAction } from '@/lib/model/api/requests';
 import { get, post } from './client';
@@ -12,6 +13,14 @@ export function useBatches(limit: number): UseQueryResult<BatchPage> {
     queryKey: ['changes', 'batches', limit],
     queryFn: ({ signal }) => get<BatchPage>('batches', signal, { limit }),
     placeholderData: keepPreviousData,
+  });
+}
+
+export function useFixableRules(containerIds: string[]): UseQueryResult<{ rules: FixableRule[] }> {
+  return useQuery({
+    queryKey: ['fixable-rules', containerIds],
+    queryFn: ({ signal }) => post<{ rules: FixableRule[] }>('batches/rules', { containerIds }, signal),
+    gcTime: 0,
   });
 }
 

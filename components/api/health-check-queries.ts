@@ -5,11 +5,14 @@ import { useStatus } from './queries';
 
 /** Makes no request if the source has no health checks. */
 export function useHealthChecks(q: string): UseQueryResult<HealthCheckList> {
-  const count = useStatus().data?.healthChecks ?? 0;
+  const status = useStatus().data;
+  const count = status?.healthChecks ?? 0;
   return useQuery({
     queryKey: ['containers', 'health-checks', { q, any: count > 0 }],
     queryFn: ({ signal }) =>
       count > 0 ? get<HealthCheckList>('health-checks', signal, { q }) : { healthChecks: [], findings: [] },
+    // An empty list from before then would stand in for the real one while that loads.
+    enabled: status !== undefined,
     placeholderData: keepPreviousData,
   });
 }

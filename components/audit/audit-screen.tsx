@@ -2,7 +2,14 @@
 
 import { CircleCheck, SearchX } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { describeCounts, describeSubjects, isOpen, type AuditOverview } from '@/lib/model/api/audit-report';
+import { isAtLeast } from '@/lib/model/api/audit';
+import {
+  describeCounts,
+  describeSubjects,
+  isOpen,
+  type AuditOverview,
+  type SeverityCounts,
+} from '@/lib/model/api/audit-report';
 import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
 import { capitalise, sumOf } from '@/lib/model/text/format';
 import type { HealthCheckList } from '@/lib/model/health-check/view';
@@ -23,22 +30,34 @@ import { useDebounced } from '../ui/use-debounced';
 import { AuditFilters } from './audit-filters';
 import { CoverageTable } from './coverage-table';
 import { GroupItem } from './group-item';
+import { LesserFindings } from './lesser-findings';
 import { NO_FILTERS, useAuditFilters } from './use-audit-filters';
 
 const PAGE_SIZE = 50;
 const POLICY = { path: 'policy', description: 'The ensure-probes policy, as a ytt overlay', fixedFormat: true };
 const NO_CHECKS: HealthCheckList = { healthChecks: [], findings: [] };
 
-function describeTotals({ counts, coverage }: AuditOverview, checks: HealthCheckList, silenced: number): string {
-  const subjects = describeSubjects(sumOf(coverage.map((row) => row.containers)), checks.healthChecks.length);
+function countOpen({ counts }: AuditOverview, checks: HealthCheckList): SeverityCounts {
   const all = { ...counts };
   for (const { severity } of checks.findings.filter(isOpen)) all[severity]++;
-  return `${capitalise(describeCounts(all))} in ${subjects}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`;
+  return all;
 }
 
-function NoFindings({ filtered, onClear }: { filtered: boolean; onClear(): void }): ReactNode {
+function describeTotals(overview: AuditOverview, checks: HealthCheckList, silenced: number): string {
+  const subjects = describeSubjects(sumOf(overview.coverage.map((row) => row.containers)), checks.healthChecks.length);
+  return `${capitalise(describeCounts(countOpen(overview, checks)))} in ${subjects}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`;
+}
+
+interface NoFindingsProps {
+  filtered: boolean;
+  /** There are findings, but none is severe enough to be shown. */
+  hasLesser: boolean;
+  onClear(): void;
+}
+
+function NoFindings({ filtered, hasLesser, onClear }: NoFindingsProps): ReactNode {
   const partial = useStatus().data?.source.gaps.length;
-  if (filtered) {
+  if (filtered && !hasLesser) {
     return (
       <EmptyState icon={SearchX} title="No findings match the filters">
         <Button onClick={onClear}>Clear the filters</Button>
@@ -46,23 +65,27 @@ function NoFindings({ filtered, onClear }: { filtered: boolean; onClear(): void 
     );
   }
   return (
-    <EmptyState icon={CircleCheck} title="No findings">
+    <EmptyState icon={CircleCheck} title={hasLesser ? 'No finding needs action' : 'No findings'}>
       {Boolean(partial) && 'This covers only what Probedeck could read. See the warning above.'}
     </EmptyState>
   );
 }
 
 export function AuditScreen(): ReactNode {
-  const [{ by, open, ...filters }, setFilters] = useAuditFilters();
+  const [{ by, open, minSeverity, ...filters }, setFilters] = useAuditFilters();
   const [limit, setLimit] = useState(PAGE_SIZE);
-  const filter = { ...filters, q: useDebounced(filters.q, 150) };
+  // Whoever asks for one severity, or for the silenced findings, wants them all.
+  const hidesLesser = !filters.severity && !filters.silenced;
+  const filter = { ...filters, q: useDebounced(filters.q, 150), minSeverity: hidesLesser ? minSeverity : 'info' };
   const status = useStatus().data;
   const { data, error, refetch } = useAudit({ ...filter, by, limit });
   const { data: found, error: checksError, refetch: refetchChecks } = useHealthChecks(filter.q);
   // A health check is in no namespace.
   const checks = (!filter.namespace && found) || NO_CHECKS;
   const onChecks = checks.findings.filter(
-    (finding) => isOpen(finding) !== filter.silenced && (!filter.severity || finding.severity === filter.severity),
+    (finding) =>
+      isOpen(finding) !== filter.silenced &&
+      (filter.severity ? finding.severity === filter.severity : isAtLeast(finding.severity, filter.minSeverity)),
   );
   const silenced = (data?.silenced ?? 0) + checks.findings.filter((finding) => !isOpen(finding)).length;
 
@@ -72,12 +95,17 @@ export function AuditScreen(): ReactNode {
     if (!data || !status || !found) return <Skeleton rows={6} label="Loading the audit" />;
     if (status.containers + status.healthChecks === 0 || (!data.synced && data.total === 0))
       return <NothingToShow status={status} />;
+    const counts = countOpen(data, checks);
     return (
       <>
         {(data.total > 0 || onChecks.length === 0) && (
           <Section title={filter.silenced ? 'Silenced findings' : 'Findings'} aside="Most severe first">
             {data.total === 0 ? (
-              <NoFindings filtered={Object.values(filter).some(Boolean)} onClear={() => setFilters(NO_FILTERS)} />
+              <NoFindings
+                filtered={Object.values(filters).some(Boolean)}
+                hasLesser={hidesLesser && Object.values(counts).some(Boolean)}
+                onClear={() => setFilters(NO_FILTERS)}
+              />
             ) : (
               <ul aria-label={`Findings by ${data.by}`} className="divide-y overflow-hidden card">
                 {data.groups.map((group) => (
@@ -102,6 +130,7 @@ export function AuditScreen(): ReactNode {
             <CheckFindings findings={onChecks} named />
           </Section>
         )}
+        {hidesLesser && <LesserFindings counts={counts} />}
         {data.coverage.length > 0 && (
           <Section
             title="Coverage"
@@ -121,7 +150,7 @@ export function AuditScreen(): ReactNode {
   return (
     <Page
       title="Audit"
-      subtitle={data ? describeTotals(data, checks, silenced) : 'Probe settings that could cause failures.'}
+      subtitle={data && found ? describeTotals(data, checks, silenced) : 'Probe settings that could cause failures.'}
     >
       <AuditFilters silenced={silenced} />
       {body()}

@@ -11,17 +11,28 @@ interface FindingFixProps {
   containerId: string;
   /** Why the container cannot be changed from here. */
   locked: string | null;
+  /** The page shows the container's verdict. */
+  besideVerdict?: boolean;
 }
 
 /** A preview of the fix where there is a safe one, and otherwise the editor. */
 export function FindingFix({
-  finding: { rule, probe, fix, silenced },
+  finding: { rule, probe, fix, inTriage, silenced },
   containerId,
   locked,
+  besideVerdict,
 }: FindingFixProps): ReactNode {
   const labelId = useId();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;
+  if (inTriage && !fix) {
+    if (besideVerdict) return null;
+    return (
+      <Link href={`/containers/${containerId}`} className="py-1 text-xs link">
+        See its verdict first
+      </Link>
+    );
+  }
   if (locked || readOnly) {
     return (
       <>

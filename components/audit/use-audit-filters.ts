@@ -1,11 +1,12 @@
 import { parseAsBoolean, parseAsString, parseAsStringLiteral, useQueryStates, type UseQueryStatesReturn } from 'nuqs';
-import { SEVERITIES } from '@/lib/model/api/audit';
+import { DEFAULT_MIN_SEVERITY, SEVERITIES } from '@/lib/model/api/audit';
 import { GROUPINGS } from '@/lib/model/api/audit-report';
 
 const PARSERS = {
   q: parseAsString.withDefault(''),
   namespace: parseAsString,
   severity: parseAsStringLiteral(SEVERITIES),
+  minSeverity: parseAsStringLiteral(SEVERITIES).withDefault(DEFAULT_MIN_SEVERITY),
   silenced: parseAsBoolean.withDefault(false),
   by: parseAsStringLiteral(GROUPINGS).withDefault('rule'),
   /** The key of the group whose findings are shown. */

@@ -4,25 +4,28 @@ import { capitalise } from '@/lib/model/text/format';
 import { NUMBER_FIELDS, PROBE_TYPES, type NumberField, type ProbeType } from '@/lib/model/probe/probe';
 import type { BatchAction } from '@/lib/model/api/requests';
 import { validateProbe } from '@/lib/model/probe/validation';
-import { useAudit } from '../api/audit-queries';
+import { useFixableRules } from '../api/batch-queries';
 import { LabelledSelect, Select, TextField } from '../ui/fields';
+import { LoadError } from '../ui/load-error';
 
 interface FieldsProps {
   /** Null until the form is complete and valid. */
   onChange(action: BatchAction | null): void;
 }
 
-export function RuleChoice({ onChange }: FieldsProps): ReactNode {
+export function RuleChoice({ containerIds, onChange }: FieldsProps & { containerIds: string[] }): ReactNode {
   const [rule, setRule] = useState<string | null>(null);
-  const rules = useAudit({ by: 'rule', fixable: true }).data?.groups;
-  if (rules?.length === 0) return <p className="text-muted">No finding has a safe fix.</p>;
+  const { data, error, refetch } = useFixableRules(containerIds);
+  const rules = data?.rules;
+  if (error) return <LoadError error={error} onRetry={refetch} />;
+  if (rules?.length === 0) return <p className="text-muted">No finding of the selected containers has a safe fix.</p>;
   return (
     <div className="flex *:max-w-full!">
       <Select
         label="Rule"
         none="Choose a rule"
         value={rule}
-        options={rules?.map(({ key, title }) => [key, title]) ?? []}
+        options={rules?.map(({ id, title, containers }) => [id, `${title} (${containers})`]) ?? []}
         onChange={(chosen) => {
           setRule(chosen);
           onChange(chosen ? { type: 'fix', rule: chosen } : null);

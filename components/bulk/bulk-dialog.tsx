@@ -157,7 +157,7 @@ export default function BulkDialog({
         </>
       }
     >
-      {given === 'fix' && <RuleChoice onChange={setChosen} />}
+      {given === 'fix' && <RuleChoice containerIds={all} onChange={setChosen} />}
       {given === 'set' && <FieldChoice onChange={setChosen} />}
       {outcome()}
     </Dialog>

@@ -11,11 +11,11 @@ export function Findings({ container }: { container: ContainerDetail }): ReactNo
   const locked = access?.allowed === false ? access.reason : container.locked;
   if (findings.length === 0) return null;
   return (
-    <Section title="Audit">
+    <Section title="Audit" aside={container.verdict && 'Other fixes wait until the verdict ends'}>
       <ul className="divide-y card">
         {findings.map((finding) => (
           <FindingItem key={`${finding.rule} ${finding.probe}`} finding={finding}>
-            <FindingFix finding={finding} containerId={id} locked={locked} />
+            <FindingFix finding={finding} containerId={id} locked={locked} besideVerdict />
           </FindingItem>
         ))}
       </ul>

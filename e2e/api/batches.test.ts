@@ -182,6 +182,8 @@ describe('the audit of a cluster', () => {
     expect(await unready(probedeck, 'q=silenced')).toEqual([]);
     expect(await unready(probedeck, 'silenced=true')).toEqual(['silenced']);
     expect((await probedeck.api('audit')).body.silenced).toBe(1);
+    const ensure = { containerIds: await idsOf(probedeck, 'q=/silenced/'), action: { type: 'ensure' }, dryRun: true };
+    expect(JSON.stringify((await probedeck.api('batches', ensure)).body.items)).toMatch(/^(?!.*readiness).*startup/i);
   });
 
   it('does without Services for a user who may not list them, and skips what that user may not patch', async () => {

@@ -85,6 +85,7 @@ export const ROUTES: Record<string, Row> = {
   'GET /api/batches': FOR_ALL,
   // A batch skips what cannot be had, and is refused when nothing is left.
   'POST /api/batches/export': { ...FOR_ALL, body: action },
+  'POST /api/batches/rules': { ...FOR_ALL, body: ({ idle }) => ({ containerIds: [idle] }) },
   'POST /api/batches': { statuses: [422, 422, 200], body: action },
   'GET /api/batches/[id]': read('batch'),
   'GET /api/batches/[id]/export': read('batch'),

@@ -38,6 +38,10 @@ test("a rule's findings are fixed in one batch, which is undone whole", async ({
   await launch(['-f', folder]);
   await goTo(page, 'Audit');
   await expect(page.getByRole('row', { name: /^shop/ })).toContainText('3 of 3');
+  const lesser = page.getByRole('listitem', { name: 'Pod has no readiness probe' });
+  await expect(lesser).toBeHidden();
+  await page.getByRole('button', { name: 'Show 3 less severe findings' }).click();
+  await expect(lesser).toContainText('3 info');
   const rule = page.getByRole('listitem').filter({ hasText: 'one-failure-kills' }).first();
   await rule.getByRole('heading').getByRole('button').click();
   await expect(page).toHaveURL(/open=one-failure-kills/);
@@ -55,6 +59,21 @@ test("a rule's findings are fixed in one batch, which is undone whole", async ({
   await page.getByRole('alertdialog').getByRole('button', { name: 'Undo the batch' }).click();
   await expect(progress).toContainText('2 undone');
   expect(Object.keys(FILES).map(textOf)).toEqual(Object.values(FILES));
+});
+
+test('only the rules that the selection has a fix for are offered', async ({ page, launch }) => {
+  await launch(['-f', writeFolder().folder]);
+  await goTo(page, 'Containers');
+  await page.getByRole('row', { name: /api/ }).getByRole('checkbox').click();
+  await page.getByRole('button', { name: "Apply a rule's fix" }).click();
+  await expect(page.getByRole('dialog')).toContainText('No finding of the selected containers has a safe fix.');
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  await page.getByRole('row', { name: /cart/ }).getByRole('checkbox').click();
+  await page.getByRole('button', { name: "Apply a rule's fix" }).click();
+  await expect(page.getByRole('dialog').getByRole('option')).toHaveText([
+    'Choose a rule',
+    /^One liveness failure .* \(1\)$/,
+  ]);
 });
 
 test('a field is set in the selected containers, and the editor shows what an edit does to the audit', async ({

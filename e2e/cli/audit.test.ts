@@ -36,6 +36,19 @@ describe('probedeck audit', () => {
     expect((await audit(flags, { ...FILES, ...more })).status).toBe(expected);
   });
 
+  it.each([
+    [[], false],
+    [['--min-severity', 'info'], true],
+    [['--fail-on', 'info'], true],
+    [['-o', 'json', '--min-severity', 'critical'], true],
+    [['-o', 'sarif'], true],
+    [['-o', 'junit', '--min-severity', 'warning'], false],
+  ])('with %j, lists info findings: %s', async (flags, listed) => {
+    const { stdout } = await audit(flags);
+    expect(stdout.includes('counts a broken pod as available')).toBe(listed);
+    expect(stdout.includes('Not shown: 2 less severe findings.')).toBe(flags.length === 0);
+  });
+
   it('names a broken file, audits the others, and does not pass', async () => {
     const { stdout, stderr, status } = await audit(['-o', 'json'], {
       ...FILES,

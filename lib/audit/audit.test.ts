@@ -1,16 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { anyContainer, containersWith, timeToStart, withEdits } from '@/fixtures/audits';
+import { anyContainer, containersWith, service, timeToStart, withEdits } from '@/fixtures/audits';
 import { pod } from '@/fixtures/manifests';
 import { containersIn } from '@/fixtures/scenes';
 import { checkedEdits } from '../changes/actions/probes/draft';
 import { unmaskProbe } from '../model/masking/unmasking';
 import { changeRequestSchema } from '../model/api/requests';
-import { traitsOf } from '../triage/causes/registry';
 import { auditContainer } from './audit';
 import { NOTHING_OBSERVED } from './observed';
 
-const audit = (container, rules = {}, observed = NOTHING_OBSERVED) => auditContainer(container, observed, { rules });
+const audit = (container, rules = {}) => auditContainer(container, NOTHING_OBSERVED, { rules });
 const silences = (setting) =>
   containersWith({}, { others: [{ name: 'helper' }], ...setting }).map((container) => audit(container)[0].silenced);
 
@@ -33,6 +32,12 @@ describe('silencing', () => {
     ]);
   });
 
+  it('offers no fix for one finding that would fix a silenced one', () => {
+    const app = { livenessProbe: { httpGet: { port: 8080 }, periodSeconds: 6 }, resources: {} };
+    const fixOf = (rules) => audit(containersWith(app)[0], rules).find(({ rule }) => rule === 'tight-timeout').fix;
+    expect([fixOf({}), fixOf({ 'short-stall-kills': 'off' })]).toEqual([expect.anything(), null]);
+  });
+
   it('does not let a lesser finding hide one that was made more severe', () => {
     expect(audit(containersWith({})[0], { 'no-liveness': 'critical' })).toMatchObject([
       { rule: 'no-liveness', severity: 'critical' },
@@ -41,31 +46,34 @@ describe('silencing', () => {
   });
 });
 
+it.each([
+  { periodSeconds: 60, failureThreshold: 10, initialDelaySeconds: 120 },
+  { periodSeconds: 600, failureThreshold: 1 },
+])('never tells a liveness probe with %j to wait longer still', (timing) => {
+  const probe = { httpGet: { port: 8080 }, timeoutSeconds: 5, ...timing };
+  const [container] = containersWith({ livenessProbe: probe, readinessProbe: probe }, { around: [service()] });
+  expect(audit(container)).toContainEqual(expect.objectContaining({ rule: 'lax-probe' }));
+  expect(audit(container).filter(({ fix }) => fix)).toEqual([]);
+});
+
 it('gives only fixes that can be posted, that clear their finding, and that take no time from a start', () => {
   const fixed = new Set();
-  const starts = fc.option(fc.integer({ min: 0, max: 900 }));
-  const property = fc.property(
-    anyContainer,
-    starts,
-    fc.constantFrom(null, 'slow-start'),
-    (container, startSeconds, cause) => {
-      const observed = { ...NOTHING_OBSERVED, startSeconds, cause, traits: cause && traitsOf(cause) };
-      const { probes } = container.spec;
-      const findings = audit(container, {}, observed);
-      expect(JSON.stringify(findings)).not.toMatch(/hunter22|NaN|undefined/);
-      for (const { rule, fix } of findings.filter((finding) => finding.fix)) {
-        fixed.add(rule);
-        changeRequestSchema.parse({ containerId: container.id, probes: fix.probes });
-        for (const probe of Object.values(checkedEdits(container.control.destination, probes, fix.probes)))
-          unmaskProbe(probe, probes);
-        const edited = withEdits(container, fix.probes);
-        expect(audit(edited, {}, observed).map((finding) => finding.rule)).not.toContain(rule);
-        expect(edited.spec.probes.liveness === null).toBe(probes.liveness === null);
-        for (const mode of ['refusal', 'hang'])
-          expect(timeToStart(edited, mode)).toBeGreaterThanOrEqual(timeToStart(container, mode));
-      }
-    },
-  );
+  const property = fc.property(anyContainer, (container) => {
+    const { probes } = container.spec;
+    const findings = audit(container);
+    expect(JSON.stringify(findings)).not.toMatch(/hunter22|NaN|undefined/);
+    for (const { rule, fix } of findings.filter((finding) => finding.fix)) {
+      fixed.add(rule);
+      changeRequestSchema.parse({ containerId: container.id, probes: fix.probes });
+      for (const probe of Object.values(checkedEdits(container.control.destination, probes, fix.probes)))
+        unmaskProbe(probe, probes);
+      const edited = withEdits(container, fix.probes);
+      expect(audit(edited).map((finding) => finding.rule)).not.toContain(rule);
+      expect(edited.spec.probes.liveness === null).toBe(probes.liveness === null);
+      for (const mode of ['refusal', 'hang'])
+        expect(timeToStart(edited, mode)).toBeGreaterThanOrEqual(timeToStart(container, mode));
+    }
+  });
   fc.assert(property, { seed: 1, numRuns: 250 });
   expect(fixed.size).toBeGreaterThanOrEqual(13);
 });

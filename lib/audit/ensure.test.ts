@@ -4,7 +4,9 @@ import { anyContainer, containersWith, service, timeToStart, withEdits } from '@
 import { checkedEdits } from '../changes/actions/probes/draft';
 import { changeRequestSchema } from '../model/api/requests';
 import { ensurePolicySchema } from '../config/ensure-policy';
+import { auditContainer } from './audit';
 import { DEFAULT_POLICY, ensureProbes } from './ensure';
+import { NOTHING_OBSERVED } from './observed';
 
 const HEALTH = { httpGet: { path: '/health', port: 8080 } };
 const USUAL = { failureThreshold: 30, periodSeconds: 10 };
@@ -13,8 +15,10 @@ const GUESSING = ensurePolicySchema.parse({
   liveness: { ...HEALTH, initialDelaySeconds: 3, periodSeconds: 3 },
   startup: USUAL,
 });
+const findingsOf = (container) => auditContainer(container, NOTHING_OBSERVED, { rules: {} });
+const silence = (rule) => ({ annotations: { [`probedeck.io/silence.${rule}`]: 'On purpose.' } });
 const ensure = (app, setting, policy = DEFAULT_POLICY) =>
-  containersWith(app, setting).map((container) => ensureProbes(container, policy));
+  containersWith(app, setting).map((container) => ensureProbes(container, policy, findingsOf(container)));
 
 describe('ensureProbes', () => {
   it("gives the policy's liveness probe to an app, and lets a sidecar keep its own", () => {
@@ -101,6 +105,14 @@ describe('ensureProbes', () => {
         around: [service('metrics')],
       },
     ],
+    ['no-readiness is silenced', {}, { around: [service()], ...silence('no-readiness') }],
+    ['no-probes is silenced', {}, silence('no-probes'), GUESSING],
+    ['no-liveness is silenced', {}, silence('no-liveness'), GUESSING],
+    [
+      'delay-as-startup is silenced',
+      { livenessProbe: { ...HEALTH, initialDelaySeconds: 60 } },
+      silence('delay-as-startup'),
+    ],
     ['every probe', { startupProbe: HEALTH, readinessProbe: HEALTH }, {}],
   ])('skips with "%s"', (words, app, setting, policy) => {
     expect(ensure(app, setting, policy).at(-1)).toEqual({ probes: null, skipped: expect.stringContaining(words) });
@@ -112,7 +124,7 @@ describe('ensureProbes', () => {
       anyContainer,
       fc.constantFrom(DEFAULT_POLICY, GUESSING, hasty),
       (container, policy) => {
-        const { probes: added } = ensureProbes(container, policy);
+        const { probes: added } = ensureProbes(container, policy, []);
         if (!added) return;
         const { probes } = container.spec;
         for (const type of Object.keys(added)) expect(probes[type]).toBeNull();
@@ -120,7 +132,7 @@ describe('ensureProbes', () => {
         changeRequestSchema.parse({ containerId: container.id, probes: added });
         checkedEdits(container.control.destination, probes, added);
         const ensured = withEdits(container, added);
-        expect(ensureProbes(ensured, policy).probes).toBeNull();
+        expect(ensureProbes(ensured, policy, []).probes).toBeNull();
         if (added.liveness) expect(added.liveness).toEqual(policy.liveness);
         else
           for (const mode of ['refusal', 'hang'])

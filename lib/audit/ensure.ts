@@ -1,11 +1,15 @@
 import { isMeshProxy } from '../model/kubernetes/mesh';
-import type { Ensured, EnsurePolicy } from '../model/api/audit';
+import { SEE_VERDICT, type Ensured, type EnsurePolicy, type Finding } from '../model/api/audit';
 import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe/probe';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { neverRuns, writtenPort } from './calls';
 import { deriveReadiness, deriveStartup, type Derived } from './derive';
 import { whyEditIsRejected } from './edit-rejection';
+import { NOTHING_OBSERVED } from './observed';
 import { runsToCompletion } from './pod';
+import { inputOf } from './rule-input';
+import { noLiveness } from './rules/liveness/no-liveness';
+import { silencedFixedBy, silenceOf } from './silences';
 
 /** It has no liveness probe: a guessed one can take a fleet down. */
 export const DEFAULT_POLICY: EnsurePolicy = { liveness: null, startup: USUAL_STARTUP, readiness: {} };
@@ -17,7 +21,9 @@ const STEPS: [ProbeType, (container: WorkloadContainer, wanted: Probe) => Derive
   ['readiness', deriveReadiness],
 ];
 
-function whyLeftAlone(container: WorkloadContainer): string | null {
+function whyLeftAlone(container: WorkloadContainer, findings: Finding[]): string | null {
+  // A copy of a failing probe would fail too.
+  if (findings.some(({ inTriage }) => inTriage)) return SEE_VERDICT;
   const { kind } = container.workload.ref;
   if (runsToCompletion(container))
     return `This ${kind} runs to completion, and a probe could stop it before it finishes.`;
@@ -43,9 +49,18 @@ function whyNotApplicable(
   return whyEditIsRejected(container, { [type]: probe });
 }
 
+function whyUnwanted(container: WorkloadContainer, edits: SomeProbes, findings: Finding[]): string | null {
+  // That finding is left out beside `no-probes`.
+  if (edits.liveness && silenceOf(noLiveness, container)) return `the finding ${noLiveness.id} is silenced`;
+  // What was only observed cannot be told from the settings, where it would always look fixed.
+  const written = findings.filter(({ evidence }) => !evidence);
+  const silenced = silencedFixedBy(edits, inputOf(container, NOTHING_OBSERVED), written);
+  return silenced ? `the finding ${silenced.rule} is silenced` : null;
+}
+
 /** The probes that a container lacks. It never changes an existing probe. */
-export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy): Ensured {
-  const leftAlone = whyLeftAlone(container);
+export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy, findings: Finding[]): Ensured {
+  const leftAlone = whyLeftAlone(container, findings);
   if (leftAlone) return { probes: null, skipped: leftAlone };
 
   const added: SomeProbes = {};
@@ -56,7 +71,10 @@ export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy)
     const soFar = { ...container, spec: { ...container.spec, probes: { ...container.spec.probes, ...added } } };
     const derived = derive(soFar, wanted);
     const reason =
-      typeof derived === 'string' ? derived : whyNotApplicable(soFar, type, derived, writtenPort(wanted) !== undefined);
+      typeof derived === 'string'
+        ? derived
+        : (whyUnwanted(soFar, { [type]: derived }, findings) ??
+          whyNotApplicable(soFar, type, derived, writtenPort(wanted) !== undefined));
     if (reason) reasons.push(`No ${type} probe is added: ${reason}.`);
     else added[type] = derived as Probe;
   }

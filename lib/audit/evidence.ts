@@ -28,6 +28,11 @@ export function failuresSeen({ failures, now }: Observed, types: ProbeType[], ki
   return `The ${listOf(probes ?? [])} ${probes?.length === 1 ? 'probe' : 'probes'} failed at least ${count} (${how?.join(', ')}), most recently ${age} ago.`;
 }
 
+/** Timeouts, unless triage found that they are no fault of the timeout, as those of a hang are not. */
+export function timeoutsSeen(observed: Observed, types: ProbeType[]): string | null {
+  return observed.traits && !observed.traits.transient ? null : failuresSeen(observed, types, ['timeout']);
+}
+
 export function recentKills({ livenessKills, now }: Observed): Observed['livenessKills'] {
   return livenessKills.filter(({ at }) => now - at <= DAY_MS);
 }
@@ -39,14 +44,14 @@ export function transientKillsSeen({ killsInDay, traits, now }: Observed): strin
   return `The liveness probe killed the container at least ${timesOf(killsInDay.count)} in the last day, most recently ${formatAge(now - killsInDay.lastAt)} ago.`;
 }
 
-/** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`, or by default for a transient one. */
+/** Evidence makes a finding a warning, and a critical one while the container is down for one of `causes`. */
 export function withEvidence(
-  { trouble, cause, traits }: Observed,
+  { trouble, cause }: Observed,
   evidence: string | null,
-  causes?: Cause[],
+  causes: Cause[] = ['timeout'],
 ): Pick<RuleMatch, 'evidence' | 'severity'> {
   if (!evidence) return {};
-  const fits = cause === null || (causes ? causes.includes(cause) : traits?.transient);
+  const fits = cause === null || causes.includes(cause);
   const down = (trouble === 'restarting' || trouble === 'unready') && fits;
   return { evidence, severity: down ? 'critical' : 'warning' };
 }

@@ -1,28 +1,40 @@
 import type { Fix } from '../model/api/audit';
+import type { Remedy } from '../model/api/verdict';
 import { describeHandler } from '../model/probe/describe-probe';
 import { formatSeconds } from '../model/text/format';
 import { DEFAULT_TIMING, timingOf, USUAL_STARTUP, type ProbeType, type Timing } from '../model/probe/probe';
-import { attemptSpacing, detectionWindow, thresholdForBudget } from '../model/probe/timing';
+import { thresholdForStall, toleranceFor, toleratedStallOf } from '../model/probe/sizing';
+import { thresholdForBudget } from '../model/probe/timing';
 import { deriveReadiness, deriveStartup, formatBudget, USUAL_START_SECONDS } from './derive';
 import type { RuleInput } from './rule';
 
 // The fixes that several rules share. Each only makes a probe wait longer.
 
-/** How long a stall must last before the probe can act on it. */
-export function toleratedStallOf(timing: Timing): number {
-  return detectionWindow(timing, 'hang').earliest;
+/** With nothing measured, no fix makes a liveness probe wait longer than this. */
+const MAX_GUESSED_WAIT_SECONDS = 120;
+
+export function fixOf({ probes, label }: Remedy): Fix {
+  return { probes, label };
 }
 
-/** Waits as long as Kubernetes' defaults, and twice as long as readiness: one edit for every rule about early kills. */
-export function relaxLiveness({ timings: { liveness, readiness } }: RuleInput): Fix | null {
+function tolerate(liveness: Timing | null, seconds: number): Fix | null {
   if (!liveness) return null;
-  const seconds = Math.max(toleratedStallOf(DEFAULT_TIMING), readiness ? 2 * toleratedStallOf(readiness) : 0);
-  const needed = Math.ceil((seconds - liveness.timeoutSeconds) / attemptSpacing(liveness, 'hang')) + 1;
-  const failureThreshold = Math.max(needed, DEFAULT_TIMING.failureThreshold);
+  const failureThreshold = thresholdForStall(liveness, Math.max(seconds, toleratedStallOf(DEFAULT_TIMING)));
+  if (toleratedStallOf({ ...liveness, failureThreshold }) > MAX_GUESSED_WAIT_SECONDS) return null;
   return {
     probes: { liveness: { failureThreshold } },
     label: `Raise liveness failure threshold ${liveness.failureThreshold} → ${failureThreshold}`,
   };
+}
+
+/** Waits as long as Kubernetes' defaults, and well past the time at which the pod is marked unready. */
+export function outlastReadiness({ timings: { liveness, readiness } }: RuleInput): Fix | null {
+  return readiness && tolerate(liveness, toleranceFor(toleratedStallOf(readiness)));
+}
+
+/** The same edit where it can be, so that one rollout ends every finding about early kills. */
+export function relaxLiveness(subject: RuleInput): Fix | null {
+  return outlastReadiness(subject) ?? tolerate(subject.timings.liveness, 0);
 }
 
 /** From 1 s to `seconds`, or to the period where that is shorter. */

@@ -1,6 +1,7 @@
 import type { FailureCount } from '../model/api/container';
 import type { Tuning } from '../model/api/tuning';
-import type { Cause, CauseTraits, Trouble } from '../model/api/verdict';
+import type { Cause, CauseTraits, Remedy, Trouble } from '../model/api/verdict';
+import type { Probes } from '../model/probe/probe';
 
 /** What has been seen of a running container. */
 export interface Observed {
@@ -15,8 +16,12 @@ export interface Observed {
   trouble: Trouble | null;
   cause: Cause | null;
   traits: CauseTraits | null;
-  /** Its measured headroom. Null where nothing runs, and for probes that have only been drafted. */
+  /** `isSafe` says that the remedy is Triage's first choice, and needs nobody to read the verdict. */
+  verdict: { remedy: Remedy | null; isSafe: boolean } | null;
+  /** Its measured headroom. Null where nothing runs. */
   tuning: Tuning | null;
+  /** What its headroom would be with other probes. */
+  tuningWith(probes: Probes): Tuning | null;
 }
 
 export const NOTHING_OBSERVED: Observed = {
@@ -28,5 +33,7 @@ export const NOTHING_OBSERVED: Observed = {
   trouble: null,
   cause: null,
   traits: null,
+  verdict: null,
   tuning: null,
+  tuningWith: () => null,
 };

@@ -14,6 +14,7 @@ import { keepsFailing } from './rules/keeps-failing';
 import { killedBeforeUnready } from './rules/liveness/killed-before-unready';
 import { killedTogether } from './rules/liveness/killed-together';
 import { killedWhileStarting } from './rules/startup/killed-while-starting';
+import { laxProbe } from './rules/liveness/lax-probe';
 import { livenessDependency } from './rules/liveness/liveness-dependency';
 import { livenessEndsJob } from './rules/liveness/liveness-ends-job';
 import { livenessOnMetrics } from './rules/liveness/liveness-on-metrics';
@@ -58,6 +59,9 @@ export const RULES: readonly Rule[] = [
   probeHost,
   killedWhileStarting,
   killedTogether,
+  execOverruns,
+  execTimeout,
+  tightTimeout,
   oneFailureKills,
   shortStallKills,
   sameAsReadiness,
@@ -66,15 +70,13 @@ export const RULES: readonly Rule[] = [
   noReadiness,
   hpaCountsWarmUp,
   execNeedsShell,
-  execOverruns,
-  execTimeout,
   unexpandedVariable,
   cannotFail,
   meshHidesTcp,
   secretInProbe,
   peerDeadlock,
   prestopOutlastsGrace,
-  tightTimeout,
+  laxProbe,
   portUndeclared,
   costlyExec,
   livenessOnMetrics,

@@ -23,7 +23,7 @@ export interface RuleMatch {
   /** Where it is not the rule's usual one. */
   severity?: Severity;
   evidence?: string | null;
-  /** It is dropped if it is not valid, or if the owner would not honour it. */
+  /** It is dropped if it is not valid, if the owner would not honour it, or if Triage or Tune advise otherwise. */
   fix?: Fix | null;
 }
 
@@ -34,7 +34,7 @@ export interface Rule extends RuleInfo {
   peers?: readonly string[];
   /** Where it disagrees with those on purpose, and why. */
   differs?: string;
-  /** Earlier rules that report the same fault. It is left out beside one of them that is at least as severe. */
+  /** Earlier rules that report the same fault. It is left out beside one of them that is as severe and as well supported. */
   yieldsTo?: readonly Rule[];
   /** It reports only what was observed, and is left out beside any finding with evidence that is at least as severe. */
   lastResort?: true;

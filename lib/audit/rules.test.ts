@@ -27,6 +27,9 @@ const kills = (...seconds) => ({
   livenessKills: seconds.map((age, index) => ({ podUid: `p${index}`, at: NOW - age * 1000 })),
   killsInDay: { count: seconds.length, lastAt: NOW - Math.min(...seconds) * 1000 },
 });
+const headroom = (kind, risk, probe = 'liveness', limit = 1) => ({
+  tuning: { headroom: { [kind]: { risk, probe, limit, summary: 'As measured.' } }, recommended: null },
+});
 
 function audit(container, observed = {}) {
   return auditContainer(
@@ -85,14 +88,7 @@ const FAULTS = [
     "20 s after the container starts, but the readiness probe's initial delay suggests that startup takes 60 s",
     ready(get('/ready'), { initialDelaySeconds: 60 }),
   ],
-  ['warning killed-while-starting', 'has taken 18 s', {}, {}, { startSeconds: 18 }],
-  [
-    'critical killed-while-starting',
-    'startup probe can kill the app 50 s',
-    startup({ failureThreshold: 6 }),
-    {},
-    { startSeconds: 400 },
-  ],
+  ['warning killed-while-starting', 'too little room', {}, {}, headroom('start', 'tight')],
   ['critical killed-while-starting', 'needs longer', {}, {}, { cause: 'slow-start', trouble: 'restarting' }],
   [
     'critical killed-together',
@@ -114,6 +110,9 @@ const FAULTS = [
     { ...kills(5), trouble: 'restarting', cause: 'timeout' },
   ],
   ['warning short-stall-kills', 'A stall of 7 s', tuned({ periodSeconds: 3 }), SERVED],
+  ['info short-stall-kills', 'A stall of 7 s', live(TCP, { periodSeconds: 3 })],
+  ['warning short-stall-kills', 'would end by itself', {}, {}, headroom('stall', 'tight')],
+  ['info same-as-readiness', 'gRPC', { ...live({ grpc: { port: 8080 } }), ...ready({ grpc: { port: 8080 } }) }, SERVED],
   ['warning same-as-readiness', 'stalls for 21 s', ready(get('live', { scheme: 'HTTP' })), SERVED],
   [
     'info same-as-readiness',
@@ -167,6 +166,12 @@ const FAULTS = [
   ],
   ['warning prestop-outlasts-grace', 'sleeps 30 s', { lifecycle: { preStop: sh('sleep 30') } }],
   ['info tight-timeout', 'limit of 0.2', { resources: { limits: { cpu: 0.2 } } }],
+  ['warning tight-timeout', 'healthy pod unready', {}, {}, headroom('response', 'tight', 'readiness')],
+  ['warning exec-timeout', 'too little room', live(run('check')), {}, headroom('response', 'tight')],
+  ['warning lax-probe', 'a hung container', {}, {}, headroom('hang', 'lax', 'liveness', 600)],
+  ['info lax-probe', 'a hung container', {}, {}, headroom('hang', 'lax', 'liveness', 90)],
+  ['info lax-probe', 'stuck in startup', {}, {}, headroom('start', 'lax', 'startup')],
+  ['info lax-probe', '6 min 1 s to notice', tuned({ periodSeconds: 60, failureThreshold: 6 })],
   ['warning tight-timeout', 'only 1 s', {}, {}, failed('liveness', 'timeout')],
   [
     'critical tight-timeout',
@@ -225,6 +230,15 @@ const FAULTS = [
   ['info pdb-blocks-drain', 'guard', {}, { around: [budget()] }],
   [
     'critical keeps-failing',
+    'so its pod gets no traffic',
+    {},
+    SERVED,
+    { ...failed('readiness', 'refused'), trouble: 'unready' },
+  ],
+  ['critical keeps-failing', 'is not ready.', {}, UNSERVED, { ...failed('readiness', 'refused'), trouble: 'unready' }],
+  ['warning keeps-failing', 'intermittently.', {}, SERVED, { ...failed('liveness', 'refused'), trouble: 'flapping' }],
+  [
+    'critical keeps-failing',
     'Wrong path',
     {},
     {},
@@ -259,10 +273,14 @@ const SOUND_TOO = [
   ['a session cookie', live(get('/live', { httpHeaders: [{ name: 'Cookie', value: 'session=probe-1' }] }))],
   ['a URL in a comment', live(sh("# It isn't https://docs.example.com/mds\ncheck # http://db/"))],
   ['a comment in a script behind env', live(run('env', '-i', 'sh', '-c', '\n# https://docs.example.com/\ncheck'))],
-  ...[['--health-probe-bind-address=:8081'], ['--health-port', '8081'], ['--listen', '0.0.0.0:8081']].map((args) => [
-    `a port that ${args[0]} names`,
-    { args, ...live(get('/live', { port: 8081 })) },
-  ]),
+  ...[
+    ['--health-probe-bind-address=:8081'],
+    ['--health-port', '8081'],
+    ['--listen', '0.0.0.0:8081'],
+    ['--urls=http://+:8081'],
+    ['-p', '8081'],
+    ['PORT=8081'],
+  ].map((args) => [`a port that ${args[0]} names`, { args, ...live(get('/live', { port: 8081 })) }]),
   ['curl that fails', live(run('curl', '-sSf', 'http://localhost:8080/live'))],
   ['curl with a header', live(run('curl', '-f', '-H', 'Host: shop', 'http://localhost/live'))],
   ['curl that is checked', live(sh('curl -s http://127.0.0.1/live | grep -q up'))],
@@ -289,11 +307,18 @@ const SOUND_TOO = [
   ['timeouts of long ago', {}, {}, failed('liveness', 'timeout', 200_000)],
   ['kills far apart', {}, {}, kills(10, 1000)],
   [
-    'a start that only waited for readiness to ask',
-    ready(get('/ready'), { initialDelaySeconds: 15 }),
-    {},
-    { startSeconds: 22 },
+    'a shared call that outlasts any stall',
+    { ...tuned({ periodSeconds: 30 }), ...ready(get('/live'), { periodSeconds: 30 }) },
+    SERVED,
   ],
+  ['little CPU, where responses are fast', { resources: {} }, {}, headroom('response', 'fine')],
+  ['a short period, where nothing stalls', tuned({ periodSeconds: 3 }), SERVED, headroom('stall', 'fine')],
+  ['a long delay, where starts fit', tuned({ initialDelaySeconds: 60 }), {}, headroom('start', 'fine')],
+  ...['metrics', 'redis-exporter', 'kube-rbac-proxy'].map((name) => [
+    `a sidecar named ${name} with no readiness probe`,
+    {},
+    { at: 1, around: [service(9121)], others: [{ name, ports: [{ containerPort: 9121 }], ...live(run('ok')) }] },
+  ]),
 ].map(([name, app, setting, observed]) => ({ name, app, setting, observed }));
 
 describe('the rules', () => {

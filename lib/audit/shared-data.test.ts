@@ -58,13 +58,22 @@ it("agrees with the peers' verdicts", ({ skip }) => {
   expect(disagreements.map(([file]) => file)).toEqual(DISAGREEMENTS);
 });
 
-it('finds nothing critical, and few kinds of warning, in well-kept manifests', ({ skip }) => {
+it('finds nothing critical, and few warnings, in well-kept manifests', ({ skip }) => {
   needData(skip);
   const files = readdirSync(new URL('manifests/', DATA)).filter((name) => name.endsWith('.yaml'));
   const serious = files
     .flatMap((name) => findingsIn(`manifests/${name}`))
     .filter(({ severity }) => severity !== 'info');
-  expect(new Set(serious.map(({ severity, rule }) => `${severity} ${rule}`))).toEqual(
-    new Set(['no-readiness', 'same-as-readiness', 'short-stall-kills'].map((id) => `warning ${id}`)),
-  );
+  expect(
+    serious.map(({ severity, rule, container }) => `${severity} ${rule} ${container.workload.ref.name}`).sort(),
+  ).toEqual([
+    'warning no-readiness argocd-applicationset-controller',
+    'warning no-readiness argocd-dex-server',
+    'warning no-readiness longhorn-ui',
+    'warning same-as-readiness cnpg-controller-manager',
+    'warning same-as-readiness frontend',
+    'warning short-stall-kills argocd-redis-ha-haproxy',
+    'warning short-stall-kills emailservice',
+    'warning short-stall-kills recommendationservice',
+  ]);
 });

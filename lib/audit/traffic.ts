@@ -16,7 +16,8 @@ export interface ServiceRoute {
 
 const METRICS_PORT = /\b(metrics|prom|prometheus|telemetry|exporter|monitoring)\b/;
 const METRICS_SERVICE = /\b(metrics|exporter)$/;
-const EXPORTER = /exporter$/;
+/** kube-rbac-proxy checks who may scrape its pod. */
+const EXPORTER = /exporter$|^metrics$|^kube-rbac-proxy/;
 
 /** A helper beside the app, whatever its port is called. Alone in its pod, it may export anything. */
 function isExporter(container: WorkloadContainer): boolean {

@@ -4,26 +4,28 @@ import { isActive } from '../../model/kubernetes/records';
 import { CAUSE_LABELS, type Trouble } from '../../model/api/verdict';
 import { DAY_MS, failuresSeen } from '../evidence';
 import type { RuleMatch, Rule, RuleInput } from '../rule';
+import { gatedServices } from '../traffic';
 
 const MAX_RESTARTS = 5;
 
 const CONSEQUENCES: Record<Trouble, string> = {
   restarting: 'The container keeps restarting',
-  unready: 'The container is not ready and gets no traffic',
+  unready: 'The container is not ready',
   flapping: 'A probe fails intermittently',
   unchecked: 'A probe cannot run, so it has no effect',
 };
 
-function failingNow({ probes, observed }: RuleInput): RuleMatch | null {
+function failingNow({ container, probes, observed }: RuleInput): RuleMatch | null {
   const { trouble, cause } = observed;
   const types = PROBE_TYPES.filter((type) => probes[type] && failuresSeen(observed, [type]));
   if (!trouble || types.length === 0) return null;
   // Probes fail around a crash too, and are not to blame for it.
   const blameless = cause === 'oom' || cause === 'crash';
+  const isUnserved = trouble === 'unready' && types.includes('readiness') && gatedServices(container).length > 0;
   return {
     probe: blameless ? null : (types[0] ?? null),
     severity: (trouble === 'restarting' || trouble === 'unready') && !blameless ? 'critical' : 'warning',
-    message: `${CONSEQUENCES[trouble]}${cause ? ` (cause: ${CAUSE_LABELS[cause]})` : ''}.`,
+    message: `${CONSEQUENCES[trouble]}${isUnserved ? ', so its pod gets no traffic' : ''}${cause ? ` (cause: ${CAUSE_LABELS[cause]})` : ''}.`,
     evidence: failuresSeen(observed, types),
   };
 }

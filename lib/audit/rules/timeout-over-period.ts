@@ -1,5 +1,6 @@
 import { formatSeconds } from '../../model/text/format';
 import { findFaulty, nameFaulty } from '../calls';
+import { measured } from '../headroom';
 import type { Rule } from '../rule';
 
 export const timeoutOverPeriod: Rule = {
@@ -7,11 +8,12 @@ export const timeoutOverPeriod: Rule = {
   title: 'Probe timeout is longer than its period',
   severity: 'info',
   description:
-    'Attempts never overlap, so during a hang they are one timeout apart, and the probe acts later than its period suggests. GKE also refuses to create a load balancer check from such a readiness probe. A startup probe is not reported, because a short period there only speeds up startup.',
+    'Attempts never overlap, so during a hang they are one timeout apart, and the probe acts later than its period suggests. GKE also refuses to create a load balancer check from such a readiness probe. A startup probe is not reported, because a short period there only speeds up startup. Nor is a timeout that measured responses have been checked against.',
   advice: 'Raise the period to the timeout, or lower the timeout.',
   hazards: [8],
   peers: ['kubectl-probes timeout-exceeds-period'],
-  check({ probes, timings }) {
+  check({ probes, timings, observed }) {
+    if (measured(observed, 'response')) return null;
     const faulty = findFaulty(probes, (_probe, type) => {
       const timing = timings[type];
       return type !== 'startup' && timing && timing.timeoutSeconds > timing.periodSeconds && timing;

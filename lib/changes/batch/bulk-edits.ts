@@ -1,6 +1,6 @@
 import { ensureProbes } from '../../audit/ensure';
 import { RULES } from '../../audit/registry';
-import type { Ensured, EnsurePolicy, Finding } from '../../model/api/audit';
+import { SEE_VERDICT, type Ensured, type EnsurePolicy, type Finding } from '../../model/api/audit';
 import { FIELD_LABELS } from '../../model/probe/describe-change';
 import { ProbedeckError } from '../../model/api/errors';
 import { listOf } from '../../model/text/format';
@@ -32,7 +32,8 @@ function fixRule(id: string): BulkEdit {
       const fixes = open.flatMap(({ fix }) => fix?.probes ?? []);
       if (own.length === 0) return skip('It has no such finding.');
       if (open.length === 0) return skip('Its finding is silenced.');
-      return fixes.length > 0 ? { probes: combineEdits(fixes), skipped: null } : skip('Its finding has no safe fix.');
+      if (fixes.length > 0) return { probes: combineEdits(fixes), skipped: null };
+      return skip(open.some(({ inTriage }) => inTriage) ? SEE_VERDICT : 'Its finding has no safe fix.');
     },
   };
 }
@@ -83,7 +84,7 @@ const APPLY_RECOMMENDATIONS: BulkEdit = {
 export function bulkEditOf(action: BatchAction, policy: EnsurePolicy): BulkEdit {
   switch (action.type) {
     case 'ensure':
-      return { title: 'Ensure probes', editsFor: (container) => ensureProbes(container, policy) };
+      return { title: 'Ensure probes', editsFor: (container, findings) => ensureProbes(container, policy, findings) };
     case 'fix':
       return fixRule(action.rule);
     case 'tune':

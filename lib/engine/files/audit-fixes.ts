@@ -72,7 +72,9 @@ export function fixContainer(original: WorkloadContainer, { ensure, rules }: Fix
   if (!original.spec.image) return { probes: original.spec.probes, reasons: lacksProbe(original) ? [NO_IMAGE] : [] };
 
   let container = withRuleFixes(original, rules, config);
-  const ensured = lacksProbe(container) ? ensureProbes(container, config.ensure) : null;
+  const ensured = lacksProbe(container)
+    ? ensureProbes(container, config.ensure, auditContainer(container, NOTHING_OBSERVED, config.audit))
+    : null;
   if (ensured?.probes) container = withRuleFixes(withEdits(container, ensured.probes), rules, config);
   const left = whyNotFixed(openFindings(container, rules, config), rules);
   return { probes: container.spec.probes, reasons: ensured?.skipped ? [ensured.skipped, ...left] : left };

@@ -24,7 +24,7 @@ async function fix(files, write = true) {
   const report = await fixFiles(
     { paths: [root], namespaces: [], write },
     { ensure: true, rules: [] },
-    { operators: [], ensure: DEFAULT_POLICY },
+    { operators: [], ensure: DEFAULT_POLICY, audit: { rules: {} } },
   );
   return { ...report, text: readFileSync(join(root, Object.keys(files)[0]), 'utf8') };
 }

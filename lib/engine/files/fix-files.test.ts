@@ -20,7 +20,7 @@ const FIXED = WEB.replace('        env:', `${STARTUP}$&`);
 
 function folder(files) {
   const root = tempTree(files);
-  const config = { operators: [], ensure: DEFAULT_POLICY };
+  const config = { operators: [], ensure: DEFAULT_POLICY, audit: { rules: {} } };
   return {
     fix: (write) => fixFiles({ paths: [root], namespaces: [], write }, { ensure: true, rules: [] }, config),
     text: (name) => readFileSync(join(root, name), 'utf8'),

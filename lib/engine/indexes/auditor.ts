@@ -8,14 +8,18 @@ import { isOpen } from '../../model/api/audit-report';
 import type { FindingDiff } from '../../model/api/change';
 import { sumOf } from '../../model/text/format';
 import { typesIn, type SomeProbes } from '../../model/probe/probe';
+import { applyEdits, hasTaken } from '../../model/probe/probe-edit';
+import { sameJson } from '../../model/collections/json';
 import { isActive } from '../../model/kubernetes/records';
 import type { Replica } from '../../model/kubernetes/workload';
+import type { Assessment } from '../../triage/assess';
 import { traitsOf } from '../../triage/causes/registry';
 import type { TriageContext, ContainerPast } from '../../triage/context';
 import { endingOf } from '../../triage/symptoms/ending';
 import { killsOf, lastOf } from '../../triage/symptoms/events';
 import { longestStart } from '../../triage/symptoms/start-time';
 import type { Config } from '../../config/config';
+import { draftTuner } from './draft-tuner';
 import { countFailures } from '../views/container-view';
 import { commonAssessment } from '../views/viewer-assessment';
 
@@ -45,7 +49,7 @@ function killsSince(since: number, replicas: Replica[], past: ContainerPast | un
 function observe(
   { container: { replicas }, assessment }: AssessedContainer,
   { now, past }: TriageContext,
-): Omit<Observed, 'tuning'> {
+): Omit<Observed, 'verdict' | 'tuning' | 'tuningWith'> {
   const current = replicas.filter(({ pod, outdated }) => isActive(pod) && !outdated);
   const trouble = assessment?.observation.symptoms.some(({ replica }) => !replica.outdated) ? assessment : null;
   return {
@@ -54,10 +58,26 @@ function observe(
     failures: countFailures(current),
     livenessKills: current.flatMap(livenessKillOf),
     killsInDay: killsSince(now - DAY_MS, current, past),
-    trouble: trouble?.trouble ?? null,
+    trouble: trouble && !trouble.verdict.recovered ? trouble.trouble : null,
     cause: trouble?.verdict.cause ?? null,
     traits: trouble && traitsOf(trouble.verdict.cause),
   };
+}
+
+/** A remedy is only safe to offer if it stays the same for those who may read more. */
+function verdictOf(common: Assessment | null, whole: Assessment | null): Observed['verdict'] {
+  if (!common) return null;
+  const { remedy, actions, provisional } = common.verdict;
+  const isFirst = actions[0]?.kind === 'probes' && sameJson(actions[0], whole?.verdict.actions[0]);
+  return { remedy, isSafe: isFirst && !provisional && !remedy?.workaround };
+}
+
+/** A cleared finding would read as a cure, which only the verdict's remedy is. */
+function ignoresVerdict({ container: { spec }, assessment }: AssessedContainer, edited: SomeProbes): boolean {
+  if (!assessment) return false;
+  const { remedy } = assessment.verdict;
+  const cure = remedy && { before: spec.probes, after: applyEdits(spec.probes, remedy.probes) };
+  return !cure || !hasTaken({ ...spec.probes, ...edited }, cure);
 }
 
 function absentFrom(others: Finding[]): (finding: Finding) => boolean {
@@ -68,11 +88,11 @@ function absentFrom(others: Finding[]): (finding: Finding) => boolean {
 /** Audits a container when it is first asked about, and again only once its records have changed. */
 export class Auditor {
   readonly #config: Config;
-  readonly #index: Pick<ContainerLookup, 'contextOf'>;
+  readonly #index: Pick<ContainerLookup, 'contextOf' | 'evidenceOf'>;
   readonly #tunings: TuningLookup;
   readonly #findings = new WeakMap<AssessedContainer, Finding[]>();
 
-  constructor(config: Config, index: Pick<ContainerLookup, 'contextOf'>, tunings: TuningLookup) {
+  constructor(config: Config, index: Pick<ContainerLookup, 'contextOf' | 'evidenceOf'>, tunings: TuningLookup) {
     this.#config = config;
     this.#index = index;
     this.#tunings = tunings;
@@ -91,7 +111,8 @@ export class Auditor {
 
   shift(known: AssessedContainer, probes: SomeProbes): FindingDiff {
     const [before, after] = [this.findingsOf(known), this.#audit(known, probes)];
-    return { added: after.filter(absentFrom(before)), cleared: before.filter(absentFrom(after)) };
+    const cleared = ignoresVerdict(known, probes) ? [] : before.filter(absentFrom(after));
+    return { added: after.filter(absentFrom(before)), cleared };
   }
 
   #audit(known: AssessedContainer, edited: SomeProbes): Finding[] {
@@ -100,8 +121,10 @@ export class Auditor {
     // Findings are worked out once for all who may see the container, whatever else each may read.
     const assessment = this.#config.signIn ? commonAssessment(known) : known.assessment;
     const observed = observe({ container, assessment }, this.#index.contextOf(container));
-    const isMeasured = container.replicas.length > 0 && typesIn(edited).length === 0;
-    const tuning = isMeasured ? this.#tunings.tuningOf(known) : null;
-    return auditContainer({ ...container, spec }, { ...observed, tuning }, this.#config.audit);
+    const verdict = verdictOf(assessment, known.assessment);
+    const tuningWith = draftTuner(container, this.#index);
+    const isAsRun = container.replicas.length > 0 && typesIn(edited).length === 0;
+    const tuning = isAsRun ? this.#tunings.tuningOf(known) : tuningWith(spec.probes);
+    return auditContainer({ ...container, spec }, { ...observed, verdict, tuning, tuningWith }, this.#config.audit);
   }
 }

@@ -41,6 +41,7 @@ function worstFirst(a: IndexedFinding, b: IndexedFinding): number {
     rankOf(a) - rankOf(b) ||
     compareValues(a.workload, b.workload) ||
     compareValues(a.row.view.name, b.row.view.name) ||
+    Number(b.fixable) - Number(a.fixable) ||
     compareValues(a.rule, b.rule)
   );
 }

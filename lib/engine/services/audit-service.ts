@@ -1,9 +1,10 @@
 import { RULES } from '../../audit/registry';
-import { SEVERITIES } from '../../model/api/audit';
+import { isAtLeast, SEVERITIES } from '../../model/api/audit';
 import {
   countSeverities,
   type AuditOverview,
   type FindingGroup,
+  type FixableRule,
   type FindingPage,
   type Grouping,
   type ListedFinding,
@@ -19,23 +20,26 @@ interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
   worst: IndexedFinding;
 }
 
-function fits(hit: IndexedFinding, { severity, rule, workload, silenced, fixable }: FindingQuery): boolean {
+function fits(hit: IndexedFinding, query: FindingQuery): boolean {
+  const { severity, minSeverity, rule, workload, silenced, fixable } = query;
   return (
     hit.open !== silenced &&
     (!severity || hit.severity === severity) &&
+    (!minSeverity || isAtLeast(hit.severity, minSeverity)) &&
     (!rule || hit.rule === rule) &&
     (fixable === undefined || hit.fixable === fixable) &&
     (!workload || hit.workload === workload)
   );
 }
 
-/** Those that have been seen to do harm come before the rest of their severity, and then the most frequent. */
+/** Those that have been seen to do harm come before the rest of their severity, with a fix first, and then the most frequent. */
 function worstGroupFirst(a: Tally, b: Tally): number {
   const worst = SEVERITIES.find((severity) => a.counts[severity] + b.counts[severity] > 0) ?? 'info';
   const has = (count: number): number => Number(count > 0);
   return (
     has(b.counts[worst]) - has(a.counts[worst]) ||
     has(b.observed) - has(a.observed) ||
+    has(b.observed * b.fixable) - has(a.observed * a.fixable) ||
     b.counts[worst] - a.counts[worst]
   );
 }
@@ -91,6 +95,17 @@ export class AuditService {
       if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
     });
     return { findings, total };
+  }
+
+  /** The rules that have a fix for any of these containers, worst first. */
+  fixableRules(viewer: Viewer, containerIds: string[]): { rules: FixableRule[] } {
+    const wanted = new Set(containerIds);
+    const counts = new Map<string, number>();
+    this.#findings.forEach(viewer, {}, ({ rule, row, fixable }) => {
+      if (fixable && wanted.has(row.view.id)) counts.set(rule, (counts.get(rule) ?? 0) + 1);
+    });
+    const titleOf = (rule: string): string => RULES.find(({ id }) => id === rule)?.title ?? rule;
+    return { rules: [...counts].map(([id, containers]) => ({ id, title: titleOf(id), containers })) };
   }
 
   #viewGroup({ worst: { row, finding, workload }, ...tally }: Tally, by: Grouping): FindingGroup {

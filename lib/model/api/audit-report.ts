@@ -1,4 +1,4 @@
-import { SEVERITIES, type Finding, type Severity } from './audit';
+import { isAtLeast, SEVERITIES, type Finding, type Severity } from './audit';
 import { countOf, formatCount, listOf } from '../text/format';
 import type { Location } from '../files/location';
 import type { ProbeType } from '../probe/probe';
@@ -40,6 +40,13 @@ export interface FindingGroup {
   observed: number;
 }
 
+export interface FixableRule {
+  id: string;
+  title: string;
+  /** How many of the selected containers it has a fix for. */
+  containers: number;
+}
+
 export interface NamespaceCoverage {
   namespace: string;
   containers: number;
@@ -64,6 +71,13 @@ export function countSeverities(findings: readonly Pick<Finding, 'severity'>[]):
   const counts = { critical: 0, warning: 0, info: 0 };
   for (const { severity } of findings) counts[severity]++;
   return counts;
+}
+
+/** Of the findings that are less severe than `minSeverity`. */
+export function countsBelow(counts: SeverityCounts, minSeverity: Severity): SeverityCounts {
+  const below = countSeverities([]);
+  for (const severity of SEVERITIES) if (!isAtLeast(severity, minSeverity)) below[severity] = counts[severity];
+  return below;
 }
 
 export function isOpen({ silenced }: Pick<Finding, 'silenced'>): boolean {

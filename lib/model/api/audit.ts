@@ -5,6 +5,9 @@ import type { ProbeEdits } from '../probe/probe-edit';
 export const SEVERITIES = ['critical', 'warning', 'info'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
+/** What is less severe than this is only counted, until someone asks for it. */
+export const DEFAULT_MIN_SEVERITY: Severity = 'warning';
+
 export function isAtLeast(severity: Severity, threshold: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(threshold);
 }
@@ -44,9 +47,13 @@ export interface Finding {
   /** What was observed that supports it. Evidence raises its rank. */
   evidence: string | null;
   fix: Fix | null;
+  /** Its container has a verdict, whose remedy is then the only fix that it can have. */
+  inTriage?: boolean;
   /** The reason that was given for silencing it. */
   silenced: string | null;
 }
+
+export const SEE_VERDICT = 'It has a verdict in Triage, which says what to change first.';
 
 /** The probes that a container should have. Null adds none, and one with no handler gets a derived one. */
 export type EnsurePolicy = Record<ProbeType, Probe | null>;

@@ -88,6 +88,8 @@ export const exportQuerySchema = z.object({ format: z.enum(EXPORT_FORMATS.map(({
 export const changeExportSchema = changeFields
   .pick({ containerId: true, direct: true, baseRevision: true })
   .extend({ probes: probeEdits });
+export const selectionSchema = batchRequestSchema.pick({ containerIds: true });
+
 export const batchExportSchema = batchRequestSchema.pick({ containerIds: true, action: true });
 
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
@@ -151,6 +153,7 @@ const findingFilter = {
   q: z.string().max(500).optional(),
   namespace: z.string().optional(),
   severity: z.enum(SEVERITIES).optional(),
+  minSeverity: z.enum(SEVERITIES).optional(),
   rule: z.string().optional(),
   workload: z.string().optional(),
   silenced: z.stringbool().default(false),

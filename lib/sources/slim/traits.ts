@@ -5,9 +5,9 @@ import { isSidecar } from './pod-spec';
 
 const SILENCE_PREFIX = 'probedeck.io/silence.';
 const MAX_REASON_LENGTH = 500;
-/** `--port 8081`, `=:8081` or `0.0.0.0:8081`. After another host's name, a port is one that it calls. */
+/** `--port 8081`, `-p 8081`, `=:8081` or `0.0.0.0:8081`. After another host's name, a port is one that it calls. */
 const OWN_PORT =
-  /(?:(?<![a-z])port[= ]|[a-z]Port[= ]|(?:^|[= ])(?:0\.0\.0\.0|\[::\]|\*|\$\(\w{1,60}\))?:)(\d{2,5})(?![\w.])/g;
+  /(?:(?:(?<![a-z])port|[a-z]Port|(?<![A-Z])PORT| -p|-listen)[= ]|(?:^|[= ]|:\/\/)(?:0\.0\.0\.0|\[::\]|[*+]|\$\(\w{1,60}\))?:)(\d{2,5})(?![\w.])/g;
 
 // Shared, since most objects have none.
 const NO_ENTRIES = Object.freeze({});

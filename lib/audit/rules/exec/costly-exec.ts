@@ -1,7 +1,7 @@
 import { formatSeconds } from '../../../model/text/format';
 import { findFaulty, nameFaulty } from '../../calls';
 import { programsIn } from '../../commands';
-import { withEvidence, failuresSeen } from '../../evidence';
+import { withEvidence, timeoutsSeen } from '../../evidence';
 import type { Rule } from '../../rule';
 
 /** Each starts a virtual machine. */
@@ -30,7 +30,7 @@ export const costlyExec: Rule = {
       probe: faulty.type,
       severity: heavy && period < MIN_HEAVY_PERIOD_SECONDS ? 'warning' : 'info',
       message: `${nameFaulty(faulty)} starts ${heavy ? `${heavy}, a whole runtime,` : 'a process'} every ${formatSeconds(period)}, which uses the container's CPU and memory.`,
-      ...(heavy && withEvidence(observed, failuresSeen(observed, faulty.types, ['timeout']))),
+      ...(heavy && withEvidence(observed, timeoutsSeen(observed, faulty.types))),
     };
   },
 };

@@ -2,7 +2,7 @@ import { formatSeconds } from '../../../model/text/format';
 import type { Probe } from '../../../model/probe/probe';
 import { findFaulty, nameFaulty } from '../../calls';
 import { scriptOf } from '../../commands';
-import { withEvidence, failuresSeen } from '../../evidence';
+import { withEvidence, timeoutsSeen } from '../../evidence';
 import type { Rule } from '../../rule';
 
 /** The commands `timeout` and `sleep`, and curl's limit. A flag named timeout has no one unit. */
@@ -37,7 +37,7 @@ export const execOverruns: Rule = {
         probes: Object.fromEntries(faulty.types.map((type) => [type, { timeoutSeconds }])),
         label: `Raise timeout ${formatSeconds(timeout)} → ${formatSeconds(timeoutSeconds)}`,
       },
-      ...withEvidence(observed, failuresSeen(observed, faulty.types, ['timeout'])),
+      ...withEvidence(observed, timeoutsSeen(observed, faulty.types)),
     };
   },
 };

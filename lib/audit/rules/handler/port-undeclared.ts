@@ -14,8 +14,8 @@ function strayPort({ container, observed }: RuleInput, probe: Probe): number | n
   if (typeof port !== 'number' || pathOf(probe)?.startsWith('/app-health/')) return null;
   const declared = spec.ports.some((own) => own.port === port);
   const targeted = workload.services?.some(({ ports }) => ports.some(({ target }) => target === port));
-  // An argument may be wrong too, so it counts only while nothing fails.
-  const inArgs = !observed.trouble && containerTraitsOf(container)?.portsInArgs.includes(String(port));
+  // An argument may be wrong too, so it counts only while triage does not blame the port.
+  const inArgs = observed.cause !== 'wrong-port' && containerTraitsOf(container)?.portsInArgs.includes(String(port));
   return declared || targeted || inArgs ? null : port;
 }
 

@@ -1,6 +1,6 @@
+import { toleratedStallOf } from '../../../model/probe/sizing';
 import { formatSeconds } from '../../../model/text/format';
 import { withEvidence, transientKillsSeen } from '../../evidence';
-import { toleratedStallOf } from '../../fixes';
 import type { Rule } from '../../rule';
 
 export const livenessEndsJob: Rule = {

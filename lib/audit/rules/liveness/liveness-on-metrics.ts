@@ -1,6 +1,6 @@
 import { formatSeconds } from '../../../model/text/format';
 import { pathOf } from '../../calls';
-import { withEvidence, failuresSeen } from '../../evidence';
+import { withEvidence, timeoutsSeen } from '../../evidence';
 import type { Rule } from '../../rule';
 
 const METRICS_PATHS = ['/metrics', '/actuator/prometheus', '/q/metrics'];
@@ -20,7 +20,7 @@ export const livenessOnMetrics: Rule = {
     return {
       probe: 'liveness',
       message: `The liveness probe scrapes ${path}, so the container is restarted when gathering metrics takes ${limit}.`,
-      ...withEvidence(observed, failuresSeen(observed, ['liveness'], ['timeout'])),
+      ...withEvidence(observed, timeoutsSeen(observed, ['liveness'])),
     };
   },
 };

@@ -1,6 +1,7 @@
 import { formatSeconds } from '../../../model/text/format';
 import { withEvidence, transientKillsSeen } from '../../evidence';
 import { relaxLiveness } from '../../fixes';
+import { measured, measuredMatch } from '../../headroom';
 import type { Rule } from '../../rule';
 
 export const oneFailureKills: Rule = {
@@ -14,9 +15,12 @@ export const oneFailureKills: Rule = {
   check(subject) {
     const { timings, observed } = subject;
     if (timings.liveness?.failureThreshold !== 1) return null;
+    const message = `A single liveness probe response that takes over ${formatSeconds(timings.liveness.timeoutSeconds)} restarts the container.`;
+    const stall = measured(observed, 'stall');
+    if (stall?.risk === 'tight') return measuredMatch(observed, stall, message);
     return {
       probe: 'liveness',
-      message: `A single liveness probe response that takes over ${formatSeconds(timings.liveness.timeoutSeconds)} restarts the container.`,
+      message,
       fix: relaxLiveness(subject),
       ...withEvidence(observed, transientKillsSeen(observed)),
     };

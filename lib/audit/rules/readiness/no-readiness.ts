@@ -16,7 +16,7 @@ export const noReadiness: Rule = {
   title: 'Container gets traffic with no readiness probe',
   severity: 'warning',
   description:
-    'A Service targets a port of this container, which has no readiness probe. A probe on another container of the pod does not count. The severity is info when the port is for metrics.',
+    'A Service targets a port of this container, which has no readiness probe. A probe on another container of the pod does not count. The severity is info when the port is for metrics, and a metrics sidecar is not reported: its readiness probe could stop traffic to the whole pod.',
   advice:
     'Add a readiness probe. The fix checks that the port is open; an endpoint that reports when the app can serve is better.',
   hazards: [22],
@@ -37,6 +37,7 @@ export const noReadiness: Rule = {
       routes: [route],
     } = subject;
     if (probes.readiness || runsToCompletion(container)) return null;
+    if (route?.metrics && siblingsOf(container).length > 0) return null;
     const service = route?.service.name ?? unclaimedService(subject);
     if (!service) return null;
     const when = probes.startup

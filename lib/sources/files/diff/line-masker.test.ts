@@ -41,7 +41,11 @@ describe('a diff', () => {
       write(command).replace('db', `db${index}`),
     ]);
     const options = { paths: [tempTree(Object.fromEntries(files))], namespaces: [], write: false };
-    const { fixed } = await fixFiles(options, { ensure: true, rules: [] }, { operators: [], ensure: DEFAULT_POLICY });
+    const { fixed } = await fixFiles(
+      options,
+      { ensure: true, rules: [] },
+      { operators: [], ensure: DEFAULT_POLICY, audit: { rules: {} } },
+    );
     const diffs = fixed.map(({ diff }) => diff.text).filter((text) => text.includes('[masked]'));
     expect(diffs.length).toBeGreaterThan(COMMANDS.length * 0.9);
     expect(fixed.flatMap(({ diff }) => diff.text.split('\n').slice(2)).filter((line) => line.includes('ZQ'))).toEqual(
