@@ -12,6 +12,7 @@ export const READS = {
   Triage: 'triage?limit=50',
   Status: 'status',
   Audit: 'audit?limit=50',
+  Tune: 'tuning?limit=50',
   Findings: 'findings?limit=50',
 };
 

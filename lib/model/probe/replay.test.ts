@@ -1,0 +1,48 @@
+import { describe, expect, it } from 'vitest';
+import { HTTP_PROBE } from '@/fixtures/manifests';
+import { DAY, NOW } from '@/fixtures/scenes';
+import { NO_EVIDENCE, span } from '@/fixtures/tuning';
+import { replay } from './replay';
+
+const probes = (timing = {}, more = {}) => ({
+  startup: null,
+  liveness: { ...HTTP_PROBE, ...timing },
+  readiness: null,
+  ...more,
+});
+const NOW_SET = probes({ timeoutSeconds: 10, failureThreshold: 6 });
+const replayed = (evidence, after) => replay({ ...NO_EVIDENCE, watchedSeconds: DAY, ...evidence }, NOW_SET, after);
+/** One response every 10 s. */
+const series = (seconds) =>
+  seconds.map((each, index) => span([[each, 1]], { from: NOW + index * 10_000, to: NOW + (index + 1) * 10_000 }));
+const quick = (count) => Array(count).fill(0.01);
+
+describe('a replay', () => {
+  it('finds a loop in a timeout below what responses take', () => {
+    expect(replayed({ latency: [span([[2.8, 360]])] }, probes({ timeoutSeconds: 2 })).loop).toBe(
+      '360 of 360 measured responses took longer than the liveness timeout of 2 s (the slowest took 2.8 s), so the container would keep restarting.',
+    );
+    expect(replayed({ latency: [span([[2.8, 360]])] }, probes({ timeoutSeconds: 3 })).loop).toBeNull();
+  });
+
+  it('tells a burst of slow responses from as many that came apart', () => {
+    const burst = series([...quick(30), ...Array(6).fill(2), ...quick(30)]);
+    const apart = series(Array.from({ length: 66 }, (_, index) => (index % 11 === 5 ? 2 : 0.01)));
+    expect(replayed({ latency: burst }, probes()).loop).toContain('keep restarting');
+    expect(replayed({ latency: apart }, probes()).loop).toBeNull();
+    expect(replayed({ latency: apart }, probes({ failureThreshold: 1 })).loop).toContain('keep restarting');
+  });
+
+  it('finds a loop in a limit below what starts take, unless a startup probe covers them', () => {
+    const starts = [{ at: NOW, atLeast: 38, atMost: 41 }];
+    expect(replayed({ starts }, probes()).loop).toContain('killed while it starts');
+    expect(replayed({ starts }, probes({}, { startup: { ...HTTP_PROBE, failureThreshold: 30 } })).loop).toBeNull();
+    expect(replayed({ starts: [{ at: NOW, atLeast: 0, atMost: 41 }] }, probes()).loop).toBeNull();
+  });
+
+  it('says nothing of another call, or with no evidence', () => {
+    const other = { ...probes(), liveness: { httpGet: { path: '/livez', port: 8080 } } };
+    expect(replayed({ latency: [span([[2.8, 360]])] }, other)).toBeNull();
+    expect(replay(NO_EVIDENCE, NOW_SET, probes())).toBeNull();
+  });
+});
