@@ -12,9 +12,12 @@ import {
 import type { Container } from '@/lib/model/api/container';
 import { ProbedeckError } from '@/lib/model/api/errors';
 import { formatLocation, type Location } from '@/lib/model/files/location';
+import type { ListedCheckFinding } from '@/lib/model/health-check/view';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import type { Gap } from '@/lib/model/api/status';
 import { countOf } from '@/lib/model/text/format';
+import { IN_BASELINE, knownFindings, type Baseline } from '@/lib/reports/baseline';
+import { mergeEnvironments, type MergedFinding } from '@/lib/reports/environments';
 import { toJunit } from '@/lib/reports/junit';
 import { fails, fullMessage, fullName, type AuditReport, type ReportSubject } from '@/lib/reports/report';
 import { toSarif } from '@/lib/reports/sarif';
@@ -23,6 +26,7 @@ import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
 import type { MetricsFlags } from './metrics-flags';
 import { MAX_LOGS, readOnce } from './read-once';
+import { readBaseline } from './read-baseline';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printTable, printLine } from './terminal';
 
@@ -33,6 +37,7 @@ export interface AuditFlags extends SourceFlags, MetricsFlags {
   failOn: Severity | 'none';
   minSeverity?: Severity;
   skipUnreadable?: boolean;
+  baseline?: string;
 }
 
 type CheckList = ReturnType<Engine['healthChecks']['list']>;
@@ -40,7 +45,7 @@ type CheckList = ReturnType<Engine['healthChecks']['list']>;
 interface AuditResults {
   containers: Container[];
   healthChecks: CheckList['healthChecks'];
-  onContainers: ListedFinding[];
+  onContainers: MergedFinding[];
   onChecks: CheckList['findings'];
 }
 
@@ -83,13 +88,15 @@ function printFindings(report: AuditReport, audited: string, least = DEFAULT_MIN
     printTable(['SEVERITY', 'RULE', 'SUBJECT', ...(located ? ['LOCATION'] : []), 'FINDING'], rows);
     printLine('');
   }
-  const silenced = findings.length - open.length;
+  const known = findings.filter((each) => each.silenced === IN_BASELINE).length;
+  const silenced = findings.length - open.length - known;
   const counts = describeCounts(countSeverities(open));
   printLine(`${audited} audited: ${counts}.${silenced > 0 ? ` ${silenced} silenced.` : ''}`);
   if (shown.length < open.length)
     printLine(
       `Not shown: ${countOf(open.length - shown.length, 'less severe finding')}. Use --min-severity info to list all.`,
     );
+  if (known > 0) printLine(`Not counted: ${countOf(known, 'finding')} in the baseline.`);
   if (problems.length > 0) printLine('Not audited:');
   for (const { message } of problems) printLine(`  ${message}`);
 }
@@ -100,13 +107,22 @@ function exitStatusOf({ findings, problems, failOn }: AuditReport, { skipUnreada
   return findings.some((finding) => fails(finding, failOn)) ? EXIT_STATUS.findings : EXIT_STATUS.ok;
 }
 
-function collectResults(engine: Engine): AuditResults {
+function collectResults(engine: Engine, baseline?: Baseline): AuditResults {
   const { containers } = engine.containers.list(WHOLE_VIEW, { ...EVERYTHING, sort: 'namespace' });
   const { healthChecks, findings: onChecks } = engine.healthChecks.list(WHOLE_VIEW);
-  const onContainers = [false, true].flatMap(
+  const inEachEnvironment = [false, true].flatMap(
     (silenced) => engine.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced }).findings,
   );
-  return { containers: containers.filter(({ role }) => role !== 'init'), healthChecks, onContainers, onChecks };
+  const onContainers = mergeEnvironments(inEachEnvironment);
+  const known = baseline && knownFindings([...onContainers, ...onChecks], containers, baseline);
+  const silence = <Each extends MergedFinding | ListedCheckFinding>(each: Each): Each =>
+    known?.has(each) ? { ...each, silenced: IN_BASELINE } : each;
+  return {
+    containers: containers.filter(({ role }) => role !== 'init'),
+    healthChecks,
+    onContainers: onContainers.map(silence),
+    onChecks: onChecks.map(silence),
+  };
 }
 
 function print(
@@ -155,11 +171,12 @@ export async function audit(flags: AuditFlags): Promise<void> {
       'bad-request',
       '--exclude needs -f, because it applies only to files. For a cluster, use -n.',
     );
+  const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
   try {
     await readOnce(flags, async (engine, unread) => {
       await engine.collectEvidence(MAX_LOGS);
       const message = engine.status(WHOLE_VIEW).metrics?.problem;
-      print(collectResults(engine), message ? [...unread, { code: 'unreadable', message }] : unread, flags);
+      print(collectResults(engine, baseline), message ? [...unread, { code: 'unreadable', message }] : unread, flags);
     });
   } catch (error) {
     if (!(error instanceof NothingRead)) throw error;

@@ -104,6 +104,7 @@ addMetricsFlags(addSourceFlags(program.command('audit')))
     ).choices(SEVERITIES),
   )
   .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
+  .option('--baseline <file>', 'fail only on findings that this saved output of "audit -o json" does not have')
   .option('--skip-unreadable', 'report unreadable input, but do not exit with code 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
 

@@ -33,7 +33,7 @@ export async function installLab(options: { signal?: AbortSignal } = {}): Promis
 
 /** The path of a real deploy tool, forge or Node release, which is first fetched unless it is cached. It needs no lab to run. */
 export async function fetchTool(
-  tool: 'helm 3' | 'helm 4' | 'kustomize' | 'gitea' | 'tofu' | `node ${string}`,
+  tool: 'helm 3' | 'helm 4' | 'kustomize' | 'kubectl' | 'gitea' | 'tofu' | `node ${string}`,
 ): Promise<string> {
   return (await runProgram(CLUSTER_SCRIPT, tool.split(' '))).trim();
 }

@@ -10,9 +10,9 @@ import { BUILT_CLI } from '../support/probedeck';
 export const RECORDING = fileURLToPath(new URL('../../demo/recording.json', import.meta.url));
 
 /** Runs the built command in an empty home folder, for one test at most. */
-export function runCli(flags: string[], { input = '' as string | Buffer, files = {} } = {}) {
+export function runCli(flags: string[], { input = '' as string | Buffer, files = {}, env = {} } = {}) {
   const home = tempTree(files);
-  const child = spawn(process.execPath, [BUILT_CLI, ...flags], { cwd: home, env: { HOME: home } });
+  const child = spawn(process.execPath, [BUILT_CLI, ...flags], { cwd: home, env: { HOME: home, ...env } });
   const printed = { stdout: '', stderr: '' };
   child.stdout.on('data', (chunk) => (printed.stdout += chunk));
   child.stderr.on('data', (chunk) => (printed.stderr += chunk));

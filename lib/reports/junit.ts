@@ -35,7 +35,7 @@ function ofFinding(finding: ReportedFinding, failOn: AuditReport['failOn']): Tes
       : { tag: 'system-out', text };
   };
   const name = probe ? `${rule} (${probe})` : rule;
-  const place = location?.template ? { file: location.template } : location;
+  const place = location?.template ? { file: location.template } : { file: location?.file, line: location?.line };
   return { suite: subject.group, attributes: { classname: subject.name, name, ...place }, outcome: outcome() };
 }
 
@@ -58,7 +58,7 @@ function suiteOf(cases: Some<TestCase>): string {
 
 /** One test for each finding, which fails if the finding fails the run, and one for each subject that has none. */
 export function toJunit({ subjects, findings, problems, failOn }: AuditReport): string {
-  const found = new Set(findings.map(({ subject }) => subject.id));
+  const found = new Set(findings.flatMap(({ subject, containerIds }) => containerIds ?? subject.id));
   const cases = [
     ...findings.map((finding) => ofFinding(finding, failOn)),
     ...subjects.filter(({ id }) => !found.has(id)).map(ofCleanSubject),

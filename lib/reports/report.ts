@@ -1,6 +1,9 @@
 import { isAtLeast, type Finding, type RuleInfo, type Severity } from '../model/api/audit';
 import type { Location } from '../model/files/location';
 import type { Gap } from '../model/api/status';
+import { listSome } from '../model/text/format';
+
+const MAX_ENVIRONMENTS = 3;
 
 /** Something that was audited. */
 export interface ReportSubject {
@@ -14,6 +17,9 @@ export interface ReportSubject {
 export interface ReportedFinding extends Omit<Finding, 'fix'> {
   subject: ReportSubject;
   location: Location | null;
+  /** All that a rendered finding holds for, and their subjects. */
+  environments?: string[];
+  containerIds?: string[];
 }
 
 /** One run of the audit, for any format to print. */
@@ -37,6 +43,7 @@ export function fullName({ group, name }: ReportSubject): string {
   return `${group}/${name}`;
 }
 
-export function fullMessage({ message, evidence }: ReportedFinding): string {
-  return evidence ? `${message} ${evidence}` : message;
+export function fullMessage({ message, evidence, environments }: ReportedFinding): string {
+  const rendered = environments && `Rendered for ${listSome(environments, MAX_ENVIRONMENTS)}.`;
+  return [message, evidence, rendered].filter(Boolean).join(' ');
 }

@@ -44,7 +44,7 @@ function toRule({ id, title, description, advice, severity }: RuleInfo): JsonObj
 }
 
 function toResult(finding: ReportedFinding, rules: AuditReport['rules']): JsonObject {
-  const { rule, severity, probe, subject } = finding;
+  const { rule, severity, probe, subject, location } = finding;
   return {
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
@@ -57,7 +57,9 @@ function toResult(finding: ReportedFinding, rules: AuditReport['rules']): JsonOb
       },
     ],
     // So that a finding stays the same one when lines move, or its numbers change.
-    partialFingerprints: { 'probedeck/v1': [fullName(subject), rule, probe].join(' ').trim() },
+    partialFingerprints: {
+      'probedeck/v1': [fullName(subject), rule, probe, location?.environment].filter(Boolean).join(' '),
+    },
   };
 }
 

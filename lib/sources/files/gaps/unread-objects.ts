@@ -2,13 +2,14 @@ import { basename } from 'node:path';
 import type { Entry } from '../../../formats/format';
 import { isHclEntry } from '../../../formats/hcl/hcl-entry';
 import { keyWithProbes } from '../../../formats/probe-detection';
-import { valueAt, type JsonObject } from '../../../model/collections/json';
+import { listAt, valueAt, type JsonObject } from '../../../model/collections/json';
 import type { Gap } from '../../../model/api/status';
 import { unreadIn } from './file-gap';
 import { isDumped } from '../read/kind-of';
 import type { ManifestFile } from '../read/manifest-file';
 import { ownerKindOf } from '../render/owners/owned-targets';
 
+const GENERATED = 'its generators are not run, so pipe the output of "argocd appset generate -o yaml" to "-f -"';
 const SCHEMA_KEYS = ['$schema', 'openapi', 'swagger'];
 
 export interface UnreadOptions {
@@ -24,8 +25,16 @@ function onlyValidates(policy: JsonObject): boolean {
   return isKyverno && Array.isArray(rules) && rules.every((rule) => valueAt(rule, ['validate']));
 }
 
+/** The folders that any other one deploys are found and rendered by themselves. */
+function shapesWorkloads(applicationSet: JsonObject): boolean {
+  const spec = valueAt(applicationSet, ['spec', 'template', 'spec']);
+  const sources = [valueAt(spec, ['source']), ...listAt(spec, ['sources'])];
+  return sources.some((source) => ['chart', 'helm', 'kustomize', 'plugin'].some((key) => valueAt(source, [key])));
+}
+
 function whyObjectUnread(object: JsonObject): string | null {
   if (object.kind === 'CustomResourceDefinition' || onlyValidates(object)) return null;
+  if (object.kind === 'ApplicationSet' && shapesWorkloads(object)) return GENERATED;
   const holdsProbes = keyWithProbes({ ...object, metadata: null, status: null }, { inStrings: true }) !== undefined;
   return holdsProbes
     ? 'it has probes outside any pod template that Probedeck reads, so audit the pods that it creates'

@@ -1,5 +1,4 @@
 import { listAt, stringAt, valueAt, type JsonObject } from '../../../../model/collections/json';
-import { isDumped } from '../../read/kind-of';
 import type { Checkout } from '../checkout';
 import { asRenderError, RenderError } from '../render-error';
 import type { Owner, SourceObject, Target } from '../target';
@@ -26,7 +25,7 @@ export function mentionsOwners(checkout: Checkout, paths: readonly string[]): bo
 export function ownerKindOf(manifest: JsonObject): Owner['kind'] | undefined {
   const kind = Object.keys(KINDS).find((each): each is Owner['kind'] => each === manifest.kind);
   const isOwner = kind && stringAt(manifest, ['apiVersion'])?.startsWith(`${KINDS[kind].group}/`);
-  return isOwner && !isDumped(manifest) ? kind : undefined;
+  return isOwner && !valueAt(manifest, ['metadata', 'uid']) ? kind : undefined;
 }
 
 /** An Application with several sources is an owner once for each. */

@@ -1,0 +1,304 @@
+import { writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { beforeEach, describe, expect, it, vi } from 'vitest';
+import { FETCHING, toolFor } from '@/e2e/exports/tools';
+import { openSource } from '@/fixtures/files';
+import { chartFiles, checkoutOf, LIVENESS, overlayFiles, withRenderers, workloadText } from '@/fixtures/placement';
+import { application, flux, LAYERED, probePatch, rendered } from '@/fixtures/render';
+
+beforeEach(withRenderers, FETCHING.timeout);
+
+const CHART = chartFiles(LAYERED, 'probe: {timeoutSeconds: 2}\n');
+
+describe('a chart', () => {
+  it.for(['helm 3', 'helm 4'] as const)(
+    'is rendered by %s for each file of values',
+    FETCHING,
+    async (tool, context) => {
+      vi.stubEnv('PATH', join(await toolFor(context, tool), '..'));
+      const files = {
+        ...CHART,
+        'chart/values-prod.yaml': 'probe: {timeoutSeconds: 9}',
+        'chart/ci/a-values.yaml': LIVENESS,
+      };
+      expect(await rendered(files)).toEqual({ timeouts: { chart: 2, 'chart/values-prod.yaml': 9 }, problems: [] });
+    },
+  );
+
+  it('takes --values in order, in place of its own files', async () => {
+    const files = {
+      ...CHART,
+      'chart/values-prod.yaml': '',
+      'a.yaml': 'probe: {timeoutSeconds: 3}',
+      '-b,c.yaml': 'probe: {timeoutSeconds: 4}',
+    };
+    expect(await rendered(files, { values: ['a.yaml', '-b,c.yaml'] })).toEqual({
+      timeouts: { chart: 4 },
+      problems: [],
+    });
+    await expect(rendered(overlayFiles(), { values: ['base/web.yaml'] })).rejects.toThrow('applies to Helm charts');
+    await expect(rendered(CHART, { values: ['gone.yaml'] })).rejects.toThrow('there is no such file');
+  });
+
+  it('that needs values says so, unless an environment has them', async () => {
+    const files = chartFiles(`${LIVENESS}\n  timeoutSeconds: {{ required "Set a timeout" .Values.timeout }}`, '');
+    expect((await rendered(files)).problems).toEqual([
+      'Cannot render chart (chart/templates/web.yaml:16): it rejects its values ("Set a timeout"), so give its values with --values.',
+    ]);
+    const prod = { 'chart/values/prod.yaml': 'timeout: 5' };
+    expect(await rendered({ ...files, ...prod })).toEqual({ timeouts: { 'chart/values/prod.yaml': 5 }, problems: [] });
+  });
+
+  it('is rendered once with its local dependencies, which are not rendered by themselves', async () => {
+    const files = {
+      ...CHART,
+      'common/Chart.yaml': '{apiVersion: v2, name: common, version: 1.0.0, type: library}',
+      'all/Chart.yaml': `{apiVersion: v2, name: all, version: 1.0.0, dependencies: [
+        {name: chart, alias: shop, version: 1.0.0, repository: "file://../chart"}]}`,
+      'all/values.yaml': 'shop:\n  probe:\n    timeoutSeconds: 7',
+    };
+    expect(await rendered(files, { lines: true })).toEqual({ timeouts: { all: '7 all/values.yaml:3' }, problems: [] });
+  });
+
+  it('with a missing dependency is one line for all its environments', async () => {
+    const dependencies = 'dependencies: [{name: db, version: 1.0.0}]';
+    const files = { ...CHART, 'chart/Chart.yaml': CHART['chart/Chart.yaml'] + dependencies, 'chart/values-a.yaml': '' };
+    expect((await rendered(files)).problems).toEqual([
+      expect.stringContaining('on db, so run "helm dependency build chart"'),
+    ]);
+  });
+
+  it("at a repository's root leaves the other manifests to be read", async () => {
+    const files = {
+      ...chartFiles(LAYERED, 'probe: {timeoutSeconds: 2}', '.'),
+      'k8s/a.yaml': workloadText('a', LIVENESS),
+    };
+    const named = { ...files, './Chart.yaml': '{apiVersion: v2, name: top, version: 1.0.0}' };
+    expect((await rendered(named)).timeouts).toEqual({ '.': 2, 'k8s/a.yaml': 1 });
+  });
+
+  it('is rendered for one of its files, and with CRLF and a byte order mark', async () => {
+    const files = { ...CHART, 'chart/values-prod.yaml': '\ufeffprobe:\r\n  timeoutSeconds: 9\r\n' };
+    expect((await rendered(files, { paths: ['chart/values-prod.yaml'] })).timeouts['chart/values-prod.yaml']).toBe(9);
+  });
+});
+
+describe('overlays', () => {
+  const files = { ...overlayFiles('patches: [{path: slow.yaml}]'), 'prod/slow.yaml': probePatch('timeoutSeconds: 9') };
+
+  it.each([
+    [{}, { dev: 2, prod: 9 }],
+    [{ paths: ['prod'] }, { prod: 9 }],
+    [{ paths: ['prod/slow.yaml'] }, { prod: 9 }],
+    [{ paths: ['base'] }, { base: 2 }],
+    [{ paths: ['base/web.yaml'] }, { 'web.yaml': 2 }],
+    [{ exclude: ['dev'] }, { prod: 9 }],
+  ])('with %j give %j', async (options, timeouts) => {
+    expect(await rendered(files, options)).toEqual({ timeouts, problems: [] });
+  });
+
+  it('use a component, which is nothing by itself', async () => {
+    const component = 'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\npatches: [{path: slow.yaml}]';
+    const parts = ['used', 'unused'].flatMap((name) => [
+      [`${name}/kustomization.yaml`, component],
+      [`${name}/slow.yaml`, probePatch('timeoutSeconds: 9')],
+    ]);
+    expect(
+      await rendered({ ...overlayFiles('components: [../used]'), ...Object.fromEntries(parts) }, { lines: true }),
+    ).toEqual({
+      timeouts: { dev: '2 base/web.yaml:16', prod: '9 used/slow.yaml:10' },
+      problems: [],
+    });
+  });
+
+  it.each([
+    ['patches: [{path: gone.yaml}]', '(prod/kustomization.yaml:3): there is no file prod/gone.yaml'],
+    ['patchs: []', 'unknown field "patchs"'],
+    ['bases: [.]', 'it includes itself'],
+    ['namePrefix: [', 'prod/kustomization.yaml:3'],
+  ])('say what is wrong with %s', async (text, reason) => {
+    expect((await rendered(overlayFiles(text))).problems).toEqual([expect.stringContaining(reason)]);
+  });
+
+  it('do not hide each other in a cycle', async () => {
+    const cycle = { 'a/kustomization.yaml': 'resources: [../b]', 'b/kustomization.yaml': 'resources: [../a]' };
+    expect((await rendered(cycle)).problems).toHaveLength(2);
+  });
+
+  it('are rendered by kubectl where there is no kustomize', async (context) => {
+    vi.stubEnv('PATH', join(await toolFor(context, 'kubectl'), '..'));
+    expect((await rendered(files)).timeouts).toEqual({ dev: 2, prod: 9 });
+  });
+
+  it('get one line for each missing program', async () => {
+    vi.stubEnv('PATH', '/nonexistent');
+    expect((await rendered({ ...files, ...CHART, 'chart/values-a.yaml': '' })).problems).toEqual([
+      'Cannot render chart and chart/values-a.yaml (chart/Chart.yaml): helm is not on PATH, so install Helm.',
+      expect.stringMatching(/^Cannot render dev and prod .*neither kustomize nor kubectl/),
+    ]);
+  });
+
+  it('are rendered again when a file that they read changes', async () => {
+    const { root } = checkoutOf(files);
+    const { records } = await openSource(join(root, 'dev'));
+    const timeouts = () =>
+      [...records.values()].map(({ template }) => template.containers[0].probes.liveness.timeoutSeconds);
+    const uids = [...records.keys()];
+    writeFileSync(join(root, 'base/web.yaml'), workloadText('web', `${LIVENESS}\n  timeoutSeconds: 6`));
+    await expect.poll(timeouts, { timeout: 30_000 }).toEqual([6]);
+    expect([...records.keys()]).toEqual(uids);
+  });
+});
+
+describe('an Argo CD Application', () => {
+  const files = { ...CHART, 'envs/prod.yaml': 'probe: {timeoutSeconds: 3}' };
+
+  it.each([
+    ['valueFiles: [../envs/prod.yaml]', '3 envs/prod.yaml:1'],
+    ['valueFiles: [/envs/prod.yaml, gone.yaml], ignoreMissingValueFiles: true', '3 envs/prod.yaml:1'],
+    ['valueFiles: [/envs/prod.yaml], values: "probe: {timeoutSeconds: 4}"', '4 app.yaml:5'],
+    ['values: "probe: {timeoutSeconds: 4}", valuesObject: {probe: {timeoutSeconds: 5}}', '5 app.yaml:5'],
+    [
+      'valuesObject: {probe: {timeoutSeconds: 5}}, parameters: [{name: probe.timeoutSeconds, value: "6"}]',
+      '6 app.yaml:5',
+    ],
+  ])('with %s gives %s', async (helm, timeout) => {
+    const app = application('web', `source: {path: chart, helm: {${helm}}}`);
+    expect(await rendered({ ...files, 'app.yaml': app }, { lines: true })).toEqual({
+      timeouts: { 'app.yaml > web': timeout },
+      problems: [],
+    });
+  });
+
+  it('takes values from another source, and may itself be rendered', async () => {
+    const sources = 'sources: [{ref: v}, {path: chart, helm: {valueFiles: [$v/envs/prod.yaml]}}]';
+    const apps = {
+      'apps/Chart.yaml': '{apiVersion: v2, name: apps, version: 1.0.0}',
+      'apps/templates/web.yaml': application('web', sources),
+      'apps/templates/apps.yaml': application('apps', 'source: {path: apps}'),
+    };
+    expect(await rendered({ ...files, ...apps })).toEqual({ timeouts: { 'apps > web': 3 }, problems: [] });
+  });
+
+  it.each([
+    ['source: {chart: web}', 'its chart web is remote'],
+    ['source: {path: gone}', 'its source is not in this checkout'],
+    ['source: {path: chart, repoURL: "https://example.invalid/other.git"}', 'its source is not in this checkout'],
+    ['source: {path: chart, plugin: {name: a}}', 'it uses a plugin'],
+  ])('with %s is not rendered, and can be excluded', async (source, reason) => {
+    const all = {
+      ...files,
+      'app.yaml': application('web', source),
+      '.git/config': 'url = git@example.invalid:a/ours.git',
+    };
+    expect((await rendered(all)).problems).toEqual([
+      expect.stringContaining(`Application web (app.yaml:1): ${reason}`),
+    ]);
+    expect((await rendered(all, { exclude: ['app.yaml'] })).problems).toEqual([]);
+  });
+
+  it('in an ApplicationSet is not passed over in silence', async () => {
+    const set = application('web', 'template: {spec: {source: {chart: web}}}').replace('Application', 'ApplicationSet');
+    expect((await rendered({ ...files, 'set.yaml': set })).problems).toEqual([
+      expect.stringContaining('ApplicationSet web'),
+    ]);
+  });
+});
+
+describe('Flux', () => {
+  const SOURCE = 'sourceRef: {kind: GitRepository, name: flux-system}';
+  const release = (rest = '') => flux('HelmRelease', 'web', `chart: {spec: {chart: chart, ${SOURCE}}}\n  ${rest}`);
+
+  it('renders a HelmRelease as each overlay patches it', async () => {
+    const files = {
+      ...CHART,
+      'clusters/prod.yaml': flux('Kustomization', 'apps', `{path: ./prod, ${SOURCE}}`),
+      ...overlayFiles('patches: [{path: values.yaml}]'),
+      'base/web.yaml': release('values: {probe: {timeoutSeconds: 3}}'),
+      'prod/values.yaml': flux('HelmRelease', 'web', 'values: {probe: {timeoutSeconds: 4}}'),
+    };
+    expect(await rendered(files, { lines: true })).toEqual({
+      timeouts: { 'dev > web': '3 base/web.yaml:6', 'clusters/prod.yaml > apps > web': '4 prod/values.yaml:5' },
+      problems: [],
+    });
+  });
+
+  it('takes values from a generated ConfigMap, and says when one is not there', async () => {
+    const files = { ...CHART, 'app/release.yaml': release('valuesFrom: [{kind: ConfigMap, name: web}]') };
+    expect((await rendered(files)).problems).toEqual([expect.stringContaining('takes values from ConfigMap web')]);
+    const generated = {
+      'app/kustomization.yaml': `resources: [release.yaml]
+configMapGenerator: [{name: web, files: [values.yaml=own.yaml], options: {disableNameSuffixHash: true}}]`,
+      'app/own.yaml': 'probe: {timeoutSeconds: 8}',
+    };
+    expect((await rendered({ ...files, ...generated }, { lines: true })).timeouts).toEqual({
+      'app > web': '8 app/own.yaml:1',
+    });
+  });
+
+  it("applies a HelmRelease's post-render patches", async () => {
+    const patch = JSON.stringify(probePatch('timeoutSeconds: 9'));
+    const files = { ...CHART, 'a.yaml': release(`postRenderers: [{kustomize: {patches: [{patch: ${patch}}]}}]`) };
+    expect((await rendered(files, { lines: true })).timeouts).toEqual({ 'a.yaml > web': '9 a.yaml:6' });
+  });
+
+  it('substitutes variables in a folder with no kustomization', async () => {
+    const files = {
+      'app/web.yaml': workloadText('web', `${LIVENESS}\n  timeoutSeconds: \${TIMEOUT:=2}`),
+      'a.yaml': flux('Kustomization', 'a', `{path: app, ${SOURCE}, postBuild: {substitute: {TIMEOUT: "7"}}}`),
+      'b.yaml': flux('Kustomization', 'b', `{path: app, ${SOURCE}, postBuild: {}}`),
+    };
+    expect(await rendered(files)).toEqual({ timeouts: { 'a.yaml > a': 7, 'b.yaml > b': 2 }, problems: [] });
+  });
+
+  it('renders once what a bootstrap deploys again', async () => {
+    const files = {
+      ...overlayFiles(),
+      'cluster/apps.yaml': flux('Kustomization', 'apps', `{path: prod, ${SOURCE}}`),
+      'cluster/system/kustomization.yaml': 'resources: [sync.yaml]',
+      'cluster/system/sync.yaml': flux('Kustomization', 'sync', `{path: cluster, ${SOURCE}, postBuild: {}}`),
+    };
+    expect(await rendered(files)).toEqual({ timeouts: { dev: 2, 'cluster/system > sync > apps': 2 }, problems: [] });
+  });
+});
+
+describe('the line to edit', () => {
+  const operation =
+    '- op: replace\n      path: /spec/template/spec/containers/0/livenessProbe/timeoutSeconds\n      value: 9';
+  const WITH = `${LIVENESS}\n  {{- with .Values.probes.liveness }}\n  timeoutSeconds: {{ .timeoutSeconds }}\n  {{- end }}`;
+  const WHOLE = 'livenessProbe:\n  {{- toYaml .Values.web.livenessProbe | nindent 12 }}';
+  const both = ['api', 'web'].map(
+    (name) => `${name}:\n  livenessProbe:\n    tcpSocket: {port: 80}\n    timeoutSeconds: 2\n`,
+  );
+
+  it.each([
+    ['prod/kustomization.yaml:6', overlayFiles(`patches:\n- target: {name: web}\n  patch: |\n    ${operation}`)],
+    [
+      'base/web.yaml:16',
+      { ...overlayFiles('patches: [{path: a.yaml}]'), 'prod/a.yaml': probePatch('periodSeconds: 9') },
+    ],
+    [
+      'prod/a.yaml:10',
+      { ...overlayFiles('namePrefix: p-\npatches: [{path: a.yaml}]'), 'prod/a.yaml': probePatch('timeoutSeconds: 9') },
+    ],
+    [
+      'chart/templates/web.yaml:16',
+      chartFiles(`${LIVENESS}\n  timeoutSeconds: 2`, 'livenessProbe: {timeoutSeconds: 2}'),
+    ],
+    ['chart/values.yaml:3', chartFiles(WITH, 'probes:\n  liveness:\n    timeoutSeconds: 2')],
+    ['chart/values.yaml:8', chartFiles(WHOLE, both.join(''))],
+  ])('is %s', async (place, files) => {
+    const { timeouts } = await rendered(files, { lines: true });
+    expect(timeouts.prod ?? timeouts.chart).toContain(` ${place}`);
+  });
+
+  it('is named as the user would name it, outside the given folder too', async () => {
+    const { root } = checkoutOf(overlayFiles());
+    const { source, refs } = await openSource(relative('.', join(root, 'dev')));
+    expect(source.locate(refs()[0], 'app', null)).toEqual({
+      file: relative('.', join(root, 'base/web.yaml')),
+      line: 12,
+      environment: 'dev',
+    });
+  });
+});
