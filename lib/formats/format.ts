@@ -24,6 +24,8 @@ export interface Entry {
   template?: string;
   /** Of the field, or else of its nearest parent that is written. */
   lineOf(path: FieldPath): number;
+  /** Whether the field is a string that is written on the lines below its key, as `|` starts one in YAML. */
+  isBlockText?(path: FieldPath): boolean;
   /**
    * The smallest edit that turns the file's text into one that reads as `after` here, and the same everywhere else.
    * Throws a "locked" ProbedeckError, with the reason, where there is no such edit.

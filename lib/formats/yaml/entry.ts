@@ -5,7 +5,7 @@ import { compose } from './compose';
 import { planEdit, type SharedValue } from './editor';
 import { YamlError } from './yaml-error';
 import type { TextRange } from './lines';
-import { offsetOf, type Node } from './nodes';
+import { isBlockScalarAt, offsetOf, type Node } from './nodes';
 import { objectsIn, valueOfNode, type FoundObject } from './objects';
 
 /** One document of a file, with all the objects in it. */
@@ -51,6 +51,7 @@ export function entryOf(document: YamlDocument, found: FoundObject): Entry {
     manifest,
     template,
     lineOf: (path) => lineAt(offsetOf(located.node(), path)),
+    isBlockText: (path) => isBlockScalarAt(located.node(), path),
     edit(after) {
       const node = located.node();
       const { splices, sharedValues } = planEdit(text, node, asWritten(after, manifest, node));

@@ -1,4 +1,4 @@
-import { indexOfName, type FieldPath, type JsonObject } from '../../model/collections/json';
+import { indexOfName, type FieldPath, type JsonObject, type PathStep } from '../../model/collections/json';
 import type { TextRange } from './lines';
 import type { Quote } from './scalars';
 
@@ -64,11 +64,19 @@ export function* nodesIn(node: Node): Generator<Node> {
   if (isCollection(node)) for (const member of node.members) yield* nodesIn(member.node);
 }
 
+function memberOf(node: Node, step: PathStep | undefined): Member | undefined {
+  if (node.kind === 'mapping') return typeof step === 'string' ? pairOf(node, step) : undefined;
+  if (node.kind !== 'sequence' || step === undefined) return undefined;
+  return node.members[typeof step === 'string' ? Number(step) : indexOfName(node.value, step.name)];
+}
+
+export function isBlockScalarAt(node: Node | undefined, [step, ...rest]: FieldPath): boolean {
+  if (node && step !== undefined) return isBlockScalarAt(memberOf(node, step)?.node, rest);
+  return node?.kind === 'scalar' && node.quote === null;
+}
+
 /** Of the field, or else of its nearest parent that is written out here. */
 export function offsetOf(node: Node, [step, ...rest]: FieldPath, nearest = node.start): number {
-  let member: Member | undefined;
-  if (typeof step === 'string' && node.kind === 'mapping') member = pairOf(node, step);
-  if (typeof step === 'string' && node.kind === 'sequence') member = node.members[Number(step)];
-  if (typeof step === 'object' && node.kind === 'sequence') member = node.members[indexOfName(node.value, step.name)];
+  const member = memberOf(node, step);
   return member ? offsetOf(member.node, rest, member.start) : nearest;
 }

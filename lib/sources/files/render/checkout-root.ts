@@ -21,6 +21,8 @@ function repositoryNameOf(url: string): string | undefined {
 export function ownUrlTest(root: string): (url: string | undefined) => boolean {
   const file = join(root, '.git', 'config');
   const config = existsSync(file) && statSync(file).isFile() ? readFileSync(file, 'utf8') : '';
-  const names = Array.from(config.matchAll(/^[ \t]*url ?= ?(\S+:\S+)/gm), ([, url = '']) => repositoryNameOf(url));
+  const names = Array.from(config.matchAll(/^[ \t]*url ?= ?(?!file:)(\S+:\S+)/gm), ([, url = '']) =>
+    repositoryNameOf(url),
+  );
   return (url) => !url || names.length === 0 || names.includes(repositoryNameOf(url));
 }

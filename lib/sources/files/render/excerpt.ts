@@ -15,10 +15,12 @@ export interface Excerpt {
   value: unknown;
   /** The line in the file of a field of the value, or of its nearest parent that is written. */
   lineOf(path: FieldPath): number;
+  /** Of the entry, so a path starts there. */
+  isBlockText?: Entry['isBlockText'];
 }
 
-export function excerptOf(file: string, { manifest, lineOf }: Entry, entry: number): Excerpt {
-  return { file, entry, path: [], inText: null, value: manifest, lineOf };
+export function excerptOf(file: string, { manifest, lineOf, isBlockText }: Entry, entry: number): Excerpt {
+  return { file, entry, path: [], inText: null, value: manifest, lineOf, isBlockText };
 }
 
 export function excerptsIn(checkout: Checkout, path: string): Excerpt[] {
@@ -43,7 +45,7 @@ export function partOf(whole: Excerpt, path: FieldPath): Excerpt {
   };
 }
 
-/** The YAML that a string holds. Its lines are counted as those of a block scalar. */
+/** The YAML that a string holds. */
 export function excerptsInText(text: Excerpt): Excerpt[] {
   const { value } = text;
   if (typeof value !== 'string' || text.inText) return [];
@@ -51,6 +53,6 @@ export function excerptsInText(text: Excerpt): Excerpt[] {
     ...text,
     inText: { entry, path: [] },
     value: manifest,
-    lineOf: (path) => text.lineOf([]) + (value.includes('\n') ? lineOf(path) : 0),
+    lineOf: (path) => text.lineOf([]) + (text.isBlockText?.(text.path) ? lineOf(path) : 0),
   }));
 }

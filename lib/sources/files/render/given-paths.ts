@@ -13,7 +13,7 @@ export class GivenPaths {
   readonly #roots = new Map<string, string>();
 
   constructor(paths: readonly string[]) {
-    this.#named = paths.filter((path) => existsSync(path) && !statSync(path).isFIFO());
+    this.#named = paths.filter((path) => existsSync(path) && (statSync(path).isFile() || statSync(path).isDirectory()));
     this.real = this.#named.map((path) => realpathSync.native(path));
     const here = realpathSync.native('.');
     const common = commonFolder(this.real.map((path) => (statSync(path).isDirectory() ? path : dirname(path)))) || here;

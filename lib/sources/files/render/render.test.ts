@@ -159,8 +159,8 @@ describe('an Argo CD Application', () => {
     ['valueFiles: [/envs/prod.yaml], values: "probe: {timeoutSeconds: 4}"', '4 app.yaml:5'],
     ['values: "probe: {timeoutSeconds: 4}", valuesObject: {probe: {timeoutSeconds: 5}}', '5 app.yaml:5'],
     [
-      'valuesObject: {probe: {timeoutSeconds: 5}}, parameters: [{name: probe.timeoutSeconds, value: "6"}]',
-      '6 app.yaml:5',
+      'valuesObject: {probe: {timeoutSeconds: 5}},\n    parameters: [{name: probe.timeoutSeconds, value: "6"}]',
+      '6 app.yaml:6',
     ],
   ])('with %s gives %s', async (helm, timeout) => {
     const app = application('web', `source: {path: chart, helm: {${helm}}}`);

@@ -1,4 +1,6 @@
 import type { Entry } from '../../../formats/format';
+import { ProbedeckError } from '../../../model/api/errors';
+import { formatCount } from '../../../model/text/format';
 import { waitForTimeSlice } from '../../time-slices';
 import type { ManifestFile } from '../read/manifest-file';
 import { Checkout, type Changes } from './checkout';
@@ -13,6 +15,8 @@ import { prepare, renderPrepared } from './render-target';
 import { replacedTargets, topOf } from './replaced-targets';
 import { runOnce, runProgram, type Outcomes, type Run } from './run-program';
 import type { Owner, Prepared, Rendering, SourceObject, Target } from './target';
+
+const MAX_TARGETS = 10_000;
 
 export interface RepositoryOptions {
   root: string;
@@ -143,6 +147,11 @@ export class Repository {
       return renderPrepared(target, prepared);
     };
     for (let next = this.#nextTargets(waiting); next.length > 0; next = this.#nextTargets(waiting)) {
+      if (this.renderings.length + next.length > MAX_TARGETS)
+        throw new ProbedeckError(
+          'bad-source',
+          `There are over ${formatCount(MAX_TARGETS)} charts and overlays to render. Give -f a part of them.`,
+        );
       const renderings = [...this.renderings, ...(await Promise.all(next.map(render)))];
       const replaced = replacedTargets(renderings, waiting.keys());
       for (const target of replaced) waiting.delete(target);

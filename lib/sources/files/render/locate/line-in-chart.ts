@@ -1,9 +1,10 @@
 import { join, sep } from 'node:path';
-import { isJsonObject, valueAt, type FieldPath } from '../../../../model/collections/json';
+import { isJsonObject, listAt, stringAt, valueAt, type FieldPath } from '../../../../model/collections/json';
 import { uniqueBy } from '../../../../model/collections/some';
 import { probeKey, type ProbeType } from '../../../../model/probe/probe';
 import type { Checkout } from '../checkout';
 import { layersIn, partOf, type Excerpt } from '../excerpt';
+import { excerptsAt } from '../owners/owner-parts';
 import type { Chart, SourceObject } from '../target';
 import { lineAmong, type FileLine } from './line-among';
 import { blockAt, containerLines } from './template-lines';
@@ -25,6 +26,16 @@ function layersFor(checkout: Checkout, { entry, file }: SourceObject, chart: Cha
 
 function setAt(layers: Excerpt[], path: string[]): Excerpt[] {
   return layers.map((layer) => partOf(layer, path)).filter(({ value }) => value !== undefined);
+}
+
+/** An Application's parameters are stronger than any values. */
+function parametersOf({ target }: SourceObject, isWanted: (name: string) => boolean): Excerpt[] {
+  const lists = target?.owner ? excerptsAt(target.owner, ['helm', 'parameters']) : [];
+  return lists.flatMap((list) =>
+    listAt(list.value, []).flatMap((each, index) =>
+      isWanted(stringAt(each, ['name']) ?? '') ? partOf(list, [String(index)]) : [],
+    ),
+  );
 }
 
 function pathsNaming(probe: ProbeType, value: unknown, above: string[] = []): string[][] {
@@ -67,7 +78,9 @@ export function lineInChart(checkout: Checkout, object: SourceObject, chart: Cha
 
   const layers = layersFor(checkout, object, chart);
   const key = /\.Values\.([\w.]+)/.exec(own?.text ?? '')?.[1]?.split('.');
-  const direct = key && lineAmong(setAt(layers, key), []);
+  const isWanted = (name: string): boolean =>
+    key ? name === key.join('.') : name.toLowerCase().includes(probe) && fields.some((field) => name.endsWith(field));
+  const direct = lineAmong([...(key ? setAt(layers, key) : []), ...parametersOf(object, isWanted)], []);
   if (direct) return direct;
   const scope = lines.map(({ text }) => text).join('\n') || template;
   const names = `${name} ${entry.template?.split('/templates/').at(-1)}`.toLowerCase();

@@ -7,7 +7,7 @@ import { kustomizationIn } from '../kustomize/kustomize-files';
 import { isRemote } from '../kustomize/references';
 import { RenderError } from '../render-error';
 import type { Chart, Kustomization, Owner } from '../target';
-import { excerptsAt, folderAt, NOT_HERE, overlayOf, pick, specOf } from './owner-parts';
+import { excerptsAt, folderAt, NOT_HERE, overlayOf, pick, remoteChart, specOf } from './owner-parts';
 import type { OwnerContext, SourceReader } from './owner-parts';
 
 /** `$name/…` is in the source that has this `ref`, and `/…` at the top of the repository. */
@@ -77,7 +77,7 @@ export const readApplication: SourceReader = (owner, context) => {
   const { checkout, isOwnUrl } = context;
   const spec = specOf(owner);
   const [chart, path] = ['chart', 'path'].map((key) => stringAt(spec, [key]));
-  if (chart) throw new RenderError(`its chart ${chart} is remote, ${NOT_HERE}`);
+  if (chart) throw remoteChart(chart);
   if (!path && stringAt(spec, ['ref'])) return null;
   const folder = isOwnUrl(stringAt(spec, ['repoURL'])) && folderAt(checkout, path ?? '.');
   if (!folder) throw new RenderError(`its source is not in this checkout, ${NOT_HERE}`);

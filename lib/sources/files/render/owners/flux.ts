@@ -9,7 +9,16 @@ import { filesNamedIn } from '../kustomize/references';
 import { RenderError } from '../render-error';
 import type { Owner, SourceObject } from '../target';
 import { dataOf, folderIn, referredTo } from './flux-references';
-import { excerptsAt, NOT_HERE, overlayOf, pick, specOf, type OwnerContext, type SourceReader } from './owner-parts';
+import {
+  excerptsAt,
+  NOT_HERE,
+  overlayOf,
+  pick,
+  remoteChart,
+  specOf,
+  type OwnerContext,
+  type SourceReader,
+} from './owner-parts';
 
 /** Where a ConfigMap's text is written: in its manifest, or in the file that a generator makes it from. */
 function layersOf({ excerpts, file }: SourceObject, key: string, text: string, checkout: Checkout): Excerpt[] {
@@ -56,8 +65,7 @@ export const readHelmRelease: SourceReader = (owner, context) => {
     : valueAt(spec, ['chart', 'spec']);
   const path = stringAt(chartSpec, ['chart']);
   const folder = path && folderIn(valueAt(chartSpec, ['sourceRef']), path, owner, context);
-  if (!folder)
-    throw new RenderError(`its chart ${path ?? stringAt(chartRef, ['name']) ?? 'source'} is remote, ${NOT_HERE}`);
+  if (!folder) throw remoteChart(path ?? stringAt(chartRef, ['name']) ?? owner.name);
   const files = listAt(chartSpec, ['valuesFiles'])
     .map((name) => join(checkout.root, String(name)))
     .filter((file) => checkout.isFile(file) || !valueAt(chartSpec, ['ignoreMissingValuesFiles']));
@@ -78,7 +86,9 @@ export const readHelmRelease: SourceReader = (owner, context) => {
 function variablesOf(owner: Owner, context: OwnerContext): Map<string, string> | null {
   const postBuild = valueAt(specOf(owner), ['postBuild']);
   if (!isJsonObject(postBuild)) return null;
-  const objects = listAt(postBuild, ['substituteFrom']).flatMap((each) => referredTo(each, owner, context) ?? []);
+  // A Secret's values would be shown wherever they land.
+  const configMaps = listAt(postBuild, ['substituteFrom']).filter((each) => stringAt(each, ['kind']) === 'ConfigMap');
+  const objects = configMaps.flatMap((each) => referredTo(each, owner, context) ?? []);
   const inline = Object.entries(isJsonObject(postBuild.substitute) ? postBuild.substitute : {});
   return new Map([
     ...objects.flatMap((object) => [...(dataOf(object) ?? [])]),

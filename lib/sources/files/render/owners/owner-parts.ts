@@ -2,10 +2,17 @@ import { join } from 'node:path';
 import { listAt, stringAt, valueAt, type FieldPath, type JsonObject } from '../../../../model/collections/json';
 import type { Checkout } from '../checkout';
 import { partOf, type Excerpt } from '../excerpt';
+import { isRemote } from '../kustomize/references';
 import { RenderError } from '../render-error';
 import type { Overlay, Owner, SourceObject, Target } from '../target';
 
-export const NOT_HERE = 'so pipe what it renders to "-f -", and leave this file out with --exclude';
+export const NOT_HERE = 'so audit its output with "-f -", and skip this file with --exclude';
+
+export function remoteChart(name: string): RenderError {
+  return new RenderError(
+    `its chart ${name} is remote, so pipe "helm template" of it to "-f -", and skip this file with --exclude`,
+  );
+}
 
 /** What an owner's description is read with. */
 export interface OwnerContext {
@@ -45,6 +52,8 @@ export function overlayOf(owner: Owner, at: FieldPath, given: JsonObject): Overl
     if (!patch) throw new RenderError('one of its patches is not inline, so move that to a kustomization');
     return { patch, target: valueAt(listed, ['target']) };
   });
+  if (listAt(given, ['components']).some((name) => isRemote(String(name))))
+    throw new RenderError(`one of its components is remote, ${NOT_HERE}`);
   const isSet = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
   const fields = Object.entries({ ...given, patches }).filter(([, value]) => isSet(value));
   // A patch replaces a custom resource's list whole.
