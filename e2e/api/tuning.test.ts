@@ -65,7 +65,9 @@ describe.concurrent('tuning', () => {
     expect(recommended.probes.startup.failureThreshold).toBeGreaterThan(52);
 
     const batch = await plain.api('batches', { containerIds: [containerId], action: { type: 'tune' } });
-    expect(batch.body.items).toMatchObject([{ summary: recommended.label }]);
+    expect(batch.body.items).toMatchObject([
+      { summary: expect.stringContaining(`38 → ${recommended.probes.startup.failureThreshold}`) },
+    ]);
     await once(plain, 'late', { recommended: null, headroom: { start: { risk: 'fine' } } });
 
     await namespace.kubectl('set', 'image', 'deployment/late', 'app=lab.invalid/app:2');

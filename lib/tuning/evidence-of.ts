@@ -29,8 +29,8 @@ function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowRespon
   const starts = finishedStarts(pod, ofStarts, now);
   const stalls = endedStalls(pod, later, slowResponse, now);
   for (const kill of pod.terminations.filter(({ by }) => by === 'liveness' || by === 'startup')) {
-    const bornAt = kill.at - (kill.lifetime ?? Infinity) * 1000;
-    const run = runs.findLast(({ probe, last }) => probe === kill.by && last > bornAt && last <= kill.at + 1000);
+    // Its own failures may have been held back, and then the pod's earlier ones stand for them.
+    const run = runs.findLast(({ probe, first }) => probe === kill.by && first <= kill.at + 1000);
     if (isKilledStart(pod, kill, run)) starts.push(...killedStart(pod, kill));
     else if (kill.by === 'liveness') stalls.push(...killedStall(pod, kill.at, run?.mode ?? 'hang', slowResponse));
   }

@@ -3,7 +3,7 @@ import { timingOf } from '../model/probe/probe';
 import { affects } from '../model/probe/replay';
 import { MAX_STALL_SECONDS, thresholdForStall, toleranceFor, toleratedStallOf } from '../model/probe/sizing';
 import { detectionWindow } from '../model/probe/timing';
-import { countOf, formatAge, formatSeconds } from '../model/text/format';
+import { countOf, formatAge, formatSeconds, formatWindow } from '../model/text/format';
 import { MIN_ATTEMPTS, TIGHT_SHARE, type Advice, type TuningInput } from './advice';
 import { measuredOf } from './response-headroom';
 
@@ -12,7 +12,7 @@ const MIN_KILLS = 2;
 const MIN_WATCHED_SECONDS = 120;
 
 /** The middle of what it may have been. */
-export function lengthOf({ atLeast, atMost }: Stall): number {
+function lengthOf({ atLeast, atMost }: Stall): number {
   return Math.ceil((atLeast + (atMost ?? atLeast)) / 2);
 }
 
@@ -56,7 +56,7 @@ export function stallAdvice(input: TuningInput): Advice | null {
     ? `No stall was seen in ${watched}. The liveness probe waits ${formatSeconds(limit)}.`
     : longest.atMost === null
       ? `The liveness probe killed the container ${countOf(kills.length, 'time')}, after a stall of at least ${formatSeconds(limit)}.`
-      : `The longest stall ended by itself after about ${formatSeconds(lengthOf(longest))}. The liveness probe waits ${formatSeconds(limit)}.`;
+      : `The longest stall ended by itself after ${formatWindow({ earliest: longest.atLeast, latest: longest.atMost })}. The liveness probe waits ${formatSeconds(limit)}.`;
 
   if (pressing.length > 0) {
     const failureThreshold = Math.max(

@@ -75,7 +75,8 @@ export function startAdvice(input: TuningInput): Advice | null {
     };
   }
   const summary = `${describe(longest, starts.length)}. The ${probe} probe allows ${formatSeconds(limit)}.`;
-  const headroom = { probe, seen: lengthOf(longest), limit, summary };
+  const seen = longest.atLeast > 0 ? Math.ceil((longest.atLeast + lengthOf(longest)) / 2) : lengthOf(longest);
+  const headroom = { probe, seen, limit, summary };
 
   if (near.length > 0) {
     const wanted = Math.max(

@@ -22,7 +22,9 @@ export function isKilledStart({ probes }: PodHistory, kill: Termination, lastRun
   if (lastRun?.mode === 'hang') return false;
   if (kill.by === 'startup') return true;
   if (probes.startup || !probes.liveness || kill.lifetime === null) return false;
-  const failedFor = lastRun?.startedAt ? (lastRun.last - lastRun.startedAt) / 1000 : kill.lifetime;
+  // A lifetime includes the grace period.
+  const isOwn = lastRun?.startedAt === kill.at - kill.lifetime * 1000;
+  const failedFor = isOwn && lastRun.startedAt ? (lastRun.last - lastRun.startedAt) / 1000 : kill.lifetime;
   return failedFor <= killWindow(probes.liveness, 'refusal').latest + SLACK_SECONDS;
 }
 

@@ -111,7 +111,10 @@ describe('a probe that takes ten minutes to notice a hang', () => {
     const evidence = seen({ starts: [start(3, 5)], stalls: [stall(570, null), stall(570, null)] });
     const { risk, recommended } = tuned({ livenessProbe: TEN_MINUTES }, evidence);
     expect(risk).toBe('lax');
-    expect(recommended).toMatchObject({ caution: null });
+    expect(recommended).toMatchObject({
+      caution: null,
+      label: 'Liveness period 60 s → 5 s, timeout 30 s → 2 s, failure threshold 10 → 5; add a 5 min startup probe',
+    });
     expect(recommended.probes).toEqual({
       liveness: { periodSeconds: 5, timeoutSeconds: 2, failureThreshold: 5 },
       startup: { ...HTTP_PROBE, periodSeconds: 5, timeoutSeconds: 2, failureThreshold: 61 },
@@ -126,6 +129,18 @@ describe('a probe that takes ten minutes to notice a hang', () => {
       risk: 'unknown',
       recommended: null,
     });
+  });
+
+  it('takes along a readiness probe that makes the same call, and waits for any other', () => {
+    const withReadiness = (readinessProbe) => tuned({ livenessProbe: TEN_MINUTES, readinessProbe }, seen()).recommended;
+    expect(withReadiness(TEN_MINUTES).probes.readiness).toEqual({
+      periodSeconds: 5,
+      timeoutSeconds: 2,
+      failureThreshold: 4,
+    });
+    expect(withReadiness(TEN_MINUTES).label).toContain('readiness to match');
+    const { probes } = withReadiness({ httpGet: { path: '/ready', port: 8080 }, failureThreshold: 6 });
+    expect([probes.readiness, probes.liveness.failureThreshold]).toEqual([undefined, 11]);
   });
 
   it('keeps its timeout where no response was timed', () => {

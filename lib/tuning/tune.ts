@@ -3,7 +3,6 @@ import { TUNING_RISKS, type Headrooms, type Recommendation, type Tuning } from '
 import type { Verdict } from '../model/api/verdict';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { maskProbes } from '../model/masking/masking';
-import { describeChange } from '../model/probe/describe-change';
 import type { Evidence } from '../model/probe/evidence';
 import { PROBE_TYPES, type Probes } from '../model/probe/probe';
 import { applyEdits, combineEdits } from '../model/probe/probe-edit';
@@ -13,6 +12,7 @@ import { formatAge } from '../model/text/format';
 import type { Advice, TuningInput } from './advice';
 import { isTimingCause } from './disturbance';
 import { hangAdvice } from './hang-headroom';
+import { labelOf } from './label';
 import { responseAdvice } from './response-headroom';
 import { stallAdvice } from './stall-headroom';
 import { startAdvice } from './start-headroom';
@@ -47,7 +47,7 @@ function recommend(input: TuningInput): Recommendation | null {
   const isHasty = taken.some(({ headroom }) => headroom.risk === 'lax') && evidence.watchedSeconds < DAY_SECONDS;
   return {
     probes: combineEdits(taken.map(({ change }) => change.edits)),
-    label: describeChange(before, probes),
+    label: labelOf(before, probes),
     effect: replay(evidence, before, probes)?.summary ?? 'The probe passes where it came close to failing.',
     reasoning: taken.map(({ change }) => change.reasoning).join(' '),
     workaround: false,
