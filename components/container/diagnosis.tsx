@@ -2,7 +2,7 @@ import { Rocket } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { listOf } from '@/lib/model/text/format';
-import { offersRollback, remedyAction, type Action, type SuspectRollout } from '@/lib/model/api/verdict';
+import { offersRollback, type Action, type SuspectRollout } from '@/lib/model/api/verdict';
 import { Ago } from '../api/clock';
 import { ActionButton } from '../changes/action-button';
 import { KubectlCommand } from '../changes/kubectl-command';
