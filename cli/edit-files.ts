@@ -9,11 +9,13 @@ import { printError, printLine } from './terminal';
 
 export interface EditFlags extends SourceFlags {
   write?: boolean;
+  allowSideEffects?: boolean;
 }
 
 export function toEditOptions(command: string, flags: EditFlags): EditOptions {
   const { files: paths, kubeconfig, context, ...rest } = toSourceOptions(flags);
-  if (paths.length > 0 && !kubeconfig && !context) return { ...rest, paths, write: flags.write ?? false };
+  const { write = false, allowSideEffects } = flags;
+  if (paths.length > 0 && !kubeconfig && !context) return { ...rest, paths, write, allowSideEffects };
   const message = `${command} works only on files. Pass them with -f. For a cluster, use the dashboard.`;
   throw new ProbedeckError('bad-request', message);
 }
@@ -27,7 +29,7 @@ function printSkipped(skipped: FixReport['skipped']): void {
   }
 }
 
-export function printEdits({ fixed, skipped, problems, notes }: FixReport, whenNone: string): void {
+export function printEdits({ fixed, skipped, problems, patches, notes }: FixReport, whenNone: string): void {
   // Set before printing, because a closed pipe ends the process.
   if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
   for (const { file, probes, added, diff } of fixed) {
@@ -42,5 +44,7 @@ export function printEdits({ fixed, skipped, problems, notes }: FixReport, whenN
     if (diff?.whyNotApplicable)
       printError(`The diff of ${file} cannot be applied as it is: ${diff.whyNotApplicable}. Use --write.`);
   for (const problem of problems) printError(problem);
+  for (const { subject, text } of patches)
+    for (const line of [`# A post-render patch for ${subject}`, ...text.trimEnd().split('\n')]) printError(line);
   if (fixed.length === 0 && problems.length === 0) printError(whenNone);
 }

@@ -41,6 +41,7 @@ function addGlob(glob: string, earlier: string[] = []): string[] {
 function addEditFlags(command: Command): Command {
   return addSourceFlags(command)
     .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
+    .option('--allow-side-effects', 'make an edit that changes more than was asked, if no narrower one is found')
     .option('--write', 'edit the files instead of printing a diff');
 }
 

@@ -42,3 +42,21 @@ describe('probedeck fix --ensure', () => {
     });
   });
 });
+
+describe('probedeck set and fix --rule', () => {
+  it('print a diff, and name what is wrong with a command line', async () => {
+    const run = (line) => runCli([...line.split(' '), '-f', 'a.yaml'], { files: { 'a.yaml': WEB } }).ended;
+    const lines = [
+      'set deploy/web -c app liveness.timeoutSeconds=9',
+      'set web liveness=null',
+      'fix --rule nope',
+      'fix',
+    ];
+    expect(await Promise.all(lines.map(run))).toMatchObject([
+      { status: 0, stdout: expect.stringContaining('+          timeoutSeconds: 9 # Octal.\n'), stderr: '' },
+      { status: 2, stderr: expect.stringContaining('KIND/NAME') },
+      { status: 2, stderr: expect.stringContaining('There is no rule nope') },
+      { status: 2, stderr: expect.stringContaining('--ensure, --rule ID or --rule all') },
+    ]);
+  });
+});

@@ -28,6 +28,8 @@ export interface PatchResult {
   warnings: string[];
   /** From a source that is text. */
   textEdits?: TextEdit[];
+  /** For an object that is rendered: what is edited in its files, and a sentence on what else that changes. */
+  placement?: { places: string[]; sideEffects: string | null };
 }
 
 export interface PatchOptions {

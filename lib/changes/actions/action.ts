@@ -4,7 +4,7 @@ import type { FieldEdit } from '../../model/kubernetes/destination';
 import type { Manifest, WorkloadManifest } from '../../model/kubernetes/manifest';
 import type { ContainerSpec, ObjectRef, Template } from '../../model/kubernetes/records';
 import type { FieldWrite, PatchOperation } from '../../owners/field-patch';
-import type { Finder, Source } from '../../sources/source';
+import type { Finder, PatchResult, Source } from '../../sources/source';
 import type { Assessment } from '../../triage/assess';
 import type { AssessedContainer, ContainerLookup } from '../lookup';
 import type { PatchTarget } from '../planning/target';
@@ -45,7 +45,7 @@ export interface PlanContext {
   inProgress: ContainerStep[];
 }
 
-export interface DryRun extends PlanContext {
+export interface DryRun extends PlanContext, Pick<PatchResult, 'placement'> {
   target: PatchTarget;
   /** The target as the source would store it, with its defaults filled in. */
   patched: PatchTarget;

@@ -34,14 +34,17 @@ function pauseWarnings({ ref, record }: PatchTarget): string[] {
   ];
 }
 
-function inFile(location: Location | null): Forecast {
-  const reach = `Edits ${location ? formatLocation(location) : 'the file'}, and deploys nothing.`;
-  return { reach, takeBack: null, command: '', risks: [], warnings: [], shipsMore: false };
+function inFile(location: Location | null, placement: DryRun['placement']): Forecast {
+  const place = placement ? [...new Set(placement.places)].join(', ') : location && formatLocation(location);
+  const reach = `Edits ${place || 'the file'}, and deploys nothing.`;
+  const risks: Risk[] = placement?.sideEffects ? [{ code: 'wider-reach', message: placement.sideEffects }] : [];
+  return { reach, takeBack: null, command: '', risks, warnings: [], shipsMore: false };
 }
 
 /** For a step that changes a container. */
-export async function forecastOf({ source, finder, lookup, target }: DryRun, step: ForecastInput): Promise<Forecast> {
-  if (source.status().kind === 'files') return inFile(step.location);
+export async function forecastOf(dryRun: DryRun, step: ForecastInput): Promise<Forecast> {
+  const { source, finder, lookup, target, placement } = dryRun;
+  if (source.status().kind === 'files') return inFile(step.location, placement);
 
   const { known, destination, edits, command } = step;
   const reached = lookup.atDestination(step.destinationId);

@@ -62,10 +62,11 @@ export async function planChange(
   if (drafted.length === 0) throw noChange();
 
   const operations = drafted.flatMap((step) => step.operations);
-  const { manifest, warnings, textEdits = [] } = await writer.patch(target.ref, operations, { dryRun: true, restores });
+  const tried = await writer.patch(target.ref, operations, { dryRun: true, restores });
+  const { manifest, warnings, placement, textEdits = [] } = tried;
   const planned = await action.plan(
     drafted.map((step) => withStoredValues(step, manifest, target.ref.kind)),
-    { ...context, target, patched: targetIn(manifest, target.ref) },
+    { ...context, target, placement, patched: targetIn(manifest, target.ref) },
   );
   if (!isSome(planned)) throw noChange();
   return {

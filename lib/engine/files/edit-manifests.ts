@@ -100,7 +100,7 @@ async function editOne(
 /** For containers that a file has as they are. A file that fails costs only itself. */
 export async function editManifests(edits: readonly ContainerEdit[], pending: PendingEdits): Promise<void> {
   const byObject = new Map<IndexedObject, ContainerEdit[]>();
-  for (const edit of edits) {
+  for (const edit of edits.filter(({ rendered }) => !rendered)) {
     if (edit.template) append(byObject, edit.template.object, edit);
     else pending.problems.push(`Cannot change ${edit.subject}. These files do not hold its template.`);
   }

@@ -7,6 +7,8 @@ import type { SomeProbes } from '../../model/probe/probe';
 import type { FileSet } from '../../sources/files/file-set';
 import type { IndexedObject } from '../../sources/files/indexes/object-index';
 import { containerPathIn } from '../../sources/files/read/container-path';
+import type { Repository } from '../../sources/files/render/repository';
+import type { SourceObject, Target } from '../../sources/files/render/target';
 
 export interface FileContainer {
   container: WorkloadContainer;
@@ -14,6 +16,8 @@ export interface FileContainer {
   subject: string;
   /** Null where the files do not hold its template. */
   template: { object: IndexedObject; path: FieldPath } | null;
+  /** Set where a chart or a kustomization makes it. */
+  rendered: { repository: Repository; target: Target; object: SourceObject } | null;
 }
 
 export interface ContainerEdit extends FileContainer {
@@ -30,8 +34,13 @@ export function containersIn({ objectIndex: { objects } }: FileSet, { operators 
     const [{ ref }] = workload.templateChain;
     const object = objects.get(ref.uid);
     const path = object && containerPathIn(object.manifest, ref, spec.name);
-    const place = path && ` at ${formatLocation({ file: object.file.name, line: object.entry.lineOf(path) })}`;
-    const subject = `${workload.ref.kind}/${workload.ref.name}/${spec.name}${place ?? ''}`;
-    return { container, subject, template: path ? { object, path } : null };
+    const from = object?.file.rendered;
+    const source = object && from?.objects.get(object.entry);
+    const rendered =
+      source && from ? { repository: from.repository, target: from.rendering.target, object: source } : null;
+    const line = path && ` at ${formatLocation({ file: object.file.name, line: object.entry.lineOf(path) })}`;
+    const place = rendered ? ` in ${rendered.target.environment}` : (line ?? '');
+    const subject = `${workload.ref.kind}/${workload.ref.name}/${spec.name}${place}`;
+    return { container, subject, template: path ? { object, path } : null, rendered };
   });
 }

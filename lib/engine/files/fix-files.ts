@@ -1,10 +1,9 @@
 import type { Config } from '../../config/config';
-import { pickProbes } from '../../model/probe/probe';
-import { changedTypes } from '../../model/probe/probe-edit';
 import { FileSet } from '../../sources/files/file-set';
 import { fixContainer, type Fixes, type Skipped } from './audit-fixes';
 import { editManifests } from './edit-manifests';
-import { containersIn, type ContainerEdit } from './file-containers';
+import { editRendered } from './edit-rendered';
+import { containersIn } from './file-containers';
 import { fixHealthCheck } from './fix-health-checks';
 import { PendingEdits, type EditedFile } from './pending-edits';
 
@@ -14,6 +13,8 @@ export interface EditOptions {
   exclude?: string[];
   values?: string[];
   write: boolean;
+  /** Make an edit that changes more than was asked, where no narrower one is found. */
+  allowSideEffects?: boolean;
 }
 
 export interface FixReport {
@@ -22,6 +23,7 @@ export interface FixReport {
   skipped: Skipped[];
   /** What could not be read or edited. */
   problems: string[];
+  patches: PendingEdits['patches'];
   /** What was left out on purpose. */
   notes: string[];
 }
@@ -33,20 +35,21 @@ export async function fixFiles(options: EditOptions, fixes: Fixes, config: Confi
   const pending = new PendingEdits(options);
   const skipped: Skipped[] = [];
 
-  const edits = containersIn(files, config).flatMap((found): ContainerEdit | [] => {
-    const { probes, reasons } = fixContainer(found.container, fixes, config);
+  const edits = containersIn(files, config).flatMap((found) => {
+    const { changes, reasons } = fixContainer(found.container, fixes, config);
     skipped.push(...reasons.map((reason) => ({ subject: found.subject, reason })));
-    const changed = changedTypes(found.container.spec.probes, probes);
-    return changed.length > 0 ? { ...found, probes: pickProbes(probes, changed) } : [];
+    return changes.map((probes) => ({ ...found, probes }));
   });
   await editManifests(edits, pending);
+  await editRendered(files, { ...options, edits }, pending);
   for (const check of fixes.rules.length > 0 ? files.checks.byUid.values() : [])
     skipped.push(...(await fixHealthCheck(check, { rules: fixes.rules, config }, pending)));
 
   return {
     fixed: await pending.finish(),
     skipped,
-    problems: [...gaps.map(({ message }) => message), ...pending.problems],
+    problems: [...gaps.map(({ message }) => message), ...new Set(pending.problems)],
+    patches: pending.patches,
     notes: [...unread, ...notes].map(({ message }) => message),
   };
 }

@@ -32,6 +32,8 @@ function splicesBetween(before: string, after: string): Splice[] {
 export class PendingEdits {
   /** What could not be read or edited. */
   readonly problems: string[] = [];
+  /** For charts that have no key for a change. */
+  readonly patches: { subject: string; text: string }[] = [];
   readonly #edits = new Map<string, FileEdit>();
   readonly #write: boolean;
 

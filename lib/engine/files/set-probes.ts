@@ -1,11 +1,13 @@
 import { checkedEdits } from '../../changes/actions/probes/draft';
 import type { Config } from '../../config/config';
-import { ProbedeckError } from '../../model/api/errors';
+import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import { pickProbes } from '../../model/probe/probe';
-import { changedTypes } from '../../model/probe/probe-edit';
+import { applyEdits, changedTypes } from '../../model/probe/probe-edit';
+import { listOf } from '../../model/text/format';
 import { FileSet } from '../../sources/files/file-set';
 import { editsFrom, parseAssignment, type Assignment } from './assignments';
 import { editManifests } from './edit-manifests';
+import { editRendered } from './edit-rendered';
 import { containersIn, type ContainerEdit, type FileContainer } from './file-containers';
 import type { EditOptions, FixReport } from './fix-files';
 import { PendingEdits } from './pending-edits';
@@ -24,23 +26,38 @@ function editOf(found: FileContainer, assignments: Assignment[]): ContainerEdit 
   return changed.length > 0 ? { ...found, probes: pickProbes({ ...before, ...edited }, changed) } : [];
 }
 
+function noteOnInheriting(inheriting: FileContainer[]): string[] {
+  const environments = listOf(inheriting.flatMap(({ rendered }) => rendered?.target.environment ?? []));
+  return environments
+    ? [
+        `This is a default of the chart, so it applies to ${environments} too, unless it is overridden there. To change one environment, use --in.`,
+      ]
+    : [];
+}
+
 /** Sets fields of one container's probes. Nothing is changed unless all of it can be. */
 export async function setProbes(options: EditOptions, request: SetRequest, config: Config): Promise<FixReport> {
   const assignments = request.assignments.map(parseAssignment);
   const types = assignments.map(({ type }) => type);
   const files = await FileSet.open(options.paths, options.namespaces, options.exclude, options.values);
   const { gaps, unread } = files.objectIndex;
-  const notes = [...gaps, ...unread].map(({ message }) => message);
+  const notes: string[] = [];
   const pending = new PendingEdits(options);
   try {
-    const selected = selectContainers(containersIn(files, config), request, types);
-    await editManifests(
-      selected.flatMap((found) => editOf(found, assignments)),
-      pending,
-    );
+    const { selected, inheriting } = selectContainers(containersIn(files, config), request, types, files.given.real);
+    const edits = selected.flatMap((found) => editOf(found, assignments));
+    const allowed = inheriting.map((found) => ({
+      ...found,
+      probes: applyEdits(found.container.spec.probes, editsFrom(assignments, found.container.spec.probes)),
+    }));
+    await editManifests(edits, pending);
+    await editRendered(files, { ...options, edits, allowed }, pending);
+    if (edits.length > 0 && pending.problems.length === 0) notes.push(...noteOnInheriting(inheriting));
   } catch (error) {
+    // The workload may be in what could not be read.
+    if (isProbedeckError(error, 'not-found')) notes.push(...[...gaps, ...unread].map(({ message }) => message));
     pending.refuse(error);
   }
-  const { problems } = pending;
-  return { fixed: problems.length > 0 ? [] : await pending.finish(), skipped: [], problems, notes };
+  const { problems, patches } = pending;
+  return { fixed: problems.length > 0 ? [] : await pending.finish(), skipped: [], problems, patches, notes };
 }

@@ -6,6 +6,7 @@ import { applyEdit, type ProbeEdit, type ProbeEdits } from '../../../model/probe
 import { containerPathIn } from '../read/container-path';
 import type { Rendering, SourceObject } from '../render/target';
 import type { FieldGoal } from './assign';
+import { meanTheSame } from './differences';
 
 /** What someone wants of one container. The edits are merge patches with real values, never masked ones. */
 export interface WantedChange {
@@ -68,4 +69,12 @@ export function goalOf(renderings: readonly Rendering[], wanted: WantedSection):
   const before = valueAt(object.entry.manifest, [...path, wanted.section]) ?? undefined;
   const after = applyEdit(before ?? null, wanted.edit as ProbeEdit | null) ?? undefined;
   return { ...wanted, object, rendering, path, field: [wanted.section], before, after };
+}
+
+export function goalsOf(renderings: readonly Rendering[], changes: readonly WantedChange[]): Goal[] {
+  return changes.flatMap(sectionsOf).flatMap((wanted) => goalOf(renderings, wanted) ?? []);
+}
+
+export function isReached({ before, after, field }: Goal): boolean {
+  return meanTheSame(before, after, field);
 }

@@ -1,6 +1,7 @@
 import { isProbedeckError } from '../../../model/api/errors';
+import { listOf } from '../../../model/text/format';
 import type { Changes } from '../render/checkout';
-import type { Draft, Place } from './draft';
+import { layersOf, type Draft, type Place } from './draft';
 import type { Goal } from './goal';
 import { helmProposals } from './helm/helm-proposals';
 import { formatKey } from './key-tree';
@@ -25,10 +26,13 @@ async function* proposalsFor(search: Search): AsyncGenerator<Proposal> {
   yield* kustomizeProposals(search);
 }
 
-function describe(draft: Draft, proposal: Proposal): string[] {
-  return proposal.flatMap(({ excerpt: { file }, writes }) =>
-    writes.map(({ path }) => `${path.length > 0 ? formatKey(path) : 'a new patch'} in ${draft.nameOf(file)}`),
-  );
+function describe({ draft, goal }: Search, proposal: Proposal): string[] {
+  return proposal.map(({ excerpt, writes }) => {
+    const name = draft.nameOf(excerpt.file);
+    if (layersOf(goal.rendering.target).includes(excerpt))
+      return `${listOf(writes.map(({ path }) => formatKey(path)))} in ${name}`;
+    return excerpt.path.at(-1) === 'patches' ? `${name} (a new patch)` : name;
+  });
 }
 
 /** The first edit that reaches the goal and changes nothing else, or failing that the one that changes least. */
@@ -55,7 +59,7 @@ export async function placeGoal(draft: Draft, goals: [Goal, ...Goal[]]): Promise
     if (!proof) continue;
     const sideEffects = [...new Set([...proof.sideEffects, ...places.flatMap(unseenUsers)])];
     if (!best || sideEffects.length < best.sideEffects.length)
-      best = { ...proof, sideEffects, places: describe(draft, proposal) };
+      best = { ...proof, sideEffects, places: describe(search, proposal) };
     if (sideEffects.length === 0) break;
   }
   return best ?? { refusal };

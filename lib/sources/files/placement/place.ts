@@ -1,8 +1,8 @@
 import { handlerTypeOf } from '../../../model/probe/probe';
-import { listOf } from '../../../model/text/format';
-import { differencesOf, meanTheSame } from './differences';
+import { listOf, listSome } from '../../../model/text/format';
+import { differencesOf } from './differences';
 import type { Draft } from './draft';
-import { goalOf, labelOf, sectionsOf, type Goal, type WantedChange } from './goal';
+import { goalOf, goalsOf, isReached, labelOf, sectionsOf, type Goal, type WantedChange } from './goal';
 import { formatKey } from './key-tree';
 import { placeGoal } from './place-goal';
 import { postRenderPatch } from './post-render-patch';
@@ -30,12 +30,8 @@ export interface NotPlaced {
 
 export type Placement = Placed | NotPlaced;
 
-function goalsOf(draft: Draft, changes: readonly WantedChange[]): Goal[] {
-  return changes.flatMap(sectionsOf).flatMap((wanted) => goalOf(draft.renderings, wanted) ?? []);
-}
-
-function isReached({ before, after, field }: Goal): boolean {
-  return meanTheSame(before, after, field);
+export function describeSideEffects(sideEffects: readonly string[]): string {
+  return `The only edit that was found also changes ${listSome([...new Set(sideEffects)], 10)}.`;
 }
 
 function isChart({ rendering }: Goal): boolean {
@@ -59,7 +55,7 @@ export async function place(
   change: WantedChange,
   later: readonly WantedChange[] = [],
 ): Promise<Placement> {
-  const open = goalsOf(start, [change]).filter((goal) => !isReached(goal));
+  const open = goalsOf(start.renderings, [change]).filter((goal) => !isReached(goal));
   const patch = (): string | null => (open.some(isChart) ? postRenderPatch(open) : null);
   const refuse = (reason: string, offer: string | null = null): NotPlaced => ({
     state: 'not-placed',
@@ -74,7 +70,7 @@ export async function place(
     if (isReached(goal)) continue;
     if (goal.section !== 'resources' && goal.after && !goal.before && !handlerTypeOf(goal.after))
       return refuse(`These files give container ${goal.container} no ${goal.section} to change.`);
-    const found = await placeGoal(placed.draft, [goal, ...goalsOf(placed.draft, [change, ...later])]);
+    const found = await placeGoal(placed.draft, [goal, ...goalsOf(placed.draft.renderings, [change, ...later])]);
     if ('refusal' in found) return refuse(found.refusal ?? whyNotFound(goal), patch());
     placed.draft = found.draft;
     placed.places.push(...found.places);

@@ -32,7 +32,7 @@ function entryFor({ entry, excerpts: [written], file, target }: SourceObject): E
 export function renderedFiles(repository: Repository, { given, pathFilter }: RenderOptions): ManifestFile[] {
   return repository.renderings.flatMap((rendering) =>
     groupBy(rendering.objects, ({ file }) => file).flatMap((group): ManifestFile | [] => {
-      const { id, environment } = rendering.target;
+      const { id } = rendering.target;
       const name = given.nameOf(group[0].file);
       if (pathFilter.isExcluded(name)) return [];
       const found = { name, path: `${id} > ${group[0].file}`, stamp: id, size: 0 };
@@ -45,7 +45,7 @@ export function renderedFiles(repository: Repository, { given, pathFilter }: Ren
         reading: { entries, problems: [] },
         candidates: readObjects(found, entries),
         gaps: [],
-        locked: `This object is rendered for ${environment}. Edit the files that it is rendered from.`,
+        locked: null,
         rendered: { repository, rendering, objects },
       };
     }),

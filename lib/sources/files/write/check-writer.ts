@@ -13,7 +13,7 @@ import { checksIn, type IndexedCheck } from '../indexes/health-check-index';
 import { withText } from './edit-file';
 import type { FileSet } from '../file-set';
 import type { ManifestFile } from '../read/manifest-file';
-import { textEditOf, textsWithout, warningsWithout, type Region } from './text-edits';
+import { textEditOf, textsWithout, warningsWithout, wholeOf } from './text-edits';
 import { expectWritable, replaceFiles, whyUnwritable } from './write-file';
 
 /** Each file as it will be, by the file as it is. */
@@ -22,10 +22,6 @@ type Rewrites = Map<ManifestFile, ManifestFile>;
 function editBetween(before: CheckSettings, after: CheckSettings): CheckEdit {
   const changed = CHECK_FIELDS.filter((field) => !sameJson(before[field], after[field]));
   return Object.fromEntries(changed.map((field) => [field, after[field] ?? null]));
-}
-
-function wholeOf({ text }: ManifestFile): Region {
-  return { start: 0, end: text.length };
 }
 
 /** The file with the change's own text put back, where that means the same as the edit. */

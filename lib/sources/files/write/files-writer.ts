@@ -11,6 +11,7 @@ import { CheckWriter } from './check-writer';
 import { editFile, editObject } from './edit-file';
 import type { FileSet } from '../file-set';
 import type { ManifestFile } from '../read/manifest-file';
+import { RenderedWriter } from './rendered-writer';
 import { regionOf, restoreObject } from './restore-object';
 import { textEditOf, warningsWithout } from './text-edits';
 import { expectWritable, replaceFile, whyUnwritable } from './write-file';
@@ -20,15 +21,19 @@ const NO_PODS = 'These are files, so there is no pod to remove.';
 export class FilesWriter implements Writer {
   readonly #files: FileSet;
   readonly #checks: CheckWriter;
+  readonly #rendered: RenderedWriter;
 
   constructor(files: FileSet) {
     this.#files = files;
     this.#checks = new CheckWriter(files);
+    this.#rendered = new RenderedWriter(files);
   }
 
   async access(target: ObjectRef): Promise<Access> {
     if (isCheckRef(target)) return this.#checks.access(target);
     const indexed = this.#files.objectIndex.objects.get(target.uid);
+    // Which of its files an edit needs is known only once it is placed.
+    if (indexed?.file.rendered && !indexed.locked) return { allowed: true };
     const reason = indexed ? (indexed.locked ?? (await whyUnwritable(indexed.file))) : notFound(target).message;
     return reason === null ? { allowed: true } : { allowed: false, reason };
   }
@@ -52,6 +57,7 @@ export class FilesWriter implements Writer {
       const { file, locked, placeUid } = indexed;
       if (locked !== null) throw new ProbedeckError('locked', locked);
       try {
+        if (file.rendered) return await this.#rendered.patch(indexed, file.rendered, operations, { dryRun, restores });
         await expectWritable(file);
         const after = applyPatch(indexed.manifest, operations);
         const restored = restores[0] && (await restoreObject(indexed, restores[0], after));

@@ -20,6 +20,10 @@ export type Region = Pick<Splice, 'start' | 'end'>;
 const NOT_RESTORED =
   'The old values are restored, but not their comments or formatting, because the edited lines have changed since.';
 
+export function wholeOf({ text }: { text: string }): Region {
+  return { start: 0, end: text.length };
+}
+
 function piecesIn(text: string, { start, end }: Region): string[] {
   return text.slice(start, end).split(BETWEEN_PIECES);
 }
