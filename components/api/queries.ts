@@ -28,7 +28,7 @@ import { get } from './client';
 // The first part of a query key is the event stream topic that invalidates it.
 
 /** A page from minutes ago would offer a fix for what is no longer there. */
-const PAGE_CACHE_MS = 5000;
+export const PAGE_CACHE_MS = 5000;
 
 export type Filter<Query> = { [Key in keyof Query]?: Query[Key] | null };
 export type ContainerFilter = Filter<ContainerQuery>;

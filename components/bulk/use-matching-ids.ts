@@ -4,21 +4,26 @@ import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { countOf } from '@/lib/model/text/format';
 import { containersQuery, type ContainerFilter } from '../api/queries';
 
-/** Fetches the ids of the containers that match a filter, and says so if a batch cannot take them all. */
+/** Says so if a batch cannot take all that match. */
+export function idsForBatch(ids: string[], total: number): string[] {
+  if (total > ids.length) {
+    toast.warning(`Selected only the first ${countOf(ids.length, 'container')} of ${total.toLocaleString('en')}`, {
+      description: 'This is the limit for one batch. Narrow the filter to select the rest.',
+    });
+  }
+  return ids;
+}
+
+/** Fetches the ids of the containers that match a filter. */
 export function useMatchingIds(): (filter: ContainerFilter) => Promise<string[]> {
   const client = useQueryClient();
   return async (filter) => {
     const { containers, total } = await client.fetchQuery(
       containersQuery({ ...filter, limit: MAX_CONTAINERS_IN_A_BATCH }),
     );
-    if (total > containers.length) {
-      toast.warning(
-        `Selected only the first ${countOf(containers.length, 'container')} of ${total.toLocaleString('en')}`,
-        {
-          description: 'This is the limit for one batch. Narrow the filter to select the rest.',
-        },
-      );
-    }
-    return containers.map(({ id }) => id);
+    return idsForBatch(
+      containers.map(({ id }) => id),
+      total,
+    );
   };
 }

@@ -8,26 +8,28 @@ import { isProbedeckError } from '@/lib/model/api/errors';
 import type { Action } from '@/lib/model/api/verdict';
 import { useAccess } from '../api/queries';
 import { Button } from '../ui/button';
-import { useChangeCommands } from './change-commands';
+import { useChangeCommands, type EditedContainer } from './change-commands';
 
 const ICONS = { probes: Wrench, resources: Gauge, rollback: History };
 
 interface ActionButtonProps {
-  container: Container;
+  container: EditedContainer & Pick<Container, 'locked' | 'verdict'>;
   action: Action;
   /** For a table row. */
   compact?: boolean;
   /** The container is healthy without it, or another action is better. */
   optional?: boolean;
+  /** A reason to ask first, which the server does not know of. */
+  caution?: string | null;
 }
 
 /** Takes an action in one click, unless the server asks first. The note beside it gives the effect, or the reason why the button is disabled. */
-export function ActionButton({ container, action, compact, optional }: ActionButtonProps): ReactNode {
+export function ActionButton({ container, action, compact, optional, caution }: ActionButtonProps): ReactNode {
   const noteId = useId();
   const access = useAccess(container, action.kind);
   const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
-    mutationFn: (request: Action['request']) => apply(container, request),
+    mutationFn: (request: Action['request']) => apply(container, request, caution),
     onError: (error, request): void => {
       const instead = isProbedeckError(error) ? error.details.instead : undefined;
       toast.error(`Could not apply the change to ${container.workload.name}`, {
@@ -55,14 +57,16 @@ export function ActionButton({ container, action, compact, optional }: ActionBut
         variant={refused || optional || uncertain || action.workaround ? 'plain' : 'primary'}
         small={compact}
         icon={refused ? Lock : action.workaround ? Bandage : ICONS[action.kind]}
-        className="max-w-full"
+        className={clsx('max-w-full', !compact && 'h-auto! min-h-8 py-1')}
         busy={isPending}
         disabled={!access?.allowed}
         aria-describedby={noteId}
         // The second click of a double click could land on the row that has taken this one's place.
         onClick={({ detail }) => detail <= 1 && mutate(action.request)}
       >
-        <span className="truncate">{action.label}</span>
+        <span className={compact ? 'truncate' : 'min-w-0 text-left wrap-anywhere whitespace-normal'}>
+          {action.label}
+        </span>
       </Button>
       <div
         id={noteId}
@@ -70,6 +74,7 @@ export function ActionButton({ container, action, compact, optional }: ActionBut
         className={clsx('max-w-full text-muted', compact ? 'text-2xs *:truncate' : 'space-y-1 text-xs')}
       >
         {!(compact && takeBack) && <p>{note}</p>}
+        {caution && <p className="text-warn">{caution}</p>}
         {takeBack && <p className="text-warn">{takeBack.sentence}</p>}
       </div>
     </div>

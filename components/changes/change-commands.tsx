@@ -35,9 +35,14 @@ export interface EditedContainer extends Pick<Container, 'id' | 'revision' | 'na
 
 type Edit = { probes: ProbeEdits } | Action['request'];
 
+interface WriteOptions extends Pick<Confirmation, 'title' | 'confirmLabel' | 'subject'> {
+  previewed?: boolean;
+  caution?: string | null;
+}
+
 interface ChangeCommands {
-  /** Resolves to null if the user cancels the confirmation. Rejects with the server's error. */
-  apply(subject: EditedContainer, edit: Edit): Promise<Change | null>;
+  /** Always asks first if there is a `caution`. Resolves to null if the user cancels. Rejects with the server's error. */
+  apply(subject: EditedContainer, edit: Edit, caution?: string | null): Promise<Change | null>;
   /** Rejects with the server's error. */
   applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
   /** Reports its own failure. */
@@ -65,10 +70,14 @@ function createCommands(
   async function write<Reply = Change>(
     path: string,
     body: object,
-    { previewed, ...confirmation }: Pick<Confirmation, 'title' | 'confirmLabel' | 'subject'> & { previewed?: boolean },
+    { previewed, caution, ...confirmation }: WriteOptions,
   ): Promise<Reply | null> {
+    const confirm = async (risks: Confirmation['risks'], preview?: Change): Promise<Reply | null> =>
+      (await ask({ ...confirmation, preview, risks })) ? post<Reply>(path, { ...body, confirm: true }) : null;
     try {
-      return await post<Reply>(path, body);
+      if (!caution) return await post<Reply>(path, body);
+      const preview = await post<Change>(path, { ...body, dryRun: true });
+      return await confirm([{ message: caution }, ...preview.risks], preview);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
       const { risks = [] } = error.details;
@@ -76,8 +85,7 @@ function createCommands(
       // The dialog still opens if the preview fails, but not for a rollback: only the preview says what that changes.
       const isRollback = risks.some(({ code }) => code === 'rollback');
       const preview = await (isRollback ? previewing : previewing?.catch(() => undefined));
-      const confirmed = await ask({ ...confirmation, preview, risks });
-      return confirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
+      return await confirm(risks, preview);
     } finally {
       refresh();
     }
@@ -130,7 +138,7 @@ function createCommands(
     return change;
   }
 
-  async function apply(subject: EditedContainer, edit: Edit): Promise<Change | null> {
+  async function apply(subject: EditedContainer, edit: Edit, caution?: string | null): Promise<Change | null> {
     const { id, revision, namespace, workload, probeOwner, direct } = subject;
     const target = ('probes' in edit && !direct && probeOwner) || workload;
     const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), direct, ...edit };
@@ -140,6 +148,7 @@ function createCommands(
         : { title: 'Apply this change?', confirmLabel: 'Apply anyway' }),
       subject: `${target.kind} ${target.name} in ${namespace}`,
       previewed: true,
+      caution,
     });
     if (change) announce(change, `${target === workload ? '' : `${target.kind} `}${target.name}`);
     return change;
@@ -182,7 +191,7 @@ export function ChangeCommandsProvider({ children }: { children: ReactNode }): R
         setConfirmations((open) => [...open, { ...confirmation, answer }]);
       });
     const refresh = (): void => {
-      for (const topic of ['changes', 'containers']) void client.invalidateQueries({ queryKey: [topic] });
+      for (const topic of ['changes', 'containers', 'tuning']) void client.invalidateQueries({ queryKey: [topic] });
     };
     return createCommands(ask, refresh, context);
   }, [client, context]);

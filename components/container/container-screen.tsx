@@ -10,6 +10,7 @@ import { ChangeList } from '../changes/change-list';
 import { Link } from '../context/link';
 import { HistorySection } from '../history/history-section';
 import { TestSection } from '../probe-test/test-section';
+import { HeadroomSection } from '../tune/headroom-section';
 import { EmptyState } from '../ui/empty-state';
 import { LoadError } from '../ui/load-error';
 import { Page } from '../ui/page';
@@ -73,6 +74,7 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
       {role !== 'init' && (
         <>
           <Probes container={container} />
+          <HeadroomSection container={container} />
           <Findings container={container} />
           <TestSection container={container} />
         </>

@@ -1,10 +1,12 @@
 'use client';
 
-import { SearchX } from 'lucide-react';
+import { SearchX, ShieldPlus, SlidersHorizontal, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeSubjects } from '@/lib/model/api/audit-report';
 import { countOf } from '@/lib/model/text/format';
 import { useContainers, useStatus } from '../api/queries';
+import { BulkButton } from '../bulk/bulk-button';
+import { useMatchingIds } from '../bulk/use-matching-ids';
 import { HealthCheckTable } from '../health-checks/health-check-table';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
@@ -25,7 +27,8 @@ export function ContainersScreen(): ReactNode {
   const filter = { ...filters, q: useDebounced(filters.q, 150) };
   const status = useStatus().data;
   const { data, error, refetch } = useContainers({ ...filter, limit: PAGE_SIZE });
-  const selection = useSelection(filter);
+  const matchingIds = useMatchingIds();
+  const selection = useSelection(() => matchingIds(filter));
   const active = (Object.keys(NO_FILTERS) as (keyof typeof NO_FILTERS)[]).filter((name) => filter[name]);
   const filtered = active.length > 0;
   const hasChecks = Boolean(status?.healthChecks);
@@ -74,7 +77,17 @@ export function ContainersScreen(): ReactNode {
       {hasChecks && (onlyChecks || !active.some((name) => name !== 'q')) && (
         <HealthCheckTable q={filter.q} alone={onlyChecks} />
       )}
-      <SelectionBar selection={selection} />
+      <SelectionBar selection={selection}>
+        <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={selection.forBatch}>
+          Ensure probes
+        </BulkButton>
+        <BulkButton icon={Wrench} action="fix" select={selection.forBatch}>
+          Apply a rule&apos;s fix
+        </BulkButton>
+        <BulkButton icon={SlidersHorizontal} action="set" select={selection.forBatch}>
+          Set a field
+        </BulkButton>
+      </SelectionBar>
     </Page>
   );
 }

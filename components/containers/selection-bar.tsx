@@ -1,14 +1,19 @@
-import { ShieldPlus, SlidersHorizontal, Wrench, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { countOf } from '@/lib/model/text/format';
-import { BulkButton } from '../bulk/bulk-button';
 import { Button } from '../ui/button';
 import type { ContainerSelection } from './use-selection';
 
-export function SelectionBar({ selection: { ids, clear } }: { selection: ContainerSelection }): ReactNode {
+/** Its children are the buttons that act on the selection. */
+export function SelectionBar({
+  selection: { ids, clear },
+  children,
+}: {
+  selection: ContainerSelection;
+  children: ReactNode;
+}): ReactNode {
   if (ids.size === 0) return null;
-  const select = async (): Promise<string[]> => [...ids].slice(0, MAX_CONTAINERS_IN_A_BATCH);
   return (
     <div
       role="group"
@@ -19,15 +24,7 @@ export function SelectionBar({ selection: { ids, clear } }: { selection: Contain
         {countOf(ids.size, 'container')} selected
         {ids.size > MAX_CONTAINERS_IN_A_BATCH && `. A batch includes only the first ${MAX_CONTAINERS_IN_A_BATCH}`}
       </span>
-      <BulkButton icon={ShieldPlus} action={{ type: 'ensure' }} select={select}>
-        Ensure probes
-      </BulkButton>
-      <BulkButton icon={Wrench} action="fix" select={select}>
-        Apply a rule&apos;s fix
-      </BulkButton>
-      <BulkButton icon={SlidersHorizontal} action="set" select={select}>
-        Set a field
-      </BulkButton>
+      {children}
       <Button variant="quiet" icon={X} className="ml-auto" onClick={clear}>
         Clear
       </Button>

@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { naturalOrder, type SortKey } from '@/lib/model/api/container-query';
-import { Checkbox } from '../ui/checkbox';
+import { SelectAll } from './select-all';
 import { useFilters } from './use-filters';
 import type { ContainerSelection } from './use-selection';
 
@@ -26,24 +26,6 @@ export const COLUMNS: Column[] = [
   { title: 'Problem and fix', sort: 'harm', className: 'w-71' },
 ];
 
-function SelectAll({
-  selection: { ids, selectAll, clear },
-  total,
-}: {
-  selection: ContainerSelection;
-  total: number;
-}): ReactNode {
-  return (
-    <div className="float-left mr-3">
-      <Checkbox
-        label="Select all that match"
-        checked={ids.size > 0 && (ids.size === total || 'mixed')}
-        onChange={(checked) => (checked ? selectAll() : clear())}
-      />
-    </div>
-  );
-}
-
 export function TableHead({ selection, total }: { selection: ContainerSelection | null; total: number }): ReactNode {
   const [filters, setFilters] = useFilters();
   const order = filters.order ?? naturalOrder(filters.sort);
@@ -65,7 +47,11 @@ export function TableHead({ selection, total }: { selection: ContainerSelection 
               className,
             )}
           >
-            {selection && sort === 'name' && <SelectAll selection={selection} total={total} />}
+            {selection && sort === 'name' && (
+              <div className="float-left mr-3">
+                <SelectAll selection={selection} total={total} />
+              </div>
+            )}
             {sort ? (
               <button
                 type="button"

@@ -1,8 +1,7 @@
 import { useCallback, useState } from 'react';
 import { toast } from 'sonner';
+import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
 import { messageOf } from '@/lib/model/api/errors';
-import type { ContainerFilter } from '../api/queries';
-import { useMatchingIds } from '../bulk/use-matching-ids';
 
 export interface ContainerSelection {
   ids: ReadonlySet<string>;
@@ -10,12 +9,13 @@ export interface ContainerSelection {
   /** Also the rows that are not in view. */
   selectAll(): void;
   clear(): void;
+  /** As many as one batch takes. */
+  forBatch(): Promise<string[]>;
 }
 
 /** The selection is kept when the filter changes, so that several searches can add up to one batch. */
-export function useSelection(filter: ContainerFilter): ContainerSelection {
+export function useSelection(matchingIds: () => Promise<string[]>): ContainerSelection {
   const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
-  const matchingIds = useMatchingIds();
   const set = useCallback((id: string, selected: boolean): void => {
     setIds((present) => new Set(selected ? [...present, id] : [...present].filter((other) => other !== id)));
   }, []);
@@ -23,10 +23,11 @@ export function useSelection(filter: ContainerFilter): ContainerSelection {
     ids,
     set,
     selectAll: () =>
-      void matchingIds(filter).then(
+      void matchingIds().then(
         (matching) => setIds((present) => new Set([...present, ...matching])),
         (error: unknown) => toast.error('Could not list the containers', { description: messageOf(error) }),
       ),
     clear: () => setIds(new Set()),
+    forBatch: async () => [...ids].slice(0, MAX_CONTAINERS_IN_A_BATCH),
   };
 }

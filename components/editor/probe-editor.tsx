@@ -9,7 +9,8 @@ import { formatNamespace } from '@/lib/model/files/location';
 import { MASKED } from '@/lib/model/masking/placeholder';
 import { numbersOf, type Probe, type ProbeType } from '@/lib/model/probe/probe';
 import { editBetween } from '@/lib/model/probe/probe-edit';
-
+import { replay } from '@/lib/model/probe/replay';
+import { useContainerTuning } from '../api/tuning-queries';
 import { useChangeCommands } from '../changes/change-commands';
 import { ExportButton } from '../export/export-button';
 import { Button } from '../ui/button';
@@ -23,8 +24,10 @@ import { EditorForm } from './editor-form';
 import type { ProbeFormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
 import { LockedHandler } from './locked-handler';
+import { OutcomeNotice } from './outcome-notice';
 import { Preview } from './preview';
 import { ProbeConflict } from './probe-conflict';
+import { RecommendedValues } from './recommended-values';
 import { startingProbe } from './starting-probe';
 import { TimingFields } from './timing-fields';
 import { useDryRun } from './use-dry-run';
@@ -62,6 +65,11 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   const unchanged = sameJson(original, wanted);
   const edit = unchanged ? keeping && numbersOf(original) : editBetween(original, wanted);
   const edits = problems.length > 0 || edit === false ? null : { [type]: edit };
+
+  const after =
+    problems.length > 0 ? base.probes : { ...base.probes, [type]: wanted, [limits.twin?.type ?? type]: wanted };
+  const evidence = useContainerTuning(base.id).data?.evidence;
+  const replayed = evidence ? replay(evidence, base.probes, after) : null;
 
   const { apply } = useChangeCommands();
   const submit = useMutation({
@@ -147,7 +155,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
             <Button
               type="submit"
               form={formId}
-              variant={removing ? 'danger' : 'primary'}
+              variant={removing || replayed?.loop ? 'danger' : 'primary'}
               disabled={!ready}
               busy={submit.isPending}
             >
@@ -173,13 +181,11 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
             The {type} probe will be removed. {describeProbe(type, null, false)}
           </Notice>
         )}
-        <WhatIf
-          container={base}
-          type={type}
-          after={
-            problems.length > 0 ? base.probes : { ...base.probes, [type]: wanted, [limits.twin?.type ?? type]: wanted }
-          }
-        />
+        {!removing && (
+          <RecommendedValues container={base} type={type} typed={typed} onTake={(probe) => setDraft(toDraft(probe))} />
+        )}
+        <OutcomeNotice type={type} before={base.probes} after={after} replayed={replayed} />
+        <WhatIf container={base} type={type} after={after} />
       </EditorForm>
     </Dialog>
   );

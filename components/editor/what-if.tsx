@@ -2,10 +2,9 @@ import { useState, type ReactNode } from 'react';
 import type { ContainerDetail } from '@/lib/model/api/container';
 import { timingOf, type Probes, type ProbeType } from '@/lib/model/probe/probe';
 import type { FailureMode } from '@/lib/model/probe/timing';
-import { describeHangShift, describeStartAtRisk, timelineOf } from '@/lib/model/probe/what-if';
+import { timelineOf } from '@/lib/model/probe/what-if';
 import { useHistory } from '../api/queries';
 import { Select } from '../ui/fields';
-import { Notice } from '../ui/notice';
 import { WhatIfChart } from './what-if-chart';
 
 const LIFETIMES_DRAWN = 10;
@@ -28,7 +27,6 @@ export function WhatIf({
     type === 'startup' || failures[0]?.kind === 'refused' ? 'refusal' : 'hang',
   );
   const terminations = useHistory(id, '24h').data?.terminationList ?? [];
-  const atRisk = type !== 'readiness' && describeStartAtRisk(after, startSeconds);
   if ([before, after].some((probes) => Object.values(probes).some((probe) => probe && !timingOf(probe)))) {
     return <p className="border-t pt-3 text-muted">The timeline cannot be shown, because a setting is not a number.</p>;
   }
@@ -52,8 +50,6 @@ export function WhatIf({
       <p className="text-2xs text-muted">
         Bars show failed probes at their earliest possible times. The red area shows when the kubelet acts.
       </p>
-      <Notice tone="accent">{describeHangShift(type, before, after)}</Notice>
-      {atRisk && <Notice tone="warn">{atRisk}</Notice>}
     </section>
   );
 }

@@ -4,14 +4,13 @@ import { Rocket, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { capitalise } from '@/lib/model/text/format';
 import { describeCount, describeTotals, MAX_LISTED, type ContainerHistory } from '@/lib/model/api/history';
+import { TimeAxis } from './time-axis';
 
 export const MARK_ICONS = { change: Wrench, rollout: Rocket };
 
 // One small tile, since a single gradient over the whole width is drawn unevenly.
 export const GAP_FILL =
   'bg-[repeating-linear-gradient(135deg,var(--color-edge)_0_1px,transparent_0_50%)] bg-size-[8px_8px]';
-
-const DAY_MS = 86_400_000;
 
 function Bars({
   title,
@@ -49,13 +48,7 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
   const { failures, terminations, starts, marks, gaps } = history;
   const [from, to] = [Date.parse(history.from), Date.parse(history.to)];
   const scale = scaleTime([from, to], [0, 100]).clamp(true);
-  const left = (time: string | Date): { left: string } => ({ left: `${scale(new Date(time))}%` });
-  const format = new Intl.DateTimeFormat(
-    undefined,
-    to - from > 2 * DAY_MS
-      ? { month: 'short', day: 'numeric' }
-      : { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' },
-  );
+  const left = (time: string): { left: string } => ({ left: `${scale(new Date(time))}%` });
   const timeOf = (index: number): string => scale.invert((100 * index) / failures.length).toLocaleString();
   const totals = describeTotals(history);
   const label = `${capitalise(totals.failures)}, and ${totals.terminations}, over time`;
@@ -90,16 +83,7 @@ export function HistoryChart({ history }: { history: ContainerHistory }): ReactN
           ))}
         </div>
       </div>
-      <div className="relative -mt-1 h-4 text-2xs text-muted tabular-nums">
-        {scale
-          .ticks(4)
-          .filter((tick) => Math.abs(scale(tick) - 50) < 46)
-          .map((tick) => (
-            <span key={tick.getTime()} className="absolute -translate-x-1/2 whitespace-nowrap" style={left(tick)}>
-              {format.format(tick)}
-            </span>
-          ))}
-      </div>
+      <TimeAxis scale={scale} className="-mt-1" />
       {marks.map(({ at, type, label }, index) => {
         const Icon = MARK_ICONS[type];
         return (

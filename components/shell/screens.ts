@@ -2,6 +2,7 @@ export const SCREENS = [
   { path: '/', title: 'Triage' },
   { path: '/containers', title: 'Containers' },
   { path: '/audit', title: 'Audit' },
+  { path: '/tune', title: 'Tune' },
   { path: '/changes', title: 'Changes' },
 ] as const;
 

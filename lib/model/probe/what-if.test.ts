@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
-import { describeHangShift, describeStartAtRisk, timelineOf } from './what-if';
+import { describeHangShift, timelineOf } from './what-if';
 
 const probes = (liveness, startup = null) => ({
   liveness: liveness && { ...HTTP_PROBE, initialDelaySeconds: 5, periodSeconds: 3, ...liveness },
@@ -46,14 +46,5 @@ describe('describeHangShift', () => {
     [{}, null, 'No liveness probe would detect'],
   ])('from %j to %j', (before, after, sentence) => {
     expect(describeHangShift('liveness', probes(before), probes(after))).toContain(sentence);
-  });
-});
-
-describe('describeStartAtRisk', () => {
-  it('warns only of a known start that outlasts the earliest kill', () => {
-    expect(describeStartAtRisk(probes({}), 12)).toMatch(/up to 12 s.*killed after 11 s/);
-    expect(describeStartAtRisk(probes({}), 11)).toBeNull();
-    expect(describeStartAtRisk(probes({}), null)).toBeNull();
-    expect(describeStartAtRisk(probes({}, { failureThreshold: 30 }), 12)).toBeNull();
   });
 });

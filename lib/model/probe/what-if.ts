@@ -52,10 +52,3 @@ export function describeShift(old: TimeWindow, next: TimeWindow): string {
     ? ', the same as now.'
     : `: ${formatSeconds(Math.abs(shift))} ${shift > 0 ? 'later' : 'sooner'} than now.`;
 }
-
-/** A warning, where the slowest start that was seen would no longer be safe. */
-export function describeStartAtRisk(after: Probes, startSeconds: number | null): string | null {
-  const budget = timelineOf('startup', after, 'refusal', null)?.window.earliest;
-  if (startSeconds === null || budget === undefined || startSeconds <= budget) return null;
-  return `Startup has taken up to ${formatSeconds(startSeconds)}, but the container could now be killed after ${formatSeconds(budget)}.`;
-}

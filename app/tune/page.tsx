@@ -1,0 +1,1 @@
+export { TuneScreen as default } from '@/components/tune/tune-screen';

@@ -1,0 +1,12 @@
+import type { EvidenceCounts } from '@/lib/model/api/tuning';
+import { countOf, formatAge, listOf } from '@/lib/model/text/format';
+
+/** "Based on 1,200 responses and 3 starts, over 2 h." */
+export function describeEvidence({ watchedSeconds, responses, starts, stalls }: EvidenceCounts): string {
+  const counts = Object.entries({ response: responses, start: starts, stall: stalls }).flatMap(([noun, count]) =>
+    count > 0 ? countOf(count, noun) : [],
+  );
+  const watched = watchedSeconds > 0 ? formatAge(watchedSeconds * 1000) : null;
+  if (counts.length === 0) return watched ? `Nothing was measured in ${watched}.` : 'Nothing was measured yet.';
+  return `Based on ${listOf(counts)}${watched ? `, over ${watched}` : ''}.`;
+}
