@@ -3,7 +3,7 @@ import { defineConfig } from '@playwright/test';
 const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
 const WITHOUT_LAB = '{audit,environments,hcl,health-checks,hostile-text,recording,script-size,sign-in,storage}.spec.ts';
-const APART = [WITHOUT_LAB, 'editor.spec.ts'];
+const APART = [WITHOUT_LAB, 'editor.spec.ts', 'tune.spec.ts'];
 
 // Two lanes of about the same length. The tests of one lane run in turn, as they may share the lab's scenarios.
 const WITH_LAB = [

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import type { BatchSummary, ItemState } from '@/lib/model/api/batch';
+import { countWhere, itemStateIn, type BatchSummary, type ItemState } from '@/lib/model/api/batch';
+import { groupBy } from '@/lib/model/collections/some';
 import { STATE_BADGES } from '../changes/state-badge';
 import type { Tone } from '../ui/tone';
 
@@ -29,22 +30,26 @@ const FILLS: Record<Tone, string> = {
 };
 
 export function BatchProgress({ batch: { counts, state: batchState } }: { batch: BatchSummary }): ReactNode {
-  const present = ORDER.filter((state) => counts[state]);
-  const labelOf = (state: ItemState): string =>
-    state === 'waiting' && batchState !== 'running' ? 'not applied' : STATE_BADGES[state][0].toLowerCase();
+  const parts = groupBy(
+    ORDER.filter((state) => counts[state]),
+    (state) => itemStateIn(batchState, state),
+  ).map((states) => {
+    const [label, tone] = STATE_BADGES[itemStateIn(batchState, states[0])];
+    return {
+      label,
+      fill: states[0] === 'waiting' ? 'bg-line' : FILLS[tone],
+      count: countWhere(counts, (state) => states.includes(state)),
+    };
+  });
   return (
     <div className="flex flex-col gap-1">
       <div aria-hidden className="flex h-2 gap-px overflow-hidden rounded-full">
-        {present.map((state) => (
-          <div
-            key={state}
-            className={state === 'waiting' ? 'bg-line' : FILLS[STATE_BADGES[state][1]]}
-            style={{ flexGrow: counts[state] }}
-          />
+        {parts.map(({ label, fill, count }) => (
+          <div key={label} className={fill} style={{ flexGrow: count }} />
         ))}
       </div>
       <p className="text-xs text-muted tabular-nums">
-        {present.map((state) => `${counts[state]} ${labelOf(state)}`).join(' · ')}
+        {parts.map(({ label, count }) => `${count} ${label.toLowerCase()}`).join(' · ')}
       </p>
     </div>
   );

@@ -1,7 +1,7 @@
 'use client';
 
 import type { ReactNode } from 'react';
-import { NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem, type ItemState } from '@/lib/model/api/batch';
+import { itemStateIn, NEEDS_A_LOOK, shortfallOf, type Batch, type BatchItem } from '@/lib/model/api/batch';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import { countOf } from '@/lib/model/text/format';
 import { formatNamespace } from '@/lib/model/files/location';
@@ -20,29 +20,41 @@ import { BatchButtons } from './batch-buttons';
 import { BatchProgress } from './batch-progress';
 import { SkippedList } from './skipped-list';
 
-const SECTIONS: [title: string, states: ItemState[]][] = [
-  ['Needs attention', NEEDS_A_LOOK],
+type ShownState = ReturnType<typeof itemStateIn>;
+
+const SECTIONS: [title: string, states: ShownState[]][] = [
+  ['Needs attention', [...NEEDS_A_LOOK, 'not-undone']],
   ['In progress', ['rolling-out', 'watching']],
-  ['Not applied', ['waiting']],
+  ['Not applied', ['waiting', 'not-applied']],
   ['Finished', ['settled', 'cured', 'worked-around', 'inconclusive', 'superseded', 'undone']],
 ];
 
 /** An undo has its own state, because it may stall or leave its workload failing. */
-function shownState({ state, undo }: BatchItem): ItemState {
-  return state === 'undone' && undo ? undo.state : state;
+function shownState(batch: Batch, { state, undo }: BatchItem): ShownState {
+  return state === 'undone' && undo ? undo.state : itemStateIn(batch.state, state);
 }
 
 function Item({
   item: { target, containerIds, summary, state, detail, change, undo },
+  shown,
 }: {
   item: BatchItem;
+  shown: ShownState;
 }): ReactNode {
   if (undo && state === 'undone') return <ChangeItem inBatch change={undo} />;
-  if (change) return <ChangeItem inBatch change={change} note={detail === change.detail ? null : detail} />;
+  if (change)
+    return (
+      <ChangeItem
+        inBatch
+        change={change}
+        note={detail === change.detail ? null : detail}
+        notUndone={shown === 'not-undone'}
+      />
+    );
   return (
     <li aria-label={target.name} className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)]">
       <div>
-        <StateBadge state={state} />
+        <StateBadge state={shown} />
       </div>
       <div className="wrap-anywhere">
         <Link href={`/containers/${containerIds[0]}`} className="font-medium link">
@@ -99,12 +111,12 @@ export function BatchScreen({ id }: { id: string }): ReactNode {
         <BatchProgress batch={batch} />
       </section>
       {SECTIONS.map(([name, states]) => {
-        const own = items.filter((item) => states.includes(shownState(item)));
+        const own = items.filter((item) => states.includes(shownState(batch, item)));
         return (
           own.length > 0 && (
             <Section key={name} title={name}>
               <LongList label={name} items={own}>
-                {(item) => <Item key={item.containerIds[0]} item={item} />}
+                {(item) => <Item key={item.containerIds[0]} item={item} shown={shownState(batch, item)} />}
               </LongList>
             </Section>
           )

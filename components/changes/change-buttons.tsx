@@ -21,7 +21,12 @@ function GuardedButton({
         busy={isPending}
         disabled={!access?.allowed}
         aria-describedby={reasonId}
-        onClick={({ detail }) => detail <= 1 && mutate()}
+        onClick={({ detail, currentTarget }) => {
+          if (detail > 1) return;
+          // The button is about to go, and would take the focus with it.
+          currentTarget.closest('li')?.focus({ preventScroll: true });
+          mutate();
+        }}
       />
       <p id={reasonId} className="text-xs text-muted empty:hidden">
         {access?.allowed === false && access.reason}

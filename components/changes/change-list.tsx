@@ -28,10 +28,13 @@ export function ChangeItem({
   change,
   inBatch,
   note,
+  notUndone,
 }: {
   change: Change;
   inBatch?: boolean;
   note?: string | null;
+  /** Its batch was undone, and it was not. */
+  notUndone?: boolean;
 }): ReactNode {
   const [open, setOpen] = useState(false);
   const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, warnings, steps } = change;
@@ -47,10 +50,11 @@ export function ChangeItem({
   return (
     <li
       aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}
-      className="grid gap-x-4 gap-y-2 px-4 py-3 sm:grid-cols-[7.5rem_minmax(0,1fr)] lg:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
+      tabIndex={-1}
+      className="grid gap-x-4 gap-y-2 px-4 py-3 -outline-offset-2 sm:grid-cols-[7.5rem_minmax(0,1fr)] lg:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
     >
       <div>
-        <StateBadge state={state} />
+        <StateBadge state={notUndone ? 'not-undone' : state} />
       </div>
       <div className="flex flex-col gap-0.5 wrap-anywhere">
         <p>

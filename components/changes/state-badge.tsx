@@ -18,7 +18,7 @@ import type { BatchState, ItemState } from '@/lib/model/api/batch';
 import { Badge } from '../ui/badge';
 import type { Tone } from '../ui/tone';
 
-type State = ItemState | BatchState | 'partly-done';
+type State = ItemState | BatchState | 'partly-done' | 'not-applied' | 'not-undone';
 
 export const STATE_BADGES: Record<State, [label: string, Tone, LucideIcon]> = {
   previewed: ['Previewed', 'neutral', Eye],
@@ -35,6 +35,8 @@ export const STATE_BADGES: Record<State, [label: string, Tone, LucideIcon]> = {
   undone: ['Undone', 'neutral', Undo2],
   failed: ['Failed', 'bad', CircleX],
   waiting: ['Waiting', 'neutral', Clock],
+  'not-applied': ['Not applied', 'neutral', CirclePause],
+  'not-undone': ['Not undone', 'warn', TriangleAlert],
   skipped: ['Skipped', 'warn', SkipForward],
   running: ['Running', 'accent', RefreshCw],
   halted: ['Halted', 'bad', OctagonX],

@@ -1,6 +1,7 @@
 'use client';
 
 import { SearchX } from 'lucide-react';
+import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import { countOf } from '@/lib/model/text/format';
@@ -50,7 +51,9 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
 export function ContainerScreen({ id }: { id: string }): ReactNode {
   const { data: container, error, refetch } = useContainer(id);
   const changes = useChanges({ containerId: id, limit: 10 }).data?.pages[0]?.changes ?? [];
-  if (!container || isProbedeckError(error, 'not-found')) {
+  const [editing] = useQueryState('edit');
+  // A server that has just restarted does not know the container yet, and an open editor must keep its draft.
+  if (!container || (isProbedeckError(error, 'not-found') && !editing)) {
     return (
       <Page title="Container">
         <Missing error={error} onRetry={refetch} />

@@ -109,11 +109,13 @@ function HealthCell({ container }: { container: Container }): ReactNode {
 export const ContainerRow = memo(function ContainerRow({
   container,
   index,
+  running,
   selected,
   onSelect,
 }: {
   container: ListedContainer;
   index: number;
+  running: boolean;
   selected: boolean;
   onSelect?(id: string, selected: boolean): void;
 }): ReactNode {
@@ -125,7 +127,7 @@ export const ContainerRow = memo(function ContainerRow({
       className="bg-surface *:shadow-[inset_0_-1px_var(--color-line)] hover:bg-sunken"
     >
       {/* A sticky cell is painted apart, so it sticks only where the table is wider than the window. */}
-      <th scope="row" className="left-0 bg-inherit font-normal max-[84rem]:sticky">
+      <th scope="row" className="left-0 bg-inherit font-normal max-xl:sticky">
         <div className="flex items-center gap-3">
           {onSelect && (
             <Checkbox
@@ -137,7 +139,10 @@ export const ContainerRow = memo(function ContainerRow({
           <Lines
             title={`${namespace}/${workload.name}/${name}${file ? ` in ${file}` : ''}`}
             first={
-              <Link href={`/containers/${id}`} className="text-sm font-medium link -outline-offset-2">
+              <Link
+                href={`/containers/${id}`}
+                className="line-clamp-2 w-fit text-sm/4 font-medium wrap-anywhere whitespace-normal link -outline-offset-2"
+              >
                 {workload.name} / {name}
               </Link>
             }
@@ -150,25 +155,29 @@ export const ContainerRow = memo(function ContainerRow({
           <ProbeCell type={type} probes={probes} />
         </td>
       ))}
-      <td className="text-right">
-        <Lines
-          first={
-            <span className={clsx('tabular-nums', trouble === 'restarting' && 'font-semibold text-bad')}>
-              {restarts}
-            </span>
-          }
-          second={pods.total > 0 ? `${pods.ready}/${pods.total} ready` : 'no pods'}
-        />
-      </td>
-      <td>
-        <TerminationCell termination={container.lastTermination} />
-      </td>
-      <td>
-        <FailuresCell container={container} />
-      </td>
-      <td>
-        <HealthCell container={container} />
-      </td>
+      {running && (
+        <>
+          <td className="text-right">
+            <Lines
+              first={
+                <span className={clsx('tabular-nums', trouble === 'restarting' && 'font-semibold text-bad')}>
+                  {restarts}
+                </span>
+              }
+              second={pods.total > 0 ? `${pods.ready}/${pods.total} ready` : 'no pods'}
+            />
+          </td>
+          <td>
+            <TerminationCell termination={container.lastTermination} />
+          </td>
+          <td>
+            <FailuresCell container={container} />
+          </td>
+          <td>
+            <HealthCell container={container} />
+          </td>
+        </>
+      )}
     </tr>
   );
 });

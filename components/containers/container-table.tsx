@@ -1,10 +1,12 @@
 import { useQueries } from '@tanstack/react-query';
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { useDeferredValue, useEffect, useRef, type ReactNode } from 'react';
+import clsx from 'clsx';
+import { useDeferredValue, useRef, type ReactNode } from 'react';
 import type { ContainerPage, ListedContainer } from '@/lib/model/api/container';
 import { containersQuery, type ContainerFilter } from '../api/queries';
+import { useScrollPlace } from '../ui/use-scroll-place';
 import { ContainerRow, ROW_HEIGHT } from './container-row';
-import { COLUMNS, TableHead } from './table-head';
+import { TableHead } from './table-head';
 import type { ContainerSelection } from './use-selection';
 
 export const PAGE_SIZE = 100;
@@ -28,7 +30,7 @@ function useRows(
 function Spacer({ height }: { height: number }): ReactNode {
   return (
     <tr aria-hidden style={{ height }}>
-      <td colSpan={COLUMNS.length} />
+      <td />
     </tr>
   );
 }
@@ -37,11 +39,14 @@ export function ContainerTable({
   filter,
   firstPage,
   selection,
+  running,
 }: {
   filter: ContainerFilter;
   firstPage: ContainerPage;
   /** Null where nothing can be changed. */
   selection: ContainerSelection | null;
+  /** Whether the source has pods. */
+  running: boolean;
 }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   // eslint-disable-next-line react-hooks/incompatible-library -- nothing that it returns is memoised or passed on
@@ -65,8 +70,7 @@ export function ContainerTable({
     below: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
   });
 
-  const filterKey = JSON.stringify(filter);
-  useEffect(() => void scroller.current?.scrollTo({ top: 0 }), [filterKey]);
+  useScrollPlace(scroller, JSON.stringify(filter));
 
   // Two pages fetched a moment apart can both hold a row that moved between them.
   const seen = new Set<string>();
@@ -80,9 +84,12 @@ export function ContainerTable({
     >
       <table
         aria-rowcount={firstPage.total + 1}
-        className="w-full min-w-318 table-fixed text-left text-xs [&_:is(th,td)]:px-2 [&_th:first-child]:pl-4"
+        className={clsx(
+          'w-full table-fixed text-left text-xs [&_:is(th,td)]:px-2 [&_th:first-child]:pl-4',
+          running ? 'min-w-300 [--probe:9.25rem] min-[90rem]:[--probe:10rem]' : 'min-w-3xl [--probe:22%]',
+        )}
       >
-        <TableHead selection={selection} total={firstPage.total} />
+        <TableHead selection={selection} total={firstPage.total} running={running} />
         <tbody>
           <Spacer height={above} />
           {rows.map(({ index, container }) => {
@@ -93,6 +100,7 @@ export function ContainerTable({
                 key={container.id}
                 container={container}
                 index={index}
+                running={running}
                 selected={selection?.ids.has(container.id) ?? false}
                 onSelect={selection?.set}
               />

@@ -3,6 +3,7 @@
 import { SearchX, ShieldPlus, SlidersHorizontal, Wrench } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { describeSubjects } from '@/lib/model/api/audit-report';
+import { isManifests } from '@/lib/model/api/status';
 import { countOf } from '@/lib/model/text/format';
 import { useContainers, useStatus } from '../api/queries';
 import { BulkButton } from '../bulk/bulk-button';
@@ -39,7 +40,14 @@ export function ContainersScreen(): ReactNode {
     if (!data && error) return <LoadError error={error} onRetry={refetch} />;
     if (!data || !status) return <Skeleton rows={8} label="Loading containers" />;
     if (data.total > 0)
-      return <ContainerTable filter={filter} firstPage={data} selection={status.readOnly ? null : selection} />;
+      return (
+        <ContainerTable
+          filter={filter}
+          firstPage={data}
+          selection={status.readOnly ? null : selection}
+          running={!isManifests(status.source)}
+        />
+      );
     if (onlyChecks) return null;
     if (status.containers === 0) return <NothingToShow status={status} />;
     return (

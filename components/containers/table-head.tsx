@@ -15,18 +15,32 @@ interface Column {
   className: string;
 }
 
-export const COLUMNS: Column[] = [
-  { title: 'Container', sort: 'name', className: 'sticky left-0 bg-sunken w-46 sm:w-auto' },
-  { title: 'Startup', note: TIMING_LEGEND, className: 'w-40' },
-  { title: 'Liveness', note: TIMING_LEGEND, className: 'w-40' },
-  { title: 'Readiness', note: TIMING_LEGEND, className: 'w-40' },
-  { title: 'Restarts', sort: 'restarts', className: 'w-21 text-right' },
-  { title: 'Last termination', sort: 'termination', className: 'w-33' },
-  { title: 'Recent failures', note: 'at least', sort: 'failures', className: 'w-32' },
-  { title: 'Problem and fix', sort: 'harm', className: 'w-71' },
+const WRITTEN_COLUMNS: Column[] = [
+  { title: 'Container', sort: 'name', className: 'sticky left-0 bg-sunken w-52 sm:w-auto' },
+  ...['Startup', 'Liveness', 'Readiness'].map((title) => ({ title, note: TIMING_LEGEND, className: 'w-(--probe)' })),
+];
+const RUNNING_COLUMNS: Column[] = [
+  ...WRITTEN_COLUMNS,
+  { title: 'Restarts', sort: 'restarts', className: 'w-20 text-right' },
+  { title: 'Last termination', sort: 'termination', className: 'w-31' },
+  { title: 'Recent failures', note: 'at least', sort: 'failures', className: 'w-29' },
+  { title: 'Problem and fix', sort: 'harm', className: 'w-56 min-[90rem]:w-71' },
 ];
 
-export function TableHead({ selection, total }: { selection: ContainerSelection | null; total: number }): ReactNode {
+/** Manifests have no pods, so the columns about pods would be empty. */
+function columnsFor(running: boolean): Column[] {
+  return running ? RUNNING_COLUMNS : WRITTEN_COLUMNS;
+}
+
+export function TableHead({
+  selection,
+  total,
+  running,
+}: {
+  selection: ContainerSelection | null;
+  total: number;
+  running: boolean;
+}): ReactNode {
   const [filters, setFilters] = useFilters();
   const order = filters.order ?? naturalOrder(filters.sort);
   const Arrow = order === 'asc' ? ArrowUp : ArrowDown;
@@ -37,7 +51,7 @@ export function TableHead({ selection, total }: { selection: ContainerSelection 
   return (
     <thead className="sticky top-0 z-10 bg-sunken text-muted">
       <tr aria-rowindex={1}>
-        {COLUMNS.map(({ title, note, sort, className }) => (
+        {columnsFor(running).map(({ title, note, sort, className }) => (
           <th
             key={title}
             scope="col"

@@ -1,15 +1,18 @@
 import type { ReactNode } from 'react';
+import { toast } from 'sonner';
 
 interface EditorFormProps {
   /** For the submit button, which is in the dialog's footer. */
   id: string;
+  /** Why it cannot be submitted yet. */
+  obstacle: string | null;
   onSubmit(): void;
   preview: ReactNode;
   children: ReactNode;
 }
 
 /** The fields, with what they would do beside them. */
-export function EditorForm({ id, onSubmit, preview, children }: EditorFormProps): ReactNode {
+export function EditorForm({ id, obstacle, onSubmit, preview, children }: EditorFormProps): ReactNode {
   return (
     <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
       <form
@@ -17,7 +20,12 @@ export function EditorForm({ id, onSubmit, preview, children }: EditorFormProps)
         className="flex min-w-0 flex-col gap-3"
         onSubmit={(event) => {
           event.preventDefault();
-          onSubmit();
+          if (!obstacle) onSubmit();
+        }}
+        // A form whose submit button is disabled ignores Enter.
+        onKeyDown={({ key, target }) => {
+          if (key === 'Enter' && target instanceof HTMLInputElement && obstacle)
+            toast.info('Not applied', { id, description: obstacle });
         }}
       >
         {children}

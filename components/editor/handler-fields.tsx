@@ -19,6 +19,11 @@ function portHint(typed: string, ports: Port[]): string | undefined {
   return ports.length > 0 ? 'The container does not declare this port.' : undefined;
 }
 
+function pathHint(path: string): string | undefined {
+  if (/^\/?https?:\/\//i.test(path)) return 'Enter only the path. The scheme, host and port have their own fields.';
+  return path === path.trim() ? undefined : 'The space at its start or end is sent as part of the path.';
+}
+
 export function HandlerFields({ ports, ...form }: ProbeFormProps & { ports: Port[] }): ReactNode {
   const { draft, problemOf, onChange } = form;
   const { handler } = draft;
@@ -41,7 +46,13 @@ export function HandlerFields({ ports, ...form }: ProbeFormProps & { ports: Port
       ) : (
         <div className="grid grid-cols-2 items-start gap-3">
           {handler === 'httpGet' && (
-            <TextField label="Path" placeholder="/" value={draft.path} onChange={(path) => onChange({ path })} />
+            <TextField
+              label="Path"
+              placeholder="/"
+              value={draft.path}
+              hint={pathHint(draft.path)}
+              onChange={(path) => onChange({ path })}
+            />
           )}
           <TextField
             label="Port"

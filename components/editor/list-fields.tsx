@@ -64,6 +64,9 @@ export function CommandFields({ draft, problemOf, onChange }: ProbeFormProps): R
           />
         </div>
       ))}
+      {!problem && !command[0]?.trim() && (
+        <p className="text-xs text-warn">The program is empty, so the probe cannot run.</p>
+      )}
       {problem && <p className="text-xs text-bad">The command {problem}</p>}
       <Button small icon={Plus} onClick={() => onChange({ command: [...command, ''] })}>
         Add argument

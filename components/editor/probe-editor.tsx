@@ -24,6 +24,7 @@ import { EditorForm } from './editor-form';
 import type { ProbeFormProps } from './form-props';
 import { HandlerFields } from './handler-fields';
 import { LockedHandler } from './locked-handler';
+import { ObstacleNote, obstacleOf } from './obstacle';
 import { OutcomeNotice } from './outcome-notice';
 import { Preview } from './preview';
 import { ProbeConflict } from './probe-conflict';
@@ -79,7 +80,8 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   // Our own change updates the revision too, a moment before the editor closes.
   const conflict = container.revision !== base.revision && !submit.isPending && !submit.data;
   const dryRun = useDryRun(subject, conflict ? null : edits);
-  const ready = edits !== null && !conflict && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
+  const obstacle = obstacleOf({ conflict, invalid: problems.length > 0, unchanged: edits === null, dryRun });
+  const ready = obstacle === null;
 
   const form: ProbeFormProps = {
     draft,
@@ -124,6 +126,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
       onClose={onClose}
       footer={
         <>
+          {mode !== 'snippet' && <ObstacleNote obstacle={obstacle} />}
           {submit.error && !conflict && <FooterError error={submit.error} />}
           {limits.removal && !removing && (
             <div className="mr-auto">
@@ -165,7 +168,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
         </>
       }
     >
-      <EditorForm id={formId} onSubmit={() => ready && submit.mutate()} preview={outcome()}>
+      <EditorForm id={formId} obstacle={obstacle} onSubmit={submit.mutate} preview={outcome()}>
         <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
         {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
         {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}

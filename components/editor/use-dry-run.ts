@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { Change } from '@/lib/model/api/change';
 import type { ProbeEdits } from '@/lib/model/probe/probe-edit';
 import { post } from '../api/client';
+import { useStatus } from '../api/queries';
 import type { EditedContainer } from '../changes/change-commands';
 import { useDebounced } from '../ui/use-debounced';
 
@@ -21,8 +22,11 @@ export function useDryRun({ id, revision, direct }: EditedContainer, probes: Pro
 export function useDryRunAt(path: string, request: object | null): DryRun {
   const wanted = request ? JSON.stringify({ ...request, dryRun: true }) : '';
   const asked = useDebounced(wanted, 300);
+  // It runs again when Probedeck or the cluster comes back.
+  const { data: status, isError } = useStatus();
+  const reachable = !isError && status?.source.synced && status.source.state !== 'stale';
   const { data, error, isFetching, refetch } = useQuery({
-    queryKey: ['dry-run', path, asked],
+    queryKey: ['dry-run', path, asked, reachable],
     queryFn: ({ signal }) => post<Change>(path, JSON.parse(asked), signal),
     enabled: asked !== '',
     placeholderData: keepPreviousData,

@@ -18,6 +18,7 @@ import { useChangeCommands } from '../changes/change-commands';
 import { CheckDiff } from '../changes/probe-diff';
 import { Conflict } from '../editor/conflict';
 import { EditorForm } from '../editor/editor-form';
+import { ObstacleNote, obstacleOf } from '../editor/obstacle';
 import { Preview } from '../editor/preview';
 import { useDryRunAt } from '../editor/use-dry-run';
 import { Button } from '../ui/button';
@@ -50,7 +51,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
   const conflict = healthCheck.revision !== base.revision && !submit.isPending && !submit.data;
   const request = settings && !conflict ? { settings, baseRevision: base.revision } : null;
   const dryRun = useDryRunAt(`health-checks/${base.id}/changes`, request);
-  const ready = request !== null && !dryRun.pending && !dryRun.error && dryRun.change !== undefined;
+  const obstacle = obstacleOf({ conflict, invalid: problems.length > 0, unchanged: settings === null, dryRun });
 
   const continueWith = (merged: CheckDraft): void => {
     setDraft(merged);
@@ -123,15 +124,16 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
       onClose={onClose}
       footer={
         <>
+          <ObstacleNote obstacle={obstacle} />
           {submit.error && !conflict && <FooterError error={submit.error} />}
           <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" form={formId} variant="primary" disabled={!ready} busy={submit.isPending}>
+          <Button type="submit" form={formId} variant="primary" disabled={obstacle !== null} busy={submit.isPending}>
             Apply
           </Button>
         </>
       }
     >
-      <EditorForm id={formId} onSubmit={() => ready && submit.mutate()} preview={outcome()}>
+      <EditorForm id={formId} obstacle={obstacle} onSubmit={submit.mutate} preview={outcome()}>
         <div className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3">{fieldsIn(base.fields).map(input)}</div>
         {base.check && <CheckWhatIf before={base} after={problems.length > 0 ? base : withEdit(base, edit)} />}
       </EditorForm>

@@ -80,7 +80,9 @@ export function Shell({ theme, account, homeContext, children }: ShellProps): Re
           </ThemeProvider>
         </TabContextProvider>
       </NuqsAdapter>
+      {/* Rows have their name on the left and their button on the right. */}
       <Toaster
+        position="bottom-center"
         closeButton
         style={TOAST_COLOURS}
         toastOptions={{ classNames: { description: 'text-muted!', closeButton: 'bg-surface! text-ink! border-edge!' } }}

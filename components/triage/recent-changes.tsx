@@ -9,9 +9,10 @@ import { useRecentChanges } from './use-recent-changes';
 const FINISHED_SHOWN = 5;
 
 /** A fixed container leaves the list above long before the fix is verified, so its change is shown in its place. */
-export function RecentChanges(): ReactNode {
+export function RecentChanges({ namespace }: { namespace: string | null }): ReactNode {
   const reverted = useReverts().data?.changes ?? [];
   const changes = useRecentChanges()
+    .filter(({ target }) => !namespace || target.namespace === namespace)
     .filter(({ id }) => !reverted.some((change) => change.id === id))
     .filter((change, index) => isInProgress(change) || index < FINISHED_SHOWN);
   if (changes.length === 0) return null;

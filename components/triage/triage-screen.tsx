@@ -5,7 +5,7 @@ import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
 import { countOf } from '@/lib/model/text/format';
-import type { Status } from '@/lib/model/api/status';
+import { isManifests, type Status } from '@/lib/model/api/status';
 import { TROUBLES } from '@/lib/model/api/verdict';
 import { useOtherContexts } from '../api/context-queries';
 import { useStatus, useTriage } from '../api/queries';
@@ -35,8 +35,8 @@ function describeTotals({ troubles, containers }: Status, filtered: boolean): st
 }
 
 function AllHealthy({ status, namespace }: { status: Status; namespace: string | null }): ReactNode {
-  const { kind, state, gaps } = status.source;
-  if (kind === 'files' && state === 'live') {
+  const { state, gaps } = status.source;
+  if (isManifests(status.source)) {
     return (
       <EmptyState icon={FileCode} title="These files show no failing pods">
         <p>Manifests do not include pod status.</p>
@@ -110,7 +110,7 @@ export function TriageScreen(): ReactNode {
     >
       <Reverts namespace={namespace} />
       <Troubles namespace={namespace} />
-      <RecentChanges />
+      <RecentChanges namespace={namespace} />
     </Page>
   );
 }

@@ -4,6 +4,7 @@ import { useQueryClient } from '@tanstack/react-query';
 import { SlidersHorizontal } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { MAX_CONTAINERS_IN_A_BATCH } from '@/lib/model/api/batch';
+import { isManifests } from '@/lib/model/api/status';
 import { countOf, formatCount, sumOf } from '@/lib/model/text/format';
 import { useStatus } from '../api/queries';
 import { tuningQuery, useTuning } from '../api/tuning-queries';
@@ -68,10 +69,7 @@ function Tunings(): ReactNode {
         <Pager
           page={page}
           pages={Math.ceil(total / PAGE_SIZE)}
-          onChange={(next) => {
-            void setFilters({ page: next }, { history: 'push' });
-            document.querySelector('main')?.scrollTo({ top: 0 });
-          }}
+          onChange={(next) => setFilters({ page: next }, { history: 'push' })}
         />
       </>
     );
@@ -106,7 +104,7 @@ function Tunings(): ReactNode {
 
 export function TuneScreen(): ReactNode {
   const source = useStatus().data?.source;
-  if (source?.kind !== 'files' || source.state !== 'live') return <Tunings />;
+  if (!source || !isManifests(source)) return <Tunings />;
   return (
     <Page title="Tune" subtitle={SUBTITLE}>
       <NothingRuns />

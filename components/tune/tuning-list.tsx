@@ -1,7 +1,8 @@
-import { useState, type ReactNode } from 'react';
+import { useRef, useState, type ReactNode } from 'react';
 import type { Tuning } from '@/lib/model/api/tuning';
 import { useContainerTuning } from '../api/tuning-queries';
 import type { ContainerSelection } from '../containers/use-selection';
+import { useScrollPlace } from '../ui/use-scroll-place';
 import { TuningRow } from './tuning-row';
 
 interface HeldRow {
@@ -23,12 +24,15 @@ function Row({ tuning, unlisted, selection }: RowProps): ReactNode {
 
 /** While the pointer is over the list, rows keep their place and do not shrink, so that a button stays put. */
 export function TuningList({ rows, selection }: { rows: Tuning[]; selection: ContainerSelection }): ReactNode {
+  const list = useRef<HTMLUListElement>(null);
+  useScrollPlace(list, '', 'main');
   const [held, setHeld] = useState<HeldRow[]>([]);
   const listed = new Set(rows);
   // A Map keeps the place of the first entry for a key, and the value of the last.
   const shown = new Map([...held.map(({ tuning }) => tuning), ...rows].map((row) => [row.containerId, row]));
   return (
     <ul
+      ref={list}
       aria-label="Probed containers"
       className="grid grid-cols-1 divide-y"
       style={{ gridTemplateRows: held.map(({ height }) => `minmax(${height}px, auto)`).join(' ') }}

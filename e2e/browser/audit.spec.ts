@@ -76,6 +76,27 @@ test('only the rules that the selection has a fix for are offered', async ({ pag
   ]);
 });
 
+test('a batch that is partly undone shows the workload that still has its change', async ({ page, launch }) => {
+  const { folder, textOf } = writeFolder();
+  const probedeck = await launch(['-f', folder]);
+  const containerIds = await Promise.all(
+    ['cart', 'web'].map(async (name) => (await probedeck.container('shop', name)).id),
+  );
+  const action = { type: 'set', probes: { liveness: { timeoutSeconds: 5 } } };
+  const { body: batch } = await probedeck.api('batches', { containerIds, action, confirm: true });
+  await page.goto(`${probedeck.origin}/batches/${batch.id}`);
+  const progress = page.getByRole('region', { name: 'Progress', exact: true });
+  await expect(progress).toContainText('2 settled');
+
+  writeFileSync(join(folder, 'web.yaml'), textOf('web.yaml').replace('5 # It', '7 # It'));
+  await probedeck.container('shop', 'web', { until: ({ probes }) => probes.liveness?.timeoutSeconds === 7 });
+  await page.getByRole('button', { name: 'Undo the batch' }).click();
+  await page.getByRole('alertdialog').getByRole('button', { name: 'Undo the batch' }).click();
+  await expect(progress).toContainText('1 not undone · 1 undone');
+  await expect(page.getByRole('list', { name: 'Needs attention' })).toContainText('Not undoneweb / app');
+  await expect(page.getByRole('list', { name: 'Finished' })).not.toContainText('web');
+});
+
 test('a field is set in the selected containers, and the editor shows what an edit does to the audit', async ({
   page,
   launch,

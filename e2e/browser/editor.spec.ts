@@ -23,6 +23,7 @@ test.beforeAll(() =>
   apply(lab, NAMESPACE, [
     idle('rpc', { readinessProbe: { grpc: { port: 8080, service: 'old' } } }),
     idle('switcher', { livenessProbe: HTTP_PROBE }),
+    idle('patient', { livenessProbe: HTTP_PROBE }),
     idle('contested', { livenessProbe: SIGNED_PROBE }),
     idle('guarded', { livenessProbe: SIGNED_PROBE }),
     idle('withdrawn', { livenessProbe: SIGNED_PROBE }),
@@ -92,6 +93,42 @@ test("edits a sidecar's probe from the keyboard", async ({ page }) => {
   const spec = await podSpecOf(NAMESPACE, 'deployment/meshed');
   expect(spec.initContainers[0].livenessProbe.failureThreshold).toBe(6);
   expect(spec.containers[0].livenessProbe).toBeUndefined();
+});
+
+test('says why it cannot apply, on a phone and on Enter, and hints at likely mistakes', async ({ page }) => {
+  await openContainer(page, 'patient / app');
+  await page.setViewportSize({ width: 390, height: 740 });
+  const editor = await openEditor(page, 'Edit liveness probe');
+  const path = editor.getByLabel('Path');
+  await path.fill('/healthz ');
+  await expect(path).toHaveAccessibleDescription(/space at its start or end/);
+  await path.fill('http://patient/healthz');
+  await expect(path).toHaveAccessibleDescription(/Enter only the path/);
+  await editor.getByLabel('Period (s)').fill('soon');
+  await expect(editor.getByText('Correct the marked fields first.')).toBeInViewport();
+
+  await page.route('**/api/changes?*', () => undefined);
+  await editor.getByLabel('Period (s)').fill('4');
+  await page.keyboard.press('Enter');
+  await expect(toast(page, 'Not applied')).toContainText('Wait for the dry run to finish.');
+
+  await editor.getByRole('radio', { name: 'Exec' }).check();
+  await editor.getByRole('button', { name: 'Add argument' }).click();
+  await editor.getByLabel('Argument 1', { exact: true }).fill('ping');
+  await expect(editor).toContainText('The program is empty, so the probe cannot run.');
+});
+
+test('keeps its draft while the server restarts, and can then apply it', async ({ page, probedeck }) => {
+  await openContainer(page, 'patient / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await probedeck.halt();
+  await editor.getByLabel('Timeout (s)').fill('9');
+  await expect(editor.getByRole('region', { name: 'Preview' })).toContainText('Probedeck is not responding');
+
+  const flags = ['--kubeconfig', lab.kubeconfig(), '--port', new URL(probedeck.origin).port];
+  await probedeck.launch(flags, { env: { PROBEDECK_TOKEN: probedeck.token } });
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(toast(page, 'Applied to patient')).toContainText('timeout 3 s → 9 s');
 });
 
 test("asks before it takes down a StatefulSet's only serving pod", async ({ page, probedeck }) => {

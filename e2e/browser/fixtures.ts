@@ -37,7 +37,7 @@ export function toast(page: Page, text: string): Locator {
     .filter({ hasText: text });
 }
 
-export async function goTo(page: Page, screen: 'Triage' | 'Containers' | 'Audit' | 'Changes'): Promise<void> {
+export async function goTo(page: Page, screen: 'Triage' | 'Containers' | 'Audit' | 'Tune' | 'Changes'): Promise<void> {
   await page.getByRole('navigation').getByRole('link', { name: screen }).click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(screen);
 }

@@ -55,6 +55,26 @@ test('a long table draws only the rows in view', async ({ page, launch }) => {
   await page.getByRole('group', { name: 'Containers' }).evaluate((table) => table.scrollTo(0, table.scrollHeight));
   await expect(page.getByRole('link', { name: 'service-2999 / app' })).toBeInViewport();
   expect(await page.getByRole('row').count()).toBeLessThan(50);
+  await expect(page.getByRole('columnheader')).toHaveText([/^Container/, /^Startup/, /^Liveness/, /^Readiness/]);
+
+  await page.getByRole('link', { name: 'service-2999 / app' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('service-2999 / app');
+  await page.goBack();
+  await expect(page.getByRole('link', { name: 'service-2999 / app' })).toBeInViewport();
+  await goTo(page, 'Tune');
+  await expect(page.getByRole('heading', { name: 'Nothing runs in these files' })).toBeVisible();
+});
+
+test('at 1280 px, the table shows every column, and the whole of a long name', async ({ page, launch }) => {
+  await page.setViewportSize({ width: 1280, height: 720 });
+  await launch(['--demo']);
+  await goTo(page, 'Containers');
+  await expect(page.getByRole('columnheader', { name: 'Problem and fix' })).toBeInViewport({ ratio: 1 });
+  const hidden = await page.getByRole('link', { name: 'checkout / app' }).evaluate((link) => {
+    link.textContent = 'argocd-redis-ha-haproxy / haproxy-metrics';
+    return [link.scrollWidth - link.clientWidth, link.scrollHeight - link.clientHeight];
+  });
+  expect(Math.max(...hidden)).toBeLessThanOrEqual(1);
 });
 
 test('no screen is wider than a phone', async ({ page, launch }) => {
@@ -62,6 +82,9 @@ test('no screen is wider than a phone', async ({ page, launch }) => {
   await launch(['--demo']);
   const overflow = () => page.getByRole('main').evaluate((main) => main.scrollWidth - window.innerWidth);
   await expect(troubleRow(page, 'checkout / app')).toBeVisible();
+  expect(await overflow()).toBeLessThanOrEqual(0);
+  await goTo(page, 'Tune');
+  await expect(page.getByRole('list', { name: 'Probed containers' })).toBeVisible();
   expect(await overflow()).toBeLessThanOrEqual(0);
   await goTo(page, 'Containers');
   await expect(page.getByRole('link', { name: 'checkout / app' })).toBeVisible();

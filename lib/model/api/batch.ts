@@ -71,6 +71,12 @@ export function isInPlace(state: ItemState): boolean {
 /** The states of an item that did not get the change, or is not healthy with it. */
 export const NEEDS_A_LOOK: ItemState[] = ['not-cured', 'failed', 'stalled', 'skipped', 'reverted'];
 
+/** An item's state, in the light of what became of its batch. */
+export function itemStateIn(batch: BatchState, item: ItemState): ItemState | 'not-applied' | 'not-undone' {
+  if (item === 'waiting' && batch !== 'running') return 'not-applied';
+  return batch === 'partly-undone' && isInPlace(item) ? 'not-undone' : item;
+}
+
 export function countWhere(counts: BatchSummary['counts'], fits: (state: ItemState) => boolean): number {
   return sumOf(Object.entries(counts).map(([state, count]) => (fits(state as ItemState) ? count : 0)));
 }

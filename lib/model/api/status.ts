@@ -34,6 +34,11 @@ export interface SourceStatus {
   gaps: Gap[];
 }
 
+/** Files that say what should run, as opposed to a cluster or a dump of one. */
+export function isManifests({ kind, state }: SourceStatus): boolean {
+  return kind === 'files' && state === 'live';
+}
+
 export interface Status {
   source: SourceStatus;
   label: string | null;

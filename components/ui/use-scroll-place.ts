@@ -1,0 +1,23 @@
+import { useLayoutEffect, type RefObject } from 'react';
+
+// A browser restores only the window's scroll position, and here it is always an element that scrolls.
+const places = new Map<string, number>();
+let returnedTo: string | null = null;
+globalThis.window?.addEventListener('popstate', () => (returnedTo = location.href));
+
+/**
+ * Scrolls to the top when `content` changes or, after Back and Forward, to where the user was.
+ * What scrolls is the element itself, or its ancestor that matches `selector`.
+ */
+export function useScrollPlace(element: RefObject<HTMLElement | null>, content: string, selector = '*'): void {
+  useLayoutEffect(() => {
+    const scroller = element.current?.closest(selector);
+    if (!scroller) return;
+    scroller.scrollTop = (returnedTo === location.href && places.get(returnedTo)) || 0;
+    returnedTo = null;
+    const remember = (): unknown => places.set(location.href, scroller.scrollTop);
+    remember();
+    scroller.addEventListener('scroll', remember);
+    return () => scroller.removeEventListener('scroll', remember);
+  }, [element, content, selector]);
+}
