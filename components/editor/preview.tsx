@@ -12,10 +12,10 @@ import { Notice } from '../ui/notice';
 import { FindingChanges } from './finding-changes';
 import type { DryRun } from './use-dry-run';
 
-/** Omits what the reach and revert notices already say. */
+/** Omits what the reach, revert and replay notices already say. */
 function cautionsOf({ risks, warnings, steps: [step] }: Change): string[] {
   const messages = risks
-    .filter(({ code }) => code !== 'overruled')
+    .filter(({ code }) => code !== 'overruled' && code !== 'loop')
     .map(({ message }) => message.replace(` ${step?.reach}`, ''));
   return [...messages, ...warnings];
 }
@@ -46,6 +46,8 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
     );
   }
   const step = change?.steps[0];
+  // Nothing is to speak for a change that would cause a loop.
+  const loops = change?.risks.some(({ code }) => code === 'loop');
   return (
     <>
       {pending || !change ? (
@@ -53,14 +55,14 @@ export function Preview({ dryRun: { change, error, pending, retry } }: { dryRun:
           Checking the change with a dry run…
         </Notice>
       ) : (
-        <Notice role="status" tone="good">
+        <Notice role="status" tone={loops ? 'neutral' : 'good'}>
           {change.detail}
         </Notice>
       )}
       {change && step && (
         <div aria-busy={pending} className={clsx('flex flex-col gap-3', pending && 'grayscale')}>
           <StepDiff step={step} />
-          {change.findings && <FindingChanges shift={change.findings} />}
+          {change.findings && <FindingChanges shift={loops ? { ...change.findings, cleared: [] } : change.findings} />}
           <Notice tone="neutral" icon={RefreshCw}>
             {step.reach}
           </Notice>

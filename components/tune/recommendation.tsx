@@ -6,7 +6,7 @@ import { ExportButton } from '../export/export-button';
 
 export function Recommendation({ tuning, recommended }: { tuning: Tuning; recommended: Recommended }): ReactNode {
   const { containerId, revision, workload, namespace, risk, locked } = tuning;
-  const container = { ...tuning, id: containerId, probeOwner: null, verdict: null };
+  const container = { ...tuning, id: containerId, verdict: null };
   const { caution, ...remedy } = recommended;
   return (
     <>

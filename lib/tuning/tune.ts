@@ -1,7 +1,7 @@
 import { whyEditIsRejected } from '../audit/edit-rejection';
 import { TUNING_RISKS, type Headrooms, type Recommendation, type Tuning } from '../model/api/tuning';
 import type { Verdict } from '../model/api/verdict';
-import type { WorkloadContainer } from '../model/kubernetes/workload';
+import { probeOwnerOf, type WorkloadContainer } from '../model/kubernetes/workload';
 import { maskProbes } from '../model/masking/masking';
 import type { Evidence } from '../model/probe/evidence';
 import { PROBE_TYPES, type Probes } from '../model/probe/probe';
@@ -121,5 +121,6 @@ export function tune(container: WorkloadContainer, evidence: Evidence, verdict: 
       stalls: evidence.stalls.length,
     },
     locked: control.locked,
+    probeOwner: probeOwnerOf(container),
   };
 }

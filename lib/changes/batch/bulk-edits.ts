@@ -11,10 +11,13 @@ import type { BatchAction } from '../../model/api/requests';
 import type { Tuning } from '../../model/api/tuning';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 
+/** `caution` is a reason to ask first that no dry run would find. */
+export type BulkOutcome = Ensured & { caution?: string | null };
+
 /** What a batch does to each container. */
 export interface BulkEdit {
   title: string;
-  editsFor(container: WorkloadContainer, findings: Finding[], tuning: Tuning | null): Ensured;
+  editsFor(container: WorkloadContainer, findings: Finding[], tuning: Tuning | null): BulkOutcome;
 }
 
 function skip(reason: string): Ensured {
@@ -71,7 +74,8 @@ function setFields(edits: ProbeEdits): BulkEdit {
 const APPLY_RECOMMENDATIONS: BulkEdit = {
   title: 'Apply recommendations',
   editsFor(_container, _findings, tuning) {
-    if (tuning?.recommended) return { probes: tuning.recommended.probes, skipped: null };
+    if (tuning?.recommended)
+      return { probes: tuning.recommended.probes, caution: tuning.recommended.caution, skipped: null };
     if (!tuning) return skip('It has no probes.');
     return skip(
       tuning.risk === 'fine'

@@ -4,7 +4,7 @@ import { isoTime } from '../../model/text/format';
 import { maskProbes } from '../../model/masking/masking';
 import { isActive, type ObjectRef } from '../../model/kubernetes/records';
 import { groupBy } from '../../model/collections/some';
-import type { Replica } from '../../model/kubernetes/workload';
+import { probeOwnerOf, type Replica } from '../../model/kubernetes/workload';
 
 import { endingOf, lifetimeOf } from '../../triage/symptoms/ending';
 import { failuresOf, lastOf, totalOf } from '../../triage/symptoms/events';
@@ -47,7 +47,6 @@ export function viewOwner({ apiVersion, kind, name }: ObjectRef): ContainerDetai
 /** A container as the routes serve it, masked. */
 export function viewContainer({ container, assessment }: AssessedContainer): Container {
   const { id, revision, workload, spec, replicas, control } = container;
-  const target = control.destination?.target;
   const active = replicas.filter(({ pod }) => isActive(pod));
   const ended = lastEnded(replicas);
   return {
@@ -71,6 +70,6 @@ export function viewContainer({ container, assessment }: AssessedContainer): Con
     trouble: assessment?.trouble ?? null,
     verdict: assessment?.verdict ?? null,
     locked: control.locked,
-    probeOwner: target && (control.destination?.operator || workload.record?.templateRef) ? viewOwner(target) : null,
+    probeOwner: probeOwnerOf(container),
   };
 }

@@ -27,6 +27,7 @@ export interface Risk {
   code:
     | 'downtime'
     | 'loop'
+    | 'little-evidence'
     | 'pending-changes'
     | 'floating-tag'
     | 'wider-reach'

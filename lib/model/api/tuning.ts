@@ -1,5 +1,6 @@
 import type { Evidence } from '../probe/evidence';
 import type { ProbeType } from '../probe/probe';
+import type { Container } from './container';
 import type { Remedy } from './verdict';
 
 /** Worst first. "tight" may fail a healthy container, and "lax" leaves a hang unnoticed for longer than it needs to. */
@@ -61,6 +62,7 @@ export interface Tuning {
   recommended: Recommendation | null;
   /** Why its probes cannot be patched from here. */
   locked: string | null;
+  probeOwner: Container['probeOwner'];
 }
 
 export interface TuningPage {

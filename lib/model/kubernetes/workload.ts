@@ -96,3 +96,13 @@ export interface WorkloadContainer {
   replicas: Replica[];
   control: Control;
 }
+
+/** The object that holds its probes, where that is not its workload. */
+export function probeOwnerOf({
+  workload,
+  control: { destination },
+}: WorkloadContainer): Pick<ObjectRef, 'apiVersion' | 'kind' | 'name'> | null {
+  if (!destination || !(destination.operator || workload.record?.templateRef)) return null;
+  const { apiVersion, kind, name } = destination.target;
+  return { apiVersion, kind, name };
+}
