@@ -55,7 +55,7 @@ function ProbeCell({ type, probes }: { type: ProbeType; probes: Probes }): React
   return (
     <Lines
       title={[handler, ...describeProbe(type, probe, probes.startup !== null)].join('\n')}
-      first={<code>{shortHandler}</code>}
+      first={<code className="text-2xs">{shortHandler}</code>}
       second={`${shown('initialDelaySeconds')} s · ${shown('periodSeconds')} s · ${shown('timeoutSeconds')} s × ${shown('failureThreshold')}`}
     />
   );

@@ -70,7 +70,7 @@ export function ContainerTable({
     below: virtualizer.getTotalSize() - (items.at(-1)?.end ?? 0),
   });
 
-  useScrollPlace(scroller, JSON.stringify(filter));
+  useScrollPlace(scroller, { content: JSON.stringify(filter) });
 
   // Two pages fetched a moment apart can both hold a row that moved between them.
   const seen = new Set<string>();

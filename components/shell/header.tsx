@@ -29,18 +29,18 @@ export function Header({ connected, account }: { connected: boolean; account: Ac
   const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
   return (
     <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
-      <span className="flex items-center gap-2 font-semibold tracking-tight">
+      <span className="flex items-center gap-2 font-semibold tracking-tight max-sm:sr-only">
         <Activity aria-hidden className="size-6 rounded-md bg-accent p-1 text-on-accent" strokeWidth={2.5} />
-        <span className="max-sm:sr-only">Probedeck</span>
+        Probedeck
       </span>
-      <nav aria-label="Screens" className="flex flex-1">
+      <nav aria-label="Screens" className="flex flex-1 max-sm:-mx-1.5 max-sm:basis-full max-sm:justify-between">
         {SCREENS.map(({ path, title }) => (
           <Tab key={path} href={path}>
             {title} {path === '/' && troubled > 0 && <Badge tone="bad">{troubled}</Badge>}
           </Tab>
         ))}
       </nav>
-      <div className="flex min-w-0 items-center justify-between gap-2 max-lg:order-last max-lg:w-full max-lg:py-2">
+      <div className="flex min-w-0 items-center justify-between gap-2 max-lg:py-2 max-sm:flex-1 sm:max-lg:order-last sm:max-lg:w-full">
         <SourceSummary connected={connected} />
         {account && <AccountMenu account={account} />}
       </div>

@@ -1,104 +1,58 @@
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { Headroom, Headrooms, TuningRisk } from '@/lib/model/api/tuning';
-import { formatLatency, formatSeconds } from '@/lib/model/text/format';
+import { readingOf, type Reading } from './readings';
 import { RISK_BADGES } from './risk-badge';
 
-interface Wording {
-  title: string;
-  seen(seconds: number): string;
-  /** The word before the limit. */
-  limit: string;
-}
-
-const WORDING: Record<keyof Headrooms, Wording> = {
-  response: { title: 'Slow response', seen: formatLatency, limit: 'timeout' },
-  start: { title: 'Longest start', seen: formatSeconds, limit: 'limit' },
-  stall: { title: 'Longest stall', seen: formatSeconds, limit: 'limit' },
-  hang: { title: 'Hang detection', seen: (seconds) => `needs ${formatSeconds(seconds)}`, limit: 'takes' },
-};
-const KINDS = Object.keys(WORDING) as (keyof Headrooms)[];
+const TITLES: [kind: keyof Headrooms, title: string][] = [
+  ['response', 'Slow response'],
+  ['start', 'Longest start'],
+  ['stall', 'Longest stall'],
+  ['hang', 'Hang unnoticed'],
+];
 
 const COLOURS: Record<TuningRisk, { fill: string; text: string }> = {
   tight: { fill: 'bg-bad', text: 'text-bad' },
   lax: { fill: 'bg-amber', text: 'text-warn' },
   unknown: { fill: 'bg-edge', text: 'text-muted' },
-  fine: { fill: 'bg-good', text: 'text-good' },
+  fine: { fill: 'bg-good/70', text: 'text-good' },
 };
 
-/** The bar is what was seen, and the tick is the limit. A bar that is longer than the limit runs past the tick. */
-function Bar({ headroom: { seen, limit, risk } }: { headroom: Headroom }): ReactNode {
-  const percent = (seconds: number): string => `${(100 * seconds) / Math.max(seen ?? 0, limit, 1)}%`;
-  return (
-    <div aria-hidden className="relative my-1 h-2">
-      <div
-        className={clsx('h-full rounded-l-sm', risk === 'unknown' ? 'border border-dashed border-edge' : 'bg-line')}
-        style={{ width: percent(limit) }}
-      />
-      {Boolean(seen) && (
-        <div
-          className={clsx('absolute inset-y-0 min-w-1 rounded-l-sm', COLOURS[risk].fill)}
-          style={{ width: percent(seen ?? 0) }}
-        />
-      )}
-      <div
-        className="absolute -inset-y-1 w-0.5 -translate-x-full rounded-full bg-ink"
-        style={{ left: percent(limit) }}
-      />
-    </div>
-  );
-}
-
-function Reading({ wording, headroom }: { wording: Wording; headroom: Headroom }): ReactNode {
-  const { seen, limit, risk } = headroom;
+function Bar({ reading: { bar, tick, barText, tickText }, risk }: { reading: Reading; risk: TuningRisk }): ReactNode {
   return (
     <>
-      <Bar headroom={headroom} />
+      <div
+        aria-hidden
+        className={clsx(
+          'relative my-1 h-2 rounded-xs',
+          risk === 'unknown' ? 'outline -outline-offset-1 outline-edge outline-dashed' : 'bg-line',
+        )}
+      >
+        {bar > 0 && (
+          <div className={clsx('h-full min-w-1 rounded-xs', COLOURS[risk].fill)} style={{ width: `${100 * bar}%` }} />
+        )}
+        {tick !== null && (
+          <div
+            className="absolute -inset-y-1 w-0.5 -translate-x-full rounded-full bg-ink"
+            style={{ left: `${100 * tick}%` }}
+          />
+        )}
+      </div>
       <p className="flex flex-wrap justify-between gap-x-2 text-xs text-muted tabular-nums">
-        {seen ? (
-          <span className="font-medium text-ink">{wording.seen(seen)}</span>
-        ) : (
-          <span>{risk === 'unknown' ? 'no data' : 'none'}</span>
-        )}{' '}
-        <span className="ml-auto">
-          {wording.limit} {formatSeconds(limit)}
-        </span>
+        <span className={clsx(bar > 0 && 'font-medium text-ink')}>{barText}</span>{' '}
+        <span className="ml-auto">{tickText}</span>
       </p>
     </>
   );
 }
 
-function Gauge({
-  wording,
-  headroom,
-  explained,
-}: {
-  wording: Wording;
-  headroom: Headroom | null;
-  explained?: boolean;
-}): ReactNode {
-  const risk = headroom?.risk;
-  const Icon = risk && RISK_BADGES[risk].icon;
+function RiskSign({ headroom: { risk } }: { headroom: Headroom }): ReactNode {
+  const Icon = RISK_BADGES[risk].icon;
   return (
-    <div title={explained ? undefined : headroom?.summary} className="flex min-w-0 flex-col gap-0.5">
-      <dt className="flex items-center justify-between gap-2 text-xs text-muted">
-        {wording.title}{' '}
-        {risk && Icon && (
-          <span className={clsx('flex items-center gap-1 font-medium', COLOURS[risk].text)}>
-            <Icon aria-hidden className="size-3" />
-            <span className={clsx((risk === 'fine' || risk === 'unknown') && 'sr-only')}>{risk}</span>
-          </span>
-        )}
-      </dt>
-      <dd>
-        {headroom ? (
-          <Reading wording={wording} headroom={headroom} />
-        ) : (
-          <p className="mt-1 border-t pt-2.5 text-xs text-muted">no probe for this</p>
-        )}
-        {explained && headroom && <p className="mt-1.5 text-xs text-muted">{headroom.summary}</p>}
-      </dd>
-    </div>
+    <span className={clsx('flex items-center gap-1 font-medium', COLOURS[risk].text)}>
+      <Icon aria-hidden className="size-3" />
+      <span className={clsx((risk === 'fine' || risk === 'unknown') && 'sr-only')}>{risk}</span>
+    </span>
   );
 }
 
@@ -107,9 +61,24 @@ export function Gauges({ headroom, explained }: { headroom: Headrooms; explained
   return (
     <div className="@container">
       <dl className="grid grid-cols-2 gap-x-5 gap-y-3 @xl:grid-cols-4">
-        {KINDS.map((kind) => (
-          <Gauge key={kind} wording={WORDING[kind]} headroom={headroom[kind]} explained={explained} />
-        ))}
+        {TITLES.map(([kind, title]) => {
+          const own = headroom[kind];
+          return (
+            <div key={kind} title={explained ? undefined : own?.summary} className="flex min-w-0 flex-col gap-0.5">
+              <dt className="flex items-center justify-between gap-2 text-xs text-muted">
+                {title} {own && <RiskSign headroom={own} />}
+              </dt>
+              <dd>
+                {own ? (
+                  <Bar reading={readingOf(kind, own)} risk={own.risk} />
+                ) : (
+                  <p className="mt-2 border-t pt-1.75 text-xs text-muted">no liveness probe</p>
+                )}
+                {explained && own && <p className="mt-1.5 text-xs text-pretty text-muted">{own.summary}</p>}
+              </dd>
+            </div>
+          );
+        })}
       </dl>
     </div>
   );

@@ -6,6 +6,7 @@ import { ContainerMeasurement } from './container-measurement';
 import { describeEvidence } from './describe-evidence';
 import { EvidenceCharts } from './evidence-charts';
 import { Gauges } from './gauges';
+import { NextStepText } from './next-step-text';
 import { Recommendation } from './recommendation';
 import { RiskBadge } from './risk-badge';
 
@@ -35,7 +36,7 @@ export function HeadroomSection({
           <div className="flex min-w-0 flex-col gap-3">
             <div className="flex items-start gap-x-3 gap-y-2 wrap-anywhere max-sm:flex-col">
               <RiskBadge risk={risk} />
-              <p>{summary}</p>
+              <p>{inTriage ? 'It is failing, so the verdict above says what to change.' : summary}</p>
             </div>
             <Gauges explained headroom={headroom} />
           </div>
@@ -49,7 +50,7 @@ export function HeadroomSection({
               </>
             )}
             <ContainerMeasurement id={id} offered={pods.total > 0 && !inTriage} />
-            {nextStep && <p className="text-xs text-muted">{nextStep}</p>}
+            {nextStep && !inTriage && <NextStepText text={nextStep} />}
           </div>
         </div>
         <EvidenceCharts evidence={evidence} headroom={headroom} probes={probes} />

@@ -26,7 +26,7 @@ export function episodeMark({ at, atLeast, atMost }: Episode): Mark {
     : {
         ...range,
         shape: 'measured',
-        meaning: 'Measured, between two attempts',
+        meaning: 'Measured',
         description: formatSpread([atLeast, atMost]),
       };
 }

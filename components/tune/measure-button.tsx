@@ -4,7 +4,7 @@ import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
 import { toast } from 'sonner';
 import { isProbedeckError } from '@/lib/model/api/errors';
-import { ATTEMPTS_PER_CALL } from '@/lib/model/api/measurement';
+import { ATTEMPTS_PER_CALL, MAX_CONTAINERS_MEASURED } from '@/lib/model/api/measurement';
 import { countOf } from '@/lib/model/text/format';
 import { post } from '../api/client';
 import { useStatus } from '../api/queries';
@@ -12,8 +12,9 @@ import { Button } from '../ui/button';
 
 const ConfirmDialog = dynamic(() => import('../changes/confirm-dialog'));
 
-export function MeasureButton({ ids, onStarted }: { ids: string[]; onStarted?(): void }): ReactNode {
+export function MeasureButton({ ids: all, onStarted }: { ids: string[]; onStarted?(): void }): ReactNode {
   const client = useQueryClient();
+  const ids = all.slice(0, MAX_CONTAINERS_MEASURED);
   const source = useStatus().data?.source;
   const { mutate, reset, isPending, error } = useMutation({
     mutationFn: (confirm: boolean) => post('measurements', { containerIds: ids, confirm }),
@@ -31,7 +32,7 @@ export function MeasureButton({ ids, onStarted }: { ids: string[]; onStarted?():
         busy={isPending}
         onClick={({ detail }) => detail <= 1 && mutate(false)}
       >
-        Measure
+        Measure{ids.length < all.length && ` the first ${ids.length}`}
       </Button>
       {isProbedeckError(error, 'confirmation-required') && (
         <ConfirmDialog

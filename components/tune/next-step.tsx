@@ -5,6 +5,7 @@ import { StateBadge } from '../changes/state-badge';
 import { Link } from '../context/link';
 import { useRecentChanges } from '../triage/use-recent-changes';
 import { ContainerMeasurement } from './container-measurement';
+import { NextStepText } from './next-step-text';
 import { Recommendation } from './recommendation';
 
 export function NextStep({ tuning }: { tuning: Tuning }): ReactNode {
@@ -27,7 +28,7 @@ export function NextStep({ tuning }: { tuning: Tuning }): ReactNode {
       )}
       {recommended && <Recommendation tuning={tuning} recommended={recommended} />}
       <ContainerMeasurement id={containerId} offered={risk === 'unknown' && !changing} />
-      {nextStep && !changing && <p className="text-xs text-muted">{nextStep}</p>}
+      {nextStep && !changing && <NextStepText text={nextStep} />}
     </>
   );
 }

@@ -6,7 +6,7 @@ import type { Tone } from '../ui/tone';
 
 export const RISK_BADGES: Record<TuningRisk, { label: string; meaning: string; tone: Tone; icon: LucideIcon }> = {
   tight: { label: 'Tight', meaning: 'May fail a healthy container', tone: 'bad', icon: TriangleAlert },
-  lax: { label: 'Lax', meaning: 'Waits longer than it needs to', tone: 'warn', icon: Hourglass },
+  lax: { label: 'Lax', meaning: 'Waits longer than needed', tone: 'warn', icon: Hourglass },
   unknown: { label: 'Unknown', meaning: 'Too little evidence yet', tone: 'neutral', icon: CircleHelp },
   fine: { label: 'Fine', meaning: 'Fits what was measured', tone: 'good', icon: CircleCheck },
 };

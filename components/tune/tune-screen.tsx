@@ -36,7 +36,11 @@ function Tunings(): ReactNode {
   const page = Math.max(0, askedPage);
   const filter = { ...filters, q: useDebounced(filters.q, 150) };
   const status = useStatus().data;
-  const { data, error, refetch } = useTuning({ ...filter, limit: PAGE_SIZE, offset: page * PAGE_SIZE });
+  const { data, error, refetch, isPlaceholderData } = useTuning({
+    ...filter,
+    limit: PAGE_SIZE,
+    offset: page * PAGE_SIZE,
+  });
   const selection = useSelection(async () => {
     const { containers, total } = await client.fetchQuery(tuningQuery({ ...filter, limit: MAX_CONTAINERS_IN_A_BATCH }));
     return idsForBatch(
@@ -64,7 +68,8 @@ function Tunings(): ReactNode {
               {filter.namespace && ` in ${filter.namespace}`}, worst first
             </p>
           </div>
-          <TuningList key={JSON.stringify([filter, page])} rows={containers} selection={selection} />
+          {/* The rows of an earlier filter must not be held in place. */}
+          <TuningList key={JSON.stringify([filter, page, isPlaceholderData])} rows={containers} selection={selection} />
         </div>
         <Pager
           page={page}

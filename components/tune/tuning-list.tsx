@@ -25,7 +25,7 @@ function Row({ tuning, unlisted, selection }: RowProps): ReactNode {
 /** While the pointer is over the list, rows keep their place and do not shrink, so that a button stays put. */
 export function TuningList({ rows, selection }: { rows: Tuning[]; selection: ContainerSelection }): ReactNode {
   const list = useRef<HTMLUListElement>(null);
-  useScrollPlace(list, '', 'main');
+  useScrollPlace(list, { within: 'main' });
   const [held, setHeld] = useState<HeldRow[]>([]);
   const listed = new Set(rows);
   // A Map keeps the place of the first entry for a key, and the value of the last.

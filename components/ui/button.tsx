@@ -40,7 +40,12 @@ export function Button({
       )}
       {...rest}
     >
-      {Icon && <Icon aria-hidden className={clsx(small ? 'size-3' : 'size-4', busy && 'motion-safe:animate-spin')} />}
+      {Icon && (
+        <Icon
+          aria-hidden
+          className={clsx('shrink-0', small ? 'size-3' : 'size-4', busy && 'motion-safe:animate-spin')}
+        />
+      )}
       {children}
     </button>
   );

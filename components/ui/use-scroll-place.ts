@@ -6,12 +6,12 @@ let returnedTo: string | null = null;
 globalThis.window?.addEventListener('popstate', () => (returnedTo = location.href));
 
 /**
- * Scrolls to the top when `content` changes or, after Back and Forward, to where the user was.
- * What scrolls is the element itself, or its ancestor that matches `selector`.
+ * Scrolls to the top at first and when `content` changes or, after Back and Forward, to where the user was.
+ * What scrolls is the element itself, or its ancestor that matches `within`.
  */
-export function useScrollPlace(element: RefObject<HTMLElement | null>, content: string, selector = '*'): void {
+export function useScrollPlace(element: RefObject<HTMLElement | null>, { content = '', within = '*' }): void {
   useLayoutEffect(() => {
-    const scroller = element.current?.closest(selector);
+    const scroller = element.current?.closest(within);
     if (!scroller) return;
     scroller.scrollTop = (returnedTo === location.href && places.get(returnedTo)) || 0;
     returnedTo = null;
@@ -19,5 +19,5 @@ export function useScrollPlace(element: RefObject<HTMLElement | null>, content: 
     remember();
     scroller.addEventListener('scroll', remember);
     return () => scroller.removeEventListener('scroll', remember);
-  }, [element, content, selector]);
+  }, [element, content, within]);
 }

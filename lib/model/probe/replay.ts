@@ -110,6 +110,12 @@ function describeHang(before: Probes, after: Probes): string {
   return ` A real hang is caught ${formatSeconds(Math.abs(next - old))} ${next > old ? 'later' : 'sooner'}.`;
 }
 
+/** Responses that were never timed may be as slow as the present timeout allows. */
+function shortensUntimed({ latency }: Evidence, before: Probes, { timeoutSeconds }: Timing): boolean {
+  const isShorter = timeoutSeconds < (timingOf(before.liveness)?.timeoutSeconds ?? 0);
+  return isShorter && slowResponseOf(spansOf(latency, before, 'liveness')) === null;
+}
+
 /** Null where there is nothing to replay: no history, or a liveness probe that makes another call. */
 export function replay(evidence: Evidence, before: Probes, after: Probes): Replay | null {
   const liveness = comparableTiming(before, after, 'liveness', 'liveness');
@@ -138,7 +144,10 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
     each.episode.atMost === null && each.window && !isKilled(each, false) ? each.window.earliest : [],
   );
   const proviso = assumed.length > 0 ? `, if the app had recovered within ${formatSeconds(Math.min(...assumed))}` : '';
-  const kills = `${describeKills(counts, formatAge(evidence.watchedSeconds * 1000))}${proviso}.`;
+  const kills =
+    liveness && shortensUntimed(evidence, before, liveness)
+      ? 'Too few responses were timed to tell whether a shorter timeout is safe.'
+      : `${describeKills(counts, formatAge(evidence.watchedSeconds * 1000))}${proviso}.`;
   return {
     ...counts,
     loop,
