@@ -40,6 +40,11 @@ describe('a replay', () => {
     expect(replayed({ starts: [{ at: NOW, atLeast: 0, atMost: 41 }] }, probes()).loop).toBeNull();
   });
 
+  it('does not call a shorter timeout safe when no response was timed', () => {
+    expect(replayed({}, probes()).summary).toMatch(/^Too few responses were timed/);
+    expect(replayed({ latency: [span([[0.1, 360]])] }, probes()).summary).toMatch(/^There was no kill/);
+  });
+
   it('says nothing of another call, or with no evidence', () => {
     const other = { ...probes(), liveness: { httpGet: { path: '/livez', port: 8080 } } };
     expect(replayed({ latency: [span([[2.8, 360]])] }, other)).toBeNull();
