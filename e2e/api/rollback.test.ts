@@ -164,10 +164,8 @@ describe.concurrent('a rollback', () => {
     'of a %s is offered by a server that never saw its healthy pods',
     async (kind) => {
       const name = `late-${kind.toLowerCase()}`;
-      const readinessProbe = { tcpSocket: { port: 8080 }, periodSeconds: 2 };
       const spec = kind === 'Deployment' ? { strategy: { type: 'Recreate' } } : {};
-      const releaseWith = (fields) =>
-        namespace.apply(workload(kind, name, { containers: [app({ readinessProbe, ...fields })], spec }));
+      const releaseWith = (fields) => namespace.apply(workload(kind, name, { containers: [app(fields)], spec }));
       const pods = async () => (await namespace.read('pods', '-l', `app=${name}`)).items;
       await releaseWith({});
       await eventually(async () => {

@@ -49,8 +49,9 @@ describe('a rollback to a revision whose pods were never seen', () => {
     ],
     ['was not ready', false, [['Unhealthy', 400, 306, 9], STOPPED]],
     ['failed so often that its events were held back', false, [['Unhealthy', 3000, 590, 240], STOPPED]],
-    ['had just restarted', false, [['Started', 3000, 500, 2], STOPPED]],
+    ['had restarted', false, [['Started', 3000, 1500, 2], STOPPED]],
     ['was in a back-off', false, [['BackOff', 3000, 310, 90]]],
+    ['was stopped so long ago that its failures have expired', false, [['Killing', 3300]]],
     ['ran too briefly to tell', false, [['Started', 320], STOPPED]],
   ])('where one %s is offered: %s', (_, offered, happenings) => {
     expect(isOffered(withDeletedPod('web-v1-abcde', ...happenings))).toBe(offered);

@@ -41,7 +41,7 @@ function lastHealthy(workload: Workload, earlier: Revision[], { now, past }: Tri
     const found = { revision, skipped: earlier.slice(0, index) };
     const name = `Revision ${revision.sequence}`;
     if (healthyAt === null) {
-      const replacedAt = stoppedHealthyAt(workload, revision);
+      const replacedAt = stoppedHealthyAt(workload, revision, now);
       if (replacedAt === null) continue;
       const evidence = `${name} has no pods left. Their events show that they ran without failures until they were stopped.`;
       return { ...found, replacedAt, evidence };

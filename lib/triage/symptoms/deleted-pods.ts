@@ -39,30 +39,35 @@ function quietMsOf({ template }: Revision): number {
   return Math.max(MIN_QUIET_SECONDS, ...seconds) * 1000;
 }
 
+function showsRestart({ reason, signal, count }: EventRecord): boolean {
+  return reason === 'BackOff' || signal?.type === 'kill' || (signal?.type === 'start' && count > 1);
+}
+
 /** When the kubelet stopped the pod, if all its containers had been running without a failure until then. */
 function healthyUntil(revision: Revision, events: EventRecord[]): number | null {
-  const stops = eventsOf({ events }, 'Killing').filter(({ signal }) => !signal);
-  if (!revision.template.containers.every(({ name }) => stops.some(({ container }) => container === name))) return null;
+  const stops = eventsOf({ events }, 'Killing');
+  const hadRun = revision.template.containers.every(({ name }) => stops.some(({ container }) => container === name));
+  if (!hadRun || events.some(showsRestart)) return null;
   const stoppedAt = firstOf(stops);
-  const quietMs = quietMsOf(revision);
-  const isTooRecent = ({ reason, signal, count, firstAt, lastAt }: EventRecord): boolean => {
-    const hasRestarted = reason === 'BackOff' || signal?.type === 'kill' || (signal?.type === 'start' && count > 1);
-    const hasFailed = signal?.type === 'failure' && signal.result !== 'warning' && count >= MIN_PROBE_FAILURES;
-    const neededMs = hasRestarted || totalOf(events) >= EVENT_BURST ? Math.max(quietMs, RECENT_MS) : quietMs;
-    return (
-      (hasRestarted || (hasFailed && firstAt < stoppedAt) || signal?.type === 'start') && lastAt > stoppedAt - neededMs
-    );
-  };
-  return events.some(isTooRecent) ? null : stoppedAt;
+  const quietMs = Math.max(quietMsOf(revision), totalOf(events) < EVENT_BURST ? 0 : RECENT_MS);
+  const startsAndFailures = events.filter(({ signal, count, firstAt }) =>
+    signal?.type === 'failure'
+      ? signal.result !== 'warning' && count >= MIN_PROBE_FAILURES && firstAt < stoppedAt
+      : signal?.type === 'start',
+  );
+  return stoppedAt - lastOf(startsAndFailures) >= quietMs ? stoppedAt : null;
 }
 
 /** When the last of the revision's deleted pods was stopped. Null unless their events show that all were healthy. */
-export function stoppedHealthyAt(workload: Workload, revision: Revision): number | null {
+export function stoppedHealthyAt(workload: Workload, revision: Revision, now: number): number | null {
   const { kind, namespace, name } = revision.ref;
   const stops = groupBy(workload.deletedPodEvents, ({ subjectUid }) => subjectUid)
     .filter((events) =>
       kind === 'ReplicaSet' ? events[0].creator === `${namespace}/${name}` : ranDuring(workload, revision, events),
     )
     .map((events) => healthyUntil(revision, events));
-  return stops.length > 0 && stops.every((at) => at !== null) ? Math.max(...stops) : null;
+  if (stops.length === 0 || !stops.every((at) => at !== null)) return null;
+  const last = Math.max(...stops);
+  // The event of a failure expires before that of the stop, and would leave a failing pod looking healthy.
+  return now - last < EVENT_LIFETIME_MS - RECENT_MS ? last : null;
 }
