@@ -151,7 +151,7 @@ class FilesSource implements Source {
     const { rendered } = indexed.file;
     const object = rendered?.objects.get(indexed.entry);
     if (rendered && object) {
-      const { file, line } = lineToEdit(rendered.repository.checkout, object, path, probe, fields);
+      const { file, line } = lineToEdit(rendered, object, path, probe, fields);
       return { file: this.#files.given.nameOf(file), line, environment: rendered.rendering.target.environment };
     }
     return {

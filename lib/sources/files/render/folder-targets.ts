@@ -3,7 +3,7 @@ import { stringAt } from '../../../model/collections/json';
 import { waitForTimeSlice } from '../../time-slices';
 import type { Checkout } from './checkout';
 import { foldersAbove } from './checkout-root';
-import { CHART_FILE, isEnvironmentValues, metadataOf } from './helm/chart-files';
+import { CHART_FILE, isEnvironmentValues, isPartOfChart, metadataOf } from './helm/chart-files';
 import { chartIn, valuesInFile } from './helm/chart-source';
 import { asRenderError } from './render-error';
 import { prepare } from './render-target';
@@ -78,9 +78,10 @@ export async function findFolderTargets(
   const charts = new Set(markers.flatMap((marker) => (basename(marker) === CHART_FILE ? dirname(marker) : [])));
   for (const file of charts.size > 0 ? files : []) {
     const folder = foldersAbove(file).find((each) => charts.has(each));
-    if (!folder || !isEnvironmentValues(folder, file)) continue;
+    if (!folder || !isPartOfChart(folder, file)) continue;
     parts.push(file);
-    if (!kept.has(join(folder, CHART_FILE)) || checkout.givenValues.length > 0) continue;
+    if (!isEnvironmentValues(folder, file) || !kept.has(join(folder, CHART_FILE)) || checkout.givenValues.length > 0)
+      continue;
     const target = folderTarget(checkout, join(folder, CHART_FILE), file);
     targets.set(target, prepare(target, checkout, run));
   }

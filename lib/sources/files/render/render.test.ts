@@ -286,6 +286,14 @@ describe('the line to edit', () => {
       chartFiles(`${LIVENESS}\n  timeoutSeconds: 2`, 'livenessProbe: {timeoutSeconds: 2}'),
     ],
     ['chart/values.yaml:3', chartFiles(WITH, 'probes:\n  liveness:\n    timeoutSeconds: 2')],
+    [
+      'chart/templates/_web.tpl:17',
+      {
+        ...CHART,
+        'chart/templates/web.yaml': '{{ include "web" . }}',
+        'chart/templates/_web.tpl': `{{ define "web" }}\n${workloadText('web', `${LIVENESS}\n  timeoutSeconds: 2`)}{{ end }}`,
+      },
+    ],
     ['chart/values.yaml:8', chartFiles(WHOLE, both.join(''))],
   ])('is %s', async (place, files) => {
     const { timeouts } = await rendered(files, { lines: true });

@@ -12,15 +12,15 @@ const MAX_MIB = 256;
 /** values-prod.yaml, values.prod.yaml, prod-values.yaml, values/prod.yaml and envs/prod/values.yaml */
 const VALUES = /^(?=.*\.ya?ml$).*(?<![a-z])values(?![a-z])/i;
 /** Any other file in a chart's folder, which may be a repository's root, is a file like any other. */
-const PART =
-  /^(?:(?:templates|charts|crds|ci|files|tests?|examples?)\/|(?:Chart|requirements|values)\.yaml$|values\.schema\.)/;
+const PART = /^(?:(?:templates|charts|crds|ci|files|tests?)\/|(?:Chart|requirements|values)\.yaml$|values\.schema\.)/;
 
 function nameIn(folder: string, path: string): string {
   return path.startsWith(folder + sep) ? relative(folder, path).replaceAll(sep, '/') : '';
 }
 
 export function isEnvironmentValues(folder: string, path: string): boolean {
-  return VALUES.test(nameIn(folder, path)) && !PART.test(nameIn(folder, path));
+  const name = nameIn(folder, path);
+  return VALUES.test(name) && !PART.test(name) && !/^examples?\//.test(name);
 }
 
 export function isPartOfChart(folder: string, path: string): boolean {

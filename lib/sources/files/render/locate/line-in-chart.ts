@@ -1,4 +1,4 @@
-import { join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { isJsonObject, listAt, stringAt, valueAt, type FieldPath } from '../../../../model/collections/json';
 import { uniqueBy } from '../../../../model/collections/some';
 import { probeKey, type ProbeType } from '../../../../model/probe/probe';
@@ -7,7 +7,7 @@ import { layersIn, partOf, type Excerpt } from '../excerpt';
 import { excerptsAt } from '../owners/owner-parts';
 import type { Chart, SourceObject } from '../target';
 import { lineAmong, type FileLine } from './line-among';
-import { blockAt, containerLines } from './template-lines';
+import { blockAt, containerLines, type TemplateLine } from './template-lines';
 
 interface Wanted {
   container: FieldPath;
@@ -22,6 +22,23 @@ function layersFor(checkout: Checkout, { entry, file }: SourceObject, chart: Cha
   const own = join(file.slice(0, file.lastIndexOf(`${sep}templates${sep}`)), 'values.yaml');
   const defaults = file.includes(`${sep}templates${sep}`) && checkout.isFile(own) ? layersIn(checkout, own) : [];
   return [...defaults, ...chart.layers.map((layer) => partOf(layer, names))];
+}
+
+/** A template may leave its pod to a helper. */
+function containerIn(
+  checkout: Checkout,
+  inputs: ReadonlySet<string>,
+  template: string,
+  list: string,
+  name: string,
+): { file: string; lines: TemplateLine[] } {
+  const isHelper = (path: string): boolean => basename(path).startsWith('_') && dirname(path) === dirname(template);
+  const helpers = [...inputs].filter(isHelper);
+  for (const file of [template, ...helpers]) {
+    const lines = containerLines(checkout.text(file), list, name);
+    if (lines.length > 0) return { file, lines };
+  }
+  return { file: template, lines: [] };
 }
 
 function setAt(layers: Excerpt[], path: string[]): Excerpt[] {
@@ -40,9 +57,10 @@ function parametersOf({ target }: SourceObject, isWanted: (name: string) => bool
 
 function pathsNaming(probe: ProbeType, value: unknown, above: string[] = []): string[][] {
   if (!isJsonObject(value)) return [];
-  return Object.entries(value).flatMap(([key, inner]) =>
-    key.toLowerCase().includes(probe) ? [[...above, key]] : pathsNaming(probe, inner, [...above, key]),
-  );
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (!key.toLowerCase().includes(probe)) return pathsNaming(probe, inner, [...above, key]);
+    return [[...above, key, ...['probe', 'spec'].filter((wrapper) => isJsonObject(valueAt(inner, [wrapper])))]];
+  });
 }
 
 /** How well a key of the values explains a rendered probe. It counts only above 0. */
@@ -61,12 +79,17 @@ function likeness(path: string[], layers: Excerpt[], rendered: unknown, template
 }
 
 /** In the values where the template takes the probe from them, and otherwise in the template. */
-export function lineInChart(checkout: Checkout, object: SourceObject, chart: Chart, wanted: Wanted): FileLine {
-  const { entry, file } = object;
+export function lineInChart(
+  checkout: Checkout,
+  object: SourceObject,
+  chart: Chart,
+  inputs: ReadonlySet<string>,
+  wanted: Wanted,
+): FileLine {
+  const { entry } = object;
   const { container, probe, fields } = wanted;
   const name = String(valueAt(entry.manifest, [...container, 'name']));
-  const template = checkout.text(file);
-  const lines = containerLines(template, String(container.at(-2)), name);
+  const { file, lines } = containerIn(checkout, inputs, object.file, String(container.at(-2)), name);
   if (!probe) return { file, line: lines[0]?.number ?? 1 };
   const heading = lines.find(({ text }) => text.trimStart().startsWith(`${probeKey(probe)}:`));
   const block = heading ? blockAt(lines, heading) : [];
@@ -82,7 +105,7 @@ export function lineInChart(checkout: Checkout, object: SourceObject, chart: Cha
     key ? name === key.join('.') : name.toLowerCase().includes(probe) && fields.some((field) => name.endsWith(field));
   const direct = lineAmong([...(key ? setAt(layers, key) : []), ...parametersOf(object, isWanted)], []);
   if (direct) return direct;
-  const scope = lines.map(({ text }) => text).join('\n') || template;
+  const scope = lines.map(({ text }) => text).join('\n') || checkout.text(file);
   const names = `${name} ${entry.template?.split('/templates/').at(-1)}`.toLowerCase();
   const [best] = uniqueBy(
     layers.flatMap(({ value }) => pathsNaming(probe, value)),

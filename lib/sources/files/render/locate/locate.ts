@@ -1,7 +1,7 @@
 import { isJsonObject, stringAt, valueAt, type FieldPath } from '../../../../model/collections/json';
 import { probeKey, type ProbeType } from '../../../../model/probe/probe';
-import type { Checkout } from '../checkout';
 import { partOf, type Excerpt } from '../excerpt';
+import type { RenderedFrom } from '../rendered-files';
 import type { SourceObject } from '../target';
 import { lineAmong, type FileLine } from './line-among';
 import { lineInChart } from './line-in-chart';
@@ -36,7 +36,7 @@ function partAt(excerpt: Excerpt, manifest: unknown, path: FieldPath): Excerpt |
  * values or the template. It is found by reading, with no further rendering.
  */
 export function lineToEdit(
-  checkout: Checkout,
+  { repository: { checkout }, rendering }: RenderedFrom,
   object: SourceObject,
   container: FieldPath,
   probe: ProbeType | null,
@@ -47,7 +47,7 @@ export function lineToEdit(
   const probes = probe ? partsAt([...container, probeKey(probe)]) : [];
   const chart = target && 'layers' in target.source ? target.source : null;
   const setsField = probes.some(({ value }) => fields.length === 0 || fields.some((key) => valueAt(value, [key])));
-  if (chart && !setsField) return lineInChart(checkout, object, chart, { container, probe, fields });
+  if (chart && !setsField) return lineInChart(checkout, object, chart, rendering.inputs, { container, probe, fields });
   const written = partsAt(container).find(({ value }) => isJsonObject(value));
   return lineAmong(probes, fields) ?? { file: written?.file ?? file, line: written?.lineOf([]) ?? 1 };
 }

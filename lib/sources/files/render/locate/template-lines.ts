@@ -23,7 +23,19 @@ export function blockAt(lines: TemplateLine[], first: TemplateLine): TemplateLin
   return [first, ...(end < 0 ? rest : rest.slice(0, end))];
 }
 
-/** The lines of the container that has this name, or else of the first whose name is an expression. */
+function writtenName(container: TemplateLine[]): string {
+  const keys = container.map(({ text }) => text.slice(container[0] ? indentOf(container[0]) + 2 : 0));
+  return keys.find((text) => text.startsWith('name:'))?.replace(/^name:|["'\s]/g, '') ?? '';
+}
+
+/** How much of a rendered name is written out, around the actions. Below 0 if it cannot be that name. */
+function fit(written: string, name: string): number {
+  const literals = written.split(/\{\{[^}]{0,500}\}\}/);
+  const fits = literals.length > 1 ? literals.every((literal) => name.includes(literal)) : written === name;
+  return fits ? literals.join('').length : -1;
+}
+
+/** The lines of the container whose name fits best. Empty if there is none. */
 export function containerLines(template: string, list: string, name: string): TemplateLine[] {
   const lines = template.split('\n').map((text, index) => ({ text, number: index + 1 }));
   const containers = lines
@@ -35,12 +47,6 @@ export function containerLines(template: string, list: string, name: string): Te
         .filter((item) => items[0] && indentOf(item) === indentOf(items[0]))
         .map((item) => blockAt(block, item));
     });
-  const nameOf = (container: TemplateLine[]): string | undefined =>
-    container
-      .map(({ text }) => text.slice(container[0] ? indentOf(container[0]) + 2 : 0))
-      .find((text) => text.startsWith('name:'))
-      ?.replace(/^name:|["'\s]/g, '');
-  return (
-    containers.find((each) => nameOf(each) === name) ?? containers.find((each) => nameOf(each)?.includes('{{')) ?? []
-  );
+  const scored = containers.map((container) => ({ container, score: fit(writtenName(container), name) }));
+  return scored.filter(({ score }) => score >= 0).sort((a, b) => b.score - a.score)[0]?.container ?? [];
 }
