@@ -14,7 +14,11 @@ export function foldersAbove(path: string): string[] {
 }
 
 function repositoryNameOf(url: string): string | undefined {
-  return /([^/:]+?)(?:\.git)?\/?$/.exec(url.slice(-300))?.[1]?.toLowerCase();
+  return url
+    .toLowerCase()
+    .split(/[/:]/)
+    .findLast(Boolean)
+    ?.replace(/\.git$/, '');
 }
 
 /** Returns a test of whether a URL may be the checkout's. A fork or a mirror has another host, but the same name. */

@@ -120,6 +120,11 @@ describe('overlays', () => {
     expect((await rendered(overlayFiles(text))).problems).toEqual([expect.stringContaining(reason)]);
   });
 
+  it('point to the line of a broken base, once', async () => {
+    const { problems } = await rendered({ ...overlayFiles(), 'base/web.yaml': 'kind: Deployment\nspec: a: b' });
+    expect(problems).toEqual([expect.stringContaining('Cannot render dev and prod (base/web.yaml:2)')]);
+  });
+
   it('do not hide each other in a cycle', async () => {
     const cycle = { 'a/kustomization.yaml': 'resources: [../b]', 'b/kustomization.yaml': 'resources: [../a]' };
     expect((await rendered(cycle)).problems).toHaveLength(2);

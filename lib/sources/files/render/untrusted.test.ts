@@ -108,7 +108,8 @@ describe('a file outside the checkout', () => {
 
   it.each([
     [overlayFiles('bases: [../../outside]')],
-    [overlayFiles('bases: [OUTSIDE]')],
+    [overlayFiles('bases: [/nonexistent]')],
+    [overlayFiles('patchesStrategicMerge: ["{/../../../outside/a.txt"]')],
     [overlayFiles('configMapGenerator: [{name: a, files: [../.git/HEAD]}]')],
     [overlayFiles('bases: [link]'), 'prod/link'],
     [CHART, 'chart/files'],
@@ -116,10 +117,7 @@ describe('a file outside the checkout', () => {
     [{ 'a.yaml': flux('Kustomization', 'a', `{path: ../outside, ${SOURCE}}`) }],
     [{ 'chart/Chart.yaml': '{name: a, dependencies: [{name: b, repository: "file://../../outside"}]}' }],
   ])('is refused (%#)', async (files, link?: string) => {
-    const inside = Object.entries({ ...files, '.git/HEAD': '' }).map(([name, text]) => [
-      `checkout/${name}`,
-      text.replace('OUTSIDE', '/nonexistent'),
-    ]);
+    const inside = Object.entries({ ...files, '.git/HEAD': '' }).map(([name, text]) => [`checkout/${name}`, text]);
     const top = tempTree({ ...Object.fromEntries(inside), 'outside/a.txt': workloadText('a', LIVENESS) });
     if (link) symlinkSync(join(top, 'outside'), join(top, 'checkout', link));
     expect((await rendered(join(top, 'checkout'))).problems).toEqual([expect.stringContaining('outside the checkout')]);

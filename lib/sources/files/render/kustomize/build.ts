@@ -16,7 +16,6 @@ const REASONS: [pattern: RegExp, reason: (name: string) => string][] = [
   ],
   [/already registered id: ([\w./[\]-]+)/, (id) => `it has ${id} twice`],
   [/unknown field \\?"(\w+)/, (key) => `a kustomization has the unknown field "${key}"`],
-  [/MalformedYAMLError.* in File: (?:\.\/)?([\w./-]+)/, (file) => `${file} is not valid YAML`],
   [/cycle detected/, () => 'it includes itself'],
 ];
 

@@ -43,6 +43,13 @@ export class KustomizeFiles {
     return this.#attempt(undefined, () => this.#addResource(path, new Set(), null)) ?? path;
   }
 
+  /** The first resource that is not valid YAML, which says more than Kustomize's own error may. */
+  brokenResource(): RenderError | undefined {
+    const files = new Set([...this.#resources.values()].flatMap((reach) => [...reach]));
+    for (const file of files) this.#attempt(undefined, () => this.#documentsIn(file));
+    return this.problem ?? undefined;
+  }
+
   #attempt<Result>(place: RenderError['place'], work: () => Result): Result | undefined {
     try {
       return work();
@@ -92,7 +99,6 @@ export class KustomizeFiles {
       if (isComponent && this.#resources.get(key) === reach) return real;
       const own = isComponent ? reach : new Set<string>();
       if (isComponent || !this.#resources.has(key)) {
-        if (this.#resources.size + this.patches.length > 100_000) throw new RenderError('it has too many parts');
         this.#resources.set(key, own);
         this.#addKustomization(real, own, user);
       }

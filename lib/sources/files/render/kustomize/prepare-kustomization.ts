@@ -58,7 +58,7 @@ export function prepareKustomization(target: Target, source: Kustomization, chec
         finish: variables ? (output) => substitute(output, variables) : undefined,
       },
       run,
-    );
+    ).catch((error: unknown) => Promise.reject(found.brokenResource() ?? error));
     const ownersPatches = overlay?.patches.flatMap((list) => patchesIn(list)) ?? [];
     return built.map(([entry, origin]) => {
       const file = paths.get(origin ?? '') ?? kustomizationIn(checkout, folder) ?? target.file;

@@ -1,7 +1,8 @@
+import { posix } from 'node:path';
 import { isJsonObject } from '../../../../model/collections/json';
 
 /** What Kustomize would fetch, over HTTP or with Git. */
-const REMOTE = /^(?:git::|[a-z][a-z\d+.-]*:|[\w-]+@|github\.com[:/])/i;
+const REMOTE = /^(?:git::|[a-z]+:\/\/|[\w-]+@|github\.com[:/])/i;
 
 export function isRemote(reference: string): boolean {
   return REMOTE.test(reference);
@@ -18,9 +19,10 @@ export function itemsUnder(parent: unknown, names: readonly string[]): unknown[]
   return Object.entries(parent).flatMap(([key, value]) => (isKey(key, names) ? (value ?? []) : []));
 }
 
-/** Some lists take a file's name or its text in the same place. */
+/** Some lists take a file's name or its text in the same place. Kustomize tries a text that it rejects as a name. */
 export function isInline(text: string): boolean {
-  return /\n|^\s*\{/.test(text) && !isRemote(text.replace(/^\w+:\s/, ''));
+  const leadsOut = /^(?:\.\.|\/|[a-z]:\/)/i.test(posix.normalize(text.replaceAll('\\', '/')));
+  return /\n|^\s*\{/.test(text) && !isRemote(text) && !leadsOut;
 }
 
 /** The files that a kustomization, or the configuration of a built-in plugin, names in any field but its resources. */

@@ -56,7 +56,7 @@ function chartOf(folder: string, owner: Owner, context: OwnerContext): Chart {
 
 /** "old=new:tag", "name:tag" or "name@digest" */
 function imageOf(text: unknown): unknown {
-  const [, old, name, newTag, digest] = /^(?:([^=]+)=)?(.+?)(?::([\w.-]+))?(?:@(.+))?$/.exec(String(text)) ?? [];
+  const [, old, name, newTag, digest] = /^(?:([^=@]+)=)?([^=@]+?)(?::([\w.-]+))?(?:@(.+))?$/.exec(String(text)) ?? [];
   return { name: old ?? name, newName: name, newTag, digest };
 }
 
