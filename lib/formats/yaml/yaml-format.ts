@@ -6,6 +6,8 @@ import { YamlError } from './yaml-error';
 import { jsonValuesIn } from './json-values';
 import { MAX_DOCUMENT_SIZE, TOO_LARGE } from './limits';
 import { lineFinder, type TextRange } from './lines';
+import { longListIn } from './long-list';
+import type { Node } from './nodes';
 import { objectsIn, valueOfJson, valueOfNode, type DocumentValue } from './objects';
 
 /** With the directives before it, and the byte order mark that `cat` leaves there. */
@@ -26,10 +28,7 @@ function isDefinition(source: string): boolean {
   return kinds?.length === 1 && kinds[0].trimEnd() === 'kind: CustomResourceDefinition';
 }
 
-function valuesIn(text: string, span: TextRange): DocumentValue[] {
-  const json = jsonValuesIn(text, span);
-  if (json) return json.map((value) => valueOfJson(text, value));
-  if (isDefinition(text.slice(span.start, span.end))) return [];
+function nodesOf(text: string, span: TextRange): Node[] {
   if (span.end - span.start > MAX_DOCUMENT_SIZE) throw new YamlError(span.start, TOO_LARGE);
   let roots;
   try {
@@ -39,7 +38,21 @@ function valuesIn(text: string, span: TextRange): DocumentValue[] {
   }
   const error = findHiddenError(text, span, roots);
   if (error) throw error;
-  return roots.map(valueOfNode);
+  return roots;
+}
+
+function valuesIn(text: string, span: TextRange): DocumentValue[] {
+  const json = jsonValuesIn(text, span);
+  if (json) return json.map((value) => valueOfJson(text, value));
+  if (isDefinition(text.slice(span.start, span.end))) return [];
+  try {
+    const list = longListIn(text, span, nodesOf);
+    if (list) return [list];
+  } catch (error) {
+    // Its items may share anchors, and then read only as a whole.
+    if (!(error instanceof YamlError) || span.end - span.start > MAX_DOCUMENT_SIZE) throw error;
+  }
+  return nodesOf(text, span).map(valueOfNode);
 }
 
 export function readYaml(text: string): Reading {
