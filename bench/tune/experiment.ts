@@ -14,6 +14,7 @@ import { DEFAULTS, deploymentOf, GENEROUS, SERVICES, SLOT_SECONDS, type Run } fr
 const ARMS = ['tuned', 'defaults', 'generous'] as const;
 type Arm = (typeof ARMS)[number];
 type ByService<Value> = Record<string, Value>;
+type Log = (line: string) => void;
 
 const SLOTS = { learning: 3, fresh: 3 };
 const HANGS = 2;
@@ -73,23 +74,19 @@ async function replayDefaults(probedeck: Probedeck, { containerId, workload }: T
   return replay(evidence, probes, { startup: null, liveness: defaults, readiness: defaults });
 }
 
-async function applyRecommendations(probedeck: Probedeck, learned: Tuning[]): Promise<void> {
+/** Resolves when every workload has been sent its change and has rolled out. */
+async function applyRecommendations(probedeck: Probedeck, learned: Tuning[], log: Log): Promise<void> {
   const containerIds = learned.map(({ containerId }) => containerId);
-  const sent = await probedeck.api<Batch>('batches', {
-    containerIds,
-    action: { type: 'tune' },
-    atOnce: 20,
-    confirm: true,
-  });
-  for (
-    let batch = sent.body;
-    batch.counts?.waiting !== undefined || batch.counts?.['rolling-out'];
-    await setTimeout(2000)
-  ) {
+  const request = { containerIds, action: { type: 'tune' }, atOnce: 20, confirm: true };
+  let batch = (await probedeck.api<Batch>('batches', request)).body;
+  if (!batch.id) throw new Error(`The batch was refused: ${JSON.stringify(batch)}`);
+  while (batch.counts.waiting || batch.counts['rolling-out']) {
+    await setTimeout(2000);
     batch = (await probedeck.api<Batch>(`batches/${batch.id}`)).body;
-    if (batch.state === 'halted') throw new Error(`The batch halted: ${batch.detail}`);
+    if (batch.state !== 'halted' || !batch.counts.waiting) continue;
+    log(`Resuming the batch, which halted: ${batch.detail}`);
+    await probedeck.api(`batches/${batch.id}/resume`, { confirm: true });
   }
-  if (!sent.body.id) throw new Error(`The batch was refused: ${JSON.stringify(sent.body)}`);
 }
 
 /** Resolves to how long each service of each arm stayed hung. */
@@ -113,12 +110,7 @@ async function hang(lab: Lab, run: Run, arms: Arm[]): Promise<ByService<number>[
   return caught;
 }
 
-export async function experiment(
-  lab: Lab,
-  probedeck: Probedeck,
-  seed: number,
-  log: (line: string) => void,
-): Promise<Results> {
+export async function experiment(lab: Lab, probedeck: Probedeck, seed: number, log: Log): Promise<Results> {
   const run = { seed, epoch: Date.now(), hangFile: join(lab.dir, 'hung-at') };
   writeFileSync(run.hangFile, '0', { mode: 0o644 });
   for (const arm of ARMS) {
@@ -139,7 +131,7 @@ export async function experiment(
 
   log('Applying');
   const before = await restartsIn(lab, 'tuned');
-  await applyRecommendations(probedeck, learned);
+  await applyRecommendations(probedeck, learned, log);
   await allReady(lab, 'tuned');
   const recommendedAgain = (await tunings(probedeck)).flatMap(({ workload, recommended }) =>
     recommended ? `${workload.name}: ${recommended.label}` : [],

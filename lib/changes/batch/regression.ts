@@ -56,7 +56,9 @@ export function regressionOf(
     const before = ailments.find(({ name }) => name === now.name);
     // While failing pods are being replaced, their trouble says nothing of the change.
     if (before && (isInProgress(change) || (before.cause === now.cause && now.gravity <= before.gravity))) continue;
-    const { trouble, verdict } = known.assessment;
+    const { trouble, verdict, observation } = known.assessment;
+    // A pod on its way out has only gone on failing now and then, as it did before.
+    if (trouble === 'flapping' && observation.symptoms.every(({ replica }) => replica.outdated)) continue;
     const detail = `${lead} ${now.name} ${before ? 'had a different or smaller problem' : 'was healthy'} before, and now it is ${trouble}. ${verdict.summary}`;
     return { detail, testRoutes: verdict.testRoutes };
   }
