@@ -60,6 +60,14 @@ describe('nextMove', () => {
     expect(move(entries)).toEqual(expected);
   });
 
+  it.each([
+    ['an old pod', true, []],
+    ['a new pod', false, 'halt'],
+  ])('where %s begins to flap in a rollout', (_, outdated, expected) => {
+    const app = { ...ill('timeout', 340), trouble: 'flapping', observation: { symptoms: [{ replica: { outdated } }] } };
+    expect(move(['rolling-out', 'waiting'], cacheWith({ app }))).toEqual(expected);
+  });
+
   const ailments = [{ name: 'web / app', cause: 'timeout', gravity: 31 }];
   it.each([
     ['goes past one that is as sick as it was', 'not-cured', { app: ill('timeout', 312) }, [1]],
