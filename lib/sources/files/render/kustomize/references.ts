@@ -14,7 +14,7 @@ export function isKey(key: string, names: readonly string[]): boolean {
 }
 
 /** The values of these keys, and the items of those that are lists. */
-export function itemsUnder(parent: unknown, names: readonly string[]): unknown[] {
+function itemsUnder(parent: unknown, names: readonly string[]): unknown[] {
   if (!isJsonObject(parent)) return [];
   return Object.entries(parent).flatMap(([key, value]) => (isKey(key, names) ? (value ?? []) : []));
 }
