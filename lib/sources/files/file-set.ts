@@ -166,6 +166,7 @@ export class FileSet {
     const before = this.objectIndex;
     const objectIndex = indexObjects([...plain, ...this.#renderedFiles], {
       namespaces: this.namespaces,
+      inputs: [...this.#files.values()].filter(isInput),
       pathFilter: this.#pathFilter,
       shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
     });

@@ -1,7 +1,9 @@
+import { dirname } from 'node:path';
 import { listSome } from '../../../model/text/format';
 import { uniqueBy } from '../../../model/collections/some';
 import type { Gap } from '../../../model/api/status';
 import { unreadIn } from './file-gap';
+import { isKustomization } from '../read/file-roles';
 import { isForeign } from '../read/foreign-file';
 import type { ManifestFile } from '../read/manifest-file';
 import { isOverride } from '../indexes/overrides';
@@ -29,6 +31,7 @@ export interface ClassifiedFiles extends UnreadOptions {
   files: readonly ManifestFile[];
   /** Those that were found in a folder, and so are only searched for probes. */
   templates: readonly ManifestFile[];
+  inputs: readonly ManifestFile[];
   pathFilter: PathFilter;
   /** Of the objects that are broken. */
   objectGaps: Gap[];
@@ -44,11 +47,15 @@ function notesOn(kinds: [what: string, places: string[]][]): Gap[] {
 }
 
 export function omissionsOf(classified: ClassifiedFiles): Omissions {
-  const { files, templates, pathFilter, objectGaps, partial } = classified;
+  const { files, templates, inputs, pathFilter, objectGaps, partial } = classified;
   const isOurs = (file: ManifestFile): boolean => pathFilter.isNamed(file.name) || !isForeign(file);
   const broken = [...files.flatMap((file) => (file.gaps.length > 0 && isOurs(file) ? file.gaps : [])), ...objectGaps];
 
-  const changing = partial.filter(({ candidate }) => changesContainers(candidate.entry.manifest));
+  // A patch that the kustomization beside it leaves out is not deployed.
+  const rendered = new Set(inputs.flatMap(({ name, path }) => (isKustomization(name) ? dirname(path) : [])));
+  const changing = partial.filter(
+    ({ file, candidate }) => !rendered.has(dirname(file.path)) && changesContainers(candidate.entry.manifest),
+  );
   const unread = [
     ...files.flatMap((file) => unreadInFile(file, classified)),
     ...templates.flatMap(unreadTemplate),

@@ -26,6 +26,8 @@ export interface ObjectIndex extends Omissions {
 
 export interface IndexOptions {
   namespaces: readonly string[];
+  /** The files that are read only through a rendering. */
+  inputs: readonly ManifestFile[];
   pathFilter: PathFilter;
   /** A short name for a file, which does not depend on the working folder. */
   shortName(file: ManifestFile): string;
@@ -76,7 +78,7 @@ export function indexObjects(found: readonly ManifestFile[], options: IndexOptio
   const all = found.filter((file) => !isOnlySearched(file));
   const files = all.filter((file) => !isOverride(file));
   const mayPatch = new Set(files.filter(({ name }) => !isHcl(basename(name))));
-  const isPatch = patchDetector([...mayPatch].flatMap(({ candidates }) => candidates));
+  const isPatch = patchDetector([...mayPatch, ...options.inputs].flatMap(({ candidates }) => candidates));
   const partial: ClassifiedFiles['partial'] = [];
 
   const objects = new Map<string, IndexedObject>();

@@ -125,6 +125,11 @@ describe('overlays', () => {
     expect(problems).toEqual([expect.stringContaining('Cannot render dev and prod (base/web.yaml:2)')]);
   });
 
+  it('leave out a patch that none of them lists', async () => {
+    const unlisted = { ...overlayFiles('namePrefix: a-'), 'prod/old.yaml': probePatch('timeoutSeconds: 9') };
+    expect(await rendered(unlisted, { exclude: ['dev'] })).toEqual({ timeouts: { prod: 2 }, problems: [] });
+  });
+
   it('do not hide each other in a cycle', async () => {
     const cycle = { 'a/kustomization.yaml': 'resources: [../b]', 'b/kustomization.yaml': 'resources: [../a]' };
     expect((await rendered(cycle)).problems).toHaveLength(2);
