@@ -25,8 +25,8 @@ import type { Engine } from '@/lib/engine/engine';
 import { NothingRead } from '@/lib/sources/nothing-read';
 import { EXIT_STATUS } from './exit-status';
 import type { MetricsFlags } from './metrics-flags';
-import { MAX_LOGS, readOnce } from './read-once';
 import { readBaseline } from './read-baseline';
+import { historyIn, MAX_LOGS, readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printTable, printLine } from './terminal';
 
@@ -36,6 +36,7 @@ export interface AuditFlags extends SourceFlags, MetricsFlags {
   output: 'table' | 'json' | 'sarif' | 'junit';
   failOn: Severity | 'none';
   minSeverity?: Severity;
+  dataDir?: string;
   skipUnreadable?: boolean;
   baseline?: string;
 }
@@ -172,8 +173,10 @@ export async function audit(flags: AuditFlags): Promise<void> {
       '--exclude needs -f, because it applies only to files. For a cluster, use -n.',
     );
   const baseline = flags.baseline === undefined ? undefined : await readBaseline(flags.baseline);
+  // Only on request, so that a check in CI does not depend on the machine that runs it.
+  const database = flags.dataDir ? historyIn(flags.dataDir) : null;
   try {
-    await readOnce(flags, async (engine, unread) => {
+    await readOnce({ ...flags, database }, async (engine, unread) => {
       await engine.collectEvidence(MAX_LOGS);
       const message = engine.status(WHOLE_VIEW).metrics?.problem;
       print(collectResults(engine, baseline), message ? [...unread, { code: 'unreadable', message }] : unread, flags);

@@ -106,6 +106,7 @@ addMetricsFlags(addSourceFlags(program.command('audit')))
   )
   .option('--exclude <glob...>', 'skip these files and folders (repeatable)', addGlob)
   .option('--baseline <file>', 'fail only on findings that this saved output of "audit -o json" does not have')
+  .option('--data-dir <folder>', 'also use the history that "serve" has stored in this folder')
   .option('--skip-unreadable', 'report unreadable input, but do not exit with code 2 for it')
   .action(async (flags: AuditFlags) => (await import('./audit')).audit(flags));
 

@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { openScratchDatabase, type Database } from '@/lib/history/database';
+import { openDatabaseCopy } from '@/lib/history/database-copy';
 import { ProbedeckError } from '@/lib/model/api/errors';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import type { Gap, SourceStatus } from '@/lib/model/api/status';
@@ -41,6 +42,13 @@ async function findMissingNamespaces(empty: string[], source: Source): Promise<G
     }
   }
   return gaps;
+}
+
+/** A copy of the history that a server has stored in this folder. */
+export function historyIn(dataDir: string): Database {
+  const database = openDatabaseCopy(dataDir);
+  if (database) return database;
+  throw new ProbedeckError('bad-source', `There is no history in ${dataDir}. "probedeck serve" stores it.`);
 }
 
 /**

@@ -56,5 +56,6 @@ export function toSourceOptions({
     files: demo ? [fileURLToPath(RECORDING)] : filename,
     exclude,
     values,
+    isRecording: demo,
   };
 }

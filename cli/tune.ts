@@ -1,13 +1,12 @@
 import { stringify } from 'csv-stringify/sync';
 import { defaultDataFolder } from '@/lib/config/data-folder';
 import { openDatabaseCopy } from '@/lib/history/database-copy';
-import { ProbedeckError } from '@/lib/model/api/errors';
 import { WHOLE_VIEW } from '@/lib/model/api/people';
 import { TUNING_RISKS, type Headroom, type Tuning, type TuningPage } from '@/lib/model/api/tuning';
 import { countOf, formatAge, formatLatency, formatSeconds, listOf } from '@/lib/model/text/format';
 import { visible } from '@/lib/model/text/visible';
 import type { MetricsFlags } from './metrics-flags';
-import { MAX_LOGS, readOnce } from './read-once';
+import { historyIn, MAX_LOGS, readOnce } from './read-once';
 import type { SourceFlags } from './source-flags';
 import { printError, printJson, printLine, printTable } from './terminal';
 
@@ -85,9 +84,7 @@ function printCsv(containers: Tuning[]): void {
 }
 
 export function tune(flags: TuneFlags): Promise<void> {
-  const database = openDatabaseCopy(flags.dataDir ?? defaultDataFolder());
-  if (!database && flags.dataDir)
-    throw new ProbedeckError('bad-source', `There is no history in ${flags.dataDir}. "probedeck serve" stores it.`);
+  const database = flags.dataDir ? historyIn(flags.dataDir) : openDatabaseCopy(defaultDataFolder());
   return readOnce({ ...flags, database }, async (engine, unread) => {
     for (const { message } of unread) printError(message);
     await engine.collectEvidence(MAX_LOGS);

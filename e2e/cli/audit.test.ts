@@ -77,6 +77,15 @@ describe('probedeck audit', () => {
     expect(junit.stdout).toMatch(/<testsuites [^>]*failures="1" errors="0" skipped="1"/);
   });
 
+  it('gives the demo no locations, and no fix but the remedy of a verdict', async () => {
+    const { containers, findings } = JSON.parse((await runCli(['audit', '-o', 'json', '--demo']).ended).stdout);
+    expect(findings.filter(({ location }) => location)).toEqual([]);
+    const offered = findings.filter(({ inTriage, fix }) => inTriage && fix);
+    const remedyOf = ({ containerId }) => containers.find(({ id }) => id === containerId).verdict.remedy.probes;
+    expect(offered).not.toEqual([]);
+    expect(offered.map(({ fix }) => fix.probes)).toEqual(offered.map(remedyOf));
+  });
+
   it('ranks first what a dump shows to do harm', async () => {
     const { stdout, status } = await runCli(['audit', '-o', 'json', '-f', RECORDING]).ended;
     expect(JSON.parse(stdout).findings[0]).toMatchObject({ severity: 'critical', evidence: expect.any(String) });

@@ -1,5 +1,5 @@
 import { isMeshProxy } from '../model/kubernetes/mesh';
-import { SEE_VERDICT, type Ensured, type EnsurePolicy, type Finding } from '../model/api/audit';
+import type { Ensured, EnsurePolicy, Finding } from '../model/api/audit';
 import { portOf, typesIn, USUAL_STARTUP, type Probe, type ProbeType, type SomeProbes } from '../model/probe/probe';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { neverRuns, writtenPort } from './calls';
@@ -21,9 +21,7 @@ const STEPS: [ProbeType, (container: WorkloadContainer, wanted: Probe) => Derive
   ['readiness', deriveReadiness],
 ];
 
-function whyLeftAlone(container: WorkloadContainer, findings: Finding[]): string | null {
-  // A copy of a failing probe would fail too.
-  if (findings.some(({ inTriage }) => inTriage)) return SEE_VERDICT;
+function whyLeftAlone(container: WorkloadContainer): string | null {
   const { kind } = container.workload.ref;
   if (runsToCompletion(container))
     return `This ${kind} runs to completion, and a probe could stop it before it finishes.`;
@@ -60,7 +58,7 @@ function whyUnwanted(container: WorkloadContainer, edits: SomeProbes, findings: 
 
 /** The probes that a container lacks. It never changes an existing probe. */
 export function ensureProbes(container: WorkloadContainer, policy: EnsurePolicy, findings: Finding[]): Ensured {
-  const leftAlone = whyLeftAlone(container, findings);
+  const leftAlone = whyLeftAlone(container);
   if (leftAlone) return { probes: null, skipped: leftAlone };
 
   const added: SomeProbes = {};

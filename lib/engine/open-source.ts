@@ -13,18 +13,21 @@ export interface SourceOptions {
   exclude?: string[];
   /** Files of Helm values, for every chart. */
   values?: string[];
+  /** The file stands for a cluster, and is no place to send anyone to. */
+  isRecording?: boolean;
 }
 
 /** Each kind of source is loaded only when it is used: the Kubernetes client alone takes a third of a second. */
 export async function openSource(
-  { kubeconfig, context, namespaces, files, exclude, values }: SourceOptions,
+  { kubeconfig, context, namespaces, files, exclude, values, isRecording }: SourceOptions,
   { operators }: Config,
 ): Promise<Source> {
   if (files.length > 0) {
     if (kubeconfig || context)
       throw new ProbedeckError('bad-request', 'Give either files or a cluster to read, not both.');
     const { openFiles } = await import('../sources/files/files-source');
-    return openFiles(files, namespaces, exclude, values);
+    const source = await openFiles(files, namespaces, exclude, values);
+    return isRecording ? Object.assign(source, { locate: () => null }) : source;
   }
   if (values) throw new ProbedeckError('bad-request', '--values needs -f, because it applies only to charts.');
   const { ClusterSource } = await import('../sources/cluster/cluster-source');

@@ -1,6 +1,8 @@
 import { ensureProbes } from '../../audit/ensure';
 import { RULES } from '../../audit/registry';
-import { SEE_VERDICT, type Ensured, type EnsurePolicy, type Finding } from '../../model/api/audit';
+import type { Ensured, EnsurePolicy, Finding } from '../../model/api/audit';
+import { isOpen } from '../../model/api/audit-report';
+import { sameJson } from '../../model/collections/json';
 import { FIELD_LABELS } from '../../model/probe/describe-change';
 import { ProbedeckError } from '../../model/api/errors';
 import { listOf } from '../../model/text/format';
@@ -10,6 +12,8 @@ import { combineEdits, type ProbeEdits } from '../../model/probe/probe-edit';
 import type { BatchAction } from '../../model/api/requests';
 import type { Tuning } from '../../model/api/tuning';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
+
+const SEE_VERDICT = 'It has a verdict in Triage, which says what to change first.';
 
 /** `caution` is a reason to ask first that no dry run would find. */
 export type BulkOutcome = Ensured & { caution?: string | null };
@@ -24,6 +28,17 @@ function skip(reason: string): Ensured {
   return { probes: null, skipped: reason };
 }
 
+/** It leaves a container with a verdict alone, since a copy of a failing probe would fail too. */
+function ensure(policy: EnsurePolicy): BulkEdit {
+  return {
+    title: 'Ensure probes',
+    editsFor: (container, findings, tuning) =>
+      [tuning, ...findings].some((each) => each?.inTriage)
+        ? skip(SEE_VERDICT)
+        : ensureProbes(container, policy, findings),
+  };
+}
+
 function fixRule(id: string): BulkEdit {
   const rule = RULES.find((candidate) => candidate.id === id);
   if (!rule) throw new ProbedeckError('bad-request', 'There is no such rule. docs/rules.md lists them.');
@@ -31,7 +46,7 @@ function fixRule(id: string): BulkEdit {
     title: `Fix: ${rule.title}`,
     editsFor(_container, findings) {
       const own = findings.filter((finding) => finding.rule === id);
-      const open = own.filter(({ silenced }) => silenced === null);
+      const open = own.filter(isOpen);
       const fixes = open.flatMap(({ fix }) => fix?.probes ?? []);
       if (own.length === 0) return skip('It has no such finding.');
       if (open.length === 0) return skip('Its finding is silenced.');
@@ -73,9 +88,11 @@ function setFields(edits: ProbeEdits): BulkEdit {
 
 const APPLY_RECOMMENDATIONS: BulkEdit = {
   title: 'Apply recommendations',
-  editsFor(_container, _findings, tuning) {
-    if (tuning?.recommended)
-      return { probes: tuning.recommended.probes, caution: tuning.recommended.caution, skipped: null };
+  editsFor(_container, findings, tuning) {
+    const probes = tuning?.recommended?.probes;
+    const silenced = probes && findings.find((finding) => !isOpen(finding) && sameJson(finding.fix?.probes, probes));
+    if (silenced) return skip(`Its recommendation would fix ${silenced.rule}, which is silenced.`);
+    if (probes) return { probes, caution: tuning?.recommended?.caution, skipped: null };
     if (!tuning) return skip('It has no probes.');
     return skip(
       tuning.risk === 'fine'
@@ -88,7 +105,7 @@ const APPLY_RECOMMENDATIONS: BulkEdit = {
 export function bulkEditOf(action: BatchAction, policy: EnsurePolicy): BulkEdit {
   switch (action.type) {
     case 'ensure':
-      return { title: 'Ensure probes', editsFor: (container, findings) => ensureProbes(container, policy, findings) };
+      return ensure(policy);
     case 'fix':
       return fixRule(action.rule);
     case 'tune':

@@ -5,7 +5,8 @@ import { HTTP_PROBE } from '@/fixtures/manifests';
 import { containerOf, DAY, httpStatus, looping, NOW, probeTest, REFUSED, TIMEOUT } from '@/fixtures/scenes';
 import { pastOf } from '@/fixtures/triage';
 import { NO_EVIDENCE, span } from '@/fixtures/tuning';
-import { DEFAULT_POLICY, ensureProbes } from '../../audit/ensure';
+import { DEFAULT_POLICY } from '../../audit/ensure';
+import { bulkEditOf } from '../../changes/batch/bulk-edits';
 import { assess } from '../../triage/assess';
 import { tune } from '../../tuning/tune';
 import { Auditor } from './auditor';
@@ -88,7 +89,9 @@ describe('while a container has a verdict', () => {
       { rule: 'keeps-failing', fix: null },
     ]);
     expect(clearedBy({ timeoutSeconds: 10 })).toEqual([]);
-    expect(ensureProbes(container, DEFAULT_POLICY, findings).skipped).toMatch(/verdict/);
+    expect(bulkEditOf({ type: 'ensure' }, DEFAULT_POLICY).editsFor(container, findings, null).skipped).toMatch(
+      /verdict/,
+    );
   });
 
   it('the editor says that a finding is cleared only by the remedy', () => {
@@ -133,6 +136,13 @@ describe('a measured container', () => {
     const rulesOf = (evidence) => findingsOf(container, evidence).map(({ rule }) => rule);
     const cleared = rulesOf(NO_EVIDENCE).filter((rule) => !rulesOf(answering(0.005)).includes(rule));
     expect(cleared).toEqual(['short-stall-kills', 'tight-timeout']);
+  });
+
+  it('is left out of a batch of recommendations, where its finding is silenced', () => {
+    const [container, evidence] = [serviceWith({}), answering(0.904)];
+    const findings = findingsOf(container, evidence).map((finding) => ({ ...finding, silenced: 'On purpose.' }));
+    const { editsFor } = bulkEditOf({ type: 'tune' }, DEFAULT_POLICY);
+    expect(editsFor(container, findings, tune(container, evidence, null)).skipped).toMatch(/tight-timeout.*silenced/);
   });
 
   it('is judged by the same evidence in the editor', () => {

@@ -53,8 +53,6 @@ export interface Finding {
   silenced: string | null;
 }
 
-export const SEE_VERDICT = 'It has a verdict in Triage, which says what to change first.';
-
 /** The probes that a container should have. Null adds none, and one with no handler gets a derived one. */
 export type EnsurePolicy = Record<ProbeType, Probe | null>;
 
