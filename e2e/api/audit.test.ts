@@ -1,7 +1,8 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { runCli } from '../cli/fixtures';
-import { readerRole } from '../support/manifests';
-import { idle, kubeconfigFlags, useNamespace } from './fixtures';
+import { HTTP_PROBE, readerRole } from '../support/manifests';
+import { deadUrl } from '../support/prometheus';
+import { idle, kubeconfigFlags, single, useNamespace } from './fixtures';
 import { lab, tokenOf } from './shared-lab';
 
 const ours = useNamespace('audit-ours', [
@@ -12,6 +13,9 @@ const ours = useNamespace('audit-ours', [
 ]);
 const empty = useNamespace('audit-empty', readerRole('auditor'));
 const theirs = useNamespace('audit-theirs', [idle('vault')]);
+const measured = useNamespace('audit-measured', [
+  single('slow', { env: { DELAY_MS: '2600' }, readinessProbe: { ...HTTP_PROBE, periodSeconds: 3, timeoutSeconds: 3 } }),
+]);
 
 async function audit(as, namespaces) {
   const cluster = kubeconfigFlags({ user: { token: tokenOf('admin'), as }, namespace: ours.name });
@@ -52,6 +56,29 @@ describe('an audit of a cluster', () => {
       status: 2,
       problems:
         'No containers were found in namespace audit-typo, and this user does not have permission to check that it exists.',
+    });
+  });
+});
+
+describe('an audit with metrics', () => {
+  const run = async (command, ...flags) => {
+    const source = ['--kubeconfig', lab.kubeconfig(), '-n', measured.name];
+    const { status, stdout } = await runCli([command, ...source, '-o', 'json', ...flags]).ended;
+    return { status, ...JSON.parse(stdout) };
+  };
+
+  it('finds a timeout that responses come close to, and offers what `tune` recommends', async () => {
+    const probes = { readiness: { timeoutSeconds: 6 } };
+    await expect
+      .poll(async () => (await run('audit', '--kubelet-metrics')).findings[0])
+      .toMatchObject({ rule: 'tight-timeout', severity: 'warning', evidence: expect.any(String), fix: { probes } });
+    expect(await run('tune', '--kubelet-metrics')).toMatchObject({ containers: [{ recommended: { probes } }] });
+  });
+
+  it('does not pass if they cannot be read', async () => {
+    expect(await run('audit', '--prometheus', await deadUrl())).toMatchObject({
+      status: 2,
+      problems: [{ message: expect.stringContaining('Prometheus') }],
     });
   });
 });
