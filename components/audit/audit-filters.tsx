@@ -18,7 +18,11 @@ export function AuditFilters({ silenced }: { silenced: number }): ReactNode {
       )}
       <Select
         label="Severity"
-        none="Any severity"
+        none={
+          filters.minSeverity === 'info' || filters.silenced
+            ? 'Any severity'
+            : `${SEVERITY_BADGES[filters.minSeverity].label} or worse`
+        }
         value={filters.severity}
         options={SEVERITIES.map((severity) => [severity, SEVERITY_BADGES[severity].label])}
         onChange={(severity) => setFilters({ severity })}

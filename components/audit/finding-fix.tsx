@@ -36,7 +36,7 @@ export function FindingFix({
   if (locked || readOnly) {
     return (
       <>
-        {fix && <p className="text-xs">Fix: {fix.label}</p>}
+        {fix && <p className="text-xs">{inTriage ? fix.label : `Fix: ${fix.label}`}</p>}
         {!readOnly && (
           <div className="text-left">
             <LockNote>{locked}</LockNote>

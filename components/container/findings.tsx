@@ -11,7 +11,7 @@ export function Findings({ container }: { container: ContainerDetail }): ReactNo
   const locked = access?.allowed === false ? access.reason : container.locked;
   if (findings.length === 0) return null;
   return (
-    <Section title="Audit" aside={container.verdict && 'Other fixes wait until the verdict ends'}>
+    <Section title="Audit" aside={container.verdict && "Only the verdict's fix is offered for now"}>
       <ul className="divide-y card">
         {findings.map((finding) => (
           <FindingItem key={`${finding.rule} ${finding.probe}`} finding={finding}>

@@ -44,13 +44,14 @@ function fixRule(id: string): BulkEdit {
   if (!rule) throw new ProbedeckError('bad-request', 'There is no such rule. docs/rules.md lists them.');
   return {
     title: `Fix: ${rule.title}`,
-    editsFor(_container, findings) {
+    editsFor(_container, findings, tuning) {
       const own = findings.filter((finding) => finding.rule === id);
       const open = own.filter(isOpen);
       const fixes = open.flatMap(({ fix }) => fix?.probes ?? []);
       if (own.length === 0) return skip('It has no such finding.');
       if (open.length === 0) return skip('Its finding is silenced.');
-      if (fixes.length > 0) return { probes: combineEdits(fixes), skipped: null };
+      const caution = sameJson(fixes, [tuning?.recommended?.probes]) ? tuning?.recommended?.caution : null;
+      if (fixes.length > 0) return { probes: combineEdits(fixes), caution, skipped: null };
       return skip(open.some(({ inTriage }) => inTriage) ? SEE_VERDICT : 'Its finding has no safe fix.');
     },
   };
