@@ -310,6 +310,16 @@ describe('the line to edit', () => {
     expect(timeouts.prod ?? timeouts.chart).toContain(` ${place}`);
   });
 
+  it('is in the values for a packaged subchart', async () => {
+    const { root, run } = checkoutOf({
+      ...chartFiles(WHOLE, ''),
+      'all/Chart.yaml': '{apiVersion: v2, name: all, version: 1.0.0}',
+      'all/values.yaml': 'chart:\n  web:\n    livenessProbe: {tcpSocket: {port: 80}}',
+    });
+    run('helm', 'package', 'chart', '--destination', 'all/charts');
+    expect((await rendered(root, { paths: ['all'], lines: true })).timeouts).toEqual({ all: '1 all/values.yaml:3' });
+  });
+
   it('is named as the user would name it, outside the given folder too', async () => {
     const { root } = checkoutOf(overlayFiles());
     const { source, refs } = await openSource(relative('.', join(root, 'dev')));

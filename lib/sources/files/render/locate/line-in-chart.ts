@@ -4,6 +4,7 @@ import { uniqueBy } from '../../../../model/collections/some';
 import { probeKey, type ProbeType } from '../../../../model/probe/probe';
 import type { Checkout } from '../checkout';
 import { layersIn, partOf, type Excerpt } from '../excerpt';
+import { CHART_FILE } from '../helm/chart-files';
 import { excerptsAt } from '../owners/owner-parts';
 import type { Chart, SourceObject } from '../target';
 import { lineAmong, type FileLine } from './line-among';
@@ -64,14 +65,21 @@ function pathsNaming(probe: ProbeType, value: unknown, above: string[] = []): st
 }
 
 /** How well a key of the values explains a rendered probe. It counts only above 0. */
-function likeness(path: string[], layers: Excerpt[], rendered: unknown, template: string, names: string): number {
+function likeness(
+  path: string[],
+  layers: Excerpt[],
+  rendered: unknown,
+  template: string | null,
+  names: string,
+): number {
   const merged: object = Object.assign(
     {},
     ...setAt(layers, path).map(({ value }) => (isJsonObject(value) ? value : {})),
   );
   const numbers = Object.entries(merged).filter(([key]) => typeof valueAt(rendered, [key]) === 'number');
   if (numbers.some(([key, value]) => valueAt(rendered, [key]) !== Number(value))) return 0;
-  const isMentioned = template.includes(`.Values.${path.join('.')}`);
+  // A packaged subchart's templates are not at hand.
+  const isMentioned = template === null || template.includes(`.Values.${path.join('.')}`);
   const isFilled = Object.keys(merged).length > 0;
   if (rendered ? !isFilled || !(isMentioned || numbers.length > 0) : !isMentioned) return 0;
   const named = path.slice(0, -1).filter((key) => names.includes(key.toLowerCase()));
@@ -105,7 +113,7 @@ export function lineInChart(
     key ? name === key.join('.') : name.toLowerCase().includes(probe) && fields.some((field) => name.endsWith(field));
   const direct = lineAmong([...(key ? setAt(layers, key) : []), ...parametersOf(object, isWanted)], []);
   if (direct) return direct;
-  const scope = lines.map(({ text }) => text).join('\n') || checkout.text(file);
+  const scope = basename(file) === CHART_FILE ? null : lines.map(({ text }) => text).join('\n') || checkout.text(file);
   const names = `${name} ${entry.template?.split('/templates/').at(-1)}`.toLowerCase();
   const [best] = uniqueBy(
     layers.flatMap(({ value }) => pathsNaming(probe, value)),
