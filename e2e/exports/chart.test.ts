@@ -108,6 +108,15 @@ describe('the chart', FETCHING, () => {
     expect(env).toContainEqual({ name, valueFrom: { secretKeyRef: { name: 'secrets', key: name, optional: true } } });
   });
 
+  it("passes on Prometheus's token and tenant", async (context) => {
+    const prometheus = { prometheus: 'https://metrics.example', prometheusTenant: 'a|b', prometheusTokenFile: '/token' };
+    const text = await render(context, { existingSecret: 'secrets', ...prometheus });
+    const [{ args, env }] = documentsIn(text).find(({ kind }) => kind === 'Deployment').spec.template.spec.containers;
+    expect(args.slice(-2)).toEqual(['--prometheus-tenant=a|b', '--prometheus-token-file=/token']);
+    const name = 'PROBEDECK_PROMETHEUS_TOKEN';
+    expect(env).toContainEqual({ name, valueFrom: { secretKeyRef: { name: 'secrets', key: name, optional: true } } });
+  });
+
   it("moves a password in Prometheus's URL to a Secret, and out of the pod's arguments", async (context) => {
     const text = await render(context, { prometheus: 'https://ann:hunter%2F2@+$1%z@metrics.example:9090/prom' });
     expect(text).not.toContain('hunter');

@@ -37,15 +37,22 @@ export async function openSource(
 export interface MetricsOptions {
   prometheus?: string;
   prometheusPasswordFile?: string;
+  prometheusTokenFile?: string;
+  prometheusTenant?: string;
   kubeletMetrics?: boolean;
 }
 
-export function openMetrics(
-  source: Source,
-  { prometheus, prometheusPasswordFile: file, kubeletMetrics }: MetricsOptions,
-): MetricsReader | null {
-  if (prometheus !== undefined)
-    return prometheusReader(prometheus, { file, variable: process.env.PROBEDECK_PROMETHEUS_PASSWORD });
-  if (file !== undefined) throw new ProbedeckError('bad-request', '--prometheus-password-file needs --prometheus.');
+export function openMetrics(source: Source, options: MetricsOptions): MetricsReader | null {
+  const { prometheus, prometheusPasswordFile, prometheusTokenFile, prometheusTenant, kubeletMetrics } = options;
+  if (prometheus !== undefined) {
+    return prometheusReader(prometheus, {
+      password: { file: prometheusPasswordFile, variable: process.env.PROBEDECK_PROMETHEUS_PASSWORD },
+      token: { file: prometheusTokenFile, variable: process.env.PROBEDECK_PROMETHEUS_TOKEN },
+      tenant: prometheusTenant,
+    });
+  }
+  const given = { 'password-file': prometheusPasswordFile, 'token-file': prometheusTokenFile, tenant: prometheusTenant };
+  const [unused] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
+  if (unused) throw new ProbedeckError('bad-request', `--prometheus-${unused} needs --prometheus.`);
   return kubeletMetrics ? source.kubeletMetrics : null;
 }

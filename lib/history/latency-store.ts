@@ -59,6 +59,11 @@ export class LatencyStore {
     return this.#database.all<SampleRow>(sql, { ...cluster, container, ...name }).map(fromRow)[0];
   }
 
+  until({ cluster, container }: SeriesName, name: SampleName): number | null {
+    const sql = `SELECT until FROM latency WHERE ${OF_PROBE} AND digest = @digest`;
+    return this.#database.all<{ until: number }>(sql, { ...cluster, container, ...name })[0]?.until ?? null;
+  }
+
   save({ cluster, container }: SeriesName, sample: StoredSample): void {
     const row = { ...cluster, container, ...sample, spans: JSON.stringify(sample.spans.map(pack)) };
     this.#database.write(() => {

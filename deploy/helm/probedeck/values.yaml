@@ -54,9 +54,14 @@ rbac:
   # The resources of the operators in config.operators, by API group: {example.com: [databases]}.
   extraOwners: {}
 
-# The address of a Prometheus to read probe counters and CPU throttling from. For a login, put the user in it
-# (https://USER@metrics.example.com), and PROBEDECK_PROMETHEUS_PASSWORD in existingSecret.
+# The address of a Prometheus to read probe latency and CPU throttling from. For a login, put the user in it
+# (https://USER@metrics.example.com), and PROBEDECK_PROMETHEUS_PASSWORD in existingSecret. For a bearer token, put
+# PROBEDECK_PROMETHEUS_TOKEN there.
 prometheus: ''
+# Or the path of a token that is renewed, such as /var/run/secrets/kubernetes.io/serviceaccount/token.
+prometheusTokenFile: ''
+# The tenant to query in Mimir, Cortex or Thanos.
+prometheusTenant: ''
 
 history:
   days: 14

@@ -5,6 +5,7 @@ import type { ContainerIndex } from '../indexes/container-index';
 import type { Row } from '../indexes/row';
 import type { Notifier } from '../notifier';
 import { KubeletLatency } from './kubelet-latency';
+import { PrometheusLatency } from './prometheus-latency';
 import type { LatencyTools, Rotation } from './rotation';
 
 interface LatencyCollectorOptions extends Omit<LatencyTools, 'rows'> {
@@ -17,22 +18,22 @@ interface LatencyCollectorOptions extends Omit<LatencyTools, 'rows'> {
 export class LatencyCollector {
   problem: string | null = null;
   readonly #notifier: Notifier;
-  readonly #rotation: Rotation | undefined;
+  readonly #rotation: Rotation;
 
-  constructor({ metrics, index, notifier, ...tools }: LatencyCollectorOptions) {
+  constructor({ metrics: { totals }, index, notifier, ...tools }: LatencyCollectorOptions) {
     const all = index.keep(new Set<Row>());
     const rows = (): Row[] => {
       index.refresh();
       return [...all].filter(({ container }) => PROBE_TYPES.some((type) => container.spec.probes[type]));
     };
     this.#notifier = notifier;
-    this.#rotation = metrics.totals && new KubeletLatency(metrics.totals, { ...tools, rows });
+    this.#rotation = totals.kind === 'kubelet' ? new KubeletLatency(totals, { ...tools, rows }) : new PrometheusLatency(totals, { ...tools, rows });
   }
 
   async read(extent: 'next' | 'all'): Promise<void> {
     const before = this.problem;
     try {
-      await this.#rotation?.read(extent);
+      await this.#rotation.read(extent);
       this.problem = null;
     } catch (error) {
       if (!isProbedeckError(error) || error.code === 'storage') throw error;

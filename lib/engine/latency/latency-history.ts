@@ -63,7 +63,7 @@ export class LatencyHistory {
 
   /** Null if that reader has never added to the present sample. */
   readUntil(subject: ContainerProbe, reader: LatencyReader): number | null {
-    return this.#store.find(seriesOf(this.#source, subject.container), nameOf(subject, reader))?.until ?? null;
+    return this.#store.until(seriesOf(this.#source, subject.container), nameOf(subject, reader));
   }
 
   add(subject: ContainerProbe, reader: LatencyReader, spans: Span[], until: number): void {

@@ -35,7 +35,7 @@ export function kubeletReader(readNodePath: (node: string, path: string) => Prom
   }
 
   return {
-    totals: { readNode: async (node) => toProbeTotals(await readProbes(node)) },
+    totals: { kind: 'kubelet', readNode: async (node) => toProbeTotals(await readProbes(node)) },
     async read(pods) {
       const nodes = [...new Set(pods.flatMap(({ node }) => node ?? []))].slice(0, MAX_NODES);
       for (const node of cpuReadings.keys()) if (!nodes.includes(node)) cpuReadings.delete(node);

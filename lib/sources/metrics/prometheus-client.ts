@@ -1,24 +1,35 @@
 import * as z from 'zod';
 import { isProbedeckError, ProbedeckError, type ErrorCode } from '../../model/api/errors';
+import { MultiMap } from '../../model/collections/multimap';
 import { truncate } from '../../model/text/format';
 import { maskText } from '../../model/masking/masking';
-import { readLogin, type Login, type PasswordSources } from './prometheus-login';
+import { readLogin, type Login, type PrometheusAccess } from './prometheus-login';
 import { parseNumber, type MetricSample } from './series';
 
 const TIME_LIMIT_SECONDS = 10;
 const SIZE_LIMIT_MB = 16;
 const MAX_QUOTE_LENGTH = 200;
 
+const point = z.tuple([z.number(), z.string()]);
+const metric = z.record(z.string(), z.string());
+
+/** An instant query gives each series a `value`, and a range query `values`. */
+const seriesSchema = z.union([
+  z.object({ metric, values: z.array(point) }),
+  z.object({ metric, value: point }).transform(({ metric, value }) => ({ metric, values: [value] })),
+]);
+
 const replySchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('error'), error: z.string() }),
-  z.object({
-    status: z.literal('success'),
-    data: z.object({
-      resultType: z.literal('vector'),
-      result: z.array(z.object({ metric: z.record(z.string(), z.string()), value: z.tuple([z.number(), z.string()]) })),
-    }),
-  }),
+  z.object({ status: z.literal('success'), data: z.object({ result: z.array(seriesSchema) }) }),
 ]);
+
+/** In milliseconds. */
+export interface QueryRange {
+  start: number;
+  end: number;
+  stepMs: number;
+}
 
 const NETWORK_ERRORS: [RegExp, string][] = [
   [/TimeoutError|TIMEOUT|ETIMEDOUT/, `it does not respond within ${TIME_LIMIT_SECONDS} s`],
@@ -52,42 +63,60 @@ function parseReply(text: string): z.infer<typeof replySchema> | null {
   }
 }
 
-/** Instant queries to one server. Every failure is a ProbedeckError that holds no credential. */
-export class PrometheusClient {
-  readonly #endpoint: URL;
-  readonly #login: () => Login | null;
+function samplesByTime(result: z.infer<typeof seriesSchema>[]): MultiMap<number, MetricSample> {
+  const samples = new MultiMap<number, MetricSample>();
+  for (const { metric, values } of result) {
+    const series = { name: metric.__name__ ?? '', labels: new Map(Object.entries(metric)) };
+    for (const [seconds, value] of values) samples.add(seconds * 1000, { ...series, value: parseNumber(value) });
+  }
+  return samples;
+}
 
-  constructor(address: string, password: PasswordSources) {
-    const url = parseAddress(address);
-    this.#login = () => readLogin(url, password);
+/** Queries to one server. Every failure is a ProbedeckError that holds no credential. */
+export class PrometheusClient {
+  readonly #url: URL;
+  readonly #access: PrometheusAccess;
+
+  constructor(address: string, access: PrometheusAccess) {
+    this.#url = parseAddress(address);
+    this.#access = access;
     // So that a mistake stops the start.
-    this.#login();
-    this.#endpoint = new URL(`${url.origin}${url.pathname.replace(/\/$/, '')}/api/v1/query${url.search}`);
+    readLogin(this.#url, access);
   }
 
-  async query(query: string): Promise<MetricSample[]> {
-    const login = this.#login();
-    const { status, text } = await this.#post(query, login).catch((error: unknown) => {
+  /** At that time, or else now. */
+  async query(query: string, at?: number): Promise<MetricSample[]> {
+    const samples = await this.#send('query', { query, ...(at !== undefined && { time: String(at / 1000) }) });
+    return samples.keys().flatMap((time) => samples.get(time));
+  }
+
+  /** By time. */
+  queryRange(query: string, { start, end, stepMs }: QueryRange): Promise<MultiMap<number, MetricSample>> {
+    const times = { start: String(start / 1000), end: String(end / 1000), step: String(stepMs / 1000) };
+    return this.#send('query_range', { query, ...times });
+  }
+
+  async #send(path: string, form: Record<string, string>): Promise<MultiMap<number, MetricSample>> {
+    const login = readLogin(this.#url, this.#access);
+    const { status, text } = await this.#post(path, form, login).catch((error: unknown) => {
       throw isProbedeckError(error) ? error : this.#networkError(error);
     });
     const reply = parseReply(text);
     if (reply?.status === 'error') {
-      const said = truncate(maskText(reply.error, login?.secrets).replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
+      const said = truncate(maskText(reply.error, login.secrets).replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
       throw this.#error('rejected', `rejected a query: ${said}`);
     }
     if (!reply) throw this.#unexpectedReply(status);
-    return reply.data.result.map(({ metric, value: [, value] }) => ({
-      name: metric.__name__ ?? '',
-      labels: new Map(Object.entries(metric)),
-      value: parseNumber(value),
-    }));
+    return samplesByTime(reply.data.result);
   }
 
-  async #post(query: string, login: Login | null): Promise<{ status: number; text: string }> {
-    const response = await fetch(this.#endpoint, {
+  async #post(path: string, form: Record<string, string>, login: Login): Promise<{ status: number; text: string }> {
+    const { origin, pathname, search } = this.#url;
+    const response = await fetch(`${origin}${pathname.replace(/\/$/, '')}/api/v1/${path}${search}`, {
       method: 'POST',
-      headers: { Accept: 'application/json', ...(login && { Authorization: login.authorization }) },
-      body: new URLSearchParams({ query, timeout: `${TIME_LIMIT_SECONDS}s` }),
+      headers: { Accept: 'application/json', ...login.headers },
+      // The server gives up first, so that a query that is too slow can be told from a server that is gone.
+      body: new URLSearchParams({ ...form, timeout: `${TIME_LIMIT_SECONDS - 1}s` }),
       redirect: 'manual',
       signal: AbortSignal.timeout(TIME_LIMIT_SECONDS * 1000),
     });
@@ -109,7 +138,8 @@ export class PrometheusClient {
     if (status === 401 || status === 403) {
       return this.#error(
         'forbidden',
-        `refuses access (HTTP ${status}). Check the user in its URL, and the password in PROBEDECK_PROMETHEUS_PASSWORD or --prometheus-password-file`,
+        `refuses access (HTTP ${status}). Check the user in its URL, and the password in PROBEDECK_PROMETHEUS_PASSWORD or --prometheus-password-file. ` +
+          'Or check the token in PROBEDECK_PROMETHEUS_TOKEN or --prometheus-token-file, and --prometheus-tenant',
       );
     }
     if (status >= 300 && status < 400) {
@@ -125,12 +155,12 @@ export class PrometheusClient {
   #networkError(error: unknown): ProbedeckError {
     const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException };
     const why = NETWORK_ERRORS.find(([pattern]) => pattern.test(cause?.code ?? name))?.[1] ?? 'the connection failed';
-    return new ProbedeckError('unreachable', `Cannot reach Prometheus at ${this.#endpoint.origin}: ${why}.`, {
+    return new ProbedeckError('unreachable', `Cannot reach Prometheus at ${this.#url.origin}: ${why}.`, {
       cause: error,
     });
   }
 
   #error(code: ErrorCode, predicate: string): ProbedeckError {
-    return new ProbedeckError(code, `The metrics server at ${this.#endpoint.origin} ${predicate}.`);
+    return new ProbedeckError(code, `The metrics server at ${this.#url.origin} ${predicate}.`);
   }
 }

@@ -46,21 +46,59 @@ describe('prometheusReader', () => {
       response.end(vector());
     });
     const [file, variable] = [join(tempTree({ password: 'first %2F \n' }), 'password'), 'variable\n'];
-    const reader = prometheusReader(`http://ann:url@${host}`, { file, variable });
+    const reader = prometheusReader(`http://ann:url@${host}`, { password: { file, variable } });
     await reader.read(PODS);
     writeFileSync(file, 'second');
     await reader.read(PODS);
-    await prometheusReader(`http://ann:url@${host}`, { variable }).read(PODS);
-    await prometheusReader(`http://ann@${host}`, { variable }).read(PODS);
+    await prometheusReader(`http://ann:url@${host}`, { password: { variable } }).read(PODS);
+    await prometheusReader(`http://ann@${host}`, { password: { variable } }).read(PODS);
     expect([...seen]).toEqual(['ann:first %2F ', 'ann:second', 'ann:url', 'ann:variable']);
   });
 
   it('refuses at once a password file that is missing or empty, and a password with no user', () => {
     const folder = tempTree({ empty: '\n' });
-    const opening = (user, sources) => () => prometheusReader(`http://${user}localhost`, sources);
+    const opening = (user, password) => () => prometheusReader(`http://${user}localhost`, { password });
     expect(opening('ann@', { file: join(folder, 'hunter2') })).toThrow(/names cannot be read \(ENOENT\)\.$/);
     expect(opening('ann@', { file: join(folder, 'empty') })).toThrow('is empty');
     expect(opening('', { variable: 'hunter2' })).toThrow('a password but no user');
+  });
+
+  it('sends the token from a file, anew for each read, or else from the variable, and the tenant', async () => {
+    const seen = new Set();
+    const host = await serve(({ headers }, response) => {
+      seen.add([headers.authorization, headers['x-scope-orgid'], headers['thanos-tenant']].join());
+      response.end(vector());
+    });
+    const [file, variable] = [join(tempTree({ token: '\uFEFFfirst\r\n' }), 'token'), 'variable\n'];
+    const reader = prometheusReader(`http://${host}`, { token: { file, variable }, tenant: 'a|b' });
+    await reader.read(PODS);
+    writeFileSync(file, 'second');
+    await reader.read(PODS);
+    await prometheusReader(`http://${host}`, { token: { variable } }).read(PODS);
+    expect([...seen]).toEqual(['Bearer first,a|b,a|b', 'Bearer second,a|b,a|b', 'Bearer variable,,']);
+  });
+
+  it.each([
+    ['', { token: { variable: 'Bearer hunter2' } }, /one word/],
+    ['', { token: { variable: 'hunter2\nX-Other: 1' } }, /one word/],
+    ['', { token: { file: 'hunter2' } }, /token-file names cannot be read/],
+    ['ann@', { token: { variable: 'hunter2' } }, /both a user and a token/],
+    ['', { tenant: 'a\nb' }, /tenant must be one word/],
+  ])('refuses at once %s%j, without repeating it', (user, access, message) => {
+    const opening = () => prometheusReader(`http://${user}localhost`, access);
+    expect(opening).toThrow(message);
+    expect(opening).not.toThrow('hunter2');
+  });
+
+  it('neither takes the token across a redirect nor quotes it', async () => {
+    const elsewhere = vi.fn((_request, response) => response.end(vector()));
+    const Location = `http://${await serve(elsewhere)}/api/v1/query`;
+    const read = async (listener: RequestListener) =>
+      prometheusReader(`http://${await serve(listener)}`, { token: { variable: 'hunter22' } }).read(PODS);
+    await expect(read((_request, response) => response.writeHead(307, { Location }).end())).rejects.toThrow('redirect');
+    expect(elsewhere).not.toHaveBeenCalled();
+    const quoting = read((_request, response) => response.end('{"status":"error","error":"no hunter22 here"}'));
+    await expect(quoting).rejects.toThrow('no [masked] here');
   });
 
   it('takes NaN for unknown', async () => {

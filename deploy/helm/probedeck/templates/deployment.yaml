@@ -9,6 +9,7 @@
 {{- $prometheus := include "probedeck.prometheus" . | fromJson }}
 {{- if and $prometheus.url (not $prometheus.password) }}
   {{- $_ := set $secrets "PROBEDECK_PROMETHEUS_PASSWORD" false }}
+  {{- $_ := set $secrets "PROBEDECK_PROMETHEUS_TOKEN" false }}
 {{- end }}
 {{- if hasKey .Values.config "webhook" }}
   {{- $_ := set $secrets "PROBEDECK_WEBHOOK_URL" true }}
@@ -72,6 +73,12 @@ spec:
             {{- end }}
             {{- with $prometheus.url }}
             - {{ print "--prometheus=" . | quote }}
+            {{- end }}
+            {{- with .Values.prometheusTenant }}
+            - {{ print "--prometheus-tenant=" . | quote }}
+            {{- end }}
+            {{- with .Values.prometheusTokenFile }}
+            - {{ print "--prometheus-token-file=" . | quote }}
             {{- end }}
             {{- if $prometheus.password }}
             - --prometheus-password-file=/etc/prometheus-login/password
