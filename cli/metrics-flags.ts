@@ -26,7 +26,9 @@ export function addMetricsFlags(command: Command): Command {
         'a file with a bearer token for Prometheus (or set PROBEDECK_PROMETHEUS_TOKEN)',
       ).conflicts(files),
     )
-    .addOption(new Option('--prometheus-tenant <id>', 'the tenant to query in Mimir, Cortex or Thanos').conflicts(files))
+    .addOption(
+      new Option('--prometheus-tenant <id>', 'the tenant to query in Mimir, Cortex or Thanos').conflicts(files),
+    )
     .addOption(
       new Option(
         '--kubelet-metrics',

@@ -109,7 +109,11 @@ describe('the chart', FETCHING, () => {
   });
 
   it("passes on Prometheus's token and tenant", async (context) => {
-    const prometheus = { prometheus: 'https://metrics.example', prometheusTenant: 'a|b', prometheusTokenFile: '/token' };
+    const prometheus = {
+      prometheus: 'https://metrics.example',
+      prometheusTenant: 'a|b',
+      prometheusTokenFile: '/token',
+    };
     const text = await render(context, { existingSecret: 'secrets', ...prometheus });
     const [{ args, env }] = documentsIn(text).find(({ kind }) => kind === 'Deployment').spec.template.spec.containers;
     expect(args.slice(-2)).toEqual(['--prometheus-tenant=a|b', '--prometheus-token-file=/token']);

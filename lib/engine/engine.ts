@@ -13,6 +13,7 @@ import { AuditService } from './services/audit-service';
 import { ContainerService } from './services/container-service';
 import { ExportService } from './services/export-service';
 import { HealthCheckService } from './services/health-check-service';
+import { MeasurementService } from './services/measurement-service';
 import { TriageService } from './services/triage-service';
 import { TuningService } from './services/tuning-service';
 import { Siblings } from './siblings';
@@ -27,6 +28,7 @@ export class Engine {
   readonly triage: TriageService;
   readonly audit: AuditService;
   readonly tuning: TuningService;
+  readonly measurements: MeasurementService;
   readonly healthChecks: HealthCheckService;
   readonly changes: ChangeService;
   readonly batches: BatchService;
@@ -61,6 +63,7 @@ export class Engine {
     });
     this.audit = new AuditService(parts);
     this.tuning = new TuningService(parts);
+    this.measurements = new MeasurementService(parts, this.restrictions);
     this.healthChecks = new HealthCheckService(source, config.audit, this.changes);
     this.containers = new ContainerService(parts, this.changes);
     this.triage = new TriageService(parts);
@@ -94,6 +97,7 @@ export class Engine {
     const { source, database, sharesDatabase } = this.#options;
     this.#stopping.abort();
     this.#scheduler.stop();
+    this.measurements.stopAll();
     this.#parts.recorder.stop();
     source.stop();
     if (!sharesDatabase) database.close();
@@ -105,6 +109,7 @@ export class Engine {
     return (
       this.#streams > 0 ||
       evidence.tester.isTesting() ||
+      this.measurements.isRunning() ||
       follower.followed().some(({ context }) => context === this.context) ||
       batchRunner.active().length > 0
     );

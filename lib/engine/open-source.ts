@@ -51,7 +51,11 @@ export function openMetrics(source: Source, options: MetricsOptions): MetricsRea
       tenant: prometheusTenant,
     });
   }
-  const given = { 'password-file': prometheusPasswordFile, 'token-file': prometheusTokenFile, tenant: prometheusTenant };
+  const given = {
+    'password-file': prometheusPasswordFile,
+    'token-file': prometheusTokenFile,
+    tenant: prometheusTenant,
+  };
   const [unused] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
   if (unused) throw new ProbedeckError('bad-request', `--prometheus-${unused} needs --prometheus.`);
   return kubeletMetrics ? source.kubeletMetrics : null;

@@ -20,6 +20,7 @@ import { ContainerIndex } from './indexes/container-index';
 import { FindingIndex } from './indexes/finding-index';
 import { TuningIndex } from './indexes/tuning-index';
 import { LatencyCollector } from './latency/latency-collector';
+import { recordTest } from './latency/test-latency';
 import { StatusMonitor } from './monitors/status-monitor';
 import { StorageMonitor } from './monitors/storage-monitor';
 import { Notifier } from './notifier';
@@ -89,6 +90,7 @@ function readParts(options: EngineOptions): ReadParts {
   );
   recorder.onRecorded((id) => tunings.noteEvidence(id));
   evidence.latency.onUpdate((id) => tunings.noteEvidence(id));
+  evidence.tester.onEnd((ended) => recordTest(evidence.latency, index.find(ended.containerId), ended));
   const auditor = new Auditor(config, index, tunings);
   const findings = index.keep(new FindingIndex(auditor));
   const counts = index.keep(new ContainerCounts());

@@ -2,7 +2,8 @@ import type { ClusterIdentity } from '../model/kubernetes/records';
 import type { ProbeType } from '../model/probe/probe';
 import { OF_CLUSTER, type Database } from './database';
 import type { Span } from './merge-spans';
-import type { SeriesName } from './series';
+import { findSeries, type SeriesName } from './series';
+import type { TimeRange } from './watch-store';
 
 /** The present one, and the one that an undo or a rollback returns to. */
 const SAMPLES_KEPT = 2;
@@ -80,6 +81,12 @@ export class LatencyStore {
         row,
       );
     });
+  }
+
+  /** The times in which the container was broken, or part of an incident. */
+  disturbances(name: SeriesName): TimeRange[] {
+    const sql = 'SELECT since, at AS until FROM disturbances WHERE series = @series';
+    return this.#database.all(sql, { series: findSeries(this.#database, name) });
   }
 
   countersOf<Counters>(cluster: ClusterIdentity, node: string): Map<string, Counters> {

@@ -10,7 +10,7 @@ import { describeRoute, type Routes } from './test-routes';
 const MAX_TEST_MS = 7 * 60_000;
 const MAY_STILL_RUN = 'The command did not end in time, and may still be running in the container.';
 
-export interface TestRun extends AttemptOptions, Pick<Sampling, 'now' | 'currentReplica'> {
+export interface TestRun extends AttemptOptions, Pick<Sampling, 'pace' | 'now' | 'currentReplica'> {
   routes: Routes;
   update(fields: Partial<ProbeTest>): void;
 }
@@ -30,7 +30,7 @@ async function sampleBy(route: TestRoute, run: TestRun, giveUpAt: number, lead?:
     const outlasted = route === 'exec' && samples.some(({ result }) => result === 'silent');
     return { route, samples, state: 'done', note: outlasted ? MAY_STILL_RUN : note };
   } catch (error) {
-    const why = signal.aborted ? 'A newer test replaced it.' : maskText(messageOf(error), plan.replica.pod.secrets);
+    const why = maskText(messageOf(signal.aborted ? signal.reason : error), plan.replica.pod.secrets);
     return { route, samples, state: 'failed', note: why };
   }
 }

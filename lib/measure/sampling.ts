@@ -1,5 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { ProbedeckError } from '../model/api/errors';
+import { ATTEMPTS_PER_CALL } from '../model/api/measurement';
 import { MAX_SAMPLES, passes, type ProbeTest, type TestSample, type SampleResult } from '../model/probe/probe-test';
 import { isActive } from '../model/kubernetes/records';
 import type { Replica } from '../model/kubernetes/workload';
@@ -7,15 +8,24 @@ import type { Attempt } from './attempts';
 import type { TestPlan } from './test-plan';
 
 const MIN_SAMPLES = 3;
-const ENOUGH_SECONDS = 15;
-const GAP_MS = 200;
 /** How long the cache may take to hear that a container has ended. */
 const STATUS_LAG_MS = 2500;
 /** A container that is starting or stopping gives these too. */
 const TRANSIENT_RESULTS: SampleResult[] = ['refused', 'reset', 'unreachable', 'exited', 'cannot-run'];
 
+export interface Pace {
+  samples: number;
+  /** Fewer samples will do once they have taken this long together. */
+  enoughSeconds: number;
+  gapMs: number;
+}
+
+export const QUICK_PACE: Pace = { samples: MAX_SAMPLES, enoughSeconds: 15, gapMs: 200 };
+export const GENTLE_PACE: Pace = { samples: ATTEMPTS_PER_CALL, enoughSeconds: Infinity, gapMs: 1000 };
+
 export interface Sampling {
   plan: TestPlan;
+  pace: Pace;
   attempt(): Promise<Attempt>;
   signal: AbortSignal;
   now(): number;
@@ -26,10 +36,10 @@ export interface Sampling {
   report(taken: Pick<ProbeTest, 'samples' | 'output'>, waitingFor: string | null): void;
 }
 
-function isEnough(samples: TestSample[]): boolean {
+function isEnough(samples: TestSample[], pace: Pace): boolean {
   const spent = samples.reduce((total, { seconds }) => total + seconds, 0);
-  if (samples.length >= MAX_SAMPLES || samples.some(({ result }) => result === 'silent')) return true;
-  return samples.length >= MIN_SAMPLES && (spent >= ENOUGH_SECONDS || !samples.some(passes));
+  if (samples.length >= pace.samples || samples.some(({ result }) => result === 'silent')) return true;
+  return samples.length >= MIN_SAMPLES && (spent >= pace.enoughSeconds || !samples.some(passes));
 }
 
 /** When the running instance began, or null between two instances. */
@@ -61,12 +71,12 @@ function reasonToWait({ plan, now }: Sampling, instance: number | null): string 
 
 /** Makes attempts one after another until there are enough samples, and waits during back-offs. */
 export async function takeSamples(sampling: Sampling): Promise<void> {
-  const { plan, signal, now, giveUpAt, report } = sampling;
+  const { plan, pace, signal, now, giveUpAt, report } = sampling;
   let samples: TestSample[] = [];
   let output: string | undefined;
   // The user agreed to a number of runs, so those that gave no sample count too.
-  let attemptsLeft = plan.endpoint.scheme === 'exec' ? MAX_SAMPLES : Infinity;
-  while (!isEnough(samples)) {
+  let attemptsLeft = plan.endpoint.scheme === 'exec' ? pace.samples : Infinity;
+  while (!isEnough(samples, pace)) {
     const instance = instanceOf(sampling);
     const waitingFor = reasonToWait(sampling, instance);
     const isOver = attemptsLeft === 0 || now() > giveUpAt;
@@ -84,6 +94,6 @@ export async function takeSamples(sampling: Sampling): Promise<void> {
         report({ samples: (samples = [...samples, sample]), output }, null);
       }
     }
-    await setTimeout(GAP_MS, undefined, { signal });
+    await setTimeout(pace.gapMs, undefined, { signal });
   }
 }

@@ -103,6 +103,8 @@ export interface PodCaller {
   /** A probe's command as the kubelet runs it. Rejects where that would reveal a secret. */
   expand(replica: Replica, command: string[]): Promise<string[]>;
   exec(command: PodCommand): Promise<PodReply>;
+  /** The least that the way to the API server and back adds to a call. */
+  roundTripSeconds(): Promise<number>;
 }
 
 /** The instance that ended last, or the one that runs now. */

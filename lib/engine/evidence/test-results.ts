@@ -21,7 +21,7 @@ function asEnded(test: ProbeTest): ProbeTest {
 }
 
 /** A test is of use during an incident even if it cannot be stored. The status page reports the storage problem. */
-function unlessStorageFails(write: () => void): void {
+export function unlessStorageFails(write: () => void): void {
   try {
     write();
   } catch (error) {

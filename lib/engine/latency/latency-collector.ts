@@ -27,7 +27,10 @@ export class LatencyCollector {
       return [...all].filter(({ container }) => PROBE_TYPES.some((type) => container.spec.probes[type]));
     };
     this.#notifier = notifier;
-    this.#rotation = totals.kind === 'kubelet' ? new KubeletLatency(totals, { ...tools, rows }) : new PrometheusLatency(totals, { ...tools, rows });
+    this.#rotation =
+      totals.kind === 'kubelet'
+        ? new KubeletLatency(totals, { ...tools, rows })
+        : new PrometheusLatency(totals, { ...tools, rows });
   }
 
   async read(extent: 'next' | 'all'): Promise<void> {

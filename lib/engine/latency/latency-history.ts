@@ -66,9 +66,13 @@ export class LatencyHistory {
     return this.#store.until(seriesOf(this.#source, subject.container), nameOf(subject, reader));
   }
 
+  /** Leaves out the spans that touch a recorded disturbance. */
   add(subject: ContainerProbe, reader: LatencyReader, spans: Span[], until: number): void {
     const [series, name] = [seriesOf(this.#source, subject.container), nameOf(subject, reader)];
-    const added = spans.filter(({ responses, failed }) => responses.length + failed > 0);
+    const disturbances = this.#store.disturbances(series);
+    const added = spans
+      .filter(({ responses, failed }) => responses.length + failed > 0)
+      .filter(({ from, to }) => !disturbances.some(({ since, until }) => since < to && from < until));
     const horizon = this.horizon();
     this.#database.write(() => {
       const kept = this.#store.find(series, name)?.spans.filter(({ to }) => to >= horizon) ?? [];

@@ -60,7 +60,8 @@ function spansOfEarlierPod({ since, timing }: EarlierPods, request: PastRequest,
 /** The spans of one probe, out of totals that were read for many. */
 export function pastSpansOf(request: PastRequest, totals: Map<string, TimedTotals[]>): Span[] {
   const { container, probe, replicas, earlier } = request;
-  const keyOf = (pod: string): string => probeSeriesKey(container.workload.ref.namespace, pod, container.spec.name, probe);
+  const keyOf = (pod: string): string =>
+    probeSeriesKey(container.workload.ref.namespace, pod, container.spec.name, probe);
   const present = replicas.flatMap((each) => spansOfReplica(each, request, totals.get(keyOf(each.pod.ref.name)) ?? []));
   // A StatefulSet's pods have had the same names before.
   const createdAt = new Map(replicas.map(({ pod }) => [keyOf(pod.ref.name), pod.createdAt]));

@@ -103,7 +103,9 @@ export class PrometheusLatency implements Rotation {
       const readUntil = latency.readUntil(each, 'prometheus');
       const from = Math.max(earliest, readUntil ?? 0);
       const isRecent = now - from < HOUR_MS;
-      const running = container.replicas.filter((replica) => isActive(replica.pod) && runsSample(container, replica, probe));
+      const running = container.replicas.filter(
+        (replica) => isActive(replica.pod) && runsSample(container, replica, probe),
+      );
       const replicas = running.sort((a, b) => a.pod.createdAt - b.pod.createdAt).slice(0, MAX_PODS);
       // Prometheus finds names in its index at once, but must try a pattern on every pod that it knows.
       const earlier = isRecent || running.length > MAX_PODS ? [] : earlierPodsOf(each);

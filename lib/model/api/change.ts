@@ -38,6 +38,7 @@ export interface Risk {
     | 'rollback'
     | 'unblock'
     | 'got-worse'
+    | 'command'
     | 'protected';
   message: string;
 }

@@ -5,7 +5,7 @@ export const ATTEMPTS_PER_CALL = 20;
 
 /** Probes that have the same handler make one call, which is tested once. */
 export interface MeasuredCall {
-  probes: ProbeType[];
+  probes: [ProbeType, ...ProbeType[]];
   /** What an exec probe runs, masked. Null for the other handlers. */
   command: string | null;
   /** So far, of `ATTEMPTS_PER_CALL`. */

@@ -6,6 +6,7 @@ import { MAX_PAGE_SIZE, SORT_KEYS, SORT_ORDERS, TROUBLE_FILTERS } from './contai
 import { EXPORT_FORMATS } from './export';
 import { CHECK_FIELDS, isNumberField } from '../health-check/health-check';
 import { HISTORY_RANGES } from './history';
+import { MAX_CONTAINERS_MEASURED } from './measurement';
 import { TUNING_RISKS } from './tuning';
 import { HANDLER_TYPES, PROBE_TYPES, SCHEMES } from '../probe/probe';
 import { TEST_ROUTES } from '../probe/test-route';
@@ -114,6 +115,10 @@ export const testRequestSchema = z.strictObject({
   confirm: z.boolean().optional(),
 });
 
+export const measurementRequestSchema = confirmationSchema.extend({
+  containerIds: z.array(z.string().max(200)).min(1).max(MAX_CONTAINERS_MEASURED),
+});
+
 const page = {
   limit: z.coerce
     .number()
@@ -182,6 +187,7 @@ export const historyQuerySchema = z.object({ range: z.enum(HISTORY_RANGES).defau
 
 export type UnblockRequest = z.infer<typeof unblockRequestSchema>;
 export type TestRequest = z.infer<typeof testRequestSchema>;
+export type MeasurementRequest = z.infer<typeof measurementRequestSchema>;
 export type UndoRequest = z.infer<typeof undoRequestSchema>;
 export type ChangeRequest = z.infer<typeof changeRequestSchema>;
 export type AccessQuery = z.infer<typeof accessQuerySchema>;

@@ -10,6 +10,7 @@ import { forwardCall } from './port-forward';
 
 /** A WebSocket starts as a GET, and from Kubernetes 1.35 needs "create" as well. */
 const VERBS: Record<TestRoute, string[]> = { proxy: ['get'], portforward: ['create', 'get'], exec: ['create', 'get'] };
+const ROUND_TRIPS = 3;
 
 async function accessTo(check: AccessCheck, namespace: string, route: TestRoute): Promise<Access> {
   const describeDenial = (): string =>
@@ -21,6 +22,16 @@ async function accessTo(check: AccessCheck, namespace: string, route: TestRoute)
   return { allowed: true };
 }
 
+async function shortestRoundTrip(client: ApiClient): Promise<number> {
+  let shortest = Infinity;
+  for (let trip = 0; trip < ROUND_TRIPS; trip++) {
+    const sentAt = performance.now();
+    await client.checkServer();
+    shortest = Math.min(shortest, performance.now() - sentAt);
+  }
+  return shortest / 1000;
+}
+
 export function podCallerOf(client: ApiClient, check: AccessCheck): PodCaller {
   const proxy = new PodProxy(client);
   return {
@@ -29,5 +40,6 @@ export function podCallerOf(client: ApiClient, check: AccessCheck): PodCaller {
     forward: (call) => forwardCall(client, call),
     expand: (replica, command) => expandCommand(client, replica, command),
     exec: (command) => execInPod(client, command),
+    roundTripSeconds: () => shortestRoundTrip(client),
   };
 }
