@@ -89,12 +89,20 @@ beforeAll(async () => {
 
   const running = async (name) => (await probedeck.container(hush.name, name, { until: ({ pods }) => pods.ready })).id;
   const [db, web] = [await running('hush-db'), await running('hush-web')];
+  const measurement = await editor().api('measurements', { containerIds: [web] });
+  await editor().api(`measurements/${measurement.body.id}/stop`, {});
   const change = await editor().api('changes', { containerId: db, probes: RAISE_TIMEOUT, confirm: true });
   // So tolerant a probe is watched for longer than these tests run, which keeps the batch running.
   const action = { type: 'set', probes: { liveness: { failureThreshold: 1000 } } };
   const batch = await editor().api('batches', { containerIds: [web], action, confirm: true });
-  expect([change, batch]).toMatchObject([{ status: 200 }, { status: 200 }]);
-  ids = { db, idle: await idOf(hush, 'hush-idle'), change: change.body.id, batch: batch.body.id };
+  expect([change, batch, measurement]).toMatchObject(Array(3).fill({ status: 200 }));
+  ids = {
+    db,
+    idle: await idOf(hush, 'hush-idle'),
+    change: change.body.id,
+    batch: batch.body.id,
+    measurement: measurement.body.id,
+  };
   await eventually(async () => {
     expect((await editor().api(`changes/${ids.change}`)).body.state).toBe('stalled');
     expect((await editor().api(`batches/${ids.batch}`)).body.items[0].change.steps[0].state).toBe('applied');

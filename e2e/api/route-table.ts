@@ -9,6 +9,7 @@ export interface Ids {
   idle: string;
   change: string;
   batch: string;
+  measurement: string;
 }
 
 /** The status that each is answered with. An anonymous caller gets 401, unless the row says otherwise. */
@@ -70,6 +71,10 @@ export const ROUTES: Record<string, Row> = {
   'GET /api/containers/[id]/log': read('db'),
   'POST /api/containers/[id]/tests': write('db', { probe: 'liveness' }),
   'GET /api/containers/[id]/tests': read('db'),
+
+  'GET /api/measurements': FOR_ALL,
+  'POST /api/measurements': { statuses: [404, 403, 200], body: ({ db }) => ({ containerIds: [db] }) },
+  'POST /api/measurements/[id]/stop': write('measurement'),
 
   'GET /api/changes': FOR_ALL,
   'POST /api/changes/export': { statuses: [404, 200, 200], body: edit },

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
@@ -74,11 +74,28 @@ function scrapeJobs(lab: Lab, exporter: Server, labels: Labels, index: number): 
 }
 
 /** The real Prometheus, scraping the lab's kubelet and the exporter once for each set of target labels. */
-export async function startPrometheus(lab: Lab, exporter: Server, targetLabels: Labels[]): Promise<Server> {
-  const dir = mkdtempSync(join(tmpdir(), 'probedeck-prometheus-'));
+export function startPrometheus(lab: Lab, exporter: Server, targetLabels: Labels[]): Promise<Server> {
   const jobs = targetLabels.flatMap((labels, index) => scrapeJobs(lab, exporter, labels, index));
+  return runPrometheus(configFolder(jobs), []);
+}
+
+/** The real Prometheus, holding these samples. Each line ends in its time, in seconds. */
+export function startPrometheusWith(lines: string[], flags: string[] = []): Promise<Server> {
+  const dir = configFolder([]);
+  writeFileSync(join(dir, 'samples'), [...lines, '# EOF', ''].join('\n'));
+  const backfill = ['tsdb', 'create-blocks-from', 'openmetrics', '--max-block-duration=1000h', 'samples', 'data'];
+  execFileSync('promtool', backfill, { cwd: dir, stdio: 'pipe' });
+  return runPrometheus(dir, ['--storage.tsdb.retention.time=100y', ...flags]);
+}
+
+function configFolder(jobs: object[]): string {
+  const dir = mkdtempSync(join(tmpdir(), 'probedeck-prometheus-'));
   writeFileSync(join(dir, 'config.yml'), dump({ global: { scrape_interval: '1s' }, scrape_configs: jobs }));
-  const flags = ['--config.file=config.yml', '--storage.tsdb.path=data', '--web.listen-address=127.0.0.1:0'];
+  return dir;
+}
+
+async function runPrometheus(dir: string, more: string[]): Promise<Server> {
+  const flags = ['--config.file=config.yml', '--storage.tsdb.path=data', '--web.listen-address=127.0.0.1:0', ...more];
   const child = spawn('prometheus', flags, { cwd: dir, stdio: ['ignore', 'ignore', 'pipe'] });
   const closed = once(child, 'close').finally(() => rmSync(dir, { recursive: true, force: true }));
 

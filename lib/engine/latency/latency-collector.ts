@@ -1,4 +1,5 @@
-import { isProbedeckError, messageOf } from '../../model/api/errors';
+import type { Database } from '../../history/database';
+import { isProbedeckError } from '../../model/api/errors';
 import { PROBE_TYPES } from '../../model/probe/probe';
 import type { MetricsReader } from '../../sources/metrics/metrics-reader';
 import type { ContainerIndex } from '../indexes/container-index';
@@ -17,6 +18,7 @@ interface LatencyCollectorOptions extends Omit<LatencyTools, 'rows'> {
 /** Reads the latency of every container's probes from the metrics, whether anyone looks at it or not. */
 export class LatencyCollector {
   problem: string | null = null;
+  readonly #database: Database;
   readonly #notifier: Notifier;
   readonly #rotation: Rotation;
 
@@ -26,6 +28,7 @@ export class LatencyCollector {
       index.refresh();
       return [...all].filter(({ container }) => PROBE_TYPES.some((type) => container.spec.probes[type]));
     };
+    this.#database = tools.database;
     this.#notifier = notifier;
     this.#rotation =
       totals.kind === 'kubelet'
@@ -34,13 +37,14 @@ export class LatencyCollector {
   }
 
   async read(extent: 'next' | 'all'): Promise<void> {
+    if (this.#database.problem) return;
     const before = this.problem;
     try {
       await this.#rotation.read(extent);
       this.problem = null;
     } catch (error) {
-      if (!isProbedeckError(error) || error.code === 'storage') throw error;
-      this.problem = messageOf(error);
+      if (!isProbedeckError(error)) throw error;
+      this.problem = error.message;
     }
     if (this.problem !== before) this.#notifier.note('status');
   }

@@ -12,6 +12,7 @@ import {
 } from '../../model/api/measurement';
 import type { Actor } from '../../model/api/people';
 import type { MeasurementRequest } from '../../model/api/requests';
+import { visible } from '../../model/text/visible';
 import { planContainer, type ContainerPlan } from '../measurements/measurement-plan';
 import { isPending, MeasurementRun } from '../measurements/measurement-run';
 import type { ReadParts } from '../parts';
@@ -47,7 +48,7 @@ function commandRisks({ subject: { namespace, workload, name }, calls }: Planned
     const exec = execOf(prepared.plan);
     if (!exec) return [];
     const secret = exec.holdsSecret ? " It contains a secret, which the cluster's audit log may record." : '';
-    const message = `This command runs ${ATTEMPTS_PER_CALL} times in container ${name} of ${namespace}/${workload.name}.${secret} ${exec.command}`;
+    const message = `A command runs ${ATTEMPTS_PER_CALL} times in container ${name} of ${namespace}/${workload.name}.${secret} The command: ${visible(exec.command)}`;
     return { code: 'command', message };
   });
 }
