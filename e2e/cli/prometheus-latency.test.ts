@@ -101,6 +101,17 @@ describe.runIf(hasPrometheus())('latency from Prometheus', () => {
     expect(server.spans().at(-1).to).toBe(NOW - HOUR * 1000);
   });
 
+  it('says when there are no series, and reads the 14 days once it is given the right server', async () => {
+    const empty = await startPrometheusWith([]);
+    onTestFinished(() => empty.stop());
+    const mistaken = latencyServer(prometheusReader(empty.url), [WEB]);
+    await mistaken.readAt(-60);
+    await mistaken.readAt(-50);
+    expect(mistaken.collector.problem).toContain('has no probe metrics');
+    await serverOf([WEB], mistaken.database).readAt(0);
+    expect(mistaken.totals().passed).toBe(OF_WEB);
+  });
+
   it('asks for fewer pods when Prometheus refuses a query as too large', async () => {
     const names = Array.from({ length: 20 }, (_, index) => `web${index}`);
     const lines = names.flatMap((name) => life({ pod: `${name}-0` }, 0.3, HOUR, 0));

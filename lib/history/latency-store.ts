@@ -107,6 +107,10 @@ export class LatencyStore {
     });
   }
 
+  removeEmpty(cluster: ClusterIdentity): void {
+    this.#database.run(`DELETE FROM latency WHERE spans = '[]' AND ${OF_CLUSTER}`, cluster);
+  }
+
   removeBefore(cluster: ClusterIdentity, time: number): void {
     this.#database.write(() => {
       this.#database.run(`DELETE FROM latency WHERE until < @time AND ${OF_CLUSTER}`, { ...cluster, time });

@@ -88,6 +88,12 @@ export class LatencyHistory {
     return this.#days === undefined ? 0 : Math.floor(this.#source.now()) - this.#days * DAY_MS;
   }
 
+  /** So that what gave nothing is read again from the beginning. */
+  forgetEmpty(): void {
+    const cluster = this.#source.identity();
+    if (cluster) this.#store.removeEmpty(cluster);
+  }
+
   prune(): void {
     const cluster = this.#source.identity();
     // Another server may have changed the retention.

@@ -27,7 +27,8 @@ function increasesIn(history: TimedTotals[], beganAt: number | null, timing: Tim
   return history
     .flatMap((totals, index) => {
       const before = history[index - 1];
-      const from = before?.at ?? beganAt;
+      const beganAgain = before && totals.passed < before.passed;
+      const from = beganAgain ? Math.max(before.at, totals.at - totals.stepMs) : (before?.at ?? beganAt);
       return from === null ? [] : { from, to: totals.at, counts: increaseOf(before, totals), wasReady: false };
     })
     .filter((increase) => isPossible(increase, timing));
@@ -44,17 +45,18 @@ function spansOfReplica(replica: Replica, { probe, readUntil }: PastRequest, his
 
 function spansOfEarlierPod({ since, timing }: EarlierPods, request: PastRequest, history: TimedTotals[]): Span[] {
   const [first] = history;
-  const own = history.filter(({ at }) => at >= since);
-  if (!first || own.length === 0) return [];
-  const isUncounted = own[0] === first && first.at - first.stepMs >= (request.readUntil ?? 0);
+  if (!first) return [];
+  const isUncounted = first.at >= since && first.at - first.stepMs >= (request.readUntil ?? 0);
   const beganAt = isUncounted ? Math.max(since, first.at - first.stepMs) : null;
-  return increasesIn(own, beganAt, timing).map(({ from, to, counts }) => ({
-    from,
-    to,
-    responses: responseGroupsOf(counts, timing.timeoutSeconds),
-    // Those of its start and of its shutdown cannot be told from the others.
-    failed: from === beganAt || to === own.at(-1)?.at || request.probe === 'startup' ? 0 : counts.failed,
-  }));
+  return increasesIn(history, beganAt, timing)
+    .filter(({ from }) => from >= since)
+    .map(({ from, to, counts }) => ({
+      from,
+      to,
+      responses: responseGroupsOf(counts, timing.timeoutSeconds),
+      // Those of its start and of its shutdown cannot be told from the others.
+      failed: from === beganAt || to === history.at(-1)?.at || request.probe === 'startup' ? 0 : counts.failed,
+    }));
 }
 
 /** The spans of one probe, out of totals that were read for many. */
