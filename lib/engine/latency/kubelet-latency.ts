@@ -15,6 +15,7 @@ import { runsSample } from './samples';
 
 const NODES_IN_A_ROUND = 10;
 const NODES_AT_ONCE = 4;
+const CONTAINERS_IN_A_WRITE = 20;
 /** Two servers' readings that are this close may have been answered in the other order. */
 const OVERTAKE_MS = 60_000;
 
@@ -54,10 +55,14 @@ export class KubeletLatency implements Rotation {
     const nodes = extent === 'all' ? due : due.slice(0, NODES_IN_A_ROUND);
     const failures: unknown[] = [];
     const readNode = async (node: string): Promise<void> => {
+      if (this.#tools.signal.aborted) return;
       this.#triedAt.set(node, at);
       const totals = await this.#reader.readNode(node).catch((error: unknown) => void failures.push(error));
-      await waitForTimeSlice();
-      if (totals && !this.#tools.signal.aborted) this.#record(node, placed.get(node), totals, at);
+      for (const left = placed.get(node); totals && left.length > 0;) {
+        await waitForTimeSlice();
+        if (this.#tools.signal.aborted) return;
+        this.#record(node, left.splice(0, CONTAINERS_IN_A_WRITE), totals, at);
+      }
     };
     await pMap(nodes, readNode, { concurrency: NODES_AT_ONCE });
     if (failures.length > 0 && failures.length === nodes.length) throw failures[0];
