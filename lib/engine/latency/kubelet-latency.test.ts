@@ -9,7 +9,7 @@ import { kubeletReader } from '../../sources/metrics/kubelet';
 const HEALTHY: Scene = { pods: [{}] };
 
 let runs: ProbeRun[];
-const readNodePath = vi.fn(async (_node: string) => runs.flatMap(probeMetrics).join('\n'));
+const readNodePath = vi.fn<(node: string) => Promise<string>>(async () => runs.flatMap(probeMetrics).join('\n'));
 const kubelet = kubeletReader(readNodePath);
 
 function count(passed: number, failed = 0, more: Partial<ProbeRun> = {}) {

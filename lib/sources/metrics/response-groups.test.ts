@@ -7,7 +7,7 @@ import { toProbeTotals } from './probe-totals';
 import { responseGroupsOf } from './response-groups';
 import { PROBE_SERIES } from './series';
 
-function groupsOf(passes: number[], timeoutSeconds: number, keep = (_line: string) => true) {
+function groupsOf(passes: number[], timeoutSeconds: number, keep: (line: string) => boolean = () => true) {
   const text = probeMetrics({ pod: 'web', passes }).filter(keep).join('\n');
   const [totals] = toProbeTotals(parseExposition(text, Object.values(PROBE_SERIES))).values();
   return responseGroupsOf(totals!, timeoutSeconds);
