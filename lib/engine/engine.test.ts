@@ -86,7 +86,11 @@ describe('two contexts for one cluster', () => {
 
 it('is busy for as long as a probe test runs', async () => {
   let fail;
-  const caller = { access: async () => ({ allowed: true }), call: () => new Promise((_, reject) => (fail = reject)) };
+  const caller = {
+    roundTripSeconds: async () => 0,
+    access: async () => ({ allowed: true }),
+    call: () => new Promise((_, reject) => (fail = reject)),
+  };
   const start = ({ upsert }) => manifestsOf({ pods: [{}] }).forEach((manifest) => upsert(recordOf(manifest)));
   const [engine] = serverOf({ prod: { start, clientFor: () => ({ caller }) } }).engines;
   const [{ id }] = engine.containers.list(ADA, { sort: 'name', offset: 0, limit: 1 }).containers;

@@ -90,7 +90,6 @@ function readParts(options: EngineOptions): ReadParts {
   );
   recorder.onRecorded((id) => tunings.noteEvidence(id));
   evidence.latency.onUpdate((id) => tunings.noteEvidence(id));
-  evidence.tester.onEnd((ended) => recordTest(evidence.latency, index.find(ended.containerId), ended));
   const auditor = new Auditor(config, index, tunings);
   const findings = index.keep(new FindingIndex(auditor));
   const counts = index.keep(new ContainerCounts());
@@ -141,13 +140,15 @@ export function createParts(options: EngineOptions, siblings: Siblings, signal: 
   const { database, metrics } = options;
   const read = readParts(options);
   const write = writeParts(options, read, siblings);
+  const { tester, latency } = read.evidence;
+  // A test may end after the database has been closed.
+  tester.onEnd((ended) => signal.aborted || recordTest(latency, read.index.find(ended.containerId), ended));
   const onOutsideWrite = (): void => siblings.notifyOfChanges();
   return {
     ...read,
     ...write,
     permissions: permissionsOf(read, write.writing.store),
-    latencyCollector:
-      metrics && new LatencyCollector({ ...read, latency: read.evidence.latency, database, metrics, signal }),
+    latencyCollector: metrics && new LatencyCollector({ ...read, latency, database, metrics, signal }),
     statusMonitor: new StatusMonitor(options, read.notifier),
     storageMonitor: new StorageMonitor({ ...options, onOutsideWrite }, read.notifier),
   };
