@@ -15,7 +15,7 @@ export interface Assignment {
   edit: ProbeEdit | null;
 }
 
-/** Their values are taken as they are typed, and not as YAML. */
+/** Their values are taken as they are typed, and not as YAML, unless they are in double quotes. */
 const TEXT_FIELDS = ['path', 'host', 'service'];
 
 export function parseAssignment(text: string): Assignment {
@@ -28,7 +28,7 @@ export function parseAssignment(text: string): Assignment {
   if (!type) throw invalid(`it must begin with ${listOf(PROBE_TYPES, 'or')}`);
   if (written === '') throw invalid('it has no value. To remove it, set it to null');
 
-  const isText = TEXT_FIELDS.includes(path.at(-1) ?? '') && written !== 'null';
+  const isText = TEXT_FIELDS.includes(path.at(-1) ?? '') && !/^null$|^"/.test(written);
   const [value] = isText ? [written] : (readDocuments(written) ?? []);
   if (value === undefined) throw invalid('its value is not valid YAML');
   const edit = nest(path, value) as Assignment['edit'];

@@ -9,6 +9,7 @@ import { entriesOn, treeOf } from '../fields';
 import { unsupportedText } from '../unsupported-text';
 import { CONVENTIONS } from './helm-conventions';
 import { comment, namer } from '../safe-text';
+import { setCommandNotes } from '../set-command';
 import { changedIn, containerLabel, type ContainerChange } from '../step';
 import { askedIn, isMain, type Exporter, type ExportTarget } from '../targets';
 import { yamlText } from '../yaml-text';
@@ -110,7 +111,8 @@ export const helm: Exporter = (targets) => {
   const containers = targets.flatMap((target) => (target.operator ? [] : askedIn(target).map(() => target)));
   const shareRelease = groupBy(containers, releaseOf).some(({ length }) => length > 1);
   const advice = [
-    "A chart's own keys may differ, and are often under a component's name. Compare with its values.yaml. Helm ignores a key that the chart does not use.",
+    "These keys are a guess: a chart's own often differ, and Helm ignores a key that the chart does not use.",
+    ...setCommandNotes(targets),
     shareRelease && "Files for one release have the same keys: move each under its own component's key.",
     targets.some(({ deployer }) => deployer?.tool === 'flux-helm') &&
       'With Flux, they go in spec.values of the HelmRelease.',

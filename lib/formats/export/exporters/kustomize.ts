@@ -6,6 +6,7 @@ import { entriesOn, treeOf, type ExportField } from '../fields';
 import { unsupportedText } from '../unsupported-text';
 import { jsonPatchOf } from './json-patch';
 import { comment } from '../safe-text';
+import { setCommandNotes } from '../set-command';
 import { positionIn, type Exporter, type ExportTarget } from '../targets';
 import { yamlText } from '../yaml-text';
 
@@ -72,6 +73,7 @@ export const kustomize: Exporter = (all) => {
     files: [...targets.map(patchFile), { name: 'kustomization-patches.yaml', language: 'yaml', text: list }],
     notes: [
       'Put the patches next to your kustomization.yaml, and list them there as kustomization-patches.yaml does.',
+      ...setCommandNotes(targets),
       'Kustomize ignores a target that matches nothing. If that kustomization adds a namePrefix or nameSuffix, remove it from the name in the target.',
       'Each patch replaces the one from an earlier export of its object.',
       ...removals,

@@ -57,5 +57,7 @@ export function assign(tree: unknown, bindings: readonly Binding[], goal: FieldG
     });
     if (parts.every((part) => part !== null)) return parts.flat();
   }
-  return byBlock ?? (isNeeded && edit !== undefined ? null : []);
+  // A field may come or go by itself, as when a key turns the template to another handler.
+  const needsKey = isNeeded && [edit, before, after].every((each) => each !== undefined);
+  return byBlock ?? (needsKey ? null : []);
 }

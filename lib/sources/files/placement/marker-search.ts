@@ -33,9 +33,9 @@ export async function* writesByMarkers(
       .flat()
       .map((each) => assign(tree, bindings, each))
       .filter((writes) => writes !== null);
-    if (found.length === 0) return;
     for (const writes of found) yield writes.map(({ path, value }) => ({ path, value }));
     const used = new Set(found.flat().map(({ binding }) => binding.key));
+    if (used.size === 0) return;
     left = left.filter(({ path }) => !used.has(path));
   }
 }

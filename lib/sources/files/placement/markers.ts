@@ -1,6 +1,6 @@
 import { isProbedeckError } from '../../../model/api/errors';
 import { isJsonObject } from '../../../model/collections/json';
-import { childrenOf, isCollection, keyAt, keysIn, withKeys, type KeyPath, type KeyWrite } from './key-tree';
+import { childrenOf, isCollection, isUnset, keyAt, keysIn, withKeys, type KeyPath, type KeyWrite } from './key-tree';
 
 // Each candidate key gets a number of its own. One rendering then shows which key lands in which field.
 
@@ -40,7 +40,12 @@ interface Marked extends Candidate {
 function mark(candidate: Candidate, marker: number): Marked {
   const { path, like } = candidate;
   const marked = (depth: number, write: KeyWrite): Marked => ({ ...candidate, marker, depth, write });
-  if (isJsonObject(like)) return marked(1, { path: [...path, `marker${marker}`], value: marker });
+  if (isJsonObject(like)) {
+    const name = `marker${marker}`;
+    // A template that ranges over mappings takes only a mapping.
+    const isNested = !isUnset(like) && Object.values(like).every(isJsonObject);
+    return marked(isNested ? 2 : 1, { path: [...path, name], value: isNested ? { [name]: marker } : marker });
+  }
   if (!Array.isArray(like)) return marked(0, { path, value: typeof like === 'string' ? String(marker) : marker });
   const [item] = like as unknown[];
   const [name] = childrenOf(item)[0] ?? [];
@@ -66,7 +71,12 @@ function bindingsIn(container: unknown, unmarked: unknown, marked: Marked[]): Bi
     if (isCollection(value) || value === keyAt(unmarked, path)) return [];
     const number = Number(MARKER.exec(String(value))?.[0]);
     const found = marked.find(({ marker }) => Math.abs(marker - number) < SPACING / 2);
-    if (!found) return [];
+    // A block that is printed as text is not passed through.
+    if (
+      !found ||
+      (isJsonObject(found.like) && !path.slice(-found.depth).every((step) => step === found.write.path.at(-1)))
+    )
+      return [];
     const field = path.slice(0, path.length - found.depth);
     return { key: found.path, field, isBlock: isJsonObject(found.like), keyValueFor: inverseOf(found, value) };
   });

@@ -44,6 +44,7 @@ export async function placeGoal(draft: Draft, goals: [Goal, ...Goal[]]): Promise
   const tried = new Set<string>();
   let [best, refusal]: [Found | null, string | null] = [null, null];
   for await (const proposal of proposalsFor(search)) {
+    if (proposal.every(({ writes }) => writes.length === 0)) continue;
     let texts: Changes;
     try {
       texts = draft.textsWith(proposal);

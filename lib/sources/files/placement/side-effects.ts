@@ -56,7 +56,7 @@ function withNames(root: unknown, path: KeyPath): string {
     const name = typeof step === 'number' && valueAt(root, [...path.slice(0, depth + 1).map(String), 'name']);
     return typeof name === 'string' ? name : step;
   });
-  return formatKey(steps).replace(/^(?:spec\.jobTemplate\.)?spec\.template\.spec\.containers\./, '');
+  return formatKey(steps).replace(/^(?:spec\.jobTemplate\.)?spec\.template\.spec\.\w*[cC]ontainers\./, '');
 }
 
 /** "app.readinessProbe.timeoutSeconds of Deployment web in overlays/dev". It quotes only a probe's numbers. */

@@ -94,6 +94,27 @@ describe("finding a chart's key", () => {
       'livenessProbe: {timeout: 2}\ncustomLivenessProbe:\n  timeoutSeconds: 2\n  grpc:\n    port: 1\n',
     ],
     [
+      'that turns the template to another handler',
+      '{{- $unused := .hostPath }}\nlivenessProbe:\n  {{- if .Values.liveness.path }}\n  httpGet: {path: {{ .Values.liveness.path }}, port: 80}\n  {{- else }}\n  grpc: {port: 1}\n  {{- end }}',
+      'liveness: {}\n',
+      { probes: { liveness: { grpc: null, httpGet: { path: '/a', port: 80 } } } },
+      'liveness:\n  path: /a\n',
+    ],
+    [
+      'that the old handler hides',
+      'livenessProbe:\n  {{- if .Values.probe.exec }}\n  exec: {{ toJson .Values.probe.exec }}\n  {{- else if .Values.probe.httpGet }}\n  httpGet: {{ toJson .Values.probe.httpGet }}\n  {{- else }}\n  grpc: {{ toJson .Values.probe.grpc }}\n  {{- end }}',
+      'probe:\n  exec: {command: [a]}\n  httpGet: {}\n  grpc: {}\n',
+      { probes: { liveness: { exec: null, grpc: { port: 1 } } } },
+      'probe:\n  httpGet: {}\n  grpc:\n    port: 1\n',
+    ],
+    [
+      'that is merged into the container',
+      '{{ merge (deepCopy .Values.extra) (fromYaml "livenessProbe: {grpc: {port: 1}}") | toYaml | nindent 10 }}',
+      'image: a\nextra: {}\n',
+      TIMEOUT,
+      'image: a\nextra:\n  livenessProbe:\n    timeoutSeconds: 9\n',
+    ],
+    [
       'behind two switches',
       '{{- if and .Values.probes.enabled .Values.probes.startup.enabled }}\nstartupProbe: {tcpSocket: {port: 80}, failureThreshold: {{ .Values.probes.startup.tries }} }\n{{- end }}',
       'probes:\n  verbose: false\n  enabled: false\n  startup: {enabled: false, tries: 5}\n',
@@ -113,6 +134,13 @@ describe("finding a chart's key", () => {
       'probes:\n  liveness: {grpc: {port: 1}}\n',
       STARTUP,
       'probes:\n  liveness: {grpc: {port: 1}}\n  startup:\n    tcpSocket:\n      port: 80\n    failureThreshold: 30\n',
+    ],
+    [
+      'of such a chart, with the switches of another probe',
+      '{{- range $type, $probe := .Values.probes }}\n{{- if and $probe.active $probe.raw }}\n{{ $type }}Probe: {{ toJson $probe.spec }}\n{{- end }}\n{{- end }}',
+      'probes:\n  liveness: {active: true, raw: true, spec: {grpc: {port: 1}}}\n',
+      STARTUP,
+      'probes:\n  liveness: {active: true, raw: true, spec: {grpc: {port: 1}}}\n  startup:\n    active: true\n    raw: true\n    spec:\n      tcpSocket:\n        port: 80\n      failureThreshold: 30\n',
     ],
     [
       'past one whose marker stops the rendering',

@@ -1,8 +1,10 @@
+import { isJsonObject } from '../../../../model/collections/json';
+import { uniqueBy } from '../../../../model/collections/some';
 import { isUnset, keyAt, withKeys, type KeyPath, type KeyWrite } from '../key-tree';
-import { SWITCH_NAME } from './values-candidates';
-import { isAbout, isForOtherProbe, keysOf, type ChartValues } from './values-keys';
+import { isAbout, isForOtherProbe, keysOf, renamedFor, SWITCH_NAME, type ChartValues } from './values-keys';
 
-/** Null where the rendering fails. */
+// Each gives null where the rendering fails.
+export type HasSection = (values: unknown) => Promise<boolean | null>;
 type Test = (writes: KeyWrite[]) => Promise<boolean | null>;
 
 function halves<Item>(items: Item[]): [Item[], Item[]] {
@@ -27,11 +29,18 @@ async function search(writes: KeyWrite[], passes: Test): Promise<KeyWrite[] | nu
   return (await search(first, passes)) ?? search(second, passes);
 }
 
+function testOf(chart: ChartValues, on: boolean, hasSection: HasSection): Test {
+  return async (writes) => {
+    const has = await hasSection(withKeys(chart.values, writes));
+    return has === null ? null : has === on;
+  };
+}
+
 /** The switches that turn a probe on or off. They take no marker, so all are flipped, and then ever fewer. */
 export async function findSwitches(
   chart: ChartValues,
   { section, on }: { section: string; on: boolean },
-  hasSection: (values: unknown) => Promise<boolean | null>,
+  hasSection: HasSection,
 ): Promise<KeyWrite[] | null> {
   const namesProbe = (path: KeyPath): number => Number(path.join('.').toLowerCase().includes(section.slice(0, 5)));
   const writes = keysOf(chart, section, (name) => SWITCH_NAME.test(name))
@@ -39,17 +48,24 @@ export async function findSwitches(
     .filter(({ path, value }) => typeof value === 'boolean' || (!value && SWITCH_NAME.test(String(path.at(-1)))))
     .flatMap(({ path, value }) => {
       const flipped = on !== /disable/i.test(String(path.at(-1)));
-      return value === flipped ? [] : { path, value: flipped, isWritten: value !== undefined };
+      return value === flipped ? [] : { path, value: flipped };
     })
     .sort((a, b) => namesProbe(b.path) - namesProbe(a.path));
-  const passes: Test = async (some) => {
-    const has = await hasSection(withKeys(chart.values, some));
-    return has === null ? null : has === on;
-  };
-  const written = writes.filter(({ isWritten }) => isWritten);
+  const written = writes.filter(({ path }) => keyAt(chart.values, path) !== undefined);
   // A switch in an empty block would turn that block on, whatever its value.
-  const possible = writes.filter(
-    ({ path, isWritten }) => isWritten || !isUnset(keyAt(chart.values, path.slice(0, -1)) ?? true),
-  );
+  const possible = writes.filter(({ path }) => !isUnset(keyAt(chart.values, path.slice(0, -1)) ?? true));
+  const passes = testOf(chart, on, hasSection);
   return (await search(written, passes)) ?? (possible.length > written.length ? search(possible, passes) : null);
+}
+
+/** A copy of another probe's block, with its switches, that makes this probe appear. */
+export function findCopy(chart: ChartValues, section: string, hasSection: HasSection): Promise<KeyWrite[] | null> {
+  const copies = keysOf(chart, section, () => false)
+    .filter(({ path, value }) => isJsonObject(value) && isForOtherProbe(section, path.slice(-1)))
+    .map(({ path, value }) => ({ path: renamedFor(section, path), value }))
+    .filter(({ path }) => keyAt(chart.values, path) === undefined);
+  return search(
+    uniqueBy(copies, ({ path }) => path),
+    testOf(chart, true, hasSection),
+  );
 }

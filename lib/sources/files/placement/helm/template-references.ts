@@ -11,20 +11,30 @@ export interface References {
 
 const ACTION = /\{\{[^{]{0,2000}?\}\}/g;
 const FIELDS = /(?:\.[A-Za-z_]\w*\)*)+/g;
-/** The arguments of `dig`, `index`, `get` and `hasKey`. */
+const LOOKS_UP = /\b(?:dig|index|get|hasKey|pluck)\b/;
 const QUOTED_NAMES = /(?:"[\w-]+"\s*)+/g;
 
 function namesIn(text: string): string[] {
   return text.match(/[\w-]+/g) ?? [];
 }
 
+function chainsIn(texts: string[], pattern: RegExp): string[][] {
+  return uniqueBy(texts.flatMap((text) => text.match(pattern) ?? []).map(namesIn), (names) => names);
+}
+
 export function referencesIn(templates: readonly string[]): References {
   const actions = templates.flatMap((text) => text.match(ACTION) ?? []);
-  const found = (pattern: RegExp): string[][] =>
-    uniqueBy(actions.flatMap((action) => action.match(pattern) ?? []).map(namesIn), (names) => names);
-  const fields = found(FIELDS);
+  // The name of a helper has dots too.
+  const fields = chainsIn(
+    actions.map((action) => action.replace(/"[^"]*"/g, '')),
+    FIELDS,
+  );
+  const looked = chainsIn(
+    actions.filter((action) => LOOKS_UP.test(action)),
+    QUOTED_NAMES,
+  );
   return {
     absolute: fields.flatMap((names) => (names.includes('Values') ? [names.slice(names.indexOf('Values') + 1)] : [])),
-    relative: [...fields.filter((names) => !names.includes('Values')), ...found(QUOTED_NAMES)],
+    relative: [...fields.filter((names) => !names.includes('Values')), ...looked],
   };
 }

@@ -1,14 +1,11 @@
 import { isJsonObject } from '../../../../model/collections/json';
+import { isSome } from '../../../../model/collections/some';
+import { HANDLER_TYPES } from '../../../../model/probe/probe';
 import type { FieldGoal } from '../assign';
 import { defaultAt, meanTheSame } from '../differences';
 import { isCollection, isUnset, keyAt, keysIn, type Key } from '../key-tree';
 import type { Candidate } from '../markers';
-import { isAbout, keysOf, type ChartValues } from './values-keys';
-
-export const SWITCH_NAME = /enable|disable/i;
-/** Names under which a part of a probe may be passed whole. */
-const BLOCK_NAME = /^(httpGet|tcpSocket|grpc|exec|spec|config|settings|custom\w*)$/;
-const FIELD_NAME = /seconds|threshold|timeout|delay|period|interval|path|port|scheme|command|preset/i;
+import { FIELD_NAME, isAbout, keysOf, PART_NAME, SWITCH_NAME, type ChartValues } from './values-keys';
 
 /** A field that is to change. */
 interface Leaf {
@@ -33,48 +30,101 @@ function leavesOf({ field, before, after }: FieldGoal): Leaf[] {
   });
 }
 
-/** The keys to mark, in growing sets. Marking an unset key may turn a template's branch, so those come later. */
+/** Sorts a chart's keys by how likely each is to set the goal's fields. */
+class CandidateKeys {
+  readonly #section: string;
+  readonly #leaves: Leaf[];
+  readonly #values: unknown;
+  readonly #set: Key[];
+  readonly #unset: Key[];
+
+  constructor(chart: ChartValues, goal: FieldGoal) {
+    this.#section = String(goal.field[0]);
+    this.#leaves = leavesOf(goal);
+    this.#values = chart.values;
+    const keys = keysOf(chart, this.#section, (name) => this.#isBlockName(name) || this.#leafNamed(name) !== undefined);
+    const unwanted: unknown[] = HANDLER_TYPES.filter((handler) => !keyAt(goal.after, [handler]));
+    this.#set = keys.filter(({ value }) => !isUnset(value));
+    this.#unset = keys.filter(({ path, value }) => isUnset(value) && !path.some((step) => unwanted.includes(step)));
+  }
+
+  /** Blocks, numbers, texts and lists that are about the section, and the container if it is there whole. */
+  present(container: string): Candidate[] {
+    return this.#set.flatMap((key): Candidate | Candidate[] => {
+      const { path, value } = key;
+      if (isJsonObject(value)) return this.#isAbout(key) || value.name === container ? { path, like: value } : [];
+      if (!this.#isAbout(key) || typeof value === 'boolean') return [];
+      if (Array.isArray(value)) return this.#asField(key).filter(({ like }) => Array.isArray(like));
+      // Any other text may choose a branch of the template.
+      const isLikely = typeof value === 'number' || this.#leafNamed(path.at(-1)) || this.#holdsPresentValue(key);
+      return isLikely ? { path, like: value } : [];
+    });
+  }
+
+  unsetFields(): Candidate[] {
+    return this.#unset
+      .filter((key) => this.#isAbout(key) && !isJsonObject(key.value))
+      .flatMap((key) => this.#asField(key));
+  }
+
+  unsetBlocks(): Candidate[] {
+    return this.#unset
+      .filter((key) => this.#isAbout(key) && !Array.isArray(key.value) && this.#isBlockName(String(key.path.at(-1))))
+      .map(({ path }) => ({ path, like: {} }));
+  }
+
+  /** Nothing in their path says that they are about the section. */
+  otherFields(): Candidate[] {
+    return [
+      ...this.#set.flatMap((key) =>
+        !this.#isAbout(key) && this.#holdsPresentValue(key) ? { path: key.path, like: key.value } : [],
+      ),
+      ...this.#unset.flatMap((key) => (!this.#isAbout(key) && !isCollection(key.value) ? this.#asField(key) : [])),
+    ];
+  }
+
+  /** A block beside an image may be merged into its container. */
+  otherBlocks(): Candidate[] {
+    return [...this.#set, ...this.#unset]
+      .filter((key) => isJsonObject(key.value) && !this.#isAbout(key) && key.path.at(-1) !== 'image')
+      .filter(({ path }) => path.length > 0 && keyAt(this.#values, [...path.slice(0, -1), 'image']))
+      .map(({ path }) => ({ path, like: {} }));
+  }
+
+  #isAbout({ path }: Key): boolean {
+    return isAbout(this.#section, path);
+  }
+
+  #isBlockName(name: string): boolean {
+    return (
+      (isAbout(this.#section, [name]) || PART_NAME.test(name) || name.startsWith('custom')) &&
+      !SWITCH_NAME.test(name) &&
+      !FIELD_NAME.test(name)
+    );
+  }
+
+  #leafNamed(name: unknown): Leaf | undefined {
+    const own = wordsOf(name);
+    return this.#leaves.find(({ words }) => own.some((word) => words.includes(word)));
+  }
+
+  #holdsPresentValue({ value }: Key): boolean {
+    return (
+      !isCollection(value) &&
+      this.#leaves.some(({ before }) => !isCollection(before) && String(before) === String(value))
+    );
+  }
+
+  #asField({ path }: Key): Candidate[] {
+    const leaf = this.#leafNamed(path.at(-1));
+    return leaf ? [{ path, like: leaf.like }] : [];
+  }
+}
+
+/** The sets of keys to mark, the likeliest first. Marking an unset key may turn a template's branch, so those come later. */
 export function candidateTiers(chart: ChartValues, goal: FieldGoal, container: string): Candidate[][] {
-  const section = String(goal.field[0]);
-  const leaves = leavesOf(goal);
-  const leafNamed = (name: unknown): Leaf | undefined =>
-    leaves.find(({ words }) => wordsOf(name).some((word) => words.includes(word)));
-  const isBlockName = (name: string): boolean =>
-    (isAbout(section, [name]) || BLOCK_NAME.test(name)) && !SWITCH_NAME.test(name) && !FIELD_NAME.test(name);
-  const keys = keysOf(chart, section, (name) => isBlockName(name) || leafNamed(name) !== undefined);
-
-  const about = ({ path }: Key): boolean => isAbout(section, path);
-  const holdsPresentValue = ({ value }: Key): boolean =>
-    !isCollection(value) && leaves.some(({ before }) => !isCollection(before) && String(before) === String(value));
-  const [set, unset] = [keys.filter(({ value }) => !isUnset(value)), keys.filter(({ value }) => isUnset(value))];
-  const asItIs = ({ path, value }: Key): Candidate => ({ path, like: value });
-  const asItsField = ({ path }: Key): Candidate | [] => {
-    const leaf = leafNamed(path.at(-1));
-    return leaf ? { path, like: leaf.like } : [];
-  };
-
-  const blocks = set.filter((key) => isJsonObject(key.value) && (about(key) || key.value.name === container));
-  const fields = set.filter((key) => about(key) && !isJsonObject(key.value) && typeof key.value !== 'boolean');
-  const [lists, scalars] = [
-    fields.filter(({ value }) => isCollection(value)),
-    fields.filter(({ value }) => !isCollection(value)),
-  ];
-  const likely = scalars.filter(
-    (key) => typeof key.value === 'number' || leafNamed(key.path.at(-1)) || holdsPresentValue(key),
-  );
-  const present = [
-    ...blocks.map(asItIs),
-    ...likely.map(asItIs),
-    ...lists.flatMap(asItsField).filter(({ like }) => isCollection(like)),
-  ];
-  const unsetFields = unset.filter((key) => about(key) && !isJsonObject(key.value)).flatMap(asItsField);
-  const unsetBlocks = unset
-    .filter((key) => about(key) && !Array.isArray(key.value) && isBlockName(String(key.path.at(-1))))
-    .map(({ path }) => ({ path, like: {} }));
-  const others = [
-    ...set.filter((key) => !about(key) && holdsPresentValue(key)).map(asItIs),
-    ...unset.filter((key) => !about(key) && !isCollection(key.value)).flatMap(asItsField),
-  ];
-  const additions = [unsetFields, unsetBlocks, others].filter(({ length }) => length > 0);
-  return [present, ...additions.map((added) => [...present, ...added])];
+  const keys = new CandidateKeys(chart, goal);
+  const present = keys.present(container);
+  const additions = [keys.unsetFields(), keys.unsetBlocks(), keys.otherFields(), keys.otherBlocks()];
+  return [present, ...additions.filter(isSome).map((added) => [...present, ...added])];
 }

@@ -1,8 +1,9 @@
+import { HANDLER_TYPES } from '../../../../model/probe/probe';
 import type { FieldGoal } from '../assign';
 import { keyAt, startsWith, withKeys, type KeyWrite } from '../key-tree';
 import { writesByMarkers } from '../marker-search';
 import { findBindings, type Candidate, type RenderContainer } from '../markers';
-import { findSwitches } from './switches';
+import { findCopy, findSwitches, type HasSection } from './switches';
 import { candidateTiers } from './values-candidates';
 import type { ChartValues } from './values-keys';
 
@@ -13,26 +14,36 @@ export interface ValuesSearch {
   render: RenderContainer;
 }
 
-function switchesFor({ chart, render }: ValuesSearch, { field, after }: FieldGoal): Promise<KeyWrite[] | null> {
-  return findSwitches(chart, { section: String(field[0]), on: after !== undefined }, async (values) => {
+function sectionTest({ render }: ValuesSearch, { field }: FieldGoal): HasSection {
+  return async (values) => {
     const container = await render(values);
     return container ? Boolean(keyAt(container, field)) : null;
-  });
+  };
+}
+
+function switchesFor(search: ValuesSearch, goal: FieldGoal): Promise<KeyWrite[] | null> {
+  const wanted = { section: String(goal.field[0]), on: goal.after !== undefined };
+  return findSwitches(search.chart, wanted, sectionTest(search, goal));
 }
 
 function afterWrites(search: ValuesSearch, writes: KeyWrite[]): ValuesSearch {
   return { ...search, chart: { ...search.chart, values: withKeys(search.chart.values, writes) } };
 }
 
+/** Each way to take the field out of a block that is passed through whole. */
+async function emptyings({ chart, container, render }: ValuesSearch, goal: FieldGoal): Promise<KeyWrite[][]> {
+  const [present = []] = candidateTiers(chart, goal, container.name);
+  const bindings = await findBindings(chart.values, present, { unmarked: container, render });
+  return bindings
+    .filter(({ isBlock, field }) => isBlock && startsWith(goal.field, field))
+    .map(({ key, field }) => [{ path: [...key, ...goal.field.slice(field.length)], value: undefined }]);
+}
+
 /** By a switch, by emptying the block that makes the probe, or by both. */
 async function* removals(search: ValuesSearch, goal: FieldGoal): AsyncGenerator<KeyWrite[]> {
   const switches = await switchesFor(search, goal);
   if (switches) yield switches;
-  const { chart, container, render } = search;
-  const [present = []] = candidateTiers(chart, goal, container.name);
-  const bindings = await findBindings(chart.values, present, { unmarked: container, render });
-  for (const { key, field } of bindings.filter(({ isBlock, field }) => isBlock && startsWith(goal.field, field))) {
-    const emptied = [{ path: [...key, ...goal.field.slice(field.length)], value: undefined }];
+  for (const emptied of await emptyings(search, goal)) {
     yield emptied;
     const more = await switchesFor(afterWrites(search, emptied), goal);
     if (more) yield [...emptied, ...more];
@@ -62,4 +73,19 @@ export async function* valuesWrites(search: ValuesSearch, goal: FieldGoal): Asyn
   if (switches) yield* markedWrites(search, goal, switches, (tiers) => tiers.slice(0, 1));
   yield* markedWrites(search, goal, [], (tiers) => tiers);
   if (switches) yield* markedWrites(search, goal, switches, (tiers) => tiers.slice(1));
+
+  const copy =
+    goal.before === undefined && (await findCopy(search.chart, String(goal.field[0]), sectionTest(search, goal)));
+  if (copy) yield* markedWrites(search, goal, copy, (tiers) => tiers);
+
+  // A template that prints the first handler that is set hides the key of the new one, until the old one is gone.
+  const old = HANDLER_TYPES.find((handler) => keyAt(goal.before, [handler]) && !keyAt(goal.after, [handler]));
+  const removal = old && {
+    field: [...goal.field, old],
+    before: keyAt(goal.before, [old]),
+    after: undefined,
+    edit: null,
+  };
+  const [emptied] = removal ? await emptyings(search, removal) : [];
+  if (emptied) yield* markedWrites(search, goal, emptied, (tiers) => tiers);
 }
