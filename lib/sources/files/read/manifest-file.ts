@@ -5,7 +5,7 @@ import { DEFAULT_FORMAT, formatFor } from '../../../formats/registry';
 import type { Gap } from '../../../model/api/status';
 import { decodeText, describeFileError, isLossless } from '../../text';
 import { gapIn } from '../gaps/file-gap';
-import type { RenderedFrom } from '../render/rendered-files';
+import type { RenderedFrom } from '../render/rendered-from';
 import { STANDARD_INPUT, type FoundFile } from './find-files';
 import { readObjects, type Candidate } from './read-objects';
 

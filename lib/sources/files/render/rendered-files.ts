@@ -5,15 +5,7 @@ import type { ManifestFile } from '../read/manifest-file';
 import { readObjects } from '../read/read-objects';
 import type { RenderOptions } from './open-repository';
 import type { Repository } from './repository';
-import type { Rendering, SourceObject } from './target';
-
-/** How the objects of a file were rendered. */
-export interface RenderedFrom {
-  repository: Repository;
-  rendering: Rendering;
-  /** By the entries of the file's reading. */
-  objects: ReadonlyMap<Entry, SourceObject>;
-}
+import type { SourceObject } from './target';
 
 /** The namespace that it would be installed in. */
 function withNamespace(manifest: JsonObject, namespace: string | undefined): JsonObject {

@@ -1,8 +1,7 @@
-import type { Entry } from '../../../formats/format';
+import type { Entry, Reading } from '../../../formats/format';
 import { ProbedeckError } from '../../../model/api/errors';
 import { formatCount } from '../../../model/text/format';
 import { waitForTimeSlice } from '../../time-slices';
-import type { ManifestFile } from '../read/manifest-file';
 import { Checkout, type Changes } from './checkout';
 import { ownUrlTest } from './checkout-root';
 import { excerptOf } from './excerpt';
@@ -21,7 +20,7 @@ const MAX_TARGETS = 10_000;
 export interface RepositoryOptions {
   root: string;
   /** The YAML and JSON files that were asked for. */
-  files: readonly ManifestFile[];
+  files: readonly { path: string; reading: Reading }[];
   /** The kustomizations and Chart.yaml files to start from. */
   markers: readonly string[];
   /** The real paths of `--values`, which every chart gets last. */

@@ -14,7 +14,7 @@ import { Draft } from '../placement/draft';
 import { containerPathOf, goalsOf, type WantedChange } from '../placement/goal';
 import { describeSideEffects, placeAll, type Placed } from '../placement/place';
 import { restore } from '../placement/restore';
-import type { RenderedFrom } from '../render/rendered-files';
+import type { RenderedFrom } from '../render/rendered-from';
 import type { Repository } from '../render/repository';
 import type { SourceObject } from '../render/target';
 import { applyPatch } from './apply-patch';

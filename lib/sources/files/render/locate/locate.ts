@@ -1,7 +1,7 @@
 import { isJsonObject, stringAt, valueAt, type FieldPath } from '../../../../model/collections/json';
 import { probeKey, type ProbeType } from '../../../../model/probe/probe';
 import { partOf, type Excerpt } from '../excerpt';
-import type { RenderedFrom } from '../rendered-files';
+import type { RenderedFrom } from '../rendered-from';
 import type { SourceObject } from '../target';
 import { lineAmong, type FileLine } from './line-among';
 import { lineInChart } from './line-in-chart';
