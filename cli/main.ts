@@ -61,6 +61,12 @@ addMetricsFlags(addSourceFlags(program.command('serve', { isDefault: true })))
   .option('--host <address>', 'the address to listen on', '127.0.0.1')
   .option('--url <address>', 'the public URL, when running behind a TLS proxy', parseUrl)
   .option('--read-only', 'do not allow any changes')
+  .addOption(
+    new Option('--repo <path>', 'the Git checkout in which "Make it permanent" makes a branch').conflicts([
+      'filename',
+      'demo',
+    ]),
+  )
   .option('--data-dir <folder>', 'the folder that stores changes and history')
   .option(
     '--history-days <number>',

@@ -19,6 +19,7 @@ export interface ServeFlags extends SourceFlags, MetricsFlags {
   host: string;
   url?: URL;
   readOnly?: boolean;
+  repo?: string;
   dataDir?: string;
   historyDays?: number;
   label?: string;

@@ -4,6 +4,7 @@ import type { Config } from '@/lib/config/config';
 import { ContextCatalog, chooseOffer, type ContextEntry } from '@/lib/engine/contexts/context-catalog';
 import { Engine } from '@/lib/engine/engine';
 import { EnginePool } from '@/lib/engine/engine-pool';
+import type { RenderedCheckout } from '@/lib/engine/git/rendered-checkout';
 import { Siblings } from '@/lib/engine/siblings';
 import type { Log } from '@/lib/log/log';
 import { openMetrics, openSource, type MetricsOptions, type SourceOptions } from '@/lib/engine/open-source';
@@ -19,6 +20,7 @@ export interface EnginesOptions {
   historyDays?: number;
   label: string | null;
   log: Log;
+  checkout?: RenderedCheckout;
 }
 
 /** With no -n, the namespaces are those that the config file gives the context, whose name only the kubeconfig knows. */
@@ -57,6 +59,7 @@ export async function openEngines(options: EnginesOptions): Promise<EnginePool> 
     database,
     historyDays,
     readOnly,
+    checkout: options.checkout,
   };
   const siblings = new Siblings();
   const home = new Engine(

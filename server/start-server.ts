@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setMaxListeners } from 'node:events';
 import { openAlerting } from '@/lib/alerting/open-alerting';
+import { RenderedCheckout } from '@/lib/engine/git/rendered-checkout';
 import type { LogFormat } from '@/lib/log/log';
 import { dispatcher } from './dispatch';
 import { openGuard } from './guard/settings';
@@ -14,6 +15,8 @@ interface ServerOptions extends EnginesOptions {
   host: string;
   port: number;
   logFormat: LogFormat;
+  /** A folder in a Git checkout. */
+  repo?: string;
   /** Aborts to shut the server down. */
   stopping: AbortSignal;
 }
@@ -23,7 +26,9 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
   const { config, log, host, stopping } = options;
   // Every open event stream listens to it.
   setMaxListeners(0, stopping);
-  const engines = await openEngines(options);
+  const checkout = options.repo === undefined ? undefined : await RenderedCheckout.open(options.repo);
+  stopping.addEventListener('abort', () => checkout?.close());
+  const engines = await openEngines({ ...options, checkout });
   const { port, open } = await listen(host, options.port, log);
   const guard = await openGuard(config, { ...options, port });
   const origin = originOf(host, port);

@@ -99,6 +99,11 @@ export const ROUTES: Record<string, Row> = {
   'GET /api/batches/[id]/undo': read('batch'),
   'POST /api/batches/[id]/undo': write('batch'),
 
+  // This server has no --repo. git.test.ts has one with sign-in.
+  'GET /api/git': { statuses: [404, 404, 404] },
+  'POST /api/git/commit': { statuses: [404, 404, 404], body: ({ change }) => ({ of: { change } }) },
+  'POST /api/git/push': { statuses: [404, 404, 404], body: ({ change }) => ({ of: { change }, commit: '' }) },
+
   // Only files have health checks, and files know no rights.
   'GET /api/health-checks': FOR_ALL,
   'GET /api/health-checks/[id]': NO_SUCH,

@@ -5,6 +5,7 @@ import type { ContextRestrictions } from '../model/api/context';
 import type { SourceStatus } from '../model/api/status';
 import type { MetricsReader } from '../sources/metrics/metrics-reader';
 import type { Source } from '../sources/source';
+import type { RenderedCheckout } from './git/rendered-checkout';
 
 export interface EngineListeners {
   /** Called when the source's status changes. */
@@ -29,6 +30,8 @@ export interface EngineOptions extends EngineListeners {
   /** What the config file says of its context. */
   restrictions?: ContextRestrictions;
   label: string | null;
+  /** That of --repo. */
+  checkout?: RenderedCheckout;
 }
 
 export function whyReadOnly({ source, readOnly, restrictions }: EngineOptions): string | null {

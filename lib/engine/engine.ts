@@ -1,6 +1,7 @@
 import { BatchService } from '../changes/batch/batch-service';
 import { ChangeService } from '../changes/change-service';
 import type { ContextRestrictions } from '../model/api/context';
+import { ProbedeckError } from '../model/api/errors';
 import type { Actor, Identity, Viewer } from '../model/api/people';
 import type { SourceStatus, Status, Topic } from '../model/api/status';
 import { isoTime } from '../model/text/format';
@@ -12,6 +13,7 @@ import { Scheduler } from './scheduler';
 import { AuditService } from './services/audit-service';
 import { ContainerService } from './services/container-service';
 import { ExportService } from './services/export-service';
+import type { GitService } from './services/git-service';
 import { HealthCheckService } from './services/health-check-service';
 import { MeasurementService } from './services/measurement-service';
 import { TriageService } from './services/triage-service';
@@ -122,6 +124,15 @@ export class Engine {
     return { name: identity?.name ?? this.sourceStatus().user ?? 'local user', identity, canSee: () => true };
   }
 
+  /** It is loaded on first use, since every command has an engine and only the server commits. */
+  async git(): Promise<GitService> {
+    const { checkout, database } = this.#options;
+    if (!checkout) throw new ProbedeckError('not-found', 'There is no checkout. Start Probedeck with --repo PATH.');
+    const { GitService } = await import('./services/git-service');
+    const { changes, batches, exports } = this;
+    return new GitService({ ...this.#parts.writing, checkout, database, changes, batches, exports });
+  }
+
   sourceStatus(): SourceStatus {
     return this.#options.source.status();
   }
@@ -135,6 +146,7 @@ export class Engine {
       label,
       readOnly: this.restrictions.readOnly ?? database.problem,
       protected: this.restrictions.protected,
+      hasRepo: Boolean(this.#options.checkout),
       forbidden: null,
       storage: { problem: database.problem },
       now: isoTime(source.now()),

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ProbedeckError } from '../model/api/errors';
-import type { Repository } from './repository';
+import type { GitRepository } from './repository';
 import { git, gitOrNull } from './run-git';
 
 interface NewCommit {
@@ -14,7 +14,7 @@ interface NewCommit {
 }
 
 /** Null if a commit can be made on this branch. */
-export async function whyNoCommit({ root }: Repository, branch: string): Promise<string | null> {
+export async function whyNoCommit({ root }: GitRepository, branch: string): Promise<string | null> {
   const [author, committer, workTree] = await Promise.all([
     gitOrNull(root, ['var', 'GIT_AUTHOR_IDENT']),
     gitOrNull(root, ['var', 'GIT_COMMITTER_IDENT']),
@@ -47,7 +47,7 @@ async function writeTree(root: string, { parent, files }: NewCommit): Promise<st
  * Creates the branch or moves it forward, and resolves to the commit. No hook runs, since those of a commit look at
  * the working tree and the index, which are not what is committed.
  */
-export async function commitOnBranch(repository: Repository, wanted: NewCommit): Promise<string> {
+export async function commitOnBranch(repository: GitRepository, wanted: NewCommit): Promise<string> {
   const { root } = repository;
   const { branch, parent, message } = wanted;
   const refusal = await whyNoCommit(repository, branch);

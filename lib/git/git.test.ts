@@ -5,16 +5,16 @@ import { Checkout } from '@/fixtures/checkout';
 import { tempTree } from '@/scripts/temp-tree';
 import { commitOnBranch } from './commit';
 import { pushBranch } from './push';
-import { Repository } from './repository';
+import { GitRepository } from './repository';
 import { git, toMessage } from './run-git';
-import { withSnapshot } from './snapshot';
+import { writeSnapshot } from './snapshot';
 
 const branch = 'probedeck/web';
 
 async function open(files: Record<string, string> = { 'app/values.yaml': 'timeout: 1\n', 'other.yaml': 'a: 1\n' }) {
   const checkout = new Checkout(files);
   onTestFinished(() => checkout.remove());
-  const repository = await Repository.open(checkout.root);
+  const repository = await GitRepository.open(checkout.root);
   const commit = (edits: Record<string, string> = { 'app/values.yaml': 'timeout: 5\n' }, parent = 'main') =>
     commitOnBranch(repository, {
       branch,
@@ -30,16 +30,16 @@ describe('a repository', () => {
   it('is found from a folder in it, also on a detached HEAD', async () => {
     const { checkout } = await open();
     checkout.git('switch', '--detach');
-    const repository = await Repository.open(join(checkout.root, 'app'));
+    const repository = await GitRepository.open(join(checkout.root, 'app'));
     expect(repository).toMatchObject({ root: checkout.root, folder: 'app/' });
     expect(await repository.head()).toEqual({ commit: checkout.git('rev-parse', 'main'), branch: null });
   });
 
   it('says what is wrong with a folder that is none, or has no commit', async () => {
     const folder = tempTree();
-    await expect(Repository.open(folder)).rejects.toThrow('is not a folder in a Git checkout');
+    await expect(GitRepository.open(folder)).rejects.toThrow('is not a folder in a Git checkout');
     await git(folder, ['init']);
-    await expect(Repository.open(folder)).rejects.toThrow('has no commit yet');
+    await expect(GitRepository.open(folder)).rejects.toThrow('has no commit yet');
   });
 
   it('pushes where Git would', async () => {
@@ -60,13 +60,11 @@ describe('a snapshot', () => {
     const { checkout, repository } = await open({ 'values.yaml': 'a: 1\n', '.gitignore': '*.tgz\n' });
     checkout.commit({ '.gitattributes': '*.yaml text eol=crlf\n' });
     checkout.write({ 'values.yaml': 'a: 2\n', 'new.yaml': '', 'web/charts/common.tgz': 'archive' });
-    const folder = await withSnapshot(repository, checkout.git('rev-parse', 'HEAD'), async (root) => {
-      expect(readFileSync(join(root, 'values.yaml'), 'utf8')).toBe('a: 1\n');
-      expect(readFileSync(join(root, 'web/charts/common.tgz'), 'utf8')).toBe('archive');
-      expect(existsSync(join(root, 'new.yaml'))).toBe(false);
-      return root;
-    });
-    expect(existsSync(folder)).toBe(false);
+    const folder = tempTree();
+    await writeSnapshot(repository, checkout.git('rev-parse', 'HEAD'), folder);
+    expect(readFileSync(join(folder, 'values.yaml'), 'utf8')).toBe('a: 1\n');
+    expect(readFileSync(join(folder, 'web/charts/common.tgz'), 'utf8')).toBe('archive');
+    expect(existsSync(join(folder, 'new.yaml'))).toBe(false);
   });
 });
 
@@ -127,7 +125,7 @@ describe('a commit', () => {
     const parent = checkout.git('rev-parse', 'main');
     vi.stubEnv('GIT_INDEX_FILE', '/nonexistent/index');
     vi.stubEnv('GIT_DIR', '/nonexistent');
-    const head = await Repository.open(checkout.root)
+    const head = await GitRepository.open(checkout.root)
       .then((repository) => repository.head())
       .finally(() => vi.unstubAllEnvs());
     expect(head.commit).toBe(parent);

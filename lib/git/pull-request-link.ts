@@ -1,4 +1,4 @@
-import type { Repository } from './repository';
+import type { GitRepository } from './repository';
 import { git } from './run-git';
 
 /** The host, and what follows the repository's address, for a pull request into the default branch. */
@@ -31,7 +31,7 @@ export function linkForUrl(remoteUrl: string, branch: string): string | null {
   return page ? `${address}/${page(branch)}` : null;
 }
 
-export async function linkForRemote({ root }: Repository, remote: string, branch: string): Promise<string | null> {
+export async function linkForRemote({ root }: GitRepository, remote: string, branch: string): Promise<string | null> {
   return linkForUrl(await git(root, ['remote', 'get-url', '--push', '--', remote]), branch);
 }
 

@@ -1,6 +1,6 @@
 import { ProbedeckError } from '../model/api/errors';
 import { printedLink } from './pull-request-link';
-import type { Repository } from './repository';
+import type { GitRepository } from './repository';
 import { toMessage, tryGit } from './run-git';
 
 /** The user's settings may ask for more than this one branch to go. */
@@ -13,7 +13,7 @@ const DIVERGED = /\t\[rejected\] \((?:non-fast-forward|fetch first)\)/;
  * their machine. Resolves to the pull request's link, if the forge prints one.
  */
 export async function pushBranch(
-  { root }: Repository,
+  { root }: GitRepository,
   { remote, branch, commit }: { remote: string; branch: string; commit: string },
 ): Promise<string | null> {
   const args = ['push', '--porcelain', ...ONLY_THE_BRANCH, '--', remote, `${commit}:refs/heads/${branch}`];

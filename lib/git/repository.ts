@@ -9,7 +9,7 @@ export interface Head {
 }
 
 /** Reads a checkout's history and settings, and changes nothing. */
-export class Repository {
+export class GitRepository {
   /** The top of the working tree. */
   readonly root: string;
   /** The folder that the user named, from the root. Empty for the root itself. */
@@ -20,11 +20,11 @@ export class Repository {
     this.folder = folder;
   }
 
-  static async open(path: string): Promise<Repository> {
+  static async open(path: string): Promise<GitRepository> {
     const { ok, stdout, stderr } = await tryGit(resolve(path), ['rev-parse', '--show-toplevel', '--show-prefix']);
     if (!ok) throw new ProbedeckError('bad-source', `${path} is not a folder in a Git checkout: ${toMessage(stderr)}`);
     const [root = '', folder = ''] = stdout.split('\n');
-    const repository = new Repository(resolve(root), folder);
+    const repository = new GitRepository(resolve(root), folder);
     await repository.head();
     return repository;
   }
@@ -39,9 +39,10 @@ export class Repository {
     return gitOrNull(this.root, ['rev-parse', '--verify', '--quiet', `${ref}^{commit}`]);
   }
 
-  /** The commit of each ref that begins with one of these folders, by its full name. */
-  async refsUnder(folders: string[]): Promise<Map<string, string>> {
-    const listed = await git(this.root, ['for-each-ref', '--format=%(refname) %(objectname)', ...folders]);
+  /** The commit of each ref in these folders that is not merged into HEAD, by its full name. */
+  async openRefs(folders: string[], { commit }: Head): Promise<Map<string, string>> {
+    const format = '--format=%(refname) %(objectname)';
+    const listed = await git(this.root, ['for-each-ref', format, `--no-merged=${commit}`, ...folders]);
     return new Map(listed.split('\n').flatMap((line) => (line ? [line.split(' ') as [string, string]] : [])));
   }
 
@@ -72,8 +73,9 @@ export class Repository {
     return [...configured, 'origin', ...sole].find((name) => name && remotes.includes(name)) ?? null;
   }
 
-  /** How many commits up to this one the remote lacks, as far as the last fetch tells. */
-  async countUnpushed(commit: string, remote: string): Promise<number> {
-    return Number(await git(this.root, ['rev-list', '--count', commit, '--not', `--remotes=${remote}`]));
+  /** How many commits up to this one the remote lacks, as far as the last fetch tells, and do not say `except`. */
+  async countUnpushed(commit: string, remote: string, except: string): Promise<number> {
+    const filter = ['--invert-grep', '--fixed-strings', `--grep=${except}`];
+    return Number(await git(this.root, ['rev-list', '--count', ...filter, commit, '--not', `--remotes=${remote}`]));
   }
 }

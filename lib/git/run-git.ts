@@ -27,13 +27,18 @@ interface GitResult {
   stderr: string;
 }
 
-/** What Git or a remote printed, fit for a page. A token may stand in a URL as the user's name. */
+/** Without the user's name too, since a token may stand in its place. */
+export function withoutCredentials(text: string): string {
+  return text.replace(/(?<=:\/\/)\S{1,2000}@/g, '');
+}
+
+/** What Git or a remote printed, fit for a page. */
 export function toMessage(printed: string): string {
   const lines = stripTerminalEscapes(printed)
     .split(/[\r\n]/)
     .map((line) => line.replace(/^(?:fatal|error|remote):/, '').trim())
     .filter((line) => line && !line.startsWith('hint:'));
-  return truncate(visible(maskText(lines.join(' ').replace(/(?<=:\/\/)\S{1,2000}@/g, ''))), 1000);
+  return truncate(visible(maskText(withoutCredentials(lines.join(' ')))), 1000);
 }
 
 /** Rejects only if Git cannot be started, or does not finish. */
@@ -53,7 +58,7 @@ export function tryGit(folder: string, args: string[], options: GitOptions = {})
   return new Promise<GitResult>((resolve, reject) => {
     const output = Promise.all([text(child.stdout), text(child.stderr)]);
     deadline = setTimeout(() => {
-      if (child.pid && child.exitCode === null) process.kill(detached ? -child.pid : child.pid);
+      if (child.pid && child.exitCode === null && !child.signalCode) process.kill(detached ? -child.pid : child.pid);
       const advice = 'It may be waiting for a password or a passphrase. Run it once in a terminal.';
       reject(new ProbedeckError('git-failed', `git ${args[0]} did not finish in ${timeLimitMs / 1000} s. ${advice}`));
     }, timeLimitMs);

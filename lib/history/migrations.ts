@@ -297,18 +297,24 @@ export const MIGRATIONS: readonly string[] = [
      test            TEXT NOT NULL
    ) STRICT;`,
 
-  // For commits: what a step's verdict rested on, which source the user chose for an object, and what was pushed.
+  // For commits: what a step's verdict rested on, what the user answered, which branch has a change, and what was pushed.
   `UPDATE steps SET details = json_insert(details, '$.diagnosis', NULL) WHERE container IS NOT NULL;
 
-   CREATE TABLE git_choices (
+   CREATE TABLE git_answers (
      checkout TEXT NOT NULL,
-     object   TEXT NOT NULL,
-     choice   TEXT NOT NULL,
-     PRIMARY KEY (checkout, object)
+     question TEXT NOT NULL,
+     answer   TEXT NOT NULL,
+     PRIMARY KEY (checkout, question)
+   ) STRICT;
+
+   CREATE TABLE git_changes (
+     checkout  TEXT NOT NULL,
+     change_id TEXT NOT NULL,
+     branch    TEXT NOT NULL,
+     PRIMARY KEY (checkout, change_id)
    ) STRICT;
 
    CREATE TABLE git_pushes (
-     branch    TEXT NOT NULL,
      commit_id TEXT PRIMARY KEY,
      link      TEXT
    ) STRICT;`,

@@ -127,14 +127,23 @@ export class ExportService {
     );
   }
 
-  async ofEdit(viewer: Viewer, { containerId, ...edit }: ChangeExportRequest, query: ExportQuery): Promise<Export> {
-    return toExport(
-      await this.#draft(viewer, [probesRequest(this.#options.lookup.byId(viewer, containerId), edit)]),
-      query,
-    );
+  async ofEdit(viewer: Viewer, request: ChangeExportRequest, query: ExportQuery): Promise<Export> {
+    return toExport(await this.stepsOfEdit(viewer, request), query);
   }
 
-  async ofAction(viewer: Viewer, { containerIds, action }: BatchExportRequest, query: ExportQuery): Promise<Export> {
+  async ofAction(viewer: Viewer, request: BatchExportRequest, query: ExportQuery): Promise<Export> {
+    const { steps, unsupported } = await this.stepsOfAction(viewer, request);
+    return toExport(steps, query, { unsupported });
+  }
+
+  stepsOfEdit(viewer: Viewer, { containerId, ...edit }: ChangeExportRequest): Promise<ExportStep[]> {
+    return this.#draft(viewer, [probesRequest(this.#options.lookup.byId(viewer, containerId), edit)]);
+  }
+
+  async stepsOfAction(
+    viewer: Viewer,
+    { containerIds, action }: BatchExportRequest,
+  ): Promise<{ steps: ExportStep[]; unsupported: string[] }> {
     const { owners, skipped } = selectEdits(
       this.#options,
       viewer,
@@ -148,7 +157,7 @@ export class ExportService {
         return [];
       }),
     );
-    return toExport(steps.flat(), query, { unsupported });
+    return { steps: steps.flat(), unsupported };
   }
 
   async ofPolicy(): Promise<Export> {
@@ -171,7 +180,7 @@ export class ExportService {
       for (const { container } of probeStepsOf(change).filter((step) => isContainerGone(step, manifest))) {
         unsupported.push(`Container ${container} is left out, as ${named(target)} no longer has it.`);
       }
-      const applied = this.#appliedTo(viewer, target);
+      const applied = this.appliedTo(viewer, target);
       unsupported.push(...resourcesLeftOut(applied));
       const taken = applied.flatMap(probeStepsOf);
       return this.#inContext(upToDate(taken, absentSteps(change, applied), manifest), probeStepsOf(change), manifest);
@@ -196,12 +205,12 @@ export class ExportService {
       before: draft.before,
       after: draft.afterIn(result),
     }));
-    const taken = this.#appliedTo(viewer, target.ref).flatMap(probeStepsOf);
+    const taken = this.appliedTo(viewer, target.ref).flatMap(probeStepsOf);
     return this.#inContext([...upToDate(taken, [], target.manifest), ...drafted], steps, target.manifest);
   }
 
   /** Oldest first. The source may lack any of them, so an export covers them all. */
-  #appliedTo(viewer: Viewer, target: ObjectRef): StoredChange[] {
+  appliedTo(viewer: Viewer, target: ObjectRef): StoredChange[] {
     const { source, store } = this.#options;
     const cluster = source.identity();
     const changes = cluster ? store.appliedTo(cluster, target) : [];

@@ -93,6 +93,19 @@ export const selectionSchema = batchRequestSchema.pick({ containerIds: true });
 
 export const batchExportSchema = batchRequestSchema.pick({ containerIds: true, action: true });
 
+const gitFields = z.strictObject({
+  of: z.union([
+    z.strictObject({ change: z.string() }),
+    z.strictObject({ batch: z.string() }),
+    z.strictObject({ edit: changeExportSchema }),
+    z.strictObject({ edits: batchExportSchema }),
+  ]),
+  /** By the id of the question. */
+  answers: z.record(z.string(), z.string()).default({}),
+});
+export const commitRequestSchema = gitFields.extend(changeFields.pick({ dryRun: true, baseRevision: true }).shape);
+export const pushRequestSchema = gitFields.extend({ commit: z.string() });
+
 export const confirmationSchema = undoRequestSchema.pick({ confirm: true });
 
 export const checkChangeRequestSchema = changeFields
@@ -207,3 +220,6 @@ export type AuditQuery = z.infer<typeof auditQuerySchema>;
 export type ExportQuery = z.infer<typeof exportQuerySchema>;
 export type ChangeExportRequest = z.infer<typeof changeExportSchema>;
 export type BatchExportRequest = z.infer<typeof batchExportSchema>;
+export type CommitRequest = z.infer<typeof commitRequestSchema>;
+export type PushRequest = z.infer<typeof pushRequestSchema>;
+export type GitSubject = CommitRequest['of'];

@@ -46,6 +46,8 @@ export interface Status {
   readOnly: string | null;
   /** Why every write asks first, if it does. */
   protected: string | null;
+  /** Whether it was started with --repo. */
+  hasRepo: boolean;
   /** Why someone who signed in is shown nothing, if they are. */
   forbidden: string | null;
   /** The time by which ages are measured: for a snapshot, its newest timestamp. */

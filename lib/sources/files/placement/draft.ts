@@ -39,8 +39,8 @@ export class Draft {
   }
 
   /** `texts` must not change what is rendered. */
-  static of(repository: Repository, texts: Changes = new Map()): Draft {
-    return new Draft(repository, texts, repository.renderings, repository.checkoutWith(new Map()));
+  static of(repository: Repository, texts: Changes = new Map(), renderings = repository.renderings): Draft {
+    return new Draft(repository, texts, renderings, repository.checkoutWith(new Map()));
   }
 
   get files(): FileChange[] {

@@ -31,10 +31,12 @@ function folderTarget(checkout: Checkout, marker: string, valuesFile?: string): 
   }
 }
 
-/** The same target, read again. */
-export function sameFolderTarget(checkout: Checkout, { file, source }: Target): Target {
-  const isValuesFile = 'release' in source && basename(file) !== CHART_FILE;
-  return isValuesFile ? folderTarget(checkout, join(source.folder, CHART_FILE), file) : folderTarget(checkout, file);
+/** The same target, read again. A chart stays the release that it was. */
+export function sameFolderTarget(checkout: Checkout, { id, file, namespace, source }: Target): Target {
+  if (!('release' in source)) return folderTarget(checkout, file);
+  const marker = join(source.folder, CHART_FILE);
+  const again = { ...folderTarget(checkout, marker, basename(file) === CHART_FILE ? undefined : file), id, namespace };
+  return 'release' in again.source ? { ...again, source: { ...again.source, release: source.release } } : again;
 }
 
 /** A library chart and a component make nothing by themselves. */

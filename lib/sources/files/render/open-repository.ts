@@ -16,7 +16,7 @@ export interface RenderOptions {
   values: readonly string[];
 }
 
-function openAt(
+export function openAt(
   root: string,
   found: ManifestFile[],
   options: RenderOptions,

@@ -30,7 +30,7 @@ export interface RepositoryOptions {
   isListed(folder: string): boolean;
 }
 
-function writtenIn(file: string, entries: Entry[]): SourceObject[] {
+export function writtenIn(file: string, entries: Entry[]): SourceObject[] {
   return entries.map((entry, index) => ({ entry, file, excerpts: [excerptOf(file, entry, index)], target: null }));
 }
 

@@ -1,0 +1,3 @@
+import { route } from '@/server/route';
+
+export const GET = route(async ({ engine, person }) => (await engine.git()).states(person));
