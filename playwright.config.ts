@@ -7,16 +7,18 @@ const APART = [WITHOUT_LAB, 'editor.spec.ts', 'tune.spec.ts'];
 
 // Two lanes of about the same length. The tests of one lane run in turn, as they may share the lab's scenarios.
 const WITH_LAB = [
-  { name: 'scenarios', testIgnore: [...APART, 'outage.spec.ts'], workers: 1 },
+  { name: 'scenarios', testIgnore: [...APART, 'git.spec.ts', 'outage.spec.ts'], workers: 1 },
   { name: 'apart', testMatch: APART, workers: 1 },
+  // It mostly waits for its own workload.
+  { name: 'git', testMatch: 'git.spec.ts' },
   // It takes the lab offline. To run it alone, add --no-deps.
-  { name: 'outage', testMatch: 'outage.spec.ts', dependencies: ['scenarios', 'apart'] },
+  { name: 'outage', testMatch: 'outage.spec.ts', dependencies: ['scenarios', 'apart', 'git'] },
 ];
 
 export default defineConfig({
   testDir: 'e2e/browser',
   globalSetup: skipLab ? undefined : './e2e/browser/lab-setup.ts',
-  workers: 2,
+  workers: skipLab ? 2 : 3,
   projects: skipLab ? [{ name: 'files', testMatch: WITHOUT_LAB }] : WITH_LAB,
   forbidOnly: Boolean(process.env.CI),
   reporter: 'list',

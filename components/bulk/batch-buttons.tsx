@@ -13,7 +13,7 @@ type Verb = 'stop' | 'resume' | 'undo';
 export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
   const { state, counts } = batch;
   const inPlace = countWhere(counts, isInPlace) > 0;
-  const readOnly = useStatus().data?.readOnly;
+  const { readOnly, source } = useStatus().data ?? {};
   const access = useBatchAccess(batch.id);
   const refusal = access?.allowed === false ? access.reason : null;
   const { controlBatch } = useChangeCommands();
@@ -35,8 +35,8 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
           <LockNote>{refusal}</LockNote>
         </div>
       )}
-      {(inPlace || counts.reverted) && (
-        <ExportButton subject={{ path: `batches/${batch.id}`, description: batch.title }} />
+      {source?.kind !== 'files' && (inPlace || counts.reverted) && (
+        <ExportButton subject={{ path: `batches/${batch.id}`, git: { batch: batch.id }, description: batch.title }} />
       )}
       {state === 'running' && (
         <Button icon={Pause} {...propsFor('stop')}>

@@ -51,6 +51,8 @@ export default function BulkDialog({
   const action = JSON.parse(asked) as BatchAction | null;
   const preview = useBatchPreview(containerIds, action);
   const batch = wanted === asked && !preview.isFetching && !preview.error ? preview.data : undefined;
+  const previewed =
+    batch && action ? { containerIds: batch.items.flatMap((item) => item.containerIds), action } : undefined;
 
   const start = useMutation({
     // Every risk is on the screen, and the revision makes the server refuse the batch if they change.
@@ -141,7 +143,8 @@ export default function BulkDialog({
             disabled={count === 0}
             subject={{
               path: 'batches',
-              body: { containerIds: batch?.items.flatMap((item) => item.containerIds), action },
+              body: previewed,
+              git: previewed && { edits: previewed },
               description: `${batch?.title}, in ${countOf(count, 'workload')}`,
             }}
           />

@@ -1,13 +1,17 @@
 import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
 import { mayBePartlyReverted, type Change } from '@/lib/model/api/change';
+import type { GitState } from '@/lib/model/api/git';
 import { formatSeconds } from '@/lib/model/text/format';
 import { formatNamespace } from '@/lib/model/files/location';
 import { CAUSE_LABELS } from '@/lib/model/api/verdict';
 import { Ago, useNow } from '../api/clock';
+import { useGitStates } from '../api/git-queries';
+import { useStatus } from '../api/queries';
 import { Link } from '../context/link';
 import { ExportButton } from '../export/export-button';
 import { UnblockButton, UndoButton } from './change-buttons';
+import { GitBadge, undoneInGit } from './git-badge';
 import { StateBadge } from './state-badge';
 
 // The diff needs a YAML writer, which the home screen should not wait for.
@@ -21,6 +25,13 @@ function Countdown({ until }: { until: string }): ReactNode {
       {seconds > 0 ? `${formatSeconds(seconds)} left.` : 'Checking…'}
     </span>
   );
+}
+
+function cautionsAbout({ state, undoes, warnings, steps: [step] }: Change, git: GitState | undefined): string[] {
+  if (state === 'undone') return git ? [undoneInGit(git)] : [];
+  if (state === 'reverted') return [];
+  const mayBeReverted = step?.state === 'applied' && !undoes && git?.state !== 'in-git';
+  return [...(mayBeReverted && step.takeBack ? [step.takeBack.sentence] : []), ...warnings];
 }
 
 /** `note` is the batch's own detail for this change. */
@@ -37,24 +48,23 @@ export function ChangeItem({
   notUndone?: boolean;
 }): ReactNode {
   const [open, setOpen] = useState(false);
-  const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, warnings, steps } = change;
+  const isFiles = useStatus().data?.source.kind === 'files';
+  const git = useGitStates()?.[change.id];
+  const { target, state, summary, detail, watchingUntil, actor, createdAt, undoes, steps } = change;
   const { verdict, unblock, unblocked, reverted } = change;
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
-  const exportable = !step.healthCheck && (undoable || state === 'reverted');
-  const cautions =
-    state === 'undone' || state === 'reverted'
-      ? []
-      : [...(undoable && step.takeBack ? [step.takeBack.sentence] : []), ...warnings];
+  const exportable = !isFiles && (undoable || state === 'reverted');
   return (
     <li
       aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}
       tabIndex={-1}
       className="grid gap-x-4 gap-y-2 px-4 py-3 -outline-offset-2 sm:grid-cols-[7.5rem_minmax(0,1fr)] lg:grid-cols-[7.5rem_minmax(0,1fr)_auto]"
     >
-      <div>
+      <div className="flex flex-wrap content-start items-start gap-1">
         <StateBadge state={notUndone ? 'not-undone' : state} />
+        {git && state !== 'undone' && <GitBadge {...git} />}
       </div>
       <div className="flex flex-col gap-0.5 wrap-anywhere">
         <p>
@@ -100,7 +110,7 @@ export function ChangeItem({
             {label}: done by {who}, <Ago time={at} />
           </p>
         ))}
-        {cautions.map((warning) => (
+        {cautionsAbout(change, git).map((warning) => (
           <p key={warning} className="text-xs text-warn">
             {warning}
           </p>
@@ -120,6 +130,7 @@ export function ChangeItem({
             subject={{
               path: `changes/${change.id}`,
               description: `${target.kind} ${target.name} in ${target.namespace}: ${summary}`,
+              git: step.action === 'rollback' ? undefined : { change: change.id },
               fixedFormat: step.action === 'rollback',
             }}
           />

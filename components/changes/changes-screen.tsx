@@ -11,6 +11,7 @@ import { Page } from '../ui/page';
 import { Section } from '../ui/section';
 import { Skeleton } from '../ui/skeleton';
 import { ChangeList } from './change-list';
+import { NotInGitNotice } from './git-badge';
 
 function Changes(): ReactNode {
   const status = useStatus().data;
@@ -27,6 +28,7 @@ function Changes(): ReactNode {
   }
   return (
     <Section title="All changes">
+      <NotInGitNotice changes={changes} />
       <ChangeList changes={changes} />
       {hasNextPage && (
         <Button className="self-center" busy={isFetchingNextPage} onClick={() => void fetchNextPage()}>

@@ -1,4 +1,3 @@
-import clsx from 'clsx';
 import { diffLines } from 'diff';
 import { dump } from 'js-yaml';
 import type { ReactNode } from 'react';
@@ -9,6 +8,7 @@ import { groupBy } from '@/lib/model/collections/some';
 import { fieldsIn, type CheckEdit, type CheckSettings } from '@/lib/model/health-check/health-check';
 import { asWritten } from '@/lib/model/health-check/text';
 import { probeKey, typesIn, type SomeProbes } from '@/lib/model/probe/probe';
+import { DiffLines } from '../ui/diff-lines';
 
 const YAML_STYLE = { lineWidth: -1, quoteStyle: 'double' } as const;
 
@@ -32,23 +32,7 @@ function TextDiff({ before, after, label = 'Diff' }: DiffProps<string>): ReactNo
       .split('\n')
       .map((text) => ({ text, added, removed })),
   );
-  return (
-    <div role="group" aria-label={label} className="rounded-md bg-sunken py-2 font-mono text-xs/5">
-      {lines.map(({ text, added, removed }, index) => (
-        <div
-          key={index}
-          className={clsx(
-            'px-3 wrap-anywhere whitespace-pre-wrap',
-            added && 'bg-good-soft text-good',
-            removed && 'bg-bad-soft text-bad',
-          )}
-        >
-          {(added && '+ ') || (removed && '- ') || '  '}
-          {text}
-        </div>
-      ))}
-    </div>
-  );
+  return <DiffLines label={label} lines={lines} />;
 }
 
 export function ProbeDiff({ before, after, label }: DiffProps<SomeProbes>): ReactNode {

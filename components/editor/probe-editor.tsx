@@ -79,6 +79,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
   });
   // Our own change updates the revision too, a moment before the editor closes.
   const conflict = container.revision !== base.revision && !submit.isPending && !submit.data;
+  const request = { containerId: base.id, baseRevision: base.revision, probes: edits ?? {}, direct: subject.direct };
   const dryRun = useDryRun(subject, conflict ? null : edits);
   const obstacle = obstacleOf({ conflict, invalid: problems.length > 0, unchanged: edits === null, dryRun });
   const ready = obstacle === null;
@@ -148,7 +149,8 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
               disabled={!ready}
               subject={{
                 path: 'changes',
-                body: { containerId: base.id, baseRevision: base.revision, probes: edits, direct: subject.direct },
+                body: request,
+                git: { edit: request },
                 description: `${base.workload.kind} ${base.workload.name} in ${base.namespace}: ${dryRun.change?.summary}`,
               }}
             />

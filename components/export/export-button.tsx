@@ -1,6 +1,7 @@
 import { FileCode } from 'lucide-react';
 import dynamic from 'next/dynamic';
 import { useState, type ReactNode } from 'react';
+import { useStatus } from '../api/queries';
 import { Button, type ButtonProps } from '../ui/button';
 import type { ExportSubject } from './export-dialog';
 
@@ -8,16 +9,19 @@ const ExportDialog = dynamic(() => import('./export-dialog'));
 
 export function ExportButton({
   subject,
-  children = 'Make it permanent',
+  children,
   ...button
-}: ButtonProps & { subject: ExportSubject }): ReactNode {
+}: Omit<ButtonProps, 'children'> & { subject: ExportSubject; children?: string }): ReactNode {
   const [open, setOpen] = useState(false);
+  // An edit of a file is permanent already.
+  const isFiles = useStatus().data?.source.kind === 'files';
+  const label = children ?? (isFiles ? 'Export' : 'Make it permanent');
   return (
     <>
       <Button icon={FileCode} {...button} onClick={() => setOpen(true)}>
-        {children}
+        {label}
       </Button>
-      {open && <ExportDialog {...subject} onClose={() => setOpen(false)} />}
+      {open && <ExportDialog title={label} subject={subject} onClose={() => setOpen(false)} />}
     </>
   );
 }

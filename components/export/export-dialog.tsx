@@ -1,99 +1,52 @@
-import { useQuery } from '@tanstack/react-query';
 import { useState, type ReactNode } from 'react';
-import { EXPORT_FORMATS, type Export, type ExportFormat } from '@/lib/model/api/export';
-import { get, post } from '../api/client';
+import type { GitSubject } from '@/lib/model/api/requests';
+import { useStatus } from '../api/queries';
 import { Button } from '../ui/button';
 import { Dialog } from '../ui/dialog';
-import { LabelledSelect } from '../ui/fields';
-import { LoadError } from '../ui/load-error';
-import { LongList } from '../ui/long-list';
-import { Notice } from '../ui/notice';
-import { Skeleton } from '../ui/skeleton';
-import { ExportFile } from './export-file';
+import { Segmented } from '../ui/segmented';
+import { ExportFiles, type ExportRequest } from './export-files';
+import { ProposalFooter } from './git/proposal-footer';
+import { ProposalView } from './git/proposal-view';
+import { useProposal } from './git/use-proposal';
 
-export interface ExportSubject {
-  /** The route, without its "/export". */
-  path: string;
-  /** The request body, for a change that has not been applied. */
-  body?: object;
+export interface ExportSubject extends ExportRequest {
   description: string;
-  /** Hides the choice of format. */
-  fixedFormat?: boolean;
+  /** The same, for a commit. Absent for what cannot be committed. */
+  git?: GitSubject;
 }
 
-const FORMAT_OPTIONS = EXPORT_FORMATS.map(({ id, label }) => [id, label] as const);
+const WAYS = [
+  ['git', 'Edit the source'],
+  ['files', 'Export files'],
+] as const;
 
-function Sentences({ label, sentences }: { label: string; sentences: string[] }): ReactNode {
-  return (
-    <ul aria-label={label} className="flex list-disc flex-col gap-1 pl-4 wrap-anywhere">
-      {sentences.map((sentence) => (
-        <li key={sentence}>{sentence}</li>
-      ))}
-    </ul>
-  );
-}
-
-function Result({ result: { files, notes, unsupported } }: { result: Export }): ReactNode {
-  return (
-    <>
-      {unsupported.length > 0 && (
-        <Notice tone="warn">
-          <p className="mb-1 font-medium">
-            {files.length > 0 ? 'Not in this export' : 'This format cannot express the change'}
-          </p>
-          <Sentences label="Not in this export" sentences={unsupported} />
-        </Notice>
-      )}
-      {files.length > 0 && (
-        <LongList label="Files" items={files}>
-          {(file) => <ExportFile key={file.name} file={file} />}
-        </LongList>
-      )}
-      {notes.length > 0 && (
-        <div className="text-muted">
-          <Sentences label="Notes" sentences={notes} />
-        </div>
-      )}
-    </>
-  );
-}
-
-/** It opens with the format that the server detects for the source. */
 export default function ExportDialog({
-  path,
-  body,
-  description,
-  fixedFormat,
+  title,
+  subject: { description, git, ...request },
   onClose,
-}: ExportSubject & { onClose(): void }): ReactNode {
-  const [chosen, setChosen] = useState<ExportFormat | null>(null);
-  const { data, error, refetch } = useQuery({
-    queryKey: ['export', path, body, chosen],
-    queryFn: ({ signal }) => {
-      const address = `${path}/export${chosen ? `?format=${chosen}` : ''}`;
-      return body ? post<Export>(address, body, signal) : get<Export>(address, signal);
-    },
-    gcTime: 0,
-  });
-  const format = chosen ?? data?.format ?? '';
+}: {
+  title: string;
+  subject: ExportSubject;
+  onClose(): void;
+}): ReactNode {
+  const [way, setWay] = useState<'git' | 'files'>('git');
+  const offered = (useStatus().data?.hasRepo && git) || null;
+  const state = useProposal(offered);
+  const isGit = offered !== null && way === 'git';
+  const close = <Button onClick={onClose}>Close</Button>;
   return (
     <Dialog
-      title="Make it permanent"
+      title={title}
       description={description}
       onClose={onClose}
-      footer={<Button onClick={onClose}>Close</Button>}
+      footer={isGit ? <ProposalFooter state={state}>{close}</ProposalFooter> : close}
     >
-      {(format || error) && !fixedFormat && (
-        <LabelledSelect<ExportFormat | ''>
-          label="Format"
-          value={format}
-          options={format ? FORMAT_OPTIONS : [['', 'Choose another format'], ...FORMAT_OPTIONS]}
-          onChange={(picked) => setChosen(picked || null)}
-        />
+      {offered && (
+        <div className="max-w-xs">
+          <Segmented<typeof way> label="Method" value={way} options={WAYS} onChange={setWay} />
+        </div>
       )}
-      {data && <Result result={data} />}
-      {!data &&
-        (error ? <LoadError error={error} onRetry={refetch} /> : <Skeleton rows={3} label="Generating the export" />)}
+      {isGit ? <ProposalView state={state} /> : <ExportFiles {...request} />}
     </Dialog>
   );
 }

@@ -3,12 +3,7 @@ import type { ReactNode } from 'react';
 import type { ExportFile as File } from '@/lib/model/api/export';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
-
-function download({ name, text }: File): void {
-  const href = URL.createObjectURL(new Blob([text], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
+import { download } from './download';
 
 export function ExportFile({ file }: { file: File }): ReactNode {
   const { name, text } = file;

@@ -1,12 +1,15 @@
 import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Locator, type Page } from '@playwright/test';
 import { read } from '../support/manifests';
-import { Probedeck } from '../support/probedeck';
+import { Probedeck, type StartOptions } from '../support/probedeck';
 import { lab } from './lab-setup';
 
 export { expect, lab };
 
-export const test = base.extend<{ launch(flags: string[]): Promise<Probedeck>; probedeck: Probedeck }>({
+export const test = base.extend<{
+  launch(flags: string[], options?: StartOptions): Promise<Probedeck>;
+  probedeck: Probedeck;
+}>({
   /** Starts a server and opens the address that it prints. Any page error, or request to elsewhere, fails the test. */
   launch: async ({ page }, use) => {
     const started: Probedeck[] = [];
@@ -14,8 +17,8 @@ export const test = base.extend<{ launch(flags: string[]): Promise<Probedeck>; p
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
     page.on('request', (request) => request.url().startsWith('http://127.0.0.1:') || faults.push(request.url()));
-    await use(async (flags) => {
-      const probedeck = await Probedeck.start(flags);
+    await use(async (flags, options) => {
+      const probedeck = await Probedeck.start(flags, options);
       started.push(probedeck);
       await page.goto(probedeck.url);
       return probedeck;
