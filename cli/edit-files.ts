@@ -1,6 +1,6 @@
 import { ProbedeckError } from '@/lib/model/api/errors';
 import { countOf } from '@/lib/model/text/format';
-import type { EditOptions, FixReport } from '@/lib/engine/files/fix-files';
+import type { EditOptions, EditReport } from '@/lib/engine/files/edit-report';
 import { EXIT_STATUS } from './exit-status';
 import { toSourceOptions, type SourceFlags } from './source-flags';
 import { printError, printLine } from './terminal';
@@ -21,7 +21,7 @@ export function toEditOptions(command: string, flags: EditFlags): EditOptions {
 }
 
 /** Grouped by reason, because many containers usually share one. */
-function printSkipped(skipped: FixReport['skipped']): void {
+function printSkipped(skipped: EditReport['skipped']): void {
   for (const reason of new Set(skipped.map((each) => each.reason))) {
     const subjects = skipped.filter((each) => each.reason === reason).map(({ subject }) => subject);
     printError(`Skipped ${countOf(subjects.length, 'container')}. ${reason}`);
@@ -29,7 +29,7 @@ function printSkipped(skipped: FixReport['skipped']): void {
   }
 }
 
-export function printEdits({ fixed, skipped, problems, patches, notes }: FixReport, whenNone: string): void {
+export function printEdits({ fixed, skipped, problems, patches, notes }: EditReport, whenNone: string): void {
   // Set before printing, because a closed pipe ends the process.
   if (problems.length > 0) process.exitCode = EXIT_STATUS.error;
   for (const { file, probes, added, diff } of fixed) {

@@ -81,6 +81,13 @@ describe('fix --rule', () => {
     expect(changed()).toEqual({ 'base/web.yaml': workloadText('web', `${LIVENESS}\n  failureThreshold: 3`) });
   });
 
+  it('leaves a base alone that an excluded overlay uses', async (context) => {
+    await withRenderers(context);
+    const { fix, changed } = folder({ ...overlayFiles(), 'base/web.yaml': workloadText('web', ONE_FAILURE) });
+    await fix(['one-failure-kills'], { exclude: ['dev'] });
+    expect(Object.keys(changed())).toEqual(['prod/kustomization.yaml']);
+  });
+
   it('makes the fix that a chart has a key for, and offers a patch for the one that it has none for', async (context) => {
     await withRenderers(context);
     const { fix, changed } = folder(chartFiles(`${LIVENESS}\n  failureThreshold: {{ .Values.tries }}`, 'tries: 1\n'));

@@ -1,19 +1,21 @@
+import { uniqueBy } from '../../model/collections/some';
 import { typesIn } from '../../model/probe/probe';
 import { editBetween } from '../../model/probe/probe-edit';
-import type { FileSet } from '../../sources/files/file-set';
+import { FileSet } from '../../sources/files/file-set';
 import { Draft } from '../../sources/files/placement/draft';
 import type { WantedChange } from '../../sources/files/placement/goal';
 import { describeSideEffects, place } from '../../sources/files/placement/place';
+import { STANDARD_INPUT } from '../../sources/files/read/find-files';
 import type { Repository } from '../../sources/files/render/repository';
 import { rewritesOf } from '../../sources/files/write/draft-rewrites';
+import type { EditOptions } from './edit-report';
 import type { ContainerEdit } from './file-containers';
 import type { PendingEdits } from './pending-edits';
 
-export interface RenderedEdits {
+export interface RenderedEdits extends EditOptions {
   edits: readonly ContainerEdit[];
   /** These may come about too, and are not sought. */
   allowed?: readonly ContainerEdit[];
-  allowSideEffects?: boolean;
 }
 
 function wantedIn(repository: Repository, edits: readonly ContainerEdit[]): (WantedChange & { subject: string })[] {
@@ -24,10 +26,31 @@ function wantedIn(repository: Repository, edits: readonly ContainerEdit[]): (Wan
   });
 }
 
-async function placeIn(repository: Repository, request: RenderedEdits, pending: PendingEdits): Promise<Draft> {
+async function startOf(
+  repository: Repository,
+  { paths, exclude = [], values }: EditOptions,
+  pending: PendingEdits,
+): Promise<Draft> {
+  // An environment that is excluded must not change either, so it is rendered to be compared.
+  const whole =
+    exclude.length > 0
+      ? await FileSet.open(
+          paths.filter((path) => path !== STANDARD_INPUT),
+          [],
+          [],
+          values,
+        )
+      : null;
+  const others = whole?.repositories.find(({ root }) => root === repository.root)?.renderings ?? [];
+  const renderings = uniqueBy([...repository.renderings, ...others], ({ target }) => target.id);
   // A file with a HelmRelease in it may hold a plain workload too, which is edited already.
-  const bare = Draft.of(repository);
-  let draft = Draft.of(repository, new Map([...pending.texts].filter(([file]) => bare.usersOf({ file }).length > 0)));
+  const bare = Draft.of(repository, new Map(), renderings);
+  const texts = [...pending.texts].filter(([file]) => bare.usersOf({ file }).length > 0);
+  return Draft.of(repository, new Map(texts), renderings);
+}
+
+async function placeIn(repository: Repository, request: RenderedEdits, pending: PendingEdits): Promise<Draft> {
+  let draft = await startOf(repository, request, pending);
   const [changes, allowed] = [wantedIn(repository, request.edits), wantedIn(repository, request.allowed ?? [])];
   for (const [index, change] of changes.entries()) {
     const placement = await place(draft, change, [...changes.slice(index + 1), ...allowed]);
@@ -47,7 +70,7 @@ async function placeIn(repository: Repository, request: RenderedEdits, pending: 
 
 /** For containers that a chart or a kustomization makes. One that fails costs only itself. */
 export async function editRendered(files: FileSet, request: RenderedEdits, pending: PendingEdits): Promise<void> {
-  for (const repository of files.repositories) {
+  for (const repository of files.repositories.filter((each) => wantedIn(each, request.edits).length > 0)) {
     try {
       const rewrites = await rewritesOf(await placeIn(repository, request, pending), files);
       const own = rewrites.filter(({ before, after }) => pending.current(before).text !== after.text);

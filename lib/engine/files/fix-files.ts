@@ -3,33 +3,13 @@ import { FileSet } from '../../sources/files/file-set';
 import { fixContainer, type Fixes, type Skipped } from './audit-fixes';
 import { editManifests } from './edit-manifests';
 import { editRendered } from './edit-rendered';
+import type { EditOptions, EditReport } from './edit-report';
 import { containersIn } from './file-containers';
 import { fixHealthCheck } from './fix-health-checks';
-import { PendingEdits, type EditedFile } from './pending-edits';
-
-export interface EditOptions {
-  paths: string[];
-  namespaces: string[];
-  exclude?: string[];
-  values?: string[];
-  write: boolean;
-  /** Make an edit that changes more than was asked, where no narrower one is found. */
-  allowSideEffects?: boolean;
-}
-
-export interface FixReport {
-  fixed: EditedFile[];
-  /** What still lacks a fix that was asked for. */
-  skipped: Skipped[];
-  /** What could not be read or edited. */
-  problems: string[];
-  patches: PendingEdits['patches'];
-  /** What was left out on purpose. */
-  notes: string[];
-}
+import { PendingEdits } from './pending-edits';
 
 /** Applies the fixes to every container and health check in the files. One that fails costs only itself. */
-export async function fixFiles(options: EditOptions, fixes: Fixes, config: Config): Promise<FixReport> {
+export async function fixFiles(options: EditOptions, fixes: Fixes, config: Config): Promise<EditReport> {
   const files = await FileSet.open(options.paths, options.namespaces, options.exclude, options.values);
   const { gaps, unread, notes } = files.objectIndex;
   const pending = new PendingEdits(options);

@@ -9,7 +9,7 @@ import { editsFrom, parseAssignment, type Assignment } from './assignments';
 import { editManifests } from './edit-manifests';
 import { editRendered } from './edit-rendered';
 import { containersIn, type ContainerEdit, type FileContainer } from './file-containers';
-import type { EditOptions, FixReport } from './fix-files';
+import type { EditOptions, EditReport } from './edit-report';
 import { PendingEdits } from './pending-edits';
 import { selectContainers, type Selection } from './select-containers';
 
@@ -36,7 +36,7 @@ function noteOnInheriting(inheriting: FileContainer[]): string[] {
 }
 
 /** Sets fields of one container's probes. Nothing is changed unless all of it can be. */
-export async function setProbes(options: EditOptions, request: SetRequest, config: Config): Promise<FixReport> {
+export async function setProbes(options: EditOptions, request: SetRequest, config: Config): Promise<EditReport> {
   const assignments = request.assignments.map(parseAssignment);
   const types = assignments.map(({ type }) => type);
   const files = await FileSet.open(options.paths, options.namespaces, options.exclude, options.values);

@@ -15,9 +15,11 @@ export interface Key {
 /** Sets a key, or with `undefined` removes it. */
 export type KeyWrite = Key;
 
-const ACTION_LINE = /(?<=^[ \t]*)\{\{.*\}\}(?=[ \t\r]*$)/gm;
-const ACTION = /\{\{.*?\}\}/g;
-const MAY_BE_YAML = /^\s*(- |\[\s*\{)|^[ \t]*[\w"']+:(\s|$)/m;
+const ACTION_LINE = /(?<=^ {0,80})\{\{.{0,1000}\}\}(?= {0,80}\r?$)/gm;
+const ACTION = /\{\{.{0,1000}?\}\}/g;
+const MAY_BE_YAML = /^ {0,80}(?:- |\[ ?\{|[\w"']{1,80}:(?:\s|$))/m;
+/** A longer text is a dashboard or a program's configuration, and is slow to search. */
+const MAX_YAML_LENGTH = 20_000;
 
 /** Every character keeps its place, so an edit of this text fits the original. */
 function withoutActions(text: string): string {
@@ -32,7 +34,7 @@ export function isCollection(value: unknown): value is object {
 
 /** The mapping or list that a string holds. Any other value is returned as it is. */
 export function opened(value: unknown): unknown {
-  if (typeof value !== 'string' || !MAY_BE_YAML.test(value)) return value;
+  if (typeof value !== 'string' || value.length > MAX_YAML_LENGTH || !MAY_BE_YAML.test(value)) return value;
   const documents = readDocuments(withoutActions(value));
   return documents?.length === 1 && isCollection(documents[0]) ? documents[0] : value;
 }

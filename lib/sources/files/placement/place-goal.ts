@@ -4,6 +4,7 @@ import type { Changes } from '../render/checkout';
 import { layersOf, type Draft, type Place } from './draft';
 import type { Goal } from './goal';
 import { helmProposals } from './helm/helm-proposals';
+import { parameterProposals } from './helm/parameter-proposals';
 import { formatKey } from './key-tree';
 import { kustomizeProposals } from './kustomize/kustomize-proposals';
 import { prove, type Proof } from './prove';
@@ -21,6 +22,7 @@ export interface NotFound {
 
 async function* proposalsFor(search: Search): AsyncGenerator<Proposal> {
   const { source } = search.goal.rendering.target;
+  yield* parameterProposals(search);
   if ('layers' in source) yield* helmProposals(search, source);
   // A chart's objects may have patches too, from a post-renderer.
   yield* kustomizeProposals(search);

@@ -1,3 +1,8 @@
+import { dirname } from 'node:path';
+import { readDocuments } from '../../../formats/yaml/documents';
+import { listAt } from '../../../model/collections/json';
+import { isKustomization } from '../read/file-roles';
+import { isInside } from '../render/checkout';
 import { ancestorsOf } from '../render/owners/owned-targets';
 import type { Rendering } from '../render/target';
 import type { Draft, Place } from './draft';
@@ -13,7 +18,7 @@ export const REACHES = [
   'all-wanting',
   'own',
   'shared',
-  /** It is not under the paths that were given, so there is no telling what else uses it. */
+  /** Something that is not rendered may use it, as it may a file outside the paths that were given. */
   'unknown',
 ] as const;
 export type Reach = (typeof REACHES)[number];
@@ -43,13 +48,27 @@ export class Search {
       return users.every(({ target }) => ids.includes(target.id));
     };
     if (!this.#isInView(place)) return 'unknown';
-    if (areAmong([this.goal.rendering])) return 'own';
+    if (areAmong([this.goal.rendering])) return this.#isUnderAnotherOverlay(place) ? 'unknown' : 'own';
     return areAmong([this.goal.rendering, ...this.#alike]) ? 'all-wanting' : 'shared';
   }
 
   /** Null once the search has used up its renderings. */
   async limited<Result>(render: () => Promise<Result>): Promise<Result | null> {
     return this.#renderings++ < MAX_MARKED_RENDERINGS ? render() : null;
+  }
+
+  /** Staging may build on the production overlay beside it, which then has no rendering of its own to compare. */
+  #isUnderAnotherOverlay({ file }: Place): boolean {
+    const { target, inputs } = this.goal.rendering;
+    if (!('overlay' in target.source) || !inputs.has(file) || isInside(target.source.folder, file)) return false;
+    const { folder } = target.source;
+    const buildsOnAnother = (kustomization: string): boolean =>
+      ['resources', 'bases']
+        .flatMap((list) => listAt(readDocuments(this.draft.textOf(kustomization))?.[0], [list]))
+        .some((path) => String(path).startsWith('..'));
+    return [...inputs]
+      .filter((path) => isKustomization(path) && dirname(path) !== folder && dirname(dirname(path)) === dirname(folder))
+      .some(buildsOnAnother);
   }
 
   /** Of several `--values`, only the last is taken to be this environment's own. */

@@ -287,6 +287,13 @@ describe('the layer that is written', () => {
     });
   });
 
+  it("is an Application's parameter where that overrides the values", async () => {
+    const withTimeout = (seconds) =>
+      application('a', `      parameters: [{name: liveness.timeoutSeconds, value: "${seconds}"}]\n`);
+    const { texts } = await placeIn({ ...chart, 'app.yaml': withTimeout(2) }, TIMEOUT, '> a');
+    expect(texts).toEqual({ 'app.yaml': withTimeout(9) });
+  });
+
   it('is a patch of the HelmRelease where overlays share that, and the next change goes into the same patch', async () => {
     const { root } = checkoutOf({
       ...chart,

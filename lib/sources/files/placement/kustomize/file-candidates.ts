@@ -13,7 +13,7 @@ function namesOf(parent: unknown, step: string | number, names: readonly string[
 export function candidatesIn(
   value: unknown,
   sought: { container: string; section: string },
-  path: KeyPath,
+  path: KeyPath = [],
   names: string[] = [],
 ): Candidate[] {
   const isInSection = names.includes(sought.section);

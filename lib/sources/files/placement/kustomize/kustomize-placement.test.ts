@@ -61,6 +61,13 @@ describe('placing a change in an overlay', () => {
     expect(Object.keys(changed())).toEqual(['prod/kustomization.yaml']);
   });
 
+  it('edits a base that one overlay uses, unless that builds on another overlay', async () => {
+    const alone = { ...overlayFiles(), 'dev/kustomization.yaml': 'resources: []\n' };
+    expect(Object.keys((await change(alone, TIMEOUT)).changed())).toEqual(['base/web.yaml']);
+    const stacked = { ...overlayFiles(), 'prod/kustomization.yaml': 'resources: [../dev]\n' };
+    expect(Object.keys((await change(stacked, TIMEOUT)).changed())).toEqual(['prod/kustomization.yaml']);
+  });
+
   it('edits the base where every overlay wants the change', async () => {
     const files = overlayFiles();
     const { changed } = await change(files, TIMEOUT, { environments: ['dev', 'prod'] });
