@@ -71,14 +71,12 @@ function bindingsIn(container: unknown, unmarked: unknown, marked: Marked[]): Bi
     if (isCollection(value) || value === keyAt(unmarked, path)) return [];
     const number = Number(MARKER.exec(String(value))?.[0]);
     const found = marked.find(({ marker }) => Math.abs(marker - number) < SPACING / 2);
+    if (!found) return [];
+    const isBlock = isJsonObject(found.like);
     // A block that is printed as text is not passed through.
-    if (
-      !found ||
-      (isJsonObject(found.like) && !path.slice(-found.depth).every((step) => step === found.write.path.at(-1)))
-    )
-      return [];
+    if (isBlock && !path.slice(-found.depth).every((step) => step === found.write.path.at(-1))) return [];
     const field = path.slice(0, path.length - found.depth);
-    return { key: found.path, field, isBlock: isJsonObject(found.like), keyValueFor: inverseOf(found, value) };
+    return { key: found.path, field, isBlock, keyValueFor: inverseOf(found, value) };
   });
 }
 

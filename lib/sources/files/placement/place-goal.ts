@@ -23,7 +23,12 @@ export interface NotFound {
 async function* proposalsFor(search: Search): AsyncGenerator<Proposal> {
   const { source } = search.goal.rendering.target;
   yield* parameterProposals(search);
-  if ('layers' in source) yield* helmProposals(search, source);
+  try {
+    if ('layers' in source) yield* helmProposals(search, source);
+  } catch (error) {
+    // The YAML in a string of the values cannot be edited.
+    if (!isProbedeckError(error, 'locked')) throw error;
+  }
   // A chart's objects may have patches too, from a post-renderer.
   yield* kustomizeProposals(search);
 }

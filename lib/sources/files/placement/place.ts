@@ -42,8 +42,8 @@ function whyNotFound(goal: Goal): string {
   const fields = differencesOf(goal.before, goal.after, goal.field).map(({ path }) => formatKey(path));
   const what = `${listOf(fields)} of container ${goal.container}`;
   return isChart(goal)
-    ? `No key of the chart was found that gives ${what} the new value. Add one to its template, or use a post-render patch.`
-    : `No edit or patch in ${goal.rendering.target.environment} was found that gives ${what} the new value.`;
+    ? `No key was found in the chart that can make this change to ${what}. Edit its template, or use a post-render patch.`
+    : `No edit or patch was found in ${goal.rendering.target.environment} that can make this change to ${what}.`;
 }
 
 /**

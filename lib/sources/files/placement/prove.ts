@@ -48,7 +48,7 @@ function isSourceOf(object: SourceObject, parent: Rendering, { target: { owner, 
 }
 
 /**
- * Renders all that uses the edited places, and compares. Null unless the goal is reached.
+ * Renders all that uses the edited places, and compares. Null unless the goal is reached and all still render.
  * A difference that another of the `goals` asks for is no side effect.
  */
 export async function prove(
@@ -63,18 +63,19 @@ export async function prove(
 
   const users = [...new Set([goal.rendering, ...places.flatMap((place) => draft.usersOf(place))])];
   const changed = new Map<Rendering, Rendering>();
-  const compare = async (before: Rendering): Promise<string[]> => {
+  const compare = async (before: Rendering): Promise<string[] | null> => {
     const { target, problem, inputs } = before;
     const after = before === goal.rendering ? own : await draft.repository.render(target, texts);
     if (after) changed.set(before, after);
     const isRead = places.some(({ file }) => inputs.has(file));
     if (problem) return isRead ? [`perhaps ${target.environment}, which cannot be rendered`] : [];
-    if (!after || after.problem) return [`${target.environment}, which then cannot be rendered`];
+    if (!after || after.problem) return null;
     const unasked = compareRenderings(before, after)
       .flatMap((difference) => unaskedPartsOf(difference, goals))
       .filter(({ object }) => !users.some((user) => isSourceOf(object, before, user)));
     return (await withoutVolatile(draft, before, unasked)).map(describeDifference);
   };
-  const sideEffects = (await Promise.all(users.map(compare))).flat();
-  return { draft: draft.with(texts, changed), sideEffects };
+  const compared = await Promise.all(users.map(compare));
+  if (!compared.every((each) => each !== null)) return null;
+  return { draft: draft.with(texts, changed), sideEffects: compared.flat() };
 }

@@ -42,7 +42,7 @@ export class Search {
   }
 
   reachOf(place: Place): Reach {
-    const users = this.draft.usersOf(place);
+    const users = this.#usersOf(place);
     const areAmong = (renderings: Rendering[]): boolean => {
       const ids = renderings.flatMap(({ target }) => [target, ...ancestorsOf(target)]).map(({ id }) => id);
       return users.every(({ target }) => ids.includes(target.id));
@@ -55,6 +55,14 @@ export class Search {
   /** Null once the search has used up its renderings. */
   async limited<Result>(render: () => Promise<Result>): Promise<Result | null> {
     return this.#renderings++ < MAX_MARKED_RENDERINGS ? render() : null;
+  }
+
+  /** An overlay may read a manifest only to delete its object. */
+  #usersOf(place: Place): Rendering[] {
+    const isThere = ({ file, entry }: Place): boolean => file === place.file && entry === place.entry;
+    const users = this.draft.usersOf(place);
+    if (!this.goal.object.excerpts.some(isThere)) return users;
+    return users.filter(({ problem, objects }) => problem ?? objects.some(({ excerpts }) => excerpts.some(isThere)));
   }
 
   /** Staging may build on the production overlay beside it, which then has no rendering of its own to compare. */

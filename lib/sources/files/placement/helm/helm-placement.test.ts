@@ -264,6 +264,12 @@ describe('the layer that is written', () => {
     expect(Object.keys(textsOf((await placeAll(draft, changes)).draft))).toEqual(['chart/values.yaml']);
   });
 
+  it('is never one whose edit stops another environment from rendering', async () => {
+    const lines = `{{- if and .Values.a (gt (int .Values.probeTimeout) 5) }}{{ fail "no" }}{{ end }}\n${timeoutFrom('.Values.probeTimeout')}`;
+    const files = { ...chartFiles(lines, 'probeTimeout: 2\n'), 'chart/values-dev.yaml': 'a: 1\n' };
+    expect((await placeIn(files, TIMEOUT)).state).toBe('not-placed');
+  });
+
   it('is the last of the given values files', async () => {
     const { root } = checkoutOf({ ...chart, 'common.yaml': 'liveness: {timeoutSeconds: 2}\n', 'prod.yaml': '{}\n' });
     const { draft, wanted } = await open(root, [join(root, 'common.yaml'), join(root, 'prod.yaml')]);

@@ -68,8 +68,12 @@ describe('placing a change in an overlay', () => {
     expect(Object.keys((await change(stacked, TIMEOUT)).changed())).toEqual(['prod/kustomization.yaml']);
   });
 
-  it('edits the base where every overlay wants the change', async () => {
-    const files = overlayFiles();
+  it('edits the base where every overlay that keeps the workload wants the change', async () => {
+    const deletion = '{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, $patch: delete}';
+    const files = {
+      ...overlayFiles(),
+      'without/kustomization.yaml': `resources: [../base]\npatches: [{patch: "${deletion}"}]\n`,
+    };
     const { changed } = await change(files, TIMEOUT, { environments: ['dev', 'prod'] });
     expect(changed()).toEqual({ 'base/web.yaml': files['base/web.yaml'].replace('2 # Measured', '9 # Measured') });
   });
