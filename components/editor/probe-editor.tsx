@@ -190,7 +190,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
           <RecommendedValues container={base} type={type} typed={typed} onTake={(probe) => setDraft(toDraft(probe))} />
         )}
         <OutcomeNotice type={type} before={base.probes} after={after} replayed={replayed} />
-        <WhatIf container={base} type={type} after={after} />
+        {!replayed?.loop && <WhatIf container={base} type={type} after={after} />}
       </EditorForm>
     </Dialog>
   );

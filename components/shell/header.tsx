@@ -33,7 +33,7 @@ export function Header({ connected, account }: { connected: boolean; account: Ac
         <Activity aria-hidden className="size-6 rounded-md bg-accent p-1 text-on-accent" strokeWidth={2.5} />
         Probedeck
       </span>
-      <nav aria-label="Screens" className="flex flex-1 max-sm:-mx-1.5 max-sm:basis-full max-sm:justify-between">
+      <nav aria-label="Screens" className="flex flex-1 max-sm:basis-full max-sm:justify-between">
         {SCREENS.map(({ path, title }) => (
           <Tab key={path} href={path}>
             {title} {path === '/' && troubled > 0 && <Badge tone="bad">{troubled}</Badge>}
