@@ -11,6 +11,7 @@ import { BulkProvider } from '../bulk/bulk-button';
 import { ChangeCommandsProvider } from '../changes/change-commands';
 import { TabContextProvider } from '../context/tab-context';
 import { PaletteProvider } from '../palette/palette-provider';
+import { useHistoryReturns } from '../ui/use-scroll-place';
 import { Banners } from './banners';
 import { Header } from './header';
 import { ScreenGate } from './screen-gate';
@@ -36,6 +37,7 @@ function newQueryClient(): QueryClient {
 }
 
 function Frame({ account, children }: { account: Account | null; children: ReactNode }): ReactNode {
+  useHistoryReturns();
   const connected = useLiveUpdates();
   const refusal = useContextRefusal(connected);
   return (

@@ -1,13 +1,9 @@
 import type { ReactNode } from 'react';
-import { ATTEMPTS_PER_CALL, type MeasuredContainer } from '@/lib/model/api/measurement';
+import { ATTEMPTS_PER_CALL, isPending, type MeasuredContainer } from '@/lib/model/api/measurement';
 import { sumOf } from '@/lib/model/text/format';
 import { useMeasurements } from '../api/tuning-queries';
 import { ProgressBar } from '../ui/progress-bar';
 import { MeasureButton, StopButton } from './measure-button';
-
-export function isPending({ state }: MeasuredContainer): boolean {
-  return state === 'waiting' || state === 'running';
-}
 
 function Progress({ measured: { state, calls } }: { measured: MeasuredContainer }): ReactNode {
   const [done, total] = [sumOf(calls.map(({ attempts }) => attempts)), ATTEMPTS_PER_CALL * calls.length];

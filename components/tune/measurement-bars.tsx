@@ -1,9 +1,8 @@
 import type { ReactNode } from 'react';
-import type { Measurement } from '@/lib/model/api/measurement';
+import { isPending, type Measurement } from '@/lib/model/api/measurement';
 import { countOf } from '@/lib/model/text/format';
 import { useMeasurements } from '../api/tuning-queries';
 import { ProgressBar } from '../ui/progress-bar';
-import { isPending } from './container-measurement';
 import { StopButton } from './measure-button';
 
 function MeasurementBar({ measurement: { id, containers, startedBy } }: { measurement: Measurement }): ReactNode {

@@ -3,7 +3,15 @@ import { useLayoutEffect, type RefObject } from 'react';
 // A browser restores only the window's scroll position, and here it is always an element that scrolls.
 const places = new Map<string, number>();
 let returnedTo: string | null = null;
-globalThis.window?.addEventListener('popstate', () => (returnedTo = location.href));
+
+/** For the frame around every screen: it must listen before Next does, which may draw the page at once. */
+export function useHistoryReturns(): void {
+  useLayoutEffect(() => {
+    const note = (): unknown => (returnedTo = location.href);
+    addEventListener('popstate', note);
+    return () => removeEventListener('popstate', note);
+  }, []);
+}
 
 /**
  * Scrolls to the top at first and when `content` changes or, after Back and Forward, to where the user was.

@@ -104,11 +104,11 @@ test('says why it cannot apply, on a phone and on Enter, and hints at likely mis
   await expect(path).toHaveAccessibleDescription(/space at its start or end/);
   await path.fill('http://patient/healthz');
   await expect(path).toHaveAccessibleDescription(/Enter only the path/);
-  await editor.getByLabel('Period (s)').fill('soon');
+  await editor.getByLabel('Period (s)', { exact: true }).fill('soon');
   await expect(editor.getByText('Correct the marked fields first.')).toBeInViewport();
 
   await page.route('**/api/changes?*', () => undefined);
-  await editor.getByLabel('Period (s)').fill('4');
+  await editor.getByLabel('Period (s)', { exact: true }).fill('4');
   await page.keyboard.press('Enter');
   await expect(toast(page, 'Not applied')).toContainText('Wait for the dry run to finish.');
 

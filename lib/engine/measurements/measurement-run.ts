@@ -4,6 +4,7 @@ import { execOf } from '../../measure/prepared-test';
 import { messageOf } from '../../model/api/errors';
 import {
   ATTEMPTS_PER_CALL,
+  isPending,
   type MeasuredCall,
   type MeasuredContainer,
   type Measurement,
@@ -13,10 +14,6 @@ import { passes } from '../../model/probe/probe-test';
 import { isoTime } from '../../model/text/format';
 import type { ReadParts } from '../parts';
 import { prepareCall } from './measurement-plan';
-
-export function isPending({ state }: MeasuredContainer): boolean {
-  return state === 'waiting' || state === 'running';
-}
 
 /** One measurement, from its start to its end. */
 export class MeasurementRun {

@@ -6,6 +6,7 @@ import type { ContextRestrictions } from '../../model/api/context';
 import { ProbedeckError } from '../../model/api/errors';
 import {
   ATTEMPTS_PER_CALL,
+  isPending,
   type MeasuredContainer,
   type Measurement,
   type MeasurementList,
@@ -14,7 +15,7 @@ import type { Actor } from '../../model/api/people';
 import type { MeasurementRequest } from '../../model/api/requests';
 import { visible } from '../../model/text/visible';
 import { planContainer, type ContainerPlan } from '../measurements/measurement-plan';
-import { isPending, MeasurementRun } from '../measurements/measurement-run';
+import { MeasurementRun } from '../measurements/measurement-run';
 import type { ReadParts } from '../parts';
 
 const CONTAINERS_AT_ONCE = 4;

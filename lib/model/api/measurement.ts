@@ -40,3 +40,7 @@ export interface MeasurementList {
   /** Newest first. */
   measurements: Measurement[];
 }
+
+export function isPending({ state }: MeasuredContainer): boolean {
+  return state === 'waiting' || state === 'running';
+}
