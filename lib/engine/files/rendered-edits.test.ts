@@ -68,6 +68,22 @@ describe('the editor on a rendered workload', () => {
     expect(changed()).toEqual({});
   });
 
+  it('runs a batch over two workloads that share a key, and undoes it', async () => {
+    const { engine, finish, rows, changed } = await serve({
+      ...chartFiles(TEMPLATED, 'probeTimeout: 2\n'),
+      'chart/templates/api.yaml': workloadText('api', TEMPLATED),
+    });
+    const request = { containerIds: rows().map(({ id }) => id), action: { type: 'set', probes: TIMEOUT }, atOnce: 3 };
+    const { id } = await engine.batches.submit(ADA, { ...request, confirm: true });
+    expect((await finish(id)).items).toMatchObject([
+      { state: 'settled' },
+      { state: 'skipped', detail: expect.stringContaining('has given the probes these values') },
+    ]);
+    expect(changed()).toEqual({ 'chart/values.yaml': 'probeTimeout: 9\n' });
+    await finish((await engine.batches.undo(ADA, id, { confirm: true })).id);
+    expect(changed()).toEqual({});
+  });
+
   it('gives a post-render patch for a field that the chart does not expose', async () => {
     const { edit, row } = await serve(chartFiles(LIVENESS, ''));
     await expect(edit(row('web').id, TIMEOUT, true)).rejects.toMatchObject({

@@ -5,11 +5,10 @@ import type { Manifest } from '../../model/kubernetes/manifest';
 import { toResourceEdits } from '../../model/kubernetes/resources';
 import type { Probe } from '../../model/probe/probe';
 import { editBetween } from '../../model/probe/probe-edit';
-import { listSome } from '../../model/text/format';
 import { patchFields } from '../../owners/field-patch';
 import { Draft } from '../../sources/files/placement/draft';
 import { containerPathOf, type WantedChange } from '../../sources/files/placement/goal';
-import { place } from '../../sources/files/placement/place';
+import { describeSideEffects, place } from '../../sources/files/placement/place';
 import type { SourceObject } from '../../sources/files/render/target';
 import { editFile, withText } from '../../sources/files/write/edit-file';
 import { ask, missingAt, type Asker, type Located } from './locate';
@@ -94,10 +93,7 @@ async function editRendered(start: Draft, own: WantedChange[], later: WantedChan
   if (sideEffects.length === 0) return ready(draft);
   const reason = 'The only edit that was found changes more than was asked.';
   if (!asker.ownsFiles) return leftOut(reason, postRenderPatch);
-  const question = ask(asker, `The only edit that was found also changes ${listSome(sideEffects, 10)}.`, [
-    AGREE,
-    DECLINE,
-  ]);
+  const question = ask(asker, describeSideEffects(sideEffects), [AGREE, DECLINE]);
   if (question.answer === AGREE) return { ...ready(draft), question };
   return { ...leftOut(reason, postRenderPatch), question, ...(!question.answer && { state: 'needs-answer' }) };
 }

@@ -57,6 +57,9 @@ export function draftEdit(container: WorkloadContainer, destination: Destination
     // What an operator's resource holds is shown only once the operator has passed it on.
     const shown = destination.operator ? live : present;
     if (baseRevision !== undefined && baseRevision !== revisionOf(container.workload.ref.uid, shown)) {
+      // An earlier item of its batch may have edited a key of a chart that both workloads use.
+      if (!destination.operator && changedTypes(shown, applyEdits(shown, edits)).length === 0)
+        throw new ProbedeckError('conflict', 'Another change has given the probes these values since you loaded them.');
       const message = `Someone changed this container's probes since you loaded them. Review their change, then try again.`;
       throw new ProbedeckError('conflict', message);
     }

@@ -33,7 +33,7 @@ export function isCollection(value: unknown): value is object {
 }
 
 /** The mapping or list that a string holds. Any other value is returned as it is. */
-export function opened(value: unknown): unknown {
+function opened(value: unknown): unknown {
   if (typeof value !== 'string' || value.length > MAX_YAML_LENGTH || !MAY_BE_YAML.test(value)) return value;
   const documents = readDocuments(withoutActions(value));
   return documents?.length === 1 && isCollection(documents[0]) ? documents[0] : value;

@@ -16,7 +16,7 @@ interface Leaf {
 }
 
 function wordsOf(name: unknown): string[] {
-  const words = String(name).match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  const words = String(name).match(/[A-Z]?[a-z]+|[A-Z]{1,20}(?![a-z])/g) ?? [];
   return words.map((word) => word.toLowerCase()).filter((word) => word !== 'seconds' && word !== 'http');
 }
 
