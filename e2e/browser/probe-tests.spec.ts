@@ -68,10 +68,12 @@ test('a slow command and a slow gRPC service are measured, and their timeouts ou
   await expect(question).toContainText(/pg_isready.*The context "lab" is protected/);
   await expectAccessible(page);
   await question.getByRole('button', { name: 'Run command' }).click();
+  // The output is not stored, so it is gone after the restart.
+  await expect(page.getByRole('listitem', { name: /^Test of exec/ })).toContainText('accepting connections');
 
   const timeouts = async (): Promise<number[]> => {
     await openContainer(page, 'database / app');
-    const ofDatabase = await measuredTimeout(page, /exit code 0 in .*accepting connections.*API overhead/);
+    const ofDatabase = await measuredTimeout(page, /exit code 0 in .*API overhead/);
     await openContainer(page, 'rates / app');
     return [ofDatabase, await measuredTimeout(page, /SERVING in/)];
   };
