@@ -13,7 +13,7 @@ import type { SourceObject } from '../../sources/files/render/target';
 import { editFile, withText } from '../../sources/files/write/edit-file';
 import { ask, missingAt, type Asker, type Located } from './locate';
 import type { RenderedCommit } from './rendered-commit';
-import { addsSecret, isProbe, type CureEdit } from './wanted';
+import { addsSecret, isProbe, missingFrom, type CureEdit } from './wanted';
 
 const [AGREE, DECLINE] = ['Change these too', 'Leave this workload out'];
 
@@ -126,6 +126,7 @@ export async function planEdits(
 ): Promise<{ draft: Draft; planned: Planned[] }> {
   let draft = draftOf(commit, all);
   const wanted = all.map(wantedOf);
+  const planned: Planned[] = [];
   const attempt = async (located: Located, index: number): Promise<Attempt> => {
     const { source, question } = located;
     const edits = missingAt(located);
@@ -133,10 +134,15 @@ export async function planEdits(
     if (edits.length === 0) return { state: 'in-git', notes: [], postRenderPatch: null };
     const refusal = whyNotEditable(source.object, edits);
     if (refusal) return leftOut(refusal);
+    const twin = planned.find((each) => each.state === 'ready' && each.located.source?.object === source.object);
+    if (twin) {
+      const isServed = missingFrom(withEdits(source.object, missingAt(twin.located)), edits).length === 0;
+      const reason = `It has the same source as the one in ${twin.located.cure.target.namespace}, which needs other values.`;
+      return isServed ? ready(draft) : leftOut(reason);
+    }
     if (!source.object.target) return editPlain(commit, draft, source.object, edits);
     return editRendered(draft, wanted[index] ?? [], wanted.slice(index + 1).flat(), asker);
   };
-  const planned: Planned[] = [];
   for (const [index, located] of all.entries()) {
     const { draft: next = draft, ...outcome } = await attempt(located, index);
     draft = next;
