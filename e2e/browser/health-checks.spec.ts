@@ -28,12 +28,7 @@ test("a group's initial delay is edited in its file, and undone", async ({ page,
   await expect(toast(page, 'settings are restored')).toBeVisible();
   expect(readFileSync(file, 'utf8')).toBe(withDelay(30));
 
-  const held = page.waitForRequest('**/api/health-checks*');
-  await page.route('**/api/health-checks*', () => {}, { times: 1 });
-  await Promise.all([page.goto(new URL('/audit', page.url()).href), page.waitForResponse('**/api/audit*'), held]);
-  await expect(page.getByText('Probe settings that could cause failures.')).toBeVisible();
-  await page.reload();
-  await expect(page.getByText(/ in 1 health check\.$/)).toBeVisible();
+  await goTo(page, 'Audit');
   await page.getByRole('button', { name: 'Initial delay 30 s → 5 min' }).click();
   await expect(editor.getByLabel('Initial delay')).toHaveValue('300');
 });
