@@ -43,6 +43,7 @@ export const ROUTES: Record<string, Row> = {
   'GET /metrics': { statuses: [401, 401, 401] },
   'GET /': FOR_ALL,
   'GET /audit': FOR_ALL,
+  'GET /tune': FOR_ALL,
   'GET /changes': FOR_ALL,
   'GET /clusters': FOR_ALL,
   'GET /containers': FOR_ALL,
