@@ -1,4 +1,5 @@
 import type { Headroom, Headrooms } from '../model/api/tuning';
+import { DAY_MS } from './evidence';
 import { fixOf } from './fixes';
 import type { Observed } from './observed';
 import type { RuleMatch } from './rule';
@@ -6,7 +7,10 @@ import type { RuleMatch } from './rule';
 /** Null where it is not known, which leaves a rule to guess. A verdict says more of a fault than headroom does. */
 export function measured({ tuning, verdict }: Observed, kind: keyof Headrooms): Headroom | null {
   const headroom = tuning?.headroom[kind];
-  return headroom && headroom.risk !== 'unknown' && (!verdict || headroom.risk === 'fine') ? headroom : null;
+  if (!headroom || headroom.risk === 'unknown') return null;
+  if (headroom.risk !== 'fine') return verdict ? null : headroom;
+  // Stalls are rare, so it takes a day without one to outweigh what the settings suggest.
+  return kind === 'stall' && tuning.evidence.watchedSeconds * 1000 < DAY_MS ? null : headroom;
 }
 
 /** A warning that rests on this headroom, with Tune's recommendation as its fix. */

@@ -28,7 +28,11 @@ const kills = (...seconds) => ({
   killsInDay: { count: seconds.length, lastAt: NOW - Math.min(...seconds) * 1000 },
 });
 const headroom = (kind, risk, probe = 'liveness', limit = 1) => ({
-  tuning: { headroom: { [kind]: { risk, probe, limit, summary: 'As measured.' } }, recommended: null },
+  tuning: {
+    headroom: { [kind]: { risk, probe, limit, summary: 'As measured.' } },
+    evidence: { watchedSeconds: 86_400 },
+    recommended: null,
+  },
 });
 
 function audit(container, observed = {}) {

@@ -136,6 +136,7 @@ describe('a measured container', () => {
     const rulesOf = (evidence) => findingsOf(container, evidence).map(({ rule }) => rule);
     const cleared = rulesOf(NO_EVIDENCE).filter((rule) => !rulesOf(answering(0.005)).includes(rule));
     expect(cleared).toEqual(['short-stall-kills', 'tight-timeout']);
+    expect(rulesOf(answering(0.005, { watchedSeconds: 3600 }))).toContain('short-stall-kills');
   });
 
   it('is left out of a batch of recommendations, where its finding is silenced', () => {
