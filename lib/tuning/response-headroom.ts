@@ -3,14 +3,12 @@ import type { Evidence } from '../model/probe/evidence';
 import { PROBE_TYPES, sameHandler, timingOf, type Probes, type ProbeType } from '../model/probe/probe';
 import { combineEdits } from '../model/probe/probe-edit';
 import { countResponses, responsesIn, slowResponseOf, spansOf } from '../model/probe/responses';
-import { firstTimeoutAbove, MAX_TIMEOUT_SECONDS, timeoutFor } from '../model/probe/sizing';
+import { firstTimeoutAbove, GENEROUS_TIMEOUT_SECONDS, MAX_TIMEOUT_SECONDS, timeoutFor } from '../model/probe/sizing';
 import { countOf, formatLatency, formatSeconds } from '../model/text/format';
 import { MIN_ATTEMPTS, TIGHT_SHARE, type Advice, type TuningInput } from './advice';
 
 const MIN_TIMEOUTS = 3;
 const TIMEOUT_SHARE = 0.01;
-/** An attempt that outlasts this has met a stall, which is for the failure threshold to absorb. */
-const STALL_TIMEOUT_SECONDS = 5;
 
 const HOW_TO_MEASURE = 'Use Measure, or start Probedeck with --prometheus or --kubelet-metrics.';
 
@@ -28,7 +26,7 @@ export function measuredOf({ latency, timeouts }: Evidence, probes: Probes, type
   const exceeded = timeouts
     .filter(({ probe, timeoutSeconds }) => {
       const [own, other] = [probes[type], probes[probe]];
-      return own && other && sameHandler(own, other) && timeoutSeconds < STALL_TIMEOUT_SECONDS;
+      return own && other && sameHandler(own, other) && timeoutSeconds < GENEROUS_TIMEOUT_SECONDS;
     })
     .map(({ timeoutSeconds }) => timeoutSeconds);
   const isOften = exceeded.length >= Math.max(MIN_TIMEOUTS, TIMEOUT_SHARE * responses);

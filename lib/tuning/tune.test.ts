@@ -166,6 +166,16 @@ describe('a container with a verdict', () => {
     expect(tuning).toMatchObject({ risk: 'tight', inTriage: true, recommended: verdict.remedy });
   });
 
+  it('is given no longer timeout for stalls that a generous probe absorbs, and more failures only if they came close', () => {
+    const events = [{ message: `Liveness probe failed: ${TIMEOUT}`, count: 8, first: 3000, last: 100 }];
+    const container = containerOf({ app: { livenessProbe: probe({ timeoutSeconds: 10 }) }, pods: [{ events }] });
+    const { trouble, verdict } = assess(container, { now: NOW });
+    expect([trouble, verdict.cause, verdict.remedy]).toEqual(['flapping', 'timeout', null]);
+    const recommendedFor = (each) => tune(container, seen({ stalls: [each] }), verdict).recommended?.probes;
+    expect(recommendedFor(stall(10, 30))).toBeUndefined();
+    expect(recommendedFor(stall(20, 40))).toEqual({ liveness: { failureThreshold: 6 } });
+  });
+
   it('is given nothing for a fault that timing cannot cure', () => {
     expect(judged(looping(httpStatus(500))).tuning).toMatchObject({ risk: 'unknown', recommended: null });
   });

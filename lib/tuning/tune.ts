@@ -17,15 +17,11 @@ import { responseAdvice } from './response-headroom';
 import { stallAdvice } from './stall-headroom';
 import { startAdvice } from './start-headroom';
 
+type AllAdvice = Record<keyof Headrooms, Advice | null>;
 type Judgement = Pick<Tuning, 'risk' | 'summary' | 'nextStep' | 'recommended'>;
 
 /** In this order, since a longer timeout changes what a stall needs, and both change what is left for a start. */
-const ADVISERS: Record<keyof Headrooms, (input: TuningInput) => Advice | null> = {
-  response: responseAdvice,
-  stall: stallAdvice,
-  hang: hangAdvice,
-  start: startAdvice,
-};
+const ADVISERS = [responseAdvice, stallAdvice, hangAdvice, startAdvice];
 const DAY_SECONDS = 86_400;
 
 export function hasProbes({ spec }: WorkloadContainer): boolean {
@@ -33,11 +29,11 @@ export function hasProbes({ spec }: WorkloadContainer): boolean {
 }
 
 /** Each adviser sees the probes as the earlier ones left them. */
-function recommend(input: TuningInput): Recommendation | null {
+function recommend(input: TuningInput, advisers = ADVISERS): Recommendation | null {
   const { evidence, probes: before } = input;
   const taken: Required<Pick<Advice, 'headroom' | 'change'>>[] = [];
   let probes: Probes = before;
-  for (const adviser of Object.values(ADVISERS)) {
+  for (const adviser of advisers) {
     const { headroom, change } = adviser({ ...input, probes }) ?? {};
     if (!headroom || !change) continue;
     taken.push({ headroom, change });
@@ -58,20 +54,33 @@ function recommend(input: TuningInput): Recommendation | null {
 }
 
 /** Triage has looked at more than timing, so its word holds for as long as it has a verdict. */
-function byVerdict({ cause, summary, remedy, recovered }: Verdict): Judgement {
-  const isTiming = isTimingCause(cause);
+function byVerdict(input: TuningInput, verdict: Verdict, { stall }: AllAdvice): Judgement {
+  const { cause, summary, remedy, actions, recovered } = verdict;
+  if (isTimingCause(cause) && remedy)
+    return { risk: 'tight', summary, nextStep: null, recommended: { ...remedy, caution: null } };
+  // Triage leaves it to Tune to say whether the stalls that a probe has absorbed came too close.
+  if (
+    cause === 'timeout' &&
+    actions.length === 0 &&
+    stall?.change &&
+    input.evidence.stalls.every(({ atMost }) => atMost !== null)
+  )
+    return {
+      risk: 'tight',
+      summary: stall.headroom.summary,
+      nextStep: null,
+      recommended: recommend(input, [stallAdvice]),
+    };
+  const nextStep = `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`;
   return {
-    risk: isTiming ? 'tight' : 'unknown',
+    risk: isTimingCause(cause) && actions.length > 0 ? 'tight' : 'unknown',
     summary,
-    nextStep:
-      isTiming && remedy
-        ? null
-        : `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`,
-    recommended: isTiming && remedy ? { ...remedy, caution: null } : null,
+    nextStep,
+    recommended: null,
   };
 }
 
-function byHeadroom(input: TuningInput, advice: Record<keyof Headrooms, Advice | null>): Judgement {
+function byHeadroom(input: TuningInput, advice: AllAdvice): Judgement {
   // Neither an untimed start nor a TCP probe's blindness to a hang is put right by more evidence.
   const deciding = [advice.response, advice.stall, advice.start, advice.hang]
     .filter((each) => each !== null)
@@ -98,7 +107,7 @@ export function tune(container: WorkloadContainer, evidence: Evidence, verdict: 
     stall: stallAdvice(input),
     hang: hangAdvice(input),
   };
-  const judgement = verdict ? byVerdict(verdict) : byHeadroom(input, advice);
+  const judgement = verdict ? byVerdict(input, verdict, advice) : byHeadroom(input, advice);
   return {
     containerId: id,
     revision,

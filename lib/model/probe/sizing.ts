@@ -10,6 +10,8 @@ const MIN_START_MARGIN_SECONDS = 30;
 export const MAX_TIMEOUT_SECONDS = 60;
 /** An app that is still not up after this long is stuck, not slow. */
 export const MAX_BUDGET_SECONDS = 1800;
+/** An attempt that outlasts this has met a stall or a lack of CPU, which a longer timeout does not cure. */
+export const GENEROUS_TIMEOUT_SECONDS = 5;
 /** An app that does not respond for longer than this has hung, unless it is seen to recover. */
 export const MAX_STALL_SECONDS = 60;
 /** For a start that has not been measured. */

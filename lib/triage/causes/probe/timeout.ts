@@ -1,4 +1,5 @@
 import { formatLatency, formatSeconds } from '../../../model/text/format';
+import { GENEROUS_TIMEOUT_SECONDS } from '../../../model/probe/sizing';
 import type { Fact, Facts } from '../../facts/fact';
 import { failing, found, sharedTrouble, testOf } from '../../facts/queries';
 import { outlastStall, raiseTimeout } from '../../remedies/wait-longer';
@@ -13,9 +14,6 @@ const WHEN: Record<Course['pattern'], string> = {
   'after-passing': 'after passing at first',
   unclear: 'and it is not known whether it ever passed',
 };
-
-/** Beyond this the timeout is long enough, and what the app lacks is CPU. */
-const GENEROUS_SECONDS = 5;
 
 const GRPC_HEALTH_PROBE = /grpc.health.probe/;
 const OWN_LIMITS: [program: RegExp, flags: string][] = [
@@ -61,12 +59,17 @@ function supportOf(facts: Facts, failure: Failure): Support {
     : 'sign';
 }
 
+/** Every stall has ended before the threshold, and a longer timeout would multiply the time that a hang goes unnoticed. */
+function absorbsStalls({ probe, trouble, timing }: Failure): boolean {
+  return probe === 'liveness' && trouble === 'flapping' && timing.timeoutSeconds >= GENEROUS_TIMEOUT_SECONDS;
+}
+
 function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
   const { probe, course, settings, timing } = failure.data;
   const limit = formatSeconds(timing.timeoutSeconds);
   const slowest = slowestResponse(facts, failure.data);
   const cpu = facts.find('scarce-cpu');
-  const starved = cpu && cpu.data.how !== 'request' && timing.timeoutSeconds >= GENEROUS_SECONDS;
+  const starved = cpu && cpu.data.how !== 'request' && timing.timeoutSeconds >= GENEROUS_TIMEOUT_SECONDS;
   const common = {
     remedy: starved ? null : raiseTimeout(facts, failure.data, slowest),
     advice:
@@ -96,6 +99,12 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     summary: `The ${probe} probe times out after ${limit}, ${WHEN[course.pattern]}.`,
     experiment: common.advice ? test : undefined,
     advice: common.advice ?? test,
+    ...(absorbsStalls(failure.data) &&
+      !starved && {
+        remedy: null,
+        advice:
+          'The app stalls now and then, and recovers before the probe restarts it. Tune shows how close that comes.',
+      }),
   };
 }
 
