@@ -1,6 +1,6 @@
 import { whyEditIsRejected } from '../audit/edit-rejection';
 import { TUNING_RISKS, type Headrooms, type Recommendation, type Tuning } from '../model/api/tuning';
-import type { Verdict } from '../model/api/verdict';
+import { offersRollback, type Verdict } from '../model/api/verdict';
 import { probeOwnerOf, type WorkloadContainer } from '../model/kubernetes/workload';
 import { maskProbes } from '../model/masking/masking';
 import type { Evidence } from '../model/probe/evidence';
@@ -55,13 +55,13 @@ function recommend(input: TuningInput, advisers = ADVISERS): Recommendation | nu
 
 /** Triage has looked at more than timing, so its word holds for as long as it has a verdict. */
 function byVerdict(input: TuningInput, verdict: Verdict, { stall }: AllAdvice): Judgement {
-  const { cause, summary, remedy, actions, recovered } = verdict;
+  const { cause, summary, remedy, recovered } = verdict;
   if (isTimingCause(cause) && remedy)
     return { risk: 'tight', summary, nextStep: null, recommended: { ...remedy, caution: null } };
   // Triage leaves it to Tune to say whether the stalls that a probe has absorbed came too close.
   if (
     cause === 'timeout' &&
-    actions.length === 0 &&
+    !offersRollback(verdict) &&
     stall?.change &&
     input.evidence.stalls.every(({ atMost }) => atMost !== null)
   )
@@ -73,7 +73,7 @@ function byVerdict(input: TuningInput, verdict: Verdict, { stall }: AllAdvice): 
     };
   const nextStep = `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`;
   return {
-    risk: isTimingCause(cause) && actions.length > 0 ? 'tight' : 'unknown',
+    risk: 'unknown',
     summary,
     nextStep,
     recommended: null,
