@@ -180,14 +180,16 @@ class FilesSource implements Source {
 
   #pollAfter(delay: number, listener: SourceListener): void {
     const poll = async (): Promise<void> => {
-      const began = performance.now();
+      const [began, before] = [performance.now(), this.#files.objectIndex];
       const problem = await this.#files.runExclusive(() => this.#files.refresh()).then(() => null, messageOf);
       if (!this.#timer) return;
       if (problem !== this.#problem) {
         this.#problem = problem;
         listener.statusChanged();
       }
-      this.#pollAfter(Math.max(POLL_MS, (performance.now() - began) / POLL_SHARE), listener);
+      // The time that a change took to render must not delay the next one.
+      const spent = this.#files.objectIndex === before ? performance.now() - began : 0;
+      this.#pollAfter(Math.max(POLL_MS, spent / POLL_SHARE), listener);
     };
     this.#timer = setTimeout(() => void poll(), delay).unref();
   }
