@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, expectAccessible, goTo, openContainer, openEditor, test } from './fixtures';
+import { expect, expectAccessible, goTo, openContainer, openEditor, test, toast } from './fixtures';
 
 // These work on files, and need no lab.
 
@@ -95,6 +95,30 @@ test('a batch that is partly undone shows the workload that still has its change
   await expect(progress).toContainText('1 not undone · 1 undone');
   await expect(page.getByRole('list', { name: 'Needs attention' })).toContainText('Not undoneweb / app');
   await expect(page.getByRole('list', { name: 'Finished' })).not.toContainText('web');
+});
+
+test("a change's toast covers no button, its row follows the namespace, and Undo keeps the focus", async ({
+  page,
+  launch,
+}) => {
+  await launch(['-f', writeFolder().folder]);
+  await openContainer(page, 'web / app');
+  const editor = await openEditor(page, 'Edit liveness probe');
+  await editor.getByLabel('Failure threshold').fill('3');
+  await editor.getByRole('button', { name: 'Apply' }).click();
+  await goTo(page, 'Triage');
+  const change = page.getByRole('listitem', { name: 'Change on web' });
+  const toastBox = await toast(page, 'Applied to web').boundingBox();
+  const buttonBox = await change.getByRole('button').first().boundingBox();
+  expect(toastBox.x + toastBox.width).toBeLessThan(buttonBox.x);
+
+  await page.evaluate(() => history.pushState(null, '', '?namespace=elsewhere'));
+  await expect(change).toBeHidden();
+
+  await goTo(page, 'Changes');
+  await change.getByRole('button', { name: 'Undo' }).press('Enter');
+  await expect(change).toContainText('Undone');
+  await expect(change).toBeFocused();
 });
 
 test('a field is set in the selected containers, and the editor shows what an edit does to the audit', async ({
