@@ -114,14 +114,13 @@ function collectResults(engine: Engine, baseline?: Baseline): AuditResults {
   const inEachEnvironment = [false, true].flatMap(
     (silenced) => engine.audit.findings(WHOLE_VIEW, { ...EVERYTHING, silenced }).findings,
   );
-  const onContainers = mergeEnvironments(inEachEnvironment);
-  const known = baseline && knownFindings([...onContainers, ...onChecks], containers, baseline);
-  const silence = <Each extends MergedFinding | ListedCheckFinding>(each: Each): Each =>
+  const known = baseline && knownFindings([...inEachEnvironment, ...onChecks], containers, baseline);
+  const silence = <Each extends ListedFinding | ListedCheckFinding>(each: Each): Each =>
     known?.has(each) ? { ...each, silenced: IN_BASELINE } : each;
   return {
     containers: containers.filter(({ role }) => role !== 'init'),
     healthChecks,
-    onContainers: onContainers.map(silence),
+    onContainers: mergeEnvironments(inEachEnvironment.map(silence)),
     onChecks: onChecks.map(silence),
   };
 }

@@ -49,10 +49,21 @@ describe('--baseline', FETCHING, () => {
     'chart/templates/web.yaml': workloadText('web-{{ randAlpha 9 | lower }}', BROKEN),
   };
 
+  const protectedProd = {
+    'prod/kustomization.yaml': '{resources: [../base], namePrefix: prod-, patches: [{path: port.yaml}]}',
+    'prod/port.yaml': probePatch('httpGet: {port: 80}'),
+  };
+  const both = overlays('dev', 'prod');
+  const { 'prod/kustomization.yaml': prod, ...dev } = both;
+
   it.for([
     ['moved lines', 0, { 'a.yaml': web }, { 'a.yaml': `# One.\n# Two.\n${web}` }],
     ['a moved file', 0, { 'a.yaml': web }, { 'k8s/b.yaml': web }],
-    ['another overlay of the same base', 0, overlays('prod'), overlays('dev', 'prod')],
+    ['moved lines in a base', 0, both, { ...both, 'base/web.yaml': `# One.\n${web}` }],
+    ['a moved overlay', 0, both, { ...dev, 'live/kustomization.yaml': prod }],
+    ['another overlay of the same base', 1, dev, both],
+    ['an overlay that has lost its patch', 1, { ...dev, ...protectedProd }, both],
+    ['a lost patch, and the other overlay gone', 1, { ...dev, ...protectedProd }, overlays('prod')],
     ['a name that differs at each rendering', 0, random, random],
     ['a copy', 1, { 'a.yaml': web }, { 'a.yaml': web, 'b.yaml': web }],
     ['another workload', 1, { 'a.yaml': web }, { 'a.yaml': workloadText('api', BROKEN) }],

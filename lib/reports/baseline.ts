@@ -14,7 +14,6 @@ const findingSchema = z.object({
   location: z.object({ file: z.string(), environment: z.string().optional() }).nullable(),
   containerId: z.string().nullish(),
   containerIds: z.array(z.string()).optional(),
-  container: z.string().optional(),
   /** Of a Google health check. */
   resource: z.string().optional(),
 });
@@ -39,9 +38,9 @@ type Subject = z.infer<typeof containerSchema>;
 
 /** Ids depend on where the checkout is, so a finding is known by names. No key has a line or a message. */
 interface Identity {
-  subjects: string[];
+  subject: string;
   exact: string[];
-  /** For a finding whose file has moved, or whose workload gets a new name at each rendering. */
+  /** For a finding whose file or environment has moved, or whose workload gets a new name at each rendering. */
   loose: string[];
 }
 
@@ -49,19 +48,27 @@ function subjectKey({ file, namespace, workload: { kind, name }, name: container
   return JSON.stringify([file ?? null, namespace, kind, name, container]);
 }
 
-function identifier(containers: readonly Subject[]): (finding: Known) => Identity {
+/** A saved finding may stand for several environments, and has an identity in each. */
+function identifier(containers: readonly Subject[]): (finding: Known) => Identity[] {
   const byId = new Map(containers.map((each) => [each.id, each]));
-  return ({ rule, probe, location, containerId, containerIds, container, resource }) => {
+  return ({ rule, probe, location, containerId, containerIds, resource }) => {
+    const identity = (subject: string, loose: string[]): Identity => {
+      const keyOf = (key: string): string => `${rule} ${probe} ${key}`;
+      return { subject, exact: [keyOf(subject)], loose: loose.map(keyOf) };
+    };
+    if (resource) return [identity(JSON.stringify([location?.file, resource]), [])];
     const own = (containerIds ?? [containerId]).flatMap((id) => byId.get(id ?? '') ?? []);
-    const subjects = resource ? [JSON.stringify([location?.file, resource])] : own.map(subjectKey);
-    const names = own.map((each) => subjectKey({ ...each, file: null }));
-    const places = location?.environment ? [JSON.stringify([location.file, container])] : [];
-    const keysOf = (keys: string[]): string[] => keys.map((key) => `${rule} ${probe} ${key}`);
-    return { subjects, exact: keysOf(subjects), loose: keysOf([...names, ...places]) };
+    return own.map((each) => {
+      const places = location?.environment ? [JSON.stringify([each.file, location.file, each.name])] : [];
+      return identity(subjectKey(each), [subjectKey({ ...each, file: null }), ...places]);
+    });
   };
 }
 
-/** Those of the findings that the baseline has too, at the same severity or a worse one. Each of its own counts once. */
+/**
+ * Those of the findings that the baseline has too, at the same severity or a worse one. Each of its own counts once.
+ * The findings must not be merged yet, or one environment would excuse another.
+ */
 export function knownFindings<Each extends Known>(
   findings: readonly Each[],
   containers: readonly Subject[],
@@ -69,16 +76,20 @@ export function knownFindings<Each extends Known>(
 ): Set<Each> {
   const [identify, identifyEarlier] = [identifier(containers), identifier(baseline.containers)];
   const earlier = [...baseline.findings, ...baseline.silenced.filter(({ silenced }) => silenced === IN_BASELINE)];
-  const unused = new Set(earlier.map((each) => ({ severity: each.severity, ...identifyEarlier(each) })));
-  const audited = new Set(containers.map(subjectKey));
+  const unused = new Set(
+    earlier.flatMap((each) => identifyEarlier(each).map((identity) => ({ severity: each.severity, ...identity }))),
+  );
+  const [audited, auditedEarlier] = [new Set(containers.map(subjectKey)), new Set(baseline.containers.map(subjectKey))];
   const known = new Set<Each>();
   for (const kind of ['exact', 'loose'] as const) {
-    // A container that is still there has had its finding fixed, which excuses no other.
-    const usable = [...unused].filter(({ subjects }) => kind === 'exact' || !subjects.some((key) => audited.has(key)));
-    const pairs = usable.flatMap((entry) => entry[kind].map((key) => ({ key, entry })));
+    // A container that is in both runs has not moved, so it neither excuses another nor is excused by one.
+    const mayMatch = ({ subject }: Identity): boolean =>
+      kind === 'exact' || !(audited.has(subject) && auditedEarlier.has(subject));
+    const pairs = [...unused].filter(mayMatch).flatMap((entry) => entry[kind].map((key) => ({ key, entry })));
     const byKey = new Map(groupBy(pairs, ({ key }) => key).map((group) => [group[0].key, group]));
     for (const finding of findings.filter((each) => each.silenced === null && !known.has(each))) {
-      const candidates = identify(finding)[kind].flatMap((key) => byKey.get(key) ?? []);
+      const keys = identify(finding).flatMap((identity) => (mayMatch(identity) ? identity[kind] : []));
+      const candidates = keys.flatMap((key) => byKey.get(key) ?? []);
       const match = candidates.find(({ entry }) => unused.has(entry) && isAtLeast(entry.severity, finding.severity));
       if (match && unused.delete(match.entry)) known.add(finding);
     }

@@ -1,8 +1,3 @@
-import { dirname } from 'node:path';
-import { readDocuments } from '../../../formats/yaml/documents';
-import { listAt } from '../../../model/collections/json';
-import { isKustomization } from '../read/file-roles';
-import { isInside } from '../render/checkout';
 import { ancestorsOf } from '../render/owners/owned-targets';
 import type { Rendering } from '../render/target';
 import type { Draft, Place } from './draft';
@@ -48,7 +43,7 @@ export class Search {
       return users.every(({ target }) => ids.includes(target.id));
     };
     if (!this.#isInView(place)) return 'unknown';
-    if (areAmong([this.goal.rendering])) return this.#isUnderAnotherOverlay(place) ? 'unknown' : 'own';
+    if (areAmong([this.goal.rendering])) return 'own';
     return areAmong([this.goal.rendering, ...this.#alike]) ? 'all-wanting' : 'shared';
   }
 
@@ -63,20 +58,6 @@ export class Search {
     const users = this.draft.usersOf(place);
     if (!this.goal.object.excerpts.some(isThere)) return users;
     return users.filter(({ problem, objects }) => problem ?? objects.some(({ excerpts }) => excerpts.some(isThere)));
-  }
-
-  /** Staging may build on the production overlay beside it, which then has no rendering of its own to compare. */
-  #isUnderAnotherOverlay({ file }: Place): boolean {
-    const { target, inputs } = this.goal.rendering;
-    if (!('overlay' in target.source) || !inputs.has(file) || isInside(target.source.folder, file)) return false;
-    const { folder } = target.source;
-    const buildsOnAnother = (kustomization: string): boolean =>
-      ['resources', 'bases']
-        .flatMap((list) => listAt(readDocuments(this.draft.textOf(kustomization))?.[0], [list]))
-        .some((path) => String(path).startsWith('..'));
-    return [...inputs]
-      .filter((path) => isKustomization(path) && dirname(path) !== folder && dirname(dirname(path)) === dirname(folder))
-      .some(buildsOnAnother);
   }
 
   /** Of several `--values`, only the last is taken to be this environment's own. */

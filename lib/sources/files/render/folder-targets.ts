@@ -5,6 +5,7 @@ import type { Checkout } from './checkout';
 import { foldersAbove } from './checkout-root';
 import { CHART_FILE, isEnvironmentValues, isPartOfChart, metadataOf } from './helm/chart-files';
 import { chartIn, valuesInFile } from './helm/chart-source';
+import { includedEnvironments } from './kustomize/included-environments';
 import { asRenderError } from './render-error';
 import { prepare } from './render-target';
 import type { Run } from './run-program';
@@ -59,7 +60,7 @@ export interface FolderTargets {
   parts: string[];
 }
 
-/** A target for each outermost marker, and one for each of the `files` that holds a chart's values for an environment. */
+/** A target for each marker that is an environment, and for each of the `files` that holds a chart's values for one. */
 export async function findFolderTargets(
   checkout: Checkout,
   markers: readonly string[],
@@ -75,7 +76,12 @@ export async function findFolderTargets(
     parts.push(...prepared.parts);
     if (!isPartOnly(checkout, marker, prepared)) all.set(target, prepared);
   }
-  const kept = new Set(outermost(all).map(({ file }) => file));
+  const kept = new Set([
+    ...outermost(all).map(({ file }) => file),
+    ...[...all].flatMap(([{ source }, { inputs }]) =>
+      'overlay' in source ? includedEnvironments(checkout, inputs) : [],
+    ),
+  ]);
   const targets = new Map([...all].filter(([{ file }]) => kept.has(file)));
   const charts = new Set(markers.flatMap((marker) => (basename(marker) === CHART_FILE ? dirname(marker) : [])));
   for (const file of charts.size > 0 ? files : []) {

@@ -97,6 +97,29 @@ describe('overlays', () => {
     expect(await rendered(files, options)).toEqual({ timeouts, problems: [] });
   });
 
+  it.each([
+    ['beside it', { 'canary/kustomization.yaml': 'resources: [../prod]' }, { canary: 9 }],
+    ['further down', { 'canary/eu/kustomization.yaml': 'resources: [../../prod]' }, { 'canary/eu': 9 }],
+    [
+      'that Argo CD deploys',
+      { 'canary/kustomization.yaml': 'resources: [../prod]', 'a.yaml': application('a', 'source: {path: canary}') },
+      { 'a.yaml > a': 9 },
+    ],
+  ])('are rendered though included by one %s', async (_, more, timeouts) => {
+    expect(await rendered({ ...files, ...more })).toEqual({ timeouts: { dev: 2, prod: 9, ...timeouts }, problems: [] });
+  });
+
+  it('are told from a base by what they include, or by their name', async () => {
+    const layers = {
+      'prod/kustomization.yaml': 'resources: [web.yaml]',
+      'prod/web.yaml': workloadText('web', LIVENESS),
+      'web-base/kustomization.yaml': 'resources: [../prod]',
+      'blue/kustomization.yaml': 'resources: [../web-base]',
+      'green/kustomization.yaml': 'resources: [../blue]',
+    };
+    expect((await rendered(layers)).timeouts).toEqual({ prod: 1, blue: 1, green: 1 });
+  });
+
   it('use a component, which is nothing by itself', async () => {
     const component = 'apiVersion: kustomize.config.k8s.io/v1alpha1\nkind: Component\npatches: [{path: slow.yaml}]';
     const parts = ['used', 'unused'].flatMap((name) => [

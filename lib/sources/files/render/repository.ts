@@ -152,7 +152,7 @@ export class Repository {
           `There are over ${formatCount(MAX_TARGETS)} charts and overlays to render. Give -f a part of them.`,
         );
       const renderings = [...this.renderings, ...(await Promise.all(next.map(render)))];
-      const replaced = replacedTargets(renderings, waiting.keys());
+      const replaced = replacedTargets(renderings, waiting.keys(), this.checkout);
       for (const target of replaced) waiting.delete(target);
       this.renderings = renderings.filter(({ target }) => !replaced.has(topOf(target)));
     }

@@ -8,7 +8,7 @@ import { asRenderError, RenderError } from '../render-error';
 import { PATCH_LISTS, patchesIn, type Patch } from './patches';
 import { filesNamedIn, isInline, isKey, isRemote } from './references';
 
-const RESOURCE_LISTS = ['resources', 'bases'];
+export const RESOURCE_LISTS = ['resources', 'bases'];
 const PLUGIN_LISTS = ['generators', 'transformers', 'validators'];
 const BY_HAND = 'so pipe the output of "kustomize build" to "-f -"';
 
