@@ -1,33 +1,22 @@
 import { basename, dirname } from 'node:path';
 import { ProbedeckError } from '../../model/api/errors';
 import { groupBy, isSome } from '../../model/collections/some';
-import { stringAt } from '../../model/collections/json';
 import type { ObjectRef } from '../../model/kubernetes/records';
 import type { ProbeType } from '../../model/probe/probe';
 import { listSome } from '../../model/text/format';
 import { CHART_FILE } from '../../sources/files/render/helm/chart-files';
 import type { FileContainer } from './file-containers';
+import { MOST_LISTED, notFound, withName } from './workload-names';
 
 export interface Selection {
   /** KIND/NAME, as kubectl takes it. */
   workload: string;
   container?: string;
-  /** Part of the name of a file or an environment, to tell workloads of one name apart. */
+  /** Whole segments of the name of a file or an environment, to tell workloads of one name apart. */
   in?: string;
   /** Every workload of that name. */
   all?: boolean;
 }
-
-const SHORT_NAMES = new Map([
-  ['deploy', 'deployment'],
-  ['sts', 'statefulset'],
-  ['ds', 'daemonset'],
-  ['rs', 'replicaset'],
-  ['rc', 'replicationcontroller'],
-  ['cj', 'cronjob'],
-  ['po', 'pod'],
-]);
-const MOST_LISTED = 20;
 
 function refOf({ container }: FileContainer): ObjectRef {
   return container.workload.ref;
@@ -37,33 +26,25 @@ function originOf(found: FileContainer): string {
   return found.rendered?.target.environment ?? refOf(found).file ?? found.template?.object.file.name ?? '';
 }
 
-function notFound(message: string, present: string[]): ProbedeckError {
-  return new ProbedeckError('not-found', `${message} ${listSome([...new Set(present)], MOST_LISTED)}.`);
+function segmentsOf(path: string): string[] {
+  return path.split(/[/\\]| > /).filter((segment) => segment !== '' && segment !== '.');
 }
 
-/** By its name before an overlay gave it a prefix, or by its name in a release, which a chart alone does not tell. */
-function isAlsoKnownAs(found: FileContainer, name: string): boolean {
-  const { target, object } = found.rendered ?? {};
-  if (stringAt(object?.excerpts[0]?.value, ['metadata', 'name']) === name) return true;
-  return target?.owner === null && 'release' in target.source && name.endsWith(`-${refOf(found).name}`);
+/** "prod" of values-prod.yaml, prod.values.yaml or prod.yaml. */
+function environmentOf(segment: string): string {
+  return segment.replace(/^values[-_.](?=.+\.ya?ml$)|(?:[-_.]values)?\.ya?ml$/g, '');
 }
 
-function withName(all: FileContainer[], workload: string): FileContainer[] {
-  const [, typed, name = ''] = /^([a-z]+)(?:\.[\w.]+)?\/(.+)$/i.exec(workload) ?? [];
-  if (!typed) throw new ProbedeckError('bad-request', 'Name the workload as KIND/NAME, as in deployment/web.');
-  const kind = SHORT_NAMES.get(typed.toLowerCase()) ?? typed.toLowerCase().replace(/s$/, '');
-  const ofKind = all.filter((found) => refOf(found).kind.toLowerCase() === kind);
-  const named = ofKind.filter((found) => refOf(found).name === name || isAlsoKnownAs(found, name));
-  if (named.length > 0) return named;
-  const present = all.map(refOf).map((ref) => `${ref.kind}/${ref.name}`);
-  if (present.length === 0) throw new ProbedeckError('not-found', 'There is no workload in these files.');
-  throw notFound(`There is no ${workload} in these files. They have`, present);
+function isIn(origin: string, part: string): boolean {
+  const [own, wanted] = [segmentsOf(origin), segmentsOf(part)];
+  const isAt = (name: string, index: number): boolean => [own[index], environmentOf(own[index] ?? '')].includes(name);
+  return wanted.length > 0 && own.some((_, start) => wanted.every((name, index) => isAt(name, start + index)));
 }
 
 function within(named: FileContainer[], { workload, in: part }: Selection): FileContainer[] {
   if (part === undefined) return named;
   const exact = named.filter((found) => originOf(found) === part);
-  const matching = exact.length > 0 ? exact : named.filter((found) => originOf(found).includes(part));
+  const matching = exact.length > 0 ? exact : named.filter((found) => isIn(originOf(found), part));
   if (matching.length > 0) return matching;
   throw notFound(`There is no ${workload} in ${part}. It is in`, named.map(originOf));
 }
@@ -106,14 +87,14 @@ export interface Selected {
 }
 
 /** Throws, with what there is to choose from, unless the selection is clear. `paths` are the real ones of -f. */
-export function selectContainers(
+export async function selectContainers(
   all: FileContainer[],
   selection: Selection,
   types: ProbeType[],
   paths: readonly string[],
-): Selected {
-  const named = withName(all, selection.workload);
-  const there = selection.all || selection.in ? within(named, selection) : asGiven(named, paths);
+): Promise<Selected> {
+  const named = await withName(all, selection.workload);
+  const there = selection.all || selection.in !== undefined ? within(named, selection) : asGiven(named, paths);
   const exact = there.filter((found) => selection.workload.endsWith(`/${refOf(found).name}`));
   const chosen = selection.all || exact.length === 0 ? there : exact;
   const workloads = groupBy(chosen, (found) => refOf(found).uid);

@@ -86,7 +86,7 @@ describe('set', () => {
     await withRenderers(context);
     const lines = `${LIVENESS}\n  timeoutSeconds: {{ .Values.probeTimeout }}`;
     const files = { ...chartFiles(lines, 'probeTimeout: 2\n'), 'chart/values-prod.yaml': 'a: 1\n' };
-    const inFolder = await set(files, `deploy/shop-web ${TIMEOUT}`, { path: 'chart' });
+    const inFolder = await set(files, `deploy/web ${TIMEOUT}`, { path: 'chart' });
     expect([inFolder.changed, inFolder.notes]).toEqual([
       { 'chart/values.yaml': 'probeTimeout: 9\n' },
       [expect.stringContaining('applies to chart/values-prod.yaml too')],
@@ -94,6 +94,46 @@ describe('set', () => {
     expect((await set(files, `deploy/web ${TIMEOUT}`, { path: 'chart/values-prod.yaml' })).changed).toEqual({
       'chart/values-prod.yaml': 'a: 1\nprobeTimeout: 9\n',
     });
+  });
+
+  it.for([
+    ['{{ .Release.Name }}', 'admin-web', ['admin.yaml']],
+    ['{{ .Release.Name }}', 'billing-web', []],
+    ['web', 'billing-web', []],
+    ['{{ .Release.Name }}-web', 'admin-web', ['admin.yaml']],
+    ['{{ .Release.Name }}-web', 'shop-eu-web', ['web/values.yaml']],
+  ])('with a chart that makes %s, takes %s for %j', async ([made, name, edited], context) => {
+    await withRenderers(context);
+    const files = {
+      ...chartFiles('', 'probeTimeout: 2\n', 'web'),
+      'web/templates/web.yaml': workloadText(made, `${LIVENESS}\n  timeoutSeconds: {{ .Values.probeTimeout }}`),
+      'admin.yaml': workloadText('admin-web', LIVENESS),
+    };
+    const { changed, problems } = await set(files, `deploy/${name} ${TIMEOUT}`, { all: true });
+    expect(Object.keys(changed)).toEqual(edited);
+    expect(problems).toEqual(edited.length > 0 ? [] : [expect.stringContaining('Similar names: Deployment/web.')]);
+  });
+
+  it.for([
+    ['prod', ['chart/values-prod.yaml', 'o/prod/kustomization.yaml']],
+    ['./o/prod/', ['o/prod/kustomization.yaml']],
+    ['values-preprod.yaml', ['chart/values-preprod.yaml']],
+    ['o/pro', []],
+    ['', []],
+  ])('takes --in "%s" for whole segments, or the environment of a values file', async ([part, edited], context) => {
+    await withRenderers(context);
+    const { 'base/kustomization.yaml': kustomization, 'base/web.yaml': web } = overlayFiles();
+    const files = {
+      ...chartFiles(`${LIVENESS}\n  timeoutSeconds: {{ .Values.probeTimeout }}`, 'probeTimeout: 2\n'),
+      'chart/values-prod.yaml': 'a: 1\n',
+      'chart/values-preprod.yaml': 'a: 2\n',
+      'base/kustomization.yaml': kustomization,
+      'base/web.yaml': web,
+      ...Object.fromEntries(
+        ['prod', 'preprod', 'prod-canary'].map((name) => [`o/${name}/kustomization.yaml`, 'resources: [../../base]\n']),
+      ),
+    };
+    expect(Object.keys((await set(files, `deploy/web ${TIMEOUT}`, { in: part, all: true })).changed)).toEqual(edited);
   });
 
   it('makes an edit with side effects only when told to', async (context) => {

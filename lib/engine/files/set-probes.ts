@@ -44,7 +44,8 @@ export async function setProbes(options: EditOptions, request: SetRequest, confi
   const notes: string[] = [];
   const pending = new PendingEdits(options);
   try {
-    const { selected, inheriting } = selectContainers(containersIn(files, config), request, types, files.given.real);
+    const containers = containersIn(files, config);
+    const { selected, inheriting } = await selectContainers(containers, request, types, files.given.real);
     const edits = selected.flatMap((found) => editOf(found, assignments));
     const allowed = inheriting.map((found) => ({
       ...found,

@@ -5,6 +5,7 @@ import { layersOf, type Draft, type Place } from './draft';
 import type { Goal } from './goal';
 import { helmProposals } from './helm/helm-proposals';
 import { parameterProposals } from './helm/parameter-proposals';
+import { COPIES_PRIVATE_VALUES, copiesPrivateValues } from './helm/private-values';
 import { formatKey } from './key-tree';
 import { kustomizeProposals } from './kustomize/kustomize-proposals';
 import { prove, type Proof } from './prove';
@@ -46,12 +47,17 @@ function describe({ draft, goal }: Search, proposal: Proposal): string[] {
 export async function placeGoal(draft: Draft, goals: [Goal, ...Goal[]]): Promise<Found | NotFound> {
   const [goal, ...others] = goals;
   const search = new Search(draft, goal, others);
+  const { source } = goal.rendering.target;
   const unseenUsers = (place: Place): string | [] =>
     search.reachOf(place) === 'unknown' ? `whatever else uses ${draft.nameOf(place.file)}` : [];
   const tried = new Set<string>();
   let [best, refusal]: [Found | null, string | null] = [null, null];
   for await (const proposal of proposalsFor(search)) {
     if (proposal.every(({ writes }) => writes.length === 0)) continue;
+    if ('layers' in source && proposal.some((edit) => copiesPrivateValues(search, source, edit))) {
+      refusal ??= COPIES_PRIVATE_VALUES;
+      continue;
+    }
     let texts: Changes;
     try {
       texts = draft.textsWith(proposal);

@@ -41,6 +41,8 @@ export interface Chart {
   layers: Excerpt[];
   /** The text of each `--values`. */
   values: string[];
+  /** The YAML of the values that come from Secrets. */
+  secretValues: string[];
   /** Flux's `valuesFiles` take the place of the chart's own values.yaml. */
   usesDefaults: boolean;
   /** Each is whole, as `--set=a=1` is. Those that set values are stronger than every layer. */

@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { chartFiles, checkoutOf, LIVENESS, withRenderers, workloadText } from '@/fixtures/placement';
+import { readDocuments } from '../../../../formats/yaml/documents';
 import { openRepository } from '../../render/open-repository';
 import { Draft } from '../draft';
 import { place, placeAll } from '../place';
@@ -211,6 +212,21 @@ describe("finding a chart's key", () => {
     expect(postRenderPatch).not.toContain('c2VzYW1l');
   });
 
+  it.each([
+    [TIMEOUT, { livenessProbe: { httpGet: { path: '/live', port: 80 }, timeoutSeconds: 9 } }],
+    [STARTUP, { livenessProbe: { httpGet: { path: '/live', port: 80 } }, startupProbe: STARTUP.probes.startup }],
+    [{ probes: { liveness: { httpGet: null, grpc: { port: 1 } } } }, { livenessProbe: { grpc: { port: 1 } } }],
+    [NO_LIVENESS, {}],
+  ])("offers a patch with which Kustomize makes %j in Helm's output", async (change, probes) => {
+    const { root, run } = checkoutOf(chartFiles(LIVENESS, ''));
+    const { draft, wanted } = await open(root);
+    const { postRenderPatch } = await place(draft, wanted('chart', change));
+    writeFileSync(join(root, 'all.yaml'), run('helm', 'template', 'chart'));
+    writeFileSync(join(root, 'kustomization.yaml'), `resources: [all.yaml]\n${postRenderPatch}`);
+    const [{ spec }] = readDocuments(run('kustomize', 'build'));
+    expect(spec.template.spec.containers).toEqual([{ name: 'app', image: 'app:1', ...probes }]);
+  });
+
   it('refuses to edit through an anchor', async () => {
     const files = chartFiles(block('livenessProbe', '.Values.liveness'), 'other: &p {grpc: {port: 1}}\nliveness: *p\n');
     expect((await placeIn(files, TIMEOUT)).reason).toContain('chart/values.yaml cannot be edited. Line 2 is an alias');
@@ -290,6 +306,70 @@ describe('the layer that is written', () => {
     const { texts } = await placeIn({ ...chart, 'app.yaml': application('a', inline) }, TIMEOUT, '> a');
     expect(texts).toEqual({
       'app.yaml': application('a', `${inline}        liveness:\n          timeoutSeconds: 9\n`),
+    });
+  });
+
+  it("is an Application's valuesObject before the chart's defaults, which one that is not in view may use", async () => {
+    const bare = application('a', '').replace('    helm:\n', '');
+    expect((await placeIn({ ...chart, 'app.yaml': bare }, TIMEOUT, '> a')).texts).toEqual({
+      'app.yaml': application('a', '      valuesObject:\n        liveness:\n          timeoutSeconds: 9\n'),
+    });
+  });
+
+  describe.each([
+    [
+      'a list',
+      '{{- range .Values.probes }}\n{{ .type }}: {{ toJson .spec }}\n{{- end }}',
+      'probes: [{type: livenessProbe, password: sesame, spec: {grpc: {port: 1}, timeoutSeconds: 2}}]\n',
+      TIMEOUT,
+    ],
+    [
+      'a text',
+      'livenessProbe:\n  {{- .Values.livenessProbe | nindent 12 }}',
+      'livenessProbe: |\n  exec: {command: [check, sesame]}\n  timeoutSeconds: 2\n',
+      TIMEOUT,
+    ],
+    [
+      'a word that a new probe repeats',
+      `livenessProbe: {exec: {command: [check, -p{{ .Values.word }}]}}\n${block('startupProbe', '.Values.startupProbe')}`,
+      'word: sesame\n',
+      { probes: { startup: { exec: { command: ['check', '-psesame'] } } } },
+    ],
+  ])('never gets %s', (_, lines, secret, change) => {
+    const files = chartFiles(lines, 'startupProbe: {}\n');
+
+    it('from a Secret', async () => {
+      const placement = await placeIn(
+        {
+          ...files,
+          'release.yaml': release('a', '  valuesFrom: [{kind: Secret, name: v}]\n  values: {a: 1}\n'),
+          'secret.yaml': `apiVersion: v1\nkind: Secret\nmetadata: {name: v}\ndata: {values.yaml: ${btoa(secret)}}\n`,
+        },
+        change,
+        '> a',
+      );
+      expect(placement).toMatchObject({
+        state: 'not-placed',
+        reason: expect.stringContaining('out of a Secret'),
+        postRenderPatch: expect.stringContaining('postRenderers'),
+      });
+    });
+
+    it('from another given values file', async () => {
+      const { root } = checkoutOf({ ...files, 'secrets.yaml': secret, 'prod.yaml': 'a: 1\n' });
+      const { draft, wanted } = await open(root, [join(root, 'secrets.yaml'), join(root, 'prod.yaml')]);
+      const placement = await place(draft, wanted('chart', change));
+      expect(Object.keys(textsOf(placement.draft)).filter((name) => name !== 'secrets.yaml')).toEqual([]);
+      expect(placement.postRenderPatch).toContain('patches:');
+    });
+  });
+
+  it('takes a text that was asked for, though another given file has a word of it', async () => {
+    const { root } = checkoutOf({ ...chart, 'common.yaml': 'team: shop\n', 'prod.yaml': '' });
+    const { draft, wanted } = await open(root, [join(root, 'common.yaml'), join(root, 'prod.yaml')]);
+    const change = { probes: { liveness: { tcpSocket: { host: 'shop.local' } } } };
+    expect(textsOf((await place(draft, wanted('chart', change))).draft)).toEqual({
+      'prod.yaml': 'liveness:\n  tcpSocket:\n    host: shop.local\n',
     });
   });
 

@@ -38,12 +38,14 @@ function inOwnersPatch({ draft, goal }: Search, writes: KeyWrite[]): { holder: E
   }));
 }
 
-/** Of layers with the same reach: one that sets the key already, then the strongest, and the chart's own last. */
-function layersFor({ goal }: Search, { layers, folder }: Chart, writes: KeyWrite[]): Excerpt[] {
+/**
+ * Of layers with the same reach: one that sets the key already, then the strongest.
+ * The chart's own comes last, since a release that is not in view may use it too.
+ */
+function layersFor({ layers, folder }: Chart, writes: KeyWrite[]): Excerpt[] {
   const scoreOf = ({ file, value }: Excerpt): number => {
     if (file === join(folder, 'values.yaml')) return 1;
-    // Flux takes a change to a chart's files only with a new version of the chart.
-    if (value === undefined) return goal.rendering.target.owner?.kind === 'Application' ? 0 : 2;
+    if (value === undefined) return 2;
     return writes.some(({ path }) => keyAt(value, path) !== undefined) ? 4 : 3;
   };
   return layers.toReversed().sort((a, b) => scoreOf(b) - scoreOf(a));
@@ -56,7 +58,7 @@ export async function* helmProposals(search: Search, chart: Chart): AsyncGenerat
   for await (const found of valuesWrites(values, search.goal)) {
     const writes = overrides(values.chart.values, withKeys(values.chart.values, found));
     const places = [
-      ...layersFor(search, chart, writes).map((holder) => ({ holder, proposals: inLayer(holder, writes) })),
+      ...layersFor(chart, writes).map((holder) => ({ holder, proposals: inLayer(holder, writes) })),
       ...inOwnersPatch(search, writes),
     ];
     yield* REACHES.flatMap((reach) =>

@@ -28,5 +28,15 @@ export function chartIn(
     ...all.flatMap((each) => each.layers),
   ];
   const values = all.map(({ text }) => text);
-  return { type: 'chart', folder, release, layers, values, usesDefaults, flags: [], postRenderers: [] };
+  return {
+    type: 'chart',
+    folder,
+    release,
+    layers,
+    values,
+    secretValues: [],
+    usesDefaults,
+    flags: [],
+    postRenderers: [],
+  };
 }

@@ -30,13 +30,18 @@ function layersOf({ excerpts, file }: SourceObject, key: string, text: string, c
 }
 
 /** One with a `targetPath` sets a single value. Where that is not here, it is a password more often than not. */
-function valuesFrom(owner: Owner, context: OwnerContext): { values: Values[]; flags: string[] } {
-  const [values, flags]: [Values[], string[]] = [[], []];
+function valuesFrom(
+  owner: Owner,
+  context: OwnerContext,
+): { values: Values[]; flags: string[]; secretValues: string[] } {
+  const [values, flags, secretValues]: [Values[], string[], string[]] = [[], [], []];
   for (const reference of listAt(specOf(owner), ['valuesFrom'])) {
     const object = referredTo(reference, owner, context);
     const key = stringAt(reference, ['valuesKey']) ?? 'values.yaml';
     const text = object && dataOf(object)?.get(key);
     const targetPath = stringAt(reference, ['targetPath']);
+    if (text && stringAt(reference, ['kind']) === 'Secret')
+      secretValues.push(targetPath ? JSON.stringify({ [targetPath]: text }) : text);
     if (targetPath) flags.push(...(text === undefined ? [] : [`--set=${targetPath}=${text}`]));
     else if (object && text !== undefined) values.push({ text, layers: layersOf(object, key, text, context.checkout) });
     else if (!valueAt(reference, ['optional']) && context.checkout.givenValues.length === 0) {
@@ -44,7 +49,7 @@ function valuesFrom(owner: Owner, context: OwnerContext): { values: Values[]; fl
       throw new RenderError(`it takes values from ${name}, which cannot be read here, so give them with --values`);
     }
   }
-  return { values, flags };
+  return { values, flags, secretValues };
 }
 
 /** Flux shortens a name that is too long for Helm. */
@@ -69,7 +74,7 @@ export const readHelmRelease: SourceReader = (owner, context) => {
   const files = listAt(chartSpec, ['valuesFiles'])
     .map((name) => join(checkout.root, String(name)))
     .filter((file) => checkout.isFile(file) || !valueAt(chartSpec, ['ignoreMissingValuesFiles']));
-  const { values, flags } = valuesFrom(owner, context);
+  const { values, ...fromReferences } = valuesFrom(owner, context);
   const postRenderers = listAt(spec, ['postRenderers']).flatMap(
     (each, index) =>
       overlayOf(owner, ['postRenderers', String(index), 'kustomize'], pick(valueAt(each, ['kustomize']), ['images'])) ??
@@ -78,7 +83,11 @@ export const readHelmRelease: SourceReader = (owner, context) => {
   const inline = { text: JSON.stringify(valueAt(spec, ['values']) ?? {}), layers: excerptsAt(owner, ['values']) };
   const all = [...files.map((file) => valuesInFile(checkout, file)), ...values, inline];
   return {
-    source: { ...chartIn(checkout, folder, releaseNameOf(owner), all, files.length === 0), flags, postRenderers },
+    source: {
+      ...chartIn(checkout, folder, releaseNameOf(owner), all, files.length === 0),
+      ...fromReferences,
+      postRenderers,
+    },
     namespace: stringAt(spec, ['targetNamespace']) ?? owner.namespace,
   };
 };
