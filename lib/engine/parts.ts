@@ -8,7 +8,6 @@ import { BatchStore } from '../history/batch-store';
 import { ChangeStore } from '../history/change-store';
 import { DEFAULT_LIMITS } from '../history/history-writer';
 import type { Source } from '../sources/source';
-import { tune } from '../tuning/tune';
 import { whyReadOnly, type EngineOptions } from './engine-options';
 import { EvidenceCollector } from './evidence/evidence-collector';
 import { EvidenceStore } from './evidence/evidence-store';
@@ -82,8 +81,8 @@ function readParts(options: EngineOptions): ReadParts {
   });
   const tunings = index.keep(
     new TuningIndex({
-      tune: (known, viewer) =>
-        tune(known.container, index.evidenceOf(known.container), verdictFor(known, config, viewer)),
+      evidenceOf: (container) => index.evidenceOf(container),
+      verdictOf: (known, viewer) => verdictFor(known, config, viewer),
       onNewAdvice: (row) => index.renew(row),
       onChange: (namespace) => notifier.noteIn(namespace, 'tuning'),
     }),

@@ -12,11 +12,14 @@ type OfPod<Row> = Row & { podUid: string };
 /** The latest facts of one container, by the pod that they are of. */
 export function readProbeHistory(database: Database, name: SeriesName): ProbeHistory {
   const series = findSeries(database, name);
-  if (series === null) return { pods: [], disturbances: [] };
-  const latest = <Row>(columns: string, table: string): Row[] =>
-    database
-      .all<Row>(`SELECT ${columns} FROM ${table} WHERE series = @series ORDER BY at DESC LIMIT ${MAX_READ}`, { series })
-      .reverse();
+  if (series === null) return { pods: [], wholeSince: 0, disturbances: [] };
+  let wholeSince = 0;
+  const latest = <Row>(columns: string, table: string): Row[] => {
+    const sql = `SELECT at, ${columns} FROM ${table} WHERE series = @series ORDER BY at DESC LIMIT ${MAX_READ}`;
+    const rows = database.all<Row & { at: number }>(sql, { series });
+    wholeSince = Math.max(wholeSince, rows[MAX_READ - 1]?.at ?? 0);
+    return rows.reverse();
+  };
 
   const pods = new Map<string, PodHistory>();
   for (const { podUid, since, setup } of latest<OfPod<{ since: number; setup: string }>>(
@@ -29,7 +32,7 @@ export function readProbeHistory(database: Database, name: SeriesName): ProbeHis
     table: string,
     listOf: (pod: PodHistory) => Row[],
   ): void => {
-    for (const row of latest<OfPod<Row>>(`pod_uid AS podUid, at, ${columns}`, table)) {
+    for (const row of latest<OfPod<Row>>(`pod_uid AS podUid, ${columns}`, table)) {
       const pod = pods.get(row.podUid);
       if (pod && row.at >= pod.since) listOf(pod).push(row);
     }
@@ -41,5 +44,5 @@ export function readProbeHistory(database: Database, name: SeriesName): ProbeHis
   );
   file('seconds', 'starts', (pod) => pod.starts);
   file('lifetime, ended_by AS by', 'terminations', (pod) => pod.terminations);
-  return { pods: [...pods.values()], disturbances: latest('since, at', 'disturbances') };
+  return { pods: [...pods.values()], disturbances: latest('since', 'disturbances'), wholeSince };
 }

@@ -36,7 +36,7 @@ const evidenceFrom = (pod, { disturbances = [], latency = [], present = pod } = 
     now: at(10_000),
     probes: probesOf(),
     present,
-    history: { pods: [pod], disturbances },
+    history: { pods: [pod], wholeSince: 0, disturbances },
     latency,
     secondsWatchedSince: () => 3600,
   });
@@ -46,7 +46,7 @@ describe('a start', () => {
 
   it('is timed to within a period by a readiness probe that makes the same call', () => {
     const pod = podWith({ readiness: setup({ periodSeconds: 2 }) }, ready(17));
-    expect(evidenceFrom(pod).starts).toEqual([{ at: STARTED, atLeast: 14, atMost: 17 }]);
+    expect(evidenceFrom(pod).starts).toMatchObject([{ at: STARTED, atLeast: 14, atMost: 17 }]);
   });
 
   it.each([
@@ -58,7 +58,13 @@ describe('a start', () => {
 
   it('is timed by the refusals of a liveness probe alone, which are then no stall', () => {
     const { starts, stalls } = evidenceFrom(podWith({}, { failures: failing([6, 16], 'refused') }));
-    expect([starts, stalls]).toEqual([[{ at: STARTED, atLeast: 16, atMost: 27 }], []]);
+    expect([starts, stalls]).toMatchObject([[{ at: STARTED, atLeast: 16, atMost: 27 }], []]);
+  });
+
+  it('is timed too where the app accepts connections long before it responds', () => {
+    const liveness = setup({ timeoutSeconds: 30, failureThreshold: 10 });
+    const pod = podWith({ liveness }, { failures: failing([35, 65, 95, 125, 155]) });
+    expect(evidenceFrom(pod)).toMatchObject({ starts: [{ atLeast: 125, atMost: 186, mode: 'hang' }], stalls: [] });
   });
 
   it('that was killed is a lower bound', () => {
@@ -79,7 +85,11 @@ describe('a stall', () => {
 
   it('is not made up from failures that the kubelet held back and reported at once', () => {
     const failures = [{ ...failing([900])[0], added: 40, total: 65, since: at(100) }];
-    expect(evidenceFrom(podWith({}, { failures })).stalls).toMatchObject([{ atLeast: 1 }]);
+    const latency = [span([], { from: at(0), to: at(1000), failed: 50 })];
+    expect(evidenceFrom(podWith({}, { failures }), { latency })).toMatchObject({
+      stalls: [{ atLeast: 1 }],
+      looseFailures: [{ count: 40 }, { count: 10 }],
+    });
   });
 
   it('says nothing during an incident', () => {

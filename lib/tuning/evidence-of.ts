@@ -2,7 +2,9 @@ import type { Episode, Evidence, LatencySpan } from '../model/probe/evidence';
 import { PROBE_TYPES, type Probes } from '../model/probe/probe';
 import type { PodHistory, PodSetup, ProbeHistory } from '../model/probe/probe-history';
 import { slowResponseOf, spansOf } from '../model/probe/responses';
-import { failureRunsOf } from './failure-runs';
+import { sumOf } from '../model/text/format';
+import { SLACK_SECONDS } from '../triage/symptoms/events';
+import { failureRunsOf, type FailureRun } from './failure-runs';
 import { endedStalls, killedStall } from './stalls';
 import { finishedStarts, isKilledStart, isOfStart, killedStart } from './starts';
 
@@ -17,7 +19,7 @@ export interface EvidenceInput {
   secondsWatchedSince(time: number): number;
 }
 
-type Episodes = Pick<Evidence, 'starts' | 'stalls' | 'timeouts'>;
+type Episodes = Pick<Evidence, 'starts' | 'stalls' | 'timeouts' | 'looseFailures'> & { runs: FailureRun[] };
 
 /** A verdict comes some time after the first failure, and an app takes some time to recover. */
 const DISTURBANCE_MARGIN_MS = 60_000;
@@ -25,7 +27,7 @@ const DISTURBANCE_MARGIN_MS = 60_000;
 function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowResponse: number | null): Episodes {
   const runs = failureRunsOf(pod);
   const ofStarts = runs.filter((run) => isOfStart(pod, run));
-  const later = runs.filter((run) => !ofStarts.includes(run));
+  const later = runs.filter((run) => !isOfStart(pod, run));
   const starts = finishedStarts(pod, ofStarts, now);
   const stalls = endedStalls(pod, later, slowResponse, now);
   for (const kill of pod.terminations.filter(({ by }) => by === 'liveness' || by === 'startup')) {
@@ -37,16 +39,33 @@ function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowRespon
 
   const calls = PROBE_TYPES.map((type) => present.probes[type]?.call);
   const gate = pod.probes.startup ?? pod.probes.liveness ?? pod.probes.readiness;
+  const isSameCall = pod.probes.liveness?.call === present.probes.liveness?.call;
   return {
+    runs: runs.filter(({ probe }) => probe === 'liveness'),
+    looseFailures: later.flatMap(({ probe, loose, first: at }) =>
+      isSameCall && probe === 'liveness' && loose > 0 ? { at, count: loose + 1 } : [],
+    ),
     // A probe that called the wrong thing never passed, however soon the app was up.
     starts: calls.includes(gate?.call)
       ? starts
-      : starts.flatMap((start) => (start.atMost === null ? [] : { ...start, atLeast: 0 })),
-    stalls: pod.probes.liveness?.call === present.probes.liveness?.call ? stalls : [],
+      : starts.flatMap((start) => (start.atMost === null ? [] : { ...start, atLeast: 0, isDirect: false })),
+    stalls: isSameCall ? stalls : [],
     timeouts: later
       .filter(({ mode, probe, setup }) => mode === 'hang' && setup.call === present.probes[probe]?.call)
       .map(({ first: at, probe, setup: { timeoutSeconds } }) => ({ at, probe, timeoutSeconds })),
   };
+}
+
+/** What the kubelet counted, less what events have reported. */
+function unreportedFailures(latency: LatencySpan[], runs: FailureRun[]): Evidence['looseFailures'] {
+  return latency.flatMap(({ probe, origin, from, to, failed }) => {
+    if (probe !== 'liveness' || origin !== 'metrics' || failed === 0) return [];
+    const reported = runs.filter(
+      ({ first, last }) => first <= to + SLACK_SECONDS * 1000 && last >= from - SLACK_SECONDS * 1000,
+    );
+    const count = failed - sumOf(reported.map((run) => run.count + run.loose));
+    return count > 0 ? { at: to, count } : [];
+  });
 }
 
 /** What a container's history says of its present image. */
@@ -68,12 +87,22 @@ export function evidenceOf(input: EvidenceInput): Evidence {
   const sameCall = pods.filter((pod) => pod.probes.liveness?.call === present.probes.liveness?.call);
   const counted = latency.filter(({ origin }) => origin === 'metrics');
   const countedMs = Math.max(...counted.map(({ to }) => to)) - Math.min(...counted.map(({ from }) => from));
-  const watched = sameCall.length > 0 ? input.secondsWatchedSince(Math.min(...sameCall.map(({ since }) => since))) : 0;
+  const watched =
+    sameCall.length > 0
+      ? input.secondsWatchedSince(Math.max(history.wholeSince, Math.min(...sameCall.map(({ since }) => since))))
+      : 0;
   return {
     watchedSeconds: Math.floor(Math.max(watched, countedMs / 1000)),
     latency,
     starts: undisturbed(found.flatMap(({ starts }) => starts)),
     stalls: undisturbed(found.flatMap(({ stalls }) => stalls)),
+    looseFailures: undisturbed([
+      ...found.flatMap(({ looseFailures }) => looseFailures),
+      ...unreportedFailures(
+        latency,
+        found.flatMap(({ runs }) => runs),
+      ),
+    ]),
     timeouts: undisturbed(found.flatMap(({ timeouts }) => timeouts)),
   };
 }

@@ -10,6 +10,8 @@ export interface FailureRun {
   /** Nothing listened, so any probe of that port would have failed. */
   refused: boolean;
   count: number;
+  /** More failures, which were reported with its first, and came at some time before it. */
+  loose: number;
   first: number;
   last: number;
   startedAt: number | null;
@@ -32,14 +34,14 @@ function runOf({ probe, kind, added, total, since, at, startedAt }: FailureEntry
   const isWhole = isUnbroken({ setup, mode }, added === total ? added - 1 : added, at - since);
   const count = isWhole ? added : 1;
   const first = at - (count - 1) * attemptSpacing(setup, mode) * 1000;
-  return { probe, setup, mode, refused: kind === 'refused', count, first, last: at, startedAt };
+  return { probe, setup, mode, refused: kind === 'refused', count, loose: added - count, first, last: at, startedAt };
 }
 
 function runsOfProbe(entries: FailureEntry[], setup: ProbeSetup): FailureRun[] {
   const runs: FailureRun[] = [];
   for (const next of entries.map((entry) => runOf(entry, setup))) {
     const run = runs.at(-1);
-    if (run?.startedAt === next.startedAt && isUnbroken(next, 1, next.first - run.last)) {
+    if (run?.startedAt === next.startedAt && next.loose === 0 && isUnbroken(next, 1, next.first - run.last)) {
       const { mode, refused, last } = next;
       runs[runs.length - 1] = { ...run, mode, refused: run.refused && refused, count: run.count + next.count, last };
     } else runs.push(next);

@@ -1,7 +1,7 @@
 import { DEFAULT_TIMING, sameHandler, timingOf, type Timing } from '../model/probe/probe';
 import { combineEdits, editBetween, type ProbeEdits } from '../model/probe/probe-edit';
 import { affects } from '../model/probe/replay';
-import { responsesIn, spansOf } from '../model/probe/responses';
+import { repeatedResponseOf, responsesIn, spansOf } from '../model/probe/responses';
 import {
   firstTimeoutAbove,
   thresholdForStall,
@@ -9,12 +9,12 @@ import {
   toleranceFor,
   toleratedStallOf,
 } from '../model/probe/sizing';
-import { attemptSpacing, detectionWindow, startBudget } from '../model/probe/timing';
+import { attemptSpacing, detectionWindow, killWindow, startBudget } from '../model/probe/timing';
 import { formatSeconds } from '../model/text/format';
 import { MIN_ATTEMPTS, type Advice, type TuningInput } from './advice';
 import { measuredOf } from './response-headroom';
-import { isStall, isWatchedEnough, toleranceOf } from './stall-headroom';
-import { allowStart, ampleBudgetOf } from './start-headroom';
+import { isStall, isWatchedEnough, mostLooseFailures, toleranceOf } from './stall-headroom';
+import { allowStart, budgetToKeep } from './start-headroom';
 
 /** A probe is lax if a hang goes unnoticed for longer than this, and for this many times as long as it needs to. */
 const LAX = { seconds: 60, ratio: 1.5 };
@@ -27,23 +27,10 @@ function unnoticedFor(timing: Timing): number {
 }
 
 function shortestTimeout({ evidence, probes }: TuningInput, { timeoutSeconds }: Timing): number {
-  const { slow, responses, exceeded } = measuredOf(evidence, probes, 'liveness');
+  const { responses, exceeded } = measuredOf(evidence, probes, 'liveness');
+  const slow = repeatedResponseOf(spansOf(evidence.latency, probes, 'liveness'));
   if (slow === null || responses < MIN_ATTEMPTS) return timeoutSeconds;
   return Math.min(timeoutSeconds, Math.max(MIN_TIMEOUT_SECONDS, timeoutFor(slow), ...exceeded.map(firstTimeoutAbove)));
-}
-
-/** The kubelet's counters do not say which failures came in a row, so those that no event explains may all have. */
-function unexplainedStall({ evidence }: TuningInput, timing: Timing): number {
-  const runs = evidence.latency
-    .filter(({ probe, origin }) => probe === 'liveness' && origin === 'metrics')
-    .filter(
-      ({ from, to }) =>
-        !evidence.stalls.some(
-          ({ at, atMost, atLeast }) => at <= to + (atMost ?? atLeast) * 1000 && at + (atMost ?? 0) * 1000 >= from,
-        ),
-    )
-    .map(({ failed }) => Math.min(failed, timing.failureThreshold));
-  return Math.max(0, ...runs) * attemptSpacing(timing, 'hang');
 }
 
 /** A readiness probe must act first. One that makes the same call and is itself slow to act is made stricter too. */
@@ -84,7 +71,7 @@ function strictestOf(input: TuningInput, timing: Timing): Timing {
     toleratedStallOf(DEFAULT_TIMING),
     readiness ? toleratedStallOf(readiness) + 1 : 0,
     toleranceFor(responses.reduce((slowest, { seconds }) => Math.max(slowest, seconds), 0)),
-    toleranceFor(unexplainedStall(input, timing)),
+    toleranceFor(Math.min(mostLooseFailures(input), timing.failureThreshold) * attemptSpacing(timing, 'hang')),
   ];
   const thresholds = evidence.stalls
     .filter((stall) => isStall(stall) && affects(stall, base))
@@ -93,7 +80,7 @@ function strictestOf(input: TuningInput, timing: Timing): Timing {
 }
 
 export function hangAdvice(input: TuningInput): Advice | null {
-  const { probes, evidence } = input;
+  const { probes } = input;
   const timing = timingOf(probes.liveness);
   if (!timing) return null;
   const limit = unnoticedFor(timing);
@@ -113,7 +100,7 @@ export function hangAdvice(input: TuningInput): Advice | null {
 
   const liveness = editBetween(timing, strictest);
   // With no startup probe, the liveness probe's patience is also what lets the app start.
-  const budget = Math.min(startBudget(timing), evidence.starts.length > 0 ? ampleBudgetOf(input) : Infinity);
+  const budget = budgetToKeep(input, killWindow(timing, 'hang').earliest);
   const stricter = { ...input, probes: { ...probes, liveness: { ...probes.liveness, ...strictest } } };
   const keepsStart = !probes.startup && startBudget(strictest) < budget;
   return {

@@ -10,7 +10,7 @@ import { MIN_ATTEMPTS, TIGHT_SHARE, type Advice, type TuningInput } from './advi
 const MIN_TIMEOUTS = 3;
 const TIMEOUT_SHARE = 0.01;
 
-const HOW_TO_MEASURE = 'Use Measure, or start Probedeck with --prometheus or --kubelet-metrics.';
+const HOW_TO_MEASURE = "Use Measure. With --prometheus or --kubelet-metrics, the kubelet's own attempts count too.";
 
 interface Measured {
   slow: number | null;

@@ -3,7 +3,7 @@ import { timingOf } from '../model/probe/probe';
 import { affects } from '../model/probe/replay';
 import { MAX_STALL_SECONDS, thresholdForStall, toleranceFor, toleratedStallOf } from '../model/probe/sizing';
 import { detectionWindow } from '../model/probe/timing';
-import { countOf, formatAge, formatSeconds, formatWindow } from '../model/text/format';
+import { countOf, formatAge, formatSeconds, formatWindow, sumOf } from '../model/text/format';
 import { MIN_ATTEMPTS, TIGHT_SHARE, type Advice, type TuningInput } from './advice';
 import { measuredOf } from './response-headroom';
 
@@ -24,6 +24,10 @@ export function isStall({ atLeast, atMost }: Stall): boolean {
 export function toleranceOf(stall: Stall): number {
   const seconds = toleranceFor(lengthOf(stall));
   return stall.atMost === null ? Math.min(seconds, MAX_STALL_SECONDS) : seconds;
+}
+
+export function mostLooseFailures({ evidence }: TuningInput): number {
+  return evidence.looseFailures.reduce((most, { count }) => Math.max(most, count), 0);
 }
 
 /** Whether a stall would have been seen, had there been one. */
@@ -74,6 +78,12 @@ export function stallAdvice(input: TuningInput): Advice | null {
       headroom: { ...headroom, risk: 'unknown', summary: once },
       nextStep: 'Read the log of the killed container.',
     };
+  }
+  if (mostLooseFailures(input) >= timing.failureThreshold) {
+    const failures = countOf(sumOf(evidence.looseFailures.map(({ count }) => count)), 'time');
+    const counted = `The liveness probe failed ${failures}, and it is not known how many of those came in a row.`;
+    const nextStep = 'Keep Probedeck running, so that it sees each failure as it happens.';
+    return { headroom: { ...headroom, risk: 'unknown', summary: counted }, nextStep };
   }
   if (isWatchedEnough(input)) return { headroom: { ...headroom, risk: 'fine', summary } };
   return {

@@ -1,5 +1,5 @@
 import { deriveStartup } from '../audit/derive';
-import type { Episode } from '../model/probe/evidence';
+import type { Episode, Start } from '../model/probe/evidence';
 import { DEFAULT_TIMING, timingOf } from '../model/probe/probe';
 import type { ProbeEdits } from '../model/probe/probe-edit';
 import { startGateOf } from '../model/probe/replay';
@@ -10,8 +10,8 @@ import {
   MAX_BUDGET_SECONDS,
   NEW_PROBE_PERIOD_SECONDS,
 } from '../model/probe/sizing';
-import { startBudget, thresholdForBudget } from '../model/probe/timing';
-import { countOf, formatSeconds } from '../model/text/format';
+import { killWindow, startBudget, thresholdForBudget } from '../model/probe/timing';
+import { countOf, formatSeconds, formatSpread } from '../model/text/format';
 import type { Advice, TuningInput } from './advice';
 
 /** The next start is longer than the longest of n with a chance of 1 in n + 1. */
@@ -41,16 +41,27 @@ function deadlineOf({ container, probes }: TuningInput): number {
 }
 
 /** What the starts that were seen need, with a floor for one on a cold node. */
-export function ampleBudgetOf(input: TuningInput): number {
+function ampleBudgetOf(input: TuningInput): number {
   const longest = Math.max(0, ...input.evidence.starts.map(({ atLeast, atMost }) => atMost ?? atLeast));
   return Math.max(FIRST_BUDGET_SECONDS, Math.min(budgetFor(longest), MAX_BUDGET_SECONDS));
 }
 
-function describe({ atLeast, atMost }: Episode, starts: number): string {
+function countDirectStarts({ evidence }: TuningInput): number {
+  return evidence.starts.filter(({ isDirect, atMost }) => isDirect && atMost !== null).length;
+}
+
+/** How much of the time that a start has now it must keep. It takes several starts to show that less will do. */
+export function budgetToKeep(input: TuningInput, present: number): number {
+  const starts = countDirectStarts(input);
+  if (starts === 0) return present;
+  return Math.min(present, Math.max(ampleBudgetOf(input), starts < MIN_STARTS_TO_SHORTEN ? deadlineOf(input) : 0));
+}
+
+function describe({ atLeast, atMost, isDirect }: Start, starts: number): string {
   const which = starts > 1 ? `The longest of ${countOf(starts, 'start')}` : 'The one start seen';
   if (atMost === null) return `${which} was killed after ${formatSeconds(atLeast)}`;
-  const from = atLeast > 0 && atMost - atLeast >= 1 ? `${formatSeconds(atLeast)} to ` : '';
-  return `${which} took ${atLeast > 0 ? from : 'at most '}${formatSeconds(atMost)}`;
+  if (atLeast === 0) return `${which} ${isDirect ? 'took' : 'was ready after'} at most ${formatSeconds(atMost)}`;
+  return `${which} took ${formatSpread([atLeast, atMost])}`;
 }
 
 export function startAdvice(input: TuningInput): Advice | null {
@@ -61,7 +72,7 @@ export function startAdvice(input: TuningInput): Advice | null {
   const limit = startBudget(timing);
   // A start that was killed under a shorter limit says nothing against this one.
   const starts = evidence.starts.filter(({ atLeast, atMost }) => atMost !== null || atLeast >= limit);
-  const near = starts.filter(({ atLeast }) => atLeast > limit / 2);
+  const near = starts.filter(({ atLeast, mode }) => atLeast > killWindow(timing, mode).earliest / 2);
   const lengthOf = ({ atLeast, atMost }: Episode): number => atMost ?? atLeast;
   const [longest] = (near.length > 0 ? near : starts).toSorted((a, b) => lengthOf(b) - lengthOf(a));
   if (!longest) {
@@ -74,9 +85,10 @@ export function startAdvice(input: TuningInput): Advice | null {
       nextStep,
     };
   }
-  const summary = `${describe(longest, starts.length)}. The ${probe} probe allows ${formatSeconds(limit)}.`;
+  const allowed = killWindow(timing, longest.mode).earliest;
+  const summary = `${describe(longest, starts.length)}. The ${probe} probe allows ${formatSeconds(allowed)}.`;
   const seen = longest.atLeast > 0 ? Math.ceil((longest.atLeast + lengthOf(longest)) / 2) : lengthOf(longest);
-  const headroom = { probe, seen, limit, summary };
+  const headroom = { probe, seen, limit: allowed, summary };
 
   if (near.length > 0) {
     const wanted = Math.max(
@@ -95,13 +107,17 @@ export function startAdvice(input: TuningInput): Advice | null {
       ...(isCut && { nextStep: "Raise the Deployment's progressDeadlineSeconds, to allow a longer start." }),
     };
   }
-  if (lengthOf(longest) > limit) {
+  if (lengthOf(longest) > allowed) {
     const nextStep =
       'Readiness passes later than the start may end. Add a startup probe with no initial delay to time it.';
     return { headroom: { ...headroom, risk: 'unknown' }, nextStep };
   }
   const ample = ampleBudgetOf(input);
-  if (probe !== 'startup' || starts.length < MIN_STARTS_TO_SHORTEN || limit - timing.initialDelaySeconds <= 2 * ample)
+  if (
+    probe !== 'startup' ||
+    countDirectStarts(input) < MIN_STARTS_TO_SHORTEN ||
+    limit - timing.initialDelaySeconds <= 2 * ample
+  )
     return { headroom: { ...headroom, risk: 'fine' } };
   const reasoning = `The time to start is twice the longest start, and at least ${formatSeconds(FIRST_BUDGET_SECONDS)}.`;
   return {

@@ -1,6 +1,6 @@
-import type { Episode } from '../model/probe/evidence';
+import type { Start } from '../model/probe/evidence';
 import type { PodHistory } from '../model/probe/probe-history';
-import { killWindow, startBudget } from '../model/probe/timing';
+import { attemptSpacing, killWindow, startBudget } from '../model/probe/timing';
 import { SLACK_SECONDS } from '../triage/symptoms/events';
 import { overBy, type FailureRun } from './failure-runs';
 
@@ -41,25 +41,33 @@ function lowerBoundOf({ startup, liveness, readiness }: PodHistory['probes'], re
 }
 
 /** Those that passed in the end. `runs` are those of its starts. */
-export function finishedStarts(pod: PodHistory, runs: FailureRun[], now: number): Episode[] {
+export function finishedStarts(pod: PodHistory, runs: FailureRun[], now: number): Start[] {
   const gate = pod.probes.startup ?? pod.probes.liveness;
-  const starts = new Map<number, Episode>(
-    pod.starts.map(({ at, seconds }) => [at, { at, atLeast: lowerBoundOf(pod.probes, seconds), atMost: seconds }]),
+  const isDirect = pod.probes.startup !== null || pod.probes.readiness?.call === gate?.call;
+  const starts = new Map<number, Start>(
+    pod.starts.map(({ at, seconds }) => [
+      at,
+      { at, atLeast: lowerBoundOf(pod.probes, seconds), atMost: seconds, mode: 'refusal', isDirect },
+    ]),
   );
   for (const run of runs) {
-    const { startedAt: at, last, setup } = run;
-    if (at === null || run.mode === 'hang' || (setup.call !== gate?.call && !run.refused)) continue;
+    const { startedAt: at, last, setup, mode } = run;
+    if (at === null || (setup.call !== gate?.call && !run.refused)) continue;
     const known = starts.get(at);
     const ended = pod.terminations.some((termination) => termination.at >= last && termination.at <= overBy(run));
-    if (!known && (setup !== gate || now < overBy(run) || ended || run.count >= setup.failureThreshold)) continue;
-    const failedUntil = (last - at) / 1000;
-    const atMost = known?.atMost ?? failedUntil + setup.periodSeconds + 1;
-    starts.set(at, { at, atLeast: Math.min(atMost, Math.max(known?.atLeast ?? 0, failedUntil)), atMost });
+    const isPassed = setup === gate && now >= overBy(run) && !ended && run.count < setup.failureThreshold;
+    if (!known && !isPassed) continue;
+    // An attempt that timed out shows only that the app was not up when it began.
+    const failedUntil = (last - at) / 1000 - (mode === 'hang' ? setup.timeoutSeconds : 0);
+    const passedBy = (last - at) / 1000 + attemptSpacing(setup, mode) + 1;
+    const atMost = known && (known.isDirect || !isPassed) ? (known.atMost ?? passedBy) : passedBy;
+    const atLeast = Math.min(atMost, Math.max(known?.atLeast ?? 0, failedUntil));
+    starts.set(at, { at, atLeast, atMost, mode, isDirect: isPassed || Boolean(known?.isDirect) });
   }
   return [...starts.values()];
 }
 
-export function killedStart({ probes }: PodHistory, { at }: Termination): Episode[] {
+export function killedStart({ probes }: PodHistory, { at }: Termination): Start[] {
   const gate = probes.startup ?? probes.liveness;
-  return gate ? [{ at, atLeast: startBudget(gate), atMost: null }] : [];
+  return gate ? [{ at, atLeast: startBudget(gate), atMost: null, mode: 'refusal', isDirect: true }] : [];
 }

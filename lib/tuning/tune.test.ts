@@ -22,7 +22,7 @@ const stall = (atLeast, atMost, more = {}) => ({
   passesWithTimeout: null,
   ...more,
 });
-const start = (atLeast, atMost) => ({ at: NOW, atLeast, atMost });
+const start = (atLeast, atMost) => ({ at: NOW, atLeast, atMost, mode: 'refusal', isDirect: true });
 const TEN_MINUTES = probe({ periodSeconds: 60, timeoutSeconds: 30, failureThreshold: 10 });
 
 describe('responses', () => {
@@ -68,7 +68,7 @@ describe('stalls', () => {
     const { risk, recommended } = tuned({}, seen({ stalls: [stall(11, 31)] }));
     expect([risk, recommended.probes]).toEqual(['tight', { liveness: { failureThreshold: 6 } }]);
     expect(recommended.effect).toBe(
-      'There was no kill in 14 d, and there would have been none. A real hang is caught 30 s later.',
+      'No kill was seen in 14 d, and there would have been none. A real hang is caught 30 s later.',
     );
   });
 
@@ -108,7 +108,7 @@ describe('starts', () => {
 
 describe('a probe that takes ten minutes to notice a hang', () => {
   it('is made stricter, even after real hangs, and leaves a start its time', () => {
-    const evidence = seen({ starts: [start(3, 5)], stalls: [stall(570, null), stall(570, null)] });
+    const evidence = seen({ starts: Array(5).fill(start(3, 5)), stalls: [stall(570, null), stall(570, null)] });
     const { risk, recommended } = tuned({ livenessProbe: TEN_MINUTES }, evidence);
     expect(risk).toBe('lax');
     expect(recommended).toMatchObject({
@@ -148,9 +148,33 @@ describe('a probe that takes ten minutes to notice a hang', () => {
     expect(liveness).toEqual({ periodSeconds: 30, failureThreshold: 3 });
   });
 
-  it('is left alone if the kubelet counted failures that no event explains', () => {
-    const latency = [span([[0.005, 300]], { failed: 6 })];
-    expect(tuned({ livenessProbe: TEN_MINUTES }, seen({ latency })).risk).toBe('fine');
+  it('is left alone if failures were only counted, and may have come in a row', () => {
+    const counted = (count) => tuned({ livenessProbe: TEN_MINUTES }, seen({ looseFailures: [{ at: NOW, count }] }));
+    expect(counted(6)).toMatchObject({ risk: 'fine', recommended: null });
+    expect(counted(3000)).toMatchObject({ risk: 'unknown', recommended: null });
+  });
+
+  it.each([
+    ['none was timed', [], 570],
+    ['only another call timed them', Array(9).fill({ ...start(0, 8), isDirect: false }), 570],
+    ['few were timed', [start(3, 5)], 570],
+    ['five were timed', Array(5).fill(start(3, 5)), 300],
+  ])('leaves a start its time where %s', (_, starts, seconds) => {
+    const { startup } = tuned({ livenessProbe: TEN_MINUTES }, seen({ starts })).recommended.probes;
+    expect(startBudget(timingOf(startup))).toBe(seconds);
+  });
+
+  it('keeps a timeout that a short daily peak needs', () => {
+    const latency = [
+      span(
+        [
+          [0.02, 120_000],
+          [4, 840],
+        ],
+        { from: NOW - 14 * DAY * 1000 },
+      ),
+    ];
+    expect(tuned({ livenessProbe: TEN_MINUTES }, seen({ latency })).recommended.probes.liveness.timeoutSeconds).toBe(8);
   });
 });
 
@@ -209,6 +233,10 @@ describe('any recommendation', () => {
         { maxLength: 3 },
       )
       .map((groups) => [span(groups)]),
+    looseFailures: fc.array(
+      upTo(5).map((count) => ({ at: NOW, count })),
+      { maxLength: 1 },
+    ),
     starts: fc.array(anyEpisode, { maxLength: 6 }),
     stalls: fc.array(
       fc

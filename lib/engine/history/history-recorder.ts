@@ -87,7 +87,6 @@ export class HistoryRecorder {
         seriesOf(this.#source, observation.container),
         { disturbances: [{ since: Math.floor(Math.min(observation.since, now)), at: now }] },
       ]);
-    for (const { observation } of troubled) this.#onRecorded(observation.container.id);
     if (looks.length > 0 && !this.#database.problem) this.#writer.record(looks, now);
   }
 

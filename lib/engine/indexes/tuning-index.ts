@@ -1,10 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import type { AssessedContainer, TuningLookup } from '../../changes/lookup';
 import type { Viewer } from '../../model/api/people';
 import type { TuningQuery } from '../../model/api/requests';
 import { TUNING_RISKS, type Tuning, type TuningPage } from '../../model/api/tuning';
+import type { Verdict } from '../../model/api/verdict';
+import type { WorkloadContainer } from '../../model/kubernetes/workload';
+import type { Evidence } from '../../model/probe/evidence';
 import { sameJson } from '../../model/collections/json';
 import { forOneSlice, inSlices } from '../../sources/time-slices';
-import { hasProbes } from '../../tuning/tune';
+import { hasProbes, tune } from '../../tuning/tune';
 import { compareValues, matcher } from './container-search';
 import type { Row, RowIndex } from './row';
 import { SortedList } from './sorted-list';
@@ -20,7 +24,8 @@ interface Entry {
 }
 
 interface TuningIndexOptions {
-  tune(known: AssessedContainer, viewer?: Viewer): Tuning;
+  evidenceOf(container: WorkloadContainer): Evidence;
+  verdictOf(known: AssessedContainer, viewer?: Viewer): Verdict | null;
   /** Its findings rest on what has changed. */
   onNewAdvice(row: Row): void;
   onChange(namespace: string): void;
@@ -50,6 +55,11 @@ export class TuningIndex implements RowIndex, TuningLookup {
   readonly #sorted = new SortedList<Entry>(
     (a, b) => a.rank - b.rank || compareValues(a.row.tieBreaker, b.row.tieBreaker),
   );
+  /** A failing container has a new row every few seconds, and the longest history. */
+  readonly #evidence = new LRUCache<string, { container: WorkloadContainer; evidence: Evidence }>({
+    max: 2000,
+    ttl: 60_000,
+  });
   #catchingUp: Promise<void> | null = null;
 
   constructor(options: TuningIndexOptions) {
@@ -67,13 +77,14 @@ export class TuningIndex implements RowIndex, TuningLookup {
   tuningOf(known: AssessedContainer, viewer?: Viewer): Tuning | null {
     if (!hasProbes(known.container)) return null;
     // The verdict that this person sees may rest on more than the common one.
-    if (viewer?.identity && known.assessment) return this.#options.tune(known, viewer);
+    if (viewer?.identity && known.assessment) return this.#tune(known, viewer);
     if (this.#untuned.has(known as Row)) return this.#put(known as Row).tuning;
     const entry = this.#entries.get(known.container.id);
-    return entry?.row === known ? entry.tuning : this.#options.tune(known);
+    return entry?.row === known ? entry.tuning : this.#tune(known);
   }
 
   noteEvidence(containerId: string): void {
+    this.#evidence.delete(containerId);
     if (this.#entries.has(containerId)) this.#withNewEvidence.add(containerId);
   }
 
@@ -111,6 +122,14 @@ export class TuningIndex implements RowIndex, TuningLookup {
     }
   }
 
+  #tune(known: AssessedContainer, viewer?: Viewer): Tuning {
+    const { container, assessment } = known;
+    const cached = assessment && this.#evidence.get(container.id);
+    const evidence = cached?.container === container ? cached.evidence : this.#options.evidenceOf(container);
+    if (assessment && evidence !== cached?.evidence) this.#evidence.set(container.id, { container, evidence });
+    return tune(container, evidence, this.#options.verdictOf(known, viewer));
+  }
+
   #tuneAgain(id: string): void {
     const former = this.#remove(id);
     if (!former) return;
@@ -121,7 +140,7 @@ export class TuningIndex implements RowIndex, TuningLookup {
 
   #put(row: Row): Entry {
     this.#untuned.delete(row);
-    const tuning = this.#options.tune(row);
+    const tuning = this.#tune(row);
     const entry = { row, tuning, rank: rankOf(tuning), tunedAt: Date.now() };
     this.#entries.set(row.container.id, entry);
     this.#sorted.add(entry);

@@ -5,7 +5,7 @@ import type { FailureMode } from './timing';
 
 /** Responses that took about as long as each other. */
 export interface ResponseGroup {
-  /** It errs on the slow side, since the kubelet's histogram has wide buckets. */
+  /** An estimate, since the kubelet's histogram has wide buckets. */
   seconds: number;
   count: number;
 }
@@ -30,6 +30,13 @@ export interface Episode {
   atMost: number | null;
 }
 
+export interface Start extends Episode {
+  /** How the app failed until it was up. */
+  mode: FailureMode;
+  /** False where only a readiness probe with another call timed it, which may pass before the liveness call would. */
+  isDirect: boolean;
+}
+
 /** A time in which a started app did not pass its liveness check. */
 export interface Stall extends Episode {
   mode: FailureMode;
@@ -42,8 +49,10 @@ export interface Evidence {
   /** For how long its probes are known to have run. */
   watchedSeconds: number;
   latency: LatencySpan[];
-  starts: Episode[];
+  starts: Start[];
   stalls: Stall[];
+  /** Liveness failures that were only counted, so that any of one group may have come in a row. */
+  looseFailures: { at: number; count: number }[];
   /** Each time that a probe of the started app began to time out. */
   timeouts: { at: number; probe: ProbeType; timeoutSeconds: number }[];
 }

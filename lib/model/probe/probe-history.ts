@@ -38,6 +38,8 @@ export interface PodHistory extends PodSetup {
 
 export interface ProbeHistory {
   pods: PodHistory[];
+  /** Older facts were too many to read. */
+  wholeSince: number;
   /** The times in which it failed for another reason than its probes' timing. */
   disturbances: { since: number; at: number }[];
 }

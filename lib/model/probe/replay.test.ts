@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
 import { DAY, NOW } from '@/fixtures/scenes';
 import { NO_EVIDENCE, span } from '@/fixtures/tuning';
-import { replay } from './replay';
+import { newLoopOf, replay } from './replay';
 
 const probes = (timing = {}, more = {}) => ({
   startup: null,
@@ -34,15 +34,31 @@ describe('a replay', () => {
   });
 
   it('finds a loop in a limit below what starts take, unless a startup probe covers them', () => {
-    const starts = [{ at: NOW, atLeast: 38, atMost: 41 }];
+    const starts = [{ at: NOW, atLeast: 38, atMost: 41, mode: 'refusal' }];
     expect(replayed({ starts }, probes()).loop).toContain('killed while it starts');
     expect(replayed({ starts }, probes({}, { startup: { ...HTTP_PROBE, failureThreshold: 30 } })).loop).toBeNull();
-    expect(replayed({ starts: [{ at: NOW, atLeast: 0, atMost: 41 }] }, probes()).loop).toBeNull();
+    expect(replayed({ starts: [{ at: NOW, atLeast: 0, atMost: 41, mode: 'refusal' }] }, probes()).loop).toBeNull();
   });
 
   it('does not call a shorter timeout safe when no response was timed', () => {
     expect(replayed({}, probes()).summary).toMatch(/^Too few responses were timed/);
     expect(replayed({ latency: [span([[0.1, 360]])] }, probes()).summary).toMatch(/^There was no kill/);
+  });
+
+  it('finds a loop in stalls that would surely be kills every day', () => {
+    const stalls = Array(3).fill({ at: NOW, atLeast: 40, atMost: 55, mode: 'hang', passesWithTimeout: null });
+    expect(replayed({ stalls }, probes()).loop).toContain('3 stalls in 24 h');
+    expect(replayed({ stalls, watchedSeconds: 14 * DAY }, probes())).toMatchObject({
+      loop: null,
+      kills: { atLeast: 3 },
+    });
+  });
+
+  it('tells a new loop from one that another probe has already', () => {
+    const evidence = { ...NO_EVIDENCE, latency: [span([[2.8, 360]])] };
+    const withTimeout = (timeoutSeconds) => probes({ timeoutSeconds }, { readiness: HTTP_PROBE });
+    expect(newLoopOf(evidence, withTimeout(5), withTimeout(2))).toContain('keep restarting');
+    expect(newLoopOf(evidence, withTimeout(5), withTimeout(4))).toBeNull();
   });
 
   it('says nothing of another call, or with no evidence', () => {

@@ -19,6 +19,8 @@ export interface Replay {
   kills: { atLeast: number; atMost: number };
   /** Why these settings would keep the container restarting or unready. */
   loop: string | null;
+  /** The same, for each thing that would. */
+  loops: Record<ProbeType | 'start' | 'stall', string | null>;
   summary: string;
 }
 
@@ -92,12 +94,18 @@ function startLoop(starts: Outcome[]): string | null {
   return `${late.length} of ${countOf(starts.length, 'start')} took longer than the ${formatSeconds(first.window.earliest)} that a start would be allowed (the longest took at least ${formatSeconds(longest)}), so the container would be killed while it starts.`;
 }
 
-function describeKills({ killsSeen, kills }: Omit<Replay, 'loop' | 'summary'>, period: string): string {
+function stallLoop(stalls: Outcome[], watchedSeconds: number): string | null {
+  const fatal = stalls.filter((each) => each.episode.atMost !== null && isKilled(each, true)).length;
+  if (fatal < Math.max(1, (watchedSeconds * 1000) / DAY_MS)) return null;
+  return `${countOf(fatal, 'stall')} in ${formatAge(watchedSeconds * 1000)} ended without a restart, but lasted longer than the liveness probe would wait, so the container would keep restarting.`;
+}
+
+function describeKills({ killsSeen, kills }: Pick<Replay, 'killsSeen' | 'kills'>, period: string): string {
   const { atLeast, atMost } = kills;
   const range = atLeast === atMost ? String(atMost) : `${atLeast} to ${atMost}`;
   if (killsSeen > 0) return `${countOf(killsSeen, 'kill')} in ${period} would have been ${range}`;
-  if (atMost === 0) return `There was no kill in ${period}, and there would have been none`;
-  return `There was no kill in ${period}, but there would have been ${range}`;
+  if (atMost === 0) return `No kill was seen in ${period}, and there would have been none`;
+  return `No kill was seen in ${period}, but there would have been ${range}`;
 }
 
 function describeHang(before: Probes, after: Probes): string {
@@ -122,22 +130,31 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
   const gate = comparableTiming(before, after, startGateOf(before), startGateOf(after));
   const starts = evidence.starts
     .filter(({ atLeast }) => atLeast > 0)
-    .map((episode) => ({ episode, window: gate && killWindow(gate, 'refusal') }));
+    .map((episode) => ({ episode, window: gate && killWindow(gate, episode.mode) }));
   const stalls = evidence.stalls.map((episode) => ({
     episode,
     window: liveness && affects(episode, liveness) ? detectionWindow(liveness, episode.mode) : null,
   }));
   const slow = mapProbeTypes((type) => slowResponsesOf(evidence, before, after, type));
-  const loop = slow.liveness.loop ?? slow.startup.loop ?? startLoop(starts) ?? slow.readiness.loop;
+  const loops = {
+    liveness: slow.liveness.loop,
+    startup: slow.startup.loop,
+    start: startLoop(starts),
+    stall: stallLoop(stalls, evidence.watchedSeconds),
+    readiness: slow.readiness.loop,
+  };
+  const loop = Object.values(loops).find(Boolean) ?? null;
   if (!loop && (!liveness || (evidence.watchedSeconds === 0 && evidence.latency.length === 0))) return null;
 
   const outcomes: Outcome[] = [...starts, ...stalls];
   const count = (fits: (outcome: Outcome) => boolean): number => sumOf(outcomes.map((each) => Number(fits(each))));
+  const threshold = liveness?.failureThreshold ?? Infinity;
+  const loose = sumOf(evidence.looseFailures.map((group) => Math.floor(group.count / threshold)));
   const counts = {
     killsSeen: count(({ episode }) => episode.atMost === null),
     kills: {
       atLeast: count((each) => isKilled(each, true)),
-      atMost: count((each) => isKilled(each, false)) + Math.ceil(slow.liveness.failures - UNLIKELY),
+      atMost: count((each) => isKilled(each, false)) + Math.ceil(slow.liveness.failures - UNLIKELY) + loose,
     },
   };
   const assumed = outcomes.flatMap((each) =>
@@ -151,6 +168,14 @@ export function replay(evidence: Evidence, before: Probes, after: Probes): Repla
   return {
     ...counts,
     loop,
+    loops,
     summary: loop ?? ((evidence.watchedSeconds > 0 ? kills : '') + describeHang(before, after)).trim(),
   };
+}
+
+/** Why these settings would cause a loop that the present ones do not. */
+export function newLoopOf(evidence: Evidence, before: Probes, after: Probes): string | null {
+  const [present, next] = [before, after].map((probes) => replay(evidence, before, probes)?.loops);
+  const kinds = Object.keys(next ?? {}) as (keyof Replay['loops'])[];
+  return kinds.map((kind) => !present?.[kind] && next?.[kind]).find(Boolean) || null;
 }

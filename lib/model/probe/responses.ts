@@ -26,16 +26,22 @@ export function byOrigin(spans: LatencySpan[]): LatencySpan[][] {
   return (['metrics', 'test'] as const).map((wanted) => spans.filter(({ origin }) => origin === wanted));
 }
 
-function slowOf(groups: ResponseGroup[]): number[] {
-  let left = Math.max(MIN_SLOW_RESPONSES, SLOW_SHARE * countResponses(groups));
+function slowOf(groups: ResponseGroup[], share: number): number[] {
+  let left = Math.max(MIN_SLOW_RESPONSES, share * countResponses(groups));
   const reached = groups.toSorted((a, b) => b.seconds - a.seconds).find(({ count }) => (left -= count) <= 0);
   return reached ? [reached.seconds] : [];
 }
 
-/** The 99th percentile, in seconds. Null with too few responses. */
+/** The 99th percentile, of all the spans or of the worst one, which shows a daily peak. Null with too few responses. */
 export function slowResponseOf(spans: LatencySpan[]): number | null {
-  const found = byOrigin(spans).map(responsesIn).flatMap(slowOf);
+  const samples = [...byOrigin(spans).map(responsesIn), ...spans.map(({ responses }) => responses)];
+  const found = samples.flatMap((groups) => slowOf(groups, SLOW_SHARE));
   return found.length > 0 ? Math.max(...found) : null;
+}
+
+/** The slowest that enough responses were to fail a probe, however long the time that they are spread over. */
+export function repeatedResponseOf(spans: LatencySpan[]): number | null {
+  return slowOf(responsesIn(spans), 0)[0] ?? null;
 }
 
 export function countLate(spans: LatencySpan[], { timeoutSeconds }: Timing): number {

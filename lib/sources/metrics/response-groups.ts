@@ -19,16 +19,23 @@ function filledBuckets({ passed, buckets }: ProbeCounts): Bucket[] {
 }
 
 /**
- * The most that the responses in each bucket can have taken on average. That is the least of the bucket's bound, the
- * timeout, and what is left of the sum if all other responses were as fast as their own buckets allow.
+ * What the responses in each bucket took on average: the middle of the bucket, or of its part below the timeout, as far
+ * as the sum allows. It is exact where all are in one bucket.
  */
 export function responseGroupsOf(counts: ProbeCounts, timeoutSeconds: number): ResponseGroup[] {
   const buckets = filledBuckets(counts);
   const spare = Math.max(0, counts.seconds - sumOf(buckets.map(({ above, count }) => above * count)));
   // Some kubelets let an exec probe run past its timeout.
   const isEnforced = counts.seconds <= timeoutSeconds * counts.passed;
-  return buckets.map(({ above, upTo, count }) => {
-    const limit = isEnforced && above < timeoutSeconds ? Math.min(upTo, timeoutSeconds) : upTo;
-    return { seconds: Math.min(limit, above + spare / count), count };
+  const limitOf = ({ above, upTo }: Bucket): number =>
+    isEnforced && above < timeoutSeconds ? Math.min(upTo, timeoutSeconds) : upTo;
+  return buckets.map((bucket) => {
+    const { above, count } = bucket;
+    const others = sumOf(buckets.map((other) => (other === bucket ? 0 : limitOf(other) * other.count)));
+    const most = Math.min(limitOf(bucket), above + spare / count);
+    return {
+      seconds: Math.min(most, Math.max((above + limitOf(bucket)) / 2, (counts.seconds - others) / count)),
+      count,
+    };
   });
 }

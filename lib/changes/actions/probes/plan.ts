@@ -3,7 +3,7 @@ import type { Risk } from '../../../model/api/change';
 import type { ProbeSelection } from '../../../model/kubernetes/template-diff';
 import { mapProbeTypes, typesIn, type SomeProbes } from '../../../model/probe/probe';
 import { changedTypes } from '../../../model/probe/probe-edit';
-import { replay } from '../../../model/probe/replay';
+import { newLoopOf } from '../../../model/probe/replay';
 import { baselineOf } from './baseline';
 import { failureBefore } from '../../planning/baseline';
 import { forecastOf, type Forecast } from '../../planning/forecast';
@@ -50,9 +50,8 @@ function toStep({ request, edits, before, after }: ChangedStep, forecast: Foreca
 function loopRisks({ request: { known, isUndo }, after }: ChangedStep, { lookup }: DryRun): Risk[] {
   if (!known || isUndo || known.container.replicas.length === 0) return [];
   const { probes } = known.container.spec;
-  const evidence = lookup.evidenceOf(known.container);
-  const loop = replay(evidence, probes, { ...probes, ...after })?.loop;
-  return loop && !replay(evidence, probes, probes)?.loop ? [{ code: 'loop', message: loop }] : [];
+  const message = newLoopOf(lookup.evidenceOf(known.container), probes, { ...probes, ...after });
+  return message ? [{ code: 'loop', message }] : [];
 }
 
 async function planStep(
