@@ -1,7 +1,8 @@
 import type { Episode, Evidence, LatencySpan } from '../model/probe/evidence';
-import { PROBE_TYPES, type Probes } from '../model/probe/probe';
+import { PROBE_TYPES, type Probes, type Timing } from '../model/probe/probe';
 import type { PodHistory, PodSetup, ProbeHistory } from '../model/probe/probe-history';
 import { slowResponseOf, spansOf } from '../model/probe/responses';
+import { attemptSpacing } from '../model/probe/timing';
 import { sumOf } from '../model/text/format';
 import { SLACK_SECONDS } from '../triage/symptoms/events';
 import { failureRunsOf, type FailureRun } from './failure-runs';
@@ -24,6 +25,11 @@ type Episodes = Pick<Evidence, 'starts' | 'stalls' | 'timeouts' | 'looseFailures
 /** A verdict comes some time after the first failure, and an app takes some time to recover. */
 const DISTURBANCE_MARGIN_MS = 60_000;
 
+function looseGroup(at: number, count: number, timings: Timing[]): Evidence['looseFailures'] {
+  const lengths = timings.map((timing) => Math.min(count, timing.failureThreshold) * attemptSpacing(timing, 'hang'));
+  return [{ at, count, atMost: Math.max(0, ...lengths) }];
+}
+
 function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowResponse: number | null): Episodes {
   const runs = failureRunsOf(pod);
   const ofStarts = runs.filter((run) => isOfStart(pod, run));
@@ -42,8 +48,8 @@ function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowRespon
   const isSameCall = pod.probes.liveness?.call === present.probes.liveness?.call;
   return {
     runs: runs.filter(({ probe }) => probe === 'liveness'),
-    looseFailures: later.flatMap(({ probe, loose, first: at }) =>
-      isSameCall && probe === 'liveness' && loose > 0 ? { at, count: loose + 1 } : [],
+    looseFailures: later.flatMap(({ probe, loose, first, setup }) =>
+      isSameCall && probe === 'liveness' && loose > 0 ? looseGroup(first, loose + 1, [setup]) : [],
     ),
     // A probe that called the wrong thing never passed, however soon the app was up.
     starts: calls.includes(gate?.call)
@@ -57,14 +63,14 @@ function episodesOf(pod: PodHistory, { present, now }: EvidenceInput, slowRespon
 }
 
 /** What the kubelet counted, less what events have reported. */
-function unreportedFailures(latency: LatencySpan[], runs: FailureRun[]): Evidence['looseFailures'] {
+function unreportedFailures(latency: LatencySpan[], runs: FailureRun[], timings: Timing[]): Evidence['looseFailures'] {
   return latency.flatMap(({ probe, origin, from, to, failed }) => {
     if (probe !== 'liveness' || origin !== 'metrics' || failed === 0) return [];
     const reported = runs.filter(
       ({ first, last }) => first <= to + SLACK_SECONDS * 1000 && last >= from - SLACK_SECONDS * 1000,
     );
     const count = failed - sumOf(reported.map((run) => run.count + run.loose));
-    return count > 0 ? { at: to, count } : [];
+    return count > 0 ? looseGroup(to, count, timings) : [];
   });
 }
 
@@ -101,6 +107,7 @@ export function evidenceOf(input: EvidenceInput): Evidence {
       ...unreportedFailures(
         latency,
         found.flatMap(({ runs }) => runs),
+        [present, ...sameCall].flatMap((pod) => pod.probes.liveness ?? []),
       ),
     ]),
     timeouts: undisturbed(found.flatMap(({ timeouts }) => timeouts)),

@@ -9,11 +9,11 @@ import {
   toleranceFor,
   toleratedStallOf,
 } from '../model/probe/sizing';
-import { attemptSpacing, detectionWindow, killWindow, startBudget } from '../model/probe/timing';
+import { detectionWindow, killWindow, startBudget } from '../model/probe/timing';
 import { formatSeconds } from '../model/text/format';
 import { MIN_ATTEMPTS, type Advice, type TuningInput } from './advice';
 import { measuredOf } from './response-headroom';
-import { isStall, isWatchedEnough, mostLooseFailures, toleranceOf } from './stall-headroom';
+import { isStall, isWatchedEnough, toleranceOf } from './stall-headroom';
 import { allowStart, budgetToKeep } from './start-headroom';
 
 /** A probe is lax if a hang goes unnoticed for longer than this, and for this many times as long as it needs to. */
@@ -71,7 +71,7 @@ function strictestOf(input: TuningInput, timing: Timing): Timing {
     toleratedStallOf(DEFAULT_TIMING),
     readiness ? toleratedStallOf(readiness) + 1 : 0,
     toleranceFor(responses.reduce((slowest, { seconds }) => Math.max(slowest, seconds), 0)),
-    toleranceFor(Math.min(mostLooseFailures(input), timing.failureThreshold) * attemptSpacing(timing, 'hang')),
+    toleranceFor(evidence.looseFailures.reduce((longest, { atMost }) => Math.max(longest, atMost), 0)),
   ];
   const thresholds = evidence.stalls
     .filter((stall) => isStall(stall) && affects(stall, base))

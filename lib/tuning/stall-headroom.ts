@@ -26,10 +26,6 @@ export function toleranceOf(stall: Stall): number {
   return stall.atMost === null ? Math.min(seconds, MAX_STALL_SECONDS) : seconds;
 }
 
-export function mostLooseFailures({ evidence }: TuningInput): number {
-  return evidence.looseFailures.reduce((most, { count }) => Math.max(most, count), 0);
-}
-
 /** Whether a stall would have been seen, had there been one. */
 export function isWatchedEnough({ container, evidence }: TuningInput): boolean {
   const { probes } = container.spec;
@@ -79,7 +75,7 @@ export function stallAdvice(input: TuningInput): Advice | null {
       nextStep: 'Read the log of the killed container.',
     };
   }
-  if (mostLooseFailures(input) >= timing.failureThreshold) {
+  if (evidence.looseFailures.some(({ count }) => count >= timing.failureThreshold)) {
     const failures = countOf(sumOf(evidence.looseFailures.map(({ count }) => count)), 'time');
     const counted = `The liveness probe failed ${failures}, and it is not known how many of those came in a row.`;
     const nextStep = 'Keep Probedeck running, so that it sees each failure as it happens.';

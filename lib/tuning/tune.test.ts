@@ -149,7 +149,11 @@ describe('a probe that takes ten minutes to notice a hang', () => {
   });
 
   it('is left alone if failures were only counted, and may have come in a row', () => {
-    const counted = (count) => tuned({ livenessProbe: TEN_MINUTES }, seen({ looseFailures: [{ at: NOW, count }] }));
+    const counted = (count) =>
+      tuned(
+        { livenessProbe: TEN_MINUTES },
+        seen({ looseFailures: [{ at: NOW, count, atMost: 60 * Math.min(count, 10) }] }),
+      );
     expect(counted(6)).toMatchObject({ risk: 'fine', recommended: null });
     expect(counted(3000)).toMatchObject({ risk: 'unknown', recommended: null });
   });
@@ -234,7 +238,7 @@ describe('any recommendation', () => {
       )
       .map((groups) => [span(groups)]),
     looseFailures: fc.array(
-      upTo(5).map((count) => ({ at: NOW, count })),
+      upTo(5).map((count) => ({ at: NOW, count, atMost: 15 * count })),
       { maxLength: 1 },
     ),
     starts: fc.array(anyEpisode, { maxLength: 6 }),

@@ -114,7 +114,7 @@ describe('a measured container', () => {
   const findingsOf = (container, evidence) =>
     auditorWith({ now: NOW }, evidence).findingsOf({ container, assessment: null });
   const stalls = [{ at: NOW, atLeast: 14, atMost: 20, mode: 'hang', passesWithTimeout: null }];
-  const starts = [{ at: NOW, atLeast: 16, atMost: 18 }];
+  const starts = [{ at: NOW, atLeast: 16, atMost: 18, mode: 'refusal', isDirect: true }];
 
   it.each([
     ['tight-timeout', { timeoutSeconds: 3 }, answering(2.8)],
@@ -178,6 +178,7 @@ describe('a measured container', () => {
       watchedSeconds: fc.constantFrom(0, DAY),
       latency: fc.subarray([span([[0.005, 300]]), span([[2.8, 300]])]),
       stalls: fc.subarray(stalls),
+      looseFailures: fc.constant([]),
       starts: fc.subarray(starts),
       timeouts: fc.constant([]),
     });

@@ -51,8 +51,8 @@ export interface Evidence {
   latency: LatencySpan[];
   starts: Start[];
   stalls: Stall[];
-  /** Liveness failures that were only counted, so that any of one group may have come in a row. */
-  looseFailures: { at: number; count: number }[];
+  /** Liveness failures that were only counted, so that any of one group may have come in a row, for `atMost`. */
+  looseFailures: { at: number; count: number; atMost: number }[];
   /** Each time that a probe of the started app began to time out. */
   timeouts: { at: number; probe: ProbeType; timeoutSeconds: number }[];
 }

@@ -42,7 +42,7 @@ describe('a replay', () => {
 
   it('does not call a shorter timeout safe when no response was timed', () => {
     expect(replayed({}, probes()).summary).toMatch(/^Too few responses were timed/);
-    expect(replayed({ latency: [span([[0.1, 360]])] }, probes()).summary).toMatch(/^There was no kill/);
+    expect(replayed({ latency: [span([[0.1, 360]])] }, probes()).summary).toMatch(/^No kill was seen/);
   });
 
   it('finds a loop in stalls that would surely be kills every day', () => {
