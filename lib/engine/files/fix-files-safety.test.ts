@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readFileSync, symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { deploymentText } from '@/fixtures/files';
 import { checkResource } from '@/fixtures/health-checks';
@@ -156,5 +156,32 @@ describe('misspelt keys', () => {
     expect(misspeltKey.check({ container: { spec } })?.message ?? null).toBe(
       clause && `A misspelt key is rejected or ignored: ${clause}.`,
     );
+  });
+});
+
+describe('a link in the folder', () => {
+  it.each([
+    ['to a file outside the checkout', 'outside/web.yaml', [], false],
+    ['to a folder outside the checkout', 'outside', [], false],
+    ['to a folder that is given too', 'outside', ['outside'], true],
+    ['to elsewhere in the checkout', 'checkout/shared/web.yaml', [], true],
+  ])('%s', async (_, target, more, isWritten) => {
+    const top = tempTree({
+      'checkout/.git/HEAD': '',
+      'checkout/apps/notes.txt': '',
+      'checkout/shared/web.yaml': WEB,
+      'outside/web.yaml': WEB,
+    });
+    symlinkSync(join(top, target), join(top, 'checkout/apps', basename(target)));
+    const { problems } = await fixFiles(
+      { paths: ['checkout/apps', ...more].map((path) => join(top, path)), namespaces: [], write: true },
+      { ensure: true, rules: [] },
+      { operators: [], ensure: DEFAULT_POLICY, audit: { rules: {} } },
+    );
+    expect(problems).toEqual(isWritten ? [] : [expect.stringContaining('outside the checkout')]);
+    expect(
+      readFileSync(join(top, 'checkout/apps', basename(target), target === 'outside' ? 'web.yaml' : ''), 'utf8') !==
+        WEB,
+    ).toBe(isWritten);
   });
 });

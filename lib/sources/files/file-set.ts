@@ -12,7 +12,7 @@ import { describeFileError } from '../text';
 import { indexObjects, hasContainers, type ObjectIndex } from './indexes/object-index';
 import { indexHealthChecks, type HealthCheckIndex } from './indexes/health-check-index';
 import { isTemplate, isTerraformJson } from './read/file-roles';
-import { findFiles, STANDARD_INPUT, stateOf, type Listing } from './read/find-files';
+import { findFiles, STANDARD_INPUT, stateOf, type FoundFile, type Listing } from './read/find-files';
 import { isForeign } from './read/foreign-file';
 import { loadFile, type ManifestFile } from './read/manifest-file';
 import { pathFilterOf, type PathFilter } from './read/path-filter';
@@ -128,7 +128,7 @@ export class FileSet {
     if (file.rendered) return this.refresh();
     const state = await stat(file.path).then(stateOf, () => null);
     if (!state) await this.refresh();
-    else if (state.stamp !== file.stamp) this.put(await loadFile({ name: file.name, path: file.path, ...state }));
+    else if (state.stamp !== file.stamp) this.put(await this.#load({ name: file.name, path: file.path, ...state }));
   }
 
   put(file: ManifestFile): void {
@@ -136,11 +136,15 @@ export class FileSet {
     this.#publish();
   }
 
+  #load(found: FoundFile): Promise<ManifestFile> {
+    return loadFile({ ...found, isOutside: found.stamp !== null && this.given.isOutside(found) });
+  }
+
   async #take({ files: found, gaps }: Listing): Promise<void> {
     const files = new Map<string, ManifestFile>();
     for (const file of found) {
       const known = this.#files.get(file.path);
-      files.set(file.path, known?.stamp === file.stamp && known.name === file.name ? known : await loadFile(file));
+      files.set(file.path, known?.stamp === file.stamp && known.name === file.name ? known : await this.#load(file));
     }
     const isSame =
       files.size === this.#files.size && [...files].every(([path, file]) => this.#files.get(path) === file);

@@ -23,6 +23,8 @@ export interface FoundFile {
   /** Changes when the file does. Null for a pipe, which can be read only once. */
   stamp: string | null;
   size: number;
+  /** Set where a link led to it, out of the checkout and of every path that was given. */
+  isOutside?: boolean;
 }
 
 export interface Listing {

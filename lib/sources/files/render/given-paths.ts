@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { STANDARD_INPUT_NAME } from '../../../model/files/location';
-import { STANDARD_INPUT } from '../read/find-files';
+import { STANDARD_INPUT, type FoundFile } from '../read/find-files';
 import { isInside } from './checkout';
 import { commonFolder, foldersAbove } from './checkout-root';
 
@@ -28,6 +28,11 @@ export class GivenPaths {
     const root = this.#roots.get(dirname(name)) ?? foldersAbove(this.#asFound(name)).find(isWorkTree);
     this.#roots.set(dirname(name), root ?? this.#defaultRoot);
     return root ?? this.#defaultRoot;
+  }
+
+  /** Whether a file that was found is really in neither its checkout nor any of the paths. */
+  isOutside({ name, path }: FoundFile): boolean {
+    return ![...this.real, this.rootOf(name)].some((folder) => isInside(folder, path));
   }
 
   /** The real folder of a file that was found, with the file's own name even if it is a link. */

@@ -8,7 +8,8 @@ import { readBytes, type ManifestFile } from '../read/manifest-file';
 const ANY_WRITE_BIT = 0o222;
 
 /** A rename would replace a read-only file too, so its mode is honoured here. */
-export async function whyUnwritable({ name, path }: ManifestFile): Promise<string | null> {
+export async function whyUnwritable({ name, path, isOutside }: ManifestFile): Promise<string | null> {
+  if (isOutside) return `A link leads from ${name} to ${path}, outside the checkout. To edit it, name it with -f.`;
   try {
     if (((await stat(path)).mode & ANY_WRITE_BIT) === 0) return `${name} is marked read-only.`;
     await Promise.all([access(path, constants.W_OK), access(dirname(path), constants.W_OK)]);

@@ -29,7 +29,7 @@ function textsCarriedBy({ writes }: ExcerptEdit, { goal }: Search): string[] {
  * since the text may be edited on the way, or a template may have put it into a longer one.
  */
 export function copiesPrivateValues(search: Search, chart: Chart, edit: ExcerptEdit): boolean {
-  const { draft } = search;
+  const { draft, goal } = search;
   const { givenValues } = draft.repository.checkoutWith(draft.texts);
   const privateTexts = [...chart.secretValues, ...givenValues.map((file) => draft.textOf(file))];
   const own = draft.textOf(edit.excerpt.file);
@@ -38,8 +38,11 @@ export function copiesPrivateValues(search: Search, chart: Chart, edit: ExcerptE
     trees.some((tree) => Array.isArray(keyAt(tree, path)));
   if (edit.writes.some((write) => Array.isArray(write.value) && hasListAt(write))) return true;
 
-  const layerTexts = chart.layers.map(({ file }) => draft.textOf(file));
-  const open = [own, ...layerTexts.filter((text) => !privateTexts.includes(text))];
+  const openLayers = chart.layers.filter(({ file }) => !privateTexts.includes(draft.textOf(file)));
+  const owner = goal.rendering.target.owner?.object.entry.manifest;
+  const open = [edit.excerpt.value, owner, ...openLayers.map(({ value }) => value)].map((each) =>
+    JSON.stringify(each ?? ''),
+  );
   const carried = textsCarriedBy(edit, search);
   const isIn = (texts: string[], word: string): boolean => texts.some((text) => text.includes(word));
   return textsIn(trees)
