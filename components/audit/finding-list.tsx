@@ -35,7 +35,11 @@ export function FindingList({ filter }: { filter: FindingFilter }): ReactNode {
               {workload.name} / {container}
             </Link>
           );
-          const where = [`${workload.kind} in ${namespace}`, location && formatLocation(location)]
+          const where = [
+            `${workload.kind} in ${namespace}`,
+            location?.environment,
+            location && formatLocation(location),
+          ]
             .filter(Boolean)
             .join(' · ');
           return (

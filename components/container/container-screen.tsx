@@ -61,10 +61,15 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
     );
   }
   const { workload, name, namespace, role, restarts, location } = container;
+  const subtitle = [
+    `${ROLES[role]} of a ${workload.kind} in ${namespace}`,
+    location?.environment && `Rendered for ${location.environment}`,
+    location && container.pods.total === 0 ? formatLocation(location) : countOf(restarts, 'restart'),
+  ];
   return (
     <Page
       title={`${workload.name} / ${name}`}
-      subtitle={`${ROLES[role]} of a ${workload.kind} in ${namespace} · ${location && container.pods.total === 0 ? formatLocation(location) : countOf(restarts, 'restart')}`}
+      subtitle={subtitle.filter(Boolean).join(' · ')}
       actions={<SummaryButton container={container} changes={changes} />}
     >
       <IncidentNotice container={container} />

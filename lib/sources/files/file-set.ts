@@ -16,7 +16,8 @@ import { findFiles, STANDARD_INPUT, stateOf, type FoundFile, type Listing } from
 import { isForeign } from './read/foreign-file';
 import { loadFile, type ManifestFile } from './read/manifest-file';
 import { pathFilterOf, type PathFilter } from './read/path-filter';
-import { unrendered, type Unrendered } from './gaps/unrendered';
+import type { Omissions } from './gaps/omissions';
+import { unrendered } from './gaps/unrendered';
 import { commonFolder } from './render/checkout-root';
 import { GivenPaths } from './render/given-paths';
 import { openRepositories } from './render/open-repository';
@@ -63,7 +64,7 @@ export class FileSet {
   #files = new Map<string, ManifestFile>();
   #listingGaps: Gap[] = [];
   #renderedFiles: ManifestFile[] = [];
-  #unrendered: Unrendered = { gaps: [], unread: [] };
+  #unrendered: Omissions = { gaps: [], unread: [], notes: [] };
   readonly #lock = new AsyncLock();
 
   private constructor(
@@ -178,6 +179,7 @@ export class FileSet {
       ...objectIndex,
       gaps: [...this.#listingGaps, ...objectIndex.gaps, ...this.#unrendered.gaps],
       unread: [...objectIndex.unread, ...this.#unrendered.unread],
+      notes: [...objectIndex.notes, ...this.#unrendered.notes],
     };
     // A health check is in no namespace.
     this.checks = indexHealthChecks(this.namespaces.length > 0 ? [] : [...this.#files.values()]);

@@ -1,6 +1,6 @@
 import type { Gap } from '../../../model/api/status';
 import { groupBy, type Some } from '../../../model/collections/some';
-import { listSome } from '../../../model/text/format';
+import { listOf, listSome } from '../../../model/text/format';
 import type { GivenPaths } from '../render/given-paths';
 import { MissingProgram, type RenderError } from '../render/render-error';
 import type { Rendering, Target } from '../render/target';
@@ -9,7 +9,6 @@ import type { Omissions } from './omissions';
 
 const MAX_NAMED = 3;
 
-export type Unrendered = Pick<Omissions, 'gaps' | 'unread'>;
 type Failed = Rendering & { problem: RenderError };
 
 function chartFolderOf({ source }: Target): string | undefined {
@@ -38,12 +37,20 @@ function gapFor(alike: Some<Failed>, given: GivenPaths): Gap {
   return unrenderedIn(given.nameOf(file), { line, reason: alike[0].problem.message }, listSome(subjects, MAX_NAMED));
 }
 
+function standInNotes({ source, environment }: Target): Gap[] {
+  if (!('release' in source) || source.unreadSources.length === 0) return [];
+  const names = listOf([...new Set(source.unreadSources)]);
+  return [
+    { code: 'not-watched', message: `For ${environment}, --values stands in for ${names}, which cannot be read here.` },
+  ];
+}
+
 /** What could not be rendered. A chart need not render with its defaults if it does with an environment's values. */
 export function unrendered(
   renderings: readonly Rendering[],
   given: GivenPaths,
   namespaces: readonly string[],
-): Unrendered {
+): Omissions {
   const working = new Set(renderings.flatMap(({ target, problem }) => (problem ? [] : (chartFolderOf(target) ?? []))));
   const isWanted = ({ namespace, file, owner }: Target): boolean =>
     (!namespace || namespaces.length === 0 || namespaces.includes(namespace)) &&
@@ -52,5 +59,9 @@ export function unrendered(
   const gapsOf = (some: Failed[]): Gap[] => groupBy(some, faultOf).map((alike) => gapFor(alike, given));
   // An owner whose source is elsewhere has no fault.
   const isElsewhere = ({ target, problem }: Failed): boolean => target.owner !== null && target.source === problem;
-  return { gaps: gapsOf(failed.filter((each) => !isElsewhere(each))), unread: gapsOf(failed.filter(isElsewhere)) };
+  return {
+    gaps: gapsOf(failed.filter((each) => !isElsewhere(each))),
+    unread: gapsOf(failed.filter(isElsewhere)),
+    notes: renderings.flatMap(({ target }) => (isWanted(target) ? standInNotes(target) : [])),
+  };
 }

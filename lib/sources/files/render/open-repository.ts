@@ -1,11 +1,10 @@
-import { basename, join } from 'node:path';
+import { basename } from 'node:path';
 import { isHcl } from '../../../formats/registry';
 import { groupBy } from '../../../model/collections/some';
-import { findFiles } from '../read/find-files';
-import { loadFile, type ManifestFile } from '../read/manifest-file';
-import { pathFilterOf, type PathFilter } from '../read/path-filter';
+import type { ManifestFile } from '../read/manifest-file';
+import type { PathFilter } from '../read/path-filter';
 import { Checkout, isInside } from './checkout';
-import { GivenPaths } from './given-paths';
+import type { GivenPaths } from './given-paths';
 import { markersFor } from './markers';
 import { Repository } from './repository';
 
@@ -48,12 +47,4 @@ export function openRepositories(
       );
     }),
   );
-}
-
-/** Renders all that a folder of a checkout deploys. `values` are real paths. */
-export async function openRepository(folder: string, values: readonly string[] = []): Promise<Repository> {
-  const [given, pathFilter] = [new GivenPaths([folder]), pathFilterOf([folder], [])];
-  const files: ManifestFile[] = [];
-  for (const found of (await findFiles([folder], pathFilter)).files) files.push(await loadFile(found));
-  return openAt(given.rootOf(join(folder, '.git')), files, { given, pathFilter, values });
 }

@@ -5,6 +5,7 @@ import { FETCHING, toolFor } from '@/e2e/exports/tools';
 import { openSource } from '@/fixtures/files';
 import { chartFiles, checkoutOf, LIVENESS, overlayFiles, withRenderers, workloadText } from '@/fixtures/placement';
 import { application, flux, LAYERED, probePatch, rendered } from '@/fixtures/render';
+import { openFiles } from '../files-source';
 
 beforeEach(withRenderers, FETCHING.timeout);
 
@@ -222,12 +223,39 @@ describe('an Argo CD Application', () => {
     const all = {
       ...files,
       'app.yaml': application('web', source),
-      '.git/config': 'url = git@example.invalid:a/ours.git',
+      '.git/config': '[remote "origin"]\nurl = git@example.invalid:a/ours.git',
     };
     expect((await rendered(all)).problems).toEqual([
       expect.stringContaining(`Application web (app.yaml:1): ${reason}`),
     ]);
     expect((await rendered(all, { exclude: ['app.yaml'] })).problems).toEqual([]);
+  });
+
+  it('of another repository is not rendered in a linked work tree, a submodule or its parent', async () => {
+    const apps = ['ours', 'other'].map((name) => [
+      `${name}.yaml`,
+      application(name, `source: {path: chart, repoURL: "https://example.invalid/${name}.git"}`),
+    ]);
+    const { root, run } = checkoutOf(
+      Object.fromEntries(
+        Object.entries({ ...CHART, ...Object.fromEntries(apps) }).map(([name, text]) => [`main/${name}`, text]),
+      ),
+    );
+    vi.stubEnv('GIT_CONFIG_GLOBAL', join(root, 'none'));
+    const settings = ['user.name=a', 'user.email=a@example.invalid', 'protocol.file.allow=always'];
+    const git = (...args: string[]) => run('git', '-C', 'main', ...settings.flatMap((each) => ['-c', each]), ...args);
+    git('init', '-q');
+    git('add', '.');
+    git('commit', '-qm', 'Start');
+    git('worktree', 'add', '-q', '../linked');
+    git('submodule', '-q', 'add', join(root, 'main'), 'part');
+    git('remote', 'add', 'origin', 'https://example.invalid/ours.git');
+    git('config', 'submodule.part.url', 'https://example.invalid/other.git');
+    git('-C', 'part', 'remote', 'set-url', 'origin', 'https://example.invalid/ours.git');
+    for (const path of ['linked', 'main/part', 'main/other.yaml'])
+      expect((await rendered(root, { paths: [path] })).problems).toEqual([
+        expect.stringMatching(/Application other .* not in this checkout/),
+      ]);
   });
 
   it('in an ApplicationSet is not passed over in silence', async () => {
@@ -267,6 +295,36 @@ configMapGenerator: [{name: web, files: [values.yaml=own.yaml], options: {disabl
     expect((await rendered({ ...files, ...generated }, { lines: true })).timeouts).toEqual({
       'app > web': '8 app/own.yaml:1',
     });
+  });
+
+  it.each([
+    ['targetPath: probe.timeoutSeconds', '', 'takes probe.timeoutSeconds from Secret web'],
+    ['targetPath: probe.timeoutSeconds', 'image: a', 'takes probe.timeoutSeconds from Secret web'],
+    ['targetPath: probe.timeoutSeconds', 'probe: {timeoutSeconds: 5}', '--values stands in for Secret web'],
+    ['targetPath: db.password', '', null],
+    ['optional: true', '', null],
+    ['optional: false', '{}', 'takes values from Secret web'],
+    ['optional: false', 'image: a', '--values stands in for Secret web'],
+  ])('with a missing source that has %s, and the values "%s", says: %s', async (field, values, message) => {
+    const { root } = checkoutOf({
+      ...CHART,
+      'plain.yaml': workloadText('plain', LIVENESS),
+      'a.yaml': release(`valuesFrom: [{kind: Secret, name: web, ${field}}]`),
+      'given.yaml': values,
+    });
+    const source = await openFiles([root], [], [], values ? [join(root, 'given.yaml')] : []);
+    const messages = source.status().gaps.map((gap) => gap.message);
+    expect(messages).toEqual(message ? [expect.stringContaining(message)] : []);
+    expect(source.unread()).toHaveLength(message?.startsWith('takes') ? 1 : 0);
+  });
+
+  it('says that an optional source is encrypted', async () => {
+    const files = {
+      ...CHART,
+      'a.yaml': release('valuesFrom: [{kind: Secret, name: web, optional: true}]'),
+      'b.yaml': '{apiVersion: v1, kind: Secret, metadata: {name: web}, data: {values.yaml: ENC}, sops: {version: 3}}',
+    };
+    expect((await rendered(files)).problems).toEqual([expect.stringContaining('takes values from Secret web')]);
   });
 
   it("applies a HelmRelease's post-render patches", async () => {

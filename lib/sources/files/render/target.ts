@@ -48,6 +48,8 @@ export interface Chart {
   /** Each is whole, as `--set=a=1` is. Those that set values are stronger than every layer. */
   flags: string[];
   postRenderers: Overlay[];
+  /** The ConfigMaps and Secrets that `--values` stands in for: "Secret web". */
+  unreadSources: string[];
 }
 
 export interface Kustomization {

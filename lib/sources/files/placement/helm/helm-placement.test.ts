@@ -2,8 +2,8 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { chartFiles, checkoutOf, LIVENESS, withRenderers, workloadText } from '@/fixtures/placement';
+import { openRepository } from '@/fixtures/repository';
 import { readDocuments } from '../../../../formats/yaml/documents';
-import { openRepository } from '../../render/open-repository';
 import { Draft } from '../draft';
 import { place, placeAll } from '../place';
 

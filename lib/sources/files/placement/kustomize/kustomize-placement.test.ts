@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { load } from 'js-yaml';
 import { beforeEach, describe, expect, it } from 'vitest';
 import { checkoutOf, LIVENESS, overlayFiles, withRenderers, workloadText } from '@/fixtures/placement';
+import { openRepository } from '@/fixtures/repository';
 import { applyEdit } from '../../../../model/probe/probe-edit';
-import { openRepository } from '../../render/open-repository';
 import { Draft } from '../draft';
 import { placeAll } from '../place';
 

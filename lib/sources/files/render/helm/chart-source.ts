@@ -38,5 +38,6 @@ export function chartIn(
     usesDefaults,
     flags: [],
     postRenderers: [],
+    unreadSources: [],
   };
 }

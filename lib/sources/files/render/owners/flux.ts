@@ -1,14 +1,12 @@
 import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { isJsonObject, listAt, stringAt, valueAt } from '../../../../model/collections/json';
-import type { Checkout } from '../checkout';
-import { excerptsIn, excerptsInText, layersIn, partOf, type Excerpt } from '../excerpt';
-import { chartIn, valuesInFile, type Values } from '../helm/chart-source';
+import { chartIn, valuesInFile } from '../helm/chart-source';
 import { kustomizationIn } from '../kustomize/kustomize-files';
-import { filesNamedIn } from '../kustomize/references';
 import { RenderError } from '../render-error';
-import type { Owner, SourceObject } from '../target';
+import type { Owner } from '../target';
 import { dataOf, folderIn, referredTo } from './flux-references';
+import { valuesFrom } from './flux-values';
 import {
   excerptsAt,
   NOT_HERE,
@@ -19,38 +17,6 @@ import {
   type OwnerContext,
   type SourceReader,
 } from './owner-parts';
-
-/** Where a ConfigMap's text is written: in its manifest, or in the file that a generator makes it from. */
-function layersOf({ excerpts, file }: SourceObject, key: string, text: string, checkout: Checkout): Excerpt[] {
-  const written = excerpts.flatMap((excerpt) => excerptsInText(partOf(excerpt, ['data', key])));
-  if (written.length > 0 || !file.endsWith('kustomization.yaml')) return written;
-  const named = excerptsIn(checkout, file).flatMap(({ value }) => filesNamedIn(value));
-  const path = named.map((name) => join(file, '..', name)).find((each) => checkout.text(each) === text);
-  return path ? layersIn(checkout, path) : [];
-}
-
-/** One with a `targetPath` sets a single value. Where that is not here, it is a password more often than not. */
-function valuesFrom(
-  owner: Owner,
-  context: OwnerContext,
-): { values: Values[]; flags: string[]; secretValues: string[] } {
-  const [values, flags, secretValues]: [Values[], string[], string[]] = [[], [], []];
-  for (const reference of listAt(specOf(owner), ['valuesFrom'])) {
-    const object = referredTo(reference, owner, context);
-    const key = stringAt(reference, ['valuesKey']) ?? 'values.yaml';
-    const text = object && dataOf(object)?.get(key);
-    const targetPath = stringAt(reference, ['targetPath']);
-    if (text && stringAt(reference, ['kind']) === 'Secret')
-      secretValues.push(targetPath ? JSON.stringify({ [targetPath]: text }) : text);
-    if (targetPath) flags.push(...(text === undefined ? [] : [`--set=${targetPath}=${text}`]));
-    else if (object && text !== undefined) values.push({ text, layers: layersOf(object, key, text, context.checkout) });
-    else if (!valueAt(reference, ['optional']) && context.checkout.givenValues.length === 0) {
-      const name = `${stringAt(reference, ['kind'])} ${stringAt(reference, ['name'])}`;
-      throw new RenderError(`it takes values from ${name}, which cannot be read here, so give them with --values`);
-    }
-  }
-  return { values, flags, secretValues };
-}
 
 /** Flux shortens a name that is too long for Helm. */
 function releaseNameOf(owner: Owner): string {
