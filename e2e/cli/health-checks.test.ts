@@ -81,7 +81,7 @@ describe('Google health checks', () => {
     writeFileSync(join(folder, 'group.tf'), groupResource(healing(2000)));
     expect((await probedeck.api(`changes/${change.id}/undo`, {})).body.error.code).toBe('conflict');
     writeFileSync(join(folder, 'group.tf'), groupResource(healing(300)));
-    expect((await probedeck.api(`changes/${change.id}/undo`, {})).body.state).toBe('undone');
+    expect((await probedeck.api(`changes/${change.id}/undo`, {})).body).toMatchObject({ state: 'undone' });
     expect(texts()).toEqual([CHECK, GROUP]);
   });
 });

@@ -196,6 +196,7 @@ describe('a change', () => {
       new BatchStore(database).add({
         ...batch,
         state,
+        testRoutes: [],
         atOnce: 3,
         items,
         skipped: [],
