@@ -111,7 +111,8 @@ export class CheckWriter implements Pick<Writer, 'access' | 'read' | 'patch'> {
   }
 
   async #fresh(target: ObjectRef): Promise<IndexedCheck> {
-    for (const file of this.#files.checks.byUid.get(target.uid)?.files ?? []) await this.#files.refreshFile(file);
+    // Any file of its folder may have come to set it.
+    await this.#files.refresh();
     const indexed = this.#files.checks.byUid.get(target.uid);
     if (!indexed) throw notFound(target);
     return indexed;
