@@ -147,8 +147,10 @@ describe.concurrent('a rollback', () => {
   });
 
   it('masks an env value in the probes of its summary, and not in its images', async () => {
+    // Not PRIVATE, since a probe's own path is stored, and another test looks for that word in the database.
+    const tenant = 'quince';
     for (const number of [1, 2]) {
-      const env = { TENANT: `${PRIVATE}-${number}`, RELEASE: `1.${number}.0` };
+      const env = { TENANT: `${tenant}-${number}`, RELEASE: `1.${number}.0` };
       const livenessProbe = { httpGet: { port: 8080, path: `/v${number}/${env.TENANT}` } };
       await namespace.apply(
         idle('tenants', { containers: [app({ image: `app:${env.RELEASE}`, env, livenessProbe })] }),
@@ -157,7 +159,7 @@ describe.concurrent('a rollback', () => {
     }
     const change = await rollBack('tenants');
     expect(change.summary).toMatch(/: image app:1.2.0 → app:1.1.0, liveness GET \/v2\/\[masked\]/);
-    expect(JSON.stringify(change)).not.toContain(PRIVATE);
+    expect(JSON.stringify(change)).not.toContain(tenant);
   });
 
   it.each(['Deployment', 'StatefulSet'])(

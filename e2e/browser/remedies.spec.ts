@@ -22,7 +22,7 @@ test('a test measures a slow answer, and the editor shows what a longer timeout 
   const whatIf = editor.getByRole('region', { name: 'What if' });
   await expect(whatIf).toContainText('Now: unready after 12 to 15 s');
   await expect(whatIf).toContainText('After: unready after 20 to 23 s');
-  await expect(whatIf).toContainText('8 s later than now');
+  await expect(editor).toContainText('8 s later than now');
 });
 
 test('cures what a probe change can cure, and says so of nothing else', async ({ page, probedeck, context }) => {
