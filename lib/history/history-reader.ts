@@ -10,6 +10,10 @@ import { findSeries, type SeriesName } from './series';
 /** A loop leaves more than one termination behind, and a readiness fault more than a start's worth of failures. */
 const TROUBLE = { terminations: 2, failures: 10, withinMs: 30 * 60_000 };
 
+/** A database's readiness command fails all through a slow start, and that is no trouble if the start ends well. */
+const BEFORE_FIRST_READY = `EXISTS (SELECT 1 FROM starts WHERE starts.series = @series AND starts.at = failures.started_at
+  AND starts.pod_uid = failures.pod_uid AND failures.at <= starts.at + 1000 * starts.seconds)`;
+
 interface TerminationRow {
   at: number;
   pod: string;
@@ -90,7 +94,8 @@ export class HistoryReader {
       { ...where, enough: TROUBLE.terminations },
     );
     const failures = this.#number(
-      `SELECT sum(added) AS value FROM failures ${within} AND probe != 'startup' AND kind != 'refused'`,
+      `SELECT sum(added) AS value FROM failures ${within} AND probe != 'startup' AND kind != 'refused'
+       AND NOT ${BEFORE_FIRST_READY}`,
       where,
     );
     return Boolean(looped) || (failures ?? 0) >= TROUBLE.failures;

@@ -44,6 +44,16 @@ describe('history', () => {
     expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(troubled);
   });
 
+  it.each([
+    ['until it was first ready', 545, false],
+    ['after it was ready', 300, true],
+  ])('tells whether readiness failures %s were trouble', (_, last, troubled) => {
+    const { database, see } = open();
+    const events = [{ message: 'Readiness probe failed: no response', count: 12, first: 598, last }];
+    see({ created: 600, readyChanged: 540, events });
+    expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(troubled);
+  });
+
   it('takes two endings for trouble, however long the lives were', () => {
     const { database, see } = open();
     for (const at of [600, 300]) see({ started: at, restarts: 1, ended: { at, lived: 7200, exitCode: 1 } });
