@@ -11,7 +11,7 @@ import { withLab } from './with-lab';
 
 const MIN_HANG_RATIO = 2;
 
-function meanOf(values: number[] = []): number {
+function meanOf(values: number[]): number {
   return sumOf(values) / values.length;
 }
 
@@ -30,7 +30,7 @@ function report(results: Results): boolean {
       `${tuning?.risk}${tuning?.inTriage ? ', in Triage' : ''}`,
       tuning?.recommended?.label ?? '',
       `${falseKills.tuned[name]} / ${falseKills.defaults[name]}`,
-      `${meanOf(hangSeconds.tuned[name]).toFixed(0)} / ${meanOf(hangSeconds.generous[name]).toFixed(0)}`,
+      `${hangSeconds.tuned[name]?.toFixed(0)} / ${hangSeconds.generous[name]?.toFixed(0)}`,
       `${loop ? 'loop' : `${kills?.atLeast} to ${kills?.atMost}`} / ${killsWhileLearning[name]}`,
     ];
   });
@@ -48,7 +48,7 @@ function report(results: Results): boolean {
     sumOf(Object.values(arm)),
   );
   const [fast = 0, slow = 0] = [hangSeconds.tuned, hangSeconds.generous].map((arm) =>
-    meanOf(Object.values(arm).flat()),
+    meanOf(Object.values(arm)),
   );
   const agreeing = SERVICES.filter(({ name }) => agrees(replayed[name], killsWhileLearning[name] ?? 0)).length;
   console.log(

@@ -16,8 +16,7 @@ type Arm = (typeof ARMS)[number];
 type ByService<Value> = Record<string, Value>;
 type Log = (line: string) => void;
 
-const SLOTS = { learning: 3, fresh: 3 };
-const HANGS = 2;
+const SLOTS = { learning: 3, fresh: 2 };
 const MAX_HANG_SECONDS = 200;
 
 interface Pod {
@@ -33,7 +32,7 @@ export interface Results {
   replayed: ByService<Replay | null>;
   killsWhileLearning: ByService<number>;
   falseKills: Record<Arm, ByService<number>>;
-  hangSeconds: Record<'tuned' | 'generous', ByService<number[]>>;
+  hangSeconds: Record<'tuned' | 'generous', ByService<number>>;
   /** Right after the batch. */
   recommendedAgain: string[];
 }
@@ -150,13 +149,7 @@ export async function experiment(lab: Lab, probedeck: Probedeck, seed: number, l
   for (const arm of ARMS) falseKills[arm] = await restartsIn(lab, arm, since[arm]);
 
   log('Injecting hangs');
-  const hangSeconds: Results['hangSeconds'] = { tuned: {}, generous: {} };
-  for (let round = 0; round < HANGS; round++) {
-    const [tuned, generous] = await hang(lab, run, ['tuned', 'generous']);
-    for (const { name } of SERVICES) {
-      (hangSeconds.tuned[name] ??= []).push(tuned?.[name] ?? NaN);
-      (hangSeconds.generous[name] ??= []).push(generous?.[name] ?? NaN);
-    }
-  }
+  const [tuned = {}, generous = {}] = await hang(lab, run, ['tuned', 'generous']);
+  const hangSeconds = { tuned, generous };
   return { learned, replayed, killsWhileLearning, falseKills, hangSeconds, recommendedAgain };
 }

@@ -59,9 +59,9 @@ function supportOf(facts: Facts, failure: Failure): Support {
     : 'sign';
 }
 
-/** Every stall has ended before the threshold, and a longer timeout would multiply the time that a hang goes unnoticed. */
-function absorbsStalls({ probe, trouble, timing }: Failure): boolean {
-  return probe === 'liveness' && trouble === 'flapping' && timing.timeoutSeconds >= GENEROUS_TIMEOUT_SECONDS;
+/** Every stall has ended without a restart, and a longer timeout would multiply the time that a hang goes unnoticed. */
+function absorbsStalls({ trouble, timing }: Failure): boolean {
+  return trouble === 'flapping' && timing.timeoutSeconds >= GENEROUS_TIMEOUT_SECONDS;
 }
 
 function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
@@ -103,7 +103,7 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
       !starved && {
         remedy: null,
         advice:
-          'The app stalls now and then, and recovers before the probe restarts it. Tune shows how close that comes.',
+          'The app stalls now and then, and recovers by itself. Tune shows how close that comes to a restart.',
       }),
   };
 }
