@@ -204,6 +204,13 @@ describe('a container with a verdict', () => {
     expect(recommendedFor(stall(20, 40))).toEqual({ liveness: { failureThreshold: 6 } });
   });
 
+  it('is given none either where it is the readiness probe that flaps', () => {
+    const events = [{ message: `Readiness probe failed: ${TIMEOUT}`, count: 8, first: 3000, last: 100 }];
+    const app = { readinessProbe: probe({ timeoutSeconds: 10 }) };
+    const { trouble, verdict } = assess(containerOf({ app, pods: [{ events, readyChanged: 90 }] }), { now: NOW });
+    expect([trouble, verdict.cause, verdict.remedy]).toEqual(['flapping', 'timeout', null]);
+  });
+
   it('is given nothing for a fault that timing cannot cure', () => {
     expect(judged(looping(httpStatus(500))).tuning).toMatchObject({ risk: 'unknown', recommended: null });
   });
