@@ -47,9 +47,7 @@ function report(results: Results): boolean {
   const [tuned = 0, defaults = 0, generous] = [falseKills.tuned, falseKills.defaults, falseKills.generous].map((arm) =>
     sumOf(Object.values(arm)),
   );
-  const [fast = 0, slow = 0] = [hangSeconds.tuned, hangSeconds.generous].map((arm) =>
-    meanOf(Object.values(arm)),
-  );
+  const [fast = 0, slow = 0] = [hangSeconds.tuned, hangSeconds.generous].map((arm) => meanOf(Object.values(arm)));
   const agreeing = SERVICES.filter(({ name }) => agrees(replayed[name], killsWhileLearning[name] ?? 0)).length;
   console.log(
     `\nFalse kills: ${tuned} tuned, ${defaults} at Kubernetes' defaults, ${generous} at the generous setting.`,

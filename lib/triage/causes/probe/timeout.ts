@@ -102,8 +102,7 @@ function ofKubelet(facts: Facts, failure: Fact<'failure'>): Hypothesis {
     ...(absorbsStalls(failure.data) &&
       !starved && {
         remedy: null,
-        advice:
-          'The app stalls now and then, and recovers by itself. Tune shows how close that comes to a restart.',
+        advice: 'The app stalls now and then, and recovers by itself. Tune shows how close that comes to a restart.',
       }),
   };
 }
