@@ -35,7 +35,8 @@ export default defineConfig({
           // They share one lab, and some of them take it offline.
           fileParallelism: false,
           sequence: { groupOrder: 1 },
-          testTimeout: 180_000,
+          // Longer than two waits for a container, whose errors say what it was doing.
+          testTimeout: 330_000,
           hookTimeout: 180_000,
           expect: { poll: { timeout: 90_000, interval: 200 } },
         },

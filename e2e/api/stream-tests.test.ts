@@ -48,7 +48,12 @@ const namespace = useNamespace('stream-tests', [
   },
   binding!,
   probed('tcp', { tcpSocket: { port: 8080 } }),
-  probed('local', { httpGet: { port: 8124, path: '/healthz' } }, { env: { BIND: '127.0.0.1', PORT: '8124' } }),
+  // On a busy machine, the kubelet can take over a second to be refused, and then reports a timeout.
+  probed(
+    'local',
+    { httpGet: { port: 8124, path: '/healthz' }, timeoutSeconds: 10 },
+    { env: { BIND: '127.0.0.1', PORT: '8124' } },
+  ),
   probed('closed', { httpGet: { port: 8124 } }),
   probed('firewalled', { httpGet: { port: 8126 } }, { command: [process.execPath, '-e', FIREWALLED_SERVER] }),
   probed('guarded', { httpGet: { port: 8080, httpHeaders } }, { command: [process.execPath, '-e', GUARDED_SERVER] }),

@@ -60,6 +60,7 @@ describe("a pass on the pod's loopback, while the kubelet is refused,", () => {
 
   it.each([
     [HTTP, PASS],
+    [HTTP, { ...PASS, seconds: 3 }],
     [TCP, { result: 'open' }],
   ])('shows that the app listens on localhost', (probe, sample) => {
     const { verdict } = assessTested(probe, looping(REFUSED), sample);

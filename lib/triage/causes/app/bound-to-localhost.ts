@@ -17,9 +17,10 @@ function ageAtLastFailure({ now }: Facts, { trouble, timing, replica: { status }
 function passedMeanwhile(facts: Facts, failure: Failure): Fact<'test'> | undefined {
   // An app on 0.0.0.0 has the loopback too, and lacks only the pod's IPv6 address.
   if (failure.replica.pod.ip?.includes(':')) return undefined;
+  // A slow response does not explain a refusal, but it may be why a proxy reported a failure.
+  const longest = failure.response.kind === 'refused' ? Infinity : failure.timing.timeoutSeconds;
   const passedEarly = passingSamples(facts, failure).some(
-    ({ seconds, ageSeconds }) =>
-      seconds <= failure.timing.timeoutSeconds && ageSeconds < ageAtLastFailure(facts, failure),
+    ({ seconds, ageSeconds }) => seconds <= longest && ageSeconds + seconds < ageAtLastFailure(facts, failure),
   );
   return passedEarly ? loopbackPassOf(facts, failure) : undefined;
 }
