@@ -1,6 +1,6 @@
 import type { RevertibleStep } from '../../history/change-store';
+import type { StoredChange } from '../../history/stored-change';
 import { isProbedeckError } from '../../model/api/errors';
-
 import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { Writer } from '../../sources/source';
 import { asRecorded } from '../actions/registry';
@@ -10,9 +10,16 @@ import { findReverts, takenBackByRollback } from './reverts';
 const READS_AT_ONCE = 10;
 const READ_AGAIN_MS = { failed: 10_000, unwatched: 60_000, gone: 60 * 60_000 };
 
+/** What changes when the target does, if the cache has it: its UID and generation, or in a file its record. */
+type Version = string | object | undefined;
+
+/** A file has no field managers. */
+function asFileRevert(change: StoredChange): StoredChange {
+  return change.state === 'reverted' ? { ...change, detail: 'The file was changed back to the old values.' } : change;
+}
+
 interface LastRead {
-  /** The target's UID and generation in the cache, if it was there. */
-  version: string | undefined;
+  version: Version;
   dueAt: number;
 }
 
@@ -31,9 +38,7 @@ export class RevertDetector {
   async check(): Promise<void> {
     const { source, store } = this.#options;
     const cluster = source.identity();
-    const { kind, state } = source.status();
-    // What becomes of an edit to a file is for its version control to say.
-    if (!cluster || !source.writer || state !== 'live' || kind === 'files') return;
+    if (!cluster || !source.writer || source.status().state !== 'live') return;
     const steps = store.revertible(cluster);
     const destinationIds = new Set(steps.map(({ destinationId }) => destinationId));
     this.#lastReads = new Map([...this.#lastReads].filter(([destinationId]) => destinationIds.has(destinationId)));
@@ -45,8 +50,13 @@ export class RevertDetector {
     }
   }
 
-  #versionOf({ target }: RevertibleStep): string | undefined {
-    const record = this.#options.lookup.recordOf(target);
+  #versionOf({ target, destinationId }: RevertibleStep): Version {
+    const { source, lookup } = this.#options;
+    if (source.status().kind === 'files') {
+      const [container] = lookup.atDestination(destinationId);
+      return container?.workload.record ?? source.healthChecks().find(({ uid }) => uid === target.uid);
+    }
+    const record = lookup.recordOf(target);
     return record ? `${record.ref.uid} ${record.generation}` : undefined;
   }
 
@@ -76,7 +86,7 @@ export class RevertDetector {
         const reviewed = findReverts(destinationId, latest, recorded, source.now()).map(
           (change) => takenBackByRollback(change, ofTarget, manifest) ?? change,
         );
-        store.save(...reviewed);
+        store.save(...(source.status().kind === 'files' ? reviewed.map(asFileRevert) : reviewed));
         return reviewed;
       });
       if (!altered) return READ_AGAIN_MS.failed;
