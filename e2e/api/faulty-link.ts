@@ -16,7 +16,7 @@ export interface Fault {
 }
 
 export const isWatch = ({ query }: SeenRequest) => query.has('watch');
-export const isList = ({ query }: SeenRequest) => query.has('limit');
+export const isList = ({ query }: SeenRequest) => query.has('limit') && !query.has('labelSelector');
 export const isOf = (plural: string) => (request: SeenRequest) => request.path.endsWith(`/${plural}`);
 
 /** So that a handful of objects make a list of several pages. */

@@ -64,4 +64,11 @@ describe('inSlices', () => {
   it('gives up the turn after each slice', async () => {
     expect(await byTurn((work) => inSlices([1, 2, 3], (name) => work(name, 6)))).toEqual([[1, 2], [3]]);
   });
+
+  it('shares the turns among all long work', async () => {
+    const turns = await byTurn((work) =>
+      Promise.all(['abc', 'xyz'].map((names) => inSlices(names, (name) => work(name, 11)))),
+    );
+    expect(turns).toEqual([['a', 'x'], ['b'], ['y'], ['c'], ['z']]);
+  });
 });

@@ -30,12 +30,14 @@ export function forOneSlice<Item>(items: Iterator<Item>, work: (item: Item) => v
   return true;
 }
 
-/** Works through all items, and lets everything else have its turn between slices. */
+let lastInLine: Promise<void> = Promise.resolve();
+
+/** Works through all items. However many do so at once, they take one slice a turn, in rotation. */
 export async function inSlices<Item>(
   items: Iterable<Item>,
   work: (item: Item) => void,
   signal?: AbortSignal,
 ): Promise<void> {
   const rest = items[Symbol.iterator]();
-  while (!signal?.aborted && !forOneSlice(rest, work)) await setImmediate();
+  while (!signal?.aborted && !forOneSlice(rest, work)) await (lastInLine = lastInLine.then(() => setImmediate()));
 }

@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { isoTime } from '../../model/text/format';
 import { ALL_NAMESPACES, type Identity, type Viewer } from '../../model/api/people';
+import type { Manifest } from '../../model/kubernetes/manifest';
 import type { ClusterIdentity } from '../../model/kubernetes/records';
 import type { Gap, SourceStatus } from '../../model/api/status';
 import type { Replica } from '../../model/kubernetes/workload';
@@ -36,6 +37,7 @@ import {
   describeRefusedWorkloads,
   problemFor,
 } from './watch/gaps';
+import { EarlyReader } from './watch/early-reader';
 import { KindWatcher, OUTSIDE_NAMESPACES, type WatchCoverage } from './watch/kind-watcher';
 import { loadClusterConfig, type KubeconfigOptions } from './kubeconfig/kubeconfig';
 import { NamespaceFinder } from './access/namespace-finder';
@@ -74,6 +76,8 @@ export class ClusterSource implements Source {
   #optional: OptionalWatchers | undefined;
   /** Apart from the others: many users may not read nodes or Services, and no container is missing for it. */
   #extras: KindWatcher[] = [];
+  /** Only during the first sync. */
+  #earlyReader: EarlyReader | undefined;
   #synced = false;
   #staleSince: number | null = null;
   #recoveredAt = -Infinity;
@@ -129,6 +133,8 @@ export class ClusterSource implements Source {
     const onChange = (): void => {
       if (signal.aborted) return;
       this.#synced ||= this.#isComplete();
+      if (this.#synced) this.#earlyReader = undefined;
+      this.#earlyReader?.advance();
       this.#trackStaleness();
       listener.statusChanged();
     };
@@ -143,7 +149,11 @@ export class ClusterSource implements Source {
         sink: listener,
         onChange,
       };
-      this.#watchers = KINDS.map((kind) => new KindWatcher({ ...shared, kind }));
+      const noteEvent = (event: Manifest): void => this.#earlyReader?.noteEvent(event);
+      this.#watchers = KINDS.map(
+        (kind) => new KindWatcher({ ...shared, kind, onListed: kind === EVENTS ? noteEvent : undefined }),
+      );
+      this.#earlyReader = new EarlyReader(this.#client, this.#watchers, signal);
       this.#extras = [
         new KindWatcher({ ...shared, ...OUTSIDE_NAMESPACES, kind: NODES }),
         ...RELATED_KINDS.map((kind) => new KindWatcher({ ...shared, kind })),

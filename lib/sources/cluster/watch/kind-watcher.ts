@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { sumOf } from '../../../model/text/format';
-import { groupKindOf } from '../../../model/kubernetes/records';
+import type { Manifest } from '../../../model/kubernetes/manifest';
+import { groupKindOf, type ObjectRef } from '../../../model/kubernetes/records';
 import type { ListProgress } from '../../../model/api/status';
 import { Backoff, pause } from '../../backoff';
 import type { Kind } from '../../kinds';
@@ -59,6 +60,19 @@ export class KindWatcher {
 
   constructor(options: KindWatcherOptions) {
     this.#options = options;
+  }
+
+  get kind(): Kind {
+    return this.#options.kind;
+  }
+
+  has({ namespace, uid }: ObjectRef): boolean {
+    return this.#reflectorOf(namespace)?.has(uid) ?? false;
+  }
+
+  /** See `Reflector.offer`. */
+  offer(object: Manifest): void {
+    this.#reflectorOf(object.metadata.namespace ?? '')?.offer(object);
   }
 
   coverage(): WatchCoverage {
@@ -139,6 +153,10 @@ export class KindWatcher {
     }
     inner.abort();
     await Promise.all(running);
+  }
+
+  #reflectorOf(namespace: string): Reflector | undefined {
+    return this.#reflectors.get(undefined) ?? this.#reflectors.get(namespace);
   }
 
   #dueAmong(wanted: string[]): string[] {

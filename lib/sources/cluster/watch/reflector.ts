@@ -22,6 +22,8 @@ export interface ReflectorOptions extends ListOptions {
   limits: TimeLimits;
   retries: RetryQueue;
   onChange(): void;
+  /** Called with each object of the first list. */
+  onListed?(object: Manifest): void;
   count?(counter: 'relists' | 'errors'): void;
 }
 
@@ -45,6 +47,8 @@ export class Reflector {
 
   readonly #options: ReflectorOptions;
   readonly #uids = new Set<string>();
+  /** Those that the list in progress has not brought. They are gone if it ends without them. */
+  #unlisted = new Set<string>();
   readonly #backoff: Backoff;
   /** Separate, because after an outage the other is long, and a new list is needed at once. */
   readonly #relistBackoff: Backoff;
@@ -91,6 +95,15 @@ export class Reflector {
 
   get size(): number {
     return this.#uids.size;
+  }
+
+  has(uid: string): boolean {
+    return this.#uids.has(uid);
+  }
+
+  /** Takes an object that was read ahead of the first list. The list has the last word on it. */
+  offer(object: Manifest): void {
+    if (!this.synced && !this.has(object.metadata.uid ?? '')) this.#unlisted.add(this.#upsert(object));
   }
 
   /** Gives up the open watch, which may be dead, or stops waiting to retry. */
@@ -148,18 +161,19 @@ export class Reflector {
     });
     const pageSize = LARGER_PAGES[this.#expiredLists - 1];
     const startedAt = Date.now();
-    const vanished = new Set(this.#uids);
+    this.#unlisted = new Set(this.#uids);
     const onProgress = (progress: ListProgress): void => {
       this.progress = progress;
       if (!this.synced) this.#options.onChange();
     };
     const version = await listPages({ ...this.#options, client, pageSize, onProgress }, signal, (item) => {
-      vanished.delete(this.#upsert(item));
+      this.#unlisted.delete(this.#upsert(item));
+      if (!this.synced) this.#options.onListed?.(item);
       this.freshness.recovering();
     });
     const listed = kind.listed?.(namespace);
-    if (listed) vanished.delete(this.#deliver(uidOf(listed), listed));
-    for (const uid of vanished) this.#remove(uid);
+    if (listed) this.#unlisted.delete(this.#deliver(uidOf(listed), listed));
+    for (const uid of this.#unlisted) this.#remove(uid);
     this.#version = version;
     this.#expiredLists = 0;
     retries.succeeded();
