@@ -7,7 +7,7 @@ const LAYERS = {
   formats: ['model', 'owners'],
   inventory: ['model', 'owners'],
   audit: ['model'],
-  triage: ['model'],
+  triage: ['model', 'audit'],
   tuning: ['model', 'audit', 'triage'],
   reports: ['model'],
   sources: ['model', 'owners', 'formats'],

@@ -1,5 +1,4 @@
 import { formatSeconds } from '../model/text/format';
-
 import {
   DEFAULT_TIMING,
   handlerOf,
@@ -8,9 +7,12 @@ import {
   timingOf,
   USUAL_STARTUP,
   type Probe,
+  type Probes,
   type Timing,
 } from '../model/probe/probe';
 import type { ContainerSpec } from '../model/kubernetes/records';
+import type { ProbeEdits } from '../model/probe/probe-edit';
+import { NEW_PROBE_PERIOD_SECONDS } from '../model/probe/sizing';
 import { attemptSpacing, killWindow, startBudget, thresholdForBudget } from '../model/probe/timing';
 import type { WorkloadContainer } from '../model/kubernetes/workload';
 import { callsItself } from '../model/text/host';
@@ -18,7 +20,7 @@ import { masked, neverRuns, otherHostIn } from './calls';
 import { siblingsOf, tcpInterceptor } from './pod';
 import { gatedServices, routesTo, type ServiceRoute } from './traffic';
 
-// Probes that are worked out from what a container already has, for the policy and for the rules' fixes.
+// Probes that are worked out from what a container already has, for the policy, fixes, remedies and advice.
 
 /** A masked probe, or the reason why there is none, as a clause. */
 export type Derived = Probe | string;
@@ -84,6 +86,19 @@ export function deriveStartup(container: WorkloadContainer, wanted: Probe): Deri
   const timing = timingOf(startup) ?? DEFAULT_TIMING;
   const failureThreshold = thresholdToMatch(timing, former);
   return failureThreshold > timing.failureThreshold ? { ...startup, failureThreshold } : startup;
+}
+
+/** Gives a start at least this long: by the startup probe, by a new one, or else by the liveness probe's delay. */
+export function deriveBudget(container: WorkloadContainer, probes: Probes, seconds: number): ProbeEdits {
+  const timing = timingOf(probes.startup ?? probes.liveness) ?? DEFAULT_TIMING;
+  if (probes.startup) return { startup: { failureThreshold: thresholdForBudget(timing, seconds) } };
+  const periodSeconds = NEW_PROBE_PERIOD_SECONDS;
+  const failureThreshold = thresholdForBudget({ ...DEFAULT_TIMING, periodSeconds }, seconds);
+  const startup = deriveStartup({ ...container, spec: { ...container.spec, probes } }, { periodSeconds });
+  const limits = container.control.destination?.limits.startup;
+  if (typeof startup !== 'string' && !limits?.all && !limits?.handler)
+    return { startup: { ...startup, failureThreshold } };
+  return { liveness: { initialDelaySeconds: Math.ceil(timing.initialDelaySeconds + seconds - startBudget(timing)) } };
 }
 
 /** The one port that is sure to be open in every healthy pod, or the reason why there is none. */

@@ -1,3 +1,4 @@
+import { deriveBudget } from '../audit/derive';
 import { DEFAULT_TIMING, sameHandler, timingOf, type Timing } from '../model/probe/probe';
 import { combineEdits, editBetween, type ProbeEdits } from '../model/probe/probe-edit';
 import { affects } from '../model/probe/replay';
@@ -14,7 +15,7 @@ import { formatSeconds } from '../model/text/format';
 import { MIN_ATTEMPTS, type Advice, type TuningInput } from './advice';
 import { measuredOf } from './response-headroom';
 import { isStall, isWatchedEnough, toleranceOf } from './stall-headroom';
-import { allowStart, budgetToKeep } from './start-headroom';
+import { budgetToKeep } from './start-headroom';
 
 /** A probe is lax if a hang goes unnoticed for longer than this, and for this many times as long as it needs to. */
 const LAX = { seconds: 60, ratio: 1.5 };
@@ -101,7 +102,7 @@ export function hangAdvice(input: TuningInput): Advice | null {
   const liveness = editBetween(timing, strictest);
   // With no startup probe, the liveness probe's patience is also what lets the app start.
   const budget = budgetToKeep(input, killWindow(timing, 'hang').earliest);
-  const stricter = { ...input, probes: { ...probes, liveness: { ...probes.liveness, ...strictest } } };
+  const stricter = { ...probes, liveness: { ...probes.liveness, ...strictest } };
   const keepsStart = !probes.startup && startBudget(strictest) < budget;
   return {
     headroom: {
@@ -114,7 +115,7 @@ export function hangAdvice(input: TuningInput): Advice | null {
       edits: combineEdits([
         { liveness },
         readinessEdits(input, strictest),
-        keepsStart ? allowStart(stricter, budget) : {},
+        keepsStart ? deriveBudget(input.container, stricter, budget) : {},
       ]),
       reasoning: `The liveness probe waits twice the longest stall, at least as long as Kubernetes' defaults, and longer than the readiness probe.${keepsStart ? ` A start still gets ${formatSeconds(budget)}.` : ''}`,
     },

@@ -1,7 +1,6 @@
-import { deriveStartup } from '../audit/derive';
+import { deriveBudget } from '../audit/derive';
 import type { Episode, Start } from '../model/probe/evidence';
-import { DEFAULT_TIMING, timingOf } from '../model/probe/probe';
-import type { ProbeEdits } from '../model/probe/probe-edit';
+import { timingOf } from '../model/probe/probe';
 import { startGateOf } from '../model/probe/replay';
 import {
   budgetFor,
@@ -10,28 +9,12 @@ import {
   MAX_BUDGET_SECONDS,
   NEW_PROBE_PERIOD_SECONDS,
 } from '../model/probe/sizing';
-import { killWindow, startBudget, thresholdForBudget } from '../model/probe/timing';
+import { killWindow, startBudget } from '../model/probe/timing';
 import { countOf, formatSeconds, formatSpread } from '../model/text/format';
 import type { Advice, TuningInput } from './advice';
 
 /** The next start is longer than the longest of n with a chance of 1 in n + 1. */
 const MIN_STARTS_TO_SHORTEN = 5;
-
-/** Gives a start at least this long: by the startup probe, by a new one, or else by the liveness probe's delay. */
-export function allowStart({ container, probes }: TuningInput, seconds: number): ProbeEdits {
-  const timing = timingOf(probes[startGateOf(probes)]) ?? DEFAULT_TIMING;
-  if (probes.startup) return { startup: { failureThreshold: thresholdForBudget(timing, seconds) } };
-  const periodSeconds = NEW_PROBE_PERIOD_SECONDS;
-  const failureThreshold = thresholdForBudget({ ...DEFAULT_TIMING, periodSeconds }, seconds);
-  const startup = deriveStartup(
-    { ...container, spec: { ...container.spec, probes } },
-    { periodSeconds, failureThreshold },
-  );
-  const limits = container.control.destination?.limits.startup;
-  if (typeof startup !== 'string' && !limits?.all && !limits?.handler)
-    return { startup: { ...startup, failureThreshold } };
-  return { liveness: { initialDelaySeconds: Math.ceil(timing.initialDelaySeconds + seconds - startBudget(timing)) } };
-}
 
 /** The longest budget that still ends before the rollout is marked failed. */
 function deadlineOf({ container, probes }: TuningInput): number {
@@ -65,7 +48,7 @@ function describe({ atLeast, atMost, isDirect }: Start, starts: number): string 
 }
 
 export function startAdvice(input: TuningInput): Advice | null {
-  const { evidence, probes } = input;
+  const { container, evidence, probes } = input;
   const probe = startGateOf(probes);
   const timing = timingOf(probes[probe]);
   if (!timing) return null;
@@ -103,7 +86,7 @@ export function startAdvice(input: TuningInput): Advice | null {
         : 'The time to start is twice the longest start, and at least 30 s more.';
     return {
       headroom: { ...headroom, risk: 'tight' },
-      ...(seconds > limit && { change: { edits: allowStart(input, seconds), reasoning } }),
+      ...(seconds > limit && { change: { edits: deriveBudget(container, probes, seconds), reasoning } }),
       ...(isCut && { nextStep: "Raise the Deployment's progressDeadlineSeconds, to allow a longer start." }),
     };
   }
@@ -122,6 +105,6 @@ export function startAdvice(input: TuningInput): Advice | null {
   const reasoning = `The time to start is twice the longest start, and at least ${formatSeconds(FIRST_BUDGET_SECONDS)}.`;
   return {
     headroom: { ...headroom, risk: 'lax' },
-    change: { edits: allowStart(input, ample + timing.initialDelaySeconds), reasoning },
+    change: { edits: deriveBudget(container, probes, ample + timing.initialDelaySeconds), reasoning },
   };
 }

@@ -3,6 +3,7 @@ import { HTTP_PROBE } from '@/fixtures/manifests';
 import { containerOf, httpStatus, looping, NOW, probeTest, REFUSED, TIMEOUT } from '@/fixtures/scenes';
 import { pastOf } from '@/fixtures/triage';
 import { assess } from '../assess';
+import { allowSlowStart } from './start-budget';
 
 const verdictOf = (pod, app, context) => assess(containerOf({ app, pods: [pod] }), { now: NOW, ...context }).verdict;
 const remedyOf = (pod, app, context) => verdictOf(pod, app, context).remedy;
@@ -55,9 +56,18 @@ describe('a start budget', () => {
   ])('with a longest start of %s s, is a new probe of %i attempts', (longestStart, failureThreshold, reasoning) => {
     const remedy = remedyOf(looping(REFUSED), {}, { past: pastOf({ longestStart }) });
     expect(remedy.probes).toEqual({
-      startup: { ...HTTP_PROBE, periodSeconds: 5, timeoutSeconds: 1, failureThreshold },
+      startup: { ...HTTP_PROBE, periodSeconds: 5, failureThreshold },
     });
     expect(remedy.reasoning).toMatch(reasoning);
+  });
+
+  it('is a delay where a copy of the liveness probe might wait for this very pod', () => {
+    const livenessProbe = { exec: { command: ['curl', '-f', 'http://gateway/healthz'] } };
+    const remedy = allowSlowStart(containerOf({ app: { livenessProbe }, pods: [{}] }), null);
+    expect(remedy).toMatchObject({
+      probes: { liveness: { initialDelaySeconds: 280 } },
+      label: 'Delay liveness by 4 min 40 s',
+    });
   });
 
   it('changes only the threshold of a startup probe that is there', () => {

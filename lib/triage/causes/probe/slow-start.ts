@@ -83,7 +83,7 @@ export const slowStart: CauseMatcher = {
     }
     // A larger startup budget is no help once the startup probe has passed.
     const helps = probe === 'startup' || !replica.spec.probes.startup;
-    const { spec, control } = facts.observation.container;
+    const { container } = facts.observation;
     const measured = facts.find('start')?.data.seconds ?? null;
     const state =
       { loading: 'is still loading', unavailable: 'still reports that it is not ready' }[response.kind as string] ??
@@ -99,8 +99,8 @@ export const slowStart: CauseMatcher = {
       remedy: replica.outdated
         ? null
         : helps
-          ? allowSlowStart(spec.probes, measured, control.destination?.limits.startup)
-          : alignStartup(spec.probes, measured),
+          ? allowSlowStart(container, measured)
+          : alignStartup(container.spec.probes, measured),
     };
   },
 };
