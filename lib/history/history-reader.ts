@@ -85,6 +85,14 @@ export class HistoryReader {
     return this.#number(`SELECT max(seconds) AS value FROM (${latest})`, { series: findSeries(this.#database, name) });
   }
 
+  longLifeEnded(name: SeriesName, podUid: string, seconds: number): number | null {
+    return this.#number(
+      `SELECT at AS value FROM terminations WHERE series = @series AND pod_uid = @podUid AND lifetime > @seconds
+       ORDER BY at DESC LIMIT 1`,
+      { series: findSeries(this.#database, name), podUid, seconds },
+    );
+  }
+
   troubledBefore(name: SeriesName, time: number): boolean {
     const where = { series: findSeries(this.#database, name), from: time - TROUBLE.withinMs, time };
     const within = 'WHERE series = @series AND at BETWEEN @from AND @time';

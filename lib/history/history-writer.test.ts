@@ -54,6 +54,20 @@ describe('history', () => {
     expect(new HistoryReader(database).troubledBefore(WEB, NOW - 120_000)).toBe(troubled);
   });
 
+  it("tells when a pod's last long life ended", () => {
+    const { database, see } = open();
+    for (const [at, lived] of [
+      [5000, 900],
+      [600, 4000],
+      [300, 20],
+    ])
+      see({ started: at, restarts: 3, ended: { at, lived, exitCode: 1 } });
+    const reader = new HistoryReader(database);
+    const [{ podUid }] = database.all('SELECT pod_uid AS podUid FROM terminations');
+    expect(reader.longLifeEnded(WEB, podUid, 600)).toBe(NOW - 600_000);
+    expect(reader.longLifeEnded(WEB, 'another', 600)).toBeNull();
+  });
+
   it('takes two endings for trouble, however long the lives were', () => {
     const { database, see } = open();
     for (const at of [600, 300]) see({ started: at, restarts: 1, ended: { at, lived: 7200, exitCode: 1 } });

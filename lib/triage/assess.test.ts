@@ -21,6 +21,12 @@ describe('what is trouble', () => {
   const errored = (output, count) => ({
     events: [{ message: `Liveness probe errored: rpc error: code = Unknown desc = ${output}`, count, first: 60 }],
   });
+  const young = (attempts, failedAgo, isOneEvent = false) => {
+    const start = { ...failing, count: attempts, first: 299, last: 309 - 10 * attempts };
+    const since = { message: `Readiness probe failed: ${TIMEOUT}`, first: failedAgo };
+    const events = isOneEvent ? [{ ...start, last: failedAgo }] : [start, since];
+    return { created: 300, readyChanged: 299 - 10 * attempts, events };
+  };
   const restarted = (at) => ({ started: at, restarts: 40, ended: { at, lived: 25, exitCode: 143 } });
 
   it.each([
@@ -30,6 +36,9 @@ describe('what is trouble', () => {
     ['readiness failures', 'unready', unready],
     ['readiness failures during shutdown', undefined, { ...unready, metadata: { deletionTimestamp: ago(-5) } }],
     ['readiness lost and regained', 'flapping', { readyChanged: 1, events: [failing] }],
+    ['a start, and one failure since', undefined, young(3, 6)],
+    ['a long start, and one failure since', undefined, young(12, 6)],
+    ['a start, and one failure since with the same message', undefined, young(4, 6, true)],
     ['a loop, between two kills', 'restarting', restarted(15)],
     ['a loop that ended long ago', undefined, restarted(7200)],
     ['a probe whose command is missing', 'unchecked', errored('exec: "curl": executable file not found in $PATH', 1)],
@@ -38,6 +47,31 @@ describe('what is trouble', () => {
     ['a back-off whose last state is lost', 'restarting', { started: null, restarts: 9 }],
   ])('%s: %s', (_, trouble, pod) => {
     expect(assessed({ app, pods: [pod] })?.trouble).toBe(trouble);
+  });
+});
+
+describe('when a second loop began', () => {
+  const sinceOf = (pod, past) => (NOW - assessed({ pods: [pod] }, { past }).observation.since) / 1000;
+  const again = { ...looping(TIMEOUT, { since: 3000 }), restarts: 9, readyChanged: 10 };
+
+  it('is the end of the long life between the two', () => {
+    expect(sinceOf(again, pastOf({}))).toBe(3000);
+    expect(sinceOf(again, pastOf({ longLifeEnded: NOW - 100_000 }))).toBe(100);
+    expect(sinceOf({ ...again, ended: { at: 10, lived: 2400, exitCode: 143 } })).toBe(10);
+  });
+
+  it('is no later than the pod became unready', () => {
+    expect(sinceOf({ ...again, readyChanged: 2000 }, pastOf({ longLifeEnded: NOW - 100_000 }))).toBe(2000);
+  });
+});
+
+describe('a refused port that the container does not declare', () => {
+  it.each([
+    [[], 'wrong-port'],
+    [['--health-port=8080'], 'slow-start'],
+  ])('with the arguments %j is %s', (args, cause) => {
+    const app = { args, ports: [{ containerPort: 3000 }] };
+    expect(verdictOf({ app, pods: [looping(REFUSED)] }).cause).toBe(cause);
   });
 });
 

@@ -4,10 +4,10 @@ import type { OomKill } from '../model/kubernetes/resources';
 import type { RevisionHealth } from '../model/kubernetes/revisions';
 import type { Peers } from './peers/peers';
 import type { LogReading } from './signatures/log';
-import type { ObservationContext } from './symptoms/observation-context';
+import type { ObservationContext, PodPast } from './symptoms/observation-context';
 
 /** What history knows of a container. */
-export interface ContainerPast {
+export interface ContainerPast extends PodPast {
   /** The longest that a successful startup has taken, in seconds. */
   longestStart(): number | null;
   livenessKills(since: number): { podUid: string; at: number }[];

@@ -48,6 +48,7 @@ export class HistoryQueries {
   pastOf(container: WorkloadContainer): ContainerPast {
     return {
       longestStart: () => this.#reader.longestStart(seriesOf(this.#source, container)),
+      longLifeEnded: (pod, seconds) => this.#reader.longLifeEnded(seriesOf(this.#source, container), pod, seconds),
       livenessKills: (since) => this.#reader.livenessKills(seriesOf(this.#source, container), since),
       troubledBefore: (time) => this.#reader.troubledBefore(seriesOf(this.#source, container), time),
       usualEnding: (since) => this.#reader.usualEnding(seriesOf(this.#source, container), since),

@@ -13,10 +13,17 @@ export function wasReady({ pod }: Replica, { startedAt }: ContainerStatus): bool
   );
 }
 
-/** Whether a probe of the running instance passed at some point before or between its failures. */
-export function passedBetweenFailures(replica: Replica, probe: ProbeType, timing: Timing, startedAt: number): boolean {
+/** Whether a probe of the running instance passed at some point between its failures, and before `until`. */
+export function passedBetweenFailures(
+  replica: Replica,
+  probe: ProbeType,
+  timing: Timing,
+  startedAt: number,
+  until = Infinity,
+): boolean {
   const failures = countedFailuresOf(replica, probe).filter(({ firstAt }) => firstAt >= startedAt);
-  const attempts = secondsBetween(firstOf(failures), lastOf(failures)) / attemptSpacing(timing, 'hang');
+  const attempts =
+    secondsBetween(firstOf(failures), Math.min(lastOf(failures), until)) / attemptSpacing(timing, 'hang');
   return attempts > totalOf(failures) * 1.5 + 1;
 }
 

@@ -89,7 +89,7 @@ export function observe(container: WorkloadContainer, around: ObservationContext
     .filter(({ trouble, obstacle }) => trouble === worst.trouble && obstacle?.stage === worst.obstacle?.stage)
     .map((symptom) => {
       const failure = failureOf(container, symptom, around) ?? undefined;
-      const onset = onsetOf(symptom, failure);
+      const onset = onsetOf(symptom, failure, around.past);
       return { failure, onset, secondsHealthy: secondsHealthyBefore(symptom, onset) };
     });
   return {

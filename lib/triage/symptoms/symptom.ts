@@ -137,16 +137,16 @@ function flapping(replica: Replica, status: ContainerStatus, now: number): Sign 
     if (type === 'liveness')
       return now - lastOf(failures) < RECENT_MS && passedBetweenFailures(replica, type, timing, startedAt);
 
-    const attempts = secondsBetween(Math.max(startedAt, firstOf(failures)), now) / timing.periodSeconds;
     const readyAt = replica.pod.readyChangedAt;
-    const often = totalOf(failures) >= Math.max(FLAPPING.failures, FLAPPING.share * attempts);
     const sinceReady = failures.filter(({ lastAt }) => lastAt > (readyAt ?? startedAt) + SLACK_SECONDS * 1000);
+    const attempts = secondsBetween(Math.max(startedAt, firstOf(sinceReady)), now) / timing.periodSeconds;
+    const often = totalOf(sinceReady) >= Math.max(FLAPPING.failures, FLAPPING.share * attempts);
     const lasting = now - lastOf(sinceReady) < RECENT_MS && passedBetweenFailures(replica, type, timing, startedAt);
     if (often && lasting) return true;
     if (readyAt === null || now - readyAt > RECENT_MS || firstOf(failures) > readyAt) return false;
     // Failures from the first attempt until it became ready are only its start.
     const passedFirst = secondsBetween(startedAt, firstOf(failures)) > firstAttemptBy(replica, timing, startedAt);
-    return passedFirst || passedBetweenFailures(replica, type, timing, startedAt);
+    return passedFirst || passedBetweenFailures(replica, type, timing, startedAt, readyAt);
   });
   return probe ? { trouble: 'flapping', probe } : null;
 }

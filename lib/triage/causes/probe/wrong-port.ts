@@ -1,3 +1,4 @@
+import { containerTraitsOf } from '../../../audit/pod';
 import { listOf } from '../../../model/text/format';
 import { isMeshProxy } from '../../../model/kubernetes/mesh';
 import { portOf } from '../../../model/probe/probe';
@@ -15,6 +16,12 @@ function only<Item>(items: Item[]): Item | undefined {
 
 function appPorts({ data: { replica } }: Fact<'failure'>): number[] {
   return replica.spec.ports.filter(({ name }) => !SIDE_PORT.test(name ?? '')).map(({ port }) => port);
+}
+
+/** Declared, or named in its arguments. */
+function ownPorts(facts: Facts, { data: { replica } }: Fact<'failure'>): number[] {
+  const inArgs = containerTraitsOf(facts.observation.container)?.portsInArgs ?? [];
+  return [...replica.spec.ports.map(({ port }) => port), ...inArgs.map(Number)];
 }
 
 /** The kubelet fails to parse such a name as a number, and Istio's agent returns 400. */
@@ -39,11 +46,11 @@ function unknownName(facts: Facts): Hypothesis | null {
 }
 
 function provenByTest(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
-  const { probe, port, response, replica } = failure.data;
+  const { probe, port, response } = failure.data;
   const test = provenElsewhere(facts, failure.data);
   if (!test || test.data.endpoint.port === port) return null;
   // An app may open its ports one after another, so another port's response does not rule out a slow start.
-  const mayOpenLater = response.kind === 'refused' && replica.spec.ports.some((declared) => declared.port === port);
+  const mayOpenLater = response.kind === 'refused' && ownPorts(facts, failure).some((own) => own === port);
   return {
     support: mayOpenLater || test.data.route === 'portforward' ? 'sign' : 'proof',
     for: [failure, test],
@@ -59,9 +66,10 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
   const declared = replica.spec.ports.map((each) => each.port);
   const logged = (listeners?.data ?? []).filter(({ on }) => on !== 'loopback').map((each) => each.port);
   const sibling = facts.find('pass', (pass) => pass.where === 'pod' && pass.port !== null && pass.port !== port);
-  const undeclared = !declared.includes(port) && (appPorts(failure).length > 0 || sibling !== undefined);
+  const own = ownPorts(facts, failure);
+  const undeclared = !own.includes(port) && (appPorts(failure).length > 0 || sibling !== undefined);
   // A log that names only the container's other ports may be of an app that is half started.
-  const strays = logged.filter((each) => !declared.includes(each));
+  const strays = logged.filter((each) => !own.includes(each));
   const likely =
     response.kind === 'refused'
       ? undeclared || strays.length > 0
@@ -86,9 +94,7 @@ function suggestedByPorts(facts: Facts, failure: Fact<'failure'>): Hypothesis | 
   const brought =
     probe === 'readiness' && facts.find('rollout', ({ changes }) => changes.some((change) => change.includes(probe)));
   const ports =
-    declared.length > 0 && !declared.includes(port)
-      ? ` The container declares only ${listOf(declared.map(String))}.`
-      : '';
+    declared.length > 0 && !own.includes(port) ? ` The container declares only ${listOf(declared.map(String))}.` : '';
   return {
     support: likely ? 'sign' : 'fit',
     for: found(failure, logged.length > 0 && listeners, sibling, brought),
