@@ -1,12 +1,13 @@
 import { digest } from '../../inventory/identity';
 import type { ContainerSpec, PodSpec } from '../../model/kubernetes/records';
 import type { Replica, WorkloadContainer } from '../../model/kubernetes/workload';
+import { maskProbes } from '../../model/masking/masking';
 import { handlerOf, withDefaults, type ProbeType } from '../../model/probe/probe';
 
-// A sample is the latency of one handler in one image. Timing is no part of it.
+// A sample is the latency of one handler in one image. Timing and secrets are no part of it.
 
 export function sampleDigest({ image, probes }: ContainerSpec, type: ProbeType): string {
-  const probe = probes[type];
+  const probe = maskProbes({ [type]: probes[type] })[type];
   return digest([image, probe && handlerOf(withDefaults(probe))]);
 }
 
