@@ -10,6 +10,9 @@ const TIME_LIMIT_SECONDS = 10;
 const SIZE_LIMIT_MB = 16;
 const MAX_QUOTE_LENGTH = 200;
 
+/** A remark on the query. Any other warning tells of data that could not be read, as from a store of Thanos. */
+const REMARK = /^PromQL (?:info|warning)/;
+
 const point = z.tuple([z.number(), z.string()]);
 const metric = z.record(z.string(), z.string());
 
@@ -21,7 +24,11 @@ const seriesSchema = z.union([
 
 const replySchema = z.discriminatedUnion('status', [
   z.object({ status: z.literal('error'), error: z.string() }),
-  z.object({ status: z.literal('success'), data: z.object({ result: z.array(seriesSchema) }) }),
+  z.object({
+    status: z.literal('success'),
+    data: z.object({ result: z.array(seriesSchema) }),
+    warnings: z.array(z.string()).nullish(),
+  }),
 ]);
 
 /** In milliseconds. */
@@ -102,11 +109,13 @@ export class PrometheusClient {
       throw isProbedeckError(error) ? error : this.#networkError(error);
     });
     const reply = parseReply(text);
-    if (reply?.status === 'error') {
-      const said = truncate(maskText(reply.error, login.secrets).replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
-      throw this.#error('rejected', `rejected a query: ${said}`);
-    }
     if (!reply) throw this.#unexpectedReply(status);
+    const quote = (said: string): string =>
+      truncate(maskText(said, login.secrets).replace(/\s+/g, ' '), MAX_QUOTE_LENGTH);
+    if (reply.status === 'error') throw this.#error('rejected', `rejected a query: ${quote(reply.error)}`);
+    const gap = reply.warnings?.find((warning) => !REMARK.test(warning));
+    // The past is read only once, so a gap in it would stay. The present is read again soon.
+    if (gap && (form.time || form.start)) throw this.#error('unreachable', `returned a partial result: ${quote(gap)}`);
     return samplesByTime(reply.data.result);
   }
 

@@ -122,6 +122,18 @@ describe('prometheusReader', () => {
     expect(error.message).not.toContain('hunter2');
   });
 
+  it('takes a partial result for the present, but not for the past', async () => {
+    const warned = async (warning) => {
+      const body = JSON.stringify({ ...JSON.parse(vector()), warnings: [warning] });
+      return prometheusReader(`http://${await serve((_request, response) => response.end(body))}`);
+    };
+    const readPast = ({ totals }) => totals.readBetween([{ namespace: 'shop', pattern: 'a' }], 1000, 2000);
+    const partial = await warned('receive series from store-0: connection refused');
+    expect(await partial.read(PODS)).toEqual(new Map());
+    await expect(readPast(partial)).rejects.toThrow('returned a partial result: receive series from store-0');
+    expect(await readPast(await warned('PromQL info: metric might not be a counter'))).toEqual(new Map());
+  });
+
   it('stops reading an answer that is too large', async () => {
     const host = await serve((_request, response) => response.write(Buffer.alloc(17 * 2 ** 20)));
     await expect(prometheusReader(`http://${host}`).read(PODS)).rejects.toMatchObject({ code: 'too-large' });
