@@ -342,6 +342,20 @@ configMapGenerator: [{name: web, files: [values.yaml=own.yaml], options: {disabl
     expect(await rendered(files)).toEqual({ timeouts: { 'a.yaml > a': 7, 'b.yaml > b': 2 }, problems: [] });
   });
 
+  it('takes no default for a timeout that a source which is not here may set', async () => {
+    const from = (name, reference) =>
+      flux('Kustomization', name, `{path: app, ${SOURCE}, postBuild: {substituteFrom: [${reference}]}}`);
+    const files = {
+      'app/web.yaml': workloadText('web', `${LIVENESS}\n  timeoutSeconds: \${TIMEOUT:=2}`),
+      'a.yaml': from('a', '{kind: Secret, name: settings}'),
+      'b.yaml': from('b', '{kind: ConfigMap, name: settings, optional: true}'),
+    };
+    expect(await rendered(files)).toEqual({
+      timeouts: { 'a.yaml > a': '${TIMEOUT:=2}', 'b.yaml > b': 2 },
+      problems: [],
+    });
+  });
+
   it('renders once what a bootstrap deploys again', async () => {
     const files = {
       ...overlayFiles(),

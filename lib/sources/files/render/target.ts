@@ -52,13 +52,19 @@ export interface Chart {
   unreadSources: string[];
 }
 
+/** Flux's post-build variables. */
+export interface Variables {
+  values: ReadonlyMap<string, string>;
+  /** A Secret, or a ConfigMap that cannot be read here, may set others. */
+  isPartial: boolean;
+}
+
 export interface Kustomization {
   type: 'kustomization';
   /** One that Flux deploys may have no kustomization.yaml. */
   folder: string;
   overlay: Overlay | null;
-  /** Flux's post-build variables. */
-  variables: ReadonlyMap<string, string> | null;
+  variables: Variables | null;
 }
 
 /** One thing to render: a chart with one set of values, or a kustomization. */

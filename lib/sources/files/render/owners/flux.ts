@@ -4,7 +4,7 @@ import { isJsonObject, listAt, stringAt, valueAt } from '../../../../model/colle
 import { chartIn, valuesInFile } from '../helm/chart-source';
 import { kustomizationIn } from '../kustomize/kustomize-files';
 import { RenderError } from '../render-error';
-import type { Owner } from '../target';
+import type { Owner, Variables } from '../target';
 import { dataOf, folderIn, referredTo } from './flux-references';
 import { valuesFrom } from './flux-values';
 import {
@@ -58,17 +58,21 @@ export const readHelmRelease: SourceReader = (owner, context) => {
   };
 };
 
-function variablesOf(owner: Owner, context: OwnerContext): Map<string, string> | null {
+function variablesOf(owner: Owner, context: OwnerContext): Variables | null {
   const postBuild = valueAt(specOf(owner), ['postBuild']);
   if (!isJsonObject(postBuild)) return null;
-  // A Secret's values would be shown wherever they land.
-  const configMaps = listAt(postBuild, ['substituteFrom']).filter((each) => stringAt(each, ['kind']) === 'ConfigMap');
-  const objects = configMaps.flatMap((each) => referredTo(each, owner, context) ?? []);
+  const sources = listAt(postBuild, ['substituteFrom']).map((reference) => {
+    const object = referredTo(reference, owner, context);
+    if (!object) return valueAt(reference, ['optional']) ? [] : undefined;
+    // A Secret's values would be shown wherever they land.
+    return object.entry.manifest.kind === 'ConfigMap' ? dataOf(object) : undefined;
+  });
   const inline = Object.entries(isJsonObject(postBuild.substitute) ? postBuild.substitute : {});
-  return new Map([
-    ...objects.flatMap((object) => [...(dataOf(object) ?? [])]),
+  const values = new Map([
+    ...sources.flatMap((data) => [...(data ?? [])]),
     ...inline.map(([name, value]) => [name, String(value)] as const),
   ]);
+  return { values, isPartial: sources.includes(undefined) };
 }
 
 export const readFluxKustomization: SourceReader = (owner, context) => {
