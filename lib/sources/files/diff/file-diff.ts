@@ -28,8 +28,8 @@ export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readon
   const mask = lineMasker(edited);
   const mark = getBOMEncoding(file.bytes);
   let whyNotApplicable = mark?.startsWith('utf-16') ? 'the file is UTF-16, and the diff is not' : null;
-  const show = (line: string): string => {
-    const masked = mask(line);
+  const show = (line: string, above?: string): string => {
+    const masked = mask(line, above);
     const shown = masked.replace(UNPRINTABLE, '\ufffd');
     if (masked !== line) whyNotApplicable ??= 'an env value or a secret in it is masked';
     if (shown !== masked) whyNotApplicable ??= 'control characters in it are replaced';
@@ -42,10 +42,11 @@ export function diffOf(file: ManifestFile, edited: ManifestFile, splices: readon
       newStart,
       oldLines: lines.filter(({ sign }) => sign !== '+').length,
       newLines: lines.filter(({ sign }) => sign !== '-').length,
-      lines: lines.flatMap((line) => {
+      lines: lines.flatMap((line, index) => {
+        const above = lines.slice(0, index).findLast(({ sign }) => sign === ' ' || sign === line.sign)?.text;
         const start = line.sign + (oldStart === 1 && mark === 'utf-8' && firsts.includes(line) ? BYTE_ORDER_MARK : '');
-        if (line.text.endsWith('\n')) return start + show(line.text.slice(0, -1));
-        return [start + show(line.text), '\\ No newline at end of file'];
+        if (line.text.endsWith('\n')) return start + show(line.text.slice(0, -1), above);
+        return [start + show(line.text, above), '\\ No newline at end of file'];
       }),
     };
   });

@@ -9,6 +9,9 @@ import type { ManifestFile } from '../read/manifest-file';
 /** A string with an interpolation may have quotes inside it, and is taken to the end of its line. */
 const VALUE_FIELD =
   /(\bvalue["']?[ \t]{0,80}[:=][ \t]{0,80})("(?:(?![$%]\{)[^"\\]|\\.){0,4096}"|'(?:[^']|''){0,4096}'|\S.*)/g;
+/** In a JSON patch, the path of a probe's setting and the number that it gets. */
+const PROBE_NUMBER = /Probe\/[\w/]{1,60}["',\s]{1,80}value["']?: ?\d{1,10}\b/;
+const NUMBER_OR_VALUE = new RegExp(`${PROBE_NUMBER.source}|${VALUE_FIELD.source}`, 'g');
 const WORD = /[A-Za-z\d]+/g;
 /** No format folds or escapes it, and it is long enough to be masked as it is. */
 const ALWAYS_INTACT = /^[\w./:=+@-]{4,}$/;
@@ -81,8 +84,8 @@ function knownSecretsIn({ reading, candidates }: ManifestFile): KnownSecrets {
   return found;
 }
 
-/** Masks env values and secrets in a line of this file. */
-export function lineMasker(file: ManifestFile): (line: string) => string {
+/** Masks env values and secrets in a line of this file. `above` is the line before it. */
+export function lineMasker(file: ManifestFile): (line: string, above?: string) => string {
   const { secrets, words, envLines, plainHeaders } = knownSecretsIn(file);
   // As they read, and as they are written between quotes.
   const known = [...secrets, ...words].flatMap((secret) => [secret, secret.replaceAll("'", "''")]);
@@ -97,10 +100,12 @@ export function lineMasker(file: ManifestFile): (line: string) => string {
     const part = content.replace(/["'][,\]} ]{0,8}$/, '');
     return /\w/.test(part) && folded.includes(` ${part} `);
   };
-  return (line) => {
+  return (line, above = '') => {
     const content = line.trim();
     if (envLines.has(content) || secrets.has(content) || isPartOfValue(content)) return line.replace(content, MASKED);
-    const withoutValues = line.replace(VALUE_FIELD, (field, key: string, value: string) => {
+    if (/^"?value"?: \d+,?$/.test(content) && /Probe\/[\w/]{1,60}["',]*$/.test(above.trim())) return line;
+    const withoutValues = line.replace(NUMBER_OR_VALUE, (field, key: string | undefined, value: string) => {
+      if (!key) return field;
       const bare = /^["']?([\w.:/*-]*)["']?(?:[\s\]}]*$)/.exec(value)?.[1];
       return bare !== undefined && plainHeaders.has(bare) ? field : key + MASKED;
     });
