@@ -1,5 +1,4 @@
 import type { ReactNode } from 'react';
-import { toast } from 'sonner';
 
 interface EditorFormProps {
   /** For the submit button, which is in the dialog's footer. */
@@ -7,12 +6,14 @@ interface EditorFormProps {
   /** Why it cannot be submitted yet. */
   obstacle: string | null;
   onSubmit(): void;
+  /** Enter was pressed, despite the obstacle. */
+  onRefuse(): void;
   preview: ReactNode;
   children: ReactNode;
 }
 
 /** The fields, with what they would do beside them. */
-export function EditorForm({ id, obstacle, onSubmit, preview, children }: EditorFormProps): ReactNode {
+export function EditorForm({ id, obstacle, onSubmit, onRefuse, preview, children }: EditorFormProps): ReactNode {
   return (
     <div className="grid items-start gap-x-6 gap-y-4 md:grid-cols-2">
       <form
@@ -24,8 +25,7 @@ export function EditorForm({ id, obstacle, onSubmit, preview, children }: Editor
         }}
         // A form whose submit button is disabled ignores Enter.
         onKeyDown={({ key, target }) => {
-          if (key === 'Enter' && target instanceof HTMLInputElement && obstacle)
-            toast.info('Not applied', { id, description: obstacle });
+          if (key === 'Enter' && target instanceof HTMLInputElement && obstacle) onRefuse();
         }}
       >
         {children}

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { DryRun } from './use-dry-run';
 
@@ -17,7 +18,16 @@ export function obstacleOf({ conflict, invalid, unchanged, dryRun }: EditState):
   return dryRun.pending || !dryRun.change ? 'Wait for the dry run to finish.' : null;
 }
 
-/** For the footer on a narrow screen, where the preview is out of sight below the fields. */
-export function ObstacleNote({ obstacle }: { obstacle: string | null }): ReactNode {
-  return <p className="line-clamp-3 min-h-4 w-full text-xs wrap-anywhere text-muted md:hidden">{obstacle}</p>;
+/** For the footer: on a narrow screen, where the preview is out of sight, and on any once Enter was `refused`. */
+export function ObstacleNote({ obstacle, refused }: { obstacle: string | null; refused: boolean }): ReactNode {
+  return (
+    <p className={clsx('line-clamp-3 min-h-4 w-full text-xs wrap-anywhere text-muted', !refused && 'md:hidden')}>
+      {refused && (
+        <span role="status" className="font-medium text-warn">
+          Not applied yet.{' '}
+        </span>
+      )}
+      {obstacle}
+    </p>
+  );
 }

@@ -47,6 +47,7 @@ interface ProbeEditorProps {
 
 export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProps): ReactNode {
   const formId = useId();
+  const [refused, setRefused] = useState(false);
   const [base, setBase] = useState(container);
   const original = base.probes[type];
   const [draft, setDraft] = useState(() => toDraft(original ?? startingProbe(container, type)));
@@ -127,7 +128,7 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
       onClose={onClose}
       footer={
         <>
-          {mode !== 'snippet' && <ObstacleNote obstacle={obstacle} />}
+          {mode !== 'snippet' && <ObstacleNote obstacle={obstacle} refused={refused} />}
           {submit.error && !conflict && <FooterError error={submit.error} />}
           {limits.removal && !removing && (
             <div className="mr-auto">
@@ -170,7 +171,13 @@ export function ProbeEditor({ container, type, modes, onClose }: ProbeEditorProp
         </>
       }
     >
-      <EditorForm id={formId} obstacle={obstacle} onSubmit={submit.mutate} preview={outcome()}>
+      <EditorForm
+        id={formId}
+        obstacle={obstacle}
+        onSubmit={submit.mutate}
+        onRefuse={() => setRefused(true)}
+        preview={outcome()}
+      >
         <ModeChoice container={base} modes={modes} value={mode} onChange={setMode} />
         {!removing && limits.handler && <LockedHandler probe={original} reason={limits.handler} />}
         {!removing && !limits.handler && <HandlerFields {...form} ports={base.ports} />}

@@ -39,6 +39,7 @@ interface CheckEditorProps {
 
 export default function CheckEditor({ healthCheck, start, onClose }: CheckEditorProps): ReactNode {
   const formId = useId();
+  const [refused, setRefused] = useState(false);
   const [base, setBase] = useState(healthCheck);
   const [draft, setDraft] = useState(() => toCheckDraft(start));
   const edit = toCheckEdit(base, draft);
@@ -124,7 +125,7 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
       onClose={onClose}
       footer={
         <>
-          <ObstacleNote obstacle={obstacle} />
+          <ObstacleNote obstacle={obstacle} refused={refused} />
           {submit.error && !conflict && <FooterError error={submit.error} />}
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" form={formId} variant="primary" disabled={obstacle !== null} busy={submit.isPending}>
@@ -133,7 +134,13 @@ export default function CheckEditor({ healthCheck, start, onClose }: CheckEditor
         </>
       }
     >
-      <EditorForm id={formId} obstacle={obstacle} onSubmit={submit.mutate} preview={outcome()}>
+      <EditorForm
+        id={formId}
+        obstacle={obstacle}
+        onSubmit={submit.mutate}
+        onRefuse={() => setRefused(true)}
+        preview={outcome()}
+      >
         <div className="grid grid-cols-2 items-start gap-3 sm:grid-cols-3">{fieldsIn(base.fields).map(input)}</div>
         {base.check && <CheckWhatIf before={base} after={problems.length > 0 ? base : withEdit(base, edit)} />}
       </EditorForm>

@@ -18,7 +18,7 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
     <Link
       href={href}
       aria-current={current ? 'page' : undefined}
-      className="flex h-12 items-center gap-1.5 px-1.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink aria-[current]:shadow-[inset_0_-2px_var(--color-accent)] sm:px-3"
+      className="flex h-12 items-center gap-1.5 px-0.5 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink aria-[current]:shadow-[inset_0_-2px_var(--color-accent)] sm:px-3"
     >
       {children}
     </Link>

@@ -2,8 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { NuqsAdapter } from 'nuqs/adapters/next/app';
-import { useState, type CSSProperties, type ReactNode } from 'react';
-import { Toaster } from 'sonner';
+import { useState, type ReactNode } from 'react';
 import type { Account } from '@/lib/model/api/people';
 import { useContextRefusal } from '../api/context-queries';
 import { useLiveUpdates } from '../api/use-live-updates';
@@ -18,13 +17,7 @@ import { ScreenGate } from './screen-gate';
 import { TabTitle } from './tab-title';
 import type { Theme } from './theme';
 import { ThemeProvider } from './theme-provider';
-
-const TOAST_COLOURS = {
-  '--normal-bg': 'var(--color-surface)',
-  '--normal-text': 'var(--color-ink)',
-  '--normal-border': 'var(--color-edge)',
-  fontFamily: 'inherit',
-} as CSSProperties;
+import { Toasts } from './toasts';
 
 function newQueryClient(): QueryClient {
   return new QueryClient({
@@ -53,6 +46,7 @@ function Frame({ account, children }: { account: Account | null; children: React
       <main id="main" tabIndex={-1} className="relative min-h-0 flex-1 overflow-y-auto outline-none">
         <ScreenGate refusal={refusal}>{children}</ScreenGate>
       </main>
+      <Toasts />
     </div>
   );
 }
@@ -82,13 +76,6 @@ export function Shell({ theme, account, homeContext, children }: ShellProps): Re
           </ThemeProvider>
         </TabContextProvider>
       </NuqsAdapter>
-      {/* Rows have their name on the left and their button on the right. */}
-      <Toaster
-        position="bottom-center"
-        closeButton
-        style={TOAST_COLOURS}
-        toastOptions={{ classNames: { description: 'text-muted!', closeButton: 'bg-surface! text-ink! border-edge!' } }}
-      />
     </QueryClientProvider>
   );
 }

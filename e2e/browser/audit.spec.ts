@@ -97,20 +97,28 @@ test('a batch that is partly undone shows the workload that still has its change
   await expect(page.getByRole('list', { name: 'Finished' })).not.toContainText('web');
 });
 
-test("a change's toast covers no button, its row follows the namespace, and Undo keeps the focus", async ({
+test("on a phone, a change's toast covers no button, its row follows the namespace, and Undo keeps the focus", async ({
   page,
   launch,
 }) => {
+  await page.setViewportSize({ width: 390, height: 700 });
   await launch(['-f', writeFolder().folder]);
   await openContainer(page, 'web / app');
   const editor = await openEditor(page, 'Edit liveness probe');
   await editor.getByLabel('Failure threshold').fill('3');
   await editor.getByRole('button', { name: 'Apply' }).click();
+  await expect(editor).toBeHidden();
+  // The toast would be over this button.
+  await openEditor(page, 'Edit liveness probe');
+  await editor.getByRole('button', { name: 'Cancel' }).click();
   await goTo(page, 'Triage');
   const change = page.getByRole('listitem', { name: 'Change on web' });
-  const toastBox = await toast(page, 'Applied to web').boundingBox();
-  const buttonBox = await change.getByRole('button').first().boundingBox();
-  expect(toastBox.x + toastBox.width).toBeLessThan(buttonBox.x);
+  const applied = toast(page, 'Applied to web');
+  const overlap = async () => {
+    const [main, own] = [await page.getByRole('main').boundingBox(), await applied.boundingBox()];
+    return main.y + main.height - own.y;
+  };
+  await expect.poll(overlap).toBeLessThanOrEqual(0);
 
   await page.evaluate(() => history.pushState(null, '', '?namespace=elsewhere'));
   await expect(change).toBeHidden();
@@ -119,6 +127,22 @@ test("a change's toast covers no button, its row follows the namespace, and Undo
   await change.getByRole('button', { name: 'Undo' }).press('Enter');
   await expect(change).toContainText('Undone');
   await expect(change).toBeFocused();
+});
+
+test('an edit of a file has nothing to make permanent, and is reverted once it is discarded', async ({
+  page,
+  launch,
+}) => {
+  const { folder } = writeFolder();
+  const probedeck = await launch(['-f', folder]);
+  const { id } = await probedeck.container('shop', 'web');
+  await probedeck.api('changes', { containerId: id, probes: { liveness: { failureThreshold: 3 } } });
+  await goTo(page, 'Changes');
+  const change = page.getByRole('listitem', { name: 'Change on web' });
+  await expect(change.getByRole('button')).toHaveText(['Undo']);
+  writeFileSync(join(folder, 'web.yaml'), FILES['web.yaml']);
+  await expect(change).toContainText('Reverted');
+  await expect(change.getByRole('button')).toHaveCount(0);
 });
 
 test('a field is set in the selected containers, and the editor shows what an edit does to the audit', async ({

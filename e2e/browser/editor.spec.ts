@@ -110,7 +110,7 @@ test('says why it cannot apply, on a phone and on Enter, and hints at likely mis
   await page.route('**/api/changes?*', () => undefined);
   await editor.getByLabel('Period (s)', { exact: true }).fill('4');
   await page.keyboard.press('Enter');
-  await expect(toast(page, 'Not applied')).toContainText('Wait for the dry run to finish.');
+  await expect(editor).toContainText('Not applied yet. Wait for the dry run to finish.');
 
   await editor.getByRole('radio', { name: 'Exec' }).check();
   await editor.getByRole('button', { name: 'Add argument' }).click();
