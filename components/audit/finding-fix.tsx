@@ -11,8 +11,6 @@ interface FindingFixProps {
   containerId: string;
   /** Why the container cannot be changed from here. */
   locked: string | null;
-  /** The page shows the container's verdict. */
-  besideVerdict?: boolean;
 }
 
 /** A preview of the fix where there is a safe one, and otherwise the editor. */
@@ -20,13 +18,11 @@ export function FindingFix({
   finding: { rule, probe, fix, inTriage, silenced },
   containerId,
   locked,
-  besideVerdict,
 }: FindingFixProps): ReactNode {
   const labelId = useId();
   const readOnly = useStatus().data?.readOnly;
   if (silenced !== null) return null;
   if (inTriage && !fix) {
-    if (besideVerdict) return null;
     return (
       <Link href={`/containers/${containerId}`} className="py-1 text-xs link">
         See its verdict first

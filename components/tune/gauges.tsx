@@ -56,8 +56,15 @@ function RiskSign({ headroom: { risk } }: { headroom: Headroom }): ReactNode {
   );
 }
 
-/** With `explained`, each gauge has its sentence under it. */
-export function Gauges({ headroom, explained }: { headroom: Headrooms; explained?: boolean }): ReactNode {
+interface GaugesProps {
+  headroom: Headrooms;
+  /** Each gauge has its sentence under it. */
+  explained?: boolean;
+  /** A sentence that is above them already. */
+  said?: string;
+}
+
+export function Gauges({ headroom, explained, said }: GaugesProps): ReactNode {
   return (
     <div className="@container">
       <dl className="grid grid-cols-2 gap-x-5 gap-y-3 @xl:grid-cols-4">
@@ -74,7 +81,9 @@ export function Gauges({ headroom, explained }: { headroom: Headrooms; explained
                 ) : (
                   <p className="mt-2 border-t pt-1.75 text-xs text-muted">no liveness probe</p>
                 )}
-                {explained && own && <p className="mt-1.5 text-xs text-pretty text-muted">{own.summary}</p>}
+                {explained && own && own.summary !== said && (
+                  <p className="mt-1.5 text-xs text-pretty text-muted">{own.summary}</p>
+                )}
               </dd>
             </div>
           );

@@ -3,7 +3,7 @@ import type { ContainerDetail } from '@/lib/model/api/container';
 import { useContainerTuning } from '../api/tuning-queries';
 import { Section } from '../ui/section';
 import { ContainerMeasurement } from './container-measurement';
-import { describeEvidence } from './describe-evidence';
+import { describeEvidence, headlineOf } from './describe-tuning';
 import { EvidenceCharts } from './evidence-charts';
 import { Gauges } from './gauges';
 import { NextStepText } from './next-step-text';
@@ -26,7 +26,8 @@ export function HeadroomSection({
     );
   }
   const { tuning, evidence } = data;
-  const { risk, summary, headroom, nextStep, inTriage } = tuning;
+  const { risk, headroom, nextStep, inTriage } = tuning;
+  const headline = inTriage ? 'It is failing, so the verdict above says what to change.' : headlineOf(tuning);
   // The verdict above offers the fix.
   const recommended = inTriage ? null : tuning.recommended;
   return (
@@ -36,9 +37,9 @@ export function HeadroomSection({
           <div className="flex min-w-0 flex-col gap-3">
             <div className="flex items-start gap-x-3 gap-y-2 wrap-anywhere max-sm:flex-col">
               <RiskBadge risk={risk} />
-              <p>{inTriage ? 'It is failing, so the verdict above says what to change.' : summary}</p>
+              <p>{headline}</p>
             </div>
-            <Gauges explained headroom={headroom} />
+            <Gauges explained said={headline} headroom={headroom} />
           </div>
           <div className="flex min-w-0 flex-col items-start gap-2 wrap-anywhere">
             {recommended && (

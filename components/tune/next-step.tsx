@@ -9,7 +9,7 @@ import { NextStepText } from './next-step-text';
 import { Recommendation } from './recommendation';
 
 export function NextStep({ tuning }: { tuning: Tuning }): ReactNode {
-  const { containerId, inTriage, recommended, nextStep, risk } = tuning;
+  const { containerId, inTriage, recommended, nextStep, risk, hasPods } = tuning;
   const change = useRecentChanges().find(({ steps }) => steps.some((step) => step.containerId === containerId));
   if (inTriage) {
     return (
@@ -27,7 +27,7 @@ export function NextStep({ tuning }: { tuning: Tuning }): ReactNode {
         </p>
       )}
       {recommended && <Recommendation tuning={tuning} recommended={recommended} />}
-      <ContainerMeasurement id={containerId} offered={risk === 'unknown' && !changing} />
+      <ContainerMeasurement id={containerId} offered={hasPods && risk === 'unknown' && !changing} />
       {nextStep && !changing && <NextStepText text={nextStep} />}
     </>
   );

@@ -3,13 +3,13 @@ import type { Tuning } from '@/lib/model/api/tuning';
 import type { ContainerSelection } from '../containers/use-selection';
 import { Link } from '../context/link';
 import { Checkbox } from '../ui/checkbox';
-import { describeEvidence } from './describe-evidence';
+import { describeEvidence, headlineOf } from './describe-tuning';
 import { Gauges } from './gauges';
 import { NextStep } from './next-step';
 import { RiskBadge } from './risk-badge';
 
 export function TuningRow({ tuning, selection }: { tuning: Tuning; selection: ContainerSelection }): ReactNode {
-  const { containerId, namespace, workload, name, risk, summary, headroom, evidence } = tuning;
+  const { containerId, namespace, workload, name, risk, headroom, evidence } = tuning;
   const title = `${workload.name} / ${name}`;
   return (
     <li
@@ -35,7 +35,7 @@ export function TuningRow({ tuning, selection }: { tuning: Tuning; selection: Co
         </div>
       </div>
       <div className="flex min-w-0 flex-col gap-2">
-        <p className="wrap-anywhere">{summary}</p>
+        <p className="wrap-anywhere">{headlineOf(tuning)}</p>
         <Gauges headroom={headroom} />
         <p className="text-xs text-muted">{describeEvidence(evidence)}</p>
       </div>

@@ -39,6 +39,7 @@ test('a slow service is found, guarded in the editor, and tuned in a batch that 
   await row.getByRole('link').click();
   const headroom = page.getByRole('region', { name: 'Headroom' });
   await expect(headroom.getByRole('figure', { name: 'Response time' })).toContainText('timeout 3 s');
+  await expect(page.getByRole('region', { name: 'Audit' })).toContainText('Its fix is the recommendation above.');
   await expectAccessible(page);
 
   const editor = await openEditor(page, 'Edit liveness probe');

@@ -113,7 +113,9 @@ describe('a probe that takes ten minutes to notice a hang', () => {
     expect(risk).toBe('lax');
     expect(recommended).toMatchObject({
       caution: null,
-      label: 'Liveness period 60 s → 5 s, timeout 30 s → 2 s, failure threshold 10 → 5; add a 5 min startup probe',
+      label:
+        'Add a startup probe (GET /healthz on port 8080); liveness period 60 s → 5 s, timeout 30 s → 2 s, failure threshold 10 → 5',
+      probes: { startup: { periodSeconds: 5, failureThreshold: 61 } },
     });
     expect(recommended.probes).toEqual({
       liveness: { periodSeconds: 5, timeoutSeconds: 2, failureThreshold: 5 },
@@ -138,7 +140,7 @@ describe('a probe that takes ten minutes to notice a hang', () => {
       timeoutSeconds: 2,
       failureThreshold: 4,
     });
-    expect(withReadiness(TEN_MINUTES).label).toContain('readiness to match');
+    expect(withReadiness(TEN_MINUTES).label).toMatch(/; readiness period \d+ s → /);
     const { probes } = withReadiness({ httpGet: { path: '/ready', port: 8080 }, failureThreshold: 6 });
     expect([probes.readiness, probes.liveness.failureThreshold]).toEqual([undefined, 11]);
   });

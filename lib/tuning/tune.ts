@@ -3,6 +3,7 @@ import { TUNING_RISKS, type Headrooms, type Recommendation, type Tuning } from '
 import { offersRollback, type Verdict } from '../model/api/verdict';
 import { probeOwnerOf, type WorkloadContainer } from '../model/kubernetes/workload';
 import { maskProbes } from '../model/masking/masking';
+import { describeChange } from '../model/probe/describe-change';
 import type { Evidence } from '../model/probe/evidence';
 import { PROBE_TYPES, type Probes } from '../model/probe/probe';
 import { applyEdits, combineEdits } from '../model/probe/probe-edit';
@@ -12,7 +13,6 @@ import { formatAge } from '../model/text/format';
 import type { Advice, TuningInput } from './advice';
 import { isTimingCause } from './disturbance';
 import { hangAdvice } from './hang-headroom';
-import { labelOf } from './label';
 import { responseAdvice } from './response-headroom';
 import { stallAdvice } from './stall-headroom';
 import { startAdvice } from './start-headroom';
@@ -43,7 +43,7 @@ function recommend(input: TuningInput, advisers = ADVISERS): Recommendation | nu
   const isHasty = taken.some(({ headroom }) => headroom.risk === 'lax') && evidence.watchedSeconds < DAY_SECONDS;
   return {
     probes: combineEdits(taken.map(({ change }) => change.edits)),
-    label: labelOf(before, probes),
+    label: describeChange(before, probes),
     effect: replay(evidence, before, probes)?.summary ?? 'The probe passes where it came close to failing.',
     reasoning: taken.map(({ change }) => change.reasoning).join(' '),
     workaround: false,
@@ -116,6 +116,7 @@ export function tune(container: WorkloadContainer, evidence: Evidence, verdict: 
     name: spec.name,
     ...judgement,
     ...(replicas.length === 0 && judgement.risk === 'unknown' && !verdict && { nextStep: 'It has no pod to measure.' }),
+    hasPods: replicas.length > 0,
     inTriage: verdict !== null,
     headroom: {
       response: advice.response?.headroom ?? null,

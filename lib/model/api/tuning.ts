@@ -52,6 +52,7 @@ export interface Tuning {
   risk: TuningRisk;
   /** Why it has that risk. */
   summary: string;
+  hasPods: boolean;
   /** It has a verdict, whose remedy is then the only thing that can be recommended. */
   inTriage: boolean;
   headroom: Headrooms;

@@ -1,5 +1,10 @@
-import type { EvidenceCounts } from '@/lib/model/api/tuning';
+import type { EvidenceCounts, Tuning } from '@/lib/model/api/tuning';
 import { countOf, formatAge, listOf } from '@/lib/model/text/format';
+
+/** The summary is that of the worst gauge, which would read as a warning where all are fine. */
+export function headlineOf({ risk, summary }: Tuning): string {
+  return risk === 'fine' ? 'Its probes fit what was measured.' : summary;
+}
 
 /** "Based on 1,200 responses and 3 starts, over 2 h." */
 export function describeEvidence({ watchedSeconds, responses, starts, stalls }: EvidenceCounts): string {
