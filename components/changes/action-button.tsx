@@ -6,7 +6,7 @@ import { toast } from 'sonner';
 import type { Container } from '@/lib/model/api/container';
 import { isProbedeckError } from '@/lib/model/api/errors';
 import type { Action } from '@/lib/model/api/verdict';
-import { useAccess } from '../api/queries';
+import { useAccess, useStatus } from '../api/queries';
 import { Button } from '../ui/button';
 import { useChangeCommands, type EditedContainer } from './change-commands';
 
@@ -27,6 +27,7 @@ interface ActionButtonProps {
 export function ActionButton({ container, action, compact, optional, caution }: ActionButtonProps): ReactNode {
   const noteId = useId();
   const access = useAccess(container, action.kind);
+  const readOnly = useStatus().data?.readOnly;
   const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
     mutationFn: (request: Action['request']) => apply(container, request, caution),
@@ -48,7 +49,9 @@ export function ActionButton({ container, action, compact, optional, caution }: 
   const where =
     probeOwner && action.kind === 'probes' ? ` The change is written to ${probeOwner.kind} ${probeOwner.name}.` : '';
   const takeBack = refused ? undefined : access?.takeBack;
-  const note = refused ? access.reason : action.effect + where;
+  // The header says that the source is read-only, so the rows need not repeat it.
+  const isReadOnly = refused && access.reason === readOnly;
+  const note = refused && !isReadOnly ? access.reason : action.effect + where;
   if (verdict?.provisional && action.kind === 'probes')
     return <p className="text-xs text-muted">Reading the container log…</p>;
   return (
@@ -60,7 +63,8 @@ export function ActionButton({ container, action, compact, optional, caution }: 
         className={clsx('max-w-full', !compact && 'h-auto! min-h-8 py-1')}
         busy={isPending}
         disabled={!access?.allowed}
-        aria-describedby={noteId}
+        aria-describedby={isReadOnly ? undefined : noteId}
+        title={isReadOnly ? readOnly : undefined}
         // The second click of a double click could land on the row that has taken this one's place.
         onClick={({ detail }) => detail <= 1 && mutate(action.request)}
       >

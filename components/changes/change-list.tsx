@@ -117,8 +117,8 @@ export function ChangeItem({
         ))}
         <details onToggle={(event) => setOpen(event.currentTarget.open)}>
           <summary className="w-fit cursor-pointer py-1 text-xs text-muted hover:text-ink">
-            {target.kind} {target.name} in {formatNamespace(target)} · by {actor} · <Ago time={createdAt} /> · diff and
-            log
+            {target.kind} {target.name} in {formatNamespace(target)} · by {actor} · <Ago time={createdAt} /> ·{' '}
+            {isFiles ? 'diff' : 'diff and log'}
           </summary>
           {open && <ChangeDetails change={change} />}
         </details>

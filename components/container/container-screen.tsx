@@ -4,6 +4,7 @@ import { SearchX } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import type { ReactNode } from 'react';
 import { isProbedeckError } from '@/lib/model/api/errors';
+import { isManifests } from '@/lib/model/api/status';
 import { countOf } from '@/lib/model/text/format';
 import { formatLocation } from '@/lib/model/files/location';
 import { useChanges, useContainer, useStatus } from '../api/queries';
@@ -51,6 +52,7 @@ function Missing({ error, onRetry }: { error: Error | null; onRetry(): unknown }
 export function ContainerScreen({ id }: { id: string }): ReactNode {
   const { data: container, error, refetch } = useContainer(id);
   const changes = useChanges({ containerId: id, limit: 10 }).data?.pages[0]?.changes ?? [];
+  const source = useStatus().data?.source;
   const [editing] = useQueryState('edit');
   // A server that has just restarted does not know the container yet, and an open editor must keep its draft.
   if (!container || (isProbedeckError(error, 'not-found') && !editing)) {
@@ -61,6 +63,8 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
     );
   }
   const { workload, name, namespace, role, restarts, location } = container;
+  // Manifests have no pods, unless a dump is beside them.
+  const runs = !source || !isManifests(source) || container.pods.total > 0;
   const subtitle = [
     `${ROLES[role]} of a ${workload.kind} in ${namespace}`,
     location?.environment && `Rendered for ${location.environment}`,
@@ -70,7 +74,7 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
     <Page
       title={`${workload.name} / ${name}`}
       subtitle={subtitle.filter(Boolean).join(' · ')}
-      actions={<SummaryButton container={container} changes={changes} />}
+      actions={runs && <SummaryButton container={container} changes={changes} />}
     >
       <IncidentNotice container={container} />
       <Diagnosis container={container} />
@@ -87,11 +91,15 @@ export function ContainerScreen({ id }: { id: string }): ReactNode {
           <TestSection container={container} />
         </>
       )}
-      <HistorySection id={id} />
+      {runs && <HistorySection id={id} />}
       <Facts container={container} />
-      <Pods container={container} />
-      <Events events={container.events} withheld={container.eventsWithheld} />
-      <PreviousLog container={container} />
+      {runs && (
+        <>
+          <Pods container={container} />
+          <Events events={container.events} withheld={container.eventsWithheld} />
+          <PreviousLog container={container} />
+        </>
+      )}
     </Page>
   );
 }

@@ -50,8 +50,8 @@ function ProbeCell({ type, probes }: { type: ProbeType; probes: Probes }): React
     return setting.state === 'unknown' ? '?' : setting.value;
   };
   const handler = describeHandler(probe);
-  // The column is narrow, and the words "on port" would push the port itself out of it.
-  const shortHandler = probe.exec ? handler : handler.replace(' on port ', ' · ');
+  // The column is narrow, and "GET" and "on port" would push the port itself out of it.
+  const shortHandler = probe.exec ? handler : handler.replace('GET ', '').replace(' on port ', ' · ');
   return (
     <Lines
       title={[handler, ...describeProbe(type, probe, probes.startup !== null)].join('\n')}

@@ -17,8 +17,8 @@ function FindingFix({ finding: { healthCheckId, fix, advice, silenced } }: { fin
   if (readOnly) return <p className="text-xs">Fix: {fix.label}</p>;
   const open = (): void => navigate(`/health-checks/${healthCheckId}?${new URLSearchParams({ edit: fix.label })}`);
   return (
-    <Button small icon={Wrench} title={fix.label} className="max-w-full" onClick={open}>
-      <span className="truncate">{fix.label}…</span>
+    <Button small icon={Wrench} className="h-auto! max-w-full py-1" onClick={open}>
+      <span className="text-left whitespace-normal">{fix.label}…</span>
     </Button>
   );
 }
