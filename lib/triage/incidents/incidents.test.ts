@@ -99,6 +99,19 @@ describe('a root', () => {
     expect(verdicts.app0).toMatchObject({ cause: 'dependency', remedy: null });
   });
 
+  it.each([
+    [10, 'look healthy', 'Fix postgres first'],
+    [60, 'stopped restarting', 'Remove that dependency'],
+  ])('that is well again, with callers that have run for %i s: %s', (started, summary, advice) => {
+    const loop = looping(httpStatus(503));
+    const events = loop.events.map((event) => ({ ...event, last: started + 1 }));
+    const pods = [{ ...loop, started, ended: { ...loop.ended, at: started + 1 }, events }];
+    const callers = many(2, (name) => ({ name, pods, log: 'Error: connect ECONNREFUSED postgres:5432' }));
+    expect(triageOf([...callers, { name: 'postgres', pods: [{}] }]).incidents).toMatchObject([
+      { root: { name: 'postgres' }, summary: has(summary), advice: has(advice) },
+    ]);
+  });
+
   it('may be scaled to zero', () => {
     expect(triageOf([caller('api', 240, 'postgres'), { name: 'postgres', pods: [] }]).incidents).toMatchObject([
       { summary: has('scaled to zero') },

@@ -26,6 +26,10 @@ function withoutRoot({ suspects, members }: IncidentGroup): string {
     : `${began}, and no shared root cause was found.${alike}`;
 }
 
+function allRunAgain(members: Assessment[]): boolean {
+  return members.every(({ observation }) => observation.runsAgain);
+}
+
 function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): string {
   const name = describeRoot(root);
   const [worst] = own;
@@ -36,14 +40,15 @@ function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): 
     if (kind === 'node' && data.name === root.name)
       return `${name} reports ${listOf(data.pressures)}, and ${failing(others)} with it.`;
     if (kind !== 'callee' || rootKey(data.ref) !== rootKey(root)) continue;
-    return data.state === 'empty'
-      ? `${name} is scaled to zero, and ${failing(others)} with it.`
+    if (data.state === 'empty') return `${name} is scaled to zero, and ${failing(others)} with it.`;
+    return allRunAgain(others)
+      ? `${name} looks healthy, and its callers have stopped restarting.`
       : `${failing(others)} at the same time. All of them call ${name}, whose own pods look healthy.`;
   }
   return `${failing(others)} ${root.kind === 'Node' ? 'on' : 'because of'} ${name}.`;
 }
 
-function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | null {
+function adviceFor(root: IncidentRoot | null, own: Assessment[], others: Assessment[]): string | null {
   if (!root)
     return 'Before you change a probe, check what these workloads share: a database, DNS, the network or the nodes.';
   const killed = others.filter(
@@ -52,7 +57,10 @@ function adviceFor(root: IncidentRoot | null, others: Assessment[]): string | nu
       failures.some(({ probe, trouble }) => probe === 'liveness' && trouble === 'restarting'),
   );
   if (killed.length === 0) return null;
-  return `Restarts are not helping: the liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}. Fix ${root.name} first, then remove that dependency from those probes.`;
+  const dependence = `liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}`;
+  return allRunAgain([...own, ...others])
+    ? `The ${dependence}. Remove that dependency from those probes, or its next failure restarts them again.`
+    : `Restarts are not helping: the ${dependence}. Fix ${root.name} first, then remove that dependency from those probes.`;
 }
 
 function describe(group: IncidentGroup): Incident {
@@ -73,7 +81,7 @@ function describe(group: IncidentGroup): Incident {
     containerIds: ordered.map(({ observation }) => observation.container.id),
     rootContainers: own.length,
     changes: rolledOut?.verdict.rollout?.changes ?? [],
-    advice: adviceFor(root, others),
+    advice: adviceFor(root, own, others),
     timeline: incidentTimeline(ordered),
   };
 }

@@ -24,14 +24,23 @@ export interface Observation {
   /** For how long its pods had run before. */
   secondsHealthy: number;
   recovered: boolean;
+  /** Its loop has stopped, though perhaps not yet for long enough to call it recovered. */
+  runsAgain: boolean;
 }
 
 /** Long enough that a loop would have shown itself. */
 const PROVEN_AFTER_SECONDS = 120;
+/** Longer than most apps take to fail at their start. */
+const RUNS_AGAIN_AFTER_SECONDS = 20;
 /** One end after so long a life is no loop. */
 const LONG_LIFE_SECONDS = 3600;
 
-function hasRecovered(container: WorkloadContainer, { replica, trouble }: Symptom, now: number): boolean {
+function hasRecovered(
+  container: WorkloadContainer,
+  { replica, trouble }: Symptom,
+  now: number,
+  leastSeconds = PROVEN_AFTER_SECONDS,
+): boolean {
   const { status, pod } = replica;
   if (!isActive(pod)) return isReplaced(container, replica);
   if (trouble !== 'restarting' || !status?.ready || !status.startedAt || !status.termination) return false;
@@ -39,7 +48,7 @@ function hasRecovered(container: WorkloadContainer, { replica, trouble }: Sympto
   const failedAt = lastOf(countedFailuresOf(replica, 'liveness'));
   const quiet = secondsBetween(Math.max(status.startedAt, failedAt), now);
   if (status.restarts === 1 && lifetime > LONG_LIFE_SECONDS) return failedAt <= status.startedAt;
-  return quiet > Math.max(PROVEN_AFTER_SECONDS, 2 * lifetime);
+  return quiet > Math.max(leastSeconds, 2 * lifetime);
 }
 
 /** Replicas that have run for a while with nothing wrong. */
@@ -83,6 +92,7 @@ export function observe(container: WorkloadContainer, around: ObservationContext
       since,
       secondsHealthy: 0,
       recovered: false,
+      runsAgain: false,
     };
   }
   const leading = symptoms
@@ -101,5 +111,6 @@ export function observe(container: WorkloadContainer, around: ObservationContext
     since: Math.min(...leading.map(({ onset }) => onset)),
     secondsHealthy: Math.max(...leading.map(({ secondsHealthy }) => secondsHealthy)),
     recovered: hasRecovered(container, worst, now),
+    runsAgain: symptoms.every((symptom) => hasRecovered(container, symptom, now, RUNS_AGAIN_AFTER_SECONDS)),
   };
 }
