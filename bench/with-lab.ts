@@ -1,6 +1,6 @@
 import { installLab, Lab, type LabOptions } from '../lab/lab';
 
-const LAB_PORT = 20443;
+const LAB_PORT = Number(process.env.PROBEDECK_TEST_LAB_PORT ?? 20443);
 
 /** A lab of the benchmark's own, for as long as `work` takes. */
 export async function withLab<Result>(
