@@ -1,7 +1,15 @@
+import { join } from 'node:path';
 import { installLab, Lab, whyLabCannotRun } from '../lab/lab';
 import { freePort } from './free-port';
+import { ROOT, SHOP_MANIFESTS } from './paths';
 
-/** Starts a new lab that holds every scenario. The caller takes it down; a start that fails leaves nothing behind. */
+async function deployShop(lab: Lab): Promise<void> {
+  await lab.kubectl(['apply', '-f', join(ROOT, 'demo', 'before-release.yaml')]);
+  await lab.kubectl(['rollout', 'status', 'deployment', '-n', 'shop', '--timeout=2m']);
+  await lab.kubectl(['apply', '-f', SHOP_MANIFESTS]);
+}
+
+/** Starts a new lab that runs the shop. The caller takes it down; a start that fails leaves nothing behind. */
 export async function startPracticeCluster(signal: AbortSignal): Promise<Lab> {
   const whyNoLab = await whyLabCannotRun();
   if (whyNoLab) throw new Error(whyNoLab);
@@ -11,7 +19,7 @@ export async function startPracticeCluster(signal: AbortSignal): Promise<Lab> {
   console.log(`Starting a one-node Kubernetes cluster in ${lab.dir}. It is removed on exit.`);
   try {
     await lab.up({ backoff: '10s', signal });
-    await lab.applyScenarios();
+    await deployShop(lab);
     return lab;
   } catch (cause) {
     await lab.down();

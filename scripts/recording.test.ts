@@ -12,9 +12,9 @@ describe('showsEveryLoop', () => {
     expect(showsEveryLoop(bundledRecording())).toBe(true);
   });
 
-  it('waits for the second restart of the slowest loop', () => {
+  it('waits for the restarts of the slowest loop', () => {
     const items = bundledRecording().items.map((item) =>
-      item.metadata.labels?.app === 'sessions'
+      item.metadata.labels?.app === 'catalog'
         ? { ...item, status: { containerStatuses: [{ restartCount: 1 }] } }
         : item,
     );

@@ -7,19 +7,18 @@ export interface Dump {
   items: {
     kind: string;
     metadata: { labels?: Record<string, string> };
-    status?: { containerStatuses?: ContainerStatus[]; initContainerStatuses?: ContainerStatus[] };
+    status?: { containerStatuses?: ContainerStatus[] };
   }[];
 }
 
-/** `sessions` hangs only after 45 s, so it is the last to loop; the others show that nothing was left behind. */
-const LOOPING_APPS = ['sessions', 'checkout', 'catalog', 'thumbnails', 'orders', 'agent'];
-const MIN_LOOP_RESTARTS = 2;
+const LOOPING_APPS = ['postgres', 'orders', 'payments', 'accounts', 'cart', 'checkout', 'catalog'];
+const MIN_LOOP_RESTARTS = 3;
 const OMITTED_KEYS = new Set(['managedFields', 'kubectl.kubernetes.io/last-applied-configuration']);
 
 function restartsOf(dump: Dump, app: string): number {
   return dump.items
     .filter((item) => item.kind === 'Pod' && item.metadata.labels?.app === app)
-    .flatMap(({ status }) => [...(status?.containerStatuses ?? []), ...(status?.initContainerStatuses ?? [])])
+    .flatMap(({ status }) => status?.containerStatuses ?? [])
     .reduce((sum, container) => sum + container.restartCount, 0);
 }
 

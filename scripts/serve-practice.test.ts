@@ -1,9 +1,11 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { installLab, Lab, whyLabCannotRun } from '../lab/lab';
+import { createPracticeRepository } from './practice-repository';
 import { serve } from './serve';
 import { servePractice } from './serve-practice';
 
 vi.mock('../lab/lab', { spy: true });
+vi.mock('./practice-repository');
 vi.mock('./serve');
 
 const lab = vi.mocked(Lab.prototype);
@@ -18,16 +20,25 @@ beforeEach(() => {
   vi.mocked(whyLabCannotRun).mockResolvedValue(null);
   vi.mocked(installLab).mockResolvedValue();
   vi.mocked(serve).mockResolvedValue(0);
-  for (const method of [lab.up, lab.applyScenarios, lab.down]) method.mockResolvedValue();
+  vi.mocked(createPracticeRepository).mockResolvedValue('/gitops');
+  lab.kubectl.mockResolvedValue('');
+  for (const method of [lab.up, lab.down]) method.mockResolvedValue();
 });
 
 describe('servePractice', () => {
   it("serves the lab under its label, with the user's flags last so that they win", async () => {
     await servePractice(['--port', '0'], neverAborted);
     expect(vi.mocked(serve).mock.lastCall?.[0].join(' ')).toMatch(
-      /^--kubeconfig .+admin\.kubeconfig --label Practice cluster --data-dir .+ --port 0$/,
+      /^--kubeconfig .+admin\.kubeconfig --label Practice cluster --data-dir .+ --repo \/gitops --port 0$/,
     );
     expect(lab.down).toHaveBeenCalledAfter(vi.mocked(serve));
+  });
+
+  it('serves the lab without a repository where Git fails, and says why', async () => {
+    vi.mocked(createPracticeRepository).mockRejectedValue(new Error('no Git'));
+    await servePractice([], neverAborted);
+    expect(vi.mocked(serve).mock.lastCall?.[0].join(' ')).toMatch(/^--kubeconfig (?!.*--repo)/);
+    expect(warnings).toEqual([expect.stringContaining('no Git')]);
   });
 
   it('takes the lab down when the CLI fails, and passes its status on', async () => {

@@ -1,7 +1,19 @@
 import { join } from 'node:path';
 import type { Lab } from '../lab/lab';
 import { startPracticeCluster } from './practice-cluster';
+import { createPracticeRepository } from './practice-repository';
 import { serve } from './serve';
+
+async function repositoryFlags(lab: Lab): Promise<string[]> {
+  try {
+    const repository = await createPracticeRepository(lab.dir);
+    console.log(`Their manifests are in the Git repository ${repository}.`);
+    return ['--repo', repository];
+  } catch (error) {
+    console.error(`Changes cannot be committed to a branch. ${(error as Error).message}`);
+    return [];
+  }
+}
 
 /** Serves the practice cluster or, where that cannot run, the recording of it. */
 export async function servePractice(flags: string[], signal: AbortSignal): Promise<number> {
@@ -20,7 +32,7 @@ export async function servePractice(flags: string[], signal: AbortSignal): Promi
     // The history is deleted with the cluster.
     const dataDir = join(lab.dir, 'probedeck-data');
     const labFlags = ['--kubeconfig', lab.kubeconfig(), '--label', 'Practice cluster', '--data-dir', dataDir];
-    return await serve([...labFlags, ...flags], signal);
+    return await serve([...labFlags, ...(await repositoryFlags(lab)), ...flags], signal);
   } finally {
     await lab.down();
   }

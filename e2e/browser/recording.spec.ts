@@ -1,8 +1,11 @@
 import { writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { workload } from '../support/manifests';
 import { expect, expectAccessible, goTo, test, troubleRow } from './fixtures';
 
 // These need no lab.
+
+const RECORDING = fileURLToPath(new URL('../../fixtures/dumps/scenarios.json', import.meta.url));
 
 test('the recording opens read-only, and says what it is', async ({ page, launch }) => {
   const probedeck = await launch(['--demo']);
@@ -25,7 +28,7 @@ test('the recording opens read-only, and says what it is', async ({ page, launch
 });
 
 test('search, filters and sort live in the URL', async ({ page, launch }) => {
-  await launch(['--demo']);
+  await launch(['-f', RECORDING]);
   await goTo(page, 'Containers');
   const names = page.getByRole('rowheader').getByRole('link');
   await page.getByLabel('Handler').selectOption('gRPC');

@@ -7,7 +7,8 @@ import { onTestFinished } from 'vitest';
 import { tempTree } from '../../scripts/temp-tree';
 import { BUILT_CLI } from '../support/probedeck';
 
-export const RECORDING = fileURLToPath(new URL('../../demo/recording.json', import.meta.url));
+/** A dump of the lab running all its scenarios. */
+export const RECORDING = fileURLToPath(new URL('../../fixtures/dumps/scenarios.json', import.meta.url));
 
 /** Runs the built command in an empty home folder, for one test at most. */
 export function runCli(flags: string[], { input = '' as string | Buffer, files = {}, env = {} } = {}) {

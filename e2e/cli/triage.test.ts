@@ -15,6 +15,20 @@ describe('probedeck triage', () => {
     expect(stdout).not.toContain('storefront');
   });
 
+  it('finds an incident, a bad release and two probe faults in the demo', async () => {
+    const { containers } = JSON.parse((await runCli(['triage', '-o', 'json', '--demo']).ended).stdout);
+    const found = containers.map(({ workload, verdict }) => [workload.name, verdict.cause, verdict.actions[0]?.kind]);
+    expect(found.sort()).toEqual([
+      ['accounts', 'dependency', undefined],
+      ['cart', 'crash', 'rollback'],
+      ['catalog', 'slow-start', 'probes'],
+      ['checkout', 'timeout', 'probes'],
+      ['orders', 'dependency', undefined],
+      ['payments', 'dependency', undefined],
+      ['postgres', 'oom', 'resources'],
+    ]);
+  });
+
   it('prints whole JSON for a dump on standard input', async () => {
     const { stdout } = await runCli(['triage', '-o', 'json', '-f', '-'], { input: readFileSync(RECORDING) }).ended;
     const { containers } = JSON.parse(stdout);

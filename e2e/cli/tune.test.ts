@@ -18,6 +18,13 @@ describe('probedeck tune', () => {
       expect(triaged.find(({ id }) => id === containerId).verdict.remedy.probes).toEqual(probes);
   });
 
+  it('has something to recommend for a healthy container of the demo', async () => {
+    const { containers } = JSON.parse((await runCli(['tune', '-o', 'json', '--demo']).ended).stdout);
+    expect(containers.filter(({ inTriage, recommended }) => !inTriage && recommended)).toMatchObject([
+      { recommended: { probes: { startup: {} } } },
+    ]);
+  });
+
   it('knows nothing of a manifest, and keeps its text from running in a spreadsheet', async () => {
     const containers = [app({ name: '\t@SUM(1,2)', livenessProbe: HTTP_PROBE })];
     const files = { 'web.json': JSON.stringify(workload('Deployment', '=cmd|"x"', { containers })) };

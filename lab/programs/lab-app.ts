@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import * as http from 'node:http';
 import * as http2 from 'node:http2';
 import * as https from 'node:https';
-import type { Server } from 'node:net';
+import { connect, type Server } from 'node:net';
 
 const {
   PORT = '8080',
@@ -15,6 +15,8 @@ const {
   DELAY_MS = '0', // before each answer; a list such as 20,20,1500 repeats
   HANG_AFTER_MS, // then it accepts connections and never answers
   CRASH_AFTER_MS, // then it exits with 1
+  REQUIRES, // the name of a variable, without which it exits with 1
+  CALLS, // HOST:PORT; over HTTP it answers 503 unless it can connect
   HOLD_MB, // from its start
   LEAK_MB_PER_S,
   TERM_EXIT = '143', // its exit code on SIGTERM, or "ignore"
@@ -35,8 +37,23 @@ function answer(send: () => void): void {
   setTimeout(send, delays[answers++ % delays.length]);
 }
 
+/** The lab has no DNS, and its pods share one network, so the port alone finds a callee that listens on 0.0.0.0. */
+function call(callee: string, report: (status: number) => void): void {
+  const socket = connect(Number(callee.split(':')[1]), '127.0.0.1', () => {
+    socket.destroy();
+    report(Number(STATUS));
+  });
+  socket.on('error', ({ code }: NodeJS.ErrnoException) => {
+    console.error(`health check failed: connect ${code} ${callee}`);
+    report(503);
+  });
+}
+
 function onHttp(request: http.IncomingMessage, response: http.ServerResponse): void {
-  answer(() => response.writeHead(request.url === HEALTH_PATH ? Number(STATUS) : 404).end());
+  const send = (status: number): void => answer(() => response.writeHead(status).end());
+  if (request.url !== HEALTH_PATH) send(404);
+  else if (CALLS) call(CALLS, send);
+  else send(Number(STATUS));
 }
 
 /** One uncompressed gRPC frame of two bytes: field 1 of a HealthCheckResponse. */
@@ -65,8 +82,8 @@ function listen(): void {
   createServer().listen(Number(PORT), BIND, () => console.log(`listening on ${BIND}:${PORT}`));
 }
 
-function crash(): void {
-  console.error('fatal: DATABASE_URL is not set');
+function crash(missing: string): void {
+  console.error(`fatal: ${missing} is not set`);
   process.exit(1);
 }
 
@@ -79,7 +96,8 @@ function leak(megabytesPerSecond: number): void {
 process.on('SIGTERM', () => {
   if (TERM_EXIT !== 'ignore') process.exit(Number(TERM_EXIT));
 });
-if (CRASH_AFTER_MS) setTimeout(crash, Number(CRASH_AFTER_MS));
+if (REQUIRES && !process.env[REQUIRES]) crash(REQUIRES);
+if (CRASH_AFTER_MS) setTimeout(crash, Number(CRASH_AFTER_MS), 'DATABASE_URL');
 if (HOLD_MB) held.push(Buffer.alloc(Number(HOLD_MB) * 2 ** 20, 1));
 // An array that nothing reads would be collected.
 process.on('exit', () => held.splice(0));

@@ -8,7 +8,7 @@ import { assess } from './assess';
 /** Events alone cannot tell this from a slow start: it takes the log, which a recording lacks. */
 const NEEDS_THE_LOG = 'bound-to-localhost';
 
-const source = await openFiles([fileURLToPath(new URL('../../demo/recording.json', import.meta.url))], []);
+const source = await openFiles([fileURLToPath(new URL('../../fixtures/dumps/scenarios.json', import.meta.url))], []);
 const inventory = new Inventory(source.key);
 source.start({ upsert: (record) => inventory.upsert(record), statusChanged() {} });
 const rows = [...inventory.takeChanged()]

@@ -8,7 +8,7 @@ import { startPracticeCluster } from '../practice-cluster';
 import { serializeRecording, showsEveryLoop, type Dump } from '../recording';
 import { runScript } from '../run-script';
 
-const KINDS = 'pods,deploy,rs,sts,ds,controllerrevisions,events';
+const KINDS = 'pods,deploy,rs,sts,controllerrevisions,services,events';
 const POLL_MS = 2000;
 const TIMEOUT_MS = 6 * 60_000;
 
@@ -19,13 +19,13 @@ async function dumpOnceLooping(lab: Lab, signal: AbortSignal): Promise<Dump> {
     if (showsEveryLoop(dump)) return dump;
     await setTimeout(POLL_MS, undefined, { signal });
   }
-  throw new Error('The scenarios did not reach their restart loops in time, so nothing was recorded.');
+  throw new Error('The workloads did not reach their restart loops in time, so nothing was recorded.');
 }
 
 await runScript(async (signal) => {
   const lab = await startPracticeCluster(signal);
   try {
-    console.log('Waiting for the restart loop of every scenario, which takes about two minutes.');
+    console.log('Waiting for the restart loops, which takes about a minute.');
     await writeFile(RECORDING, serializeRecording(await dumpOnceLooping(lab, signal), lab.dir));
   } finally {
     await lab.down();
