@@ -19,7 +19,7 @@ interface ActionButtonProps {
   compact?: boolean;
   /** The container is healthy without it, or another action is better. */
   optional?: boolean;
-  /** A reason to ask first, which the server does not know of. */
+  /** Said beside the button, before the server asks about it. */
   caution?: string | null;
 }
 
@@ -30,7 +30,7 @@ export function ActionButton({ container, action, compact, optional, caution }: 
   const readOnly = useStatus().data?.readOnly;
   const { apply } = useChangeCommands();
   const { mutate, isPending } = useMutation({
-    mutationFn: (request: Action['request']) => apply(container, request, caution),
+    mutationFn: (request: Action['request']) => apply(container, request),
     onError: (error, request): void => {
       const instead = isProbedeckError(error) ? error.details.instead : undefined;
       toast.error(`Could not apply the change to ${container.workload.name}`, {

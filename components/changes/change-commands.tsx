@@ -37,12 +37,11 @@ type Edit = { probes: ProbeEdits } | Action['request'];
 
 interface WriteOptions extends Pick<Confirmation, 'title' | 'confirmLabel' | 'subject'> {
   previewed?: boolean;
-  caution?: string | null;
 }
 
 interface ChangeCommands {
-  /** Always asks first if there is a `caution`. Resolves to null if the user cancels. Rejects with the server's error. */
-  apply(subject: EditedContainer, edit: Edit, caution?: string | null): Promise<Change | null>;
+  /** Resolves to null if the user cancels. Rejects with the server's error. */
+  apply(subject: EditedContainer, edit: Edit): Promise<Change | null>;
   /** Rejects with the server's error. */
   applyToCheck(healthCheck: HealthCheckView, settings: CheckEdit): Promise<Change>;
   /** Reports its own failure. */
@@ -70,14 +69,10 @@ function createCommands(
   async function write<Reply = Change>(
     path: string,
     body: object,
-    { previewed, caution, ...confirmation }: WriteOptions,
+    { previewed, ...confirmation }: WriteOptions,
   ): Promise<Reply | null> {
-    const confirm = async (risks: Confirmation['risks'], preview?: Change): Promise<Reply | null> =>
-      (await ask({ ...confirmation, preview, risks })) ? post<Reply>(path, { ...body, confirm: true }) : null;
     try {
-      if (!caution) return await post<Reply>(path, body);
-      const preview = await post<Change>(path, { ...body, dryRun: true });
-      return await confirm([{ message: caution }, ...preview.risks], preview);
+      return await post<Reply>(path, body);
     } catch (error) {
       if (!isProbedeckError(error, 'confirmation-required')) throw error;
       const { risks = [] } = error.details;
@@ -85,7 +80,8 @@ function createCommands(
       // The dialog still opens if the preview fails, but not for a rollback: only the preview says what that changes.
       const isRollback = risks.some(({ code }) => code === 'rollback');
       const preview = await (isRollback ? previewing : previewing?.catch(() => undefined));
-      return await confirm(risks, preview);
+      const isConfirmed = await ask({ ...confirmation, preview, risks });
+      return isConfirmed ? await post<Reply>(path, { ...body, confirm: true }) : null;
     } finally {
       refresh();
     }
@@ -138,7 +134,7 @@ function createCommands(
     return change;
   }
 
-  async function apply(subject: EditedContainer, edit: Edit, caution?: string | null): Promise<Change | null> {
+  async function apply(subject: EditedContainer, edit: Edit): Promise<Change | null> {
     const { id, revision, namespace, workload, probeOwner, direct } = subject;
     const target = ('probes' in edit && !direct && probeOwner) || workload;
     const request = { containerId: id, baseRevision: revision, idempotencyKey: newKey(), direct, ...edit };
@@ -148,7 +144,6 @@ function createCommands(
         : { title: 'Apply this change?', confirmLabel: 'Apply anyway' }),
       subject: `${target.kind} ${target.name} in ${namespace}`,
       previewed: true,
-      caution,
     });
     if (change) announce(change, `${target === workload ? '' : `${target.kind} `}${target.name}`);
     return change;

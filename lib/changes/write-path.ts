@@ -143,7 +143,7 @@ export class WritePath {
     intent: ChangeIntent,
     options: WriteOptions & { lock: OptimisticLock; undoes: string | null },
   ): Promise<StoredChange> {
-    const { source, store, lookup, contextRisks, onChange } = this.#options;
+    const { source, store, lookup, tunings, contextRisks, onChange } = this.#options;
     const { dryRun, confirm, lastCheck, lock, undoes, idempotency = null, batch = null } = options;
     const { client, writer, cluster } = this.connected(actor.identity);
     const { requests, restores } = intent;
@@ -155,7 +155,7 @@ export class WritePath {
       .flatMap(({ steps }) => steps.filter(isContainerStep));
     const { operations, ...plan } = await planChange(
       writer,
-      { source, lookup, inProgress, finder: client.finder },
+      { source, lookup, tunings, inProgress, finder: client.finder },
       intent,
     );
     const change: StoredChange = {

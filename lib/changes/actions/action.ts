@@ -6,7 +6,7 @@ import type { ContainerSpec, ObjectRef, Template } from '../../model/kubernetes/
 import type { FieldWrite, PatchOperation } from '../../owners/field-patch';
 import type { Finder, PatchResult, Source } from '../../sources/source';
 import type { Assessment } from '../../triage/assess';
-import type { AssessedContainer, ContainerLookup } from '../lookup';
+import type { AssessedContainer, ContainerLookup, TuningLookup } from '../lookup';
 import type { PatchTarget } from '../planning/target';
 
 // An action is one kind of change. To add one, give its stored step a type in lib/history/stored-change.ts,
@@ -41,6 +41,7 @@ export interface PlanContext {
   source: Source;
   finder: Finder | null;
   lookup: ContainerLookup;
+  tunings: TuningLookup;
   /** The steps of earlier changes whose outcome is not known yet. */
   inProgress: ContainerStep[];
 }

@@ -15,13 +15,10 @@ import type { WorkloadContainer } from '../../model/kubernetes/workload';
 
 const SEE_VERDICT = 'It has a verdict in Triage, which says what to change first.';
 
-/** `caution` is a reason to ask first that no dry run would find. */
-export type BulkOutcome = Ensured & { caution?: string | null };
-
 /** What a batch does to each container. */
 export interface BulkEdit {
   title: string;
-  editsFor(container: WorkloadContainer, findings: Finding[], tuning: Tuning | null): BulkOutcome;
+  editsFor(container: WorkloadContainer, findings: Finding[], tuning: Tuning | null): Ensured;
 }
 
 function skip(reason: string): Ensured {
@@ -44,14 +41,13 @@ function fixRule(id: string): BulkEdit {
   if (!rule) throw new ProbedeckError('bad-request', 'There is no such rule. docs/rules.md lists them.');
   return {
     title: `Fix: ${rule.title}`,
-    editsFor(_container, findings, tuning) {
+    editsFor(_container, findings) {
       const own = findings.filter((finding) => finding.rule === id);
       const open = own.filter(isOpen);
       const fixes = open.flatMap(({ fix }) => fix?.probes ?? []);
       if (own.length === 0) return skip('It has no such finding.');
       if (open.length === 0) return skip('Its finding is silenced.');
-      const caution = sameJson(fixes, [tuning?.recommended?.probes]) ? tuning?.recommended?.caution : null;
-      if (fixes.length > 0) return { probes: combineEdits(fixes), caution, skipped: null };
+      if (fixes.length > 0) return { probes: combineEdits(fixes), skipped: null };
       return skip(open.some(({ inTriage }) => inTriage) ? SEE_VERDICT : 'Its finding has no safe fix.');
     },
   };
@@ -93,7 +89,7 @@ const APPLY_RECOMMENDATIONS: BulkEdit = {
     const probes = tuning?.recommended?.probes;
     const silenced = probes && findings.find((finding) => !isOpen(finding) && sameJson(finding.fix?.probes, probes));
     if (silenced) return skip(`Its recommendation would fix ${silenced.rule}, which is silenced.`);
-    if (probes) return { probes, caution: tuning?.recommended?.caution, skipped: null };
+    if (probes) return { probes, skipped: null };
     if (!tuning) return skip('It has no probes.');
     return skip(
       tuning.risk === 'fine'

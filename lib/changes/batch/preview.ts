@@ -1,8 +1,8 @@
 import type { StoredItem } from '../../history/batch-store';
 import type { StoredChange } from '../../history/stored-change';
 import { workloadKey } from '../../inventory/identity';
+import type { Ensured } from '../../model/api/audit';
 import type { SkippedContainer } from '../../model/api/batch';
-import type { Risk } from '../../model/api/change';
 import type { Destination } from '../../model/kubernetes/destination';
 import { isProbedeckError } from '../../model/api/errors';
 import { sameJson } from '../../model/collections/json';
@@ -18,7 +18,7 @@ import { checkedEdits } from '../actions/probes/draft';
 import type { ContainerLookup } from '../lookup';
 import type { AssessedContainer } from '../lookup';
 import type { WritePath, WritePathOptions } from '../write-path';
-import type { BulkEdit, BulkOutcome } from './bulk-edits';
+import type { BulkEdit } from './bulk-edits';
 import { mapFew, refusalIn } from './failures';
 import { problemOf, containersRestartedBy } from './regression';
 
@@ -27,7 +27,6 @@ interface Candidate {
   probes: ProbeEdits;
   baseRevision: string;
   destination: Destination;
-  caution?: string | null;
 }
 
 interface Previewed {
@@ -47,16 +46,13 @@ function skipping({ container: { id, workload, spec } }: AssessedContainer, reas
   return { containerId: id, namespace, name: `${name} / ${spec.name}${file ? ` in ${file}` : ''}`, reason };
 }
 
-function candidateOf(
-  known: AssessedContainer,
-  { probes, skipped, caution }: BulkOutcome,
-): Candidate | SkippedContainer {
+function candidateOf(known: AssessedContainer, { probes, skipped }: Ensured): Candidate | SkippedContainer {
   const { container } = known;
   if (!probes) return skipping(known, skipped);
   try {
     const destination = destinationFor(container, { probes });
     checkedEdits(destination, container.spec.probes, probes);
-    return { known, probes, destination, caution, baseRevision: container.revision };
+    return { known, probes, destination, baseRevision: container.revision };
   } catch (error) {
     return skipping(known, refusalIn(error));
   }
@@ -82,9 +78,7 @@ function toItem(candidates: Some<Candidate>, dryRun: StoredChange, lookup: Conta
     revision: container.revision,
     probes,
   }));
-  const { steps, alsoReaches } = dryRun;
-  const cautions = new Set(candidates.flatMap(({ caution }) => caution ?? []));
-  const risks = [...dryRun.risks, ...[...cautions].map((message): Risk => ({ code: 'little-evidence', message }))];
+  const { steps, alsoReaches, risks } = dryRun;
   const ailments = containersRestartedBy(steps, lookup).flatMap((known) => problemOf(known) ?? []);
   const initial = { alsoReaches, ailments, skipped: null, excused: false, kept: null };
   const item = { ...initial, target: steps[0].target, edits, summary: summaryOf(steps), risks, hasPods: pods > 0 };

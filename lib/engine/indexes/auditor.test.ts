@@ -146,13 +146,6 @@ describe('a measured container', () => {
     expect(editsFor(container, findings, tune(container, evidence, null)).skipped).toMatch(/tight-timeout.*silenced/);
   });
 
-  it("asks first with Tune's caution, where a finding's fix makes a probe stricter", () => {
-    const [container, evidence] = [serviceWith({ periodSeconds: 60 }), answering(0.005, { watchedSeconds: 3600 })];
-    const { editsFor } = bulkEditOf({ type: 'fix', rule: 'lax-probe' }, DEFAULT_POLICY);
-    const { caution } = editsFor(container, findingsOf(container, evidence), tune(container, evidence, null));
-    expect(caution).toMatch(/stricter/);
-  });
-
   it('is judged by the same evidence in the editor', () => {
     const shift = (from, to) => {
       const known = { container: serviceWith({ timeoutSeconds: from }), assessment: null };

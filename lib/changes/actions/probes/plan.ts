@@ -1,8 +1,9 @@
 import type { ProbesStep } from '../../../history/stored-change';
 import type { Risk } from '../../../model/api/change';
+import { sameJson } from '../../../model/collections/json';
 import type { ProbeSelection } from '../../../model/kubernetes/template-diff';
-import { mapProbeTypes, typesIn, type SomeProbes } from '../../../model/probe/probe';
-import { changedTypes } from '../../../model/probe/probe-edit';
+import { mapProbeTypes, timingOf, typesIn, type SomeProbes } from '../../../model/probe/probe';
+import { applyEdits, changedTypes } from '../../../model/probe/probe-edit';
 import { newLoopOf } from '../../../model/probe/replay';
 import { baselineOf } from './baseline';
 import { failureBefore } from '../../planning/baseline';
@@ -54,6 +55,17 @@ function loopRisks({ request: { known, isUndo }, after }: ChangedStep, { lookup 
   return message ? [{ code: 'loop', message }] : [];
 }
 
+/** By the values, so that it is asked however a recommendation is applied. */
+function cautionRisks({ request: { known, isUndo }, after }: ChangedStep, { tunings }: DryRun): Risk[] {
+  const recommended = known && !isUndo ? tunings.tuningOf(known)?.recommended : null;
+  if (!known || !recommended?.caution) return [];
+  const advised = applyEdits(known.container.spec.probes, recommended.probes);
+  const isTaken = typesIn(advised).some((type) =>
+    sameJson(timingOf(advised[type] ?? null), timingOf(after[type] ?? null)),
+  );
+  return isTaken ? [{ code: 'little-evidence', message: recommended.caution }] : [];
+}
+
 async function planStep(
   step: ChangedStep,
   dryRun: DryRun,
@@ -71,7 +83,7 @@ async function planStep(
   });
   return {
     step: toStep(step, forecast, dryRun),
-    risks: [...loopRisks(step, dryRun), ...draft.risks, ...forecast.risks],
+    risks: [...loopRisks(step, dryRun), ...cautionRisks(step, dryRun), ...draft.risks, ...forecast.risks],
     warnings: forecast.warnings,
   };
 }
