@@ -4,15 +4,16 @@ const skipLab = process.env.PROBEDECK_SKIP_LAB;
 
 const WITHOUT_LAB = '{audit,environments,hcl,health-checks,hostile-text,recording,script-size,sign-in,storage}.spec.ts';
 const APART = [WITHOUT_LAB, 'editor.spec.ts', 'tune.spec.ts'];
+// These watch only a namespace of their own, and mostly wait for its workloads.
+const OWN_NAMESPACE = ['{batches,git,resources,saved-log}.spec.ts'];
 
-// Two lanes of about the same length. The tests of one lane run in turn, as they may share the lab's scenarios.
+// The tests of one lane run in turn, as they may share the lab's scenarios.
 const WITH_LAB = [
-  { name: 'scenarios', testIgnore: [...APART, 'git.spec.ts', 'outage.spec.ts'], workers: 1 },
+  { name: 'scenarios', testIgnore: [...APART, ...OWN_NAMESPACE, 'outage.spec.ts'], workers: 1 },
   { name: 'apart', testMatch: APART, workers: 1 },
-  // It mostly waits for its own workload.
-  { name: 'git', testMatch: 'git.spec.ts' },
+  { name: 'own-namespace', testMatch: OWN_NAMESPACE, workers: 1 },
   // It takes the lab offline. To run it alone, add --no-deps.
-  { name: 'outage', testMatch: 'outage.spec.ts', dependencies: ['scenarios', 'apart', 'git'] },
+  { name: 'outage', testMatch: 'outage.spec.ts', dependencies: ['scenarios', 'apart', 'own-namespace'] },
 ];
 
 export default defineConfig({

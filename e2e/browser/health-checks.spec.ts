@@ -32,3 +32,21 @@ test("a group's initial delay is edited in its file, and undone", async ({ page,
   await page.getByRole('button', { name: 'Initial delay 30 s → 5 min' }).click();
   await expect(editor.getByLabel('Initial delay')).toHaveValue('300');
 });
+
+test('Audit gives no totals until the health checks are there too', async ({ page, launch }) => {
+  const file = test.info().outputPath('main.tf');
+  writeFileSync(file, checkResource('tcp_health_check {}') + groupResource(healing(30)));
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route('**/api/health-checks*', (route) => released.then(() => route.continue()));
+  await launch(['-f', file]);
+  const audit = page.waitForResponse('**/api/audit*');
+  await goTo(page, 'Audit');
+  await (await audit).finished();
+  // By the time that a frame is drawn after this task, React has rendered that response.
+  await page.evaluate(() => new Promise((drawn) => setTimeout(() => requestAnimationFrame(drawn))));
+  await expect(page.getByText('Probe settings that could cause failures.')).toBeVisible();
+  await expect(page.getByText('No findings')).toBeHidden();
+  release();
+  await expect(page.getByText(/ in 1 health check\.$/)).toBeVisible();
+});

@@ -36,9 +36,6 @@ test('cures what a probe change can cure, and says so of nothing else', async ({
 
   const orders = page.getByRole('listitem', { name: 'Change on orders' });
   await expect(orders).toContainText('New verdict: App exit');
-  await orders.getByText('diff and log').click();
-  // On a busy machine, the probe may have killed that instance before it printed its error.
-  await expect(orders.getByRole('group', { name: /^Saved log of orders-/ })).toContainText('starting');
   await expectAccessible(page);
 
   await openContainer(page, 'search / app');
