@@ -14,7 +14,7 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
   return [
     // Records become rows with verdicts, and rows become recommendations and findings.
     { everyMs: 100, run: () => index.catchUp(signal) },
-    { everyMs: 2 * SECOND, run: () => index.reassessAll(signal) },
+    { everyMs: 2 * SECOND, run: () => index.reassessInRotation(signal) },
     { everyMs: SECOND, run: () => tunings.refresh(signal), when: isSynced },
     { everyMs: 5 * SECOND, run: () => findings.prepare(signal), when: isSynced },
 

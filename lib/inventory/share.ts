@@ -12,11 +12,11 @@ export function shareWith<Value>(fresh: Value, known: unknown): Value {
   if (!isComposite(fresh) || !isComposite(known) || Array.isArray(fresh) !== Array.isArray(known)) return fresh;
 
   const [keys, knownKeys] = [Object.keys(fresh), Object.keys(known)];
-  const copy = (Array.isArray(fresh) ? fresh.slice() : { ...fresh }) as Record<string, unknown>;
-  let same = keys.length === knownKeys.length;
-  for (const [index, key] of keys.entries()) {
-    if (key === knownKeys[index]) copy[key] = shareWith(fresh[key], known[key]);
-    same &&= key === knownKeys[index] && Object.is(copy[key], known[key]);
-  }
-  return (same ? known : copy) as Value;
+  const values = keys.map((key, index) => (key === knownKeys[index] ? shareWith(fresh[key], known[key]) : fresh[key]));
+  const isKept = (key: string, index: number): boolean => key === keys[index] && Object.is(values[index], known[key]);
+  if (keys.length === knownKeys.length && knownKeys.every(isKept)) return known as Value;
+  if (Array.isArray(fresh)) return values as Value;
+  const copy: Record<string, unknown> = { ...fresh };
+  keys.forEach((key, index) => (copy[key] = values[index]));
+  return copy as Value;
 }

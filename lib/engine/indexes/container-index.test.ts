@@ -169,9 +169,9 @@ function plainFindings(rows, auditor, query) {
     fixable: group.filter(isFixable).length,
     observed: group.filter(({ evidence }) => evidence).length,
   }));
-  const rankOf = ({ counts, observed }) => {
+  const rankOf = ({ key, counts, observed }) => {
     const worst = SEVERITIES.findIndex((severity) => counts[severity] > 0);
-    return [worst, observed === 0, -counts[SEVERITIES[worst]]];
+    return [worst, observed === 0, -counts[SEVERITIES[worst]], key];
   };
   return { all, hits, groups: sortedBy(groups, rankOf) };
 }
@@ -277,6 +277,29 @@ describe('work follows the workload that changed', () => {
     expect(audits).toHaveBeenCalledTimes(2);
     // Each namespace for either count, and the rows of the page with one more.
     expect(viewer.canSee).toHaveBeenCalledTimes(2 * NAMESPACES.length + 6);
+  });
+
+  it('counts the findings of a fleet without going through them', () => {
+    const looksAt = (size) => {
+      const [{ audit }, viewer] = [fleetOf(size), { canSee: vi.fn(() => true) }];
+      audit.findings(viewer, { offset: 0, limit: 5, silenced: false });
+      audit.overview(viewer, { by: 'rule', offset: 0, limit: 5, silenced: false });
+      return viewer.canSee.mock.calls.length;
+    };
+    expect(looksAt(300)).toBe(looksAt(30));
+  });
+
+  it('assesses 400 failing workloads again in five turns', async () => {
+    const { containers, rows } = setUp();
+    for (let index = 0; index < 400; index++) for (const part of [0, 1]) write(containers, index, part, 3);
+    containers.refresh();
+    const before = [...rows];
+    const left = [];
+    while (left.length < 5) {
+      await containers.reassessInRotation(signal);
+      left.push(before.filter((row) => rows.has(row)).length);
+    }
+    expect(left).toEqual([320, 240, 160, 80, 0]);
   });
 
   it.each([{ synced: true }, { problem: 'Pods cannot be listed.' }, { progress: { read: 1, total: 1 } }])(

@@ -18,6 +18,9 @@ import type { Config } from '../../config/config';
 import { compareValues } from './container-search';
 import { rowOf, type Row, type RowIndex } from './row';
 
+const MIN_REASSESSED = 50;
+const MAX_TURNS = 5;
+
 /** A verdict also changes with time alone: a start takes too long, or the last restart becomes old. */
 function dependsOnTime({ container, assessment }: Row): boolean {
   return (
@@ -55,6 +58,7 @@ export class ContainerIndex implements ContainerLookup {
   readonly #unjoined = new Set<string>();
   /** Changed, but put off until their pods have been listed. */
   readonly #awaitingPods = new Set<string>();
+  /** The one that was assessed longest ago comes first. */
   readonly #timeDependent = new Set<string>();
   /** As of the last refresh: the source's status is too slow to ask for with each container. */
   #staleSince: string | null = null;
@@ -90,9 +94,12 @@ export class ContainerIndex implements ContainerLookup {
 
   /** Assesses again every container whose verdict may change with time or with new evidence. */
   reassessAll(signal: AbortSignal): Promise<void> {
-    const observations = this.troubled().map(({ observation }) => observation);
-    this.#peers = new Peers(observations, this.#services, this.#now());
-    return inSlices([...this.#timeDependent], (key) => this.#reassess(key), signal);
+    return this.#reassessOldest(() => Infinity, signal);
+  }
+
+  /** As `reassessAll`, but hundreds of workloads take turns, so that an outage leaves time to answer requests. */
+  reassessInRotation(signal: AbortSignal): Promise<void> {
+    return this.#reassessOldest((all) => Math.max(MIN_REASSESSED, Math.ceil(all / MAX_TURNS)), signal);
   }
 
   /** For a container with new evidence. */
@@ -199,6 +206,13 @@ export class ContainerIndex implements ContainerLookup {
     this.#notify(rows[0] ?? former[0]);
   }
 
+  #reassessOldest(howMany: (all: number) => number, signal: AbortSignal): Promise<void> {
+    const observations = this.troubled().map(({ observation }) => observation);
+    this.#peers = new Peers(observations, this.#services, this.#now());
+    const keys = [...this.#timeDependent].slice(0, howMany(this.#timeDependent.size));
+    return inSlices(keys, (key) => this.#reassess(key), signal);
+  }
+
   #reassess(key: string): void {
     const former = this.#rowsByWorkload.get(key) ?? [];
     const now = this.#now();
@@ -221,7 +235,8 @@ export class ContainerIndex implements ContainerLookup {
     }
     if (rows.length > 0) this.#rowsByWorkload.set(key, rows);
     else this.#rowsByWorkload.delete(key);
-    this.#timeDependent[rows.some(dependsOnTime) ? 'add' : 'delete'](key);
+    this.#timeDependent.delete(key);
+    if (rows.some(dependsOnTime)) this.#timeDependent.add(key);
   }
 
   #drop(id: string): void {

@@ -6,19 +6,16 @@ import type { FindingQuery } from '../../model/api/requests';
 import type { Auditor } from './auditor';
 import { compareValues, matcher } from './container-search';
 import { CoverageTally, type Covered } from './coverage';
+import { FindingCounts, type FindingTraits } from './finding-counts';
 import type { Row, RowIndex } from './row';
 import { inSlices } from '../../sources/time-slices';
 import { SortedList } from './sorted-list';
 
 /** A finding, with all that it is filtered and counted by at hand. */
-export interface IndexedFinding extends Pick<Finding, 'rule' | 'severity'> {
+export interface IndexedFinding extends FindingTraits {
   row: Row;
   finding: Finding;
-  namespace: string;
   workload: string;
-  open: boolean;
-  fixable: boolean;
-  observed: boolean;
 }
 
 function hitsOf(row: Row, findings: Finding[]): IndexedFinding[] {
@@ -51,7 +48,7 @@ function hasPast({ view }: Row): boolean {
   return view.trouble !== null || view.lastTermination !== null || view.failures.length > 0;
 }
 
-type Scope = Pick<FindingQuery, 'q' | 'namespace'>;
+type Scope = Pick<FindingQuery, 'q' | 'namespace' | 'workload'>;
 
 function namespaceTest(viewer: Viewer, scope: Scope): (namespace: string) => boolean {
   return (namespace) => (!scope.namespace || namespace === scope.namespace) && viewer.canSee(namespace);
@@ -64,6 +61,7 @@ export class FindingIndex implements RowIndex {
   readonly #hitsByRow = new Map<Row, IndexedFinding[]>();
   readonly #hits = new SortedList(worstFirst);
   readonly #coverage = new CoverageTally();
+  readonly #counts = new FindingCounts();
   #catchingUp: Promise<void> | null = null;
 
   constructor(auditor: Pick<Auditor, 'findingsOf'>) {
@@ -76,7 +74,10 @@ export class FindingIndex implements RowIndex {
 
   delete(row: Row): void {
     if (this.#unaudited.delete(row)) return;
-    for (const hit of this.#hitsByRow.get(row) ?? []) this.#hits.delete(hit);
+    for (const hit of this.#hitsByRow.get(row) ?? []) {
+      this.#hits.delete(hit);
+      this.#counts.count(hit, -1);
+    }
     this.#hitsByRow.delete(row);
     this.#coverage.count(row, this.#auditor.findingsOf(row), -1);
   }
@@ -100,12 +101,22 @@ export class FindingIndex implements RowIndex {
     return tally.of(namespaceTest(viewer, scope));
   }
 
-  forEach(viewer: Viewer, scope: Scope, visit: (hit: IndexedFinding) => void): void {
+  /** Worst first, until `visit` returns false. */
+  forEach(viewer: Viewer, scope: Scope, visit: (hit: IndexedFinding) => unknown): void {
     for (const row of this.#unaudited) this.#audit(row);
     const [isWanted, matches] = [namespaceTest(viewer, scope), matcher({ q: scope.q })];
     this.#hits.walk((hit) => {
-      if (isWanted(hit.namespace) && (!scope.q || matches(hit.row))) visit(hit);
+      const isOfWorkload = !scope.workload || hit.workload === scope.workload;
+      return isOfWorkload && isWanted(hit.namespace) && (!scope.q || matches(hit.row)) ? visit(hit) : true;
     });
+  }
+
+  /** As `forEach`, in no order, and with findings that are alike given once where the scope allows. */
+  forEachAlike(viewer: Viewer, scope: Scope, visit: (traits: FindingTraits, count: number) => void): void {
+    if (scope.q || scope.workload) return this.forEach(viewer, scope, (hit) => void visit(hit, 1));
+    for (const row of this.#unaudited) this.#audit(row);
+    const isWanted = namespaceTest(viewer, scope);
+    this.#counts.forEach((traits, count) => isWanted(traits.namespace) && visit(traits, count));
   }
 
   #audit(row: Row): void {
@@ -113,7 +124,10 @@ export class FindingIndex implements RowIndex {
     const findings = this.#auditor.findingsOf(row);
     const hits = hitsOf(row, findings);
     this.#coverage.count(row, findings, 1);
-    for (const hit of hits) this.#hits.add(hit);
+    for (const hit of hits) {
+      this.#hits.add(hit);
+      this.#counts.count(hit, 1);
+    }
     this.#hitsByRow.set(row, hits);
     this.#unaudited.delete(row);
   }

@@ -6,29 +6,31 @@ import {
   type FindingGroup,
   type FixableRule,
   type FindingPage,
-  type Grouping,
   type ListedFinding,
 } from '../../model/api/audit-report';
 import type { Viewer } from '../../model/api/people';
 import type { AuditQuery, FindingQuery } from '../../model/api/requests';
 import type { Source } from '../../sources/source';
 import type { ContainerIndex } from '../indexes/container-index';
+import { compareValues } from '../indexes/container-search';
+import type { FindingTraits } from '../indexes/finding-counts';
 import type { FindingIndex, IndexedFinding } from '../indexes/finding-index';
+import type { Row } from '../indexes/row';
 import type { ReadParts } from '../parts';
 
-interface Tally extends Pick<FindingGroup, 'counts' | 'fixable' | 'observed'> {
-  worst: IndexedFinding;
+interface Tally extends Pick<FindingGroup, 'key' | 'counts' | 'fixable' | 'observed'> {
+  /** One of its containers, if it is a workload's and not a rule's. */
+  row: Row | undefined;
 }
 
-function fits(hit: IndexedFinding, query: FindingQuery): boolean {
-  const { severity, minSeverity, rule, workload, silenced, fixable } = query;
+function fits(hit: FindingTraits, query: FindingQuery): boolean {
+  const { severity, minSeverity, rule, silenced, fixable } = query;
   return (
     hit.open !== silenced &&
     (!severity || hit.severity === severity) &&
     (!minSeverity || isAtLeast(hit.severity, minSeverity)) &&
     (!rule || hit.rule === rule) &&
-    (fixable === undefined || hit.fixable === fixable) &&
-    (!workload || hit.workload === workload)
+    (fixable === undefined || hit.fixable === fixable)
   );
 }
 
@@ -40,7 +42,8 @@ function worstGroupFirst(a: Tally, b: Tally): number {
     has(b.counts[worst]) - has(a.counts[worst]) ||
     has(b.observed) - has(a.observed) ||
     has(b.observed * b.fixable) - has(a.observed * a.fixable) ||
-    b.counts[worst] - a.counts[worst]
+    b.counts[worst] - a.counts[worst] ||
+    compareValues(a.key, b.key)
   );
 }
 
@@ -67,20 +70,22 @@ export class AuditService {
     const { by, offset, limit } = query;
     this.#index.refreshForLists();
     const tallies = new Map<string, Tally>();
-    this.#findings.forEach(viewer, query, (hit) => {
-      if (!fits(hit, query)) return;
-      let tally = tallies.get(hit[by]);
-      if (!tally) tallies.set(hit[by], (tally = { worst: hit, counts: countSeverities([]), fixable: 0, observed: 0 }));
-      tally.counts[hit.severity]++;
-      tally.fixable += Number(hit.fixable);
-      tally.observed += Number(hit.observed);
-    });
+    const add = (key: string, traits: FindingTraits, count: number, row?: Row): void => {
+      if (!fits(traits, query)) return;
+      let tally = tallies.get(key);
+      if (!tally) tallies.set(key, (tally = { key, row, counts: countSeverities([]), fixable: 0, observed: 0 }));
+      tally.counts[traits.severity] += count;
+      if (traits.fixable) tally.fixable += count;
+      if (traits.observed) tally.observed += count;
+    };
+    if (by === 'rule') this.#findings.forEachAlike(viewer, query, (traits, count) => add(traits.rule, traits, count));
+    else this.#findings.forEach(viewer, query, (hit) => add(hit.workload, hit, 1, hit.row));
     const page = [...tallies.values()].sort(worstGroupFirst).slice(offset, offset + limit);
     return {
       synced: this.#source.status().synced,
       ...this.#findings.coverage(viewer, query),
       by,
-      groups: page.map((tally) => this.#viewGroup(tally, by)),
+      groups: page.map((tally) => this.#viewGroup(tally)),
       total: tallies.size,
     };
   }
@@ -88,13 +93,12 @@ export class AuditService {
   /** Worst first. */
   findings(viewer: Viewer, query: FindingQuery): FindingPage {
     this.#index.refreshForLists();
-    const findings: ListedFinding[] = [];
     let total = 0;
-    this.#findings.forEach(viewer, query, (hit) => {
-      if (!fits(hit, query)) return;
-      if (total++ >= query.offset && findings.length < query.limit) findings.push(this.#viewFinding(hit));
-    });
-    return { findings, total };
+    this.#findings.forEachAlike(viewer, query, (traits, count) => (total += fits(traits, query) ? count : 0));
+    const wanted = Math.min(total, query.offset + query.limit);
+    const hits: IndexedFinding[] = [];
+    this.#findings.forEach(viewer, query, (hit) => (fits(hit, query) ? hits.push(hit) : hits.length) < wanted);
+    return { findings: hits.slice(query.offset, wanted).map((hit) => this.#viewFinding(hit)), total };
   }
 
   /** The rules that have a fix for any of these containers, worst first. */
@@ -108,19 +112,14 @@ export class AuditService {
     return { rules: [...counts].map(([id, containers]) => ({ id, title: titleOf(id), containers })) };
   }
 
-  #viewGroup({ worst: { row, finding, workload }, ...tally }: Tally, by: Grouping): FindingGroup {
-    if (by === 'rule') {
-      const {
-        title = finding.rule,
-        description = '',
-        advice = null,
-      } = RULES.find(({ id }) => id === finding.rule) ?? {};
-      return { key: finding.rule, title, about: description, advice, ...tally };
+  #viewGroup({ row, ...tally }: Tally): FindingGroup {
+    if (!row) {
+      const { title = tally.key, description = '', advice = null } = RULES.find(({ id }) => id === tally.key) ?? {};
+      return { title, about: description, advice, ...tally };
     }
     const { ref } = row.container.workload;
     const file = this.#source.locate(ref, row.view.name, null)?.file;
     return {
-      key: workload,
       title: ref.name,
       advice: null,
       about: `${ref.kind} in ${ref.namespace}${file ? `, from ${file}` : ''}`,
