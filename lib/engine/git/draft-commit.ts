@@ -1,5 +1,5 @@
 import { viewRef } from '../../changes/change-view';
-import { hashOf } from '../../changes/request-hash';
+import { digest } from '../../inventory/identity';
 import type { Proposal, ProposalItem } from '../../model/api/git';
 import type { Viewer } from '../../model/api/people';
 import { uniqueBy } from '../../model/collections/some';
@@ -49,7 +49,7 @@ export async function draftCommit(viewer: Viewer, { commit, all }: LocatedAt, as
     postRenderPatch,
   }));
   return {
-    revision: hashOf([commit.commit, files.map(({ name, after }) => [name, after])]).slice(0, 20),
+    revision: digest([commit.commit, files.map(({ name, after }) => [name, after])]),
     items,
     questions: uniqueBy(
       planned.flatMap(({ located, question }) => [located.question ?? [], question ?? []].flat()),

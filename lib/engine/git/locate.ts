@@ -1,4 +1,4 @@
-import { hashOf } from '../../changes/request-hash';
+import { digest } from '../../inventory/identity';
 import type { Question } from '../../model/api/git';
 import { countOf } from '../../model/text/format';
 import type { Rendering } from '../../sources/files/render/target';
@@ -35,7 +35,7 @@ export interface Located {
 
 /** Objects that are asked the same share one question. */
 export function ask({ answers, cluster }: Asker, text: string, options: string[]): Question {
-  const id = hashOf([cluster, text, options]).slice(0, 20);
+  const id = digest([cluster, text, options]);
   return { id, text, options, answer: options.find((option) => option === answers[id]) ?? null };
 }
 

@@ -4,6 +4,7 @@ import type { Deployer, ObjectRef } from '../../model/kubernetes/records';
 import { everyContainer } from '../../model/kubernetes/records';
 import type { OwnerLink } from '../../model/kubernetes/workload';
 import { DEPLOY_TOOLS } from '../../owners/tool-registry';
+import { fluxReleaseName } from '../../sources/files/render/owners/flux';
 import { ownersIn } from '../../sources/files/render/owners/owned-targets';
 import type { Owner } from '../../sources/files/render/target';
 import type { Finder } from '../../sources/source';
@@ -63,10 +64,7 @@ export async function originOf(commit: RenderedCommit, markers: Markers): Promis
 
   if (tool === 'helm') return { folders: [], release: name };
   if (tool === 'flux-kustomization') return { folders: pathsAt([spec], 'path'), release: null };
-  if (tool === 'flux-helm') {
-    const prefixed = [stringAt(spec, ['targetNamespace']), name].filter(Boolean).join('-');
-    return { folders: [], release: stringAt(spec, ['releaseName']) ?? prefixed };
-  }
+  if (tool === 'flux-helm') return { folders: [], release: name && fluxReleaseName(name, spec) };
   if (tool !== 'argo-cd') return { folders: [], release: null };
 
   const sources = [...listAt(spec, ['sources']), valueAt(spec, ['source'])];

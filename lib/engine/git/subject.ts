@@ -1,10 +1,10 @@
 import type { BatchService } from '../../changes/batch/batch-service';
 import type { ChangeService } from '../../changes/change-service';
 import { viewRef } from '../../changes/change-view';
-import { hashOf } from '../../changes/request-hash';
 import { namer } from '../../formats/export/safe-text';
 import type { TakenStep } from '../../formats/export/step';
 import type { StoredChange } from '../../history/stored-change';
+import { digest } from '../../inventory/identity';
 import type { ChangeTarget } from '../../model/api/change';
 import type { ProposalItem } from '../../model/api/git';
 import type { Viewer } from '../../model/api/people';
@@ -31,7 +31,7 @@ export interface Subject {
 }
 
 function branchFor(name: string | undefined, key: unknown): string {
-  return `${BRANCH_FOLDER}/${namer()(name?.slice(0, 50) ?? 'batch')}-${hashOf(key).slice(0, 8)}`;
+  return `${BRANCH_FOLDER}/${namer()(name?.slice(0, 50) ?? 'batch')}-${digest(key).slice(0, 8)}`;
 }
 
 function leftOutItem(target: ChangeTarget, reason: string): ProposalItem {

@@ -19,9 +19,9 @@ import {
 } from './owner-parts';
 
 /** Flux shortens a name that is too long for Helm. */
-function releaseNameOf(owner: Owner): string {
-  const [given, target] = ['releaseName', 'targetNamespace'].map((key) => stringAt(specOf(owner), [key]));
-  const name = given ?? (target ? `${target}-${owner.name}` : owner.name);
+export function fluxReleaseName(ownName: string, spec: unknown): string {
+  const [given, target] = ['releaseName', 'targetNamespace'].map((key) => stringAt(spec, [key]));
+  const name = given ?? (target ? `${target}-${ownName}` : ownName);
   return name.length > 53
     ? `${name.slice(0, 40)}-${createHash('sha256').update(name).digest('hex').slice(0, 12)}`
     : name;
@@ -50,7 +50,7 @@ export const readHelmRelease: SourceReader = (owner, context) => {
   const all = [...files.map((file) => valuesInFile(checkout, file)), ...values, inline];
   return {
     source: {
-      ...chartIn(checkout, folder, releaseNameOf(owner), all, files.length === 0),
+      ...chartIn(checkout, folder, fluxReleaseName(owner.name, spec), all, files.length === 0),
       ...fromReferences,
       postRenderers,
     },
