@@ -1,3 +1,4 @@
+import { DAY_MS } from '../model/durations';
 import { FAILURE_LABELS, type FailureKind } from '../model/probe/failure';
 import { countOf, formatAge, listOf, sumOf } from '../model/text/format';
 import type { ProbeType } from '../model/probe/probe';
@@ -5,15 +6,11 @@ import type { Cause } from '../model/api/verdict';
 import type { Observed } from './observed';
 import type { RuleMatch } from './rule';
 
-export const HOUR_MS = 3_600_000;
-/** Anything older has more likely been dealt with than not. */
-export const DAY_MS = 24 * HOUR_MS;
-
 function timesOf(count: number): string {
   return count === 1 ? 'once' : countOf(count, 'time');
 }
 
-/** With no kinds, failures of any kind. */
+/** Of the last day, since older ones have more likely been dealt with. With no kinds, failures of any kind. */
 export function failuresSeen({ failures, now }: Observed, types: ProbeType[], kinds?: FailureKind[]): string | null {
   const seen = failures.filter(
     ({ probe, kind, lastAt }) =>

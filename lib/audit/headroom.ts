@@ -1,5 +1,5 @@
 import type { Headroom, Headrooms } from '../model/api/tuning';
-import { DAY_MS } from './evidence';
+import { DAY_MS } from '../model/durations';
 import { fixOf } from './fixes';
 import type { Observed } from './observed';
 import type { RuleMatch } from './rule';

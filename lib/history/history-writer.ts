@@ -1,3 +1,4 @@
+import { DAY_MS } from '../model/durations';
 import type { ClusterIdentity } from '../model/kubernetes/records';
 import { OF_CLUSTER, type Database } from './database';
 import type { HistoryEntries } from './entries';
@@ -121,6 +122,6 @@ export class HistoryWriter {
 
   #horizon(cluster: ClusterIdentity, now: number): number {
     const days = settleRetention(this.#database, cluster, this.#limits.days);
-    return Math.floor(now) - days * 86_400_000;
+    return Math.floor(now) - days * DAY_MS;
   }
 }

@@ -1,7 +1,8 @@
+import { DAY_MS } from '../model/durations';
 import type { Database } from './database';
 
 /** Past this, the cluster is more likely gone than slow. Its work goes on whenever someone opens it. */
-const WAITED_FOR_MS = 7 * 86_400_000;
+const WAITED_FOR_MS = 7 * DAY_MS;
 
 /** The contexts through which a change or a batch was started that has not ended. */
 export function unfinishedContexts(database: Database, now: number): string[] {

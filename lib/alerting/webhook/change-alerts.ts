@@ -1,12 +1,13 @@
 import type { ChangeStore } from '../../history/change-store';
 import type { BatchCount, AlertStore } from '../../history/alert-store';
+import { DAY_MS } from '../../model/durations';
 import { sumOf } from '../../model/text/format';
 import { groupBy, isSome, type Some } from '../../model/collections/some';
 import { batchMessage, changeMessage } from './change-messages';
 import type { LinkBase } from './slack-text';
 
 const MAX_SEPARATE_MESSAGES = 3;
-const BATCHES_FOLLOWED_MS = 30 * 86_400_000;
+const BATCHES_FOLLOWED_MS = 30 * DAY_MS;
 
 /** A key for the batch's progress, or null if there is nothing to report. Each key is reported once. */
 function milestoneOf(counts: Some<BatchCount>): string | null {

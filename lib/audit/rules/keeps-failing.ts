@@ -1,8 +1,9 @@
+import { DAY_MS } from '../../model/durations';
 import { countOf, formatAge } from '../../model/text/format';
 import { PROBE_TYPES } from '../../model/probe/probe';
 import { isActive } from '../../model/kubernetes/records';
 import { CAUSE_LABELS, type Trouble } from '../../model/api/verdict';
-import { DAY_MS, failuresSeen } from '../evidence';
+import { failuresSeen } from '../evidence';
 import type { RuleMatch, Rule, RuleInput } from '../rule';
 import { gatedServices } from '../traffic';
 

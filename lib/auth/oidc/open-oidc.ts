@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../model/api/errors';
 import type { OidcSettings } from '../../config/sign-in-settings';
 import type { Log } from '../../log/log';
+import { HOUR_MS } from '../../model/durations';
 import type { SignIn } from '../sign-in';
 import { PendingSignIns } from './pending-sign-ins';
 import { Cookies } from './cookies';
@@ -35,7 +36,7 @@ export async function openOidc(settings: OidcSettings, options: OidcOptions): Pr
   const cookies = new Cookies(publicUrl);
   return new OidcSignIn({
     publicUrl,
-    sessionMs: settings.sessionHours * 3_600_000,
+    sessionMs: settings.sessionHours * HOUR_MS,
     provider,
     sessions,
     pendingSignIns: new PendingSignIns(cookies, new Seal(secret, 'attempt')),

@@ -1,11 +1,11 @@
 import { auditContainer } from '../../audit/audit';
-import { DAY_MS } from '../../audit/evidence';
 import type { Observed } from '../../audit/observed';
 import type { ContainerLookup, TuningLookup } from '../../changes/lookup';
 import type { AssessedContainer } from '../../changes/lookup';
 import type { Finding } from '../../model/api/audit';
 import { isOpen } from '../../model/api/audit-report';
 import type { FindingDiff } from '../../model/api/change';
+import { DAY_MS } from '../../model/durations';
 import { sumOf } from '../../model/text/format';
 import { typesIn, type SomeProbes } from '../../model/probe/probe';
 import { applyEdits, hasTaken } from '../../model/probe/probe-edit';

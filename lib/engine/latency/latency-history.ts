@@ -2,14 +2,13 @@ import type { Database } from '../../history/database';
 import { LatencyStore, type LatencyReader, type SampleName } from '../../history/latency-store';
 import { addSpans, type Span } from '../../history/merge-spans';
 import { settleRetention } from '../../history/retention';
+import { DAY_MS } from '../../model/durations';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { LatencySpan } from '../../model/probe/evidence';
 import type { ProbeType } from '../../model/probe/probe';
 import type { Source } from '../../sources/source';
 import { seriesOf } from '../history/series-of';
 import { sampleDigest } from './samples';
-
-const DAY_MS = 86_400_000;
 
 export interface ContainerProbe {
   container: WorkloadContainer;

@@ -1,12 +1,12 @@
 import type { AssessedContainer } from '../../changes/lookup';
+import { DAY_MS, HOUR_MS } from '../../model/durations';
 import { isActive } from '../../model/kubernetes/records';
 import { earlierPodsOf } from './earlier-pods';
 import type { ContainerProbe, LatencyHistory } from './latency-history';
 import type { PastRequest } from './past-spans';
 import { runsSample } from './samples';
 
-const HOUR_MS = 3_600_000;
-const HISTORY_MS = 14 * 24 * HOUR_MS;
+const HISTORY_MS = 14 * DAY_MS;
 /** Of a larger workload, only this many of the oldest pods are read. */
 const MAX_PODS = 20;
 /** What a query of the last hour costs, beside one of 14 days. */

@@ -1,3 +1,4 @@
+import { DAY_MS } from '../durations';
 import { countOf, formatAge, formatCount, formatLatency, formatSeconds, sumOf } from '../text/format';
 import type { Episode, Evidence, Stall } from './evidence';
 import { mapProbeTypes, sameHandler, timingOf, type Probes, type ProbeType, type Timing } from './probe';
@@ -24,7 +25,6 @@ export interface Replay {
   summary: string;
 }
 
-const DAY_MS = 86_400_000;
 /** An expected number of kills below this counts as none. */
 const UNLIKELY = 0.1;
 

@@ -1,5 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
-import { basename, relative, resolve, sep } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import AsyncLock from 'async-lock';
 import { isHcl } from '../../formats/registry';
 import { ProbedeckError } from '../../model/api/errors';
@@ -23,6 +23,7 @@ import { GivenPaths } from './render/given-paths';
 import { openRepositories } from './render/open-repository';
 import { renderedFiles } from './render/rendered-files';
 import type { Repository } from './render/repository';
+import { slashed } from './slashed';
 
 const MAX_REASONS = 5;
 
@@ -173,7 +174,7 @@ export class FileSet {
       namespaces: this.namespaces,
       inputs: [...this.#files.values()].filter(isInput),
       pathFilter: this.#pathFilter,
-      shortName: ({ name, stamp }) => (stamp && relative(this.#root, name).replaceAll(sep, '/')) || basename(name),
+      shortName: ({ name, stamp }) => (stamp && slashed(relative(this.#root, name))) || basename(name),
     });
     this.objectIndex = {
       ...objectIndex,

@@ -1,4 +1,5 @@
 import { MultiMap } from '../../model/collections/multimap';
+import { HOUR_MS, MINUTE_MS } from '../../model/durations';
 import { inSlices } from '../time-slices';
 import type { PodSelection, TimedTotals } from './metrics-reader';
 import { toProbeTotals } from './probe-totals';
@@ -6,8 +7,6 @@ import type { PrometheusClient, QueryRange } from './prometheus-client';
 import { latestTotalsQuery } from './promql';
 import type { MetricSample } from './series';
 
-const MINUTE_MS = 60_000;
-const HOUR_MS = 60 * MINUTE_MS;
 /** How far Prometheus itself looks back for a sample. */
 export const LOOKBACK_MS = 5 * MINUTE_MS;
 /** Coarsest first. Each leaves its last `spareMs` to the next. */

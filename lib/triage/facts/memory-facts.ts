@@ -1,3 +1,4 @@
+import { DAY_MS } from '../../model/durations';
 import { everyContainer } from '../../model/kubernetes/records';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { TriageContext } from '../context';
@@ -5,7 +6,7 @@ import type { Observation } from '../symptoms/observation';
 import { isOnlyDelayed, longestOomKill } from '../symptoms/oom-kills';
 import { fact, type Fact } from './fact';
 
-const LOOK_BACK_MS = 7 * 86_400_000;
+const LOOK_BACK_MS = 7 * DAY_MS;
 
 /** Another image may have fixed the leak. */
 function imageRunsSince({ workload, spec }: WorkloadContainer): number {

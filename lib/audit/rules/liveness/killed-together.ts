@@ -1,6 +1,7 @@
+import { HOUR_MS } from '../../../model/durations';
 import { countOf, formatAge } from '../../../model/text/format';
 import { isActive } from '../../../model/kubernetes/records';
-import { HOUR_MS, recentKills } from '../../evidence';
+import { recentKills } from '../../evidence';
 import type { Observed } from '../../observed';
 import type { Rule } from '../../rule';
 

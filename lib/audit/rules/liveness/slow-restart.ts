@@ -1,5 +1,6 @@
+import { DAY_MS } from '../../../model/durations';
 import { formatSeconds } from '../../../model/text/format';
-import { withEvidence, DAY_MS } from '../../evidence';
+import { withEvidence } from '../../evidence';
 import type { Rule } from '../../rule';
 
 const LONG_GRACE_SECONDS = 120;

@@ -1,11 +1,12 @@
 import type { Stats } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
-import { join, sep } from 'node:path';
+import { join } from 'node:path';
 import { formatFor } from '../../../formats/registry';
 import { STANDARD_INPUT_NAME } from '../../../model/files/location';
 import type { Gap } from '../../../model/api/status';
 import { describeFileError } from '../../text';
 import { gapIn } from '../gaps/file-gap';
+import { slashed } from '../slashed';
 import { isKustomization, isTemplate } from './file-roles';
 import type { PathFilter } from './path-filter';
 
@@ -36,10 +37,6 @@ export function stateOf({ ino, size, mtimeMs, ctimeMs }: Stats): Pick<FoundFile,
   return { stamp: [ino, size, mtimeMs, ctimeMs].join(), size };
 }
 
-function shown(path: string): string {
-  return path.replaceAll(sep, '/');
-}
-
 /** Finds each file once, however many ways lead to it. */
 class Search {
   readonly listing: Listing = { files: [], gaps: [] };
@@ -56,8 +53,8 @@ class Search {
     try {
       const info = await stat(path);
       if (info.isDirectory()) await this.#folder(path, await realpath(path), []);
-      else if (info.isFile()) this.#add({ name: shown(path), path: await realpath(path), ...stateOf(info) });
-      else this.#add({ name: shown(path), path, stamp: null, size: 0 });
+      else if (info.isFile()) this.#add({ name: slashed(path), path: await realpath(path), ...stateOf(info) });
+      else this.#add({ name: slashed(path), path, stamp: null, size: 0 });
     } catch (error) {
       this.#miss(path, describeFileError(error));
     }
@@ -69,7 +66,7 @@ class Search {
   }
 
   #miss(path: string, reason: string): void {
-    this.listing.gaps.push(gapIn(shown(path), { line: null, reason }));
+    this.listing.gaps.push(gapIn(slashed(path), { line: null, reason }));
   }
 
   async #folder(path: string, real: string, above: string[]): Promise<void> {
@@ -90,7 +87,7 @@ class Search {
         const info = await stat(inner);
         const target = isLink ? await realpath(inner) : join(real, name);
         if (info.isDirectory()) await this.#folder(inner, target, [...above, real]);
-        else if (isManifest && info.isFile()) this.#add({ name: shown(inner), path: target, ...stateOf(info) });
+        else if (isManifest && info.isFile()) this.#add({ name: slashed(inner), path: target, ...stateOf(info) });
         else if (isManifest) this.#miss(inner, 'it is not a regular file');
       } catch (error) {
         const dangles = isLink && (error as NodeJS.ErrnoException).code === 'ENOENT';

@@ -1,16 +1,13 @@
-import { isAbsolute, posix, relative, resolve, sep } from 'node:path';
+import { isAbsolute, posix, relative, resolve } from 'node:path';
 import picomatch from 'picomatch';
 import { STANDARD_INPUT_NAME } from '../../../model/files/location';
+import { slashed } from '../slashed';
 
 /** Which files were asked for. A path is as it was found, with no link followed. */
 export interface PathFilter {
   /** It was given by itself, and not found in a folder. */
   isNamed(path: string): boolean;
   isExcluded(path: string): boolean;
-}
-
-function slashed(path: string): string {
-  return path.replaceAll(sep, '/');
 }
 
 /** As in a .gitignore: a name alone matches at any depth, and a folder stands for all that it holds. */

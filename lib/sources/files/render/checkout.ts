@@ -4,6 +4,7 @@ import type { Reading } from '../../../formats/format';
 import { readYaml } from '../../../formats/yaml/yaml-format';
 import { decodeText, describeFileError } from '../../text';
 import { stateOf } from '../read/find-files';
+import { slashed } from '../slashed';
 import { RenderError } from './render-error';
 
 const MAX_FILE_MIB = 64;
@@ -54,7 +55,7 @@ export class Checkout {
 
   /** From the root, with forward slashes. */
   nameOf(path: string): string {
-    return relative(this.root, path).replaceAll(sep, '/') || '.';
+    return slashed(relative(this.root, path)) || '.';
   }
 
   /** With every link followed. Git's own folder counts as outside, since it may hold credentials. */

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { STANDARD_INPUT_NAME } from '../../../model/files/location';
 import { STANDARD_INPUT, type FoundFile } from '../read/find-files';
+import { slashed } from '../slashed';
 import { isInside } from './checkout';
 import { commonFolder, foldersAbove } from './checkout-root';
 
@@ -46,7 +47,7 @@ export class GivenPaths {
     const index = this.real.findIndex((real) => isInside(real, path));
     const [named, real] = [this.#named[index], this.real[index]];
     const outside = this.#named.some(isAbsolute) ? path : relative(realpathSync.native('.'), path);
-    return (named && real ? join(named, relative(real, path)) : outside).replaceAll(sep, '/');
+    return slashed(named && real ? join(named, relative(real, path)) : outside);
   }
 
   /** With only those links followed that the user named. */

@@ -2,6 +2,7 @@ import { basename, join, posix, relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { listAt, stringAt, type JsonObject } from '../../../../model/collections/json';
 import { TOOL_FOLDER } from '../../read/find-files';
+import { slashed } from '../../slashed';
 import type { Checkout } from '../checkout';
 import { asRenderError, RenderError } from '../render-error';
 
@@ -15,7 +16,7 @@ const VALUES = /^(?=.*\.ya?ml$).*(?<![a-z])values(?![a-z])/i;
 const PART = /^(?:(?:templates|charts|crds|ci|files|tests?)\/|(?:Chart|requirements|values)\.yaml$|values\.schema\.)/;
 
 function nameIn(folder: string, path: string): string {
-  return path.startsWith(folder + sep) ? relative(folder, path).replaceAll(sep, '/') : '';
+  return path.startsWith(folder + sep) ? slashed(relative(folder, path)) : '';
 }
 
 export function isEnvironmentValues(folder: string, path: string): boolean {

@@ -2,6 +2,7 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { readYaml } from '../../../../formats/yaml/yaml-format';
 import type { JsonObject } from '../../../../model/collections/json';
 import { KUSTOMIZATIONS } from '../../read/file-roles';
+import { slashed } from '../../slashed';
 import type { Checkout } from '../checkout';
 import { excerptsIn, partOf } from '../excerpt';
 import { asRenderError, RenderError } from '../render-error';
@@ -156,7 +157,7 @@ export class KustomizeFiles {
       isPlugin ? folder : user,
       isKey(key, ['components']),
     );
-    return `./${relative(folder, real).replaceAll(sep, '/')}`;
+    return `./${slashed(relative(folder, real))}`;
   }
 }
 
