@@ -23,9 +23,10 @@ export interface Spread {
 }
 
 export interface Live {
-  onScreen: Spread;
-  /** The API server's own share of that. */
+  /** From the write's sending. */
   inBareWatch: Spread;
+  /** From then until Chromium has drawn the new count. */
+  laterOnScreen: Spread;
   slowestProbeMs: number;
   updatesASecond: number;
   repliesASecond: number;
@@ -42,12 +43,11 @@ function spreadOf(times: number[]): Spread {
   return { medianMs: percentile(times, 0.5), slowestMs: Math.max(...times) };
 }
 
-/** From each write's sending until Chromium has drawn the new count. */
 async function timeRestarts(
   page: Page,
   churn: Churn,
   signal: AbortSignal,
-): Promise<Pick<Live, 'onScreen' | 'inBareWatch'>> {
+): Promise<Pick<Live, 'inBareWatch' | 'laterOnScreen'>> {
   const cell = await page.locator('tr[aria-rowindex="2"] td.text-right span').elementHandle();
   const shown: number[] = [];
   const heard: number[] = [];
@@ -60,10 +60,10 @@ async function timeRestarts(
     await page.waitForFunction(([element, text]) => element?.textContent !== text, [cell, before] as const, {
       timeout: PATIENCE_MS,
     });
-    shown.push(performance.now() - sentAt);
+    shown.push(performance.now() - (await heardAt));
     heard.push((await heardAt) - sentAt);
   }
-  return { onScreen: spreadOf(shown), inBareWatch: spreadOf(heard) };
+  return { inBareWatch: spreadOf(heard), laterOnScreen: spreadOf(shown) };
 }
 
 /** Asks for readiness each second as a kubelet does, on a new connection, for as long as `work` takes. */

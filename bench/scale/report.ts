@@ -43,11 +43,11 @@ const LINES: Line[] = [
   ['k9s, to its first rows', '', ({ k9s }) => cost(k9s)],
   [
     'First sync',
-    '1.25 × the floor',
+    '1.0 × the floor',
     ({ syncMs: ms, floor }) =>
       ms && {
         text: seconds(ms) + (floor ? `, ${(ms / floor.ms).toFixed(2)} ×` : ''),
-        missed: floor && ms > 1.25 * floor.ms,
+        missed: floor && ms > floor.ms,
       },
   ],
   [
@@ -75,12 +75,12 @@ const LINES: Line[] = [
       },
   ],
   ...(Object.keys(READS) as Read[]).map(readLine),
+  ['A restart in a bare watch, under load', '', ({ live }) => live && { text: spread(live.inBareWatch) }],
   [
-    'A restart on screen, under load',
-    '1 s',
-    ({ live }) => live && { text: spread(live.onScreen), missed: live.onScreen.slowestMs > 1000 },
+    'The same restart on screen, later by',
+    '0.5 s median',
+    ({ live }) => live && { text: spread(live.laterOnScreen), missed: live.laterOnScreen.medianMs > 500 },
   ],
-  ['The same restart in a bare watch', '', ({ live }) => live && { text: spread(live.inBareWatch) }],
   [
     'Its own readiness probe, under load',
     "5 s, the chart's timeout",

@@ -16,6 +16,7 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
     { everyMs: 100, run: () => index.catchUp(signal) },
     { everyMs: 2 * SECOND, run: () => index.reassessInRotation(signal) },
     { everyMs: SECOND, run: () => tunings.refresh(signal), when: isSynced },
+    { everyMs: SECOND, run: () => tunings.prepare(signal), when: isSynced },
     { everyMs: 5 * SECOND, run: () => findings.prepare(signal), when: isSynced },
 
     // Evidence is collected for the rows that need it. Their next assessment uses it.

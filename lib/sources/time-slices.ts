@@ -1,7 +1,9 @@
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 
 /** The longest that one kind of work keeps the others waiting. */
 const SLICE_MS = 10;
+/** Between two slices of work that nobody waits for, which so takes a fifth of the time at most. */
+const REST_MS = 40;
 
 let sharedSliceEndsAt: number | undefined;
 
@@ -40,4 +42,16 @@ export async function inSlices<Item>(
 ): Promise<void> {
   const rest = items[Symbol.iterator]();
   while (!signal?.aborted && !forOneSlice(rest, work)) await (lastInLine = lastInLine.then(() => setImmediate()));
+}
+
+let lastToRest: Promise<void> = Promise.resolve();
+
+/** As `inSlices`, for work that is done ahead of need. On a busy cluster there is always more of it. */
+export async function inSpareTime<Item>(
+  items: Iterable<Item>,
+  work: (item: Item) => void,
+  signal: AbortSignal,
+): Promise<void> {
+  const rest = items[Symbol.iterator]();
+  while (!signal.aborted && !forOneSlice(rest, work)) await (lastToRest = lastToRest.then(() => setTimeout(REST_MS)));
 }

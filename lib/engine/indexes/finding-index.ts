@@ -8,7 +8,7 @@ import { compareValues, matcher } from './container-search';
 import { CoverageTally, type Covered } from './coverage';
 import { FindingCounts, type FindingTraits } from './finding-counts';
 import type { Row, RowIndex } from './row';
-import { inSlices } from '../../sources/time-slices';
+import { inSlices, inSpareTime } from '../../sources/time-slices';
 import { SortedList } from './sorted-list';
 
 /** A finding, with all that it is filtered and counted by at hand. */
@@ -84,7 +84,7 @@ export class FindingIndex implements RowIndex {
 
   /** Audits in the background, so that the first to ask does not wait for the whole fleet. */
   prepare(signal: AbortSignal): Promise<void> {
-    return inSlices([...this.#unaudited], (row) => hasPast(row) || this.#audit(row), signal);
+    return inSpareTime(this.#unaudited, (row) => hasPast(row) || this.#audit(row), signal);
   }
 
   /** Audits all that is due in slices, however many wait for it. The queries would do it in one go. */

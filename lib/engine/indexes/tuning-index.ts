@@ -7,7 +7,7 @@ import type { Verdict } from '../../model/api/verdict';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { Evidence } from '../../model/probe/evidence';
 import { sameJson } from '../../model/collections/json';
-import { forOneSlice, inSlices } from '../../sources/time-slices';
+import { forOneSlice, inSlices, inSpareTime } from '../../sources/time-slices';
 import { hasProbes, tune } from '../../tuning/tune';
 import { compareValues, matcher } from './container-search';
 import type { Row, RowIndex } from './row';
@@ -98,7 +98,11 @@ export class TuningIndex implements RowIndex, TuningLookup {
   async refresh(signal: AbortSignal): Promise<void> {
     await inSlices([...this.#withNewEvidence], (id) => this.#tuneAgain(id), signal);
     forOneSlice(this.#tunedBefore(Date.now() - TUNE_AGAIN_MS), (id) => this.#tuneAgain(id));
-    await this.catchUp();
+  }
+
+  /** Tunes the new rows in the background, so that the first to ask does not wait for the whole fleet. */
+  prepare(signal: AbortSignal): Promise<void> {
+    return inSpareTime(this.#untuned, (row) => this.#put(row), signal);
   }
 
   page(viewer: Viewer, { q, namespace, risk, offset, limit }: TuningQuery): Omit<TuningPage, 'synced'> {
