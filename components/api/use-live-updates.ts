@@ -70,8 +70,11 @@ export function useLiveUpdates(): boolean {
       stream.onopen = (): void => {
         setConnected(true);
         void refetch(ALL_TOPICS);
+        if (!isReopened) return;
         // No topic covers a log, and the permission to read it may have been removed.
-        if (isReopened) void client.resetQueries({ queryKey: ['log'] });
+        void client.resetQueries({ queryKey: ['log'] });
+        // Nor does one cover what a dialog could not load during the outage.
+        void client.refetchQueries({ type: 'active', predicate: ({ state }) => state.status === 'error' });
       };
       stream.onmessage = ({ data }: MessageEvent<string>): void => {
         after(MAX_SILENCE_MS, lost);

@@ -35,8 +35,9 @@ export function useProposal(of: GitSubject | null): ProposalState {
       client.setQueryData(queryKey, proposal);
       void client.invalidateQueries({ queryKey: ['git'] });
     },
-    onError: () => void refetch(),
   });
+  // If the proposal cannot be read either, that error stands for both, and goes when it can be read again.
+  const onError = (): void => void refetch().then(({ isError }) => isError && write.reset());
   return {
     proposal: error ? undefined : data,
     loadError: error,
@@ -46,7 +47,7 @@ export function useProposal(of: GitSubject | null): ProposalState {
     answers,
     answer: (question, option) => setAnswers({ ...answers, [question]: option }),
     reload: refetch,
-    commit: (revision) => write.mutate(['commit', { baseRevision: revision }]),
-    push: (commit) => write.mutate(['push', { commit }]),
+    commit: (revision) => write.mutate(['commit', { baseRevision: revision }], { onError }),
+    push: (commit) => write.mutate(['push', { commit }], { onError }),
   };
 }
