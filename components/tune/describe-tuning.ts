@@ -6,6 +6,11 @@ export function headlineOf({ risk, summary }: Tuning): string {
   return risk === 'fine' ? 'Its probes fit what was measured.' : summary;
 }
 
+/** While it fails for another reason than timing, its killed starts and failed probes would pass for tight settings. */
+export function hasHeadroom({ inTriage, risk }: Tuning): boolean {
+  return !inTriage || risk !== 'unknown';
+}
+
 /** "Based on 1,200 responses and 3 starts, over 2 h." */
 export function describeEvidence({ watchedSeconds, responses, starts, stalls }: EvidenceCounts): string {
   const counts = Object.entries({ response: responses, start: starts, stall: stalls }).flatMap(([noun, count]) =>

@@ -3,7 +3,7 @@ import type { ContainerDetail } from '@/lib/model/api/container';
 import { useContainerTuning } from '../api/tuning-queries';
 import { Section } from '../ui/section';
 import { ContainerMeasurement } from './container-measurement';
-import { describeEvidence, headlineOf } from './describe-tuning';
+import { describeEvidence, hasHeadroom, headlineOf } from './describe-tuning';
 import { EvidenceCharts } from './evidence-charts';
 import { Gauges } from './gauges';
 import { NextStepText } from './next-step-text';
@@ -26,6 +26,7 @@ export function HeadroomSection({
     );
   }
   const { tuning, evidence } = data;
+  if (!hasHeadroom(tuning)) return null;
   const { risk, headroom, nextStep, inTriage } = tuning;
   const headline = inTriage ? 'It is failing, so the verdict above says what to change.' : headlineOf(tuning);
   // The verdict above offers the fix.

@@ -3,7 +3,7 @@ import type { Tuning } from '@/lib/model/api/tuning';
 import type { ContainerSelection } from '../containers/use-selection';
 import { Link } from '../context/link';
 import { Checkbox } from '../ui/checkbox';
-import { describeEvidence, headlineOf } from './describe-tuning';
+import { describeEvidence, hasHeadroom, headlineOf } from './describe-tuning';
 import { Gauges } from './gauges';
 import { NextStep } from './next-step';
 import { RiskBadge } from './risk-badge';
@@ -36,8 +36,12 @@ export function TuningRow({ tuning, selection }: { tuning: Tuning; selection: Co
       </div>
       <div className="flex min-w-0 flex-col gap-2">
         <p className="wrap-anywhere">{headlineOf(tuning)}</p>
-        <Gauges headroom={headroom} />
-        <p className="text-xs text-muted">{describeEvidence(evidence)}</p>
+        {hasHeadroom(tuning) && (
+          <>
+            <Gauges headroom={headroom} />
+            <p className="text-xs text-muted">{describeEvidence(evidence)}</p>
+          </>
+        )}
       </div>
       <div className="flex min-w-0 flex-col items-start gap-1.5 wrap-anywhere empty:hidden md:max-lg:col-start-2">
         <NextStep tuning={tuning} />
