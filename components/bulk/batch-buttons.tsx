@@ -35,7 +35,7 @@ export function BatchButtons({ batch }: { batch: BatchSummary }): ReactNode {
           <LockNote>{refusal}</LockNote>
         </div>
       )}
-      {source?.kind !== 'files' && (inPlace || counts.reverted) && (
+      {source?.kind !== 'files' && state !== 'halted' && (inPlace || counts.reverted) && (
         <ExportButton subject={{ path: `batches/${batch.id}`, git: { batch: batch.id }, description: batch.title }} />
       )}
       {state === 'running' && (

@@ -55,7 +55,8 @@ export function ChangeItem({
   const [step] = steps;
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
-  const exportable = !isFiles && (undoable || state === 'reverted');
+  const didHarm = state === 'not-cured' && steps.every(({ causeBefore }) => causeBefore === null);
+  const exportable = !isFiles && (state === 'reverted' || (undoable && !didHarm && git?.state !== 'in-git'));
   return (
     <li
       aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}

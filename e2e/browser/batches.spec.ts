@@ -30,6 +30,7 @@ test('a batch halts at the workload that it breaks, and goes on only when that i
   await expect(page.getByRole('list', { name: 'Needs attention' })).toContainText('a-slow');
   const unsent = page.getByRole('list', { name: 'Not applied' });
   await expect(unsent).toContainText('Not appliedb-quick');
+  await expect(page.getByRole('button', { name: 'Make it permanent' })).toHaveCount(0);
   await expectAccessible(page);
 
   const question = page.getByRole('alertdialog', { name: 'Resume this batch?' });

@@ -81,4 +81,5 @@ test('a cure goes to a branch on a forge, and outlasts a helm upgrade from that 
 
   checkout.git('reset', '--hard', branch);
   await expect(change.getByText('In Git', { exact: true })).toBeVisible();
+  await expect(change.getByRole('button', { name: 'Make it permanent' })).toBeHidden();
 });

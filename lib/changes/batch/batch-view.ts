@@ -9,7 +9,7 @@ import { viewChange, viewRef } from '../change-view';
 import { hashOf } from '../request-hash';
 import { namespacesOfBatch, seesReachOf, seesVerdicts } from '../visibility';
 import type { ItemProgress } from './pacing';
-import { withoutVerdict, type Explanation } from './regression';
+import { describeWorsening, withoutVerdict, type Explanation } from './regression';
 
 export function revisionOfBatch({ items }: Pick<StoredBatch, 'items'>): string {
   const parts = items.map(({ edits, risks }) =>
@@ -46,12 +46,23 @@ function viewItem(sourceKey: string, viewer: Viewer, { item, state, change: stor
   };
 }
 
+/** The reason for a halt describes a failure in the present, which ends when that one change is undone. */
+function describeUndoneHalt({ state, detail }: StoredBatch, all: ItemProgress[]): string | null {
+  if (state !== 'halted') return null;
+  const lead = all
+    .filter((progress) => progress.state === 'undone')
+    .map(({ item }) => describeWorsening(item.target))
+    .find((each) => detail?.startsWith(each));
+  return lead ? `${lead} Its change was undone.` : null;
+}
+
 export function viewSummary(viewer: Viewer, batch: StoredBatch, all: ItemProgress[]): BatchSummary {
   const { id, title, state, actor, resumeActor: resumedBy, undoActor: undoneBy, createdAt, atOnce } = batch;
   const counts: BatchSummary['counts'] = {};
   for (const progress of all) counts[progress.state] = (counts[progress.state] ?? 0) + 1;
   const detail =
     shortfallOf({ state, counts })?.detail ??
+    describeUndoneHalt(batch, all) ??
     (batch.detail && wordedFor(viewer, batch, { ...batch, detail: batch.detail }));
   return { id, title, state, detail, actor, resumedBy, undoneBy, createdAt: isoTime(createdAt), atOnce, counts };
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { storedChange } from '@/fixtures/changes';
 import { containerOf, NOW } from '@/fixtures/scenes';
+import { viewSummary } from './batch-view';
 import { nextMove, nextUndoMove, progressOf } from './pacing';
 
 const WATCHED = { watch: { since: NOW, counted: null } };
@@ -117,5 +118,19 @@ describe('nextUndoMove', () => {
     ],
   ])('%s', (_, entries, expected) => {
     expect(brief(nextUndoMove(progress(entries), 2, NOW))).toEqual(expected);
+  });
+});
+
+describe('the reason for a halt', () => {
+  const lead = `${target.kind} ${target.name} in ${target.namespace} got worse.`;
+  it.each([
+    ['not-cured', `${lead} Now it is restarting.`],
+    ['undone', `${lead} Its change was undone.`],
+  ])('while that change is %s', (state, shown) => {
+    const all = progress([state, 'waiting']);
+    const items = all.map(({ item }) => ({ ...item, alsoReaches: [] }));
+    const detail = `${lead} Now it is restarting.`;
+    const batch = { state: 'halted', detail, testRoutes: [], createdAt: NOW, items };
+    expect(viewSummary({ identity: null, canSee: () => true }, batch, all).detail).toBe(shown);
   });
 });

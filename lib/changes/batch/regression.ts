@@ -34,6 +34,10 @@ export interface Explanation extends Pick<StoredBatch, 'testRoutes'> {
   detail: string;
 }
 
+export function describeWorsening({ kind, name, namespace }: StoredItem['target']): string {
+  return `${kind} ${name} in ${namespace} got worse.`;
+}
+
 /** What `regressionOf` said, for someone who may not see the verdict that it goes on with. */
 export function withoutVerdict(worsening: string): string {
   return worsening.replace(/(?<= got worse\.) .*/s, '');
@@ -46,7 +50,7 @@ export function regressionOf(
   cache: Cache,
 ): Explanation | null {
   if (!change || !isInPlace(change.state) || change.state === 'superseded') return null;
-  const lead = `${target.kind} ${target.name} in ${target.namespace} got worse.`;
+  const lead = describeWorsening(target);
   if (change.state === 'not-cured' && ailments.length === 0)
     return { detail: `${lead} ${change.detail}`, testRoutes: change.verdict?.testRoutes ?? [] };
 
