@@ -1,6 +1,7 @@
 import { whyEditIsRejected } from '../audit/edit-rejection';
 import { TUNING_RISKS, type Headrooms, type Recommendation, type Tuning } from '../model/api/tuning';
 import { offersRollback, type Verdict } from '../model/api/verdict';
+import { DAY_MS } from '../model/durations';
 import { probeOwnerOf, type WorkloadContainer } from '../model/kubernetes/workload';
 import { maskProbes } from '../model/masking/masking';
 import { describeChange } from '../model/probe/describe-change';
@@ -22,7 +23,6 @@ type Judgement = Pick<Tuning, 'risk' | 'summary' | 'nextStep' | 'recommended'>;
 
 /** In this order, since a longer timeout changes what a stall needs, and both change what is left for a start. */
 const ADVISERS = [responseAdvice, stallAdvice, hangAdvice, startAdvice];
-const DAY_SECONDS = 86_400;
 
 export function hasProbes({ spec }: WorkloadContainer): boolean {
   return spec.role !== 'init' && PROBE_TYPES.some((type) => spec.probes[type]);
@@ -40,7 +40,7 @@ function recommend(input: TuningInput, advisers = ADVISERS): Recommendation | nu
     probes = { ...probes, ...applyEdits(probes, change.edits) };
   }
   if (taken.length === 0) return null;
-  const isHasty = taken.some(({ headroom }) => headroom.risk === 'lax') && evidence.watchedSeconds < DAY_SECONDS;
+  const isHasty = taken.some(({ headroom }) => headroom.risk === 'lax') && evidence.watchedSeconds * 1000 < DAY_MS;
   return {
     probes: combineEdits(taken.map(({ change }) => change.edits)),
     label: describeChange(before, probes),
@@ -72,12 +72,7 @@ function byVerdict(input: TuningInput, verdict: Verdict, { stall }: AllAdvice): 
       recommended: recommend(input, [stallAdvice]),
     };
   const nextStep = `See its verdict in Triage. It is tuned again once ${recovered ? 'that has expired' : 'it is healthy'}.`;
-  return {
-    risk: 'unknown',
-    summary,
-    nextStep,
-    recommended: null,
-  };
+  return { risk: 'unknown', summary, nextStep, recommended: null };
 }
 
 function byHeadroom(input: TuningInput, advice: AllAdvice): Judgement {
