@@ -56,7 +56,7 @@ export function ChangeItem({
   if (!step) return null;
   const undoable = step.state === 'applied' && !undoes && state !== 'undone' && state !== 'reverted';
   const didHarm = state === 'not-cured' && steps.every(({ causeBefore }) => causeBefore === null);
-  const exportable = !isFiles && (state === 'reverted' || (undoable && !didHarm && git?.state !== 'in-git'));
+  const exportable = !isFiles && git?.state !== 'in-git' && (state === 'reverted' || (undoable && !didHarm));
   return (
     <li
       aria-label={`${undoes ? 'Undo' : 'Change'} on ${step.workload.name}`}
