@@ -26,7 +26,8 @@ function Tab({ href, children }: { href: string; children: ReactNode }): ReactNo
 }
 
 export function Header({ connected, account }: { connected: boolean; account: Account | null }): ReactNode {
-  const troubled = sumOf(Object.values(useStatus().data?.troubles ?? {}));
+  const { troubles = {}, recovered = {} } = useStatus().data ?? {};
+  const troubled = sumOf(Object.values(troubles)) - sumOf(Object.values(recovered));
   return (
     <div className="flex flex-wrap items-center gap-x-1 border-b bg-surface px-4 sm:gap-x-4 sm:px-6">
       <span className="flex items-center gap-2 font-semibold tracking-tight max-sm:sr-only">

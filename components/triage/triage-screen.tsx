@@ -4,7 +4,7 @@ import { CircleCheck, FileCode } from 'lucide-react';
 import { useQueryState } from 'nuqs';
 import { useState, type ReactNode } from 'react';
 import { MAX_PAGE_SIZE } from '@/lib/model/api/container-query';
-import { countOf } from '@/lib/model/text/format';
+import { countOf, sumOf } from '@/lib/model/text/format';
 import { isManifests, type Status } from '@/lib/model/api/status';
 import { TROUBLES } from '@/lib/model/api/verdict';
 import { useOtherContexts } from '../api/context-queries';
@@ -25,10 +25,11 @@ import { TroubleList } from './trouble-list';
 
 const PAGE_SIZE = 50;
 
-function describeTotals({ troubles, containers }: Status, filtered: boolean): string {
-  const counts = TROUBLES.filter((trouble) => troubles[trouble] > 0).map(
-    (trouble) => `${troubles[trouble]} ${trouble}`,
-  );
+function describeTotals({ troubles, recovered, containers }: Status, filtered: boolean): string {
+  const counts = [
+    ...TROUBLES.map((trouble) => ({ count: troubles[trouble] - recovered[trouble], state: trouble })),
+    { count: sumOf(Object.values(recovered)), state: 'recovered' },
+  ].flatMap(({ count, state }) => (count > 0 ? `${count} ${state}` : []));
   return counts.length > 0
     ? `Of ${countOf(containers, 'container')}${filtered ? ' in all namespaces' : ''}: ${counts.join(', ')}. Worst first.`
     : 'Failing containers and their causes.';

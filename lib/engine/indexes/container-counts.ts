@@ -6,6 +6,7 @@ import type { Row, RowIndex } from './row';
 interface Tally {
   containers: number;
   troubles: Status['troubles'];
+  recovered: Status['recovered'];
   kinds: Map<string, number>;
 }
 
@@ -30,25 +31,34 @@ export class ContainerCounts implements RowIndex {
     return [...this.#tallies.keys()];
   }
 
-  of(viewer: Viewer): Pick<Status, 'containers' | 'troubles' | 'namespaces' | 'kinds'> {
-    const [troubles, kinds] = [noTroubles(), new Set<string>()];
+  of(viewer: Viewer): Pick<Status, 'containers' | 'troubles' | 'recovered' | 'namespaces' | 'kinds'> {
+    const [troubles, recovered, kinds] = [noTroubles(), noTroubles(), new Set<string>()];
     const namespaces: string[] = [];
     let containers = 0;
     for (const [namespace, tally] of this.#tallies) {
       if (!viewer.canSee(namespace)) continue;
       namespaces.push(namespace);
       containers += tally.containers;
-      for (const trouble of TROUBLES) troubles[trouble] += tally.troubles[trouble];
+      for (const trouble of TROUBLES) {
+        troubles[trouble] += tally.troubles[trouble];
+        recovered[trouble] += tally.recovered[trouble];
+      }
       for (const kind of tally.kinds.keys()) kinds.add(kind);
     }
-    return { containers, troubles, namespaces: namespaces.sort(), kinds: [...kinds].sort() };
+    return { containers, troubles, recovered, namespaces: namespaces.sort(), kinds: [...kinds].sort() };
   }
 
-  #count({ view: { namespace, workload, trouble } }: Row, step: 1 | -1): void {
-    const tally: Tally = this.#tallies.get(namespace) ?? { containers: 0, troubles: noTroubles(), kinds: new Map() };
+  #count({ view: { namespace, workload, trouble, verdict } }: Row, step: 1 | -1): void {
+    const tally: Tally = this.#tallies.get(namespace) ?? {
+      containers: 0,
+      troubles: noTroubles(),
+      recovered: noTroubles(),
+      kinds: new Map(),
+    };
     const ofKind = (tally.kinds.get(workload.kind) ?? 0) + step;
     tally.containers += step;
     if (trouble) tally.troubles[trouble] += step;
+    if (trouble && verdict?.recovered) tally.recovered[trouble] += step;
     if (ofKind > 0) tally.kinds.set(workload.kind, ofKind);
     else tally.kinds.delete(workload.kind);
     if (tally.containers > 0) this.#tallies.set(namespace, tally);

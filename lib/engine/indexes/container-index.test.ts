@@ -50,8 +50,10 @@ function manifestOf({ index, part, variant, restarts }) {
   const kind = index % 2 ? 'StatefulSet' : 'Deployment';
   const metadata = { namespace, annotations, uid: `uid-${index}` };
   const owner = workload(kind, `web-${index >> 1}`, { containers, metadata });
-  const lastState = { terminated: { exitCode: 137, startedAt: ago(90), finishedAt: ago(40 + restarts) } };
-  const running = { name: 'app', ready: restarts < 2, state: { running: { startedAt: ago(30) } } };
+  const recoveredFor = variant === 1 ? 200 : 0;
+  const before = (seconds) => ago(seconds + recoveredFor);
+  const lastState = { terminated: { exitCode: 137, startedAt: before(90), finishedAt: before(40 + restarts) } };
+  const running = { name: 'app', ready: restarts < 2, state: { running: { startedAt: before(30) } } };
   const status = { containerStatuses: [{ ...running, restartCount: restarts, ...(restarts > 0 && { lastState }) }] };
   const replica = pod(`pod-${index}-${part % 2}`, { owner, containers, status, metadata: { namespace } });
   return [owner, replica, replica, { ...event(`event-${index}`, replica, 'app'), lastTimestamp: ago(45) }][part];
@@ -182,6 +184,12 @@ describe('what is kept up row by row equals the plain computation, for any viewe
       const views = visible.map(({ view }) => view);
       expect(kept.counts.of(viewer)).toEqual({
         containers: views.length,
+        recovered: Object.fromEntries(
+          TROUBLES.map((one) => [
+            one,
+            views.filter(({ trouble, verdict }) => trouble === one && verdict.recovered).length,
+          ]),
+        ),
         troubles: Object.fromEntries(
           TROUBLES.map((one) => [one, views.filter(({ trouble }) => trouble === one).length]),
         ),

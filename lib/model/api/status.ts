@@ -59,6 +59,8 @@ export interface Status {
   containers: number;
   healthChecks: number;
   troubles: Record<Trouble, number>;
+  /** Those of `troubles` that are over, and are listed for a while longer. */
+  recovered: Record<Trouble, number>;
   namespaces: string[];
   kinds: string[];
 }
