@@ -162,7 +162,11 @@ export class ChangeService {
   reverts(viewer: Viewer): { changes: Change[] } {
     const { source, store } = this.#options;
     const cluster = source.identity();
-    const found = cluster ? store.revertedSince(cluster, source.now() - REVERTS_RAISED_FOR_MS) : [];
+    // Whoever discards an edit of a file means to, and no failure follows from it.
+    const found =
+      cluster && source.status().kind !== 'files'
+        ? store.revertedSince(cluster, source.now() - REVERTS_RAISED_FOR_MS)
+        : [];
     const visible = found.filter((change) => seesChange(viewer, cluster, change));
     return { changes: visible.map((change) => this.#view(viewer, change)) };
   }

@@ -18,6 +18,7 @@ describe('an edit of a file', { timeout: 60_000 }, () => {
     rewrite('b.yaml', () => WEB);
     await expect.poll(() => engine.changes.get(ADA, discarded.id), PATIENT).toMatchObject(DISCARDED);
     expect(engine.changes.get(ADA, kept.id).state).toBe('settled');
+    expect(engine.changes.reverts(ADA).changes).toEqual([]);
 
     rewrite('a.yaml', () => WEB);
     await expect.poll(() => engine.changes.get(ADA, kept.id), PATIENT).toMatchObject(DISCARDED);
