@@ -15,25 +15,27 @@ export type Router = (request: Request) => Promise<Response | null>;
  * Calls the handlers in `app/…/route.ts`, at the paths that Next's build gave them. Next's own dispatch takes several
  * turns of the event loop for each request, and on a large cluster every turn waits behind background work.
  */
-export function routeFiles(): Router {
+export async function routeFiles(): Promise<Router> {
   const { staticRoutes, dynamicRoutes } = loadBuildFile<RoutesManifest>('routes-manifest.json');
   const entries = loadBuildFile<Record<string, string>>('app-path-routes-manifest.json');
-  const routes = [...staticRoutes, ...dynamicRoutes]
-    .filter(({ page }) => `${page}/route` in entries)
-    .map(({ page, regex }) => {
-      let file: Promise<RouteFile> | undefined;
-      // esbuild bundles every file that this import could name.
-      return { pattern: new RegExp(regex), load: () => (file ??= import(`../app/${page.slice(1)}/route.ts`)) };
-    });
+  const routes = await Promise.all(
+    [...staticRoutes, ...dynamicRoutes]
+      .filter(({ page }) => `${page}/route` in entries)
+      .map(async ({ page, regex }) => ({
+        pattern: new RegExp(regex),
+        // esbuild bundles every file that this import could name.
+        file: (await import(`../app/${page.slice(1)}/route.ts`)) as RouteFile,
+      })),
+  );
 
   return async (request) => {
     const { pathname } = new URL(request.url);
     const route = routes.find(({ pattern }) => pattern.test(pathname));
     if (!route) return null;
-    const file: RouteFile = await route.load();
+    const { file, pattern } = route;
     const handler = file[request.method === 'HEAD' ? 'GET' : request.method];
     if (!handler) return new Response(null, { status: 405, headers: { Allow: Object.keys(file).join(', ') } });
-    const id = decodeURIComponent(route.pattern.exec(pathname)?.[1] ?? '');
+    const id = decodeURIComponent(pattern.exec(pathname)?.[1] ?? '');
     return handler(request, { params: Promise.resolve({ id }) });
   };
 }

@@ -38,6 +38,6 @@ export async function startServer(options: ServerOptions): Promise<Runtime> {
 
   stopping.addEventListener('abort', () => engines.stop());
   await engines.start();
-  open(dispatcher(runtime, routeFiles(), await loadNext(port)));
+  open(dispatcher(runtime, await routeFiles(), await loadNext(port)));
   return runtime;
 }

@@ -160,7 +160,8 @@ export class ClusterSource implements Source {
       ];
       this.#optional = new OptionalWatchers(this.#discovery, shared);
       void this.#optional.run(optionalKinds(this.#operators), signal);
-      for (const watcher of [...this.#watchers, ...this.#extras]) void watcher.run(signal);
+      // Events and pods go first: they take longest, and Triage waits for them.
+      for (const watcher of [...this.#watchers.toReversed(), ...this.#extras]) void watcher.run(signal);
     };
     const onReconnected = (): void => {
       for (const watcher of [...this.#watchers, ...this.#secondaryWatchers()]) watcher.renew();

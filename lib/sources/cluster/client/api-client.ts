@@ -1,8 +1,8 @@
 import http, { type Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
-import { text as readText } from 'node:stream/consumers';
-import { createGunzip } from 'node:zlib';
+import { promisify } from 'node:util';
+import { createGunzip, gunzip } from 'node:zlib';
 import { isProbedeckError } from '../../../model/api/errors';
 import { escapeInJson, isJsonObject } from '../../../model/collections/json';
 import { ApiError, networkError, retryAfterIn, type ApiStatus } from './api-error';
@@ -15,7 +15,7 @@ import type { ClusterConfig } from '../kubeconfig/kubeconfig';
 
 const DEFAULT_TIMEOUT_MS = 15_000;
 /** Each chunk waits for a turn of the event loop, and a page of a list unpacks to megabytes. */
-const UNZIP_CHUNK_BYTES = 256 * 1024;
+const UNZIP_CHUNK_BYTES = 1024 * 1024;
 
 export interface ApiRequest {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -40,11 +40,23 @@ export interface Impersonator {
   explain(error: unknown): Promise<unknown>;
 }
 
-function decoded(response: IncomingMessage): Readable {
+function isGzipped({ headers }: IncomingMessage): boolean {
+  return headers['content-encoding'] === 'gzip';
+}
+
+function streamOf(response: IncomingMessage): Readable {
   // Whoever reads the last stream gets the error, so the callback has nothing to do.
-  return response.headers['content-encoding'] === 'gzip'
-    ? pipeline(response, createGunzip({ chunkSize: UNZIP_CHUNK_BYTES }), () => {})
-    : response;
+  return isGzipped(response) ? pipeline(response, createGunzip(), () => {}) : response;
+}
+
+/** Unpacked at the end: as a stream, each of the API server's many small writes would wait for a turn too. */
+async function bytesOf(response: IncomingMessage): Promise<Buffer> {
+  const bytes = Buffer.concat(await response.toArray());
+  return isGzipped(response) ? promisify(gunzip)(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes;
+}
+
+async function textOf(response: IncomingMessage): Promise<string> {
+  return (await bytesOf(response)).toString();
 }
 
 export function parseStatus(body: string): ApiStatus {
@@ -78,7 +90,7 @@ function dropIdleConnections(agent: Agent): void {
   for (const socket of Object.values(agent.freeSockets).flat()) socket?.destroy();
 }
 
-type BodyReader<Result> = (body: Readable, headers: IncomingHttpHeaders) => Promise<Result>;
+type BodyReader<Result> = (response: IncomingMessage) => Promise<Result>;
 /** Resolves when the request is to be sent again, or rejects to give it up. */
 type BeforeRetry = (error: unknown) => Promise<void>;
 /** Sends its request. Rejects as a failure of the network when the signal aborts. */
@@ -117,26 +129,26 @@ export class ApiClient {
   }
 
   json<Body>(request: ApiRequest): Promise<ApiReply<Body>> {
-    return this.#exchange(request, async (body, headers) => ({
-      body: JSON.parse(await readText(body)) as Body,
-      headers,
+    return this.#exchange(request, async (response) => ({
+      body: JSON.parse(await textOf(response)) as Body,
+      headers: response.headers,
     }));
   }
 
   /** A body that `parse` throws for counts as a failure of the network. */
   parsed<Result>(request: ApiRequest, parse: (bytes: Buffer) => Result): Promise<Result> {
-    return this.#exchange(request, async (body) => parse(Buffer.concat(await body.toArray())));
+    return this.#exchange(request, async (response) => parse(await bytesOf(response)));
   }
 
   text(request: ApiRequest): Promise<string> {
-    return this.#exchange(request, readText);
+    return this.#exchange(request, textOf);
   }
 
   /** Reads a stream of JSON lines to its end. */
   lines<Line>(request: ApiRequest, handlers: { onOpen(): void; onLine(line: Line): void }): Promise<void> {
-    return this.#exchange(request, (body) => {
+    return this.#exchange(request, (response) => {
       handlers.onOpen();
-      return readJsonLines(body.setEncoding('utf8'), handlers.onLine);
+      return readJsonLines(streamOf(response).setEncoding('utf8'), handlers.onLine);
     });
   }
 
@@ -204,8 +216,8 @@ export class ApiClient {
     try {
       const response = await this.#send(request, { ...options, signal: exchange.signal });
       const { statusCode = 0, headers } = response;
-      if (statusCode < 300) return await read(decoded(response), headers);
-      const reply = parseStatus(await readText(decoded(response)));
+      if (statusCode < 300) return await read(response);
+      const reply = parseStatus(await textOf(response));
       const error = new ApiError(statusCode, reply, this.context, retryAfterIn(headers));
       if (error.status === 401) this.#credentials.rejected();
       throw error;

@@ -1,3 +1,4 @@
+import type { ListProgress } from '../../../model/api/status';
 import { isJsonObject, valueAt } from '../../../model/collections/json';
 import type { EventManifest, Manifest } from '../../../model/kubernetes/manifest';
 import type { ObjectRef } from '../../../model/kubernetes/records';
@@ -21,6 +22,10 @@ interface Warning {
 }
 
 type Read = [watcher: KindWatcher, object: Manifest];
+
+function hasMorePages({ read, total }: ListProgress): boolean {
+  return read > 0 && read !== total;
+}
 
 /** It may select more than the owner does, which does no harm: a pod is joined by its owner reference. */
 function selectorOf(owner: Manifest): string {
@@ -63,8 +68,9 @@ export class EarlyReader {
   /** To be called when a list has moved on. */
   advance(): void {
     const pods = this.#watcherOf(PODS);
-    // A list that ends with its first page needs no help.
-    if (!pods || pods.progress().read === 0 || pods.coverage().synced || this.#signal.aborted) return;
+    if (!pods || pods.coverage().synced || this.#signal.aborted) return;
+    // Where every list ends with its first page, none needs help.
+    if (!this.#watchers.some((watcher) => hasMorePages(watcher.progress()))) return;
     while (this.#running < WORKLOADS_AT_ONCE && this.#started < MAX_WORKLOADS) {
       const pod = this.#takeNewest();
       if (!pod) return;
