@@ -19,7 +19,7 @@ export function Badge({
         TONE_CLASSES[tone],
       )}
     >
-      {Icon && <Icon aria-hidden className="size-3" />}
+      {Icon && <Icon aria-hidden className="size-3 shrink-0" />}
       {children}
     </span>
   );
