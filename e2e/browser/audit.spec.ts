@@ -129,6 +129,19 @@ test("on a phone, a change's toast covers no button, its row follows the namespa
   await expect(change).toBeFocused();
 });
 
+test('a batch that was discarded whole says so', async ({ page, launch }) => {
+  const { folder } = writeFolder();
+  const probedeck = await launch(['-f', folder]);
+  const containerIds = [(await probedeck.container('shop', 'web')).id];
+  const action = { type: 'set', probes: { liveness: { timeoutSeconds: 5 } } };
+  const { body: batch } = await probedeck.api('batches', { containerIds, action, confirm: true });
+  await page.goto(`${probedeck.origin}/batches/${batch.id}`);
+  const progress = page.getByRole('region', { name: 'Progress', exact: true });
+  await expect(progress).toContainText('1 settled');
+  writeFileSync(join(folder, 'web.yaml'), FILES['web.yaml']);
+  await expect(progress).toContainText('RevertedEvery change was reverted.');
+});
+
 test('an edit of a file has nothing to make permanent, and is reverted once it is discarded', async ({
   page,
   launch,

@@ -83,7 +83,7 @@ export function countWhere(counts: BatchSummary['counts'], fits: (state: ItemSta
 
 /** Null unless every workload has had its turn, and that went wrong for some. */
 export function shortfallOf({ state, counts }: Pick<BatchSummary, 'state' | 'counts'>): {
-  state: 'partly-done' | 'failed';
+  state: 'partly-done' | 'failed' | 'reverted';
   detail: string;
 } | null {
   const wrong = countWhere(counts, (each) => NEEDS_A_LOOK.includes(each));
@@ -91,6 +91,7 @@ export function shortfallOf({ state, counts }: Pick<BatchSummary, 'state' | 'cou
   const total = countWhere(counts, () => true);
   const unchanged = (counts.failed ?? 0) + (counts.skipped ?? 0);
   if (unchanged === total) return { state: 'failed', detail: 'No workload was changed.' };
+  if (counts.reverted === total) return { state: 'reverted', detail: 'Every change was reverted.' };
   const what = unchanged === wrong ? 'could not be changed' : `${wrong === 1 ? 'needs' : 'need'} attention`;
   return { state: 'partly-done', detail: `${wrong} of ${countOf(total, 'workload')} ${what}.` };
 }
