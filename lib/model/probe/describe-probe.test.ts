@@ -28,6 +28,7 @@ describe('describeProbe', () => {
 
   it.each([
     ['liveness', { initialDelaySeconds: 5 }, 'With no startup probe, the app may have only 25 s to start.'],
+    ['liveness', { failureThreshold: 1 }, 'With no startup probe, the app may be restarted as soon as it starts.'],
     ['liveness', { failureThreshold: 1 }, 'acts on the first failure.'],
     ['startup', { failureThreshold: 30 }, 'The app has at least 4 min 50 s to start'],
     ['startup', { initialDelaySeconds: 5 }, 'A container that hangs during startup is restarted after 26 to 36 s.'],

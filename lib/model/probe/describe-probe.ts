@@ -52,12 +52,16 @@ export function describeEffect(type: ProbeType, timing: Timing): string {
 
 function consequences(type: ProbeType, timing: Timing, hasStartupProbe: boolean): string[] {
   const effect = `${capitalise(describeEffect(type, timing))}.`;
-  const budget = formatSeconds(killWindow(timing, 'refusal').earliest);
+  const { earliest } = killWindow(timing, 'refusal');
+  const budget = formatSeconds(earliest);
   switch (type) {
     case 'startup':
       return [`The app has at least ${budget} to start. The other probes wait until this one passes.`, effect];
     case 'liveness':
-      return hasStartupProbe ? [effect] : [effect, `With no startup probe, the app may have only ${budget} to start.`];
+      if (hasStartupProbe) return [effect];
+      return earliest > 0
+        ? [effect, `With no startup probe, the app may have only ${budget} to start.`]
+        : [effect, 'With no startup probe, the app may be restarted as soon as it starts.'];
     case 'readiness':
       return [effect, `Traffic returns ${formatWindow(recoveryWindow(timing))} after the container recovers.`];
   }

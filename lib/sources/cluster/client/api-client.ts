@@ -1,8 +1,7 @@
 import http, { type Agent, type IncomingHttpHeaders, type IncomingMessage, type OutgoingHttpHeaders } from 'node:http';
 import https from 'node:https';
 import { pipeline, type Readable } from 'node:stream';
-import { promisify } from 'node:util';
-import { createGunzip, gunzip } from 'node:zlib';
+import { createGunzip, gunzipSync } from 'node:zlib';
 import { isProbedeckError } from '../../../model/api/errors';
 import { escapeInJson, isJsonObject } from '../../../model/collections/json';
 import { ApiError, networkError, retryAfterIn, type ApiStatus } from './api-error';
@@ -14,8 +13,8 @@ import type { ClusterConfig } from '../kubeconfig/kubeconfig';
 // know, take longer to rebuild a list than to parse it, and open a connection each.
 
 const DEFAULT_TIMEOUT_MS = 15_000;
-/** Each chunk waits for a turn of the event loop, and a page of a list unpacks to megabytes. */
-const UNZIP_CHUNK_BYTES = 1024 * 1024;
+/** A page of a list unpacks to megabytes. */
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 export interface ApiRequest {
   method?: 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -49,10 +48,10 @@ function streamOf(response: IncomingMessage): Readable {
   return isGzipped(response) ? pipeline(response, createGunzip(), () => {}) : response;
 }
 
-/** Unpacked at the end: as a stream, each of the API server's many small writes would wait for a turn too. */
+/** A page is unpacked in one time slice. As a stream, each of its many pieces would wait for a turn of the event loop. */
 async function bytesOf(response: IncomingMessage): Promise<Buffer> {
   const bytes = Buffer.concat(await response.toArray());
-  return isGzipped(response) ? promisify(gunzip)(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes;
+  return isGzipped(response) ? gunzipSync(bytes, { chunkSize: UNZIP_CHUNK_BYTES }) : bytes;
 }
 
 async function textOf(response: IncomingMessage): Promise<string> {
