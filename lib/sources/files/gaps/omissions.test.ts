@@ -77,6 +77,7 @@ describe('a folder that is walked', () => {
     ['datasources.yaml', 'apiVersion: 1\nurl: {{ url }}'],
     ['application.yaml', 'health: {probes: {enabled: true}, group: {liveness: {include: ping}}}'],
     ['values.schema.json', '{"$schema": "a", "properties": {"livenessProbe": {"type": "object"}}}'],
+    ['web_test.yaml', `tests: [{it: has a probe, set: {${PROBE}}, asserts: [{hasDocuments: {count: 1}}]}]`],
     ['audit.json', '{"containers": [{"probes": {"liveness": {"periodSeconds": 1}}}]}'],
     ['nginx.conf.j2', 'listen {{ port }};'],
     ['a.tf.json', tfJson('aws_s3_bucket')],

@@ -25,6 +25,12 @@ function onlyValidates(policy: JsonObject): boolean {
   return isKyverno && Array.isArray(rules) && rules.every((rule) => valueAt(rule, ['validate']));
 }
 
+/** A helm-unittest suite names probes only to check what its chart renders. */
+function isChartTest(manifest: JsonObject): boolean {
+  const tests = listAt(manifest, ['tests']);
+  return tests.length > 0 && tests.every((test) => valueAt(test, ['asserts']));
+}
+
 /** The folders that any other one deploys are found and rendered by themselves. */
 function shapesWorkloads(applicationSet: JsonObject): boolean {
   const spec = valueAt(applicationSet, ['spec', 'template', 'spec']);
@@ -43,7 +49,7 @@ function whyObjectUnread(object: JsonObject): string | null {
 
 /** Something with no kind: a chart's values, or a JSON patch that no kustomization lists. */
 function looseGap({ name }: ManifestFile, { manifest, lineOf }: Entry): Gap | [] {
-  if (SCHEMA_KEYS.some((key) => key in manifest)) return [];
+  if (SCHEMA_KEYS.some((key) => key in manifest) || isChartTest(manifest)) return [];
   const isOperation = 'op' in manifest && 'path' in manifest;
   // Other JSON has probes only as data, as a saved report of this audit does.
   if (!isOperation && /\.json$/i.test(name) && !basename(name).includes('values')) return [];
