@@ -28,7 +28,7 @@ export function jobsOf(parts: EngineParts, signal: AbortSignal): Job[] {
 
     // History is written.
     { everyMs: 2 * SECOND, run: () => storageMonitor.check() },
-    { everyMs: 400, run: () => recorder.flush() },
+    { everyMs: 400, run: () => recorder.catchUp(signal) },
     { everyMs: 10 * SECOND, run: () => recorder.recordDisturbances(index.troubled()), when: isLive },
     { everyMs: 2 * SECOND, run: () => recorder.maintain() },
 

@@ -46,6 +46,11 @@ export async function inSlices<Item>(
 
 let lastToRest: Promise<void> = Promise.resolve();
 
+/** Resolves after a rest. All who wait take turns, with a rest before each. */
+export function waitForSpareTime(): Promise<void> {
+  return (lastToRest = lastToRest.then(() => setTimeout(REST_MS)));
+}
+
 /** As `inSlices`, for work that is done ahead of need. On a busy cluster there is always more of it. */
 export async function inSpareTime<Item>(
   items: Iterable<Item>,
@@ -53,5 +58,5 @@ export async function inSpareTime<Item>(
   signal: AbortSignal,
 ): Promise<void> {
   const rest = items[Symbol.iterator]();
-  while (!signal.aborted && !forOneSlice(rest, work)) await (lastToRest = lastToRest.then(() => setTimeout(REST_MS)));
+  while (!signal.aborted && !forOneSlice(rest, work)) await waitForSpareTime();
 }

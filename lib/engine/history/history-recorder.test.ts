@@ -31,6 +31,16 @@ describe('HistoryRecorder', () => {
     expect(servers.map(({ failuresOf }) => failuresOf(sick('web')))).toEqual([FAILURES, FAILURES]);
   });
 
+  it('writes a large cluster in parts, and loses none of it', async () => {
+    const { recorder, failuresOf } = open(tempTree());
+    const fleet = Array.from({ length: 500 }, (_, index) => containerOf({ name: `web-${index}`, pods: [{}] }));
+    const last = sick('last');
+    for (const container of [...fleet, last]) recorder.enqueue(container);
+    expect([recorder.flush(), failuresOf(last)]).toEqual([true, 0]);
+    await recorder.catchUp(new AbortController().signal);
+    expect([recorder.flush(), failuresOf(last)]).toEqual([false, FAILURES]);
+  });
+
   it('writes only what is new, and shows it in the last hour at once', () => {
     const { database, history, recorder } = open(tempTree());
     const [well, first] = [containerOf({ name: 'web', pods: [{}] }), sick('web')];

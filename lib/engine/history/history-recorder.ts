@@ -5,6 +5,7 @@ import type { SeriesName } from '../../history/series';
 import { isProbedeckError } from '../../model/api/errors';
 import type { WorkloadContainer } from '../../model/kubernetes/workload';
 import type { Source } from '../../sources/source';
+import { waitForSpareTime } from '../../sources/time-slices';
 import type { Assessment } from '../../triage/assess';
 import { isDisturbed } from '../../tuning/disturbance';
 import { entriesOf } from './entries-of';
@@ -12,7 +13,7 @@ import type { HistoryQueries } from './history-queries';
 import { seriesOf } from './series-of';
 
 /** So that the first sync of a large cluster does not block everything else. */
-const MAX_PER_FLUSH = 500;
+const MAX_ROWS_PER_FLUSH = 1000;
 const MAX_QUEUED = 20_000;
 const PRUNE_MS = 10 * 60_000;
 
@@ -51,31 +52,38 @@ export class HistoryRecorder {
     this.#queue.set(container.id, { container, recorded });
   }
 
-  /** Writes some of the queue. While the file has a problem, the queue waits. */
-  flush(): void {
+  /** Writes some of the queue, and returns whether more waits. While the file has a problem, all of it waits. */
+  flush(): boolean {
     // Until all kinds are read, a pod may be filed under the wrong workload, or lack the events that explain it.
-    if (this.#queue.size === 0 || !this.#source.status().synced) return;
-    if (this.#database.problem) return;
-    const taken: Queued[] = [];
-    for (const queued of this.#queue.values()) if (taken.push(queued) === MAX_PER_FLUSH) break;
+    if (this.#queue.size === 0 || !this.#source.status().synced || this.#database.problem) return false;
+    const taken: string[] = [];
+    const looks: [SeriesName, HistoryEntries][] = [];
+    let rows = 0;
     try {
-      this.#writer.record(
-        taken.map(({ container, recorded }): [SeriesName, HistoryEntries] => {
-          const entries = entriesOf(container, recorded, Math.floor(this.#source.now()));
-          if (entries.failures.length + entries.terminations.length > 0) this.#history.invalidate(container.id);
-          this.#onRecorded(container.id);
-          return [seriesOf(this.#source, container), entries];
-        }),
-        this.#source.now(),
-      );
+      for (const [id, { container, recorded }] of this.#queue) {
+        if (rows >= MAX_ROWS_PER_FLUSH) break;
+        taken.push(id);
+        const entries = entriesOf(container, recorded, Math.floor(this.#source.now()));
+        if (entries.failures.length + entries.terminations.length > 0) this.#history.invalidate(id);
+        this.#onRecorded(id);
+        looks.push([seriesOf(this.#source, container), entries]);
+        rows += 1 + Object.values(entries).flat().length;
+      }
+      this.#writer.record(looks, this.#source.now());
     } finally {
-      if (!this.#database.problem) for (const { container } of taken) this.#queue.delete(container.id);
+      if (!this.#database.problem) for (const id of taken) this.#queue.delete(id);
     }
+    return this.#queue.size > 0;
+  }
+
+  /** Writes the whole queue, and leaves time for requests between its parts. */
+  async catchUp(signal: AbortSignal): Promise<void> {
+    while (!signal.aborted && this.flush()) await waitForSpareTime();
   }
 
   /** For a command that reads the source only once. */
   flushAll(): void {
-    for (let left = Infinity; this.#queue.size < left; this.flush()) left = this.#queue.size;
+    while (this.flush());
   }
 
   /** Marks the times in which these containers' probes said nothing of the healthy app. */
