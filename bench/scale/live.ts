@@ -5,7 +5,8 @@ import { percentile } from './sampling';
 import type { Subject } from './subject';
 import { withViewers } from './viewers';
 
-export const UPDATES_A_SECOND = 200;
+/** What two cores can carry beside the viewers: at twice this, they are never idle. */
+export const UPDATES_A_SECOND = 50;
 export const VIEWERS = 50;
 const REPLACEMENTS_A_SECOND = 50;
 const RESTARTS = 20;
