@@ -15,9 +15,11 @@ export function SourceSummary({ connected }: { connected: boolean }): ReactNode 
   return (
     <div className="flex min-w-0 flex-wrap items-center gap-x-2 gap-y-1">
       {status?.label && (
-        <span className="flex min-w-0 *:max-w-full" title={status.label}><Badge tone="accent" icon={Tag}>
-          <span className="truncate">{status.label}</span>
-        </Badge></span>
+        <span className="flex min-w-0 *:max-w-full" title={status.label}>
+          <Badge tone="accent" icon={Tag}>
+            <span className="truncate">{status.label}</span>
+          </Badge>
+        </span>
       )}
       {name && <ContextSwitcher name={name} user={status?.source.user} />}
       {status && <ContextBadges {...status} />}
