@@ -95,7 +95,8 @@ export class HistoryReader {
 
   troubledBefore(name: SeriesName, time: number): boolean {
     const where = { series: findSeries(this.#database, name), from: time - TROUBLE.withinMs, time };
-    const within = 'WHERE series = @series AND at BETWEEN @from AND @time';
+    // Kubernetes gives whole seconds, and a bad release can crash in the second of its rollout.
+    const within = 'WHERE series = @series AND at >= @from AND at < @time';
     // One short life is enough: of a loop that began before Probedeck looked, Kubernetes gives only the last.
     const looped = this.#number(
       `SELECT count(*) >= @enough OR max(at - 1000 * lifetime) >= @from AS value FROM terminations ${within}`,

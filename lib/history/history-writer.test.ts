@@ -36,6 +36,7 @@ describe('history', () => {
   it.each([
     ['one short life, as when a loop is first seen', { at: 300, lived: 6 }, true],
     ['the end of one long life', { at: 300, lived: 7200 }, false],
+    ['a crash in that very second', { at: 120, lived: 0 }, false],
     ['a short life afterwards', { at: 60, lived: 6 }, false],
     ['a short life long before', { at: 7200, lived: 6 }, false],
   ])('tells whether there was trouble before a time from %s', (_, ended, troubled) => {
