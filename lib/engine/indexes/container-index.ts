@@ -11,6 +11,7 @@ import { forOneSlice, inSlices } from '../../sources/time-slices';
 import type { Source } from '../../sources/source';
 import { assess, type Assessment } from '../../triage/assess';
 import type { TriageContext } from '../../triage/context';
+import { Outages } from '../../triage/peers/outages';
 import { Peers } from '../../triage/peers/peers';
 import { ServiceDirectory } from '../../triage/peers/service-directory';
 import type { EvidenceStore } from '../evidence/evidence-store';
@@ -54,6 +55,7 @@ export class ContainerIndex implements ContainerLookup {
   readonly #rowsByWorkload = new Map<string, Row[]>();
   readonly #byDestination = new MultiMap<string, WorkloadContainer>();
   readonly #services = new ServiceDirectory();
+  readonly #outages = new Outages();
   readonly #indexes: RowIndex[] = [];
   readonly #unjoined = new Set<string>();
   /** Changed, but put off until their pods have been listed. */
@@ -208,7 +210,8 @@ export class ContainerIndex implements ContainerLookup {
 
   #reassessOldest(howMany: (all: number) => number, signal: AbortSignal): Promise<void> {
     const observations = this.troubled().map(({ observation }) => observation);
-    this.#peers = new Peers(observations, this.#services, this.#now());
+    this.#outages.forgetOld(this.#now());
+    this.#peers = new Peers(observations, this.#services, this.#outages, this.#now());
     const keys = [...this.#timeDependent].slice(0, howMany(this.#timeDependent.size));
     return inSlices(keys, (key) => this.#reassess(key), signal);
   }

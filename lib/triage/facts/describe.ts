@@ -76,7 +76,13 @@ function ofEnding({ data, subject }: Fact<'ending'>): string[] {
 
 function ofCallee({ ref, how, state, callersFailing }: Fact<'callee'>['data']): string {
   const lead = how === 'named' ? "The container's env or args name the Service of" : 'The failed call goes to';
-  const states = { healthy: 'looks healthy', troubled: 'is also failing', down: 'is down', empty: 'is scaled to zero' };
+  const states = {
+    healthy: 'looks healthy',
+    restored: 'was down and is running again',
+    troubled: 'is also failing',
+    down: 'is down',
+    empty: 'is scaled to zero',
+  };
   const others =
     callersFailing > 0 ? ` ${countOf(callersFailing, 'other caller')} started to fail at the same time.` : '';
   return `${lead} ${ref.kind} ${ref.name}, which ${states[state]}.${others}`;

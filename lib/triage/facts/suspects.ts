@@ -2,15 +2,13 @@ import type { IncidentRoot } from '../../model/api/incident';
 import { uniqueBy } from '../../model/collections/some';
 import { callsItself } from '../../model/text/host';
 import { wasHealthy } from '../peers/peers';
-import { affectsEveryPod } from '../peers/traits';
+import { affectsEveryPod, NOTICE_MS } from '../peers/traits';
 import { isIpAddress } from '../signatures/address';
 import { SERVER_NAMES } from '../signatures/calls';
 import type { QuotedLine } from '../signatures/match';
 import type { Fact, Facts } from './fact';
 import { isFailedCall } from './peer-facts';
 
-/** Probes take a while to notice, so a cause may be dated a little after its effect. */
-const NOTICE_MS = 2 * 60_000;
 /** What has been down for much longer than a container has failed is not why it began to. */
 const MAX_DELAY_MS = 30 * 60_000;
 
@@ -31,7 +29,7 @@ export function failingCallees(facts: Facts): Fact<'callee'>[] {
     if (since === null) return false;
     const delay = observation.since - since;
     // A caller that never worked is dated by its start, however soon after that its callee failed.
-    if (state === 'down') return delay < MAX_DELAY_MS && (delay > -NOTICE_MS || !wasHealthy(observation));
+    if (state !== 'troubled') return delay < MAX_DELAY_MS && (delay > -NOTICE_MS || !wasHealthy(observation));
     return Math.abs(delay) < NOTICE_MS && wasHealthy(observation);
   });
 }

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { HTTP_PROBE } from '@/fixtures/manifests';
-import { ago, crashing, DAY, httpStatus, looping, TIMEOUT, unreadySince } from '@/fixtures/scenes';
+import { ago, crashing, DAY, httpStatus, looping, NOW, TIMEOUT, unreadySince } from '@/fixtures/scenes';
 import { triageOf } from '@/fixtures/triage';
-import { READ_PERMISSIONS, viewerOf } from '../../model/api/people';
+import { READ_PERMISSIONS, viewerOf, WHOLE_VIEW } from '../../model/api/people';
+import { Outages } from '../peers/outages';
 
 const has = (words) => expect.stringContaining(words);
 const calling = (...hosts) => ({
@@ -73,6 +74,60 @@ describe('a database that is down', () => {
     };
     expect(triageOf([...callers, hidden]).incidents).toMatchObject([{ root: { namespace: 'vault' } }]);
     expect(seen([...callers, hidden])).toEqual(seen(callers));
+  });
+});
+
+describe('a database that was down', () => {
+  /** Killed before its liveness probe ever passed, and with nothing in its log. */
+  const killed = (name) => ({ name, app: calling('postgres'), pods: [looping(httpStatus(500), { since: 280 })] });
+  const callers = many(2, killed);
+  const BACK = { name: 'postgres', pods: [{ created: 5 }] };
+  function after(before, scenes) {
+    const outages = new Outages();
+    triageOf([...callers, before], {}, WHOLE_VIEW, outages);
+    return triageOf(scenes, {}, WHOLE_VIEW, outages);
+  }
+
+  it.each([
+    ['crashed', POSTGRES],
+    ['was scaled to zero', { name: 'postgres', pods: [] }],
+  ])('is still why its callers were killed, if it %s', (_, before) => {
+    const { incidents, verdicts } = after(before, [...callers, BACK]);
+    expect(incidents).toMatchObject([
+      { root: { name: 'postgres' }, summary: has('is running again'), advice: has('Remove that dependency') },
+    ]);
+    expect(verdicts.app0).toMatchObject({
+      cause: 'dependency',
+      summary: 'The liveness probe failed while Deployment postgres was down.',
+      advice: has('is running again'),
+      actions: [],
+    });
+    expect(triageOf([...callers, BACK]).verdicts.app0.cause).not.toBe('dependency');
+  });
+
+  it('is down until its new pod is ready', () => {
+    const starting = { name: 'postgres', app: calling(), pods: [{ created: 2, ready: false }] };
+    expect(after(POSTGRES, [...callers, starting]).incidents).toMatchObject([
+      { root: { name: 'postgres' }, summary: has('has no ready pod yet') },
+    ]);
+  });
+
+  it('is why a caller exited', () => {
+    const exiting = { name: 'api', app: calling('postgres'), pods: [crashing(280)] };
+    expect(after(POSTGRES, [exiting, BACK]).verdicts.api.advice).toContain('was down, and is running again');
+  });
+
+  it.each([
+    ['was killed', killed('api')],
+    ['is unready', caller('api', 290, 'postgres')],
+  ])('is not why a caller %s minutes after it came back', (_, scene) => {
+    const causeAfter = (seconds) => {
+      const outages = new Outages();
+      outages.note('shop/apps/Deployment/postgres', NOW - 300_000, NOW - seconds * 1000);
+      return triageOf([scene, BACK], {}, WHOLE_VIEW, outages).verdicts.api.cause;
+    };
+    expect(causeAfter(90)).toBe('dependency');
+    expect(causeAfter(200)).not.toBe('dependency');
   });
 });
 

@@ -30,6 +30,10 @@ function allRunAgain(members: Assessment[]): boolean {
   return members.every(({ observation }) => observation.runsAgain);
 }
 
+function callsRestored({ weighedFacts }: Assessment): boolean {
+  return weighedFacts.some(({ kind, data }) => kind === 'callee' && data.state === 'restored');
+}
+
 function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): string {
   const name = describeRoot(root);
   const [worst] = own;
@@ -41,9 +45,10 @@ function withRoot(root: IncidentRoot, own: Assessment[], others: Assessment[]): 
       return `${name} reports ${listOf(data.pressures)}, and ${failing(others)} with it.`;
     if (kind !== 'callee' || rootKey(data.ref) !== rootKey(root)) continue;
     if (data.state === 'empty') return `${name} is scaled to zero, and ${failing(others)} with it.`;
-    return allRunAgain(others)
-      ? `${name} looks healthy, and its callers have stopped restarting.`
-      : `${failing(others)} at the same time. All of them call ${name}, whose own pods look healthy.`;
+    if (allRunAgain(others)) return `${name} looks healthy, and its callers have stopped restarting.`;
+    if (data.state === 'restored') return `${name} is running again, and its callers have not all recovered yet.`;
+    if (data.state === 'down') return `${name} has no ready pod yet, and ${failing(others)} with it.`;
+    return `${failing(others)} at the same time. All of them call ${name}, whose own pods look healthy.`;
   }
   return `${failing(others)} ${root.kind === 'Node' ? 'on' : 'because of'} ${name}.`;
 }
@@ -58,7 +63,7 @@ function adviceFor(root: IncidentRoot | null, own: Assessment[], others: Assessm
   );
   if (killed.length === 0) return null;
   const dependence = `liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}`;
-  return allRunAgain([...own, ...others])
+  return allRunAgain([...own, ...others]) || (own.length === 0 && killed.some(callsRestored))
     ? `The ${dependence}. Remove that dependency from those probes, or its next failure restarts them again.`
     : `Restarts are not helping: the ${dependence}. Fix ${root.name} first, then remove that dependency from those probes.`;
 }

@@ -5,15 +5,16 @@ import { uniqueBy } from '../../model/collections/some';
 import type { Workload } from '../../model/kubernetes/workload';
 import type { Observation } from '../symptoms/observation';
 import { Onsets } from './onsets';
+import type { Outages } from './outages';
 import type { ServiceDirectory } from './service-directory';
-import { affectsEveryPod, confinedTo, peerKey, mayComeFromOutside, passedOnce } from './traits';
+import { affectsEveryPod, confinedTo, lastFailedDuring, peerKey, mayComeFromOutside, passedOnce } from './traits';
 
 /** A workload that a container calls. */
 export interface Callee {
   ref: ObjectRef;
   ports: number[];
-  /** "down" leaves its callers no pod, and "empty" wants none. */
-  state: 'healthy' | 'troubled' | 'down' | 'empty';
+  /** "down" leaves its callers no pod, and "empty" wants none. "restored" was either when this caller last failed. */
+  state: 'healthy' | 'restored' | 'troubled' | 'down' | 'empty';
   /** When its trouble began. */
   since: number | null;
 }
@@ -53,6 +54,7 @@ function ownKey({ container }: Observation): string {
 export class Peers {
   readonly #troubled: Observation[];
   readonly #directory: ServiceDirectory;
+  readonly #outages: Outages;
   readonly #now: number;
   readonly #namespaces = new Set<string>();
   readonly #byWorkload = new MultiMap<string, Observation>();
@@ -61,9 +63,11 @@ export class Peers {
   readonly #onsets = new Map<string, Onsets>();
   readonly #narrowed = new Map<string, Peers>();
 
-  constructor(troubled: Observation[], directory: ServiceDirectory, now: number) {
+  /** Adds to `outages` those of the callees that it is asked about. */
+  constructor(troubled: Observation[], directory: ServiceDirectory, outages: Outages, now: number) {
     this.#troubled = troubled;
     this.#directory = directory;
+    this.#outages = outages;
     this.#now = now;
     for (const observation of troubled) this.#index(observation);
     for (const observation of troubled) for (const group of this.#groupsOf(observation)) this.#note(group, observation);
@@ -79,7 +83,7 @@ export class Peers {
     const key = [...visible].join();
     const own = (): Observation[] =>
       this.#troubled.filter(({ container }) => visible.has(container.workload.ref.namespace));
-    const peers = this.#narrowed.get(key) ?? new Peers(own(), this.#directory, this.#now);
+    const peers = this.#narrowed.get(key) ?? new Peers(own(), this.#directory, this.#outages, this.#now);
     this.#narrowed.set(key, peers);
     return peers;
   }
@@ -92,7 +96,7 @@ export class Peers {
     ];
     const callees = this.#calleesOf(caller, found);
     // A Service that has a healthy workload behind it still serves.
-    const serving = callees.filter(({ state }) => state === 'healthy' || state === 'troubled');
+    const serving = callees.filter(({ state }) => state !== 'down' && state !== 'empty');
     return serving.length > 0 ? serving : callees;
   }
 
@@ -162,20 +166,33 @@ export class Peers {
 
   #calleesOf(caller: Observation, workloads: Workload[]): Callee[] {
     const others = workloads.filter(({ ref }) => peerKey(ref) !== ownKey(caller));
-    return uniqueBy(others, ({ ref }) => peerKey(ref)).map(({ ref, record, podSpec, services, pods }) => {
+    return uniqueBy(others, ({ ref }) => peerKey(ref)).map((workload) => {
+      const { ref, podSpec, services } = workload;
       const ports = [
         ...podSpec.containers.flatMap((container) => container.ports.map(({ port }) => port)),
         ...(services ?? []).flatMap((service) => service.ports.map(({ port }) => Number(port))),
       ];
-      if (record?.rollout.replicas === 0) return { ref, ports, state: 'empty', since: null };
-      const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
-      const troubles = this.#byWorkload
-        .get(peerKey(ref))
-        .filter((each) => each.trouble !== 'unchecked' && (!serves || mayReachCallers(each)));
-      if (troubles.length === 0) return { ref, ports, state: 'healthy', since: null };
-      const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));
-      const since = Math.min(...troubles.map((trouble) => trouble.since));
-      return { ref, ports, state: loops || !serves ? 'down' : 'troubled', since };
+      const { state, since } = this.#presentStateOf(workload);
+      if (state === 'down' || state === 'empty') this.#outages.note(peerKey(ref), since ?? this.#now, this.#now);
+      const outage = state === 'healthy' ? this.#outages.last(peerKey(ref)) : undefined;
+      return outage && lastFailedDuring(caller, outage, this.#now)
+        ? { ref, ports, state: 'restored', since: outage.since }
+        : { ref, ports, state, since };
     });
+  }
+
+  #presentStateOf({ ref, record, pods }: Workload): Pick<Callee, 'state' | 'since'> {
+    if (record?.rollout.replicas === 0) return { state: 'empty', since: null };
+    const serves = pods.some((pod) => isActive(pod.record) && pod.record.ready);
+    const troubles = this.#byWorkload
+      .get(peerKey(ref))
+      .filter((each) => each.trouble !== 'unchecked' && (!serves || mayReachCallers(each)));
+    if (troubles.length === 0) {
+      // The pod that replaces a broken one has no trouble yet, and does not serve yet either.
+      const outage = serves ? undefined : this.#outages.ongoing(peerKey(ref), this.#now);
+      return outage ? { state: 'down', since: outage.since } : { state: 'healthy', since: null };
+    }
+    const loops = troubles.some((each) => each.trouble === 'restarting' && !each.recovered && affectsEveryPod(each));
+    return { state: loops || !serves ? 'down' : 'troubled', since: Math.min(...troubles.map(({ since }) => since)) };
   }
 }

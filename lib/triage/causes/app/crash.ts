@@ -44,6 +44,16 @@ function ownExit(facts: Facts): { ending: Fact<'ending'>; support: Support } | n
   return { ending, support: carried || usual || (by === 'exit' && !facts.find('failure')) ? 'sign' : 'fit' };
 }
 
+function adviceWithoutLine(facts: Facts): string {
+  const [callee] = failingCallees(facts);
+  if (!callee) return `${NO_PROBE_CHANGE}: read the previous container log.`;
+  const { ref, state } = callee.data;
+  const name = `${ref.kind} ${ref.name}`;
+  return state === 'restored'
+    ? `${name} was down, and is running again. Wait for the next restart.`
+    : `Check ${name} first.`;
+}
+
 function withoutLine(
   facts: Facts,
   { termination }: Fact<'ending'>['data'],
@@ -60,11 +70,7 @@ function withoutLine(
     command: ', which means that a program could not be run',
     panic: ', which means that the program crashed',
   };
-  const [callee] = failingCallees(facts);
-  const advice = callee
-    ? `Check ${callee.data.ref.kind} ${callee.data.ref.name} first.`
-    : `${NO_PROBE_CHANGE}: read the previous container log.`;
-  return { reason, summary: `${exits}${reason ? meaning[reason] : ''}.`, advice };
+  return { reason, summary: `${exits}${reason ? meaning[reason] : ''}.`, advice: adviceWithoutLine(facts) };
 }
 
 /** One that exits with 0 recovered from the errors that it logged, unless one is its last line. */

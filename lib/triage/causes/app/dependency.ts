@@ -18,6 +18,18 @@ function adviceFor({ probe, trouble }: Failure, target: string): string {
     : `Fix ${target} first.`;
 }
 
+function afterOutage({ probe, trouble }: Failure, restored: Fact<'callee'>[]): Pick<Hypothesis, 'summary' | 'advice'> {
+  const [names, [is, was]] = [named(restored, 'and'), restored.length > 1 ? ['are', 'were'] : ['is', 'was']];
+  const next =
+    probe === 'liveness' && trouble === 'restarting'
+      ? 'Remove that dependency from the liveness probe, or its next failure restarts this container again.'
+      : 'This container should recover by itself.';
+  return {
+    summary: `The ${probe} probe failed while ${names} ${was} down.`,
+    advice: `${names} ${is} running again. ${next}`,
+  };
+}
+
 function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null {
   const { probe, response, port } = failure.data;
   const call = explanations(facts).find(isAboutCall);
@@ -30,6 +42,7 @@ function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
     facts.find('listeners', (all) => all.length > 0 && all.every((each) => each.port !== port));
   // A single error that the app survived proves little without other evidence.
   const firm = broken.length > 0 || callees.some(({ data }) => data.callersFailing > 0) || !call?.line.data.isStray;
+  const isOver = broken.length > 0 && broken.every(({ data }) => data.state === 'restored');
   const target = callees.length > 0 ? named(callees, 'or') : 'the dependency';
   const state =
     broken.length > 0
@@ -43,6 +56,7 @@ function fromEvidence(facts: Facts, failure: Fact<'failure'>): Hypothesis | null
     suspects: suspectsOf(facts),
     summary: call ? `${call.summary} The ${probe} probe fails because of that.` : `The ${probe} probe fails ${state}.`,
     advice: [adviceFor(failure.data, target), broken.length === 0 && call?.advice].filter(Boolean).join(' '),
+    ...(isOver && afterOutage(failure.data, broken)),
   };
 }
 
