@@ -41,7 +41,7 @@ async function outcomeOf(probedeck: Probedeck, action: Action): Promise<string> 
 
 /** Every button that is offered is pressed, and is useless unless the trouble ends. */
 async function judgeServer(lab: Lab, probedeck: Probedeck, server: ServerCase): Promise<Result> {
-  await breakServer(lab, server);
+  await breakServer(lab, probedeck, server);
   const [judgement, triage] = await watch(probedeck, server.name, server);
   const action = subjectOf(server, triage)?.verdict?.actions[0];
   const outcome = action && (await outcomeOf(probedeck, action));

@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
+import { DatabaseSync } from '@photostructure/sqlite';
 import type { Change } from '../../lib/model/api/change';
 import type { ContainerPage } from '../../lib/model/api/container';
 import type { Incidents } from '../../lib/model/api/incident';
@@ -35,11 +37,28 @@ export async function readServerCases(folder: string): Promise<ServerCase[]> {
   }));
 }
 
+/** No route says which revisions were seen healthy, and only such a one is offered for a rollback. */
+async function waitUntilSeenHealthy(probedeck: Probedeck, revisionUids: string[]): Promise<void> {
+  const database = new DatabaseSync(join(probedeck.home, '.local/share/probedeck/probedeck.sqlite'), {
+    readOnly: true,
+    timeout: 5000,
+  });
+  try {
+    const healthy = database.prepare('SELECT 1 FROM revisions WHERE version_uid = ? AND healthy_at IS NOT NULL');
+    for (const deadline = Date.now() + 60_000; !revisionUids.every((uid) => healthy.get(uid)); await setTimeout(200))
+      if (Date.now() > deadline) throw new Error('The first revisions were never seen healthy.');
+  } finally {
+    database.close();
+  }
+}
+
 /** Resolves once its fault is in place. */
-export async function breakServer(lab: Lab, { name, file, step }: ServerCase): Promise<void> {
+export async function breakServer(lab: Lab, probedeck: Probedeck, { name, file, step }: ServerCase): Promise<void> {
   await lab.kubectl(['apply', '-f', file]);
   if (!step) return;
   await lab.kubectl(['-n', name, 'rollout', 'status', 'deployment,statefulset', '--timeout=5m']);
+  const uids = await lab.kubectl(['-n', name, 'get', 'replicasets', '-o', 'jsonpath={.items[*].metadata.uid}']);
+  await waitUntilSeenHealthy(probedeck, uids.trim().split(' '));
   await lab.kubectl(['-n', name, ...step]);
 }
 

@@ -25,7 +25,7 @@ describe.skipIf(missing.length > 0 && !process.env.CI)('triage of real servers',
   let probedeck;
   beforeAll(async () => {
     probedeck = await Probedeck.start(['--kubeconfig', lab.kubeconfig(), '-n', QUICK.join()]);
-    await Promise.all(servers.map((server) => breakServer(lab, server)));
+    await Promise.all(servers.map((server) => breakServer(lab, probedeck, server)));
   });
   afterAll(async () => {
     await probedeck?.stop();

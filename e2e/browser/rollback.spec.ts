@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { breakServer, readServerCases, REAL_SERVERS } from '../accuracy/real-servers';
+import { breakServer, readServerCases, REAL_SERVERS, triageOf } from '../accuracy/real-servers';
 import { expect, expectAccessible, goTo, lab, podSpecOf, test, toast, troubleRow } from './fixtures';
 
 const NAMES = ['bad-rollout', 'shared-db'];
@@ -9,9 +9,9 @@ test.skip(!hasPrograms && !process.env.CI, 'It needs gunicorn and psql on PATH.'
 test.afterAll(() => lab.kubectl(['delete', 'namespace', ...NAMES, '--wait=false', '--ignore-not-found']));
 
 test('a bad release and a broken database are each cured from their card', async ({ page, launch }) => {
-  await launch(['--kubeconfig', lab.kubeconfig(), '-n', NAMES.join()]);
+  const probedeck = await launch(['--kubeconfig', lab.kubeconfig(), '-n', NAMES.join()]);
   const servers = (await readServerCases(REAL_SERVERS)).filter(({ name }) => NAMES.includes(name));
-  await Promise.all(servers.map((server) => breakServer(lab, server)));
+  await Promise.all(servers.map((server) => breakServer(lab, probedeck, server)));
   const dialog = page.getByRole('alertdialog', { name: 'Roll back to revision 1?' });
 
   const row = troubleRow(page, 'api / web');
@@ -50,6 +50,9 @@ test('a bad release and a broken database are each cured from their card', async
   const change = (name) => page.getByRole('listitem', { name: `Change on ${name}` });
   for (const name of ['api', 'postgres']) await expect(change(name)).toContainText('Cured', { timeout: 180_000 });
   await lab.kubectl(['-n', 'shared-db', 'wait', '--for=condition=Ready', 'pods', '--all', '--timeout=60s']);
+  // Its callers are not blamed for their restarts, now that the database is back.
+  const { containers } = await triageOf(probedeck, 'shared-db');
+  expect(containers.flatMap(({ verdict }) => verdict.actions)).toEqual([]);
 
   await change('api').getByRole('button', { name: 'Undo' }).click();
   await page.getByRole('alertdialog').getByRole('button', { name: 'Undo anyway' }).click();
