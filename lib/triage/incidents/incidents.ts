@@ -3,6 +3,7 @@ import { describeRoot, type Incident, type IncidentRoot } from '../../model/api/
 import { CAUSE_LABELS } from '../../model/api/verdict';
 import type { Assessment } from '../assess';
 import { secondsBetween } from '../symptoms/events';
+import { isLivenessKill } from '../symptoms/failure';
 import { correlate, countWorkloads, type IncidentGroup } from './correlate';
 import { rootKey, workloadRoot } from './roots';
 import { incidentTimeline } from './timeline';
@@ -57,9 +58,7 @@ function adviceFor(root: IncidentRoot | null, own: Assessment[], others: Assessm
   if (!root)
     return 'Before you change a probe, check what these workloads share: a database, DNS, the network or the nodes.';
   const killed = others.filter(
-    ({ verdict, observation: { failures } }) =>
-      verdict.cause === 'dependency' &&
-      failures.some(({ probe, trouble }) => probe === 'liveness' && trouble === 'restarting'),
+    ({ verdict, observation: { failures } }) => verdict.cause === 'dependency' && failures.some(isLivenessKill),
   );
   if (killed.length === 0) return null;
   const dependence = `liveness probe depends on ${describeRoot(root)} in ${countOf(killed.length, 'container')}`;

@@ -1,3 +1,5 @@
+import { HOUR_MS, MINUTE_MS } from '../../model/durations';
+
 /** A time in which a workload had no pod for its callers. */
 export interface Outage {
   since: number;
@@ -6,9 +8,9 @@ export interface Outage {
 }
 
 /** Looks that are no further apart than this see one outage. */
-const MAX_GAP_MS = 60_000;
+const MAX_GAP_MS = MINUTE_MS;
 /** A caller that has stopped failing is listed for no longer than this. */
-const KEPT_MS = 60 * 60_000;
+const KEPT_MS = HOUR_MS;
 
 /** The last outage of each callee. Its callers' failures outlast it, and Kubernetes keeps no trace of a replaced pod. */
 export class Outages {

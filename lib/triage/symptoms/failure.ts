@@ -93,3 +93,7 @@ export function failureOf(
 export function neverPassed({ course }: Failure): boolean {
   return course.pattern === 'from-the-start' || course.pattern === 'unclear';
 }
+
+export function isLivenessKill({ probe, trouble }: Failure): boolean {
+  return probe === 'liveness' && trouble === 'restarting';
+}

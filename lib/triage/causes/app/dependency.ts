@@ -4,7 +4,7 @@ import type { Fact, Facts } from '../../facts/fact';
 import { found } from '../../facts/queries';
 import { failingCallees, suspectCallees, suspectsOf } from '../../facts/suspects';
 import { mayComeFromDependency } from '../../peers/traits';
-import { neverPassed, type Failure } from '../../symptoms/failure';
+import { isLivenessKill, neverPassed, type Failure } from '../../symptoms/failure';
 import { SYMPTOMS_OF_A_DOWN_APP, type CauseMatcher, type Hypothesis } from '../cause';
 import { explanations, isAboutCall } from '../reasons';
 
@@ -12,20 +12,19 @@ function named(callees: Fact<'callee'>[], word: 'and' | 'or'): string {
   return listOf([...new Set(callees.map(({ data: { ref } }) => `${ref.kind} ${ref.name}`))], word);
 }
 
-function adviceFor({ probe, trouble }: Failure, target: string): string {
-  return probe === 'liveness' && trouble === 'restarting'
+function adviceFor(failure: Failure, target: string): string {
+  return isLivenessKill(failure)
     ? `Restarts are not helping: the liveness probe depends on ${target}. Fix that first.`
     : `Fix ${target} first.`;
 }
 
-function afterOutage({ probe, trouble }: Failure, restored: Fact<'callee'>[]): Pick<Hypothesis, 'summary' | 'advice'> {
+function afterOutage(failure: Failure, restored: Fact<'callee'>[]): Pick<Hypothesis, 'summary' | 'advice'> {
   const [names, [is, was]] = [named(restored, 'and'), restored.length > 1 ? ['are', 'were'] : ['is', 'was']];
-  const next =
-    probe === 'liveness' && trouble === 'restarting'
-      ? 'Remove that dependency from the liveness probe, or its next failure restarts this container again.'
-      : 'This container should recover by itself.';
+  const next = isLivenessKill(failure)
+    ? 'Remove that dependency from the liveness probe, or its next failure restarts this container again.'
+    : 'This container should recover by itself.';
   return {
-    summary: `The ${probe} probe failed while ${names} ${was} down.`,
+    summary: `The ${failure.probe} probe failed while ${names} ${was} down.`,
     advice: `${names} ${is} running again. ${next}`,
   };
 }
