@@ -1,8 +1,8 @@
 // Follows restart loops through the kubelet's longest back-off, and then treats them: npm run bench:back-off
 import { strict as assert } from 'node:assert';
-import { setTimeout } from 'node:timers/promises';
 import { CASES, type Case } from '../e2e/support/cures';
 import { Probedeck } from '../e2e/support/probedeck';
+import { until } from '../e2e/support/until';
 import type { Lab } from '../lab/lab';
 import { isInProgress, type Change, type ChangeState } from '../lib/model/api/change';
 import type { Container, LogTail } from '../lib/model/api/container';
@@ -12,22 +12,13 @@ import { withLab } from './with-lab';
 
 const LOOPS = CASES.filter(({ workload }) => ['checkout', 'catalog', 'orders'].includes(workload));
 const USELESS_EDIT = { liveness: { periodSeconds: 2 } };
-const LOOK_EVERY_MS = 2000;
-const MAX_WAIT_MS = 20 * 60_000;
+const POLLING = { withinMs: 20 * 60_000, everyMs: 2000 };
 
 interface Rig {
   lab: Lab;
   /** Has seen the loops from their start. */
   early: Probedeck;
   signal: AbortSignal;
-}
-
-async function until(what: string, signal: AbortSignal, holds: () => Promise<boolean>): Promise<void> {
-  const deadline = Date.now() + MAX_WAIT_MS;
-  while (!(await holds())) {
-    assert(Date.now() < deadline, `Timed out waiting for ${what}.`);
-    await setTimeout(LOOK_EVERY_MS, undefined, { signal });
-  }
 }
 
 /** Asks the kubelet, not Probedeck. */
@@ -52,7 +43,7 @@ async function checkVerdict(probedeck: Probedeck, { workload, cause, raise }: Ca
 
 /** Resolves to the seconds that the wait lasted. A second server starts during it, as someone on call would start one. */
 async function watchBackOff({ lab, early, signal }: Rig, loop: Case): Promise<number> {
-  await until(`the longest back-off of ${loop.workload}`, signal, () => isInLongestBackOff(lab, loop));
+  await until(`the longest back-off of ${loop.workload}`, { ...POLLING, signal }, () => isInLongestBackOff(lab, loop));
   const { restarts, lastTermination } = await early.container('shop', loop.workload);
   const late = new Probedeck();
   try {
@@ -60,7 +51,7 @@ async function watchBackOff({ lab, early, signal }: Rig, loop: Case): Promise<nu
     await late.container('shop', loop.workload, { until: ({ verdict }) => verdict && !verdict.provisional });
     let restartedAt = 0;
     // Through the next life too, in which it may look healthy for a while.
-    await until(`the next restart of ${loop.workload}`, signal, async () => {
+    await until(`the next restart of ${loop.workload}`, { ...POLLING, signal }, async () => {
       await Promise.all([early, late].map((probedeck) => checkVerdict(probedeck, loop)));
       if ((await early.container('shop', loop.workload)).restarts === restarts) return false;
       restartedAt ||= Date.now();
@@ -75,7 +66,7 @@ async function watchBackOff({ lab, early, signal }: Rig, loop: Case): Promise<nu
 async function outcomeOf({ early, signal }: Rig, request: object): Promise<ChangeState> {
   let { body: change } = await early.api<Change>('changes', { ...request, confirm: true });
   assert(change.id, JSON.stringify(change));
-  await until(`the outcome of "${change.summary}"`, signal, async () => {
+  await until(`the outcome of "${change.summary}"`, { ...POLLING, signal }, async () => {
     change = (await early.api<Change>(`changes/${change.id}`)).body;
     return !isInProgress(change);
   });

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { until } from '../../e2e/support/until';
 import type { Lab } from '../../lab/lab';
-import { memoryOf, until } from './sampling';
+import { memoryOf, POLLING } from './sampling';
 
 export interface Cost {
   ms: number;
@@ -17,7 +18,7 @@ export async function measureKubectl(lab: Lab, signal: AbortSignal): Promise<Cos
   const child = spawn(join(lab.dir, 'bin', 'kubectl'), ['get', 'pods', '-A'], { env, stdio: 'ignore' });
   let mb = 0;
   try {
-    await until('kubectl', signal, () => {
+    await until('kubectl', { ...POLLING, signal }, () => {
       mb = Math.max(mb, memoryOf(child.pid, 'peak'));
       return child.exitCode !== null || child.signalCode !== null;
     });
@@ -52,7 +53,7 @@ export async function measureK9s(lab: Lab, signal: AbortSignal): Promise<Cost | 
   terminal.stdout.on('data', (chunk) => (screen += chunk));
   const pid = (): number => Number(/pid (\d+)\./.exec(screen)?.[1]);
   try {
-    await until('k9s', signal, () => {
+    await until('k9s', { ...POLLING, signal }, () => {
       if (terminal.exitCode !== null) throw new Error(`k9s ended with ${terminal.exitCode} before it showed a pod.`);
       return /service-\d/.test(screen);
     });

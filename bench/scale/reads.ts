@@ -1,5 +1,6 @@
+import { until } from '../../e2e/support/until';
 import type { ContainerPage } from '../../lib/model/api/container';
-import { percentile, until } from './sampling';
+import { percentile, POLLING } from './sampling';
 import type { Subject } from './subject';
 
 const WARM_UP = 50;
@@ -21,7 +22,7 @@ export type Read = keyof typeof READS;
 /** From its first request to the cluster, until it gives a whole list. */
 export async function measureSync({ probedeck, clusterRequests }: Subject, signal: AbortSignal): Promise<number> {
   const synced = async (): Promise<boolean> => (await probedeck.api<ContainerPage>('containers?limit=1')).body.synced;
-  await until('the first sync', signal, synced, 100);
+  await until('the first sync', { ...POLLING, everyMs: 100, signal }, synced);
   return performance.now() - (clusterRequests[0]?.at ?? NaN);
 }
 

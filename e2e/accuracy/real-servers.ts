@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { DatabaseSync } from '@photostructure/sqlite';
+import { withReadOnly } from '../../lib/history/sqlite-file';
 import type { Change } from '../../lib/model/api/change';
 import type { ContainerPage } from '../../lib/model/api/container';
 import type { Incidents } from '../../lib/model/api/incident';
 import type { Action } from '../../lib/model/api/verdict';
 import type { Lab } from '../../lab/lab';
 import type { Probedeck } from '../support/probedeck';
+import { until } from '../support/until';
 import type { Label, Triage } from './judge';
 
 export const REAL_SERVERS = fileURLToPath(new URL('../../lab/real-servers', import.meta.url));
@@ -38,18 +38,13 @@ export async function readServerCases(folder: string): Promise<ServerCase[]> {
 }
 
 /** No route says which revisions were seen healthy, and only such a one is offered for a rollback. */
-async function waitUntilSeenHealthy(probedeck: Probedeck, revisionUids: string[]): Promise<void> {
-  const database = new DatabaseSync(join(probedeck.home, '.local/share/probedeck/probedeck.sqlite'), {
-    readOnly: true,
-    timeout: 5000,
-  });
-  try {
+function wereSeenHealthy(probedeck: Probedeck, revisionUids: string[]): boolean {
+  let seen = false;
+  withReadOnly(join(probedeck.home, '.local/share/probedeck/probedeck.sqlite'), (database) => {
     const healthy = database.prepare('SELECT 1 FROM revisions WHERE version_uid = ? AND healthy_at IS NOT NULL');
-    for (const deadline = Date.now() + 60_000; !revisionUids.every((uid) => healthy.get(uid)); await setTimeout(200))
-      if (Date.now() > deadline) throw new Error('The first revisions were never seen healthy.');
-  } finally {
-    database.close();
-  }
+    seen = revisionUids.every((uid) => healthy.get(uid));
+  });
+  return seen;
 }
 
 /** Resolves once its fault is in place. */
@@ -58,7 +53,9 @@ export async function breakServer(lab: Lab, probedeck: Probedeck, { name, file, 
   if (!step) return;
   await lab.kubectl(['-n', name, 'rollout', 'status', 'deployment,statefulset', '--timeout=5m']);
   const uids = await lab.kubectl(['-n', name, 'get', 'replicasets', '-o', 'jsonpath={.items[*].metadata.uid}']);
-  await waitUntilSeenHealthy(probedeck, uids.trim().split(' '));
+  await until('the first revisions to be seen healthy', { withinMs: 60_000, everyMs: 200 }, () =>
+    wereSeenHealthy(probedeck, uids.trim().split(' ')),
+  );
   await lab.kubectl(['-n', name, ...step]);
 }
 
