@@ -20,6 +20,10 @@ export default defineConfig(
           selector: 'ImportDeclaration[source.value="zod"] > ImportSpecifier',
           message: "Use `import * as z`, so that the bundle leaves out zod's unused half.",
         },
+        {
+          selector: 'ImportDeclaration[source.value="vitest"] > ImportSpecifier[imported.name="onTestFinished"]',
+          message: 'Use scripts/test-cleanup, which also works in concurrent tests.',
+        },
       ],
       '@typescript-eslint/consistent-type-imports': 'error',
       '@typescript-eslint/no-dynamic-delete': 'off',

@@ -13,6 +13,7 @@ export default defineConfig({
   resolve: { alias: { '@': import.meta.dirname } },
   test: {
     env: { KUBECONFIG: '/nonexistent/kubeconfig', GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' },
+    setupFiles: ['scripts/test-setup.ts'],
     projects: [
       {
         extends: true,

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished } from './test-cleanup';
 
 /** A folder holding the given files, for the length of one test. */
 export function tempTree(files: Record<string, string> = {}): string {

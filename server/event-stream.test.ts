@@ -1,6 +1,7 @@
 import { text } from 'node:stream/consumers';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Notifier } from '@/lib/engine/notifier';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { installRuntime } from './runtime';
 import { eventStream } from './event-stream';
 

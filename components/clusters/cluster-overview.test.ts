@@ -1,4 +1,5 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { fetchOverview } from './cluster-overview';
 
 it('keeps to three requests at a time, and holds up no cluster for those that hang', async () => {

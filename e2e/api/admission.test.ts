@@ -1,5 +1,6 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { ClusterWriter } from '../../lib/sources/cluster/cluster-writer';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { clientOf } from '../support/api-client';
 import { idle, useNamespace } from './fixtures';
 import { lab } from './shared-lab';

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { Agent, request as httpsRequest } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
-import { onTestFinished } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { LAB_AUTHORITY, LAB_SERVER } from './shared-lab';
 
 export interface SeenRequest {
@@ -20,8 +20,6 @@ type Interceptor = (request: SeenRequest, response: ServerResponse) => unknown;
 export interface ProxyOptions {
   /** Passes the API server's reply on, and may spoil it. */
   relay?(request: SeenRequest, reply: IncomingMessage, response: ServerResponse): void;
-  /** The test's own `onTestFinished`, where tests run side by side. */
-  onFinished?: typeof onTestFinished;
 }
 
 function passOn(_: SeenRequest, reply: IncomingMessage, response: ServerResponse): void {
@@ -30,10 +28,7 @@ function passOn(_: SeenRequest, reply: IncomingMessage, response: ServerResponse
 }
 
 /** Stands before the lab's API server for one test, to see what is asked of it and to cause what the lab cannot. */
-export async function startApiProxy(
-  intercept: Interceptor = () => {},
-  { relay = passOn, onFinished = onTestFinished }: ProxyOptions = {},
-) {
+export async function startApiProxy(intercept: Interceptor = () => {}, { relay = passOn }: ProxyOptions = {}) {
   const requests: SeenRequest[] = [];
   const agent = new Agent({ ca: readFileSync(LAB_AUTHORITY), keepAlive: true });
   const server = createServer(async (request, response) => {
@@ -47,7 +42,7 @@ export async function startApiProxy(
     request.pipe(upstream.on('error', () => response.destroy()));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  onFinished(() => {
+  onTestFinished(() => {
     server.close().closeAllConnections();
     agent.destroy();
   });

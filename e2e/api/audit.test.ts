@@ -1,4 +1,5 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { runCli } from '../cli/fixtures';
 import { HTTP_PROBE, readerRole } from '../support/manifests';
 import { deadUrl } from '../support/prometheus';

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { app, HTTP_PROBE, readerRole, workload } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
 import {
@@ -68,7 +69,7 @@ describe.concurrent('a batch', () => {
   it(
     'proves one workload first, outlives its server, halts at the one it breaks, and is undone whole',
     { timeout: 400_000 },
-    async ({ onTestFinished }) => {
+    async () => {
       const flags = ['--kubeconfig', lab.kubeconfig(), '-n', fleet.name];
       const server = await Probedeck.start(flags);
       onTestFinished(() => server.stop());

@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { runCli } from '../cli/fixtures';
 import { startRelay } from '../../lab/relay';
 import { app } from '../support/manifests';

@@ -1,9 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it } from 'vitest';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { TIME_LIMITS } from '../../lib/sources/cluster/time-limits';
 import { tempTree } from '../../scripts/temp-tree';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { CHART, valueFlags } from '../support/chart';
 import { BEHIND_PROXY } from '../support/proxy-sign-in';
 import { kubeconfigFlags, probed, RAISE_TIMEOUT, startProbedeck, useNamespace } from './fixtures';

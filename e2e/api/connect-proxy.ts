@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect, type AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
-import { onTestFinished } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { lab } from './shared-lab';
 
 /** An HTTP proxy, for one test, whose every tunnel leads to the lab. `targets` are those that were asked for. */

@@ -1,8 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { uidOf, type SourceRecord } from '../../lib/model/kubernetes/records';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { app, workload } from '../support/manifests';
 import { expiringPages } from './fault-kinds';
 import { callLab } from './fault-rig';
@@ -39,7 +40,7 @@ it('reads the workloads with Warning events ahead of a long list, which has the 
   await report({ metadata: { name: 'long-gone', uid: 'long-gone' } }, 'Warning');
 
   // Only the first page of each list of pods or Deployments arrives, with two objects.
-  const link = await startFaultyLink(onTestFinished);
+  const link = await startFaultyLink();
   const isHeld = (request) => (isOf('pods')(request) || isOf('deployments')(request)) && request.query.has('continue');
   const held = link.begin({ only: isHeld, intercept: (_, __, lifted) => lifted.then(() => true) });
   link.begin(expiringPages());

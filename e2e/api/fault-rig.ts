@@ -4,12 +4,13 @@ import { request } from 'node:https';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
-import { expect, type TestContext } from 'vitest';
+import { expect } from 'vitest';
 import { uidOf, type SourceRecord } from '../../lib/model/kubernetes/records';
 import { collectionPath } from '../../lib/sources/cluster/client/api-paths';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { TIME_LIMITS, type TimeLimits } from '../../lib/sources/cluster/time-limits';
 import { KINDS } from '../../lib/sources/kinds';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { app } from '../support/manifests';
 import { WIDE_CHARACTER } from './fault-kinds';
 import { isOf, startFaultyLink } from './faulty-link';
@@ -82,18 +83,18 @@ export interface RigOptions {
 export type Rig = Awaited<ReturnType<typeof startRig>>;
 
 /** A live source that reads a namespace of its own, with three pods in it, through a faulty link. */
-export async function startRig(onFinished: TestContext['onTestFinished'], { limits, prepare }: RigOptions = {}) {
+export async function startRig({ limits, prepare }: RigOptions = {}) {
   const created = await callLab('POST', '/api/v1/namespaces', { metadata: { generateName: 'faults-' } });
   const namespace: string = created.metadata.name;
   const folder = mkdtempSync(join(tmpdir(), 'probedeck-test-'));
-  onFinished(async () => {
+  onTestFinished(async () => {
     rmSync(folder, { recursive: true });
     await callLab('DELETE', `/api/v1/namespaces/${namespace}`);
   });
   const objects = objectsIn(namespace);
   for (const name of ['kept', 'changed', 'deleted']) await objects.put('pods', name);
 
-  const link = await startFaultyLink(onFinished);
+  const link = await startFaultyLink();
   const kubeconfig = join(folder, 'config');
   writeFileSync(kubeconfig, kubeconfigText({ cluster: link.cluster, user: await prepare?.({ namespace, folder }) }));
   const source = new ClusterSource({ kubeconfig, env: {} }, [namespace], [], { ...TIME_LIMITS, ...limits });
@@ -101,7 +102,7 @@ export async function startRig(onFinished: TestContext['onTestFinished'], { limi
   const isWritten = (record) => WRITTEN_KINDS.some(({ kind }) => kind === record.ref?.kind);
   /** As the browser would have it: what the source has not announced is not seen. */
   let status = source.status();
-  onFinished(() => source.stop());
+  onTestFinished(() => source.stop());
   source.start({
     upsert: (record) => isWritten(record) && records.set(uidOf(record), record),
     remove: (uid) => records.delete(uid),

@@ -91,51 +91,51 @@ function expiredToken(): Fault {
 }
 
 describe.concurrent('the view says that it is stale, and then equals a fresh list, after', () => {
-  it('every connection goes silent', async ({ onTestFinished }) => {
+  it('every connection goes silent', async () => {
     // The watches outlast the test, so only the heartbeat can bring it to open new ones.
-    const rig = await startRig(onTestFinished, { limits: { ...SHORT_HEARTBEAT, watchMs: HOUR_MS } });
+    const rig = await startRig({ limits: { ...SHORT_HEARTBEAT, watchMs: HOUR_MS } });
     await rideOut(rig, silence(), /it does not respond/);
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
-  it('one watch goes silent while the cluster answers', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished, { limits: SHORT_WATCHES });
+  it('one watch goes silent while the cluster answers', async () => {
+    const rig = await startRig({ limits: SHORT_WATCHES });
     await rideOut(rig, silence(isOf('pods')), /Pods.* are out of date|does not respond/, { burst: 2 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
-  it.for(['reset', 'end'])('a watch is cut within a character, by %s', async (how, { onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it.for(['reset', 'end'])('a watch is cut within a character, by %s', async (how) => {
+    const rig = await startRig();
     await rideOut(rig, cutInCharacter(how), /the connection was lost/, { hits: 4, burst: 2 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
-  it('a watch sends a line without end', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('a watch sends a line without end', async () => {
+    const rig = await startRig();
     await rideOut(rig, endlessLine(), /not Kubernetes JSON/, { hits: 2, burst: 2 });
   });
 
-  it('a gzipped list is cut', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('a gzipped list is cut', async () => {
+    const rig = await startRig();
     await rideOut(rig, { ...cutGzippedList(), only: isOf('pods') }, /the connection was lost/, { hits: 4, burst: 2 });
   });
 
-  it('a 410 in every watch, for as long as the new lists take', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('a 410 in every watch, for as long as the new lists take', async () => {
+    const rig = await startRig();
     await rideOut(rig, compaction(), /are out of date/, { hits: BURST, burst: 2 * BURST });
     expect(newListsOfPods(rig)).toHaveLength(2);
   });
 
-  it('a 410 in the middle of every list of more than one page', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('a 410 in the middle of every list of more than one page', async () => {
+    const rig = await startRig();
     const expired = rig.link.begin(expiringPages());
     await rideOut(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are out of date/, { hits: 2 });
     expect(expired.hits).toHaveLength(1);
     expect(newListsOfPods(rig).map(({ query }) => query.get('limit'))).toEqual(['2', '2', '8']);
   });
 
-  it('a 503 in the middle of a list, which goes on from that page', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('a 503 in the middle of a list, which goes on from that page', async () => {
+    const rig = await startRig();
     const failing = rig.link.begin(failingPages());
     (await fallBehind(rig, { ...compaction(), only: isOf('pods') }, /Pods.* are out of date/, 2)).lift();
     await rig.expectStatus({ state: 'stale', problem: expect.stringContaining('HTTP 503') });
@@ -148,23 +148,23 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
   it.for([
     ['seconds', () => '3'],
     ['a date', (response) => new Date(Date.parse(response.getHeader('date')) + 3000).toUTCString()],
-  ])('a 429 with Retry-After in %s', async ([, retryAfter], { onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  ])('a 429 with Retry-After in %s', async ([, retryAfter]) => {
+    const rig = await startRig();
     const fault = { ...refusal(429, (response) => ({ 'retry-after': retryAfter(response) })), only: isOf('pods') };
     const [first, second] = await rideOut(rig, fault, /overloaded/, { hits: 2 });
     expect(second.at - first.at).toBeGreaterThanOrEqual(3000);
   });
 
-  it('5xx for every request, without listing again', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('5xx for every request, without listing again', async () => {
+    const rig = await startRig();
     let answers = 0;
     const fault = { intercept: (...args) => refusal([500, 502, 503, 504][answers++ % 4]).intercept(...args) };
     await rideOut(rig, fault, /returned an error: HTTP 50/, { hits: BURST + 6 });
     expect(newListsOfPods(rig)).toHaveLength(1);
   });
 
-  it('a token expires, with one run of the plugin for all requests', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished, { prepare: withPlugin() });
+  it('a token expires, with one run of the plugin for all requests', async () => {
+    const rig = await startRig({ prepare: withPlugin() });
     const { hits, beganAt } = await fallBehind(rig, expiredToken(), /log in again/);
     issue(rig.folder, 'editor');
     await rig.expectSameAsFreshList();
@@ -173,9 +173,9 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     expect(pluginRuns(rig).length).toBeLessThanOrEqual(2 + seconds / 5);
   });
 
-  it('a login plugin hangs, and is ended', async ({ onTestFinished }) => {
+  it('a login plugin hangs, and is ended', async () => {
     const limits = { loginMs: 5000, loginWaitMs: 1000, loginIntervalMs: 1000 };
-    const rig = await startRig(onTestFinished, { limits, prepare: withPlugin() });
+    const rig = await startRig({ limits, prepare: withPlugin() });
     writeFileSync(join(rig.folder, 'hang'), '');
     await fallBehind(rig, expiredToken(), /The login plugin sh has not finished/);
     await eventually(async () => expect(pluginRuns(rig).length).toBeGreaterThan(1));
@@ -185,10 +185,10 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     for (const pid of pluginRuns(rig)) expect(() => process.kill(pid, 0)).toThrow('ESRCH');
   });
 
-  it("an outage on a machine whose clock is an hour ahead, by the cluster's clock", async ({ onTestFinished }) => {
+  it("an outage on a machine whose clock is an hour ahead, by the cluster's clock", async () => {
     const expirationTimestamp = new Date(Date.now() - HOUR_MS / 2).toISOString();
     const limits = { heartbeatMs: 500, loginIntervalMs: 100 };
-    const rig = await startRig(onTestFinished, { limits, prepare: withPlugin({ expirationTimestamp }) });
+    const rig = await startRig({ limits, prepare: withPlugin({ expirationTimestamp }) });
     rig.link.clock.aheadMs = -HOUR_MS;
     await eventually(async () => expect(Date.now() - rig.source.now()).toBeGreaterThanOrEqual(HOUR_MS));
     expect(Date.now() - rig.source.now()).toBeLessThan(HOUR_MS + 60_000);
@@ -233,8 +233,8 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     retrySpacingMs: 100,
   };
 
-  it.for([1, 2, 3, 4])('any history of writes and faults, from seed %i', async (seed, { onTestFinished }) => {
-    const rig = await startRig(onTestFinished, { limits: HURRIED });
+  it.for([1, 2, 3, 4])('any history of writes and faults, from seed %i', async (seed) => {
+    const rig = await startRig({ limits: HURRIED });
     const write = async (steps) => {
       for (const [action, plural, name] of steps) await rig.objects[action](plural, name);
     };
@@ -260,12 +260,12 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     await fc.assert(ridesOut, { seed, numRuns: 2, endOnFailure: true });
   });
 
-  it('rights are withdrawn, which takes the objects off it, and are given back', async ({ onTestFinished }) => {
+  it('rights are withdrawn, which takes the objects off it, and are given back', async () => {
     const prepare = async ({ namespace }) => {
       await letRead('jo', namespace);
       return { token: tokenOf('admin'), as: 'jo' };
     };
-    const rig = await startRig(onTestFinished, { limits: { ...SHORT_WATCHES, recheckPermissionsMs: 2000 }, prepare });
+    const rig = await startRig({ limits: { ...SHORT_WATCHES, recheckPermissionsMs: 2000 }, prepare });
     const [requests, beganAt] = [rig.link.requests.length, performance.now()];
     await callLab('DELETE', `${bindingsIn(rig.namespace)}/jo-reads`);
     await rig.expectStatus({
@@ -280,8 +280,8 @@ describe.concurrent('the view says that it is stale, and then equals a fresh lis
     await rig.expectSameAsFreshList();
   });
 
-  it('Services alone fail, which is a gap and leaves the rest live', async ({ onTestFinished }) => {
-    const rig = await startRig(onTestFinished);
+  it('Services alone fail, which is a gap and leaves the rest live', async () => {
+    const rig = await startRig();
     const failing = rig.link.begin({ ...refusal(500), only: isOf('services') });
     const message = expect.stringMatching(/^Service resources may be missing or out of date\. .*HTTP 500/);
     await rig.expectStatus({ state: 'live', gaps: [{ code: 'unreadable', message }] });

@@ -1,6 +1,5 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import type { onTestFinished } from 'vitest';
 import { startApiProxy, type SeenRequest } from './api-proxy';
 
 /** What a fault does while it lasts. */
@@ -23,7 +22,7 @@ export const isOf = (plural: string) => (request: SeenRequest) => request.path.e
 const PAGES_SMALLER_BY = 250;
 
 /** A proxy before the lab's API server, on which faults begin and end. */
-export async function startFaultyLink(onFinished: typeof onTestFinished) {
+export async function startFaultyLink() {
   const faults = new Map<Fault, { lifted: Promise<void>; hit(request: SeenRequest): void }>();
   const watches = new Map<ServerResponse, SeenRequest>();
   const sockets = new Set<Socket>();
@@ -70,7 +69,7 @@ export async function startFaultyLink(onFinished: typeof onTestFinished) {
     reply.on('error', () => isDead() || response.destroy());
   }
 
-  const proxy = await startApiProxy(intercept, { relay, onFinished });
+  const proxy = await startApiProxy(intercept, { relay });
 
   function begin(fault: Fault) {
     const hits: (SeenRequest & { at: number })[] = [];

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, vi } from 'vitest';
 import { tempTree } from '../../scripts/temp-tree';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { app, apply, HTTP_PROBE, read, workload, type WorkloadOptions } from '../support/manifests';
 import { Probedeck, type StartOptions } from '../support/probedeck';
 import { lab, LAB_AUTHORITY, LAB_SERVER, tokenOf } from './shared-lab';

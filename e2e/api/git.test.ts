@@ -1,8 +1,9 @@
 import { delimiter, dirname, join } from 'node:path';
 import { dump } from 'js-yaml';
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it } from 'vitest';
 import { Checkout } from '../../fixtures/checkout';
 import { fetchTool } from '../../lab/lab';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { grant } from '../support/people';
 import { Probedeck, type StartOptions } from '../support/probedeck';
 import { BEHIND_PROXY } from '../support/proxy-sign-in';

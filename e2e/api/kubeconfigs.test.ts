@@ -1,8 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { tempTree } from '../../scripts/temp-tree';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { clientOf } from '../support/api-client';
 import { startConnectProxy } from './connect-proxy';
 import { idle, kubeconfigFlags, kubeconfigText, startProbedeck, useNamespace } from './fixtures';

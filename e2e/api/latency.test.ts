@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import type { Measurement } from '../../lib/model/api/measurement';
 import type { LatencySpan } from '../../lib/model/probe/evidence';
 import { countResponses, responsesIn, slowResponseOf } from '../../lib/model/probe/responses';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { HTTP_PROBE } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
 import { eventually, idle, refusal, single, useNamespace, useProbedeck } from './fixtures';
@@ -33,7 +34,7 @@ async function measurementOf(id: string): Promise<Measurement> {
 }
 
 describe.concurrent('latency', () => {
-  it("is read from the kubelet, and no more than the kubelet's count after a restart", async ({ onTestFinished }) => {
+  it("is read from the kubelet, and no more than the kubelet's count after a restart", async () => {
     const server = await Probedeck.start([...flags, '--kubelet-metrics']);
     onTestFinished(() => server.stop());
     const passed = async () => countResponses(responsesIn(await latencyOf('steady', server)));
@@ -96,7 +97,7 @@ describe.concurrent('latency', () => {
     expect(tests).toMatchObject([{ state: 'failed', note: 'The measurement was stopped.' }]);
   });
 
-  it('is not measured with --read-only', async ({ onTestFinished }) => {
+  it('is not measured with --read-only', async () => {
     const server = await Probedeck.start([...flags, '--read-only']);
     onTestFinished(() => server.stop());
     const request = { containerIds: [await idOf('twins')], confirm: true };

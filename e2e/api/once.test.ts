@@ -1,10 +1,11 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { openDatabase } from '../../lib/history/database';
 import { containerId } from '../../lib/inventory/identity';
 import { loadConfig } from '../../lib/config/config';
 import { Engine } from '../../lib/engine/engine';
 import { openSource } from '../../lib/engine/open-source';
 import { tempTree } from '../../scripts/temp-tree';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { eventually, idle, kubeconfigFlags, RAISE_TIMEOUT, useNamespace } from './fixtures';
 import { anEvent, dryRunOf, patchOf, startGate, type Held } from './gate';
 

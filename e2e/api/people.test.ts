@@ -1,10 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { openScratchDatabase } from '../../lib/history/database';
 import { loadConfig } from '../../lib/config/config';
 import { Engine } from '../../lib/engine/engine';
 import { openSource } from '../../lib/engine/open-source';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { readerRole } from '../support/manifests';
 import { account, grant, mayImpersonate, SERVER_RULES, tokenOfAccount } from '../support/people';
 import { Probedeck } from '../support/probedeck';

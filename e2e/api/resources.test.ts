@@ -1,5 +1,6 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { runProgram } from '../../lab/run-program';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { createOwner, installCrds } from '../support/custom-resources';
 import { app, apply, readerRole, workload } from '../support/manifests';
 import { grant } from '../support/people';

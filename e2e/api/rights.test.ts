@@ -1,4 +1,5 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { readerRole } from '../support/manifests';
 import { idle, kubeconfigFlags, RAISE_TIMEOUT, refusal, startProbedeck, useNamespace } from './fixtures';
 import { lab, tokenOf } from './shared-lab';

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { dump } from 'js-yaml';
 import { tempTree } from '../../scripts/temp-tree';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { app, HTTP_PROBE, workload } from '../support/manifests';
 import { Probedeck } from '../support/probedeck';
 import { RECORDING, runCli } from './fixtures';

@@ -1,10 +1,11 @@
-import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { latencyServer } from '../../fixtures/latency';
 import { container, object } from '../../fixtures/manifests';
 import { probeMetrics, times, type ProbeRun } from '../../fixtures/probe-metrics';
 import { ago, crashing, DAY, NOW, type Scene } from '../../fixtures/scenes';
 import { slowResponseOf } from '../../lib/model/probe/responses';
 import { prometheusReader } from '../../lib/sources/metrics/prometheus';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { hasPrometheus, startPrometheusWith, type Server } from '../support/prometheus';
 
 const HOUR = 3600;

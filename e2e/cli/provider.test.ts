@@ -1,5 +1,6 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { newChallenge, Provider } from '../../lib/auth/oidc/provider';
+import { onTestFinished } from '../../scripts/test-cleanup';
 import { CLIENT, startProvider } from '../support/oidc-provider';
 import { listen } from './fixtures';
 

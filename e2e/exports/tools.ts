@@ -1,11 +1,12 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished, type TestContext } from 'vitest';
+import { type TestContext } from 'vitest';
 import { loadAll, YAML11_SCHEMA } from 'js-yaml';
 import type { ExportFile } from '../../lib/model/api/export';
 import { messageOf } from '../../lib/model/api/errors';
 import { fetchTool } from '../../lab/lab';
+import { onTestFinished } from '../../scripts/test-cleanup';
 
 /** For a test that may have to fetch its tool first. */
 export const FETCHING = { timeout: 300_000 };

@@ -1,7 +1,8 @@
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { openFileEngine } from '@/fixtures/file-engine';
 import { recordOf } from '@/fixtures/manifests';
 import { CLUSTER, FILES, releasedPath, releasedText, restoreRelease } from '@/fixtures/release-0.1/data-folder';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { Webhook } from '../alerting/webhook/webhook';
 import { loadConfig } from '../config/config';
 import { openDatabase } from '../history/database';

@@ -1,6 +1,7 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { load as parseYaml } from 'js-yaml';
 import { CLUSTER, releasedPath, releasedText, restoreRelease } from '@/fixtures/release-0.1/data-folder';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { openSignIn } from '../auth/open-sign-in';
 import { loadConfig } from '../config/config';
 import { textLog } from '../log/log';

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { Checkout } from '@/fixtures/checkout';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { commitOnBranch } from './commit';
 import { pushBranch } from './push';
 import { GitRepository } from './repository';

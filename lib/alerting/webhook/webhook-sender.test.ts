@@ -1,7 +1,8 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { NOW } from '@/fixtures/scenes';
 import { HOOK_PATH, startReceiver } from '@/fixtures/webhook';
 import { fakeLog } from '@/fixtures/engine-internals';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { openScratchDatabase } from '../../history/database';
 import { MAX_QUEUED, Outbox } from '../../history/outbox';
 import { WebhookSender, FIRST_RETRY_MS, GIVE_UP_MS, LEASE_MS } from './webhook-sender';

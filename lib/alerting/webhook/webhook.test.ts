@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { CLUSTER, storedChange } from '@/fixtures/changes';
 import { crashing, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
 import { startReceiver } from '@/fixtures/webhook';
 import { fakeLog, internalsOf } from '@/fixtures/engine-internals';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { BatchStore } from '../../history/batch-store';
 import { ChangeStore } from '../../history/change-store';
 import { openDatabase } from '../../history/database';

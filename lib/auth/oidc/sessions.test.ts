@@ -1,7 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { Seal } from './seal';
 import { SessionFiles } from './session-files';
 import { Sessions } from './sessions';

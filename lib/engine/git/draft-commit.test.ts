@@ -1,5 +1,6 @@
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { Checkout } from '@/fixtures/checkout';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { WHOLE_VIEW } from '../../model/api/people';
 import type { Cure } from './cures';
 import { draftCommit } from './draft-commit';

@@ -1,6 +1,7 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { CLUSTER } from '@/fixtures/changes';
 import { ago, containerOf, DAY, looping, NOW, TIMEOUT } from '@/fixtures/scenes';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { tempTree } from '../../../scripts/temp-tree';
 import { openDatabase } from '../../history/database';
 import { DEFAULT_LIMITS } from '../../history/history-writer';

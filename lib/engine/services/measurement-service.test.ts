@@ -1,6 +1,7 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { latencyServer } from '@/fixtures/latency';
 import { crashing, NOW, type Scene } from '@/fixtures/scenes';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { ProbeTester } from '../../measure/probe-tester';
 import { kubeletReader } from '../../sources/metrics/kubelet';
 import { recordTest } from '../latency/test-latency';

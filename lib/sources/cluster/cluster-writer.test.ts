@@ -1,5 +1,6 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { serve } from '@/e2e/support/prometheus';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { ApiClient } from './client/api-client';
 import { ClusterWriter } from './cluster-writer';
 

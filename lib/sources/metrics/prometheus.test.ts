@@ -3,8 +3,9 @@ import { writeFileSync } from 'node:fs';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { prometheusReader } from './prometheus';
 
 const PODS = [{ ref: { apiVersion: 'v1', kind: 'Pod', namespace: 'shop', name: 'a', uid: 'uid-a' }, node: 'n' }];

@@ -1,8 +1,9 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { ADA, openFileEngine } from '@/fixtures/file-engine';
 import { deploymentText } from '@/fixtures/files';
 import { NO_EVIDENCE, span } from '@/fixtures/tuning';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { TuningIndex } from '../../../engine/indexes/tuning-index';
 import { tune } from '../../../tuning/tune';
 

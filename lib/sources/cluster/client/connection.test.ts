@@ -1,4 +1,5 @@
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { onTestFinished } from '../../../../scripts/test-cleanup';
 import { Connection } from './connection';
 import { TIME_LIMITS } from '../time-limits';
 

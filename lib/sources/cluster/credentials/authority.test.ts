@@ -3,10 +3,11 @@ import { createServer } from 'node:http';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { clientOf } from '@/e2e/support/api-client';
 import { serveWithChain } from '@/e2e/support/certificate-chain';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 
 async function askTrusting(authority, settings = {}) {
   const server = await serveWithChain((_, response) => response.end('ok'));

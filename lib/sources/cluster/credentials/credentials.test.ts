@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { expect, it, onTestFinished } from 'vitest';
+import { expect, it } from 'vitest';
 import { serve } from '@/e2e/support/prometheus';
+import { onTestFinished } from '@/scripts/test-cleanup';
 import { ApiClient } from '../client/api-client';
 import { Credentials } from './credentials';
 import { TIME_LIMITS } from '../time-limits';

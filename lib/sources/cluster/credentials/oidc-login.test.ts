@@ -3,12 +3,13 @@ import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync,
 import { dirname, join } from 'node:path';
 import { decodeJwt, UnsecuredJWT } from 'jose';
 import Provider from 'oidc-provider';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { dump, load } from 'js-yaml';
 import { clientOf } from '@/e2e/support/api-client';
 import { serveWithChain } from '@/e2e/support/certificate-chain';
 import { serve } from '@/e2e/support/prometheus';
 import { tempTree } from '@/scripts/temp-tree';
+import { onTestFinished } from '@/scripts/test-cleanup';
 
 const SECRET = 'hunter2 & more';
 const tokenUntil = (time) => new UnsecuredJWT({ sub: 'before' }).setExpirationTime(time).encode();

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
 import { WebSocketServer } from 'ws';
+import { onTestFinished } from '../../../../scripts/test-cleanup';
 import { ApiClient } from '../client/api-client';
 import { podCallerOf } from './pod-caller';
 

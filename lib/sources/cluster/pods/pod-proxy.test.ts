@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { expect, it, onTestFinished, vi } from 'vitest';
+import { expect, it, vi } from 'vitest';
+import { onTestFinished } from '../../../../scripts/test-cleanup';
 import { ApiClient } from '../client/api-client';
 import { PodProxy } from './pod-proxy';
 import { readProxyError } from './pod-proxy-error';

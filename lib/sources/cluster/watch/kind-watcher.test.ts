@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { onTestFinished } from '../../../../scripts/test-cleanup';
 import { RELATED_KINDS, PODS } from '../../kinds';
 import { ApiError, networkError } from '../client/api-error';
 import { describeLag } from './gaps';

@@ -1,4 +1,5 @@
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
+import { onTestFinished } from '../../../../scripts/test-cleanup';
 import { PODS } from '../../kinds';
 import { listPages, sumProgress } from './list-pages';
 
