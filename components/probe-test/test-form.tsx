@@ -67,7 +67,7 @@ export function TestForm({ container: { id, ports }, type, probe, permissions, c
   const toConfirm = isProbedeckError(error) ? error.details.exec : undefined;
 
   const problem = path === ownPath || !overHttp ? undefined : (testPathProblem(path) ?? undefined);
-  const access = overHttp || httpGet ? permissions?.access : permissions?.routes[probe.exec ? 'exec' : 'portforward'];
+  const access = overHttp || httpGet ? permissions?.access : permissions?.routes?.[probe.exec ? 'exec' : 'portforward'];
   const obstacle =
     (access?.allowed === false ? access.reason : protocolProblem(probe)) ??
     (usesPort && choices.length === 0 ? 'The container declares no port to test.' : null);

@@ -28,7 +28,7 @@ export function TestSection({ container }: { container: ContainerDetail }): Reac
           container={container}
           type={type}
           probe={probe}
-          permissions={error ? null : data}
+          permissions={error || data?.routes === null ? null : data}
         >
           <LabelledSelect<ProbeType>
             label="Probe"

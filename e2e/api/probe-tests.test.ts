@@ -237,13 +237,18 @@ it('is off under --read-only, and for a user without pods/proxy', async () => {
   expect((await viewer.api(`containers/${id}/tests`)).body.access.reason).toContain('pods/proxy');
 });
 
-it("does not take the API server's failure for the app's", async () => {
+it("does not take the API server's failure for the app's, and shows results without it", async () => {
+  const withoutCachedAccess = await startProbedeck(['--kubeconfig', lab.kubeconfig(), '-n', namespace.name]);
+  await withoutCachedAccess.container(namespace.name, 'varied');
   const { id } = await begin('varied', { path: '/silent' });
   await lab.offline();
   try {
     await expect
       .poll(async () => (await probedeck.api(`containers/${id}/tests`)).body.tests[0])
       .toMatchObject({ state: 'failed', samples: [], note: expect.stringContaining('Cannot reach the cluster') });
+    const { body } = await withoutCachedAccess.api(`containers/${id}/tests`);
+    const access = { allowed: false, reason: expect.stringContaining('Cannot reach the cluster') };
+    expect(body).toEqual({ access, routes: null, tests: [] });
   } finally {
     await lab.online();
   }

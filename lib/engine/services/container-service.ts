@@ -1,6 +1,6 @@
 import type { ChangeService } from '../../changes/change-service';
 import type { ContainerDetail, ContainerPage, LogTail } from '../../model/api/container';
-import { ProbedeckError } from '../../model/api/errors';
+import { isProbedeckError, ProbedeckError } from '../../model/api/errors';
 import type { ContainerHistory, HistoryRange, HistoryMark } from '../../model/api/history';
 import type { Actor, Viewer } from '../../model/api/people';
 import type { ProbeTest, ProbeTests } from '../../model/probe/probe-test';
@@ -86,10 +86,16 @@ export class ContainerService {
   async tests(actor: Actor, id: string): Promise<ProbeTests> {
     const { index, evidence } = this.#parts;
     const { container, view } = index.byId(actor, id);
-    const routes = await evidence.tester.access(actor, container);
+    const permissions = await evidence.tester.access(actor, container).then(
+      (routes) => ({ access: routes.portforward.allowed ? routes.portforward : routes.proxy, routes }),
+      // The results are stored here, and a test that an outage cut short must be readable during that outage.
+      (error: unknown) => {
+        if (!isProbedeckError(error)) throw error;
+        return { access: { allowed: false, reason: error.message }, routes: null };
+      },
+    );
     return {
-      access: routes.portforward.allowed ? routes.portforward : routes.proxy,
-      routes,
+      ...permissions,
       tests: evidence.tests.of(container).filter(({ route }) => actor.canSee(view.namespace, TEST_PERMISSIONS[route])),
     };
   }

@@ -72,7 +72,8 @@ export interface ProbeTest {
 export interface ProbeTests {
   /** To an HTTP test, by either route. */
   access: Access;
-  routes: Record<TestRoute, Access>;
+  /** Null if the cluster could not be asked. `access` then says why. */
+  routes: Record<TestRoute, Access> | null;
   /** Newest first. */
   tests: ProbeTest[];
 }
