@@ -2,7 +2,7 @@
 // connection goes to 127.0.0.1 if one of the pod's own processes listens there, and otherwise to the pod's address.
 import { once } from 'node:events';
 import { readdir, readFile, readlink } from 'node:fs/promises';
-import { connect } from 'node:net';
+import { Socket } from 'node:net';
 import type { Container } from './container';
 import type { Channels } from './streaming';
 
@@ -14,6 +14,18 @@ const LISTENING = '0A';
 interface Pod {
   ip: string;
   containers: Container[];
+}
+
+/**
+ * Node closes a socket when a write fails, and drops what the app sent before it hung up. A real runtime copies each
+ * direction apart, and so passes that on.
+ */
+class AppSocket extends Socket {
+  override _writev = undefined;
+
+  override _write(data: Buffer, encoding: BufferEncoding, done: () => void): void {
+    super._write(data, encoding, () => done());
+  }
 }
 
 /** As a link in /proc/PID/fd names it. */
@@ -46,7 +58,7 @@ async function loopbackOf(pod: Pod, port: number): Promise<string> {
 export async function streamPort(pod: Pod, port: number, { socket, send }: Channels): Promise<void> {
   for (const channel of Object.values(Channel)) send(channel, Buffer.of(port % 256, port >> 8));
   socket.pause();
-  const app = connect(port, await loopbackOf(pod, port));
+  const app = new AppSocket().connect(port, await loopbackOf(pod, port));
   app.on('data', (data) => send(Channel.data, data));
   socket.on('message', (message: Buffer) => app.write(message.subarray(1)));
   socket.on('close', () => app.destroy());
