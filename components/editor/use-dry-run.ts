@@ -25,13 +25,15 @@ export function useDryRunAt(path: string, request: object | null): DryRun {
   // It runs again when Probedeck or the cluster comes back.
   const { data: status, isError } = useStatus();
   const reachable = !isError && status?.source.synced && status.source.state !== 'stale';
-  const { data, error, isFetching, refetch } = useQuery({
+  const { data, error, errorUpdateCount, isFetching, refetch } = useQuery({
     queryKey: ['dry-run', path, asked, reachable],
-    queryFn: ({ signal }) => post<Change>(path, JSON.parse(asked), signal),
+    queryFn: async ({ signal }) => ({ asked, change: await post<Change>(path, JSON.parse(asked), signal) }),
     enabled: asked !== '',
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const pending = wanted !== asked || isFetching;
-  return { change: data, error: pending ? null : error, pending, retry: () => void refetch() };
+  // Repeating an accepted dry run must not disable Apply, which would lose a click.
+  const isAccepted = reachable && data?.asked === asked && errorUpdateCount === 0;
+  const pending = wanted !== asked || (isFetching && !isAccepted);
+  return { change: data?.change, error: pending ? null : error, pending, retry: () => void refetch() };
 }

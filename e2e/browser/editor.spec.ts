@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Page, Request } from '@playwright/test';
 import { app, apply, HTTP_PROBE, workload } from '../support/manifests';
 import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
 
@@ -17,6 +18,17 @@ function patchLiveness(name: string, ...operations: { op: string; path: string; 
     path: `/spec/template/spec/containers/0/livenessProbe${each.path}`,
   }));
   return lab.kubectl(['patch', '-n', NAMESPACE, `deployment/${name}`, '--type=json', '-p', JSON.stringify(patch)]);
+}
+
+/** Holds back these requests until the returned function is called. */
+async function hold(page: Page, matches: (request: Request) => boolean): Promise<() => void> {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route('**/api/**', async (route) => {
+    if (matches(route.request())) await released;
+    await route.fallback();
+  });
+  return release;
 }
 
 test.beforeAll(() =>
@@ -126,8 +138,20 @@ test('keeps its draft while the server restarts, and can then apply it', async (
   await expect(editor.getByRole('region', { name: 'Preview' })).toContainText('Probedeck is not responding');
 
   const flags = ['--kubeconfig', lab.kubeconfig(), '--port', new URL(probedeck.origin).port];
+  const isStatus = (request: Request) => request.url().includes('/api/status');
+  await page.waitForEvent('requestfailed', (each) => isStatus(each) && /REFUSED/.test(each.failure()!.errorText));
+  const releaseStatus = await hold(page, isStatus);
+  const releaseStream = await hold(page, (request) => request.url().includes('/api/stream'));
   await probedeck.launch(flags, { env: { PROBEDECK_TOKEN: probedeck.token } });
-  await editor.getByRole('button', { name: 'Apply' }).click();
+  releaseStream();
+  const applyButton = editor.getByRole('button', { name: 'Apply' });
+  await expect(applyButton).toBeEnabled();
+
+  // A status that comes late repeats the dry run, which must not take the button away from under a click.
+  const isDryRun = (request: Request) => request.postDataJSON()?.dryRun === true;
+  await hold(page, isDryRun);
+  await Promise.all([page.waitForRequest(isDryRun), releaseStatus()]);
+  await applyButton.click();
   await expect(toast(page, 'Applied to patient')).toContainText('timeout 3 s → 9 s');
 });
 
