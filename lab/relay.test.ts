@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { connect, createServer, type AddressInfo, type Server, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { buffer, text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
+import { tempTree } from '../scripts/temp-tree';
 import { onTestFinished } from '../scripts/test-cleanup';
 import { startRelay } from './relay';
 
@@ -19,9 +18,7 @@ function addressOf(server: Server): AddressInfo {
 }
 
 function socketPath(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'relay-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
-  return join(folder, 'api.sock');
+  return join(tempTree(), 'api.sock');
 }
 
 /** A port, relayed through a Unix socket to a server on another port, as in the lab. */

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { request } from 'node:https';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { expect } from 'vitest';
@@ -10,6 +9,7 @@ import { collectionPath } from '../../lib/sources/cluster/client/api-paths';
 import { ClusterSource } from '../../lib/sources/cluster/cluster-source';
 import { TIME_LIMITS, type TimeLimits } from '../../lib/sources/cluster/time-limits';
 import { KINDS } from '../../lib/sources/kinds';
+import { tempTree } from '../../scripts/temp-tree';
 import { onTestFinished } from '../../scripts/test-cleanup';
 import { app } from '../support/manifests';
 import { WIDE_CHARACTER } from './fault-kinds';
@@ -86,11 +86,8 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 export async function startRig({ limits, prepare }: RigOptions = {}) {
   const created = await callLab('POST', '/api/v1/namespaces', { metadata: { generateName: 'faults-' } });
   const namespace: string = created.metadata.name;
-  const folder = mkdtempSync(join(tmpdir(), 'probedeck-test-'));
-  onTestFinished(async () => {
-    rmSync(folder, { recursive: true });
-    await callLab('DELETE', `/api/v1/namespaces/${namespace}`);
-  });
+  onTestFinished(() => callLab('DELETE', `/api/v1/namespaces/${namespace}`));
+  const folder = tempTree();
   const objects = objectsIn(namespace);
   for (const name of ['kept', 'changed', 'deleted']) await objects.put('pods', name);
 

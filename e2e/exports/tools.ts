@@ -1,12 +1,9 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
-import { type TestContext } from 'vitest';
+import type { TestContext } from 'vitest';
 import { loadAll, YAML11_SCHEMA } from 'js-yaml';
 import type { ExportFile } from '../../lib/model/api/export';
 import { messageOf } from '../../lib/model/api/errors';
 import { fetchTool } from '../../lab/lab';
-import { onTestFinished } from '../../scripts/test-cleanup';
+import { tempTree } from '../../scripts/temp-tree';
 
 /** For a test that may have to fetch its tool first. */
 export const FETCHING = { timeout: 300_000 };
@@ -28,13 +25,7 @@ export async function toolFor({ skip }: TestContext, tool: Parameters<typeof fet
 
 /** A folder of these files, which is removed after the test. */
 export function folderOf(files: Pick<ExportFile, 'name' | 'text'>[]): string {
-  const folder = mkdtempSync(join(tmpdir(), 'probedeck-export-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  for (const { name, text } of files) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), text);
-  }
-  return folder;
+  return tempTree(Object.fromEntries(files.map(({ name, text }) => [name, text])));
 }
 
 /** As Kubernetes reads them. */
