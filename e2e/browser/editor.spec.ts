@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import type { Page, Request } from '@playwright/test';
+import type { Request } from '@playwright/test';
 import { app, apply, HTTP_PROBE, workload } from '../support/manifests';
-import { expect, expectAccessible, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
+import { expect, expectAccessible, hold, lab, openContainer, openEditor, podSpecOf, test, toast } from './fixtures';
 
 // After a failure, a new worker sets up afresh.
 const NAMESPACE = `editor-${process.env.TEST_WORKER_INDEX}`;
@@ -18,17 +18,6 @@ function patchLiveness(name: string, ...operations: { op: string; path: string; 
     path: `/spec/template/spec/containers/0/livenessProbe${each.path}`,
   }));
   return lab.kubectl(['patch', '-n', NAMESPACE, `deployment/${name}`, '--type=json', '-p', JSON.stringify(patch)]);
-}
-
-/** Holds back these requests until the returned function is called. */
-async function hold(page: Page, matches: (request: Request) => boolean): Promise<() => void> {
-  let release!: () => void;
-  const released = new Promise<void>((resolve) => (release = resolve));
-  await page.route('**/api/**', async (route) => {
-    if (matches(route.request())) await released;
-    await route.fallback();
-  });
-  return release;
 }
 
 test.beforeAll(() =>
@@ -119,7 +108,7 @@ test('says why it cannot apply, on a phone and on Enter, and hints at likely mis
   await editor.getByLabel('Period (s)', { exact: true }).fill('soon');
   await expect(editor.getByText('Correct the marked fields first.')).toBeInViewport();
 
-  await page.route('**/api/changes?*', () => undefined);
+  await hold(page, '**/api/changes?*');
   await editor.getByLabel('Period (s)', { exact: true }).fill('4');
   await page.keyboard.press('Enter');
   await expect(editor).toContainText('Not applied yet. Wait for the dry run to finish.');
@@ -140,8 +129,8 @@ test('keeps its draft while the server restarts, and can then apply it', async (
   const flags = ['--kubeconfig', lab.kubeconfig(), '--port', new URL(probedeck.origin).port];
   const isStatus = (request: Request) => request.url().includes('/api/status');
   await page.waitForEvent('requestfailed', (each) => isStatus(each) && /REFUSED/.test(each.failure()!.errorText));
-  const releaseStatus = await hold(page, isStatus);
-  const releaseStream = await hold(page, (request) => request.url().includes('/api/stream'));
+  const releaseStatus = await hold(page, '**/api/**', isStatus);
+  const releaseStream = await hold(page, /\/api\/stream/);
   await probedeck.launch(flags, { env: { PROBEDECK_TOKEN: probedeck.token } });
   releaseStream();
   const applyButton = editor.getByRole('button', { name: 'Apply' });
@@ -149,7 +138,7 @@ test('keeps its draft while the server restarts, and can then apply it', async (
 
   // A status that comes late repeats the dry run, which must not take the button away from under a click.
   const isDryRun = (request: Request) => request.postDataJSON()?.dryRun === true;
-  await hold(page, isDryRun);
+  await hold(page, '**/api/**', isDryRun);
   await Promise.all([page.waitForRequest(isDryRun), releaseStatus()]);
   await applyButton.click();
   await expect(toast(page, 'Applied to patient')).toContainText('timeout 3 s → 9 s');

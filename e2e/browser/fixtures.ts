@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import { test as base, expect, type Locator, type Page, type Request } from '@playwright/test';
 import { read } from '../support/manifests';
 import { Probedeck, type StartOptions } from '../support/probedeck';
 import { lab } from './lab-setup';
@@ -56,6 +56,21 @@ export async function openContainer(page: Page, name: string): Promise<void> {
 export async function openEditor(page: Page, button: string): Promise<Locator> {
   await page.getByRole('button', { name: button }).click();
   return page.getByRole('dialog', { name: button });
+}
+
+/** Holds back the matching requests to `url` until the returned function is called. */
+export async function hold(
+  page: Page,
+  url: string | RegExp,
+  matches: (request: Request) => boolean = () => true,
+): Promise<() => void> {
+  let release!: () => void;
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await page.route(url, async (route) => {
+    if (matches(route.request())) await released;
+    await route.fallback();
+  });
+  return release;
 }
 
 /** As kubectl sees it. */

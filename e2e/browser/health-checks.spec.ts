@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { checkResource, groupResource, healing } from '../../fixtures/health-checks';
-import { expect, expectAccessible, goTo, openEditor, test, toast } from './fixtures';
+import { expect, expectAccessible, goTo, hold, openEditor, test, toast } from './fixtures';
 
 // This needs no lab.
 
@@ -36,9 +36,7 @@ test("a group's initial delay is edited in its file, and undone", async ({ page,
 test('Audit gives no totals until the health checks are there too', async ({ page, launch }) => {
   const file = test.info().outputPath('main.tf');
   writeFileSync(file, checkResource('tcp_health_check {}') + groupResource(healing(30)));
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route('**/api/health-checks*', (route) => released.then(() => route.continue()));
+  const release = await hold(page, '**/api/health-checks*');
   await launch(['-f', file]);
   const audit = page.waitForResponse('**/api/audit*');
   await goTo(page, 'Audit');
